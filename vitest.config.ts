@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+
+const endToEnd = { testTimeout: 90_000, hookTimeout: 90_000, expect: { poll: { timeout: 20_000, interval: 50 } } };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { name: 'unit', include: ['src/**/*.test.ts'], testTimeout: 30_000 } },
+      { test: { name: 'scenarios', include: ['tests/**/*.test.ts'], exclude: ['tests/agents/**'], ...endToEnd } },
+      // These run the real agent CLIs, so they run only inside a network namespace that has loopback alone.
+      { test: { name: 'agents', include: ['tests/agents/**/*.test.ts'], ...endToEnd } },
+    ],
+  },
+});
