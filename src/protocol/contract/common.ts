@@ -1,0 +1,25 @@
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+
+/** A procedure whose input is validated, and whose output is only typed. */
+export const procedure =
+  <Output = void>() =>
+  <Shape extends z.ZodRawShape>(shape: Shape) =>
+    oc.input(z.object(shape)).output(type<Output>());
+
+const cells = (what: string, max: number) =>
+  z
+    .int()
+    .min(2, `A pane needs at least 2 ${what}.`)
+    .max(max, `A pane has at most ${max} ${what}: the limit is ${LIMITS.cols} × ${LIMITS.rows} cells.`);
+
+export const size = z.object({ cols: cells('columns', LIMITS.cols), rows: cells('rows', LIMITS.rows) });
+export const colorScheme = z.enum(['dark', 'light']);
+
+/** A pane's id, or its name in any letter case. */
+export const pane = z.string().min(1);
+
+/** Text that becomes an argument, a path or a variable of a process. */
+export const word = z.string().refine((text) => !text.includes('\0'), 'Text for a command cannot hold a NUL byte.');
+export const absolutePath = word.startsWith('/', 'The path must be absolute.');

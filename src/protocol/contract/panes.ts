@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { LIMITS, PASTE_TOO_LARGE } from '../limits.ts';
+import { AGENT_STATES, type Pane } from '../pane.ts';
+import { absolutePath, colorScheme, pane, procedure, size, word } from './common.ts';
+
+const launch = {
+  cwd: absolutePath,
+  /** The workspace's id. By default, the project that holds `cwd`. */
+  workspace: z.string().optional(),
+  name: z.string().optional(),
+  agent: z.string().optional(),
+  model: word.optional(),
+  prompt: word.optional(),
+  /** The command, by default the user's shell. With `agent`, extra flags. */
+  args: z.array(word).default([]),
+  size: size.default({ cols: 120, rows: 40 }),
+  scheme: colorScheme.default('dark'),
+  private: z.boolean().default(false),
+  /** The caller's environment. By default, the host's login environment. */
+  env: z.record(word, word).optional(),
+  /** A file to read in place of the project's `paddock.toml`. */
+  config: absolutePath.optional(),
+};
+export type Launch = z.output<z.ZodObject<typeof launch>>;
+
+/** Takes control even from a client that is using it. */
+const take = z.boolean().default(false);
+
+export const panes = {
+  list: procedure<Pane[]>()({}),
+  get: procedure<Pane>()({ pane }),
+  create: procedure<Pane>()(launch),
+  rename: procedure<Pane>()({ pane, name: z.string() }),
+  /** Ends the pane's processes and removes it, with its saved output. */
+  stop: procedure()({ pane }),
+  read: procedure<{ text: string }>()({ pane, history: z.boolean().default(false) }),
+  send: procedure()({
+    pane,
+    bytes: z.custom<Uint8Array>().refine((bytes) => bytes.length <= LIMITS.pasteBytes, PASTE_TOO_LARGE),
+    enter: z.boolean().default(false),
+    take,
+  }),
+  keys: procedure()({ pane, keys: z.array(z.string()).min(1), take }),
+  wait: procedure<Pane>()({
+    pane,
+    until: z.union([
+      z.object({ states: z.array(z.enum(AGENT_STATES)).min(1) }),
+      z.object({ text: z.string().min(1) }),
+      z.object({ exit: z.literal(true) }),
+    ]),
+  }),
+  /** The user has this pane in a focused view, so a finished turn becomes `idle`. */
+  seen: procedure()({ pane }),
+  /** Fails with `control-held` while another client is using the pane. */
+  takeControl: procedure()({ pane, take }),
+  releaseControl: procedure()({ pane }),
+};

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import type { Problem } from '../state.ts';
+import { absolutePath, procedure } from './common.ts';
+
+export interface ServerStatus {
+  pid: number;
+  keeperPid: number | null;
+  version: string;
+  /** Tells builds of one version apart. */
+  build: string;
+  panes: number;
+  problems: Problem[];
+}
+
+// These three keep their form in every protocol version, so that any CLI can replace any server.
+export const server = {
+  status: procedure<ServerStatus>()({}),
+  /** The server exits, and the keeper starts the build that was installed last. */
+  restart: procedure()({}),
+  stop: procedure()({}),
+};
+
+export const web = {
+  /** Starts the web server if need be, and gives a single-use sign-in link to the workspace that holds `path`. */
+  link: procedure<{ url: string }>()({ path: absolutePath, port: z.int().min(0).max(65535).optional() }),
+};

@@ -1,0 +1,39 @@
+import type { Pane } from './pane.ts';
+
+export interface Workspace {
+  id: string;
+  name: string;
+  path: string;
+  /** The arrangement of its panes in the web workspace, which alone reads it. */
+  layout: unknown;
+}
+
+/** Something wrong with the host that the user should hear of, such as a full disk. It goes when it is fixed. */
+export interface Problem {
+  id: string;
+  message: string;
+}
+
+/** What the server publishes and clients mirror. A new kind of record is one more line here. */
+export interface Records {
+  panes: Pane;
+  workspaces: Workspace;
+  problems: Problem;
+}
+
+export type Collection = keyof Records;
+export type State = { readonly [C in Collection]: Readonly<Record<string, Records[C]>> };
+export type Change = { [C in Collection]: { collection: C; id: string; value: Records[C] | null } }[Collection];
+
+export const EMPTY_STATE: State = { panes: {}, workspaces: {}, problems: {} };
+
+/** Records and collections that did not change keep their identity, so a view can skip them. */
+export function applyChanges(state: State, changes: readonly Change[]): State {
+  const touched: Partial<Record<Collection, Record<string, unknown>>> = {};
+  for (const { collection, id, value } of changes) {
+    touched[collection] ??= { ...state[collection] };
+    if (value) touched[collection][id] = value;
+    else delete touched[collection][id];
+  }
+  return { ...state, ...touched } as State;
+}
