@@ -1,0 +1,28 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('../../../.cache/agents', import.meta.url));
+
+export const launchers = join(root, 'bin');
+export const launcherOf = (cli) => join(launchers, cli.id);
+export const directoryOf = (program) => join(root, program.id);
+
+// Each runtime is the platform package that npm's `node` or `bun` would fetch from an install script.
+export const node = {
+  id: 'node',
+  package: `node-linux-${process.arch}`,
+  version: '24.24.0',
+  entry: `node-linux-${process.arch}/bin/node`,
+};
+
+/** The launcher names every version it runs and is written last, so its text tells whether an install is current. */
+export function launcherText(cli) {
+  const programs = cli.runtime ? [cli.runtime, cli] : [cli];
+  const versions = programs.map((program) => `${program.package}@${program.version}`);
+  const paths = programs.map((program) => `'${join(directoryOf(program), 'node_modules', program.entry)}'`);
+  return `#!/bin/sh\n# ${versions.join(' ')}\nexec ${paths.join(' ')} "$@"\n`;
+}
+
+export const isInstalled = (cli) =>
+  existsSync(launcherOf(cli)) && readFileSync(launcherOf(cli), 'utf8') === launcherText(cli);

@@ -1,0 +1,49 @@
+// What the mock model says. A marker in the latest prompt picks a list of steps, and each tool result moves on one step.
+// A step is a `failure`, or any of `text`, `hold` (more text, kept back until released) and `call`, sent in that order.
+
+export const SLOW_COMMAND = 'sleep 30';
+const SUBAGENT_TASK = '@@subagent-task Count the files';
+const QUESTION = {
+  question: 'Which colour?',
+  header: 'Colour',
+  options: [
+    { label: 'Red', description: 'A warm colour' },
+    { label: 'Blue', description: 'A cool colour' },
+  ],
+};
+
+const say = (text) => ({ text: `Mock reply: ${text}` });
+const runEach = (commands, tools) => [
+  ...commands.map((command) => ({ call: tools.shell(command.trim()) })),
+  say('the tool call is over'),
+];
+
+const markers = {
+  hold: () => [{ text: 'Thinking it over.\n\n', hold: 'Mock reply: released' }],
+  'says-yes': () => [{ text: 'Shall I push? Say yes\n\n', hold: 'Mock reply: released' }],
+  run: ({ argument, tools }) => runEach([argument], tools),
+  twice: ({ argument, tools }) => runEach(argument.split(';;'), tools),
+  'slow-tool': ({ tools }) => [{ call: tools.shell(SLOW_COMMAND) }, say('the slow tool is over')],
+  question: ({ tools, results }) => [
+    { call: tools.ask(QUESTION) },
+    say(`you chose ${results[0]?.match(/Red|Blue/) ?? 'nothing'}`),
+  ],
+  error: () => [{ failure: 'error' }],
+  quota: () => [{ failure: 'quota' }],
+  subagent: ({ tools }) => [
+    ...tools.delegate(SUBAGENT_TASK).map((call) => ({ call })),
+    say('the subagent has the task'),
+  ],
+  'subagent-task': ({ tools }) => [
+    { text: 'Counting.\n\n', hold: 'There are three files.', call: tools.report?.('There are three files.') },
+    say('counted'),
+  ],
+};
+
+export const isSubagentTask = (prompt) => prompt.includes(SUBAGENT_TASK);
+
+export function nextStep({ prompt, results, tools }) {
+  const [, name, argument] = prompt.match(/@@([a-z-]+) ?(.*)/) ?? [];
+  const steps = markers[name]?.({ argument, tools, results }) ?? [say(prompt.split('\n')[0])];
+  return steps[Math.min(results.length, steps.length - 1)];
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { clis } from './clis/index.ts';
+import { isSubagentTask, nextStep } from './markers.ts';
+
+/** Of a conversation's entries, the latest prompt and the tool results that follow it. */
+function latestTurn(entries) {
+  const start = entries.findLastIndex((entry) => 'prompt' in entry);
+  return { prompt: entries[start]?.prompt ?? '', results: entries.slice(start + 1).map((entry) => entry.result) };
+}
+
+function kindOf({ prompt, results }, aside) {
+  if (aside) return 'side';
+  if (isSubagentTask(prompt)) return 'subagent';
+  return results.length > 0 ? 'tool-result' : 'prompt';
+}
+
+/** A model server on loopback. Each CLI calls it under `/<its id>`, which selects the wire protocol and the tool names. */
+export async function startModel() {
+  const requests = [];
+  const held = new Set();
+  let releasedEarly = false;
+
+  async function hold(response) {
+    if (releasedEarly) {
+      releasedEarly = false;
+      return;
+    }
+    await new Promise((resume) => {
+      held.add(resume);
+      response.on('close', () => held.delete(resume));
+    });
+  }
+
+  async function answer(request, response) {
+    const { pathname } = new URL(request.url, 'http://localhost');
+    const cli = clis.find(({ id }) => id === pathname.split('/')[1]);
+    if (request.method !== 'POST' || !cli?.protocol.path.test(pathname)) return response.writeHead(404).end();
+
+    const body = await json(request);
+    const turn = latestTurn(
+      cli.protocol.entries(body).filter((entry) => !('prompt' in entry && cli.injected?.test(entry.prompt))),
+    );
+    const aside = cli.sideReply(body, turn.prompt);
+    requests.push({ agent: cli.id, kind: kindOf(turn, aside), ...turn, body });
+
+    const step = aside ? { text: aside } : nextStep({ ...turn, tools: cli.tools });
+    if (step.failure) {
+      const { status, headers, error } = cli.protocol.failures[step.failure]();
+      return response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(error));
+    }
+    const reply = cli.protocol.reply(response, body);
+    if (step.text) reply.text(step.text);
+    if (step.hold) {
+      await hold(response);
+      reply.text(step.hold);
+    }
+    reply.end(step.call);
+  }
+
+  // A request the mock cannot answer, such as a marker for a tool that the CLI lacks, shows as an error in the CLI.
+  const server = createServer((request, response) =>
+    answer(request, response).catch((error) =>
+      response.writeHead(400).end(JSON.stringify({ error: { message: `The mock model failed: ${error}` } })),
+    ),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    /** Every request, in order, as `{ agent, kind, prompt, results, body }`. */
+    requests,
+    /** The user's prompts, in order, without side requests, tool results and subagents. */
+    get prompts() {
+      return requests.filter(({ kind }) => kind === 'prompt').map(({ prompt }) => prompt);
+    },
+    /** How many replies are waiting for `release`. */
+    get held() {
+      return held.size;
+    },
+    /** Lets every held reply finish or, as a CLI shows that it is working before its request arrives, the next one. */
+    release() {
+      releasedEarly = held.size === 0;
+      for (const resume of held) resume();
+      held.clear();
+    },
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
