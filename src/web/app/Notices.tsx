@@ -1,0 +1,40 @@
+import { CircleAlert, TriangleAlert, Unplug, X } from 'lucide-react';
+import { IconButton } from '../ui/IconButton.tsx';
+import { useHost, useUi, useWorkbench } from './context.ts';
+
+/** These float over the page: taking room would resize every pane. */
+export function Notices() {
+  const { ui } = useWorkbench();
+  const offline = useHost(({ status }) => status === 'offline');
+  const error = useUi(({ error }) => error);
+  return (
+    <div className="notices">
+      {offline && (
+        <div className="chip unhurried" role="alert">
+          <Unplug data-tone="attention" />
+          <span>
+            <strong>Not connected.</strong> Typing is off until the server is back. If it was stopped, run{' '}
+            <code>paddock web</code>.
+          </span>
+        </div>
+      )}
+      {error && (
+        <div className="chip" role="alert">
+          <CircleAlert data-tone="failure" />
+          <span>{error}</span>
+          <IconButton icon={X} label="Dismiss" onClick={() => ui.update({ error: null })} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Problems() {
+  const problems = useHost(({ state }) => state.problems);
+  return Object.values(problems).map(({ id, message }) => (
+    <div key={id} className="problem" role="alert">
+      <TriangleAlert data-tone="attention" />
+      <span>{message}</span>
+    </div>
+  ));
+}

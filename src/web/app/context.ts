@@ -1,0 +1,27 @@
+import { createContext, use, useMemo } from 'react';
+import type { ClientSnapshot } from '../../client/client.ts';
+import type { Pane } from '../../protocol/pane.ts';
+import { type Device, device } from './device.ts';
+import { currentWorkspace, panesOf } from './selectors.ts';
+import { useSource } from './store.ts';
+import type { UiState, Workbench } from './workbench.ts';
+
+export const WorkbenchContext = createContext<Workbench | null>(null);
+
+export const useWorkbench = () => use(WorkbenchContext) as Workbench;
+export const useHost = <Part>(select: (snapshot: ClientSnapshot) => Part) => useSource(useWorkbench().client, select);
+export const useUi = <Part>(select: (state: UiState) => Part) => useSource(useWorkbench().ui, select);
+export const useDevice = <Part>(select: (state: Device) => Part) => useSource(device, select);
+
+export const useOnline = () => useHost(({ status }) => status === 'online');
+export const usePane = (id: string | undefined) => useHost(({ state }) => (id ? state.panes[id] : undefined));
+
+export function usePanes(workspace: string): Pane[] {
+  const panes = useHost(({ state }) => state.panes);
+  return useMemo(() => panesOf(panes, workspace), [panes, workspace]);
+}
+
+export function useCurrentWorkspace() {
+  const chosen = useUi((ui) => ui.workspace);
+  return useHost(({ state }) => currentWorkspace(state.workspaces, chosen));
+}

@@ -1,0 +1,17 @@
+import type { Pane } from '../../protocol/pane.ts';
+import type { State, Workspace } from '../../protocol/state.ts';
+
+/** Ids are unique only within one host. */
+export const qualify = (host: string | null, id: string) => `${host}/${id}`;
+
+// Neither order depends on state, so that a row never moves from under the pointer.
+export const sortedWorkspaces = (workspaces: State['workspaces']): Workspace[] =>
+  Object.values(workspaces).sort((a, b) => a.name.localeCompare(b.name) || a.path.localeCompare(b.path));
+
+export const panesOf = (panes: State['panes'], workspace: string): Pane[] =>
+  Object.values(panes)
+    .filter((pane) => pane.workspace === workspace)
+    .sort((a, b) => a.createdAt.localeCompare(b.createdAt) || a.id.localeCompare(b.id));
+
+export const currentWorkspace = (workspaces: State['workspaces'], chosen: string | null): Workspace | undefined =>
+  chosen && Object.hasOwn(workspaces, chosen) ? workspaces[chosen] : sortedWorkspaces(workspaces)[0];

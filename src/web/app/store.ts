@@ -1,0 +1,31 @@
+import { useSyncExternalStore } from 'react';
+
+export interface Source<T> {
+  getSnapshot(): T;
+  subscribe(listener: () => void): () => void;
+}
+
+/** State that lives outside React, in the form that the client has too. */
+export class Store<T extends object> implements Source<T> {
+  readonly #listeners = new Set<() => void>();
+
+  constructor(private state: T) {}
+
+  readonly getSnapshot = (): T => this.state;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  update(change: Partial<T>): void {
+    if (Object.entries(change).every(([key, value]) => this.state[key as keyof T] === value)) return;
+    this.state = { ...this.state, ...change };
+    for (const listener of this.#listeners) listener();
+  }
+}
+
+/** `select` must return a part of the state or a plain value, never a new object. */
+export function useSource<T, Part>(source: Source<T>, select: (state: T) => Part): Part {
+  return useSyncExternalStore(source.subscribe, () => select(source.getSnapshot()));
+}

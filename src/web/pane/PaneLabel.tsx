@@ -1,0 +1,47 @@
+import {
+  Check,
+  CircleAlert,
+  CircleDashed,
+  CirclePause,
+  CircleX,
+  LoaderCircle,
+  type LucideIcon,
+  Square,
+} from 'lucide-react';
+import type { Pane } from '../../protocol/pane.ts';
+import { useUi } from '../app/context.ts';
+import { programOf, type Status, statusOf } from './status.ts';
+
+const MARKS: Record<Status['kind'], LucideIcon> = {
+  unknown: CircleDashed,
+  working: LoaderCircle,
+  blocked: CircleAlert,
+  stalled: CirclePause,
+  failed: CircleX,
+  done: Check,
+  exited: Square,
+};
+
+/** A pane on one line. Its state is a shape and a word as well as a colour. */
+export function PaneLabel({ pane, withTitle }: { pane: Pane; withTitle?: boolean }) {
+  const agents = useUi(({ agents }) => agents);
+  const status = statusOf(pane);
+  const Mark = status && MARKS[status.kind];
+  const detail = (withTitle && pane.title) || programOf(pane, agents);
+  return (
+    <span className="pane-label" data-status={status?.kind}>
+      <span className="pane-mark" data-tone={status?.tone}>
+        {Mark && <Mark />}
+      </span>
+      <span className="pane-name truncate">{pane.name}</span>
+      <span className="pane-detail truncate" title={detail}>
+        {detail}
+      </span>
+      {status && (
+        <span className="pane-status" data-tone={status.tone} title={pane.message ?? undefined}>
+          {status.label}
+        </span>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { AGENT_STATES, EXIT_UNKNOWN, NO_ACTIVITY } from '../../protocol/pane.ts';
+import { needsYou, statusOf } from './status.ts';
+
+const pane = (fields) => ({ ...NO_ACTIVITY, exitCode: null, ...fields });
+
+test.each([
+  [{}, undefined],
+  [{ state: 'idle', reason: 'interrupted' }, undefined],
+  [{ state: 'unknown' }, 'unknown'],
+  [{ state: 'blocked', reason: 'permission' }, 'permission'],
+  [{ state: 'blocked' }, 'blocked'],
+  [{ state: 'failed', reason: 'error' }, 'failed'],
+  [{ state: 'failed', reason: 'quota' }, 'quota'],
+  [{ exitCode: 0 }, 'exit 0'],
+  [{ exitCode: EXIT_UNKNOWN }, 'exited'],
+])('%j reads %s', (fields, label) => {
+  expect(statusOf(pane(fields))?.label).toBe(label);
+});
+
+test('only a blocked pane that still runs needs you', () => {
+  expect(AGENT_STATES.filter((state) => needsYou(pane({ state })))).toEqual(['blocked']);
+  expect(needsYou(pane({ state: 'blocked', exitCode: 1 }))).toBe(false);
+});

@@ -1,0 +1,35 @@
+import type { AgentInfo } from '../../protocol/contract/agents.ts';
+import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
+
+export type Tone = 'quiet' | 'attention' | 'failure' | 'success';
+
+export interface Status {
+  kind: Exclude<AgentState, 'idle'> | 'exited';
+  tone: Tone;
+  label: string;
+}
+
+const TONES: Record<Exclude<AgentState, 'idle'>, Tone> = {
+  unknown: 'quiet',
+  working: 'quiet',
+  blocked: 'attention',
+  stalled: 'attention',
+  failed: 'failure',
+  done: 'success',
+};
+
+/** Null for an idle agent and for a program that reports nothing. */
+export function statusOf({ exitCode, state, reason }: Pane): Status | null {
+  if (exitCode === EXIT_UNKNOWN) return { kind: 'exited', tone: 'quiet', label: 'exited' };
+  if (exitCode !== null) return { kind: 'exited', tone: exitCode ? 'failure' : 'quiet', label: `exit ${exitCode}` };
+  if (state === null || state === 'idle') return null;
+  const explained = reason && (state === 'blocked' || (state === 'failed' && reason !== 'error'));
+  return { kind: state, tone: TONES[state], label: explained ? reason : state };
+}
+
+export const needsYou = (pane: Pane): boolean => statusOf(pane)?.kind === 'blocked';
+
+/** The agent's name, or else that of the pane's command. */
+export function programOf({ agent, command }: Pane, agents: AgentInfo[] | null): string {
+  return agents?.find(({ id }) => id === agent)?.name ?? agent ?? command[0]?.split('/').at(-1) ?? 'the shell';
+}

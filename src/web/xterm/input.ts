@@ -1,0 +1,30 @@
+import type { Terminal } from '@xterm/xterm';
+
+export interface InputHandlers {
+  keys(bytes: Uint8Array): void;
+  mouse(bytes: Uint8Array): void;
+  paste(text: string): void;
+}
+
+const encoder = new TextEncoder();
+const MOUSE_REPORT = /^\x1b\[[<M]/;
+const FOCUS_REPORT = /^\x1b\[[IO]$/;
+
+/** Passes on what the user does in `element`, which holds `terminal`. */
+export function listenForInput(terminal: Terminal, element: HTMLElement, handlers: InputHandlers): void {
+  terminal.onData((data) => {
+    // xterm.js also sends one whenever a replay turns the mode on. The pane's session reports focus itself.
+    if (!data || FOCUS_REPORT.test(data)) return;
+    if (MOUSE_REPORT.test(data)) handlers.mouse(encoder.encode(data));
+    else handlers.keys(encoder.encode(data));
+  });
+  terminal.onBinary((data) => handlers.mouse(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
+
+  // Caught on the way down, before xterm.js sees it: the server brackets a paste.
+  const onPaste = (event: ClipboardEvent) => {
+    event.preventDefault();
+    event.stopPropagation();
+    handlers.paste(event.clipboardData?.getData('text/plain') ?? '');
+  };
+  element.addEventListener('paste', onPaste, true);
+}
