@@ -2,14 +2,19 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { clis } from './clis/index.ts';
-import { directoryOf, isInstalled, launcherOf, launchers, launcherText } from './installation.ts';
+import { directoryOf, entryOf, isInstalled, launcherOf, launchers, launcherText } from './installation.ts';
 
 function installPackage(program) {
   const pinned = `${program.package}@${program.version}`;
   console.log(`Installing ${pinned}`);
   // Install scripts stay off because some write to the real home directory.
   const options = ['--save-exact', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  execFileSync('npm', ['install', '--prefix', directoryOf(program), ...options, pinned], { stdio: 'inherit' });
+  execFileSync(
+    'npm',
+    ['install', '--prefix', directoryOf(program), ...options, pinned, ...(program.npmArguments ?? [])],
+    { stdio: 'inherit' },
+  );
+  program.unpack?.(entryOf(program));
 }
 
 function install(wanted) {

@@ -7,6 +7,7 @@ const root = fileURLToPath(new URL('../../../.cache/agents', import.meta.url));
 export const launchers = join(root, 'bin');
 export const launcherOf = (cli) => join(launchers, cli.id);
 export const directoryOf = (program) => join(root, program.id);
+export const entryOf = (program) => join(directoryOf(program), 'node_modules', program.entry);
 
 // Each runtime is the platform package that npm's `node` or `bun` would fetch from an install script.
 export const node = {
@@ -16,11 +17,14 @@ export const node = {
   entry: `node-linux-${process.arch}/bin/node`,
 };
 
+const bunPackage = `@oven/bun-linux-${process.arch === 'arm64' ? 'aarch64' : process.arch}`;
+export const bun = { id: 'bun', package: bunPackage, version: '1.5.0', entry: `${bunPackage}/bin/bun` };
+
 /** The launcher names every version it runs and is written last, so its text tells whether an install is current. */
 export function launcherText(cli) {
   const programs = cli.runtime ? [cli.runtime, cli] : [cli];
   const versions = programs.map((program) => `${program.package}@${program.version}`);
-  const paths = programs.map((program) => `'${join(directoryOf(program), 'node_modules', program.entry)}'`);
+  const paths = programs.map((program) => `'${entryOf(program)}'`);
   return `#!/bin/sh\n# ${versions.join(' ')}\nexec ${paths.join(' ')} "$@"\n`;
 }
 

@@ -1,5 +1,6 @@
 // What the mock model says. A marker in the latest prompt picks a list of steps, and each tool result moves on one step.
 // A step is a `failure`, or any of `text`, `hold` (more text, kept back until released) and `call`, sent in that order.
+// Claude Code never asks about a read-only command, so give `@@run` and `@@twice` commands that write.
 
 export const SLOW_COMMAND = 'sleep 30';
 const SUBAGENT_TASK = '@@subagent-task Count the files';
@@ -13,6 +14,7 @@ const QUESTION = {
 };
 
 const say = (text) => ({ text: `Mock reply: ${text}` });
+export const subagentDone = say('the subagent is done');
 const runEach = (commands, tools) => [
   ...commands.map((command) => ({ call: tools.shell(command.trim()) })),
   say('the tool call is over'),

@@ -4,10 +4,12 @@ import { json } from 'node:stream/consumers';
 import { clis } from './clis/index.ts';
 import { isSubagentTask, nextStep } from './markers.ts';
 
-/** Of a conversation's entries, the latest prompt and the tool results that follow it. */
-function latestTurn(entries) {
+/** The latest prompt in a request, and the tool results that follow it. */
+function latestTurn({ protocol, injected, wrapper }, body) {
+  const entries = protocol.entries(body).filter((entry) => 'result' in entry || !injected?.test(entry.prompt));
   const start = entries.findLastIndex((entry) => 'prompt' in entry);
-  return { prompt: entries[start]?.prompt ?? '', results: entries.slice(start + 1).map((entry) => entry.result) };
+  const sent = entries[start]?.prompt ?? '';
+  return { prompt: wrapper?.exec(sent)?.[1] ?? sent, results: entries.slice(start + 1).map((entry) => entry.result) };
 }
 
 function kindOf({ prompt, results }, aside) {
@@ -39,13 +41,11 @@ export async function startModel() {
     if (request.method !== 'POST' || !cli?.protocol.path.test(pathname)) return response.writeHead(404).end();
 
     const body = await json(request);
-    const turn = latestTurn(
-      cli.protocol.entries(body).filter((entry) => !('prompt' in entry && cli.injected?.test(entry.prompt))),
-    );
+    const turn = latestTurn(cli, body);
     const aside = cli.sideReply(body, turn.prompt);
     requests.push({ agent: cli.id, kind: kindOf(turn, aside), ...turn, body });
 
-    const step = aside ? { text: aside } : nextStep({ ...turn, tools: cli.tools });
+    const step = aside ?? nextStep({ ...turn, tools: cli.tools });
     if (step.failure) {
       const { status, headers, error } = cli.protocol.failures[step.failure]();
       return response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(error));

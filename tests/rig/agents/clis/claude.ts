@@ -1,4 +1,4 @@
-import { SLOW_COMMAND } from '../markers.ts';
+import { SLOW_COMMAND, subagentDone } from '../markers.ts';
 import { messages } from '../protocols/messages.ts';
 import { SUMMARY, TITLE } from '../protocols/wire.ts';
 
@@ -23,10 +23,10 @@ export const claude = {
   protocol: messages,
   injected: /^\s*(<system-reminder>(?![\s\S]*<task-notification>)|\[Request interrupted)/,
   sideReply(body, prompt) {
-    if (prompt.includes('<task-notification>')) return 'Mock reply: the subagent is done';
-    if (prompt.startsWith('CRITICAL: Respond with TEXT ONLY')) return SUMMARY;
-    if (body.output_config?.format) return JSON.stringify({ title: TITLE });
-    if (!body.tools?.length) return TITLE;
+    if (prompt.includes('<task-notification>')) return subagentDone;
+    if (prompt.startsWith('CRITICAL: Respond with TEXT ONLY')) return { text: SUMMARY };
+    if (body.output_config?.format) return { text: JSON.stringify({ title: TITLE }) };
+    if (!body.tools?.length) return { text: TITLE };
   },
   tools: {
     shell: (command) => ({ name: 'Bash', input: { command, description: 'Run the command' } }),

@@ -45,8 +45,8 @@ export const codex = {
   protocol: responses,
   injected: /^(<(environment_context|turn_aborted)>|# AGENTS\.md instructions|Message Type: FINAL_ANSWER)/,
   sideReply(body, prompt) {
-    if (prompt.includes('CONTEXT CHECKPOINT COMPACTION')) return SUMMARY;
-    if (body.text?.format) return JSON.stringify({ title: TITLE });
+    if (prompt.includes('CONTEXT CHECKPOINT COMPACTION')) return { text: SUMMARY };
+    if (body.text?.format) return { text: JSON.stringify({ title: TITLE }) };
   },
   tools: {
     shell,
