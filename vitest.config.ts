@@ -1,6 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-const endToEnd = { testTimeout: 90_000, hookTimeout: 90_000, expect: { poll: { timeout: 20_000, interval: 50 } } };
+const endToEnd = {
+  globalSetup: 'tests/rig/package.ts',
+  testTimeout: 90_000,
+  hookTimeout: 90_000,
+  expect: { poll: { timeout: 20_000, interval: 50 } },
+};
 
 export default defineConfig({
   test: {

@@ -18,6 +18,9 @@ function openSocket(credential: string): Promise<Link> {
     const link: Link = {
       send: (frame) => socket.readyState === WebSocket.OPEN && socket.send(encodeFrame(frame)),
       close: () => socket.close(),
+      get backlog() {
+        return socket.bufferedAmount;
+      },
       onFrame: () => {},
       onClose: () => reject(disconnected()),
     };

@@ -55,6 +55,8 @@ export interface Link {
   /** Copies the frame, so the caller may reuse its body. */
   send(frame: Frame): void;
   close(): void;
+  /** Bytes that were sent and have not left this process yet. */
+  readonly backlog: number;
   /** A frame's body is valid only during the call. */
   onFrame: (frame: Frame) => void;
   onClose: () => void;

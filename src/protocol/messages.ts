@@ -1,7 +1,7 @@
 import type { ErrorCode } from './errors.ts';
 import type { InputModes } from './input-modes.ts';
 import type { Size } from './pane.ts';
-import type { Change, State } from './state.ts';
+import type { Change, Problem, State } from './state.ts';
 
 /** Raised when a client and a server of different versions could misread each other. */
 export const PROTOCOL_VERSION = 1;
@@ -28,6 +28,7 @@ export interface Welcome {
   client: string;
   /** Names this host, for good. Ids are unique only within one host. */
   host: string;
+  problems: Problem[];
 }
 
 export type ViewEvent =

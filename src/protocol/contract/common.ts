@@ -1,12 +1,12 @@
-import { oc, type } from '@orpc/contract';
-import { z } from 'zod';
+import { oc, type Schema, type } from '@orpc/contract';
+import * as z from 'zod';
 import { LIMITS } from '../limits.ts';
 
 /** A procedure whose input is validated, and whose output is only typed. */
 export const procedure =
   <Output = void>() =>
   <Shape extends z.ZodRawShape>(shape: Shape) =>
-    oc.input(z.object(shape)).output(type<Output>());
+    oc.input(z.object(shape)).output(type<unknown>() as Schema<Output, Output>);
 
 const cells = (what: string, max: number) =>
   z

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS, PASTE_TOO_LARGE } from '../limits.ts';
 import { AGENT_STATES, type Pane } from '../pane.ts';
 import { absolutePath, colorScheme, pane, procedure, size, word } from './common.ts';
@@ -13,7 +13,8 @@ const launch = {
   prompt: word.optional(),
   /** The command, by default the user's shell. With `agent`, extra flags. */
   args: z.array(word).default([]),
-  size: size.default({ cols: 120, rows: 40 }),
+  /** Holds until a client takes control. */
+  size: size.optional(),
   scheme: colorScheme.default('dark'),
   private: z.boolean().default(false),
   /** The caller's environment. By default, the host's login environment. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Problem } from '../state.ts';
 import { absolutePath, procedure } from './common.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { colorScheme, pane, procedure, size } from './common.ts';
 
 const viewport = z.object({

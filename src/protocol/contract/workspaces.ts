@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Workspace } from '../state.ts';
 import { procedure, word } from './common.ts';
 

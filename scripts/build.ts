@@ -1,0 +1,50 @@
+// Bundles the CLI, the server and the web workspace into a package's `dist`.
+
+import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { type BuildOptions, build } from 'esbuild';
+
+const root = join(import.meta.dirname, '..');
+
+const forNode: BuildOptions = {
+  absWorkingDir: root,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  external: ['koffi', '@photostructure/sqlite', 'bufferutil', 'utf-8-validate'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  logLevel: 'warning',
+  // Bundled CommonJS packages load Node's own modules with `require`.
+  banner: {
+    js: "import { createRequire as __require_ } from 'node:module'; const require = __require_(import.meta.url);",
+  },
+};
+
+const { values } = parseArgs({ options: { out: { type: 'string' }, 'skip-web': { type: 'boolean' } } });
+const dist = values.out ?? join(root, 'dist');
+const server = join(dist, 'server');
+
+rmSync(dist, { recursive: true, force: true });
+await build({
+  ...forNode,
+  entryPoints: { paddock: 'src/cli/main.ts' },
+  outdir: dist,
+  banner: { js: `#!/usr/bin/env node\n${forNode.banner?.js}` },
+});
+chmodSync(join(dist, 'paddock.js'), 0o755);
+await build({ ...forNode, entryPoints: ['src/server/main.ts'], outdir: server });
+copyFileSync(createRequire(import.meta.url).resolve('#engine.wasm'), join(server, 'engine.wasm'));
+if (!values['skip-web']) {
+  const vite = await import('vite');
+  await vite.build({
+    configFile: join(root, 'vite.config.ts'),
+    logLevel: 'warn',
+    build: { outDir: join(server, 'web'), emptyOutDir: true },
+  });
+}

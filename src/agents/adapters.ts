@@ -1,0 +1,5 @@
+import type { Adapter } from './adapter.ts';
+import { claude } from './claude/adapter.ts';
+import { codex } from './codex/adapter.ts';
+
+export const ADAPTERS: readonly Adapter[] = [claude, codex];

@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { PaddockError } from '../../protocol/errors.ts';
+import { Attachment, type Departure } from '../../tui/attach.ts';
+import { PANE_HELP, TAKE_OPTION } from '../arguments.ts';
+import { connect, incompatible, lastingClient } from '../connect.ts';
+import { print } from '../output.ts';
+
+export function attachCommand(program: Command): void {
+  program
+    .command('attach')
+    .summary('show one pane in this terminal')
+    .description(
+      'Shows one pane in this terminal, at full size. It observes unless it has control.\n' +
+        'After Ctrl-g: d detaches, c asks for control, t takes it, r releases it, and Ctrl-g sends Ctrl-g.',
+    )
+    .argument('<pane>', PANE_HELP)
+    .option('--control', 'start in control, so that keys reach the program')
+    .option(...TAKE_OPTION)
+    .action(async (reference: string, { control, take }) => {
+      const connection = await connect();
+      const { id, name } = await connection.api.panes.get({ pane: reference });
+      if (!process.stdin.isTTY || !process.stdout.isTTY) {
+        throw new PaddockError(
+          'refused',
+          'attach needs a terminal. In a script, use `paddock read` and `paddock send`.',
+        );
+      }
+      if (id === process.env.PADDOCK_PANE) throw new PaddockError('refused', `This terminal is ${name} itself.`);
+      const wantsControl = Boolean(control || take);
+      if (wantsControl) await connection.api.panes.takeControl({ pane: id, take });
+
+      const client = lastingClient(connection);
+      await new Promise<void>((resolve) => client.subscribe(resolve));
+      const how = await new Promise<Departure>((resolve) => new Attachment(client, id, wantsControl, resolve));
+      if (how === 'incompatible') throw incompatible();
+      print(how === 'closed' ? `${name} was stopped.` : `Detached from ${name}.`);
+    });
+}

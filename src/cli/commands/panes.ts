@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { JSON_OPTION, PANE_HELP, parseSize, YES_OPTION } from '../arguments.ts';
+import { confirm } from '../confirm.ts';
+import { connect } from '../connect.ts';
+import { show } from '../output.ts';
+import { paneTable } from '../pane-text.ts';
+
+export function paneCommands(program: Command): void {
+  program
+    .command('new')
+    .summary('start a pane')
+    .description("Starts a pane with this command's environment, and prints its name.")
+    .usage('[options] [-- ARGS...]')
+    .argument('[args...]', 'the command (default: your shell), or with --agent extra flags for the agent')
+    .option('--agent <id>', 'start an agent; `paddock doctor` lists them')
+    .option('--prompt <text>', "the agent's first prompt")
+    .option('--model <model>', "the agent's model")
+    .option('--name <name>', "the pane's name (default: a fresh one)")
+    .option('--cwd <dir>', 'where it starts (default: here)')
+    .option('--size <COLSxROWS>', 'its size until a client takes control', parseSize)
+    .option('--private', 'keep its output off the disk')
+    .option('--config <file>', "read this in place of the project's paddock.toml")
+    .option(...JSON_OPTION)
+    .action(async (args: string[], { json, cwd = '.', config, ...options }, command: Command) => {
+      if (!options.agent && (options.prompt ?? options.model) !== undefined)
+        command.error('--prompt and --model need --agent.');
+      const { api } = await connect();
+      const env = process.env as Record<string, string>;
+      const pane = await api.panes.create({
+        ...options,
+        args,
+        env,
+        cwd: resolve(cwd),
+        config: config && resolve(config),
+      });
+      show(pane, { json }, ({ name }) => name);
+    });
+
+  program
+    .command('ls')
+    .description('list all panes')
+    .option(...JSON_OPTION)
+    .action(async (options) => {
+      const panes = await (await connect()).api.panes.list({});
+      show(panes, options, () => (panes.length > 0 ? paneTable(panes) : 'No panes. `paddock new` starts one.'));
+    });
+
+  program
+    .command('read')
+    .summary("print a pane's screen")
+    .description("Prints a pane's screen as plain text, with wrapped lines joined.")
+    .argument('<pane>', PANE_HELP)
+    .option('--history', 'print all its scrollback too')
+    .option(...JSON_OPTION)
+    .action(async (pane: string, { history, json }) => {
+      show(await (await connect()).api.panes.read({ pane, history }), { json }, ({ text }) => text);
+    });
+
+  program
+    .command('rename')
+    .description('give a pane another name')
+    .argument('<pane>', PANE_HELP)
+    .argument('<name>', 'its new name')
+    .option(...JSON_OPTION)
+    .action(async (pane: string, name: string, options) => {
+      show(await (await connect()).api.panes.rename({ pane, name }), options, () => '');
+    });
+
+  program
+    .command('stop')
+    .summary('end a pane and remove it')
+    .description('Ends a pane and all its processes, and removes it with its saved output.')
+    .argument('<pane>', PANE_HELP)
+    .option(...YES_OPTION)
+    .action(async (reference: string, options) => {
+      const { api } = await connect();
+      const { id, name } = await api.panes.get({ pane: reference });
+      await confirm(`End ${name} and all its processes?`, options);
+      await api.panes.stop({ pane: id });
+    });
+}

@@ -1,0 +1,93 @@
+import { closeSync, statfsSync } from 'node:fs';
+import type { Connection } from '../client/connection.ts';
+import { readConfigFile } from '../platform/config/parse.ts';
+import { projectConfig, userConfig } from '../platform/config/schema.ts';
+import { instancePaths } from '../platform/paths.ts';
+import { findProgram, userShell } from '../platform/programs.ts';
+import { PROJECT_CONFIG, projectRoot } from '../platform/project.ts';
+import { messageOf } from '../protocol/errors.ts';
+import { PROTOCOL_VERSION } from '../protocol/messages.ts';
+import { connectToAnyVersion, incompatible } from './connect.ts';
+import { show, table } from './output.ts';
+
+const LEAST_FREE_MB = 100;
+
+interface Check {
+  name: string;
+  /** `absent` is for what Paddock can do without. */
+  status: 'ok' | 'absent' | 'failed';
+  detail: string;
+}
+
+async function attempt(name: string, probe: () => string | Promise<string>): Promise<Check> {
+  try {
+    return { name, status: 'ok', detail: await probe() };
+  } catch (error) {
+    return { name, status: 'failed', detail: messageOf(error) };
+  }
+}
+
+const optional = (name: string, path: string | null): Check => ({
+  name,
+  status: path ? 'ok' : 'absent',
+  detail: path ?? 'not found on PATH',
+});
+
+function checkNode(): string {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major * 1000 + minor < 20_019) throw new Error(`${process.version} is too old. Install Node 20.19 or later.`);
+  return process.version;
+}
+
+async function checkPty(): Promise<string> {
+  closeSync((await import('../platform/syscalls.ts')).openPty().master);
+  return 'one could be opened';
+}
+
+function checkFile(file: string, schema: typeof userConfig | typeof projectConfig): string {
+  readConfigFile(file, schema);
+  return file;
+}
+
+function checkDisk(folder: string): string {
+  const { bavail, bsize } = statfsSync(folder);
+  const freeMb = Math.floor((bavail * bsize) / 2 ** 20);
+  if (freeMb < LEAST_FREE_MB) throw new Error(`${folder} has only ${freeMb} MB free. History needs room to be saved.`);
+  return `${folder}, ${(freeMb / 1024).toFixed(1)} GB free`;
+}
+
+async function checkServer(): Promise<Check[]> {
+  let connection: Connection | undefined;
+  const started = await attempt('server', async () => {
+    const opened = await connectToAnyVersion();
+    if (opened.welcome.protocol !== PROTOCOL_VERSION) throw incompatible();
+    connection = opened;
+    return `version ${opened.welcome.version}`;
+  });
+  if (!connection) return [started];
+  const agents = await connection.api.agents.list({});
+  const { problems } = await connection.api.server.status({});
+  return [
+    started,
+    ...problems
+      .filter(({ id }) => id !== 'config')
+      .map(({ id, message }): Check => ({ name: id, status: 'failed', detail: message })),
+    ...agents.map(({ id, path }) => optional(`agent ${id}`, path)),
+  ];
+}
+
+export async function doctor(options: { json?: boolean }): Promise<void> {
+  const paths = instancePaths();
+  const checks = [
+    await attempt('node', checkNode),
+    await attempt('pty', checkPty),
+    await attempt('shell', () => userShell(process.env)),
+    optional('git', findProgram('git', process.env)),
+    await attempt('config', () => checkFile(paths.config, userConfig)),
+    await attempt('project', () => checkFile(`${projectRoot('.')}/${PROJECT_CONFIG}`, projectConfig)),
+    ...(await checkServer()),
+    await attempt('disk', () => checkDisk(paths.state)),
+  ];
+  show(checks, options, () => table(checks.map(({ name, status, detail }) => [status, name, detail])));
+  if (checks.some(({ status }) => status === 'failed')) process.exitCode = 1;
+}

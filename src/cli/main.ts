@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { hasCode, messageOf } from '../protocol/errors.ts';
+import { attachCommand } from './commands/attach.ts';
+import { inputCommands } from './commands/input.ts';
+import { paneCommands } from './commands/panes.ts';
+import { serverCommands } from './commands/server.ts';
+import { waitCommand } from './commands/wait.ts';
+import { webCommand } from './commands/web.ts';
+import { print, warn } from './output.ts';
+import { PACKAGE_ROOT } from './package.ts';
+
+const Exit = { failed: 1, usage: 2, timedOut: 3 };
+
+const EPILOGUE = `
+Start with:
+  paddock web                    the web workspace for this directory
+  paddock new --agent claude     an agent in a pane, which outlives this terminal
+  paddock attach NAME --control  that pane, here
+
+Exit status: 0 done, 1 failed or refused, 2 wrong usage, 3 timed out.
+PADDOCK_HOME=DIR runs a separate instance, with all its files under DIR.`;
+
+const program = new Command('paddock')
+  .description('Runs and supervises coding agents in real terminals that cannot be lost.')
+  .exitOverride()
+  .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, '').trimEnd()) })
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText('after', EPILOGUE)
+  .option('-V, --version', 'print the version')
+  .on('option:version', () => {
+    print(JSON.parse(readFileSync(`${PACKAGE_ROOT}/package.json`, 'utf8')).version);
+    throw new CommanderError(0, 'version', '');
+  })
+  .enablePositionalOptions();
+
+for (const register of [webCommand, paneCommands, inputCommands, waitCommand, attachCommand, serverCommands]) {
+  register(program);
+}
+
+async function run(): Promise<void> {
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', (error) => hasCode(error, 'EPIPE') && process.exit());
+  try {
+    if (process.argv.length <= 2) program.outputHelp();
+    else await program.parseAsync();
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : Exit.usage;
+    else {
+      warn(messageOf(error) + (hasCode(error, 'control-held') ? ' Add --take to do that.' : ''));
+      process.exitCode = hasCode(error, 'timeout') ? Exit.timedOut : Exit.failed;
+    }
+  }
+  // Open connections would keep the process alive.
+  process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+}
+
+void run();

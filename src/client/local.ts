@@ -1,0 +1,24 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import type { Paths } from '../platform/paths.ts';
+import { withSocketAddress } from '../platform/unix-socket.ts';
+import { hasCode, PaddockError } from '../protocol/errors.ts';
+import { SocketLink } from '../protocol/socket-link.ts';
+import { Connection } from './connection.ts';
+
+/** Connects to this host's server. Null if none is listening, or it went away before it greeted. */
+export async function dialLocal(paths: Paths, label: string): Promise<Connection | null> {
+  try {
+    const socket = withSocketAddress(paths.socket, (address) => connect(address));
+    await once(socket, 'connect');
+    return await Connection.open(new SocketLink(socket), label);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'disconnected')) return null;
+    // A server that accepts nothing fills its queue, and then connecting fails at once.
+    if (!hasCode(error, 'timeout', 'EAGAIN')) throw error;
+    throw new PaddockError(
+      'refused',
+      'The server is unresponsive: it is running, but has not answered. Nothing was changed. If it is suspended, `kill -CONT` the process named paddock-server. `kill -9` on it is safe too: the keeper then starts another, with every pane.',
+    );
+  }
+}

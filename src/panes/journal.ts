@@ -1,0 +1,106 @@
+import { join } from 'node:path';
+import { messageOf } from '../protocol/errors.ts';
+import type { Size } from '../protocol/pane.ts';
+import { Engine } from '../terminal/engine.ts';
+import { Landing } from './landing.ts';
+import { ScreenFile } from './screen-file.ts';
+
+/** A longer journal is folded into a snapshot. Less would pause a flooding pane often; more would restore slowly. */
+const LONGEST_JOURNAL = 32 * 1024 * 1024;
+
+/** A parked pane's journal may be this long, which replays in about the time that a snapshot takes to load. */
+const LONGEST_PARKED_JOURNAL = 1024 * 1024;
+
+const RETRY_MS = 5000;
+
+/** Keeps enough of a pane's output, in a folder, to rebuild its screen after the server or the engine is gone. */
+export class Journal {
+  readonly landing: Landing;
+  /** Null while the disk lacks something, so that the engine in memory is the only whole copy. */
+  #file: ScreenFile | null;
+  /** The file as it was found, if output is missing after it. */
+  #stale: ScreenFile | null = null;
+  #failedAt = 0;
+
+  /** With a null `folder` nothing is saved. `report` hears why saving fails, and null when it works again. */
+  constructor(
+    private readonly folder: string | null,
+    private readonly blank: Size,
+    private readonly report: (failure: string | null) => void,
+  ) {
+    const landing = new Landing(folder && join(folder, 'landing'));
+    const file = folder === null ? null : ScreenFile.open(join(folder, 'screen'));
+    // The last server may have died between saving the landing and emptying it.
+    if (file && file.end > landing.start && file.end >= landing.committed) landing.restartAt(file.end);
+    this.landing = landing;
+    this.#file = file && file.end >= landing.start ? file : null;
+    if (!this.#file) this.#stale = file;
+    if (!file && landing.end === 0) this.#write(blank, true);
+  }
+
+  get size(): Size {
+    const { cols, rows } = (this.#file ?? this.#stale)?.header ?? this.blank;
+    return { cols, rows };
+  }
+
+  /** The screen after all the output that has been acted on. What cannot be read is left out. */
+  restore(): Engine {
+    let engine: Engine | undefined;
+    try {
+      engine = (this.#file ?? this.#stale)?.restore(this.landing.start);
+    } catch (error) {
+      console.error(`Could not restore the screen in ${this.folder}:`, error);
+      this.#file = null;
+    }
+    engine ??= Engine.create(this.size);
+    engine.write(this.landing.settled);
+    return engine;
+  }
+
+  /** Moves what the landing holds to the file. */
+  flush(engine: Engine): void {
+    const { landing } = this;
+    if (this.#file && this.#file.journalBytes < LONGEST_JOURNAL) {
+      this.#attempt(() => this.#file?.append(landing.settled, landing.start));
+    } else if (this.#file || Date.now() - this.#failedAt > RETRY_MS) this.#write(engine, false);
+    landing.restartAt(landing.end);
+  }
+
+  /** Saves the screen as it is now, as a change that the output does not show, such as a resize, requires. */
+  checkpoint(engine: Engine, { portable = false } = {}): void {
+    this.#write(engine, portable);
+    this.landing.restartAt(this.landing.end);
+  }
+
+  /** Tidies up while the pane is quiet. Returns whether the engine could be dropped without loss. */
+  settle(engine: Engine): boolean {
+    if (!this.#file?.portable || this.#file.journalBytes > LONGEST_PARKED_JOURNAL) {
+      this.checkpoint(engine, { portable: true });
+    }
+    return this.#file !== null && this.landing.lasting;
+  }
+
+  #write(screen: Engine | Size, portable: boolean): void {
+    const { folder } = this;
+    // A snapshot cannot hold a half-received sequence that is very long. The next one will do.
+    if (folder === null || (screen instanceof Engine && screen.continuation() === null)) {
+      this.#file = null;
+      return;
+    }
+    this.#attempt(() => {
+      this.#file = ScreenFile.write(join(folder, 'screen'), screen, { position: this.landing.end, portable });
+      this.#stale = null;
+      this.report(null);
+    });
+  }
+
+  #attempt(save: () => void): void {
+    try {
+      save();
+    } catch (error) {
+      this.#file = null;
+      this.#failedAt = Date.now();
+      this.report(messageOf(error));
+    }
+  }
+}

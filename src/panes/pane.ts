@@ -1,0 +1,307 @@
+import type { ChildProcess } from 'node:child_process';
+import { EventEmitter } from 'node:events';
+import { constants } from 'node:os';
+import type { Viewport } from '../protocol/contract/views.ts';
+import { type Activity, EXIT_UNKNOWN, NO_ACTIVITY, type Pane as PaneInfo } from '../protocol/pane.ts';
+import { printable } from '../protocol/text.ts';
+import { ModeOwner } from './abandoned-modes.ts';
+import { Audience } from './audience.ts';
+import { Control } from './control.ts';
+import type { Journal } from './journal.ts';
+import type { Pty } from './pty.ts';
+import { Pump, type Pumps } from './pump.ts';
+import type { PaneRecord } from './record.ts';
+import { Screen } from './screen.ts';
+import { RESET_INPUT_MODES, readEnding, WRAPPER_NOTICE } from './wrapper.ts';
+
+/** A pane without output or use for this long is saved in its lasting form, and parked if nobody watches it. */
+const QUIET_MS = 10_000;
+
+/** Titles hold spinners, so they are passed on no more often than this. */
+const TITLE_MS = 1000;
+const TITLE_LENGTH = 200;
+
+/** A program that asks and never reads the answers gets no more of them once this much waits. */
+const MOST_UNREAD_REPLIES = 64 * 1024;
+
+export interface PaneEvents {
+  /** Something in `info` has changed. */
+  changed: [];
+  /** Its record should be stored. */
+  recorded: [];
+  /** The body of a program status sequence. */
+  status: [body: string];
+  /** Bytes of output, valid only during the event. */
+  output: [bytes: Buffer];
+  /** A run of output has ended. */
+  flowed: [];
+  /** Input has been sent to the program. */
+  typed: [bytes: Uint8Array];
+  /** The agent or command that it was started with has ended. */
+  'job-ended': [];
+  'pty-closed': [];
+  parked: [];
+  closed: [];
+}
+
+export interface PaneParts {
+  record: PaneRecord;
+  journal: Journal;
+  /** Null if its processes are gone. */
+  pty: Pty | null;
+  pumps: Pumps;
+  endingFile: string;
+}
+
+/** One pseudoterminal and the program in it. */
+export class Pane extends EventEmitter<PaneEvents> {
+  readonly record: PaneRecord;
+  readonly screen: Screen;
+  readonly control: Control;
+  readonly audience: Audience;
+  pty: Pty | null;
+  pump: Pump | undefined;
+  /** How many callers wait for its output, besides its views. */
+  watchers = 0;
+  closed = false;
+
+  readonly #endingFile: string;
+  readonly #modeOwner: ModeOwner;
+  readonly #quiet = setTimeout(() => this.#rest(), QUIET_MS);
+  #usedAt = 0;
+  #titleTimer: NodeJS.Timeout | undefined;
+  #activity = NO_ACTIVITY;
+  #wrapper: ChildProcess | undefined;
+  #unreadReplies = 0;
+
+  constructor({ record, journal, pty, pumps, endingFile }: PaneParts) {
+    super();
+    this.setMaxListeners(0);
+    this.record = record;
+    this.pty = pty;
+    this.#endingFile = endingFile;
+    this.screen = new Screen(journal, record.scheme, {
+      output: (bytes) => {
+        for (const viewer of this.audience.viewers.keys()) viewer.output(bytes);
+        this.emit('output', bytes);
+      },
+      status: (body) => (body === WRAPPER_NOTICE ? this.#readEnding() : this.emit('status', body)),
+      reply: (bytes) => this.#reply(bytes),
+      bell: () => this.audience.ring(),
+      clipboard: (text) => this.audience.tell({ type: 'clipboard', text }, this.control.holder),
+      titleChanged: () => {
+        this.#titleTimer ??= setTimeout(() => this.#readTitle(), TITLE_MS);
+      },
+    });
+    this.control = new Control(
+      () => record.name,
+      () => this.#controlChanged(),
+    );
+    this.audience = new Audience({
+      screen: this.screen,
+      holder: () => this.control.holder,
+      sizePinned: () => record.sizePinned,
+      fit: (viewport) => this.#fit(viewport),
+    });
+    this.#modeOwner = new ModeOwner(
+      () => this.pty?.foreground ?? 0,
+      () => (record.job === 'shell' ? record.pid : 0),
+    );
+    if (!pty) return;
+    pty.resize(this.screen.size);
+    this.pump = new Pump(pumps, pty, {
+      pull: () => this.screen.pull(pty),
+      watched: () => this.watchers > 0 || this.audience.viewers.size > 0,
+      flowed: () => this.#flowed(),
+      closed: () => this.#ptyClosed(),
+    });
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get running(): boolean {
+    return this.record.exitCode === null;
+  }
+
+  get info(): PaneInfo {
+    const { id, name, pid, cwd, workspace, command, title, exitCode, createdAt } = this.record;
+    const { holder } = this.control;
+    return {
+      ...{ id, name, pid, cwd, ...this.screen.size, ...this.#activity, exitCode, workspace, command, title, createdAt },
+      private: this.record.private,
+      control: holder && { client: holder.id, label: holder.label },
+    };
+  }
+
+  /** Like `info`, but first reads any report that is waiting for the next batch. */
+  currentInfo(): PaneInfo {
+    this.pump?.catchUp();
+    return this.info;
+  }
+
+  get activity(): Activity {
+    return this.#activity;
+  }
+
+  set activity(activity: Activity) {
+    this.#activity = activity;
+    this.emit('changed');
+  }
+
+  /** For a pane that this server starts: only the parent hears how a wrapper that was killed ended. */
+  started(wrapper: ChildProcess): void {
+    this.#wrapper = wrapper;
+    wrapper.on('exit', (code, signal) => {
+      this.#wrapper = undefined;
+      this.pump?.catchUp();
+      this.#end(code ?? (signal ? 128 + constants.signals[signal] : EXIT_UNKNOWN));
+    });
+    this.change({ pid: wrapper.pid ?? 0 });
+  }
+
+  /** For a pane that an earlier server started: catches up with what happened in between. */
+  resume(): void {
+    this.screen.recover();
+    this.pump?.catchUp();
+    if (this.pty) this.#readEnding();
+    else this.#end(EXIT_UNKNOWN);
+  }
+
+  change(fields: Partial<PaneRecord>): void {
+    Object.assign(this.record, fields);
+    this.emit('recorded');
+    this.emit('changed');
+  }
+
+  /** Brings the screen up to date with all that the program has written, and keeps it in memory for a while. */
+  catchUp(): void {
+    this.pump?.catchUp();
+    this.#stayAwake();
+  }
+
+  /** Turns off input modes that a dead job left on. Call before passing on a mouse or focus report. */
+  dropAbandonedModes(): void {
+    const { engine } = this.screen;
+    if (this.#modeOwner.abandoned(engine) || this.#modeOwner.mouseAtPrompt(engine)) this.#resetInputModes();
+  }
+
+  /** Sends input. Checking the right to is the caller's job. */
+  write(bytes: Uint8Array): void {
+    this.pty?.write(bytes);
+    this.pump?.typed();
+    this.emit('typed', bytes);
+  }
+
+  closePty(): void {
+    const { pty } = this;
+    if (!pty) return;
+    this.pump?.stop();
+    this.pty = null;
+    pty.close();
+    this.emit('pty-closed');
+  }
+
+  close(): void {
+    this.closed = true;
+    this.closePty();
+    this.audience.close();
+    this.screen.close();
+    clearTimeout(this.#quiet);
+    clearTimeout(this.#titleTimer);
+    this.emit('closed');
+    this.removeAllListeners();
+  }
+
+  #flowed(): void {
+    if (this.#modeOwner.abandoned(this.screen.engine)) this.#resetInputModes();
+    for (const viewer of this.audience.viewers.keys()) viewer.flowed();
+    this.#stayAwake();
+    this.emit('flowed');
+  }
+
+  #resetInputModes(): void {
+    const unfinished = this.screen.engine.continuation();
+    if (unfinished?.length === 0) this.screen.inject(RESET_INPUT_MODES);
+    for (const viewer of this.audience.viewers.keys()) viewer.flowed();
+  }
+
+  #reply(bytes: Buffer): void {
+    if (!this.pty || !this.running) return;
+    this.#unreadReplies = this.pty.backlog === 0 ? 0 : this.#unreadReplies + bytes.length;
+    if (this.#unreadReplies < MOST_UNREAD_REPLIES) this.pty.write(bytes);
+    this.pump?.wake();
+  }
+
+  #stayAwake(): void {
+    const now = performance.now();
+    // Moving a timer on every read would cost more than it is worth.
+    if (now - this.#usedAt < QUIET_MS / 10 || this.closed) return;
+    this.#usedAt = now;
+    this.#quiet.refresh();
+  }
+
+  #rest(): void {
+    if (this.screen.parked) return;
+    this.#readTitle();
+    this.emit('recorded');
+    const unwatched = this.audience.viewers.size === 0 && this.watchers === 0;
+    const saved = this.screen.rest({ park: unwatched });
+    if (this.screen.parked) this.emit('parked');
+    else if (!saved && !this.record.private) this.#quiet.refresh();
+  }
+
+  #readTitle(): void {
+    clearTimeout(this.#titleTimer);
+    this.#titleTimer = undefined;
+    const title = printable(this.screen.engine.title.slice(0, TITLE_LENGTH)).trim();
+    if (title === this.record.title) return;
+    this.record.title = title;
+    this.emit('changed');
+  }
+
+  #controlChanged(): void {
+    if (this.control.holder && this.record.sizePinned) this.change({ sizePinned: false });
+    this.audience.controlChanged();
+    this.emit('changed');
+  }
+
+  #fit({ size, scheme }: Viewport): void {
+    if (scheme && scheme !== this.record.scheme) {
+      this.screen.setScheme(scheme);
+      this.change({ scheme });
+    }
+    if (!size || (size.cols === this.screen.size.cols && size.rows === this.screen.size.rows)) return;
+    // What was written for the old size is laid out at the old size.
+    this.catchUp();
+    this.screen.resize(size);
+    this.pty?.resize(size);
+    this.screen.sendReplies();
+    for (const viewer of this.audience.viewers.keys()) viewer.reset();
+    this.emit('changed');
+  }
+
+  #readEnding(): void {
+    const ending = readEnding(this.#endingFile);
+    if (ending?.ended === 'exit') this.#end(ending.code);
+    if (ending?.ended !== 'agent' || this.record.job !== 'agent') return;
+    this.pty?.discardInput();
+    this.emit('job-ended');
+    this.change({ job: 'shell' });
+  }
+
+  #ptyClosed(): void {
+    this.closePty();
+    if (!this.#wrapper) this.#end(EXIT_UNKNOWN);
+  }
+
+  /** `otherwise` is the exit code if the wrapper wrote none. */
+  #end(otherwise: number): void {
+    if (!this.running || this.closed) return;
+    const ending = readEnding(this.#endingFile);
+    this.pty?.discardInput();
+    this.emit('job-ended');
+    this.change({ exitCode: ending?.ended === 'exit' ? ending.code : otherwise });
+  }
+}

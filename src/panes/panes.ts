@@ -1,0 +1,220 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { closeSync, constants, openSync } from 'node:fs';
+import { homedir } from 'node:os';
+import type { Table } from '../platform/store.ts';
+import { openPty, sessionLeader } from '../platform/syscalls.ts';
+import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
+import type { Feed } from '../protocol/feed.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import type { Size } from '../protocol/pane.ts';
+import { didYouMean } from '../protocol/suggest.ts';
+import type { Custody } from './custody.ts';
+import { paneEnvironment } from './environment.ts';
+import type { PaneFolders } from './folders.ts';
+import { Journal } from './journal.ts';
+import { assertValidName, foldName, pickName, RECENT_NAMES } from './names.ts';
+import { Pane } from './pane.ts';
+import { endTrees } from './process-tree.ts';
+import { Pty } from './pty.ts';
+import { Pumps } from './pump.ts';
+import { DEFAULT_SIZE, forDisk, type PaneRecord } from './record.ts';
+import { type Program, spawnWrapped } from './wrapper.ts';
+
+/** Wasm memory goes back to the system only when it is collected, and an idle server would never get to that. */
+const COLLECT_MS = 1000;
+
+export interface NewPane extends Program, Pick<PaneRecord, 'workspace' | 'job' | 'launched' | 'scheme' | 'private'> {
+  name: string | undefined;
+  size: Size | undefined;
+  /** What is shown and stored as its command. */
+  shownCommand: string[];
+}
+
+export interface PanesParts {
+  table: Table<PaneRecord>;
+  facts: Table<unknown>;
+  feed: Feed;
+  custody: Custody;
+  folders: PaneFolders;
+  agentMarkers: readonly string[];
+}
+
+/** All the panes of this host. */
+export class Panes extends EventEmitter<{ added: [Pane] }> {
+  readonly #panes = new Map<string, Pane>();
+  readonly #stopping = new Map<Pane, Promise<void>>();
+  readonly #unsaved = new Map<string, string>();
+  readonly #pumps = new Pumps();
+  #collect: NodeJS.Timeout | undefined;
+
+  constructor(private readonly parts: PanesParts) {
+    super();
+  }
+
+  get all(): Pane[] {
+    return [...this.#panes.values()];
+  }
+
+  /** By id, or by name in any letter case. */
+  find(reference: string): Pane {
+    const folded = foldName(reference);
+    const pane = this.#panes.get(folded) ?? this.all.find(({ record }) => foldName(record.name) === folded);
+    if (pane) return pane;
+    const names = this.all.map(({ record }) => record.name);
+    const advice = didYouMean(reference, names) || ' `paddock ls` lists them.';
+    throw new PaddockError('not-found', `There is no pane "${reference}".${advice}`);
+  }
+
+  /** Takes over what earlier servers left: every stored pane, and every pty that the keeper held. */
+  adopt(workspaceAt: (path: string) => string): void {
+    const { table, custody } = this.parts;
+    const records = new Map(table.all().map((record) => [record.id, record]));
+    const masters = new Map(custody.masters);
+    for (const id of new Set([...records.keys(), ...masters.keys()])) {
+      const master = masters.get(id);
+      // A pty without a record means that the store was lost or full, which is no reason to lose the program.
+      const record = records.get(id) ?? this.#newRecord(id, { cwd: homedir(), workspace: workspaceAt(homedir()) });
+      if (master !== undefined) record.pid ||= sessionLeader(master);
+      const pane = this.#add(record, master, DEFAULT_SIZE);
+      if (!records.has(id)) pane.change({});
+      pane.resume();
+    }
+    void this.stop(this.all.filter(({ record }) => record.stopping));
+  }
+
+  create(spec: NewPane): Pane {
+    const { table, custody, folders, agentMarkers } = this.parts;
+    if (this.#panes.size >= LIMITS.panes) {
+      throw new PaddockError('limit', 'This server has reached its limit of 1,000 panes. Stop some first.');
+    }
+    if (spec.name !== undefined) this.#assertFree(spec.name);
+    const { cwd, workspace, job, launched, scheme, shownCommand: command } = spec;
+    const record = this.#newRecord(randomBytes(5).toString('hex'), {
+      ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
+      ...(spec.name !== undefined && { name: spec.name }),
+    });
+
+    let pane: Pane | undefined;
+    let slave: number | undefined;
+    try {
+      // The record and the keeper come before the program, so that a crash at any point leaves nothing unaccounted for.
+      table.put(record.id, forDisk(record));
+      folders.create(record);
+      const { master, slavePath } = openPty();
+      pane = this.#add(record, master, spec.size ?? DEFAULT_SIZE);
+      slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
+      custody.hold(record.id, master);
+      const env = paneEnvironment(spec.env, record.id, agentMarkers);
+      const wrapper = spawnWrapped({ ...spec, env }, { slave, slavePath }, folders.endingFile(record));
+      wrapper.on('error', () => {});
+      if (wrapper.pid === undefined) throw new Error(`no process could be started in ${cwd}`);
+      pane.started(wrapper);
+      return pane;
+    } catch (error) {
+      pane?.close();
+      this.#forget(record);
+      const cause = hasCode(error, 'E2BIG') ? 'its arguments are longer than the system allows' : messageOf(error);
+      throw new PaddockError('refused', `Could not start the pane: ${cause}.`);
+    } finally {
+      if (slave !== undefined) closeSync(slave);
+    }
+  }
+
+  rename(pane: Pane, name: string): void {
+    if (foldName(name) === foldName(pane.record.name)) assertValidName(name);
+    else this.#assertFree(name);
+    pane.change({ name });
+  }
+
+  /** Ends the panes' whole process trees, and removes the panes. */
+  async stop(panes: Pane[]): Promise<void> {
+    const fresh = panes.filter((pane) => !this.#stopping.has(pane));
+    if (fresh.length > 0) {
+      const stopped = this.#stop(fresh);
+      for (const pane of fresh) this.#stopping.set(pane, stopped);
+    }
+    await Promise.all(panes.map((pane) => this.#stopping.get(pane)));
+  }
+
+  async #stop(panes: Pane[]): Promise<void> {
+    for (const pane of panes) pane.change({ stopping: true });
+    const trees = panes.map(({ id, record, pty, running }) => ({ pane: id, leader: pty && running ? record.pid : 0 }));
+    await endTrees(trees, () => {
+      for (const pane of panes) pane.closePty();
+    });
+    for (const pane of panes) {
+      pane.close();
+      this.#forget(pane.record);
+      this.#stopping.delete(pane);
+    }
+  }
+
+  #newRecord(id: string, fields: Pick<PaneRecord, 'cwd' | 'workspace'> & Partial<PaneRecord>): PaneRecord {
+    return {
+      ...{ id, pid: 0, command: [], job: 'command', launched: null, title: '', scheme: 'dark', exitCode: null },
+      ...{ sizePinned: false, private: false, stopping: false, createdAt: new Date().toISOString() },
+      ...fields,
+      name: fields.name ?? this.#freshName(),
+    };
+  }
+
+  #freshName(): string {
+    const { facts } = this.parts;
+    const recent = (facts.get('recent-names') ?? []) as string[];
+    const name = pickName(new Set(this.all.map(({ record }) => foldName(record.name))), recent);
+    facts.keep('recent-names', [...recent.filter((other) => other !== name), name].slice(-RECENT_NAMES));
+    return name;
+  }
+
+  #assertFree(name: string): void {
+    assertValidName(name);
+    const folded = foldName(name);
+    const holder = this.all.find(({ id, record }) => id === folded || foldName(record.name) === folded);
+    if (holder) throw new PaddockError('refused', `The name "${name}" is taken by pane ${holder.id}. Choose another.`);
+  }
+
+  #add(record: PaneRecord, master: number | undefined, size: Size): Pane {
+    const { table, feed, custody, folders } = this.parts;
+    const pane = new Pane({
+      record,
+      journal: new Journal(folders.journal(record), size, (failure) => this.#reportSaving(record.id, failure)),
+      pty: master === undefined ? null : new Pty(master),
+      pumps: this.#pumps,
+      endingFile: folders.endingFile(record),
+    });
+    pane.on('changed', () => feed.publish('panes', record.id, pane.info));
+    pane.on('recorded', () => table.keep(record.id, forDisk(record)));
+    pane.on('pty-closed', () => custody.drop(record.id));
+    pane.on('parked', () => this.#collectSoon());
+    this.#panes.set(record.id, pane);
+    this.emit('added', pane);
+    pane.emit('changed');
+    return pane;
+  }
+
+  #forget(record: PaneRecord): void {
+    const { table, feed, folders } = this.parts;
+    this.#panes.delete(record.id);
+    feed.publish('panes', record.id, null);
+    folders.remove(record);
+    table.keep(record.id, null);
+    this.#reportSaving(record.id, null);
+    this.#collectSoon();
+  }
+
+  #reportSaving(pane: string, failure: string | null): void {
+    if (failure) this.#unsaved.set(pane, failure);
+    else this.#unsaved.delete(pane);
+    const [cause] = this.#unsaved.values();
+    const problem = `History is not being saved (${cause}). Panes keep running, and saving resumes once the disk has room.`;
+    this.parts.feed.report('history', cause ? problem : null);
+  }
+
+  #collectSoon(): void {
+    this.#collect ??= setTimeout(() => {
+      this.#collect = undefined;
+      globalThis.gc?.();
+    }, COLLECT_MS);
+  }
+}

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ancestry, type ProcessInfo, processes, signal } from '../platform/processes.ts';
+
+export const PANE_VARIABLE = 'PADDOCK_PANE';
+
+/** How long processes have to end by themselves, and how long the whole stop may take. */
+const GRACE_MS = 3000;
+const GIVE_UP_MS = 8000;
+
+export interface Tree {
+  pane: string;
+  /** The wrapper's pid, or 0 if that number may since have gone to another process. */
+  leader: number;
+}
+
+const identity = ({ pid, started }: ProcessInfo) => `${pid} ${started}`;
+
+/** Finds the processes of some panes, again and again as they change. */
+class Roundup {
+  /** Once a parent is dead, nothing else may tie its children to the pane. So a verdict, once reached, is kept. */
+  readonly #verdicts = new Map<string, boolean>();
+  readonly #panes: Set<string | undefined>;
+  #leaders: Set<number>;
+
+  constructor(trees: Tree[]) {
+    this.#panes = new Set(trees.map(({ pane }) => pane));
+    this.#leaders = new Set(trees.map(({ leader }) => leader).filter(Boolean));
+  }
+
+  find(): ProcessInfo[] {
+    const all = new Map(processes.all().map((info) => [info.pid, info]));
+    const belongs = (info: ProcessInfo | undefined): boolean => {
+      if (!info || info.pid === process.pid) return false;
+      let verdict = this.#verdicts.get(identity(info));
+      verdict ??=
+        this.#leaders.has(info.pid) ||
+        this.#leaders.has(info.session) ||
+        belongs(all.get(info.parent)) ||
+        // A daemon leaves both its parent and its session, but keeps its environment.
+        this.#panes.has(processes.variable(info.pid, PANE_VARIABLE));
+      this.#verdicts.set(identity(info), verdict);
+      return verdict;
+    };
+    const found = [...all.values()].filter(belongs);
+    // A number stays reserved only while its process or session lives.
+    this.#leaders = new Set(found.flatMap(({ pid, session }) => [pid, session]).filter((id) => this.#leaders.has(id)));
+    return found;
+  }
+}
+
+/** Asks every process of the panes to end, and then kills those that do not. `hangUp` closes their ptys. */
+export async function endTrees(trees: Tree[], hangUp: () => void): Promise<void> {
+  const roundup = new Roundup(trees);
+  const started = performance.now();
+  let remaining = roundup.find();
+  for (const name of ['SIGHUP', 'SIGTERM', 'SIGCONT'] as const) for (const { pid } of remaining) signal(pid, name);
+  hangUp();
+  for (
+    let pause = 5;
+    remaining.length > 0 && performance.now() - started < GIVE_UP_MS;
+    pause = Math.min(2 * pause, 100)
+  ) {
+    await sleep(pause);
+    remaining = roundup.find();
+    if (performance.now() - started > GRACE_MS) for (const { pid } of remaining) signal(pid, 'SIGKILL');
+  }
+}
+
+/** The panes that a process runs inside of, by their wrappers' pids and by id. Null if the process is gone. */
+export function enclosingPanes(pid: number): { leaders: Set<number>; ids: Set<string | undefined> } | null {
+  const line = [...ancestry(pid)];
+  if (line.length === 0) return null;
+  return {
+    leaders: new Set(line.flatMap((info) => [info.pid, info.session])),
+    ids: new Set(line.map((info) => processes.variable(info.pid, PANE_VARIABLE))),
+  };
+}

@@ -1,0 +1,179 @@
+import type { ColorScheme } from '../protocol/colors.ts';
+import type { Size } from '../protocol/pane.ts';
+import type { Effects } from '../terminal/effects.ts';
+import { type Engine, SYNCHRONIZED_OUTPUT } from '../terminal/engine.ts';
+import { StatusScanner } from '../terminal/status-scanner.ts';
+import type { Journal } from './journal.ts';
+
+const FRAME_END = Buffer.from(`\x1b[?${SYNCHRONIZED_OUTPUT}l`);
+const COLOR_SCHEME_REPORTS = 2031;
+
+/** A synchronized frame that stays open this long is shown as it is. */
+const FRAME_TIMEOUT_MS = 1000;
+
+/** The landing is emptied when less than one read of a pty would fit. */
+const LEAST_ROOM = 4096;
+
+export interface ScreenListener extends Effects {
+  /** Output that the engine has just taken in. The bytes are valid only during the call. */
+  output(bytes: Buffer): void;
+  /** The body of a program status sequence. */
+  status(body: string): void;
+}
+
+/** A pane's screen: an engine while the pane is in use, and otherwise only its journal. */
+export class Screen {
+  #engine: Engine | undefined;
+  #scanner = new StatusScanner();
+  #size: Size;
+  /** Replies wait until their query is marked as acted on, so that no later server answers it again. */
+  #replies: Buffer[] = [];
+  readonly #effects: Effects;
+  #frameWaiters: (() => void)[] = [];
+  #frameTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly journal: Journal,
+    private scheme: ColorScheme,
+    private readonly listener: ScreenListener,
+  ) {
+    this.#size = journal.size;
+    this.#effects = { ...listener, reply: (bytes) => this.#replies.push(bytes) };
+  }
+
+  get size(): Size {
+    return this.#size;
+  }
+
+  get parked(): boolean {
+    return !this.#engine;
+  }
+
+  /** Restores a parked screen. */
+  get engine(): Engine {
+    return this.#engine ?? this.#use(this.journal.restore());
+  }
+
+  /** Acts on output that the last server read and did not live to act on. */
+  recover(): void {
+    const { landing } = this.journal;
+    if (landing.fresh.length > 0 || landing.room < LEAST_ROOM) this.#act();
+    else landing.release();
+  }
+
+  /** Takes in one read of a pty, and passes on its result. */
+  pull(source: { read(address: number, length: number): number }): number {
+    const count = this.journal.landing.fill(source);
+    if (count > 0) this.#act();
+    return count;
+  }
+
+  /** Takes in a short sequence as if the program had written it. */
+  inject(sequence: string): void {
+    this.journal.landing.add(Buffer.from(sequence));
+    this.#act();
+  }
+
+  resize(size: Size): void {
+    const { engine } = this;
+    engine.resize(size);
+    this.#size = size;
+    this.journal.checkpoint(engine);
+    this.#endFrame();
+  }
+
+  /** Call after the pty has its new size, since a program may have asked to be told of that in band. */
+  sendReplies(): void {
+    if (this.#replies.length > 0) this.listener.reply(Buffer.concat(this.#replies.splice(0)));
+  }
+
+  setScheme(scheme: ColorScheme): void {
+    this.scheme = scheme;
+    this.engine.setScheme(scheme);
+    if (!this.engine.mode(COLOR_SCHEME_REPORTS)) return;
+    this.listener.reply(Buffer.from(`\x1b[?997;${scheme === 'dark' ? 1 : 2}n`));
+  }
+
+  /** Calls `look` when no synchronized frame is half drawn: now, or at the end of one. */
+  whenWhole(look: () => void): void {
+    if (!this.engine.mode(SYNCHRONIZED_OUTPUT)) {
+      look();
+      return;
+    }
+    this.#frameWaiters.push(look);
+    this.#frameTimer ??= setTimeout(() => {
+      this.engine.setMode(SYNCHRONIZED_OUTPUT, false);
+      this.#endFrame();
+    }, FRAME_TIMEOUT_MS);
+  }
+
+  /** Saves the screen in its lasting form, and says whether that worked. If so, `park` also drops the engine. */
+  rest({ park }: { park: boolean }): boolean {
+    if (this.#engine && !this.journal.settle(this.#engine)) return false;
+    if (park && !this.#frameTimer) {
+      this.#engine = undefined;
+      this.journal.landing.release();
+    }
+    return true;
+  }
+
+  close(): void {
+    this.#endFrame();
+    this.#engine = undefined;
+    this.journal.landing.close();
+  }
+
+  #use(engine: Engine): Engine {
+    engine.setScheme(this.scheme);
+    engine.effects = this.#effects;
+    this.#scanner = new StatusScanner();
+    this.#scanner.scan(engine.continuation() ?? Buffer.alloc(0));
+    this.#engine = engine;
+    return engine;
+  }
+
+  #act(): void {
+    const { landing } = this.journal;
+    const { engine } = this;
+    const bytes = landing.fresh;
+    let done = 0;
+    for (const { body, terminator, end } of this.#scanner.scan(bytes)) {
+      // The answer must come before that of any query that follows.
+      this.#parse(bytes.subarray(done, end));
+      done = end;
+      if (body === '?') this.#replies.push(Buffer.from(`\x1b]7501;?${terminator}`));
+      else this.listener.status(body);
+    }
+    if (done < bytes.length) this.#parse(done === 0 ? bytes : bytes.subarray(done));
+    landing.commit();
+    this.sendReplies();
+    if (this.#engine !== engine) this.journal.checkpoint(this.engine);
+    else if (landing.room < LEAST_ROOM) this.journal.flush(engine);
+  }
+
+  #parse(bytes: Buffer): void {
+    // A program that draws without pause may never end a read between frames, so stop after the last whole one.
+    const frameEnd = this.#frameTimer ? bytes.lastIndexOf(FRAME_END) : -1;
+    const cut = frameEnd === -1 ? bytes.length : frameEnd + FRAME_END.length;
+    this.#write(cut === bytes.length ? bytes : bytes.subarray(0, cut));
+    if (this.#frameTimer && !this.engine.mode(SYNCHRONIZED_OUTPUT)) this.#endFrame();
+    if (cut < bytes.length) this.#write(bytes.subarray(cut));
+  }
+
+  #write(bytes: Buffer): void {
+    try {
+      this.engine.write(bytes);
+    } catch (error) {
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      console.error('The terminal engine failed on some output, which is skipped:', error);
+      this.#use(this.journal.restore());
+    }
+    this.listener.output(bytes);
+  }
+
+  #endFrame(): void {
+    clearTimeout(this.#frameTimer);
+    this.#frameTimer = undefined;
+    for (const look of this.#frameWaiters.splice(0)) look();
+  }
+}

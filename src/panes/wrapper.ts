@@ -1,0 +1,88 @@
+// A pane's first process is a small shell script. It runs the program as the foreground job, and writes down how that
+// ended, since a server that started later is not its parent and could not find out.
+
+import { type ChildProcess, spawn } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import type { Environment } from '../platform/programs.ts';
+
+/** The body of the status sequence by which the wrapper says, in order with the output, that its file has changed. */
+export const WRAPPER_NOTICE = 'paddock';
+
+/** Turns off every way in which a terminal sends bytes that nobody typed, or encodes keys for one program only. */
+export const RESET_INPUT_MODES =
+  '\x1b[?9l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1005l\x1b[?1006l\x1b[?1015l\x1b[?1016l' +
+  '\x1b[?1004l\x1b[?2031l\x1b[?2048l\x1b[?2026l\x1b[<99u\x1b[>4m\x1b[?25h';
+
+// Saving the cursor first makes leaving the alternate screen harmless when it is not showing.
+const RESET_TERMINAL =
+  `\x1b[<99u\x1b7\x1b[?1049l${RESET_INPUT_MODES}\x1b7\x1b[r\x1b8` +
+  '\x1b[?1l\x1b>\x1b[?2004l\x1b[?7h\x1b[4l\x1b(B\x0f\x1b]8;;\x1b\\\x1b[0m\x1b[0 q\x1b]2;\x07';
+
+const forPrintf = (text: string) =>
+  text.replace(/[\0-\x1f\\]/g, (character) => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`);
+
+// Its variables have a prefix, because assigning to one that the user exported would pass the new value on.
+const SCRIPT = `
+exec <>"$1" >&0 2>&0
+paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4
+shift 4
+command -p stty -ixon iutf8
+set -m
+exec 2>/dev/null
+trap : INT QUIT
+run() {
+  (exec "$@" 2>&1)
+  paddock_code=$?
+  # There is no prompt to go back to, so a suspended job resumes.
+  while [ $paddock_code -gt 128 ] && kill -0 %%; do fg >/dev/null; paddock_code=$?; done
+}
+note() {
+  printf '%-16s' "$1 $paddock_code" 1<>"$paddock_file"
+  printf '\\030\\033]7501;${WRAPPER_NOTICE}\\007'
+}
+[ -z "$paddock_shell" ] || paddock_tty=$(command -p stty -g)
+run "$@"
+if [ -n "$paddock_shell" ]; then
+  printf '\\030${forPrintf(RESET_TERMINAL)}'
+  note agent
+  # What was typed for the agent must not run in the shell.
+  command -p stty -icanon -echo min 0 time 1 && command -p cat >/dev/null
+  command -p stty "$paddock_tty"
+  run "$paddock_shell" $paddock_shell_flags
+fi
+note exit
+exit $paddock_code`;
+
+export interface Program {
+  command: string[];
+  cwd: string;
+  env: Environment;
+  /** The shell that takes over when `command` ends, with its flags. Without one, the pane ends. */
+  fallback?: string[];
+}
+
+/** `slave` is an open descriptor of `slavePath`. The wrapper opens the path again to make it its controlling terminal. */
+export function spawnWrapped(program: Program, tty: { slave: number; slavePath: string }, file: string): ChildProcess {
+  // Writing over blanks needs no new block, so it works on a full disk.
+  writeFileSync(file, ' '.repeat(16), { mode: 0o600 });
+  const [shell = '', ...flags] = program.fallback ?? [];
+  const args = ['-c', SCRIPT, 'paddock', tty.slavePath, file, shell, flags.join(' '), ...program.command];
+  const child = spawn('/bin/sh', args, {
+    cwd: program.cwd,
+    env: program.env,
+    detached: true,
+    stdio: [tty.slave, tty.slave, tty.slave],
+  });
+  child.unref();
+  return child;
+}
+
+/** What has ended so far: the agent, with the shell now running, or the whole pane. */
+export function readEnding(file: string): { ended: 'agent' | 'exit'; code: number } | null {
+  try {
+    const [, ended, code] = /^(agent|exit) (\d+)/.exec(readFileSync(file, 'latin1')) ?? [];
+    return ended ? { ended: ended as 'agent' | 'exit', code: Number(code) } : null;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,97 @@
+// The server runs from a private copy of the package, so that installing another version changes nothing under it.
+// Two links name the copies that matter: `next` is the one to try, and `good` the last one that started.
+
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+import { crc32 } from 'node:zlib';
+
+/** Packages that are loaded and not bundled, each with the package that depends on it. */
+const NATIVE_PACKAGES = [
+  ['koffi'],
+  [`@koromix/koffi-${process.platform}-${process.arch}`, 'koffi'],
+  ['@photostructure/sqlite'],
+  ['node-gyp-build', '@photostructure/sqlite'],
+] as const;
+
+export const versionAt = (packageFolder: string): string =>
+  JSON.parse(readFileSync(join(packageFolder, 'package.json'), 'utf8')).version;
+
+function packageFolder(name: string, from: string): string {
+  const candidates = createRequire(join(from, 'package.json')).resolve.paths(name) ?? [];
+  const found = candidates.map((folder) => join(folder, name)).find(existsSync);
+  if (!found) throw new Error(`The package ${name} is missing. Install Paddock again.`);
+  return realpathSync(found);
+}
+
+function isNeededToRun(path: string): boolean {
+  if (basename(dirname(path)) === 'prebuilds') return basename(path) === `${process.platform}-${process.arch}`;
+  return statSync(path).isDirectory() || /\.(c?js|mjs|json|node)$/.test(path);
+}
+
+function fingerprint(folder: string): string {
+  let sum = 0;
+  for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
+    if (statSync(join(folder, file)).isFile()) sum = crc32(readFileSync(join(folder, file)), sum);
+  }
+  return sum.toString(16);
+}
+
+function pointLink(link: string, target: string): void {
+  const draft = `${link}.${process.pid}`;
+  rmSync(draft, { force: true });
+  symlinkSync(target, draft);
+  renameSync(draft, link);
+}
+
+/** Copies the installed package, unless that was done before, and makes it the next to run. Returns its name. */
+export function installBuild(packageRoot: string, builds: string): string {
+  const source = join(packageRoot, 'dist', 'server');
+  const version = versionAt(packageRoot);
+  const name = `${version}-${fingerprint(source)}`;
+  const build = join(builds, name);
+  if (!existsSync(build)) {
+    const draft = join(builds, `.${process.pid}`);
+    mkdirSync(draft, { recursive: true, mode: 0o700 });
+    cpSync(source, draft, { recursive: true });
+    for (const [native, dependent] of NATIVE_PACKAGES) {
+      const from = packageFolder(native, dependent ? packageFolder(dependent, packageRoot) : packageRoot);
+      cpSync(from, join(draft, 'node_modules', native), { recursive: true, filter: isNeededToRun });
+    }
+    const manifest = { version, type: 'module', imports: { '#engine.wasm': './engine.wasm' } };
+    writeFileSync(join(draft, 'package.json'), JSON.stringify(manifest));
+    if (existsSync(build)) rmSync(draft, { recursive: true });
+    else renameSync(draft, build);
+  }
+  pointLink(join(build, 'node'), process.execPath);
+  pointLink(join(builds, 'next'), name);
+  return name;
+}
+
+/** Records that `build` serves, and removes the others. Returns the name of one that was tried before it and failed. */
+export function markBuildGood(build: string): string | null {
+  const builds = dirname(build);
+  const name = basename(build);
+  const pointsAt = (link: string) =>
+    existsSync(join(builds, link)) ? basename(realpathSync(join(builds, link))) : name;
+  const tried = pointsAt('next');
+  for (const link of ['good', 'next']) {
+    if (!existsSync(join(builds, link)) || pointsAt(link) !== name) pointLink(join(builds, link), name);
+  }
+  for (const other of readdirSync(builds)) {
+    if (/^\d/.test(other) && other !== name) rmSync(join(builds, other), { recursive: true, force: true });
+  }
+  return tried === name ? null : tried;
+}

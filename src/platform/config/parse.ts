@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { parse, TomlError } from 'smol-toml';
+import * as z from 'zod';
+import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
+import { didYouMean } from '../../protocol/suggest.ts';
+
+/** The line that sets a key, or failing that the line of its nearest parent. */
+function lineOf(text: string, path: string[]): number {
+  let table: string[] = [];
+  let best = { line: 1, depth: 0 };
+  for (const [index, line] of text.split('\n').entries()) {
+    const [, header, key] = /^\s*(?:\[+([^\]]+)\]|([^=#]+)=)/.exec(line) ?? [];
+    const names = (header ?? key)?.split('.').map((name) => name.trim().replace(/^["']|["']$/g, ''));
+    if (!names) continue;
+    if (header) table = names;
+    const full = (header ? names : [...table, ...names]).slice(0, path.length);
+    if (full.length > best.depth && full.every((name, at) => name === path[at])) {
+      best = { line: index + 1, depth: full.length };
+    }
+  }
+  return best.line;
+}
+
+function keysAt(schema: z.core.$ZodType, path: string[]): string[] {
+  if ('unwrap' in schema) return keysAt((schema as z.ZodOptional).unwrap(), path);
+  if (schema instanceof z.ZodRecord) return keysAt(schema.valueType, path.slice(1));
+  if (!(schema instanceof z.ZodObject)) return [];
+  const [first, ...rest] = path;
+  return first === undefined ? Object.keys(schema.shape) : keysAt(schema.shape[first], rest);
+}
+
+function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: string[]; message: string } {
+  const path = issue.path.map(String);
+  if (issue.code !== 'unrecognized_keys') {
+    return { path, message: `${path.join('.')}: ${issue.message.replace(/^Invalid (input|option): /, '')}.` };
+  }
+  const key = issue.keys[0] ?? '';
+  const known = keysAt(schema, path);
+  const advice = didYouMean(key, known) || ` This file takes ${known.join(', ')} there.`;
+  return { path: [...path, key], message: `unknown key "${[...path, key].join('.')}".${advice}` };
+}
+
+/** Reads a TOML file, or the defaults if there is none. An error names the file, the line and the likely fix. */
+export function readConfigFile<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> {
+  let text = '';
+  let values: unknown;
+  try {
+    text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    values = parse(text);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return schema.parse({});
+    if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) {
+      throw new PaddockError('invalid', `${file}: not UTF-8 text. Save it as UTF-8.`);
+    }
+    const place = error instanceof TomlError ? `${file}:${error.line}` : file;
+    throw new PaddockError('invalid', `${place}: ${messageOf(error).split('\n')[0]}.`);
+  }
+  const { data, error } = schema.safeParse(values);
+  if (!error) return data;
+  const lines = error.issues.map((issue) => explain(issue, schema));
+  throw new PaddockError(
+    'invalid',
+    lines.map(({ path, message }) => `${file}:${lineOf(text, path)}: ${message}`).join('\n'),
+  );
+}

@@ -1,0 +1,56 @@
+// The keeper is a shell process that holds the instance lock and a copy of every pty master, so that panes outlive
+// the server. It waits on a pipe. A line there retires it. End of file means that the server died, and it starts
+// another, handing on its descriptors, and is retired in the same way once that server has a keeper of its own.
+//
+// A successor writes the line itself, and holds the pipe open until then. So however the server dies during a
+// handover, exactly one keeper starts the next.
+
+import { type ChildProcess, spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import type { Paths } from './paths.ts';
+
+/** Where the keeper and the server find what they inherit. Pty masters follow, in the order of their pane ids. */
+export const INHERITED = { lock: 3, predecessor: 4, firstMaster: 5 };
+
+const SCRIPT = `
+trap '' HUP PIPE
+{ echo retire >&4; } 2>/dev/null
+exec 4>&-
+read -r _ && exit 0
+pause=1
+while :; do
+  for build in next good; do
+    [ -e "builds/$build" ] || continue
+    [ -n "$("builds/$build/node" --expose-gc "builds/$build/main.js" $1 4>&1 >&2 &)" ] && exit 0
+  done
+  [ -n "$1" ] && [ -e lock ] || exit 1
+  sleep $pause
+  [ $pause -ge 16 ] || pause=$((pause * 2))
+done`;
+
+export interface KeeperCharge {
+  lock: number;
+  /** Pty masters by pane id. */
+  masters: ReadonlyMap<string, number>;
+  /** The reading end of its pipe. Without one, it starts a server at once. */
+  pipe?: number;
+  /** The writing end of the pipe of the keeper that it replaces. */
+  predecessor?: number;
+  env: NodeJS.ProcessEnv;
+}
+
+export function spawnKeeper(paths: Paths, { lock, masters, pipe, predecessor, env }: KeeperCharge): ChildProcess {
+  const log = openSync(paths.log, 'a', 0o600);
+  try {
+    const keeper = spawn('/bin/sh', ['-c', SCRIPT, 'paddock-keeper', [...masters.keys()].join(' ')], {
+      cwd: paths.state,
+      env,
+      detached: true,
+      stdio: [pipe ?? 'ignore', 'ignore', log, lock, predecessor ?? 'ignore', ...masters.values()],
+    });
+    keeper.unref();
+    return keeper;
+  } finally {
+    closeSync(log);
+  }
+}

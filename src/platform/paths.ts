@@ -1,0 +1,37 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+
+export interface Paths {
+  config: string;
+  /** The folder that holds all of the rest. Only its owner may enter it. */
+  state: string;
+  socket: string;
+  lock: string;
+  log: string;
+  database: string;
+  builds: string;
+  panes: string;
+}
+
+function xdg(variable: string, fallback: string): string {
+  const base = process.env[variable];
+  return join(base && isAbsolute(base) ? base : join(homedir(), fallback), 'paddock');
+}
+
+export function instancePaths(): Paths {
+  const home = process.env.PADDOCK_HOME && resolve(process.env.PADDOCK_HOME);
+  // The socket is not under XDG_RUNTIME_DIR, which disappears at logout while the panes live on.
+  const state = home ? join(home, 'state') : xdg('XDG_STATE_HOME', '.local/state');
+  return {
+    config: join(home || xdg('XDG_CONFIG_HOME', '.config'), 'config.toml'),
+    state,
+    socket: join(state, 'server.sock'),
+    lock: join(state, 'lock'),
+    log: join(state, 'server.log'),
+    database: join(state, 'paddock.db'),
+    builds: join(state, 'builds'),
+    panes: join(state, 'panes'),
+  };
+}
+
+export const expandHome = (path: string): string => path.replace(/^~(?=$|\/)/, () => homedir());

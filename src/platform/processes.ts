@@ -1,0 +1,94 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { hasCode } from '../protocol/errors.ts';
+
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  group: number;
+  /** The pid of its session's leader. macOS does not tell, and gives 0. */
+  session: number;
+  /** With `pid`, names one process for good, since pids are reused. */
+  started: string;
+  name: string;
+}
+
+interface ProcessTable {
+  all(): ProcessInfo[];
+  one(pid: number): ProcessInfo | undefined;
+  /** A variable of the environment that a process started with. */
+  variable(pid: number, name: string): string | undefined;
+}
+
+/** A process may end, or be another user's, at any moment. */
+function orNothing(read: () => string): string {
+  try {
+    return read();
+  } catch {
+    return '';
+  }
+}
+
+const procFile = (pid: number, file: string) => orNothing(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
+
+const linux: ProcessTable = {
+  all: () => readdirSync('/proc').flatMap((entry) => (/^\d+$/.test(entry) && linux.one(Number(entry))) || []),
+  one(pid) {
+    const stat = procFile(pid, 'stat');
+    const nameEnd = stat.lastIndexOf(')');
+    const [state, parent, group, session, ...rest] = stat.slice(nameEnd + 2).split(' ');
+    if (!state || state === 'Z' || state === 'X') return undefined;
+    const name = stat.slice(stat.indexOf('(') + 1, nameEnd);
+    return {
+      pid,
+      parent: Number(parent),
+      group: Number(group),
+      session: Number(session),
+      started: `${rest[15]}`,
+      name,
+    };
+  },
+  variable: (pid, name) =>
+    procFile(pid, 'environ')
+      .split('\0')
+      .find((entry) => entry.startsWith(`${name}=`))
+      ?.slice(name.length + 1),
+};
+
+const ps = (...args: string[]) => orNothing(() => execFileSync('/bin/ps', args, { encoding: 'utf8', env: {} }));
+
+function listWithPs(...selection: string[]): ProcessInfo[] {
+  const rows = ps(...selection, '-o', 'pid=,ppid=,pgid=,state=,lstart=,ucomm=');
+  return [...rows.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.{24}) +(.*?) *$/gm)].map(
+    ([, pid, parent, group, started = '', name = '']) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      session: 0,
+      started,
+      name,
+    }),
+  );
+}
+
+const darwin: ProcessTable = {
+  all: () => listWithPs('-x'),
+  one: (pid) => listWithPs('-p', `${pid}`)[0],
+  variable: (pid, name) => new RegExp(` ${name}=(\\S*)`).exec(ps('-Eww', '-o', 'command=', '-p', `${pid}`))?.[1],
+};
+
+export const processes = process.platform === 'darwin' ? darwin : linux;
+
+/** Whether the signal had somewhere to go. A negative `pid` names a process group. */
+export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch (error) {
+    return hasCode(error, 'EPERM');
+  }
+}
+
+/** The process, its parent, and so on up. */
+export function* ancestry(pid: number): Generator<ProcessInfo> {
+  for (let info = processes.one(pid); info; info = processes.one(info.parent)) yield info;
+}

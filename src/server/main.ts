@@ -1,0 +1,34 @@
+// The server's entry point. Only the keeper runs it: with the instance lock, and the ids of the panes that it holds.
+
+import { dirname } from 'node:path';
+import { instancePaths } from '../platform/paths.ts';
+import type { Link } from '../protocol/frames.ts';
+import { Lifecycle } from './lifecycle.ts';
+import { createDispatcher } from './router.ts';
+import { createServices } from './services.ts';
+import { Session } from './session.ts';
+import { listenOnSocket } from './socket.ts';
+import { WebAccess } from './web/access.ts';
+
+const build = dirname(import.meta.filename);
+const paths = instancePaths();
+const services = createServices(paths, process.argv.slice(2));
+process.title = 'paddock-server';
+
+const lifecycle = new Lifecycle(services, paths, build);
+const web = new WebAccess(services, build, accept);
+const host = { services, version: lifecycle.version, call: createDispatcher(services, lifecycle, web) };
+lifecycle.onStop = () => web.forgetPorts();
+
+function accept(link: Link, pid?: number): void {
+  new Session(host, link, pid);
+}
+
+await listenOnSocket(paths.socket, accept);
+lifecycle.takeOver();
+
+// From here on a fault in one call or one pane is logged, and the rest carry on.
+process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
+process.stderr.on('error', () => {});
+process.on('SIGTERM', () => lifecycle.exit());
+await web.resume();

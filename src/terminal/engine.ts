@@ -1,0 +1,198 @@
+import type { ColorScheme } from '../protocol/colors.ts';
+import { INPUT_MODES, type InputModes } from '../protocol/input-modes.ts';
+import type { Size } from '../protocol/pane.ts';
+import { Data, DecoderOption, Option, Snapshot } from './abi.ts';
+import { ByteWriter } from './bytes.ts';
+import { CELL_PIXELS, type Effects, installColors, installEffects } from './effects.ts';
+import { BUFFER_BYTES, check, Wasm } from './wasm.ts';
+
+export const SCROLLBACK_LINES = 10_000;
+
+/** History is dropped a page at a time, so the limit allows one page more than is promised. */
+const PAGE_CELLS = 60_000;
+
+/** A pane narrower than this keeps more lines, so that reflowing for a phone does not push history out. */
+const USUAL_COLS = 120;
+
+/** The longest half-received sequence that a snapshot carries. */
+const CONTINUATION_BYTES = 1024 * 1024;
+
+export const SYNCHRONIZED_OUTPUT = 2026;
+
+/** A terminal without a display: it parses output, keeps the screen and answers queries. */
+export class Engine {
+  /** While unset, as during a replay, output has no effect but on the screen. */
+  effects: Effects | undefined;
+  size: Size;
+  scheme: ColorScheme = 'dark';
+
+  /** `wasm` and `handle` are for this folder alone. */
+  private constructor(
+    readonly wasm: Wasm,
+    readonly handle: number,
+  ) {
+    this.size = { cols: this.get(Data.cols), rows: this.get(Data.rows) };
+    this.#set(Option.continuationBytes, CONTINUATION_BYTES);
+    this.#set(Option.kittyImageStorage, 0, 0);
+    this.#set(Option.glyphProtocol, 0);
+    wasm.api.ghostty_terminal_set(handle, Option.scrollbackBytes, 0);
+    this.#limitScrollback(this.size.cols);
+    installEffects(wasm, handle, this);
+    installColors(wasm, handle, this.scheme);
+  }
+
+  static create({ cols, rows }: Size): Engine {
+    const wasm = new Wasm();
+    return new Engine(
+      wasm,
+      wasm.create((out) => wasm.api.ghostty_terminal_new(0, out, cols, rows)),
+    );
+  }
+
+  static restore(snapshot: Buffer, { history = true } = {}): Engine {
+    const wasm = new Wasm();
+    const { api } = wasm;
+    let position = 0;
+    wasm.handlers.source = (_context, target, capacity, outLength) => {
+      const length = snapshot.copy(wasm.bytes, target, position, position + capacity);
+      position += length;
+      wasm.words([length], outLength);
+      return true;
+    };
+    const decoder = wasm.create((out) =>
+      api.ghostty_snapshot_decoder_new(0, out, wasm.words([wasm.callback('source'), 0])),
+    );
+    api.ghostty_snapshot_decoder_set(decoder, DecoderOption.continuationBytes, wasm.words([CONTINUATION_BYTES]));
+    api.ghostty_snapshot_decoder_set(decoder, DecoderOption.retainContinuation, wasm.words([1]));
+    const decode = history ? api.ghostty_snapshot_decoder_decode : api.ghostty_snapshot_decoder_ready;
+    const handle = wasm.create((out) => decode(decoder, out));
+    api.ghostty_snapshot_decoder_free(decoder);
+    wasm.handlers.source = undefined;
+    return new Engine(wasm, handle);
+  }
+
+  write(bytes: Uint8Array): void {
+    const { wasm } = this;
+    for (let start = 0; start < bytes.length; start += BUFFER_BYTES) {
+      const piece = bytes.length <= BUFFER_BYTES ? bytes : bytes.subarray(start, start + BUFFER_BYTES);
+      wasm.bytes.set(piece, wasm.buffer);
+      wasm.api.ghostty_terminal_vt_write(this.handle, wasm.buffer, piece.length);
+    }
+  }
+
+  resize({ cols, rows }: Size): void {
+    this.#limitScrollback(Math.min(cols, this.size.cols));
+    this.size = { cols, rows };
+    check(this.wasm.api.ghostty_terminal_resize(this.handle, cols, rows, CELL_PIXELS.width, CELL_PIXELS.height));
+    this.#limitScrollback(cols);
+  }
+
+  setScheme(scheme: ColorScheme): void {
+    this.scheme = scheme;
+    installColors(this.wasm, this.handle, scheme);
+  }
+
+  /** Both screens, all modes and any half-received sequence, in pieces that are valid only during the call. */
+  snapshot(take: (piece: Buffer) => void): void {
+    const encode = (writer: number) => this.wasm.api.ghostty_snapshot_encode(this.handle, writer);
+    check(
+      this.wasm.stream(encode, (piece) => {
+        take(piece);
+        return true;
+      }),
+    );
+  }
+
+  /** A twin to probe destructively. Without history it costs about a millisecond, however long the history is. */
+  copy({ history }: { history: boolean }): Engine {
+    const out = new ByteWriter();
+    let record = Snapshot.envelopeBytes;
+    const reachedHistory = () => {
+      for (const { bytes } = out; record + Snapshot.recordHeaderBytes <= bytes.length; ) {
+        if (bytes.readUInt16LE(record) === Snapshot.readyTag) return true;
+        record += Snapshot.recordHeaderBytes + bytes.readUInt32LE(record + 2);
+      }
+      return false;
+    };
+    this.wasm.stream(
+      (writer) => this.wasm.api.ghostty_snapshot_encode(this.handle, writer),
+      (piece) => {
+        out.append(piece);
+        return history || !reachedHistory();
+      },
+    );
+    const twin = Engine.restore(out.bytes, { history });
+    twin.setScheme(this.scheme);
+    twin.write(Buffer.from('\x18'));
+    return twin;
+  }
+
+  /** The start of a sequence or a character that has not ended yet. Null if it is too long to have been kept. */
+  continuation(): Buffer | null {
+    const out = new ByteWriter();
+    const result = this.wasm.stream(
+      (writer) => this.wasm.api.ghostty_terminal_continuation_write(this.handle, writer),
+      (piece) => {
+        out.append(piece);
+        return true;
+      },
+    );
+    return result === 0 ? out.bytes : null;
+  }
+
+  mode(mode: number): boolean {
+    this.wasm.bytes.writeUInt32LE(mode, this.wasm.scratch);
+    this.wasm.api.ghostty_terminal_get(this.handle, Data.mode, this.wasm.scratch);
+    return this.wasm.bytes[this.wasm.scratch + 2] === 1;
+  }
+
+  /** Changes a mode without touching the parser, which may be inside a sequence. */
+  setMode(mode: number, on: boolean): void {
+    this.#set(Option.mode, mode | (Number(on) << 16));
+  }
+
+  get inputModes(): InputModes {
+    return { enabled: INPUT_MODES.filter((mode) => this.mode(mode)), kittyFlags: this.kittyFlags };
+  }
+
+  get kittyFlags(): number {
+    return this.get(Data.kittyFlags);
+  }
+
+  get tracksMouse(): boolean {
+    return this.get(Data.mouseTracking) === 1;
+  }
+
+  get onAlternateScreen(): boolean {
+    return this.get(Data.activeScreen) === 1;
+  }
+
+  get historyRows(): number {
+    return this.get(Data.scrollbackRows);
+  }
+
+  get cursor(): { x: number; y: number; visible: boolean } {
+    return { x: this.get(Data.cursorX), y: this.get(Data.cursorY), visible: this.get(Data.cursorVisible) === 1 };
+  }
+
+  get title(): string {
+    this.get(Data.title);
+    return this.wasm.string(this.wasm.scratch);
+  }
+
+  /** For this folder: reads a property into the scratch space, and returns its first word. */
+  get(key: number): number {
+    const { wasm } = this;
+    wasm.bytes.writeUInt32LE(0, wasm.scratch);
+    wasm.api.ghostty_terminal_get(this.handle, key, wasm.scratch);
+    return wasm.u32(wasm.scratch);
+  }
+
+  #set(option: number, ...value: number[]): void {
+    this.wasm.api.ghostty_terminal_set(this.handle, option, this.wasm.words(value));
+  }
+
+  #limitScrollback(cols: number): void {
+    this.#set(Option.scrollbackLines, Math.ceil((SCROLLBACK_LINES * Math.max(cols, USUAL_COLS) + PAGE_CELLS) / cols));
+  }
+}

@@ -1,0 +1,71 @@
+import type { Size } from '../protocol/pane.ts';
+import { Brush } from './brush.ts';
+import { ByteWriter } from './bytes.ts';
+import { Damage } from './damage.ts';
+import type { Engine } from './engine.ts';
+import { PLAIN } from './style.ts';
+
+/** A rectangle of another terminal's screen. */
+export interface Canvas extends Size {
+  left: number;
+  top: number;
+  /** Whether that terminal's cursor belongs here. If not, painting leaves it where it was. */
+  cursor: boolean;
+}
+
+/** Keeps a canvas showing an engine's screen, by painting the rows that changed. Its output sets no input mode. */
+export class RowPainter {
+  #paintedAt = -1;
+  #origin = { x: 0, y: 0 };
+  #cursor = { place: '', shape: -1 };
+
+  constructor(
+    readonly engine: Engine,
+    private readonly canvas: Canvas,
+  ) {}
+
+  /** What brings the canvas up to date: everything the first time, and nothing if nothing changed. */
+  paint(): Buffer {
+    const { engine, canvas } = this;
+    const damage = Damage.of(engine);
+    const cursor = engine.cursor;
+    this.#follow(cursor);
+    const { x, y } = this.#origin;
+
+    const changed: number[] = [];
+    for (let row = 0; row < canvas.rows; row++) {
+      if ((damage.changedAt[y + row] ?? 0) > this.#paintedAt) changed.push(row);
+    }
+    this.#paintedAt = damage.clock;
+
+    const out = new ByteWriter();
+    const brush = new Brush(engine, out);
+    if (changed.length > 1) out.ascii('\x1b[?2026h');
+    if (changed.length > 0) out.ascii(canvas.cursor ? PLAIN : `\x1b7${PLAIN}`);
+    for (const row of changed) {
+      out.ascii(`\x1b[${canvas.top + row + 1};${canvas.left + 1}H\x1b[${canvas.cols}X`);
+      if (y + row < engine.size.rows)
+        brush.stroke(y + row, x, Math.min(x + canvas.cols, engine.size.cols), canvas.left);
+      brush.lift();
+    }
+    if (canvas.cursor) {
+      const place = `\x1b[${canvas.top + cursor.y - y + 1};${canvas.left + cursor.x - x + 1}H\x1b[?25${cursor.visible ? 'h' : 'l'}`;
+      const shape = damage.cursorShape;
+      if (changed.length > 0 || place !== this.#cursor.place) out.ascii(place);
+      if (shape !== this.#cursor.shape) out.ascii(`\x1b[${shape} q`);
+      this.#cursor = { place, shape };
+    } else if (changed.length > 0) out.ascii('\x1b8');
+    if (changed.length > 1) out.ascii('\x1b[?2026l');
+    return out.bytes;
+  }
+
+  /** A canvas smaller than the screen shows the part that holds the cursor. */
+  #follow(cursor: { x: number; y: number }): void {
+    const { cols, rows } = this.canvas;
+    const x = cursor.x < cols ? 0 : Math.min(cursor.x - (cursor.x % Math.ceil(cols / 2)), this.engine.size.cols - cols);
+    // A few rows below the cursor stay in view, since agents put their status there.
+    const y = Math.max(0, Math.min(cursor.y + Math.min(4, rows), this.engine.size.rows) - rows);
+    if (x !== this.#origin.x || y !== this.#origin.y) this.#paintedAt = -1;
+    this.#origin = { x, y };
+  }
+}

@@ -1,0 +1,68 @@
+import { BRACKETED_PASTE, type InputModes, NO_INPUT_MODES, switchInputModes } from '../protocol/input-modes.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import type { Size } from '../protocol/pane.ts';
+import { type Input, InputDecoder } from './input-decoder.ts';
+
+/** How long the rest of a sequence may take to arrive before its first byte counts as the Escape key. */
+const ESCAPE_MS = 10;
+
+// The alternate screen has a keyboard stack of its own, so the push comes after entering it.
+const ENTER = '\x1b[?1049h\x1b[>0u\x1b[H\x1b[2J';
+const LEAVE = '\x1b[?2026l\x1b[0m\x1b[0 q\x1b[?25h\x1b[<u\x1b[?1049l';
+
+const clamp = (cells: number, usual: number, most: number) => Math.max(2, Math.min(cells || usual, most));
+
+/** The user's own terminal, taken over, and given back as it was on every way out. */
+export class OuterTerminal {
+  readonly #decoder = new InputDecoder();
+  #modes = NO_INPUT_MODES;
+  #escapeTimer: NodeJS.Timeout | undefined;
+  #open = true;
+
+  constructor(private readonly listener: { input(inputs: Input[]): void; resized(): void; lost(): void }) {
+    process.stdin.setRawMode(true);
+    process.stdin.on('data', (chunk: Buffer) => this.#read(chunk));
+    process.stdout.on('resize', listener.resized).on('error', listener.lost);
+    process.stdin.on('end', listener.lost).on('error', listener.lost);
+    for (const signal of ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM']) process.on(signal, listener.lost);
+    process.on('exit', () => this.restore());
+    // Before the error is printed, or it would vanish with the alternate screen.
+    process.on('uncaughtExceptionMonitor', () => this.restore());
+    this.write(ENTER);
+    this.modes = NO_INPUT_MODES;
+  }
+
+  get size(): Size {
+    return { cols: clamp(process.stdout.columns, 80, LIMITS.cols), rows: clamp(process.stdout.rows, 24, LIMITS.rows) };
+  }
+
+  /** Pastes are always bracketed, so that nothing in one is taken for a command. */
+  set modes({ enabled, kittyFlags }: InputModes) {
+    const modes = { enabled: [...new Set([...enabled, BRACKETED_PASTE])], kittyFlags };
+    this.write(switchInputModes(this.#modes, modes));
+    this.#modes = modes;
+  }
+
+  write(output: string | Uint8Array): void {
+    if (this.#open && output.length > 0) process.stdout.write(output);
+  }
+
+  copy(text: string): void {
+    this.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+  }
+
+  restore(): void {
+    if (!this.#open) return;
+    this.write(switchInputModes(this.#modes, NO_INPUT_MODES) + LEAVE);
+    this.#open = false;
+    clearTimeout(this.#escapeTimer);
+    process.stdin.setRawMode(false).pause();
+  }
+
+  #read(chunk: Buffer, flush = false): void {
+    clearTimeout(this.#escapeTimer);
+    const inputs = this.#decoder.decode(chunk, { flush });
+    if (this.#decoder.undecided) this.#escapeTimer = setTimeout(() => this.#read(Buffer.alloc(0), true), ESCAPE_MS);
+    if (inputs.length > 0) this.listener.input(inputs);
+  }
+}

@@ -1,0 +1,72 @@
+import type { Agents } from '../agents/agents.ts';
+import type { Pane } from '../panes/pane.ts';
+import type { Panes } from '../panes/panes.ts';
+import type { Config } from '../platform/config/schema.ts';
+import type { Settings } from '../platform/config/settings.ts';
+import type { LoginEnvironment } from '../platform/login-environment.ts';
+import { expandHome } from '../platform/paths.ts';
+import { type Environment, findProgram, SHELL_FLAGS, userShell } from '../platform/programs.ts';
+import { projectRoot, realFolder } from '../platform/project.ts';
+import type { Launch } from '../protocol/contract/panes.ts';
+import { PaddockError } from '../protocol/errors.ts';
+import type { Workspaces } from './workspaces.ts';
+
+export interface LauncherParts {
+  panes: Panes;
+  agents: Agents;
+  workspaces: Workspaces;
+  settings: Settings;
+  login: LoginEnvironment;
+}
+
+function shellCommand({ shell }: Config, env: Environment): string[] {
+  const program = shell === undefined ? userShell(env) : findProgram(expandHome(shell), env);
+  if (!program) throw new PaddockError('invalid', `The shell "${shell}" that config.toml names was not found.`);
+  return [program, ...SHELL_FLAGS];
+}
+
+function assertRunnable(program: string, env: Environment, cwd: string): void {
+  if (findProgram(program, env, cwd)) return;
+  const advice = /\s/.test(program) ? ` To run a line of shell, use: -- sh -c '${program}'` : '';
+  const where = program.includes('/') ? 'is missing or not executable' : 'was not found on PATH';
+  throw new PaddockError('refused', `The command "${program}" ${where}.${advice}`);
+}
+
+/** Starts a pane in a workspace: an agent, a command or the user's shell. */
+export async function launch(parts: LauncherParts, request: Launch): Promise<Pane> {
+  const { panes, agents, workspaces, settings, login } = parts;
+  const { agent, args, name, size, scheme } = request;
+  if (agent === undefined && (request.model !== undefined || request.prompt !== undefined)) {
+    throw new PaddockError('invalid', 'A model or a prompt needs an agent. Add --agent.');
+  }
+  const cwd = realFolder(request.cwd);
+  const root = request.workspace ? workspaces.get(request.workspace).path : projectRoot(cwd);
+  const config = settings.forProject(root, request.config);
+  const env = { ...(request.env ?? (await login.get())), PWD: cwd };
+  const shell = shellCommand(config, env);
+  const common = () => ({
+    cwd,
+    name,
+    size,
+    scheme,
+    private: request.private,
+    workspace: request.workspace ?? workspaces.open(root).id,
+  });
+
+  if (agent !== undefined) {
+    const prepared = await agents.prepare(request, env, config);
+    return panes.create({ ...common(), ...prepared, job: 'agent', fallback: shell });
+  }
+  const command = args.length > 0 ? args : shell;
+  assertRunnable(command[0] ?? '', env, cwd);
+  // A shell that is named with nothing to run is as interactive as the default one.
+  const interactive = /^(?:\S*\/)?\w*sh(?: -[-\w]*)*$/.test(command.join(' '));
+  return panes.create({
+    ...common(),
+    env,
+    command,
+    shownCommand: command,
+    launched: null,
+    job: interactive || args.length === 0 ? 'shell' : 'command',
+  });
+}

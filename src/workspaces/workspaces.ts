@@ -1,0 +1,57 @@
+import { randomBytes } from 'node:crypto';
+import { basename, isAbsolute } from 'node:path';
+import type { Panes } from '../panes/panes.ts';
+import { expandHome } from '../platform/paths.ts';
+import { projectRoot } from '../platform/project.ts';
+import type { Table } from '../platform/store.ts';
+import { PaddockError } from '../protocol/errors.ts';
+import type { Feed } from '../protocol/feed.ts';
+import type { Workspace } from '../protocol/state.ts';
+
+/** The project directories that are open on this host. */
+export class Workspaces {
+  constructor(
+    private readonly table: Table<Workspace>,
+    private readonly feed: Feed,
+    private readonly panes: Panes,
+  ) {
+    for (const workspace of table.all()) feed.publish('workspaces', workspace.id, workspace);
+  }
+
+  get(id: string): Workspace {
+    const { workspaces } = this.feed.state;
+    const workspace = Object.hasOwn(workspaces, id) && workspaces[id];
+    if (!workspace) throw new PaddockError('not-found', 'That workspace has been closed.');
+    return workspace;
+  }
+
+  /** The workspace of the project that holds a directory. */
+  open(typed: string): Workspace {
+    const expanded = expandHome(typed);
+    if (!isAbsolute(expanded)) throw new PaddockError('invalid', 'Give a full path, starting with / or ~.');
+    const path = projectRoot(expanded);
+    const known = Object.values(this.feed.state.workspaces).find((workspace) => workspace.path === path);
+    return (
+      known ?? this.#save({ id: randomBytes(5).toString('hex'), name: basename(path) || path, path, layout: null })
+    );
+  }
+
+  close(id: string): void {
+    const { name } = this.get(id);
+    if (this.panes.all.some(({ record }) => record.workspace === id)) {
+      throw new PaddockError('refused', `${name} still has panes. Close them first.`);
+    }
+    this.table.keep(id, null);
+    this.feed.publish('workspaces', id, null);
+  }
+
+  saveLayout(id: string, layout: unknown): void {
+    this.#save({ ...this.get(id), layout: layout ?? null });
+  }
+
+  #save(workspace: Workspace): Workspace {
+    this.table.keep(workspace.id, workspace);
+    this.feed.publish('workspaces', workspace.id, workspace);
+    return workspace;
+  }
+}
