@@ -1,0 +1,3 @@
+import { join } from 'node:path';
+
+export const CHECKOUT = join(import.meta.dirname, '..');

@@ -1,0 +1,11 @@
+import { cpu } from './cpu.ts';
+import { echoFlood } from './echo-flood.ts';
+import { echoIdle } from './echo-idle.ts';
+import { idle } from './idle.ts';
+import { memory } from './memory.ts';
+import { recovery } from './recovery.ts';
+import type { Row } from './row.ts';
+import { startup } from './startup.ts';
+import { throughput } from './throughput.ts';
+
+export const ROWS: Row[] = [cpu, throughput, echoFlood, echoIdle, memory, idle, startup, recovery];
