@@ -1,6 +1,6 @@
-import { ClipboardCopy, Eye, Keyboard, KeyboardOff, Square, X } from 'lucide-react';
-import { EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
-import { useDevice, useHost, useOnline, useWorkbench } from '../app/context.ts';
+import { ClipboardCopy, Eye, Keyboard, KeyboardOff, X } from 'lucide-react';
+import type { Pane } from '../../protocol/pane.ts';
+import { useDevice, useHost, useOnline } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import type { PaneSession } from './session.ts';
@@ -26,21 +26,11 @@ function TakeControl({ session, take }: { session: PaneSession; take: boolean })
 }
 
 export function PaneNotices({ pane, session }: Props) {
-  const workbench = useWorkbench();
   const phone = useDevice(({ phone }) => phone);
   const { hint, uncopied } = useSource(session.state, (state) => state);
   const { otherHolder } = useControl({ pane, session });
   return (
     <>
-      {pane.exitCode !== null && (
-        <div className="chip">
-          <Square data-tone={pane.exitCode > 0 ? 'failure' : 'quiet'} />
-          <span>{pane.exitCode === EXIT_UNKNOWN ? 'Exited, code unknown' : `Exited with code ${pane.exitCode}`}</span>
-          <button type="button" className="button" onClick={() => workbench.closePane(pane)}>
-            Close
-          </button>
-        </div>
-      )}
       {otherHolder && !phone && pane.exitCode === null && (
         <div className="chip unhurried">
           <Eye />

@@ -1,6 +1,6 @@
 import { type FocusEvent, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
-import { useDevice, useUi, useWorkbench } from '../app/context.ts';
+import { useDevice, useHost, useUi, useWorkbench } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { FindBar } from './FindBar.tsx';
 import { ControlBar, PaneNotices } from './PaneNotices.tsx';
@@ -12,6 +12,7 @@ export function PaneView({ pane }: { pane: Pane }) {
   const container = useRef<HTMLDivElement>(null);
   const phone = useDevice(({ phone }) => phone);
   const revealing = useUi(({ revealing }) => revealing === pane.id);
+  const held = useHost(() => session.control.held);
   const finding = useSource(session.state, ({ finding }) => finding);
 
   useLayoutEffect(() => {
@@ -37,7 +38,13 @@ export function PaneView({ pane }: { pane: Pane }) {
   };
 
   return (
-    <section className="pane" aria-label={pane.name} onFocus={() => session.enter()} onBlur={onBlur}>
+    <section
+      className="pane"
+      aria-label={`Pane ${pane.name}`}
+      data-control={held}
+      onFocus={() => session.enter()}
+      onBlur={onBlur}
+    >
       <div ref={container} className="pane-screen" onPointerDown={() => session.enter()} />
       <div className="pane-overlay">
         {finding > 0 && <FindBar session={session} request={finding} />}

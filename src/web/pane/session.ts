@@ -78,8 +78,10 @@ export class PaneSession {
   sync(reconnected = false): void {
     if (this.#disposed) return;
     if (reconnected) this.#seen = undefined;
-    const { scheme, visible } = device.getSnapshot();
+    const { scheme, visible, phone } = device.getSnapshot();
     if (!visible) this.leave();
+    // A returning tab may get its focus before it is visible.
+    else if (!phone && !this.control.wanted && this.screen.focused) void this.control.enter();
     this.screen.setScheme(scheme);
     this.#reportViewport();
     this.control.sync(reconnected);

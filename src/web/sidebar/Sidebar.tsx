@@ -18,6 +18,10 @@ function moveFocus(event: KeyboardEvent): void {
   rows[rows.indexOf(event.target as HTMLElement) + step]?.focus();
 }
 
+function scrollIntoView(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 export function Sidebar() {
   const workbench = useWorkbench();
   const workspaces = useHost(({ state }) => state.workspaces);
@@ -83,7 +87,13 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
   const explained = pane.message && (needsYou(pane) || pane.state === 'failed');
   return (
     <li>
-      <button type="button" className="row pane-row" aria-current={current} onClick={() => workbench.reveal(pane)}>
+      <button
+        type="button"
+        ref={current ? scrollIntoView : undefined}
+        className="row pane-row"
+        aria-current={current}
+        onClick={() => workbench.reveal(pane)}
+      >
         <PaneLabel pane={pane} />
         {explained && (
           <span className="pane-message truncate" title={pane.message ?? undefined}>

@@ -4,7 +4,7 @@ import { type ColorScheme, TERMINAL_COLORS } from '../../protocol/colors.ts';
 export const FONT = {
   fontFamily: '"JetBrains Mono", ui-monospace, monospace',
   // A cell is 0.6 em wide. This size makes that 8 pixels, so the WebGL renderer, which rounds down, agrees with the DOM.
-  fontSize: 13.34,
+  fontSize: 13.36,
 };
 
 /** xterm.js measures and caches glyphs once, so the font must be there first. */

@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/xterm';
+import { handleComposition } from './composition.ts';
 
 export interface InputHandlers {
   keys(bytes: Uint8Array): void;
@@ -19,6 +20,8 @@ export function listenForInput(terminal: Terminal, element: HTMLElement, handler
     else handlers.keys(encoder.encode(data));
   });
   terminal.onBinary((data) => handlers.mouse(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
+
+  handleComposition(terminal, element);
 
   // Caught on the way down, before xterm.js sees it: the server brackets a paste.
   const onPaste = (event: ClipboardEvent) => {

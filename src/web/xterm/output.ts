@@ -28,8 +28,12 @@ export class Output {
     const { size, chunks } = this.#replay;
     this.#replay = undefined;
     const place = placeOf(terminal.buffer.active, terminal.cols);
-    // xterm.js parses earlier writes before it resizes, and paints only between writes.
-    terminal.resize(size.cols, size.rows);
+    if (size.cols !== terminal.cols || size.rows !== terminal.rows) {
+      // xterm.js parses earlier writes before it resizes.
+      terminal.resize(size.cols, size.rows);
+      // It parses the first write after input at once, so its own reflow of the old text is never painted.
+      terminal.input('');
+    }
     terminal.write(concatenate(chunks), () => {
       if (place) terminal.scrollToLine(rowOf(place, terminal.buffer.active, terminal.cols));
     });

@@ -47,6 +47,10 @@ export class Screen {
     terminal.onRender(() => this.#pan());
   }
 
+  get focused(): boolean {
+    return document.hasFocus() && this.#frame.contains(document.activeElement);
+  }
+
   attach(container: HTMLElement): void {
     container.append(this.#frame);
     this.terminal.open(this.#frame);

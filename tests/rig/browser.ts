@@ -1,0 +1,100 @@
+import { chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { findProgram, testUnless } from './programs.ts';
+
+const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
+const FLAGS = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'];
+const PATIENCE_MS = 20_000;
+
+export const DESKTOP = { viewport: { width: 1440, height: 900 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+/** Vitest's `test`, for tests that need Chromium. */
+export const test = testUnless(executablePath ? [] : ['chromium']);
+
+let browser = null;
+afterAll(async () => (await browser)?.close());
+
+/**
+ * A blank page in a browser profile of its own. The test fails if the page throws or breaks the content security policy.
+ * `options` are those of Playwright's `newContext`.
+ */
+export async function newPage(options = {}) {
+  browser ??= chromium.launch({ executablePath, args: FLAGS });
+  const context = await (await browser).newContext({
+    ...DESKTOP,
+    colorScheme: 'dark',
+    permissions: ['clipboard-read', 'clipboard-write'],
+    ...options,
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+  // The shortcuts follow the platform, and tests press those of Linux.
+  await context.addInitScript(() => Object.defineProperty(navigator, 'userAgent', { value: 'Linux' }));
+  const errors = [];
+  context.on('weberror', (event) => errors.push(event.error().stack));
+  context.on('console', (message) => /Content Security Policy/i.test(message.text()) && errors.push(message.text()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(errors).toEqual([]);
+  });
+  return context.newPage();
+}
+
+export const signInLink = async (paddock) => (await paddock.json('web', '--no-open')).url;
+
+/** Signs a new browser in to an instance, and shows the workspace of its project. */
+export async function openWeb(paddock, options) {
+  const [page, link] = await Promise.all([newPage(options), signInLink(paddock)]);
+  await page.goto(link);
+  await page.getByRole('heading', { name: 'project' }).waitFor();
+  return page;
+}
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+
+/** A pane as a page shows it. Headless Chromium has no GPU, so the terminal's text is in the DOM. */
+export function paneOn(page, { name }) {
+  const region = page.getByRole('region', { name: `Pane ${name}`, exact: true });
+  const named = { has: page.locator('.pane-name').getByText(name, { exact: true }) };
+  const pane = {
+    region,
+    row: page.locator('.pane-row', named),
+    tab: page.locator('.dv-tab', named),
+
+    async lines() {
+      const rows = await region.locator('.xterm-rows > div').allTextContents();
+      return rows.map((row) => row.replaceAll('\u00a0', ' ').trimEnd());
+    },
+    text: async () => (await pane.lines()).join('\n'),
+    shows: (text) => expect.poll(pane.text).toContain(text),
+
+    /** The point of the page at the middle of a cell. */
+    async cell(column, row) {
+      const { x, y, height } = await region.locator('.xterm-rows > div').nth(row).boundingBox();
+      return [x + (column + 0.5) * 8, y + height / 2];
+    },
+
+    /** Returns once typing is enabled. */
+    inControl: () => region.and(page.locator('[data-control="true"]')).waitFor(),
+
+    async click() {
+      await region.click();
+      await pane.inControl();
+    },
+
+    async run(line) {
+      await page.keyboard.type(line);
+      await page.keyboard.press('Enter');
+    },
+  };
+  return pane;
+}
+
+/** The rig's client of an instance, as a function from a pane to its current record. */
+export async function watchPanes(paddock) {
+  const client = await paddock.client();
+  return Object.assign(({ id }) => client.getSnapshot().state.panes[id], {
+    client,
+    all: () => Object.values(client.getSnapshot().state.panes),
+  });
+}
