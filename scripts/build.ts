@@ -1,6 +1,6 @@
 // Bundles the CLI, the server and the web workspace into a package's `dist`.
 
-import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -40,7 +40,8 @@ await build({
 chmodSync(join(dist, 'paddock.js'), 0o755);
 await build({ ...forNode, entryPoints: ['src/server/main.ts'], outdir: server });
 copyFileSync(createRequire(import.meta.url).resolve('#engine.wasm'), join(server, 'engine.wasm'));
-if (!values['skip-web']) {
+if (values['skip-web']) mkdirSync(join(server, 'web'));
+else {
   const vite = await import('vite');
   await vite.build({
     configFile: join(root, 'vite.config.ts'),

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { installBuild } from '../platform/builds.ts';
 import { spawnKeeper } from '../platform/keeper.ts';
-import { lastFailure } from '../platform/log.ts';
+import { failedRounds, lastFailure } from '../platform/log.ts';
 import type { Paths } from '../platform/paths.ts';
 import { tryLock } from '../platform/syscalls.ts';
 import { PaddockError } from '../protocol/errors.ts';
@@ -45,7 +45,10 @@ function startKeeper(paths: Paths, packageRoot: string): ChildProcess | undefine
 /** Waits for a server that is on its way. With `packageRoot`, starts one from there if none is. */
 export async function awaitServer(paths: Paths, label: string, packageRoot?: string): Promise<Connection> {
   let keeper: ChildProcess | undefined;
-  for (const started = Date.now(); Date.now() - started < START_TIMEOUT_MS && !keeper?.exitCode; await sleep(POLL_MS)) {
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  // One round may have failed for a cause that has just been mended.
+  const hopeless = failedRounds(paths.log) + 2;
+  for (; Date.now() < deadline && !keeper?.exitCode && failedRounds(paths.log) < hopeless; await sleep(POLL_MS)) {
     const connection = await dialLocal(paths, label);
     if (connection) return connection;
     if (packageRoot) keeper ??= startKeeper(paths, packageRoot);

@@ -1,6 +1,6 @@
 import { PaddockError } from '../protocol/errors.ts';
 
-/** Short, easy to say and to type, and no two alike in their first three letters. */
+/** Short, and easy to say and to type. */
 export const PANE_NAMES = `
   acorn alder amber aspen badger barley beech birch blaze bramble breeze brook cedar chalk cider clover cobalt comet
   copper cricket daisy dapple delta dune eddy elm ember fable falcon fern finch flint fox gale ginger glen gorse grove

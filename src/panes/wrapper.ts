@@ -38,12 +38,12 @@ run() {
 }
 note() {
   printf '%-16s' "$1 $paddock_code" 1<>"$paddock_file"
-  printf '\\030\\033]7501;${WRAPPER_NOTICE}\\007'
+  printf '\\033]7501;${WRAPPER_NOTICE}\\007'
 }
 [ -z "$paddock_shell" ] || paddock_tty=$(command -p stty -g)
 run "$@"
 if [ -n "$paddock_shell" ]; then
-  printf '\\030${forPrintf(RESET_TERMINAL)}'
+  printf '${forPrintf(RESET_TERMINAL)}'
   note agent
   # What was typed for the agent must not run in the shell.
   command -p stty -icanon -echo min 0 time 1 && command -p cat >/dev/null

@@ -7,6 +7,7 @@
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
+import { NO_BUILD_STARTED } from './log.ts';
 import type { Paths } from './paths.ts';
 
 /** Where the keeper and the server find what they inherit. Pty masters follow, in the order of their pane ids. */
@@ -24,8 +25,9 @@ while :; do
     [ -n "$("builds/$build/node" --expose-gc "builds/$build/main.js" $1 4>&1 >&2 &)" ] && exit 0
   done
   [ -n "$1" ] && [ -e lock ] || exit 1
+  echo '${NO_BUILD_STARTED}' >&2
   sleep $pause
-  [ $pause -ge 16 ] || pause=$((pause * 2))
+  [ $pause -ge 4 ] || pause=$((pause * 2))
 done`;
 
 export interface KeeperCharge {

@@ -14,9 +14,16 @@ export function locate(engine: Engine, ref: number, x: number, y: number): void 
 
 const isControl = (code: number) => code < 0x20 || (code >= 0x7f && code < 0xa0);
 
+interface Stroke {
+  /** The cursor's column. With it, a stroke realigns after wide characters, which another terminal may measure otherwise. */
+  left?: number;
+  /** Whether the first character wraps from the row above. */
+  continues?: boolean;
+}
+
 /** Turns an engine's cells back into output. The engine must not be written to while a brush is in use. */
 export class Brush {
-  /** The column after the last one that was painted, counted from the first of the stroke. */
+  /** Where the last stroke left the cursor, counted from its first column. */
   column = 0;
   /** Whether the row's last column was left free for a wide character that went to the next row. */
   endsInSpacer = false;
@@ -40,23 +47,17 @@ export class Brush {
     this.#style = this.#cell + 16;
   }
 
-  /**
-   * Paints columns `from` to `to` of a row onto blank cells, starting at the cursor.
-   * With `left`, the cursor's column, it realigns after wide characters, which another terminal may measure otherwise.
-   */
-  stroke(y: number, from: number, to: number, left?: number): void {
+  /** Paints columns `from` to `to` of a row onto blank cells, starting at the cursor. */
+  stroke(y: number, from: number, to: number, { left, continues }: Stroke = {}): void {
     const { out } = this;
     const { api } = this.engine.wasm;
     this.#seek(y);
-    const ref = this.#ref;
     const memory = new DataView(api.memory.buffer);
     let column = from;
     let astray = false;
     this.endsInSpacer = false;
     for (let x = from; x < to; x++) {
-      memory.setUint16(ref + 8, x, true);
-      api.ghostty_grid_ref_cell(ref, this.#cell);
-      const low = memory.getUint32(this.#cell, true);
+      const low = this.#read(memory, x);
       const high = memory.getUint32(this.#cell + 4, true);
       if (low === 0 && high === 0) continue;
       const tag = low & 3;
@@ -69,24 +70,43 @@ export class Brush {
         out.ascii(`\x1b[${(left ?? 0) + x - from + 1}G`);
         astray = false;
       } else if (x > column) out.ascii(`\x1b[${x - column}C`);
-      column = x + (width === CellWidth.wide ? 2 : 1);
+      column = x;
 
-      if (tag === CellTag.paletteBackground) this.#setPen(`\x1b[0${paletteColor(40, content & 0xff)}m`);
-      else if (tag === CellTag.rgbBackground) this.#setPen(`\x1b[0${rgbColor(40, content)}m`);
-      else this.#setPen(this.#styleOf((low >>> 26) | ((high & 0x3ff) << 6)));
+      if (tag >= CellTag.paletteBackground) {
+        const color = tag === CellTag.rgbBackground ? rgbColor(40, content) : paletteColor(40, content & 0xff);
+        this.#setPen(`\x1b[0${color}m`);
+        while (x + 1 < to && this.#read(memory, x + 1) === low) x++;
+        out.ascii(`\x1b[${x + 1 - column}X`);
+        continue;
+      }
+      column += width === CellWidth.wide ? 2 : 1;
+      this.#setPen(this.#styleOf((low >>> 26) | ((high & 0x3ff) << 6)));
       if (high & 0x2000) this.#setLink(this.#linkOfCell());
       else if (this.#link) this.#setLink('');
 
       if (tag === CellTag.grapheme) this.#paintGrapheme();
-      else out.codepoint(tag !== CellTag.codepoint || isControl(content) ? 0x20 : content);
+      else out.codepoint(isControl(content) ? 0x20 : content);
+      if (continues && x === 0 && this.#pen !== PLAIN && column < to) {
+        // A wrap that scrolls fills the new row with the pen's background.
+        this.#setPen(PLAIN);
+        out.ascii('\x1b[K');
+      }
       astray ||= left !== undefined && (width === CellWidth.wide || tag === CellTag.grapheme);
     }
     this.column = column - from;
   }
 
-  /** Whether the row that was last painted runs on into the next. */
-  get wraps(): boolean {
+  /** Whether painting a row starts by printing in its first column. */
+  startsWithText(y: number): boolean {
+    this.#seek(y);
+    const low = this.#read(new DataView(this.engine.wasm.api.memory.buffer), 0);
+    return low !== 0 && (low & 3) < CellTag.paletteBackground;
+  }
+
+  /** Whether a row runs on into the next. */
+  wraps(y: number): boolean {
     const { wasm } = this.engine;
+    this.#seek(y);
     wasm.api.ghostty_grid_ref_row(this.#ref, this.#cell);
     wasm.api.ghostty_row_get(wasm.bytes.readBigUInt64LE(this.#cell), ROW_WRAPS, this.#cell);
     return wasm.bytes[this.#cell] === 1;
@@ -103,6 +123,13 @@ export class Brush {
     const page = this.engine.wasm.u32(this.#ref + 4);
     if (page !== this.#page) this.#styles = [];
     this.#page = page;
+  }
+
+  /** Loads a cell of the current row, and returns its first word. */
+  #read(memory: DataView, x: number): number {
+    memory.setUint16(this.#ref + 8, x, true);
+    this.engine.wasm.api.ghostty_grid_ref_cell(this.#ref, this.#cell);
+    return memory.getUint32(this.#cell, true);
   }
 
   #styleOf(id: number): string {

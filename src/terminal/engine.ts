@@ -103,7 +103,8 @@ export class Engine {
     );
   }
 
-  /** A twin to probe destructively. Without history it costs about a millisecond, however long the history is. */
+  /** A twin to probe destructively, with sequences that start with ESC and so end any open one.
+   * Without history it costs about a millisecond, however long the history is. */
   copy({ history }: { history: boolean }): Engine {
     const out = new ByteWriter();
     let record = Snapshot.envelopeBytes;
@@ -123,7 +124,6 @@ export class Engine {
     );
     const twin = Engine.restore(out.bytes, { history });
     twin.setScheme(this.scheme);
-    twin.write(Buffer.from('\x18'));
     return twin;
   }
 

@@ -37,10 +37,10 @@ function format(engine: Engine, top: number, end: { x: number; y: number }, flag
 /** The screen that is showing as plain text, with wrapped lines joined. `history` adds all that scrolled off. */
 export function plainText(engine: Engine, { history }: { history: boolean }): string {
   const { cols, rows } = engine.size;
-  const text = format(engine, history ? -engine.historyRows : 0, { x: cols - 1, y: rows - 1 }, [
-    Flag.unwrap,
-    Flag.trim,
-  ]).trimEnd();
+  const top = history ? -engine.historyRows : 0;
+  const cells = format(engine, top, { x: cols - 1, y: rows - 1 }, [Flag.unwrap, Flag.trim]);
+  // The engine keeps some control characters in cells, and this text may be printed to another terminal.
+  const text = cells.replace(/[^\P{Cc}\n]/gu, '').trimEnd();
   if (!history || !engine.onAlternateScreen) return text;
   return [plainText(primaryScreenOf(engine.copy({ history })), { history }), text].filter(Boolean).join('\n');
 }

@@ -28,18 +28,19 @@ function pen(engine: Engine): string {
 function paintScreen(engine: Engine, out: ByteWriter, maxHistory: number): void {
   const { cols, rows } = engine.size;
   const brush = new Brush(engine, out);
+  let continues = false;
   for (let y = -Math.min(engine.historyRows, maxHistory); y < rows; y++) {
-    brush.stroke(y, 0, cols);
+    brush.stroke(y, 0, cols, { continues });
     brush.lift();
     if (y === rows - 1) break;
-    if (!brush.wraps) {
+    continues = brush.wraps(y);
+    if (!continues) {
       out.ascii('\r\n');
       continue;
     }
-    // Only printing past the edge marks a row as wrapped, so print a blank there and erase it.
+    // Only printing past the edge marks a row as wrapped, and the next row's first character does that.
     if (brush.column < cols) out.ascii(`\x1b[${cols}G${brush.endsInSpacer ? '' : ' '}`);
-    out.codepoint(brush.endsInSpacer ? 0x3000 : 0x20);
-    out.ascii('\r\x1b[2X');
+    if (!brush.startsWithText(y + 1)) out.ascii(' \r\x1b[X');
   }
 }
 

@@ -45,7 +45,7 @@ export class RowPainter {
     for (const row of changed) {
       out.ascii(`\x1b[${canvas.top + row + 1};${canvas.left + 1}H\x1b[${canvas.cols}X`);
       if (y + row < engine.size.rows)
-        brush.stroke(y + row, x, Math.min(x + canvas.cols, engine.size.cols), canvas.left);
+        brush.stroke(y + row, x, Math.min(x + canvas.cols, engine.size.cols), { left: canvas.left });
       brush.lift();
     }
     if (canvas.cursor) {

@@ -1,0 +1,72 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, onTestFinished } from 'vitest';
+import { createInstance } from './rig/instance.ts';
+import { CHECKOUT } from './rig/package.ts';
+import { testWith } from './rig/programs.ts';
+
+const run = async (cwd, command, ...args) =>
+  (await promisify(execFile)(command, args, { cwd, env: process.env })).stdout;
+
+/** A scratch folder with a git repository of the source as it is now, committed or not. */
+async function scratchWithSource() {
+  const scratch = mkdtempSync(join(tmpdir(), 'paddock-install-'));
+  onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
+  const source = join(scratch, 'source');
+  const files = (await run(CHECKOUT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')).split(
+    '\0',
+  );
+  for (const file of files)
+    if (file && existsSync(join(CHECKOUT, file))) cpSync(join(CHECKOUT, file), join(source, file));
+  await run(
+    source,
+    'sh',
+    '-c',
+    'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm source',
+  );
+  return { scratch, source };
+}
+
+async function expectInstallToWork(scratch, what) {
+  const [prefix, noCompiler] = [join(scratch, 'prefix'), join(scratch, 'no-compiler')];
+  mkdirSync(noCompiler);
+  for (const tool of ['cc', 'c++', 'gcc', 'g++', 'make', 'cmake'])
+    writeFileSync(join(noCompiler, tool), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  await run(
+    scratch,
+    'env',
+    `PATH=${noCompiler}:${process.env.PATH}`,
+    'npm',
+    'install',
+    '--global',
+    '--prefix',
+    prefix,
+    what,
+  );
+  rmSync(join(scratch, 'source'), { recursive: true });
+
+  const instance = createInstance({ packageRoot: join(prefix, 'lib', 'node_modules', 'paddock') });
+  expect(await run(scratch, join(prefix, 'bin', 'paddock'), '--version')).toMatch(/^\d+\.\d+/);
+  const pane = await instance.script('echo installed; cat');
+  await instance.kill();
+  await instance.waitForText(pane, 'installed');
+  const { url } = await instance.json('web', '--no-open');
+  expect(await (await fetch(url)).text()).toContain('<title>Paddock');
+}
+
+testWith('git', 'npm')('the packed tarball installs without a compiler, and works', { timeout: 300_000 }, async () => {
+  const { scratch, source } = await scratchWithSource();
+  const tarball = (await run(source, 'npm', 'pack', '--silent', '--pack-destination', scratch))
+    .trim()
+    .split('\n')
+    .at(-1);
+  await expectInstallToWork(scratch, join(scratch, tarball));
+});
+
+testWith('git', 'npm')('a git URL installs without a compiler, and works', { timeout: 300_000 }, async () => {
+  const { scratch, source } = await scratchWithSource();
+  await expectInstallToWork(scratch, `git+file://${source}`);
+});
