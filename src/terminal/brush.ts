@@ -96,11 +96,13 @@ export class Brush {
     this.column = column - from;
   }
 
-  /** Whether painting a row starts by printing in its first column. */
-  startsWithText(y: number): boolean {
+  /** The width of the character in a row's first column, or 0 if painting prints none there. */
+  firstWidth(y: number): number {
+    const memory = new DataView(this.engine.wasm.api.memory.buffer);
     this.#seek(y);
-    const low = this.#read(new DataView(this.engine.wasm.api.memory.buffer), 0);
-    return low !== 0 && (low & 3) < CellTag.paletteBackground;
+    const low = this.#read(memory, 0);
+    if (low === 0 || (low & 3) >= CellTag.paletteBackground) return 0;
+    return ((memory.getUint32(this.#cell + 4, true) >>> 10) & 3) === CellWidth.wide ? 2 : 1;
   }
 
   /** Whether a row runs on into the next. */

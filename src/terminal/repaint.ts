@@ -39,8 +39,9 @@ function paintScreen(engine: Engine, out: ByteWriter, maxHistory: number): void 
       continue;
     }
     // Only printing past the edge marks a row as wrapped, and the next row's first character does that.
-    if (brush.column < cols) out.ascii(`\x1b[${cols}G${brush.endsInSpacer ? '' : ' '}`);
-    if (!brush.startsWithText(y + 1)) out.ascii(' \r\x1b[X');
+    const next = brush.firstWidth(y + 1);
+    if (brush.column < cols) out.ascii(`\x1b[${cols}G${brush.endsInSpacer && next === 2 ? '' : ' '}`);
+    if (next === 0) out.ascii(' \r\x1b[X');
   }
 }
 
