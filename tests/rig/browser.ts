@@ -20,7 +20,7 @@ afterAll(async () => (await browser)?.close());
  * `options` are those of Playwright's `newContext`.
  */
 export async function newPage(options = {}) {
-  browser ??= chromium.launch({ executablePath, args: FLAGS });
+  browser ??= chromium.launch({ executablePath, args: FLAGS, ignoreDefaultArgs: ['--hide-scrollbars'] });
   const context = await (await browser).newContext({
     ...DESKTOP,
     colorScheme: 'dark',

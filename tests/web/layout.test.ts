@@ -68,7 +68,9 @@ test('a dragged tab joins another pane, and the keyboard stays put when a neighb
   await expect.poll(shown).toEqual([second.name]);
   await paneOn(page, second).shows('ready');
 
-  await button(page, 'Split down').click();
+  await paneOn(page, second).click();
+  await page.keyboard.press('Control+Shift+S');
+  await page.keyboard.type('meant for the new pane');
   await page.getByText('Starting…').waitFor();
   await paneOn(page, first).tab.getByText(first.name).click();
   await paneOn(page, first).inControl();
@@ -79,6 +81,7 @@ test('a dragged tab joins another pane, and the keyboard stays put when a neighb
   await expect.poll(shown).toEqual([first.name]);
   await page.keyboard.press('b');
   await expect.poll(first.received).toBe('ab');
+  expect(second.received()).toBe('');
 });
 
 test('thirty panes from elsewhere appear as four stacks, and no key of the user goes astray', async () => {
@@ -110,7 +113,7 @@ test('a window dragged through 40 widths resizes the pane only when it pauses, a
   const page = await openWeb(paddock);
   const pane = paneOn(page, shell);
   await pane.click();
-  const before = panes(shell);
+  const before = await paddock.pane(shell);
   const widths = new Set();
   panes.client.subscribe(() => widths.add(panes(shell).cols));
 
@@ -127,6 +130,8 @@ test('a window dragged through 40 widths resizes the pane only when it pauses, a
   expect(widths.size).toBeLessThanOrEqual(2 + pauses);
   await pane.run('stty size');
   await pane.shows(`${before.rows} ${before.cols - 40}`);
+  const scrollBars = (frame) => [frame.offsetWidth - frame.clientWidth, frame.offsetHeight - frame.clientHeight];
+  expect(await pane.region.locator('.screen').evaluate(scrollBars)).toEqual([0, 0]);
 });
 
 test('the keyboard alone moves between panes and the sidebar, and no shortcut reaches a program', async () => {

@@ -154,7 +154,7 @@ test('web links open on Ctrl-click, and no others do', async () => {
   await pane.shows('/plain');
 
   await page.mouse.click(...(await pane.cell(2, 2)));
-  expect(await pane.region.locator('.xterm').getAttribute('title')).toContain(`${origin}/named`);
+  await expect.poll(() => pane.region.locator('.xterm').getAttribute('title')).toContain(`${origin}/named`);
   await page.keyboard.down('Control');
   for (const row of [0, 1, 2, 3]) await page.mouse.click(...(await pane.cell(2, row)));
   expect(await page.evaluate(() => window.opened)).toEqual([`${origin}/named`, `${origin}/plain`]);

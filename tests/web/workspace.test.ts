@@ -27,6 +27,7 @@ test('a button launches each installed agent, at the size at which it is shown, 
     const created = panes.all().at(-1);
     const pane = paneOn(page, created);
     await pane.inControl();
+    await pane.shows('born');
     await pane.run('hello');
     await pane.shows('hello\nhello');
     await pane.shows(`born ${panes(created).rows} ${panes(created).cols}`);
@@ -80,7 +81,7 @@ test('a pane is renamed, and closing asks only while its program runs', async ()
   await expect.poll(names).toEqual(['builder', 'ended']);
 
   await paneOn(page, ended).shows('farewell');
-  expect(await paneOn(page, ended).row.textContent()).toContain('exit 3');
+  await expect.poll(() => paneOn(page, ended).row.textContent()).toContain('exit 3');
   await button(page, 'Close ended').click();
   await expect.poll(names).toEqual(['builder']);
 
@@ -139,7 +140,7 @@ test('markup in a title, a message, a path or a name stays text', async () => {
   const pane = paneOn(page, agent);
 
   await pane.shows(markup);
-  expect(await pane.tab.textContent()).toContain(markup);
+  await expect.poll(() => pane.tab.textContent()).toContain(markup);
   expect(await pane.row.textContent()).toContain(markup);
   await pane.tab.getByText('ada').dblclick();
   await page.getByLabel('Name', { exact: true }).fill(markup);

@@ -91,15 +91,15 @@ export class Workbench {
     const { workspace, stage } = this;
     if (!workspace || !stage) return;
     const { scheme } = device.getSnapshot();
-    const focusedBefore = document.activeElement;
+    // Keys typed from now on are meant for the new pane, and must not reach the one that was split.
+    (document.activeElement as HTMLElement | null)?.blur();
     this.attempt(async () => {
       const pane = await stage.add(
         (size) => this.client.api.panes.create({ cwd: workspace.path, workspace: workspace.id, agent, size, scheme }),
         split,
       );
       // A launch can take seconds. If the user has gone elsewhere meanwhile, their keys must not follow it here.
-      const waited = [focusedBefore, document.body].includes(document.activeElement);
-      if (!waited || this.workspace?.id !== workspace.id) return;
+      if (document.activeElement !== document.body || this.workspace?.id !== workspace.id) return;
       this.reveal(pane);
       if (device.getSnapshot().phone) this.sessions.of(pane.id).control.enter();
     });

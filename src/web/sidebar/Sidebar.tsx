@@ -1,4 +1,4 @@
-import { Fence, FolderPlus, X } from 'lucide-react';
+import { Fence, FolderPlus, PanelLeftClose, X } from 'lucide-react';
 import { type KeyboardEvent, memo } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
@@ -37,7 +37,9 @@ export function Sidebar() {
           label="Open a workspace"
           onClick={() => workbench.openDialog({ type: 'open-workspace' })}
         />
-        {phone && <IconButton icon={X} label="Back" onClick={() => workbench.ui.update({ sidebarOpen: false })} />}
+        {phone && (
+          <IconButton icon={PanelLeftClose} label="Back" onClick={() => workbench.ui.update({ sidebarOpen: false })} />
+        )}
       </div>
       <ul className="workspaces">
         {sortedWorkspaces(workspaces).map((workspace) => (
