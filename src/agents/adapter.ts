@@ -1,8 +1,55 @@
+import type { Environment } from '../platform/programs.ts';
+import type { Capabilities, Model } from '../protocol/contract/agents.ts';
+import type { Answer, RequestKind } from '../protocol/inbox.ts';
+import type { Ask, Signal } from './signals/signal.ts';
+
 export interface LaunchRequest {
   /** The user's flags, from their settings and then from this launch. */
   flags: string[];
   model: string | undefined;
   prompt: string | undefined;
+}
+
+export interface Place {
+  cwd: string;
+  /** HOME and the adapter's `homeVariables` are all that is sure to be here. */
+  env: Environment;
+}
+
+/** What makes one launch report. Nothing in it may outlast the launch or change the user's own settings. */
+export interface Injection {
+  /** Take the place of the user's flags, so they include those. */
+  flags: string[];
+  env?: Environment;
+  /** Contents by name, written to the launch's folder. */
+  files?: Record<string, string>;
+  /** The conversation's id, if the flags choose one. */
+  conversation?: string;
+}
+
+/** The request on the agent's screen. */
+export interface Request {
+  kind: RequestKind | null;
+  /** What the agent said of it in band. */
+  message: string | null;
+  /** What its hook said, if that is known beyond doubt. */
+  ask: Ask | null;
+}
+
+/** A reply for the ask's waiting hook, or keys by the names that `paddock keys` takes, with text to paste among them. */
+export type Delivery = { reply: string } | { keys: (string | { paste: string })[] };
+
+/** Runs the agent's CLI and gives its stdout. With `until`, stdin stays open, and the run ends once stdout matches. */
+export type RunCli = (args: string[], options?: { input?: string; until?: RegExp }) => Promise<string>;
+
+/** Lasting hooks, for a CLI that takes none per launch. They go in files of their own, and do nothing outside a pane. */
+export interface Integration {
+  benefit: string;
+  /** Contents by absolute path. `folder` is Paddock's own, for files that the CLI is then told about. */
+  files(place: { env: Environment; folder: string }): Record<string, string>;
+  /** Arguments for the CLI. */
+  install?(folder: string): string[];
+  uninstall?: string[];
 }
 
 /** All that Paddock knows about one agent. */
@@ -11,13 +58,36 @@ export interface Adapter {
   name: string;
   /** The program to find on PATH. */
   command: string;
+  /** The version that the tests drive, or null if they use events built from its documentation. */
+  tested: string | null;
+  capabilities: Omit<Capabilities, 'models' | 'integration'>;
   /** What it calls itself in program status reports. */
-  app: string;
+  app?: string;
+  /** Other names that its process or its script may have. */
+  processNames?: string[];
   /** Variables that it sets for its children, which a new pane must not inherit. A final `*` stands for any ending. */
   markers: string[];
-  /** Variables that say where it keeps its files. They are saved with a pane, so none may be a secret. */
+  /** Variables that say where it keeps its files, the first for all of them. They are saved, so none may be a secret. */
   homeVariables: string[];
+  /** Whether a prompt that is interrupted before any reply comes back into its box. */
+  restoresPrompt?: boolean;
+
   arguments(request: LaunchRequest): string[];
+  /** `folder` is private to the launch. If this throws, or the CLI then fails at once, it starts without. */
+  inject?(launch: Place & { flags: string[]; folder: string }): Injection;
+  integration?: Integration;
+
+  /** `payload` is undefined if it was over the limit. */
+  fromHook?(event: string, payload: unknown): Signal[];
+  fromTitle?(title: string): Signal[];
+  /** One record of the conversation's log. Give each signal its `at`, so that old turns are passed over. */
+  fromLog?(record: unknown): Signal[];
+  /** For a conversation whose log no hook has named. Null while there is none. */
+  findLog?(conversation: string, place: Place): string | null;
+
+  /** Null if that answer cannot be given safely. A denial whose reason it cannot carry is asked for again without. */
+  answer?(request: Request, answer: Answer): Delivery | null;
+  listModels?(run: RunCli): Promise<Model[]>;
 }
 
 /** The usual form. `=` and `--` keep a model or a prompt that starts with a dash from being read as a flag. */

@@ -1,93 +1,87 @@
-import { delimiter } from 'node:path';
-import { split } from 'shlex';
+import { EventEmitter } from 'node:events';
 import type { Pane } from '../panes/pane.ts';
-import type { NewPane, Panes } from '../panes/panes.ts';
+import type { Panes } from '../panes/panes.ts';
 import { enclosingPanes } from '../panes/process-tree.ts';
-import type { Config } from '../platform/config/schema.ts';
+import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
-import { type Environment, findProgram } from '../platform/programs.ts';
+import { findProgram } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
-import type { AgentInfo } from '../protocol/contract/agents.ts';
-import type { Launch } from '../protocol/contract/panes.ts';
-import { messageOf, PaddockError } from '../protocol/errors.ts';
-import { didYouMean } from '../protocol/suggest.ts';
-import type { Adapter } from './adapter.ts';
-import { ADAPTERS } from './adapters.ts';
-import { type StoredActivity, Tracker } from './tracker.ts';
+import type { AgentInfo, Explanation } from '../protocol/contract/agents.ts';
+import { Listener } from './listener.ts';
+import { memoryFor } from './memory.ts';
+import { capabilitiesOf, findProfile, type Profile, profilesIn } from './profiles.ts';
+import { type Followed, Tracker } from './tracker.ts';
+import { followTyping } from './typing.ts';
 
-export const AGENT_MARKERS = ADAPTERS.flatMap(({ markers }) => markers);
-
-function adapterFor(id: string): Adapter {
-  const adapter = ADAPTERS.find((known) => known.id === id.toLowerCase());
-  if (adapter) return adapter;
-  const ids = ADAPTERS.map((known) => known.id);
-  throw new PaddockError('invalid', `There is no agent "${id}".${didYouMean(id, ids) || ` Use ${ids.join(', ')}.`}`);
+/** One pane, with what follows its agent. */
+export interface Watched {
+  pane: Pane;
+  tracker: Tracker;
+  listener: Listener;
 }
 
-function configuredFlags(id: string, config: Config): string[] {
-  try {
-    return split(config.agents[id]?.flags ?? '');
-  } catch (error) {
-    throw new PaddockError('invalid', `agents.${id}.flags in config.toml cannot be split: ${messageOf(error)}.`);
-  }
-}
-
-/** Finds and launches agents, and follows their states. */
-export class Agents {
-  readonly #trackers = new WeakMap<Pane, Tracker>();
+/** Finds agents, and follows the one in each pane. */
+export class Agents extends EventEmitter<{ watching: [Watched] }> {
+  readonly #watched = new WeakMap<Pane, Watched>();
 
   constructor(
     private readonly panes: Panes,
-    table: Table<StoredActivity>,
+    table: Table<Followed>,
+    private readonly settings: Settings,
     private readonly login: LoginEnvironment,
   ) {
-    panes.on('added', (pane) => this.#trackers.set(pane, new Tracker(pane, table)));
+    super();
+    panes.on('added', (pane) => {
+      const tracker = new Tracker(
+        pane,
+        memoryFor(pane, table, 'activity'),
+        () => settings.current.stall_seconds * 1000,
+      );
+      const listener = new Listener(tracker, (agent) => settings.current.agents[agent]?.status_reporting !== false);
+      followTyping(tracker, () => listener.adapter);
+      this.#watched.set(pane, { pane, tracker, listener });
+      this.emit('watching', { pane, tracker, listener });
+    });
+  }
+
+  /** A pane by id or name, with all that its agent has said so far taken in. */
+  find(reference: string): Watched {
+    const watched = this.#watched.get(this.panes.find(reference)) as Watched;
+    watched.listener.catchUp();
+    return watched;
+  }
+
+  profile(id: string): Profile {
+    return findProfile(id, this.settings.user);
   }
 
   async list(): Promise<AgentInfo[]> {
     const env = await this.login.get();
-    return ADAPTERS.map(({ id, name, command }) => ({ id, name, path: findProgram(command, env) }));
+    return profilesIn(this.settings.user).map(({ id, name, command, settings, adapter }) => ({
+      ...{ id, name, path: findProgram(command[0] ?? '', env), visible: settings.visible ?? true },
+      ...{ model: settings.model ?? null, favouriteModels: settings.favourite_models ?? [] },
+      capabilities: capabilitiesOf(adapter),
+    }));
   }
 
-  async prepare(
-    { agent = '', args, model, prompt }: Launch,
-    callerEnv: Environment,
-    config: Config,
-  ): Promise<Pick<NewPane, 'command' | 'shownCommand' | 'env' | 'launched'>> {
-    const adapter = adapterFor(agent);
-    let env = callerEnv;
-    if (!findProgram(adapter.command, env)) {
-      // The agent's own interpreter is likely to be on the login PATH too.
-      env = { ...env, PATH: [env.PATH, (await this.login.get()).PATH].filter(Boolean).join(delimiter) };
-    }
-    const program = findProgram(adapter.command, env);
-    if (!program) {
-      throw new PaddockError(
-        'refused',
-        `${adapter.name} is not installed: \`${adapter.command}\` is on neither this PATH nor your login shell's. Install it, and try again.`,
-      );
-    }
-    const flags = [...configuredFlags(adapter.id, config), ...args];
-    const request = { flags, model: model ?? config.agents[adapter.id]?.model };
-    const variables = Object.entries(env).filter(([name]) => adapter.homeVariables.includes(name));
-    return {
-      env,
-      command: [program, ...adapter.arguments({ ...request, prompt })],
-      shownCommand: [adapter.command, ...adapter.arguments({ ...request, prompt: undefined })],
-      launched: { agent: adapter.id, variables: Object.fromEntries(variables) },
-    };
+  seen(reference: string): void {
+    const { tracker } = this.find(reference);
+    if (tracker.verdict?.state !== 'done' && tracker.verdict?.state !== 'failed') return;
+    tracker.apply({ type: 'seen', source: 'user', at: Date.now() });
+    tracker.commit();
   }
 
-  seen(pane: Pane): void {
-    this.#trackers.get(pane)?.apply({ type: 'seen' });
+  explain(reference: string): Explanation {
+    const { pane, tracker } = this.find(reference);
+    const because = tracker.verdict?.because ?? 'No agent is known to run here, and the program has reported nothing.';
+    return { pane: pane.info, because, signals: tracker.followed.signals };
   }
 
   /** Whether a process runs inside a pane that has an agent. One that has gone is taken to have. */
   encloses(pid: number): boolean {
     const around = enclosingPanes(pid);
     if (!around) return true;
-    return this.panes.all.some(
-      ({ id, record, activity }) => activity.agent !== null && (around.leaders.has(record.pid) || around.ids.has(id)),
-    );
+    const inside = this.panes.all.filter(({ id, record }) => around.leaders.has(record.pid) || around.ids.has(id));
+    return inside.some((pane) => pane.currentInfo().agent !== null);
   }
 }

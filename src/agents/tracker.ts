@@ -1,72 +1,126 @@
-import { basename } from 'node:path';
+import { EventEmitter } from 'node:events';
 import type { Pane } from '../panes/pane.ts';
-import { signal } from '../platform/processes.ts';
-import type { Table } from '../platform/store.ts';
-import { NO_ACTIVITY } from '../protocol/pane.ts';
-import { ADAPTERS } from './adapters.ts';
-import { parseStatus } from './program-status.ts';
-import { type AgentEvent, judge, reduce, type Tracked } from './reducer.ts';
+import type { Explanation } from '../protocol/contract/agents.ts';
+import { type Activity, NO_ACTIVITY } from '../protocol/pane.ts';
+import type { Memory } from './memory.ts';
+import type { LogPlace } from './signals/log-tail.ts';
+import type { AgentEvent } from './signals/signal.ts';
+import { type Draft, NO_DRAFT } from './state/draft.ts';
+import { reduce, whyIgnored } from './state/reducer.ts';
+import { type Tracked, untracked } from './state/tracked.ts';
+import { judge, type Verdict } from './state/verdict.ts';
 
-export interface StoredActivity {
+const REMEMBERED_SIGNALS = 30;
+
+/** A pane's record carries only the start of a long message. The inbox has all of it. */
+const MESSAGE_LENGTH = 500;
+
+/** What outlives the server. */
+export interface Followed {
   tracked: Tracked;
-  since: string;
-  /** The process group that reported last. */
+  /** The state that was last published, and since when. */
+  state: { name: string; since: number };
+  draft: Draft;
+  signals: Explanation['signals'];
+  /** The adapter that reads the agent's signals, and the process group that the agent is. */
+  adapter: string | null;
   group: number;
+  log: LogPlace | null;
+  /** The last hook report that was taken in, should the server have died before removing it. */
+  lastReport: string | null;
 }
 
-/** Follows the agent in one pane: it turns what happens there into events, and keeps the state that they give. */
-export class Tracker {
-  #now: StoredActivity | null;
+function summarise(event: AgentEvent): string {
+  const detail =
+    (event.type === 'status' && [event.report.state, event.report.kind, event.report.id].filter(Boolean).join(' ')) ||
+    (event.type === 'turn-end' && event.outcome) ||
+    (event.type === 'phase' && event.phase) ||
+    (event.type === 'tool-start' && event.name) ||
+    (event.type === 'ask' && event.ask.kind) ||
+    (event.type === 'started' && event.agent);
+  return detail ? `${event.type} ${detail}` : event.type;
+}
+
+/** Keeps the state of one pane's agent: it reduces events, stores the result, and publishes what that means. */
+export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed: []; due: [] }> {
+  readonly followed: Followed;
+  /** Null with no agent. */
+  verdict: Verdict | null = null;
+  #saved = '';
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly pane: Pane,
-    private readonly table: Table<StoredActivity>,
+    readonly pane: Pane,
+    private readonly memory: Memory<Followed>,
+    private readonly stallMs: () => number,
   ) {
-    this.#now = table.get(pane.id) ?? null;
-    this.#publish();
-    const { job, launched } = pane.record;
-    if (!pane.running) this.apply({ type: 'exited' });
-    else if (!this.#now && job === 'agent' && launched) this.apply({ type: 'launched', agent: launched.agent });
-    this.#checkReporter();
-
-    pane.on('status', (body) => this.#hear(body));
-    pane.on('flowed', () => this.#checkReporter());
-    pane.on('job-ended', () => this.apply({ type: 'exited' }));
-    pane.on('closed', () => table.keep(pane.id, null));
+    super();
+    this.setMaxListeners(0);
+    this.followed = memory.load() ?? {
+      ...{ tracked: untracked(), state: { name: '', since: 0 }, draft: NO_DRAFT, signals: [] },
+      ...{ adapter: null, group: 0, log: null, lastReport: null },
+    };
+    this.#saved = JSON.stringify(this.followed);
+    pane.on('closed', () => {
+      clearTimeout(this.#timer);
+      memory.save(null);
+    });
   }
 
-  apply(event: AgentEvent, group = this.#now?.group ?? 0): void {
-    const before = this.#now;
-    const tracked = reduce(before?.tracked ?? null, event);
-    const sameState = before && tracked && judge(before.tracked).state === judge(tracked).state;
-    this.#now = tracked && { tracked, group, since: sameState ? before.since : new Date().toISOString() };
-    if (JSON.stringify(this.#now) === JSON.stringify(before)) return;
-    this.table.keep(this.pane.id, this.#now && this.pane.record.private ? withoutMessages(this.#now) : this.#now);
-    this.#publish();
+  get tracked(): Tracked {
+    return this.followed.tracked;
   }
 
-  #hear(body: string): void {
-    const report = parseStatus(body);
-    if (!report || !this.pane.running) return;
-    const { job, command } = this.pane.record;
-    const program = job === 'command' ? basename(command[0] ?? '') : '';
-    const agent = ADAPTERS.find(({ app }) => app === report.app)?.id ?? report.app ?? (program || 'program');
-    this.apply({ type: 'report', report, agent }, this.pane.pty?.foreground);
+  /** Takes in an event. It is neither stored nor published before `commit`. */
+  apply(event: AgentEvent): void {
+    const before = this.tracked;
+    const ignored = whyIgnored(before, event);
+    this.followed.tracked = reduce(before, event);
+    if (!/^(facts|progress|typed|quota|conversation)$/.test(event.type) || ignored)
+      this.note(event.source, summarise(event), ignored, event.at);
+    this.emit('reduced', before);
   }
 
-  /** An agent that was typed into a shell, and then killed, cannot say that it has gone. */
-  #checkReporter(): void {
-    const now = this.#now;
-    if (now && !now.tracked.launched && now.group > 0 && !signal(-now.group, 0)) this.apply({ type: 'exited' });
+  /** Adds a line to the explanation. */
+  note(source: string, signal: string, ignored: string | null = null, at = Date.now()): void {
+    const { signals } = this.followed;
+    const last = signals.at(-1);
+    if (last?.source === source && last.signal === signal && last.ignored === ignored) return;
+    signals.push({ at: new Date(at).toISOString(), source, signal, ignored });
+    signals.splice(0, signals.length - REMEMBERED_SIGNALS);
   }
 
-  #publish(): void {
-    const now = this.#now;
-    this.pane.activity = now ? { agent: now.tracked.agent, ...judge(now.tracked), stateSince: now.since } : NO_ACTIVITY;
+  save(): void {
+    const json = JSON.stringify(this.followed);
+    if (json !== this.#saved) this.memory.save(this.followed);
+    this.#saved = json;
   }
-}
 
-function withoutMessages(activity: StoredActivity): StoredActivity {
-  const records = activity.tracked.records.map((record) => ({ ...record, message: null }));
-  return { ...activity, tracked: { ...activity.tracked, records } };
+  commit(): void {
+    if (this.pane.closed) return;
+    const { followed, tracked } = this;
+    const now = Date.now();
+    const verdict = tracked.agent === null ? null : judge(tracked, now, this.stallMs());
+    const name = verdict ? `${verdict.state} ${tracked.turn.number} ${tracked.showing?.serial}` : '';
+    if (name !== followed.state.name) followed.state = { name, since: Math.max(now, followed.state.since + 1) };
+    this.verdict = verdict;
+    clearTimeout(this.#timer);
+    if (verdict?.until) this.#timer = setTimeout(() => this.emit('due'), verdict.until - now + 1);
+
+    this.save();
+    this.pane.activity = verdict ? this.#activity(verdict) : NO_ACTIVITY;
+    this.emit('changed');
+  }
+
+  #activity({ state, reason, message }: Verdict): Activity {
+    const { agent, conversation, facts, tools, resetsAt } = this.tracked;
+    return {
+      ...{ agent, state, reason, message: message?.slice(0, MESSAGE_LENGTH) ?? null },
+      stateSince: new Date(this.followed.state.since).toISOString(),
+      resetsAt: reason === 'quota' && resetsAt ? new Date(resetsAt).toISOString() : null,
+      conversation: conversation?.id ?? null,
+      draft: this.followed.draft.length > 0,
+      facts: { ...facts, tool: tools?.at(-1)?.name ?? null },
+    };
+  }
 }

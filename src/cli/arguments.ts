@@ -29,3 +29,15 @@ export function parseStates(text: string): AgentState[] {
     return state;
   });
 }
+
+export const TIMEOUT_OPTION = [
+  '--timeout <seconds>',
+  'give up after this long, with exit status 3',
+  parseSeconds,
+] as const;
+
+export function parseDuration(text: string): number {
+  const [, amount, unit = ''] = /^(\d*\.?\d+) *([smhd])$/i.exec(text.trim()) ?? [];
+  if (!amount) throw new InvalidArgumentError('Write a number and a unit, as in 90s, 30m, 2h or 1d.');
+  return Number(amount) * { s: 1, m: 60, h: 3600, d: 86_400 }[unit.toLowerCase() as 's'];
+}

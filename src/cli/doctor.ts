@@ -1,7 +1,7 @@
 import { closeSync, statfsSync } from 'node:fs';
 import type { Connection } from '../client/connection.ts';
 import { readConfigFile } from '../platform/config/parse.ts';
-import { projectConfig, userConfig } from '../platform/config/schema.ts';
+import { projectConfig } from '../platform/config/schema.ts';
 import { instancePaths } from '../platform/paths.ts';
 import { findProgram, userShell } from '../platform/programs.ts';
 import { PROJECT_CONFIG, projectRoot } from '../platform/project.ts';
@@ -44,9 +44,10 @@ async function checkPty(): Promise<string> {
   return 'one could be opened';
 }
 
-function checkFile(file: string, schema: typeof userConfig | typeof projectConfig): string {
-  readConfigFile(file, schema);
-  return file;
+function checkProject(): string {
+  const root = projectRoot('.');
+  readConfigFile(`${root}/${PROJECT_CONFIG}`, projectConfig);
+  return root;
 }
 
 function checkDisk(folder: string): string {
@@ -69,9 +70,10 @@ async function checkServer(): Promise<Check[]> {
   const { problems } = await connection.api.server.status({});
   return [
     started,
-    ...problems
-      .filter(({ id }) => id !== 'config')
-      .map(({ id, message }): Check => ({ name: id, status: 'failed', detail: message })),
+    ...(problems.some(({ id }) => id === 'config')
+      ? []
+      : [{ name: 'config', status: 'ok', detail: instancePaths().config } as const]),
+    ...problems.map(({ id, message }): Check => ({ name: id, status: 'failed', detail: message })),
     ...agents.map(({ id, path }) => optional(`agent ${id}`, path)),
   ];
 }
@@ -83,8 +85,7 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
     await attempt('pty', checkPty),
     await attempt('shell', () => userShell(process.env)),
     optional('git', findProgram('git', process.env)),
-    await attempt('config', () => checkFile(paths.config, userConfig)),
-    await attempt('project', () => checkFile(`${projectRoot('.')}/${PROJECT_CONFIG}`, projectConfig)),
+    await attempt('project', checkProject),
     ...(await checkServer()),
     await attempt('disk', () => checkDisk(paths.state)),
   ];

@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { hasCode, messageOf } from '../protocol/errors.ts';
+import { agentCommands } from './commands/agents.ts';
 import { attachCommand } from './commands/attach.ts';
+import { inboxCommands } from './commands/inbox.ts';
 import { inputCommands } from './commands/input.ts';
 import { paneCommands } from './commands/panes.ts';
+import { promptCommands } from './commands/prompts.ts';
 import { serverCommands } from './commands/server.ts';
 import { waitCommand } from './commands/wait.ts';
 import { webCommand } from './commands/web.ts';
@@ -34,7 +37,17 @@ const program = new Command('paddock')
   })
   .enablePositionalOptions();
 
-for (const register of [webCommand, paneCommands, inputCommands, waitCommand, attachCommand, serverCommands]) {
+for (const register of [
+  webCommand,
+  paneCommands,
+  inputCommands,
+  waitCommand,
+  attachCommand,
+  promptCommands,
+  inboxCommands,
+  agentCommands,
+  serverCommands,
+]) {
   register(program);
 }
 

@@ -1,17 +1,16 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import { EXIT_UNKNOWN, type Pane } from '../protocol/pane.ts';
-import { table } from './output.ts';
+import { excerpt, localTime, table } from './output.ts';
 
-export function describeState({ exitCode, state, reason }: Pane): string {
+export function describeState({ exitCode, state, reason, resetsAt }: Pane): string {
   if (exitCode !== null) return exitCode === EXIT_UNKNOWN ? 'lost' : `exited ${exitCode}`;
+  if (resetsAt) return `${state} (${reason}, until ${localTime(resetsAt)})`;
   return reason ? `${state} (${reason})` : (state ?? 'running');
 }
 
-function describeProgram({ agent, command: [program = '', ...args] }: Pane): string {
-  const text = agent ?? [basename(program), ...args].join(' ');
-  return text.length > 32 ? `${text.slice(0, 31)}…` : text;
-}
+const describeProgram = ({ agent, command: [program = '', ...args] }: Pane) =>
+  excerpt(agent ?? [basename(program), ...args].join(' '), 32);
 
 const fromHome = (path: string) => (`${path}/`.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
 

@@ -22,13 +22,17 @@ export class Control {
     private readonly changed: () => void,
   ) {}
 
+  /** The holder, unless control has gone unused long enough to pass on. */
+  get activeHolder(): Caller | null {
+    return performance.now() - this.#usedAt < IDLE_MS ? this.holder : null;
+  }
+
   /** Makes sure that nobody else is using the pane. With `take`, it is taken from whoever is. */
   clearFor(caller: Caller, take: boolean): void {
     const { holder } = this;
     if (!holder || holder === caller) return;
-    const idleMs = performance.now() - this.#usedAt;
-    if (!take && idleMs < IDLE_MS) {
-      const wait = Math.ceil((IDLE_MS - idleMs) / 1000);
+    if (!take && this.activeHolder) {
+      const wait = Math.ceil((this.#usedAt + IDLE_MS - performance.now()) / 1000);
       throw new PaddockError(
         'control-held',
         `Control of ${this.paneName()} is held by ${holder.label}. It passes on after ${wait} s more without input, or can be taken now.`,

@@ -3,7 +3,7 @@ import { PANE_VARIABLE } from './process-tree.ts';
 
 /** Variables by which a program says "you are running inside me". A final `*` stands for any ending. */
 const MARKERS = `
-  TMUX TMUX_PANE STY WINDOW TERMCAP ZELLIJ ZELLIJ_PANE_ID ZELLIJ_SESSION_NAME HERDR_* CMUX_*
+  PADDOCK_PANE PADDOCK_REPORT* TMUX TMUX_PANE STY WINDOW TERMCAP ZELLIJ ZELLIJ_PANE_ID ZELLIJ_SESSION_NAME HERDR_* CMUX_*
 
   TERM_PROGRAM* TERM_SESSION_ID TERM_FEATURES TERMINAL_EMULATOR LC_TERMINAL* ITERM_* KITTY_* WEZTERM_* GHOSTTY_*
   ALACRITTY_* KONSOLE_* GNOME_TERMINAL_* VTE_VERSION WT_SESSION WT_PROFILE_ID WARP_* WINDOWID XTERM_VERSION
@@ -19,17 +19,21 @@ const MARKERS = `
   .trim()
   .split(/\s+/);
 
-/** A pane's environment: `base` without its parents' markers, and with Paddock's own. */
-export function paneEnvironment(base: Environment, pane: string, agentMarkers: readonly string[]): Environment {
+export function withoutMarkers(base: Environment, agentMarkers: readonly string[]): Environment {
   const patterns = [...MARKERS, ...agentMarkers];
   // This helper asks the editor window that set it, and fails without the variables that name that window.
   if (base.VSCODE_GIT_ASKPASS_MAIN) patterns.push('GIT_ASKPASS');
   // npm hands its whole configuration to a script that it runs, and version managers refuse to load with that set.
   if (base.npm_lifecycle_event) patterns.push('npm_config_*');
   const marker = new RegExp(`^(?:${patterns.join('|').replaceAll('*', '.*')})$`);
+  return Object.fromEntries(Object.entries(base).filter(([name]) => !marker.test(name)));
+}
+
+/** A pane's environment: `base` without its parents' markers, and with Paddock's own. */
+export function paneEnvironment(base: Environment, pane: string, agentMarkers: readonly string[]): Environment {
   const { PADDOCK_HOME } = process.env;
   return {
-    ...Object.fromEntries(Object.entries(base).filter(([name]) => !marker.test(name))),
+    ...withoutMarkers(base, agentMarkers),
     ...(PADDOCK_HOME && { PADDOCK_HOME }),
     TERM: 'xterm-256color',
     COLORTERM: 'truecolor',

@@ -12,7 +12,7 @@ import type { Pty } from './pty.ts';
 import { Pump, type Pumps } from './pump.ts';
 import type { PaneRecord } from './record.ts';
 import { Screen } from './screen.ts';
-import { RESET_INPUT_MODES, readEnding, WRAPPER_NOTICE } from './wrapper.ts';
+import { markHeard, RESET_INPUT_MODES, readEnding, WRAPPER_NOTICE } from './wrapper.ts';
 
 /** A pane without output or use for this long is saved in its lasting form, and parked if nobody watches it. */
 const QUIET_MS = 10_000;
@@ -31,6 +31,12 @@ export interface PaneEvents {
   recorded: [];
   /** The body of a program status sequence. */
   status: [body: string];
+  title: [title: string];
+  /** This server has started its program, or taken it over from an earlier one. */
+  started: [];
+  resumed: [];
+  /** The agent failed with what was added to its launch, and has been started without. */
+  'plain-retry': [];
   /** Bytes of output, valid only during the event. */
   output: [bytes: Buffer];
   /** A run of output has ended. */
@@ -51,6 +57,7 @@ export interface PaneParts {
   pty: Pty | null;
   pumps: Pumps;
   endingFile: string;
+  folder: string | null;
 }
 
 /** One pseudoterminal and the program in it. */
@@ -59,10 +66,14 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly screen: Screen;
   readonly control: Control;
   readonly audience: Audience;
+  /** For its files, which go when it is closed. A private pane's is in memory, or null. */
+  readonly folder: string | null;
   pty: Pty | null;
   pump: Pump | undefined;
   /** How many callers wait for its output, besides its views. */
   watchers = 0;
+  /** Counts writes of input. */
+  inputs = 0;
   closed = false;
 
   readonly #endingFile: string;
@@ -73,11 +84,13 @@ export class Pane extends EventEmitter<PaneEvents> {
   #activity = NO_ACTIVITY;
   #wrapper: ChildProcess | undefined;
   #unreadReplies = 0;
+  #heard = false;
 
-  constructor({ record, journal, pty, pumps, endingFile }: PaneParts) {
+  constructor({ record, journal, pty, pumps, endingFile, folder }: PaneParts) {
     super();
     this.setMaxListeners(0);
     this.record = record;
+    this.folder = folder;
     this.pty = pty;
     this.#endingFile = endingFile;
     this.screen = new Screen(journal, record.scheme, {
@@ -89,9 +102,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       reply: (bytes) => this.#reply(bytes),
       bell: () => this.audience.ring(),
       clipboard: (text) => this.audience.tell({ type: 'clipboard', text }, this.control.holder),
-      titleChanged: () => {
-        this.#titleTimer ??= setTimeout(() => this.#readTitle(), TITLE_MS);
-      },
+      title: (title) => this.#titleChanged(title),
     });
     this.control = new Control(
       () => record.name,
@@ -131,6 +142,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     return {
       ...{ id, name, pid, cwd, ...this.screen.size, ...this.#activity, exitCode, workspace, command, title, createdAt },
       private: this.record.private,
+      muted: this.record.muted,
       control: holder && { client: holder.id, label: holder.label },
     };
   }
@@ -158,6 +170,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       this.pump?.catchUp();
       this.#end(code ?? (signal ? 128 + constants.signals[signal] : EXIT_UNKNOWN));
     });
+    this.emit('started');
     this.change({ pid: wrapper.pid ?? 0 });
   }
 
@@ -167,6 +180,13 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.pump?.catchUp();
     if (this.pty) this.#readEnding();
     else this.#end(EXIT_UNKNOWN);
+    this.emit('resumed');
+  }
+
+  /** The agent is up, so a failure from now on is its own, and no reason to start it again. */
+  heard(): void {
+    if (!this.#heard && this.record.job === 'agent') markHeard(this.#endingFile);
+    this.#heard = true;
   }
 
   change(fields: Partial<PaneRecord>): void {
@@ -189,6 +209,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** Sends input. Checking the right to is the caller's job. */
   write(bytes: Uint8Array): void {
+    this.inputs++;
     this.pty?.write(bytes);
     this.pump?.typed();
     this.emit('typed', bytes);
@@ -244,7 +265,6 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   #rest(): void {
     if (this.screen.parked) return;
-    this.#readTitle();
     this.emit('recorded');
     const unwatched = this.audience.viewers.size === 0 && this.watchers === 0;
     const saved = this.screen.rest({ park: unwatched });
@@ -252,13 +272,13 @@ export class Pane extends EventEmitter<PaneEvents> {
     else if (!saved && !this.record.private) this.#quiet.refresh();
   }
 
-  #readTitle(): void {
-    clearTimeout(this.#titleTimer);
-    this.#titleTimer = undefined;
-    const title = printable(this.screen.engine.title.slice(0, TITLE_LENGTH)).trim();
-    if (title === this.record.title) return;
-    this.record.title = title;
-    this.emit('changed');
+  #titleChanged(title: string): void {
+    this.record.title = printable(title.slice(0, TITLE_LENGTH)).trim();
+    this.#titleTimer ??= setTimeout(() => {
+      this.#titleTimer = undefined;
+      this.emit('changed');
+    }, TITLE_MS);
+    this.emit('title', title);
   }
 
   #controlChanged(): void {
@@ -284,6 +304,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   #readEnding(): void {
     const ending = readEnding(this.#endingFile);
+    if (ending?.ended === 'plain') this.emit('plain-retry');
     if (ending?.ended === 'exit') this.#end(ending.code);
     if (ending?.ended !== 'agent' || this.record.job !== 'agent') return;
     this.pty?.discardInput();

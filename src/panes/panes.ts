@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { closeSync, constants, openSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import { openPty, sessionLeader } from '../platform/syscalls.ts';
 import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
@@ -19,7 +21,7 @@ import { endTrees } from './process-tree.ts';
 import { Pty } from './pty.ts';
 import { Pumps } from './pump.ts';
 import { DEFAULT_SIZE, forDisk, type PaneRecord } from './record.ts';
-import { type Program, spawnWrapped } from './wrapper.ts';
+import { type Program, spawnWrapped, writeEnrichedScript } from './wrapper.ts';
 
 /** Wasm memory goes back to the system only when it is collected, and an idle server would never get to that. */
 const COLLECT_MS = 1000;
@@ -29,6 +31,8 @@ export interface NewPane extends Program, Pick<PaneRecord, 'workspace' | 'job' |
   size: Size | undefined;
   /** What is shown and stored as its command. */
   shownCommand: string[];
+  /** Given a folder of its own, the same command with more added to it. */
+  enrich?: (folder: string) => Pick<Program, 'command' | 'env'> | null;
 }
 
 export interface PanesParts {
@@ -38,6 +42,8 @@ export interface PanesParts {
   custody: Custody;
   folders: PaneFolders;
   agentMarkers: readonly string[];
+  /** More for the environment of a pane with this folder. */
+  variablesFor(folder: string): Environment;
 }
 
 /** All the panes of this host. */
@@ -84,7 +90,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   }
 
   create(spec: NewPane): Pane {
-    const { table, custody, folders, agentMarkers } = this.parts;
+    const { table, custody, folders, agentMarkers, variablesFor } = this.parts;
     if (this.#panes.size >= LIMITS.panes) {
       throw new PaddockError('limit', 'This server has reached its limit of 1,000 panes. Stop some first.');
     }
@@ -105,8 +111,11 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       pane = this.#add(record, master, spec.size ?? DEFAULT_SIZE);
       slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
       custody.hold(record.id, master);
-      const env = paneEnvironment(spec.env, record.id, agentMarkers);
-      const wrapper = spawnWrapped({ ...spec, env }, { slave, slavePath }, folders.endingFile(record));
+      const { folder } = pane;
+      const env = { ...paneEnvironment(spec.env, record.id, agentMarkers), ...(folder && variablesFor(folder)) };
+      const added = folder && spec.enrich?.(join(folder, 'launch'));
+      const enriched = added ? writeEnrichedScript(join(folder, 'launch.sh'), added) : undefined;
+      const wrapper = spawnWrapped({ ...spec, env, enriched }, { slave, slavePath }, folders.endingFile(record));
       wrapper.on('error', () => {});
       if (wrapper.pid === undefined) throw new Error(`no process could be started in ${cwd}`);
       pane.started(wrapper);
@@ -153,7 +162,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   #newRecord(id: string, fields: Pick<PaneRecord, 'cwd' | 'workspace'> & Partial<PaneRecord>): PaneRecord {
     return {
       ...{ id, pid: 0, command: [], job: 'command', launched: null, title: '', scheme: 'dark', exitCode: null },
-      ...{ sizePinned: false, private: false, stopping: false, createdAt: new Date().toISOString() },
+      ...{ sizePinned: false, private: false, muted: false, stopping: false, createdAt: new Date().toISOString() },
       ...fields,
       name: fields.name ?? this.#freshName(),
     };
@@ -176,9 +185,11 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
 
   #add(record: PaneRecord, master: number | undefined, size: Size): Pane {
     const { table, feed, custody, folders } = this.parts;
+    const folder = folders.journal(record);
     const pane = new Pane({
       record,
-      journal: new Journal(folders.journal(record), size, (failure) => this.#reportSaving(record.id, failure)),
+      folder,
+      journal: new Journal(folder, size, (failure) => this.#reportSaving(record.id, failure)),
       pty: master === undefined ? null : new Pty(master),
       pumps: this.#pumps,
       endingFile: folders.endingFile(record),

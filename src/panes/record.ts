@@ -15,11 +15,19 @@ export interface PaneRecord {
   /** What runs in the foreground: an agent that a shell will follow, the user's shell, or a plain command. */
   job: 'agent' | 'shell' | 'command';
   /** The agent that it was started with, and the adapter's non-secret variables, which say where that keeps its files. */
-  launched: { agent: string; variables: Record<string, string> } | null;
+  launched: {
+    agent: string;
+    adapter: string;
+    variables: Record<string, string>;
+    reporting: boolean;
+    /** If the launch chose it. */
+    conversation?: string;
+  } | null;
   title: string;
   scheme: ColorScheme;
   sizePinned: boolean;
   private: boolean;
+  muted: boolean;
   createdAt: string;
   exitCode: number | null;
   /** Set before its processes are signalled, so that another server finishes the job. */

@@ -14,7 +14,8 @@ const FRAME_TIMEOUT_MS = 1000;
 /** The landing is emptied when less than one read of a pty would fit. */
 const LEAST_ROOM = 4096;
 
-export interface ScreenListener extends Effects {
+export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
+  title(title: string): void;
   /** Output that the engine has just taken in. The bytes are valid only during the call. */
   output(bytes: Buffer): void;
   /** The body of a program status sequence. */
@@ -28,6 +29,8 @@ export class Screen {
   #size: Size;
   /** Replies wait until their query is marked as acted on, so that no later server answers it again. */
   #replies: Buffer[] = [];
+  /** Titles wait until the engine has returned, since their listeners may use it. */
+  #titles: string[] = [];
   readonly #effects: Effects;
   #frameWaiters: (() => void)[] = [];
   #frameTimer: NodeJS.Timeout | undefined;
@@ -38,7 +41,11 @@ export class Screen {
     private readonly listener: ScreenListener,
   ) {
     this.#size = journal.size;
-    this.#effects = { ...listener, reply: (bytes) => this.#replies.push(bytes) };
+    this.#effects = {
+      ...listener,
+      reply: (bytes) => this.#replies.push(bytes),
+      titleChanged: () => this.#titles.push(this.engine.title),
+    };
   }
 
   get size(): Size {
@@ -169,6 +176,7 @@ export class Screen {
       this.#use(this.journal.restore());
     }
     this.listener.output(bytes);
+    if (this.#titles.length > 0) for (const title of this.#titles.splice(0)) this.listener.title(title);
   }
 
   #endFrame(): void {

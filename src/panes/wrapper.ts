@@ -2,7 +2,8 @@
 // ended, since a server that started later is not its parent and could not find out.
 
 import { type ChildProcess, spawn } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFile, writeFileSync } from 'node:fs';
+import { join, quote } from 'shlex';
 import type { Environment } from '../platform/programs.ts';
 
 /** The body of the status sequence by which the wrapper says, in order with the output, that its file has changed. */
@@ -18,14 +19,20 @@ const RESET_TERMINAL =
   `\x1b[<99u\x1b7\x1b[?1049l${RESET_INPUT_MODES}\x1b7\x1b[r\x1b8` +
   '\x1b[?1l\x1b>\x1b[?2004l\x1b[?7h\x1b[4l\x1b(B\x0f\x1b]8;;\x1b\\\x1b[0m\x1b[0 q\x1b]2;\x07';
 
+/** Beside the wrapper's file, once the agent has reported or been typed into. */
+const HEARD = '.heard';
+
+/** A CLI that rejects what was added to its launch does so within this time. */
+const REJECTION_SECONDS = 15;
+
 const forPrintf = (text: string) =>
   text.replace(/[\0-\x1f\\]/g, (character) => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`);
 
 // Its variables have a prefix, because assigning to one that the user exported would pass the new value on.
 const SCRIPT = `
 exec <>"$1" >&0 2>&0
-paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4
-shift 4
+paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4 paddock_enriched=$5
+shift 5
 command -p stty -ixon iutf8
 set -m
 exec 2>/dev/null
@@ -41,7 +48,20 @@ note() {
   printf '\\033]7501;${WRAPPER_NOTICE}\\007'
 }
 [ -z "$paddock_shell" ] || paddock_tty=$(command -p stty -g)
-run "$@"
+if [ -n "$paddock_enriched" ]; then
+  paddock_began=$(command -p date +%s)
+  run /bin/sh "$paddock_enriched"
+  # It failed at once, unheard and untouched, so it did nothing that would now be done twice.
+  if [ $paddock_code -gt 0 -a $paddock_code -lt 128 -a ! -e "$paddock_file${HEARD}" ] &&
+    [ $(($(command -p date +%s) - paddock_began)) -lt ${REJECTION_SECONDS} ]; then
+    command -p stty "$paddock_tty"
+    echo 'Paddock: starting it again without status hooks.'
+    note plain
+    run "$@"
+  fi
+else
+  run "$@"
+fi
 if [ -n "$paddock_shell" ]; then
   printf '${forPrintf(RESET_TERMINAL)}'
   note agent
@@ -59,6 +79,8 @@ export interface Program {
   env: Environment;
   /** The shell that takes over when `command` ends, with its flags. Without one, the pane ends. */
   fallback?: string[];
+  /** A script that runs `command` with more added to it. Should that fail at once, `command` runs as it is. */
+  enriched?: string | undefined;
 }
 
 /** `slave` is an open descriptor of `slavePath`. The wrapper opens the path again to make it its controlling terminal. */
@@ -66,7 +88,17 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
   // Writing over blanks needs no new block, so it works on a full disk.
   writeFileSync(file, ' '.repeat(16), { mode: 0o600 });
   const [shell = '', ...flags] = program.fallback ?? [];
-  const args = ['-c', SCRIPT, 'paddock', tty.slavePath, file, shell, flags.join(' '), ...program.command];
+  const args = [
+    '-c',
+    SCRIPT,
+    'paddock',
+    tty.slavePath,
+    file,
+    shell,
+    flags.join(' '),
+    program.enriched ?? '',
+    ...program.command,
+  ];
   const child = spawn('/bin/sh', args, {
     cwd: program.cwd,
     env: program.env,
@@ -77,11 +109,24 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
   return child;
 }
 
-/** What has ended so far: the agent, with the shell now running, or the whole pane. */
-export function readEnding(file: string): { ended: 'agent' | 'exit'; code: number } | null {
+export function writeEnrichedScript(path: string, { command, env }: Pick<Program, 'command' | 'env'>): string {
+  const exports = Object.entries(env).map(([name, value]) => `export ${name}=${quote(value)}\n`);
+  // It holds the first prompt, and perhaps the user's secrets.
+  writeFileSync(path, `command -p rm "$0"\n${exports.join('')}exec ${join(command)}\n`, { mode: 0o600 });
+  return path;
+}
+
+export function markHeard(file: string): void {
+  writeFile(file + HEARD, '', { mode: 0o600 }, () => {});
+}
+
+type Ended = 'plain' | 'agent' | 'exit';
+
+/** What has ended so far: the enriched launch, the agent, with the shell now running, or the whole pane. */
+export function readEnding(file: string): { ended: Ended; code: number } | null {
   try {
-    const [, ended, code] = /^(agent|exit) (\d+)/.exec(readFileSync(file, 'latin1')) ?? [];
-    return ended ? { ended: ended as 'agent' | 'exit', code: Number(code) } : null;
+    const [, ended, code] = /^(plain|agent|exit) (\d+)/.exec(readFileSync(file, 'latin1')) ?? [];
+    return ended ? { ended: ended as Ended, code: Number(code) } : null;
   } catch {
     return null;
   }

@@ -11,6 +11,7 @@ export interface Paths {
   database: string;
   builds: string;
   panes: string;
+  integrations: string;
 }
 
 function xdg(variable: string, fallback: string): string {
@@ -31,6 +32,7 @@ export function instancePaths(): Paths {
     database: join(state, 'paddock.db'),
     builds: join(state, 'builds'),
     panes: join(state, 'panes'),
+    integrations: join(state, 'integrations'),
   };
 }
 

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { hasCode } from '../protocol/errors.ts';
 
 export interface ProcessInfo {
@@ -10,12 +11,15 @@ export interface ProcessInfo {
   session: number;
   /** With `pid`, names one process for good, since pids are reused. */
   started: string;
+  /** The same in milliseconds since the epoch, which is not exact. */
+  startedAt: number;
   name: string;
 }
 
 interface ProcessTable {
   all(): ProcessInfo[];
   one(pid: number): ProcessInfo | undefined;
+  arguments(pid: number): string[];
   /** A variable of the environment that a process started with. */
   variable(pid: number, name: string): string | undefined;
 }
@@ -28,6 +32,8 @@ function orNothing(read: () => string): string {
     return '';
   }
 }
+
+const CLOCK_TICKS = 100;
 
 const procFile = (pid: number, file: string) => orNothing(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
 
@@ -45,9 +51,11 @@ const linux: ProcessTable = {
       group: Number(group),
       session: Number(session),
       started: `${rest[15]}`,
+      startedAt: Date.now() - 1000 * (uptime() - Number(rest[15]) / CLOCK_TICKS),
       name,
     };
   },
+  arguments: (pid) => procFile(pid, 'cmdline').split('\0').filter(Boolean),
   variable: (pid, name) =>
     procFile(pid, 'environ')
       .split('\0')
@@ -66,6 +74,7 @@ function listWithPs(...selection: string[]): ProcessInfo[] {
       group: Number(group),
       session: 0,
       started,
+      startedAt: Date.parse(started),
       name,
     }),
   );
@@ -74,6 +83,7 @@ function listWithPs(...selection: string[]): ProcessInfo[] {
 const darwin: ProcessTable = {
   all: () => listWithPs('-x'),
   one: (pid) => listWithPs('-p', `${pid}`)[0],
+  arguments: (pid) => ps('-ww', '-o', 'command=', '-p', `${pid}`).trim().split(' '),
   variable: (pid, name) => new RegExp(` ${name}=(\\S*)`).exec(ps('-Eww', '-o', 'command=', '-p', `${pid}`))?.[1],
 };
 
@@ -91,4 +101,11 @@ export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
 /** The process, its parent, and so on up. */
 export function* ancestry(pid: number): Generator<ProcessInfo> {
   for (let info = processes.one(pid); info; info = processes.one(info.parent)) yield info;
+}
+
+export function descendants(pid: number): ProcessInfo[] {
+  const all = processes.all();
+  const found = all.filter(({ parent }) => parent === pid);
+  for (const child of found) found.push(...all.filter(({ parent }) => parent === child.pid));
+  return found;
 }

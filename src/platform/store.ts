@@ -5,10 +5,13 @@ import { messageOf } from '../protocol/errors.ts';
 const records = (...tables: TableName[]) =>
   tables.map((table) => `CREATE TABLE ${table} (id TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`).join('');
 
-type TableName = 'facts' | 'panes' | 'workspaces' | 'credentials' | 'activity';
+type TableName =
+  'facts' | 'panes' | 'workspaces' | 'credentials' | 'activity' | 'catalogs' | 'snoozes' | 'prompts' | 'answers';
 
 // Append only. A migration may add but not change or drop, since the build before it serves again if a new one fails.
-const MIGRATIONS = [records('facts', 'panes', 'workspaces', 'credentials', 'activity')];
+const MIGRATIONS = [
+  records('facts', 'panes', 'workspaces', 'credentials', 'activity', 'catalogs', 'snoozes', 'prompts', 'answers'),
+];
 
 const RETRY_MS = 5000;
 
@@ -20,6 +23,8 @@ export interface Table<T> {
   put(id: string, value: T | null): void;
   /** Like `put`, for what has already happened: a failure is reported and tried again. */
   keep(id: string, value: T | null): void;
+  /** Deletes all but the newest records. */
+  trim(count: number): void;
 }
 
 export class Store {
@@ -58,6 +63,13 @@ export class Store {
       all: () => all.all().map(parse),
       get: (id) => one.all(id).map(parse)[0],
       put,
+      trim: (count) => {
+        this.#unsaved.set(name, () => {
+          prepare(`DELETE FROM ${name} WHERE rowid <= (SELECT max(rowid) FROM ${name}) - ?`).run(count);
+          this.#unsaved.delete(name);
+        });
+        this.#save();
+      },
       keep: (id, value) => {
         this.#unsaved.set(`${name}/${id}`, () => put(id, value));
         this.#save();

@@ -4,6 +4,10 @@ export type ErrorCode =
   | 'limit'
   | 'refused'
   | 'control-held'
+  /** What an answer named is no longer open. Nothing was sent. */
+  | 'stale'
+  /** Input was sent, and the agent gave no sign of taking it. It is not sent again. */
+  | 'unconfirmed'
   | 'timeout'
   /** The link dropped before an answer came, so the call may or may not have run. */
   | 'disconnected'

@@ -7,6 +7,30 @@ export interface Size {
   rows: number;
 }
 
+/** What is known of an agent's conversation. What is not known is null. */
+export interface Facts {
+  model: string | null;
+  /** In tokens. */
+  contextUsed: number | null;
+  contextWindow: number | null;
+  costUsd: number | null;
+  /** Its permission mode, in its own word. */
+  mode: string | null;
+  plan: { done: number; total: number } | null;
+  /** The tool that is running. */
+  tool: string | null;
+}
+
+export const NO_FACTS: Facts = {
+  model: null,
+  contextUsed: null,
+  contextWindow: null,
+  costUsd: null,
+  mode: null,
+  plan: null,
+  tool: null,
+};
+
 /** What the agent in a pane is doing. All of it is null for a program that reports nothing. */
 export interface Activity {
   agent: string | null;
@@ -15,9 +39,26 @@ export interface Activity {
   /** The agent's own words about its state. Untrusted text. */
   message: string | null;
   stateSince: string | null;
+  /** With the reason `quota`, when that resets, where known. */
+  resetsAt: string | null;
+  /** The agent's own id for its conversation. */
+  conversation: string | null;
+  /** Whether a person may have text in its prompt box. */
+  draft: boolean | null;
+  facts: Facts | null;
 }
 
-export const NO_ACTIVITY: Activity = { agent: null, state: null, reason: null, message: null, stateSince: null };
+export const NO_ACTIVITY: Activity = {
+  agent: null,
+  state: null,
+  reason: null,
+  message: null,
+  stateSince: null,
+  resetsAt: null,
+  conversation: null,
+  draft: null,
+  facts: null,
+};
 
 /** The exit code of a pane whose program ended unobserved, as when the machine lost power. */
 export const EXIT_UNKNOWN = -1;
@@ -34,6 +75,8 @@ export interface Pane extends Size, Activity {
   title: string;
   exitCode: number | null;
   private: boolean;
+  /** A muted pane raises no alert. */
+  muted: boolean;
   createdAt: string;
   control: { client: string; label: string } | null;
 }

@@ -1,3 +1,4 @@
+import type { InboxItem, QueuedPrompt } from './inbox.ts';
 import type { Pane } from './pane.ts';
 
 export interface Workspace {
@@ -19,13 +20,15 @@ export interface Records {
   panes: Pane;
   workspaces: Workspace;
   problems: Problem;
+  inbox: InboxItem;
+  prompts: QueuedPrompt;
 }
 
 export type Collection = keyof Records;
 export type State = { readonly [C in Collection]: Readonly<Record<string, Records[C]>> };
 export type Change = { [C in Collection]: { collection: C; id: string; value: Records[C] | null } }[Collection];
 
-export const EMPTY_STATE: State = { panes: {}, workspaces: {}, problems: {} };
+export const EMPTY_STATE: State = { panes: {}, workspaces: {}, problems: {}, inbox: {}, prompts: {} };
 
 /** Records and collections that did not change keep their identity, so a view can skip them. */
 export function applyChanges(state: State, changes: readonly Change[]): State {

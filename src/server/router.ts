@@ -12,9 +12,30 @@ import type { WebAccess } from './web/access.ts';
 const api = implement(contract).$context<{ session: Session }>();
 
 function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) {
-  const { panes, agents, workspaces } = services;
+  const { panes, agents, cliTools, inbox, prompts, answers, workspaces, feed } = services;
   return api.router({
-    agents: { list: api.agents.list.handler(() => agents.list()) },
+    agents: {
+      list: api.agents.list.handler(() => agents.list()),
+      models: api.agents.models.handler(({ input }) => cliTools.models(agents.profile(input.agent), input.refresh)),
+      explain: api.agents.explain.handler(({ input }) => agents.explain(input.pane)),
+      integrate: api.agents.integrate.handler(({ input, context }) => {
+        if (input.action !== 'show') context.session.assertPerson("change an agent's hooks");
+        return cliTools.integrate(agents.profile(input.agent), input.action);
+      }),
+    },
+    inbox: {
+      list: api.inbox.list.handler(() => inbox.list()),
+      answer: api.inbox.answer.handler(({ input, context }) => answers.answer(context.session, input.id, input.answer)),
+      snooze: api.inbox.snooze.handler(({ input }) => inbox.snooze(input.id, input.seconds)),
+      mute: api.inbox.mute.handler(({ input }) => inbox.mute(input.pane, input.muted)),
+      log: api.inbox.log.handler(() => answers.log()),
+    },
+    prompts: {
+      submit: api.prompts.submit.handler(({ input, context }) => prompts.submit(context.session, input)),
+      wait: api.prompts.wait.handler(({ input, context }) => prompts.wait(input.ticket, context.session.signal)),
+      list: api.prompts.list.handler(() => Object.values(feed.state.prompts)),
+      cancel: api.prompts.cancel.handler(({ input }) => prompts.cancel(input.ticket)),
+    },
     panes: {
       list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
       get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
@@ -33,7 +54,7 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
       wait: api.panes.wait.handler(({ input, context }) =>
         waitFor(panes.find(input.pane), input.until, context.session.signal),
       ),
-      seen: api.panes.seen.handler(({ input }) => agents.seen(panes.find(input.pane))),
+      seen: api.panes.seen.handler(({ input }) => agents.seen(input.pane)),
       takeControl: api.panes.takeControl.handler(({ input, context }) =>
         panes.find(input.pane).control.take(context.session, input.take),
       ),

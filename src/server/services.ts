@@ -1,5 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { AGENT_MARKERS, Agents } from '../agents/agents.ts';
+import { AGENT_MARKERS } from '../agents/adapters.ts';
+import { Agents } from '../agents/agents.ts';
+import { CliTools } from '../agents/cli-tools.ts';
+import { reportsFolder } from '../agents/listener.ts';
+import { checkedConfig } from '../agents/profiles.ts';
+import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
+import { Answers } from '../inbox/answers.ts';
+import { Inbox } from '../inbox/inbox.ts';
+import { Prompts } from '../inbox/prompts.ts';
 import { Custody } from '../panes/custody.ts';
 import { PaneFolders } from '../panes/folders.ts';
 import { Panes } from '../panes/panes.ts';
@@ -22,13 +30,40 @@ export function createServices(paths: Paths, inherited: string[]) {
   const facts = store.table<unknown>('facts');
   if (!facts.get('host')) facts.put('host', randomBytes(8).toString('hex'));
 
-  const settings = new Settings(paths.config, facts, reporter('config'));
+  const settings = new Settings(paths.config, checkedConfig, facts, reporter('config'));
   const login = new LoginEnvironment(process.env as Environment, reporter('login'));
   const folders = new PaneFolders(paths.panes);
-  const panes = new Panes({ table: store.table('panes'), facts, feed, custody, folders, agentMarkers: AGENT_MARKERS });
-  const agents = new Agents(panes, store.table('activity'), login);
+  const panes = new Panes({
+    table: store.table('panes'),
+    facts,
+    feed,
+    custody,
+    folders,
+    agentMarkers: AGENT_MARKERS,
+    variablesFor: (folder) => ({ [REPORTS_VARIABLE]: reportsFolder(folder) }),
+  });
+  const agents = new Agents(panes, store.table('activity'), settings, login);
+  const cliTools = new CliTools(login, store.table('catalogs'), paths.integrations);
+  const inbox = new Inbox(panes, agents, feed, store.table('snoozes'));
+  const prompts = new Prompts(agents, feed, store.table('prompts'));
+  const answers = new Answers(agents, prompts, store.table('answers'));
   const workspaces = new Workspaces(store.table('workspaces'), feed, panes);
   panes.adopt((path) => workspaces.open(path).id);
 
-  return { host: String(facts.get('host')), feed, custody, store, facts, settings, login, panes, agents, workspaces };
+  return {
+    host: String(facts.get('host')),
+    feed,
+    custody,
+    store,
+    facts,
+    settings,
+    login,
+    panes,
+    agents,
+    cliTools,
+    inbox,
+    prompts,
+    answers,
+    workspaces,
+  };
 }

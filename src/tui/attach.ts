@@ -1,11 +1,11 @@
 import type { Client } from '../client/client.ts';
 import type { View } from '../client/view.ts';
 import { messageOf } from '../protocol/errors.ts';
+import type { Input } from '../protocol/input-decoder.ts';
 import { type InputModes, NO_INPUT_MODES } from '../protocol/input-modes.ts';
 import { PASTE_TOO_LARGE } from '../protocol/limits.ts';
 import type { ViewEvent } from '../protocol/messages.ts';
 import { printable } from '../protocol/text.ts';
-import type { Input } from './input-decoder.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 
 const PREFIX = 'C-g';

@@ -1,7 +1,7 @@
+import { type Input, InputDecoder } from '../protocol/input-decoder.ts';
 import { BRACKETED_PASTE, type InputModes, NO_INPUT_MODES, switchInputModes } from '../protocol/input-modes.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Size } from '../protocol/pane.ts';
-import { type Input, InputDecoder } from './input-decoder.ts';
 
 /** How long the rest of a sequence may take to arrive before its first byte counts as the Escape key. */
 const ESCAPE_MS = 10;

@@ -1,4 +1,5 @@
-import type { Agents } from '../agents/agents.ts';
+import { prepareLaunch } from '../agents/launch.ts';
+import { findProfile } from '../agents/profiles.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { Panes } from '../panes/panes.ts';
 import type { Config } from '../platform/config/schema.ts';
@@ -13,7 +14,6 @@ import type { Workspaces } from './workspaces.ts';
 
 export interface LauncherParts {
   panes: Panes;
-  agents: Agents;
   workspaces: Workspaces;
   settings: Settings;
   login: LoginEnvironment;
@@ -34,7 +34,7 @@ function assertRunnable(program: string, env: Environment, cwd: string): void {
 
 /** Starts a pane in a workspace: an agent, a command or the user's shell. */
 export async function launch(parts: LauncherParts, request: Launch): Promise<Pane> {
-  const { panes, agents, workspaces, settings, login } = parts;
+  const { panes, workspaces, settings, login } = parts;
   const { agent, args, name, size, scheme } = request;
   if (agent === undefined && (request.model !== undefined || request.prompt !== undefined)) {
     throw new PaddockError('invalid', 'A model or a prompt needs an agent. Add --agent.');
@@ -54,7 +54,7 @@ export async function launch(parts: LauncherParts, request: Launch): Promise<Pan
   });
 
   if (agent !== undefined) {
-    const prepared = await agents.prepare(request, env, config);
+    const prepared = await prepareLaunch(findProfile(agent, config), request, { env, login });
     return panes.create({ ...common(), ...prepared, job: 'agent', fallback: shell });
   }
   const command = args.length > 0 ? args : shell;

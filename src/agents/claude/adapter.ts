@@ -1,23 +1,57 @@
 import { type Adapter, usualArguments } from '../adapter.ts';
+import { list, text } from '../signals/payload.ts';
+import { answer } from './answer.ts';
+import { inject } from './inject.ts';
+import { fromHook, fromLog } from './signals.ts';
+
+const WITHOUT_EFFECTS = ['--no-session-persistence', '--strict-mcp-config', '--settings', '{"disableAllHooks":true}'];
 
 export const claude: Adapter = {
   id: 'claude',
   name: 'Claude Code',
   command: 'claude',
+  tested: '2.1.358',
+  capabilities: {
+    states: ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'],
+    answers: ['allow', 'allow-conversation', 'deny', 'option', 'text'],
+    ...{
+      modelFlag: true,
+      firstPrompt: true,
+      history: true,
+      resume: true,
+      fork: true,
+      quota: true,
+      mcp: true,
+      oneShot: true,
+    },
+  },
   app: 'claude-code',
   markers: [
-    'CLAUDECODE',
-    'CLAUDE_PID',
-    'CLAUDE_PROJECT_DIR',
-    'CLAUDE_ENV_FILE',
-    'CLAUDE_AGENT_SDK_VERSION',
-    'CLAUDE_CODE_ENTRYPOINT',
-    'CLAUDE_CODE_EXECPATH',
-    'CLAUDE_CODE_SSE_PORT',
-    'CLAUDE_CODE_SESSION_*',
-    'CLAUDE_CODE_CHILD_SESSION',
-    'CLAUDE_CODE_MESSAGING_*',
+    ...['CLAUDECODE', 'CLAUDE_PID', 'CLAUDE_PROJECT_DIR', 'CLAUDE_ENV_FILE', 'CLAUDE_AGENT_SDK_VERSION'],
+    ...['CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_EXECPATH', 'CLAUDE_CODE_SSE_PORT', 'CLAUDE_CODE_SESSION_*'],
+    ...['CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_MESSAGING_*'],
   ],
   homeVariables: ['CLAUDE_CONFIG_DIR'],
+  restoresPrompt: true,
   arguments: usualArguments,
+  inject,
+  fromHook,
+  fromLog,
+  answer,
+
+  async listModels(run) {
+    const request = { type: 'control_request', request_id: '1', request: { subtype: 'initialize' } };
+    const response = /^.*"control_response".*(?=\n)/m;
+    const output = await run(
+      ['-p', '--input-format=stream-json', '--output-format=stream-json', '--verbose', ...WITHOUT_EFFECTS],
+      {
+        input: `${JSON.stringify(request)}\n`,
+        until: response,
+      },
+    );
+    return list(JSON.parse(response.exec(output)?.[0] ?? '{}'), 'response.response.models').flatMap((model) => {
+      const id = text(model, 'value');
+      return id ? { id, name: text(model, 'displayName') ?? id } : [];
+    });
+  },
 };

@@ -1,13 +1,86 @@
+import { createHash } from 'node:crypto';
 import { type Adapter, usualArguments } from '../adapter.ts';
+import { hookCommand } from '../signals/hooks.ts';
+import { list, text } from '../signals/payload.ts';
+import { fromHook, fromLog } from './signals.ts';
+
+const EVENTS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'Stop',
+  'Interrupt',
+];
+
+/** The longest that Codex allows some of them. */
+const TIMEOUT_S = 3;
+
+/** Each hook comes with a hash that trusts just it, for just this launch. */
+function hookFlags(): string[] {
+  const hooks = EVENTS.map((event) => {
+    const name = event.replace(/\B(?=[A-Z])/g, '_').toLowerCase();
+    const command = hookCommand('codex', event);
+    // Codex hashes this with its keys sorted.
+    const identity = { event_name: name, hooks: [{ async: false, command, timeout: TIMEOUT_S, type: 'command' }] };
+    const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
+    return {
+      setting: `hooks.${event}=[{hooks=[{type="command",command=${JSON.stringify(command)},timeout=${TIMEOUT_S}}]}]`,
+      trust: `"/<session-flags>/config.toml:${name}:0:0"={trusted_hash="sha256:${hash}"}`,
+    };
+  });
+  const settings = [...hooks.map(({ setting }) => setting), `hooks.state={${hooks.map(({ trust }) => trust)}}`];
+  return settings.flatMap((setting) => ['-c', setting]);
+}
 
 export const codex: Adapter = {
   id: 'codex',
   name: 'Codex',
   command: 'codex',
+  tested: '0.177.4',
+  capabilities: {
+    states: ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'],
+    answers: ['allow', 'deny', 'option'],
+    ...{
+      modelFlag: true,
+      firstPrompt: true,
+      history: true,
+      resume: true,
+      fork: true,
+      quota: true,
+      mcp: true,
+      oneShot: true,
+    },
+  },
   app: 'codex',
   markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX*', 'CODEX_CI', 'CODEX_MANAGED_*'],
   homeVariables: ['CODEX_HOME'],
-  // Its shared background server would belong to the first pane that started it, and end when that pane is stopped.
-  arguments: (request) =>
-    usualArguments({ ...request, flags: ['--no-daemon', ...request.flags.filter((flag) => flag !== '--no-daemon')] }),
+  arguments: usualArguments,
+
+  inject({ flags }) {
+    // Its shared background server would belong to the first pane that started it, and end when that pane is stopped.
+    const embedded = flags.includes('--no-daemon') ? [] : ['--no-daemon'];
+    // Hooks that the user passes as flags would replace these, or be replaced.
+    const ownHooks = flags.some((flag) => /(^|=|^-c)hooks[.=]/.test(flag));
+    return { flags: [...embedded, ...(ownHooks ? [] : hookFlags()), ...flags] };
+  },
+  fromHook,
+  fromLog,
+
+  // Its prompt does not show while a hook waits, so answers go by keys.
+  answer({ ask }, answer) {
+    if (!ask) return null;
+    if (answer.type === 'deny' && !answer.reason) return { keys: ['Escape'] };
+    if (answer.type === 'option' && ask.kind === 'question' && answer.index < 9)
+      return { keys: [`${answer.index + 1}`] };
+    return answer.type === 'allow' && (ask.tool === 'Bash' || ask.tool === 'apply_patch') ? { keys: ['y'] } : null;
+  },
+
+  async listModels(run) {
+    return list(JSON.parse(await run(['debug', 'models'])), 'models').flatMap((model) => {
+      const id = text(model, 'slug');
+      return id && text(model, 'visibility') !== 'hide' ? { id, name: text(model, 'display_name') ?? id } : [];
+    });
+  },
 };

@@ -1,27 +1,7 @@
 import type { Command } from 'commander';
-import { hasCode, PaddockError } from '../../protocol/errors.ts';
-import { LIMITS, PASTE_TOO_LARGE } from '../../protocol/limits.ts';
 import { PANE_HELP, TAKE_OPTION } from '../arguments.ts';
 import { connect } from '../connect.ts';
-
-async function readStdin(): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of process.stdin) {
-    length += chunk.length;
-    if (length > LIMITS.pasteBytes) throw new PaddockError('limit', PASTE_TOO_LARGE);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-function explainUncertainty(error: unknown): never {
-  if (!hasCode(error, 'disconnected')) throw error;
-  throw new PaddockError(
-    'disconnected',
-    'The server went away before it confirmed this input, and it was not sent again. `paddock read` shows whether it arrived.',
-  );
-}
+import { explainUncertainty, textArgument } from '../sending.ts';
 
 export function inputCommands(program: Command): void {
   program
@@ -33,7 +13,7 @@ export function inputCommands(program: Command): void {
     .option('--enter', 'press Enter after it')
     .option(...TAKE_OPTION)
     .action(async (pane: string, text: string, { enter, take }) => {
-      const bytes = text === '-' ? await readStdin() : Buffer.from(text);
+      const bytes = await textArgument(text);
       await (await connect()).api.panes.send({ pane, bytes, enter, take }).catch(explainUncertainty);
     });
 

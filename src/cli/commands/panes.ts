@@ -13,7 +13,7 @@ export function paneCommands(program: Command): void {
     .description("Starts a pane with this command's environment, and prints its name.")
     .usage('[options] [-- ARGS...]')
     .argument('[args...]', 'the command (default: your shell), or with --agent extra flags for the agent')
-    .option('--agent <id>', 'start an agent; `paddock doctor` lists them')
+    .option('--agent <id>', 'start an agent; `paddock agents` lists them')
     .option('--prompt <text>', "the agent's first prompt")
     .option('--model <model>', "the agent's model")
     .option('--name <name>', "the pane's name (default: a fresh one)")

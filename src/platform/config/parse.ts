@@ -32,7 +32,10 @@ function keysAt(schema: z.core.$ZodType, path: string[]): string[] {
 function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: string[]; message: string } {
   const path = issue.path.map(String);
   if (issue.code !== 'unrecognized_keys') {
-    return { path, message: `${path.join('.')}: ${issue.message.replace(/^Invalid (input|option): /, '')}.` };
+    return {
+      path,
+      message: `${path.join('.')}: ${issue.message.replace(/^Invalid (input|option): /, '').replace(/[^.?]$/, '$&.')}`,
+    };
   }
   const key = issue.keys[0] ?? '';
   const known = keysAt(schema, path);

@@ -4,7 +4,7 @@ import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { PROJECT_CONFIG } from '../project.ts';
 import type { Table } from '../store.ts';
 import { readConfigFile } from './parse.ts';
-import { type Config, projectConfig, userConfig } from './schema.ts';
+import { type Config, projectConfig, type userConfig } from './schema.ts';
 
 const LAST_GOOD = 'config';
 
@@ -15,11 +15,17 @@ export class Settings {
 
   constructor(
     private readonly file: string,
+    private readonly schema: typeof userConfig,
     private readonly facts: Table<unknown>,
     private readonly report: (problem: string | null) => void,
   ) {
-    this.#config = userConfig.safeParse(facts.get(LAST_GOOD)).data ?? userConfig.parse({});
+    this.#config = schema.safeParse(facts.get(LAST_GOOD)).data ?? schema.parse({});
     this.refresh();
+  }
+
+  /** As last read, for code that runs too often to look at the file. */
+  get current(): Config {
+    return this.#config;
   }
 
   get user(): Config {
@@ -43,7 +49,7 @@ export class Settings {
       const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
       if (stamp === this.#stamp) return;
       this.#stamp = stamp;
-      const config = readConfigFile(this.file, userConfig);
+      const config = readConfigFile(this.file, this.schema);
       if (JSON.stringify(config) !== JSON.stringify(this.#config)) this.facts.keep(LAST_GOOD, config);
       this.#config = config;
       this.report(null);

@@ -1,6 +1,6 @@
 // Splits what the outer terminal sends into keys, pastes and reports, whatever way it was cut on the way here.
 
-import { LIMITS } from '../protocol/limits.ts';
+import { LIMITS } from './limits.ts';
 
 const ESC = 0x1b;
 const PASTE_START = '\x1b[200~';
@@ -29,12 +29,13 @@ function nameOfCode(code: number, modifiers: number, shifted = 0): string | null
   if (!(code > 0 && code < FIRST_FUNCTIONAL_CODE)) return null;
   const character = String.fromCodePoint((modifiers & SHIFT && shifted <= 0x10ffff && shifted) || code);
   const base = NAMED_CODES[code] ?? (modifiers & SHIFT ? character.toUpperCase() : character);
-  return `${modifiers & CONTROL ? 'C-' : ''}${modifiers & ALT ? 'M-' : ''}${base}`;
+  const shift = modifiers & SHIFT && NAMED_CODES[code] ? 'S-' : '';
+  return `${modifiers & CONTROL ? 'C-' : ''}${modifiers & ALT ? 'M-' : ''}${shift}${base}`;
 }
 
 function nameOfSequence(sequence: string): string | null {
   const [, parameters = '', final = ''] = /^\x1b[[O]([\d;:]*)([A-Za-z~])$/.exec(sequence) ?? [];
-  if (!final) return sequence.length === 2 ? `M-${sequence[1]}` : null;
+  if (!final) return sequence.length === 2 ? `M-${nameOfCharacter(Buffer.from(sequence.slice(1), 'latin1'))}` : null;
   const [[first = '', shifted] = [], [modifiers = '', event] = [], [third] = []] = parameters
     .split(';')
     .map((p) => p.split(':'));

@@ -1,0 +1,37 @@
+import type { Answer } from '../../protocol/inbox.ts';
+import type { Delivery, Request } from '../adapter.ts';
+import { text } from '../signals/payload.ts';
+import type { Ask } from '../signals/signal.ts';
+
+/** Approving a plan also chooses a permission mode, which is for the user to do in the pane. */
+const PLAN_TOOL = 'ExitPlanMode';
+
+function decide({ kind, text: question, options = [], data }: Ask, answer: Answer): object | null {
+  if (answer.type === 'deny')
+    return answer.reason ? { behavior: 'deny', message: answer.reason } : { behavior: 'deny', interrupt: true };
+  if (kind === 'question') {
+    const chosen = answer.type === 'option' ? options[answer.index] : answer.type === 'text' ? answer.text : undefined;
+    return chosen && options.length > 0
+      ? { behavior: 'allow', updatedInput: { ...(data as object), answers: { [question]: chosen } } }
+      : null;
+  }
+  if (answer.type === 'allow') return { behavior: 'allow' };
+  // Of what the agent suggests, only rules are taken: a change of mode or of directories grants more than was asked.
+  const rules = (data as object[]).filter((suggestion) => text(suggestion, 'type') === 'addRules');
+  if (answer.type !== 'allow-conversation' || rules.length === 0) return null;
+  return { behavior: 'allow', updatedPermissions: rules.map((rule) => ({ ...rule, destination: 'session' })) };
+}
+
+export function answer({ kind, message, ask }: Request, given: Answer): Delivery | null {
+  if (ask?.tool === PLAN_TOOL || message?.includes(PLAN_TOOL)) return null;
+  if (ask?.awaitsReply) {
+    const decision = decide(ask, given);
+    return (
+      decision && { reply: JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } }) }
+    );
+  }
+  // The trust dialog is a permission too, and its keys mean other things.
+  if (kind !== 'permission' || !/^approve \S+: /.test(message ?? '')) return null;
+  if (given.type === 'allow' && (ask || !/(…|\.\.\.)$/.test(message ?? ''))) return { keys: ['1'] };
+  return given.type === 'deny' && !given.reason ? { keys: ['Escape'] } : null;
+}

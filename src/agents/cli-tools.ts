@@ -1,0 +1,117 @@
+// What Paddock asks of an agent's CLI outside a pane: its models, and adding or removing an integration.
+
+import { spawn } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { withoutMarkers } from '../panes/environment.ts';
+import type { LoginEnvironment } from '../platform/login-environment.ts';
+import { signal } from '../platform/processes.ts';
+import type { Table } from '../platform/store.ts';
+import type { IntegrationPlan, ModelCatalog } from '../protocol/contract/agents.ts';
+import { messageOf, PaddockError } from '../protocol/errors.ts';
+import type { RunCli } from './adapter.ts';
+import { AGENT_MARKERS } from './adapters.ts';
+import { locate, writeFiles } from './launch.ts';
+import type { Profile } from './profiles.ts';
+
+const TIMEOUT_MS = 30_000;
+const MOST_OUTPUT = 16 * 1024 * 1024;
+const CATALOG_FRESH_MS = 24 * 60 * 60 * 1000;
+
+export class CliTools {
+  constructor(
+    private readonly login: LoginEnvironment,
+    private readonly catalogs: Table<ModelCatalog>,
+    private readonly integrationsFolder: string,
+  ) {}
+
+  async models(profile: Profile, refresh: boolean): Promise<ModelCatalog> {
+    const { listModels } = profile.adapter;
+    if (!listModels)
+      throw new PaddockError('refused', `${profile.name} cannot list its models. Give a model's id yourself.`);
+    const known = this.catalogs.get(profile.id) ?? { models: [], fetchedAt: null, error: null };
+    if (!refresh && Date.now() - Date.parse(known.fetchedAt ?? '') < CATALOG_FRESH_MS) return known;
+    try {
+      const models = await listModels(this.#runner(profile));
+      if (models.length === 0) throw new Error('it listed none');
+      const catalog = { models, fetchedAt: new Date().toISOString(), error: null };
+      this.catalogs.keep(profile.id, catalog);
+      return catalog;
+    } catch (error) {
+      return { ...known, error: `${profile.name} did not give its models: ${messageOf(error)}` };
+    }
+  }
+
+  async integrate(profile: Profile, action: 'show' | 'install' | 'undo'): Promise<IntegrationPlan> {
+    const { integration, inject } = profile.adapter;
+    if (!integration) {
+      const why = inject ? 'Paddock adds its hooks to each launch' : 'Paddock knows no hooks for it';
+      throw new PaddockError('refused', `There is nothing to add for ${profile.name}: ${why}.`);
+    }
+    const folder = join(this.integrationsFolder, profile.id);
+    const files = integration.files({ env: { ...(await this.login.get()), ...profile.env }, folder });
+    const [install, uninstall] = [integration.install?.(folder), integration.uninstall];
+    const installed = () => Object.keys(files).every(existsSync);
+    const remove = () => {
+      for (const path of [...Object.keys(files), folder]) rmSync(path, { force: true, recursive: path === folder });
+    };
+    if (action === 'install') {
+      const fresh = !installed();
+      writeFiles('/', files);
+      try {
+        if (install && fresh) await this.#runner(profile)(install);
+      } catch (error) {
+        remove();
+        throw new PaddockError(
+          'refused',
+          `${profile.name} refused the integration, so it was removed: ${messageOf(error)}`,
+        );
+      }
+    } else if (action === 'undo' && installed()) {
+      if (uninstall) await this.#runner(profile)(uninstall);
+      remove();
+    }
+    return {
+      installed: installed(),
+      benefit: integration.benefit,
+      files: Object.entries(files).map(([path, content]) => ({ path, content })),
+      install: install ? [...profile.command, ...install] : null,
+      uninstall: uninstall ? [...profile.command, ...uninstall] : null,
+    };
+  }
+
+  #runner(profile: Profile): RunCli {
+    return async (args, { input = '', until } = {}) => {
+      const { command, env } = await locate(profile, await this.login.get(), this.login);
+      const [program = '', ...rest] = command;
+      const child = spawn(program, [...rest, ...args], {
+        cwd: homedir(),
+        env: withoutMarkers(env, AGENT_MARKERS),
+        detached: true,
+      });
+      let timer: NodeJS.Timeout;
+      return new Promise<string>((resolve, reject) => {
+        let [output, errors] = ['', ''];
+        timer = setTimeout(() => reject(new Error(`no answer in ${TIMEOUT_MS / 1000} s`)), TIMEOUT_MS);
+        child.stdout.setEncoding('utf8').on('data', (text) => {
+          output += text;
+          if (output.length > MOST_OUTPUT) reject(new Error('over 16 MB of output'));
+          else if (until?.test(output)) resolve(output);
+        });
+        child.stderr.setEncoding('utf8').on('data', (text) => {
+          errors = (errors + text).slice(-500);
+        });
+        child
+          .on('error', reject)
+          .on('close', (code) =>
+            code === 0 ? resolve(output) : reject(new Error(errors.trim() || `exit code ${code}`)),
+          );
+        child.stdin.on('error', () => {})[until ? 'write' : 'end'](input);
+      }).finally(() => {
+        clearTimeout(timer);
+        if (child.pid && child.exitCode === null) signal(-child.pid, 'SIGKILL');
+      });
+    };
+  }
+}

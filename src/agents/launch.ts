@@ -1,0 +1,83 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { split } from 'shlex';
+import type { NewPane } from '../panes/panes.ts';
+import type { LoginEnvironment } from '../platform/login-environment.ts';
+import { type Environment, findProgram } from '../platform/programs.ts';
+import type { Launch } from '../protocol/contract/panes.ts';
+import { PaddockError } from '../protocol/errors.ts';
+import type { Injection, Place } from './adapter.ts';
+import type { Profile } from './profiles.ts';
+
+/** The profile's program, from the caller's PATH or else the login shell's, and the environment to run it in. */
+export async function locate(profile: Profile, callerEnv: Environment, login: LoginEnvironment) {
+  const [name = '', ...rest] = profile.command;
+  const env = { ...callerEnv, ...profile.env };
+  // The agent's own interpreter is likely to be on the login PATH too.
+  if (!findProgram(name, env)) env.PATH = [env.PATH, (await login.get()).PATH].filter(Boolean).join(delimiter);
+  const program = findProgram(name, env);
+  if (program) return { command: [program, ...rest], env };
+  throw new PaddockError(
+    'refused',
+    `${profile.name} is not installed: \`${name}\` is on neither this PATH nor your login shell's. Install it, and try again.`,
+  );
+}
+
+export function writeFiles(folder: string, files: Record<string, string>): void {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, name), content, { mode: 0o600 });
+  }
+}
+
+function inject({ adapter, settings }: Profile, launch: Place & { flags: string[]; folder: string }): Injection | null {
+  try {
+    const injection = settings.status_reporting === false ? undefined : adapter.inject?.(launch);
+    writeFiles(launch.folder, injection?.files ?? {});
+    return injection ?? null;
+  } catch {
+    // As when the user's own settings cannot be read to be merged. The agent will say what is wrong with them.
+    return null;
+  }
+}
+
+export async function prepareLaunch(
+  profile: Profile,
+  { args, model: chosenModel, prompt, cwd }: Launch,
+  from: { env: Environment; login: LoginEnvironment },
+): Promise<Pick<NewPane, 'command' | 'shownCommand' | 'env' | 'launched' | 'enrich'>> {
+  const { adapter, settings } = profile;
+  const model = chosenModel ?? settings.model;
+  const unsupported =
+    (model && !adapter.capabilities.modelFlag && 'model') ||
+    (prompt && !adapter.capabilities.firstPrompt && 'first prompt');
+  if (unsupported)
+    throw new PaddockError(
+      'invalid',
+      `Paddock cannot give ${profile.name} a ${unsupported}. Pass its own flags after --.`,
+    );
+
+  const { command, env } = await locate(profile, from.env, from.login);
+  const flags = [...split(settings.flags ?? ''), ...args];
+  const saved = Object.entries(env).filter(([name]) => name === 'HOME' || adapter.homeVariables.includes(name));
+  const launched: NonNullable<NewPane['launched']> = {
+    ...{ agent: profile.id, adapter: adapter.id, variables: Object.fromEntries(saved) },
+    reporting: settings.status_reporting !== false,
+  };
+  return {
+    env,
+    launched,
+    command: [...command, ...adapter.arguments({ flags, model, prompt })],
+    shownCommand: [...profile.command, ...adapter.arguments({ flags, model, prompt: undefined })],
+    enrich(folder) {
+      const injection = inject(profile, { cwd, env, flags, folder });
+      if (injection?.conversation) launched.conversation = injection.conversation;
+      return (
+        injection && {
+          env: injection.env ?? {},
+          command: [...command, ...adapter.arguments({ flags: injection.flags, model, prompt })],
+        }
+      );
+    },
+  };
+}

@@ -1,0 +1,96 @@
+// A profile is an agent as the user has set it up: a known one, a second account of one, or a CLI of their own.
+
+import { isAbsolute } from 'node:path';
+import { split } from 'shlex';
+import { type Config, userConfig } from '../platform/config/schema.ts';
+import { expandHome } from '../platform/paths.ts';
+import type { Environment } from '../platform/programs.ts';
+import type { Capabilities } from '../protocol/contract/agents.ts';
+import { messageOf, PaddockError } from '../protocol/errors.ts';
+import { didYouMean } from '../protocol/suggest.ts';
+import type { Adapter } from './adapter.ts';
+import { ADAPTERS } from './adapters.ts';
+
+type AgentSettings = Config['agents'][string];
+
+export interface Profile {
+  id: string;
+  name: string;
+  adapter: Adapter;
+  /** The program, and any arguments that always follow it. */
+  command: string[];
+  /** What makes it this account. */
+  env: Environment;
+  settings: AgentSettings;
+}
+
+export const adapterById = (id: string | undefined): Adapter | undefined => ADAPTERS.find((known) => known.id === id);
+
+/** A CLI that the user has named. It gets a state if it sends program status reports. */
+export const OTHER_CLI: Adapter = {
+  ...{ id: 'other', name: '', command: '', tested: null, markers: [], homeVariables: [] },
+  capabilities: {
+    ...{ states: [], answers: [], modelFlag: false, firstPrompt: false },
+    ...{ history: false, resume: false, fork: false, quota: false, mcp: false, oneShot: false },
+  },
+  arguments: ({ flags }) => flags,
+};
+
+export const capabilitiesOf = ({ capabilities, listModels, integration }: Adapter): Capabilities => ({
+  ...capabilities,
+  models: listModels !== undefined,
+  integration: integration !== undefined,
+});
+
+export function profilesIn({ agents }: Config): Profile[] {
+  return [...new Set([...ADAPTERS.map(({ id }) => id), ...Object.keys(agents)])].flatMap((id) => {
+    const settings = agents[id] ?? {};
+    const known = adapterById(settings.extends ?? id);
+    if (!known && !settings.command) return [];
+    const adapter = known ?? OTHER_CLI;
+    const [program = adapter.command, ...rest] = split(settings.command ?? '');
+    const [homeVariable] = adapter.homeVariables;
+    return {
+      ...{ id, adapter, settings, command: [expandHome(program), ...rest] },
+      name: settings.name ?? (adapter.id === id ? adapter.name : known ? `${known.name} (${id})` : id),
+      env: settings.home && homeVariable ? { [homeVariable]: expandHome(settings.home) } : {},
+    };
+  });
+}
+
+export function findProfile(id: string, config: Config): Profile {
+  const profiles = profilesIn(config);
+  const profile = profiles.find((known) => known.id.toLowerCase() === id.toLowerCase());
+  if (profile) return profile;
+  const ids = profiles.map((known) => known.id);
+  throw new PaddockError('invalid', `There is no agent "${id}".${didYouMean(id, ids) || ` Use ${ids.join(', ')}.`}`);
+}
+
+function* faultsOf(id: string, settings: AgentSettings): Generator<[key: string | null, message: string]> {
+  const ids = ADAPTERS.map((known) => known.id);
+  const adapter = adapterById(settings.extends ?? id);
+  const unknown = (name: string, otherwise: string) =>
+    `"${name}" is not a known agent.${didYouMean(name, ids) || otherwise}`;
+  if (!adapter && settings.extends) yield ['extends', unknown(settings.extends, ` Use ${ids.join(', ')}.`)];
+  else if (!adapter && !settings.command)
+    yield [null, unknown(id, ' Give it a `command`, or `extends` for a second account.')];
+  else if (!adapterById(id) && adapterById(id.toLowerCase())) yield [null, unknown(id, '')];
+  if (settings.home && !adapter?.homeVariables.length) yield ['home', 'this agent has no variable that moves its home'];
+  if (settings.home && !isAbsolute(expandHome(settings.home))) yield ['home', 'give a full path, starting with / or ~'];
+  for (const key of ['command', 'flags'] as const) {
+    try {
+      split(settings[key] ?? '');
+    } catch (error) {
+      yield [key, messageOf(error)];
+    }
+  }
+}
+
+/** The user's config, with the checks that need to know the agents. */
+export const checkedConfig = userConfig.superRefine(({ agents }, context) => {
+  for (const [id, settings] of Object.entries(agents)) {
+    for (const [key, message] of faultsOf(id, settings)) {
+      context.addIssue({ code: 'custom', path: ['agents', id, ...(key ? [key] : [])], message });
+    }
+  }
+});

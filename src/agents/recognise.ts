@@ -1,0 +1,18 @@
+import { basename } from 'node:path';
+import { processes } from '../platform/processes.ts';
+import type { Adapter } from './adapter.ts';
+import { ADAPTERS } from './adapters.ts';
+
+const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|sh|bash)$/;
+
+/** A job's first look may catch it between fork and exec, or in a launcher, so it gets more. */
+export const LOOKS_PER_JOB = 6;
+
+/** The agent that a process is, by its program or, under an interpreter, its script. */
+export function recognise(pid: number): Adapter | undefined {
+  const [program = '', ...args] = processes.arguments(pid);
+  const inline = args[0] === '-c' || args[0] === '-e';
+  const script = INTERPRETER.test(basename(program)) && !inline ? args.find((arg) => !arg.startsWith('-')) : program;
+  const name = basename(script ?? '').replace(/\.(exe|[cm]?js)$/, '');
+  return ADAPTERS.find(({ command, processNames = [] }) => [command, ...processNames].includes(name));
+}

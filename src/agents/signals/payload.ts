@@ -1,0 +1,40 @@
+// Agents' payloads change between versions, so adapters pick out fields, and take a missing one as unknown.
+
+/** The value at a path such as `tool_input.questions.0.question`. */
+export const field = (value: unknown, path: string): unknown =>
+  path.split('.').reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], value);
+
+export function text(value: unknown, path: string): string | undefined {
+  const found = field(value, path);
+  return typeof found === 'string' && found !== '' ? found : undefined;
+}
+
+export function number(value: unknown, path: string): number | undefined {
+  const found = field(value, path);
+  return typeof found === 'number' && Number.isFinite(found) ? found : undefined;
+}
+
+export function list(value: unknown, path: string): unknown[] {
+  const found = field(value, path);
+  return Array.isArray(found) ? found : [];
+}
+
+/** What a tool was asked to do, exactly: its command if it has one, and otherwise all its input. */
+export const toolText = (input: unknown): string => text(input, 'command') ?? JSON.stringify(input ?? {}, null, 2);
+
+/** The usual form of an ask-the-user tool. Only a single question with a single choice gets options. */
+export function questionOf(input: unknown): { text: string; options: string[] } {
+  const questions = list(input, 'questions');
+  const [first] = questions;
+  const simple = questions.length === 1 && !field(first, 'multiSelect') && !field(first, 'multiple');
+  return {
+    text: questions.map((question) => text(question, 'question')).join('\n'),
+    options: simple ? list(first, 'options').map((option) => text(option, 'label') ?? String(option)) : [],
+  };
+}
+
+/** The progress of a to-do list whose entries have a `status`. */
+export const planOf = (steps: unknown[]) =>
+  steps.length > 0
+    ? { done: steps.filter((step) => text(step, 'status') === 'completed').length, total: steps.length }
+    : null;

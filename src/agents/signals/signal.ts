@@ -1,0 +1,70 @@
+import type { RequestKind } from '../../protocol/inbox.ts';
+import type { Facts } from '../../protocol/pane.ts';
+import type { StatusReport } from './program-status.ts';
+
+export type Outcome = 'done' | 'interrupted' | 'error' | 'quota';
+
+/** The details of a request, as a hook gives them. */
+export interface Ask {
+  /** What a later `answered` names it by. */
+  key: string;
+  kind: RequestKind;
+  /** The exact command or question. */
+  text: string;
+  tool?: string | undefined;
+  options?: string[] | undefined;
+  /** Text that the agent's in-band message holds while this request is the one showing. */
+  cue?: string | undefined;
+  /** Whether the hook that sent it waits for a reply, which then answers exactly this request. */
+  awaitsReply?: boolean | undefined;
+  /** Whatever the adapter needs in order to answer. It is stored as JSON. */
+  data?: unknown;
+}
+
+type Meaning =
+  /** The root conversation is this one. Without `certain`, one that appears during a turn is taken for a nested agent's. */
+  | { type: 'conversation'; id: string; log?: string | undefined; certain?: boolean }
+  /** The agent is at its prompt, with no turn behind it. `hooksSuffice` makes hooks outrank the title from now on. */
+  | { type: 'ready'; hooksSuffice?: boolean }
+  | { type: 'turn-start' }
+  | { type: 'turn-end'; outcome: Outcome; message?: string | undefined; resetsAt?: number | undefined }
+  | { type: 'tool-start'; id: string; name: string }
+  /** Without `id`, every tool has ended. */
+  | { type: 'tool-end'; id?: string | undefined }
+  | { type: 'ask'; ask: Ask }
+  /** Without `key`, no request is open. */
+  | { type: 'answered'; key?: string | undefined }
+  /** The turn is getting somewhere. A spinner is not this. */
+  | { type: 'progress' }
+  | { type: 'facts'; facts: Partial<Facts> }
+  /** When the quota resets, should this turn have run out of it. */
+  | { type: 'quota'; resetsAt: number }
+  /** What the title says of now. It cannot tell how a turn ended. */
+  | { type: 'phase'; phase: 'ready' | 'working' | 'blocked' }
+  | { type: 'status'; report: StatusReport };
+
+/** What an adapter makes of a hook, a title or a line of a log. Times are milliseconds since the epoch. */
+export type Signal = Meaning & {
+  /** The conversation and the turn that it belongs to, where the agent says. */
+  conversation?: string | undefined;
+  turn?: string | undefined;
+  subagent?: boolean | undefined;
+  /** When it happened, if the record says. */
+  at?: number | undefined;
+};
+
+/** What Paddock itself observes. */
+type Observation =
+  /** With `anchored`, the agent is known to run even while it reports nothing. */
+  | { type: 'started'; agent: string; anchored: boolean }
+  | { type: 'exited' }
+  | { type: 'seen' }
+  /** Someone typed into the pane. */
+  | { type: 'typed' }
+  /** An answer to the request that is showing is about to be delivered. */
+  | { type: 'answering' };
+
+export type Source = 'in-band' | 'hook' | 'title' | 'log' | 'process' | 'user';
+
+/** The one kind of thing that the reducer takes. `from` names the hook report that it came from. */
+export type AgentEvent = (Signal | Observation) & { source: Source; at: number; from?: string };

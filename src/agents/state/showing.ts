@@ -1,0 +1,47 @@
+// Which request is on the agent's screen. A wrong guess here is a wrong approval, so doubt leaves it unidentified.
+
+import type { Phase } from './phase.ts';
+import type { OpenAsk, Showing, Tracked } from './tracked.ts';
+
+const squeezed = (text: string) => text.replace(/[\s\p{Cc}]+/gu, '');
+
+/** An in-band message may be cut short, with an ellipsis. */
+function agrees({ cue, kind }: OpenAsk, phase: Phase): boolean {
+  if (phase.kind && phase.kind !== kind) return false;
+  if (!cue || !phase.message) return true;
+  const [said, expected] = [squeezed(phase.message), squeezed(cue)];
+  return said.includes(expected) || (/(…|\.\.\.)$/.test(said) && expected.startsWith(said.replace(/(…|\.\.\.)$/, '')));
+}
+
+function identify(asks: OpenAsk[], phase: Phase): OpenAsk | undefined {
+  const candidates = asks.filter((ask) => agrees(ask, phase));
+  // A reply goes to its own hook, so it cannot land on another request whichever of them is showing.
+  return candidates.length === 1 || candidates.every((ask) => ask.awaitsReply) ? candidates[0] : undefined;
+}
+
+/** Brings `showing` into line with the phase. A request that leaves the screen takes its ask with it. */
+export function followRequests(tracked: Tracked, phase: Phase, at: number): Tracked {
+  const sign = phase.is === 'blocked' ? `${phase.source} ${phase.kind} ${phase.message}` : null;
+  let { asks, showing } = tracked;
+  if (showing && (showing.sign !== sign || (showing.ask && !asks.some(({ report }) => report === showing?.ask)))) {
+    const { ask: gone, sign: was } = showing;
+    asks = asks.filter(({ report }) => report !== gone);
+    // Its hook has said that it is over, and the screen is about to. Until then nothing new is showing.
+    if (was === sign && phase.source !== 'hook' && asks.length === 0) {
+      return { ...tracked, asks, showing: { ...showing, attempted: true } };
+    }
+    showing = null;
+  }
+  if (sign === null) return { ...tracked, asks, showing };
+  const serial = showing ? tracked.serial : tracked.serial + 1;
+  const current: Showing = showing ?? { serial, since: at, sign, ask: null, touched: false, attempted: false };
+  return {
+    ...tracked,
+    asks,
+    serial,
+    showing: { ...current, ask: current.ask ?? identify(asks, phase)?.report ?? null },
+  };
+}
+
+export const shownAsk = ({ asks, showing }: Tracked): OpenAsk | null =>
+  asks.find(({ report }) => report === showing?.ask) ?? null;

@@ -1,0 +1,80 @@
+import { type Facts, NO_FACTS } from '../../protocol/pane.ts';
+import type { StatusReport } from '../signals/program-status.ts';
+import type { Ask, Outcome } from '../signals/signal.ts';
+
+export interface OpenAsk extends Ask {
+  /** The hook report that brought it. */
+  report: string;
+  /** Whether anyone has typed into the pane since. */
+  touched: boolean;
+}
+
+/** The request on the agent's screen. */
+export interface Showing {
+  serial: number;
+  since: number;
+  /** What the in-band report or the title says of it. When that changes, another request is showing. */
+  sign: string;
+  /** The `report` of its ask, once that is known beyond doubt. */
+  ask: string | null;
+  touched: boolean;
+  attempted: boolean;
+}
+
+export interface Turn {
+  /** Counts the pane's turns, across agents. */
+  number: number;
+  running: boolean;
+  startedAt: number;
+  endedAt: number;
+  /** Whether anything came of it: a reply, a tool, a request or a recorded end. */
+  acted: boolean;
+  /** Whether it ended with the agent ready again, and no word of finishing or failing. */
+  cutShort: boolean;
+  /** Whether it turned out to be no turn, but a command such as one that clears the conversation. */
+  empty: boolean;
+}
+
+/** All that the signals so far have said about one pane's agent. It is plain data, and is stored as it is. */
+export interface Tracked {
+  agent: string | null;
+  anchored: boolean;
+  since: number;
+  /** Numbers the pane's requests, across agents. */
+  serial: number;
+  turn: Turn;
+  seen: boolean;
+  progressAt: number;
+
+  records: StatusReport[];
+  title: 'ready' | 'working' | 'blocked' | null;
+
+  conversation: { id: string; log: string | null } | null;
+  /** The turn as hooks and logs tell it, and the ids of those before it. */
+  told: { id: string | null; running: boolean; at: number } | null;
+  pastTurns: string[];
+  ending: { outcome: Outcome; message: string | null } | null;
+  resetsAt: number | null;
+  hooksSuffice: boolean;
+  /** Null until a signal has told of a tool, since only then does an empty list mean that none runs. */
+  tools: { id: string; name: string }[] | null;
+  asks: OpenAsk[];
+  showing: Showing | null;
+  facts: Facts;
+}
+
+/** A pane with no agent. Counters carry on from `before`, so that no request or turn shares a number with another. */
+export const untracked = (before?: Tracked): Tracked => ({
+  ...{ agent: null, anchored: false, since: 0, serial: before?.serial ?? 0, seen: false, progressAt: 0 },
+  turn: {
+    number: before?.turn.number ?? 0,
+    running: false,
+    startedAt: 0,
+    endedAt: 0,
+    acted: false,
+    cutShort: false,
+    empty: false,
+  },
+  ...{ records: [], title: null, conversation: null, told: null, pastTurns: [], ending: null, resetsAt: null },
+  ...{ hooksSuffice: false, tools: null, asks: [], showing: null, facts: NO_FACTS },
+});

@@ -1,0 +1,132 @@
+import type { Command } from 'commander';
+import { PaddockError } from '../../protocol/errors.ts';
+import { type Answer, type InboxItem, needsAttention } from '../../protocol/inbox.ts';
+import type { Pane } from '../../protocol/pane.ts';
+import { age, printable, spelledOut } from '../../protocol/text.ts';
+import { JSON_OPTION, PANE_HELP, parseDuration } from '../arguments.ts';
+import { connect } from '../connect.ts';
+import { excerpt, localTime, show, table } from '../output.ts';
+import { explainUncertainty } from '../sending.ts';
+
+/** A result is cut to this many lines. A request never is, since the user decides on all of it. */
+const RESULT_LINES = 6;
+
+const WORDS: Record<Answer['type'], string> = {
+  allow: 'allow',
+  'allow-conversation': 'allow --for-conversation',
+  deny: 'deny',
+  option: 'NUMBER',
+  text: 'TEXT',
+};
+
+function nextStep({ id, kind, answers, resetsAt }: InboxItem, name: string): string[] {
+  if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => WORDS[type]).join(' | ')}`];
+  if (resetsAt)
+    return [`The quota resets ${localTime(resetsAt)}. To carry on then: paddock prompt ${name} continue --after-reset`];
+  return kind === 'done' ? [] : [`paddock attach ${name} --control`];
+}
+
+function describeItem(item: InboxItem, panes: Pane[]): string {
+  const { name = item.pane, agent } = panes.find(({ id }) => id === item.pane) ?? {};
+  const marks = [item.tool, item.muted && 'muted', item.snoozedUntil && 'snoozed'].filter(Boolean);
+  const lines = item.text ? spelledOut(item.text).split('\n') : [];
+  const body = item.kind === 'done' && lines.length > RESULT_LINES ? [...lines.slice(0, RESULT_LINES), '…'] : lines;
+  return [
+    printable([item.id, `${name} (${agent})`, item.kind, ...marks, age(item.since)].join('  ')),
+    ...body.map((line) => `  │ ${line}`),
+    ...item.options.map((option, index) => `  ${index + 1}. ${printable(option)}`),
+    ...nextStep(item, name).map((line) => `  → ${line}`),
+  ].join('\n');
+}
+
+function readAnswer(
+  words: string,
+  item: InboxItem | undefined,
+  flags: { reason?: string; forConversation?: boolean },
+): Answer {
+  const word = words.trim().toLowerCase();
+  const options = item?.options.map((option) => option.toLowerCase()) ?? [];
+  const index = options.includes(word) ? options.indexOf(word) : /^\d+$/.test(word) ? Number(word) - 1 : -1;
+  if (options[index] !== undefined) return { type: 'option', index };
+  if (word === 'allow') return { type: flags.forConversation ? 'allow-conversation' : 'allow' };
+  if (word === 'deny') return { type: 'deny', reason: flags.reason };
+  if (item?.kind === 'permission')
+    throw new PaddockError('invalid', 'A permission takes allow or deny. To say why, use: deny --reason TEXT');
+  return { type: 'text', text: words };
+}
+
+const describeAnswer = (answer: Answer) =>
+  [
+    answer.type,
+    'index' in answer && answer.index + 1,
+    'text' in answer && answer.text,
+    'reason' in answer && answer.reason,
+  ]
+    .filter(Boolean)
+    .join(' ');
+
+export function inboxCommands(program: Command): void {
+  program
+    .command('inbox')
+    .summary('list who needs you')
+    .description('Lists open requests, longest waiting first, and then failures, stalls and unseen results.')
+    .option('--all', 'list muted and snoozed items too')
+    .option(...JSON_OPTION)
+    .action(async (options) => {
+      const { api } = await connect();
+      const [items, panes] = await Promise.all([api.inbox.list({}), api.panes.list({})]);
+      const listed = options.all ? items : items.filter(needsAttention);
+      show(listed, options, () => listed.map((item) => describeItem(item, panes)).join('\n\n') || 'Nobody needs you.');
+    });
+
+  program
+    .command('answer')
+    .summary('answer a request')
+    .description('Answers a request, if it is still the one showing, and returns once the agent has confirmed that.')
+    .argument('<id>', 'the request, from `paddock inbox`')
+    .argument('<answer>', "allow, deny, an option's number or label, or a line of text")
+    .option('--reason <text>', 'with deny: tell the agent why')
+    .option('--for-conversation', 'with allow: also allow the same for the rest of this conversation')
+    .action(async (id: string, words: string, options, command: Command) => {
+      if (options.reason !== undefined && !/^deny$/i.test(words)) command.error('--reason goes with deny.');
+      if (options.forConversation && !/^allow$/i.test(words)) command.error('--for-conversation goes with allow.');
+      const { api } = await connect();
+      const item = (await api.inbox.list({})).find((open) => open.id === id);
+      await api.inbox.answer({ id, answer: readAnswer(words, item, options) }).catch(explainUncertainty);
+    });
+
+  program
+    .command('answers')
+    .description('list who answered what, newest first')
+    .option(...JSON_OPTION)
+    .action(async (options) => {
+      const log = await (await connect()).api.inbox.log({});
+      const rows = log.map(({ at, paneName, answer, by, result, text }) => [
+        localTime(at),
+        paneName,
+        excerpt(describeAnswer(answer), 30),
+        by,
+        result,
+        excerpt(text, 60),
+      ]);
+      show(log, options, () =>
+        log.length > 0
+          ? table([['TIME', 'PANE', 'ANSWER', 'BY', 'RESULT', 'REQUEST'], ...rows])
+          : 'Nothing has been answered yet.',
+      );
+    });
+
+  program
+    .command('snooze')
+    .description('hide an inbox item for a while')
+    .argument('<id>', 'the item, from `paddock inbox`')
+    .option('--for <time>', 'such as 30m or 2h; 0s brings it back (default: 15m)', parseDuration)
+    .action(async (id: string, options) => (await connect()).api.inbox.snooze({ id, seconds: options.for ?? 900 }));
+
+  program
+    .command('mute')
+    .description('keep a pane out of the inbox and its alerts')
+    .argument('<pane>', PANE_HELP)
+    .option('--off', 'unmute it')
+    .action(async (pane: string, { off }) => (await connect()).api.inbox.mute({ pane, muted: !off }));
+}

@@ -1,0 +1,134 @@
+import { randomBytes } from 'node:crypto';
+import type { Agents, Watched } from '../agents/agents.ts';
+import { memoryFor } from '../agents/memory.ts';
+import type { Caller } from '../panes/control.ts';
+import type { Table } from '../platform/store.ts';
+import type { PromptRequest } from '../protocol/contract/inbox.ts';
+import { PaddockError } from '../protocol/errors.ts';
+import type { Feed } from '../protocol/feed.ts';
+import type { Pane } from '../protocol/pane.ts';
+import { type Entry, GETTING_READY, type Obstacle, PromptQueue, type StoredQueue } from './prompt-queue.ts';
+import { until } from './until.ts';
+
+/** An agent that is starting gets this long to say that it is ready. */
+const STARTING_MS = 30_000;
+
+/** Clocks differ, so a prompt that waits for a quota waits a little longer. */
+const AFTER_RESET_MS = 30_000;
+
+const MOST_QUEUED = 100;
+
+const refusal = (name: string, { why, advice = '' }: Obstacle) =>
+  new PaddockError('refused', `Not sent to ${name}: ${why}. ${advice}`.trim());
+
+function newEntry({ pane }: Watched, text: string, fields: Partial<Entry> = {}): Entry {
+  const ticket = `${pane.id}-p${randomBytes(3).toString('hex')}`;
+  return { ticket, text, queuedAt: Date.now(), notBefore: 0, force: false, client: null, typed: false, ...fields };
+}
+
+/** Submits prompts to agents, and follows the turns that they start. */
+export class Prompts {
+  readonly #queues = new WeakMap<Watched['pane'], PromptQueue>();
+
+  constructor(
+    private readonly agents: Agents,
+    feed: Feed,
+    table: Table<StoredQueue>,
+  ) {
+    agents.on('watching', (watched) => {
+      this.#queues.set(watched.pane, new PromptQueue(watched, memoryFor(watched.pane, table, 'prompts'), feed));
+    });
+  }
+
+  async submit(caller: Caller, request: PromptRequest): Promise<{ ticket: string; queued: boolean; pane: Pane }> {
+    const queue = this.#queueOf(request.pane);
+    const { watched } = queue;
+    const { pane, tracker } = watched;
+    const { name } = pane.record;
+    // Any other control character could end the paste or act as a key.
+    const text = new TextDecoder()
+      .decode(request.bytes)
+      .replace(/\r\n?/g, '\n')
+      .replace(/[^\P{Cc}\n\t]/gu, '')
+      .trim();
+    if (!text) throw new PaddockError('invalid', 'The prompt is empty.');
+    if (queue.entries.length >= MOST_QUEUED)
+      throw new PaddockError('limit', `${name} has reached the limit of ${MOST_QUEUED} queued prompts.`);
+    const { resetsAt } = pane.activity;
+    if (request.afterReset && !resetsAt)
+      throw refusal(name, { why: 'it has not run out of a quota with a known reset time' });
+    const holds = request.queue || request.afterReset;
+    if (request.force) caller.assertPerson('override a draft or an unknown state');
+    if (request.take) pane.control.clearFor(caller, true);
+    if (!holds && !request.force) await until(watched, () => tracker.verdict?.state !== 'unknown', STARTING_MS);
+
+    const notBefore = request.afterReset ? Date.parse(resetsAt ?? '') + AFTER_RESET_MS : 0;
+    const entry = newEntry(watched, text, { notBefore, force: request.force, client: caller.id });
+    const { ticket } = entry;
+    const obstacle = queue.obstacle(entry);
+    if (obstacle?.advice && (!tracker.verdict || !holds)) throw refusal(name, obstacle);
+    const ahead = queue.entries.some((other) => !queue.isUncertain(other));
+    queue.add(entry);
+
+    const waits = () => !entry.typed && (queue.obstacle(entry)?.why ?? GETTING_READY) !== GETTING_READY;
+    if (!ahead)
+      await until(
+        watched,
+        () => waits() || !queue.entries.includes(entry) || queue.isUncertain(entry),
+        2 * STARTING_MS,
+      );
+    if (queue.isUncertain(entry)) throw this.#unconfirmed(queue, entry);
+    return { ticket, queued: queue.turnOf(ticket) === undefined, pane: pane.info };
+  }
+
+  /** Queues a prompt that follows from the user's answer. */
+  follow(watched: Watched, text: string): void {
+    this.#queues.get(watched.pane)?.add(newEntry(watched, text));
+  }
+
+  async wait(ticket: string, signal: AbortSignal): Promise<Pane> {
+    const queue = this.#queueOf(ticket.replace(/-[^-]*$/, ''));
+    const { pane, tracker } = queue.watched;
+    const waiting = () => queue.entries.find((entry) => entry.ticket === ticket);
+    let outcome: Pane | undefined;
+    // The pane is taken as it is at that moment, since a queued prompt may start the next turn at once.
+    await until(
+      queue.watched,
+      () => {
+        const [entry, turn, state] = [waiting(), queue.turnOf(ticket), tracker.verdict?.state];
+        if (entry && state) return queue.isUncertain(entry);
+        const running = turn === tracker.tracked.turn.number && (state === 'working' || state === 'stalled');
+        if (turn !== undefined && state && !running) outcome = pane.info;
+        return !running;
+      },
+      signal,
+    );
+    if (outcome) return outcome;
+    const entry = waiting();
+    if (entry && queue.isUncertain(entry)) throw this.#unconfirmed(queue, entry);
+    const why =
+      pane.closed || !tracker.verdict ? `The agent in ${pane.record.name} exited` : 'The prompt was cancelled';
+    throw new PaddockError('refused', `${why} before that turn ended.`);
+  }
+
+  cancel(ticket: string): void {
+    if (this.#queueOf(ticket.replace(/-[^-]*$/, '')).remove(ticket)) return;
+    throw new PaddockError(
+      'stale',
+      `${ticket} is not queued: it has been submitted or cancelled. \`paddock queue\` lists what is.`,
+    );
+  }
+
+  #unconfirmed(queue: PromptQueue, { ticket }: Entry): PaddockError {
+    queue.remove(ticket);
+    const { name } = queue.watched.pane.record;
+    return new PaddockError(
+      'unconfirmed',
+      `The prompt is not confirmed: it was typed into ${name}, but no turn started. It will not be typed again. Look at the pane.`,
+    );
+  }
+
+  #queueOf(pane: string): PromptQueue {
+    return this.#queues.get(this.agents.find(pane).pane) as PromptQueue;
+  }
+}

@@ -1,0 +1,43 @@
+// The request that a pane shows, and how each answer to it would be delivered.
+
+import type { Delivery, Request } from '../agents/adapter.ts';
+import type { Watched } from '../agents/agents.ts';
+import { phaseOf } from '../agents/state/phase.ts';
+import { shownAsk } from '../agents/state/showing.ts';
+import type { Answer } from '../protocol/inbox.ts';
+
+const SAMPLES: Answer[] = [
+  { type: 'allow' },
+  { type: 'allow-conversation' },
+  { type: 'deny' },
+  { type: 'option', index: 0 },
+  { type: 'text', text: 'text' },
+];
+
+export const requestId = ({ pane, tracker }: Watched): string | null =>
+  tracker.tracked.showing && `${pane.id}-${tracker.tracked.showing.serial}`;
+
+/** Why keys could land somewhere other than on the request as it opened, or null if they cannot. */
+function whyNoKeys({ tracker: { tracked, followed } }: Watched): string | null {
+  if (tracked.showing?.touched || shownAsk(tracked)?.touched) return 'someone has typed into the pane since it opened';
+  if (followed.draft.length > 0) return 'a person has a draft there, which the keys could join';
+  return tracked.asks.length > 1 ? 'the agent has several requests open' : null;
+}
+
+/** How to deliver an answer to the request that is showing, or why that cannot be done safely. */
+export function planAnswer(watched: Watched, answer: Answer): Delivery | { unsafe: string } {
+  const { tracked } = watched.tracker;
+  const { kind = null, message = null } = phaseOf(tracked);
+  const ask = shownAsk(tracked);
+  const request: Request = { kind: ask?.kind ?? kind, message, ask };
+  const exists = answer.type !== 'option' || answer.index < (ask?.options?.length ?? 0);
+  const delivery = exists && watched.listener.adapter?.answer?.(request, answer);
+  if (!delivery) return { unsafe: 'Paddock has no safe way to give this agent that answer' };
+  const unsafe = 'keys' in delivery && whyNoKeys(watched);
+  return unsafe ? { unsafe } : delivery;
+}
+
+export const possibleAnswers = (watched: Watched): Answer['type'][] =>
+  watched.tracker.tracked.showing?.attempted
+    ? []
+    : SAMPLES.filter((answer) => !('unsafe' in planAnswer(watched, answer))).map(({ type }) => type);

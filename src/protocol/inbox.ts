@@ -1,0 +1,66 @@
+export type RequestKind = 'permission' | 'question' | 'auth';
+export type InboxKind = RequestKind | 'failed' | 'stalled' | 'done';
+
+export type Answer =
+  | { type: 'allow' }
+  | { type: 'allow-conversation' }
+  | { type: 'deny'; reason?: string | undefined }
+  /** `index` is into the request's `options`. */
+  | { type: 'option'; index: number }
+  | { type: 'text'; text: string };
+
+/** An open request, or an outcome that the user has not seen. */
+export interface InboxItem {
+  /** Names this very request or outcome. It is never used again. */
+  id: string;
+  pane: string;
+  kind: InboxKind;
+  /** The exact command, question or last message, or empty if the agent gave none. Untrusted text. */
+  text: string;
+  since: string;
+  /** The tool that asks for permission. */
+  tool: string | null;
+  options: string[];
+  /** The answers that can be delivered safely now. With none, offer to open the pane. */
+  answers: Answer['type'][];
+  /** When the quota that ran out resets, where known. */
+  resetsAt: string | null;
+  /** A muted or snoozed item raises no alert, and is listed only on request. */
+  muted: boolean;
+  snoozedUntil: string | null;
+}
+
+/** A prompt that waits for its agent to be free. */
+export interface QueuedPrompt {
+  id: string;
+  pane: string;
+  text: string;
+  queuedAt: string;
+  /** It is not submitted before this time, as when it waits for a quota to reset. */
+  notBefore: string | null;
+  /** Why it has not been submitted. */
+  waiting: string;
+  /** True once it may have been typed, but the agent never confirmed that. It is not typed again. */
+  uncertain: boolean;
+}
+
+export interface AnswerRecord {
+  at: string;
+  request: string;
+  pane: string;
+  paneName: string;
+  text: string;
+  answer: Answer;
+  by: string;
+  result: 'confirmed' | 'not confirmed';
+}
+
+export const isRequest = ({ kind }: InboxItem): boolean =>
+  kind === 'permission' || kind === 'question' || kind === 'auth';
+export const needsAttention = (item: InboxItem): boolean => !item.muted && item.snoozedUntil === null;
+
+const RANK: Record<InboxKind, number> = { permission: 0, question: 0, auth: 0, failed: 1, stalled: 2, done: 3 };
+
+/** Requests, then failures, stalls and results. Within each, the longest waiting comes first. */
+export const inboxOrder = (items: InboxItem[]): InboxItem[] =>
+  items.toSorted((a, b) => RANK[a.kind] - RANK[b.kind] || a.since.localeCompare(b.since));
