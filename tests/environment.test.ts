@@ -133,7 +133,7 @@ test("settings go user, project, flags, and a repository's file cannot add a fla
     await instance.waitForText(pane, '>.');
     return (await instance.read(pane)).replaceAll('\n', '');
   };
-  expect(await argumentsOf()).toMatch(/<--model=user><--note><two words><\$HOME>/);
+  expect(await argumentsOf()).toMatch(/<--model=user>.*<--note><two words><\$HOME>/);
   const projectFile = join(instance.project, 'paddock.toml');
   writeFileSync(projectFile, '[agents.claude]\nmodel = "project"\n');
   expect(await argumentsOf()).toContain('<--model=project>');

@@ -89,6 +89,7 @@ export class Listener {
     const { running, record } = this.#pane;
     if (!running) this.#exited();
     else if (record.job === 'agent' && this.tracker.tracked.agent === null) this.#started();
+    if (this.tracker.tracked.agent === null) return;
     this.#checkJob();
     this.catchUp();
   }

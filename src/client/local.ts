@@ -1,17 +1,17 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import type { Paths } from '../platform/paths.ts';
+import { SocketLink } from '../platform/socket-link.ts';
 import { withSocketAddress } from '../platform/unix-socket.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
-import { SocketLink } from '../protocol/socket-link.ts';
 import { Connection } from './connection.ts';
 
 /** Connects to this host's server. Null if none is listening, or it went away before it greeted. */
 export async function dialLocal(paths: Paths, label: string): Promise<Connection | null> {
   try {
-    const socket = withSocketAddress(paths.socket, (address) => connect(address));
-    await once(socket, 'connect');
-    return await Connection.open(new SocketLink(socket), label);
+    const link = new SocketLink((onread) => withSocketAddress(paths.socket, (path) => connect({ path, onread })));
+    await once(link.socket, 'connect');
+    return await Connection.open(link, label);
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'disconnected')) return null;
     // A server that accepts nothing fills its queue, and then connecting fails at once.

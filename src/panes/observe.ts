@@ -24,11 +24,13 @@ function watchForText(pane: Pane, text: string, found: () => void): () => void {
     unseenBytes = 0;
     // Blanks at the end of a line are not kept, but a prompt may be waited for with its space.
     const shown = `${plainText(pane.screen.engine, { history })}\n`;
-    if (shown.includes(text) || (text.trim() && shown.includes(`${text.trimEnd()}\n`))) found();
+    const there = shown.includes(text) || (text.trim() !== '' && shown.includes(`${text.trimEnd()}\n`));
+    if (there) found();
+    return there;
   };
   const onOutput = (bytes: Buffer) => {
     unseenBytes += bytes.length;
-    if (bytes.includes(raw)) look(true);
+    if (bytes.includes(raw) && !look(false)) look(true);
     // In a flood, searching all that scrolled by would slow the program. The bytes themselves were searched.
     timer ??= setTimeout(() => {
       timer = undefined;
@@ -37,7 +39,7 @@ function watchForText(pane: Pane, text: string, found: () => void): () => void {
   };
   const onChange = () => pane.running || look(true);
   pane.on('output', onOutput).on('changed', onChange);
-  look(true);
+  if (!look(false)) look(true);
   return () => {
     clearTimeout(timer);
     pane.off('output', onOutput).off('changed', onChange);

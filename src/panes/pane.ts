@@ -236,8 +236,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   #flowed(): void {
-    if (this.#modeOwner.abandoned(this.screen.engine)) this.#resetInputModes();
     for (const viewer of this.audience.viewers.keys()) viewer.flowed();
+    if (this.#modeOwner.abandoned(this.screen.engine)) this.#resetInputModes();
     this.#stayAwake();
     this.emit('flowed');
   }

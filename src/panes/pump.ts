@@ -100,6 +100,11 @@ export class Pump {
     this.wake();
   }
 
+  /** The kernel's echo of a key is often there already, and taking it now saves a turn of the event loop. */
+  takeEcho(): void {
+    if (this.#read(1, 1) > 0) this.pumps.echoed();
+  }
+
   /** Takes in all that the program has written so far. */
   catchUp(): void {
     this.#read(CATCH_UP_BYTES, 1);

@@ -28,6 +28,7 @@ const c = {
 };
 
 const TIOCSWINSZ = darwin ? 0x80087467 : 0x5414;
+const F_DUPFD_CLOEXEC = darwin ? 67 : 1030;
 const MAP_ANONYMOUS = darwin ? 0x1000 : 0x20;
 const [MAP_SHARED, MAP_PRIVATE, PROT_READ_WRITE, MADV_DONTNEED] = [1, 2, 3, 4];
 const [F_SETFD, F_SETFL, FD_CLOEXEC] = [2, 4, 1];
@@ -72,6 +73,8 @@ export function poll(fd: number, ready: () => void): Poll {
 export function closeOnExec(fd: number): void {
   checked('fcntl', c.fcntl(fd, F_SETFD, 'int', FD_CLOEXEC));
 }
+
+export const duplicate = (fd: number): number => checked('fcntl', c.fcntl(fd, F_DUPFD_CLOEXEC, 'int', 0));
 
 export function openPipe(): { reader: number; writer: number } {
   const fds: [number, number] = [0, 0];

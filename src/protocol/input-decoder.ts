@@ -1,5 +1,6 @@
 // Splits what the outer terminal sends into keys, pastes and reports, whatever way it was cut on the way here.
 
+import { isUtf8 } from 'node:buffer';
 import { LIMITS } from './limits.ts';
 
 const ESC = 0x1b;
@@ -46,6 +47,8 @@ function nameOfSequence(sequence: string): string | null {
   return NAMED_FINALS[final] ?? null;
 }
 
+const lengthOf = (firstByte: number) => (firstByte < 0xc0 ? 1 : firstByte < 0xe0 ? 2 : firstByte < 0xf0 ? 3 : 4);
+
 function nameOfCharacter(bytes: Buffer): string {
   const code = bytes[0] ?? 0;
   return NAMED_CODES[code] ?? (code < 0x20 ? `C-${String.fromCharCode(code + 0x40).toLowerCase()}` : bytes.toString());
@@ -61,8 +64,13 @@ export class InputDecoder {
     return this.#held !== '' && !this.#paste;
   }
 
-  /** With `flush`, nothing more came in time, so what is held is taken as it is. */
+  /** What it gives may share `chunk`'s memory. With `flush`, nothing more came in time, so what is held is taken as it is. */
   decode(chunk: Buffer, { flush = false } = {}): Input[] {
+    // Nearly all input is one character at a time, and its echo should not wait for the general case.
+    const first = chunk[0] ?? ESC;
+    if (first !== ESC && chunk.length === lengthOf(first) && this.#held === '' && !this.#paste && isUtf8(chunk)) {
+      return [{ type: 'key', name: nameOfCharacter(chunk), bytes: chunk }];
+    }
     const text = this.#held + chunk.toString('latin1');
     const inputs: Input[] = [];
     let at = 0;
@@ -84,7 +92,7 @@ export class InputDecoder {
       inputs.push({ type: 'key', name: nameOfSequence(sequence), bytes: Buffer.from(sequence, 'latin1') });
     if (sequence) return at + sequence.length;
 
-    const length = first < 0xc0 ? 1 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    const length = lengthOf(first);
     if (!flush && (at + length > text.length || (first === ESC && UNFINISHED.test(text)))) return at;
     // A byte that only looks like the start of a character must not take the keys after it along.
     const whole = /^[\s\S][\x80-\xbf]*$/.test(text.slice(at, at + length));

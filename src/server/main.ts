@@ -2,6 +2,7 @@
 
 import { dirname } from 'node:path';
 import { instancePaths } from '../platform/paths.ts';
+import { compileEagerly } from '../platform/warm.ts';
 import type { Link } from '../protocol/frames.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { createDispatcher } from './router.ts';
@@ -31,4 +32,5 @@ lifecycle.takeOver();
 process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
 process.stderr.on('error', () => {});
 process.on('SIGTERM', () => lifecycle.exit());
+compileEagerly();
 await web.resume();

@@ -37,6 +37,7 @@ export class Views {
     try {
       (kind === FrameKind.paste ? pasteInto : typeInto)(view.pane, this.caller, body);
       view.viewer.typed();
+      view.pane.pump?.takeEcho();
     } catch (error) {
       if (!(error instanceof PaddockError)) throw error;
       view.viewer.sink.event({ type: 'input-refused', message: error.message });

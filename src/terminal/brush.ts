@@ -8,7 +8,7 @@ import { BUFFER_BYTES, check } from './wasm.ts';
 export function locate(engine: Engine, ref: number, x: number, y: number): void {
   const { wasm } = engine;
   const [tag, row] = y < 0 ? [PointTag.screen, engine.historyRows + y] : [PointTag.active, y];
-  wasm.bytes.writeUInt32LE(GRID_REF_BYTES, ref);
+  wasm.setU32(ref, GRID_REF_BYTES);
   check(wasm.api.ghostty_terminal_grid_ref(engine.handle, wasm.words([tag, 0, x, row]), ref));
 }
 
@@ -139,7 +139,7 @@ export class Brush {
     const known = this.#styles[id];
     if (known) return known;
     const { wasm } = this.engine;
-    wasm.bytes.writeUInt32LE(STYLE_BYTES, this.#style);
+    wasm.setU32(this.#style, STYLE_BYTES);
     wasm.api.ghostty_grid_ref_style(this.#ref, this.#style);
     const sequence = styleSequence(wasm.bytes, this.#style);
     this.#styles[id] = sequence;

@@ -38,7 +38,7 @@ export class Damage {
 
   #get(key: number, initial = 0): number {
     const { wasm } = this.engine;
-    wasm.bytes.writeUInt32LE(initial, wasm.scratch);
+    wasm.setU32(wasm.scratch, initial);
     wasm.api.ghostty_render_state_get(this.#state, key, wasm.scratch);
     return wasm.u32(wasm.scratch);
   }

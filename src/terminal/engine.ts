@@ -141,7 +141,7 @@ export class Engine {
   }
 
   mode(mode: number): boolean {
-    this.wasm.bytes.writeUInt32LE(mode, this.wasm.scratch);
+    this.wasm.setU32(this.wasm.scratch, mode);
     this.wasm.api.ghostty_terminal_get(this.handle, Data.mode, this.wasm.scratch);
     return this.wasm.bytes[this.wasm.scratch + 2] === 1;
   }
@@ -183,7 +183,7 @@ export class Engine {
   /** For this folder: reads a property into the scratch space, and returns its first word. */
   get(key: number): number {
     const { wasm } = this;
-    wasm.bytes.writeUInt32LE(0, wasm.scratch);
+    wasm.setU32(wasm.scratch, 0);
     wasm.api.ghostty_terminal_get(this.handle, key, wasm.scratch);
     return wasm.u32(wasm.scratch);
   }

@@ -40,7 +40,7 @@ export function plainText(engine: Engine, { history }: { history: boolean }): st
   const top = history ? -engine.historyRows : 0;
   const cells = format(engine, top, { x: cols - 1, y: rows - 1 }, [Flag.unwrap, Flag.trim]);
   // The engine keeps some control characters in cells, and this text may be printed to another terminal.
-  const text = cells.replace(/[^\P{Cc}\n]/gu, '').trimEnd();
+  const text = cells.replace(/[\0-\t\v-\x1f\x7f-\x9f]/g, '').trimEnd();
   if (!history || !engine.onAlternateScreen) return text;
   return [plainText(primaryScreenOf(engine.copy({ history })), { history }), text].filter(Boolean).join('\n');
 }

@@ -56,6 +56,7 @@ export class Wasm {
 
   readonly #firstCallback = this.api.__indirect_function_table.grow(callbackNames.length);
   #bytes = Buffer.alloc(0);
+  #wordView = new Uint32Array(0);
 
   constructor() {
     const forwarders = callbackNames.map((name, index): [string, Callback] => [
@@ -74,6 +75,12 @@ export class Wasm {
     return this.#bytes;
   }
 
+  /** The same memory as aligned words, which spares the checks of a `Buffer`'s methods on the path of every key. */
+  get #words(): Uint32Array {
+    if (this.#wordView.length === 0) this.#wordView = new Uint32Array(this.api.memory.buffer);
+    return this.#wordView;
+  }
+
   allocate(length: number): number {
     return this.api.ghostty_wasm_alloc(length);
   }
@@ -83,12 +90,16 @@ export class Wasm {
   }
 
   u32(address: number): number {
-    return this.bytes.readUInt32LE(address);
+    return this.#words[address >>> 2] ?? 0;
+  }
+
+  setU32(address: number, value: number): void {
+    this.#words[address >>> 2] = value;
   }
 
   /** Lays out 32-bit words, by default in the scratch space, and returns their address. */
   words(values: number[], address = this.scratch): number {
-    for (const [index, value] of values.entries()) this.bytes.writeUInt32LE(value, address + 4 * index);
+    this.#words.set(values, address >>> 2);
     return address;
   }
 

@@ -51,7 +51,8 @@ export class Attachment {
   #input(inputs: Input[]): void {
     let typed: Buffer[] = [];
     const flush = () => {
-      if (typed.length > 0 && !this.#view.write(Buffer.concat(typed))) this.#explainDropped();
+      if (typed.length > 0 && !this.#view.write(typed.length === 1 ? (typed[0] as Buffer) : Buffer.concat(typed)))
+        this.#explainDropped();
       typed = [];
     };
     for (const input of inputs) {

@@ -1,3 +1,6 @@
+import { writeSync } from 'node:fs';
+import { ReadStream } from 'node:tty';
+import { compileEagerly } from '../platform/warm.ts';
 import { type Input, InputDecoder } from '../protocol/input-decoder.ts';
 import { BRACKETED_PASTE, type InputModes, NO_INPUT_MODES, switchInputModes } from '../protocol/input-modes.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -15,15 +18,23 @@ const clamp = (cells: number, usual: number, most: number) => Math.max(2, Math.m
 /** The user's own terminal, taken over, and given back as it was on every way out. */
 export class OuterTerminal {
   readonly #decoder = new InputDecoder();
+  readonly #keyboard: ReadStream;
   #modes = NO_INPUT_MODES;
   #escapeTimer: NodeJS.Timeout | undefined;
   #open = true;
 
   constructor(private readonly listener: { input(inputs: Input[]): void; resized(): void; lost(): void }) {
-    process.stdin.setRawMode(true);
-    process.stdin.on('data', (chunk: Buffer) => this.#read(chunk));
+    compileEagerly();
+    const buffer = Buffer.allocUnsafe(64 * 1024);
+    const callback = (length: number) => {
+      this.#read(buffer.subarray(0, length));
+      return true;
+    };
+    this.#keyboard = new ReadStream(0, { readable: true, ...{ onread: { buffer, callback } } })
+      .setRawMode(true)
+      .resume();
     process.stdout.on('resize', listener.resized).on('error', listener.lost);
-    process.stdin.on('end', listener.lost).on('error', listener.lost);
+    this.#keyboard.on('end', listener.lost).on('error', listener.lost);
     for (const signal of ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM']) process.on(signal, listener.lost);
     process.on('exit', () => this.restore());
     // Before the error is printed, or it would vanish with the alternate screen.
@@ -44,7 +55,7 @@ export class OuterTerminal {
   }
 
   write(output: string | Uint8Array): void {
-    if (this.#open && output.length > 0) process.stdout.write(output);
+    if (this.#open && output.length > 0) this.#writeNow(typeof output === 'string' ? Buffer.from(output) : output);
   }
 
   copy(text: string): void {
@@ -56,7 +67,17 @@ export class OuterTerminal {
     this.write(switchInputModes(this.#modes, NO_INPUT_MODES) + LEAVE);
     this.#open = false;
     clearTimeout(this.#escapeTimer);
-    process.stdin.setRawMode(false).pause();
+    this.#keyboard.setRawMode(false).pause();
+  }
+
+  /** A terminal's descriptor blocks, and going round its stream shortens every echo. */
+  #writeNow(bytes: Uint8Array): void {
+    try {
+      for (let done = 0; done < bytes.length; ) done += writeSync(process.stdout.fd, bytes, done);
+    } catch {
+      this.#open = false;
+      this.listener.lost();
+    }
   }
 
   #read(chunk: Buffer, flush = false): void {

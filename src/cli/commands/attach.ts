@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { PaddockError } from '../../protocol/errors.ts';
 import { Attachment, type Departure } from '../../tui/attach.ts';
@@ -19,7 +20,7 @@ export function attachCommand(program: Command): void {
     .action(async (reference: string, { control, take }) => {
       const connection = await connect();
       const { id, name } = await connection.api.panes.get({ pane: reference });
-      if (!process.stdin.isTTY || !process.stdout.isTTY) {
+      if (!isatty(0) || !isatty(1)) {
         throw new PaddockError(
           'refused',
           'attach needs a terminal. In a script, use `paddock read` and `paddock send`.',

@@ -1,6 +1,5 @@
-import type { Duplex } from 'node:stream';
 import { PaddockError } from './errors.ts';
-import { decodeFrame, FRAME_HEADER, type Frame, type Link, writeFrame } from './frames.ts';
+import { decodeFrame, FRAME_HEADER, type Frame, writeFrame } from './frames.ts';
 
 const PREFIX = 4;
 
@@ -48,40 +47,4 @@ export function prefixedFrame(frame: Frame): Buffer {
   bytes.writeUInt32LE(length);
   writeFrame(frame, bytes, PREFIX);
   return bytes;
-}
-
-/** Frames over any byte stream. A stream that breaks the framing is closed. */
-export class SocketLink implements Link {
-  onFrame: (frame: Frame) => void = () => {};
-  onClose: () => void = () => {};
-
-  constructor(
-    private readonly socket: Duplex,
-    maxFrame = Number.POSITIVE_INFINITY,
-  ) {
-    const reader = new FrameReader(maxFrame, (frame) => this.onFrame(frame));
-    socket.on('data', (chunk: Buffer) => {
-      try {
-        reader.push(chunk);
-      } catch (error) {
-        socket.destroy();
-        if (!(error instanceof PaddockError)) throw error;
-      }
-    });
-    // An error is always followed by `close`.
-    socket.on('error', () => {});
-    socket.on('close', () => this.onClose());
-  }
-
-  get backlog(): number {
-    return this.socket.writableLength;
-  }
-
-  send(frame: Frame): void {
-    if (this.socket.writable) this.socket.write(prefixedFrame(frame));
-  }
-
-  close(): void {
-    this.socket.destroy();
-  }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cut, cuts } from '../../tests/rig/pieces.ts';
-import { FrameReader, prefixedFrame } from './socket-link.ts';
+import { FrameReader, prefixedFrame } from './stream-frames.ts';
 
 const frame = fc.record({ kind: fc.nat(3), number: fc.nat(2 ** 32 - 1), body: fc.uint8Array() });
 
