@@ -13,7 +13,8 @@ import { interleave, pluck, type Row } from './row.ts';
 
 const PANES = 30;
 const FRAME_MS = 50;
-const WARM_UP_MS = 2000;
+/** Long enough for a JIT compiler to have finished, as it has in a server that runs all day. */
+const WARM_UP_MS = 10_000;
 
 /** Writes a frame at each tick until `end`. A full pty loses it ticks, as it would an agent. Gives the frames' times. */
 async function redraw(pane: Pane, frames: Buffer[], start: number, end: number): Promise<number[]> {

@@ -117,7 +117,9 @@ export class Listener {
     const { followed, tracked } = this.tracker;
     if (record.job === 'agent' || !running) return;
     if (tracked.agent !== null && followed.group > 0 && !signalProcess(-followed.group, 0)) this.#exited();
-    if (this.tracker.tracked.anchored) return;
+    // Only a shell moves from job to job.
+    const settled = record.job === 'command' && this.#job.group > 0 && this.#job.group !== record.pid;
+    if (this.tracker.tracked.anchored || settled) return;
     const group = pty?.foreground ?? 0;
     if (group === this.#job.group) return;
     clearTimeout(this.#job.timer);

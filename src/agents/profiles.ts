@@ -2,9 +2,9 @@
 
 import { isAbsolute } from 'node:path';
 import { split } from 'shlex';
-import { type Config, userConfig } from '../platform/config/schema.ts';
 import { expandHome } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
+import { type Config, userConfig } from '../protocol/config.ts';
 import type { Capabilities } from '../protocol/contract/agents.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';

@@ -1,10 +1,10 @@
 import { closeSync, statfsSync } from 'node:fs';
 import type { Connection } from '../client/connection.ts';
 import { readConfigFile } from '../platform/config/parse.ts';
-import { projectConfig } from '../platform/config/schema.ts';
 import { instancePaths } from '../platform/paths.ts';
 import { findProgram, userShell } from '../platform/programs.ts';
 import { PROJECT_CONFIG, projectRoot } from '../platform/project.ts';
+import { projectConfig } from '../protocol/config.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { PROTOCOL_VERSION } from '../protocol/messages.ts';
 import { connectToAnyVersion, incompatible } from './connect.ts';

@@ -5,7 +5,7 @@ import { CLOSED, PTY_BUFFERS_OUTPUT } from '../platform/syscalls.ts';
 import type { Pty } from './pty.ts';
 
 /** The longest that a hidden pane's report waits. */
-const BATCH_MS = 100;
+const BATCH_MS = 120;
 
 /** A pane that writes this much between batches could fill its pty's buffer, and is read on demand. */
 const BUSY_BYTES = 12 * 1024;
@@ -18,7 +18,8 @@ const PROMPT_MS = 1500;
 
 const SLICE_BYTES = 64 * 1024;
 
-/** A read of less than this has emptied the pty, so another would be wasted. */
+/** What one read of a pty can bring. Less has emptied it, though in a flood half of that means more is on its way. */
+const LARGEST_READ = 4095;
 const FULL_READ = 2048;
 
 /** While someone types, other panes get one read a turn, and stand aside this long for each key's echo. */
@@ -116,7 +117,7 @@ export class Pump {
   }
 
   batched(): void {
-    const bytes = this.#read(BUSY_BYTES, 1);
+    const bytes = this.#read(BUSY_BYTES, LARGEST_READ);
     this.#emptyBatches = bytes === 0 ? this.#emptyBatches + 1 : 0;
     if (bytes >= BUSY_BYTES) this.wake();
     else if (this.#emptyBatches >= IDLE_BATCHES) {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { hasCode } from '../protocol/errors.ts';
 
@@ -20,6 +20,9 @@ interface ProcessTable {
   all(): ProcessInfo[];
   one(pid: number): ProcessInfo | undefined;
   arguments(pid: number): string[];
+  hasChildren(pid: number): boolean;
+  /** Empty if it cannot be told. */
+  cwd(pid: number): string;
   /** A variable of the environment that a process started with. */
   variable(pid: number, name: string): string | undefined;
 }
@@ -55,6 +58,12 @@ const linux: ProcessTable = {
       name,
     };
   },
+  cwd: (pid) => orNothing(() => readlinkSync(`/proc/${pid}/cwd`)),
+  hasChildren(pid) {
+    const list = `task/${pid}/children`;
+    // Not every kernel is built to list them.
+    return existsSync(`/proc/${pid}/${list}`) ? procFile(pid, list) !== '' : descendants(pid).length > 0;
+  },
   arguments: (pid) => procFile(pid, 'cmdline').split('\0').filter(Boolean),
   variable: (pid, name) =>
     procFile(pid, 'environ')
@@ -63,7 +72,9 @@ const linux: ProcessTable = {
       ?.slice(name.length + 1),
 };
 
-const ps = (...args: string[]) => orNothing(() => execFileSync('/bin/ps', args, { encoding: 'utf8', env: {} }));
+const run = (program: string, args: string[]) =>
+  orNothing(() => execFileSync(program, args, { encoding: 'utf8', env: {} }));
+const ps = (...args: string[]) => run('/bin/ps', args);
 
 function listWithPs(...selection: string[]): ProcessInfo[] {
   const rows = ps(...selection, '-o', 'pid=,ppid=,pgid=,state=,lstart=,ucomm=');
@@ -83,6 +94,8 @@ function listWithPs(...selection: string[]): ProcessInfo[] {
 const darwin: ProcessTable = {
   all: () => listWithPs('-x'),
   one: (pid) => listWithPs('-p', `${pid}`)[0],
+  cwd: (pid) => /^n(.*)$/m.exec(run('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', `${pid}`]))?.[1] ?? '',
+  hasChildren: (pid) => descendants(pid).length > 0,
   arguments: (pid) => ps('-ww', '-o', 'command=', '-p', `${pid}`).trim().split(' '),
   variable: (pid, name) => new RegExp(` ${name}=(\\S*)`).exec(ps('-Eww', '-o', 'command=', '-p', `${pid}`))?.[1],
 };

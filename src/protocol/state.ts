@@ -1,3 +1,4 @@
+import type { Config } from './config.ts';
 import type { InboxItem, QueuedPrompt } from './inbox.ts';
 import type { Pane } from './pane.ts';
 
@@ -21,6 +22,8 @@ export interface Records {
   workspaces: Workspace;
   problems: Problem;
   inbox: InboxItem;
+  /** One record, `user`: the settings in force. */
+  settings: Config;
   prompts: QueuedPrompt;
 }
 
@@ -28,7 +31,7 @@ export type Collection = keyof Records;
 export type State = { readonly [C in Collection]: Readonly<Record<string, Records[C]>> };
 export type Change = { [C in Collection]: { collection: C; id: string; value: Records[C] | null } }[Collection];
 
-export const EMPTY_STATE: State = { panes: {}, workspaces: {}, problems: {}, inbox: {}, prompts: {} };
+export const EMPTY_STATE: State = { panes: {}, workspaces: {}, problems: {}, inbox: {}, settings: {}, prompts: {} };
 
 /** Records and collections that did not change keep their identity, so a view can skip them. */
 export function applyChanges(state: State, changes: readonly Change[]): State {

@@ -30,7 +30,7 @@ export function createServices(paths: Paths, inherited: string[]) {
   const facts = store.table<unknown>('facts');
   if (!facts.get('host')) facts.put('host', randomBytes(8).toString('hex'));
 
-  const settings = new Settings(paths.config, checkedConfig, facts, reporter('config'));
+  const settings = new Settings(paths.config, checkedConfig, facts, feed);
   const login = new LoginEnvironment(process.env as Environment, reporter('login'));
   const folders = new PaneFolders(paths.panes);
   const panes = new Panes({
@@ -47,7 +47,7 @@ export function createServices(paths: Paths, inherited: string[]) {
   const inbox = new Inbox(panes, agents, feed, store.table('snoozes'));
   const prompts = new Prompts(agents, feed, store.table('prompts'));
   const answers = new Answers(agents, prompts, store.table('answers'));
-  const workspaces = new Workspaces(store.table('workspaces'), feed, panes);
+  const workspaces = new Workspaces(store.table('workspaces'), facts, feed, panes);
   panes.adopt((path) => workspaces.open(path).id);
 
   return {

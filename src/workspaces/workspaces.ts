@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import type { Panes } from '../panes/panes.ts';
 import { expandHome } from '../platform/paths.ts';
@@ -8,10 +9,13 @@ import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import type { Workspace } from '../protocol/state.ts';
 
+const RECENT = 20;
+
 /** The project directories that are open on this host. */
 export class Workspaces {
   constructor(
     private readonly table: Table<Workspace>,
+    private readonly facts: Table<unknown>,
     private readonly feed: Feed,
     private readonly panes: Panes,
   ) {
@@ -30,10 +34,16 @@ export class Workspaces {
     const expanded = expandHome(typed);
     if (!isAbsolute(expanded)) throw new PaddockError('invalid', 'Give a full path, starting with / or ~.');
     const path = projectRoot(expanded);
+    const recent = this.recent();
+    if (recent[0] !== path) this.facts.keep('recent-workspaces', [...new Set([path, ...recent])].slice(0, RECENT));
     const known = Object.values(this.feed.state.workspaces).find((workspace) => workspace.path === path);
     return (
       known ?? this.#save({ id: randomBytes(5).toString('hex'), name: basename(path) || path, path, layout: null })
     );
+  }
+
+  recent(): string[] {
+    return ((this.facts.get('recent-workspaces') ?? []) as string[]).filter(existsSync);
   }
 
   close(id: string): void {

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { userConfig } from '../../protocol/config.ts';
 import { readConfigFile } from './parse.ts';
-import { userConfig } from './schema.ts';
 
 function read(content) {
   const folder = mkdtempSync(join(tmpdir(), 'paddock-config-'));

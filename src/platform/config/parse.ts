@@ -7,13 +7,20 @@ import { didYouMean } from '../../protocol/suggest.ts';
 /** The line that sets a key, or failing that the line of its nearest parent. */
 function lineOf(text: string, path: string[]): number {
   let table: string[] = [];
+  const entries = new Map<string, number>();
   let best = { line: 1, depth: 0 };
   for (const [index, line] of text.split('\n').entries()) {
     const [, header, key] = /^\s*(?:\[+([^\]]+)\]|([^=#]+)=)/.exec(line) ?? [];
     const names = (header ?? key)?.split('.').map((name) => name.trim().replace(/^["']|["']$/g, ''));
     if (!names) continue;
     if (header) table = names;
-    const full = (header ? names : [...table, ...names]).slice(0, path.length);
+    // The entries of an array of tables are numbered in a path.
+    if (header && line.includes('[[')) {
+      const entry = entries.get(`${names}`) ?? 0;
+      entries.set(`${names}`, entry + 1);
+      table = [...names, `${entry}`];
+    }
+    const full = (header ? table : [...table, ...names]).slice(0, path.length);
     if (full.length > best.depth && full.every((name, at) => name === path[at])) {
       best = { line: index + 1, depth: full.length };
     }
@@ -22,6 +29,7 @@ function lineOf(text: string, path: string[]): number {
 }
 
 function keysAt(schema: z.core.$ZodType, path: string[]): string[] {
+  if (schema instanceof z.ZodArray) return keysAt(schema.element, path.slice(1));
   if ('unwrap' in schema) return keysAt((schema as z.ZodOptional).unwrap(), path);
   if (schema instanceof z.ZodRecord) return keysAt(schema.valueType, path.slice(1));
   if (!(schema instanceof z.ZodObject)) return [];
@@ -43,18 +51,25 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: string[]; 
   return { path: [...path, key], message: `unknown key "${[...path, key].join('.')}".${advice}` };
 }
 
-/** Reads a TOML file, or the defaults if there is none. An error names the file, the line and the likely fix. */
-export function readConfigFile<Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> {
-  let text = '';
+/** A config file's text, which is empty if there is no such file. */
+export function readConfigText(file: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return '';
+    const cause = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      ? 'not UTF-8 text. Save it as UTF-8'
+      : messageOf(error);
+    throw new PaddockError('invalid', `${file}: ${cause}.`);
+  }
+}
+
+/** Parses the TOML of `file`. An error names the file, the line and the likely fix. */
+export function parseConfig<Schema extends z.ZodType>(file: string, text: string, schema: Schema): z.output<Schema> {
   let values: unknown;
   try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-    values = parse(text);
+    values = parse(text.replace(/^\ufeff/, ''));
   } catch (error) {
-    if (hasCode(error, 'ENOENT')) return schema.parse({});
-    if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) {
-      throw new PaddockError('invalid', `${file}: not UTF-8 text. Save it as UTF-8.`);
-    }
     const place = error instanceof TomlError ? `${file}:${error.line}` : file;
     throw new PaddockError('invalid', `${place}: ${messageOf(error).split('\n')[0]}.`);
   }
@@ -66,3 +81,6 @@ export function readConfigFile<Schema extends z.ZodType>(file: string, schema: S
     lines.map(({ path, message }) => `${file}:${lineOf(text, path)}: ${message}`).join('\n'),
   );
 }
+
+export const readConfigFile = <Schema extends z.ZodType>(file: string, schema: Schema): z.output<Schema> =>
+  parseConfig(file, readConfigText(file), schema);

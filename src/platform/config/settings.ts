@@ -1,23 +1,28 @@
-import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, realpathSync, statSync, watch } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { type Config, projectConfig, type userConfig } from '../../protocol/config.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
 import { PROJECT_CONFIG } from '../project.ts';
 import type { Table } from '../store.ts';
+import type { Setting } from './edit.ts';
 import { readConfigFile } from './parse.ts';
-import { type Config, projectConfig, type userConfig } from './schema.ts';
 
 const LAST_GOOD = 'config';
+const SETTLE_MS = 100;
 
 /** The user's `config.toml`, read again whenever it has changed. While it is broken, the last good one stays in force. */
 export class Settings {
   #config: Config;
   #stamp: string | undefined;
+  readonly #watched = new Set<string>();
+  readonly #settling = setTimeout(() => this.refresh(), SETTLE_MS);
 
   constructor(
-    private readonly file: string,
+    readonly file: string,
     private readonly schema: typeof userConfig,
     private readonly facts: Table<unknown>,
-    private readonly report: (problem: string | null) => void,
+    private readonly feed: Feed,
   ) {
     this.#config = schema.safeParse(facts.get(LAST_GOOD)).data ?? schema.parse({});
     this.refresh();
@@ -40,7 +45,29 @@ export class Settings {
     const project = readConfigFile(file ?? join(root, PROJECT_CONFIG), projectConfig);
     const agents = { ...user.agents };
     for (const [id, settings] of Object.entries(project.agents)) agents[id] = { ...agents[id], ...settings };
-    return { ...user, agents };
+    return { ...user, agent: project.agent ?? user.agent, agents };
+  }
+
+  async set(key: string[], value: Setting | null): Promise<void> {
+    const { setInFile } = await import('./edit.ts');
+    setInFile(this.file, this.schema, key, value);
+    this.refresh();
+  }
+
+  /** Editors replace a file, so its folder is watched, and for a link the folder of the file itself too. */
+  #watch(): void {
+    for (const file of [this.file, existsSync(this.file) ? realpathSync(this.file) : this.file]) {
+      if (this.#watched.has(file) || !existsSync(dirname(file))) continue;
+      this.#watched.add(file);
+      try {
+        watch(dirname(file), (_, name) => {
+          // A file that is being written is empty for a moment.
+          if (name === basename(file)) this.#settling.refresh();
+        }).on('error', () => {});
+      } catch {
+        // It is still read whenever a client connects or a pane starts.
+      }
+    }
   }
 
   refresh(): void {
@@ -52,9 +79,11 @@ export class Settings {
       const config = readConfigFile(this.file, this.schema);
       if (JSON.stringify(config) !== JSON.stringify(this.#config)) this.facts.keep(LAST_GOOD, config);
       this.#config = config;
-      this.report(null);
+      this.feed.report('config', null);
     } catch (error) {
-      this.report(`${messageOf(error)} The last good settings stay in force.`);
+      this.feed.report('config', `${messageOf(error)} The last good settings stay in force.`);
     }
+    this.feed.publish('settings', 'user', this.#config);
+    this.#watch();
   }
 }

@@ -1,6 +1,6 @@
 import { oc, type Schema, type } from '@orpc/contract';
 import * as z from 'zod';
-import { LIMITS } from '../limits.ts';
+import { LIMITS, PASTE_TOO_LARGE } from '../limits.ts';
 
 /** A procedure whose input is validated, and whose output is only typed. */
 export const procedure =
@@ -16,6 +16,9 @@ const cells = (what: string, max: number) =>
 
 export const size = z.object({ cols: cells('columns', LIMITS.cols), rows: cells('rows', LIMITS.rows) });
 export const colorScheme = z.enum(['dark', 'light']);
+
+/** For an input's `bytes`, which travel beside its JSON. */
+export const attachment = z.custom<Uint8Array>().refine((bytes) => bytes.length <= LIMITS.pasteBytes, PASTE_TOO_LARGE);
 
 /** A pane's id, or its name in any letter case. */
 export const pane = z.string().min(1);

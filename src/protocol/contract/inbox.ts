@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { AnswerRecord, InboxItem, QueuedPrompt } from '../inbox.ts';
-import { LIMITS, PASTE_TOO_LARGE } from '../limits.ts';
 import type { Pane } from '../pane.ts';
-import { pane, procedure } from './common.ts';
+import { attachment, pane, procedure } from './common.ts';
 
 const line = z.string().trim().min(1, 'The text is empty.').max(10_000);
 
@@ -35,7 +34,7 @@ export const inbox = {
 const prompt = {
   pane,
   /** The prompt, as UTF-8. */
-  bytes: z.custom<Uint8Array>().refine((bytes) => bytes.length <= LIMITS.pasteBytes, PASTE_TOO_LARGE),
+  bytes: attachment,
   /** Holds it, rather than refusing it, while the agent is blocked or a person has a draft or control there. */
   queue: z.boolean().default(false),
   /** Holds it until the agent's quota has reset. */

@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { LIMITS, PASTE_TOO_LARGE } from '../limits.ts';
 import { AGENT_STATES, type Pane } from '../pane.ts';
-import { absolutePath, colorScheme, pane, procedure, size, word } from './common.ts';
+import { absolutePath, attachment, colorScheme, pane, procedure, size, word } from './common.ts';
 
 const launch = {
   cwd: absolutePath,
@@ -24,6 +23,17 @@ const launch = {
 };
 export type Launch = z.output<z.ZodObject<typeof launch>>;
 
+/** Where a pane's foreground job is now. It costs a look at the system, so it is asked for and not published. */
+export interface Whereabouts {
+  cwd: string;
+  /** The name of the foreground program. */
+  program: string | null;
+  /** False for a shell at its prompt with no job, and for a program that has exited. */
+  busy: boolean;
+  /** Null outside a git repository. The lines are those changed since the last commit. */
+  git: { branch: string; added: number; removed: number } | null;
+}
+
 /** Takes control even from a client that is using it. */
 const take = z.boolean().default(false);
 
@@ -37,10 +47,13 @@ export const panes = {
   read: procedure<{ text: string }>()({ pane, history: z.boolean().default(false) }),
   send: procedure()({
     pane,
-    bytes: z.custom<Uint8Array>().refine((bytes) => bytes.length <= LIMITS.pasteBytes, PASTE_TOO_LARGE),
+    bytes: attachment,
     enter: z.boolean().default(false),
     take,
   }),
+  /** Saves a file privately on the pane's host until the pane is closed, and pastes its path. It needs control. */
+  upload: procedure<{ path: string }>()({ pane, name: z.string().max(255), bytes: attachment }),
+  whereabouts: procedure<Whereabouts>()({ pane }),
   keys: procedure()({ pane, keys: z.array(z.string()).min(1), take }),
   wait: procedure<Pane>()({
     pane,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { AGENT_STATES } from './pane.ts';
 
 const agentSettings = z.strictObject({
   name: z.string().min(1).optional(),
@@ -15,7 +16,18 @@ const agentSettings = z.strictObject({
   status_reporting: z.boolean().optional(),
 });
 
+/** A tile joins the first group whose conditions all hold. `directory` and `pane` may use `*`. */
+const fleetGroup = z.strictObject({
+  name: z.string().min(1),
+  agent: z.string().optional(),
+  directory: z.string().optional(),
+  pane: z.string().optional(),
+  state: z.enum(AGENT_STATES).optional(),
+});
+
 export const userConfig = z.strictObject({
+  /** The agent that the terminal workspace offers first. */
+  agent: z.string().optional(),
   shell: z.string().min(1).optional(),
   /** 0 never calls an agent stalled. */
   stall_seconds: z.number().min(0).max(86_400).default(300),
@@ -23,6 +35,24 @@ export const userConfig = z.strictObject({
   web: z
     .strictObject({
       port: z.int().min(1).max(65535).optional(),
+    })
+    .prefault({}),
+  appearance: z
+    .strictObject({
+      theme: z.enum(['system', 'dark', 'light']).default('system'),
+      font_size: z.number().min(8).max(32).default(13),
+      navigation: z.enum(['sidebar', 'rail', 'tabs']).default('sidebar'),
+    })
+    .prefault({}),
+  notifications: z.strictObject({ desktop: z.boolean().default(true), sound: z.boolean().default(false) }).prefault({}),
+  fleet: z.strictObject({ groups: z.array(fleetGroup).default([]) }).prefault({}),
+  tui: z
+    .strictObject({
+      prefix: z
+        .string()
+        .regex(/^C-[a-z\\\]]$/, 'write a control key, as in "C-g"')
+        .default('C-g'),
+      control: z.enum(['manual', 'auto']).optional(),
     })
     .prefault({}),
   safety: z
@@ -35,6 +65,7 @@ export const userConfig = z.strictObject({
 
 /** A repository is not trusted, so its file holds nothing that runs a command or widens a grant. */
 export const projectConfig = z.strictObject({
+  agent: z.string().optional(),
   agents: z.record(z.string(), agentSettings.pick({ model: true })).default({}),
 });
 

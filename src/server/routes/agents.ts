@@ -1,0 +1,12 @@
+import type { Services } from '../services.ts';
+import { api } from './api.ts';
+
+export const agentRoutes = ({ agents, cliTools }: Services) => ({
+  list: api.agents.list.handler(() => agents.list()),
+  models: api.agents.models.handler(({ input }) => cliTools.models(agents.profile(input.agent), input.refresh)),
+  explain: api.agents.explain.handler(({ input }) => agents.explain(input.pane)),
+  integrate: api.agents.integrate.handler(({ input, context }) => {
+    if (input.action !== 'show') context.session.assertPerson("change an agent's hooks");
+    return cliTools.integrate(agents.profile(input.agent), input.action);
+  }),
+});

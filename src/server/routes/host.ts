@@ -1,0 +1,25 @@
+import type { Lifecycle } from '../lifecycle.ts';
+import type { Services } from '../services.ts';
+import type { WebAccess } from '../web/access.ts';
+import { api } from './api.ts';
+
+export const serverRoutes = (lifecycle: Lifecycle) => ({
+  status: api.server.status.handler(() => lifecycle.status()),
+  restart: api.server.restart.handler(() => lifecycle.restart()),
+  stop: api.server.stop.handler(() => lifecycle.stop()),
+});
+
+export const webRoutes = ({ workspaces }: Services, web: WebAccess) => ({
+  link: api.web.link.handler(({ input, context }) => {
+    context.session.assertPerson('sign in to the web workspace');
+    return web.link(workspaces.open(input.path).id, input.port);
+  }),
+});
+
+export const settingsRoutes = ({ settings }: Services) => ({
+  file: api.settings.file.handler(() => ({ path: settings.file })),
+  set: api.settings.set.handler(({ input, context }) => {
+    context.session.assertPerson('change settings');
+    return settings.set(input.key, input.value);
+  }),
+});

@@ -1,0 +1,47 @@
+import { sendKeys, sendText } from '../../panes/input.ts';
+import { readText, waitFor } from '../../panes/observe.ts';
+import { upload } from '../../panes/upload.ts';
+import { launch } from '../../workspaces/launcher.ts';
+import { whereabouts } from '../../workspaces/whereabouts.ts';
+import type { Services } from '../services.ts';
+import { api } from './api.ts';
+
+export function paneRoutes(services: Services) {
+  const { panes, agents } = services;
+  return {
+    list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
+    get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
+    create: api.panes.create.handler(async ({ input }) => (await launch(services, input)).info),
+    rename: api.panes.rename.handler(({ input }) => {
+      const pane = panes.find(input.pane);
+      panes.rename(pane, input.name);
+      return pane.info;
+    }),
+    stop: api.panes.stop.handler(({ input }) => panes.stop([panes.find(input.pane)])),
+    read: api.panes.read.handler(async ({ input }) => ({
+      text: await readText(panes.find(input.pane), input.history),
+    })),
+    send: api.panes.send.handler(({ input, context }) => sendText(panes.find(input.pane), context.session, input)),
+    keys: api.panes.keys.handler(({ input, context }) => sendKeys(panes.find(input.pane), context.session, input)),
+    wait: api.panes.wait.handler(({ input, context }) =>
+      waitFor(panes.find(input.pane), input.until, context.session.signal),
+    ),
+    seen: api.panes.seen.handler(({ input }) => agents.seen(input.pane)),
+    takeControl: api.panes.takeControl.handler(({ input, context }) =>
+      panes.find(input.pane).control.take(context.session, input.take),
+    ),
+    releaseControl: api.panes.releaseControl.handler(({ input, context }) =>
+      panes.find(input.pane).control.release(context.session),
+    ),
+    upload: api.panes.upload.handler(({ input, context }) => upload(panes.find(input.pane), context.session, input)),
+    whereabouts: api.panes.whereabouts.handler(({ input }) => whereabouts(panes.find(input.pane))),
+  };
+}
+
+export const viewRoutes = ({ panes }: Services) => ({
+  open: api.views.open.handler(({ input, context }) =>
+    context.session.views.open(input.view, panes.find(input.pane), input.viewport),
+  ),
+  update: api.views.update.handler(({ input, context }) => context.session.views.update(input.view, input.viewport)),
+  close: api.views.close.handler(({ input, context }) => context.session.views.close(input.view)),
+});

@@ -1,0 +1,11 @@
+import { browse } from '../../workspaces/browse.ts';
+import type { Services } from '../services.ts';
+import { api } from './api.ts';
+
+export const workspaceRoutes = ({ workspaces }: Services) => ({
+  browse: api.workspaces.browse.handler(({ input }) => browse(input.path)),
+  recent: api.workspaces.recent.handler(() => workspaces.recent()),
+  open: api.workspaces.open.handler(({ input }) => workspaces.open(input.path)),
+  close: api.workspaces.close.handler(({ input }) => workspaces.close(input.workspace)),
+  saveLayout: api.workspaces.saveLayout.handler(({ input }) => workspaces.saveLayout(input.workspace, input.layout)),
+});
