@@ -4,12 +4,12 @@ import { dirname } from 'node:path';
 import { instancePaths } from '../platform/paths.ts';
 import { compileEagerly } from '../platform/warm.ts';
 import type { Link } from '../protocol/frames.ts';
+import { WebAccess } from './http/access.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { createDispatcher } from './router.ts';
 import { createServices } from './services.ts';
 import { Session } from './session.ts';
 import { listenOnSocket } from './socket.ts';
-import { WebAccess } from './web/access.ts';
 
 const build = dirname(import.meta.filename);
 const paths = instancePaths();

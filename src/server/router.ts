@@ -1,5 +1,6 @@
 import { call, getRouter, isProcedure, ValidationError } from '@orpc/server';
 import { PaddockError } from '../protocol/errors.ts';
+import type { WebAccess } from './http/access.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
@@ -9,7 +10,6 @@ import { paneRoutes, viewRoutes } from './routes/panes.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
 import type { Services } from './services.ts';
 import type { SessionHost } from './session.ts';
-import type { WebAccess } from './web/access.ts';
 
 function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) {
   return api.router({

@@ -23,8 +23,9 @@ const literal = (value: Setting): string =>
 const pathOf = (holder: Holder, pair: AST.TOMLKeyValue) => [...holder.path, ...getStaticTOMLValue(pair.key)];
 
 function holdersIn(node: Holder['node'], path: string[]): Holder[] {
-  const holder = { path, node, pairs: node.body.filter((child) => child.type === 'TOMLKeyValue') };
-  const inner = node.body.flatMap((child) => {
+  const children: (AST.TOMLKeyValue | AST.TOMLTable)[] = node.body;
+  const holder = { path, node, pairs: children.filter((child) => child.type === 'TOMLKeyValue') };
+  const inner = children.flatMap((child) => {
     if (child.type === 'TOMLTable') return holdersIn(child, child.resolvedKey.map(String));
     return child.value.type === 'TOMLInlineTable' ? holdersIn(child.value, pathOf(holder, child)) : [];
   });

@@ -1,6 +1,6 @@
+import type { WebAccess } from '../http/access.ts';
 import type { Lifecycle } from '../lifecycle.ts';
 import type { Services } from '../services.ts';
-import type { WebAccess } from '../web/access.ts';
 import { api } from './api.ts';
 
 export const serverRoutes = (lifecycle: Lifecycle) => ({

@@ -62,7 +62,7 @@ export class WebAccess {
   }
 
   async #start(port: number): Promise<number> {
-    const { serveWeb } = await import('./http.ts');
+    const { serveWeb } = await import('./serve.ts');
     try {
       const bound = await serveWeb({
         port,
