@@ -7,6 +7,7 @@ import { WorkbenchContext } from './app/context.ts';
 import { redeem, storedCredential } from './app/credential.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { Workbench } from './app/workbench.ts';
+import { registerCommands } from './commands/register.ts';
 import { loadTerminalFont } from './xterm/appearance.ts';
 
 const root = createRoot(document.getElementById('root') as HTMLElement);
@@ -22,6 +23,7 @@ async function followAddress(): Promise<void> {
   if (!workbench || workbench.client.getSnapshot().status === 'unauthorized') {
     workbench?.dispose();
     workbench = new Workbench(new Client(() => dialFromBrowser(storedCredential() ?? '', 'a browser')));
+    registerCommands(workbench);
   }
   if (workspace) workbench.showWorkspace(workspace);
   root.render(

@@ -1,7 +1,9 @@
 import { FolderOpen, RefreshCw } from 'lucide-react';
 import { useEffect } from 'react';
+import { listenForShortcuts } from '../commands/shortcuts.ts';
 import { Stages } from '../layout/Stages.tsx';
 import { needsYou } from '../pane/status.ts';
+import { Settings } from '../settings/index.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { useCurrentWorkspace, useDevice, useHost, useOnline, useUi, useWorkbench } from './context.ts';
@@ -9,7 +11,6 @@ import { Dialogs } from './Dialogs.tsx';
 import { Header } from './Header.tsx';
 import { Notices, Problems } from './Notices.tsx';
 import { SignedOut } from './SignedOut.tsx';
-import { listenForShortcuts } from './shortcuts.ts';
 
 export function App({ linkError }: { linkError: string | null }) {
   const status = useHost(({ status }) => status);
@@ -49,6 +50,7 @@ function Shell() {
       </main>
       <Notices />
       <Dialogs />
+      <Settings />
     </div>
   );
 }

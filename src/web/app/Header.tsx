@@ -1,5 +1,6 @@
 import { Menu as MenuIcon } from 'lucide-react';
 import type { Workspace } from '../../protocol/state.ts';
+import { BesideButtons } from '../beside/index.tsx';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { useDevice, useWorkbench } from './context.ts';
@@ -19,6 +20,7 @@ export function Header({ workspace, waiting }: { workspace: Workspace; waiting: 
         </button>
       )}
       {phone ? <LaunchMenu /> : <LaunchButtons />}
+      {!phone && <BesideButtons workspace={workspace} />}
     </header>
   );
 }

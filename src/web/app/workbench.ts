@@ -2,6 +2,7 @@ import type { Client } from '../../client/client.ts';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { Pane, Size } from '../../protocol/pane.ts';
+import { Commands } from '../commands/registry.ts';
 import { PaneSessions } from '../pane/sessions.ts';
 import { writeAddress } from './address.ts';
 import { device } from './device.ts';
@@ -19,7 +20,10 @@ export interface Stage {
   add(create: (size: Size) => Promise<Pane>, split?: Split): Promise<Pane>;
 }
 
-export type DialogRequest = { type: 'open-workspace' } | { type: 'rename-pane' | 'close-pane'; pane: string };
+export type DialogRequest =
+  | { type: 'palette'; source?: string }
+  | { type: 'open-workspace' }
+  | { type: 'rename-pane' | 'close-pane'; pane: string };
 
 export interface UiState {
   workspace: string | null;
@@ -47,6 +51,7 @@ export class Workbench {
     sidebarOpen: false,
     error: null,
   });
+  readonly commands = new Commands();
   readonly sessions: PaneSessions;
   stage: Stage | undefined;
 
@@ -113,6 +118,11 @@ export class Workbench {
 
   openDialog(dialog: DialogRequest): void {
     this.ui.update({ dialog });
+  }
+
+  /** Opens the palette on everything, or on one source alone. */
+  openPalette(source?: string): void {
+    this.openDialog({ type: 'palette', source });
   }
 
   async findAgents(): Promise<void> {

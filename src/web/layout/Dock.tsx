@@ -74,7 +74,7 @@ export function Dock({ workspace, inView }: { workspace: Workspace; inView: bool
   };
 
   return (
-    <div ref={element} className="dock" inert={!inView} onKeyDownCapture={onTabKey}>
+    <div ref={element} className="dock" onKeyDownCapture={onTabKey}>
       <InView value={inView}>
         <DockviewReact
           theme={THEME}

@@ -1,8 +1,8 @@
 import { Ellipsis } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
-import { PANE_COMMANDS, type PaneCommand } from '../app/commands.ts';
 import { useDevice, useWorkbench } from '../app/context.ts';
-import { shortcutLabel } from '../app/shortcuts.ts';
+import { PANE_COMMANDS, type PaneCommand } from '../commands/pane-commands.ts';
+import { shortcutLabel } from '../commands/shortcuts.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 

@@ -6,6 +6,7 @@ import { useCurrentWorkspace, useDevice, useHost, usePanes, useUi, useWorkbench 
 import { sortedWorkspaces } from '../app/selectors.ts';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { needsYou } from '../pane/status.ts';
+import { SettingsButton } from '../settings/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 
 const ARROW_STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
@@ -46,6 +47,7 @@ export function Sidebar() {
           <WorkspaceItem key={workspace.id} workspace={workspace} current={workspace === current} />
         ))}
       </ul>
+      <SettingsButton />
     </nav>
   );
 }

@@ -1,6 +1,6 @@
 import { ClipboardPaste, Columns2, Copy, type LucideIcon, Pencil, Rows2, Search, X } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
-import type { Workbench } from './workbench.ts';
+import type { Workbench } from '../app/workbench.ts';
 
 export interface PaneCommand {
   title: string;
