@@ -121,6 +121,24 @@ test('a suspended server is reported as unresponsive, and is neither killed nor 
   expect(await countOf(instance, pane)).toBeGreaterThan(0);
 });
 
+test('a client that types to a suspended server goes offline, and comes back', async () => {
+  const instance = createInstance();
+  const pane = await instance.recorder();
+  const client = await instance.client();
+  const shown = showInXterm(client, pane);
+  await client.api.panes.takeControl({ pane: pane.id });
+  await expect.poll(shown.text).toBe('ready');
+  const { pid } = await instance.status();
+  process.kill(pid, 'SIGSTOP');
+  shown.type('x');
+  await expect
+    .poll(() => client.getSnapshot().status)
+    .toBe('offline')
+    .finally(() => process.kill(pid, 'SIGCONT'));
+  expect(shown.type('never')).toBe(false);
+  await expect.poll(() => client.getSnapshot().status).toBe('online');
+});
+
 test('ten commands that race to start the server get one', async () => {
   const instance = createInstance();
   const panes = await Promise.all(Array.from({ length: 10 }, () => instance.json('new')));

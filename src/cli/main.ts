@@ -7,6 +7,7 @@ import { inboxCommands } from './commands/inbox.ts';
 import { inputCommands } from './commands/input.ts';
 import { paneCommands } from './commands/panes.ts';
 import { promptCommands } from './commands/prompts.ts';
+import { recipeCommands } from './commands/recipes.ts';
 import { serverCommands } from './commands/server.ts';
 import { waitCommand } from './commands/wait.ts';
 import { webCommand } from './commands/web.ts';
@@ -46,6 +47,7 @@ for (const register of [
   promptCommands,
   inboxCommands,
   agentCommands,
+  recipeCommands,
   serverCommands,
 ]) {
   register(program);

@@ -8,6 +8,9 @@ import { type ClientMessage, PROTOCOL_VERSION, type ServerMessage, type Welcome 
 /** A healthy server greets within milliseconds. This leaves room for a loaded machine. */
 const WELCOME_TIMEOUT_MS = 5000;
 
+/** After input, a server that says nothing for this long is asked, and if it stays silent twice more, given up. */
+const SILENCE_MS = 2500;
+
 type Call = (path: readonly string[], input: unknown) => Promise<unknown>;
 export const apiOver = (call: Call): Api => createORPCClient({ call });
 
@@ -24,18 +27,15 @@ export class Connection {
   readonly #calls = new Map<number, { resolve: (output: unknown) => void; reject: (error: Error) => void }>();
   #nextCall = 0;
   #closed = false;
+  #silence: { timer: ReturnType<typeof setInterval>; rounds: number } | undefined;
+  #heard = true;
 
   private constructor(
     readonly link: Link,
     readonly welcome: Welcome,
   ) {
     link.onFrame = (frame) => this.#receive(frame);
-    link.onClose = () => {
-      this.#closed = true;
-      for (const call of this.#calls.values()) call.reject(disconnected());
-      this.#calls.clear();
-      this.onClose();
-    };
+    link.onClose = () => this.#end();
   }
 
   static open(link: Link, label: string): Promise<Connection> {
@@ -77,7 +77,39 @@ export class Connection {
     this.link.close();
   }
 
+  /** Call after sending input. A suspended server or a dead link closes nothing, and must not pass for a live one. */
+  expectLife(): void {
+    this.#heard = false;
+    this.#silence ??= { timer: setInterval(() => this.#checkSilence(), SILENCE_MS), rounds: 0 };
+  }
+
+  #checkSilence(): void {
+    const silence = this.#silence;
+    if (!silence) return;
+    // A large paste on a slow link is still on its way.
+    if (this.#heard || this.link.backlog > 0) silence.rounds = 0;
+    if (this.#heard) {
+      clearInterval(silence.timer);
+      this.#silence = undefined;
+    } else if (++silence.rounds < 3) this.send({ type: 'ping' });
+    else {
+      this.link.close();
+      this.#end();
+    }
+  }
+
+  #end(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    clearInterval(this.#silence?.timer);
+    for (const call of this.#calls.values()) call.reject(disconnected());
+    this.#calls.clear();
+    this.onClose();
+  }
+
   #receive(frame: Frame): void {
+    this.#heard = true;
+    if (this.#closed) return;
     if (frame.kind === FrameKind.output) {
       this.onOutput(frame.number, frame.body);
       return;

@@ -6,11 +6,33 @@ const records = (...tables: TableName[]) =>
   tables.map((table) => `CREATE TABLE ${table} (id TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`).join('');
 
 type TableName =
-  'facts' | 'panes' | 'workspaces' | 'credentials' | 'activity' | 'catalogs' | 'snoozes' | 'prompts' | 'answers';
+  | 'facts'
+  | 'panes'
+  | 'workspaces'
+  | 'credentials'
+  | 'activity'
+  | 'catalogs'
+  | 'snoozes'
+  | 'prompts'
+  | 'answers'
+  | 'notes'
+  | 'recipes';
 
 // Append only. A migration may add but not change or drop, since the build before it serves again if a new one fails.
 const MIGRATIONS = [
-  records('facts', 'panes', 'workspaces', 'credentials', 'activity', 'catalogs', 'snoozes', 'prompts', 'answers'),
+  records(
+    'facts',
+    'panes',
+    'workspaces',
+    'credentials',
+    'activity',
+    'catalogs',
+    'snoozes',
+    'prompts',
+    'answers',
+    'notes',
+    'recipes',
+  ),
 ];
 
 const RETRY_MS = 5000;

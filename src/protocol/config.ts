@@ -63,10 +63,27 @@ export const userConfig = z.strictObject({
     .prefault({}),
 });
 
-/** A repository is not trusted, so its file holds nothing that runs a command or widens a grant. */
+const recipePane = z
+  .strictObject({
+    name: z.string().optional(),
+    agent: z.string().optional(),
+    model: z.string().optional(),
+    prompt: z.string().optional(),
+    /** A line for `sh`. With neither this nor an agent, the pane is the user's shell. */
+    command: z.string().min(1).optional(),
+    /** Relative to the workspace. */
+    directory: z.string().optional(),
+  })
+  .refine(({ agent, command }) => !(agent && command), 'a pane has an agent or a command, and not both')
+  .refine(({ agent, model, prompt }) => agent || !(model || prompt), 'a model or a prompt needs an agent');
+export type RecipePane = z.output<typeof recipePane>;
+export const recipePanes = z.array(recipePane).min(1).max(100);
+
+/** A repository is not trusted. Nothing here widens a grant, and a recipe runs only once the user has agreed to it. */
 export const projectConfig = z.strictObject({
   agent: z.string().optional(),
   agents: z.record(z.string(), agentSettings.pick({ model: true })).default({}),
+  recipes: z.record(z.string(), z.strictObject({ panes: recipePanes })).default({}),
 });
 
 export type Config = z.output<typeof userConfig>;

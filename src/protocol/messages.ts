@@ -18,6 +18,7 @@ export type ClientMessage =
   | { type: 'call'; id: number; path: readonly string[]; input?: unknown }
   /** Asks for the state, and for its changes from then on. */
   | { type: 'watch' }
+  | { type: 'ping' }
   | { type: 'ack'; view: number; bytes: number };
 
 export interface Welcome {
@@ -46,6 +47,7 @@ export type ViewEvent =
 
 export type ServerMessage =
   | Welcome
+  | { type: 'pong' }
   | { type: 'result'; id: number; output?: unknown }
   | { type: 'error'; id: number; code: ErrorCode; message: string }
   | { type: 'state'; state: State }

@@ -4,9 +4,11 @@ import type { WebAccess } from './http/access.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
+import { devServerRoutes, fileRoutes, noteRoutes } from './routes/files.ts';
 import { serverRoutes, settingsRoutes, webRoutes } from './routes/host.ts';
 import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
 import { paneRoutes, viewRoutes } from './routes/panes.ts';
+import { recipeRoutes } from './routes/recipes.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
 import type { Services } from './services.ts';
 import type { SessionHost } from './session.ts';
@@ -14,9 +16,13 @@ import type { SessionHost } from './session.ts';
 function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) {
   return api.router({
     agents: agentRoutes(services),
+    devServers: devServerRoutes(services),
+    files: fileRoutes(services),
     inbox: inboxRoutes(services),
+    notes: noteRoutes(services),
     panes: paneRoutes(services),
     prompts: promptRoutes(services),
+    recipes: recipeRoutes(services),
     server: serverRoutes(lifecycle),
     settings: settingsRoutes(services),
     views: viewRoutes(services),

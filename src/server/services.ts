@@ -17,6 +17,8 @@ import type { Paths } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import { Store } from '../platform/store.ts';
 import { Feed } from '../protocol/feed.ts';
+import { Notes } from '../workspaces/notes.ts';
+import { Recipes } from '../workspaces/recipes.ts';
 import { Workspaces } from '../workspaces/workspaces.ts';
 
 export type Services = ReturnType<typeof createServices>;
@@ -48,6 +50,8 @@ export function createServices(paths: Paths, inherited: string[]) {
   const prompts = new Prompts(agents, feed, store.table('prompts'));
   const answers = new Answers(agents, prompts, store.table('answers'));
   const workspaces = new Workspaces(store.table('workspaces'), facts, feed, panes);
+  const notes = new Notes(store.table('notes'), workspaces);
+  const recipes = new Recipes(store.table('recipes'), { panes, workspaces, settings, login });
   panes.adopt((path) => workspaces.open(path).id);
 
   return {
@@ -65,5 +69,7 @@ export function createServices(paths: Paths, inherited: string[]) {
     prompts,
     answers,
     workspaces,
+    notes,
+    recipes,
   };
 }

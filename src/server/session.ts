@@ -18,7 +18,7 @@ const CONGESTED_RETRY_MS = 250;
 const clientMessage: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), protocol: z.int(), label: z.string() }),
   z.object({ type: z.literal('call'), id: z.int(), path: z.array(z.string()), input: z.unknown() }),
-  z.object({ type: z.literal('watch') }),
+  z.object({ type: z.enum(['watch', 'ping']) }),
   z.object({ type: z.literal('ack'), view: z.int(), bytes: z.int().min(0) }),
 ]);
 
@@ -41,6 +41,7 @@ export class Session implements Caller {
   }));
 
   readonly #ended = new AbortController();
+  readonly #waiting = new Map<string, AbortController>();
   readonly #changes = new Map<string, Change>();
   #changeTimer: NodeJS.Timeout | undefined;
   #unsubscribe: (() => void) | undefined;
@@ -58,6 +59,14 @@ export class Session implements Caller {
 
   get signal(): AbortSignal {
     return this.#ended.signal;
+  }
+
+  /** A signal for a call that waits, which aborts when the next call with this key comes, or the connection ends. */
+  supersede(key: string): AbortSignal {
+    const waiting = new AbortController();
+    this.#waiting.get(key)?.abort();
+    this.#waiting.set(key, waiting);
+    return waiting.signal;
   }
 
   assertPerson(action: string): void {
@@ -87,8 +96,10 @@ export class Session implements Caller {
     }
     if (message.type === 'hello') this.#greet(message.label);
     else if (message.type === 'watch') this.#watch();
+    else if (message.type === 'ping') this.#send({ type: 'pong' });
     else if (message.type === 'ack') this.views.acknowledge(message.view, message.bytes);
-    else void this.#answer(message.id, message.path, { ...(message.input as object), bytes });
+    else if (message.type === 'call')
+      void this.#answer(message.id, message.path, { ...(message.input as object), bytes });
   }
 
   #greet(label: string): void {
@@ -149,7 +160,7 @@ export class Session implements Caller {
   }
 
   #close(): void {
-    this.#ended.abort();
+    for (const controller of [this.#ended, ...this.#waiting.values()]) controller.abort();
     this.#unsubscribe?.();
     clearTimeout(this.#changeTimer);
     this.views.closeAll();

@@ -30,7 +30,7 @@ export function whyIgnored(tracked: Tracked, event: AgentEvent): string | null {
   if (itsTurn && pastTurns.includes(itsTurn)) return "an older turn's";
   if (!itsTurn || !told?.id || itsTurn === told.id) return null;
   // A turn that is neither the current one nor a known one: only its time can tell which side of that it is on.
-  return event.at < told.at || (event.type === 'turn-end' && told.running) ? "an older turn's" : null;
+  return event.at < told.at ? "an older turn's" : null;
 }
 
 function withReport(tracked: Tracked, report: StatusReport): Tracked {

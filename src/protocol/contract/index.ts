@@ -1,13 +1,29 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { agents } from './agents.ts';
+import { devServers, files, notes } from './files.ts';
 import { inbox, prompts } from './inbox.ts';
 import { panes } from './panes.ts';
+import { recipes } from './recipes.ts';
 import { server, web } from './server.ts';
 import { settings } from './settings.ts';
 import { views } from './views.ts';
 import { workspaces } from './workspaces.ts';
 
-export const contract = { agents, inbox, panes, prompts, server, settings, views, web, workspaces };
+export const contract = {
+  devServers,
+  files,
+  notes,
+  recipes,
+  agents,
+  inbox,
+  panes,
+  prompts,
+  server,
+  settings,
+  views,
+  web,
+  workspaces,
+};
 
 /** Clients import this type alone, so they load no schema. An input's `bytes` travel beside its JSON. */
 export type Api = ContractRouterClient<typeof contract>;

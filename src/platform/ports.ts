@@ -1,0 +1,48 @@
+import { execFile } from 'node:child_process';
+import { readdir, readFile, readlink } from 'node:fs/promises';
+
+const LISTENING = '0A';
+
+export interface Listener {
+  pid: number;
+  port: number;
+}
+
+async function onLinux(pids: number[]): Promise<Listener[]> {
+  const tables = await Promise.all(
+    ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '')),
+  );
+  const rows = tables.flatMap((table) => table.split('\n').map((row) => row.trim().split(/ +/)));
+  const ports = new Map(
+    rows
+      .filter((row) => row[3] === LISTENING)
+      .map((row) => [`socket:[${row[9]}]`, Number.parseInt(row[1]?.split(':')[1] ?? '', 16)]),
+  );
+  const perProcess = pids.map(async (pid) => {
+    const fds = await readdir(`/proc/${pid}/fd`).catch(() => []);
+    const targets = await Promise.all(fds.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')));
+    return targets.flatMap((target) => ports.get(target) ?? []).map((port) => ({ pid, port }));
+  });
+  return (await Promise.all(perProcess)).flat();
+}
+
+function onDarwin(pids: number[]): Promise<Listener[]> {
+  return new Promise((resolve) => {
+    // It exits 1 when it finds none.
+    execFile('/usr/sbin/lsof', ['-nP', '-a', '-iTCP', '-sTCP:LISTEN', '-Fpn', '-p', pids.join(',')], (_, output) => {
+      const perProcess = output.split(/^p/m).slice(1);
+      resolve(
+        perProcess.flatMap((text) =>
+          [...text.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => ({
+            pid: Number.parseInt(text, 10),
+            port: Number(port),
+          })),
+        ),
+      );
+    });
+  });
+}
+
+/** The TCP ports that these processes listen on. */
+export const listeningPorts = async (pids: number[]): Promise<Listener[]> =>
+  pids.length === 0 ? [] : (process.platform === 'darwin' ? onDarwin : onLinux)(pids);

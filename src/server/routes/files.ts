@@ -1,0 +1,39 @@
+import { awaitChanges } from '../../files/changes.ts';
+import { readContent, writeContent } from '../../files/content.ts';
+import { indexFiles, listFolder, locateFile } from '../../files/listing.ts';
+import { portsOf, probe } from '../../workspaces/dev-servers.ts';
+import { currentDirectory } from '../../workspaces/whereabouts.ts';
+import type { Services } from '../services.ts';
+import { api } from './api.ts';
+
+export function fileRoutes({ workspaces, panes }: Services) {
+  const rootOf = ({ workspace }: { workspace: string }) => workspaces.get(workspace).path;
+  return {
+    list: api.files.list.handler(({ input }) => listFolder(rootOf(input), input.path)),
+    index: api.files.index.handler(({ input }) => indexFiles(rootOf(input))),
+    read: api.files.read.handler(({ input }) => readContent(rootOf(input), input.path)),
+    write: api.files.write.handler(({ input }) => writeContent(rootOf(input), input)),
+    changes: api.files.changes.handler(({ input, context }) =>
+      awaitChanges(rootOf(input), input.stamps, context.session.supersede(`files ${input.workspace}`)),
+    ),
+    locate: api.files.locate.handler(async ({ input }) => {
+      const pane = panes.find(input.pane);
+      return {
+        workspace: pane.record.workspace,
+        path: await locateFile(rootOf(pane.record), currentDirectory(pane), input.path),
+      };
+    }),
+  };
+}
+
+export const noteRoutes = ({ notes }: Services) => ({
+  get: api.notes.get.handler(({ input }) => notes.get(input.workspace)),
+  save: api.notes.save.handler(({ input }) => notes.save(input.workspace, input)),
+});
+
+export const devServerRoutes = ({ panes }: Services) => ({
+  ports: api.devServers.ports.handler(({ input }) =>
+    portsOf(panes.all.filter(({ record }) => record.workspace === input.workspace)),
+  ),
+  probe: api.devServers.probe.handler(({ input }) => probe(input.url)),
+});

@@ -1,0 +1,263 @@
+import { spawn } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, onTestFinished, test } from 'vitest';
+import { createInstance } from './rig/instance.ts';
+import { startStandIn } from './rig/stand-in.ts';
+
+const approve = (command) => ({ kind: 'permission', message: `approve Bash: ${command}` });
+const pasted = (text) => `\x1b[200~${text}\x1b[201~\r`;
+const refusedWith = (text) => ({ code: 1, stderr: expect.stringContaining(text) });
+
+test('requests come first, longest waiting on top, then failures, stalls and results, also after a kill', async () => {
+  const instance = createInstance({ config: 'stall_seconds = 1\n' });
+  const [done, stalled, failed, older, newer] = await Promise.all(
+    Array.from({ length: 5 }, () => startStandIn(instance)),
+  );
+  await done.report('done', { message: 'All green.' });
+  await stalled.report('working', { becomes: 'stalled' });
+  await failed.report('error', { message: 'API Error', becomes: 'failed' });
+  await older.report('blocked', { kind: 'question', message: 'Which one?' });
+  await newer.report('blocked', approve('make'));
+  const items = await instance.json('inbox');
+  expect(items.map(({ pane, kind, text }) => [pane, kind, text])).toEqual([
+    [older.id, 'question', 'Which one?'],
+    [newer.id, 'permission', 'approve Bash: make'],
+    [failed.id, 'failed', 'API Error'],
+    [stalled.id, 'stalled', ''],
+    [done.id, 'done', 'All green.'],
+  ]);
+  await instance.kill();
+  expect(await instance.json('inbox')).toEqual(items);
+
+  await instance.ok('mute', done.id);
+  await instance.ok('snooze', items[0].id, '--for', '1h');
+  await instance.ok('snooze', items[1].id, '--for', '1s');
+  await (await instance.client()).api.panes.seen({ pane: failed.id });
+  await expect.poll(async () => (await instance.json('inbox')).map(({ pane }) => pane)).toEqual([newer.id, stalled.id]);
+  expect(await instance.json('inbox', '--all')).toHaveLength(4);
+  expect(await instance.pane(failed)).toMatchObject({ state: 'failed' });
+});
+
+test('a long build is not a stall, though no signal tells of tools', async () => {
+  const instance = createInstance({ config: 'stall_seconds = 1\n' });
+  const pane = await instance.script(
+    "printf '\\033]7501;state=working\\007'; sleep 0.3; sleep 4; echo built; read never",
+  );
+  expect((await instance.json('wait', pane.id, '--state', 'stalled')).state).toBe('stalled');
+  expect(await instance.read(pane)).toBe('built\n');
+});
+
+test('of two answers to one request only one lands, and the next request is untouched', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('blocked', approve('first'));
+  const [{ id }] = await instance.json('inbox');
+  const [one, other] = [await instance.client('the laptop'), await instance.client('the phone')];
+  await one.api.panes.takeControl({ pane: agent.id });
+  const answering = other.api.inbox.answer({ id, answer: { type: 'allow' } });
+  await expect.poll(agent.heard).toBe('1');
+  await expect(one.api.inbox.answer({ id, answer: { type: 'deny' } })).rejects.toThrow('stale');
+  await agent.report('blocked', approve('second'));
+  await answering;
+
+  expect(await instance.run('answer', id, 'allow')).toMatchObject(refusedWith('stale'));
+  expect(agent.heard()).toBe('1');
+  expect(await instance.json('inbox')).toMatchObject([{ text: 'approve Bash: second', answers: ['allow', 'deny'] }]);
+  expect(await instance.json('answers')).toMatchObject([
+    { request: id, by: 'the phone', answer: { type: 'allow' }, result: 'confirmed' },
+  ]);
+});
+
+test('an answer that the agent ignores is not confirmed, and never sent again, even by another server', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('blocked', approve('make'));
+  const [{ id }] = await instance.json('inbox');
+  expect(await instance.run('answer', id, 'allow')).toMatchObject(refusedWith('not confirmed'));
+  await instance.kill();
+  expect(await instance.run('answer', id, 'allow')).toMatchObject(refusedWith('stale'));
+  expect(agent.heard()).toBe('1');
+});
+
+test('one agent cannot answer for another, unless the user has allowed that', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('blocked', approve('make'));
+  const [{ id }] = await instance.json('inbox');
+  const meddle = () => instance.script(`printf '\\033]7501;state=working\\007'; paddock answer ${id} allow; cat`);
+  await instance.waitForText(await meddle(), 'may not answer a request');
+  expect(agent.heard()).toBe('');
+  writeFileSync(join(instance.data, 'config.toml'), '[safety]\nagents_act_as_user = true\n');
+  await meddle();
+  await expect.poll(agent.heard).toBe('1');
+});
+
+test('--wait follows the turn of its own prompt, through a kill, and exits 1 if that fails', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('working');
+  const waiting = instance.run('prompt', agent.id, 'second\r\n\x1b[201~turn', '--wait', '--json');
+  await expect.poll(() => instance.json('queue')).toMatchObject([{ pane: agent.id, waiting: 'a turn is running' }]);
+  await instance.kill();
+  expect(agent.heard()).toBe('');
+  await agent.report('done');
+  await expect.poll(agent.heard).toContain(pasted('second\n[201~turn'));
+  await agent.report('working');
+  await agent.report('error', { message: 'boom', becomes: 'failed' });
+
+  const { code, stdout, stderr } = await waiting;
+  expect([code, JSON.parse(stdout).state, stderr]).toEqual([1, 'failed', expect.stringContaining('boom')]);
+  expect(agent.heard().match(/second/g)).toHaveLength(1);
+});
+
+test('a queued prompt waits out a request, can be cancelled, and goes to several panes', async () => {
+  const instance = createInstance();
+  const [one, two] = [await startStandIn(instance), await startStandIn(instance)];
+  for (const agent of [one, two]) await agent.report('blocked', approve('make'));
+  expect(await instance.run('prompt', `${one.name},nobody`, 'typo')).toMatchObject(refusedWith('no pane "nobody"'));
+  expect(await instance.run('prompt', one.id, 'now')).toMatchObject(refusedWith('blocked'));
+  expect(await instance.json('prompt', `${one.name},${two.name}`, 'later', '--queue')).toHaveLength(2);
+  const queued = await instance.json('queue');
+  await instance.ok('queue', '--cancel', queued.find(({ pane }) => pane === two.id).id);
+
+  for (const agent of [two, one]) await agent.report('idle');
+  await expect.poll(one.heard).toContain(pasted('later'));
+  await one.report('working');
+  await expect.poll(() => instance.json('queue')).toEqual([]);
+  expect(two.heard()).toBe('');
+});
+
+test('a draft outlives the server, and the user can say that there is none', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('idle');
+  await instance.ok('send', agent.id, 'half');
+  await instance.kill();
+  expect(await instance.run('prompt', agent.id, 'script')).toMatchObject(refusedWith('draft'));
+  const forced = instance.run('prompt', agent.id, 'script', '--force');
+  await expect.poll(agent.heard).toContain(`half${pasted('script')}`);
+  await agent.report('working');
+  expect((await forced).code).toBe(0);
+});
+
+test('after running out of quota, carrying on is offered and waits for the reset', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('working');
+  const resetsAt = Math.floor(Date.now() / 1000) + 3600;
+  const reports = join(instance.state, 'panes', agent.id, 'reports');
+  writeFileSync(
+    join(reports, 'claude.StatusLine.1'),
+    JSON.stringify({ rate_limits: { five_hour: { used_percentage: 100, resets_at: resetsAt } } }),
+  );
+  writeFileSync(join(reports, 'claude.StopFailure.2'), JSON.stringify({ error: 'rate_limit' }));
+  writeFileSync(join(reports, 'claude.Stop.3'), JSON.stringify({ padding: 'x'.repeat(2 ** 20) }));
+  const failed = await agent.report('error', { becomes: 'failed' });
+  expect(failed).toMatchObject({ reason: 'quota', resetsAt: new Date(resetsAt * 1000).toISOString() });
+  expect(await instance.ok('inbox')).toContain('--after-reset');
+  expect(await instance.ok('explain', agent.id)).toMatch(
+    /failed \(quota.*the turn failed[\s\S]*hook +turn-end quota[\s\S]*limit of 1 MB/,
+  );
+  expect(readdirSync(reports)).toEqual([]);
+
+  await instance.ok('prompt', agent.id, 'continue', '--after-reset');
+  await expect.poll(() => instance.json('queue')).toMatchObject([{ waiting: 'its quota has not reset yet' }]);
+  expect(agent.heard()).toBe('');
+});
+
+test('a CLI that rejects what is added to its launch starts without, and one that fails later does not start twice', async () => {
+  const instance = createInstance();
+  const script = 'case "$*" in *--settings*fussy*) echo "unknown option"; exit 2;; esac; echo "run $*" >> runs';
+  const later = "printf '\\033]7501;state=working\\007'; sleep 1; exit 1";
+  writeFileSync(
+    join(instance.bin, 'claude'),
+    `#!/bin/sh\n${script}\ncase "$*" in *fussy*) echo up; cat;; *) ${later};; esac\n`,
+    { mode: 0o755 },
+  );
+  const fussy = await instance.json('new', '--agent', 'claude', '--prompt', 'fussy');
+  await instance.waitForText(fussy, 'without status hooks.\nup');
+  expect(await instance.pane(fussy)).toMatchObject({ agent: 'claude', state: 'unknown' });
+  expect(await instance.ok('explain', fussy.id)).toContain('started again without');
+
+  const failing = await instance.json('new', '--agent', 'claude', '--prompt', 'once');
+  await expect.poll(() => instance.pane(failing)).toMatchObject({ agent: null });
+  expect(readFileSync(join(instance.project, 'runs'), 'utf8').match(/once/g)).toHaveLength(1);
+});
+
+test('config adds a CLI and a second account, and a slip in it is named', async () => {
+  const config =
+    '[agents.mine]\nname = "My CLI"\ncommand = "mine --fast"\n[agents.work]\nextends = "claude"\nhome = "~/work"\nvisible = false\n[agents.codex]\nstatus_reporting = false\n';
+  const instance = createInstance({ config });
+  const script = '#!/bin/sh\nprintf \'\\033]7501;state=working\\007\'; echo "<$1><$CLAUDE_CONFIG_DIR>"; cat\n';
+  for (const name of ['mine', 'claude', 'codex']) writeFileSync(join(instance.bin, name), script, { mode: 0o755 });
+  const [mine, work, quiet] = await Promise.all(
+    ['mine', 'work', 'codex'].map((id) => instance.json('new', '--agent', id)),
+  );
+  await instance.waitForText(mine, '<--fast><>');
+  await instance.waitForText(work, `<--settings><${instance.home}/work>`);
+  await instance.waitForText(quiet, '<><>');
+  expect(await Promise.all([mine, work, quiet].map(instance.pane))).toMatchObject([
+    { agent: 'mine', state: 'working' },
+    { agent: 'work', state: 'working' },
+    { agent: 'codex', state: 'unknown' },
+  ]);
+  expect(await instance.json('agents')).toContainEqual(
+    expect.objectContaining({ id: 'work', name: 'Claude Code (work)', visible: false }),
+  );
+  expect(await instance.run('new', '--agent', 'mine', '--model', 'x')).toMatchObject(
+    refusedWith('cannot give My CLI a model'),
+  );
+
+  writeFileSync(join(instance.data, 'config.toml'), '\n[agents.cluade]\nmodel = "x"\n');
+  expect((await instance.run('ls')).stderr).toMatch(/config\.toml:2: .*Did you mean "claude"\?/);
+});
+
+test('an agent that is typed into a shell is known by its process, until that ends', async () => {
+  const instance = createInstance();
+  writeFileSync(join(instance.bin, 'codex'), '#!/bin/sh\necho silent; cat\n', { mode: 0o755 });
+  const pane = await instance.json('new');
+  await instance.ok('send', pane.id, 'codex', '--enter');
+  await expect.poll(() => instance.pane(pane)).toMatchObject({ agent: 'codex', state: 'unknown' });
+  await instance.ok('keys', pane.id, 'C-c');
+  await expect.poll(() => instance.pane(pane)).toMatchObject({ agent: null, state: null });
+});
+
+test('when asking for models fails, the old catalog stays', async () => {
+  const instance = createInstance();
+  writeFileSync(join(instance.home, '.profile'), `PATH='${instance.env.PATH}'\n`);
+  const cli = (body) => writeFileSync(join(instance.bin, 'codex'), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  cli(`echo '{"models":[{"slug":"big-1"},{"slug":"small-1"}]}'`);
+  expect(await instance.json('models', 'codex', 'SMALL')).toEqual([{ id: 'small-1', name: 'small-1' }]);
+  cli('echo offline >&2; exit 1');
+  expect(await instance.run('models', 'codex', '--refresh')).toEqual({
+    code: 0,
+    stdout: expect.stringContaining('big-1'),
+    stderr: expect.stringContaining('offline'),
+  });
+});
+
+test('events streams every change, across a kill', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  const stream = spawn(instance.cli[0], [instance.cli[1], 'events'], { env: instance.env });
+  onTestFinished(() => stream.kill());
+  const events = [];
+  createInterface(stream.stdout).on('line', (line) => events.push(JSON.parse(line)));
+  await expect
+    .poll(() => events)
+    .toContainEqual(expect.objectContaining({ type: 'added', collection: 'panes', id: agent.id }));
+  await instance.kill();
+  await agent.report('done');
+  await expect.poll(() => events.some(({ collection }) => collection === 'inbox')).toBe(true);
+  await instance.ok('stop', agent.id, '--yes');
+  await expect
+    .poll(() =>
+      events
+        .filter(({ type }) => type === 'removed')
+        .map(({ collection }) => collection)
+        .sort(),
+    )
+    .toEqual(['inbox', 'panes']);
+});

@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** It prints what is added to its `say` file, and adds what it is sent to its `heard` file. */
+const SCRIPT = `#!/bin/sh
+stty raw -echo
+printf '\\033[?2004hready'
+: >> "$PADDOCK_PANE.say"
+tail -s 0.02 -n +1 -f "$PADDOCK_PANE.say" &
+cat >> "$PADDOCK_PANE.heard"
+`;
+
+/** A scripted stand-in for an agent's CLI, for what a real one cannot be made to do on cue. */
+export async function startStandIn(instance, { agent = 'claude', app = 'claude-code', options = [] } = {}) {
+  if (!existsSync(join(instance.bin, agent))) writeFileSync(join(instance.bin, agent), SCRIPT, { mode: 0o755 });
+  const pane = await instance.json('new', '--agent', agent, ...options);
+  await instance.waitForText(pane, 'ready');
+  const file = (ending) => join(instance.project, `${pane.id}.${ending}`);
+  const say = (text) => writeFileSync(file('say'), text, { flag: 'a' });
+  return {
+    ...pane,
+    say,
+    heard: () => (existsSync(file('heard')) ? readFileSync(file('heard'), 'utf8') : ''),
+    /** Sends a program status report, and returns once the server has a state from it. */
+    async report(state, { kind = '', message = '', becomes = state } = {}) {
+      const mark = `<${Math.random().toString(36).slice(2, 8)}>`;
+      say(`\x1b]7501;state=${state}:app=${app}:kind=${kind}:msg=${Buffer.from(message).toString('base64')}\x07${mark}`);
+      await instance.waitForText(pane, mark);
+      return instance.json('wait', pane.id, '--state', becomes, '--timeout', '20');
+    },
+  };
+}
