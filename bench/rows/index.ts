@@ -4,8 +4,9 @@ import { echoIdle } from './echo-idle.ts';
 import { idle } from './idle.ts';
 import { memory } from './memory.ts';
 import { recovery } from './recovery.ts';
+import { reports } from './reports.ts';
 import type { Row } from './row.ts';
 import { startup } from './startup.ts';
 import { throughput } from './throughput.ts';
 
-export const ROWS: Row[] = [cpu, throughput, echoFlood, echoIdle, memory, idle, startup, recovery];
+export const ROWS: Row[] = [cpu, throughput, echoFlood, echoIdle, memory, idle, startup, recovery, reports];
