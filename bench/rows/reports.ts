@@ -36,7 +36,7 @@ export const reports: Row = {
     const client = new Client(() => eventually('the server', () => dialLocal(paths, 'the benchmark')));
     const frames = Array.from({ length: 64 }, () => redrawFrame(random));
     const redrawing = setInterval(() => {
-      for (const pane of panes) pane.write(frames[random.below(frames.length)] as string);
+      for (const pane of panes) pane.print(frames[random.below(frames.length)] as string);
     }, FRAME_MS);
 
     const times: number[] = [];
@@ -47,7 +47,7 @@ export const reports: Row = {
         await sleep(random.below(150));
         const arrived = arrival(client, `report ${round}`);
         const sentAt = performance.now();
-        panes[round % PANES]?.write(`\x1b]7501;state=blocked:kind=question:msg=${btoa(`report ${round}`)}\x07`);
+        panes[round % PANES]?.print(`\x1b]7501;state=blocked:kind=question:msg=${btoa(`report ${round}`)}\x07`);
         times.push((await inTime('a report to arrive', arrived)) - sentAt);
       }
     } finally {

@@ -4,6 +4,15 @@ import * as z from 'zod';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 
+/** What makes a line look right and still not be TOML. */
+const SLIPS: [RegExp, string][] = [
+  [/\r./, 'Its lines end in a bare carriage return. Save it with LF or CRLF.'],
+  [/[\u00a0\u2000-\u200b\u3000]/, 'The line holds a special space. Type a plain one.'],
+  [/[“”‘’]/, 'The line holds curly quotes. Type straight ones.'],
+  [/^```/, 'Remove the Markdown fence.'],
+  [/= *[^\s"'[{\d]/, 'Text goes in quotes, and true and false in lower case.'],
+];
+
 /** The line that sets a key, or failing that the line of its nearest parent. */
 function lineOf(text: string, path: string[]): number {
   let table: string[] = [];
@@ -70,8 +79,10 @@ export function parseConfig<Schema extends z.ZodType>(file: string, text: string
   try {
     values = parse(text.replace(/^\ufeff/, ''));
   } catch (error) {
-    const place = error instanceof TomlError ? `${file}:${error.line}` : file;
-    throw new PaddockError('invalid', `${place}: ${messageOf(error).split('\n')[0]}.`);
+    if (!(error instanceof TomlError)) throw error;
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const slip = SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? '';
+    throw new PaddockError('invalid', `${file}:${error.line}: ${error.message.split('\n')[0]}. ${slip}`.trim());
   }
   const { data, error } = schema.safeParse(values);
   if (!error) return data;
