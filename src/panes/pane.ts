@@ -29,8 +29,8 @@ export interface PaneEvents {
   changed: [];
   /** Its record should be stored. */
   recorded: [];
-  /** The body of a program status sequence. */
-  status: [body: string];
+  /** The body of a program status sequence, and how many more came in the same read. */
+  status: [body: string, following: number];
   title: [title: string];
   /** This server has started its program, or taken it over from an earlier one. */
   started: [];
@@ -98,7 +98,8 @@ export class Pane extends EventEmitter<PaneEvents> {
         for (const viewer of this.audience.viewers.keys()) viewer.output(bytes);
         this.emit('output', bytes);
       },
-      status: (body) => (body === WRAPPER_NOTICE ? this.#readEnding() : this.emit('status', body)),
+      status: (body, following) =>
+        body === WRAPPER_NOTICE ? this.#readEnding() : this.emit('status', body, following),
       reply: (bytes) => this.#reply(bytes),
       bell: () => this.audience.ring(),
       clipboard: (text) => this.audience.tell({ type: 'clipboard', text }, this.control.holder),

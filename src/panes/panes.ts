@@ -9,7 +9,7 @@ import { openPty, sessionLeader } from '../platform/syscalls.ts';
 import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import type { Size } from '../protocol/pane.ts';
+import { EXIT_UNKNOWN, type Size } from '../protocol/pane.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import type { Custody } from './custody.ts';
 import { paneEnvironment } from './environment.ts';
@@ -26,7 +26,11 @@ import { type Program, spawnWrapped, writeEnrichedScript } from './wrapper.ts';
 /** Wasm memory goes back to the system only when it is collected, and an idle server would never get to that. */
 const COLLECT_MS = 1000;
 
+export const newPaneId = (): string => randomBytes(5).toString('hex');
+
 export interface NewPane extends Program, Pick<PaneRecord, 'workspace' | 'job' | 'launched' | 'scheme' | 'private'> {
+  /** From `newPaneId`, for a caller that records the pane before it is made. */
+  id?: string | undefined;
   name: string | undefined;
   size: Size | undefined;
   /** What is shown and stored as its command. */
@@ -86,7 +90,9 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       if (!records.has(id)) pane.change({});
       pane.resume();
     }
-    void this.stop(this.all.filter(({ record }) => record.stopping));
+    // The last server may have died while it was stopping a pane, or before it had started one's program.
+    const unwanted = ({ stopping, pid, exitCode }: PaneRecord) => stopping || (pid === 0 && exitCode === EXIT_UNKNOWN);
+    void this.stop(this.all.filter(({ record }) => unwanted(record)));
   }
 
   create(spec: NewPane): Pane {
@@ -96,7 +102,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     }
     if (spec.name !== undefined) this.#assertFree(spec.name);
     const { cwd, workspace, job, launched, scheme, shownCommand: command } = spec;
-    const record = this.#newRecord(randomBytes(5).toString('hex'), {
+    const record = this.#newRecord(spec.id ?? newPaneId(), {
       ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
       ...(spec.name !== undefined && { name: spec.name }),
     });

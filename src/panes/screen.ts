@@ -18,8 +18,8 @@ export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   title(title: string): void;
   /** Output that the engine has just taken in. The bytes are valid only during the call. */
   output(bytes: Buffer): void;
-  /** The body of a program status sequence. */
-  status(body: string): void;
+  /** The body of a program status sequence, and how many more came in the same read. */
+  status(body: string, following: number): void;
 }
 
 /** A pane's screen: an engine while the pane is in use, and otherwise only its journal. */
@@ -144,12 +144,13 @@ export class Screen {
     const { engine } = this;
     const bytes = landing.fresh;
     let done = 0;
-    for (const { body, terminator, end } of this.#scanner.scan(bytes)) {
+    const sequences = this.#scanner.scan(bytes);
+    for (const [index, { body, terminator, end }] of sequences.entries()) {
       // The answer must come before that of any query that follows.
       this.#parse(bytes.subarray(done, end));
       done = end;
       if (body === '?') this.#replies.push(Buffer.from(`\x1b]7501;?${terminator}`));
-      else this.listener.status(body);
+      else this.listener.status(body, sequences.length - index - 1);
     }
     if (done < bytes.length) this.#parse(done === 0 ? bytes : bytes.subarray(done));
     landing.commit();
