@@ -60,6 +60,8 @@ export interface Adapter {
   command: string;
   /** The version that the tests drive, or null if they use events built from its documentation. */
   tested: string | null;
+  /** For the docs: where its signals come from, and its known limits. Markdown. */
+  notes?: string;
   capabilities: Omit<Capabilities, 'models' | 'integration'>;
   /** What it calls itself in program status reports. */
   app?: string;
@@ -71,6 +73,10 @@ export interface Adapter {
   homeVariables: string[];
   /** Whether a prompt that is interrupted before any reply comes back into its box. */
   restoresPrompt?: boolean;
+  /** How long after a paste it takes Enter for a new line. */
+  pasteLingersMs?: number;
+  /** How long its title may say working in the middle of being blocked, as it blinks. */
+  titleBlinkMs?: number;
 
   arguments(request: LaunchRequest): string[];
   /** `folder` is private to the launch. If this throws, or the CLI then fails at once, it starts without. */
@@ -80,8 +86,13 @@ export interface Adapter {
   /** `payload` is undefined if it was over the limit. */
   fromHook?(event: string, payload: unknown): Signal[];
   fromTitle?(title: string): Signal[];
-  /** One record of the conversation's log. Give each signal its `at`, so that old turns are passed over. */
+  /**
+   * One record of the conversation's log. Give each signal its `at`, so that old turns are passed over.
+   * Without one, it is passed over until a turn has started.
+   */
   fromLog?(record: unknown): Signal[];
+  /** For a CLI that lists its open conversations by process. `isOwn` says whether a process is this pane's agent. */
+  findConversation?(place: Place, isOwn: (pid: number) => boolean): string | null;
   /** For a conversation whose log no hook has named. Null while there is none. */
   findLog?(conversation: string, place: Place): string | null;
 

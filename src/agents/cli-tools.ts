@@ -1,9 +1,9 @@
 // What Paddock asks of an agent's CLI outside a pane: its models, and adding or removing an integration.
 
 import { spawn } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { withoutMarkers } from '../panes/environment.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { signal } from '../platform/processes.ts';
@@ -55,6 +55,9 @@ export class CliTools {
     const installed = () => Object.keys(files).every(existsSync);
     const remove = () => {
       for (const path of [...Object.keys(files), folder]) rmSync(path, { force: true, recursive: path === folder });
+      for (const parent of new Set(Object.keys(files).map(dirname))) {
+        if (basename(parent) === 'paddock' && existsSync(parent) && readdirSync(parent).length === 0) rmdirSync(parent);
+      }
     };
     if (action === 'install') {
       const fresh = !installed();

@@ -2,9 +2,9 @@
 
 import { basename, join } from 'node:path';
 import type { Pane } from '../panes/pane.ts';
-import { descendants, type ProcessInfo, signal as signalProcess } from '../platform/processes.ts';
+import { descendants, type ProcessInfo, processes, signal as signalProcess } from '../platform/processes.ts';
 import { messageOf } from '../protocol/errors.ts';
-import type { Adapter } from './adapter.ts';
+import type { Adapter, Place } from './adapter.ts';
 import { ADAPTERS } from './adapters.ts';
 import { adapterById } from './profiles.ts';
 import { LOOKS_PER_JOB, recognise } from './recognise.ts';
@@ -20,6 +20,9 @@ const LOG_MS = 300;
 const LOG_ROUNDS_AFTER = 6;
 const LOOK_MS = 300;
 
+/** Of the reports in one read, all count, but only this many are stored and published. So a flood of them stalls nobody. */
+const MOST_PUBLISHED = 4;
+
 /** A hidden pane's report may be read this long after it was written. */
 const REPORT_LAG_MS = 200;
 
@@ -30,6 +33,7 @@ export class Listener {
   readonly #pane: Pane;
   #logTimer: NodeJS.Timeout | undefined;
   #logRounds = 0;
+  #blinkTimer: NodeJS.Timeout | undefined;
   #job = { group: 0, looks: 0, timer: undefined as NodeJS.Timeout | undefined };
   #gathering = false;
 
@@ -45,7 +49,7 @@ export class Listener {
     } catch (error) {
       tracker.note('hook', `cannot be heard: ${messageOf(error)}`);
     }
-    pane.on('status', (body) => this.#status(body));
+    pane.on('status', (body, following) => this.#status(body, following >= MOST_PUBLISHED));
     pane.on('title', (title) => this.#title(title));
     pane.on('flowed', () => this.#checkJob());
     pane.on('started', () => this.#started());
@@ -136,7 +140,7 @@ export class Listener {
     } else if (!adapter && ++this.#job.looks < LOOKS_PER_JOB) this.#job.timer = setTimeout(() => this.#look(), LOOK_MS);
   }
 
-  #status(body: string): void {
+  #status(body: string, superseded: boolean): void {
     const report = parseStatus(body);
     const { tracker } = this;
     const { record, pty, running } = this.#pane;
@@ -154,20 +158,28 @@ export class Listener {
       tracker.note('in-band', `status ${report.state}`, this.#muted ? 'status reporting is off' : "a nested agent's");
     } else {
       // Hooks and the log hold the details of a request or an ending, so they go first.
-      if (report.state !== 'working') this.#gather();
+      if (report.state !== 'working' && !superseded) this.#gather();
       tracker.apply({ type: 'status', report, source: 'in-band', at: Date.now() });
     }
-    this.#commit();
+    if (!superseded) this.#commit();
   }
 
-  #title(title: string): void {
+  #title(title: string, blinkOver = false): void {
     this.#checkJob();
     const signals = this.adapter?.fromTitle?.(title) ?? [];
     const phase = signals.find((signal) => signal.type === 'phase')?.phase;
+    const blinkMs = this.adapter?.titleBlinkMs;
+    if (blinkMs && !blinkOver && phase === 'working' && this.tracker.tracked.title === 'blocked') {
+      this.#blinkTimer ??= setTimeout(() => this.#title(title, true), blinkMs);
+      return;
+    }
+    clearTimeout(this.#blinkTimer);
+    this.#blinkTimer = undefined;
     // A spinner changes the title many times a second, and means the same each time.
     if (signals.length === 0 || phase === this.tracker.tracked.title) return;
     if (phase !== 'working') this.#gather();
     this.#signals('title', () => signals);
+    this.#logRounds = LOG_ROUNDS_AFTER;
     this.#commit();
   }
 
@@ -175,6 +187,7 @@ export class Listener {
     this.#gathering = true;
     try {
       this.spool?.drain((report) => this.#report(report));
+      this.#findConversation();
       this.#readLog();
     } catch (error) {
       this.tracker.note('hook', `could not be read: ${messageOf(error)}`);
@@ -199,21 +212,33 @@ export class Listener {
     tracker.save();
   }
 
+  get #place(): Place {
+    const { cwd, launched } = this.#pane.record;
+    return { cwd, env: launched?.variables ?? (process.env as Record<string, string>) };
+  }
+
+  #findConversation(): void {
+    const isOwn = (pid: number) => processes.one(pid)?.group === (this.#pane.pty?.foreground ?? -1);
+    const id = this.adapter?.findConversation?.(this.#place, isOwn);
+    if (id && id !== this.tracker.tracked.conversation?.id)
+      this.#signals('log', () => [{ type: 'conversation', id, certain: true }]);
+  }
+
   #readLog(): void {
     const { adapter } = this;
     const { followed, tracked } = this.tracker;
     if (!adapter?.fromLog || !tracked.conversation || this.#muted) return;
-    const { cwd, launched } = this.#pane.record;
+    // With its title turned off, such a log would tell of turns and never of requests.
+    if (adapter.fromTitle && !tracked.title) return;
     const { id, log } = tracked.conversation;
-    const path =
-      log ?? adapter.findLog?.(id, { cwd, env: launched?.variables ?? (process.env as Record<string, string>) });
+    const path = log ?? adapter.findLog?.(id, this.#place);
     if (!path) return;
     if (!log) this.#signals('log', () => [{ type: 'conversation', id, log: path }]);
     const { records, place } = readLog(followed.log?.path === path ? followed.log : { path, offset: 0 });
     followed.log = place;
     for (const record of records) {
       // A log that was resumed holds turns from before this launch, of which only the facts still hold.
-      const current = ({ type, at = Number.POSITIVE_INFINITY }: Signal) => type === 'facts' || at >= tracked.since;
+      const current = ({ type, at = tracked.turn.startedAt }: Signal) => type === 'facts' || at >= tracked.since;
       this.#signals('log', () => adapter.fromLog?.(record).filter(current) ?? []);
     }
   }
@@ -254,8 +279,9 @@ export class Listener {
     const { tracked } = this.tracker;
     this.tracker.commit();
     if (tracked.told || tracked.records.length > 0 || tracked.title) this.#pane.heard();
-    if (tracked.turn.running) this.#logRounds = LOG_ROUNDS_AFTER;
-    if (this.#logRounds === 0 || !this.adapter?.fromLog || !tracked.conversation || this.#pane.closed) return;
+    if (tracked.turn.running || tracked.title === 'working') this.#logRounds = LOG_ROUNDS_AFTER;
+    const hasLog = this.adapter?.fromLog && (tracked.conversation || this.adapter.findConversation);
+    if (this.#logRounds === 0 || !hasLog || this.#pane.closed) return;
     this.#logTimer ??= setTimeout(() => {
       this.#logTimer = undefined;
       this.#logRounds--;
@@ -266,6 +292,7 @@ export class Listener {
   #close(): void {
     this.spool?.close();
     clearTimeout(this.#logTimer);
+    clearTimeout(this.#blinkTimer);
     clearTimeout(this.#job.timer);
   }
 }

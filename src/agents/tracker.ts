@@ -76,7 +76,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     const before = this.tracked;
     const ignored = whyIgnored(before, event);
     this.followed.tracked = reduce(before, event);
-    if (!/^(facts|progress|typed|quota|conversation)$/.test(event.type) || ignored)
+    if (!/^(facts|progress|said|typed|quota|conversation)$/.test(event.type) || ignored)
       this.note(event.source, summarise(event), ignored, event.at);
     this.emit('reduced', before);
   }

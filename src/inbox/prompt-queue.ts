@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Watched } from '../agents/agents.ts';
 import type { Memory } from '../agents/memory.ts';
 import { NO_DRAFT } from '../agents/state/draft.ts';
@@ -170,6 +171,18 @@ export class PromptQueue {
     }
   }
 
+  async #type(paste: Uint8Array): Promise<void> {
+    const { pane, tracker, listener } = this.watched;
+    const enter = encodeKey(pane.screen.engine, ENTER);
+    const lingers = listener.adapter?.pasteLingersMs;
+    pane.write(lingers ? paste : Buffer.concat([paste, enter]));
+    if (!lingers) return;
+    const { inputs } = pane;
+    await sleep(lingers);
+    listener.catchUp();
+    if (!pane.closed && pane.inputs === inputs && !tracker.tracked.showing && tracker.verdict) pane.write(enter);
+  }
+
   async #submit(entry: Entry): Promise<void> {
     const { watched } = this;
     const { pane, tracker, listener } = watched;
@@ -183,7 +196,7 @@ export class PromptQueue {
     const { engine } = pane.screen;
     const text = Buffer.from(entry.text);
     tracker.followed.draft = NO_DRAFT;
-    pane.write(Buffer.concat([engine.mode(BRACKETED_PASTE) ? bracketedPaste(text) : text, encodeKey(engine, ENTER)]));
+    await this.#type(engine.mode(BRACKETED_PASTE) ? bracketedPaste(text) : text);
     if (!startsTurn) tracker.followed.draft = NO_DRAFT;
     const inputs = pane.inputs;
     const started = () => tracker.tracked.turn.number > before;

@@ -17,6 +17,8 @@ export interface Ask {
   cue?: string | undefined;
   /** Whether the hook that sent it waits for a reply, which then answers exactly this request. */
   awaitsReply?: boolean | undefined;
+  /** A tool call that may need no approval. It blocks nothing, and is the request only while the title says blocked. */
+  tentative?: boolean | undefined;
   /** Whatever the adapter needs in order to answer. It is stored as JSON. */
   data?: unknown;
 }
@@ -24,13 +26,16 @@ export interface Ask {
 type Meaning =
   /** The root conversation is this one. Without `certain`, one that appears during a turn is taken for a nested agent's. */
   | { type: 'conversation'; id: string; log?: string | undefined; certain?: boolean }
-  /** The agent is at its prompt, with no turn behind it. `hooksSuffice` makes hooks outrank the title from now on. */
-  | { type: 'ready'; hooksSuffice?: boolean }
+  /** The agent is at its prompt, with no turn behind it. */
+  | { type: 'ready' }
   | { type: 'turn-start' }
   | { type: 'turn-end'; outcome: Outcome; message?: string | undefined; resetsAt?: number | undefined }
-  | { type: 'tool-start'; id: string; name: string }
-  /** Without `id`, every tool has ended. */
-  | { type: 'tool-end'; id?: string | undefined }
+  /** The message that the turn ends with, unless a later one or its end gives another. */
+  | { type: 'said'; text: string }
+  /** One that `delegates` is a subagent, and the turn is not done while it runs. */
+  | { type: 'tool-start'; id: string; name: string; delegates?: boolean }
+  /** Without `id`, every tool has ended. `wakes` says that the root conversation will go on with the result. */
+  | { type: 'tool-end'; id?: string | undefined; wakes?: boolean }
   | { type: 'ask'; ask: Ask }
   /** Without `key`, no request is open. */
   | { type: 'answered'; key?: string | undefined }
@@ -49,6 +54,8 @@ export type Signal = Meaning & {
   conversation?: string | undefined;
   turn?: string | undefined;
   subagent?: boolean | undefined;
+  /** Makes hooks and the log outrank the title from now on. */
+  hooksSuffice?: true;
   /** When it happened, if the record says. */
   at?: number | undefined;
 };

@@ -1,5 +1,5 @@
 import type { RequestKind } from '../../protocol/inbox.ts';
-import type { Tracked } from './tracked.ts';
+import { subagentRuns, type Tracked } from './tracked.ts';
 
 /** What the best source says of now. `ready` leaves open how the last turn ended. */
 export interface Phase {
@@ -21,12 +21,15 @@ function inBand({ records }: Tracked): Phase | null {
 }
 
 function fromHooks({ asks, told }: Tracked): Phase {
-  if (asks.length > 0) return { is: 'blocked', source: 'hook' };
+  if (asks.some(({ tentative }) => !tentative)) return { is: 'blocked', source: 'hook' };
   return told ? { is: told.running ? 'working' : 'ready', source: 'hook' } : { is: 'unknown', source: null };
 }
 
 /** In-band reports outrank the title, which outranks hooks unless those are known to tell everything. */
 export function phaseOf(tracked: Tracked): Phase {
-  const { title, hooksSuffice } = tracked;
-  return inBand(tracked) ?? (title && !hooksSuffice ? { is: title, source: 'title' } : fromHooks(tracked));
+  const { title, hooksSuffice, asks } = tracked;
+  const confirms = title === 'blocked' && (asks.some(({ tentative }) => tentative) || subagentRuns(tracked));
+  return (
+    inBand(tracked) ?? (title && (!hooksSuffice || confirms) ? { is: title, source: 'title' } : fromHooks(tracked))
+  );
 }

@@ -5,7 +5,7 @@ import type { StatusReport } from '../signals/program-status.ts';
 import type { AgentEvent, Outcome } from '../signals/signal.ts';
 import { type Phase, phaseOf } from './phase.ts';
 import { followRequests } from './showing.ts';
-import { type Tracked, untracked } from './tracked.ts';
+import { subagentRuns, type Tracked, untracked } from './tracked.ts';
 
 /** A program that reports without end cannot make the server grow. The oldest go first. */
 const MOST = { records: 64, asks: 32, tools: 64, pastTurns: 32 };
@@ -60,10 +60,12 @@ function withTurn(
     pastTurns: told?.id ? [...pastTurns, told.id].slice(-MOST.pastTurns) : pastTurns,
     turn: { ...tracked.turn, empty: false },
     ending: null,
+    said: null,
   };
 }
 
 function withTurnEnd(before: Tracked, event: Of<'turn-end'>): Tracked {
+  if (event.outcome === 'done' && subagentRuns(before)) return { ...before, awaitsSubagents: true };
   const known = before.told && (!event.turn || !before.told.id || event.turn === before.told.id);
   const tracked = known ? before : withTurn(before, event);
   const { ending, told } = tracked;
@@ -71,12 +73,20 @@ function withTurnEnd(before: Tracked, event: Of<'turn-end'>): Tracked {
   return {
     ...tracked,
     told: { id: told?.id ?? event.turn ?? null, running: false, at: told?.at ?? event.at },
-    ending: stands ? ending : { outcome: event.outcome, message: event.message ?? ending?.message ?? null },
+    ending: stands ? ending : { outcome: event.outcome, message: event.message ?? ending?.message ?? tracked.said },
     resetsAt: event.resetsAt ?? tracked.resetsAt,
+    awaitsSubagents: false,
     tools: tracked.tools && [],
     // The screen may still show a request, such as what to do about the error, but no longer one of these.
     asks: [],
   };
+}
+
+function withToolEnd(before: Tracked, { id, wakes, source, at }: Of<'tool-end'>): Tracked {
+  const tools = (before.tools ?? []).filter((tool) => id !== undefined && tool.id !== id);
+  const tracked = { ...before, tools, awaitsSubagents: before.awaitsSubagents && !wakes };
+  if (!tracked.awaitsSubagents) return tracked;
+  return withTurnEnd(tracked, { type: 'turn-end', outcome: 'done', source, at });
 }
 
 function withConversation(tracked: Tracked, { id, log }: Of<'conversation'>): Tracked {
@@ -114,18 +124,23 @@ function apply(tracked: Tracked, event: AgentEvent): Tracked {
       return {
         ...{ ...tracked, told: { id: told?.id ?? null, running: false, at: event.at }, ending: null, asks: [] },
         turn: { ...turn, endedAt: 0, cutShort: false, empty: true },
-        hooksSuffice: event.hooksSuffice ?? tracked.hooksSuffice,
       };
     case 'turn-start':
-      return told && (event.turn ? event.turn === told.id : told.running) ? tracked : withTurn(tracked, event);
+      return {
+        ...(told && (event.turn ? event.turn === told.id : told.running) ? tracked : withTurn(tracked, event)),
+        awaitsSubagents: false,
+      };
     case 'turn-end':
       return withTurnEnd(tracked, event);
+    case 'said':
+      return { ...tracked, said: event.text };
     case 'tool-start': {
       const others = tools.filter(({ id }) => id !== event.id);
-      return { ...tracked, tools: [...others, { id: event.id, name: event.name }].slice(-MOST.tools) };
+      const tool = { id: event.id, name: event.name, ...(event.delegates && { delegates: true }) };
+      return { ...tracked, tools: [...others, tool].slice(-MOST.tools) };
     }
     case 'tool-end':
-      return { ...tracked, tools: tools.filter(({ id }) => event.id !== undefined && id !== event.id) };
+      return withToolEnd(tracked, event);
     case 'ask': {
       const report = event.from ?? event.ask.key;
       const over = !event.subagent && event.turn !== undefined && event.turn === told?.id && !told.running;
@@ -183,9 +198,10 @@ export function reduce(before: Tracked, event: AgentEvent): Tracked {
   if (whyIgnored(before, event)) return before;
   const was = phaseOf(before);
   let tracked = apply(before, event);
+  if ('hooksSuffice' in event) tracked = { ...tracked, hooksSuffice: true };
   const phase = phaseOf(tracked);
   const changedRecords = event.type === 'status' && JSON.stringify(before.records) !== JSON.stringify(tracked.records);
-  const acted = /^(tool-|ask|answered|progress|turn-end)/.test(event.type);
+  const acted = /^(tool-|ask|answered|progress|said|turn-end)/.test(event.type);
   if (acted || changedRecords || phase.is !== was.is)
     tracked = { ...tracked, progressAt: Math.max(tracked.progressAt, event.at) };
   if (acted || phase.is === 'blocked') tracked = { ...tracked, turn: { ...tracked.turn, acted: true } };

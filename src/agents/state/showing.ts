@@ -1,7 +1,7 @@
 // Which request is on the agent's screen. A wrong guess here is a wrong approval, so doubt leaves it unidentified.
 
 import type { Phase } from './phase.ts';
-import type { OpenAsk, Showing, Tracked } from './tracked.ts';
+import { type OpenAsk, type Showing, subagentRuns, type Tracked } from './tracked.ts';
 
 const squeezed = (text: string) => text.replace(/[\s\p{Cc}]+/gu, '');
 
@@ -13,8 +13,10 @@ function agrees({ cue, kind }: OpenAsk, phase: Phase): boolean {
   return said.includes(expected) || (/(…|\.\.\.)$/.test(said) && expected.startsWith(said.replace(/(…|\.\.\.)$/, '')));
 }
 
-function identify(asks: OpenAsk[], phase: Phase): OpenAsk | undefined {
-  const candidates = asks.filter((ask) => agrees(ask, phase));
+function identify(asks: OpenAsk[], phase: Phase, delegating: boolean): OpenAsk | undefined {
+  // The request could be a subagent's, whose tool calls are not told of.
+  const tentativeCounts = phase.source === 'title' && !delegating;
+  const candidates = asks.filter((ask) => agrees(ask, phase) && (!ask.tentative || tentativeCounts));
   // A reply goes to its own hook, so it cannot land on another request whichever of them is showing.
   return candidates.length === 1 || candidates.every((ask) => ask.awaitsReply) ? candidates[0] : undefined;
 }
@@ -39,7 +41,7 @@ export function followRequests(tracked: Tracked, phase: Phase, at: number): Trac
     ...tracked,
     asks,
     serial,
-    showing: { ...current, ask: current.ask ?? identify(asks, phase)?.report ?? null },
+    showing: { ...current, ask: current.ask ?? identify(asks, phase, subagentRuns(tracked))?.report ?? null },
   };
 }
 

@@ -54,14 +54,19 @@ export interface Tracked {
   told: { id: string | null; running: boolean; at: number } | null;
   pastTurns: string[];
   ending: { outcome: Outcome; message: string | null } | null;
+  said: string | null;
+  /** Whether the root conversation has finished, and only its subagents keep the turn running. */
+  awaitsSubagents: boolean;
   resetsAt: number | null;
   hooksSuffice: boolean;
   /** Null until a signal has told of a tool, since only then does an empty list mean that none runs. */
-  tools: { id: string; name: string }[] | null;
+  tools: { id: string; name: string; delegates?: boolean }[] | null;
   asks: OpenAsk[];
   showing: Showing | null;
   facts: Facts;
 }
+
+export const subagentRuns = ({ tools }: Tracked): boolean => tools?.some(({ delegates }) => delegates) ?? false;
 
 /** A pane with no agent. Counters carry on from `before`, so that no request or turn shares a number with another. */
 export const untracked = (before?: Tracked): Tracked => ({
@@ -76,5 +81,5 @@ export const untracked = (before?: Tracked): Tracked => ({
     empty: false,
   },
   ...{ records: [], title: null, conversation: null, told: null, pastTurns: [], ending: null, resetsAt: null },
-  ...{ hooksSuffice: false, tools: null, asks: [], showing: null, facts: NO_FACTS },
+  ...{ said: null, awaitsSubagents: false, hooksSuffice: false, tools: null, asks: [], showing: null, facts: NO_FACTS },
 });
