@@ -107,3 +107,10 @@ export const usualArguments = ({ flags, model, prompt }: LaunchRequest): string[
   ...flags,
   ...(prompt ? ['--', prompt] : []),
 ];
+
+/** Keys that choose from a list that has no digits, whose cursor starts at `from`. */
+export const chooseByArrows = (index: number, from = 0): Delivery => ({
+  keys: [...Array<string>(Math.abs(index - from)).fill(index > from ? 'Down' : 'Up'), 'Enter'],
+});
+
+export const EVERY_STATE: Capabilities['states'] = ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'];

@@ -1,7 +1,7 @@
 // What Paddock asks of an agent's CLI outside a pane: its models, and adding or removing an integration.
 
 import { spawn } from 'node:child_process';
-import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { withoutMarkers } from '../panes/environment.ts';
@@ -56,7 +56,9 @@ export class CliTools {
     const remove = () => {
       for (const path of [...Object.keys(files), folder]) rmSync(path, { force: true, recursive: path === folder });
       for (const parent of new Set(Object.keys(files).map(dirname))) {
-        if (basename(parent) === 'paddock' && existsSync(parent) && readdirSync(parent).length === 0) rmdirSync(parent);
+        // A plugin's own folder, which may have gained a cache.
+        if (basename(parent) === 'paddock' && basename(dirname(parent)) === 'plugins')
+          rmSync(parent, { force: true, recursive: true });
       }
     };
     if (action === 'install') {

@@ -38,3 +38,9 @@ export const planOf = (steps: unknown[]) =>
   steps.length > 0
     ? { done: steps.filter((step) => text(step, 'status') === 'completed').length, total: steps.length }
     : null;
+
+/** For an agent that gives a provider's error only as words. */
+export const outcomeOfError = (message = ''): 'quota' | 'error' =>
+  /\b429\b|quota(?! project)|(rate|usage).limit|too many requests|RESOURCE_EXHAUSTED/i.test(message)
+    ? 'quota'
+    : 'error';

@@ -1,23 +1,51 @@
 // For agents that load JavaScript: a plugin is a function of this program, written out as a module of its own.
 
 import type * as Fs from 'node:fs';
-import { REPORTS_VARIABLE } from './hooks.ts';
+import { REPLY_SUFFIX, REPORTS_VARIABLE } from './hooks.ts';
+import type { PluginReports } from './plugin-reports.ts';
 
-export type Reporter = (event: string, payload: unknown) => void;
+/** With `onReply`, the report is of a request, and that is called if Paddock answers it. */
+export type Reporter = <Event extends keyof PluginReports>(
+  event: Event,
+  payload: PluginReports[Event],
+  onReply?: (reply: string) => void,
+) => void;
+
+interface Address {
+  adapter: string;
+  variable: string;
+  replySuffix: string;
+}
 
 /** Runs inside the agent, so it may use nothing from outside itself. */
-function createReporter(fs: typeof Fs, variable: string, adapter: string): Reporter {
+function createReporter(fs: typeof Fs, { adapter, variable, replySuffix }: Address): Reporter {
+  const [PROGRESS_MS, REPLY_POLL_MS] = [2000, 100];
   const folder = process.env[variable];
   // A nested agent inherits this, and keeps quiet.
   process.env.PADDOCK_REPORTER ??= `${process.pid}`;
   const isRoot = process.env.PADDOCK_REPORTER === `${process.pid}`;
   const shared = globalThis as { paddockReports?: number };
-  return (event, payload) => {
-    if (!folder || !isRoot) return;
+  let progressAt = 0;
+
+  /** The server writes its reply, if it has one, and then removes the file. */
+  function awaitReply(path: string, onReply: (reply: string) => void): void {
+    const fd = fs.openSync(path, 'w+', 0o600);
+    const timer = setInterval(() => {
+      if (fs.existsSync(path)) return;
+      clearInterval(timer);
+      fs.readFile(fd, 'utf8', (_, reply) => fs.close(fd, () => reply && onReply(reply)));
+    }, REPLY_POLL_MS);
+    timer.unref();
+  }
+
+  return (event, payload, onReply) => {
+    if (!folder || !isRoot || (event === 'progress' && Date.now() < progressAt + PROGRESS_MS)) return;
+    progressAt = Date.now();
     shared.paddockReports = (shared.paddockReports ?? 0) + 1;
-    const file = `${folder}/${adapter}.${event.replace(/[^\w-]/g, '-')}.${shared.paddockReports}`;
+    const file = `${folder}/${adapter}.${event}.${shared.paddockReports}`;
     try {
-      fs.writeFileSync(`${file}~`, JSON.stringify(payload ?? {}), { mode: 0o600 });
+      if (onReply) awaitReply(file + replySuffix, onReply);
+      fs.writeFileSync(`${file}~`, JSON.stringify({ ...payload, awaitsReply: Boolean(onReply) }), { mode: 0o600 });
       fs.renameSync(`${file}~`, file);
     } catch {
       // Reporting must never break the agent.
@@ -25,6 +53,16 @@ function createReporter(fs: typeof Fs, variable: string, adapter: string): Repor
   };
 }
 
-/** A module whose default export is what `plugin` returns. Like the reporter, `plugin` may use only its argument. */
-export const pluginModule = (adapter: string, plugin: (report: Reporter) => unknown): string =>
-  `import * as fs from 'node:fs';\nexport default (${plugin})((${createReporter})(fs, '${REPORTS_VARIABLE}', '${adapter}'));\n`;
+/**
+ * A module whose default export is what `plugin` returns. Like the reporter, `plugin` may use only its arguments,
+ * and `helpers` are functions under the same rule.
+ */
+export function pluginModule<Helpers extends ((...args: never[]) => unknown)[]>(
+  adapter: string,
+  plugin: (report: Reporter, ...helpers: Helpers) => unknown,
+  ...helpers: Helpers
+): string {
+  const address: Address = { adapter, variable: REPORTS_VARIABLE, replySuffix: REPLY_SUFFIX };
+  const reporter = `(${createReporter})(fs, ${JSON.stringify(address)})`;
+  return `import * as fs from 'node:fs';\nexport default (${plugin})(${[reporter, ...helpers]});\n`;
+}

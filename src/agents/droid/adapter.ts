@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Adapter, EVERY_STATE, usualArguments } from '../adapter.ts';
+import { hookTable } from '../signals/hooks.ts';
+import { list } from '../signals/payload.ts';
+import { fromHook, fromLog } from './signals.ts';
+
+const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Notification', 'Stop'];
+
+export const droid: Adapter = {
+  id: 'droid',
+  name: 'Factory Droid',
+  command: 'droid',
+  tested: null,
+  notes: `Hooks are added to the launch through \`--settings\`, merged with your own, and its log tells of a failed turn.
+    No hook tells of an answer, so a request shows as \`blocked\` until its tool has finished, and with Droid's notice in place
+    of the command. Its terminal interface has no flag for a model. When it is typed into a shell, the state is \`unknown\`.`,
+  capabilities: {
+    states: EVERY_STATE,
+    answers: [],
+    ...{ modelFlag: false, firstPrompt: true },
+    ...{ history: true, resume: true, fork: true, quota: false, mcp: true, oneShot: true },
+  },
+  markers: ['FACTORY_PROJECT_DIR'],
+  homeVariables: ['FACTORY_HOME_OVERRIDE'],
+  arguments: usualArguments,
+
+  // It takes one settings file for a launch, so Paddock's includes the user's.
+  inject({ flags, folder, cwd, env }) {
+    const rest = flags.flatMap((flag) => (flag.startsWith('--settings=') ? flag.split(/=(.*)/s, 2) : flag));
+    const index = rest.lastIndexOf('--settings');
+    const path = index === -1 ? env.FACTORY_RUNTIME_SETTINGS_PATH : rest.splice(index, 2)[1];
+    const theirs = path ? JSON.parse(readFileSync(resolve(cwd, path), 'utf8')) : {};
+    const hooks = { ...theirs.hooks };
+    for (const [event, ours] of Object.entries(hookTable('droid', EVENTS)))
+      hooks[event] = [...list(hooks, event), ...ours];
+    return {
+      flags: [...rest, '--settings', join(folder, 'settings.json')],
+      files: { 'settings.json': JSON.stringify({ ...theirs, hooks }) },
+    };
+  },
+  fromHook,
+  fromLog,
+};

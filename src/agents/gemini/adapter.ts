@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { type Adapter, EVERY_STATE } from '../adapter.ts';
+import { hookTable } from '../signals/hooks.ts';
+import { text } from '../signals/payload.ts';
+import { titleReader } from '../signals/title.ts';
+import { findLog, fromLog } from './log.ts';
+
+const CHOOSES_CONVERSATION = /^(-r|--resume|--session-id|--session-file)(=|$)/;
+
+/** Those whose first choice is "Allow once". Others' can mean more: leaving plan mode also accepts every edit. */
+const ALLOWED_BY_ONE = /^(run_shell_command|write_file|replace|web_fetch|mcp_.+)$/;
+
+export const gemini: Adapter = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  command: 'gemini',
+  tested: '0.72.0',
+  notes: `Its title gives the state. Its log, found by a conversation id that Paddock chooses, gives outcomes, the footer and the
+    text of requests. After \`/clear\` or \`--resume\`, or when it is typed into a shell, the id is not known, so turns end as
+    \`idle\` and requests have no text, unless \`paddock integrate gemini\` has linked an extension that tells the id.
+    A subagent's request, or one of several tool calls made at once, has no text and is left to the pane. Its dialog about a
+    quota gives no signal, and shows as \`working\` and then \`stalled\`. With its dynamic title turned off, the state is \`unknown\`.`,
+  capabilities: {
+    states: EVERY_STATE,
+    answers: ['allow', 'deny', 'option'],
+    ...{ modelFlag: true, firstPrompt: true },
+    ...{ history: true, resume: true, fork: true, quota: false, mcp: true, oneShot: true },
+  },
+  markers: ['GEMINI_CLI', 'GEMINI_CLI_IDE_*', 'GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR'],
+  homeVariables: ['GEMINI_CLI_HOME'],
+  pasteLingersMs: 300,
+  arguments: ({ flags, model, prompt }) => [
+    ...flags,
+    ...(model ? [`--model=${model}`] : []),
+    ...(prompt ? [`--prompt-interactive=${prompt}`] : []),
+  ],
+
+  inject({ flags }) {
+    if (flags.some((flag) => CHOOSES_CONVERSATION.test(flag))) return { flags };
+    const conversation = randomUUID();
+    return { flags: [`--session-id=${conversation}`, ...flags], conversation };
+  },
+
+  integration: {
+    benefit:
+      'Results, failures and the text of requests, also after /clear or --resume, and when you type `gemini` into a shell.',
+    files: ({ folder }) => ({
+      [join(folder, 'gemini-extension.json')]: JSON.stringify({ name: 'paddock', version: '1.0.0' }, null, 2),
+      // It shows a hook's name while that runs, or else the whole command.
+      [join(folder, 'hooks', 'hooks.json')]: JSON.stringify(
+        { hooks: hookTable('gemini', ['SessionStart'], { name: 'paddock' }) },
+        null,
+        2,
+      ),
+    }),
+    install: (folder) => ['extensions', 'link', '--consent', folder],
+    uninstall: ['extensions', 'uninstall', 'paddock'],
+  },
+
+  fromHook(_, payload) {
+    const id = text(payload, 'session_id');
+    if (!id) return [];
+    return [
+      { type: 'conversation', id },
+      { type: 'ready', conversation: id },
+    ];
+  },
+  fromTitle: titleReader({ blocked: /^✋ /, working: /^[✦⏲] /, ready: /^◇ / }),
+  fromLog,
+  findLog,
+
+  answer({ ask }, answer) {
+    if (!ask) return null;
+    if (answer.type === 'deny') return answer.reason ? null : { keys: ['Escape'] };
+    if (answer.type === 'option')
+      return answer.index < 9 && text(ask.data, 'questions.0.type') === 'choice'
+        ? { keys: [`${answer.index + 1}`] }
+        : null;
+    return answer.type === 'allow' && ALLOWED_BY_ONE.test(ask.tool ?? '') ? { keys: ['1'] } : null;
+  },
+
+  async listModels(run) {
+    return (JSON.parse(await run(['--list-models', '-o', 'json'])) as unknown[]).flatMap((model) => {
+      const id = text(model, 'id');
+      return id ? { id, name: text(model, 'displayName') ?? id } : [];
+    });
+  },
+};

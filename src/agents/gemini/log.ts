@@ -1,0 +1,61 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Place } from '../adapter.ts';
+import { field, list, number, outcomeOfError, planOf, text } from '../signals/payload.ts';
+import type { Signal } from '../signals/signal.ts';
+import { askOfCall, callEnded } from '../signals/tool-calls.ts';
+
+const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder).sort() : []);
+
+/** Resuming can leave a second, empty log under the same id, so the oldest is taken. */
+export function findLog(conversation: string, { env }: Place): string | null {
+  const projects = join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini', 'tmp');
+  for (const project of namesIn(projects)) {
+    const chats = join(projects, project, 'chats');
+    const name = namesIn(chats).find((file) => file.endsWith(`-${conversation.slice(0, 8)}.jsonl`));
+    if (name) return join(chats, name);
+  }
+  return null;
+}
+
+function fromToolCall(call: unknown): Signal[] {
+  const [id = '', name = '', input] = [text(call, 'id'), text(call, 'name'), field(call, 'args')];
+  if (/^(success|error|cancelled)$/.test(text(call, 'status') ?? '')) {
+    const plan =
+      name === 'write_todos' ? [{ type: 'facts', facts: { plan: planOf(list(input, 'todos')) } } as const] : [];
+    return [...callEnded(id), ...plan];
+  }
+  if (name === 'invoke_agent') return [{ type: 'tool-start', id, name, delegates: true }];
+  return [
+    { type: 'tool-start', id, name },
+    { type: 'ask', ask: { ...askOfCall({ id, name, input }, 'ask_user'), tentative: true, data: input } },
+  ];
+}
+
+/** A reply is logged again as it gains tool calls, and again as they end. Its title says whether the turn is over. */
+function fromReply(record: unknown): Signal[] {
+  const [calls, message] = [list(record, 'toolCalls'), text(record, 'content')];
+  const [model, contextUsed] = [text(record, 'model'), number(record, 'tokens.input')];
+  const facts: Signal = { type: 'facts', facts: { ...(model && { model }), ...(contextUsed && { contextUsed }) } };
+  if (calls.length > 0) return [facts, { type: 'turn-start' }, ...calls.flatMap(fromToolCall)];
+  return [facts, message ? { type: 'turn-end', outcome: 'done', message } : { type: 'progress' }];
+}
+
+function meaningOf(record: unknown): Signal[] {
+  const message = text(record, 'content');
+  switch (text(record, 'type')) {
+    case 'gemini':
+      return fromReply(record);
+    case 'error':
+      return message?.startsWith('[API Error') ? [{ type: 'turn-end', outcome: outcomeOfError(message), message }] : [];
+    case 'info':
+      return message === 'Request cancelled.' ? [{ type: 'turn-end', outcome: 'interrupted' }] : [];
+    default:
+      return [];
+  }
+}
+
+export function fromLog(record: unknown): Signal[] {
+  const at = Date.parse(text(record, 'timestamp') ?? '');
+  return at ? meaningOf(record).map((signal) => ({ ...signal, at })) : [];
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { type Adapter, EVERY_STATE, usualArguments } from '../adapter.ts';
+import { hookTable } from '../signals/hooks.ts';
+import { text } from '../signals/payload.ts';
+import { titleReader } from '../signals/title.ts';
+import { findConversation, findLog, fromLog, homeOf } from './log.ts';
+
+export const grok: Adapter = {
+  id: 'grok',
+  name: 'Grok',
+  command: 'grok',
+  tested: '1.0.41',
+  notes: `Its log gives turns, outcomes, questions and the footer, and its title says when a tool waits for approval. The log is
+    found through Grok's own list of open conversations, so this needs no set-up, and works in a shell too.
+    \`paddock integrate grok\` adds the permission mode. Paddock can deny a request but cannot allow one: the digit for
+    "Yes, proceed" differs from prompt to prompt, and Enter can turn approvals off. With its title turned off, the state is
+    \`unknown\`. This is xAI's CLI, not the community one of the same name.`,
+  capabilities: {
+    states: EVERY_STATE,
+    answers: ['deny', 'option'],
+    ...{ modelFlag: true, firstPrompt: true },
+    ...{ history: true, resume: true, fork: true, quota: false, mcp: true, oneShot: true },
+  },
+  markers: ['GROK_SESSION_ID', 'GROK_HOOK_*', 'GROK_WORKSPACE_ROOT'],
+  homeVariables: ['GROK_HOME'],
+  pasteLingersMs: 100,
+  // It blinks about twice a second while the terminal is not focused.
+  titleBlinkMs: 1200,
+  arguments: usualArguments,
+
+  integration: {
+    benefit: 'The permission mode in the footer, such as always-approve.',
+    files: ({ env }) => ({
+      [join(homeOf(env), 'hooks', 'paddock.json')]: JSON.stringify(
+        { hooks: hookTable('grok', ['SessionStart', 'UserPromptSubmit']) },
+        null,
+        2,
+      ),
+    }),
+  },
+
+  fromHook(_, payload) {
+    const [id, mode] = [text(payload, 'sessionId'), text(payload, 'permissionMode')];
+    if (!id || !mode || text(payload, 'subagentType')) return [];
+    return [
+      { type: 'conversation', id },
+      { type: 'facts', facts: { mode }, conversation: id },
+    ];
+  },
+  fromTitle: titleReader({ blocked: /^⚠ Action Required/, working: /^[\u2800-\u28ff] /, ready: /(^| - )grok$/ }),
+  fromLog,
+  findConversation,
+  findLog,
+
+  answer({ ask }, answer) {
+    if (answer.type === 'option') return answer.index < 9 ? { keys: [`${answer.index + 1}`] } : null;
+    return answer.type === 'deny' && !answer.reason && ask?.tentative ? { keys: ['C-c'] } : null;
+  },
+
+  listModels: async (run) =>
+    [...(await run(['models'])).matchAll(/^ +[*-] (\S+)/gm)].map(([, id = '']) => ({ id, name: id })),
+};

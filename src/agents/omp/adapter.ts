@@ -1,0 +1,46 @@
+import { type Adapter, chooseByArrows, EVERY_STATE } from '../adapter.ts';
+import { familyArguments, followSession, injectExtension } from '../pi/family.ts';
+import { list, number, text } from '../signals/payload.ts';
+import { pluginModule } from '../signals/plugin.ts';
+import { fromPlugin } from '../signals/plugin-reports.ts';
+import { titleReader } from '../signals/title.ts';
+import { extension } from './extension.ts';
+
+export const omp: Adapter = {
+  id: 'omp',
+  name: 'Oh My Pi',
+  command: 'omp',
+  tested: '18.2.3',
+  notes: `An extension that is added to the launch reports turns, tools, approvals and questions, and answers go by keys.
+    It does not see other extensions' dialogs, or the set-up wizard of a first run, which shows as \`idle\`. When it is typed
+    into a shell, only its title is read, which gives \`idle\`, \`working\` and \`blocked\`.`,
+  capabilities: {
+    states: EVERY_STATE,
+    answers: ['allow', 'deny', 'option'],
+    ...{ modelFlag: true, firstPrompt: true },
+    ...{ history: true, resume: true, fork: true, quota: true, mcp: true, oneShot: true },
+  },
+  markers: [],
+  homeVariables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR', 'PI_CONFIG_DIR', 'OMP_PROFILE'],
+  arguments: familyArguments,
+  inject: injectExtension(() => pluginModule('omp', extension, followSession)),
+  fromHook: fromPlugin,
+  fromTitle: titleReader({ blocked: /^π !( |$)/, working: /^π [\u2800-\u28ff○◔◑◕●:\\|/-]( |$)/, ready: /^π >( |$)/ }),
+
+  answer({ ask }, answer) {
+    if (!ask) return null;
+    if (ask.kind === 'question') {
+      const cursor = number(ask.data, 'questions.0.recommended') ?? 0;
+      return answer.type === 'option' && ask.options?.[cursor] ? chooseByArrows(answer.index, cursor) : null;
+    }
+    if (answer.type === 'deny') return answer.reason ? null : { keys: ['Escape'] };
+    return answer.type === 'allow' && ask.text ? { keys: ['Enter'] } : null;
+  },
+
+  async listModels(run) {
+    return list(JSON.parse(await run(['models', '--json'])), 'models').flatMap((model) => {
+      const id = text(model, 'selector');
+      return id ? { id, name: text(model, 'name') ?? id } : [];
+    });
+  },
+};

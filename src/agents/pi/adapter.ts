@@ -1,0 +1,40 @@
+import { type Adapter, chooseByArrows, EVERY_STATE } from '../adapter.ts';
+import { pluginModule } from '../signals/plugin.ts';
+import { fromPlugin } from '../signals/plugin-reports.ts';
+import { extension } from './extension.ts';
+import { familyArguments, followSession, injectExtension } from './family.ts';
+
+export const pi: Adapter = {
+  id: 'pi',
+  name: 'Pi',
+  command: 'pi',
+  tested: '1.11.0',
+  notes: `States come from Pi's program status reports, also when it is typed into a shell. An extension that is added to the
+    launch gives the footer, the last message and the text of dialogs. Pi asks no permission of its own: Paddock answers your
+    extensions' yes-or-no and choice dialogs by keys, and leaves other kinds to the pane.`,
+  capabilities: {
+    states: EVERY_STATE,
+    answers: ['allow', 'deny', 'option'],
+    ...{ modelFlag: true, firstPrompt: true },
+    ...{ history: true, resume: true, fork: true, quota: false, mcp: true, oneShot: true },
+  },
+  app: 'pi',
+  markers: ['PI_CODING_AGENT', 'PI_SESSION_ID', 'PI_SESSION_FILE', 'PI_PROVIDER', 'PI_MODEL', 'PI_REASONING_LEVEL'],
+  homeVariables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
+  arguments: familyArguments,
+  inject: injectExtension(() => pluginModule('pi', extension, followSession)),
+  fromHook: fromPlugin,
+
+  answer({ ask }, answer) {
+    if (!ask) return null;
+    if (answer.type === 'deny') return answer.reason ? null : { keys: ['Escape'] };
+    if (answer.type === 'option') return chooseByArrows(answer.index);
+    return answer.type === 'allow' && ask.kind === 'permission' ? { keys: ['Enter'] } : null;
+  },
+
+  async listModels(run) {
+    // The columns are provider, model and context size.
+    const rows = (await run(['--list-models'])).matchAll(/^(\S+) +(\S+) +[\d.]+[KM]? /gm);
+    return [...rows].map(([, provider, name = '']) => ({ id: `${provider}/${name}`, name }));
+  },
+};
