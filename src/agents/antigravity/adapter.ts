@@ -69,7 +69,7 @@ export const antigravity: Adapter = {
   arguments: ({ flags, model, prompt }) => [
     ...(model ? ['--model', model] : []),
     ...flags,
-    ...(prompt ? ['--prompt-interactive', prompt] : []),
+    ...(prompt ? [`--prompt-interactive=${prompt}`] : []),
   ],
 
   integration: {

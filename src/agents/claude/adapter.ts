@@ -11,6 +11,9 @@ export const claude: Adapter = {
   name: 'Claude Code',
   command: 'claude',
   tested: '2.1.358',
+  notes: `States come from its program status reports, also when it is typed into a shell. Hooks and a status line that are added
+    to the launch give requests and the footer. An answer goes to the request's own hook, or for a subagent's request by keys.
+    Approving a plan and trusting a folder are left to the pane.`,
   capabilities: {
     states: ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'],
     answers: ['allow', 'allow-conversation', 'deny', 'option', 'text'],

@@ -39,6 +39,9 @@ export const codex: Adapter = {
   name: 'Codex',
   command: 'codex',
   tested: '0.177.4',
+  notes: `States come from its program status reports, also when it is typed into a shell. Hooks that are added to the launch give
+    requests, and its log gives failures, the quota and context use. Answers go by keys, and only a command or a patch can be
+    allowed. If you pass hooks as flags, Paddock adds none.`,
   capabilities: {
     states: ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'],
     answers: ['allow', 'deny', 'option'],

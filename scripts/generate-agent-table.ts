@@ -1,0 +1,73 @@
+// Writes docs/agent-support.md from the adapters: `npx tsx scripts/generate-agent-table.ts`.
+
+import { writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { type Adapter, EVERY_STATE } from '../src/agents/adapter.ts';
+import { ADAPTERS } from '../src/agents/adapters.ts';
+import type { Answer } from '../src/protocol/inbox.ts';
+
+export const PAGE = new URL('../docs/agent-support.md', import.meta.url);
+
+const ANSWERS: Record<Answer['type'], string> = {
+  allow: 'allow',
+  'allow-conversation': 'allow for the conversation',
+  deny: 'deny',
+  option: 'an option',
+  text: 'text',
+};
+
+const yes = (holds: unknown) => (holds ? 'yes' : 'no');
+
+function table(columns: Record<string, (adapter: Adapter) => string>): string {
+  const rows = [
+    ['Agent', ...Object.keys(columns)],
+    ['---', ...Object.keys(columns).map(() => '---')],
+    ...ADAPTERS.map((adapter) => [adapter.name, ...Object.values(columns).map((cell) => cell(adapter))]),
+  ];
+  return rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+const supported = table({
+  Id: ({ id }) => `\`${id}\``,
+  Tested: ({ tested }) => tested ?? 'from documentation only',
+  States: ({ capabilities: { states } }) => (states.length === EVERY_STATE.length ? 'all' : states.join(', ')),
+  Answers: ({ capabilities }) => capabilities.answers.map((type) => ANSWERS[type]).join(', ') || 'in the pane',
+  'Takes a model': ({ capabilities }) => yes(capabilities.modelFlag),
+  'Lists models': ({ listModels }) => yes(listModels),
+  Integration: ({ integration }) => (integration ? 'optional' : 'none needed'),
+});
+
+const offered = table({
+  History: ({ capabilities }) => yes(capabilities.history),
+  Resume: ({ capabilities }) => yes(capabilities.resume),
+  Fork: ({ capabilities }) => yes(capabilities.fork),
+  Quota: ({ capabilities }) => yes(capabilities.quota),
+  MCP: ({ capabilities }) => yes(capabilities.mcp),
+  'One-shot runs': ({ capabilities }) => yes(capabilities.oneShot),
+});
+
+export const page = `<!-- Generated from the adapters by scripts/generate-agent-table.ts. -->
+
+# Agent support
+
+## What Paddock does with each agent
+
+${supported}
+
+The tests drive the version under "Tested" against a mock model. An agent that is "from documentation only" has never
+been run with Paddock: its adapter is tested on events written from its documentation and others' reports.
+"States" are those of [agents.md](agents.md#states), with the integration (\`paddock integrate ID\`) where there is one.
+The notes below say which cases an agent gives no signal for.
+
+## What each CLI offers
+
+These are the CLI's own features for other programs. A "yes" does not mean that Paddock uses the feature.
+
+${offered}
+
+## Signals and limits
+
+${ADAPTERS.map(({ name, notes = '' }) => `### ${name}\n\n${notes.replace(/\n +/g, '\n')}`).join('\n\n')}
+`;
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(PAGE, page);

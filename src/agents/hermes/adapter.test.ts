@@ -1,0 +1,61 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { replay } from '../../../tests/rig/agents/replay.ts';
+import { Spool } from '../signals/spool.ts';
+import { hermes } from './adapter.ts';
+import { PLUGIN } from './plugin.ts';
+
+const [WORKING, BLOCKED, READY] = ['⏳ Hermes', '⚠ Hermes', '✓ Hermes'].map((title) => ({ title }));
+const hook = (event, fields = {}) => ({ hook: event, payload: { session_id: 'root', turn_id: '1', ...fields } });
+const start = [READY, WORKING, hook('pre_llm_call')];
+const end = (fields) => hook('on_session_end', fields);
+const approval = hook('pre_approval_request', { session_id: null, command: 'rm -r build' });
+const child = { session_id: 'child', turn_id: '2' };
+
+test.each([
+  ['a turn by titles alone', [READY, WORKING, READY], 'idle', null],
+  ['a request by titles alone', [WORKING, BLOCKED], 'blocked', null],
+  [
+    'a turn',
+    [...start, hook('post_llm_call', { assistant_response: 'Hi' }), end({ completed: true }), READY],
+    'done',
+    'Hi',
+  ],
+  ['a request', [...start, approval, BLOCKED], 'blocked (permission)', 'rm -r build'],
+  ['an automatic approval', [...start, approval], 'working', null],
+  ['an interrupt', [...start, end({ interrupted: true }), READY], 'idle (interrupted)', null],
+  ['an error', [...start, end({ failed: true, turn_exit_reason: 'api_error' }), READY], 'failed (error)', 'api_error'],
+  [
+    "a subagent's end",
+    [...start, hook('pre_llm_call', child), end({ ...child, completed: true }), READY],
+    'idle',
+    null,
+  ],
+])('%s', (_, steps, label, message) => {
+  expect(replay(hermes, steps)).toMatchObject({ label, message });
+});
+
+test('its plugin reports inside a pane, returns nothing, and registers nothing outside one', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'paddock-'));
+  const spool = new Spool(folder, () => {});
+  onTestFinished(() => {
+    spool.close();
+    rmSync(folder, { recursive: true });
+  });
+  const host = `
+import types
+hooks = {}
+register(types.SimpleNamespace(register_hook=hooks.__setitem__))
+print([hooks[event](session_id="root", completed=True, history=object()) for event in ("pre_llm_call", "on_session_end") if hooks])`;
+  const run = (env) => `${execFileSync('python3', ['-c', PLUGIN + host], { env: { PATH: process.env.PATH, ...env } })}`;
+
+  expect(run({})).toBe('[]\n');
+  expect(run({ PADDOCK_REPORTS: join(folder, 'missing') })).toBe('[None, None]\n');
+  expect(run({ PADDOCK_REPORTS: folder })).toBe('[None, None]\n');
+  const steps = [];
+  spool.drain(({ event, payload }) => steps.push({ hook: event, payload }));
+  expect(replay(hermes, steps)).toMatchObject({ label: 'done', conversation: { id: 'root' } });
+});
