@@ -15,6 +15,7 @@ type TableName =
   | 'snoozes'
   | 'prompts'
   | 'answers'
+  | 'groups'
   | 'notes'
   | 'recipes';
 
@@ -30,6 +31,7 @@ const MIGRATIONS = [
     'snoozes',
     'prompts',
     'answers',
+    'groups',
     'notes',
     'recipes',
   ),

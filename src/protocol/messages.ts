@@ -39,6 +39,8 @@ export type ViewEvent =
   | { type: 'live' }
   /** For a view of rows, whose output carries no modes. */
   | { type: 'modes'; modes: InputModes }
+  /** For a view of rows: the output that follows is for the viewport with this `placement`. */
+  | { type: 'placed'; placement: number }
   /** Sent only to the client in control. */
   | { type: 'clipboard'; text: string }
   | { type: 'bell' }

@@ -1,4 +1,5 @@
 import type { Config } from './config.ts';
+import type { Group } from './group.ts';
 import type { InboxItem, QueuedPrompt } from './inbox.ts';
 import type { Pane } from './pane.ts';
 
@@ -25,13 +26,23 @@ export interface Records {
   /** One record, `user`: the settings in force. */
   settings: Config;
   prompts: QueuedPrompt;
+  /** By the id of the workspace. */
+  groups: Group;
 }
 
 export type Collection = keyof Records;
 export type State = { readonly [C in Collection]: Readonly<Record<string, Records[C]>> };
 export type Change = { [C in Collection]: { collection: C; id: string; value: Records[C] | null } }[Collection];
 
-export const EMPTY_STATE: State = { panes: {}, workspaces: {}, problems: {}, inbox: {}, settings: {}, prompts: {} };
+export const EMPTY_STATE: State = {
+  panes: {},
+  workspaces: {},
+  problems: {},
+  inbox: {},
+  settings: {},
+  prompts: {},
+  groups: {},
+};
 
 /** Records and collections that did not change keep their identity, so a view can skip them. */
 export function applyChanges(state: State, changes: readonly Change[]): State {

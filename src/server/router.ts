@@ -5,10 +5,12 @@ import type { Lifecycle } from './lifecycle.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
 import { devServerRoutes, fileRoutes, noteRoutes } from './routes/files.ts';
+import { groupRoutes } from './routes/groups.ts';
 import { serverRoutes, settingsRoutes, webRoutes } from './routes/host.ts';
 import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
-import { paneRoutes, viewRoutes } from './routes/panes.ts';
+import { paneRoutes } from './routes/panes.ts';
 import { recipeRoutes } from './routes/recipes.ts';
+import { viewRoutes } from './routes/views.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
 import type { Services } from './services.ts';
 import type { SessionHost } from './session.ts';
@@ -18,6 +20,7 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
     agents: agentRoutes(services),
     devServers: devServerRoutes(services),
     files: fileRoutes(services),
+    groups: groupRoutes(services),
     inbox: inboxRoutes(services),
     notes: noteRoutes(services),
     panes: paneRoutes(services),

@@ -5,6 +5,7 @@ import { CliTools } from '../agents/cli-tools.ts';
 import { reportsFolder } from '../agents/listener.ts';
 import { checkedConfig } from '../agents/profiles.ts';
 import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
+import { Groups } from '../groups/groups.ts';
 import { Answers } from '../inbox/answers.ts';
 import { Inbox } from '../inbox/inbox.ts';
 import { Prompts } from '../inbox/prompts.ts';
@@ -53,6 +54,7 @@ export function createServices(paths: Paths, inherited: string[]) {
   const notes = new Notes(store.table('notes'), workspaces);
   const recipes = new Recipes(store.table('recipes'), { panes, workspaces, settings, login });
   panes.adopt((path) => workspaces.open(path).id);
+  const groups = new Groups({ table: store.table('groups'), facts, feed, panes, agents, workspaces, settings, login });
 
   return {
     host: String(facts.get('host')),
@@ -69,6 +71,7 @@ export function createServices(paths: Paths, inherited: string[]) {
     prompts,
     answers,
     workspaces,
+    groups,
     notes,
     recipes,
   };

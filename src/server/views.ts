@@ -1,6 +1,7 @@
 import type { Caller } from '../panes/control.ts';
 import { pasteInto, typeInto } from '../panes/input.ts';
 import type { Pane } from '../panes/pane.ts';
+import { RowViewer } from '../panes/viewers/row-viewer.ts';
 import type { Viewer, ViewSink } from '../panes/viewers/viewer.ts';
 import type { Viewport } from '../protocol/contract/views.ts';
 import { PaddockError } from '../protocol/errors.ts';
@@ -25,6 +26,12 @@ export class Views {
   update(id: number, viewport: Viewport): void {
     const view = this.#live(id);
     view?.pane.audience.update(view.viewer, viewport);
+  }
+
+  ofRows(id: number): RowViewer {
+    const viewer = this.#live(id)?.viewer;
+    if (viewer instanceof RowViewer) return viewer;
+    throw new PaddockError('not-found', 'That view has been closed.');
   }
 
   acknowledge(id: number, bytes: number): void {

@@ -45,6 +45,16 @@ export function plainText(engine: Engine, { history }: { history: boolean }): st
   return [plainText(primaryScreenOf(engine.copy({ history })), { history }), text].filter(Boolean).join('\n');
 }
 
+/** The text of each row, from the oldest of the history to the last that is not blank. */
+export function rowTexts(engine: Engine): string[] {
+  const { cols, rows } = engine.size;
+  const cells = format(engine, -engine.historyRows, { x: cols - 1, y: rows - 1 }, []);
+  return cells
+    .replace(/[\0-\t\v-\x1f\x7f-\x9f]/g, ' ')
+    .trimEnd()
+    .split('\n');
+}
+
 /** Leaves the alternate screen of a copy, changing nothing else. */
 export function primaryScreenOf(copy: Engine): Engine {
   copy.write(Buffer.from('\x1b[?47l'));

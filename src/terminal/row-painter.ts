@@ -1,8 +1,10 @@
+import type { HistoryWindow } from '../protocol/contract/views.ts';
 import type { Size } from '../protocol/pane.ts';
 import { Brush } from './brush.ts';
 import { ByteWriter } from './bytes.ts';
 import { Damage } from './damage.ts';
 import type { Engine } from './engine.ts';
+import type { FrozenHistory, HistoryLine } from './frozen-history.ts';
 import { PLAIN } from './style.ts';
 
 /** A rectangle of another terminal's screen. */
@@ -21,7 +23,7 @@ export class RowPainter {
 
   constructor(
     readonly engine: Engine,
-    private readonly canvas: Canvas,
+    readonly canvas: Canvas,
   ) {}
 
   /** What brings the canvas up to date: everything the first time, and nothing if nothing changed. */
@@ -68,4 +70,35 @@ export class RowPainter {
     if (x !== this.#origin.x || y !== this.#origin.y) this.#paintedAt = -1;
     this.#origin = { x, y };
   }
+}
+
+/** Paints columns of a line at the cursor, which is in column `left`, in reverse video and without their own styles. */
+function paintMark({ engine, y }: HistoryLine, from: number, to: number, left: number): Buffer {
+  const out = new ByteWriter();
+  new Brush(engine, out).stroke(y, from, Math.min(to, engine.size.cols), { left });
+  const bare = out.bytes.toString().replace(/\x1b\[[\d;:]*[mX]|\x1b\]8;;.*?\x1b\\/g, '');
+  return Buffer.from(`\x1b[7m${' '.repeat(to - from)}\x1b[${left + 1}G${bare}${PLAIN}`);
+}
+
+/** Fills a canvas with a part of a history, and leaves the cursor where it was. */
+export function paintHistory(history: FrozenHistory, canvas: Canvas, { line, column, marks }: HistoryWindow): Buffer {
+  const { left, top, cols, rows } = canvas;
+  const out = new ByteWriter();
+  out.ascii(`\x1b[?2026h\x1b7${PLAIN}`);
+  for (let row = 0; row < rows; row++) {
+    out.ascii(`\x1b[${top + row + 1};${left + 1}H\x1b[${cols}X`);
+    const shown = history.lines[line + row];
+    if (!shown) continue;
+    const brush = new Brush(shown.engine, out);
+    brush.stroke(shown.y, column, Math.min(column + cols, history.columns), { left });
+    brush.lift();
+    for (const mark of marks.filter((mark) => mark.line === line + row)) {
+      const [from, to] = [Math.max(mark.from, column), Math.min(mark.to, column + cols)];
+      if (from >= to) continue;
+      out.ascii(`\x1b[${left + from - column + 1}G`);
+      out.append(paintMark(shown, from, to, left + from - column));
+    }
+  }
+  out.ascii('\x1b8\x1b[?2026l');
+  return out.bytes;
 }

@@ -33,7 +33,7 @@ function assertRunnable(program: string, env: Environment, cwd: string): void {
 }
 
 /** Starts a pane in a workspace: an agent, a command or the user's shell. */
-export async function launch(parts: LauncherParts, request: Launch): Promise<Pane> {
+export async function launch(parts: LauncherParts, request: Launch & { id?: string }): Promise<Pane> {
   const { panes, workspaces, settings, login } = parts;
   const { agent, args, name, size, scheme } = request;
   if (agent === undefined && (request.model !== undefined || request.prompt !== undefined)) {
@@ -45,6 +45,7 @@ export async function launch(parts: LauncherParts, request: Launch): Promise<Pan
   const env = { ...(request.env ?? (await login.get())), PWD: cwd };
   const shell = shellCommand(config, env);
   const common = () => ({
+    id: request.id,
     cwd,
     name,
     size,

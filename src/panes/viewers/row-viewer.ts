@@ -1,6 +1,8 @@
 import type { Viewport } from '../../protocol/contract/views.ts';
+import { PaddockError } from '../../protocol/errors.ts';
 import { ACK_STEP } from '../../protocol/messages.ts';
-import { RowPainter } from '../../terminal/row-painter.ts';
+import { FrozenHistory } from '../../terminal/frozen-history.ts';
+import { paintHistory, RowPainter } from '../../terminal/row-painter.ts';
 import { Viewer } from './viewer.ts';
 
 const FRAME_MS = { desktop: 16, phone: 16, preview: 100 };
@@ -13,6 +15,7 @@ const MOST_IN_FLIGHT = 4 * ACK_STEP;
 /** Sends the rows that changed, at most once a frame, and at once after a key. A slow client gets fewer frames. */
 export class RowViewer extends Viewer {
   #painter: RowPainter | undefined;
+  #history: FrozenHistory | undefined;
   #modes = '';
   #stale = false;
   #awaitingFrame = false;
@@ -28,11 +31,27 @@ export class RowViewer extends Viewer {
 
   override update(viewport: Viewport): void {
     super.update(viewport);
+    // The user has just asked for this, so it does not wait for the next frame.
+    this.#promptFrames ||= 1;
     this.reset();
   }
 
   output(): void {
-    this.#stale = true;
+    if (!this.viewport.rows?.history) this.#stale = true;
+  }
+
+  get history(): FrozenHistory {
+    if (this.#history) return this.#history;
+    throw new PaddockError('stale', 'That history has been closed. Open it again.');
+  }
+
+  freeze(): { lines: number; columns: number } {
+    this.#history = new FrozenHistory(this.screen.engine);
+    return { lines: this.#history.lines.length, columns: this.#history.columns };
+  }
+
+  thaw(): void {
+    this.#history = undefined;
   }
 
   override typed(): void {
@@ -53,6 +72,12 @@ export class RowViewer extends Viewer {
     }, wait + 1);
   }
 
+  /** A frame goes whole, or its client might draw something of its own in the middle of a sequence. */
+  protected override send(frame: Buffer): void {
+    this.inFlight += frame.length;
+    if (frame.length > 0) this.sink.output(frame);
+  }
+
   readonly #paint = (): void => {
     this.#awaitingFrame = false;
     this.#stale = false;
@@ -61,7 +86,8 @@ export class RowViewer extends Viewer {
     const { engine } = this.screen;
     const first = this.#painter?.engine !== engine;
     if (first || !this.#painter) {
-      this.#painter = new RowPainter(engine, { ...size, ...rows });
+      this.#painter = new RowPainter(engine, { ...rows, cols: size.cols, rows: rows.height ?? size.rows });
+      if (rows.placement !== undefined) this.sink.event({ type: 'placed', placement: rows.placement });
       this.sink.event({ type: 'reset', size: engine.size });
     }
     // The modes go first, so that keys typed in answer to the picture are encoded for it.
@@ -69,7 +95,8 @@ export class RowViewer extends Viewer {
     const key = `${modes.enabled} ${modes.kittyFlags}`;
     if (key !== this.#modes) this.sink.event({ type: 'modes', modes });
     this.#modes = key;
-    this.send(this.#painter.paint());
+    if (rows.history && this.#history) this.send(paintHistory(this.#history, this.#painter.canvas, rows.history));
+    else if (rows.height !== 0) this.send(this.#painter.paint());
     if (first) this.sink.event({ type: 'live' });
     this.#paintedAt = performance.now();
     this.#promptFrames = Math.max(0, this.#promptFrames - 1);

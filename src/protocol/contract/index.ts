@@ -1,6 +1,7 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { agents } from './agents.ts';
 import { devServers, files, notes } from './files.ts';
+import { groups } from './groups.ts';
 import { inbox, prompts } from './inbox.ts';
 import { panes } from './panes.ts';
 import { recipes } from './recipes.ts';
@@ -15,6 +16,7 @@ export const contract = {
   notes,
   recipes,
   agents,
+  groups,
   inbox,
   panes,
   prompts,

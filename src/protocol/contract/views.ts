@@ -1,5 +1,17 @@
 import * as z from 'zod';
+import { LIMITS } from '../limits.ts';
 import { colorScheme, pane, procedure, size } from './common.ts';
+
+const index = z.int().min(0);
+
+/** A part of the history that `freeze` took. Lines are rows, counted from the oldest. */
+const historyWindow = z.object({
+  line: index,
+  column: index,
+  /** Runs of columns to show in reverse video. */
+  marks: z.array(z.object({ line: index, from: index, to: index })).max(LIMITS.rows),
+});
+export type HistoryWindow = z.output<typeof historyWindow>;
 
 const viewport = z.object({
   /** A desktop may size a pane that nobody has controlled, a phone only while it is in control, a preview never. */
@@ -10,20 +22,61 @@ const viewport = z.object({
   /** Asks for changed rows, painted at this place of the client's screen, in place of the program's own bytes. */
   rows: z
     .object({
-      left: z.int().min(0),
-      top: z.int().min(0),
+      left: index,
+      top: index,
       /** Whether the client's cursor belongs in this view. If not, painting leaves the cursor where it was. */
       cursor: z.boolean(),
+      /** Paints only this many rows, while the client draws over the rest. The pane keeps its size. */
+      height: index.max(LIMITS.rows).optional(),
+      /** Comes back in a `placed` event, by which the client knows output for an earlier viewport from output for this. */
+      placement: index.optional(),
+      /** Paints this in place of the live screen. */
+      history: historyWindow.optional(),
     })
     .optional(),
 });
 export type Viewport = z.output<typeof viewport>;
 
 /** The client picks a view's id, so that it can take frames that arrive before the call returns. */
-const view = z.int().min(0);
+const view = index;
+
+export interface HistoryMatch {
+  line: number;
+  /** The text of that line before the match, and the part of the match that is on it. */
+  before: string;
+  text: string;
+  /** Which match this is, from 0 for the oldest. */
+  index: number;
+  count: number;
+}
+
+const report = {
+  pid: z.int(),
+  workspace: z.string(),
+  target: z.object({ role: z.enum(['MAIN', 'WORKER']), pane: z.string(), name: z.string() }).nullable(),
+  control: z.enum(['OBSERVE', 'REQUESTING CONTROL', 'CONTROL READY', 'CONTROL UNKNOWN']),
+  input: z.boolean(),
+  errors: z.array(z.string()),
+};
+/** What an open terminal workspace shows in its status line. */
+export type TuiReport = z.output<z.ZodObject<typeof report>>;
 
 export const views = {
   open: procedure()({ view, pane, viewport }),
   update: procedure()({ view, viewport }),
   close: procedure()({ view }),
+  /** Gives a view of rows its own copy of the pane's history, which new output does not move, until `thaw`. */
+  freeze: procedure<{ lines: number; columns: number }>()({ view }),
+  thaw: procedure()({ view }),
+  /** Finds literal text, in any letter case unless it has a capital. `at` picks a match, and goes round the ends. */
+  search: procedure<HistoryMatch | null>()({
+    view,
+    text: z.string().min(1).max(1000),
+    at: z.union([z.object({ index: z.int() }), z.object({ notAfterLine: index })]),
+  }),
+  /** The text of these lines and those between, with wrapped lines joined. */
+  copy: procedure<{ text: string }>()({ view, from: index, to: index }),
+  /** Kept until the connection ends. */
+  report: procedure()(report),
+  reports: procedure<TuiReport[]>()({}),
 };

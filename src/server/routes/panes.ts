@@ -37,11 +37,3 @@ export function paneRoutes(services: Services) {
     whereabouts: api.panes.whereabouts.handler(({ input }) => whereabouts(panes.find(input.pane))),
   };
 }
-
-export const viewRoutes = ({ panes }: Services) => ({
-  open: api.views.open.handler(({ input, context }) =>
-    context.session.views.open(input.view, panes.find(input.pane), input.viewport),
-  ),
-  update: api.views.update.handler(({ input, context }) => context.session.views.update(input.view, input.viewport)),
-  close: api.views.close.handler(({ input, context }) => context.session.views.close(input.view)),
-});
