@@ -1,21 +1,102 @@
 // What sits beside the terminals. The shell loads this file at once, so anything heavy belongs behind `import()`.
 
+import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen } from 'lucide-react';
+import { lazy, Suspense, useRef } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
+import { device } from '../app/device.ts';
+import { useSource } from '../app/store.ts';
 import type { Workbench } from '../app/workbench.ts';
+import { IconButton } from '../ui/IconButton.tsx';
+import { quickOpen } from './files/quick-open.ts';
+import { recipeSource } from './recipes/commands.ts';
+import { RecipeDialogs } from './recipes/RecipeDialogs.tsx';
+import { besideOf, type Tool, toggleTool } from './state.ts';
+import './beside.css';
+
+const Panel = lazy(() => import('./Panel.tsx'));
+
+const TOOLS: { tool: Tool; title: string; icon: LucideIcon }[] = [
+  { tool: 'files', title: 'Files', icon: FolderTree },
+  { tool: 'browser', title: 'Browser', icon: Globe },
+  { tool: 'notes', title: 'Notes', icon: NotebookPen },
+];
+
+let current: Workbench | undefined;
 
 /** Follows a workspace's terminals in a flex row. It stays mounted, at its size, while another workspace is in view. */
-export function Beside(_props: { workspace: Workspace; inView: boolean }) {
-  return null;
+export function Beside({ workspace, inView }: { workspace: Workspace; inView: boolean }) {
+  const tool = useSource(besideOf(workspace.id), (state) => state.tool);
+  const opened = useRef(false);
+  opened.current ||= tool !== null;
+  return (
+    <>
+      <Suspense>{opened.current && <Panel workspace={workspace} inView={inView} />}</Suspense>
+      {inView && <RecipeDialogs workspace={workspace} />}
+    </>
+  );
 }
 
 /** Sits in the header, except on a phone. */
-export function BesideButtons(_props: { workspace: Workspace }) {
-  return null;
+export function BesideButtons({ workspace }: { workspace: Workspace }) {
+  const shown = useSource(besideOf(workspace.id), (state) => state.tool);
+  return (
+    <div className="beside-buttons">
+      <IconButton icon={BookOpen} label="Recipes" onClick={() => current?.openPalette('recipes')} />
+      {TOOLS.map(({ tool, title, icon }) => (
+        <IconButton
+          key={tool}
+          icon={icon}
+          label={title}
+          aria-pressed={tool === shown}
+          onClick={() => toggleTool(workspace.id, tool)}
+        />
+      ))}
+    </div>
+  );
+}
+
+async function showFile(workbench: Workbench, workspace: string, path: string, line?: number): Promise<void> {
+  workbench.showWorkspace(workspace);
+  besideOf(workspace).update({ tool: 'files' });
+  await (await import('./files/project.ts')).projectOf(workbench.client, workspace).open(path, line);
 }
 
 /** Called once for each workbench, before it has connected. */
-export function registerBesideCommands(_workbench: Workbench): void {}
+export function registerBesideCommands(workbench: Workbench): void {
+  current = workbench;
+  const common = {
+    section: 'Beside',
+    available: () => workbench.workspace !== undefined && !device.getSnapshot().phone,
+  };
+  workbench.commands.add(
+    {
+      ...common,
+      id: 'quick-open',
+      title: 'Open a file…',
+      icon: FileSearch,
+      key: 'O',
+      run: () => workbench.openPalette('files'),
+    },
+    ...TOOLS.map(({ tool, title, icon }) => ({
+      ...{ ...common, id: `toggle-${tool}`, title: `Show or hide ${title.toLowerCase()}`, icon },
+      run: () => workbench.workspace && toggleTool(workbench.workspace.id, tool),
+    })),
+  );
+  workbench.commands.addSource(
+    quickOpen(workbench, (workspace, path, line) =>
+      workbench.attempt(() => showFile(workbench, workspace, path, line)),
+    ),
+  );
+  workbench.commands.addSource(recipeSource(workbench, common.available));
+}
 
 /** Follows a link in a terminal. `path` is as the program printed it, so it may be relative to the pane's directory. */
-export function openFile(_link: { pane: Pane; path: string; line: number }): void {}
+export function openFile({ pane, path, line }: { pane: Pane; path: string; line: number }): void {
+  const workbench = current;
+  workbench?.attempt(async () => {
+    if (device.getSnapshot().phone) throw new Error('The editor needs a wider window.');
+    const found = await workbench.client.api.files.locate({ pane: pane.id, path });
+    await showFile(workbench, found.workspace, found.path, line);
+  });
+}

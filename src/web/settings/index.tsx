@@ -1,16 +1,28 @@
 // The settings screens. The shell loads this file at once, so anything heavy belongs behind `import()`.
 
+import { Settings as Gear } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { Store, useSource } from '../app/store.ts';
 import type { Workbench } from '../app/workbench.ts';
+import { IconButton } from '../ui/IconButton.tsx';
+
+const SettingsDialog = lazy(() => import('./SettingsDialog.tsx'));
+
+const dialog = new Store({ open: false });
+const open = () => dialog.update({ open: true });
 
 /** Always mounted, beside the shell's dialogs. */
 export function Settings() {
-  return null;
+  const shown = useSource(dialog, (state) => state.open);
+  return <Suspense>{shown && <SettingsDialog onClose={() => dialog.update({ open: false })} />}</Suspense>;
 }
 
 /** Sits at the foot of the sidebar or the rail, or among the workspace tabs. There is room for one `IconButton`. */
 export function SettingsButton() {
-  return null;
+  return <IconButton icon={Gear} label="Settings" onClick={open} />;
 }
 
 /** Called once for each workbench, before it has connected. */
-export function registerSettingsCommands(_workbench: Workbench): void {}
+export function registerSettingsCommands(workbench: Workbench): void {
+  workbench.commands.add({ id: 'settings', section: 'Go', title: 'Settings', icon: Gear, key: ',', run: open });
+}

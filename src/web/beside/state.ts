@@ -1,0 +1,50 @@
+import { Store } from '../app/store.ts';
+
+export type Tool = 'files' | 'browser' | 'notes';
+
+/** What this browser shows beside one workspace's terminals. It comes back after a reload. */
+export interface BesideState {
+  tool: Tool | null;
+  width: number;
+  address: string;
+  tabs: string[];
+  activeTab: string | null;
+}
+
+const INITIAL: BesideState = { tool: null, width: 640, address: '', tabs: [], activeTab: null };
+
+/** A value in this browser's storage. A full or forbidden storage costs only the remembering. */
+export function remembered<T>(key: string): { get(): T | null; set(value: T | null): void } {
+  return {
+    get() {
+      try {
+        return JSON.parse(localStorage.getItem(key) ?? 'null');
+      } catch {
+        return null;
+      }
+    },
+    set(value) {
+      try {
+        localStorage.removeItem(key);
+        if (value !== null) localStorage.setItem(key, JSON.stringify(value));
+      } catch {}
+    },
+  };
+}
+
+const stores = new Map<string, Store<BesideState>>();
+
+export function besideOf(workspace: string): Store<BesideState> {
+  const known = stores.get(workspace);
+  if (known) return known;
+  const memory = remembered<BesideState>(`beside ${workspace}`);
+  const store = new Store({ ...INITIAL, ...memory.get() });
+  store.subscribe(() => memory.set(store.getSnapshot()));
+  stores.set(workspace, store);
+  return store;
+}
+
+export function toggleTool(workspace: string, tool: Tool): void {
+  const store = besideOf(workspace);
+  store.update({ tool: store.getSnapshot().tool === tool ? null : tool });
+}
