@@ -9,6 +9,7 @@ import { paneCommands } from './commands/panes.ts';
 import { promptCommands } from './commands/prompts.ts';
 import { recipeCommands } from './commands/recipes.ts';
 import { serverCommands } from './commands/server.ts';
+import { impliesTui, tuiCommands } from './commands/tui.ts';
 import { waitCommand } from './commands/wait.ts';
 import { webCommand } from './commands/web.ts';
 import { print, warn } from './output.ts';
@@ -18,6 +19,7 @@ const Exit = { failed: 1, usage: 2, timedOut: 3 };
 
 const EPILOGUE = `
 Start with:
+  paddock                        the terminal workspace for this directory
   paddock web                    the web workspace for this directory
   paddock new --agent claude     an agent in a pane, which outlives this terminal
   paddock attach NAME --control  that pane, here
@@ -39,6 +41,7 @@ const program = new Command('paddock')
   .enablePositionalOptions();
 
 for (const register of [
+  tuiCommands,
   webCommand,
   paneCommands,
   inputCommands,
@@ -57,8 +60,9 @@ async function run(): Promise<void> {
   // A reader such as `head` may close the pipe early.
   process.stdout.on('error', (error) => hasCode(error, 'EPIPE') && process.exit());
   try {
-    if (process.argv.length <= 2) program.outputHelp();
-    else await program.parseAsync();
+    const args = process.argv.slice(2);
+    if (args.length === 0 && !(process.stdin.isTTY && process.stdout.isTTY)) program.outputHelp();
+    else await program.parseAsync(args.length === 0 || impliesTui(args) ? ['tui', ...args] : args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : Exit.usage;
     else {

@@ -7,9 +7,10 @@ const ESC = 0x1b;
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
 
-/** A complete control sequence, X10 mouse report, SS3 key or Alt key at the start of a string of bytes. */
-const SEQUENCE = /\x1b(?:\[M[\s\S]{3}|\[(?!M)[0-?]*[ -/]*[@-~]|O[\s\S]|[^[O\x1b])/y;
-const UNFINISHED = /\x1b(?:\[M[\s\S]{0,2}|\[[0-?]{0,64}[ -/]*|O)?$/y;
+/** A complete control sequence, X10 mouse report, background colour report, SS3 key or Alt key at the start of a string of bytes. */
+const SEQUENCE =
+  /\x1b(?:\[M[\s\S]{3}|\[(?!M)[0-?]*[ -/]*[@-~]|\]11;[\w:/]{0,32}(?:\x07|\x1b\\)|O[\s\S]|(?!\]11;)[^[O\x1b])/y;
+const UNFINISHED = /\x1b(?:\[M[\s\S]{0,2}|\[[0-?]{0,64}[ -/]*|\]11;[\w:/]{0,32}\x1b?|O)?$/y;
 
 export type Input =
   /** `name` is as in `C-g`, `d`, `Enter` or `Up`, and null for what is no key press, such as a release or a report. */

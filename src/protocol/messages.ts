@@ -41,6 +41,8 @@ export type ViewEvent =
   | { type: 'modes'; modes: InputModes }
   /** For a view of rows: the output that follows is for the viewport with this `placement`. */
   | { type: 'placed'; placement: number }
+  /** For a view of rows that is smaller than its pane: the cell of the pane that is now at its top left. */
+  | { type: 'origin'; x: number; y: number }
   /** Sent only to the client in control. */
   | { type: 'clipboard'; text: string }
   | { type: 'bell' }

@@ -17,8 +17,9 @@ export interface Canvas extends Size {
 
 /** Keeps a canvas showing an engine's screen, by painting the rows that changed. Its output sets no input mode. */
 export class RowPainter {
+  /** The cell of the screen that is at the canvas's top left. */
+  origin = { x: 0, y: 0 };
   #paintedAt = -1;
-  #origin = { x: 0, y: 0 };
   #cursor = { place: '', shape: -1 };
 
   constructor(
@@ -32,7 +33,7 @@ export class RowPainter {
     const damage = Damage.of(engine);
     const cursor = engine.cursor;
     this.#follow(cursor);
-    const { x, y } = this.#origin;
+    const { x, y } = this.origin;
 
     const changed: number[] = [];
     for (let row = 0; row < canvas.rows; row++) {
@@ -67,8 +68,8 @@ export class RowPainter {
     const x = cursor.x < cols ? 0 : Math.min(cursor.x - (cursor.x % Math.ceil(cols / 2)), this.engine.size.cols - cols);
     // A few rows below the cursor stay in view, since agents put their status there.
     const y = Math.max(0, Math.min(cursor.y + Math.min(4, rows), this.engine.size.rows) - rows);
-    if (x !== this.#origin.x || y !== this.#origin.y) this.#paintedAt = -1;
-    this.#origin = { x, y };
+    if (x !== this.origin.x || y !== this.origin.y) this.#paintedAt = -1;
+    this.origin = { x, y };
   }
 }
 

@@ -1,16 +1,15 @@
 import type { Client } from '../client/client.ts';
 import type { View } from '../client/view.ts';
 import { messageOf } from '../protocol/errors.ts';
-import type { Input } from '../protocol/input-decoder.ts';
 import { type InputModes, NO_INPUT_MODES } from '../protocol/input-modes.ts';
 import { PASTE_TOO_LARGE } from '../protocol/limits.ts';
 import type { ViewEvent } from '../protocol/messages.ts';
 import { printable } from '../protocol/text.ts';
+import { Control } from './control.ts';
+import { Keyboard, keyLabel, prefixIn } from './keyboard.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 
-const PREFIX = 'C-g';
 const NOTICE_MS = 3000;
-const HELP = 'Ctrl-g, then: d detach, c control, t take control, r release, Ctrl-g send it';
 
 export type Departure = 'detached' | 'closed' | 'incompatible';
 
@@ -18,22 +17,38 @@ export type Departure = 'detached' | 'closed' | 'incompatible';
 export class Attachment {
   readonly #terminal: OuterTerminal;
   readonly #view: View;
+  readonly #control: Control;
   #paneModes: InputModes = NO_INPUT_MODES;
-  #afterPrefix = false;
   #notice: { text: string; timer: NodeJS.Timeout | undefined } | undefined;
-  #was = { controlling: false, online: true, exited: false };
+  #was = { online: true, exited: false };
 
-  /** With `wantsControl`, control is asked for again after a reconnect. */
   constructor(
     private readonly client: Client,
     private readonly pane: string,
-    private wantsControl: boolean,
+    inControl: boolean,
     private readonly depart: (how: Departure) => void,
   ) {
+    const keyboard = new Keyboard({
+      prefix: () => prefixIn(client.getSnapshot().state),
+      typed: (bytes) => (this.#control.ready && this.#view.write(bytes)) || this.#explainDropped(),
+      pasted: (bytes) => {
+        if (!bytes) this.#notify(PASTE_TOO_LARGE);
+        else if (!this.#control.ready || !this.#view.paste(bytes)) this.#explainDropped();
+      },
+      command: (key) => this.#command(key),
+    });
     this.#terminal = new OuterTerminal({
-      input: (inputs) => this.#input(inputs),
+      input: (inputs) => keyboard.take(inputs),
       resized: () => this.#view.update({ size: this.#terminal.size }),
       lost: () => this.#leave('detached'),
+    });
+    this.#control = new Control(client, {
+      changed: () => {
+        this.#applyModes();
+        if (this.#control.ready) this.#clearNotice();
+      },
+      refused: (error) => this.#notify(`${this.#prefix} t takes control. ${messageOf(error)}`),
+      taken: (_, by) => this.#notify(`Control was taken by ${by}. ${this.#prefix} c asks for it again.`),
     });
     const viewport = { role: 'desktop', size: this.#terminal.size, rows: { left: 0, top: 0, cursor: true } } as const;
     this.#view = client.openView(pane, viewport, {
@@ -44,57 +59,26 @@ export class Attachment {
       },
       event: (event) => this.#event(event),
     });
+    if (inControl) this.#control.adopt(pane);
     client.subscribe(() => this.#stateChanged());
     this.#stateChanged();
   }
 
-  #input(inputs: Input[]): void {
-    let typed: Buffer[] = [];
-    const flush = () => {
-      if (typed.length > 0 && !this.#view.write(typed.length === 1 ? (typed[0] as Buffer) : Buffer.concat(typed)))
-        this.#explainDropped();
-      typed = [];
-    };
-    for (const input of inputs) {
-      if (input.type === 'paste') {
-        flush();
-        if (!input.bytes) this.#notify(PASTE_TOO_LARGE);
-        else if (!this.#view.paste(input.bytes)) this.#explainDropped();
-      } else if (!this.#afterPrefix) {
-        if (input.name === PREFIX) this.#afterPrefix = true;
-        else typed.push(input.bytes);
-      } else if (input.name !== null) {
-        this.#afterPrefix = false;
-        if (input.name === PREFIX) typed.push(input.bytes);
-        flush();
-        if (input.name !== PREFIX) this.#command(input.name);
-      }
-    }
-    flush();
+  get #prefix(): string {
+    return keyLabel(prefixIn(this.client.getSnapshot().state));
   }
 
   #command(key: string): void {
+    const prefix = this.#prefix;
     if (key === 'd') this.#leave('detached');
-    else if (key === 'c' || key === 't') this.#takeControl(key === 't');
-    else if (key === 'r') {
-      this.wantsControl = false;
-      this.client.api.panes.releaseControl({ pane: this.pane }).catch(() => {});
-    } else this.#notify(HELP);
-  }
-
-  #takeControl(take: boolean): void {
-    this.wantsControl = true;
-    this.client.api.panes.takeControl({ pane: this.pane, take }).then(
-      () => this.#clearNotice(),
-      (error) => {
-        this.wantsControl = false;
-        this.#notify(`Ctrl-g t takes control. ${messageOf(error)}`);
-      },
-    );
+    else if (key === 'c' || key === 't') this.#control.request(this.pane, key === 't');
+    else if (key === 'r') this.#control.release();
+    else this.#notify(`${prefix}, then: d detach, c control, t take control, r release, ${prefix} send it`);
   }
 
   #explainDropped(): void {
-    if (this.#was.online) this.#notify('Observing: input is off. Ctrl-g c takes control, Ctrl-g d detaches.');
+    const prefix = this.#prefix;
+    if (this.#was.online) this.#notify(`Observing: input is off. ${prefix} c takes control, ${prefix} d detaches.`);
   }
 
   #event(event: ViewEvent): void {
@@ -109,7 +93,7 @@ export class Attachment {
 
   /** An observer keeps its own mouse, to select text with. */
   #applyModes(): void {
-    this.#terminal.modes = this.client.controls(this.pane) ? this.#paneModes : NO_INPUT_MODES;
+    this.#terminal.modes = this.#control.ready ? this.#paneModes : NO_INPUT_MODES;
   }
 
   #stateChanged(): void {
@@ -117,22 +101,13 @@ export class Attachment {
     if (status === 'incompatible') this.#leave('incompatible');
     const pane = state.panes[this.pane];
     const was = this.#was;
-    const now = {
-      controlling: this.client.controls(this.pane),
-      online: status !== 'offline',
-      exited: pane?.exitCode != null,
-    };
+    const now = { online: status !== 'offline', exited: pane?.exitCode != null };
     this.#was = now;
-    this.#applyModes();
 
-    if (!now.online) this.#notify('Reconnecting: input is off. Ctrl-g d detaches.', { lasting: true });
-    else if (!was.online && this.wantsControl) this.#takeControl(false);
+    if (!now.online) this.#notify(`Reconnecting: input is off. ${this.#prefix} d detaches.`, { lasting: true });
     else if (!was.online) this.#clearNotice();
-    else if (now.exited && !was.exited) this.#notify(`Exited with code ${pane?.exitCode}. Ctrl-g d detaches.`);
-    else if (was.controlling && !now.controlling && this.wantsControl) {
-      this.wantsControl = false;
-      this.#notify(`Control was taken by ${pane?.control?.label ?? 'a script'}. Ctrl-g c asks for it again.`);
-    } else if (now.controlling && pane?.state === 'done')
+    else if (now.exited && !was.exited) this.#notify(`Exited with code ${pane?.exitCode}. ${this.#prefix} d detaches.`);
+    else if (this.client.controls(this.pane) && pane?.state === 'done')
       this.client.api.panes.seen({ pane: this.pane }).catch(() => {});
   }
 

@@ -5,6 +5,7 @@ import { type Input, InputDecoder } from '../protocol/input-decoder.ts';
 import { BRACKETED_PASTE, type InputModes, NO_INPUT_MODES, switchInputModes } from '../protocol/input-modes.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Size } from '../protocol/pane.ts';
+import { printable } from '../protocol/text.ts';
 
 /** How long the rest of a sequence may take to arrive before its first byte counts as the Escape key. */
 const ESCAPE_MS = 10;
@@ -60,6 +61,12 @@ export class OuterTerminal {
 
   copy(text: string): void {
     this.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+  }
+
+  /** Raises a desktop notification, in a terminal that has them. */
+  notify(text: string): void {
+    const only777 = /^(foot|rxvt)/.test(process.env.TERM ?? '') || process.env.VTE_VERSION;
+    this.write(`\x1b]${only777 ? '777;notify;Paddock;' : '9;Paddock: '}${printable(text)}\x1b\\`);
   }
 
   restore(): void {

@@ -17,6 +17,7 @@ export class RowViewer extends Viewer {
   #painter: RowPainter | undefined;
   #history: FrozenHistory | undefined;
   #modes = '';
+  #origin = { x: 0, y: 0 };
   #stale = false;
   #awaitingFrame = false;
   #paintedAt = 0;
@@ -97,6 +98,11 @@ export class RowViewer extends Viewer {
     this.#modes = key;
     if (rows.history && this.#history) this.send(paintHistory(this.#history, this.#painter.canvas, rows.history));
     else if (rows.height !== 0) this.send(this.#painter.paint());
+    const { origin } = this.#painter;
+    // In a flood this changes with every frame, and only a view that has the cursor can pass the mouse on.
+    if (rows.cursor && (first || origin.x !== this.#origin.x || origin.y !== this.#origin.y))
+      this.sink.event({ type: 'origin', ...origin });
+    this.#origin = origin;
     if (first) this.sink.event({ type: 'live' });
     this.#paintedAt = performance.now();
     this.#promptFrames = Math.max(0, this.#promptFrames - 1);

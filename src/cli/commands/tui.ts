@@ -1,0 +1,61 @@
+import { type Command, Option } from 'commander';
+import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
+
+const CONFIG_OPTION = ['--config <file>', "read this in place of the project's paddock.toml"] as const;
+
+/** Whether these arguments of bare `paddock` are those of `paddock tui`. */
+export const impliesTui = ([first = '']: string[]): boolean =>
+  /^(-y|--(agent|config|new|resume|yes)(=.*)?)$/s.test(first);
+
+export function tuiCommands(program: Command): void {
+  const scripted = () => import('../tui/scripted.ts');
+  const tui = program
+    .command('tui')
+    .summary('open the terminal workspace (also: paddock)')
+    .description(
+      "Opens the terminal workspace for this directory: the project's main agent, and its workers.\n" +
+        'It opens observing. Ctrl-g c takes control, Ctrl-g ? lists the keys, and Ctrl-g d detaches.',
+    )
+    .option('--agent <id>', 'the main agent to start, in place of choosing from a list')
+    .option('--new', 'start a new main agent in place of one that has stopped')
+    .addOption(
+      new Option('--resume', 'resume the conversation of a main agent that has stopped').conflicts(['new', 'agent']),
+    )
+    .option(...CONFIG_OPTION)
+    .option(...YES_OPTION)
+    .action(async (options) => {
+      if (process.stdin.isTTY && process.stdout.isTTY) await (await import('../tui/open.ts')).openTui(options);
+      else tui.outputHelp();
+    });
+
+  tui
+    .command('plan')
+    .description('print the resolved settings and paths, and change nothing')
+    .option('--agent <id>', 'as for `paddock tui`')
+    .option(...CONFIG_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (_, command: Command) => (await import('../tui/plan.ts')).plan(command.optsWithGlobals()));
+
+  tui
+    .command('inspect')
+    .description('print the target, control state and errors of each open terminal workspace')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await scripted()).inspect(options));
+
+  tui
+    .command('recovery')
+    .description('report an interrupted start or a stopped main agent, with commands to choose from')
+    .option(...CONFIG_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (_, command: Command) => (await scripted()).recovery(command.optsWithGlobals()));
+
+  tui
+    .command('start-worker')
+    .description("start a worker in this project's group, and print its name")
+    .requiredOption('--agent <id>', 'the agent; `paddock agents` lists them')
+    .option('--name <name>', "the pane's name (default: a fresh one)")
+    .option('--prompt <text>', "the agent's first prompt")
+    .option(...CONFIG_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (_, command: Command) => (await scripted()).startWorker(command.optsWithGlobals()));
+}

@@ -1,0 +1,72 @@
+// The rows under the panes: the inbox, recent events, and any error.
+
+import { COORDINATION_ROWS } from '../layout.ts';
+import { waitingIn } from '../roster.ts';
+import { clock, inboxLine, keyHelp, needYou, RULE } from './labels.ts';
+import { fitted, type Line, spread, wrap } from './line.ts';
+import type { Scene } from './scene.ts';
+
+const LIST_ROWS = COORDINATION_ROWS - 1;
+
+function inboxColumn({ state, prefix }: Scene, cols: number): { heading: Line; lines: Line[] } {
+  const waiting = waitingIn(state);
+  const title: Line = [
+    ['─ ', 'dim'],
+    ['Inbox ', 'strong'],
+  ];
+  if (waiting.length === 0) return { heading: fitted(title, cols, RULE), lines: [] };
+  const count: Line = [...title, [` ${needYou(waiting.length)} `, 'attentionChip'], [' ']];
+  return {
+    heading: spread(count, [...keyHelp([`${prefix} i`, cols < 60 ? '' : 'reply ']), RULE], cols, RULE),
+    lines: waiting.slice(0, LIST_ROWS).map((item) => inboxLine(item, state)),
+  };
+}
+
+const eventLines = ({ notices }: Scene): Line[] =>
+  notices.events.map(({ at, name, what }) => [[` ${clock(at)} `, 'dim'], [`${name} `], what]);
+
+/** The newest error and how to dismiss it, in at most `most` rows. No rows if there is none. */
+export function errorLines({ notices: { errors }, prefix }: Scene, cols: number, most: number): Line[] {
+  const [error] = errors;
+  if (error === undefined) return [];
+  const title: Line = [
+    ['─', 'failure'],
+    [errors.length > 1 ? ` Error 1 of ${errors.length} ` : ' Error ', 'failureChip'],
+  ];
+  const rows = wrap(error, cols - 2);
+  const shown = [...rows.slice(0, most - 2), rows.slice(most - 2).join(' ')].filter(Boolean);
+  return [
+    spread(title, [...keyHelp([`${prefix} e`, 'dismiss ']), ['─', 'failure']], cols, ['─', 'failure']),
+    ...shown.map((row): Line => [[` ${row}`]]),
+  ];
+}
+
+/** The inbox under the main pane, and events under the dock. An error takes the place of the events. */
+export function wideCoordination(scene: Scene, cols: number, divider: number): Line[] {
+  const inbox = inboxColumn(scene, divider);
+  const error = errorLines(scene, cols, COORDINATION_ROWS);
+  if (error.length > 0) return [...error, ...inbox.lines];
+  const [first = [[' Nobody needs you.', 'dim']] as Line, ...more] = inbox.lines;
+  const left = [inbox.heading, first, ...more];
+  const right = [
+    fitted(
+      [
+        ['─ ', 'dim'],
+        ['Recent ', 'strong'],
+      ],
+      cols - divider - 1,
+      RULE,
+    ),
+    ...eventLines(scene),
+  ];
+  return Array.from({ length: COORDINATION_ROWS }, (_, row) => [
+    ...fitted(left[row] ?? [], divider),
+    [row === 0 ? '┼' : '│', 'dim'],
+    ...(right[row] ?? []),
+  ]);
+}
+
+export function narrowCoordination(scene: Scene, cols: number): Line[] {
+  const { heading, lines } = inboxColumn(scene, cols);
+  return [heading, ...(lines.length > 0 ? lines : [[[' Nobody needs you.', 'dim']] as Line]), ...eventLines(scene)];
+}

@@ -1,0 +1,45 @@
+import { basename } from 'node:path';
+import type { InboxItem, InboxKind } from '../../protocol/inbox.ts';
+import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
+import type { State } from '../../protocol/state.ts';
+import { fitted, type Line, type Span, type Style } from './line.ts';
+
+const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
+  ...{ unknown: 'dim', idle: 'dim', working: 'busy', done: 'success', failed: 'failure', stalled: 'attention' },
+  ...{ blocked: 'attention', permission: 'attention', question: 'attention', auth: 'attention' },
+};
+
+export const RULE: Span = ['─', 'dim'];
+
+export function stateLabel({ exitCode, state, reason }: Pane): Span {
+  if (exitCode === EXIT_UNKNOWN) return ['lost', 'failure'];
+  if (exitCode !== null) return [`exited ${exitCode}`, exitCode === 0 ? 'dim' : 'failure'];
+  if (state === null) return ['running', 'dim'];
+  return [reason ? `${state} (${reason})` : state, STATE_STYLES[state]];
+}
+
+export const programOf = ({ agent, command }: Pane): string => agent ?? basename(command[0] ?? '');
+
+/** A time of day needs no timer to stay true, as an age would. */
+export const clock = (iso: string): string => new Date(iso).toTimeString().slice(0, 5);
+
+export const needYou = (count: number): string => `${count} ${count === 1 ? 'needs' : 'need'} you`;
+
+/** The start of a text, on one line. */
+export const gist = (text: string): string => text.slice(0, 400).replace(/\s+/g, ' ').trim();
+
+export const inboxLine = ({ pane, kind, text }: InboxItem, { panes }: State): Line => [
+  [' '],
+  ...fitted([[panes[pane]?.name ?? pane, 'strong']], 12),
+  [` ${kind.padEnd(11)}`, STATE_STYLES[kind]],
+  [gist(text)],
+];
+
+/** Keys with what they do, as in `y allow  n deny`. */
+export const keyHelp = (...pairs: (readonly [key: string, does: string])[]): Line =>
+  pairs.flatMap(
+    ([key, does], index): Line => [
+      [`${index === 0 ? ' ' : '  '}${key}`, 'key'],
+      [` ${does}`, 'dim'],
+    ],
+  );

@@ -1,0 +1,158 @@
+import { type Answer, type InboxItem, isRequest } from '../../protocol/inbox.ts';
+import type { Size } from '../../protocol/pane.ts';
+import type { State } from '../../protocol/state.ts';
+import { spelledOut } from '../../protocol/text.ts';
+import { clock, inboxLine, keyHelp, RULE } from '../chrome/labels.ts';
+import { fitted, type Line, lineWidth, wrap } from '../chrome/line.ts';
+import { waitingIn } from '../roster.ts';
+import { Field } from './field.ts';
+import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
+
+const SNOOZE_SECONDS = 15 * 60;
+
+/** What typed text would be for an item. */
+function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | null {
+  if (!isRequest(item)) return 'Prompt';
+  if (item.answers.includes('text') && item.kind === 'question') return 'Answer';
+  return item.answers.includes('deny') && item.kind === 'permission' ? 'Deny, because' : null;
+}
+
+/** The keys for an item, in as many rows as they need. */
+function actionLines(item: InboxItem, cols: number): Line[] {
+  const offered: [boolean, string, string][] = [
+    [item.answers.includes('allow'), 'y', 'allow'],
+    [item.answers.includes('deny'), 'n', 'deny'],
+    [item.answers.includes('option'), `1-${Math.min(item.options.length, 9)}`, 'choose'],
+    [replyKind(item) !== null, 'r', 'reply'],
+    [true, 'Enter', 'open'],
+    [item.answers.includes('allow-conversation'), 'Y', 'allow for this conversation'],
+    [item.kind === 'done' || item.kind === 'failed', 'x', 'seen'],
+    [true, 's', 'snooze'],
+  ];
+  const rows: (readonly [string, string])[][] = [[]];
+  for (const [, ...pair] of offered.filter(([available]) => available)) {
+    if (lineWidth(keyHelp(...(rows.at(-1) ?? []), pair)) > cols) rows.push([]);
+    rows.at(-1)?.push(pair);
+  }
+  return rows.map((pairs) => keyHelp(...pairs));
+}
+
+/** The inbox, with quick replies. The selection names an item, and never slides to one that the user has not chosen. */
+export class InboxOverlay implements Overlay {
+  #selected: string | undefined;
+  #reply: Field | undefined;
+  #list = { first: 0, rows: 0 };
+  #text = { top: 0, rows: 1, unread: true };
+
+  constructor(
+    private readonly host: OverlayHost,
+    state: State,
+  ) {
+    this.#selected = waitingIn(state)[0]?.id;
+  }
+
+  page(state: State, { cols, rows }: Size): Page {
+    const items = waitingIn(state);
+    const item = items.find(({ id }) => id === this.#selected);
+    const room = { cols, rows: Math.min(items.length, Math.max(1, Math.floor(rows / 4))) };
+    const list = listWindow(
+      items.map((each) => inboxLine(each, state)),
+      item ? items.indexOf(item) : -1,
+      room,
+    );
+    this.#list = { first: list.first, rows: room.rows };
+    const title = item && items.length > 1 ? `Inbox, ${items.indexOf(item) + 1} of ${items.length}` : 'Inbox';
+    if (!item) {
+      const gone = this.#selected ? 'That one is no longer open.' : '';
+      const note = items.length === 0 ? 'Nobody needs you.' : gone;
+      const footer = items.length > 0 ? keyHelp(['↓', 'next']) : [];
+      return { title, lines: [...list.lines, [], [[` ${note}`, 'dim']]], footer };
+    }
+
+    const actions = this.#reply ? [this.#reply.line(`${replyKind(item)}:`, cols)] : actionLines(item, cols);
+    const text = [item.text, ...item.options.map((option, index) => `${index + 1}. ${option}`)].join('\n');
+    const all = wrap(spelledOut(text), cols - 2).map((row): Line => [[` ${row}`]]);
+    const height = Math.max(1, rows - room.rows - actions.length);
+    const top = Math.max(0, Math.min(this.#text.top, all.length - height));
+    const below = all.length - top - height;
+    this.#text = { top, rows: height, unread: this.#text.unread && below > 0 };
+    const about: Line = below > 0 ? [[` ${below} more rows`, 'attention'], ...keyHelp(['Space', ''])] : [];
+    const rule = fitted(
+      [RULE, ...about, [` ${item.tool ? `${item.tool}, ` : ''}since ${clock(item.since)} `, 'dim']],
+      cols,
+      RULE,
+    );
+    const body = Array.from({ length: height }, (_, row) => all[top + row] ?? []);
+    return { title, lines: [...list.lines, rule, ...body, ...actions.slice(0, -1)], footer: actions.at(-1) ?? [] };
+  }
+
+  key(name: string, state: State): void {
+    const items = waitingIn(state);
+    const at = items.findIndex(({ id }) => id === this.#selected);
+    const item = items[at];
+    if (this.#reply) {
+      // The rest of a reply to something that has gone must not be taken for commands.
+      if (name === 'Enter') this.#send(item, this.#reply.text);
+      else this.#reply.key(name);
+    } else if (name === ' ' || name === 'PageDown') this.#text.top += this.#text.rows;
+    else if (name === 'b' || name === 'PageUp') this.#text.top -= this.#text.rows;
+    else if (name === 'q') this.host.close(this);
+    else {
+      const to = moved({ j: 'Down', k: 'Up' }[name] ?? name, at, items.length);
+      if (to !== undefined) this.#choose(items[to]);
+      else if (item) this.#act(name, item);
+    }
+  }
+
+  paste(text: string): void {
+    this.#reply?.paste(text);
+  }
+
+  click(row: number, state: State): void {
+    if (row < this.#list.rows) this.#choose(waitingIn(state)[this.#list.first + row]);
+  }
+
+  #choose(item: InboxItem | undefined): void {
+    if (!item || item.id === this.#selected) return;
+    this.#selected = item.id;
+    this.#reply = undefined;
+    this.#text = { top: 0, rows: 1, unread: true };
+  }
+
+  #act(key: string, item: InboxItem): void {
+    const { host } = this;
+    const index = /^[1-9]$/.test(key) ? Number(key) - 1 : -1;
+    if (key === 'y' || key === 'Y') {
+      if (this.#text.unread) host.tell('Read all of it first: Space');
+      else this.#answer(item, { type: key === 'y' ? 'allow' : 'allow-conversation' });
+    } else if (key === 'n') this.#answer(item, { type: 'deny' });
+    else if (item.options[index] !== undefined) this.#answer(item, { type: 'option', index });
+    else if (key === 'r' && replyKind(item)) this.#reply = new Field();
+    else if (key === 'x') void host.attempt(host.api.panes.seen({ pane: item.pane }));
+    else if (key === 's') void host.attempt(host.api.inbox.snooze({ id: item.id, seconds: SNOOZE_SECONDS }));
+    else if (key === 'Enter') {
+      host.close(this);
+      host.select(item.pane);
+    }
+  }
+
+  #send(item: InboxItem | undefined, text: string): void {
+    const { host } = this;
+    this.#reply = undefined;
+    if (text.trim() === '') return;
+    if (!item) host.tell('Not sent: that is no longer open.');
+    else if (replyKind(item) === 'Answer') this.#answer(item, { type: 'text', text });
+    else if (isRequest(item)) this.#answer(item, { type: 'deny', reason: text });
+    else {
+      const submitted = host.api.prompts.submit({ pane: item.pane, bytes: Buffer.from(text) });
+      void host.attempt(submitted.then(({ queued }) => host.tell(queued ? 'Queued.' : 'Sent.')));
+    }
+  }
+
+  #answer({ id, answers }: InboxItem, answer: Answer): void {
+    const { host } = this;
+    if (!answers.includes(answer.type)) return;
+    host.tell('Answering…');
+    void host.attempt(host.api.inbox.answer({ id, answer }).then(() => host.tell('Answered.')));
+  }
+}

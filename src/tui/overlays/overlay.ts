@@ -1,0 +1,53 @@
+import type { Api } from '../../protocol/contract/index.ts';
+import type { Size } from '../../protocol/pane.ts';
+import type { State } from '../../protocol/state.ts';
+import { fitted, type Line, restyle } from '../chrome/line.ts';
+
+export interface Page {
+  title: string;
+  lines: Line[];
+  footer: Line;
+}
+
+/** Something that takes the place of the large pane, and all keys but the prefix, until it is closed. */
+export interface Overlay {
+  /** Whether a small terminal shows the inbox and recent events under it. */
+  readonly manages?: boolean;
+  page(state: State, room: Size): Page;
+  key(name: string, state: State): void;
+  paste?(text: string): void;
+  /** A click on a row of its page. */
+  click?(row: number, state: State): void;
+}
+
+/** What an overlay may do to the terminal workspace. */
+export interface OverlayHost {
+  readonly api: Api;
+  /** Closes the overlay, if it is still the one showing. */
+  close(overlay: object): void;
+  select(pane: string, options?: { zoom?: boolean }): void;
+  enter(workspace: string): void;
+  promote(pane: string): void;
+  copy(text: string): void;
+  tell(hint: string): void;
+  /** Redraws once the work has ended. Its failure stays as an error. */
+  attempt(work: Promise<unknown>): Promise<void>;
+}
+
+const STEPS: Record<string, number> = { Up: -1, 'C-p': -1, Down: 1, 'C-n': 1, Tab: 1, PageUp: -10, PageDown: 10 };
+
+/** Where a key moves the selection of a list. Undefined for a key that does not. */
+export function moved(key: string, from: number, length: number): number | undefined {
+  const step = STEPS[key];
+  return step && Math.max(0, Math.min(from + step, length - 1));
+}
+
+/** The rows of a list that fit, around the selected one, which is highlighted. `first` is the index of the top one. */
+export function listWindow(lines: Line[], selected: number, { cols, rows }: Size): { first: number; lines: Line[] } {
+  const first = Math.max(0, Math.min(selected - Math.floor(rows / 2), lines.length - rows));
+  const shown = lines.slice(first, first + rows);
+  return {
+    first,
+    lines: shown.map((line, row) => (first + row === selected ? restyle(fitted(line, cols), 'selected') : line)),
+  };
+}

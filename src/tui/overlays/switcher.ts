@@ -1,0 +1,135 @@
+import type { Pane, Size } from '../../protocol/pane.ts';
+import type { State } from '../../protocol/state.ts';
+import { gist, keyHelp, programOf, stateLabel } from '../chrome/labels.ts';
+import { fitted, type Line, spread } from '../chrome/line.ts';
+import { rosterOf } from '../roster.ts';
+import { Field } from './field.ts';
+import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
+
+interface Entry {
+  /** That of the pane, or for a heading that of the workspace. */
+  id: string;
+  isPane: boolean;
+  line(cols: number): Line;
+}
+
+function paneLine(pane: Pane, tag: string, cols: number): Line {
+  const name: Line = [[` ${tag.padStart(4)} `, 'key'], [pane.name]];
+  if (cols < 70) return spread(name, [[' '], stateLabel(pane), [' ']], cols);
+  const about = gist(pane.message ?? pane.title);
+  return [
+    ...fitted(name, 23),
+    [' '],
+    ...fitted([[programOf(pane), 'dim']], 9),
+    [' '],
+    ...fitted([stateLabel(pane)], 21),
+    [about, 'dim'],
+  ];
+}
+
+/** Every workspace and pane. In a small terminal it is the management screen. */
+export class Switcher implements Overlay {
+  readonly manages = true;
+  readonly #filter = new Field();
+  #filtering = false;
+  #first = 0;
+
+  constructor(
+    private readonly host: OverlayHost,
+    private readonly workspace: string,
+    private selected: string | undefined,
+  ) {}
+
+  page(state: State, room: Size): Page {
+    const entries = this.#entries(state);
+    const { first, lines } = listWindow(
+      entries.map(({ line }) => line(room.cols)),
+      this.#indexIn(entries),
+      room,
+    );
+    this.#first = first;
+    const short = room.cols < 60;
+    return {
+      title: 'Workspaces and panes',
+      lines: entries.length > 0 ? lines : [[[' Nothing matches.', 'dim']]],
+      footer: this.#filtering
+        ? this.#filter.line('/', room.cols)
+        : keyHelp(
+            ['Enter', short ? 'open' : 'select'],
+            ['z', 'zoom'],
+            ['M', short ? 'main' : 'make main'],
+            ['/', 'find'],
+          ),
+    };
+  }
+
+  key(name: string, state: State): void {
+    const entries = this.#entries(state);
+    const at = this.#indexIn(entries);
+    const entry = entries[at];
+    const to = moved(this.#filtering ? name : ({ j: 'Down', k: 'Up' }[name] ?? name), at, entries.length);
+    if (to !== undefined) this.selected = entries[to]?.id;
+    else if (name === 'Enter') this.#open(entry);
+    else if (this.#filtering) {
+      this.#filter.key(name);
+      this.selected = undefined;
+    } else if (name === '/') this.#filtering = true;
+    else if (name === 'q') this.host.close(this);
+    else if (name === 'z') this.#open(entry, { zoom: true });
+    else if (name === 'M' && entry?.isPane) {
+      this.host.close(this);
+      this.host.promote(entry.id);
+    }
+  }
+
+  paste(text: string): void {
+    if (this.#filtering) this.#filter.paste(text);
+  }
+
+  click(row: number, state: State): void {
+    this.#open(this.#entries(state)[this.#first + row]);
+  }
+
+  #open(entry: Entry | undefined, options?: { zoom: boolean }): void {
+    if (!entry) return;
+    this.host.close(this);
+    if (entry.isPane) this.host.select(entry.id, options);
+    else this.host.enter(entry.id);
+  }
+
+  #indexIn(entries: Entry[]): number {
+    const at = entries.findIndex(({ id }) => id === this.selected);
+    return at === -1
+      ? Math.max(
+          0,
+          entries.findIndex(({ isPane }) => isPane),
+        )
+      : at;
+  }
+
+  #entries(state: State): Entry[] {
+    const words = this.#filter.text.toLowerCase().split(/\s+/);
+    const matches = (...texts: string[]) => words.every((word) => texts.join(' ').toLowerCase().includes(word));
+    const workspaces = Object.values(state.workspaces).sort(
+      (a, b) => Number(b.id === this.workspace) - Number(a.id === this.workspace) || a.name.localeCompare(b.name),
+    );
+    return workspaces.flatMap(({ id, name, path }) => {
+      const { main, workers } = rosterOf(state, id);
+      const panes = [...(main ? [main] : []), ...workers]
+        .filter((pane) => matches(name, pane.name, programOf(pane), stateLabel(pane)[0]))
+        .map((pane): Entry => {
+          const tag = pane === main ? 'MAIN' : `${workers.indexOf(pane) + 1}`;
+          return { id: pane.id, isPane: true, line: (cols) => paneLine(pane, tag, cols) };
+        });
+      const heading: Entry = {
+        id,
+        isPane: false,
+        line: () => [
+          [` ${name}  `, 'strong'],
+          [path, 'dim'],
+        ],
+      };
+      return panes.length > 0 || matches(name) ? [heading, ...panes] : [];
+    });
+  }
+}

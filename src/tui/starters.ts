@@ -1,0 +1,50 @@
+// What the pickers offer.
+
+import type { ColorScheme } from '../protocol/colors.ts';
+import type { Size } from '../protocol/pane.ts';
+import type { State } from '../protocol/state.ts';
+import { atLeast, WIDE, wideLayout } from './layout.ts';
+import type { OverlayHost } from './overlays/overlay.ts';
+import type { Choice } from './overlays/picker.ts';
+
+export interface Where {
+  state: State;
+  workspace: string;
+  scheme: ColorScheme | undefined;
+  terminal: Size;
+}
+
+function installed({ api }: OverlayHost, { state, workspace }: Where) {
+  const path = state.workspaces[workspace]?.path ?? '/';
+  return api.groups.choices({ path, config: state.groups[workspace]?.config ?? undefined });
+}
+
+export async function workerChoices(host: OverlayHost, where: Where): Promise<Choice[]> {
+  const { workspace, scheme, terminal } = where;
+  const { agents, preferred } = await installed(host, where);
+  // The dock never sizes a pane, so a worker starts at a size that reads well there.
+  const dock = atLeast(terminal, WIDE) ? wideLayout(terminal, { count: 2, selected: 0, alone: true }) : undefined;
+  const size = dock?.tiles[0]?.body;
+  return [...agents, { id: undefined, name: 'Shell' }].map(({ id: agent, name }) => ({
+    label: name,
+    preferred: agent === preferred?.id,
+    start: async () => host.select((await host.api.groups.startWorker({ workspace, agent, scheme, size })).id),
+  }));
+}
+
+export async function mainChoices(host: OverlayHost, where: Where): Promise<Choice[]> {
+  const { state, workspace, scheme } = where;
+  const last = state.groups[workspace]?.main;
+  const { agents, preferred } = await installed(host, where);
+  const start = async (how: 'new' | 'resume', agent?: string) => {
+    await host.api.groups.start({ workspace, scheme, how, agent });
+    host.enter(workspace);
+  };
+  const resume = { label: `Resume the ${last?.agent} conversation`, preferred: true, start: () => start('resume') };
+  const fresh = agents.map(({ id, name }) => ({
+    label: name,
+    preferred: id === preferred?.id,
+    start: () => start('new', id),
+  }));
+  return last?.resumable ? [resume, ...fresh] : fresh;
+}

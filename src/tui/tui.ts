@@ -1,0 +1,283 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '../client/client.ts';
+import type { ColorScheme } from '../protocol/colors.ts';
+import type { Api } from '../protocol/contract/index.ts';
+import { hasCode, messageOf } from '../protocol/errors.ts';
+import type { InboxItem } from '../protocol/inbox.ts';
+import type { ViewEvent } from '../protocol/messages.ts';
+import type { Pane } from '../protocol/pane.ts';
+import type { State } from '../protocol/state.ts';
+import { gist } from './chrome/labels.ts';
+import { Control } from './control.ts';
+import { Display } from './display.ts';
+import { keyboardFor } from './input.ts';
+import { keyLabel, prefixIn } from './keyboard.ts';
+import { atLeast, MINIMUM } from './layout.ts';
+import { Notices } from './notices.ts';
+import { OuterTerminal } from './outer-terminal.ts';
+import { HistoryReader } from './overlays/history.ts';
+import type { Overlay, OverlayHost } from './overlays/overlay.ts';
+import { ASK_BACKGROUND } from './reports.ts';
+import { type Roster, rosterOf } from './roster.ts';
+import type { Where } from './starters.ts';
+import type { Tile } from './tiles.ts';
+
+/** Agents choose their colours once, so a start waits this long for a terminal to name its background. */
+const BACKGROUND_MS = 150;
+
+const UNSURE = 'The server went away before it confirmed that, and it was not tried again. Look before you repeat it.';
+
+export type Departure = 'detached' | 'incompatible';
+
+/** The terminal workspace: what is selected, what covers it, and who gets the keys. */
+export class Tui implements OverlayHost {
+  readonly notices = new Notices(() => this.changed());
+  readonly control: Control;
+  readonly display: Display;
+  state: State;
+  overlay: Overlay | undefined;
+  history: HistoryReader | undefined;
+
+  readonly #terminal: OuterTerminal;
+  readonly #keyboard = keyboardFor(this);
+  /** Undefined follows the main pane. */
+  #selected: string | undefined;
+  #zoomed = false;
+  #fits = true;
+  /** Undefined until the terminal says. */
+  #focused: boolean | undefined;
+  #background: ColorScheme | undefined;
+  #backgroundKnown = () => {};
+  #redraw: NodeJS.Immediate | undefined;
+
+  constructor(
+    private readonly client: Client,
+    public workspace: string,
+    private readonly depart: (how: Departure) => void,
+  ) {
+    this.state = client.getSnapshot().state;
+    this.#terminal = new OuterTerminal({
+      input: (inputs) => this.#keyboard.take(inputs),
+      resized: () => {
+        this.display.resized();
+        this.changed();
+      },
+      lost: () => this.leave('detached'),
+    });
+    this.display = new Display(client, this.#terminal, (event) => this.#event(event));
+    client.subscribe(() => this.#stateChanged());
+    this.control = new Control(client, {
+      changed: () => this.changed(),
+      refused: (error) =>
+        this.notices.fail(
+          `${hasCode(error, 'control-held') ? `${this.prefix} t takes control. ` : ''}${messageOf(error)}`,
+        ),
+      taken: (pane, by) =>
+        this.notices.fail(
+          `Control of ${this.state.panes[pane]?.name} was taken by ${by}. ${this.prefix} c asks for it again.`,
+        ),
+    });
+    this.notices.follow({ ...this.state, problems: {} }, this.state);
+    this.#terminal.write(ASK_BACKGROUND);
+    this.enter(workspace);
+  }
+
+  get api(): Api {
+    return this.client.api;
+  }
+
+  get prefix(): string {
+    return keyLabel(prefixIn(this.state));
+  }
+
+  get roster(): Roster {
+    return rosterOf(this.state, this.workspace);
+  }
+
+  get target(): Pane | undefined {
+    const { main, workers } = this.roster;
+    return workers.find(({ id }) => id === this.#selected) ?? main;
+  }
+
+  /** Whether keys are for an overlay or the history. */
+  get covered(): boolean {
+    return this.overlay !== undefined || this.history !== undefined;
+  }
+
+  /** The pane that keys go to now. This is on the path of every key. */
+  get receiver(): Tile | undefined {
+    return this.#inputIsOn ? this.display.tiles.get(this.control.pane ?? undefined) : undefined;
+  }
+
+  get where(): Where {
+    return { state: this.state, workspace: this.workspace, scheme: this.#scheme, terminal: this.#terminal.size };
+  }
+
+  /** The colours of this terminal, for an agent that is about to start. */
+  async scheme(): Promise<ColorScheme | undefined> {
+    const known = new Promise<void>((resolve) => {
+      this.#backgroundKnown = resolve;
+    });
+    if (!this.#background) await Promise.race([known, sleep(BACKGROUND_MS)]);
+    return this.#scheme;
+  }
+
+  setBackground(scheme: ColorScheme): void {
+    this.#background = scheme;
+    this.#backgroundKnown();
+    this.changed();
+  }
+
+  setFocused(focused: boolean): void {
+    this.#focused = focused;
+    this.changed();
+  }
+
+  /** Goes to the main pane of a workspace. */
+  enter(workspace: string): void {
+    this.workspace = workspace;
+    this.#retarget(undefined);
+  }
+
+  select(id: string, { zoom = false } = {}): void {
+    const pane = this.state.panes[id];
+    if (!pane) return;
+    this.workspace = pane.workspace;
+    this.#zoomed ||= zoom;
+    this.#retarget(id);
+    this.#markSeen(pane);
+  }
+
+  promote(pane: string): void {
+    void this.attempt(this.api.groups.promote({ pane }).then(() => this.select(pane)));
+  }
+
+  takeControl(take: boolean): void {
+    const { target } = this;
+    this.#uncover();
+    if (target?.exitCode === null) this.control.request(target.id, take);
+    else this.tell(target ? 'Its program has exited.' : 'No pane is selected.');
+  }
+
+  toggleZoom(): void {
+    this.#zoomed = !this.#zoomed;
+    this.changed();
+  }
+
+  open(overlay: Overlay): void {
+    this.#uncover();
+    this.overlay = overlay;
+  }
+
+  readHistory({ passing }: { passing: boolean }): HistoryReader | undefined {
+    this.#uncover();
+    // A pane that was selected a moment ago has no view yet.
+    this.#draw();
+    const tile = this.display.tiles.get(this.target?.id);
+    this.history = tile && new HistoryReader(this, tile.view.id, passing);
+    this.#draw();
+    return this.history;
+  }
+
+  close(overlay: object): void {
+    if (overlay === this.overlay || overlay === this.history) this.#uncover();
+  }
+
+  copy(text: string): void {
+    this.#terminal.copy(text);
+  }
+
+  tell(hint: string): void {
+    this.notices.tell(hint);
+  }
+
+  async attempt(work: Promise<unknown>): Promise<void> {
+    await work.catch((error) => {
+      this.notices.tell(null);
+      this.notices.fail(hasCode(error, 'disconnected') ? UNSURE : messageOf(error));
+    });
+    this.changed();
+  }
+
+  /** Draws once for all that changes in this turn of the event loop. */
+  changed(): void {
+    this.#redraw ??= setImmediate(() => this.#draw());
+  }
+
+  leave(how: Departure): void {
+    this.control.release();
+    this.#terminal.restore();
+    this.depart(how);
+  }
+
+  get #inputIsOn(): boolean {
+    const { ready, pane } = this.control;
+    return ready && this.#fits && !this.covered && this.state.panes[pane ?? '']?.exitCode === null;
+  }
+
+  get #scheme(): ColorScheme | undefined {
+    const theme = this.state.settings.user?.appearance.theme;
+    return this.#background ?? (theme === 'system' ? undefined : theme);
+  }
+
+  #retarget(selected: string | undefined): void {
+    this.#selected = selected;
+    this.#uncover();
+    const { target, control } = this;
+    if (control.pane !== target?.id) control.release();
+    const free = target?.exitCode === null && (!target.control || this.client.controls(target.id));
+    if (free && this.state.settings.user?.tui.control === 'auto') control.request(target.id);
+  }
+
+  #uncover(): void {
+    this.history?.close();
+    this.history = undefined;
+    this.overlay = undefined;
+    this.changed();
+  }
+
+  #stateChanged(): void {
+    const { status, state } = this.client.getSnapshot();
+    if (status === 'incompatible') this.leave('incompatible');
+    const before = { state: this.state, target: this.target };
+    this.state = state;
+    // Another client may make another pane the main one, which must not move this one's keys.
+    if (before.target && state.panes[before.target.id] && this.control.pane) this.#selected = before.target.id;
+    if (this.history && (status !== 'online' || this.target?.id !== before.target?.id)) this.#uncover();
+    for (const item of this.notices.follow(before.state, state)) this.#alert(item);
+    this.changed();
+  }
+
+  #alert({ pane, kind, text }: InboxItem): void {
+    if (this.#focused && this.receiver?.view.pane === pane) return;
+    this.#terminal.write('\x07');
+    if (this.state.settings.user?.notifications.desktop)
+      this.#terminal.notify(`${this.state.panes[pane]?.name}, ${kind}${text && `: ${gist(text)}`}`);
+  }
+
+  #markSeen({ id, state }: Pane): void {
+    if (state === 'done') this.api.panes.seen({ pane: id }).catch(() => {});
+  }
+
+  #event(event: ViewEvent): void {
+    if (event.type === 'modes') this.#draw();
+    else if (event.type === 'clipboard') this.copy(event.text);
+    else if (event.type === 'bell') this.#terminal.write('\x07');
+    else if (event.type === 'input-refused') this.notices.fail(event.message);
+  }
+
+  #draw(): void {
+    this.#fits = atLeast(this.#terminal.size, MINIMUM);
+    // A terminal that is too small has no views, and a history goes with its view.
+    if (!this.#fits && this.history) this.#uncover();
+    clearImmediate(this.#redraw);
+    this.#redraw = undefined;
+    const { state, workspace, roster, target, prefix, notices, overlay, history } = this;
+    const input = this.#inputIsOn;
+    const online = this.client.getSnapshot().status === 'online';
+    const scene = { state, workspace, roster, target, prefix, notices, overlay, history, input, online };
+    const { afterPrefix } = this.#keyboard;
+    this.display.show({ ...scene, afterPrefix, zoomed: this.#zoomed, control: this.control.state }, this.#scheme);
+    if (input && target && this.#focused !== false) this.#markSeen(target);
+  }
+}
