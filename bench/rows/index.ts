@@ -1,3 +1,6 @@
+import { browserEcho } from './browser-echo.ts';
+import { browserFiles } from './browser-files.ts';
+import { browserSwitch } from './browser-switch.ts';
 import { cpu } from './cpu.ts';
 import { echoFlood } from './echo-flood.ts';
 import { echoIdle } from './echo-idle.ts';
@@ -9,4 +12,17 @@ import type { Row } from './row.ts';
 import { startup } from './startup.ts';
 import { throughput } from './throughput.ts';
 
-export const ROWS: Row[] = [cpu, throughput, echoFlood, echoIdle, memory, idle, startup, recovery, reports];
+export const ROWS: Row[] = [
+  cpu,
+  throughput,
+  echoFlood,
+  echoIdle,
+  memory,
+  idle,
+  startup,
+  recovery,
+  reports,
+  browserEcho,
+  browserSwitch,
+  browserFiles,
+];
