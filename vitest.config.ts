@@ -11,10 +11,18 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { name: 'unit', include: ['{src,bench}/**/*.test.ts'], setupFiles: 'tests/rig/seed.ts', testTimeout: 30_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['{src,bench}/**/*.test.ts'],
+          setupFiles: 'tests/rig/seed.ts',
+          testTimeout: 30_000,
+        },
+      },
       { test: { name: 'scenarios', include: ['tests/**/*.test.ts'], exclude: ['tests/agents/**'], ...endToEnd } },
       // These run the real agent CLIs, so they run only inside a network namespace that has loopback alone.
       { test: { name: 'agents', include: ['tests/agents/**/*.test.ts'], ...endToEnd } },
+      { test: { name: 'screenshot', include: ['scripts/screenshot.shot.ts'], ...endToEnd } },
     ],
   },
 });
