@@ -1,11 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { dialLocal } from '../../src/client/local.ts';
+import type { Paths } from '../../src/platform/paths.ts';
 import { CHECKOUT } from '../checkout.ts';
 import { Pane, paneCommand } from '../rig/pane.ts';
 import type { Scratch } from '../rig/scratch.ts';
 import { SIZE, Terminal } from '../rig/terminal.ts';
 import type { Multiplexer } from './multiplexer.ts';
+import { inSplits, SPLITS, splitSize } from './splits.ts';
 
 /** Paddock saves and parks a pane 10 s after its last output. By this time it has finished. */
 export const PARKED_AFTER_MS = 13_000;
@@ -51,6 +54,10 @@ export class Paddock implements Multiplexer {
     return this.attach(scratch, 0);
   }
 
+  get split(): Multiplexer {
+    return inSplits(this, (scratch, commands) => this.#openTui(scratch, commands));
+  }
+
   /** Starts an instance of echoing panes, with no client. */
   async openDetached(scratch: Scratch, count: number): Promise<Pane[]> {
     const commands = Array.from({ length: count }, (_, index) => paneCommand(scratch, index, 'echoed'));
@@ -67,6 +74,22 @@ export class Paddock implements Multiplexer {
   /** Milliseconds of `node -e 0`, started as Paddock's commands are. */
   timeBareNode(scratch: Scratch): Promise<number> {
     return new Terminal(scratch, [this.node, '-e', '0']).runTime();
+  }
+
+  /** The first pane is the main one, under control. Those that must stay hidden are in another workspace. */
+  async #openTui(scratch: Scratch, commands: string[][]): Promise<Terminal> {
+    for (const folder of ['paddock', 'elsewhere']) mkdirSync(scratch.path(folder));
+    writeFileSync(scratch.path('paddock/config.toml'), 'tui.control = "auto"\n');
+    await this.#start(scratch, []);
+    const connection = await dialLocal({ socket: join(stateFolder(scratch), 'server.sock') } as Paths, 'the benchmark');
+    if (!connection) throw new Error('The server has gone.');
+    for (const [index, args] of commands.entries()) {
+      const cwd = index < SPLITS.length ? scratch.home : scratch.path('elsewhere');
+      await connection.api.panes.create({ name: paneName(index), size: splitSize(index), env: scratch.env, cwd, args });
+    }
+    await connection.api.groups.promote({ pane: paneName(0) });
+    connection.close();
+    return new Terminal(scratch, [this.cli]);
   }
 
   async #start(scratch: Scratch, commands: string[][]): Promise<void> {

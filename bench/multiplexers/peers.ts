@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { CHECKOUT } from '../checkout.ts';
 import type { Multiplexer } from './multiplexer.ts';
+import { inSplits } from './splits.ts';
 import { tmux } from './tmux.ts';
 import { zellij } from './zellij.ts';
 
@@ -25,10 +26,12 @@ export function findPeers(names: string[]): Multiplexer[] {
   const path = process.env.PATH?.split(delimiter) ?? [];
   const micromamba = find('micromamba', path);
   if (micromamba && names.some((name) => !find(name, [CACHED_BIN]))) install(micromamba);
-  return PEERS.filter(({ name }) => names.includes(name)).flatMap(({ name, open }): Multiplexer[] => {
+  return PEERS.filter(({ name }) => names.includes(name)).flatMap(({ name, open, openSplit }): Multiplexer[] => {
     const program = find(name, [CACHED_BIN, ...path]);
     if (!program) return [];
     const version = execFileSync(program, ['-V'], { encoding: 'utf8' }).replace(name, '').trim();
-    return [{ name, version, open: (scratch, commands) => open(program, scratch, commands) }];
+    const split =
+      openSplit && inSplits({ name, version }, (scratch, commands) => openSplit(program, scratch, commands));
+    return [{ name, version, split, open: (scratch, commands) => open(program, scratch, commands) }];
   });
 }

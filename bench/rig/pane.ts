@@ -29,13 +29,13 @@ export class Pane {
   }
 
   /** Waits until the pane's program runs, at the benchmark's size. */
-  static async find(scratch: Scratch, index: number): Promise<Pane> {
+  static async find(scratch: Scratch, index: number, { cols, rows } = SIZE): Promise<Pane> {
     const file = reportFile(scratch, index);
     const report = () => existsSync(file) && /^(\d+) (\S+)\n/.exec(readFileSync(file, 'utf8'));
     const [, pid, tty = ''] = await eventually(`pane ${index} to start`, report);
     const pane = new Pane(scratch, Number(pid), tty);
     const size = () => scratch.run('stty', '-F', tty, 'size');
-    await eventually(`pane ${index} to take its size`, async () => (await size()) === `${SIZE.rows} ${SIZE.cols}\n`);
+    await eventually(`pane ${index} to take its size`, async () => (await size()) === `${rows} ${cols}\n`);
     return pane;
   }
 

@@ -23,9 +23,10 @@ export class Session {
   static async open(multiplexer: Multiplexer, scratch: Scratch, { hidden, input = 'echoed' }: Layout) {
     const commands = Array.from({ length: hidden + 1 }, (_, index) => paneCommand(scratch, index, input));
     const terminal = await multiplexer.open(scratch, commands);
-    const shown = await Pane.find(scratch, 0);
+    const shown = await Pane.find(scratch, 0, multiplexer.sizeOf?.(0));
     const others: Pane[] = [];
-    for (let index = 1; index <= hidden; index++) others.push(await Pane.find(scratch, index));
+    for (let index = 1; index <= hidden; index++)
+      others.push(await Pane.find(scratch, index, multiplexer.sizeOf?.(index)));
     const session = new Session(scratch, terminal, shown, others);
     await session.clear();
     return session;

@@ -11,12 +11,14 @@ import { reports } from './reports.ts';
 import type { Row } from './row.ts';
 import { startup } from './startup.ts';
 import { throughput } from './throughput.ts';
+import { tui } from './tui.ts';
 
 export const ROWS: Row[] = [
   cpu,
   throughput,
   echoFlood,
   echoIdle,
+  tui,
   memory,
   idle,
   startup,
