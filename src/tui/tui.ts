@@ -70,7 +70,7 @@ export class Tui implements OverlayHost {
       changed: () => this.changed(),
       refused: (error) =>
         this.notices.fail(
-          `${hasCode(error, 'control-held') ? `${this.prefix} t takes control. ` : ''}${messageOf(error)}`,
+          `${messageOf(error)}${hasCode(error, 'control-held') ? ` ${this.prefix} t takes control.` : ''}`,
         ),
       taken: (pane, by) =>
         this.notices.fail(
@@ -145,7 +145,6 @@ export class Tui implements OverlayHost {
     this.workspace = pane.workspace;
     this.#zoomed ||= zoom;
     this.#retarget(id);
-    this.#markSeen(pane);
   }
 
   promote(pane: string): void {
@@ -225,6 +224,7 @@ export class Tui implements OverlayHost {
     this.#uncover();
     const { target, control } = this;
     if (control.pane !== target?.id) control.release();
+    if (target) this.#markSeen(target);
     const free = target?.exitCode === null && (!target.control || this.client.controls(target.id));
     if (free && this.state.settings.user?.tui.control === 'auto') control.request(target.id);
   }

@@ -163,7 +163,7 @@ function composeSingle(out: Composition, scene: Scene, size: Size, sizes: boolea
 export function compose(scene: Scene, size: Size): Composition {
   const out: Composition = { frame: new Frame(), places: [], zones: [], overlay: null };
   if (!atLeast(size, MINIMUM)) {
-    const text = `Too small: ${size.cols} × ${size.rows}.\nPaddock needs ${MINIMUM.cols} × ${MINIMUM.rows}.\nInput is off. ${scene.prefix} d detaches.`;
+    const text = `Too small: ${size.cols} × ${size.rows}.\nPaddock needs ${MINIMUM.cols} × ${MINIMUM.rows}.\nInput is off.\n${scene.prefix} d detaches.`;
     centre(
       out.frame,
       { ...size, left: 0, top: 0 },

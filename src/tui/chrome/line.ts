@@ -3,21 +3,21 @@
 import { printable } from '../../protocol/text.ts';
 import { ENGINE_WIDTHS } from '../../protocol/xterm/widths.ts';
 
-/** Only the terminal's own palette is used, so the chrome suits any theme, dark or light. */
+/** Only the terminal's own palette is used, so the chrome suits any theme. No colour is bold, which may brighten it. */
 const STYLES = {
   plain: '',
   dim: '2',
   strong: '1',
-  key: '1;36',
+  key: '36',
   attention: '33',
   failure: '31',
   success: '32',
   busy: '36',
   selected: '7',
   chip: '1;7',
-  attentionChip: '1;7;33',
-  failureChip: '1;7;31',
-  successChip: '1;7;32',
+  attentionChip: '7;33',
+  failureChip: '7;31',
+  successChip: '7;32',
 };
 export type Style = keyof typeof STYLES;
 export type Span = readonly [text: string, style?: Style];

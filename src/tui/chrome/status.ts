@@ -30,7 +30,7 @@ function indicators(scene: Scene, cols: number): Line {
 }
 
 /** What the user most needs to hear now, if anything. */
-function message({ online, notices, afterPrefix, history, roster, target, prefix }: Scene): Line | null {
+function message({ online, notices, afterPrefix, history, roster, target, prefix }: Scene, cols: number): Line | null {
   if (afterPrefix)
     return keyHelp(
       ['?', 'help'],
@@ -43,7 +43,7 @@ function message({ online, notices, afterPrefix, history, roster, target, prefix
     );
   if (!online) return [[` Reconnecting. ${prefix} d detaches.`, 'attention']];
   if (notices.hint && !history?.typing) return [[` ${notices.hint}`, 'attention']];
-  if (history) return history.footer();
+  if (history) return history.footer(cols);
   const stopped = roster.record && hasEnded(roster.record) && target === roster.main;
   return stopped ? [[' Main has stopped.', 'attention'], ...keyHelp([`${prefix} s`, 'starts it'])] : null;
 }
@@ -56,20 +56,21 @@ const usualKeys = ({ prefix, control, overlay }: Scene): Line =>
 /** The one status row of the wide layout. */
 export function wideStatus(scene: Scene, cols: number): Line {
   const left = [...indicators(scene, cols), [' '] as const];
-  const urgent = message(scene);
-  return urgent ? [...left, ...urgent] : spread(left, [...usualKeys(scene), [' ']], cols);
+  const urgent = message(scene, cols - lineWidth(left));
+  const zoom = roleOf(scene) === 'WORKER' && !scene.overlay ? keyHelp([`${scene.prefix} z`, 'zoom ']) : [];
+  return urgent ? [...left, ...urgent] : spread(left, [...zoom, ...usualKeys(scene), [' ']], cols);
 }
 
 /** With one pane showing, the row above the status line stands for the titles and the inbox too. */
 export function singleStatus(scene: Scene, cols: number): { hint: Line; status: Line } {
   const { state, target, prefix } = scene;
-  const waiting = waitingIn(state).length;
+  const waiting = scene.overlay ? 0 : waitingIn(state).length;
   const inbox: Line = waiting > 0 ? [[` ${needYou(waiting)} `, 'attentionChip'], ...keyHelp([`${prefix} i`, ''])] : [];
   const about: Line = target ? [['─ ', 'dim'], stateLabel(target), [' ']] : [];
   const left = indicators(scene, cols);
   const keys: Line = [...usualKeys(scene), [' ']];
   const roomy = lineWidth(left) + lineWidth(keys) <= cols;
-  const urgent = message(scene);
+  const urgent = message(scene, cols);
   return {
     hint:
       urgent ?? spread(about, waiting > 0 || roomy ? inbox : [...keyHelp([`${prefix} ?`, 'help']), [' ']], cols, RULE),

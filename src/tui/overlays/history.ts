@@ -9,7 +9,6 @@ import type { OverlayHost } from './overlay.ts';
 
 const WHEEL_LINES = 3;
 const LONGEST_SEARCH = 1000;
-const FIELD_COLS = 40;
 
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(value, most));
 
@@ -64,10 +63,15 @@ export class HistoryReader {
     return { line: this.#top, column: this.#column, marks };
   }
 
-  footer(): Line {
-    if (this.#search) return this.#search.line('/', FIELD_COLS);
+  footer(cols: number): Line {
+    if (this.#search) return this.#search.line('/', cols);
     const { match } = this.#found ?? {};
     const place = match ? `match ${match.index + 1}/${match.count}` : `${this.#line + 1}/${this.#size?.lines ?? '…'}`;
+    if (cols < 70)
+      return [
+        [` ${place} `, 'attentionChip'],
+        ...keyHelp(['q', 'quit'], match ? ['n', 'next'] : ['/', 'find'], ['v y', 'copy']),
+      ];
     const search = match ? (['n N', 'older, newer'] as const) : (['/', 'search'] as const);
     return [[` History ${place} `, 'attentionChip'], ...keyHelp(['q', 'quit'], search, ['v', 'select'], ['y', 'copy'])];
   }

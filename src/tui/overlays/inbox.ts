@@ -65,7 +65,7 @@ export class InboxOverlay implements Overlay {
     if (!item) {
       const gone = this.#selected ? 'That one is no longer open.' : '';
       const note = items.length === 0 ? 'Nobody needs you.' : gone;
-      const footer = items.length > 0 ? keyHelp(['↓', 'next']) : [];
+      const footer = this.#reply?.line('Not sent:', cols) ?? (items.length > 0 ? keyHelp(['↓', 'next']) : []);
       return { title, lines: [...list.lines, [], [[` ${note}`, 'dim']]], footer };
     }
 
@@ -75,7 +75,7 @@ export class InboxOverlay implements Overlay {
     const height = Math.max(1, rows - room.rows - actions.length);
     const top = Math.max(0, Math.min(this.#text.top, all.length - height));
     const below = all.length - top - height;
-    this.#text = { top, rows: height, unread: this.#text.unread && below > 0 };
+    this.#text = { top, rows: height, unread: below > 0 };
     const about: Line = below > 0 ? [[` ${below} more rows`, 'attention'], ...keyHelp(['Space', ''])] : [];
     const rule = fitted(
       [RULE, ...about, [` ${item.tool ? `${item.tool}, ` : ''}since ${clock(item.since)} `, 'dim']],
