@@ -73,7 +73,7 @@ export interface Adapter {
   homeVariables: string[];
   /** Whether a prompt that is interrupted before any reply comes back into its box. */
   restoresPrompt?: boolean;
-  /** How long after a paste it takes Enter for a new line. */
+  /** How long after a paste Enter does not submit yet. */
   pasteLingersMs?: number;
   /** How long its title may say working in the middle of being blocked, as it blinks. */
   titleBlinkMs?: number;
@@ -91,6 +91,8 @@ export interface Adapter {
    * Without one, it is passed over until a turn has started.
    */
   fromLog?(record: unknown): Signal[];
+  /** For a CLI whose title says ready at a trust or login screen too, where a prompt's Enter would choose for the user. */
+  isAtPrompt?(place: Place, isOwn: (pid: number) => boolean): boolean;
   /** For a CLI that lists its open conversations by process. `isOwn` says whether a process is this pane's agent. */
   findConversation?(place: Place, isOwn: (pid: number) => boolean): string | null;
   /** For a conversation whose log no hook has named. Null while there is none. */

@@ -33,7 +33,8 @@ export class Listener {
   readonly #pane: Pane;
   #logTimer: NodeJS.Timeout | undefined;
   #logRounds = 0;
-  #blinkTimer: NodeJS.Timeout | undefined;
+  /** Gives again a title that is not believed yet. */
+  #heldTitle: NodeJS.Timeout | undefined;
   #job = { group: 0, looks: 0, timer: undefined as NodeJS.Timeout | undefined };
   #gathering = false;
 
@@ -166,15 +167,23 @@ export class Listener {
 
   #title(title: string, blinkOver = false): void {
     this.#checkJob();
+    // A job that was slow to start gets one more look.
+    if (!this.adapter && this.#job.looks === LOOKS_PER_JOB) this.#look();
     const signals = this.adapter?.fromTitle?.(title) ?? [];
     const phase = signals.find((signal) => signal.type === 'phase')?.phase;
     const blinkMs = this.adapter?.titleBlinkMs;
     if (blinkMs && !blinkOver && phase === 'working' && this.tracker.tracked.title === 'blocked') {
-      this.#blinkTimer ??= setTimeout(() => this.#title(title, true), blinkMs);
+      this.#heldTitle ??= setTimeout(() => this.#title(title, true), blinkMs);
       return;
     }
-    clearTimeout(this.#blinkTimer);
-    this.#blinkTimer = undefined;
+    clearTimeout(this.#heldTitle);
+    this.#heldTitle = undefined;
+    const isFirst = phase === 'ready' && this.tracker.tracked.title === null;
+    if (isFirst && !this.#isAtPrompt()) {
+      // A conversation may open a moment later. Otherwise only a fresh title counts, since the CLI may be restarting.
+      if (this.adapter.findConversation) this.#heldTitle = setTimeout(() => this.#title(title), LOOK_MS);
+      return;
+    }
     // A spinner changes the title many times a second, and means the same each time.
     if (signals.length === 0 || phase === this.tracker.tracked.title) return;
     if (phase !== 'working') this.#gather();
@@ -217,9 +226,17 @@ export class Listener {
     return { cwd, env: launched?.variables ?? (process.env as Record<string, string>) };
   }
 
+  readonly #isOwn = (pid: number) => processes.one(pid)?.group === (this.#pane.pty?.foreground ?? -1);
+
+  #isAtPrompt(): boolean {
+    if (!this.adapter?.isAtPrompt) return true;
+    // A shell may have changed directory before starting it.
+    const { group } = this.tracker.followed;
+    return this.adapter.isAtPrompt({ ...this.#place, ...(group > 0 && { cwd: processes.cwd(group) }) }, this.#isOwn);
+  }
+
   #findConversation(): void {
-    const isOwn = (pid: number) => processes.one(pid)?.group === (this.#pane.pty?.foreground ?? -1);
-    const id = this.adapter?.findConversation?.(this.#place, isOwn);
+    const id = this.adapter?.findConversation?.(this.#place, this.#isOwn);
     if (id && id !== this.tracker.tracked.conversation?.id)
       this.#signals('log', () => [{ type: 'conversation', id, certain: true }]);
   }
@@ -292,7 +309,7 @@ export class Listener {
   #close(): void {
     this.spool?.close();
     clearTimeout(this.#logTimer);
-    clearTimeout(this.#blinkTimer);
+    clearTimeout(this.#heldTitle);
     clearTimeout(this.#job.timer);
   }
 }

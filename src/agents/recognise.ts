@@ -8,11 +8,13 @@ const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|sh|bash)$/;
 /** A job's first look may catch it between fork and exec, or in a launcher, so it gets more. */
 export const LOOKS_PER_JOB = 6;
 
-/** The agent that a process is, by its program or, under an interpreter, its script. */
+/** The agent that a process is, by its program or, under an interpreter, its script or the name that it took. */
 export function recognise(pid: number): Adapter | undefined {
   const [program = '', ...args] = processes.arguments(pid);
   const inline = args[0] === '-c' || args[0] === '-e';
   const script = INTERPRETER.test(basename(program)) && !inline ? args.find((arg) => !arg.startsWith('-')) : program;
   const name = basename(script ?? '').replace(/\.(exe|[cm]?js)$/, '');
-  return ADAPTERS.find(({ command, processNames = [] }) => [command, ...processNames].includes(name));
+  const named = (wanted = '') =>
+    ADAPTERS.find(({ command, processNames = [] }) => [command, ...processNames].includes(wanted));
+  return named(name) ?? named(processes.one(pid)?.name);
 }
