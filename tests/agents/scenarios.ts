@@ -7,8 +7,14 @@ import { expect, onTestFinished } from 'vitest';
 import { agentTest, startAgentWorld } from '../rig/agents/index.ts';
 import { createInstance } from '../rig/instance.ts';
 
-/** Starts a real agent in a pane, and waits until it is ready. `prepare` may add to its scratch HOME first. */
-export async function startAgent(id, { options = [], prepare = async (_instance) => {}, ready = 'idle' } = {}) {
+/**
+ * Starts a real agent in a pane, and waits until it is ready. `prepare` may add to its scratch HOME first.
+ * With `shell`, its name is typed into a shell.
+ */
+export async function startAgent(
+  id,
+  { options = [], prepare = async (_instance) => {}, ready = 'idle', shell = false } = {},
+) {
   const instance = createInstance();
   const { env, model, close } = await startAgentWorld(instance);
   onTestFinished(close);
@@ -17,7 +23,8 @@ export async function startAgent(id, { options = [], prepare = async (_instance)
   writeFileSync(join(instance.home, '.profile'), `PATH='${instance.env.PATH}'\n`);
   await prepare(instance);
   const client = await instance.client();
-  const pane = await instance.json('new', '--agent', id, ...options);
+  const pane = await instance.json('new', ...(shell ? [] : ['--agent', id]), ...options);
+  if (shell) await instance.ok('send', pane.id, id, '--enter');
   const now = () => client.getSnapshot().state.panes[pane.id];
   const inbox = () => Object.values(client.getSnapshot().state.inbox);
 
@@ -28,14 +35,11 @@ export async function startAgent(id, { options = [], prepare = async (_instance)
     const label = reason ? `${state} (${reason})` : state;
     if (label !== states.at(-1)) states.push(label);
   });
-  const becomes = async (fields) => {
-    try {
-      await expect.poll(now, { timeout: 45_000 }).toMatchObject(fields);
-    } catch (error) {
-      error.message += `\n${await instance.ok('explain', pane.id)}\n${await instance.read(pane)}`;
-      throw error;
-    }
+  const explain = async (error) => {
+    error.message += `\n${await instance.ok('explain', pane.id)}\n${await instance.read(pane)}`;
+    throw error;
   };
+  const becomes = (fields) => expect.poll(now, { timeout: 45_000 }).toMatchObject(fields).catch(explain);
   await becomes({ state: ready });
 
   return {
@@ -43,7 +47,7 @@ export async function startAgent(id, { options = [], prepare = async (_instance)
     made: (file) => existsSync(join(instance.project, file)),
     prompt: (text, ...flags) => instance.run('prompt', pane.id, text, '--json', ...flags),
     /** Submits a prompt, and gives the pane as that turn ended or blocked. */
-    turn: (text) => instance.json('prompt', pane.id, text, '--wait', '--timeout', '45'),
+    turn: (text) => instance.json('prompt', pane.id, text, '--wait', '--timeout', '45').catch(explain),
     /** The open request, once it can be answered in that way. */
     async request(answer, text = '') {
       await expect
@@ -56,18 +60,33 @@ export async function startAgent(id, { options = [], prepare = async (_instance)
 
 /**
  * `interrupt` is the keys that interrupt a turn, `exit` and `clear` are prompts, and `denied` is the state after a plain
- * denial. `facts` is what a first turn makes known. `without` names scenarios that the CLI has no counterpart of.
+ * denial. `facts` is what a first turn makes known. `without` names scenarios that the CLI has no counterpart of,
+ * or that Paddock cannot do with it. `model` is one that it lists, and `inShell` its state when typed into a shell.
  */
 export function agentScenarios(
   id,
-  { interrupt, exit, clear, denied, facts = {}, resetTime = true, without = [], prepare = undefined },
+  {
+    interrupt,
+    exit,
+    clear,
+    denied,
+    facts = {},
+    resetTime = true,
+    without = [],
+    prepare = undefined,
+    model = '',
+    inShell = 'idle',
+  },
 ) {
   const test = agentTest(id);
   const start = (options = {}) => startAgent(id, { prepare, ...options });
   const has = (scenario) => !without.includes(scenario);
 
   test(`${id}: a first prompt, a long one, a new conversation and exit`, async () => {
-    const agent = await start({ options: ['--prompt', 'the first'], ready: 'done' });
+    const agent = await start({
+      options: ['--prompt', 'the first', ...(model ? ['--model', model] : [])],
+      ready: 'done',
+    });
     await agent.becomes({ message: expect.stringContaining('Mock reply: the first'), facts });
     expect(agent.inbox()).toMatchObject([{ kind: 'done', text: expect.stringContaining('Mock reply: the first') }]);
     await agent.client.api.panes.seen({ pane: agent.pane.id });
@@ -77,20 +96,22 @@ export function agentScenarios(
     expect(await agent.turn(long)).toMatchObject({ state: 'done' });
     expect(agent.model.prompts.filter((prompt) => prompt.includes(long))).toHaveLength(1);
 
-    const { conversation } = agent.now();
-    await agent.client.api.panes.seen({ pane: agent.pane.id });
-    await agent.prompt(clear);
-    await agent.becomes({ state: 'idle', reason: null, draft: false });
-    expect(await agent.turn('afresh')).toMatchObject({ state: 'done' });
-    await agent.becomes({ message: expect.stringContaining('afresh') });
-    expect(agent.now().conversation).not.toBe(conversation);
+    if (clear) {
+      const { conversation } = agent.now();
+      await agent.client.api.panes.seen({ pane: agent.pane.id });
+      await agent.prompt(clear);
+      await agent.becomes({ state: 'idle', reason: null, draft: false });
+      expect(await agent.turn('afresh')).toMatchObject({ state: 'done' });
+      await agent.becomes({ message: expect.stringContaining('afresh') });
+      expect(agent.now().conversation).not.toBe(conversation);
+    }
 
     await agent.prompt(exit);
     await agent.becomes({ agent: null, state: null, exitCode: null });
     expect(agent.inbox()).toEqual([]);
   });
 
-  if (has('permission'))
+  if (has('allow'))
     test(`${id}: allow, a stale answer after a kill of the server, and deny`, async () => {
       const agent = await start();
       expect(await agent.turn('@@twice touch first ;; touch second')).toMatchObject({ state: 'blocked' });
@@ -122,6 +143,13 @@ export function agentScenarios(
         .poll(() => JSON.stringify(agent.model.requests.map(({ body }) => body)))
         .toContain('use the other folder');
       expect(agent.made('third')).toBe(false);
+    });
+
+  if (model)
+    test(`${id}: it lists its models, and is recognised when typed into a shell`, async () => {
+      const agent = await start({ shell: true, ready: inShell });
+      expect(agent.now().agent).toBe(id);
+      expect(await agent.instance.json('models', id)).toContainEqual(expect.objectContaining({ id: model }));
     });
 
   if (has('question'))

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { type Adapter, EVERY_STATE } from '../adapter.ts';
 import { hookTable } from '../signals/hooks.ts';
 import { text } from '../signals/payload.ts';
+import type { Signal } from '../signals/signal.ts';
 import { titleReader } from '../signals/title.ts';
 import { findLog, fromLog } from './log.ts';
+import { isAtPrompt } from './start-up.ts';
 
 const CHOOSES_CONVERSATION = /^(-r|--resume|--session-id|--session-file)(=|$)/;
 
@@ -20,7 +22,8 @@ export const gemini: Adapter = {
     text of requests. After \`/clear\` or \`--resume\`, or when it is typed into a shell, the id is not known, so turns end as
     \`idle\` and requests have no text, unless \`paddock integrate gemini\` has linked an extension that tells the id.
     A subagent's request, or one of several tool calls made at once, has no text and is left to the pane. Its dialog about a
-    quota gives no signal, and shows as \`working\` and then \`stalled\`. With its dynamic title turned off, the state is \`unknown\`.`,
+    quota gives no signal, and shows as \`working\` and then \`stalled\`. The state is \`unknown\` with its dynamic title
+    turned off, and before the first turn while its settings record no sign-in method or no choice about trusting the folder.`,
   capabilities: {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
@@ -61,12 +64,12 @@ export const gemini: Adapter = {
   fromHook(_, payload) {
     const id = text(payload, 'session_id');
     if (!id) return [];
-    return [
-      { type: 'conversation', id },
-      { type: 'ready', conversation: id },
-    ];
+    // At launch this comes before its trust screen.
+    const ready: Signal[] = text(payload, 'source') === 'clear' ? [{ type: 'ready', conversation: id }] : [];
+    return [{ type: 'conversation', id }, ...ready];
   },
   fromTitle: titleReader({ blocked: /^✋ /, working: /^[✦⏲] /, ready: /^◇ / }),
+  isAtPrompt,
   fromLog,
   findLog,
 

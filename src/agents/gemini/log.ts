@@ -4,12 +4,13 @@ import type { Place } from '../adapter.ts';
 import { field, list, number, outcomeOfError, planOf, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 import { askOfCall, callEnded } from '../signals/tool-calls.ts';
+import { homeOf } from './start-up.ts';
 
 const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder).sort() : []);
 
 /** Resuming can leave a second, empty log under the same id, so the oldest is taken. */
 export function findLog(conversation: string, { env }: Place): string | null {
-  const projects = join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini', 'tmp');
+  const projects = join(homeOf(env), 'tmp');
   for (const project of namesIn(projects)) {
     const chats = join(projects, project, 'chats');
     const name = namesIn(chats).find((file) => file.endsWith(`-${conversation.slice(0, 8)}.jsonl`));

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { quote } from 'shlex';
 import { type Adapter, EVERY_STATE, usualArguments } from '../adapter.ts';
-import { hookTable } from '../signals/hooks.ts';
+import { hookTable, reportScript } from '../signals/hooks.ts';
 import { text } from '../signals/payload.ts';
 import { titleReader } from '../signals/title.ts';
 import { findConversation, findLog, fromLog, homeOf } from './log.ts';
@@ -30,13 +31,15 @@ export const grok: Adapter = {
 
   integration: {
     benefit: 'The permission mode in the footer, such as always-approve.',
-    files: ({ env }) => ({
-      [join(homeOf(env), 'hooks', 'paddock.json')]: JSON.stringify(
-        { hooks: hookTable('grok', ['SessionStart', 'UserPromptSubmit']) },
-        null,
-        2,
-      ),
-    }),
+    files({ env }) {
+      // It refuses a command that names a variable which is not set, so the hook is a script.
+      const script = join(homeOf(env), 'hooks', 'paddock.sh');
+      const hooks = hookTable('grok', ['SessionStart', 'UserPromptSubmit'], { command: `sh ${quote(script)}` });
+      return {
+        [script]: `${reportScript('grok', 'Mode')}\n`,
+        [join(homeOf(env), 'hooks', 'paddock.json')]: JSON.stringify({ hooks }, null, 2),
+      };
+    },
   },
 
   fromHook(_, payload) {
@@ -49,6 +52,7 @@ export const grok: Adapter = {
   },
   fromTitle: titleReader({ blocked: /^⚠ Action Required/, working: /^[\u2800-\u28ff] /, ready: /(^| - )grok$/ }),
   fromLog,
+  isAtPrompt: (place, isOwn) => findConversation(place, isOwn) !== null,
   findConversation,
   findLog,
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Adapter, Place } from '../adapter.ts';
+import type { Place } from '../adapter.ts';
 import { field, list, number, planOf, text } from '../signals/payload.ts';
 import type { Outcome, Signal } from '../signals/signal.ts';
 import { askOfCall, callEnded } from '../signals/tool-calls.ts';
@@ -10,7 +10,7 @@ const OUTCOMES: Record<string, Outcome> = { end_turn: 'done', cancelled: 'interr
 
 export const homeOf = (env: Place['env']): string => env.GROK_HOME ?? join(env.HOME ?? '', '.grok');
 
-export const findConversation: Adapter['findConversation'] = ({ env }, isOwn) => {
+export function findConversation({ env }: Place, isOwn: (pid: number) => boolean): string | null {
   try {
     const open: unknown[] = JSON.parse(readFileSync(join(homeOf(env), 'active_sessions.json'), 'utf8'));
     const own = open.filter((entry) => isOwn(number(entry, 'pid') ?? 0));
@@ -19,7 +19,7 @@ export const findConversation: Adapter['findConversation'] = ({ env }, isOwn) =>
     // It is missing until a conversation opens.
     return null;
   }
-};
+}
 
 export function findLog(conversation: string, { env }: Place): string | null {
   const sessions = join(homeOf(env), 'sessions');

@@ -52,6 +52,7 @@ export const opencode: Adapter = {
   },
   markers: ['OPENCODE', 'OPENCODE_PID', 'OPENCODE_CALLER', 'OPENCODE_CLIENT'],
   homeVariables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
+  pasteLingersMs: 250,
   arguments: ({ flags, model, prompt }) => [
     ...flags,
     ...(model ? [`--model=${model}`] : []),

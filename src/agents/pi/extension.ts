@@ -11,7 +11,7 @@ export const extension = (report: Reporter, follow: typeof followSession) => (ho
     clearTimeout(unsettled);
     endTurn(aborted);
   });
-  // Versions for Node 20 never say that they have settled.
+  // Older versions never say that they have settled.
   on('agent_end', (_, context) => {
     clearTimeout(unsettled);
     unsettled = setTimeout(() => void (async () => context.isIdle() && endTurn())().catch(() => {}), SETTLE_MS);

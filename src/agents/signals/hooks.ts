@@ -30,7 +30,7 @@ export function reportScript(adapter: string, event: string, { awaitReplyUnless,
 export const hookCommand = (...args: Parameters<typeof reportScript>): string =>
   `sh -c ${quote(reportScript(...args))}`;
 
-/** Hooks by event, in the format that several agents have taken from Claude Code. `more` is added to each. */
+/** Hooks by event, in the format that several agents have taken from Claude Code. `more` overrides fields of each. */
 export const hookTable = (adapter: string, events: string[], more: object = {}): Record<string, object[]> =>
   Object.fromEntries(
     events.map((event) => [event, [{ hooks: [{ type: 'command', command: hookCommand(adapter, event), ...more }] }]]),

@@ -36,6 +36,10 @@ const markers = {
     ...tools.delegate(SUBAGENT_TASK).map((call) => ({ call })),
     say('the subagent has the task'),
   ],
+  'subagent-runs': ({ argument, tools }) => [
+    ...tools.delegate(`@@run ${argument}`).map((call) => ({ call })),
+    say('the subagent has the task'),
+  ],
   'subagent-task': ({ tools }) => [
     { text: 'Counting.\n\n', hold: 'There are three files.', call: tools.report?.('There are three files.') },
     say('counted'),

@@ -1,0 +1,21 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Place } from '../adapter.ts';
+
+export const homeOf = (env: Place['env']): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini');
+
+/** Whether its files show that it has no reason to ask how to sign in, or whether to trust this folder. */
+export function isAtPrompt({ cwd, env }: Place): boolean {
+  const read = (name: string) => readFileSync(join(homeOf(env), name), 'utf8');
+  try {
+    // Settings may have comments, so they are searched and not parsed.
+    const settings = read('settings.json');
+    if (!settings.includes('"selectedType"')) return false;
+    if (/"folderTrust"\s*:\s*{\s*"enabled"\s*:\s*false/.test(settings)) return true;
+    return Object.entries(JSON.parse(read('trustedFolders.json'))).some(([path, choice]) =>
+      join(realpathSync(cwd), '/').startsWith(join(choice === 'TRUST_PARENT' ? dirname(path) : path, '/')),
+    );
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,63 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { agentTest } from '../rig/agents/index.ts';
+import { agentScenarios, startAgent } from './scenarios.ts';
+
+const test = agentTest('gemini');
+const integrate = (instance) => instance.ok('integrate', 'gemini', '--yes');
+
+agentScenarios('gemini', {
+  ...{ interrupt: ['Escape'], exit: '/quit', clear: null, denied: { state: 'idle', reason: 'interrupted' } },
+  ...{ facts: { model: 'gemini-2.5-pro', contextUsed: 1200 }, without: ['quota'], model: 'gemini-2.5-pro' },
+});
+
+test('gemini: its dialog about a quota is never a result, and stopping there is a failure', async () => {
+  const agent = await startAgent('gemini');
+  await agent.prompt('@@quota');
+  await agent.instance.waitForText(agent.pane, 'Keep trying');
+  expect(agent.now().state).toBe('working');
+  await agent.instance.ok('keys', agent.pane.id, '2');
+  await agent.becomes({ state: 'failed', reason: 'quota' });
+  expect(agent.states).not.toContain('done');
+});
+
+test('gemini: at the trust screen, where its title says ready, the state is unknown', async () => {
+  const agent = await startAgent('gemini', { options: ['--cwd', '../bin'], ready: 'unknown' });
+  await agent.instance.waitForText(agent.pane, 'Do you trust');
+  await agent.prompt('hello', '--queue');
+  expect(agent.now().state).toBe('unknown');
+  await agent.instance.ok('keys', agent.pane.id, 'Enter');
+  await agent.becomes({ state: 'done', message: 'Mock reply: hello' });
+});
+
+test('gemini: the integration follows it in a shell and through /clear, and can be undone', async () => {
+  let settings: string;
+  const path = ({ home }, ...names) => join(home, '.gemini', ...names);
+  const agent = await startAgent('gemini', {
+    shell: true,
+    async prepare(instance) {
+      settings = readFileSync(path(instance, 'settings.json'), 'utf8');
+      await integrate(instance);
+    },
+  });
+  const { instance } = agent;
+  await agent.becomes({ conversation: expect.any(String) });
+  expect(await agent.turn('hello')).toMatchObject({ state: 'done', message: 'Mock reply: hello' });
+  const { conversation } = agent.now();
+  await agent.prompt('/clear');
+  await agent.becomes({ state: 'idle', conversation: expect.not.stringContaining(conversation) });
+  expect(await agent.turn('afresh')).toMatchObject({ state: 'done', message: 'Mock reply: afresh' });
+
+  expect(existsSync(path(instance, 'extensions', 'paddock'))).toBe(true);
+  await instance.ok('integrate', 'gemini', '--undo', '--yes');
+  expect(existsSync(path(instance, 'extensions', 'paddock'))).toBe(false);
+  expect(readFileSync(path(instance, 'settings.json'), 'utf8')).toBe(settings);
+});
+
+test("gemini: a subagent's request blocks, and is left to the pane", async () => {
+  const agent = await startAgent('gemini');
+  expect(await agent.turn('@@subagent-runs touch made')).toMatchObject({ state: 'blocked' });
+  await agent.instance.waitForText(agent.pane, 'Allow once');
+  expect(agent.inbox()).toMatchObject([{ text: '', answers: [] }]);
+});

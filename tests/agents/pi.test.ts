@@ -1,0 +1,7 @@
+import { agentScenarios } from './scenarios.ts';
+
+agentScenarios('pi', {
+  ...{ interrupt: ['Escape'], exit: '/quit', clear: '/new', denied: { state: 'done' }, without: ['subagent'] },
+  facts: { model: 'mock-model', contextUsed: 1240, contextWindow: 100_000 },
+  model: 'mock/mock-model',
+});

@@ -1,0 +1,93 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { agentTest, startAgentWorld } from '../rig/agents/index.ts';
+import { createInstance } from '../rig/instance.ts';
+import { openTui } from '../tui/rig.ts';
+
+const LARGE = { cols: 160, rows: 44 };
+
+async function openWith(agent) {
+  const instance = createInstance();
+  const { env, model, close } = await startAgentWorld(instance);
+  onTestFinished(close);
+  Object.assign(instance.env, env, { PATH: `${instance.bin}:${env.PATH}` });
+  writeFileSync(join(instance.home, '.profile'), `PATH='${instance.env.PATH}'\n`);
+  const client = await instance.client();
+  const tui = openTui(instance, ['--agent', agent, '--yes'], LARGE);
+  const state = () => client.getSnapshot().state;
+  const main = () => state().panes[Object.values(state().groups)[0]?.main.pane];
+  const becomes = (pane, fields) => expect.poll(pane, { timeout: 45_000 }).toMatchObject(fields);
+  await becomes(main, { state: 'idle' });
+  return { instance, model, tui, state, main, becomes };
+}
+
+/** Types a prompt, and presses Enter once the agent shows it, as a person would. */
+async function submit(tui, text) {
+  tui.type(`\x1b[200~${text}\x1b[201~`);
+  await tui.shows(text);
+  tui.type('\r');
+}
+
+agentTest('claude', 'codex')('Claude Code keeps its draft as main while Codex works beside it', async () => {
+  const { instance, model, tui, state, main, becomes } = await openWith('claude');
+  tui.type('unheard\r');
+  await tui.shows('Input is off');
+  await tui.control();
+  tui.type('\x1b[200~첫째 줄입니다\r둘째 줄입니다\x1b[201~');
+  await tui.shows('둘째 줄입니다');
+
+  tui.command('n');
+  await tui.shows('1  Codex');
+  tui.type('1');
+  await tui.statusIs('WORKER');
+  const worker = () => Object.values(state().panes).find(({ agent }) => agent === 'codex');
+  await becomes(worker, { state: 'idle' });
+  await tui.control();
+  await submit(tui, 'hello worker');
+  await tui.shows('Mock reply: hello worker');
+
+  tui.command('m');
+  tui.resize({ cols: 90, rows: 28 });
+  await becomes(main, { cols: 90 });
+  await tui.shows('둘째 줄입니다');
+  tui.command('d');
+  await tui.exited;
+  await instance.kill();
+  const again = openTui(instance, [], LARGE);
+  await again.shows('둘째 줄입니다');
+  await again.control();
+  again.type('\r');
+  await again.shows('Mock reply: 첫째 줄입니다');
+  expect(model.prompts.filter((prompt) => prompt.includes('첫째 줄입니다\n둘째 줄입니다'))).toHaveLength(1);
+  expect(model.prompts.join()).not.toContain('unheard');
+
+  await instance.ok('prompt', worker().id, '@@run touch allowed');
+  await expect.poll(() => Object.values(state().inbox)).toMatchObject([{ answers: expect.arrayContaining(['allow']) }]);
+  again.command('i');
+  await again.shows('y allow');
+  again.type('y');
+  await expect.poll(() => existsSync(join(instance.project, 'allowed'))).toBe(true);
+  await becomes(worker, { state: 'done' });
+  await again.shows('no longer open');
+  again.type('jrquick reply\r');
+  await again.shows('Mock reply: quick reply');
+});
+
+for (const agent of ['claude', 'codex']) {
+  agentTest(agent)(`${agent}: a main agent that has stopped is resumed in its own conversation`, async () => {
+    const { instance, tui, main, becomes } = await openWith(agent);
+    const { conversation } = await instance.json('prompt', main().id, 'remember me', '--wait');
+    tui.hangUp();
+    await instance.ok('stop', main().id, '--yes');
+    await instance.kill();
+    expect((await instance.json('tui', 'recovery')).choices[0].command).toBe('paddock tui --resume');
+
+    const again = openTui(instance, [], LARGE);
+    await again.shows('resume its conversation');
+    again.type('r\r');
+    await becomes(main, { state: 'idle' });
+    await again.shows('Mock reply: remember me');
+    expect(await instance.json('prompt', main().id, 'and again', '--wait')).toMatchObject({ conversation });
+  });
+}
