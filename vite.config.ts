@@ -37,7 +37,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy allows no inlined font.
     assetsInlineLimit: 0,
-    // One bundle: after an upgrade, the server no longer has the chunks that an open page would ask for.
-    chunkSizeWarningLimit: 2000,
+    // React and xterm.js, which the first screen needs, come to more than the default.
+    chunkSizeWarningLimit: 900,
   },
 });

@@ -5,27 +5,33 @@ import { App } from './app/App.tsx';
 import { readAddress, writeAddress } from './app/address.ts';
 import { WorkbenchContext } from './app/context.ts';
 import { redeem, storedCredential } from './app/credential.ts';
+import { device } from './app/device.ts';
+import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { Workbench } from './app/workbench.ts';
 import { registerCommands } from './commands/register.ts';
+import { preloadDock } from './layout/Stages.tsx';
 import { loadTerminalFont } from './xterm/appearance.ts';
 
 const root = createRoot(document.getElementById('root') as HTMLElement);
+const popout = readAddress().pane ?? null;
 let workbench: Workbench | undefined;
 
 /** Runs at load, and when a new link is pasted into the open tab. */
 async function followAddress(): Promise<void> {
-  const { token, workspace } = readAddress();
-  writeAddress(workspace);
-  const [linkError] = await Promise.all([token ? redeem(token) : null, loadTerminalFont()]);
+  const { token, ...address } = readAddress();
+  writeAddress(address);
+  const docked = !popout && !device.getSnapshot().phone;
+  const [linkError] = await Promise.all([token ? redeem(token) : null, loadTerminalFont(), docked && preloadDock()]);
   if (!storedCredential()) return root.render(<SignedOut reason={linkError} />);
 
   if (!workbench || workbench.client.getSnapshot().status === 'unauthorized') {
     workbench?.dispose();
-    workbench = new Workbench(new Client(() => dialFromBrowser(storedCredential() ?? '', 'a browser')));
+    workbench = new Workbench(new Client(() => dialFromBrowser(storedCredential() ?? '', 'a browser')), popout);
     registerCommands(workbench);
   }
-  if (workspace) workbench.showWorkspace(workspace);
+  const fleet = address.view === 'fleet';
+  workbench.ui.update({ workspace: address.workspace ?? null, fleet, home: !fleet && !docked });
   root.render(
     <WorkbenchContext value={workbench}>
       <App linkError={linkError} />
@@ -33,5 +39,11 @@ async function followAddress(): Promise<void> {
   );
 }
 
+if (popout) holdPopout(popout);
+else followPopouts();
+// A file dropped beside a pane would take the place of the page.
+for (const type of ['dragover', 'drop'] as const) {
+  window.addEventListener(type, (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
+}
 window.addEventListener('hashchange', followAddress);
 void followAddress();

@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { findProgram, testUnless } from './programs.ts';
@@ -42,13 +45,59 @@ export async function newPage(options = {}) {
 
 export const signInLink = async (paddock) => (await paddock.json('web', '--no-open')).url;
 
-/** Signs a new browser in to an instance, and shows the workspace of its project. */
-export async function openWeb(paddock, options) {
+/** Signs a new browser in to an instance, and shows the workspace of its project or, on a phone, the inbox. */
+export async function openWeb(paddock, options, prepare = (_page) => {}) {
   const [page, link] = await Promise.all([newPage(options), signInLink(paddock)]);
+  await prepare(page);
   await page.goto(link);
-  await page.getByRole('heading', { name: 'project' }).waitFor();
+  await page.getByRole('heading', { name: options?.isMobile ? 'Inbox' : 'project' }).waitFor();
   return page;
 }
+
+/** Fails on what axe finds serious or critical. With PADDOCK_TEST_SCREENSHOTS, also saves the screen in that folder. */
+export async function audit(page, name) {
+  // Colours are judged once they have stopped changing.
+  await expect
+    .poll(() =>
+      page.evaluate(() => document.getAnimations().filter(({ effect }) => effect.getTiming().iterations === 1).length),
+    )
+    .toBe(0);
+  const folder = process.env.PADDOCK_TEST_SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+  if (!(await page.evaluate(() => 'axe' in window))) {
+    await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
+  }
+  // A terminal's colours are its program's own.
+  const { violations } = await page.evaluate(() =>
+    window.axe.run({ exclude: ['.xterm-rows'] }, { preload: false, resultTypes: ['violations'] }),
+  );
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect
+    .soft(
+      serious.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, any }) => `${id}: ${html.slice(0, 160)} ${any[0]?.message ?? ''}`),
+      ),
+      name,
+    )
+    .toEqual([]);
+}
+
+/** Headless Chromium shows every tab, so the page is told otherwise. */
+export const setHidden = (page, hidden) =>
+  page.evaluate((hidden) => {
+    Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, hidden);
+
+/** Runs the first match of the palette. */
+export async function runCommand(page, query) {
+  await page.keyboard.press('Control+Shift+K');
+  await page.getByRole('dialog').getByRole('combobox').fill(query);
+  await page.keyboard.press('Enter');
+}
+
+/** The card of a pane's inbox item, once it takes answers. */
+export const cardOf = (scope, { name }) => scope.locator(`.card[data-ready="true"][aria-label^="${name} "]`);
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 

@@ -1,13 +1,6 @@
 import { expect } from 'vitest';
-import { button, openWeb, PHONE, paneOn, test, watchPanes } from '../rig/browser.ts';
+import { button, openWeb, PHONE, paneOn, setHidden, test, watchPanes } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
-
-/** Headless Chromium shows every tab, so the page is told otherwise. */
-const setHidden = (page, hidden) =>
-  page.evaluate((hidden) => {
-    Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
-    document.dispatchEvent(new Event('visibilitychange'));
-  }, hidden);
 
 test('a click takes control, and leaving the pane or hiding the tab releases it', async () => {
   const paddock = createInstance();
@@ -103,7 +96,7 @@ test('a 50 × 30 phone sizes a pane that a desktop shows at 160 × 40 only while
   const panes = await watchPanes(paddock);
   const recorder = await paddock.recorder();
   const size = () => `${panes(recorder).cols}x${panes(recorder).rows}`;
-  const desktop = await openWeb(paddock, { viewport: { width: 1580, height: 810 } });
+  const desktop = await openWeb(paddock, { viewport: { width: 1580, height: 832 } });
   await paneOn(desktop, recorder).click();
   await expect.poll(size).toBe('160x40');
   await desktop.getByRole('heading', { name: 'project' }).click();
@@ -111,8 +104,9 @@ test('a 50 × 30 phone sizes a pane that a desktop shows at 160 × 40 only while
   const seen = new Set();
   panes.client.subscribe(() => seen.add(`${size()} ${panes(recorder).control?.label ?? 'free'}`));
 
-  const phone = await openWeb(paddock, { ...PHONE, viewport: { width: 428, height: 688 } });
+  const phone = await openWeb(paddock, { ...PHONE, viewport: { width: 428, height: 798 } });
   const pane = paneOn(phone, recorder);
+  await pane.row.tap();
   await pane.shows('ready');
   await pane.region.tap();
   expect(await pane.lines()).toHaveLength(40);
@@ -134,7 +128,6 @@ test('a phone shows one pane at a time, pans one that is too large, and launches
   await paddock.recorder();
   const large = await paddock.script('seq 200; sleep 600', '--size', '160x80');
   const page = await openWeb(paddock, PHONE);
-  await button(page, 'Workspaces and panes').tap();
   const pane = paneOn(page, large);
   await pane.row.tap();
   await pane.shows('200');
@@ -142,7 +135,7 @@ test('a phone shows one pane at a time, pans one that is too large, and launches
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
   const screen = pane.region.locator('.screen');
-  await expect.poll(() => screen.evaluate((frame) => frame.scrollTop)).toBeGreaterThan(500);
+  await expect.poll(() => screen.evaluate((frame) => frame.scrollTop)).toBeGreaterThan(200);
   const touch = await page.context().newCDPSession(page);
   for (const [type, x] of [
     ['touchStart', 300],

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { button, openWeb, paneOn, test, watchPanes } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
-
-const report = (fields) => `\x1b]7501;${fields}\x07`;
+import { report } from '../rig/web-agents.ts';
 
 /** A pane that prints what it is sent, so that a test can make it report any state. */
 async function echoPane(paddock, name) {
@@ -82,19 +81,19 @@ test('a pane is renamed, and closing asks only while its program runs', async ()
 
   await paneOn(page, ended).shows('farewell');
   await expect.poll(() => paneOn(page, ended).row.textContent()).toContain('exit 3');
-  await button(page, 'Close ended').click();
+  await page.getByTitle('Close ended').click();
   await expect.poll(names).toEqual(['builder']);
 
   await paneOn(page, { name: 'builder' }).tab.press('Delete');
   await button(page, 'Cancel').click();
   expect((await paddock.pane(running)).exitCode).toBeNull();
-  await button(page, 'Close builder').click();
+  await page.getByTitle('Close builder').click();
   await button(page, 'Close pane').click();
   await page.getByText('No panes yet').waitFor();
   expect(await names()).toEqual([]);
 });
 
-test('states are words, the title counts blocked panes, and done lasts until the pane is focused', async () => {
+test('states are words, the title counts the inbox, and done lasts until the pane is focused', async () => {
   const paddock = createInstance();
   const agent = await echoPane(paddock, 'ada');
   const page = await openWeb(paddock);
@@ -110,11 +109,12 @@ test('states are words, the title counts blocked panes, and done lasts until the
 
   await agent.print(report('state=working') + report('state=done'));
   await expect.poll(status).toEqual(['done']);
-  await expect.poll(() => page.title()).toBe('project · Paddock');
+  expect(await page.title()).toBe('(1) project · Paddock');
   expect((await paddock.pane(agent)).state).toBe('done');
   await pane.click();
   await expect.poll(status).toEqual([]);
   expect((await paddock.pane(agent)).state).toBe('idle');
+  await expect.poll(() => page.title()).toBe('project · Paddock');
 });
 
 test('a problem with the host shows until it is fixed', async () => {

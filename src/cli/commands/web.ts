@@ -11,9 +11,11 @@ export function webCommand(program: Command): void {
     .option('--no-open', 'only print the link')
     .option('--port <port>', 'listen on this port of 127.0.0.1 (default: the last one used)', parsePort)
     .option('--app', 'open it in a window of its own (needs Chrome, Chromium, Edge or Brave)')
+    .option('--fleet', 'open the fleet view, which shows every agent as a live tile')
     .option(...JSON_OPTION)
-    .action(async ({ open, port, app, json }) => {
+    .action(async ({ open, port, app, fleet, json }) => {
       const link = await (await connect()).api.web.link({ path: process.cwd(), port });
+      if (fleet) link.url += '&view=fleet';
       show(link, { json }, ({ url }) => url);
       const failure = open && (await import('../../platform/browser.ts')).openInBrowser(link.url, { app });
       if (failure) warn(`${failure} Open the link yourself.`);

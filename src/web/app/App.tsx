@@ -1,16 +1,27 @@
 import { FolderOpen, RefreshCw } from 'lucide-react';
 import { useEffect } from 'react';
 import { listenForShortcuts } from '../commands/shortcuts.ts';
+import { Dialogs, preloadDialogs } from '../dialogs/Dialogs.tsx';
 import { Stages } from '../layout/Stages.tsx';
-import { needsYou } from '../pane/status.ts';
+import { Home } from '../phone/Home.tsx';
+import { alertOnInbox } from '../replies/alerts.ts';
+import { InboxPanel } from '../replies/Inbox.tsx';
 import { Settings } from '../settings/index.tsx';
+import { Rail, WorkspaceTabs } from '../sidebar/Compact.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { OpenMenu, preloadMenu } from '../ui/Menu.tsx';
 import { useCurrentWorkspace, useDevice, useHost, useOnline, useUi, useWorkbench } from './context.ts';
-import { Dialogs } from './Dialogs.tsx';
+import { deferred } from './deferred.tsx';
+import { toggleScreenReader } from './device.ts';
 import { Header } from './Header.tsx';
+import { spareMoment } from './idle.ts';
 import { Notices, Problems } from './Notices.tsx';
+import { Popout } from './Popout.tsx';
 import { SignedOut } from './SignedOut.tsx';
+import { useWindowTitle } from './title.ts';
+
+const Fleet = deferred(async () => (await import('../fleet/Fleet.tsx')).Fleet);
 
 export function App({ linkError }: { linkError: string | null }) {
   const status = useHost(({ status }) => status);
@@ -22,36 +33,61 @@ export function App({ linkError }: { linkError: string | null }) {
 
 function Shell() {
   const workbench = useWorkbench();
-  const workspace = useCurrentWorkspace();
   const online = useOnline();
   const phone = useDevice(({ phone }) => phone);
-  const sidebarOpen = useUi((ui) => ui.sidebarOpen);
-  const waiting = useHost(({ state }) => Object.values(state.panes).filter(needsYou).length);
-  const title = workspace ? `${workspace.name} · Paddock` : 'Paddock';
+  const screenReader = useDevice(({ screenReader }) => screenReader);
+  const agentSettings = useHost(({ state }) => state.settings.user?.agents);
 
   useEffect(() => listenForShortcuts(workbench), [workbench]);
+  useEffect(() => alertOnInbox(workbench), [workbench]);
   useEffect(() => {
-    if (online) void workbench.findAgents();
-  }, [workbench, online]);
+    if (online && agentSettings) void workbench.findAgents();
+  }, [workbench, online, agentSettings]);
+  // After an upgrade, the server no longer has the code that an open page would ask for later.
   useEffect(() => {
-    document.title = online ? `${waiting ? `(${waiting}) ` : ''}${title}` : `(offline) ${title}`;
-    return () => {
-      document.title = 'Paddock';
-    };
-  }, [online, waiting, title]);
+    for (const preload of [preloadDialogs, preloadMenu, Fleet.preload]) void spareMoment().then(preload);
+  }, []);
 
   return (
     <div className="shell" data-phone={phone} data-online={online}>
-      {(!phone || sidebarOpen) && <Sidebar />}
-      <main className="main" inert={phone && sidebarOpen}>
-        {workspace && <Header workspace={workspace} waiting={waiting} />}
-        <Problems />
-        {workspace ? <Stages current={workspace} /> : <NoWorkspace />}
-      </main>
+      <button type="button" className="button skip" aria-pressed={screenReader} onClick={toggleScreenReader}>
+        Screen reader mode
+      </button>
+      {workbench.popout ? <Popout id={workbench.popout} /> : <FullWindow />}
       <Notices />
       <Dialogs />
       <Settings />
+      <OpenMenu />
     </div>
+  );
+}
+
+function FullWindow() {
+  const workspace = useCurrentWorkspace();
+  const phone = useDevice(({ phone }) => phone);
+  const chosen = useHost(({ state }) => state.settings.user?.appearance.navigation);
+  const navigation = phone ? undefined : chosen;
+  const home = useUi(({ home }) => home) && phone;
+  const fleet = useUi(({ fleet }) => fleet);
+  const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
+  useWindowTitle();
+
+  return (
+    <>
+      {navigation === 'sidebar' && <Sidebar />}
+      {navigation === 'rail' && <Rail />}
+      <main className="main">
+        {navigation === 'tabs' && <WorkspaceTabs />}
+        <Header workspace={workspace} home={home} />
+        <Problems />
+        <div className="stages">
+          {workspace ? <Stages current={workspace} covered={fleet || home} /> : !fleet && !home && <NoWorkspace />}
+          {fleet && !home && <Fleet />}
+          {home && <Home />}
+          {inboxOpen && !phone && <InboxPanel />}
+        </div>
+      </main>
+    </>
   );
 }
 

@@ -1,26 +1,87 @@
-import { Menu as MenuIcon } from 'lucide-react';
+import { Bell, ChevronLeft, FolderPlus, Inbox, LayoutGrid, Search } from 'lucide-react';
 import type { Workspace } from '../../protocol/state.ts';
 import { BesideButtons } from '../beside/index.tsx';
+import { shortcutLabel } from '../commands/shortcuts.ts';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
+import { toneOfItem } from '../pane/status.ts';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useDevice, useWorkbench } from './context.ts';
+import { useDevice, useUi, useWaiting, useWorkbench } from './context.ts';
 
-export function Header({ workspace, waiting }: { workspace: Workspace; waiting: number }) {
-  const { ui } = useWorkbench();
+export function Header({ workspace, home }: { workspace: Workspace | undefined; home: boolean }) {
+  const workbench = useWorkbench();
   const phone = useDevice(({ phone }) => phone);
-  const openSidebar = () => ui.update({ sidebarOpen: true });
+  const fleet = useUi(({ fleet }) => fleet) && !home;
+  const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
+  const shown = fleet || home ? undefined : workspace;
   return (
     <header className="header">
-      {phone && <IconButton icon={MenuIcon} label="Workspaces and panes" onClick={openSidebar} />}
-      <h1 className="truncate">{workspace.name}</h1>
-      <span className="header-detail truncate">{!phone && workspace.path}</span>
-      {phone && waiting > 0 && (
-        <button type="button" className="header-count" data-tone="attention" onClick={openSidebar}>
-          {waiting} blocked
-        </button>
+      {phone && !home && (
+        <IconButton icon={ChevronLeft} label="Inbox and panes" onClick={() => workbench.showInbox(true)} />
       )}
-      {phone ? <LaunchMenu /> : <LaunchButtons />}
-      {!phone && <BesideButtons workspace={workspace} />}
+      <h1 className="truncate">{fleet ? 'Fleet' : (shown?.name ?? 'Paddock')}</h1>
+      <span className="header-detail truncate">{!phone && shown?.path}</span>
+      {shown && !phone && <LaunchButtons />}
+      {shown && !phone && (
+        <div className="header-tools">
+          <BesideButtons workspace={shown} />
+        </div>
+      )}
+      <div className="header-tools">
+        {!home && <WaitingBell />}
+        {!phone && (
+          <IconButton
+            icon={Inbox}
+            label="Inbox"
+            title={`Inbox (${shortcutLabel('Y')})`}
+            aria-pressed={inboxOpen}
+            onClick={() => workbench.showInbox(!inboxOpen)}
+          />
+        )}
+        {(!phone || home) && (
+          <IconButton
+            icon={LayoutGrid}
+            label="Fleet view"
+            title={`Fleet view (${shortcutLabel('G')})`}
+            aria-pressed={fleet}
+            onClick={() => workbench.showFleet(!fleet)}
+          />
+        )}
+        <IconButton
+          icon={Search}
+          label="Command palette"
+          title={`Command palette (${shortcutLabel('K')})`}
+          onClick={() => workbench.openPalette()}
+        />
+        {home && (
+          <IconButton
+            icon={FolderPlus}
+            label="Open a workspace"
+            onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+          />
+        )}
+        {shown && phone && <LaunchMenu />}
+      </div>
     </header>
+  );
+}
+
+function WaitingBell() {
+  const workbench = useWorkbench();
+  const waiting = useWaiting();
+  return (
+    <button
+      type="button"
+      className="icon-button bell"
+      aria-label={`${waiting.length} waiting: go to the longest`}
+      title={`Go to whoever has waited longest (${shortcutLabel('J')})`}
+      onClick={() => workbench.revealWaiting()}
+    >
+      <Bell />
+      {waiting[0] && (
+        <span className="count" data-tone={toneOfItem(waiting[0])}>
+          {waiting.length}
+        </span>
+      )}
+    </button>
   );
 }

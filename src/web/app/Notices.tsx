@@ -7,8 +7,12 @@ export function Notices() {
   const { ui } = useWorkbench();
   const offline = useHost(({ status }) => status === 'offline');
   const error = useUi(({ error }) => error);
+  const announcement = useUi(({ announcement }) => announcement);
   return (
     <div className="notices">
+      <p className="unseen" aria-live="polite">
+        {announcement}
+      </p>
       {offline && (
         <div className="chip unhurried" role="alert">
           <Unplug data-tone="attention" />

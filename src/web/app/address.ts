@@ -1,9 +1,27 @@
-export function readAddress(): { token: string | null; workspace: string | null } {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  return { token: fields.get('token'), workspace: fields.get('workspace') };
+export interface Address {
+  workspace?: string | null;
+  /** `fleet`, for the fleet view. */
+  view?: string | null;
+  /** The one pane that a popped-out window shows. */
+  pane?: string | null;
 }
 
-/** Leaves only the workspace in the address, so that a reload returns to it and the history keeps no token. */
-export function writeAddress(workspace: string | null): void {
-  history.replaceState(null, '', workspace ? `#${new URLSearchParams({ workspace })}` : location.pathname);
+export function readAddress(): Address & { token: string | null } {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  return {
+    token: fields.get('token'),
+    workspace: fields.get('workspace'),
+    view: fields.get('view'),
+    pane: fields.get('pane'),
+  };
+}
+
+export function addressOf(address: Address): string {
+  const fields = Object.entries(address).filter(([, value]) => value);
+  return fields.length > 0 ? `#${new URLSearchParams(fields)}` : location.pathname;
+}
+
+/** A reload returns to this address, and the history keeps no token. */
+export function writeAddress(address: Address): void {
+  history.replaceState(null, '', addressOf(address));
 }

@@ -2,7 +2,7 @@ import { createContext, use, useMemo } from 'react';
 import type { ClientSnapshot } from '../../client/client.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { type Device, device } from './device.ts';
-import { currentWorkspace, panesOf } from './selectors.ts';
+import { currentWorkspace, panesOf, waitingItems } from './selectors.ts';
 import { useSource } from './store.ts';
 import type { UiState, Workbench } from './workbench.ts';
 
@@ -25,3 +25,12 @@ export function useCurrentWorkspace() {
   const chosen = useUi((ui) => ui.workspace);
   return useHost(({ state }) => currentWorkspace(state.workspaces, chosen));
 }
+
+/** The inbox, without what is muted or snoozed. */
+export function useWaiting() {
+  const inbox = useHost(({ state }) => state.inbox);
+  return useMemo(() => waitingItems(inbox), [inbox]);
+}
+
+export const useInboxItem = (pane: string) =>
+  useHost(({ state }) => Object.values(state.inbox).find((item) => item.pane === pane));

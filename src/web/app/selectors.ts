@@ -1,3 +1,4 @@
+import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State, Workspace } from '../../protocol/state.ts';
 
@@ -15,3 +16,6 @@ export const panesOf = (panes: State['panes'], workspace: string): Pane[] =>
 
 export const currentWorkspace = (workspaces: State['workspaces'], chosen: string | null): Workspace | undefined =>
   chosen && Object.hasOwn(workspaces, chosen) ? workspaces[chosen] : sortedWorkspaces(workspaces)[0];
+
+export const waitingItems = (inbox: State['inbox']): InboxItem[] =>
+  inboxOrder(Object.values(inbox).filter(needsAttention));

@@ -3,10 +3,11 @@ import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { Pane, Size } from '../../protocol/pane.ts';
 import { Commands } from '../commands/registry.ts';
+import type { Arrangement } from '../layout/arrangement.ts';
 import { PaneSessions } from '../pane/sessions.ts';
 import { writeAddress } from './address.ts';
-import { device } from './device.ts';
-import { currentWorkspace, panesOf } from './selectors.ts';
+import { device, followAppearance } from './device.ts';
+import { currentWorkspace, panesOf, waitingItems } from './selectors.ts';
 import { Store } from './store.ts';
 
 export interface Split {
@@ -20,9 +21,18 @@ export interface Stage {
   add(create: (size: Size) => Promise<Pane>, split?: Split): Promise<Pane>;
 }
 
+export interface LaunchRequest {
+  /** By default, the user's shell. */
+  agent?: string;
+  model?: string;
+  prompt?: string;
+  split?: Split;
+}
+
 export type DialogRequest =
   | { type: 'palette'; source?: string }
-  | { type: 'open-workspace' }
+  | { type: 'open-workspace' | 'shortcuts' | 'launch' }
+  | { type: 'prompt'; panes: string[] }
   | { type: 'rename-pane' | 'close-pane'; pane: string };
 
 export interface UiState {
@@ -34,8 +44,15 @@ export interface UiState {
   /** The installed agents, or null until the host has looked. */
   agents: AgentInfo[] | null;
   dialog: DialogRequest | null;
-  /** On a phone the sidebar takes the place of the pane. */
-  sidebarOpen: boolean;
+  /** The active pane fills the workspace. */
+  zoomed: boolean;
+  /** The fleet view takes the place of the workspace. */
+  fleet: boolean;
+  inboxOpen: boolean;
+  /** On a phone, the inbox and the list of panes take the place of the pane. */
+  home: boolean;
+  /** The latest event, for a screen reader. */
+  announcement: string;
   /** Why the last action failed. */
   error: string | null;
 }
@@ -48,29 +65,51 @@ export class Workbench {
     revealing: null,
     agents: null,
     dialog: null,
-    sidebarOpen: false,
+    zoomed: false,
+    fleet: false,
+    inboxOpen: false,
+    home: true,
+    announcement: '',
     error: null,
   });
   readonly commands = new Commands();
   readonly sessions: PaneSessions;
   stage: Stage | undefined;
+  /** The split panes in view. A phone and a popped-out window have none. */
+  arrangement: Arrangement | undefined;
 
-  constructor(readonly client: Client) {
+  constructor(
+    readonly client: Client,
+    /** In a popped-out window, its pane. */
+    readonly popout: string | null = null,
+  ) {
+    client.subscribe(() => followAppearance(this.state.settings.user));
     this.sessions = new PaneSessions(client);
   }
 
+  get state() {
+    return this.client.getSnapshot().state;
+  }
+
   get workspace() {
-    return currentWorkspace(this.client.getSnapshot().state.workspaces, this.ui.getSnapshot().workspace);
+    return currentWorkspace(this.state.workspaces, this.ui.getSnapshot().workspace);
   }
 
   get activePane(): Pane | undefined {
     const id = this.workspace && this.ui.getSnapshot().activePanes[this.workspace.id];
-    return id ? this.client.getSnapshot().state.panes[id] : undefined;
+    return id ? this.state.panes[id] : undefined;
   }
 
   showWorkspace(workspace: string): void {
-    this.ui.update({ workspace, sidebarOpen: false, revealing: null });
-    writeAddress(workspace);
+    const zoomed = this.ui.getSnapshot().zoomed && workspace === this.workspace?.id;
+    this.ui.update({ workspace, zoomed, fleet: false, home: false, revealing: null });
+    writeAddress({ workspace, pane: this.popout });
+  }
+
+  showFleet(fleet: boolean): void {
+    this.ui.update({ fleet, home: false, revealing: null });
+    writeAddress({ workspace: this.ui.getSnapshot().workspace, view: fleet ? 'fleet' : null });
+    if (!fleet) this.returnToPane();
   }
 
   setActivePane(workspace: string, pane: string | undefined): void {
@@ -81,39 +120,70 @@ export class Workbench {
   reveal(pane: Pane): void {
     this.showWorkspace(pane.workspace);
     this.setActivePane(pane.workspace, pane.id);
-    this.ui.update({ revealing: pane.id });
+    this.ui.update({ revealing: pane.id, inboxOpen: false });
+  }
+
+  /** Gives the keyboard back to the active pane, if that is in view. */
+  returnToPane(): void {
+    const { activePane } = this;
+    if (activePane && !this.ui.getSnapshot().fleet) this.reveal(activePane);
   }
 
   revealNeighbor(step: 1 | -1): void {
     if (!this.workspace) return;
-    const panes = panesOf(this.client.getSnapshot().state.panes, this.workspace.id);
+    const panes = panesOf(this.state.panes, this.workspace.id);
     const neighbor = panes.at((panes.indexOf(this.activePane as Pane) + step) % panes.length);
     if (neighbor) this.reveal(neighbor);
   }
 
-  /** Starts an agent, or by default the user's shell, in the workspace in view. */
-  launch({ agent, split }: { agent?: string; split?: Split } = {}): void {
+  /** Goes to the top of the inbox or, from a pane that is in the inbox and has the keyboard, to the next one. */
+  revealWaiting(): void {
+    const items = waitingItems(this.state.inbox);
+    const here = items.findIndex(({ pane }) => this.sessions.find(pane)?.screen.focused);
+    const pane = this.state.panes[items[(here + 1) % items.length]?.pane ?? ''];
+    if (pane) this.reveal(pane);
+    else this.showInbox(true);
+  }
+
+  showInbox(open: boolean): void {
+    this.ui.update(device.getSnapshot().phone ? { home: open } : { inboxOpen: open });
+    if (!open) this.returnToPane();
+  }
+
+  /** Starts a pane in the workspace in view, and leaves the keyboard where it is. */
+  async start({ split, ...launch }: LaunchRequest): Promise<Pane> {
     const { workspace, stage } = this;
-    if (!workspace || !stage) return;
+    if (!workspace || !stage) throw new Error('Open a workspace first.');
     const { scheme } = device.getSnapshot();
+    this.showWorkspace(workspace.id);
+    this.ui.update({ zoomed: false });
+    return stage.add(
+      (size) => this.client.api.panes.create({ ...launch, cwd: workspace.path, workspace: workspace.id, size, scheme }),
+      split,
+    );
+  }
+
+  /** Starts a pane, and moves the keyboard to it. */
+  launch(request: LaunchRequest = {}): void {
     // Keys typed from now on are meant for the new pane, and must not reach the one that was split.
     (document.activeElement as HTMLElement | null)?.blur();
     this.attempt(async () => {
-      const pane = await stage.add(
-        (size) => this.client.api.panes.create({ cwd: workspace.path, workspace: workspace.id, agent, size, scheme }),
-        split,
-      );
+      const pane = await this.start(request);
       // A launch can take seconds. If the user has gone elsewhere meanwhile, their keys must not follow it here.
-      if (document.activeElement !== document.body || this.workspace?.id !== workspace.id) return;
+      if (document.activeElement !== document.body || this.workspace?.id !== pane.workspace) return;
       this.reveal(pane);
       if (device.getSnapshot().phone) this.sessions.of(pane.id).control.enter();
     });
   }
 
-  /** Asks first while the pane's program is running. */
-  closePane(pane: Pane): void {
-    if (pane.exitCode === null) this.openDialog({ type: 'close-pane', pane: pane.id });
-    else this.attempt(() => this.client.api.panes.stop({ pane: pane.id }));
+  /** Asks first, unless the program has exited or is a shell at its prompt. */
+  closePane({ id: pane, exitCode, agent }: Pane): void {
+    const { panes } = this.client.api;
+    this.attempt(async () => {
+      const busy = exitCode === null && (agent !== null || (await panes.whereabouts({ pane })).busy);
+      if (busy) this.openDialog({ type: 'close-pane', pane });
+      else await panes.stop({ pane });
+    });
   }
 
   openDialog(dialog: DialogRequest): void {
@@ -123,6 +193,10 @@ export class Workbench {
   /** Opens the palette on everything, or on one source alone. */
   openPalette(source?: string): void {
     this.openDialog({ type: 'palette', source });
+  }
+
+  setSetting(key: string[], value: string | number | boolean): void {
+    this.attempt(() => this.client.api.settings.set({ key, value }));
   }
 
   async findAgents(): Promise<void> {

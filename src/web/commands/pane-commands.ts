@@ -1,55 +1,146 @@
-import { ClipboardPaste, Columns2, Copy, type LucideIcon, Pencil, Rows2, Search, X } from 'lucide-react';
+import {
+  Bell,
+  BellOff,
+  ClipboardPaste,
+  Columns2,
+  Copy,
+  ExternalLink,
+  type LucideIcon,
+  Maximize2,
+  MessageSquare,
+  Paperclip,
+  Pencil,
+  PictureInPicture2,
+  Reply,
+  Rows2,
+  Search,
+  X,
+} from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
+import { device } from '../app/device.ts';
+import { mergeBack, popOut, popouts } from '../app/popouts.ts';
 import type { Workbench } from '../app/workbench.ts';
+import { isAgent } from '../pane/status.ts';
+import type { MenuItem } from '../ui/Menu.tsx';
+import { shortcutLabel } from './shortcuts.ts';
 
 export interface PaneCommand {
   title: string;
   icon: LucideIcon;
   /** The key of its shortcut, which `shortcuts.ts` gives modifiers. */
   key?: string;
+  applies?(workbench: Workbench, pane: Pane): boolean;
   run(workbench: Workbench, pane: Pane): void;
 }
 
-/** What can be done to a pane. Menus, buttons and shortcuts all read this. */
+const isShown = ({ sessions }: Workbench, { id }: Pane) => sessions.find(id)?.shown === true;
+const isOut = (_: Workbench, { id }: Pane) => popouts.getSnapshot().panes.includes(id);
+const isDocked = (workbench: Workbench, pane: Pane) =>
+  workbench.arrangement?.dock.getPanel(pane.id) !== undefined && !workbench.ui.getSnapshot().fleet;
+const setMuted =
+  (muted: boolean) =>
+  (workbench: Workbench, { id }: Pane) =>
+    workbench.attempt(() => workbench.client.api.inbox.mute({ pane: id, muted }));
+
+/** What can be done to a pane. Menus, buttons, shortcuts and the palette all read this. */
 export const PANE_COMMANDS = {
   find: {
     title: 'Find',
     icon: Search,
     key: 'F',
+    applies: isShown,
     run: ({ sessions }, { id }) => sessions.of(id).openFind(),
   },
   copy: {
     title: 'Copy',
     icon: Copy,
     key: 'C',
+    applies: isShown,
     run: ({ sessions }, { id }) => sessions.of(id).copySelection(),
   },
   paste: {
     title: 'Paste',
     icon: ClipboardPaste,
     key: 'V',
+    applies: isShown,
     run: (workbench, { id }) => workbench.attempt(() => workbench.sessions.of(id).pasteClipboard()),
   },
+  attach: {
+    title: 'Attach a file',
+    icon: Paperclip,
+    applies: isShown,
+    run: ({ sessions }, { id }) => sessions.of(id).chooseFiles(),
+  },
+  answer: {
+    title: 'Go to the quick reply',
+    icon: Reply,
+    key: 'A',
+    applies: (workbench, pane) => isShown(workbench, pane) && pane.state === 'blocked',
+    run: ({ sessions }, { id }) => sessions.of(id).focusCard(),
+  },
+  prompt: {
+    title: 'Send or queue a prompt',
+    icon: MessageSquare,
+    applies: (_, pane) => isAgent(pane),
+    run: (workbench, { id }) => workbench.openDialog({ type: 'prompt', panes: [id] }),
+  },
+  mute: { title: 'Mute', icon: BellOff, applies: (_, pane) => isAgent(pane) && !pane.muted, run: setMuted(true) },
+  unmute: { title: 'Unmute', icon: Bell, applies: (_, pane) => pane.muted, run: setMuted(false) },
   splitRight: {
     title: 'Split right',
     icon: Columns2,
     key: 'D',
+    applies: isDocked,
     run: (workbench, { id }) => workbench.launch({ split: { pane: id, direction: 'right' } }),
   },
   splitDown: {
     title: 'Split down',
     icon: Rows2,
     key: 'S',
+    applies: isDocked,
     run: (workbench, { id }) => workbench.launch({ split: { pane: id, direction: 'below' } }),
   },
+  zoom: {
+    title: 'Zoom in or out',
+    icon: Maximize2,
+    key: 'Enter',
+    applies: isDocked,
+    run(workbench, pane) {
+      workbench.reveal(pane);
+      workbench.ui.update({ zoomed: !workbench.ui.getSnapshot().zoomed });
+    },
+  },
+  popOut: {
+    title: 'Pop out to a window',
+    icon: ExternalLink,
+    applies: (workbench, pane) => workbench.arrangement !== undefined && !isOut(workbench, pane),
+    run: (workbench, { id }) => workbench.attempt(async () => popOut(id)),
+  },
+  mergeBack: { title: 'Merge back', icon: PictureInPicture2, applies: isOut, run: (_, { id }) => mergeBack(id) },
   rename: {
     title: 'Rename',
     icon: Pencil,
     run: (workbench, { id }) => workbench.openDialog({ type: 'rename-pane', pane: id }),
   },
-  close: {
-    title: 'Close',
-    icon: X,
-    run: (workbench, pane) => workbench.closePane(pane),
-  },
+  close: { title: 'Close', icon: X, run: (workbench, pane) => workbench.closePane(pane) },
 } satisfies Record<string, PaneCommand>;
+
+const MENU: (keyof typeof PANE_COMMANDS)[][] = [
+  ['find', 'copy', 'paste', 'attach'],
+  ['prompt', 'mute', 'unmute'],
+  ['splitRight', 'splitDown', 'zoom', 'popOut', 'mergeBack'],
+  ['rename', 'close'],
+];
+
+export const paneMenu = (workbench: Workbench, pane: Pane): MenuItem[][] =>
+  MENU.map((ids) =>
+    ids
+      .map((id): PaneCommand => PANE_COMMANDS[id])
+      .filter(({ applies }) => applies?.(workbench, pane) ?? true)
+      .map(({ title, icon, key, run }) => ({
+        title,
+        icon,
+        shortcut: key && !device.getSnapshot().phone ? shortcutLabel(key) : undefined,
+        run: () => run(workbench, pane),
+      })),
+  );

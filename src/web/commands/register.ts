@@ -1,45 +1,83 @@
-import { ArrowLeft, ArrowRight, PanelLeft } from 'lucide-react';
+import { Bot, Folder, SquareTerminal } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
+import { panesOf, sortedWorkspaces } from '../app/selectors.ts';
 import type { Workbench } from '../app/workbench.ts';
 import { registerBesideCommands } from '../beside/index.tsx';
+import { launchers } from '../pane/Launch.tsx';
+import { isAgent, programOf, statusOf } from '../pane/status.ts';
 import { registerSettingsCommands } from '../settings/index.tsx';
+import { matching } from './matching.ts';
 import { PANE_COMMANDS, type PaneCommand } from './pane-commands.ts';
+import type { Choice, Command } from './registry.ts';
+import { windowCommands } from './window-commands.ts';
+
+function paneCommands(workbench: Workbench): Command[] {
+  // The fleet view hides the active pane, and shows panes of any workspace.
+  const target = () =>
+    workbench.ui.getSnapshot().fleet
+      ? workbench.state.panes[workbench.sessions.lastEntered ?? '']
+      : workbench.activePane;
+  return Object.entries<PaneCommand>(PANE_COMMANDS).map(([id, { run, applies, ...command }]) => ({
+    ...command,
+    id,
+    section: 'Pane',
+    yieldsToFields: true,
+    get detail() {
+      return target()?.name;
+    },
+    available() {
+      const pane = target();
+      return pane !== undefined && (applies?.(workbench, pane) ?? true);
+    },
+    run: () => run(workbench, target() as Pane),
+  }));
+}
+
+function addSources(workbench: Workbench): void {
+  const add = (title: string, choices: () => Choice[]) =>
+    workbench.commands.addSource({ id: title.toLowerCase(), title, search: (query) => matching(choices(), query) });
+  const agents = () => workbench.ui.getSnapshot().agents;
+  const workspaces = () => sortedWorkspaces(workbench.state.workspaces);
+
+  add('Panes', () =>
+    workspaces().flatMap((workspace) =>
+      panesOf(workbench.state.panes, workspace.id).map((pane) => ({
+        id: pane.id,
+        title: pane.name,
+        icon: isAgent(pane) ? Bot : SquareTerminal,
+        detail: [workspace.name, programOf(pane, agents()), statusOf(pane)?.label, pane.title]
+          .filter(Boolean)
+          .join(' · '),
+        run: () => workbench.reveal(pane),
+      })),
+    ),
+  );
+  add('Workspaces', () =>
+    workspaces().map(({ id, name, path }) => ({
+      id,
+      title: name,
+      icon: Folder,
+      detail: path,
+      run() {
+        workbench.showWorkspace(id);
+        workbench.returnToPane();
+      },
+    })),
+  );
+  add('Launch', () =>
+    (workbench.workspace ? launchers(workbench, agents()) : []).map((launcher) => ({
+      ...launcher,
+      id: launcher.title,
+      title: `Launch ${launcher.title}`,
+    })),
+  );
+}
 
 export function registerCommands(workbench: Workbench): void {
-  workbench.commands.add(
-    ...Object.entries<PaneCommand>(PANE_COMMANDS).map(([id, { run, ...command }]) => ({
-      ...command,
-      id,
-      section: 'Pane',
-      yieldsToFields: true,
-      available: () => workbench.activePane !== undefined,
-      run: () => run(workbench, workbench.activePane as Pane),
-    })),
-    {
-      id: 'next',
-      section: 'Go',
-      title: 'Next pane',
-      icon: ArrowRight,
-      key: ']',
-      run: () => workbench.revealNeighbor(1),
-    },
-    {
-      id: 'previous',
-      section: 'Go',
-      title: 'Previous pane',
-      icon: ArrowLeft,
-      key: '[',
-      run: () => workbench.revealNeighbor(-1),
-    },
-    {
-      id: 'sidebar',
-      section: 'Go',
-      title: 'Go to the sidebar',
-      icon: PanelLeft,
-      key: 'B',
-      run: () => [...document.querySelectorAll<HTMLElement>('.sidebar [aria-current="true"]')].at(-1)?.focus(),
-    },
-  );
+  if (!workbench.popout) workbench.commands.add(...windowCommands(workbench));
+  workbench.commands.add(...paneCommands(workbench));
+  if (workbench.popout) return;
+  addSources(workbench);
   registerBesideCommands(workbench);
   registerSettingsCommands(workbench);
 }

@@ -1,10 +1,12 @@
 import type { DockviewApi, DockviewGroupPanel, SerializedDockview } from 'dockview-react';
 import type { Pane, Size } from '../../protocol/pane.ts';
 import type { Split, Stage } from '../app/workbench.ts';
-import { roomIn } from '../xterm/room.ts';
+import { FOOTER_HEIGHT, roomIn } from '../xterm/room.ts';
 import { choosePlace } from './placement.ts';
+import { evenGrid, panesIn, sameShape } from './shape.ts';
 
 const LAYOUT_VERSION = 1;
+const UNDO_STEPS = 50;
 
 export interface SavedLayout {
   version: typeof LAYOUT_VERSION;
@@ -17,8 +19,13 @@ export class Arrangement implements Stage {
   /** Groups that wait for a pane that is starting. */
   readonly #reserved = new Set<DockviewGroupPanel>();
   #launches = 0;
+  /** Earlier arrangements, the latest last, and the present one. */
+  #past: SerializedDockview[] = [];
+  #present: SerializedDockview | undefined;
 
-  constructor(readonly dock: DockviewApi) {}
+  constructor(readonly dock: DockviewApi) {
+    dock.onDidLayoutChange(() => this.#remember());
+  }
 
   restore(layout: unknown): void {
     const saved = layout as SavedLayout | null;
@@ -29,6 +36,38 @@ export class Arrangement implements Stage {
       // The panes are then placed afresh.
       this.dock.clear();
     }
+  }
+
+  /** Takes on what another window saved. Which tabs are in front stays this window's own affair. */
+  follow(layout: unknown): void {
+    const saved = layout as SavedLayout | null;
+    if (saved?.version !== LAYOUT_VERSION || this.#launches > 0) return;
+    if (!sameShape(saved.dock.grid, this.dock.toJSON().grid)) this.#adopt(saved.dock);
+  }
+
+  /** Shows every pane, at equal sizes. */
+  fitAll(): void {
+    const { grid, panels } = this.dock.toJSON();
+    if (this.dock.totalPanels > 0) this.#adopt({ panels, grid: evenGrid(panesIn(grid), this.dock) });
+  }
+
+  stack(): void {
+    const { activePanel, groups } = this.dock;
+    const group = activePanel && groups.at(groups.indexOf(activePanel.group) - 1);
+    if (group && group !== activePanel.group) activePanel.api.moveTo({ group });
+  }
+
+  unstack(): void {
+    const { activePanel } = this.dock;
+    if (activePanel && activePanel.group.size > 1)
+      activePanel.api.moveTo({ group: activePanel.group, position: 'right' });
+  }
+
+  undo(): void {
+    const earlier = this.#past.pop();
+    if (!earlier) return;
+    this.#adopt(earlier);
+    this.#present = this.dock.toJSON();
   }
 
   save(): SavedLayout {
@@ -61,7 +100,7 @@ export class Arrangement implements Stage {
     try {
       const header = group.element.querySelector('.dv-tabs-and-actions-container') as HTMLElement;
       const { offsetWidth: width, offsetHeight: height } = group.element;
-      const pane = await create(roomIn({ width, height: height - header.offsetHeight }));
+      const pane = await create(roomIn({ width, height: height - header.offsetHeight - FOOTER_HEIGHT }));
       if (!this.#panes.includes(pane.id)) this.#panes = [...this.#panes, pane.id];
       this.#place(pane.id, this.dock.groups.includes(group) ? group : undefined);
       return pane;
@@ -70,6 +109,25 @@ export class Arrangement implements Stage {
       this.#launches--;
       this.sync(this.#panes);
     }
+  }
+
+  /** A pane that comes or goes is no change to undo. */
+  #remember(): void {
+    const before = this.#present;
+    const now = this.dock.toJSON();
+    this.#present = now;
+    if (!before || this.#launches > 0 || panesIn(before.grid).sort().join() !== panesIn(now.grid).sort().join()) return;
+    if (!sameShape(before.grid, now.grid)) this.#past = [...this.#past, before].slice(-UNDO_STEPS);
+  }
+
+  #adopt(layout: SerializedDockview): void {
+    const { dock } = this;
+    const inFront = [...dock.groups.map(({ activePanel }) => activePanel?.id), dock.activePanel?.id];
+    keepingFocus(() => {
+      dock.fromJSON(layout, { reuseExistingPanels: true });
+      this.sync(this.#panes);
+      for (const pane of inFront) if (pane) dock.getPanel(pane)?.api.setActive();
+    });
   }
 
   #remove(pane: string): void {

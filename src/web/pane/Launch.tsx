@@ -1,23 +1,44 @@
-import { Bot, Plus, SquareTerminal } from 'lucide-react';
+import { Bot, Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
+import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { useOnline, useUi, useWorkbench } from '../app/context.ts';
+import type { Workbench } from '../app/workbench.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 
-function useLaunchers(): MenuItem[] {
-  const workbench = useWorkbench();
-  const agents = useUi(({ agents }) => agents) ?? [];
+export function launchers(workbench: Workbench, agents: AgentInfo[] | null): MenuItem[] {
   // Agents are found late, and these sit against the right edge, so Shell goes last and never moves.
   return [
-    ...agents.map(({ id, name }) => ({ title: name, icon: Bot, run: () => workbench.launch({ agent: id }) })),
+    ...(agents ?? [])
+      .filter(({ visible }) => visible)
+      .map(({ id, name }) => ({ title: name, icon: Bot, run: () => workbench.launch({ agent: id }) })),
     { title: 'Shell', icon: SquareTerminal, run: () => workbench.launch() },
   ];
 }
 
+function useLaunchers() {
+  const workbench = useWorkbench();
+  const plain = launchers(
+    workbench,
+    useUi(({ agents }) => agents),
+  );
+  const withOptions: MenuItem = {
+    title: 'Launch with a model or a prompt',
+    icon: SlidersHorizontal,
+    run: () => workbench.openDialog({ type: 'launch' }),
+  };
+  return { plain, withOptions: plain.length > 1 ? [withOptions] : [] };
+}
+
 export function LaunchButtons() {
   const online = useOnline();
+  const { plain, withOptions } = useLaunchers();
   return (
     <div className="launchers">
-      {useLaunchers().map(({ title, icon: Icon, run }) => (
+      {withOptions.map(({ title, icon, run }) => (
+        <IconButton key={title} icon={icon} label={title} disabled={!online} onClick={run} />
+      ))}
+      {plain.map(({ title, icon: Icon, run }) => (
         <button
           key={title}
           type="button"
@@ -35,7 +56,8 @@ export function LaunchButtons() {
 }
 
 export function LaunchMenu() {
-  return <Menu icon={Plus} label="Launch" sections={[useLaunchers()]} />;
+  const { plain, withOptions } = useLaunchers();
+  return <Menu icon={Plus} label="Launch" sections={[plain, withOptions]} />;
 }
 
 export function NoPanes() {

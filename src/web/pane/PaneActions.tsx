@@ -1,30 +1,26 @@
 import { Ellipsis } from 'lucide-react';
+import type { MouseEvent } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
-import { useDevice, useWorkbench } from '../app/context.ts';
-import { PANE_COMMANDS, type PaneCommand } from '../commands/pane-commands.ts';
-import { shortcutLabel } from '../commands/shortcuts.ts';
+import { useWorkbench } from '../app/context.ts';
+import type { Workbench } from '../app/workbench.ts';
+import { PANE_COMMANDS, type PaneCommand, paneMenu } from '../commands/pane-commands.ts';
 import { IconButton } from '../ui/IconButton.tsx';
-import { Menu, type MenuItem } from '../ui/Menu.tsx';
+import { Menu, openContextMenu } from '../ui/Menu.tsx';
 
-const { find, copy, paste, splitRight, splitDown, rename, close } = PANE_COMMANDS;
+const DOCK_BUTTONS: PaneCommand[] = [PANE_COMMANDS.splitRight, PANE_COMMANDS.splitDown, PANE_COMMANDS.zoom];
 
-export function PaneActions({ pane }: { pane: Pane }) {
+export const openPaneMenu = (event: MouseEvent, workbench: Workbench, pane: Pane) =>
+  openContextMenu(event, `Actions for ${pane.name}`, paneMenu(workbench, pane));
+
+export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) {
   const workbench = useWorkbench();
-  const phone = useDevice(({ phone }) => phone);
-  const item = ({ title, icon, key, run }: PaneCommand): MenuItem => ({
-    title,
-    icon,
-    shortcut: key && !phone ? shortcutLabel(key) : undefined,
-    run: () => run(workbench, pane),
-  });
-  const splits = phone ? [] : [splitRight, splitDown].map(item);
-  const sections = [[find, copy, paste].map(item), splits, [rename, close].map(item)];
   return (
     <div className="pane-actions">
-      {splits.map(({ title, icon, run }) => (
-        <IconButton key={title} icon={icon} label={title} onClick={run} />
-      ))}
-      <Menu icon={Ellipsis} label={`Actions for ${pane.name}`} sections={sections.filter(({ length }) => length)} />
+      {docked &&
+        DOCK_BUTTONS.map(({ title, icon, run }) => (
+          <IconButton key={title} icon={icon} label={title} data-optional onClick={() => run(workbench, pane)} />
+        ))}
+      <Menu icon={Ellipsis} label={`Actions for ${pane.name}`} sections={() => paneMenu(workbench, pane)} />
     </div>
   );
 }

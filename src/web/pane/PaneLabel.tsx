@@ -1,4 +1,5 @@
 import {
+  BellOff,
   Check,
   CircleAlert,
   CircleDashed,
@@ -22,21 +23,29 @@ const MARKS: Record<Status['kind'], LucideIcon> = {
   exited: Square,
 };
 
+export function StatusMark({ pane }: { pane: Pane }) {
+  const status = statusOf(pane);
+  const Mark = status && MARKS[status.kind];
+  return (
+    <span className="pane-mark" data-tone={status?.tone} data-status={status?.kind}>
+      {Mark && <Mark />}
+    </span>
+  );
+}
+
 /** A pane on one line. Its state is a shape and a word as well as a colour. */
 export function PaneLabel({ pane, withTitle }: { pane: Pane; withTitle?: boolean }) {
   const agents = useUi(({ agents }) => agents);
   const status = statusOf(pane);
-  const Mark = status && MARKS[status.kind];
   const detail = (withTitle && pane.title) || programOf(pane, agents);
   return (
     <span className="pane-label" data-status={status?.kind}>
-      <span className="pane-mark" data-tone={status?.tone}>
-        {Mark && <Mark />}
-      </span>
+      <StatusMark pane={pane} />
       <span className="pane-name truncate">{pane.name}</span>
       <span className="pane-detail truncate" title={detail}>
         {detail}
       </span>
+      {pane.muted && <BellOff className="pane-muted" role="img" aria-label="muted" />}
       {status && (
         <span className="pane-status" data-tone={status.tone} title={pane.message ?? undefined}>
           {status.label}

@@ -1,4 +1,4 @@
-import { ClipboardCopy, Eye, Keyboard, KeyboardOff, X } from 'lucide-react';
+import { ClipboardCopy, Eye, Keyboard, KeyboardOff, Link, X } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useOnline } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
@@ -27,7 +27,7 @@ function TakeControl({ session, take }: { session: PaneSession; take: boolean })
 
 export function PaneNotices({ pane, session }: Props) {
   const phone = useDevice(({ phone }) => phone);
-  const { hint, uncopied } = useSource(session.state, (state) => state);
+  const { hint, uncopied, tapped } = useSource(session.state, (state) => state);
   const { otherHolder } = useControl({ pane, session });
   return (
     <>
@@ -46,6 +46,15 @@ export function PaneNotices({ pane, session }: Props) {
             Copy
           </button>
           <IconButton icon={X} label="Dismiss" onClick={() => session.state.update({ uncopied: null })} />
+        </div>
+      )}
+      {tapped && (
+        <div className="chip" role="status">
+          <Link />
+          <span>{tapped.address}</span>
+          <button type="button" className="button" onClick={() => session.openTapped()}>
+            Open
+          </button>
         </div>
       )}
       {hint && (

@@ -1,12 +1,47 @@
-import { type FocusEvent, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
+import { PictureInPicture2 } from 'lucide-react';
+import { type DragEvent, type FocusEvent, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useUi, useWorkbench } from '../app/context.ts';
+import { mergeBack, popouts } from '../app/popouts.ts';
 import { useSource } from '../app/store.ts';
+import { KeyBar } from '../phone/KeyBar.tsx';
+import { PromptBox } from '../replies/PromptBox.tsx';
+import { Queue, QuotaOffer } from '../replies/Queue.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
 import { FindBar } from './FindBar.tsx';
+import { Footer } from './Footer.tsx';
 import { ControlBar, PaneNotices } from './PaneNotices.tsx';
+import { QuickReply } from './QuickReply.tsx';
 
-/** Shows a pane. The terminal belongs to the pane's session, and outlives this. */
 export function PaneView({ pane }: { pane: Pane }) {
+  const out = useSource(popouts, ({ panes }) => panes.includes(pane.id));
+  return out ? <PoppedOut pane={pane} /> : <LivePane pane={pane} />;
+}
+
+function PoppedOut({ pane }: { pane: Pane }) {
+  const { ui } = useWorkbench();
+  const button = useRef<HTMLButtonElement>(null);
+  const revealing = useUi(({ revealing }) => revealing === pane.id);
+  useEffect(() => {
+    if (!revealing) return;
+    ui.update({ revealing: null });
+    button.current?.focus();
+  }, [ui, revealing]);
+  return (
+    <EmptyState icon={PictureInPicture2} title={`${pane.name} is in its own window`}>
+      <button ref={button} type="button" className="button" onClick={() => mergeBack(pane.id)}>
+        Merge back
+      </button>
+    </EmptyState>
+  );
+}
+
+/** Cards and boxes act without control, so using one is not entering the pane. */
+const isBeside = (element: Element | null) =>
+  element?.closest('.quick-reply, .queue, .offer, .prompt-box, .key-bar') != null;
+
+/** The terminal belongs to the pane's session, and outlives this. */
+function LivePane({ pane }: { pane: Pane }) {
   const { sessions, ui } = useWorkbench();
   const session = useMemo(() => sessions.of(pane.id), [sessions, pane.id]);
   const container = useRef<HTMLDivElement>(null);
@@ -15,10 +50,7 @@ export function PaneView({ pane }: { pane: Pane }) {
   const held = useHost(() => session.control.held);
   const finding = useSource(session.state, ({ finding }) => finding);
 
-  useLayoutEffect(() => {
-    session.show(container.current as HTMLElement);
-    return () => session.hide();
-  }, [session]);
+  useLayoutEffect(() => sessions.show(session, container.current as HTMLElement), [sessions, session]);
 
   useEffect(() => session.screen.setLabel(`Terminal of ${pane.name}`), [session, pane.name]);
 
@@ -28,6 +60,11 @@ export function PaneView({ pane }: { pane: Pane }) {
     if (!phone) session.screen.focus();
   }, [ui, session, revealing, phone]);
 
+  const onFocus = ({ target }: FocusEvent) => {
+    sessions.lastEntered = pane.id;
+    if (!isBeside(target)) session.enter();
+    else if (!phone) session.leave();
+  };
   const onBlur = ({ currentTarget, relatedTarget }: FocusEvent) => {
     // On a phone, putting the keyboard away is not leaving the pane.
     if (phone || currentTarget.contains(relatedTarget)) return;
@@ -36,21 +73,37 @@ export function PaneView({ pane }: { pane: Pane }) {
       if (!document.hasFocus() || !currentTarget.contains(document.activeElement)) session.leave();
     });
   };
+  const onDrop = ({ dataTransfer: { files } }: DragEvent) => files.length > 0 && session.upload([...files]);
 
   return (
     <section
       className="pane"
       aria-label={`Pane ${pane.name}`}
       data-control={held}
-      onFocus={() => session.enter()}
+      onFocus={onFocus}
       onBlur={onBlur}
+      onDrop={onDrop}
     >
-      <div ref={container} className="pane-screen" onPointerDown={() => session.enter()} />
-      <div className="pane-overlay">
-        {finding > 0 && <FindBar session={session} request={finding} />}
-        <PaneNotices pane={pane} session={session} />
+      <div className="pane-body">
+        <div ref={container} className="pane-screen" onPointerDown={() => session.enter()} />
+        <div className="pane-overlay">
+          {finding > 0 && <FindBar session={session} request={finding} />}
+          <PaneNotices pane={pane} session={session} />
+          <QuickReply pane={pane} session={session} />
+          <QuotaOffer pane={pane} />
+          <Queue pane={pane.id} />
+        </div>
       </div>
-      {phone && <ControlBar pane={pane} session={session} />}
+      <Footer pane={pane} session={session} />
+      {phone && (
+        <>
+          <ControlBar pane={pane} session={session} />
+          <KeyBar pane={pane} />
+          <div className="phone-prompt">
+            <PromptBox pane={pane} />
+          </div>
+        </>
+      )}
     </section>
   );
 }

@@ -1,10 +1,14 @@
 import type { Client } from '../../client/client.ts';
 import type { View } from '../../client/view.ts';
+import type { Whereabouts } from '../../protocol/contract/panes.ts';
 import type { Viewport } from '../../protocol/contract/views.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
 import { device } from '../app/device.ts';
 import { Store } from '../app/store.ts';
+import { openFile } from '../beside/index.tsx';
+import type { Link } from '../xterm/links.ts';
 import { Screen } from '../xterm/screen.ts';
 import { Control, settled } from './control.ts';
 
@@ -19,14 +23,32 @@ export interface SessionState {
   uncopied: string | null;
   /** Counts requests for the find bar, so that each one focuses it. Zero while it is closed. */
   finding: number;
+  /** A link that was tapped, and waits to be opened. */
+  tapped: Link | null;
+  whereabouts: Whereabouts | null;
+  /** The request whose card the user put away. */
+  hiddenCard: string | null;
+  /** The request whose card the user asked for, and whether that has been given the focus. */
+  wantedCard: { id: string; focused: boolean } | null;
 }
 
 /** This window's side of one pane: its screen, the view that feeds it, and control. */
 export class PaneSession {
-  readonly state = new Store<SessionState>({ hint: null, uncopied: null, finding: 0 });
+  readonly state = new Store<SessionState>({
+    hint: null,
+    uncopied: null,
+    finding: 0,
+    tapped: null,
+    whereabouts: null,
+    hiddenCard: null,
+    wantedCard: null,
+  });
   readonly screen: Screen;
   readonly control: Control;
+  shown = false;
   #view: View | undefined;
+  /** A view that lasts for one picture. */
+  #primer: View | undefined;
   #reportedViewport = '';
   #reportedFocus = false;
   /** The finished turn that the server was last told the user has seen. */
@@ -43,19 +65,51 @@ export class PaneSession {
       keys: (bytes) => this.#view?.write(bytes) || this.#explainDrop(),
       mouse: (bytes) => this.#view?.write(bytes),
       paste: (text) => this.#paste(text),
+      files: (files) => this.upload(files),
+      openFile: (link) => {
+        const record = client.getSnapshot().state.panes[pane];
+        if (record) openFile({ pane: record, ...link });
+      },
+      tapped: (tapped) => this.state.update({ tapped }),
       roomChanged: () => this.#reportViewport(),
     });
   }
 
   show(container: HTMLElement): void {
+    this.shown = true;
     this.screen.attach(container);
     this.sync();
   }
 
   hide(): void {
+    this.shown = false;
     this.leave();
     this.screen.detach();
     this.sync();
+  }
+
+  /** Draws the pane's screen once, out of sight, without following it. */
+  prime(): void {
+    this.sync();
+    this.#primer = this.client.openView(
+      this.pane,
+      { role: 'preview', size: null },
+      {
+        output: (bytes, shown) => this.screen.output.write(bytes, shown),
+        event: (event) => {
+          this.#receive(event);
+          if (event.type !== 'live') return;
+          this.#closeViews();
+          this.screen.drawOutOfSight();
+        },
+      },
+    );
+  }
+
+  /** Stops following the pane and drops its history, until it is next shown. */
+  rest(): void {
+    this.#closeViews();
+    this.screen.dropHistory();
   }
 
   /** The user has clicked in the pane, or moved the keyboard to it. */
@@ -78,11 +132,11 @@ export class PaneSession {
   sync(reconnected = false): void {
     if (this.#disposed) return;
     if (reconnected) this.#seen = undefined;
-    const { scheme, visible, phone } = device.getSnapshot();
+    const { visible, phone } = device.getSnapshot();
     if (!visible) this.leave();
     // A returning tab may get its focus before it is visible.
     else if (!phone && !this.control.wanted && this.screen.focused) void this.control.enter();
-    this.screen.setScheme(scheme);
+    this.screen.follow(device.getSnapshot());
     this.#reportViewport();
     this.control.sync(reconnected);
     this.#reportFocus(this.control.wanted && this.control.held);
@@ -96,6 +150,38 @@ export class PaneSession {
   closeFind(): void {
     this.state.update({ finding: 0 });
     this.screen.focus();
+  }
+
+  focusCard(): void {
+    const item = Object.values(this.client.getSnapshot().state.inbox).find(({ pane }) => pane === this.pane);
+    if (item) this.state.update({ hiddenCard: null, wantedCard: { id: item.id, focused: false } });
+  }
+
+  openTapped(): void {
+    this.state.getSnapshot().tapped?.open();
+    this.state.update({ tapped: null });
+  }
+
+  chooseFiles(): void {
+    const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+    input.onchange = () => this.upload([...(input.files ?? [])]);
+    input.click();
+  }
+
+  /** Saves files on the pane's host, which pastes their paths. */
+  async upload(files: File[]): Promise<void> {
+    try {
+      const large = files.find(({ size }) => size > LIMITS.pasteBytes);
+      if (large) throw new Error(`Not sent: ${large.name} is over the upload limit of 16 MB.`);
+      this.screen.focus();
+      await this.control.enter();
+      for (const file of files) {
+        const bytes = new Uint8Array(await file.arrayBuffer());
+        await this.client.api.panes.upload({ pane: this.pane, name: file.name, bytes });
+      }
+    } catch (error) {
+      this.#hint(messageOf(error));
+    }
   }
 
   copySelection(): void {
@@ -123,8 +209,15 @@ export class PaneSession {
   dispose(): void {
     this.#disposed = true;
     clearTimeout(this.#hintTimer);
-    this.#view?.close();
+    this.#closeViews();
     this.screen.dispose();
+  }
+
+  #closeViews(): void {
+    this.#view?.close();
+    this.#primer?.close();
+    this.#view = this.#primer = undefined;
+    this.#reportedViewport = '';
   }
 
   #reportViewport(): void {
@@ -132,6 +225,7 @@ export class PaneSession {
     const viewport: Viewport = { role: phone ? 'phone' : 'desktop', size: visible ? this.screen.room : null, scheme };
     const report = JSON.stringify(viewport);
     if (report === this.#reportedViewport || !(this.#view || viewport.size)) return;
+    if (this.#primer) this.#closeViews();
     this.#reportedViewport = report;
     this.#view?.update(viewport);
     this.#view ??= this.client.openView(this.pane, viewport, {
@@ -151,7 +245,8 @@ export class PaneSession {
     const pane = this.client.getSnapshot().state.panes[this.pane];
     const { focused, phone } = device.getSnapshot();
     const looking = focused && (phone ? this.screen.room !== null : this.control.wanted);
-    if (!looking || pane?.state !== 'done' || pane.stateSince === this.#seen) return;
+    const ended = pane?.state === 'done' || pane?.state === 'failed';
+    if (!looking || !ended || pane.stateSince === this.#seen) return;
     this.#seen = pane.stateSince;
     void settled(this.client.api.panes.seen({ pane: this.pane }));
   }

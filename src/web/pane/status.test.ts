@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { AGENT_STATES, EXIT_UNKNOWN, NO_ACTIVITY } from '../../protocol/pane.ts';
-import { needsYou, statusOf } from './status.ts';
+import { EXIT_UNKNOWN, NO_ACTIVITY } from '../../protocol/pane.ts';
+import { statusOf } from './status.ts';
 
 const pane = (fields) => ({ ...NO_ACTIVITY, exitCode: null, ...fields });
 
@@ -16,9 +16,4 @@ test.each([
   [{ exitCode: EXIT_UNKNOWN }, 'exited'],
 ])('%j reads %s', (fields, label) => {
   expect(statusOf(pane(fields))?.label).toBe(label);
-});
-
-test('only a blocked pane that still runs needs you', () => {
-  expect(AGENT_STATES.filter((state) => needsYou(pane({ state })))).toEqual(['blocked']);
-  expect(needsYou(pane({ state: 'blocked', exitCode: 1 }))).toBe(false);
 });

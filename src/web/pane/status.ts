@@ -1,4 +1,5 @@
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
+import type { InboxItem, InboxKind } from '../../protocol/inbox.ts';
 import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
 
 export type Tone = 'quiet' | 'attention' | 'failure' | 'success';
@@ -27,7 +28,23 @@ export function statusOf({ exitCode, state, reason }: Pane): Status | null {
   return { kind: state, tone: TONES[state], label: explained ? reason : state };
 }
 
-export const needsYou = (pane: Pane): boolean => statusOf(pane)?.kind === 'blocked';
+export const isAgent = ({ agent, state }: Pane): boolean => agent !== null || state !== null;
+
+export const toneOfItem = ({ kind }: InboxItem) =>
+  kind === 'done' ? 'success' : kind === 'failed' ? 'failure' : 'attention';
+
+const HEADLINES: Record<InboxKind, string> = {
+  permission: 'needs permission',
+  question: 'has a question',
+  auth: 'needs a sign-in',
+  failed: 'failed',
+  stalled: 'has stalled',
+  done: 'is done',
+};
+
+/** What follows the pane's name in a sentence about an item. */
+export const headlineOf = ({ kind, resetsAt }: InboxItem): string =>
+  kind === 'failed' && resetsAt ? 'is out of quota' : HEADLINES[kind];
 
 /** The agent's name, or else that of the pane's command. */
 export function programOf({ agent, command }: Pane, agents: AgentInfo[] | null): string {

@@ -1,62 +1,77 @@
-import { Fence, FolderPlus, PanelLeftClose, X } from 'lucide-react';
-import { type KeyboardEvent, memo } from 'react';
+import { Fence, FolderPlus, Keyboard, PanelLeftClose, X } from 'lucide-react';
+import { memo } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
-import { useCurrentWorkspace, useDevice, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
 import { sortedWorkspaces } from '../app/selectors.ts';
+import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
-import { needsYou } from '../pane/status.ts';
 import { SettingsButton } from '../settings/index.tsx';
+import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
+import { Badges } from './Badges.tsx';
 
-const ARROW_STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
+export const arrowsAmongRows = arrowsAmong('.row');
 
-function moveFocus(event: KeyboardEvent): void {
-  const step = ARROW_STEPS[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('.row')];
-  rows[rows.indexOf(event.target as HTMLElement) + step]?.focus();
+/** It waits for the frame, whose layout it would otherwise force early. */
+function scrollIntoView(row: HTMLElement | null): void {
+  if (row?.closest('.sidebar')) requestAnimationFrame(() => row.scrollIntoView({ block: 'nearest' }));
 }
 
-function scrollIntoView(row: HTMLElement | null): void {
-  row?.scrollIntoView({ block: 'nearest' });
+export function OpenWorkspaceButton() {
+  const workbench = useWorkbench();
+  return (
+    <IconButton
+      icon={FolderPlus}
+      label="Open a workspace"
+      onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+    />
+  );
 }
 
 export function Sidebar() {
   const workbench = useWorkbench();
-  const workspaces = useHost(({ state }) => state.workspaces);
-  const current = useCurrentWorkspace();
-  const phone = useDevice(({ phone }) => phone);
   return (
-    <nav className="sidebar" aria-label="Workspaces" onKeyDown={moveFocus}>
+    <nav className="navigation sidebar" aria-label="Workspaces" onKeyDown={arrowsAmongRows}>
       <div className="header">
         <Fence />
         <strong>Paddock</strong>
+        <OpenWorkspaceButton />
         <IconButton
-          icon={FolderPlus}
-          label="Open a workspace"
-          onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+          icon={PanelLeftClose}
+          label="Collapse the sidebar"
+          onClick={() => workbench.setSetting(['appearance', 'navigation'], 'rail')}
         />
-        {phone && (
-          <IconButton icon={PanelLeftClose} label="Back" onClick={() => workbench.ui.update({ sidebarOpen: false })} />
-        )}
       </div>
-      <ul className="workspaces">
-        {sortedWorkspaces(workspaces).map((workspace) => (
-          <WorkspaceItem key={workspace.id} workspace={workspace} current={workspace === current} />
-        ))}
-      </ul>
-      <SettingsButton />
+      <WorkspaceList />
+      <div className="navigation-foot">
+        <SettingsButton />
+        <IconButton
+          icon={Keyboard}
+          label="Keyboard shortcuts"
+          onClick={() => workbench.openDialog({ type: 'shortcuts' })}
+        />
+      </div>
     </nav>
   );
 }
 
-function WorkspaceItem({ workspace, current }: { workspace: Workspace; current: boolean }) {
+export function WorkspaceList() {
+  const workspaces = useHost(({ state }) => state.workspaces);
+  const current = useCurrentWorkspace();
+  return (
+    <ul className="workspaces">
+      {sortedWorkspaces(workspaces).map((workspace) => (
+        <WorkspaceItem key={workspace.id} workspace={workspace} current={workspace === current} />
+      ))}
+    </ul>
+  );
+}
+
+const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; current: boolean }) => {
   const workbench = useWorkbench();
   const panes = usePanes(workspace.id);
   const activePane = useUi(({ activePanes }) => activePanes[workspace.id]);
-  const waiting = panes.filter(needsYou).length;
   const close = () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: workspace.id }));
   return (
     <li>
@@ -69,11 +84,7 @@ function WorkspaceItem({ workspace, current }: { workspace: Workspace; current: 
           onClick={() => workbench.showWorkspace(workspace.id)}
         >
           <span className="truncate">{workspace.name}</span>
-          {waiting > 0 && (
-            <span className="count" data-tone="attention">
-              {waiting} blocked
-            </span>
-          )}
+          <Badges workspace={workspace.id} />
         </button>
         {panes.length === 0 && <IconButton icon={X} label={`Close ${workspace.name}`} onClick={close} />}
       </div>
@@ -84,11 +95,11 @@ function WorkspaceItem({ workspace, current }: { workspace: Workspace; current: 
       </ul>
     </li>
   );
-}
+});
 
 const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
   const workbench = useWorkbench();
-  const explained = pane.message && (needsYou(pane) || pane.state === 'failed');
+  const explained = pane.message && (pane.state === 'blocked' || pane.state === 'failed');
   return (
     <li>
       <button
@@ -97,6 +108,7 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
         className="row pane-row"
         aria-current={current}
         onClick={() => workbench.reveal(pane)}
+        onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
       >
         <PaneLabel pane={pane} />
         {explained && (

@@ -1,6 +1,7 @@
-import * as Dropdown from '@radix-ui/react-dropdown-menu';
 import type { LucideIcon } from 'lucide-react';
-import { Fragment, useRef } from 'react';
+import type { MouseEvent } from 'react';
+import { deferred } from '../app/deferred.tsx';
+import { Store, useSource } from '../app/store.ts';
 import { IconButton } from './IconButton.tsx';
 
 export interface MenuItem {
@@ -10,47 +11,46 @@ export interface MenuItem {
   run(): void;
 }
 
-export function Menu({ icon, label, sections }: { icon: LucideIcon; label: string; sections: MenuItem[][] }) {
-  const trigger = useRef<HTMLButtonElement>(null);
-  const chosen = useRef<MenuItem>(undefined);
+export interface MenuRequest {
+  label: string;
+  sections: MenuItem[][];
+  at: { left: number; top: number; align: 'start' | 'end' };
+  /** It gets the focus back. */
+  opener: HTMLElement | null;
+}
 
-  // An item runs once the menu has gone, or the menu would take the focus back from whatever the item opens.
-  const onClosed = (event: Event) => {
-    const item = chosen.current;
-    chosen.current = undefined;
-    if (!item) return;
-    event.preventDefault();
-    trigger.current?.focus();
-    item.run();
+// One menu serves the whole page, so that a hundred tabs and rows that have one cost nothing.
+const menus = new Store<{ open: MenuRequest | null }>({ open: null });
+const MenuList = deferred(async () => (await import('./MenuList.tsx')).MenuList);
+export const preloadMenu = MenuList.preload;
+
+interface Props {
+  icon: LucideIcon;
+  label: string;
+  /** A function is called as the menu opens. */
+  sections: MenuItem[][] | (() => MenuItem[][]);
+}
+
+export function Menu({ icon, label, sections: given }: Props) {
+  const expanded = useSource(menus, ({ open }) => open?.label === label && open.at.align === 'end');
+  const toggle = ({ currentTarget: opener }: MouseEvent<HTMLElement>) => {
+    const sections = Array.isArray(given) ? given : given();
+    const { right, bottom } = opener.getBoundingClientRect();
+    menus.update({
+      open: expanded ? null : { label, sections, opener, at: { left: right, top: bottom, align: 'end' } },
+    });
   };
+  return <IconButton icon={icon} label={label} aria-haspopup="menu" aria-expanded={expanded} onClick={toggle} />;
+}
 
-  return (
-    <Dropdown.Root modal={false}>
-      <Dropdown.Trigger asChild>
-        <IconButton ref={trigger} icon={icon} label={label} />
-      </Dropdown.Trigger>
-      <Dropdown.Portal>
-        <Dropdown.Content className="menu" align="end" sideOffset={4} collisionPadding={8} onCloseAutoFocus={onClosed}>
-          {sections.map((items, index) => (
-            <Fragment key={items[0]?.title}>
-              {index > 0 && <Dropdown.Separator className="menu-separator" />}
-              {items.map((item) => (
-                <Dropdown.Item
-                  key={item.title}
-                  className="menu-item"
-                  onSelect={() => {
-                    chosen.current = item;
-                  }}
-                >
-                  <item.icon />
-                  {item.title}
-                  {item.shortcut && <kbd>{item.shortcut}</kbd>}
-                </Dropdown.Item>
-              ))}
-            </Fragment>
-          ))}
-        </Dropdown.Content>
-      </Dropdown.Portal>
-    </Dropdown.Root>
-  );
+export function openContextMenu(event: MouseEvent, label: string, sections: MenuItem[][]): void {
+  event.preventDefault();
+  const opener = document.activeElement as HTMLElement | null;
+  menus.update({ open: { label, sections, opener, at: { left: event.clientX, top: event.clientY, align: 'start' } } });
+}
+
+export function OpenMenu() {
+  const open = useSource(menus, ({ open }) => open);
+  const close = () => menus.getSnapshot().open === open && menus.update({ open: null });
+  return open && <MenuList key={JSON.stringify(open.at)} {...open} onClose={close} />;
 }

@@ -1,11 +1,12 @@
 import type { ITerminalOptions } from '@xterm/xterm';
 import { type ColorScheme, TERMINAL_COLORS } from '../../protocol/colors.ts';
+import { device } from '../app/device.ts';
 
-export const FONT = {
+export const fontOptions = () => ({
   fontFamily: '"JetBrains Mono", ui-monospace, monospace',
-  // A cell is 0.6 em wide. This size makes that 8 pixels, so the WebGL renderer, which rounds down, agrees with the DOM.
-  fontSize: 13.36,
-};
+  // A cell is 0.6 em wide. This makes it 8 pixels at the default size, so WebGL, which rounds down, agrees with the DOM.
+  fontSize: (device.getSnapshot().fontSize * 13.36) / 13,
+});
 
 /** xterm.js measures and caches glyphs once, so the font must be there first. */
 export async function loadTerminalFont(): Promise<void> {

@@ -1,11 +1,13 @@
-import { WebglAddon } from '@xterm/addon-webgl';
+import type { WebglAddon } from '@xterm/addon-webgl';
 import type { Terminal } from '@xterm/xterm';
+import { spareMoment } from '../app/idle.ts';
 
 /** Past this many contexts, browsers drop the oldest. */
 const MAX_CONTEXTS = 16;
 
-let contexts = 0;
-let hardware: boolean | undefined;
+/** Those that hold a context. A hidden one keeps its own until a visible one needs it, since making one is slow. */
+const holders = new Set<GpuRenderer>();
+let loading: Promise<typeof WebglAddon | undefined> | undefined;
 
 /** WebGL in software is slower than the DOM renderer. */
 function hasHardwareWebgl(): boolean {
@@ -18,24 +20,46 @@ function hasHardwareWebgl(): boolean {
   return !/swiftshader|llvmpipe|softpipe|software|basic render/i.test(renderer);
 }
 
-/** Draws `terminal` with WebGL where that helps, until the context is lost or the returned function is called. */
-export function drawWithGpu(terminal: Terminal): () => void {
-  hardware ??= hasHardwareWebgl();
-  if (!hardware || contexts >= MAX_CONTEXTS) return () => {};
+const loadAddon = async () => (hasHardwareWebgl() ? (await import('@xterm/addon-webgl')).WebglAddon : undefined);
 
-  let addon: WebglAddon | undefined = new WebglAddon();
-  contexts++;
-  const stop = () => {
-    if (!addon) return;
-    contexts--;
-    addon.dispose();
-    addon = undefined;
-  };
-  addon.onContextLoss(stop);
-  try {
-    terminal.loadAddon(addon);
-  } catch {
-    stop();
+/** Draws a terminal with WebGL where that helps. Without a context, xterm.js draws with the DOM. */
+export class GpuRenderer {
+  #addon: WebglAddon | undefined;
+  #shown = false;
+
+  constructor(private readonly terminal: Terminal) {}
+
+  async show(): Promise<void> {
+    this.#shown = true;
+    loading ??= spareMoment()
+      .then(loadAddon)
+      .catch(() => undefined);
+    const Addon = await loading;
+    if (!Addon || this.#addon) return;
+    await spareMoment();
+    if (!this.#shown || this.#addon) return;
+    if (holders.size >= MAX_CONTEXTS) [...holders].find((holder) => !holder.#shown)?.release();
+    if (holders.size >= MAX_CONTEXTS) return;
+
+    holders.add(this);
+    this.#addon = new Addon();
+    this.#addon.onContextLoss(() => this.release());
+    try {
+      this.terminal.loadAddon(this.#addon);
+    } catch {
+      this.release();
+    }
   }
-  return stop;
+
+  hide(): void {
+    this.#shown = false;
+    // The one that was hidden longest comes first.
+    if (holders.delete(this)) holders.add(this);
+  }
+
+  release(): void {
+    holders.delete(this);
+    this.#addon?.dispose();
+    this.#addon = undefined;
+  }
 }

@@ -5,6 +5,7 @@ export interface InputHandlers {
   keys(bytes: Uint8Array): void;
   mouse(bytes: Uint8Array): void;
   paste(text: string): void;
+  files(files: File[]): void;
 }
 
 const encoder = new TextEncoder();
@@ -27,7 +28,11 @@ export function listenForInput(terminal: Terminal, element: HTMLElement, handler
   const onPaste = (event: ClipboardEvent) => {
     event.preventDefault();
     event.stopPropagation();
-    handlers.paste(event.clipboardData?.getData('text/plain') ?? '');
+    const text = event.clipboardData?.getData('text/plain') ?? '';
+    const files = [...(event.clipboardData?.files ?? [])];
+    // A spreadsheet copies a picture beside its text, and a file manager copies names beside its files.
+    if (files.length > 0 && (!text || files.some(({ name }) => text.includes(name)))) handlers.files(files);
+    else handlers.paste(text);
   };
   element.addEventListener('paste', onPaste, true);
 }

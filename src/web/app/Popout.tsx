@@ -1,0 +1,37 @@
+import { PictureInPicture2, SquareTerminal } from 'lucide-react';
+import { useEffect } from 'react';
+import { FramedPane } from '../pane/FramedPane.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { usePane, useWorkbench } from './context.ts';
+
+export function Popout({ id }: { id: string }) {
+  const workbench = useWorkbench();
+  const pane = usePane(id);
+  const { name = 'Closed', workspace } = pane ?? {};
+
+  useEffect(() => {
+    document.title = `${name} · Paddock`;
+  }, [name]);
+  useEffect(() => {
+    if (!workspace) return window.close();
+    workbench.ui.update({ workspace, activePanes: { [workspace]: id }, revealing: id });
+  }, [workbench, workspace, id]);
+
+  return (
+    <main className="main">
+      <h1 className="unseen">{name}</h1>
+      {pane ? (
+        <FramedPane pane={pane}>
+          <button type="button" className="button quiet" onClick={() => window.close()}>
+            <PictureInPicture2 />
+            Merge back
+          </button>
+        </FramedPane>
+      ) : (
+        <EmptyState icon={SquareTerminal} title="This pane has been closed">
+          <p>You can close this window.</p>
+        </EmptyState>
+      )}
+    </main>
+  );
+}

@@ -1,0 +1,134 @@
+import {
+  Accessibility,
+  ArrowLeft,
+  ArrowRight,
+  Bell,
+  FolderMinus,
+  FolderPlus,
+  Grid2x2,
+  Inbox,
+  Keyboard,
+  Layers,
+  LayoutGrid,
+  Monitor,
+  Moon,
+  PanelLeft,
+  PanelLeftClose,
+  PanelTop,
+  Search,
+  SlidersHorizontal,
+  SquareSplitHorizontal,
+  Sun,
+  Undo2,
+  Volume2,
+} from 'lucide-react';
+import { device, toggleScreenReader } from '../app/device.ts';
+import { panesOf } from '../app/selectors.ts';
+import type { Workbench } from '../app/workbench.ts';
+import type { Arrangement } from '../layout/arrangement.ts';
+import type { Command } from './registry.ts';
+
+const section = (section: string, commands: Omit<Command, 'section' | 'id'>[]): Command[] =>
+  commands.map((command) => ({ ...command, section, id: `${section}: ${command.title}` }));
+
+function focusNavigation(): void {
+  const current = [...document.querySelectorAll<HTMLElement>('.navigation [aria-current="true"]')].at(-1);
+  (current ?? document.querySelector<HTMLElement>('.navigation button'))?.focus();
+}
+
+function goCommands(workbench: Workbench): Command[] {
+  const ui = () => workbench.ui.getSnapshot();
+  return section('Go', [
+    { title: 'Command palette', icon: Search, key: 'K', run: () => workbench.openPalette() },
+    { title: 'Go to whoever has waited longest', icon: Bell, key: 'J', run: () => workbench.revealWaiting() },
+    { title: 'Inbox', icon: Inbox, key: 'Y', run: () => workbench.showInbox(!ui().inboxOpen) },
+    { title: 'Fleet view', icon: LayoutGrid, key: 'G', run: () => workbench.showFleet(!ui().fleet) },
+    { title: 'Next pane', icon: ArrowRight, key: ']', yieldsToFields: true, run: () => workbench.revealNeighbor(1) },
+    {
+      title: 'Previous pane',
+      icon: ArrowLeft,
+      key: '[',
+      yieldsToFields: true,
+      run: () => workbench.revealNeighbor(-1),
+    },
+    { title: 'Go to the sidebar', icon: PanelLeft, key: 'B', run: focusNavigation },
+    {
+      title: 'Keyboard shortcuts',
+      icon: Keyboard,
+      key: '/',
+      yieldsToFields: true,
+      run: () => workbench.openDialog({ type: 'shortcuts' }),
+    },
+  ]);
+}
+
+function workspaceCommands(workbench: Workbench): Command[] {
+  const id = () => workbench.workspace?.id ?? '';
+  return section('Workspace', [
+    {
+      title: 'Launch with a model or a prompt',
+      icon: SlidersHorizontal,
+      key: 'L',
+      available: () => id() !== '',
+      run: () => workbench.openDialog({ type: 'launch' }),
+    },
+    { title: 'Open a workspace', icon: FolderPlus, run: () => workbench.openDialog({ type: 'open-workspace' }) },
+    {
+      title: 'Close this workspace',
+      icon: FolderMinus,
+      available: () => id() !== '' && panesOf(workbench.state.panes, id()).length === 0,
+      run: () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: id() })),
+    },
+  ]);
+}
+
+function layoutCommands(workbench: Workbench): Command[] {
+  const arrange = (change: (arrangement: Arrangement) => void) => ({
+    yieldsToFields: true,
+    available: () => workbench.arrangement !== undefined && !workbench.ui.getSnapshot().fleet,
+    run() {
+      workbench.ui.update({ zoomed: false });
+      change(workbench.arrangement as Arrangement);
+      workbench.returnToPane();
+    },
+  });
+  return section('Layout', [
+    { title: 'Fit all panes', icon: Grid2x2, ...arrange((arrangement) => arrangement.fitAll()) },
+    { title: 'Stack this pane on its neighbour', icon: Layers, ...arrange((arrangement) => arrangement.stack()) },
+    {
+      title: 'Move this pane out of its stack',
+      icon: SquareSplitHorizontal,
+      ...arrange((arrangement) => arrangement.unstack()),
+    },
+    { title: 'Undo the layout change', icon: Undo2, key: 'Z', ...arrange((arrangement) => arrangement.undo()) },
+  ]);
+}
+
+function appearanceCommands(workbench: Workbench): Command[] {
+  const settings = () => workbench.state.settings.user;
+  const set = (key: string, value: string) => () => workbench.setSetting(['appearance', key], value);
+  const desktop = () => !device.getSnapshot().phone;
+  return section('Appearance', [
+    {
+      title: 'Collapse or expand the sidebar',
+      icon: PanelLeftClose,
+      key: '\\',
+      yieldsToFields: true,
+      available: desktop,
+      run: () => set('navigation', settings()?.appearance.navigation === 'sidebar' ? 'rail' : 'sidebar')(),
+    },
+    { title: 'Show workspaces as tabs', icon: PanelTop, available: desktop, run: set('navigation', 'tabs') },
+    { title: 'Dark theme', icon: Moon, run: set('theme', 'dark') },
+    { title: 'Light theme', icon: Sun, run: set('theme', 'light') },
+    { title: 'System theme', icon: Monitor, run: set('theme', 'system') },
+    {
+      title: 'Turn the alert sound on or off',
+      icon: Volume2,
+      run: () => workbench.setSetting(['notifications', 'sound'], !settings()?.notifications.sound),
+    },
+    { title: 'Turn screen reader mode on or off', icon: Accessibility, run: toggleScreenReader },
+  ]);
+}
+
+export const windowCommands = (workbench: Workbench): Command[] =>
+  [goCommands, workspaceCommands, layoutCommands, appearanceCommands].flatMap((commands) => commands(workbench));

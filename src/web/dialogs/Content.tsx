@@ -1,0 +1,13 @@
+import type { DialogRequest } from '../app/workbench.ts';
+import { FolderPicker } from './FolderPicker.tsx';
+import { LaunchForm } from './LaunchForm.tsx';
+import { Palette } from './Palette.tsx';
+import { PromptForm } from './PromptForm.tsx';
+import { ShortcutSheet } from './ShortcutSheet.tsx';
+
+export function Content({ request, close }: { request: DialogRequest; close(): void }) {
+  if (request.type === 'palette') return <Palette only={request.source} close={close} />;
+  if (request.type === 'prompt') return <PromptForm panes={request.panes} close={close} />;
+  if (request.type === 'launch') return <LaunchForm close={close} />;
+  return request.type === 'shortcuts' ? <ShortcutSheet close={close} /> : <FolderPicker close={close} />;
+}

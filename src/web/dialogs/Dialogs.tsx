@@ -1,0 +1,66 @@
+import { useCallback, useEffect } from 'react';
+import { usePane, useUi, useWorkbench } from '../app/context.ts';
+import { deferred } from '../app/deferred.tsx';
+import { programOf } from '../pane/status.ts';
+import { FormDialog } from '../ui/FormDialog.tsx';
+import { Modal } from '../ui/Modal.tsx';
+
+const Content = deferred(async () => (await import('./Content.tsx')).Content);
+export const preloadDialogs = Content.preload;
+
+const LABELS: Record<string, string> = {
+  palette: 'Command palette',
+  'open-workspace': 'Open a workspace',
+  shortcuts: 'Keyboard shortcuts',
+  launch: 'Launch an agent',
+  prompt: 'Send a prompt',
+};
+
+export function Dialogs() {
+  const workbench = useWorkbench();
+  const { api } = workbench.client;
+  const dialog = useUi(({ dialog }) => dialog);
+  const agents = useUi(({ agents }) => agents);
+  const pane = usePane(dialog && 'pane' in dialog ? dialog.pane : undefined);
+  const close = useCallback(() => {
+    if (workbench.ui.getSnapshot().dialog === dialog) workbench.ui.update({ dialog: null });
+  }, [workbench, dialog]);
+
+  const paneIsGone = dialog !== null && 'pane' in dialog && !pane;
+  useEffect(() => {
+    if (paneIsGone) close();
+  }, [close, paneIsGone]);
+
+  if (!dialog || paneIsGone) return null;
+  if (!pane) {
+    return (
+      <Modal
+        key={JSON.stringify(dialog)}
+        label={LABELS[dialog.type] ?? ''}
+        className={`dialog-${dialog.type}`}
+        onClose={close}
+      >
+        {(close) => <Content request={dialog} close={close} />}
+      </Modal>
+    );
+  }
+  return dialog.type === 'rename-pane' ? (
+    <FormDialog
+      title={`Rename ${pane.name}`}
+      field={{ label: 'Name', initial: pane.name }}
+      action="Rename"
+      submit={(name) => api.panes.rename({ pane: pane.id, name })}
+      onClose={close}
+    />
+  ) : (
+    <FormDialog
+      title={`Close ${pane.name}?`}
+      action="Close pane"
+      destructive
+      submit={() => api.panes.stop({ pane: pane.id })}
+      onClose={close}
+    >
+      This ends {programOf(pane, agents)} and every process that it started, and deletes the pane's output.
+    </FormDialog>
+  );
+}

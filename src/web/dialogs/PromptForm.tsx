@@ -1,0 +1,74 @@
+import { useState } from 'react';
+import { hasCode, messageOf } from '../../protocol/errors.ts';
+import { useHost, useWorkbench } from '../app/context.ts';
+import { PaneLabel } from '../pane/PaneLabel.tsx';
+import { sendPrompt, useDraft } from '../replies/PromptBox.tsx';
+import { useSubmit } from '../ui/submit.ts';
+import { TextBox } from '../ui/TextBox.tsx';
+import { Footer } from './parts.tsx';
+
+interface Outcome {
+  text: string;
+  failed: boolean;
+  /** The prompt did not land, so sending it again cannot double it. */
+  retry: boolean;
+}
+
+/** One prompt to one or several panes. Sending again goes only to those that certainly did not get it. */
+export function PromptForm({ panes: ids, close }: { panes: string[]; close(): void }) {
+  const { client } = useWorkbench();
+  const known = useHost(({ state }) => state.panes);
+  const [text, setText] = useDraft(ids.join());
+  const [outcomes, setOutcomes] = useState<Record<string, Outcome>>({});
+  const { busy, submit } = useSubmit();
+  const panes = ids.flatMap((id) => known[id] ?? []);
+  const targets = panes.filter(({ id }) => outcomes[id]?.retry ?? true);
+
+  const sendTo = async (pane: string) => {
+    const outcome = await sendPrompt(client, pane, text).then(
+      ({ queued }): Outcome => ({ text: queued ? 'Queued' : 'Sent', failed: false, retry: false }),
+      (error): Outcome => ({
+        text: messageOf(error),
+        failed: true,
+        retry: !hasCode(error, 'unconfirmed', 'disconnected'),
+      }),
+    );
+    setOutcomes((outcomes) => ({ ...outcomes, [pane]: outcome }));
+    return outcome;
+  };
+  const send = submit(async () => {
+    if ((await Promise.all(targets.map(({ id }) => sendTo(id)))).some(({ failed }) => failed)) return;
+    setText('');
+    close();
+  });
+
+  return (
+    <form onSubmit={send}>
+      <h2>Prompt {panes.length === 1 ? panes[0]?.name : `${panes.length} agents`}</h2>
+      <TextBox
+        aria-label="Prompt"
+        autoFocus
+        required
+        readOnly={busy}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <ul className="targets" aria-live="polite">
+        {panes.map((pane) => (
+          <li key={pane.id}>
+            <PaneLabel pane={pane} />
+            <p data-tone={outcomes[pane.id]?.failed ? 'failure' : 'quiet'}>{outcomes[pane.id]?.text}</p>
+          </li>
+        ))}
+      </ul>
+      <p>An agent that is busy gets it when it is free.</p>
+      <Footer
+        action={
+          targets.length === 0 ? 'Done' : targets.length > 1 || panes.length > 1 ? `Send to ${targets.length}` : 'Send'
+        }
+        busy={busy}
+        close={close}
+      />
+    </form>
+  );
+}

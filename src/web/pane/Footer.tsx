@@ -1,0 +1,84 @@
+import {
+  Bot,
+  CircleDollarSign,
+  Cpu,
+  Diff,
+  Folder,
+  Gauge,
+  GitBranch,
+  ListChecks,
+  type LucideIcon,
+  Shield,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
+import { useEffect } from 'react';
+import { NO_FACTS, type Pane } from '../../protocol/pane.ts';
+import { useDevice, useOnline, useUi, useWorkbench } from '../app/context.ts';
+import { useSource } from '../app/store.ts';
+import { settled } from './control.ts';
+import { contextOf, costOf, shortPath } from './facts.ts';
+import type { PaneSession } from './session.ts';
+import { isAgent, programOf } from './status.ts';
+
+/** Each look runs git. The first waits a little, so that passing through a pane costs nothing. */
+const LOOK_MS = { first: 200, later: 4000 };
+
+type Fact = [label: string, icon: LucideIcon, value: string | null | undefined, whole?: string];
+
+function useWhereabouts({ id, state }: Pane, session: PaneSession) {
+  const { client } = useWorkbench();
+  const visible = useDevice(({ visible }) => visible);
+  const online = useOnline();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of state is a reason to look again.
+  useEffect(() => {
+    if (!visible || !online) return;
+    let watching = true;
+    const look = async () => {
+      await settled(
+        client.api.panes.whereabouts({ pane: id }).then((whereabouts) => session.state.update({ whereabouts })),
+      );
+      if (watching) timer = setTimeout(look, LOOK_MS.later);
+    };
+    let timer = setTimeout(look, LOOK_MS.first);
+    return () => {
+      watching = false;
+      clearTimeout(timer);
+    };
+  }, [client, session, id, state, visible, online]);
+  return useSource(session.state, ({ whereabouts }) => whereabouts);
+}
+
+export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) {
+  const agents = useUi(({ agents }) => agents);
+  const { cwd = pane.cwd, git, program } = useWhereabouts(pane, session) ?? {};
+  const facts = pane.facts ?? NO_FACTS;
+  const branch: Fact = ['Branch', GitBranch, git?.branch];
+  const shown: Fact[] = isAgent(pane)
+    ? [
+        ['Agent', Bot, programOf(pane, agents)],
+        ['Model', Cpu, facts.model],
+        ['Context used', Gauge, contextOf(facts)],
+        ['Cost', CircleDollarSign, costOf(facts)],
+        branch,
+        ['Changed lines', Diff, git && `+${git.added} −${git.removed}`],
+        ['Current tool', Wrench, facts.tool],
+        ['Plan', ListChecks, facts.plan && `${facts.plan.done}/${facts.plan.total}`],
+        ['Mode', Shield, facts.mode],
+      ]
+    : [['Directory', Folder, shortPath(cwd), cwd], branch, ['Program', SquareTerminal, program]];
+
+  return (
+    <dl className="pane-footer">
+      {shown.map(([label, Icon, value, whole]) => (
+        <div key={label} title={`${label}: ${whole ?? value ?? 'unknown'}`} data-long={(value?.length ?? 0) > 7}>
+          <dt>
+            <Icon />
+            <span className="unseen">{label}</span>
+          </dt>
+          <dd className="truncate">{value ?? '–'}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

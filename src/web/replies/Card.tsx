@@ -1,0 +1,166 @@
+import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, X } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type Answer, type InboxItem, isRequest } from '../../protocol/inbox.ts';
+import type { Pane } from '../../protocol/pane.ts';
+import { spelledOut } from '../../protocol/text.ts';
+import { useHost, useOnline, useWorkbench } from '../app/context.ts';
+import type { Workbench } from '../app/workbench.ts';
+import { isField } from '../commands/shortcuts.ts';
+import { StatusMark } from '../pane/PaneLabel.tsx';
+import { headlineOf, toneOfItem } from '../pane/status.ts';
+import { Age, clockTime } from '../ui/Age.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { Menu, type MenuItem } from '../ui/Menu.tsx';
+import { Action, Answers } from './Answers.tsx';
+import { QuotaOffer } from './Queue.tsx';
+
+/** A card takes no answer for this long after it appears, changes or moves, so a press meant for another misses it. */
+const SETTLE_MS = 500;
+
+const SHORT_SNOOZE = 15 * 60;
+const SNOOZES = { '15 minutes': SHORT_SNOOZE, 'an hour': 3600, '8 hours': 8 * 3600 };
+
+interface Props {
+  item: InboxItem;
+  pane: Pane;
+  /** In the inbox, its place in the list. A card on its own pane or tile has none. */
+  position?: number;
+  /** On the pane itself, hides the card. */
+  onHide?(): void;
+}
+
+function useSettled(picture: string): boolean {
+  const [settled, setSettled] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(picture), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [picture]);
+  return settled === picture;
+}
+
+function menuOf(workbench: Workbench, { id, pane, muted, snoozedUntil }: InboxItem): MenuItem[][] {
+  const { inbox } = workbench.client.api;
+  const snooze = (seconds: number) => () => workbench.attempt(() => inbox.snooze({ id, seconds }));
+  return [
+    snoozedUntil
+      ? [{ title: 'End the snooze', icon: AlarmClockOff, run: snooze(0) }]
+      : Object.entries(SNOOZES).map(([time, seconds]) => ({
+          title: `Snooze for ${time}`,
+          icon: AlarmClock,
+          run: snooze(seconds),
+        })),
+    [
+      {
+        title: muted ? 'Unmute the pane' : 'Mute the pane',
+        icon: muted ? Bell : BellOff,
+        run: () => workbench.attempt(() => inbox.mute({ pane, muted: !muted })),
+      },
+    ],
+  ];
+}
+
+/** The buttons follow the text, so one that is out of sight means text that has not been seen. It is shown first. */
+function pressIfSeen(button: HTMLElement): void {
+  const { x, y, width, height } = button.getBoundingClientRect();
+  if (button.contains(document.elementFromPoint(x + width / 2, y + height / 2))) button.click();
+  else button.scrollIntoView({ block: 'nearest' });
+}
+
+/** One inbox item, with what can be done about it. Its nearest `.cards` takes the focus when it goes. */
+export function Card({ item, pane, position, onHide }: Props) {
+  const workbench = useWorkbench();
+  const { api } = workbench.client;
+  const element = useRef<HTMLElement>(null);
+  const handledHere = useRef(false);
+  const workspace = useHost(({ state }) => state.workspaces[pane.workspace]?.name);
+  const online = useOnline();
+  const [sending, setSending] = useState(false);
+  const ready = useSettled(`${position} ${item.answers} ${item.text}`) && online && !sending;
+  const listed = position !== undefined;
+
+  useLayoutEffect(() => {
+    const card = element.current as HTMLElement;
+    return () => {
+      if (!card.contains(document.activeElement)) return;
+      const list = card.closest<HTMLElement>('.cards');
+      const next = card.nextElementSibling as HTMLElement | null;
+      // If it went for another reason the user may be typing, and their keys must not answer the next request.
+      const onward = () =>
+        handledHere.current && (next?.matches('.card') ? next : list?.querySelector<HTMLElement>('.card'));
+      queueMicrotask(() => (onward() || list)?.focus());
+    };
+  }, []);
+
+  const handle = (action: () => Promise<unknown>) => {
+    handledHere.current = true;
+    element.current?.focus({ preventScroll: true });
+    setSending(true);
+    workbench.attempt(() =>
+      action()
+        .catch((error) => {
+          handledHere.current = false;
+          throw error;
+        })
+        .finally(() => setSending(false)),
+    );
+  };
+  const send = (answer: Answer) => handle(() => api.inbox.answer({ id: item.id, answer }));
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
+    if (isField(target) || repeat || ctrlKey || metaKey || altKey || !/^\w$/.test(key)) return;
+    event.preventDefault();
+    if (key === 's' && ready) handle(() => api.inbox.snooze({ id: item.id, seconds: SHORT_SNOOZE }));
+    const button = element.current?.querySelector<HTMLElement>(`[aria-keyshortcuts="${key.toUpperCase()}"]`);
+    if (button && ready) pressIfSeen(button);
+  };
+
+  return (
+    <article
+      ref={element}
+      className="card"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: its one-key answers work while it has the focus.
+      tabIndex={0}
+      aria-label={`${pane.name} ${headlineOf(item)}`}
+      aria-description={spelledOut(item.text)}
+      aria-busy={sending}
+      data-ready={ready}
+      onKeyDown={onKeyDown}
+    >
+      <div className="card-heading">
+        {listed && <StatusMark pane={pane} />}
+        {listed && <strong className="truncate">{pane.name}</strong>}
+        <span className="card-headline" data-tone={toneOfItem(item)}>
+          {headlineOf(item)}
+        </span>
+        <span className="pane-detail truncate">{listed ? workspace : item.tool}</span>
+        <Age since={item.since} />
+        <Menu icon={Ellipsis} label={`Snooze or mute ${pane.name}`} sections={menuOf(workbench, item)} />
+        {onHide && <IconButton icon={X} label="Hide the card" onClick={onHide} />}
+      </div>
+      {item.text && (
+        <pre className="card-text" data-request={isRequest(item)}>
+          {spelledOut(item.text)}
+        </pre>
+      )}
+      {item.snoozedUntil && <small>Snoozed until {clockTime(item.snoozedUntil)}</small>}
+      {listed && <QuotaOffer pane={pane} />}
+      <div className="card-actions">
+        <Answers item={item} disabled={!ready} send={send} />
+        {(item.kind === 'done' || item.kind === 'failed') && (
+          <Action hotkey="E" disabled={!ready} onPress={() => handle(() => api.panes.seen({ pane: pane.id }))}>
+            Seen
+          </Action>
+        )}
+        {!onHide && (listed || item.answers.length === 0) && (
+          <Action hotkey="O" onPress={() => workbench.reveal(pane)}>
+            Open
+          </Action>
+        )}
+        {isRequest(item) && item.answers.length === 0 && (
+          <small>{sending ? 'Waiting for the agent…' : 'Answer this one in the pane.'}</small>
+        )}
+      </div>
+    </article>
+  );
+}

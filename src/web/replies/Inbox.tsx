@@ -1,0 +1,99 @@
+import { BellRing, Check, X } from 'lucide-react';
+import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
+import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
+import { useHost, useWaiting, useWorkbench } from '../app/context.ts';
+import { arrowsAmong } from '../ui/arrows.ts';
+import { IconButton } from '../ui/IconButton.tsx';
+import { Card } from './Card.tsx';
+import { Queue, useQueue } from './Queue.tsx';
+
+/** It floats over the panes: taking room would resize them all. */
+export function InboxPanel() {
+  const workbench = useWorkbench();
+  const panel = useRef<HTMLElement>(null);
+  const close = () => workbench.showInbox(false);
+  useLayoutEffect(
+    () =>
+      (
+        panel.current?.querySelector<HTMLElement>('.card') ?? panel.current?.querySelector<HTMLElement>('.cards')
+      )?.focus(),
+    [],
+  );
+  return (
+    <aside ref={panel} className="inbox-panel" aria-label="Inbox" onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <IconButton icon={X} label="Close the inbox" onClick={close} />
+      <Inbox />
+    </aside>
+  );
+}
+
+function onArrow(event: KeyboardEvent): void {
+  if (event.target === event.currentTarget && event.key === 'ArrowDown')
+    event.currentTarget.querySelector<HTMLElement>('.card')?.focus();
+  else arrowsAmong('.card')(event);
+}
+
+function Cards({ items }: { items: InboxItem[] }) {
+  const panes = useHost(({ state }) => state.panes);
+  return items.map((item, position) => {
+    const pane = panes[item.pane];
+    return pane && <Card key={item.id} item={item} pane={pane} position={position} />;
+  });
+}
+
+export function Inbox() {
+  const waiting = useWaiting();
+  const quiet = inboxOrder(Object.values(useHost(({ state }) => state.inbox)).filter((item) => !needsAttention(item)));
+  const queued = useQueue().length;
+  const [showQuiet, setShowQuiet] = useState(false);
+  return (
+    <div className="inbox">
+      <h2>Inbox {waiting.length > 0 && <span data-tone="quiet">{waiting.length}</span>}</h2>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only moves the focus among its cards. */}
+      <div className="cards" tabIndex={-1} onKeyDown={onArrow}>
+        <Cards items={waiting} />
+        {waiting.length === 0 && (
+          <p className="inbox-empty">
+            <Check />
+            Nobody needs you.
+          </p>
+        )}
+      </div>
+      {queued > 0 && <h3 className="caption">Queued prompts</h3>}
+      <Queue />
+      {quiet.length > 0 && (
+        <button
+          type="button"
+          className="button quiet"
+          aria-expanded={showQuiet}
+          onClick={() => setShowQuiet(!showQuiet)}
+        >
+          {showQuiet ? 'Hide' : 'Show'} {quiet.length} muted or snoozed
+        </button>
+      )}
+      {showQuiet && quiet.length > 0 && (
+        <div className="cards" tabIndex={-1}>
+          <Cards items={quiet} />
+        </div>
+      )}
+      <AllowNotifications />
+    </div>
+  );
+}
+
+/** A browser asks for this permission only after a click. */
+function AllowNotifications() {
+  const wanted = useHost(({ state }) => state.settings.user?.notifications.desktop);
+  const [permission, setPermission] = useState(window.Notification?.permission);
+  if (!wanted || permission !== 'default') return null;
+  return (
+    <button
+      type="button"
+      className="button quiet"
+      onClick={async () => setPermission(await Notification.requestPermission())}
+    >
+      <BellRing />
+      Allow desktop notifications
+    </button>
+  );
+}

@@ -1,0 +1,57 @@
+import { ArrowUp } from 'lucide-react';
+import type { Client } from '../../client/client.ts';
+import type { Pane } from '../../protocol/pane.ts';
+import { useOnline, useWorkbench } from '../app/context.ts';
+import { Store, useSource } from '../app/store.ts';
+import { isAgent } from '../pane/status.ts';
+import { Failure } from '../ui/Failure.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { useSubmit } from '../ui/submit.ts';
+import { TextBox } from '../ui/TextBox.tsx';
+
+const encoder = new TextEncoder();
+const drafts = new Store<Record<string, string>>({});
+
+/** Unsent text, which outlives the box that it was typed in. */
+export const useDraft = (key: string) =>
+  [useSource(drafts, (all) => all[key] ?? ''), (text: string) => drafts.update({ [key]: text })] as const;
+
+export const sendPrompt = ({ api }: Client, pane: string, text: string, { afterReset = false } = {}) =>
+  api.prompts.submit({ pane, bytes: encoder.encode(text), queue: true, afterReset });
+
+/** Prompts an agent, or gives any other program a line. It needs no control, so it never sizes the pane. */
+export function PromptBox({ pane }: { pane: Pane }) {
+  const { client } = useWorkbench();
+  const [text, setText] = useDraft(pane.id);
+  const { busy, error, submit } = useSubmit();
+  const online = useOnline();
+  const off = !online || pane.exitCode !== null;
+  const queues = pane.state === 'working' || pane.state === 'stalled' || pane.state === 'blocked';
+  const label = isAgent(pane) ? `Prompt ${pane.name}` : `Send a line to ${pane.name}`;
+
+  const send = submit(async () => {
+    if (off || !text.trim()) return;
+    if (isAgent(pane)) await sendPrompt(client, pane.id, text);
+    else await client.api.panes.send({ pane: pane.id, bytes: encoder.encode(text), enter: true });
+    setText('');
+  });
+
+  return (
+    <form className="prompt-box" onSubmit={send}>
+      <Failure>{error}</Failure>
+      <TextBox
+        aria-label={label}
+        placeholder={queues ? 'Queue a prompt' : label}
+        readOnly={busy}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <IconButton
+        type="submit"
+        icon={ArrowUp}
+        label={`Send to ${pane.name}`}
+        aria-disabled={busy || off || !text.trim()}
+      />
+    </form>
+  );
+}

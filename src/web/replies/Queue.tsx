@@ -1,0 +1,88 @@
+import { Clock, Hourglass, TriangleAlert, X } from 'lucide-react';
+import { useMemo } from 'react';
+import type { QueuedPrompt } from '../../protocol/inbox.ts';
+import type { Pane } from '../../protocol/pane.ts';
+import { useHost, usePane, useWorkbench } from '../app/context.ts';
+import { clockTime } from '../ui/Age.tsx';
+import { Failure } from '../ui/Failure.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { useSubmit } from '../ui/submit.ts';
+import { sendPrompt } from './PromptBox.tsx';
+
+/** Of one pane, or by default of all, in the order in which they will be submitted. */
+export function useQueue(pane?: string): QueuedPrompt[] {
+  const prompts = useHost(({ state }) => state.prompts);
+  return useMemo(
+    () =>
+      Object.values(prompts)
+        .filter((prompt) => !pane || prompt.pane === pane)
+        .sort((a, b) => a.queuedAt.localeCompare(b.queuedAt)),
+    [prompts, pane],
+  );
+}
+
+export function Queue({ pane }: { pane?: string }) {
+  const prompts = useQueue(pane);
+  if (prompts.length === 0) return null;
+  return (
+    <ul className="queue unhurried" aria-label="Queued prompts">
+      {prompts.map((prompt) => (
+        <Queued key={prompt.id} prompt={prompt} named={!pane} />
+      ))}
+    </ul>
+  );
+}
+
+function Queued({
+  prompt: { id, pane, text, waiting, notBefore, uncertain },
+  named,
+}: {
+  prompt: QueuedPrompt;
+  named: boolean;
+}) {
+  const workbench = useWorkbench();
+  const name = usePane(pane)?.name;
+  return (
+    <li>
+      {uncertain ? <TriangleAlert data-tone="attention" /> : <Clock />}
+      <div>
+        <div className="truncate" title={text}>
+          {named && <strong>{name} </strong>}
+          {text}
+        </div>
+        <small>
+          {uncertain ? 'Not confirmed' : 'Queued'}
+          {notBefore && ` until ${clockTime(notBefore)}`}: {waiting}
+        </small>
+      </div>
+      <IconButton
+        icon={X}
+        label={`${uncertain ? 'Dismiss' : 'Cancel'} the prompt for ${name}`}
+        onClick={() => workbench.attempt(() => workbench.client.api.prompts.cancel({ ticket: id }))}
+      />
+    </li>
+  );
+}
+
+/** Offers to prompt "continue" once a quota has reset. Nothing is queued unless the user asks. */
+export function QuotaOffer({ pane: { id, state, resetsAt } }: { pane: Pane }) {
+  const { client } = useWorkbench();
+  const accepted = useQueue(id).some(({ notBefore }) => notBefore !== null);
+  const { busy, error, submit } = useSubmit();
+  if (state !== 'failed' || !resetsAt || accepted) return null;
+  return (
+    <div className="offer">
+      <Hourglass />
+      <span>The quota resets at {clockTime(resetsAt)}.</span>
+      <button
+        type="button"
+        className="button"
+        aria-disabled={busy}
+        onClick={submit(() => sendPrompt(client, id, 'continue', { afterReset: true }))}
+      >
+        Continue then
+      </button>
+      <Failure>{error}</Failure>
+    </div>
+  );
+}

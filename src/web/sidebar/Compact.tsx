@@ -1,0 +1,114 @@
+// The two forms of navigation that take less room than the sidebar.
+
+import { PanelLeftOpen } from 'lucide-react';
+import type { Pane } from '../../protocol/pane.ts';
+import type { Workspace } from '../../protocol/state.ts';
+import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { sortedWorkspaces } from '../app/selectors.ts';
+import { openPaneMenu } from '../pane/PaneActions.tsx';
+import { StatusMark } from '../pane/PaneLabel.tsx';
+import { statusOf } from '../pane/status.ts';
+import { SettingsButton } from '../settings/index.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { Badges } from './Badges.tsx';
+import { arrowsAmongRows, OpenWorkspaceButton } from './Sidebar.tsx';
+
+function ExpandButton() {
+  const workbench = useWorkbench();
+  return (
+    <IconButton
+      icon={PanelLeftOpen}
+      label="Show the sidebar"
+      onClick={() => workbench.setSetting(['appearance', 'navigation'], 'sidebar')}
+    />
+  );
+}
+
+export function Rail() {
+  const workspaces = useHost(({ state }) => state.workspaces);
+  const current = useCurrentWorkspace();
+  return (
+    <nav className="navigation rail" aria-label="Workspaces" onKeyDown={arrowsAmongRows}>
+      <div className="header">
+        <ExpandButton />
+      </div>
+      <ul className="workspaces">
+        {sortedWorkspaces(workspaces).map((workspace) => (
+          <RailItem key={workspace.id} workspace={workspace} current={workspace === current} />
+        ))}
+      </ul>
+      <div className="navigation-foot">
+        <OpenWorkspaceButton />
+        <SettingsButton />
+      </div>
+    </nav>
+  );
+}
+
+function initials(name: string): string {
+  const words = name.match(/[\p{L}\p{N}]+/gu) ?? [name];
+  return (words.length > 1 ? words.map(([first]) => first) : [...(words[0] ?? '')]).slice(0, 2).join('');
+}
+
+function RailItem({ workspace: { id, name }, current }: { workspace: Workspace; current: boolean }) {
+  const workbench = useWorkbench();
+  const active = useUi(({ activePanes }) => activePanes[id]);
+  const labelOf = (pane: Pane) => [pane.name, statusOf(pane)?.label].filter(Boolean).join(': ');
+  return (
+    <li>
+      <button
+        type="button"
+        className="row rail-workspace"
+        title={name}
+        aria-current={current}
+        onClick={() => workbench.showWorkspace(id)}
+      >
+        <span aria-hidden>{initials(name)}</span>
+        <span className="unseen">{name}</span>
+      </button>
+      {usePanes(id).map((pane) => (
+        <button
+          key={pane.id}
+          type="button"
+          className="row rail-pane"
+          aria-label={labelOf(pane)}
+          title={labelOf(pane)}
+          aria-current={current && pane.id === active}
+          onClick={() => workbench.reveal(pane)}
+          onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
+        >
+          <StatusMark pane={pane} />
+        </button>
+      ))}
+    </li>
+  );
+}
+
+export function WorkspaceTabs() {
+  const workbench = useWorkbench();
+  const workspaces = useHost(({ state }) => state.workspaces);
+  const current = useCurrentWorkspace();
+  return (
+    <nav className="navigation workspace-tabs" aria-label="Workspaces">
+      <ExpandButton />
+      <ul>
+        {sortedWorkspaces(workspaces).map(({ id, name, path }) => (
+          <li key={id}>
+            <button
+              type="button"
+              className="row workspace-row"
+              title={path}
+              aria-current={id === current?.id}
+              onClick={() => workbench.showWorkspace(id)}
+            >
+              <span className="truncate">{name}</span>
+              <Badges workspace={id} />
+            </button>
+          </li>
+        ))}
+      </ul>
+      <OpenWorkspaceButton />
+      <SettingsButton />
+    </nav>
+  );
+}

@@ -1,0 +1,27 @@
+import { type ReactNode, useCallback, useLayoutEffect, useRef } from 'react';
+
+interface Props {
+  label: string;
+  className: string;
+  onClose(): void;
+  children(close: () => void): ReactNode;
+}
+
+/** Holds the keyboard from the moment it opens, and gives it back when it closes. */
+export function Modal({ label, className, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>('input, select, textarea')?.focus();
+  }, []);
+  // The element's own `close` event comes too late for a key that follows at once.
+  const close = useCallback(() => {
+    dialog.current?.close();
+    onClose();
+  }, [onClose]);
+  return (
+    <dialog ref={dialog} className={`dialog ${className}`} aria-label={label} onCancel={close}>
+      {children(close)}
+    </dialog>
+  );
+}
