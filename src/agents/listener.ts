@@ -181,7 +181,7 @@ export class Listener {
     const isFirst = phase === 'ready' && this.tracker.tracked.title === null;
     if (isFirst && !this.#isAtPrompt()) {
       // A conversation may open a moment later. Otherwise only a fresh title counts, since the CLI may be restarting.
-      if (this.adapter.findConversation) this.#heldTitle = setTimeout(() => this.#title(title), LOOK_MS);
+      if (this.adapter?.findConversation) this.#heldTitle = setTimeout(() => this.#title(title), LOOK_MS);
       return;
     }
     // A spinner changes the title many times a second, and means the same each time.
