@@ -64,12 +64,13 @@ export class Groups {
 
   async startWorker(request: WorkerRequest): Promise<Pane> {
     const { workspace } = request;
-    const { workers, config, ...rest } = this.#of(workspace);
+    const group = this.#of(workspace);
+    const config = request.config ?? group.config ?? undefined;
     const id = newPaneId();
     const cwd = this.parts.workspaces.get(workspace).path;
-    this.#save({ ...rest, config, workers: [...workers, id] });
+    this.#save({ ...group, workers: [...group.workers, id] });
     try {
-      return await launch(this.parts, { ...request, id, cwd, config: config ?? undefined, args: [], private: false });
+      return await launch(this.parts, { ...request, id, cwd, config, args: [], private: false });
     } catch (error) {
       this.#dropWorker(workspace, id);
       throw error;

@@ -74,9 +74,10 @@ test('history scrolls, searches and copies, stays put under new output, and send
   tui.type('/needle\r');
   await tui.shows('match 1/1');
   await tui.shows('line 39');
+  await tui.shows('line 41');
   const row = tui.rows().findIndex((text) => text.startsWith('xxx'));
   const marked = (x) => Boolean(tui.xterm.buffer.active.getLine(row).getCell(x).isInverse());
-  expect([70, 71, 73].map(marked)).toEqual([false, true, true]);
+  await expect.poll(() => [70, 71, 73].map(marked)).toEqual([false, true, true]);
   tui.type('vjjy');
   await expect.poll(tui.copied).toEqual([`${long}\nline 41`]);
   tui.type('q');
@@ -103,7 +104,7 @@ test('what needs the user rings, is listed as text, and is a key away', async ()
   await tui.shows('1 needs you');
   second.report('blocked', { kind: 'permission', message: 'rm -r 빌드' });
   await tui.shows('2 need you');
-  expect(tui.rows().slice(-4, -2).join('\n')).toMatch(/second +permission rm -r 빌드.*\n first +done/);
+  await expect.poll(() => tui.rows().slice(-4, -2).join('\n')).toMatch(/second +permission rm -r 빌드.*\n first +done/);
   expect(tui.output()).toContain('\x07\x1b]9;Paddock: second, permission: rm -r 빌드\x1b\\');
 
   tui.command('i');
@@ -125,6 +126,23 @@ test('a program is told the background of the outer terminal, whose answer is no
   expect(tui.output()).toContain('\x1b]11;?');
   tui.type('\x1b]11;rgb:ffff/ffff/f0f0\x07');
   await expect.poll(main.heard).toBe('\x1b[?997;2n');
+});
+
+test('a crowded dock follows the selection, and counts what it leaves out', async () => {
+  const { instance, tui } = await openWithMain();
+  const { api } = await instance.client();
+  for (let n = 1; n <= 9; n++)
+    await api.panes.create({ cwd: instance.project, name: `job${n}`, args: ['sh', '-c', `echo output ${n}; cat`] });
+  await tui.shows('5 more');
+  tui.command('7');
+  await tui.shows('output 7');
+  await tui.lacks('output 1');
+  tui.command('h');
+  await expect.poll(() => tui.rows()[0]).toBe('output 7');
+  await api.panes.stop({ pane: 'job7' });
+  await tui.statusIs('MAIN');
+  await tui.shows('4 more');
+  expect((await api.panes.list({})).slice(1).map(({ cols, rows }) => [cols, rows])).toEqual(Array(8).fill([120, 40]));
 });
 
 testWith('tmux')('it works inside tmux', async () => {
@@ -151,7 +169,7 @@ testWith('tmux')('it works inside tmux', async () => {
   await expect.poll(main.heard).toBe(paste);
   main.say(`${'a한'.repeat(100)}end`);
   await tui.shows('end');
-  expect(column(tui, 74, 27)).toBe(`┬${'│'.repeat(26)}`);
+  await expect.poll(() => column(tui, 74, 27)).toBe(`┬${'│'.repeat(26)}`);
   tui.command('d');
   expect(await tui.exited).toBe(0);
 });

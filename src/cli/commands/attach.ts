@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { PaddockError } from '../../protocol/errors.ts';
-import { Attachment, type Departure } from '../../tui/attach.ts';
+import type { Departure } from '../../tui/attach.ts';
 import { PANE_HELP, TAKE_OPTION } from '../arguments.ts';
 import { connect, incompatible, lastingClient } from '../connect.ts';
 import { print } from '../output.ts';
@@ -12,13 +12,13 @@ export function attachCommand(program: Command): void {
     .summary('show one pane in this terminal')
     .description(
       'Shows one pane in this terminal, at full size. It observes unless it has control.\n' +
-        'After Ctrl-g: d detaches, c asks for control, t takes it, r releases it, and Ctrl-g sends Ctrl-g.',
+        'After the prefix, by default Ctrl-g: d detaches, c asks for control, t takes it, r releases it, and the prefix sends itself.',
     )
     .argument('<pane>', PANE_HELP)
     .option('--control', 'start in control, so that keys reach the program')
     .option(...TAKE_OPTION)
     .action(async (reference: string, { control, take }) => {
-      const connection = await connect();
+      const [connection, { Attachment }] = await Promise.all([connect(), import('../../tui/attach.ts')]);
       const { id, name } = await connection.api.panes.get({ pane: reference });
       if (!isatty(0) || !isatty(1)) {
         throw new PaddockError(

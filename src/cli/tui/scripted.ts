@@ -40,8 +40,8 @@ export async function recovery(options: Options): Promise<void> {
 
 export async function startWorker(options: Options & { agent: string; name?: string; prompt?: string }): Promise<void> {
   const { agent, name, prompt } = options;
-  const { path } = findProject(options.config);
+  const { path, config } = findProject(options.config);
   const { api } = await connect();
   const { id: workspace } = await api.workspaces.open({ path });
-  show(await api.groups.startWorker({ workspace, agent, name, prompt }), options, (pane) => pane.name);
+  show(await api.groups.startWorker({ workspace, agent, name, prompt, config }), options, (pane) => pane.name);
 }

@@ -10,7 +10,12 @@ export interface AgentChoices {
   preferred: { id: string; because: 'configured' | 'last used' | 'first installed' } | null;
 }
 
-const common = { workspace: z.string(), scheme: colorScheme.default('dark') };
+const common = {
+  workspace: z.string(),
+  scheme: colorScheme.default('dark'),
+  /** A file to read in place of the project's `paddock.toml`. By default, the one that the group was started with. */
+  config: absolutePath.optional(),
+};
 
 const start = {
   ...common,
@@ -18,7 +23,6 @@ const start = {
   how: z.enum(['first', 'new', 'resume']),
   /** By default, the agent of the main that has ended. */
   agent: z.string().optional(),
-  config: absolutePath.optional(),
 };
 export type MainRequest = z.output<z.ZodObject<typeof start>>;
 
