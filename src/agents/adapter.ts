@@ -79,6 +79,8 @@ export interface Adapter {
   titleBlinkMs?: number;
 
   arguments(request: LaunchRequest): string[];
+  /** The flags that continue a conversation. They come after all others. */
+  resume?(conversation: string): string[];
   /** `folder` is private to the launch. If this throws, or the CLI then fails at once, it starts without. */
   inject?(launch: Place & { flags: string[]; folder: string }): Injection;
   integration?: Integration;

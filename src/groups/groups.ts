@@ -11,8 +11,6 @@ import { type Group, hasEnded, type Main } from '../protocol/group.ts';
 import { type LauncherParts, launch } from '../workspaces/launcher.ts';
 import { chooseAmong } from './choices.ts';
 
-type Resuming = { resume?(conversation: string): string[] };
-
 const LAST_AGENT = 'last-main-agent';
 
 export interface GroupsParts extends LauncherParts {
@@ -115,7 +113,7 @@ export class Groups {
     table.put(workspace, { ...before, main, config });
     this.#save({ ...before, main, config });
     try {
-      const args = (conversation && (adapter as Resuming).resume?.(conversation)) || [];
+      const args = (conversation && adapter.resume?.(conversation)) || [];
       const request = { id: main.pane, workspace, agent: id, cwd, args, scheme, private: false };
       await launch(this.parts, { ...request, config: config ?? undefined });
     } catch (error) {
@@ -160,7 +158,7 @@ export class Groups {
     return {
       ...now,
       status: running ? 'running' : 'stopped',
-      resumable: !!(now.conversation && (profile?.adapter as Resuming | undefined)?.resume),
+      resumable: !!(now.conversation && profile?.adapter.resume),
     };
   }
 

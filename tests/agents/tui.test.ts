@@ -70,6 +70,7 @@ agentTest('claude', 'codex')('Claude Code keeps its draft as main while Codex wo
   await expect.poll(() => existsSync(join(instance.project, 'allowed'))).toBe(true);
   await becomes(worker, { state: 'done' });
   await again.shows('no longer open');
+  await expect.poll(again.text).toMatch(/done +Mock reply: the tool/);
   again.type('jrquick reply\r');
   await again.shows('Mock reply: quick reply');
 });

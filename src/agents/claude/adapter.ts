@@ -37,6 +37,7 @@ export const claude: Adapter = {
   homeVariables: ['CLAUDE_CONFIG_DIR'],
   restoresPrompt: true,
   arguments: usualArguments,
+  resume: (conversation) => [`--resume=${conversation}`],
   inject,
   fromHook,
   fromLog,

@@ -60,6 +60,7 @@ export const codex: Adapter = {
   markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX*', 'CODEX_CI', 'CODEX_MANAGED_*'],
   homeVariables: ['CODEX_HOME'],
   arguments: usualArguments,
+  resume: (conversation) => ['resume', '--', conversation],
 
   inject({ flags }) {
     // Its shared background server would belong to the first pane that started it, and end when that pane is stopped.
