@@ -70,11 +70,11 @@ export class Tui implements OverlayHost {
       changed: () => this.changed(),
       refused: (error) =>
         this.notices.fail(
-          `${messageOf(error)}${hasCode(error, 'control-held') ? ` ${this.prefix} t takes control.` : ''}`,
+          `${messageOf(error)}${hasCode(error, 'control-held') ? `\n${this.prefix} t takes control.` : ''}`,
         ),
       taken: (pane, by) =>
         this.notices.fail(
-          `Control of ${this.state.panes[pane]?.name} was taken by ${by}. ${this.prefix} c asks for it again.`,
+          `Control of ${this.state.panes[pane]?.name} was taken by ${by}.\n${this.prefix} c asks for it again.`,
         ),
     });
     this.notices.follow({ ...this.state, problems: {} }, this.state);
