@@ -7,11 +7,11 @@ import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { findProgram } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { AgentInfo, Explanation } from '../protocol/contract/agents.ts';
-import { Listener } from './listener.ts';
+import { Listener } from './listening/listener.ts';
+import { followTyping } from './listening/typing.ts';
 import { memoryFor } from './memory.ts';
 import { capabilitiesOf, findProfile, type Profile, profilesIn } from './profiles.ts';
 import { type Followed, Tracker } from './tracker.ts';
-import { followTyping } from './typing.ts';
 
 /** One pane, with what follows its agent. */
 export interface Watched {
@@ -32,13 +32,9 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
   ) {
     super();
     panes.on('added', (pane) => {
-      const tracker = new Tracker(
-        pane,
-        memoryFor(pane, table, 'activity'),
-        () => settings.current.stall_seconds * 1000,
-      );
-      const listener = new Listener(tracker, (agent) => settings.current.agents[agent]?.status_reporting !== false);
-      followTyping(tracker, () => listener.adapter);
+      const tracker = new Tracker(pane, memoryFor(pane, table, 'activity'), () => settings.current);
+      const listener = new Listener(tracker);
+      followTyping(tracker);
       this.#watched.set(pane, { pane, tracker, listener });
       this.emit('watching', { pane, tracker, listener });
     });

@@ -1,10 +1,14 @@
 import { EventEmitter } from 'node:events';
 import type { Pane } from '../panes/pane.ts';
+import type { Config } from '../protocol/config.ts';
 import type { Explanation } from '../protocol/contract/agents.ts';
+import { messageOf } from '../protocol/errors.ts';
 import { type Activity, NO_ACTIVITY } from '../protocol/pane.ts';
+import type { Adapter } from './adapter.ts';
 import type { Memory } from './memory.ts';
+import { adapterById } from './profiles.ts';
 import type { LogPlace } from './signals/log-tail.ts';
-import type { AgentEvent } from './signals/signal.ts';
+import type { AgentEvent, Signal, Source } from './signals/signal.ts';
 import { type Draft, NO_DRAFT } from './state/draft.ts';
 import { reduce, whyIgnored } from './state/reducer.ts';
 import { type Tracked, untracked } from './state/tracked.ts';
@@ -52,7 +56,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
   constructor(
     readonly pane: Pane,
     private readonly memory: Memory<Followed>,
-    private readonly stallMs: () => number,
+    private readonly config: () => Config,
   ) {
     super();
     this.setMaxListeners(0);
@@ -69,6 +73,30 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
 
   get tracked(): Tracked {
     return this.followed.tracked;
+  }
+
+  /** The adapter that reads the agent's signals. */
+  get adapter(): Adapter | undefined {
+    return adapterById(this.followed.adapter ?? undefined);
+  }
+
+  /** Whether the user has turned this agent's status reporting off. */
+  get unheard(): boolean {
+    const { job, launched } = this.pane.record;
+    const reporting =
+      job === 'agent' ? launched?.reporting : this.config().agents[this.tracked.agent ?? '']?.status_reporting;
+    return reporting === false;
+  }
+
+  /** Takes in what an adapter makes of something. An adapter that throws is noted, and changes nothing. */
+  hear(source: Source, read: () => Signal[], origin: { at?: number; from?: string } = {}): void {
+    if (this.unheard) return;
+    try {
+      for (const signal of read())
+        this.apply({ ...origin, ...signal, source, at: signal.at ?? origin.at ?? Date.now() });
+    } catch (error) {
+      this.note(source, `could not be understood: ${messageOf(error)}`);
+    }
   }
 
   /** Takes in an event. It is neither stored nor published before `commit`. */
@@ -100,7 +128,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     if (this.pane.closed) return;
     const { followed, tracked } = this;
     const now = Date.now();
-    const verdict = tracked.agent === null ? null : judge(tracked, now, this.stallMs());
+    const verdict = tracked.agent === null ? null : judge(tracked, now, 1000 * this.config().stall_seconds);
     const name = verdict ? `${verdict.state} ${tracked.turn.number} ${tracked.showing?.serial}` : '';
     if (name !== followed.state.name) followed.state = { name, since: Math.max(now, followed.state.since + 1) };
     this.verdict = verdict;
@@ -108,6 +136,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     if (verdict?.until) this.#timer = setTimeout(() => this.emit('due'), verdict.until - now + 1);
 
     this.save();
+    if (tracked.told || tracked.records.length > 0 || tracked.title) this.pane.heard();
     this.pane.activity = verdict ? this.#activity(verdict) : NO_ACTIVITY;
     this.emit('changed');
   }

@@ -174,7 +174,7 @@ export class PromptQueue {
   async #type(paste: Uint8Array): Promise<void> {
     const { pane, tracker, listener } = this.watched;
     const enter = encodeKey(pane.screen.engine, ENTER);
-    const lingers = listener.adapter?.pasteLingersMs;
+    const lingers = tracker.adapter?.pasteLingersMs;
     pane.write(lingers ? paste : Buffer.concat([paste, enter]));
     if (!lingers) return;
     const { inputs } = pane;

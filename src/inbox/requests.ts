@@ -31,7 +31,7 @@ export function planAnswer(watched: Watched, answer: Answer): Delivery | { unsaf
   const ask = shownAsk(tracked);
   const request: Request = { kind: ask?.kind ?? kind, message, ask };
   const exists = answer.type !== 'option' || answer.index < (ask?.options?.length ?? 0);
-  const delivery = exists && watched.listener.adapter?.answer?.(request, answer);
+  const delivery = exists && watched.tracker.adapter?.answer?.(request, answer);
   if (!delivery) return { unsafe: 'Paddock has no safe way to give this agent that answer' };
   const unsafe = 'keys' in delivery && whyNoKeys(watched);
   return unsafe ? { unsafe } : delivery;

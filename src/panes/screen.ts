@@ -32,6 +32,7 @@ export class Screen {
   /** Titles wait until the engine has returned, since their listeners may use it. */
   #titles: string[] = [];
   readonly #effects: Effects;
+  #acting = false;
   #frameWaiters: (() => void)[] = [];
   #frameTimer: NodeJS.Timeout | undefined;
 
@@ -70,6 +71,8 @@ export class Screen {
 
   /** Takes in one read of a pty, and passes on its result. */
   pull(source: { read(address: number, length: number): number }): number {
+    // A listener that asks to catch up is called from the midst of a read, whose bytes must not be acted on twice.
+    if (this.#acting) return 0;
     const count = this.journal.landing.fill(source);
     if (count > 0) this.#act();
     return count;
@@ -140,6 +143,17 @@ export class Screen {
   }
 
   #act(): void {
+    this.#acting = true;
+    try {
+      this.#actOnFresh();
+    } finally {
+      this.#acting = false;
+      // Should a listener have thrown, the output still counts as seen.
+      this.journal.landing.commit();
+    }
+  }
+
+  #actOnFresh(): void {
     const { landing } = this.journal;
     const { engine } = this;
     const bytes = landing.fresh;

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { AGENT_MARKERS } from '../agents/adapters.ts';
 import { Agents } from '../agents/agents.ts';
 import { CliTools } from '../agents/cli-tools.ts';
-import { reportsFolder } from '../agents/listener.ts';
+import { reportsFolder } from '../agents/listening/listener.ts';
 import { checkedConfig } from '../agents/profiles.ts';
 import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
 import { Groups } from '../groups/groups.ts';

@@ -1,7 +1,6 @@
-import { type Input, InputDecoder } from '../protocol/input-decoder.ts';
-import type { Adapter } from './adapter.ts';
-import { NO_DRAFT, typeIntoDraft, UNMEASURED_DRAFT } from './state/draft.ts';
-import type { Tracker } from './tracker.ts';
+import { type Input, InputDecoder } from '../../protocol/input-decoder.ts';
+import { NO_DRAFT, typeIntoDraft, UNMEASURED_DRAFT } from '../state/draft.ts';
+import type { Tracker } from '../tracker.ts';
 
 /** Longer input is taken as one paste, without decoding each key of it. */
 const LONGEST_DECODED = 4096;
@@ -18,7 +17,7 @@ function decode(bytes: Uint8Array): Input[] {
 }
 
 /** Follows input to an agent, which may leave a draft in its prompt box or change the request that it shows. */
-export function followTyping(tracker: Tracker, adapter: () => Adapter | undefined): void {
+export function followTyping(tracker: Tracker): void {
   const { followed, pane } = tracker;
 
   pane.on('typed', (bytes) => {
@@ -38,7 +37,7 @@ export function followTyping(tracker: Tracker, adapter: () => Adapter | undefine
     const { agent, turn, since } = tracker.tracked;
     const started = turn.running && !before.turn.running;
     if (agent === null || since !== before.since || (started && followed.draft.entered)) followed.draft = NO_DRAFT;
-    if (!adapter()?.restoresPrompt) return;
+    if (!tracker.adapter?.restoresPrompt) return;
     const [was, is] = [before.turn, turn].map(({ cutShort, acted }) => cutShort && !acted);
     if (is && !was && followed.draft.length === 0) followed.draft = { ...UNMEASURED_DRAFT, restored: true };
     // The log can tell of a reply after the report of the interrupt.

@@ -1,12 +1,9 @@
 import { basename } from 'node:path';
-import { processes } from '../platform/processes.ts';
-import type { Adapter } from './adapter.ts';
-import { ADAPTERS } from './adapters.ts';
+import { processes } from '../../platform/processes.ts';
+import type { Adapter } from '../adapter.ts';
+import { ADAPTERS } from '../adapters.ts';
 
 const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|sh|bash)$/;
-
-/** A job's first look may catch it between fork and exec, or in a launcher, so it gets more. */
-export const LOOKS_PER_JOB = 6;
 
 /** The agent that a process is, by its program or, under an interpreter, its script or the name that it took. */
 export function recognise(pid: number): Adapter | undefined {

@@ -1,0 +1,92 @@
+import { descendants, type ProcessInfo, signal } from '../../platform/processes.ts';
+import type { Adapter } from '../adapter.ts';
+import { adapterById } from '../profiles.ts';
+import type { Tracker } from '../tracker.ts';
+import { recognise } from './recognise.ts';
+
+/** A job's first look may catch it between fork and exec, or in a launcher, so it gets more. */
+const LOOKS = { count: 6, everyMs: 300 };
+
+/** A hidden pane's report may be read this long after it was written. */
+const REPORT_LAG_MS = 200;
+
+/** Follows which agent runs in a pane: the one that it was launched with, or one that was typed into its shell. */
+export class JobWatch {
+  #group = 0;
+  #looks = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly tracker: Tracker) {
+    const { pane } = tracker;
+    pane.on('flowed', () => this.check());
+    pane.on('started', () => this.launched());
+    pane.on('job-ended', () => this.exited());
+    pane.on('closed', () => clearTimeout(this.#timer));
+    pane.on('plain-retry', () => {
+      tracker.note('process', 'the CLI failed with hooks added, and was started again without');
+      tracker.commit();
+    });
+  }
+
+  start(agent: string, adapter: Adapter | undefined, { anchored, group }: { anchored: boolean; group: number }): void {
+    Object.assign(this.tracker.followed, { adapter: adapter?.id ?? null, group, log: null });
+    this.tracker.apply({ type: 'started', agent, anchored, source: 'process', at: Date.now() });
+  }
+
+  launched(): void {
+    const { launched } = this.tracker.pane.record;
+    if (!launched) return;
+    const { agent, adapter, conversation: id } = launched;
+    this.start(agent, adapterById(adapter), { anchored: true, group: 0 });
+    if (id) this.tracker.hear('process', () => [{ type: 'conversation', id }]);
+    this.tracker.commit();
+  }
+
+  exited(): void {
+    const { tracker } = this;
+    if (tracker.tracked.agent === null) return;
+    tracker.apply({ type: 'exited', source: 'process', at: Date.now() });
+    Object.assign(tracker.followed, { adapter: null, group: 0, log: null });
+    tracker.commit();
+  }
+
+  /** An agent that was typed into a shell is known by its process, and cannot say that it has been killed. */
+  check(): void {
+    const { record, pty, running } = this.tracker.pane;
+    const { followed, tracked } = this.tracker;
+    if (record.job === 'agent' || !running) return;
+    if (tracked.agent !== null && followed.group > 0 && !signal(-followed.group, 0)) this.exited();
+    // Only a shell moves from job to job.
+    const settled = record.job === 'command' && this.#group > 0 && this.#group !== record.pid;
+    if (this.tracker.tracked.anchored || settled) return;
+    const group = pty?.foreground ?? 0;
+    if (group === this.#group) return;
+    clearTimeout(this.#timer);
+    [this.#group, this.#looks] = [group, 0];
+    this.#look();
+  }
+
+  /** Like `check`, but a job that was slow to start gets one more look. */
+  checkAgain(): void {
+    this.check();
+    if (!this.tracker.adapter && this.#looks === LOOKS.count) this.#look();
+  }
+
+  /** Where no signal tells of tools, a process that this turn started stands for one, so that a long build is no stall. */
+  noteProgress(): void {
+    const { tracked, followed, pane } = this.tracker;
+    const isTool = ({ pid, parent, startedAt }: ProcessInfo) =>
+      parent !== pane.record.pid && pid !== followed.group && startedAt > tracked.turn.startedAt - REPORT_LAG_MS;
+    if (tracked.tools === null && tracked.turn.running && descendants(pane.record.pid).some(isTool)) {
+      this.tracker.apply({ type: 'progress', source: 'process', at: Date.now() });
+    }
+  }
+
+  #look(): void {
+    const adapter = recognise(this.#group);
+    if (adapter && this.tracker.tracked.agent !== adapter.id) {
+      this.start(adapter.id, adapter, { anchored: true, group: this.#group });
+      this.tracker.commit();
+    } else if (!adapter && ++this.#looks < LOOKS.count) this.#timer = setTimeout(() => this.#look(), LOOKS.everyMs);
+  }
+}

@@ -1,0 +1,58 @@
+import { readLog } from '../signals/log-tail.ts';
+import type { Signal } from '../signals/signal.ts';
+import type { Tracker } from '../tracker.ts';
+import { inForeground, placeOf } from './place.ts';
+
+/** The log is read this often while a turn runs, and for a few rounds after. An idle agent costs nothing. */
+const ROUNDS = { everyMs: 300, after: 6 };
+
+/** Follows the log of the root conversation. `catchUp` must come to `read`. */
+export class LogFollower {
+  #timer: NodeJS.Timeout | undefined;
+  #rounds = 0;
+
+  constructor(
+    private readonly tracker: Tracker,
+    private readonly catchUp: () => void,
+  ) {
+    tracker.on('changed', () => this.#schedule());
+    tracker.pane.on('closed', () => clearTimeout(this.#timer));
+  }
+
+  /** Something has happened that the log may tell of in a moment. */
+  expectMore(): void {
+    this.#rounds = ROUNDS.after;
+  }
+
+  read(): void {
+    const { tracker } = this;
+    const { adapter, followed, pane } = tracker;
+    const found = adapter?.findConversation?.(placeOf(pane), inForeground(pane));
+    if (found && found !== tracker.tracked.conversation?.id)
+      tracker.hear('log', () => [{ type: 'conversation', id: found, certain: true }]);
+
+    const { conversation, title, turn, since } = tracker.tracked;
+    if (!adapter?.fromLog || !conversation || tracker.unheard) return;
+    // With its title turned off, such a log would tell of turns and never of requests.
+    if (adapter.fromTitle && !title) return;
+    const path = conversation.log ?? adapter.findLog?.(conversation.id, placeOf(pane));
+    if (!path) return;
+    if (!conversation.log) tracker.hear('log', () => [{ type: 'conversation', id: conversation.id, log: path }]);
+    const { records, place } = readLog(followed.log?.path === path ? followed.log : { path, offset: 0 });
+    followed.log = place;
+    // A log that was resumed holds turns from before this launch, of which only the facts still hold.
+    const current = ({ type, at = turn.startedAt }: Signal) => type === 'facts' || at >= since;
+    for (const record of records) tracker.hear('log', () => adapter.fromLog?.(record).filter(current) ?? []);
+  }
+
+  #schedule(): void {
+    const { adapter, tracked } = this.tracker;
+    if (tracked.turn.running || tracked.title === 'working') this.expectMore();
+    if (this.#rounds === 0 || !adapter?.fromLog || !(tracked.conversation || adapter.findConversation)) return;
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.#rounds--;
+      this.catchUp();
+    }, ROUNDS.everyMs);
+  }
+}

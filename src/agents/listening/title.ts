@@ -1,0 +1,45 @@
+import { processes } from '../../platform/processes.ts';
+import type { Signal } from '../signals/signal.ts';
+import type { Tracker } from '../tracker.ts';
+import { inForeground, placeOf } from './place.ts';
+
+const OPENING_MS = 300;
+
+/** Decides which of an agent's titles to believe, and passes on those that say something new. */
+export class TitleFilter {
+  /** Gives again a title that is not believed yet. */
+  #held: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly tracker: Tracker,
+    private readonly believe: (signals: Signal[], phase: string | undefined) => void,
+  ) {
+    tracker.pane.on('closed', () => clearTimeout(this.#held));
+  }
+
+  take(title: string, { blinkOver = false } = {}): void {
+    const { adapter, tracked } = this.tracker;
+    const signals = adapter?.fromTitle?.(title) ?? [];
+    const phase = signals.find((signal) => signal.type === 'phase')?.phase;
+    if (adapter?.titleBlinkMs && !blinkOver && phase === 'working' && tracked.title === 'blocked') {
+      this.#held ??= setTimeout(() => this.take(title, { blinkOver: true }), adapter.titleBlinkMs);
+      return;
+    }
+    clearTimeout(this.#held);
+    this.#held = undefined;
+    if (phase === 'ready' && tracked.title === null && !this.#isAtPrompt()) {
+      // A conversation may open a moment later. Otherwise only a fresh title counts, since the CLI may be restarting.
+      if (adapter?.findConversation) this.#held = setTimeout(() => this.take(title), OPENING_MS);
+      return;
+    }
+    // A spinner changes the title many times a second, and means the same each time.
+    if (signals.length > 0 && phase !== tracked.title) this.believe(signals, phase);
+  }
+
+  #isAtPrompt(): boolean {
+    const { adapter, followed, pane } = this.tracker;
+    // A shell may have changed directory before starting it.
+    const place = { ...placeOf(pane), ...(followed.group > 0 && { cwd: processes.cwd(followed.group) }) };
+    return adapter?.isAtPrompt?.(place, inForeground(pane)) ?? true;
+  }
+}
