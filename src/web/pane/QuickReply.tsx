@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useCallback, useLayoutEffect, useRef, useSyncExternalStore } from 'react';
-import { isRequest, needsAttention } from '../../protocol/inbox.ts';
+import { isRequest } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { useInboxItem } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
@@ -29,14 +29,9 @@ export function QuickReply({ pane, session }: { pane: Pane; session: PaneSession
   const item = useInboxItem(pane.id);
   const { hiddenCard, wantedCard } = useSource(session.state, (state) => state);
   const slot = useRef<HTMLDivElement>(null);
-  const shown =
-    item &&
-    isRequest(item) &&
-    item.id !== hiddenCard &&
-    (wantedCard?.id === item.id ||
-      (needsAttention(item) && item.answers.length > 0) ||
-      slot.current?.contains(document.activeElement));
-
+  const open = item && isRequest(item) && item.id !== hiddenCard && !item.snoozedUntil;
+  // A card that the user has been in stays while its answer is on the way, when it has no more to offer.
+  const shown = open && (wantedCard?.id === item.id || (!item.muted && item.answers.length > 0));
   const low = useRoomBelow(session, Boolean(shown));
 
   useLayoutEffect(() => {
@@ -49,6 +44,7 @@ export function QuickReply({ pane, session }: { pane: Pane; session: PaneSession
     session.screen.focus();
     session.state.update({ hiddenCard: item?.id ?? null });
   };
+  const onFocus = () => shown && session.state.update({ wantedCard: { id: item.id, focused: true } });
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
     event.preventDefault();
@@ -57,7 +53,7 @@ export function QuickReply({ pane, session }: { pane: Pane; session: PaneSession
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: Escape leaves the card for the terminal.
-    <div ref={slot} className="cards quick-reply" data-low={low} tabIndex={-1} onKeyDown={onKeyDown}>
+    <div ref={slot} className="cards quick-reply" data-low={low} tabIndex={-1} onFocus={onFocus} onKeyDown={onKeyDown}>
       {shown && <Card key={item.id} item={item} pane={pane} onHide={hide} />}
       <p className="chip quick-reply-hint">
         <span>{shown ? 'Tab goes to the request, Esc to the terminal.' : 'Esc returns to the terminal.'}</span>

@@ -49,6 +49,7 @@ export class PaneSession {
   #view: View | undefined;
   /** A view that lasts for one picture. */
   #primer: View | undefined;
+  #replays = 0;
   #reportedViewport = '';
   #reportedFocus = false;
   /** The finished turn that the server was last told the user has seen. */
@@ -217,6 +218,7 @@ export class PaneSession {
     this.#view?.close();
     this.#primer?.close();
     this.#view = this.#primer = undefined;
+    this.#replays = 0;
     this.#reportedViewport = '';
   }
 
@@ -253,7 +255,7 @@ export class PaneSession {
 
   #receive(event: ViewEvent): void {
     if (event.type === 'reset') this.screen.output.beginReplay(event.size);
-    else if (event.type === 'live') this.screen.output.endReplay();
+    else if (event.type === 'live') this.screen.output.endReplay({ sliced: this.#replays++ === 0 });
     else if (event.type === 'clipboard') void this.copy(event.text);
     else if (event.type === 'input-refused') this.#hint(event.message);
   }

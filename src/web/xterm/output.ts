@@ -1,6 +1,7 @@
 import type { Terminal } from '@xterm/xterm';
 import type { Size } from '../../protocol/pane.ts';
 import { placeOf, rowOf } from './place.ts';
+import { concatenate, slicesOf } from './slices.ts';
 
 /** Writes a view's output to xterm.js. A replay is held until it is whole, so no frame shows a part of it. */
 export class Output {
@@ -22,7 +23,8 @@ export class Output {
     }
   }
 
-  endReplay(): void {
+  /** Keys typed between slices would be encoded without the program's modes, so only a view's first replay is `sliced`. */
+  endReplay({ sliced }: { sliced: boolean }): void {
     if (!this.#replay) return;
     const { terminal } = this;
     const { size, chunks } = this.#replay;
@@ -34,18 +36,11 @@ export class Output {
       // It parses the first write after input at once, so its own reflow of the old text is never painted.
       terminal.input('');
     }
-    terminal.write(concatenate(chunks), () => {
+    const writes = sliced ? slicesOf(concatenate(chunks)) : [concatenate(chunks)];
+    const last = writes.pop() as Uint8Array;
+    for (const slice of writes) terminal.write(slice);
+    terminal.write(last, () => {
       if (place) terminal.scrollToLine(rowOf(place, terminal.buffer.active, terminal.cols));
     });
   }
-}
-
-function concatenate(chunks: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    whole.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return whole;
 }

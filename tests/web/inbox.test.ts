@@ -1,0 +1,196 @@
+import { expect } from 'vitest';
+import { button, cardOf, openWeb, paneOn, runCommand, test } from '../rig/browser.ts';
+import { createInstance } from '../rig/instance.ts';
+import { standIn } from '../rig/web-agents.ts';
+
+async function withAgents(names, options) {
+  const paddock = createInstance(options);
+  const client = await paddock.client();
+  const agents = [];
+  for (const name of names) agents.push(await standIn(paddock, client, name));
+  return { paddock, client, agents };
+}
+
+const hasFocus = (locator) =>
+  expect.poll(() => locator.evaluate((element) => element === document.activeElement)).toBe(true);
+
+test('a card takes no key from the terminal, shows the whole request, and answers once with one key', async () => {
+  const {
+    paddock,
+    agents: [ada],
+  } = await withAgents(['ada']);
+  const page = await openWeb(paddock);
+  const pane = paneOn(page, ada);
+  const card = cardOf(page, ada);
+  await pane.click();
+  await ada.ask('echo <b>safe</b> \u200b; rm x');
+  expect(await card.locator('pre').textContent()).toBe('approve Bash: echo <b>safe</b> \\u{200b}; rm x');
+
+  await page.keyboard.press('Control+Shift+A');
+  await hasFocus(card);
+  await page.keyboard.type('yy');
+  await expect.poll(ada.received).toBe('1');
+  await ada.become('working');
+  await page.getByText('Esc returns to the terminal.').waitFor();
+  await page.keyboard.type('y');
+  await page.keyboard.press('Escape');
+  await pane.inControl();
+
+  await ada.ask('ls');
+  await card.waitFor();
+  await page.keyboard.type('n');
+  await expect.poll(ada.received).toBe('1n');
+  // The agent may have taken that key, so no answer is safe any more.
+  await expect.poll(() => button(page, 'Allow').count()).toBe(0);
+});
+
+test('a key does not allow a request whose end is out of sight', async () => {
+  const {
+    paddock,
+    agents: [ada],
+  } = await withAgents(['ada']);
+  const page = await openWeb(paddock, { viewport: { width: 900, height: 400 } });
+  await ada.ask(`${'true && '.repeat(220)}the-end`);
+  await cardOf(page, ada).focus();
+  await page.keyboard.press('y');
+  await expect.poll(() => cardOf(page, ada).evaluate((card) => card.scrollTop)).toBeGreaterThan(0);
+  await page.keyboard.press('n');
+  await expect.poll(ada.received).toBe('\x1b');
+  await ada.become('idle');
+});
+
+test('the bell goes to the longest waiting, and the inbox answers one request after another', async () => {
+  const {
+    paddock,
+    agents: [ada, brook, cleo],
+  } = await withAgents(['ada', 'brook', 'cleo']);
+  await ada.finish('error', 'overloaded');
+  await cleo.ask('first');
+  await brook.ask('second');
+  const page = await openWeb(paddock);
+  await expect.poll(() => page.title()).toBe('(3) project · Paddock');
+  expect(await page.locator('link[rel="icon"]').getAttribute('href')).toContain(encodeURIComponent('>3<'));
+  expect(await page.locator('.workspace-row').textContent()).toBe('project2 waiting1 failed');
+  await page.getByRole('button', { name: '3 waiting' }).click();
+  await paneOn(page, cleo).inControl();
+  await page.keyboard.press('Control+Shift+J');
+  await paneOn(page, brook).inControl();
+
+  await page.keyboard.press('Control+Shift+Y');
+  const inbox = page.getByRole('complementary', { name: 'Inbox' });
+  for (const [agent, key, sent] of [
+    [cleo, 'y', '1'],
+    [brook, 'n', '\x1b'],
+  ]) {
+    await hasFocus(cardOf(inbox, agent));
+    await page.keyboard.press(key);
+    await expect.poll(agent.received).toBe(sent);
+    await agent.become('working');
+  }
+  await hasFocus(cardOf(inbox, ada));
+  await page.keyboard.press('e');
+  await inbox.getByText('Nobody needs you.').waitFor();
+  expect(await page.title()).toBe('project · Paddock');
+  await page.keyboard.press('Escape');
+  await paneOn(page, brook).inControl();
+});
+
+test('a reason being typed cannot answer the next request, and items are snoozed and muted', async () => {
+  const {
+    paddock,
+    agents: [ada, brook],
+  } = await withAgents(['ada', 'brook']);
+  await ada.ask('first');
+  await brook.ask('second');
+  const page = await openWeb(paddock);
+  await button(page, 'Inbox').click();
+  const inbox = page.getByRole('complementary');
+  await button(cardOf(inbox, ada), 'Deny with a reason').click();
+  await page.keyboard.type('not toda');
+  await ada.become('working');
+  await expect.poll(() => inbox.locator('.card').count()).toBe(1);
+  await cardOf(inbox, brook).waitFor();
+  await page.keyboard.type('y');
+
+  await cardOf(inbox, brook).press('s');
+  await button(inbox, 'Show 1 muted or snoozed').click();
+  expect(await page.title()).toBe('project · Paddock');
+  await button(inbox, 'Snooze or mute brook').click();
+  await page.getByRole('menuitem', { name: 'End the snooze' }).click();
+  await expect.poll(() => page.title()).toBe('(1) project · Paddock');
+  await paneOn(page, brook).row.click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Mute' }).click();
+  await paneOn(page, brook).row.getByLabel('muted').waitFor();
+  await expect.poll(() => page.title()).toBe('project · Paddock');
+  expect([ada.received(), brook.received()]).toEqual(['', '']);
+});
+
+test('a prompt for a busy agent is queued in plain sight, and one that is cancelled is never typed', async () => {
+  const {
+    paddock,
+    agents: [ada],
+  } = await withAgents(['ada']);
+  await ada.become('working');
+  const page = await openWeb(paddock);
+  const queue = page.getByRole('list', { name: 'Queued prompts' });
+  await paneOn(page, ada).click();
+  for (const text of ['never mind', 'go on']) {
+    await runCommand(page, 'queue a prompt');
+    await page.keyboard.type(text);
+    await page.keyboard.press('Enter');
+    await queue.getByText(text).waitFor();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+  }
+  await button(queue, 'Cancel the prompt for ada').first().click();
+  await queue.getByText('never mind').waitFor({ state: 'detached' });
+  await ada.become('done');
+  await expect.poll(ada.received).toMatch(/^go on\r/);
+  await ada.become('working');
+  await queue.waitFor({ state: 'detached' });
+});
+
+test('an event alerts once across tabs and reloads, and never for a pane that is in view or muted', async () => {
+  const {
+    paddock,
+    client,
+    agents: [seen],
+  } = await withAgents(['seen'], { config: '[notifications]\nsound = true' });
+  const [ada, muted] = [
+    await standIn(paddock, client, 'ada', { cwd: paddock.home }),
+    await standIn(paddock, client, 'muted', { cwd: paddock.home }),
+  ];
+  await client.api.inbox.mute({ pane: muted.id, muted: true });
+  const first = await openWeb(paddock);
+  const alerts = [];
+  let notes = 0;
+  await first.context().exposeFunction('alerted', (text) => alerts.push(text));
+  await first.context().exposeFunction('sounded', () => notes++);
+  // Headless Chromium has no desktop to notify, and no speaker.
+  await first.context().addInitScript(() => {
+    window.Notification = class {
+      static permission = 'granted';
+      constructor(title, { body }) {
+        window.alerted(`${title}: ${body}`);
+      }
+      close() {}
+    };
+    OscillatorNode.prototype.start = () => window.sounded();
+    OscillatorNode.prototype.stop = () => {};
+  });
+  await first.reload();
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  const enter = (page) => page.getByRole('heading', { name: 'project' }).click();
+  for (const page of [first, second]) await enter(page);
+
+  await seen.ask('in view');
+  await muted.ask('quiet');
+  await ada.ask('make');
+  await expect.poll(() => alerts).toEqual(['ada needs permission · home: approve Bash: make']);
+  await first.reload();
+  await enter(first);
+  await paddock.kill();
+  await ada.finish('done', 'Built.');
+  await expect.poll(() => alerts.slice(1)).toEqual(['ada is done · home: Built.']);
+  await expect.poll(() => notes).toBe(4);
+});
