@@ -9,7 +9,8 @@ import { encodeMouse, type Mouse, readReport } from './reports.ts';
 import type { Tui } from './tui.ts';
 
 function explainDropped(tui: Tui): void {
-  if (tui.target?.exitCode != null) tui.tell('Input is off: the program has exited.');
+  if (tui.covered) tui.tell('Not pasted: nothing here takes text.');
+  else if (tui.target?.exitCode != null) tui.tell('Input is off: the program has exited.');
   else if (tui.control.state === 'OBSERVE') tui.tell(`Input is off. ${tui.prefix} c takes control.`);
   else tui.tell('Not sent: control is not confirmed.');
 }
@@ -66,7 +67,8 @@ export function keyboardFor(tui: Tui): Keyboard {
 
   function claimed({ name, bytes }: Key): void {
     const report = name === null ? readReport(bytes) : null;
-    if (name !== null) overlayKey(tui, name);
+    // What cannot be seen must not be answered.
+    if (name !== null && tui.fits) overlayKey(tui, name);
     else if (report?.type === 'mouse') mouse(report);
     else if (report?.type === 'background') tui.setBackground(report.scheme);
     else if (report?.type === 'focus') {
@@ -86,7 +88,7 @@ export function keyboardFor(tui: Tui): Keyboard {
     pasted(bytes) {
       if (!bytes) tui.notices.fail(PASTE_TOO_LARGE);
       else if (tui.covered) {
-        (tui.overlay ?? tui.history)?.paste?.(bytes.toString());
+        if (!(tui.overlay ?? tui.history)?.paste?.(bytes.toString())) explainDropped(tui);
         tui.changed();
       } else if (!tui.receiver?.view.paste(bytes)) explainDropped(tui);
     },

@@ -13,6 +13,8 @@ const CASES = [
   ['\x1b[13;2u', '\x1b[13;2u'],
   ['\x07\x07', '\x07'],
   ['\x07d', '<command d>'],
+  ['\x1b\x07r', '\x1b<command r>'],
+  ['\x07\x1b[Oz', '<focus><command z>'],
   ['\x1b[103;5u\x1b[103;5:3u\x1b[119u', '<command w>'],
   ['\x1b[200~a\x07d\x1b[201~', '<paste a\x07d>'],
   ['\x1b[<0;3;4M', '<mouse>'],

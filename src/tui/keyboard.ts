@@ -8,6 +8,8 @@ export const prefixIn = ({ settings }: State): string => settings.user?.tui.pref
 /** `C-g` as people write it. */
 export const keyLabel = (name: string): string => name.replace('C-', 'Ctrl-');
 
+const ESCAPE: Key = { type: 'key', name: 'Escape', bytes: Buffer.from('\x1b') };
+
 export interface KeyboardListener {
   prefix(): string;
   /** Whether this is for the client itself, and so must not reach the program. */
@@ -36,17 +38,26 @@ export class Keyboard {
         this.#flush();
         this.#setAfterPrefix(false);
         listener.pasted(input.bytes);
-      } else if (!this.afterPrefix) {
-        if (input.name === listener.prefix()) this.#setAfterPrefix(true);
-        else this.#pass(input);
-      } else if (input.name !== null) {
-        this.#flush();
-        this.#setAfterPrefix(false);
-        if (input.name === listener.prefix()) this.#pass(input);
-        else listener.command(input.name);
-      }
+      } else if (input.bytes.length === 2 && input.name === `M-${listener.prefix()}`) {
+        // A slow link delivers Escape and the prefix together, which reads as Alt with the prefix.
+        this.#sort(ESCAPE);
+        this.#sort({ type: 'key', name: listener.prefix(), bytes: input.bytes.subarray(1) });
+      } else this.#sort(input);
     }
     this.#flush();
+  }
+
+  #sort(key: Key): void {
+    const { listener } = this;
+    if (!this.afterPrefix) {
+      if (key.name === listener.prefix()) this.#setAfterPrefix(true);
+      else this.#pass(key);
+    } else if (key.name !== null) {
+      this.#flush();
+      this.#setAfterPrefix(false);
+      if (key.name === listener.prefix()) this.#pass(key);
+      else listener.command(key.name);
+    } else if (listener.claims?.(key)) this.#pass(key);
   }
 
   #pass(key: Key): void {

@@ -16,6 +16,8 @@ const LEAVE = '\x1b[?2026l\x1b[0m\x1b[0 q\x1b[?25h\x1b[<u\x1b[?1049l';
 
 const clamp = (cells: number, usual: number, most: number) => Math.max(2, Math.min(cells || usual, most));
 
+const throughTmux = (sequence: string) => `\x1bPtmux;${sequence.replaceAll('\x1b', '\x1b\x1b')}\x1b\\`;
+
 /** The user's own terminal, taken over, and given back as it was on every way out. */
 export class OuterTerminal {
   readonly #decoder = new InputDecoder();
@@ -34,7 +36,9 @@ export class OuterTerminal {
     this.#keyboard = new ReadStream(0, { readable: true, ...{ onread: { buffer, callback } } })
       .setRawMode(true)
       .resume();
-    process.stdout.on('resize', listener.resized).on('error', listener.lost);
+    process.stdout.on('error', listener.lost);
+    // Not the stream's `resize`, which misses a terminal that shrank, lost its contents and grew back.
+    process.on('SIGWINCH', listener.resized);
     this.#keyboard.on('end', listener.lost).on('error', listener.lost);
     for (const signal of ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM']) process.on(signal, listener.lost);
     process.on('exit', () => this.restore());
@@ -66,7 +70,8 @@ export class OuterTerminal {
   /** Raises a desktop notification, in a terminal that has them. */
   notify(text: string): void {
     const only777 = /^(foot|rxvt)/.test(process.env.TERM ?? '') || process.env.VTE_VERSION;
-    this.write(`\x1b]${only777 ? '777;notify;Paddock;' : '9;Paddock: '}${printable(text)}\x1b\\`);
+    const sequence = `\x1b]${only777 ? '777;notify;Paddock;' : '9;Paddock: '}${printable(text)}\x1b\\`;
+    this.write(process.env.TMUX ? throughTmux(sequence) : sequence);
   }
 
   restore(): void {

@@ -28,7 +28,8 @@ export async function workerChoices(host: OverlayHost, where: Where): Promise<Ch
   return [...agents, { id: undefined, name: 'Shell' }].map(({ id: agent, name }) => ({
     label: name,
     preferred: agent === preferred?.id,
-    start: async () => host.select((await host.api.groups.startWorker({ workspace, agent, scheme, size })).id),
+    start: () =>
+      host.unlessMovedOn(host.api.groups.startWorker({ workspace, agent, scheme, size }), ({ id }) => host.select(id)),
   }));
 }
 
@@ -36,10 +37,8 @@ export async function mainChoices(host: OverlayHost, where: Where): Promise<Choi
   const { state, workspace, scheme } = where;
   const last = state.groups[workspace]?.main;
   const { agents, preferred } = await installed(host, where);
-  const start = async (how: 'new' | 'resume', agent?: string) => {
-    await host.api.groups.start({ workspace, scheme, how, agent });
-    host.enter(workspace);
-  };
+  const start = (how: 'new' | 'resume', agent?: string) =>
+    host.unlessMovedOn(host.api.groups.start({ workspace, scheme, how, agent }), () => host.enter(workspace));
   const resume = { label: `Resume the ${last?.agent} conversation`, preferred: true, start: () => start('resume') };
   const fresh = agents.map(({ id, name }) => ({
     label: name,

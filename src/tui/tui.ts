@@ -26,6 +26,7 @@ import type { Tile } from './tiles.ts';
 const BACKGROUND_MS = 150;
 
 const UNSURE = 'The server went away before it confirmed that, and it was not tried again. Look before you repeat it.';
+const UNSENT = 'That was not done: the server cannot be reached. `paddock server status` says whether it runs.';
 
 export type Departure = 'detached' | 'incompatible';
 
@@ -44,6 +45,8 @@ export class Tui implements OverlayHost {
   #selected: string | undefined;
   #zoomed = false;
   #fits = true;
+  /** Counts the times that the keys were given to something else. */
+  #moves = 0;
   /** Undefined until the terminal says. */
   #focused: boolean | undefined;
   #background: ColorScheme | undefined;
@@ -104,6 +107,11 @@ export class Tui implements OverlayHost {
     return this.overlay !== undefined || this.history !== undefined;
   }
 
+  /** False while the terminal is too small to show anything. */
+  get fits(): boolean {
+    return this.#fits;
+  }
+
   /** The pane that keys go to now. This is on the path of every key. */
   get receiver(): Tile | undefined {
     return this.#inputIsOn ? this.display.tiles.get(this.control.pane ?? undefined) : undefined;
@@ -148,7 +156,14 @@ export class Tui implements OverlayHost {
   }
 
   promote(pane: string): void {
-    void this.attempt(this.api.groups.promote({ pane }).then(() => this.select(pane)));
+    this.select(pane);
+    void this.attempt(this.api.groups.promote({ pane }));
+  }
+
+  async unlessMovedOn<T>(work: Promise<T>, show: (result: T) => void): Promise<void> {
+    const moves = this.#moves;
+    const result = await work;
+    if (moves === this.#moves) show(result);
   }
 
   takeControl(take: boolean): void {
@@ -191,9 +206,10 @@ export class Tui implements OverlayHost {
   }
 
   async attempt(work: Promise<unknown>): Promise<void> {
+    const lost = this.#online ? UNSURE : UNSENT;
     await work.catch((error) => {
       this.notices.tell(null);
-      this.notices.fail(hasCode(error, 'disconnected') ? UNSURE : messageOf(error));
+      this.notices.fail(hasCode(error, 'disconnected') ? lost : messageOf(error));
     });
     this.changed();
   }
@@ -207,6 +223,10 @@ export class Tui implements OverlayHost {
     this.control.release();
     this.#terminal.restore();
     this.depart(how);
+  }
+
+  get #online(): boolean {
+    return this.client.getSnapshot().status === 'online';
   }
 
   get #inputIsOn(): boolean {
@@ -230,10 +250,17 @@ export class Tui implements OverlayHost {
   }
 
   #uncover(): void {
+    this.#moves++;
     this.history?.close();
     this.history = undefined;
     this.overlay = undefined;
     this.changed();
+  }
+
+  /** The user did not ask for this, so the keys that follow are still meant for the history, and not for the program. */
+  #loseHistory(): void {
+    this.control.release();
+    this.#uncover();
   }
 
   #stateChanged(): void {
@@ -243,7 +270,11 @@ export class Tui implements OverlayHost {
     this.state = state;
     // Another client may make another pane the main one, which must not move this one's keys.
     if (before.target && state.panes[before.target.id] && this.control.pane) this.#selected = before.target.id;
-    if (this.history && (status !== 'online' || this.target?.id !== before.target?.id)) this.#uncover();
+    if (this.history && (status !== 'online' || this.target?.id !== before.target?.id)) this.#loseHistory();
+    if (before.target && before.target.id === this.control.pane && !state.panes[before.target.id])
+      this.notices.fail(
+        `${before.target.name} was stopped while you had control of it.\n${this.prefix} w lists the panes.`,
+      );
     for (const item of this.notices.follow(before.state, state)) this.#alert(item);
     this.changed();
   }
@@ -269,12 +300,12 @@ export class Tui implements OverlayHost {
   #draw(): void {
     this.#fits = atLeast(this.#terminal.size, MINIMUM);
     // A terminal that is too small has no views, and a history goes with its view.
-    if (!this.#fits && this.history) this.#uncover();
+    if (!this.#fits && this.history) this.#loseHistory();
     clearImmediate(this.#redraw);
     this.#redraw = undefined;
     const { state, workspace, roster, target, prefix, notices, overlay, history } = this;
     const input = this.#inputIsOn;
-    const online = this.client.getSnapshot().status === 'online';
+    const online = this.#online;
     const scene = { state, workspace, roster, target, prefix, notices, overlay, history, input, online };
     const { afterPrefix } = this.#keyboard;
     this.display.show({ ...scene, afterPrefix, zoomed: this.#zoomed, control: this.control.state }, this.#scheme);

@@ -75,7 +75,37 @@ agentTest('claude', 'codex')('Claude Code keeps its draft as main while Codex wo
   await again.shows('Mock reply: quick reply');
 });
 
+agentTest('claude')('the inbox picks an option for Claude Code, and denies with a reason', async () => {
+  const { instance, model, tui, main, becomes } = await openWith('claude');
+  await instance.ok('prompt', main().id, '@@question');
+  await tui.shows('1 needs you');
+  tui.command('i');
+  await expect.poll(tui.text).toMatch(/2\. Blue[\s\S]*1-2 choose/);
+  tui.type('2');
+  await becomes(main, { state: 'done', message: expect.stringContaining('you chose Blue') });
+
+  await instance.ok('prompt', main().id, '@@run touch denied');
+  await expect.poll(tui.text).toMatch(/permission .*touch denied/);
+  tui.type('j');
+  await tui.shows('n deny  r reply');
+  tui.type('ruse the other folder\r');
+  await expect.poll(() => JSON.stringify(model.requests.map(({ body }) => body))).toContain('use the other folder');
+  await becomes(main, { state: 'done' });
+  expect(existsSync(join(instance.project, 'denied'))).toBe(false);
+});
+
 for (const agent of ['claude', 'codex']) {
+  agentTest(agent)(`${agent}: the inbox denies a request`, async () => {
+    const { instance, tui, main, becomes } = await openWith(agent);
+    await instance.ok('prompt', main().id, '@@run touch denied');
+    await tui.shows('1 needs you');
+    tui.command('i');
+    await tui.shows('n deny');
+    tui.type('n');
+    await becomes(main, { state: 'idle' });
+    expect(existsSync(join(instance.project, 'denied'))).toBe(false);
+  });
+
   agentTest(agent)(`${agent}: a main agent that has stopped is resumed in its own conversation`, async () => {
     const { instance, tui, main, becomes } = await openWith(agent);
     const { conversation } = await instance.json('prompt', main().id, 'remember me', '--wait');

@@ -137,17 +137,20 @@ export async function openTui(options: OpenOptions): Promise<void> {
     if (!start && ignored && record && !hasEnded(record))
       tui.notices.fail(`The main agent is still running, so no other was started. ${tui.prefix} n starts a worker.`);
     if (!start) return;
-    tui
+    const started = tui
       .scheme()
-      .then((scheme) => api.groups.start({ ...start, workspace, scheme, config: project.config }))
-      .then(
-        () => tui.covered || tui.control.pane || tui.enter(workspace),
-        (error) => {
-          reject(error);
-          tui.leave('detached');
-        },
-      );
+      .then((scheme) => api.groups.start({ ...start, workspace, scheme, config: project.config }));
+    tui
+      .unlessMovedOn(started, () => tui.enter(workspace))
+      .catch((error) => {
+        reject(error);
+        tui.leave('detached');
+      });
   });
   if (how === 'incompatible') throw incompatible();
-  print('Detached. Every pane keeps running, and `paddock` comes back to them.');
+  print(
+    client.getSnapshot().status === 'online'
+      ? 'Detached. Every pane keeps running, and `paddock` comes back to them.'
+      : 'Detached. The server could not be reached: `paddock server status` says whether it runs.',
+  );
 }

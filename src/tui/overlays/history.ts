@@ -24,7 +24,7 @@ export class HistoryReader {
   #search: Field | undefined;
   #found: { text: string; match: HistoryMatch } | undefined;
   /** Keys act in order, though some wait for the server. */
-  #work: Promise<unknown> = Promise.resolve();
+  readonly #waiting: (() => unknown)[] = [];
   #closed = false;
 
   /** With `passing`, it closes when the wheel brings it back to the end. */
@@ -80,8 +80,9 @@ export class HistoryReader {
     this.#then(() => (this.#search ? this.#searchKey(name, this.#search) : this.#key(name)));
   }
 
-  paste(text: string): void {
+  paste(text: string): boolean {
     this.#then(() => this.#search?.paste(text));
+    return this.typing || this.#waiting.length > 0;
   }
 
   mouse({ action, y }: Mouse): void {
@@ -112,7 +113,17 @@ export class HistoryReader {
   }
 
   #then(step: () => unknown): void {
-    this.#work = this.host.attempt(this.#work.then(() => this.#closed || step()));
+    if (this.#waiting.push(step) === 1) void this.#work();
+  }
+
+  /** A step that needs no answer is done at once, so that the keys right after `q` reach the program. */
+  async #work(): Promise<void> {
+    for (let step = this.#waiting[0]; step && !this.#closed; step = this.#waiting[0]) {
+      const result = step();
+      if (result instanceof Promise) await this.host.attempt(result);
+      this.#waiting.shift();
+    }
+    this.host.changed();
   }
 
   #key(name: string): unknown {

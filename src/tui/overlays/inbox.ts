@@ -10,6 +10,10 @@ import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './
 
 const SNOOZE_SECONDS = 15 * 60;
 
+/** Why an item cannot be agreed to yet. */
+const UNREAD = 'Read all of it first: Space';
+const NO_ROOM = 'No room to show it: dismiss the error';
+
 /** What typed text would be for an item. */
 function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | null {
   if (!isRequest(item)) return 'Prompt';
@@ -40,9 +44,13 @@ function actionLines(item: InboxItem, cols: number): Line[] {
 /** The inbox, with quick replies. The selection names an item, and never slides to one that the user has not chosen. */
 export class InboxOverlay implements Overlay {
   #selected: string | undefined;
-  #reply: Field | undefined;
+  #reply: { to: InboxItem; field: Field } | undefined;
+  /** Replies that did not arrive, by pane. The next one to that pane starts from it. */
+  readonly #unsent = new Map<string, string>();
+  /** The item whose answer is on its way. */
+  #answering: string | undefined;
   #list = { first: 0, rows: 0 };
-  #text = { top: 0, rows: 1, unread: true };
+  #text: { top: number; rows: number; hindrance: string | null } = { top: 0, rows: 1, hindrance: UNREAD };
 
   constructor(
     private readonly host: OverlayHost,
@@ -63,19 +71,23 @@ export class InboxOverlay implements Overlay {
     this.#list = { first: list.first, rows: room.rows };
     const title = item && items.length > 1 ? `Inbox, ${items.indexOf(item) + 1} of ${items.length}` : 'Inbox';
     if (!item) {
-      const gone = this.#selected ? 'That one is no longer open.' : '';
-      const note = items.length === 0 ? 'Nobody needs you.' : gone;
-      const footer = this.#reply?.line('Not sent:', cols) ?? (items.length > 0 ? keyHelp(['↓', 'next']) : []);
-      return { title, lines: [...list.lines, [], [[` ${note}`, 'dim']]], footer };
+      const notes = this.#notes(state).map((note): Line => [[` ${note}`, 'dim']]);
+      const { to, field } = this.#reply ?? {};
+      const reply = to && field?.line(isRequest(to) ? 'Not sent:' : 'Prompt:', cols);
+      const footer = reply ?? (items.length > 0 ? keyHelp(['↓', 'next']) : []);
+      return { title, lines: [...list.lines, [], ...notes], footer };
     }
 
-    const actions = this.#reply ? [this.#reply.line(`${replyKind(item)}:`, cols)] : actionLines(item, cols);
+    const actions = this.#reply
+      ? [this.#reply.field.line(`${replyKind(this.#reply.to)}:`, cols)]
+      : actionLines(item, cols);
     const text = [item.text, ...item.options.map((option, index) => `${index + 1}. ${option}`)].join('\n');
     const all = wrap(spelledOut(text), cols - 2).map((row): Line => [[` ${row}`]]);
-    const height = Math.max(1, rows - room.rows - actions.length);
+    const spare = rows - room.rows - actions.length;
+    const height = Math.max(1, spare);
     const top = Math.max(0, Math.min(this.#text.top, all.length - height));
     const below = all.length - top - height;
-    this.#text = { top, rows: height, unread: below > 0 };
+    this.#text = { top, rows: height, hindrance: spare < 1 ? NO_ROOM : below > 0 ? UNREAD : null };
     const about: Line = below > 0 ? [[` ${below} more rows`, 'attention'], ...keyHelp(['Space', ''])] : [];
     const rule = fitted(
       [RULE, ...about, [` ${item.tool ? `${item.tool}, ` : ''}since ${clock(item.since)} `, 'dim']],
@@ -92,8 +104,8 @@ export class InboxOverlay implements Overlay {
     const item = items[at];
     if (this.#reply) {
       // The rest of a reply to something that has gone must not be taken for commands.
-      if (name === 'Enter') this.#send(item, this.#reply.text);
-      else this.#reply.key(name);
+      if (name === 'Enter') this.#send(this.#reply.to, this.#reply.field.text, item !== undefined);
+      else this.#reply.field.key(name);
     } else if (name === ' ' || name === 'PageDown') this.#text.top += this.#text.rows;
     else if (name === 'b' || name === 'PageUp') this.#text.top -= this.#text.rows;
     else if (name === 'q') this.host.close(this);
@@ -104,31 +116,42 @@ export class InboxOverlay implements Overlay {
     }
   }
 
-  paste(text: string): void {
-    this.#reply?.paste(text);
+  paste(text: string): boolean {
+    this.#reply?.field.paste(text);
+    return this.#reply !== undefined;
   }
 
   click(row: number, state: State): void {
     if (row < this.#list.rows) this.#choose(waitingIn(state)[this.#list.first + row]);
   }
 
+  /** What to say while no item is selected. */
+  #notes(state: State): string[] {
+    const snoozed = Object.values(state.inbox).flatMap(({ pane, snoozedUntil }) =>
+      snoozedUntil ? `${state.panes[pane]?.name} is snoozed until ${clock(snoozedUntil)}.` : [],
+    );
+    if (waitingIn(state).length === 0) return snoozed.length > 0 ? snoozed : ['Nobody needs you.'];
+    return this.#selected && !state.inbox[this.#selected] ? ['That one is no longer open.', ...snoozed] : snoozed;
+  }
+
   #choose(item: InboxItem | undefined): void {
     if (!item || item.id === this.#selected) return;
+    if (this.#reply) this.#unsent.set(this.#reply.to.pane, this.#reply.field.text);
     this.#selected = item.id;
     this.#reply = undefined;
-    this.#text = { top: 0, rows: 1, unread: true };
+    this.#text = { top: 0, rows: 1, hindrance: UNREAD };
   }
 
   #act(key: string, item: InboxItem): void {
     const { host } = this;
     const index = /^[1-9]$/.test(key) ? Number(key) - 1 : -1;
-    if (key === 'y' || key === 'Y') {
-      if (this.#text.unread) host.tell('Read all of it first: Space');
-      else this.#answer(item, { type: key === 'y' ? 'allow' : 'allow-conversation' });
-    } else if (key === 'n') this.#answer(item, { type: 'deny' });
-    else if (item.options[index] !== undefined) this.#answer(item, { type: 'option', index });
-    else if (key === 'r' && replyKind(item)) this.#reply = new Field();
-    else if (key === 'x') void host.attempt(host.api.panes.seen({ pane: item.pane }));
+    if (key === 'y' || key === 'Y') this.#agree(item, { type: key === 'y' ? 'allow' : 'allow-conversation' });
+    else if (key === 'n') this.#answer(item, { type: 'deny' });
+    else if (item.options[index] !== undefined) this.#agree(item, { type: 'option', index });
+    else if (key === 'r' && replyKind(item)) {
+      this.#reply = { to: item, field: new Field() };
+      this.#reply.field.paste(this.#unsent.get(item.pane) ?? '');
+    } else if (key === 'x') void host.attempt(host.api.panes.seen({ pane: item.pane }));
     else if (key === 's') void host.attempt(host.api.inbox.snooze({ id: item.id, seconds: SNOOZE_SECONDS }));
     else if (key === 'Enter') {
       host.close(this);
@@ -136,23 +159,45 @@ export class InboxOverlay implements Overlay {
     }
   }
 
-  #send(item: InboxItem | undefined, text: string): void {
+  /** A prompt is for the pane, so it is sent even if its outcome has since been seen elsewhere. */
+  #send(item: InboxItem, text: string, open: boolean): void {
     const { host } = this;
     this.#reply = undefined;
+    this.#unsent.delete(item.pane);
+    const keep = () => this.#unsent.set(item.pane, text);
     if (text.trim() === '') return;
-    if (!item) host.tell('Not sent: that is no longer open.');
-    else if (replyKind(item) === 'Answer') this.#answer(item, { type: 'text', text });
-    else if (isRequest(item)) this.#answer(item, { type: 'deny', reason: text });
-    else {
+    if (!isRequest(item)) {
       const submitted = host.api.prompts.submit({ pane: item.pane, bytes: Buffer.from(text) });
+      submitted.catch(keep);
       void host.attempt(submitted.then(({ queued }) => host.tell(queued ? 'Queued.' : 'Sent.')));
+    } else if (open) {
+      const answer: Answer = replyKind(item) === 'Answer' ? { type: 'text', text } : { type: 'deny', reason: text };
+      this.#answer(item, answer, keep);
+    } else {
+      keep();
+      host.tell('Not sent: that is no longer open.');
     }
   }
 
-  #answer({ id, answers }: InboxItem, answer: Answer): void {
+  #agree(item: InboxItem, answer: Answer): void {
+    const { hindrance } = this.#text;
+    if (hindrance && item.answers.includes(answer.type)) this.host.tell(hindrance);
+    else this.#answer(item, answer);
+  }
+
+  #answer({ id, answers }: InboxItem, answer: Answer, failed = () => {}): void {
     const { host } = this;
-    if (!answers.includes(answer.type)) return;
+    if (!answers.includes(answer.type)) {
+      host.tell('Not from here: Enter opens its pane.');
+      return;
+    }
     host.tell('Answering…');
-    void host.attempt(host.api.inbox.answer({ id, answer }).then(() => host.tell('Answered.')));
+    if (this.#answering === id) return;
+    this.#answering = id;
+    const answered = host.api.inbox.answer({ id, answer });
+    answered.catch(failed);
+    void host.attempt(answered.then(() => host.tell('Answered.'))).then(() => {
+      if (this.#answering === id) this.#answering = undefined;
+    });
   }
 }

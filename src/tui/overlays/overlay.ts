@@ -15,7 +15,8 @@ export interface Overlay {
   readonly manages?: boolean;
   page(state: State, room: Size): Page;
   key(name: string, state: State): void;
-  paste?(text: string): void;
+  /** False if nothing is being typed. */
+  paste?(text: string): boolean;
   /** A click on a row of its page. */
   click?(row: number, state: State): void;
 }
@@ -28,8 +29,11 @@ export interface OverlayHost {
   select(pane: string, options?: { zoom?: boolean }): void;
   enter(workspace: string): void;
   promote(pane: string): void;
+  /** Shows the result of slow work, unless the user has since turned to something else, whose keys it would take. */
+  unlessMovedOn<T>(work: Promise<T>, show: (result: T) => void): Promise<void>;
   copy(text: string): void;
   tell(hint: string): void;
+  changed(): void;
   /** Redraws once the work has ended. Its failure stays as an error. */
   attempt(work: Promise<unknown>): Promise<void>;
 }

@@ -82,8 +82,9 @@ export class Switcher implements Overlay {
     }
   }
 
-  paste(text: string): void {
+  paste(text: string): boolean {
     if (this.#filtering) this.#filter.paste(text);
+    return this.#filtering;
   }
 
   click(row: number, state: State): void {

@@ -1,0 +1,114 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { testWith } from '../rig/programs.ts';
+import { createProject, openTui, openWithMain, PREFIX, standIn, startWorker, WIDE } from './rig.ts';
+
+const ask = (pane, command) => pane.report('blocked', { kind: 'permission', message: `approve Bash: ${command}` });
+
+/** The inbox, open on a worker's request that keys can answer. */
+async function openOnRequest() {
+  const { instance, tui, main } = await openWithMain();
+  const worker = await startWorker(instance, 'helper');
+  ask(worker, 'make clean');
+  await expect.poll(() => instance.json('inbox')).toMatchObject([{ answers: ['allow', 'deny'] }]);
+  await tui.shows('1 needs you');
+  tui.command('i');
+  await tui.shows('n deny');
+  return { instance, tui, main, worker };
+}
+
+test('a denial that is pressed twice is sent once, and does not answer the next request', async () => {
+  const { tui, main, worker } = await openOnRequest();
+  tui.type('nn');
+  await expect.poll(worker.heard).toBe('\x1b');
+  expect(tui.text()).not.toContain('Error');
+  worker.report('working');
+  await tui.shows('Nobody needs you');
+  ask(worker, 'make install');
+  await tui.shows('no longer open');
+  tui.type('ny\x1b[200~y\x1b[201~');
+  await tui.shows('Not pasted');
+  expect([worker.heard(), main.heard()]).toEqual(['\x1b', '']);
+});
+
+test('a request is not allowed while the terminal has no room to show it', async () => {
+  const { instance, tui, main, worker } = await openOnRequest();
+  tui.resize({ cols: 30, rows: 8 });
+  await tui.shows('Too small');
+  tui.type(`y${PREFIX}c`);
+  await expect.poll(() => instance.pane(main)).toMatchObject({ control: expect.anything() });
+
+  await (await instance.client('a browser '.repeat(10))).api.panes.takeControl({ pane: main.id, take: true });
+  tui.resize({ cols: 40, rows: 12 });
+  await tui.shows('was taken');
+  tui.command('i');
+  await tui.shows('Esc close');
+  tui.type('y');
+  await tui.shows('No room to show it');
+  tui.resize(WIDE);
+  await tui.shows('y allow  n deny');
+  await tui.shows('since');
+  tui.type('n');
+  await expect.poll(worker.heard).toBe('\x1b');
+});
+
+test('a snoozed request leaves the list, says so, and is not answered', async () => {
+  const { instance, tui, worker } = await openOnRequest();
+  tui.type('s');
+  await expect.poll(tui.text).toMatch(/helper is snoozed until \d\d:\d\d/);
+  await tui.lacks('1 needs you');
+  tui.type('yq');
+  await tui.lacks('snoozed');
+  const [{ snoozedUntil }] = await (await instance.client()).api.inbox.list({});
+  expect(Date.parse(snoozedUntil) - Date.now()).toBeGreaterThan(10 * 60_000);
+  expect(worker.heard()).toBe('');
+});
+
+test('a reply outlives the item that it was begun for', async () => {
+  const { instance, tui, worker } = await openOnRequest();
+  tui.type('rnot yet');
+  await tui.shows('Deny, because: not yet');
+  ask(worker, 'make install');
+  await tui.shows('Not sent: not yet');
+  tui.type(', sorry\r');
+  await tui.shows('Not sent: that is no longer open');
+  worker.report('working');
+  worker.report('done', { message: 'All green' });
+  await expect.poll(tui.text).toMatch(/done +All green/);
+  tui.type('jr');
+  await tui.shows('Prompt: not yet, sorry');
+  expect(worker.heard()).toBe('');
+
+  await (await instance.client()).api.panes.seen({ pane: worker.id });
+  await tui.lacks('All green');
+  tui.type('\r');
+  await expect.poll(worker.heard).toContain('not yet, sorry');
+});
+
+test.for([
+  ['OSC 777 in foot', { env: { TERM: 'foot' } }, '\x07\x1b]777;notify;Paddock;helper, failed: 실패\x1b\\'],
+  ['the bell alone', { config: '[notifications]\ndesktop = false' }, '\x07'],
+])('a new item is announced once, by %s', async ([, options, announcement]) => {
+  const { instance, tui } = await openWithMain(options);
+  const worker = await startWorker(instance, 'helper');
+  worker.report('working');
+  worker.report('error', { message: '실패' });
+  await tui.shows('1 needs you');
+  await instance.kill();
+  await startWorker(instance, 'later');
+  await tui.shows('2 later');
+  expect(tui.output().match(/\x07(\x1b\].*?\x1b\\)?/g)).toEqual([announcement]);
+});
+
+testWith('tmux')('a notification passes through a tmux that allows it', async () => {
+  const instance = createProject();
+  const tmux = ['tmux', '-u', '-S', join(instance.root, 'tmux'), '-f', '/dev/null'];
+  const session = ['new', 'paddock --agent claude --yes', ';', 'set', 'destroy-unattached'];
+  const tui = openTui(instance, [...session, ';', 'set', '-gq', 'allow-passthrough', 'on'], { command: tmux });
+  await tui.shows('ready');
+  const main = standIn(instance, (await instance.json('ls'))[0]);
+  ask(main, 'ls');
+  await expect.poll(tui.output).toContain(`\x1b]9;Paddock: ${main.name}, permission: approve Bash: ls`);
+  tui.command('d');
+  await tui.exited;
+});
