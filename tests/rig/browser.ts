@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { findProgram, testUnless } from './programs.ts';
@@ -57,6 +56,7 @@ export async function openWeb(paddock, options, prepare = (_page) => {}) {
 /** Fails on what axe finds serious or critical. With PADDOCK_TEST_SCREENSHOTS, also saves the screen in that folder. */
 export async function audit(page, name) {
   // Colours are judged once they have stopped changing.
+  await expect.poll(() => page.locator('.card[data-ready="false"]').count()).toBe(0);
   await expect
     .poll(() =>
       page.evaluate(() => document.getAnimations().filter(({ effect }) => effect.getTiming().iterations === 1).length),
@@ -65,7 +65,7 @@ export async function audit(page, name) {
   const folder = process.env.PADDOCK_TEST_SCREENSHOTS;
   if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
   if (!(await page.evaluate(() => 'axe' in window))) {
-    await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
+    await page.evaluate(axe.source);
   }
   // A terminal's colours are its program's own.
   const { violations } = await page.evaluate(() =>

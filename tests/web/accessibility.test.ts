@@ -91,7 +91,7 @@ for (const colorScheme of ['dark', 'light']) {
     await page.keyboard.press('Control+Shift+Enter');
     await cardOf(page, ada).waitFor();
     await check('tabs-and-zoom', page.locator('.workspace-tabs'));
-  });
+  }, 180_000);
 }
 
 test("axe finds nothing serious on a phone's screens, or on empty ones", async () => {

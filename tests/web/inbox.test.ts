@@ -35,6 +35,9 @@ test('a card takes no key from the terminal, shows the whole request, and answer
   await page.keyboard.type('y');
   await page.keyboard.press('Escape');
   await pane.inControl();
+  // With the request gone, an answer by habit goes nowhere.
+  for (const key of ['Control+Shift+A', 'y', 'Escape']) await page.keyboard.press(key);
+  await pane.inControl();
 
   await ada.ask('ls');
   await card.waitFor();

@@ -145,6 +145,7 @@ test('the keyboard alone moves between panes and the sidebar, and no shortcut re
   const needed = ['Control+b', 'Control+c', 'Control+d', 'Control+f', 'Control+s', 'Control+v', 'Tab', 'Escape'];
   for (const key of needed) await page.keyboard.press(key);
 
+  await page.keyboard.press('Control+Shift+A');
   await page.keyboard.press('Control+Shift+B');
   await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Enter');

@@ -29,7 +29,7 @@ test('a phone answers from the inbox, then prompts and presses keys, and never s
   expect([...sizes]).toEqual([`${ada.cols}x${ada.rows}`]);
 });
 
-test('a tapped link shows its real address before it opens, and a shell gets a line', async () => {
+test('a tapped link shows its real address before it opens, and a line that is refused stays in the box', async () => {
   const paddock = createInstance();
   const recorder = await paddock.recorder(
     '\\033]8;;http://127.0.0.1/real\\007a page\\033]8;;\\007 ',
@@ -51,4 +51,10 @@ test('a tapped link shows its real address before it opens, and a shell gets a l
   await page.getByLabel('Send a line').fill('ls');
   await page.keyboard.press('Enter');
   await expect.poll(recorder.received).toBe('ls\r');
+
+  await (await paddock.client()).api.panes.takeControl({ pane: recorder.id });
+  await page.getByLabel('Send a line').fill('refused');
+  await page.keyboard.press('Enter');
+  await page.getByRole('alert').getByText('a test').waitFor();
+  expect([await page.getByLabel('Send a line').inputValue(), recorder.received()]).toEqual(['refused', 'ls\r']);
 });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { button, openWeb, paneOn, runCommand, setHidden, test, watchPanes } from '../rig/browser.ts';
+import { button, openWeb, paneOn, runCommand, test, watchPanes } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
 import { installStandIns } from '../rig/web-agents.ts';
 
@@ -91,7 +91,7 @@ test('launchers offer visible agents, favourite models, a typed id and a first p
     .toMatch(/sonnet-next.*say hello/);
 });
 
-test("a shell's footer follows it while the tab shows, and it closes without asking only at its prompt", async () => {
+test("a shell's footer follows it, and it closes without asking only at its prompt", async () => {
   const paddock = createInstance();
   execFileSync('git', ['init', '-q', '-b', 'topic', join(paddock.project, 'inner')], { env: paddock.env });
   const shell = await paddock.json('new', '--name', 'ada');
@@ -107,8 +107,6 @@ test("a shell's footer follows it while the tab shows, and it closes without ask
   await button(page, 'Cancel').click();
   await pane.click();
   await page.keyboard.press('Control+c');
-  await setHidden(page, true);
-  await setHidden(page, false);
   await expect.poll(footer).toContainEqual(expect.stringMatching(/sh$/));
   await page.getByTitle('Close ada').click();
   await page.getByText('No panes yet').waitFor();

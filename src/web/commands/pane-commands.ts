@@ -21,6 +21,7 @@ import { device } from '../app/device.ts';
 import { mergeBack, popOut, popouts } from '../app/popouts.ts';
 import type { Workbench } from '../app/workbench.ts';
 import { isAgent } from '../pane/status.ts';
+import { chooseFiles } from '../pane/upload.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
 import { shortcutLabel } from './shortcuts.ts';
 
@@ -69,13 +70,14 @@ export const PANE_COMMANDS = {
     title: 'Attach a file',
     icon: Paperclip,
     applies: isShown,
-    run: ({ sessions }, { id }) => sessions.of(id).chooseFiles(),
+    run: ({ sessions }, { id }) => chooseFiles((files) => sessions.find(id)?.upload(files)),
   },
   answer: {
     title: 'Go to the quick reply',
     icon: Reply,
     key: 'A',
-    applies: (workbench, pane) => isShown(workbench, pane) && pane.state === 'blocked',
+    // Also when the request has just gone: the key that follows is an answer, and must not reach the program.
+    applies: (workbench, pane) => isShown(workbench, pane) && isAgent(pane),
     run: ({ sessions }, { id }) => sessions.of(id).focusCard(),
   },
   prompt: {

@@ -18,7 +18,7 @@ export interface Command extends Choice {
   key?: string;
   /** Leaves the key to a text field or an editor that has the focus, where it means something else. */
   yieldsToFields?: boolean;
-  /** While this is false the palette leaves it out, and its key goes to the page. */
+  /** While this is false the palette leaves it out, and its key does nothing. */
   available?(): boolean;
 }
 

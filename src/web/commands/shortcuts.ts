@@ -18,7 +18,8 @@ const NAMED_KEYS: Record<string, string> = {
 function shortcutKey(event: KeyboardEvent): string | undefined {
   const { metaKey, ctrlKey, shiftKey, altKey } = event;
   const chord = IS_APPLE ? metaKey && !ctrlKey && !shiftKey : ctrlKey && shiftKey && !metaKey;
-  if (!chord || altKey) return undefined;
+  // Programs read Ctrl with these three, wherever a layout puts them.
+  if (!chord || altKey || '_@^'.includes(event.key)) return undefined;
   // Only `keyCode` follows a Latin layout such as Dvorak and still gives a Latin letter under a Cyrillic one.
   return event.keyCode >= 65 && event.keyCode <= 90 ? String.fromCharCode(event.keyCode) : NAMED_KEYS[event.code];
 }
@@ -33,12 +34,14 @@ export function listenForShortcuts({ commands }: Workbench): () => void {
     if (!key || document.querySelector('dialog:modal')) return;
     const inField = isField(event.target);
     const command = commands.available.find((command) => command.key === key && !(inField && command.yieldsToFields));
-    if (!command) return;
+    // A shortcut that does not apply just now is still no input for a program.
+    const inTerminal = event.target instanceof Element && event.target.matches('.xterm-helper-textarea');
+    if (!command && !(inTerminal && commands.getSnapshot().commands.some((known) => known.key === key))) return;
     event.stopPropagation();
     // The browser's own paste needs no permission, and its own Command-C also copies from the rest of the page.
     if (key === 'V' || (IS_APPLE && key === 'C')) return;
     event.preventDefault();
-    if (!event.repeat) command.run();
+    if (!event.repeat) command?.run();
   };
   window.addEventListener('keydown', onKeyDown, true);
   return () => window.removeEventListener('keydown', onKeyDown, true);

@@ -1,8 +1,8 @@
-import { useState } from 'react';
-import { hasCode, messageOf } from '../../protocol/errors.ts';
+import { useRef, useState } from 'react';
+import { hasCode } from '../../protocol/errors.ts';
 import { useHost, useWorkbench } from '../app/context.ts';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
-import { sendPrompt, useDraft } from '../replies/PromptBox.tsx';
+import { failureOf, sendPrompt, useDraft } from '../replies/PromptBox.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { TextBox } from '../ui/TextBox.tsx';
 import { Footer } from './parts.tsx';
@@ -16,9 +16,11 @@ interface Outcome {
 
 /** One prompt to one or several panes. Sending again goes only to those that certainly did not get it. */
 export function PromptForm({ panes: ids, close }: { panes: string[]; close(): void }) {
-  const { client } = useWorkbench();
+  const { client, ui } = useWorkbench();
+  const form = useRef<HTMLFormElement>(null);
   const known = useHost(({ state }) => state.panes);
-  const [text, setText] = useDraft(ids.join());
+  const [draft, setDraft] = useDraft(ids.join());
+  const [text, setText] = useState(draft);
   const [outcomes, setOutcomes] = useState<Record<string, Outcome>>({});
   const { busy, submit } = useSubmit();
   const panes = ids.flatMap((id) => known[id] ?? []);
@@ -28,7 +30,7 @@ export function PromptForm({ panes: ids, close }: { panes: string[]; close(): vo
     const outcome = await sendPrompt(client, pane, text).then(
       ({ queued }): Outcome => ({ text: queued ? 'Queued' : 'Sent', failed: false, retry: false }),
       (error): Outcome => ({
-        text: messageOf(error),
+        text: failureOf(error),
         failed: true,
         retry: !hasCode(error, 'unconfirmed', 'disconnected'),
       }),
@@ -37,13 +39,17 @@ export function PromptForm({ panes: ids, close }: { panes: string[]; close(): vo
     return outcome;
   };
   const send = submit(async () => {
-    if ((await Promise.all(targets.map(({ id }) => sendTo(id)))).some(({ failed }) => failed)) return;
-    setText('');
-    close();
+    // The draft goes at once, so that a dialog which is opened meanwhile cannot send it again.
+    setDraft('');
+    const results = await Promise.all(targets.map(({ id }) => sendTo(id)));
+    const failure = results.find(({ failed }) => failed);
+    if (!failure) return close();
+    if (results.length === panes.length && results.every(({ retry }) => retry)) setDraft(text);
+    if (!form.current) ui.update({ error: failure.text });
   });
 
   return (
-    <form onSubmit={send}>
+    <form ref={form} onSubmit={send}>
       <h2>Prompt {panes.length === 1 ? panes[0]?.name : `${panes.length} agents`}</h2>
       <TextBox
         aria-label="Prompt"
@@ -51,7 +57,10 @@ export function PromptForm({ panes: ids, close }: { panes: string[]; close(): vo
         required
         readOnly={busy}
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onChange={({ target }) => {
+          setText(target.value);
+          setDraft(target.value);
+        }}
       />
       <ul className="targets" aria-live="polite">
         {panes.map((pane) => (

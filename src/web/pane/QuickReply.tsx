@@ -37,7 +37,7 @@ export function QuickReply({ pane, session }: { pane: Pane; session: PaneSession
   useLayoutEffect(() => {
     if (!wantedCard || wantedCard.focused) return;
     session.state.update({ wantedCard: { ...wantedCard, focused: true } });
-    slot.current?.querySelector<HTMLElement>('.card')?.focus();
+    (slot.current?.querySelector<HTMLElement>('.card') ?? slot.current)?.focus();
   }, [session, wantedCard]);
 
   const hide = () => {
@@ -56,7 +56,11 @@ export function QuickReply({ pane, session }: { pane: Pane; session: PaneSession
     <div ref={slot} className="cards quick-reply" data-low={low} tabIndex={-1} onFocus={onFocus} onKeyDown={onKeyDown}>
       {shown && <Card key={item.id} item={item} pane={pane} onHide={hide} />}
       <p className="chip quick-reply-hint">
-        <span>{shown ? 'Tab goes to the request, Esc to the terminal.' : 'Esc returns to the terminal.'}</span>
+        <span>
+          {shown
+            ? 'Tab goes to the request, Esc to the terminal.'
+            : 'Nothing to answer here. Esc returns to the terminal.'}
+        </span>
       </p>
     </div>
   );

@@ -3,7 +3,6 @@ import type { View } from '../../client/view.ts';
 import type { Whereabouts } from '../../protocol/contract/panes.ts';
 import type { Viewport } from '../../protocol/contract/views.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { LIMITS } from '../../protocol/limits.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
 import { device } from '../app/device.ts';
 import { Store } from '../app/store.ts';
@@ -11,6 +10,7 @@ import { openFile } from '../beside/index.tsx';
 import type { Link } from '../xterm/links.ts';
 import { Screen } from '../xterm/screen.ts';
 import { Control, settled } from './control.ts';
+import { upload } from './upload.ts';
 
 /** Long enough to read a line, short enough to be gone before the output under it matters. */
 const HINT_MS = 4000;
@@ -29,7 +29,7 @@ export interface SessionState {
   /** The request whose card the user put away. */
   hiddenCard: string | null;
   /** The request whose card the user asked for, and whether that has been given the focus. */
-  wantedCard: { id: string; focused: boolean } | null;
+  wantedCard: { id: string | undefined; focused: boolean } | null;
 }
 
 /** This window's side of one pane: its screen, the view that feeds it, and control. */
@@ -155,7 +155,7 @@ export class PaneSession {
 
   focusCard(): void {
     const item = Object.values(this.client.getSnapshot().state.inbox).find(({ pane }) => pane === this.pane);
-    if (item) this.state.update({ hiddenCard: null, wantedCard: { id: item.id, focused: false } });
+    this.state.update({ hiddenCard: null, wantedCard: { id: item?.id, focused: false } });
   }
 
   openTapped(): void {
@@ -163,26 +163,10 @@ export class PaneSession {
     this.state.update({ tapped: null });
   }
 
-  chooseFiles(): void {
-    const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-    input.onchange = () => this.upload([...(input.files ?? [])]);
-    input.click();
-  }
-
-  /** Saves files on the pane's host, which pastes their paths. */
   async upload(files: File[]): Promise<void> {
-    try {
-      const large = files.find(({ size }) => size > LIMITS.pasteBytes);
-      if (large) throw new Error(`Not sent: ${large.name} is over the upload limit of 16 MB.`);
-      this.screen.focus();
-      await this.control.enter();
-      for (const file of files) {
-        const bytes = new Uint8Array(await file.arrayBuffer());
-        await this.client.api.panes.upload({ pane: this.pane, name: file.name, bytes });
-      }
-    } catch (error) {
-      this.#hint(messageOf(error));
-    }
+    this.screen.focus();
+    await this.control.enter();
+    await upload(this.client, this.pane, files).catch((error) => this.#hint(messageOf(error)));
   }
 
   copySelection(): void {

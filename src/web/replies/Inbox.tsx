@@ -1,7 +1,7 @@
 import { BellRing, Check, X } from 'lucide-react';
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
-import { useHost, useWaiting, useWorkbench } from '../app/context.ts';
+import { useDevice, useHost, useWaiting, useWorkbench } from '../app/context.ts';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Card } from './Card.tsx';
@@ -85,7 +85,8 @@ export function Inbox() {
 function AllowNotifications() {
   const wanted = useHost(({ state }) => state.settings.user?.notifications.desktop);
   const [permission, setPermission] = useState(window.Notification?.permission);
-  if (!wanted || permission !== 'default') return null;
+  const phone = useDevice(({ phone }) => phone);
+  if (!wanted || phone || permission !== 'default') return null;
   return (
     <button
       type="button"

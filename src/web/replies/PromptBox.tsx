@@ -1,5 +1,6 @@
 import { ArrowUp } from 'lucide-react';
 import type { Client } from '../../client/client.ts';
+import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { useOnline, useWorkbench } from '../app/context.ts';
 import { Store, useSource } from '../app/store.ts';
@@ -19,6 +20,11 @@ export const useDraft = (key: string) =>
 export const sendPrompt = ({ api }: Client, pane: string, text: string, { afterReset = false } = {}) =>
   api.prompts.submit({ pane, bytes: encoder.encode(text), queue: true, afterReset });
 
+export const failureOf = (error: unknown): string =>
+  hasCode(error, 'disconnected')
+    ? 'The connection was lost, and it may have been sent. Look at the pane.'
+    : messageOf(error);
+
 /** Prompts an agent, or gives any other program a line. It needs no control, so it never sizes the pane. */
 export function PromptBox({ pane }: { pane: Pane }) {
   const { client } = useWorkbench();
@@ -31,9 +37,15 @@ export function PromptBox({ pane }: { pane: Pane }) {
 
   const send = submit(async () => {
     if (off || !text.trim()) return;
-    if (isAgent(pane)) await sendPrompt(client, pane.id, text);
-    else await client.api.panes.send({ pane: pane.id, bytes: encoder.encode(text), enter: true });
+    // The box empties at once, so that one which is opened meanwhile cannot send the text again.
     setText('');
+    try {
+      if (isAgent(pane)) await sendPrompt(client, pane.id, text);
+      else await client.api.panes.send({ pane: pane.id, bytes: encoder.encode(text), enter: true });
+    } catch (error) {
+      setText([text, drafts.getSnapshot()[pane.id]].filter(Boolean).join('\n'));
+      throw new Error(failureOf(error));
+    }
   });
 
   return (
@@ -42,7 +54,6 @@ export function PromptBox({ pane }: { pane: Pane }) {
       <TextBox
         aria-label={label}
         placeholder={queues ? 'Queue a prompt' : label}
-        readOnly={busy}
         value={text}
         onChange={({ target }) => setText(target.value)}
       />
