@@ -56,9 +56,9 @@ test('a snoozed request leaves the list, says so, and is not answered', async ()
   const { instance, tui, worker } = await openOnRequest();
   tui.type('s');
   await expect.poll(tui.text).toMatch(/helper is snoozed until \d\d:\d\d/);
-  await tui.lacks('1 needs you');
+  await tui.shows('1 snoozed');
   tui.type('yq');
-  await tui.lacks('snoozed');
+  await tui.lacks('is snoozed');
   const [{ snoozedUntil }] = await (await instance.client()).api.inbox.list({});
   expect(Date.parse(snoozedUntil) - Date.now()).toBeGreaterThan(10 * 60_000);
   expect(worker.heard()).toBe('');

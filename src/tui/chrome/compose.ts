@@ -41,10 +41,12 @@ function title(scene: Scene, tag: string, pane: Pane, cols: number): Line {
   const selected = pane === scene.target;
   const style = !selected ? 'strong' : scene.input ? 'successChip' : 'chip';
   const place = pane === scene.roster.main ? ` in ${scene.state.workspaces[scene.workspace]?.name}` : '';
+  // Whoever types here may be answering a question whose end is out of sight.
+  const cropped = selected && scene.input && pane !== scene.roster.main && pane.cols > cols;
   const name: Line = [
     RULE,
     [` ${tag}${pane.name} `, style],
-    [`${selected ? ' ' : ''}${programOf(pane)}${place} `, 'dim'],
+    cropped ? [' cropped ', 'attention'] : [`${selected ? ' ' : ''}${programOf(pane)}${place} `, 'dim'],
   ];
   return spread(name, [[' '], stateLabel(pane), [' ─', 'dim']], cols, RULE);
 }

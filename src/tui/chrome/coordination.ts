@@ -8,6 +8,11 @@ import type { Scene } from './scene.ts';
 
 const LIST_ROWS = COORDINATION_ROWS - 1;
 
+function nobodyWaits({ state }: Scene): Line {
+  const snoozed = Object.values(state.inbox).filter(({ snoozedUntil }) => snoozedUntil).length;
+  return [[snoozed > 0 ? ` ${snoozed} snoozed.` : ' Nobody needs you.', 'dim']];
+}
+
 function inboxColumn({ state, prefix }: Scene, cols: number): { heading: Line; lines: Line[] } {
   const waiting = waitingIn(state);
   const title: Line = [
@@ -46,7 +51,7 @@ export function wideCoordination(scene: Scene, cols: number, divider: number): L
   const inbox = inboxColumn(scene, divider);
   const error = errorLines(scene, cols, COORDINATION_ROWS);
   if (error.length > 0) return [...error, ...inbox.lines];
-  const [first = [[' Nobody needs you.', 'dim']] as Line, ...more] = inbox.lines;
+  const [first = nobodyWaits(scene), ...more] = inbox.lines;
   const left = [inbox.heading, first, ...more];
   const right = [
     fitted(
@@ -68,5 +73,5 @@ export function wideCoordination(scene: Scene, cols: number, divider: number): L
 
 export function narrowCoordination(scene: Scene, cols: number): Line[] {
   const { heading, lines } = inboxColumn(scene, cols);
-  return [heading, ...(lines.length > 0 ? lines : [[[' Nobody needs you.', 'dim']] as Line]), ...eventLines(scene)];
+  return [heading, ...(lines.length > 0 ? lines : [nobodyWaits(scene)]), ...eventLines(scene)];
 }

@@ -1,5 +1,6 @@
 import { hasEnded } from '../../protocol/group.ts';
 import type { ControlState } from '../control.ts';
+import { WIDE } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
 import { keyHelp, needYou, RULE, stateLabel } from './labels.ts';
 import { fitted, type Line, lineWidth, type Style, spread, widthOf } from './line.ts';
@@ -29,18 +30,22 @@ function indicators(scene: Scene, cols: number): Line {
   return [...role, ...fitted([[name, 'chip']], room), ...rest];
 }
 
+const COMMON_KEYS = [
+  ['?', 'help'],
+  ['c', 'control'],
+  ['w', 'panes'],
+  ['i', 'inbox'],
+  ['n', 'new'],
+  ['z', 'zoom'],
+  ['d', 'detach'],
+] as const;
+
+const commonKeys = (cols: number): Line =>
+  keyHelp(...COMMON_KEYS.filter((_, index) => lineWidth(keyHelp(...COMMON_KEYS.slice(0, index + 1))) <= cols));
+
 /** What the user most needs to hear now, if anything. */
 function message({ online, notices, afterPrefix, history, roster, target, prefix }: Scene, cols: number): Line | null {
-  if (afterPrefix)
-    return keyHelp(
-      ['?', 'help'],
-      ['c', 'control'],
-      ['w', 'panes'],
-      ['i', 'inbox'],
-      ['n', 'new'],
-      ['z', 'zoom'],
-      ['d', 'detach'],
-    );
+  if (afterPrefix) return commonKeys(cols);
   if (!online) return [[` Reconnecting. ${prefix} d detaches.`, 'attention']];
   if (notices.hint && !history?.typing) return [[` ${notices.hint}`, 'attention']];
   if (history) return history.footer(cols);
@@ -68,7 +73,8 @@ export function singleStatus(scene: Scene, cols: number): { hint: Line; status: 
   const inbox: Line = waiting > 0 ? [[` ${needYou(waiting)} `, 'attentionChip'], ...keyHelp([`${prefix} i`, ''])] : [];
   const about: Line = target ? [['─ ', 'dim'], stateLabel(target), [' ']] : [];
   const left = indicators(scene, cols);
-  const keys: Line = [...usualKeys(scene), [' ']];
+  const unzoom = scene.zoomed && cols >= WIDE.cols ? keyHelp([`${prefix} z`, 'unzoom ']) : [];
+  const keys: Line = [...unzoom, ...usualKeys(scene), [' ']];
   const roomy = lineWidth(left) + lineWidth(keys) <= cols;
   const urgent = message(scene, cols);
   return {
