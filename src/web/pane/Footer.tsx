@@ -71,7 +71,12 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
   return (
     <dl className="pane-footer">
       {shown.map(([label, Icon, value, whole]) => (
-        <div key={label} title={`${label}: ${whole ?? value ?? 'unknown'}`} data-long={(value?.length ?? 0) > 7}>
+        <div
+          key={label}
+          title={`${label}: ${whole ?? value ?? 'unknown'}`}
+          data-known={Boolean(value)}
+          data-long={(value?.length ?? 0) > 7}
+        >
           <dt>
             <Icon />
             <span className="unseen">{label}</span>
