@@ -39,7 +39,7 @@ await build({
 });
 chmodSync(join(dist, 'paddock.js'), 0o755);
 await build({ ...forNode, entryPoints: ['src/server/main.ts'], outdir: server });
-copyFileSync(createRequire(import.meta.url).resolve('#engine.wasm'), join(server, 'engine.wasm'));
+copyFileSync(createRequire(import.meta.url).resolve('ghostty-webgpu/ghostty-vt.wasm'), join(server, 'engine.wasm'));
 if (values['skip-web']) mkdirSync(join(server, 'web'));
 else {
   const vite = await import('vite');

@@ -37,6 +37,7 @@ test("a pane gets its caller's environment without its parents' markers", async 
     CLAUDE_CODE_USE_BEDROCK: '1',
     CODEX_HOME: '/c',
     ODD: "a 'b'\n$c",
+    'dotted.name': '$1 2',
   };
   const env = {
     ...Object.fromEntries(markers.map((name) => [name, '1'])),
@@ -52,7 +53,9 @@ test("a pane gets its caller's environment without its parents' markers", async 
   const seen = JSON.parse(readFileSync(join(instance.project, 'env'), 'utf8'));
   expect(seen).toMatchObject({ ...kept, PADDOCK_PANE: pane.id, TERM: 'xterm-256color', COLORTERM: 'truecolor' });
   expect(
-    Object.keys(seen).filter((name) => [...markers, 'FIRST_CALLER'].includes(name) || name.startsWith('paddock')),
+    Object.keys(seen).filter(
+      (name) => [...markers, 'FIRST_CALLER'].includes(name) || /^paddock|^PADDOCK_ODD/.test(name),
+    ),
   ).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
@@ -148,12 +148,13 @@ test('after running out of quota, carrying on is offered and waits for the reset
   await agent.report('working');
   const resetsAt = Math.floor(Date.now() / 1000) + 3600;
   const reports = join(instance.state, 'panes', agent.id, 'reports');
-  writeFileSync(
-    join(reports, 'claude.StatusLine.1'),
-    JSON.stringify({ rate_limits: { five_hour: { used_percentage: 100, resets_at: resetsAt } } }),
-  );
-  writeFileSync(join(reports, 'claude.StopFailure.2'), JSON.stringify({ error: 'rate_limit' }));
-  writeFileSync(join(reports, 'claude.Stop.3'), JSON.stringify({ padding: 'x'.repeat(2 ** 20) }));
+  const hook = (name, payload) => {
+    writeFileSync(join(reports, 'draft~'), JSON.stringify(payload));
+    renameSync(join(reports, 'draft~'), join(reports, name));
+  };
+  hook('claude.StatusLine.1', { rate_limits: { five_hour: { used_percentage: 100, resets_at: resetsAt } } });
+  hook('claude.StopFailure.2', { error: 'rate_limit' });
+  hook('claude.Stop.3', { padding: 'x'.repeat(2 ** 20) });
   const failed = await agent.report('error', { becomes: 'failed' });
   expect(failed).toMatchObject({ reason: 'quota', resetsAt: new Date(resetsAt * 1000).toISOString() });
   expect(await instance.ok('inbox')).toContain('--after-reset');
@@ -260,4 +261,64 @@ test('events streams every change, across a kill', async () => {
         .sort(),
     )
     .toEqual(['inbox', 'panes']);
+});
+
+test('a prompt never reaches a shell, or an agent other than the one that it was for', async () => {
+  const instance = createInstance();
+  const agent = "#!/bin/sh\nprintf '\\033]7501;state=%s:app=claude-code\\007' $1; cat >> heard\n";
+  writeFileSync(join(instance.bin, 'claude'), agent, { mode: 0o755 });
+  const pane = await instance.json('new', '--', 'bash', '--norc');
+  const run = async (line, state) => {
+    await instance.ok('send', pane.id, line, '--enter');
+    await instance.ok('wait', pane.id, '--state', state, '--timeout', '20');
+  };
+  await run('claude working', 'working');
+  await instance.ok('keys', pane.id, 'C-z');
+  await instance.ok('wait', pane.id, '--state', 'unknown', '--timeout', '20');
+  expect(await instance.run('prompt', pane.id, 'touch ran', '--force')).toMatchObject(
+    refusedWith('not in the foreground'),
+  );
+
+  await run('fg', 'working');
+  await instance.ok('prompt', pane.id, 'for the first');
+  await instance.ok('keys', pane.id, 'C-c');
+  await expect.poll(() => instance.pane(pane)).toMatchObject({ agent: null });
+  await run('claude idle', 'idle');
+  await expect.poll(() => instance.json('queue')).toMatchObject([{ waiting: expect.stringContaining('has exited') }]);
+  await instance.ok('keys', pane.id, 'C-c');
+  await expect.poll(() => instance.pane(pane)).toMatchObject({ agent: null });
+
+  await run("printf '\\033]7501;state=idle\\007'", 'idle');
+  expect(await instance.run('prompt', pane.id, 'touch ran')).toMatchObject(refusedWith('not in the foreground'));
+  await instance.ok('keys', pane.id, 'Enter');
+  expect(await instance.pane(pane)).toMatchObject({ state: null });
+  expect([readdirSync(instance.project), readFileSync(join(instance.project, 'heard'), 'utf8')]).toEqual([
+    ['heard'],
+    '',
+  ]);
+});
+
+test('a turn that is over at once counts, and a command that may have opened a menu holds back the next prompt', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('idle');
+  const quick = instance.run('prompt', agent.id, '/src/a.ts is in C:\\', '--wait');
+  await expect.poll(agent.heard).toBe(pasted('/src/a.ts is in C:\\ '));
+  await agent.report('done');
+  expect((await quick).code).toBe(0);
+
+  expect(await instance.run('prompt', agent.id, '/model', '--wait')).toMatchObject(refusedWith('started no turn'));
+  expect(await instance.run('prompt', agent.id, 'next')).toMatchObject(refusedWith('a menu may be open'));
+});
+
+test("a denial's reason is never taken for a command", async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('blocked', approve('make'));
+  const denying = instance.run('answer', (await instance.json('inbox'))[0].id, 'deny', '--reason', '!touch ran');
+  await expect.poll(agent.heard).toBe('\x1b');
+  await agent.report('idle');
+  await expect.poll(agent.heard).toBe(`\x1b${pasted('I denied that: !touch ran')}`);
+  await agent.report('working');
+  expect((await denying).code).toBe(0);
 });

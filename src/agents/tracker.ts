@@ -19,6 +19,13 @@ const REMEMBERED_SIGNALS = 30;
 /** A pane's record carries only the start of a long message. The inbox has all of it. */
 const MESSAGE_LENGTH = 500;
 
+const ASIDE: Verdict = {
+  state: 'unknown',
+  reason: null,
+  message: null,
+  because: 'The agent is suspended, or in the background.',
+};
+
 /** What outlives the server. */
 export interface Followed {
   tracked: Tracked;
@@ -29,6 +36,10 @@ export interface Followed {
   /** The adapter that reads the agent's signals, and the process group that the agent is. */
   adapter: string | null;
   group: number;
+  /** Whether that group is an interactive shell: the report came from a builtin, or from a job that had already ended. */
+  ofShell: boolean;
+  /** Whether it has been suspended, or sent to the background. */
+  aside: boolean;
   log: LogPlace | null;
   /** The last hook report that was taken in, should the server have died before removing it. */
   lastReport: string | null;
@@ -62,7 +73,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     this.setMaxListeners(0);
     this.followed = memory.load() ?? {
       ...{ tracked: untracked(), state: { name: '', since: 0 }, draft: NO_DRAFT, signals: [] },
-      ...{ adapter: null, group: 0, log: null, lastReport: null },
+      ...{ adapter: null, group: 0, ofShell: false, aside: false, log: null, lastReport: null },
     };
     this.#saved = JSON.stringify(this.followed);
     pane.on('closed', () => {
@@ -78,6 +89,12 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
   /** The adapter that reads the agent's signals. */
   get adapter(): Adapter | undefined {
     return adapterById(this.followed.adapter ?? undefined);
+  }
+
+  /** Whether input would reach the agent, and not a shell. */
+  get inForeground(): boolean {
+    const { group, ofShell } = this.followed;
+    return group === 0 || (!ofShell && this.pane.pty?.foreground === group);
   }
 
   /** Whether the user has turned this agent's status reporting off. */
@@ -128,7 +145,8 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     if (this.pane.closed) return;
     const { followed, tracked } = this;
     const now = Date.now();
-    const verdict = tracked.agent === null ? null : judge(tracked, now, 1000 * this.config().stall_seconds);
+    const verdict =
+      tracked.agent === null ? null : followed.aside ? ASIDE : judge(tracked, now, 1000 * this.config().stall_seconds);
     const name = verdict ? `${verdict.state} ${tracked.turn.number} ${tracked.showing?.serial}` : '';
     if (name !== followed.state.name) followed.state = { name, since: Math.max(now, followed.state.since + 1) };
     this.verdict = verdict;

@@ -66,7 +66,10 @@ async function run(): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : Exit.usage;
     else {
-      warn(messageOf(error) + (hasCode(error, 'control-held') ? ' Add --take to do that.' : ''));
+      const cause = messageOf(error).includes('uv_cwd')
+        ? 'This directory no longer exists. Change to another.'
+        : messageOf(error);
+      warn(cause + (hasCode(error, 'control-held') ? ' Add --take to do that.' : ''));
       process.exitCode = hasCode(error, 'timeout') ? Exit.timedOut : Exit.failed;
     }
   }

@@ -1,4 +1,5 @@
 import { printable } from '../protocol/text.ts';
+import { widthOf } from '../tui/chrome/line.ts';
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
@@ -14,8 +15,9 @@ export function show<T>(value: T, { json }: { json?: boolean }, describe: (value
 }
 
 export function table(rows: string[][]): string {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  const line = (row: string[]) => row.map((cell, column) => printable(cell).padEnd(widths[column] ?? 0)).join('  ');
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => widthOf(row[column] ?? '')))) ?? [];
+  const line = (row: string[]) =>
+    row.map((cell, column) => printable(cell) + ' '.repeat((widths[column] ?? 0) - widthOf(cell))).join('  ');
   return rows.map((row) => line(row).trimEnd()).join('\n');
 }
 

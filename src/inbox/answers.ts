@@ -76,7 +76,7 @@ export class Answers {
       );
     }
     this.table.keep(id, { ...record, result: 'confirmed' });
-    if (reason) this.prompts.follow(watched, reason);
+    if (reason) await this.prompts.explainDenial(watched, reason, caller);
   }
 
   #standing(id: string): Watched {
@@ -88,7 +88,7 @@ export class Answers {
         ? stale(id, 'there is no such request. `paddock inbox` lists those that are open')
         : error;
     }
-    if (requestId(watched) !== id) throw stale(id, 'it is no longer showing');
+    if (requestId(watched) !== id) throw stale(id, 'it is no longer showing, or is an outcome, which takes no answer');
     if (watched.tracker.tracked.showing?.attempted) throw stale(id, 'it has been answered');
     return watched;
   }

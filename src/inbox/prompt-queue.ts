@@ -1,21 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Watched } from '../agents/agents.ts';
 import type { Memory } from '../agents/memory.ts';
-import { NO_DRAFT } from '../agents/state/draft.ts';
 import type { Feed } from '../protocol/feed.ts';
-import { BRACKETED_PASTE } from '../protocol/input-modes.ts';
-import { encodeKey, parseKey } from '../terminal/keys.ts';
-import { bracketedPaste } from '../terminal/paste.ts';
-import { until } from './until.ts';
-
-const ENTER = parseKey('Enter');
+import { submit } from './submit.ts';
 
 /** An agent says that it is ready a moment before its prompt box takes input. */
 const SETTLE_MS = 300;
-
-/** If no turn has started by then, Enter is pressed once more: some agents take the first to end a long paste. */
-const NUDGE_MS = 2500;
-const CONFIRM_MS = 10_000;
 
 /** Control passes on by the clock, with no event. */
 const CONTROL_CHECK_MS = 1000;
@@ -31,6 +20,8 @@ export interface Entry {
   force: boolean;
   /** The client that sent it, whose own control of the pane is no obstacle. */
   client: string | null;
+  /** When the agent that it is for started. It never goes to a later one. */
+  agentSince: number;
   /** Set before it is typed, so that it never is again. */
   typed: boolean;
 }
@@ -86,6 +77,16 @@ export class PromptQueue {
     return entry.typed && entry !== this.#submitting && this.entries.includes(entry);
   }
 
+  /** Whether the agent that it was for has exited. It stays in sight, so that its text is not lost. */
+  isOrphaned({ agentSince }: Entry): boolean {
+    return agentSince !== this.watched.tracker.tracked.since;
+  }
+
+  /** The prompt whose turn it is. */
+  get next(): Entry | undefined {
+    return this.entries.find((entry) => !this.isUncertain(entry) && !this.isOrphaned(entry));
+  }
+
   /** What keeps a prompt from being submitted now. */
   obstacle({ force, notBefore, client }: Entry): Obstacle | null {
     const { pane, tracker } = this.watched;
@@ -93,9 +94,18 @@ export class PromptQueue {
     const now = Date.now();
     const holder = pane.control.activeHolder;
     if (!state) return { why: 'no agent runs there', advice: 'To type into another program, use `paddock send`.' };
+    if (!tracker.inForeground) {
+      return {
+        why: 'the agent is not in the foreground, so the shell would get it',
+        advice: 'Bring it back with `fg`, or add --queue.',
+      };
+    }
     if (state === 'blocked') return { why: 'the agent is blocked', advice: 'Answer it first, or add --queue.' };
     if (!force && !this.#submitting && tracker.followed.draft.length > 0) {
-      return { why: 'a person has a draft in its prompt box', advice: 'Add --queue, or --force if the box is empty.' };
+      return {
+        why: 'its prompt box may hold a draft, or a menu may be open',
+        advice: 'Add --queue, or --force if it is at an empty prompt.',
+      };
     }
     if (holder && holder.id !== client) {
       return {
@@ -147,7 +157,7 @@ export class PromptQueue {
   }
 
   #advance(): void {
-    const next = this.entries.find((entry) => !this.isUncertain(entry));
+    const { next } = this;
     const obstacle = next && !this.#submitting ? this.obstacle(next) : null;
     clearTimeout(this.#timer);
     if (obstacle?.retryAt)
@@ -156,11 +166,10 @@ export class PromptQueue {
     for (const entry of this.entries) {
       const { ticket, text, queuedAt, notBefore } = entry;
       const uncertain = this.isUncertain(entry);
-      const waiting = uncertain
-        ? 'it was typed, but no turn started'
-        : entry === next
-          ? (obstacle?.why ?? 'it is being typed')
-          : 'an earlier prompt comes first';
+      const waiting =
+        (uncertain && 'it was typed, but no turn started') ||
+        (this.isOrphaned(entry) && 'its agent has exited, so it will not be sent') ||
+        (entry === next ? (obstacle?.why ?? 'it is being typed') : 'an earlier prompt comes first');
       this.feed.publish('prompts', ticket, {
         ...{ id: ticket, pane: this.watched.pane.id, text: text.slice(0, SHOWN_TEXT), waiting, uncertain },
         ...{
@@ -171,55 +180,17 @@ export class PromptQueue {
     }
   }
 
-  async #type(paste: Uint8Array): Promise<void> {
-    const { pane, tracker, listener } = this.watched;
-    const enter = encodeKey(pane.screen.engine, ENTER);
-    const lingers = tracker.adapter?.pasteLingersMs;
-    pane.write(lingers ? paste : Buffer.concat([paste, enter]));
-    if (!lingers) return;
-    const { inputs } = pane;
-    await sleep(lingers);
-    listener.catchUp();
-    if (!pane.closed && pane.inputs === inputs && !tracker.tracked.showing && tracker.verdict) pane.write(enter);
-  }
-
   async #submit(entry: Entry): Promise<void> {
-    const { watched } = this;
-    const { pane, tracker, listener } = watched;
-    const before = tracker.tracked.turn.number;
-    // Without a turn to wait for, having typed it is all that can be known.
-    const startsTurn = tracker.verdict?.state !== 'unknown' && !/^[/!]/.test(entry.text);
+    const { pane, tracker } = this.watched;
     this.#submitting = entry;
     entry.typed = true;
     this.memory.save(this.#stored);
-
-    const { engine } = pane.screen;
-    const text = Buffer.from(entry.text);
-    tracker.followed.draft = NO_DRAFT;
-    await this.#type(engine.mode(BRACKETED_PASTE) ? bracketedPaste(text) : text);
-    if (!startsTurn) tracker.followed.draft = NO_DRAFT;
-    const inputs = pane.inputs;
-    const started = () => tracker.tracked.turn.number > before;
-    await until(watched, started, startsTurn ? NUDGE_MS : 2 * SETTLE_MS);
-    listener.catchUp();
-    if (
-      startsTurn &&
-      !started() &&
-      !pane.closed &&
-      pane.inputs === inputs &&
-      !tracker.tracked.showing &&
-      tracker.verdict
-    ) {
-      pane.write(encodeKey(pane.screen.engine, ENTER));
-    }
-    const confirmed = !startsTurn || (await until(watched, started, CONFIRM_MS));
+    const turn = await submit(this.watched, entry.text);
     this.#submitting = undefined;
     if (pane.closed) return;
-    if (confirmed) {
-      this.#stored.turns = [
-        ...this.#stored.turns,
-        [entry.ticket, started() ? before + 1 : 0] as [string, number],
-      ].slice(-REMEMBERED);
+    if (turn !== null) {
+      this.#stored.turns.push([entry.ticket, turn]);
+      this.#stored.turns = this.#stored.turns.slice(-REMEMBERED);
       this.remove(entry.ticket);
     }
     tracker.commit();

@@ -8,6 +8,7 @@ import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import type { Pane } from '../protocol/pane.ts';
 import { type Entry, GETTING_READY, type Obstacle, PromptQueue, type StoredQueue } from './prompt-queue.ts';
+import { asPrompt } from './submit.ts';
 import { until } from './until.ts';
 
 /** An agent that is starting gets this long to say that it is ready. */
@@ -16,14 +17,25 @@ const STARTING_MS = 30_000;
 /** Clocks differ, so a prompt that waits for a quota waits a little longer. */
 const AFTER_RESET_MS = 30_000;
 
+const REASON_MS = 5000;
 const MOST_QUEUED = 100;
 
 const refusal = (name: string, { why, advice = '' }: Obstacle) =>
   new PaddockError('refused', `Not sent to ${name}: ${why}. ${advice}`.trim());
 
-function newEntry({ pane }: Watched, text: string, fields: Partial<Entry> = {}): Entry {
+function newEntry({ pane, tracker }: Watched, text: string, fields: Partial<Entry> = {}): Entry {
   const ticket = `${pane.id}-p${randomBytes(3).toString('hex')}`;
-  return { ticket, text, queuedAt: Date.now(), notBefore: 0, force: false, client: null, typed: false, ...fields };
+  return {
+    ticket,
+    text,
+    queuedAt: Date.now(),
+    agentSince: tracker.tracked.since,
+    notBefore: 0,
+    force: false,
+    client: null,
+    typed: false,
+    ...fields,
+  };
 }
 
 /** Submits prompts to agents, and follows the turns that they start. */
@@ -40,17 +52,16 @@ export class Prompts {
     });
   }
 
-  async submit(caller: Caller, request: PromptRequest): Promise<{ ticket: string; queued: boolean; pane: Pane }> {
+  async submit(
+    caller: Caller,
+    request: PromptRequest,
+    signal: AbortSignal,
+  ): Promise<{ ticket: string; queued: boolean; pane: Pane }> {
     const queue = this.#queueOf(request.pane);
     const { watched } = queue;
     const { pane, tracker } = watched;
     const { name } = pane.record;
-    // Any other control character could end the paste or act as a key.
-    const text = new TextDecoder()
-      .decode(request.bytes)
-      .replace(/\r\n?/g, '\n')
-      .replace(/[^\P{Cc}\n\t]/gu, '')
-      .trim();
+    const text = asPrompt(new TextDecoder().decode(request.bytes));
     if (!text) throw new PaddockError('invalid', 'The prompt is empty.');
     if (queue.entries.length >= MOST_QUEUED)
       throw new PaddockError('limit', `${name} has reached the limit of ${MOST_QUEUED} queued prompts.`);
@@ -60,14 +71,17 @@ export class Prompts {
     const holds = request.queue || request.afterReset;
     if (request.force) caller.assertPerson('override a draft or an unknown state');
     if (request.take) pane.control.clearFor(caller, true);
-    if (!holds && !request.force) await until(watched, () => tracker.verdict?.state !== 'unknown', STARTING_MS);
+    if (!holds && !request.force)
+      await until(watched, () => tracker.verdict?.state !== 'unknown' || !tracker.inForeground, STARTING_MS);
+    // A caller that gave up meanwhile must not find its prompt sent after all.
+    signal.throwIfAborted();
 
     const notBefore = request.afterReset ? Date.parse(resetsAt ?? '') + AFTER_RESET_MS : 0;
     const entry = newEntry(watched, text, { notBefore, force: request.force, client: caller.id });
     const { ticket } = entry;
     const obstacle = queue.obstacle(entry);
     if (obstacle?.advice && (!tracker.verdict || !holds)) throw refusal(name, obstacle);
-    const ahead = queue.entries.some((other) => !queue.isUncertain(other));
+    const ahead = queue.next !== undefined;
     queue.add(entry);
 
     const waits = () => !entry.typed && (queue.obstacle(entry)?.why ?? GETTING_READY) !== GETTING_READY;
@@ -81,9 +95,13 @@ export class Prompts {
     return { ticket, queued: queue.turnOf(ticket) === undefined, pane: pane.info };
   }
 
-  /** Queues a prompt that follows from the user's answer. */
-  follow(watched: Watched, text: string): void {
-    this.#queues.get(watched.pane)?.add(newEntry(watched, text));
+  /** Tells an agent why it was denied, and returns once it has that or must wait for it. */
+  async explainDenial(watched: Watched, reason: string, caller: Caller): Promise<void> {
+    const queue = this.#queueOf(watched.pane.id);
+    // The words before it keep a reason that starts with `/` or `!` from being run as a command.
+    const entry = newEntry(watched, `I denied that: ${asPrompt(reason)}`, { client: caller.id });
+    queue.add(entry);
+    await until(watched, () => !queue.entries.includes(entry), REASON_MS);
   }
 
   async wait(ticket: string, signal: AbortSignal): Promise<Pane> {
@@ -96,18 +114,24 @@ export class Prompts {
       queue.watched,
       () => {
         const [entry, turn, state] = [waiting(), queue.turnOf(ticket), tracker.verdict?.state];
-        if (entry && state) return queue.isUncertain(entry);
+        if (entry && state) return queue.isUncertain(entry) || queue.isOrphaned(entry);
         const running = turn === tracker.tracked.turn.number && (state === 'working' || state === 'stalled');
         if (turn !== undefined && state && !running) outcome = pane.info;
         return !running;
       },
       signal,
     );
+    if (outcome?.draft && queue.turnOf(ticket) === 0) {
+      throw new PaddockError(
+        'unconfirmed',
+        `${pane.record.name} took that for a command and started no turn. Look at the pane.`,
+      );
+    }
     if (outcome) return outcome;
     const entry = waiting();
     if (entry && queue.isUncertain(entry)) throw this.#unconfirmed(queue, entry);
     const why =
-      pane.closed || !tracker.verdict ? `The agent in ${pane.record.name} exited` : 'The prompt was cancelled';
+      pane.closed || !tracker.verdict || entry ? `The agent in ${pane.record.name} exited` : 'The prompt was cancelled';
     throw new PaddockError('refused', `${why} before that turn ended.`);
   }
 

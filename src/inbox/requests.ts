@@ -18,9 +18,10 @@ export const requestId = ({ pane, tracker }: Watched): string | null =>
   tracker.tracked.showing && `${pane.id}-${tracker.tracked.showing.serial}`;
 
 /** Why keys could land somewhere other than on the request as it opened, or null if they cannot. */
-function whyNoKeys({ tracker: { tracked, followed } }: Watched): string | null {
+function whyNoKeys({ tracker: { tracked, followed, inForeground } }: Watched): string | null {
+  if (!inForeground) return 'the agent is not in the foreground';
   if (tracked.showing?.touched || shownAsk(tracked)?.touched) return 'someone has typed into the pane since it opened';
-  if (followed.draft.length > 0) return 'a person has a draft there, which the keys could join';
+  if (followed.draft.length > 0) return 'its prompt box may hold a draft, which the keys could join';
   return tracked.asks.length > 1 ? 'the agent has several requests open' : null;
 }
 

@@ -1,10 +1,9 @@
-import { processes, signal } from '../platform/processes.ts';
+import { isInteractiveShell, processes, signal } from '../platform/processes.ts';
 import { FOCUS_REPORTS } from '../protocol/input-modes.ts';
 import type { Engine } from '../terminal/engine.ts';
 
 const MOUSE_REPORT = /\x1b\[<\d+;\d+;\d+[Mm]|\x1b\[M[\s\S]{3}|\x1b\[\d+;\d+;\d+M/g;
 const FOCUS_REPORT = /\x1b\[[IO]/g;
-const SHELL = /^-?(ba|da|z|k|mk|c|tc|fi|a)?sh$/;
 
 /** Input without the reports that the program does not want, which were on their way when it turned them off. */
 export function withoutStrayReports(bytes: Uint8Array, engine: Engine): Uint8Array {
@@ -18,11 +17,7 @@ export function withoutStrayReports(bytes: Uint8Array, engine: Engine): Uint8Arr
 export class ModeOwner {
   #group = 0;
 
-  constructor(
-    private readonly foreground: () => number,
-    /** The pid of the pane's wrapper if its job is an interactive shell, and otherwise 0. */
-    private readonly shellParent: () => number,
-  ) {}
+  constructor(private readonly foreground: () => number) {}
 
   /** Call after output. */
   abandoned(engine: Engine): boolean {
@@ -36,9 +31,6 @@ export class ModeOwner {
 
   /** A job may die before its output is read, and then the shell seems to be the owner. No shell wants the mouse. */
   mouseAtPrompt(engine: Engine): boolean {
-    const parent = this.shellParent();
-    if (parent === 0 || !engine.tracksMouse) return false;
-    const leader = processes.one(this.foreground());
-    return leader?.parent === parent && SHELL.test(leader.name);
+    return engine.tracksMouse && isInteractiveShell(processes.arguments(this.foreground()));
   }
 }

@@ -115,10 +115,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       sizePinned: () => record.sizePinned,
       fit: (viewport) => this.#fit(viewport),
     });
-    this.#modeOwner = new ModeOwner(
-      () => this.pty?.foreground ?? 0,
-      () => (record.job === 'shell' ? record.pid : 0),
-    );
+    this.#modeOwner = new ModeOwner(() => this.pty?.foreground ?? 0);
     if (!pty) return;
     pty.resize(this.screen.size);
     this.pump = new Pump(pumps, pty, {

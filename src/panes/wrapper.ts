@@ -31,14 +31,14 @@ const forPrintf = (text: string) =>
 // Its variables have a prefix, because assigning to one that the user exported would pass the new value on.
 const SCRIPT = `
 exec <>"$1" >&0 2>&0
-paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4 paddock_enriched=$5
-shift 5
+paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4 paddock_enriched=$5 paddock_env=$6
+shift 6
 command -p stty -ixon iutf8
 set -m
 exec 2>/dev/null
 trap : INT QUIT
 run() {
-  (exec "$@" 2>&1)
+  (eval "exec $paddock_env" '"$@"' 2>&1)
   paddock_code=$?
   # There is no prompt to go back to, so a suspended job resumes.
   while [ $paddock_code -gt 128 ] && kill -0 %%; do fg >/dev/null; paddock_code=$?; done
@@ -50,7 +50,9 @@ note() {
 [ -z "$paddock_shell" ] || paddock_tty=$(command -p stty -g)
 if [ -n "$paddock_enriched" ]; then
   paddock_began=$(command -p date +%s)
-  run /bin/sh "$paddock_enriched"
+  paddock_kept=$paddock_env paddock_env=
+  run /bin/sh "$paddock_enriched" "$paddock_kept"
+  paddock_env=$paddock_kept
   # It failed at once, unheard and untouched, so it did nothing that would now be done twice.
   if [ $paddock_code -gt 0 -a $paddock_code -lt 128 -a ! -e "$paddock_file${HEARD}" ] &&
     [ $(($(command -p date +%s) - paddock_began)) -lt ${REJECTION_SECONDS} ]; then
@@ -73,6 +75,20 @@ fi
 note exit
 exit $paddock_code`;
 
+/**
+ * A shell drops variables whose names it could not use, such as `A.B` and bash's exported functions. So each travels
+ * inside another, and `restore` is the start of a command that unpacks them.
+ */
+function smuggled(given: Environment): { env: Environment; restore: string } {
+  const odd = Object.entries(given).filter(([name]) => /^[^-]/.test(name) && !/^[a-z_]\w*$/i.test(name));
+  const carriers = odd.map(([name, value], index) => [`PADDOCK_ODD_${index}`, `${name}=${value}`]);
+  const words = [...carriers.map(([name]) => `-u ${name}`), ...carriers.map(([name]) => `"$${name}"`)];
+  return {
+    env: { ...given, ...Object.fromEntries(carriers) },
+    restore: odd.length > 0 ? `/usr/bin/env ${words.join(' ')}` : '',
+  };
+}
+
 export interface Program {
   command: string[];
   cwd: string;
@@ -87,6 +103,7 @@ export interface Program {
 export function spawnWrapped(program: Program, tty: { slave: number; slavePath: string }, file: string): ChildProcess {
   // Writing over blanks needs no new block, so it works on a full disk.
   writeFileSync(file, ' '.repeat(16), { mode: 0o600 });
+  const { env, restore } = smuggled(program.env);
   const [shell = '', ...flags] = program.fallback ?? [];
   const args = [
     '-c',
@@ -97,11 +114,12 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
     shell,
     flags.join(' '),
     program.enriched ?? '',
+    restore,
     ...program.command,
   ];
   const child = spawn('/bin/sh', args, {
     cwd: program.cwd,
-    env: program.env,
+    env,
     detached: true,
     stdio: [tty.slave, tty.slave, tty.slave],
   });
@@ -112,7 +130,11 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
 export function writeEnrichedScript(path: string, { command, env }: Pick<Program, 'command' | 'env'>): string {
   const exports = Object.entries(env).map(([name, value]) => `export ${name}=${quote(value)}\n`);
   // It holds the first prompt, and perhaps the user's secrets.
-  writeFileSync(path, `command -p rm "$0"\n${exports.join('')}exec ${join(command)}\n`, { mode: 0o600 });
+  writeFileSync(
+    path,
+    `command -p rm "$0"\n${exports.join('')}paddock_env=$1\nset -- ${join(command)}\neval "exec $paddock_env" '"$@"'\n`,
+    { mode: 0o600 },
+  );
   return path;
 }
 

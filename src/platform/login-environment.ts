@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { messageOf } from '../protocol/errors.ts';
+import { expandHome } from './paths.ts';
 import { signal } from './processes.ts';
-import { type Environment, userShell } from './programs.ts';
+import { type Environment, findProgram, userShell } from './programs.ts';
 
 /** Start-up files that load version managers can take many seconds. */
 const TIMEOUT_MS = 30_000;
@@ -46,13 +47,21 @@ function askShell(shell: string, base: Environment): Promise<Environment> {
 export class LoginEnvironment {
   #answer: Promise<Environment> | undefined;
   #askedAt = 0;
+  #askedOf = '';
 
   constructor(
     private readonly base: Environment,
+    /** The shell that the user's settings name, if any. */
+    private readonly chosenShell: () => string | undefined,
     private readonly report: (problem: string | null) => void,
   ) {}
 
+  get #shell(): string {
+    return findProgram(expandHome(this.chosenShell() ?? ''), this.base) ?? userShell(this.base);
+  }
+
   get(): Promise<Environment> {
+    if (this.#askedOf !== this.#shell) this.#answer = undefined;
     if (this.#answer && Date.now() - this.#askedAt < FRESH_MS) return this.#answer;
     this.#askedAt = Date.now();
     const next = this.#ask();
@@ -64,14 +73,15 @@ export class LoginEnvironment {
   }
 
   async #ask(): Promise<Environment> {
-    const shell = userShell(this.base);
+    const shell = this.#shell;
+    this.#askedOf = shell;
     try {
       const environment = await askShell(shell, this.base);
       this.report(null);
       return environment;
     } catch (error) {
       this.report(
-        `Could not read the login environment from ${shell}: ${messageOf(error)}. Until its start-up files are fixed, panes from the browser get the server's environment.`,
+        `Could not read the login environment from ${shell}: ${messageOf(error)}. If its start-up files switch to another shell, set \`shell\` in config.toml to that one. Until then, panes from the browser get the server's environment.`,
       );
       return this.base;
     }

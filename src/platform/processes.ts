@@ -122,3 +122,7 @@ export function descendants(pid: number): ProcessInfo[] {
   for (const child of found) found.push(...all.filter(({ parent }) => parent === child.pid));
   return found;
 }
+
+/** A shell that was given nothing to run, and so takes what is typed for commands. */
+export const isInteractiveShell = ([program = '', ...args]: string[]): boolean =>
+  /(^-?|\/)(ba|da|z|k|mk|c|tc|fi|a)?sh$/.test(program) && args.every((arg) => arg.startsWith('-'));

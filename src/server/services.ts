@@ -34,7 +34,7 @@ export function createServices(paths: Paths, inherited: string[]) {
   if (!facts.get('host')) facts.put('host', randomBytes(8).toString('hex'));
 
   const settings = new Settings(paths.config, checkedConfig, facts, feed);
-  const login = new LoginEnvironment(process.env as Environment, reporter('login'));
+  const login = new LoginEnvironment(process.env as Environment, () => settings.user.shell, reporter('login'));
   const folders = new PaneFolders(paths.panes);
   const panes = new Panes({
     table: store.table('panes'),

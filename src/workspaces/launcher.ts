@@ -5,6 +5,7 @@ import type { Panes } from '../panes/panes.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { expandHome } from '../platform/paths.ts';
+import { isInteractiveShell } from '../platform/processes.ts';
 import { type Environment, findProgram, SHELL_FLAGS, userShell } from '../platform/programs.ts';
 import { projectRoot, realFolder } from '../platform/project.ts';
 import type { Config } from '../protocol/config.ts';
@@ -60,14 +61,12 @@ export async function launch(parts: LauncherParts, request: Launch & { id?: stri
   }
   const command = args.length > 0 ? args : shell;
   assertRunnable(command[0] ?? '', env, cwd);
-  // A shell that is named with nothing to run is as interactive as the default one.
-  const interactive = /^(?:\S*\/)?\w*sh(?: -[-\w]*)*$/.test(command.join(' '));
   return panes.create({
     ...common(),
     env,
     command,
     shownCommand: command,
     launched: null,
-    job: interactive || args.length === 0 ? 'shell' : 'command',
+    job: args.length === 0 || isInteractiveShell(command) ? 'shell' : 'command',
   });
 }

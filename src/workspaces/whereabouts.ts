@@ -1,6 +1,6 @@
 import { gitSummary } from '../git/summary.ts';
 import type { Pane } from '../panes/pane.ts';
-import { processes } from '../platform/processes.ts';
+import { isInteractiveShell, processes } from '../platform/processes.ts';
 import type { Whereabouts } from '../protocol/contract/panes.ts';
 
 /** The directory that a pane's foreground job is in, or else the one that the pane started in. */
@@ -9,7 +9,7 @@ export const currentDirectory = ({ pty, record }: Pane): string => processes.cwd
 export async function whereabouts(pane: Pane): Promise<Whereabouts> {
   const { record, running, pty } = pane;
   const leader = running ? processes.one(pty?.foreground ?? 0) : undefined;
-  const atPrompt = record.job === 'shell' && leader?.parent === record.pid && /sh$/.test(leader.name);
+  const atPrompt = leader?.parent === record.pid && isInteractiveShell(processes.arguments(leader.pid));
   const cwd = currentDirectory(pane);
   const busy = running && !(atPrompt && !processes.hasChildren(leader.pid));
   return { cwd, program: leader?.name ?? null, busy, git: await gitSummary(cwd) };

@@ -35,7 +35,7 @@ export function showInXterm(client, pane, viewport = {}) {
       output: (bytes, shown) => terminal.write(Buffer.from(bytes), shown),
       event(event) {
         events.push(event);
-        if (event.type === 'reset') terminal.write('', () => terminal.resize(event.size.cols, event.size.rows));
+        if (event.type === 'reset') terminal.resize(event.size.cols, event.size.rows);
       },
     },
   );

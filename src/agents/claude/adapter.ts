@@ -4,6 +4,9 @@ import { answer } from './answer.ts';
 import { inject } from './inject.ts';
 import { fromHook, fromLog } from './signals.ts';
 
+const SUBCOMMAND =
+  /^(agents|attach|auth|config|doctor|gateway|help|import|install|kill|log(s|in|out)|mcp|plugins?|purge|respawn|rm|stop|ultrareview|update|upgrade|[a-z]+(-[a-z]+)+)$/;
+
 const WITHOUT_EFFECTS = ['--no-session-persistence', '--strict-mcp-config', '--settings', '{"disableAllHooks":true}'];
 
 export const claude: Adapter = {
@@ -36,7 +39,8 @@ export const claude: Adapter = {
   ],
   homeVariables: ['CLAUDE_CONFIG_DIR'],
   restoresPrompt: true,
-  arguments: usualArguments,
+  // Even after `--`, a prompt that is the name of a subcommand runs that. With a space after it, it does not.
+  arguments: ({ prompt, ...rest }) => usualArguments({ ...rest, prompt: prompt?.replace(SUBCOMMAND, '$& ') }),
   resume: (conversation) => [`--resume=${conversation}`],
   inject,
   fromHook,

@@ -1,4 +1,4 @@
-import { descendants, type ProcessInfo, signal } from '../../platform/processes.ts';
+import { descendants, isInteractiveShell, type ProcessInfo, processes, signal } from '../../platform/processes.ts';
 import type { Adapter } from '../adapter.ts';
 import { adapterById } from '../profiles.ts';
 import type { Tracker } from '../tracker.ts';
@@ -19,6 +19,8 @@ export class JobWatch {
   constructor(private readonly tracker: Tracker) {
     const { pane } = tracker;
     pane.on('flowed', () => this.check());
+    // Nothing else would end a state that a shell holds.
+    pane.on('typed', (bytes) => tracker.followed.ofShell && bytes.includes(0x0d) && this.exited());
     pane.on('started', () => this.launched());
     pane.on('job-ended', () => this.exited());
     pane.on('closed', () => clearTimeout(this.#timer));
@@ -29,7 +31,8 @@ export class JobWatch {
   }
 
   start(agent: string, adapter: Adapter | undefined, { anchored, group }: { anchored: boolean; group: number }): void {
-    Object.assign(this.tracker.followed, { adapter: adapter?.id ?? null, group, log: null });
+    const ofShell = group > 0 && isInteractiveShell(processes.arguments(group));
+    Object.assign(this.tracker.followed, { adapter: adapter?.id ?? null, group, ofShell, aside: false, log: null });
     this.tracker.apply({ type: 'started', agent, anchored, source: 'process', at: Date.now() });
   }
 
@@ -46,7 +49,7 @@ export class JobWatch {
     const { tracker } = this;
     if (tracker.tracked.agent === null) return;
     tracker.apply({ type: 'exited', source: 'process', at: Date.now() });
-    Object.assign(tracker.followed, { adapter: null, group: 0, log: null });
+    Object.assign(tracker.followed, { adapter: null, group: 0, ofShell: false, aside: false, log: null });
     tracker.commit();
   }
 
@@ -57,9 +60,13 @@ export class JobWatch {
     if (record.job === 'agent' || !running) return;
     if (tracked.agent !== null && followed.group > 0 && !signal(-followed.group, 0)) this.exited();
     // Only a shell moves from job to job.
-    const settled = record.job === 'command' && this.#group > 0 && this.#group !== record.pid;
-    if (this.tracker.tracked.anchored || settled) return;
+    if (record.job === 'command' && this.#group > 0 && this.#group !== record.pid) return;
     const group = pty?.foreground ?? 0;
+    const aside = this.tracker.tracked.anchored && group !== followed.group;
+    if (aside !== followed.aside) {
+      followed.aside = aside;
+      this.tracker.commit();
+    }
     if (group === this.#group) return;
     clearTimeout(this.#timer);
     [this.#group, this.#looks] = [group, 0];
@@ -84,7 +91,7 @@ export class JobWatch {
 
   #look(): void {
     const adapter = recognise(this.#group);
-    if (adapter && this.tracker.tracked.agent !== adapter.id) {
+    if (adapter && (this.tracker.tracked.agent !== adapter.id || this.tracker.followed.group !== this.#group)) {
       this.start(adapter.id, adapter, { anchored: true, group: this.#group });
       this.tracker.commit();
     } else if (!adapter && ++this.#looks < LOOKS.count) this.#timer = setTimeout(() => this.#look(), LOOKS.everyMs);

@@ -22,7 +22,7 @@ export function followTyping(tracker: Tracker): void {
 
   pane.on('typed', (bytes) => {
     const { agent, showing, asks, turn } = tracker.tracked;
-    const inputs = agent === null ? [] : decode(bytes).filter(isDeliberate);
+    const inputs = agent === null || followed.aside ? [] : decode(bytes).filter(isDeliberate);
     if (inputs.length === 0) return;
     pane.heard();
     const before = followed.draft;
@@ -35,7 +35,7 @@ export function followTyping(tracker: Tracker): void {
 
   tracker.on('reduced', (before) => {
     const { agent, turn, since } = tracker.tracked;
-    const started = turn.running && !before.turn.running;
+    const started = turn.number > before.turn.number;
     if (agent === null || since !== before.since || (started && followed.draft.entered)) followed.draft = NO_DRAFT;
     if (!tracker.adapter?.restoresPrompt) return;
     const [was, is] = [before.turn, turn].map(({ cutShort, acted }) => cutShort && !acted);

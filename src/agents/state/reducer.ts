@@ -161,7 +161,7 @@ function apply(tracked: Tracked, event: AgentEvent): Tracked {
 }
 
 /** A turn runs from the first sign of work until the agent is neither working nor blocked. */
-function followTurns(tracked: Tracked, phase: Phase, at: number): Tracked {
+function followTurns(tracked: Tracked, phase: Phase, was: Phase, at: number): Tracked {
   const { turn } = tracked;
   if (!turn.running && phase.is === 'working') {
     const started = {
@@ -184,7 +184,9 @@ function followTurns(tracked: Tracked, phase: Phase, at: number): Tracked {
   }
   if (phase.is === 'working' || phase.is === 'blocked') return tracked;
   const cutShort = phase.is === 'ready' && !turn.empty && (turn.running || turn.cutShort);
-  if (!turn.running) return { ...tracked, turn: { ...turn, cutShort } };
+  // A turn can be over before the agent has reported any work.
+  const unreported = (phase.is === 'done' || phase.is === 'error') && phase.is !== was.is;
+  if (!turn.running) return { ...tracked, turn: { ...turn, cutShort, number: turn.number + Number(unreported) } };
   return {
     ...tracked,
     turn: { ...turn, running: false, endedAt: at, cutShort },
@@ -205,5 +207,5 @@ export function reduce(before: Tracked, event: AgentEvent): Tracked {
   if (acted || changedRecords || phase.is !== was.is)
     tracked = { ...tracked, progressAt: Math.max(tracked.progressAt, event.at) };
   if (acted || phase.is === 'blocked') tracked = { ...tracked, turn: { ...tracked.turn, acted: true } };
-  return followRequests(followTurns(tracked, phase, event.at), phase, event.at);
+  return followRequests(followTurns(tracked, phase, was, event.at), phase, event.at);
 }

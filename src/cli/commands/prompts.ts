@@ -11,19 +11,11 @@ import { describeState } from '../pane-text.ts';
 import { explainUncertainty, textArgument } from '../sending.ts';
 import { acrossRestarts, within } from '../waiting.ts';
 
-async function promptOne(
-  connection: Connection,
-  request: PromptRequest,
-  { wait, timeout }: { wait?: boolean; timeout?: number },
-): Promise<Pane> {
+async function promptOne(connection: Connection, request: PromptRequest, wait: boolean): Promise<Pane> {
   const { ticket, queued, pane } = await connection.api.prompts.submit(request).catch(explainUncertainty);
   if (queued) warn(`Queued for ${pane.name} as ${ticket}. \`paddock queue --cancel ${ticket}\` takes it back.`);
   if (!wait) return pane;
-  const ended = await within(
-    timeout,
-    `${pane.name}'s turn to end`,
-    acrossRestarts(connection, (api) => api.prompts.wait({ ticket })),
-  );
+  const ended = await acrossRestarts(connection, (api) => api.prompts.wait({ ticket }));
   if (ended.state === 'failed') {
     warn(`The turn in ${ended.name} failed${ended.message ? `: ${ended.message}` : '.'}`);
     process.exitCode = 1;
@@ -56,7 +48,13 @@ export function promptCommands(program: Command): void {
       );
       const ids = [...new Set(found.map(({ id }) => id))];
       const results = await Promise.allSettled(
-        ids.map((pane) => promptOne(connection, { ...options, pane, bytes }, { wait, timeout })),
+        ids.map((pane) =>
+          within(
+            timeout,
+            'the agent. A prompt that is queued stays so: see `paddock queue`',
+            promptOne(connection, { ...options, pane, bytes }, wait),
+          ),
+        ),
       );
       const panes = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
       const describe = () =>

@@ -11,6 +11,14 @@ import { readConfigFile } from './parse.ts';
 const LAST_GOOD = 'config';
 const SETTLE_MS = 100;
 
+function readProjectConfig(file: string) {
+  try {
+    return readConfigFile(file, projectConfig);
+  } catch (error) {
+    throw new PaddockError('invalid', `${messageOf(error)} Mend it, or start with --config and another file.`);
+  }
+}
+
 /** The user's `config.toml`, read again whenever it has changed. While it is broken, the last good one stays in force. */
 export class Settings {
   #config: Config;
@@ -42,7 +50,7 @@ export class Settings {
   forProject(root: string, file?: string): Config {
     if (file && !existsSync(file)) throw new PaddockError('invalid', `The config file ${file} does not exist.`);
     const { user } = this;
-    const project = readConfigFile(file ?? join(root, PROJECT_CONFIG), projectConfig);
+    const project = readProjectConfig(file ?? join(root, PROJECT_CONFIG));
     const agents = { ...user.agents };
     for (const [id, settings] of Object.entries(project.agents)) agents[id] = { ...agents[id], ...settings };
     return { ...user, agent: project.agent ?? user.agent, agents };

@@ -10,7 +10,9 @@ export const inboxRoutes = ({ inbox, answers }: Services) => ({
 });
 
 export const promptRoutes = ({ prompts, feed }: Services) => ({
-  submit: api.prompts.submit.handler(({ input, context }) => prompts.submit(context.session, input)),
+  submit: api.prompts.submit.handler(({ input, context }) =>
+    prompts.submit(context.session, input, context.session.signal),
+  ),
   wait: api.prompts.wait.handler(({ input, context }) => prompts.wait(input.ticket, context.session.signal)),
   list: api.prompts.list.handler(() => Object.values(feed.state.prompts)),
   cancel: api.prompts.cancel.handler(({ input }) => prompts.cancel(input.ticket)),
