@@ -165,6 +165,8 @@ test('after running out of quota, carrying on is offered and waits for the reset
 
   await instance.ok('prompt', agent.id, 'continue', '--after-reset');
   await expect.poll(() => instance.json('queue')).toMatchObject([{ waiting: 'its quota has not reset yet' }]);
+  await agent.report('working');
+  await expect.poll(() => instance.json('queue')).toMatchObject([{ waiting: expect.stringContaining('carried on') }]);
   expect(agent.heard()).toBe('');
 });
 

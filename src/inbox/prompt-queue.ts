@@ -22,6 +22,7 @@ export interface Entry {
   client: string | null;
   /** When the agent that it is for started. It never goes to a later one. */
   agentSince: number;
+  afterTurn: number;
   /** Set before it is typed, so that it never is again. */
   typed: boolean;
 }
@@ -77,14 +78,19 @@ export class PromptQueue {
     return entry.typed && entry !== this.#submitting && this.entries.includes(entry);
   }
 
-  /** Whether the agent that it was for has exited. It stays in sight, so that its text is not lost. */
-  isOrphaned({ agentSince }: Entry): boolean {
-    return agentSince !== this.watched.tracker.tracked.since;
+  /** Why it will never be sent, if that is so. It stays in sight, so that its text is not lost. */
+  whyVoid({ agentSince, notBefore, afterTurn, typed }: Entry): string | null {
+    const { since, turn } = this.watched.tracker.tracked;
+    if (agentSince !== since) return 'its agent has exited';
+    // Some agents carry on by themselves when their quota resets.
+    const overtaken =
+      notBefore > 0 && !typed && turn.number > afterTurn && this.watched.pane.activity.reason !== 'quota';
+    return overtaken ? 'the agent has carried on without it' : null;
   }
 
   /** The prompt whose turn it is. */
   get next(): Entry | undefined {
-    return this.entries.find((entry) => !this.isUncertain(entry) && !this.isOrphaned(entry));
+    return this.entries.find((entry) => !this.isUncertain(entry) && !this.whyVoid(entry));
   }
 
   /** What keeps a prompt from being submitted now. */
@@ -168,7 +174,7 @@ export class PromptQueue {
       const uncertain = this.isUncertain(entry);
       const waiting =
         (uncertain && 'it was typed, but no turn started') ||
-        (this.isOrphaned(entry) && 'its agent has exited, so it will not be sent') ||
+        this.whyVoid(entry)?.concat(', so it will not be sent') ||
         (entry === next ? (obstacle?.why ?? 'it is being typed') : 'an earlier prompt comes first');
       this.feed.publish('prompts', ticket, {
         ...{ id: ticket, pane: this.watched.pane.id, text: text.slice(0, SHOWN_TEXT), waiting, uncertain },

@@ -17,6 +17,9 @@ const STARTING_MS = 30_000;
 /** Clocks differ, so a prompt that waits for a quota waits a little longer. */
 const AFTER_RESET_MS = 30_000;
 
+/** Just after an interrupt, the agent's log may yet show that its prompt was not put back. */
+const LOG_LAG_MS = 2000;
+
 const REASON_MS = 5000;
 const MOST_QUEUED = 100;
 
@@ -30,6 +33,7 @@ function newEntry({ pane, tracker }: Watched, text: string, fields: Partial<Entr
     text,
     queuedAt: Date.now(),
     agentSince: tracker.tracked.since,
+    afterTurn: tracker.tracked.turn.number,
     notBefore: 0,
     force: false,
     client: null,
@@ -73,6 +77,7 @@ export class Prompts {
     if (request.take) pane.control.clearFor(caller, true);
     if (!holds && !request.force)
       await until(watched, () => tracker.verdict?.state !== 'unknown' || !tracker.inForeground, STARTING_MS);
+    await until(watched, () => request.force || !tracker.followed.draft.restored, LOG_LAG_MS);
     // A caller that gave up meanwhile must not find its prompt sent after all.
     signal.throwIfAborted();
 
@@ -114,7 +119,7 @@ export class Prompts {
       queue.watched,
       () => {
         const [entry, turn, state] = [waiting(), queue.turnOf(ticket), tracker.verdict?.state];
-        if (entry && state) return queue.isUncertain(entry) || queue.isOrphaned(entry);
+        if (entry && state) return queue.isUncertain(entry) || queue.whyVoid(entry) !== null;
         const running = turn === tracker.tracked.turn.number && (state === 'working' || state === 'stalled');
         if (turn !== undefined && state && !running) outcome = pane.info;
         return !running;
@@ -130,8 +135,10 @@ export class Prompts {
     if (outcome) return outcome;
     const entry = waiting();
     if (entry && queue.isUncertain(entry)) throw this.#unconfirmed(queue, entry);
+    const voided = entry && queue.whyVoid(entry);
+    if (voided) throw new PaddockError('refused', `Not sent to ${pane.record.name}: ${voided}.`);
     const why =
-      pane.closed || !tracker.verdict || entry ? `The agent in ${pane.record.name} exited` : 'The prompt was cancelled';
+      pane.closed || !tracker.verdict ? `The agent in ${pane.record.name} exited` : 'The prompt was cancelled';
     throw new PaddockError('refused', `${why} before that turn ended.`);
   }
 

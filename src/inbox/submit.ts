@@ -13,7 +13,7 @@ const ENTER = parseKey('Enter');
 /** How long a turn gets to start: after a command that starts none, after any other command, and after a prompt. */
 const WAIT_MS = { tidy: 600, command: 2500, prompt: 10_000 };
 
-/** Some agents take the first Enter to end a paste of this many lines, and get another. */
+/** An agent may take the first Enter as part of the paste, if that is this long or the agent is busy. It gets one more. */
 const LONG_PASTE_LINES = 30;
 
 /** A slash and a word, which a path is not, or a line for the agent's shell. */
@@ -59,7 +59,8 @@ export async function submit(watched: Watched, text: string): Promise<Submitted>
   followed.draft = NO_DRAFT;
   write(lingers ? paste : Buffer.concat([paste, enter()]));
   if (lingers) await sleep(lingers).then(enterIfNothingHappened);
-  if (kind === 'prompt' && text.split('\n', LONG_PASTE_LINES).length === LONG_PASTE_LINES) {
+  const long = text.split('\n', LONG_PASTE_LINES).length === LONG_PASTE_LINES;
+  if (kind === 'prompt' && (lingers || long)) {
     await until(watched, started, WAIT_MS.command).then(enterIfNothingHappened);
   }
 

@@ -49,7 +49,7 @@ export function typeIntoDraft(draft: Draft, input: Input, busy: boolean): Draft 
   if (draft.length === 0 || (name === 'C-c' && !busy)) return NO_DRAFT;
   if (name === 'Enter')
     return busy || draft.completions.includes('') ? NO_DRAFT : { ...UNMEASURED_DRAFT, entered: true };
-  if (draft.length === UNMEASURED) return UNMEASURED_DRAFT;
+  if (draft.length === UNMEASURED) return name === 'C-u' && draft.restored ? draft : UNMEASURED_DRAFT;
   if (name === 'C-u' || (name === 'Backspace' && draft.length === 1)) return NO_DRAFT;
   return name === 'Backspace' ? { ...UNMEASURED_DRAFT, length: draft.length - 1 } : UNMEASURED_DRAFT;
 }
