@@ -8,3 +8,15 @@ export function spareMoment(): Promise<void> {
   last = last.then(() => new Promise((resolve) => setTimeout(resolve, GAP_MS)));
   return last;
 }
+
+/** Returns how to cancel it. */
+export function afterNextFrame(run: () => void): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const frame = requestAnimationFrame(() => {
+    timer = setTimeout(run);
+  });
+  return () => {
+    cancelAnimationFrame(frame);
+    clearTimeout(timer);
+  };
+}

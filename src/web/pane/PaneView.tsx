@@ -2,6 +2,7 @@ import { PictureInPicture2 } from 'lucide-react';
 import { type DragEvent, type FocusEvent, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useUi, useWorkbench } from '../app/context.ts';
+import { afterNextFrame } from '../app/idle.ts';
 import { mergeBack, popouts } from '../app/popouts.ts';
 import { useSource } from '../app/store.ts';
 import { KeyBar } from '../phone/KeyBar.tsx';
@@ -56,8 +57,11 @@ function LivePane({ pane }: { pane: Pane }) {
 
   useEffect(() => {
     if (!revealing) return;
-    ui.update({ revealing: null });
-    if (!phone) session.screen.focus();
+    // Taking the focus lays the page out. After the frame that is done, and a switch is two short tasks.
+    return afterNextFrame(() => {
+      ui.update({ revealing: null });
+      if (!phone) session.screen.focus();
+    });
   }, [ui, session, revealing, phone]);
 
   const onFocus = ({ target }: FocusEvent) => {

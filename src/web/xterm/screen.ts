@@ -98,7 +98,13 @@ export class Screen {
     const wings = Object.assign(document.createElement('div'), { className: 'wings', inert: true });
     document.body.appendChild(wings).append(this.#frame);
     this.terminal.open(this.#frame);
-    this.terminal.write('', () => requestAnimationFrame(() => setTimeout(() => wings.remove())));
+    this.terminal.write('', () => {
+      const drawn = this.terminal.onRender(() => {
+        drawn.dispose();
+        setTimeout(() => wings.remove());
+      });
+      this.terminal.refresh(0, this.terminal.rows - 1);
+    });
   }
 
   dropHistory(): void {
