@@ -38,7 +38,11 @@ await build({
   banner: { js: `#!/usr/bin/env node\n${forNode.banner?.js}` },
 });
 chmodSync(join(dist, 'paddock.js'), 0o755);
-await build({ ...forNode, entryPoints: ['src/server/main.ts'], outdir: server });
+await build({
+  ...forNode,
+  entryPoints: { main: 'src/server/main.ts', history: 'src/history/indexing/main.ts' },
+  outdir: server,
+});
 copyFileSync(createRequire(import.meta.url).resolve('ghostty-webgpu/ghostty-vt.wasm'), join(server, 'engine.wasm'));
 if (values['skip-web']) mkdirSync(join(server, 'web'));
 else {

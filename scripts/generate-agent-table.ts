@@ -38,9 +38,9 @@ const supported = table({
 });
 
 const offered = table({
-  History: ({ capabilities }) => yes(capabilities.history),
-  Resume: ({ capabilities }) => yes(capabilities.resume),
-  Fork: ({ capabilities }) => yes(capabilities.fork),
+  History: ({ reader }) => yes(reader),
+  Resume: ({ resume }) => yes(resume),
+  Fork: ({ fork }) => yes(fork),
   Quota: ({ capabilities }) => yes(capabilities.quota),
   MCP: ({ capabilities }) => yes(capabilities.mcp),
   'One-shot runs': ({ capabilities }) => yes(capabilities.oneShot),

@@ -1,6 +1,7 @@
 import type { Environment } from '../platform/programs.ts';
 import type { Capabilities, Model } from '../protocol/contract/agents.ts';
 import type { Answer, RequestKind } from '../protocol/inbox.ts';
+import type { Reader } from './logs/reader.ts';
 import type { Ask, Signal } from './signals/signal.ts';
 
 export interface LaunchRequest {
@@ -25,6 +26,13 @@ export interface Injection {
   files?: Record<string, string>;
   /** The conversation's id, if the flags choose one. */
   conversation?: string;
+}
+
+/** A saved conversation, and the directory that it is to go on in. `log` is its file or its database. */
+export interface Saved {
+  id: string;
+  log: string;
+  cwd: string;
 }
 
 /** The request on the agent's screen. */
@@ -62,7 +70,7 @@ export interface Adapter {
   tested: string | null;
   /** For the docs: where its signals come from, and its known limits. Markdown. */
   notes?: string;
-  capabilities: Omit<Capabilities, 'models' | 'integration'>;
+  capabilities: Omit<Capabilities, 'models' | 'integration' | 'history' | 'resume' | 'fork'>;
   /** What it calls itself in program status reports. */
   app?: string;
   /** Other names that its process or its script may have. */
@@ -79,8 +87,14 @@ export interface Adapter {
   titleBlinkMs?: number;
 
   arguments(request: LaunchRequest): string[];
-  /** The flags that continue a conversation. They come after all others. */
-  resume?(conversation: string): string[];
+  /** The flags that continue a conversation, or a copy of it. They come after all others. */
+  resume?(saved: Saved): string[];
+  fork?(saved: Saved): string[];
+  /** Which of those work in another directory than the conversation's own, once that is gone. */
+  movable?: ('resume' | 'fork')[];
+  /** Its flags and subcommands that choose a conversation, give a prompt or make a worktree. A restore drops them. */
+  startsWith?: RegExp;
+  reader?: Reader;
   /** `folder` is private to the launch. If this throws, or the CLI then fails at once, it starts without. */
   inject?(launch: Place & { flags: string[]; folder: string }): Injection;
   integration?: Integration;

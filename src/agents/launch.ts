@@ -6,8 +6,21 @@ import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { type Environment, findProgram } from '../platform/programs.ts';
 import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
-import type { Injection, Place } from './adapter.ts';
+import type { Adapter, Injection, Place } from './adapter.ts';
 import type { Profile } from './profiles.ts';
+
+/** What a launch may need beyond what a client can ask for. */
+export interface Continuation {
+  /** The HOME and the adapter's variables under which its conversation was saved. */
+  variables?: Environment;
+  /** In place of those from the settings and the request. */
+  exactly?: { flags: string[]; model: string | undefined };
+  /** The flags that continue a conversation, and its id unless it is a fork. */
+  continues?: { args: string[]; conversation: string | undefined };
+}
+
+export const homeVariablesIn = (env: Environment, adapter: Adapter): Environment =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => name === 'HOME' || adapter.homeVariables.includes(name)));
 
 /** The profile's program, from the caller's PATH or else the login shell's, and the environment to run it in. */
 export async function locate(profile: Profile, callerEnv: Environment, login: LoginEnvironment) {
@@ -43,11 +56,11 @@ function inject({ adapter, settings }: Profile, launch: Place & { flags: string[
 
 export async function prepareLaunch(
   profile: Profile,
-  { args, model: chosenModel, prompt, cwd }: Launch,
+  { args, model: chosenModel, prompt, cwd, variables, exactly, continues }: Launch & Continuation,
   from: { env: Environment; login: LoginEnvironment },
 ): Promise<Pick<NewPane, 'command' | 'shownCommand' | 'env' | 'launched' | 'enrich'>> {
   const { adapter, settings } = profile;
-  const model = chosenModel ?? settings.model;
+  const model = exactly ? exactly.model : (chosenModel ?? settings.model);
   const unsupported =
     (model && !adapter.capabilities.modelFlag && 'model') ||
     (prompt && !adapter.capabilities.firstPrompt && 'first prompt');
@@ -57,12 +70,14 @@ export async function prepareLaunch(
       `Paddock cannot give ${profile.name} a ${unsupported}. Pass its own flags after --.`,
     );
 
-  const { command, env } = await locate(profile, from.env, from.login);
-  const flags = [...split(settings.flags ?? ''), ...args];
-  const saved = Object.entries(env).filter(([name]) => name === 'HOME' || adapter.homeVariables.includes(name));
+  const others = Object.entries(from.env).filter(([name]) => !variables || !adapter.homeVariables.includes(name));
+  const { command, env } = await locate(profile, { ...Object.fromEntries(others), ...variables }, from.login);
+  const ownFlags = exactly?.flags ?? [...split(settings.flags ?? ''), ...args];
+  const flags = [...ownFlags, ...(continues?.args ?? [])];
   const launched: NonNullable<NewPane['launched']> = {
-    ...{ agent: profile.id, adapter: adapter.id, variables: Object.fromEntries(saved) },
+    ...{ agent: profile.id, adapter: adapter.id, variables: homeVariablesIn(env, adapter), flags: ownFlags, model },
     reporting: settings.status_reporting !== false,
+    conversation: continues?.conversation,
   };
   return {
     env,

@@ -31,15 +31,18 @@ export const OTHER_CLI: Adapter = {
   ...{ id: 'other', name: '', command: '', tested: null, markers: [], homeVariables: [] },
   capabilities: {
     ...{ states: [], answers: [], modelFlag: false, firstPrompt: false },
-    ...{ history: false, resume: false, fork: false, quota: false, mcp: false, oneShot: false },
+    ...{ quota: false, mcp: false, oneShot: false },
   },
   arguments: ({ flags }) => flags,
 };
 
-export const capabilitiesOf = ({ capabilities, listModels, integration }: Adapter): Capabilities => ({
-  ...capabilities,
-  models: listModels !== undefined,
-  integration: integration !== undefined,
+export const capabilitiesOf = (adapter: Adapter): Capabilities => ({
+  ...adapter.capabilities,
+  models: adapter.listModels !== undefined,
+  integration: adapter.integration !== undefined,
+  history: adapter.reader !== undefined,
+  resume: adapter.resume !== undefined,
+  fork: adapter.fork !== undefined,
 });
 
 export function profilesIn({ agents }: Config): Profile[] {

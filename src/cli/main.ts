@@ -3,11 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { hasCode, messageOf } from '../protocol/errors.ts';
 import { agentCommands } from './commands/agents.ts';
 import { attachCommand } from './commands/attach.ts';
+import { historyCommands } from './commands/history.ts';
 import { inboxCommands } from './commands/inbox.ts';
 import { inputCommands } from './commands/input.ts';
 import { paneCommands } from './commands/panes.ts';
 import { promptCommands } from './commands/prompts.ts';
 import { recipeCommands } from './commands/recipes.ts';
+import { resumeCommands } from './commands/resume.ts';
 import { serverCommands } from './commands/server.ts';
 import { impliesTui, tuiCommands } from './commands/tui.ts';
 import { waitCommand } from './commands/wait.ts';
@@ -49,6 +51,8 @@ for (const register of [
   attachCommand,
   promptCommands,
   inboxCommands,
+  historyCommands,
+  resumeCommands,
   agentCommands,
   recipeCommands,
   serverCommands,

@@ -1,9 +1,11 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
+import { isWithin } from '../platform/paths.ts';
 import { EXIT_UNKNOWN, type Pane } from '../protocol/pane.ts';
 import { excerpt, localTime, table } from './output.ts';
 
-export function describeState({ exitCode, state, reason, resetsAt }: Pane): string {
+export function describeState({ exitCode, restorable, state, reason, resetsAt }: Pane): string {
+  if (restorable) return 'restorable';
   if (exitCode !== null) return exitCode === EXIT_UNKNOWN ? 'lost' : `exited ${exitCode}`;
   if (resetsAt) return `${state} (${reason}, until ${localTime(resetsAt)})`;
   return reason ? `${state} (${reason})` : (state ?? 'running');
@@ -12,7 +14,7 @@ export function describeState({ exitCode, state, reason, resetsAt }: Pane): stri
 const describeProgram = ({ agent, command: [program = '', ...args] }: Pane) =>
   excerpt(agent ?? [basename(program), ...args].join(' '), 32);
 
-const fromHome = (path: string) => (`${path}/`.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path);
+export const fromHome = (path: string) => (isWithin(homedir(), path) ? `~${path.slice(homedir().length)}` : path);
 
 export const paneTable = (panes: Pane[]): string =>
   table([

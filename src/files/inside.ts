@@ -1,6 +1,7 @@
 import type { BigIntStats } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin } from '../platform/paths.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
 
 /** Follows links as far as the path exists. */
@@ -14,7 +15,7 @@ function follow(path: string): Promise<string> {
 /** Where a path really leads, provided that is inside `root`. */
 export async function inside(root: string, path: string): Promise<string> {
   const real = await follow(resolve(root, path));
-  if (relative(root, real).split(sep)[0] !== '..') return real;
+  if (isWithin(root, real)) return real;
   throw new PaddockError('refused', `${path} leads outside the workspace, so it is not opened here.`);
 }
 

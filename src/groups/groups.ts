@@ -1,5 +1,6 @@
 import type { Agents } from '../agents/agents.ts';
 import { profilesIn } from '../agents/profiles.ts';
+import type { History } from '../history/history.ts';
 import type { Pane } from '../panes/pane.ts';
 import { newPaneId } from '../panes/panes.ts';
 import { projectRoot } from '../platform/project.ts';
@@ -15,6 +16,7 @@ const LAST_AGENT = 'last-main-agent';
 
 export interface GroupsParts extends LauncherParts {
   agents: Agents;
+  history: History;
   table: Table<Group>;
   facts: Table<unknown>;
   feed: Feed;
@@ -93,7 +95,7 @@ export class Groups {
   }
 
   async #start({ workspace, how, scheme, ...asked }: MainRequest): Promise<Group> {
-    const { table, facts, agents, workspaces } = this.parts;
+    const { table, facts, agents, workspaces, history } = this.parts;
     const before = this.#of(workspace);
     const last = before.main;
     if (last && !hasEnded(last)) return before;
@@ -113,9 +115,17 @@ export class Groups {
     table.put(workspace, { ...before, main, config });
     this.#save({ ...before, main, config });
     try {
-      const args = (conversation && adapter.resume?.(conversation)) || [];
-      const request = { id: main.pane, workspace, agent: id, cwd, args, scheme, private: false };
-      await launch(this.parts, { ...request, config: config ?? undefined });
+      const saved = conversation ? await history.locate(adapter.id, { id: conversation }) : null;
+      if (conversation && (!saved || saved.copyOnly))
+        throw new PaddockError(
+          'refused',
+          'The log of that conversation is gone. `paddock tui --new` starts a new one.',
+        );
+      const args = (saved && adapter.resume?.({ id: saved.ownId, log: saved.path, cwd })) ?? [];
+      await launch(this.parts, {
+        ...{ id: main.pane, workspace, agent: id, cwd, args: [], scheme, private: false, config: config ?? undefined },
+        ...(saved && { variables: saved.home.env, continues: { args, conversation: saved.ownId } }),
+      });
     } catch (error) {
       this.#save({ ...this.#of(workspace), main: last, config: before.config });
       throw error;

@@ -4,6 +4,8 @@ import { constants } from 'node:os';
 import type { Viewport } from '../protocol/contract/views.ts';
 import { type Activity, EXIT_UNKNOWN, NO_ACTIVITY, type Pane as PaneInfo } from '../protocol/pane.ts';
 import { printable } from '../protocol/text.ts';
+import type { Engine } from '../terminal/engine.ts';
+import { rowTexts } from '../terminal/format.ts';
 import { ModeOwner } from './abandoned-modes.ts';
 import { Audience } from './audience.ts';
 import { Control } from './control.ts';
@@ -12,7 +14,7 @@ import type { Pty } from './pty.ts';
 import { Pump, type Pumps } from './pump.ts';
 import type { PaneRecord } from './record.ts';
 import { Screen } from './screen.ts';
-import { markHeard, RESET_INPUT_MODES, readEnding, WRAPPER_NOTICE } from './wrapper.ts';
+import { markHeard, RESET_INPUT_MODES, RESET_TERMINAL, readEnding, WRAPPER_NOTICE } from './wrapper.ts';
 
 /** A pane without output or use for this long is saved in its lasting form, and parked if nobody watches it. */
 const QUIET_MS = 10_000;
@@ -32,6 +34,8 @@ export interface PaneEvents {
   /** The body of a program status sequence, and how many more came in the same read. */
   status: [body: string, following: number];
   title: [title: string];
+  /** The program has set a user variable to this absolute path. */
+  announced: [path: string];
   /** This server has started its program, or taken it over from an earlier one. */
   started: [];
   resumed: [];
@@ -68,14 +72,17 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly audience: Audience;
   /** For its files, which go when it is closed. A private pane's is in memory, or null. */
   readonly folder: string | null;
-  pty: Pty | null;
+  pty: Pty | null = null;
   pump: Pump | undefined;
   /** How many callers wait for its output, besides its views. */
   watchers = 0;
   /** Counts writes of input. */
   inputs = 0;
   closed = false;
+  /** How the agent that it was launched with ended, until the next one is started. */
+  lastJobCode: number | null = null;
 
+  readonly #pumps: Pumps;
   readonly #endingFile: string;
   readonly #modeOwner: ModeOwner;
   readonly #quiet = setTimeout(() => this.#rest(), QUIET_MS);
@@ -91,7 +98,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.setMaxListeners(0);
     this.record = record;
     this.folder = folder;
-    this.pty = pty;
+    this.#pumps = pumps;
     this.#endingFile = endingFile;
     this.screen = new Screen(journal, record.scheme, {
       output: (bytes) => {
@@ -100,6 +107,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       },
       status: (body, following) =>
         body === WRAPPER_NOTICE ? this.#readEnding() : this.emit('status', body, following),
+      variable: (value) => value.startsWith('/') && this.emit('announced', value),
       reply: (bytes) => this.#reply(bytes),
       bell: () => this.audience.ring(),
       clipboard: (text) => this.audience.tell({ type: 'clipboard', text }, this.control.holder),
@@ -116,14 +124,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       fit: (viewport) => this.#fit(viewport),
     });
     this.#modeOwner = new ModeOwner(() => this.pty?.foreground ?? 0);
-    if (!pty) return;
-    pty.resize(this.screen.size);
-    this.pump = new Pump(pumps, pty, {
-      pull: () => this.screen.pull(pty),
-      watched: () => this.watchers > 0 || this.audience.viewers.size > 0,
-      flowed: () => this.#flowed(),
-      closed: () => this.#ptyClosed(),
-    });
+    if (pty) this.#attach(pty);
   }
 
   get id(): string {
@@ -139,6 +140,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     const { holder } = this.control;
     return {
       ...{ id, name, pid, cwd, ...this.screen.size, ...this.#activity, exitCode, workspace, command, title, createdAt },
+      restorable: this.record.restorable,
       private: this.record.private,
       muted: this.record.muted,
       control: holder && { client: holder.id, label: holder.label },
@@ -179,6 +181,26 @@ export class Pane extends EventEmitter<PaneEvents> {
     if (this.pty) this.#readEnding();
     else this.#end(EXIT_UNKNOWN);
     this.emit('resumed');
+  }
+
+  /** Makes ready for another program, under what the last one left. With `clear`, that is scrolled into the history. */
+  reuse(pty: Pty, { clear }: { clear: boolean }): void {
+    this.closePty();
+    this.screen.inject(RESET_TERMINAL);
+    const { engine, size } = this.screen;
+    const used = Math.max(0, rowTexts(engine).length - engine.historyRows);
+    this.screen.inject(clear ? `\x1b[${size.rows}H${'\n'.repeat(used)}\x1b[H` : `\x1b[${used}H\n`);
+    for (const viewer of this.audience.viewers.keys()) viewer.reset();
+    this.#heard = false;
+    this.lastJobCode = null;
+    this.#attach(pty);
+  }
+
+  /** Looks at the screen, and leaves it parked if it was. */
+  peek<T>(look: (engine: Engine) => T): T {
+    this.pump?.catchUp();
+    if (this.screen.parked) this.emit('parked');
+    return look(this.screen.copyIfParked());
   }
 
   /** The agent is up, so a failure from now on is its own, and no reason to start it again. */
@@ -231,6 +253,17 @@ export class Pane extends EventEmitter<PaneEvents> {
     clearTimeout(this.#titleTimer);
     this.emit('closed');
     this.removeAllListeners();
+  }
+
+  #attach(pty: Pty): void {
+    this.pty = pty;
+    pty.resize(this.screen.size);
+    this.pump = new Pump(this.#pumps, pty, {
+      pull: () => this.screen.pull(pty),
+      watched: () => this.watchers > 0 || this.audience.viewers.size > 0,
+      flowed: () => this.#flowed(),
+      closed: () => this.#ptyClosed(),
+    });
   }
 
   #flowed(): void {
@@ -306,6 +339,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     if (ending?.ended === 'exit') this.#end(ending.code);
     if (ending?.ended !== 'agent' || this.record.job !== 'agent') return;
     this.pty?.discardInput();
+    this.lastJobCode = ending.code;
     this.emit('job-ended');
     this.change({ job: 'shell' });
   }

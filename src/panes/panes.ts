@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { closeSync, constants, openSync } from 'node:fs';
@@ -31,6 +32,8 @@ export const newPaneId = (): string => randomBytes(5).toString('hex');
 export interface NewPane extends Program, Pick<PaneRecord, 'workspace' | 'job' | 'launched' | 'scheme' | 'private'> {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
+  /** A pane whose program has ended. It is used again, with its name and its scrollback. */
+  into?: Pane | undefined;
   name: string | undefined;
   size: Size | undefined;
   /** What is shown and stored as its command. */
@@ -48,6 +51,11 @@ export interface PanesParts {
   agentMarkers: readonly string[];
   /** More for the environment of a pane with this folder. */
   variablesFor(folder: string): Environment;
+}
+
+function notStarted(error: unknown): PaddockError {
+  const cause = hasCode(error, 'E2BIG') ? 'its arguments are longer than the system allows' : messageOf(error);
+  return new PaddockError('refused', `Could not start the pane: ${cause}.`);
 }
 
 /** All the panes of this host. */
@@ -86,8 +94,12 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       // A pty without a record means that the store was lost or full, which is no reason to lose the program.
       const record = records.get(id) ?? this.#newRecord(id, { cwd: homedir(), workspace: workspaceAt(homedir()) });
       if (master !== undefined) record.pid ||= sessionLeader(master);
+      const { job, trail, exitCode, pid } = record;
+      const wentDown =
+        master === undefined && pid > 0 && (exitCode === null || (masters.size === 0 && trail.state === 'ended'));
+      record.restorable ||= wentDown && (job !== 'command' || (!!trail.agent && trail.agent.state !== 'left'));
       const pane = this.#add(record, master, DEFAULT_SIZE);
-      if (!records.has(id)) pane.change({});
+      if (wentDown || !records.has(id)) pane.change({});
       pane.resume();
     }
     // The last server may have died while it was stopping a pane, or before it had started one's program.
@@ -96,43 +108,31 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   }
 
   create(spec: NewPane): Pane {
-    const { table, custody, folders, agentMarkers, variablesFor } = this.parts;
+    const { table, folders } = this.parts;
+    const { cwd, workspace, job, launched, scheme, shownCommand: command, into } = spec;
+    if (into) return this.#restart(into, spec);
     if (this.#panes.size >= LIMITS.panes) {
       throw new PaddockError('limit', 'This server has reached its limit of 1,000 panes. Stop some first.');
     }
     if (spec.name !== undefined) this.#assertFree(spec.name);
-    const { cwd, workspace, job, launched, scheme, shownCommand: command } = spec;
     const record = this.#newRecord(spec.id ?? newPaneId(), {
       ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
       ...(spec.name !== undefined && { name: spec.name }),
     });
 
     let pane: Pane | undefined;
-    let slave: number | undefined;
     try {
       // The record and the keeper come before the program, so that a crash at any point leaves nothing unaccounted for.
       table.put(record.id, forDisk(record));
       folders.create(record);
       const { master, slavePath } = openPty();
       pane = this.#add(record, master, spec.size ?? DEFAULT_SIZE);
-      slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
-      custody.hold(record.id, master);
-      const { folder } = pane;
-      const env = { ...paneEnvironment(spec.env, record.id, agentMarkers), ...(folder && variablesFor(folder)) };
-      const added = folder && spec.enrich?.(join(folder, 'launch'));
-      const enriched = added ? writeEnrichedScript(join(folder, 'launch.sh'), added) : undefined;
-      const wrapper = spawnWrapped({ ...spec, env, enriched }, { slave, slavePath }, folders.endingFile(record));
-      wrapper.on('error', () => {});
-      if (wrapper.pid === undefined) throw new Error(`no process could be started in ${cwd}`);
-      pane.started(wrapper);
+      pane.started(this.#spawn(pane, spec, { master, slavePath }));
       return pane;
     } catch (error) {
       pane?.close();
       this.#forget(record);
-      const cause = hasCode(error, 'E2BIG') ? 'its arguments are longer than the system allows' : messageOf(error);
-      throw new PaddockError('refused', `Could not start the pane: ${cause}.`);
-    } finally {
-      if (slave !== undefined) closeSync(slave);
+      throw notStarted(error);
     }
   }
 
@@ -152,6 +152,49 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     await Promise.all(panes.map((pane) => this.#stopping.get(pane)));
   }
 
+  #restart(pane: Pane, spec: NewPane): Pane {
+    if (pane.closed || pane.running || this.#stopping.has(pane))
+      throw new PaddockError('refused', `${pane.record.name} has been closed or restored meanwhile.`);
+    const { cwd, job, launched, shownCommand: command } = spec;
+    try {
+      this.parts.folders.create(pane.record);
+      const { master, slavePath } = openPty();
+      pane.reuse(new Pty(master), { clear: job === 'agent' });
+      const wrapper = this.#spawn(pane, spec, { master, slavePath });
+      Object.assign(pane.record, {
+        cwd,
+        job,
+        launched,
+        command,
+        exitCode: null,
+        restorable: false,
+        trail: { state: 'running' },
+      });
+      pane.started(wrapper);
+      return pane;
+    } catch (error) {
+      pane.closePty();
+      throw notStarted(error);
+    }
+  }
+
+  #spawn({ id, record, folder }: Pane, spec: NewPane, { master, slavePath }: ReturnType<typeof openPty>): ChildProcess {
+    const { custody, folders, agentMarkers, variablesFor } = this.parts;
+    const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
+    try {
+      custody.hold(id, master);
+      const env = { ...paneEnvironment(spec.env, id, agentMarkers), ...(folder && variablesFor(folder)) };
+      const added = folder && spec.enrich?.(join(folder, 'launch'));
+      const enriched = added ? writeEnrichedScript(join(folder, 'launch.sh'), added) : undefined;
+      const wrapper = spawnWrapped({ ...spec, env, enriched }, { slave, slavePath }, folders.endingFile(record));
+      wrapper.on('error', () => {});
+      if (wrapper.pid === undefined) throw new Error(`no process could be started in ${spec.cwd}`);
+      return wrapper;
+    } finally {
+      closeSync(slave);
+    }
+  }
+
   async #stop(panes: Pane[]): Promise<void> {
     for (const pane of panes) pane.change({ stopping: true });
     const trees = panes.map(({ id, record, pty, running }) => ({ pane: id, leader: pty && running ? record.pid : 0 }));
@@ -169,6 +212,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     return {
       ...{ id, pid: 0, command: [], job: 'command', launched: null, title: '', scheme: 'dark', exitCode: null },
       ...{ sizePinned: false, private: false, muted: false, stopping: false, createdAt: new Date().toISOString() },
+      ...{ trail: { state: 'running' }, restorable: false },
       ...fields,
       name: fields.name ?? this.#freshName(),
     };

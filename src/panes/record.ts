@@ -3,6 +3,31 @@ import type { Size } from '../protocol/pane.ts';
 
 export const DEFAULT_SIZE: Size = { cols: 120, rows: 40 };
 
+/** `ended` is a program that ended unasked, a moment ago, as programs do when the machine shuts down. */
+type Life = 'running' | 'ended' | 'left';
+
+/** The agent that runs in a pane, or did last. */
+export interface LastAgent {
+  id: string;
+  state: Life;
+  since: number;
+  cwd: string;
+  flags: string[];
+  model?: string | undefined;
+  variables: Record<string, string>;
+  /** The agent's own ids, for its conversation now and for the one that it began with. */
+  conversation: string | null;
+  first: string | null;
+}
+
+/** What it would take to bring a pane back. */
+export interface Trail {
+  state: Life;
+  /** Where its shell was last seen. */
+  directory?: string;
+  agent?: LastAgent | undefined;
+}
+
 /** What is stored of a pane. Its size and screen are in its journal. */
 export interface PaneRecord {
   id: string;
@@ -19,9 +44,12 @@ export interface PaneRecord {
     agent: string;
     adapter: string;
     variables: Record<string, string>;
+    /** The user's own, from their settings and this launch. */
+    flags: string[];
+    model: string | undefined;
     reporting: boolean;
     /** If the launch chose it. */
-    conversation?: string;
+    conversation?: string | undefined;
   } | null;
   title: string;
   scheme: ColorScheme;
@@ -30,10 +58,22 @@ export interface PaneRecord {
   muted: boolean;
   createdAt: string;
   exitCode: number | null;
+  trail: Trail;
+  restorable: boolean;
   /** Set before its processes are signalled, so that another server finishes the job. */
   stopping: boolean;
 }
 
 /** A private pane's title and arguments are as private as its output. */
-export const forDisk = (record: PaneRecord): PaneRecord =>
-  record.private ? { ...record, title: '', command: record.command.slice(0, 1) } : record;
+export function forDisk(record: PaneRecord): PaneRecord {
+  if (!record.private) return record;
+  const { command, launched, trail } = record;
+  const withoutFlags = launched && { ...launched, flags: [] };
+  return {
+    ...record,
+    title: '',
+    command: command.slice(0, 1),
+    launched: withoutFlags,
+    trail: { ...trail, agent: undefined },
+  };
+}

@@ -20,6 +20,8 @@ export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   output(bytes: Buffer): void;
   /** The body of a program status sequence, and how many more came in the same read. */
   status(body: string, following: number): void;
+  /** The value that the program has given a user variable (OSC 1337). */
+  variable(value: string): void;
 }
 
 /** A pane's screen: an engine while the pane is in use, and otherwise only its journal. */
@@ -60,6 +62,10 @@ export class Screen {
   /** Restores a parked screen. */
   get engine(): Engine {
     return this.#engine ?? this.#use(this.journal.restore());
+  }
+
+  copyIfParked(): Engine {
+    return this.#engine ?? this.journal.restore();
   }
 
   /** Acts on output that the last server read and did not live to act on. */
@@ -159,12 +165,14 @@ export class Screen {
     const bytes = landing.fresh;
     let done = 0;
     const sequences = this.#scanner.scan(bytes);
-    for (const [index, { body, terminator, end }] of sequences.entries()) {
+    const lastStatus = sequences.findLastIndex(({ variable }) => !variable);
+    for (const [index, { body, terminator, end, variable }] of sequences.entries()) {
       // The answer must come before that of any query that follows.
       this.#parse(bytes.subarray(done, end));
       done = end;
-      if (body === '?') this.#replies.push(Buffer.from(`\x1b]7501;?${terminator}`));
-      else this.listener.status(body, sequences.length - index - 1);
+      if (variable) this.listener.variable(Buffer.from(body.slice(body.indexOf('=') + 1), 'base64').toString());
+      else if (body === '?') this.#replies.push(Buffer.from(`\x1b]7501;?${terminator}`));
+      else this.listener.status(body, lastStatus - index);
     }
     if (done < bytes.length) this.#parse(done === 0 ? bytes : bytes.subarray(done));
     landing.commit();

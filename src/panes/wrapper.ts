@@ -2,7 +2,7 @@
 // ended, since a server that started later is not its parent and could not find out.
 
 import { type ChildProcess, spawn } from 'node:child_process';
-import { readFileSync, writeFile, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFile, writeFileSync } from 'node:fs';
 import { join, quote } from 'shlex';
 import type { Environment } from '../platform/programs.ts';
 
@@ -15,7 +15,7 @@ export const RESET_INPUT_MODES =
   '\x1b[?1004l\x1b[?2031l\x1b[?2048l\x1b[?2026l\x1b[<99u\x1b[>4m\x1b[?25h';
 
 // Saving the cursor first makes leaving the alternate screen harmless when it is not showing.
-const RESET_TERMINAL =
+export const RESET_TERMINAL =
   `\x1b[<99u\x1b7\x1b[?1049l${RESET_INPUT_MODES}\x1b7\x1b[r\x1b8` +
   '\x1b[?1l\x1b>\x1b[?2004l\x1b[?7h\x1b[4l\x1b(B\x0f\x1b]8;;\x1b\\\x1b[0m\x1b[0 q\x1b]2;\x07';
 
@@ -103,6 +103,7 @@ export interface Program {
 export function spawnWrapped(program: Program, tty: { slave: number; slavePath: string }, file: string): ChildProcess {
   // Writing over blanks needs no new block, so it works on a full disk.
   writeFileSync(file, ' '.repeat(16), { mode: 0o600 });
+  rmSync(file + HEARD, { force: true });
   const { env, restore } = smuggled(program.env);
   const [shell = '', ...flags] = program.fallback ?? [];
   const args = [

@@ -12,6 +12,8 @@ export interface Paths {
   builds: string;
   panes: string;
   integrations: string;
+  index: string;
+  pins: string;
 }
 
 function xdg(variable: string, fallback: string): string {
@@ -33,7 +35,13 @@ export function instancePaths(): Paths {
     builds: join(state, 'builds'),
     panes: join(state, 'panes'),
     integrations: join(state, 'integrations'),
+    index: join(state, 'history.db'),
+    pins: join(state, 'pins'),
   };
 }
 
 export const expandHome = (path: string): string => path.replace(/^~(?=$|\/)/, () => homedir());
+
+/** Whether a path is that folder or lies under it. Both must be absolute and normal. */
+export const isWithin = (folder: string, path: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);

@@ -102,6 +102,9 @@ const darwin: ProcessTable = {
 
 export const processes = process.platform === 'darwin' ? darwin : linux;
 
+/** Whether lowering a thread's priority leaves the rest of its process alone. */
+export const THREADS_HAVE_PRIORITIES = process.platform === 'linux';
+
 /** Whether the signal had somewhere to go. A negative `pid` names a process group. */
 export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   try {

@@ -2,26 +2,9 @@ import { closeSync, openSync } from 'node:fs';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { messageOf } from '../protocol/errors.ts';
 
-const records = (...tables: TableName[]) =>
-  tables.map((table) => `CREATE TABLE ${table} (id TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`).join('');
-
-type TableName =
-  | 'facts'
-  | 'panes'
-  | 'workspaces'
-  | 'credentials'
-  | 'activity'
-  | 'catalogs'
-  | 'snoozes'
-  | 'prompts'
-  | 'answers'
-  | 'groups'
-  | 'notes'
-  | 'recipes';
-
 // Append only. A migration may add but not change or drop, since the build before it serves again if a new one fails.
-const MIGRATIONS = [
-  records(
+const TABLES_BY_MIGRATION = [
+  [
     'facts',
     'panes',
     'workspaces',
@@ -34,8 +17,16 @@ const MIGRATIONS = [
     'groups',
     'notes',
     'recipes',
-  ),
-];
+    'worktrees',
+    'closed',
+  ],
+] as const;
+
+type TableName = (typeof TABLES_BY_MIGRATION)[number][number];
+
+const MIGRATIONS = TABLES_BY_MIGRATION.map((tables) =>
+  tables.map((table) => `CREATE TABLE ${table} (id TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`).join(''),
+);
 
 const RETRY_MS = 5000;
 

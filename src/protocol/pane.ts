@@ -74,6 +74,8 @@ export interface Pane extends Size, Activity {
   /** Set by the program. Untrusted text. */
   title: string;
   exitCode: number | null;
+  /** It ended with the machine, and its agent or shell can be started again in it. */
+  restorable: boolean;
   private: boolean;
   /** A muted pane raises no alert. */
   muted: boolean;

@@ -1,4 +1,5 @@
 import type { Config } from './config.ts';
+import type { IndexStatus } from './conversation.ts';
 import type { Group } from './group.ts';
 import type { InboxItem, QueuedPrompt } from './inbox.ts';
 import type { Pane } from './pane.ts';
@@ -17,6 +18,17 @@ export interface Problem {
   message: string;
 }
 
+/** A pane that can be reopened. */
+export interface ClosedPane {
+  id: string;
+  name: string;
+  workspace: string;
+  cwd: string;
+  /** The last agent that ran in it. */
+  agent: string | null;
+  closedAt: string;
+}
+
 /** What the server publishes and clients mirror. A new kind of record is one more line here. */
 export interface Records {
   panes: Pane;
@@ -28,6 +40,9 @@ export interface Records {
   prompts: QueuedPrompt;
   /** By the id of the workspace. */
   groups: Group;
+  /** One record, `index`, once history has been used. */
+  history: IndexStatus;
+  closed: ClosedPane;
 }
 
 export type Collection = keyof Records;
@@ -42,6 +57,8 @@ export const EMPTY_STATE: State = {
   settings: {},
   prompts: {},
   groups: {},
+  history: {},
+  closed: {},
 };
 
 /** Records and collections that did not change keep their identity, so a view can skip them. */

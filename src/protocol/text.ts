@@ -15,3 +15,7 @@ export const spelledOut = (text: string): string =>
     /[^\P{Cc}\n\t]|[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu,
     (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
   );
+
+/** Untrusted text made safe to print on lines of a terminal, without the colours that a program gave it. */
+export const printableLines = (text: string): string =>
+  text.replace(/\x1b\[[0-?]*[ -/]*[@-~]|\r(?=\n)/g, '').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, ' ');

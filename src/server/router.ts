@@ -6,6 +6,7 @@ import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
 import { devServerRoutes, fileRoutes, noteRoutes } from './routes/files.ts';
 import { groupRoutes } from './routes/groups.ts';
+import { historyRoutes, restoreRoutes } from './routes/history.ts';
 import { serverRoutes, settingsRoutes, webRoutes } from './routes/host.ts';
 import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
 import { paneRoutes } from './routes/panes.ts';
@@ -21,11 +22,13 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
     devServers: devServerRoutes(services),
     files: fileRoutes(services),
     groups: groupRoutes(services),
+    history: historyRoutes(services),
     inbox: inboxRoutes(services),
     notes: noteRoutes(services),
     panes: paneRoutes(services),
     prompts: promptRoutes(services),
     recipes: recipeRoutes(services),
+    restore: restoreRoutes(services),
     server: serverRoutes(lifecycle),
     settings: settingsRoutes(services),
     views: viewRoutes(services),

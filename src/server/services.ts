@@ -5,7 +5,11 @@ import { CliTools } from '../agents/cli-tools.ts';
 import { reportsFolder } from '../agents/listening/listener.ts';
 import { checkedConfig } from '../agents/profiles.ts';
 import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
+import { Worktrees } from '../git/worktrees.ts';
 import { Groups } from '../groups/groups.ts';
+import { History } from '../history/history.ts';
+import { Restorer } from '../history/restore.ts';
+import { Resumer } from '../history/resume.ts';
 import { Answers } from '../inbox/answers.ts';
 import { Inbox } from '../inbox/inbox.ts';
 import { Prompts } from '../inbox/prompts.ts';
@@ -52,9 +56,22 @@ export function createServices(paths: Paths, inherited: string[]) {
   const answers = new Answers(agents, prompts, store.table('answers'));
   const workspaces = new Workspaces(store.table('workspaces'), facts, feed, panes);
   const notes = new Notes(store.table('notes'), workspaces);
-  const recipes = new Recipes(store.table('recipes'), { panes, workspaces, settings, login });
+  const launcher = { panes, workspaces, settings, login };
+  const recipes = new Recipes(store.table('recipes'), launcher);
+  const worktrees = new Worktrees(store.table('worktrees'));
+  const history = new History({ ...launcher, agents, worktrees, facts, feed, paths });
+  const resumer = new Resumer({ ...launcher, history, worktrees });
+  const restorer = new Restorer({
+    ...launcher,
+    history,
+    worktrees,
+    agents,
+    resumer,
+    feed,
+    closed: store.table('closed'),
+  });
   panes.adopt((path) => workspaces.open(path).id);
-  const groups = new Groups({ table: store.table('groups'), facts, feed, panes, agents, workspaces, settings, login });
+  const groups = new Groups({ ...launcher, table: store.table('groups'), facts, feed, agents, history });
 
   return {
     host: String(facts.get('host')),
@@ -74,5 +91,9 @@ export function createServices(paths: Paths, inherited: string[]) {
     groups,
     notes,
     recipes,
+    worktrees,
+    history,
+    resumer,
+    restorer,
   };
 }

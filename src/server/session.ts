@@ -64,9 +64,14 @@ export class Session implements Caller {
   /** A signal for a call that waits, which aborts when the next call with this key comes, or the connection ends. */
   supersede(key: string): AbortSignal {
     const waiting = new AbortController();
-    this.#waiting.get(key)?.abort();
+    this.abandon(key);
     this.#waiting.set(key, waiting);
     return waiting.signal;
+  }
+
+  abandon(key: string): void {
+    this.#waiting.get(key)?.abort();
+    this.#waiting.delete(key);
   }
 
   assertPerson(action: string): void {

@@ -1,4 +1,5 @@
-const INTRODUCER = Buffer.from('\x1b]7501;');
+const STATUS = Buffer.from('\x1b]7501;');
+const VARIABLE = Buffer.from('\x1b]1337;SetUserVar=');
 const ESC = 0x1b;
 const BEL = 0x07;
 const BACKSLASH = 0x5c;
@@ -11,11 +12,13 @@ export interface StatusSequence {
   terminator: '\x07' | '\x1b\\';
   /** The offset just past it in the chunk that completed it. */
   end: number;
+  /** It sets a user variable, and is no status. */
+  variable?: true;
 }
 
 const NONE: readonly StatusSequence[] = [];
 
-/** Finds OSC 7501 program status sequences, which the engine does not know, in output that arrives in any pieces. */
+/** Finds program status sequences and user variables, which the engine does not know, in output that comes in any pieces. */
 export class StatusScanner {
   /** The unfinished sequence, or the start of an introducer, that the last chunk ended with. */
   #held: Buffer | undefined;
@@ -29,8 +32,9 @@ export class StatusScanner {
     for (let at = bytes.indexOf(0x5d); at !== -1; at = bytes.indexOf(0x5d, at + 1)) {
       const start = at - 1;
       if (bytes[start] !== ESC) continue;
-      const known = Math.min(INTRODUCER.length, bytes.length - start);
-      if (INTRODUCER.compare(bytes, start, start + known, 0, known) !== 0) continue;
+      const introducer = bytes[at + 1] === VARIABLE[2] ? VARIABLE : STATUS;
+      const known = Math.min(introducer.length, bytes.length - start);
+      if (introducer.compare(bytes, start, start + known, 0, known) !== 0) continue;
 
       let stop = start + known;
       while (stop < bytes.length && stop - start < MAX_SEQUENCE_BYTES && (bytes[stop] ?? 0) >= 0x20) stop++;
@@ -42,10 +46,14 @@ export class StatusScanner {
       }
       if (bytes[stop] === BEL || (bytes[stop] === ESC && bytes[stop + 1] === BACKSLASH)) {
         const body = bytes.toString('latin1', start + known, stop);
-        found = [...found, { body, terminator: bytes[stop] === BEL ? '\x07' : '\x1b\\', end: end - heldLength }];
+        const terminator = bytes[stop] === BEL ? '\x07' : '\x1b\\';
+        found = [
+          ...found,
+          { body, terminator, end: end - heldLength, ...(introducer === VARIABLE && { variable: true }) },
+        ];
       }
     }
-    if (bytes[bytes.length - 1] === ESC) this.#held = INTRODUCER.subarray(0, 1);
+    if (bytes[bytes.length - 1] === ESC) this.#held = STATUS.subarray(0, 1);
     return found;
   }
 }

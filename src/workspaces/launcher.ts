@@ -1,4 +1,4 @@
-import { prepareLaunch } from '../agents/launch.ts';
+import { type Continuation, prepareLaunch } from '../agents/launch.ts';
 import { findProfile } from '../agents/profiles.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { Panes } from '../panes/panes.ts';
@@ -20,6 +20,9 @@ export interface LauncherParts {
   login: LoginEnvironment;
 }
 
+/** `id` is for a caller that records the pane first. `into` is a pane whose program has ended, to start in again. */
+export type FullLaunch = Launch & Continuation & { id?: string; into?: Pane };
+
 function shellCommand({ shell }: Config, env: Environment): string[] {
   const program = shell === undefined ? userShell(env) : findProgram(expandHome(shell), env);
   if (!program) throw new PaddockError('invalid', `The shell "${shell}" that config.toml names was not found.`);
@@ -34,7 +37,7 @@ function assertRunnable(program: string, env: Environment, cwd: string): void {
 }
 
 /** Starts a pane in a workspace: an agent, a command or the user's shell. */
-export async function launch(parts: LauncherParts, request: Launch & { id?: string }): Promise<Pane> {
+export async function launch(parts: LauncherParts, request: FullLaunch): Promise<Pane> {
   const { panes, workspaces, settings, login } = parts;
   const { agent, args, name, size, scheme } = request;
   if (agent === undefined && (request.model !== undefined || request.prompt !== undefined)) {
@@ -47,6 +50,7 @@ export async function launch(parts: LauncherParts, request: Launch & { id?: stri
   const shell = shellCommand(config, env);
   const common = () => ({
     id: request.id,
+    into: request.into,
     cwd,
     name,
     size,

@@ -62,7 +62,7 @@ export const antigravity: Adapter = {
     states: EVERY_STATE,
     answers: [],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ history: true, resume: true, fork: false, quota: true, mcp: true, oneShot: true },
+    ...{ quota: true, mcp: true, oneShot: true },
   },
   markers: [],
   homeVariables: [],

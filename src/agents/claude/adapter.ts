@@ -2,6 +2,7 @@ import { type Adapter, usualArguments } from '../adapter.ts';
 import { list, text } from '../signals/payload.ts';
 import { answer } from './answer.ts';
 import { inject } from './inject.ts';
+import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
 
 const SUBCOMMAND =
@@ -23,9 +24,6 @@ export const claude: Adapter = {
     ...{
       modelFlag: true,
       firstPrompt: true,
-      history: true,
-      resume: true,
-      fork: true,
       quota: true,
       mcp: true,
       oneShot: true,
@@ -41,7 +39,11 @@ export const claude: Adapter = {
   restoresPrompt: true,
   // Even after `--`, a prompt that is the name of a subcommand runs that. With a space after it, it does not.
   arguments: ({ prompt, ...rest }) => usualArguments({ ...rest, prompt: prompt?.replace(SUBCOMMAND, '$& ') }),
-  resume: (conversation) => [`--resume=${conversation}`],
+  resume: ({ id }) => [`--resume=${id}`],
+  fork: ({ id }) => [`--resume=${id}`, '--fork-session'],
+  movable: ['resume', 'fork'],
+  startsWith: /^(-[crwn]|--(continue|resume|fork-session|session-id|from-pr|teleport|worktree|tmux|name))(=|$)/,
+  reader,
   inject,
   fromHook,
   fromLog,

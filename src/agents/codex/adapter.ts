@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { type Adapter, usualArguments } from '../adapter.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { list, text } from '../signals/payload.ts';
+import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
 
 const EVENTS = [
@@ -48,9 +49,6 @@ export const codex: Adapter = {
     ...{
       modelFlag: true,
       firstPrompt: true,
-      history: true,
-      resume: true,
-      fork: true,
       quota: true,
       mcp: true,
       oneShot: true,
@@ -60,7 +58,12 @@ export const codex: Adapter = {
   markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX*', 'CODEX_CI', 'CODEX_MANAGED_*'],
   homeVariables: ['CODEX_HOME'],
   arguments: usualArguments,
-  resume: (conversation) => ['resume', '--', conversation],
+  // Without a directory it would ask which to use.
+  resume: ({ id, cwd }) => ['resume', `--cd=${cwd}`, '--', id],
+  fork: ({ id, cwd }) => ['fork', `--cd=${cwd}`, '--', id],
+  movable: ['resume', 'fork'],
+  startsWith: /^(resume|fork|-[Ci]|--(last|all|cd|image|worktree))(=|$)/,
+  reader,
 
   inject({ flags }) {
     // Its shared background server would belong to the first pane that started it, and end when that pane is stopped.

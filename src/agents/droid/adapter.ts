@@ -19,7 +19,7 @@ export const droid: Adapter = {
     states: EVERY_STATE,
     answers: [],
     ...{ modelFlag: false, firstPrompt: true },
-    ...{ history: true, resume: true, fork: true, quota: false, mcp: true, oneShot: true },
+    ...{ quota: false, mcp: true, oneShot: true },
   },
   markers: ['FACTORY_PROJECT_DIR'],
   homeVariables: ['FACTORY_HOME_OVERRIDE'],

@@ -20,7 +20,7 @@ export const grok: Adapter = {
     states: EVERY_STATE,
     answers: ['deny', 'option'],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ history: true, resume: true, fork: true, quota: false, mcp: true, oneShot: true },
+    ...{ quota: false, mcp: true, oneShot: true },
   },
   markers: ['GROK_SESSION_ID', 'GROK_HOOK_*', 'GROK_WORKSPACE_ROOT'],
   homeVariables: ['GROK_HOME'],

@@ -51,7 +51,7 @@ export const hermes: Adapter = {
     states: EVERY_STATE,
     answers: [],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ history: true, resume: true, fork: false, quota: true, mcp: true, oneShot: true },
+    ...{ quota: true, mcp: true, oneShot: true },
   },
   markers: [],
   homeVariables: ['HERMES_HOME'],

@@ -17,18 +17,15 @@ const MOST_PUBLISHED = 4;
 export const reportsFolder = (paneFolder: string): string => join(paneFolder, 'reports');
 
 export class Listener {
-  readonly spool: Spool | undefined;
+  spool: Spool | undefined;
   readonly #job: JobWatch;
   readonly #log: LogFollower;
   #gathering = false;
 
   constructor(private readonly tracker: Tracker) {
     const { pane } = tracker;
-    try {
-      if (pane.folder && pane.running) this.spool = new Spool(reportsFolder(pane.folder), () => this.catchUp());
-    } catch (error) {
-      tracker.note('hook', `cannot be heard: ${messageOf(error)}`);
-    }
+    if (pane.running) this.#openSpool();
+    pane.on('started', () => this.#openSpool());
     this.#job = new JobWatch(tracker);
     this.#log = new LogFollower(tracker, () => this.catchUp());
     const titles = new TitleFilter(tracker, (signals, phase) => {
@@ -60,6 +57,15 @@ export class Listener {
     pane.pump?.catchUp();
     this.#gather();
     this.tracker.commit();
+  }
+
+  #openSpool(): void {
+    const { folder } = this.tracker.pane;
+    try {
+      if (folder) this.spool ??= new Spool(reportsFolder(folder), () => this.catchUp());
+    } catch (error) {
+      this.tracker.note('hook', `cannot be heard: ${messageOf(error)}`);
+    }
   }
 
   #resumed(): void {

@@ -1,3 +1,4 @@
+import { ownLog } from '../logs/own-log.ts';
 import { readLog } from '../signals/log-tail.ts';
 import type { Signal } from '../signals/signal.ts';
 import type { Tracker } from '../tracker.ts';
@@ -27,7 +28,7 @@ export class LogFollower {
   read(): void {
     const { tracker } = this;
     const { adapter, followed, pane } = tracker;
-    const found = adapter?.findConversation?.(placeOf(pane), inForeground(pane));
+    const found = adapter?.findConversation?.(placeOf(tracker), inForeground(pane));
     if (found && found !== tracker.tracked.conversation?.id)
       tracker.hear('log', () => [{ type: 'conversation', id: found, certain: true }]);
 
@@ -35,11 +36,13 @@ export class LogFollower {
     if (!adapter?.fromLog || !conversation || tracker.unheard) return;
     // With its title turned off, such a log would tell of turns and never of requests.
     if (adapter.fromTitle && !title) return;
-    const path = conversation.log ?? adapter.findLog?.(conversation.id, placeOf(pane));
+    const place = placeOf(tracker);
+    const named = conversation.log && ownLog(adapter, place, conversation.log);
+    const path = named || adapter.findLog?.(conversation.id, place);
     if (!path) return;
-    if (!conversation.log) tracker.hear('log', () => [{ type: 'conversation', id: conversation.id, log: path }]);
-    const { records, place } = readLog(followed.log?.path === path ? followed.log : { path, offset: 0 });
-    followed.log = place;
+    if (!named) tracker.hear('log', () => [{ type: 'conversation', id: conversation.id, log: path }]);
+    const { records, place: next } = readLog(followed.log?.path === path ? followed.log : { path, offset: 0 });
+    followed.log = next;
     // A log that was resumed holds turns from before this launch, of which only the facts still hold.
     const current = ({ type, at = turn.startedAt }: Signal) => type === 'facts' || at >= since;
     for (const record of records) tracker.hear('log', () => adapter.fromLog?.(record).filter(current) ?? []);

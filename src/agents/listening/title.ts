@@ -1,4 +1,3 @@
-import { processes } from '../../platform/processes.ts';
 import type { Signal } from '../signals/signal.ts';
 import type { Tracker } from '../tracker.ts';
 import { inForeground, placeOf } from './place.ts';
@@ -37,9 +36,7 @@ export class TitleFilter {
   }
 
   #isAtPrompt(): boolean {
-    const { adapter, followed, pane } = this.tracker;
-    // A shell may have changed directory before starting it.
-    const place = { ...placeOf(pane), ...(followed.group > 0 && { cwd: processes.cwd(followed.group) }) };
-    return adapter?.isAtPrompt?.(place, inForeground(pane)) ?? true;
+    const { adapter, pane } = this.tracker;
+    return adapter?.isAtPrompt?.(placeOf(this.tracker), inForeground(pane)) ?? true;
   }
 }

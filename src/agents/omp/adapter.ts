@@ -18,7 +18,7 @@ export const omp: Adapter = {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ history: true, resume: true, fork: true, quota: true, mcp: true, oneShot: true },
+    ...{ quota: true, mcp: true, oneShot: true },
   },
   markers: [],
   homeVariables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR', 'PI_CONFIG_DIR', 'OMP_PROFILE'],

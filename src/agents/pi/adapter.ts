@@ -16,7 +16,7 @@ export const pi: Adapter = {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ history: true, resume: true, fork: true, quota: false, mcp: true, oneShot: true },
+    ...{ quota: false, mcp: true, oneShot: true },
   },
   app: 'pi',
   markers: ['PI_CODING_AGENT', 'PI_SESSION_ID', 'PI_SESSION_FILE', 'PI_PROVIDER', 'PI_MODEL', 'PI_REASONING_LEVEL'],

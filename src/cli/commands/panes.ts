@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { JSON_OPTION, PANE_HELP, parseSize, YES_OPTION } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
-import { show } from '../output.ts';
+import { show, warn } from '../output.ts';
 import { paneTable } from '../pane-text.ts';
 
 export function paneCommands(program: Command): void {
@@ -44,6 +44,8 @@ export function paneCommands(program: Command): void {
     .action(async (options) => {
       const panes = await (await connect()).api.panes.list({});
       show(panes, options, () => (panes.length > 0 ? paneTable(panes) : 'No panes. `paddock new` starts one.'));
+      if (!options.json && panes.some(({ restorable }) => restorable))
+        warn('`paddock restore` brings back those that are restorable.');
     });
 
   program

@@ -2,9 +2,11 @@ import type { ContractRouterClient } from '@orpc/contract';
 import { agents } from './agents.ts';
 import { devServers, files, notes } from './files.ts';
 import { groups } from './groups.ts';
+import { history } from './history.ts';
 import { inbox, prompts } from './inbox.ts';
 import { panes } from './panes.ts';
 import { recipes } from './recipes.ts';
+import { restore } from './restore.ts';
 import { server, web } from './server.ts';
 import { settings } from './settings.ts';
 import { views } from './views.ts';
@@ -17,7 +19,9 @@ export const contract = {
   recipes,
   agents,
   groups,
+  history,
   inbox,
+  restore,
   panes,
   prompts,
   server,

@@ -1,0 +1,19 @@
+import { realpathSync, statSync } from 'node:fs';
+import { isWithin } from '../../platform/paths.ts';
+import type { Adapter, Place } from '../adapter.ts';
+
+function real(path: string): string | null {
+  try {
+    return realpathSync(path);
+  } catch {
+    return null;
+  }
+}
+
+/** The real path of a log that something in a pane has named, if that is a log in the agent's own home. */
+export function ownLog(adapter: Adapter, { env }: Place, named: string): string | null {
+  const path = real(named);
+  if (!path?.endsWith('.jsonl') || !statSync(path, { throwIfNoEntry: false })?.isFile()) return null;
+  const homes = adapter.reader?.homes(env).map(real) ?? [];
+  return homes.some((home) => home && isWithin(home, path)) ? path : null;
+}

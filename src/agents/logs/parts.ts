@@ -1,0 +1,69 @@
+// Pieces that most agents' logs have in common.
+
+import { isAbsolute, join } from 'node:path';
+import { structuredPatch } from 'diff';
+import type { Environment } from '../../platform/programs.ts';
+import type { Message } from '../../protocol/conversation.ts';
+import { field, list, text } from '../signals/payload.ts';
+
+/** The folder that a variable names, or else the usual one under HOME. */
+export function homeFolder(env: Environment, variable: string, ...usual: string[]): string {
+  const named = env[variable]?.replace(/^~(?=$|\/)/, () => env.HOME ?? '');
+  return named && isAbsolute(named) ? named : join(env.HOME ?? '', ...usual);
+}
+
+export const isoTime = (record: unknown, path: string): number | undefined =>
+  Date.parse(text(record, path) ?? '') || undefined;
+
+/** A string, or the text of a list of parts. */
+export function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === 'string' ? content : '';
+  const ofPart = (part: unknown) => text(part, 'text') ?? (/image/i.test(text(part, 'type') ?? '') ? '[image]' : []);
+  return content.flatMap(ofPart).join('\n');
+}
+
+/** One message, or none for blank text. */
+export const said = (kind: Exclude<Message['kind'], 'call' | 'result'>, words: string | undefined): Message[] =>
+  words?.trim() ? [{ kind, text: words }] : [];
+
+/** Past this many changed lines, an edit is shown as all of one text replaced by the other. */
+const MOST_EDITS = 200;
+
+const marked = (mark: string, lines: string) => (lines ? lines.replace(/\n$/, '').replace(/^/gm, mark) : '');
+
+export function diffOf(before: string, after: string): string {
+  const ended = (lines: string) => lines.replace(/\n?$/, '\n');
+  const options = { maxEditLength: MOST_EDITS };
+  const patch = before && after && structuredPatch('', '', ended(before), ended(after), '', '', options);
+  if (patch) return patch.hunks.map(({ lines }) => lines.join('\n')).join('\n@@\n');
+  return [marked('-', before), marked('+', after)].filter(Boolean).join('\n');
+}
+
+const firstOf = (value: unknown, ...names: string[]) =>
+  names.map((name) => field(value, name)).find((found) => typeof found === 'string');
+
+function editOf(input: unknown): string | undefined {
+  const after = firstOf(input, 'new_string', 'newString', 'newText', 'new_text', 'new_str', 'content');
+  const before = firstOf(input, 'old_string', 'oldString', 'oldText', 'old_text', 'old_str');
+  return after === undefined ? undefined : diffOf(before ?? '', after);
+}
+
+const valueText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+
+/** A tool call. Input that names a file and its new text, in any agent's usual words, becomes a diff. */
+export function toolCall(call: string | undefined, tool: string | undefined, input: unknown): Message {
+  const common = { kind: 'call', call: call ?? '', tool: tool ?? 'tool' } as const;
+  const path = firstOf(input, 'file_path', 'filePath', 'path');
+  const edits = path ? [input, ...list(input, 'edits')].flatMap((edit) => editOf(edit) ?? []) : [];
+  if (path && edits.length > 0) return { ...common, text: path, diff: edits.join('\n@@\n') };
+  const fields = typeof input === 'object' && input ? Object.entries(input) : [];
+  const lines = fields.map(([name, value]) => (fields.length === 1 ? '' : `${name}: `) + valueText(value));
+  return { ...common, text: text(input, 'command') ?? (typeof input === 'string' ? input : lines.join('\n')) };
+}
+
+export const toolResult = (call: string | undefined, output: string | undefined, failed: boolean): Message => ({
+  kind: 'result',
+  call: call ?? '',
+  text: output ?? '',
+  failed,
+});

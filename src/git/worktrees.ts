@@ -1,0 +1,79 @@
+// Which directories are, or were, checkouts of a repository. Only git's word counts, now or as it was remembered.
+
+import { existsSync } from 'node:fs';
+import { isWithin } from '../platform/paths.ts';
+import type { Table } from '../platform/store.ts';
+import { askGit } from './git.ts';
+
+/** `seenAt` is not stored again more often than this. */
+const SEEN_MS = 60_000;
+
+export interface Worktree {
+  path: string;
+  /** Null for a detached HEAD. */
+  branch: string | null;
+  /** The path of the main checkout, or of the repository itself if that is bare. */
+  main: string;
+  /** When it was last known to exist, in milliseconds since the epoch. */
+  seenAt: number;
+  removed: boolean;
+}
+
+/** The main checkout first. Empty outside a repository. */
+export async function listWorktrees(cwd: string): Promise<Worktree[]> {
+  const records = (await askGit(cwd, 'worktree', 'list', '--porcelain', '-z'))?.split('\0\0').filter(Boolean) ?? [];
+  const attribute = (record: string, name: string) => new RegExp(`(?:^|\0)${name}([^\0]*)`).exec(record)?.[1] ?? null;
+  const main = attribute(records[0] ?? '', 'worktree ') ?? '';
+  return records.map((record) => {
+    const path = attribute(record, 'worktree ') ?? '';
+    const removed = attribute(record, 'prunable') !== null || !existsSync(path);
+    return { path, branch: attribute(record, 'branch refs/heads/'), main, seenAt: Date.now(), removed };
+  });
+}
+
+/** Remembers every linked worktree that it has seen, since git forgets one that is removed. */
+export class Worktrees {
+  readonly #known: Map<string, Worktree>;
+
+  constructor(private readonly table: Table<Worktree>) {
+    this.#known = new Map(table.all().map((worktree) => [idOf(worktree), worktree]));
+  }
+
+  /** The checkouts of the repository that holds a directory, the main one first, and removed ones too. */
+  async of(cwd: string): Promise<Worktree[]> {
+    const [main, ...linked] = await listWorktrees(cwd);
+    if (!main) return [];
+    const listed = new Set(linked.map(idOf));
+    for (const worktree of linked) this.#note(worktree);
+    for (const [id, worktree] of this.#known) {
+      if (worktree.main === main.path && !listed.has(id)) this.#note({ ...worktree, removed: true });
+    }
+    return [main, ...[...this.#known.values()].filter((worktree) => worktree.main === main.path)];
+  }
+
+  /** The linked worktree that a directory was in at some time, as far as is remembered. */
+  around(directory: string, at: number): Worktree | undefined {
+    // Something else may have come to stand where a removed one stood.
+    const held = ({ path, removed, seenAt }: Worktree) =>
+      isWithin(path, directory) && (!removed || at <= seenAt || !existsSync(`${path}/.git`));
+    return [...this.#known.values()]
+      .filter(held)
+      .sort((a, b) => b.path.length - a.path.length || b.seenAt - a.seenAt)[0];
+  }
+
+  #note(now: Worktree): void {
+    const before = this.#known.get(idOf(now));
+    // A rebase detaches HEAD for a while.
+    const worktree = {
+      ...now,
+      branch: now.branch ?? before?.branch ?? null,
+      seenAt: (now.removed && before?.seenAt) || now.seenAt,
+    };
+    const same = before?.branch === worktree.branch && before.removed === worktree.removed;
+    this.#known.set(idOf(worktree), worktree);
+    if (same && Math.floor(worktree.seenAt / SEEN_MS) === Math.floor(before.seenAt / SEEN_MS)) return;
+    this.table.keep(idOf(worktree), worktree);
+  }
+}
+
+const idOf = ({ main, path }: Worktree): string => JSON.stringify([main, path]);

@@ -1,0 +1,64 @@
+import type { Catalog } from './catalog.ts';
+import type { IndexDatabase } from './database.ts';
+import { aboutOf } from './log.ts';
+
+/** Every time zone's days start on a multiple of this. */
+const QUARTER_HOUR = 900_000;
+
+/** What was used on one day, in one directory, by one agent with one model. */
+export interface Spent {
+  /** As in 2027-01-31. */
+  day: string;
+  agent: string;
+  cwd: string | null;
+  /** Null for cost that is known only for a whole conversation. */
+  model: string | null;
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** Null where the agent reports none. */
+  costUsd: number | null;
+}
+
+// A reply that forks have copied counts for the oldest log that has it.
+const TOKENS = `
+  SELECT log, at / ${QUARTER_HOUR} AS quarter, model, sum(input) AS input, sum(output) AS output,
+    sum(cacheRead) AS cacheRead, sum(cacheWrite) AS cacheWrite, sum(costUsd) AS costUsd
+  FROM (SELECT spending.*, min(created) FROM spending JOIN logs ON number = log GROUP BY key)
+  WHERE at >= ? GROUP BY log, quarter, model`;
+
+// A running cost counts for what it adds to the last one after any reply in its log, be that its own or its parent's.
+const RUNNING_COSTS = `
+  SELECT log, at / ${QUARTER_HOUR} AS quarter, NULL AS model, 0 AS input, 0 AS output, 0 AS cacheRead, 0 AS cacheWrite,
+    totalUsd - coalesce((
+      SELECT max(earlier.totalUsd) FROM spending JOIN running_costs AS earlier USING (key)
+      WHERE spending.log = cost.log AND earlier.totalUsd < cost.totalUsd), 0) AS costUsd
+  FROM (SELECT running_costs.*, min(created) FROM running_costs JOIN logs ON number = log GROUP BY key, totalUsd) AS cost
+  WHERE at >= ?`;
+
+type Sums = Omit<Spent, 'day' | 'agent' | 'cwd'> & { log: number; quarter: number };
+
+export function spendingSince(database: IndexDatabase, catalog: Catalog, since: number, timeZone: string): Spent[] {
+  const owners = new Map(
+    [...catalog.logs.values()].map((log) => [
+      log.number,
+      { agent: log.found.home.agent, cwd: aboutOf(log).cwd ?? null },
+    ]),
+  );
+  const date = new Intl.DateTimeFormat('en-CA', { timeZone });
+  const totals = new Map<string, Spent>();
+  for (const { log, quarter, ...sums } of [TOKENS, RUNNING_COSTS].flatMap((sql) => database.all<Sums>(sql, since))) {
+    const owner = owners.get(log);
+    if (!owner) continue;
+    const day = date.format(Math.floor(quarter) * QUARTER_HOUR);
+    const key = JSON.stringify([day, owner, sums.model]);
+    const total = totals.get(key);
+    if (!total) totals.set(key, { day, ...owner, ...sums });
+    else {
+      for (const kind of ['input', 'output', 'cacheRead', 'cacheWrite'] as const) total[kind] += sums[kind];
+      if (sums.costUsd !== null) total.costUsd = (total.costUsd ?? 0) + sums.costUsd;
+    }
+  }
+  return [...totals.values()];
+}

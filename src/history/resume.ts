@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { findProfile } from '../agents/profiles.ts';
+import { askGit, runGit } from '../git/git.ts';
+import type { Worktree, Worktrees } from '../git/worktrees.ts';
+import type { Environment } from '../platform/programs.ts';
+import type { ColorScheme } from '../protocol/colors.ts';
+import type { Resumed } from '../protocol/contract/history.ts';
+import { PaddockError } from '../protocol/errors.ts';
+import { type LauncherParts, launch } from '../workspaces/launcher.ts';
+import type { History } from './history.ts';
+import type { PinnedRow } from './indexing/index.ts';
+
+export interface ResumeParts extends LauncherParts {
+  history: History;
+  worktrees: Worktrees;
+}
+
+export interface ResumeRequest {
+  conversation: string;
+  fork: boolean;
+  recreate: boolean;
+  name?: string | undefined;
+  scheme: ColorScheme;
+  env?: Environment | undefined;
+}
+
+type Destination = { cwd: string; notice: string | null } | Extract<Resumed, { pane: null }>;
+
+/** The root of the checkout that held a directory which is gone. */
+async function checkoutAbove(directory: string): Promise<string | undefined> {
+  let above = directory;
+  while (!existsSync(above)) above = dirname(above);
+  return (await askGit(above, 'rev-parse', '--show-toplevel'))?.slice(0, -1);
+}
+
+async function recreate({ main, path, branch }: Worktree & { branch: string }): Promise<void> {
+  // Git still counts a worktree whose folder was deleted by hand.
+  await runGit(main, ['worktree', 'remove', '--', path]).catch(() => {});
+  await runGit(main, ['worktree', 'add', '--', path, branch]);
+}
+
+/** Continues saved conversations in panes. */
+export class Resumer {
+  /** Two panes in one conversation would write over each other, so requests take turns. */
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly parts: ResumeParts) {}
+
+  resume(request: ResumeRequest): Promise<Resumed> {
+    const resumed = this.#last.then(() => this.#resume(request));
+    this.#last = resumed.catch(() => {});
+    return resumed;
+  }
+
+  /** Where a conversation can go on: in its own directory, else in its main checkout, else once that is made again. */
+  async destination(row: PinnedRow, { recreate: agreed = false, fork = false } = {}): Promise<Destination> {
+    const { worktrees, settings } = this.parts;
+    const { name, adapter } = findProfile(row.home.agent, settings.user);
+    const { cwd, createdAt, updatedAt } = row;
+    if (cwd === null) throw new PaddockError('refused', `${name} did not record where that conversation ran.`);
+    if (existsSync(cwd)) return { cwd, notice: null };
+
+    const worktree = worktrees.around(cwd, createdAt || updatedAt);
+    const gone = worktree && !existsSync(worktree.path) ? worktree : undefined;
+    const elsewhere = gone ? gone.main : await checkoutAbove(cwd);
+    const movable = adapter.movable?.includes(fork ? 'fork' : 'resume');
+    if (movable && elsewhere && existsSync(elsewhere) && !(agreed && gone))
+      return { cwd: elsewhere, notice: `${cwd} is gone, so the conversation goes on in ${elsewhere}.` };
+
+    const branch = gone?.branch;
+    if (!gone || !branch || (await askGit(gone.main, 'show-ref', '--verify', `refs/heads/${branch}`)) === null) {
+      const why = branch ? `its branch ${branch} is gone too` : 'Paddock knows no branch to make it from';
+      const stuck = movable ? '' : `, ${name} cannot continue it elsewhere`;
+      throw new PaddockError('refused', `${cwd} is gone${stuck}, and ${why}. Create that directory, and try again.`);
+    }
+    if (!agreed) return { pane: null, recreatable: { path: gone.path, branch } };
+    await recreate({ ...gone, branch });
+    await worktrees.of(gone.main);
+    return { cwd, notice: `${gone.path} was checked out again from ${branch}.` };
+  }
+
+  async #resume({ conversation, fork, recreate, name, scheme, env }: ResumeRequest): Promise<Resumed> {
+    const { history, panes, settings } = this.parts;
+    const row = await history.get(conversation, env);
+    const open = fork ? null : history.describer()(row).pane;
+    if (open) return { pane: panes.find(open).info, already: true, notice: null };
+    const profile = findProfile(row.home.agent, settings.user);
+    const continues = profile.adapter[fork ? 'fork' : 'resume'];
+    if (!continues)
+      throw new PaddockError('refused', `${profile.name} cannot ${fork ? 'fork' : 'resume'} a conversation.`);
+    if (row.copyOnly) {
+      const message = `${profile.name} has deleted that conversation. The pinned copy can be read, but not continued.`;
+      throw new PaddockError('refused', message);
+    }
+    const destination = await this.destination(row, { recreate, fork });
+    if ('pane' in destination) return destination;
+    const { cwd, notice } = destination;
+    const pane = await launch(this.parts, {
+      ...{ agent: profile.id, cwd, name, scheme, env, args: [], private: false, variables: row.home.env },
+      continues: { args: continues({ id: row.ownId, log: row.path, cwd }), conversation: fork ? undefined : row.ownId },
+    });
+    return { pane: pane.info, already: false, notice };
+  }
+}
