@@ -41,9 +41,9 @@ const offered = table({
   History: ({ reader }) => yes(reader),
   Resume: ({ resume }) => yes(resume),
   Fork: ({ fork }) => yes(fork),
-  Quota: ({ capabilities }) => yes(capabilities.quota),
+  Quota: ({ askQuota }) => yes(askQuota),
   MCP: ({ capabilities }) => yes(capabilities.mcp),
-  'One-shot runs': ({ capabilities }) => yes(capabilities.oneShot),
+  'One-shot runs': ({ oneShot }) => yes(oneShot),
 });
 
 export const page = `<!-- Generated from the adapters by scripts/generate-agent-table.ts. -->

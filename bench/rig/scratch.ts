@@ -33,7 +33,7 @@ export class Scratch {
   }
 
   async run(program: string, ...args: string[]): Promise<string> {
-    return (await promisify(execFile)(program, args, { cwd: this.home, env: this.env })).stdout;
+    return (await promisify(execFile)(program, args, { cwd: this.home, env: this.env, maxBuffer: 2 ** 28 })).stdout;
   }
 
   pids(): number[] {

@@ -4,6 +4,7 @@ import { browserSwitch } from './browser-switch.ts';
 import { cpu } from './cpu.ts';
 import { echoFlood } from './echo-flood.ts';
 import { echoIdle } from './echo-idle.ts';
+import { history } from './history.ts';
 import { idle } from './idle.ts';
 import { memory } from './memory.ts';
 import { recovery } from './recovery.ts';
@@ -24,6 +25,7 @@ export const ROWS: Row[] = [
   startup,
   recovery,
   reports,
+  history,
   browserEcho,
   browserSwitch,
   browserFiles,

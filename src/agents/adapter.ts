@@ -1,5 +1,6 @@
 import type { Environment } from '../platform/programs.ts';
 import type { Capabilities, Model } from '../protocol/contract/agents.ts';
+import type { QuotaWindow } from '../protocol/contract/usage.ts';
 import type { Answer, RequestKind } from '../protocol/inbox.ts';
 import type { Reader } from './logs/reader.ts';
 import type { Ask, Signal } from './signals/signal.ts';
@@ -50,6 +51,10 @@ export type Delivery = { reply: string } | { keys: (string | { paste: string })[
 /** Runs the agent's CLI and gives its stdout. With `until`, stdin stays open, and the run ends once stdout matches. */
 export type RunCli = (args: string[], options?: { input?: string; until?: RegExp }) => Promise<string>;
 
+export type QuotaAnswer =
+  | { status: 'ok'; plan: string | null; windows: QuotaWindow[] }
+  | { status: 'signed-out' | 'unavailable'; reason: string | null };
+
 /** Lasting hooks, for a CLI that takes none per launch. They go in files of their own, and do nothing outside a pane. */
 export interface Integration {
   benefit: string;
@@ -70,7 +75,7 @@ export interface Adapter {
   tested: string | null;
   /** For the docs: where its signals come from, and its known limits. Markdown. */
   notes?: string;
-  capabilities: Omit<Capabilities, 'models' | 'integration' | 'history' | 'resume' | 'fork'>;
+  capabilities: Pick<Capabilities, 'states' | 'answers' | 'modelFlag' | 'firstPrompt' | 'mcp'>;
   /** What it calls itself in program status reports. */
   app?: string;
   /** Other names that its process or its script may have. */
@@ -117,6 +122,10 @@ export interface Adapter {
   /** Null if that answer cannot be given safely. A denial whose reason it cannot carry is asked for again without. */
   answer?(request: Request, answer: Answer): Delivery | null;
   listModels?(run: RunCli): Promise<Model[]>;
+  /** With no model turn, and without reading a credential. It throws if the CLI gives no answer. */
+  askQuota?(run: RunCli): Promise<QuotaAnswer>;
+  /** The model's reply to one prompt of up to 100 KB, with tools off and no conversation saved, as far as the CLI allows. */
+  oneShot?(run: RunCli, prompt: string): Promise<string>;
 }
 
 /** The usual form. `=` and `--` keep a model or a prompt that starts with a dash from being read as a flag. */

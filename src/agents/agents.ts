@@ -1,10 +1,11 @@
 import { EventEmitter } from 'node:events';
+import { delimiter } from 'node:path';
 import type { Pane } from '../panes/pane.ts';
 import type { Panes } from '../panes/panes.ts';
 import { enclosingPanes } from '../panes/process-tree.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
-import { findProgram } from '../platform/programs.ts';
+import { type Environment, findProgram } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { AgentInfo, Explanation } from '../protocol/contract/agents.ts';
 import { Listener } from './listening/listener.ts';
@@ -51,8 +52,10 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
     return findProfile(id, this.settings.user);
   }
 
-  async list(): Promise<AgentInfo[]> {
-    const env = await this.login.get();
+  /** A caller's own PATH is tried before the login shell's. */
+  async list(callerEnv?: Environment): Promise<AgentInfo[]> {
+    const login = await this.login.get();
+    const env = { ...login, PATH: [callerEnv?.PATH, login.PATH].filter(Boolean).join(delimiter) };
     return profilesIn(this.settings.user).map(({ id, name, command, settings, adapter }) => ({
       ...{ id, name, path: findProgram(command[0] ?? '', env), visible: settings.visible ?? true },
       ...{ model: settings.model ?? null, favouriteModels: settings.favourite_models ?? [] },

@@ -7,6 +7,7 @@ import { basename, dirname, join } from 'node:path';
 import { withoutMarkers } from '../panes/environment.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { signal } from '../platform/processes.ts';
+import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { IntegrationPlan, ModelCatalog } from '../protocol/contract/agents.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
@@ -18,6 +19,11 @@ import type { Profile } from './profiles.ts';
 const TIMEOUT_MS = 30_000;
 const MOST_OUTPUT = 16 * 1024 * 1024;
 const CATALOG_FRESH_MS = 24 * 60 * 60 * 1000;
+
+interface RunnerOptions {
+  env?: Environment | undefined;
+  timeoutMs?: number;
+}
 
 export class CliTools {
   constructor(
@@ -33,7 +39,7 @@ export class CliTools {
     const known = this.catalogs.get(profile.id) ?? { models: [], fetchedAt: null, error: null };
     if (!refresh && Date.now() - Date.parse(known.fetchedAt ?? '') < CATALOG_FRESH_MS) return known;
     try {
-      const models = await listModels(this.#runner(profile));
+      const models = await listModels(this.runner(profile));
       if (models.length === 0) throw new Error('it listed none');
       const catalog = { models, fetchedAt: new Date().toISOString(), error: null };
       this.catalogs.keep(profile.id, catalog);
@@ -65,7 +71,7 @@ export class CliTools {
       const fresh = !installed();
       writeFiles('/', files);
       try {
-        if (install && fresh) await this.#runner(profile)(install);
+        if (install && fresh) await this.runner(profile)(install);
       } catch (error) {
         remove();
         throw new PaddockError(
@@ -74,7 +80,7 @@ export class CliTools {
         );
       }
     } else if (action === 'undo' && installed()) {
-      if (uninstall) await this.#runner(profile)(uninstall);
+      if (uninstall) await this.runner(profile)(uninstall);
       remove();
     }
     return {
@@ -86,9 +92,10 @@ export class CliTools {
     };
   }
 
-  #runner(profile: Profile): RunCli {
+  /** It runs in the home directory, with the login environment unless a caller's is given. */
+  runner(profile: Profile, { env: callerEnv, timeoutMs = TIMEOUT_MS }: RunnerOptions = {}): RunCli {
     return async (args, { input = '', until } = {}) => {
-      const { command, env } = await locate(profile, await this.login.get(), this.login);
+      const { command, env } = await locate(profile, callerEnv ?? (await this.login.get()), this.login);
       const [program = '', ...rest] = command;
       const child = spawn(program, [...rest, ...args], {
         cwd: homedir(),
@@ -98,7 +105,7 @@ export class CliTools {
       let timer: NodeJS.Timeout;
       return new Promise<string>((resolve, reject) => {
         let [output, errors] = ['', ''];
-        timer = setTimeout(() => reject(new Error(`no answer in ${TIMEOUT_MS / 1000} s`)), TIMEOUT_MS);
+        timer = setTimeout(() => reject(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs);
         child.stdout.setEncoding('utf8').on('data', (text) => {
           output += text;
           if (output.length > MOST_OUTPUT) reject(new Error('over 16 MB of output'));

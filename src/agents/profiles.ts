@@ -31,7 +31,7 @@ export const OTHER_CLI: Adapter = {
   ...{ id: 'other', name: '', command: '', tested: null, markers: [], homeVariables: [] },
   capabilities: {
     ...{ states: [], answers: [], modelFlag: false, firstPrompt: false },
-    ...{ quota: false, mcp: false, oneShot: false },
+    mcp: false,
   },
   arguments: ({ flags }) => flags,
 };
@@ -43,6 +43,8 @@ export const capabilitiesOf = (adapter: Adapter): Capabilities => ({
   history: adapter.reader !== undefined,
   resume: adapter.resume !== undefined,
   fork: adapter.fork !== undefined,
+  quota: adapter.askQuota !== undefined,
+  oneShot: adapter.oneShot !== undefined,
 });
 
 export function profilesIn({ agents }: Config): Profile[] {

@@ -12,6 +12,7 @@ import { recipeCommands } from './commands/recipes.ts';
 import { resumeCommands } from './commands/resume.ts';
 import { serverCommands } from './commands/server.ts';
 import { impliesTui, tuiCommands } from './commands/tui.ts';
+import { usageCommand } from './commands/usage.ts';
 import { waitCommand } from './commands/wait.ts';
 import { webCommand } from './commands/web.ts';
 import { print, warn } from './output.ts';
@@ -53,6 +54,7 @@ for (const register of [
   inboxCommands,
   historyCommands,
   resumeCommands,
+  usageCommand,
   agentCommands,
   recipeCommands,
   serverCommands,

@@ -19,6 +19,7 @@ const TABLES_BY_MIGRATION = [
     'recipes',
     'worktrees',
     'closed',
+    'quotas',
   ],
 ] as const;
 

@@ -14,6 +14,8 @@ const agentSettings = z.strictObject({
   model: z.string().optional(),
   favourite_models: z.array(z.string()).optional(),
   status_reporting: z.boolean().optional(),
+  /** Whether its CLI may be asked for its quota. */
+  quota: z.boolean().optional(),
 });
 
 /** A tile joins the first group whose conditions all hold. `directory` and `pane` may use `*`. */

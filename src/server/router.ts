@@ -11,6 +11,7 @@ import { serverRoutes, settingsRoutes, webRoutes } from './routes/host.ts';
 import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
 import { paneRoutes } from './routes/panes.ts';
 import { recipeRoutes } from './routes/recipes.ts';
+import { usageRoutes } from './routes/usage.ts';
 import { viewRoutes } from './routes/views.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
 import type { Services } from './services.ts';
@@ -31,6 +32,7 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
     restore: restoreRoutes(services),
     server: serverRoutes(lifecycle),
     settings: settingsRoutes(services),
+    usage: usageRoutes(services),
     views: viewRoutes(services),
     web: webRoutes(services, web),
     workspaces: workspaceRoutes(services),

@@ -22,6 +22,7 @@ import type { Paths } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import { Store } from '../platform/store.ts';
 import { Feed } from '../protocol/feed.ts';
+import { Quotas } from '../usage/quotas.ts';
 import { Notes } from '../workspaces/notes.ts';
 import { Recipes } from '../workspaces/recipes.ts';
 import { Workspaces } from '../workspaces/workspaces.ts';
@@ -51,6 +52,7 @@ export function createServices(paths: Paths, inherited: string[]) {
   });
   const agents = new Agents(panes, store.table('activity'), settings, login);
   const cliTools = new CliTools(login, store.table('catalogs'), paths.integrations);
+  const quotas = new Quotas(agents, cliTools, store.table('quotas'));
   const inbox = new Inbox(panes, agents, feed, store.table('snoozes'));
   const prompts = new Prompts(agents, feed, store.table('prompts'));
   const answers = new Answers(agents, prompts, store.table('answers'));
@@ -84,6 +86,7 @@ export function createServices(paths: Paths, inherited: string[]) {
     panes,
     agents,
     cliTools,
+    quotas,
     inbox,
     prompts,
     answers,

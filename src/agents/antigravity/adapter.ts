@@ -62,7 +62,7 @@ export const antigravity: Adapter = {
     states: EVERY_STATE,
     answers: [],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ quota: true, mcp: true, oneShot: true },
+    mcp: true,
   },
   markers: [],
   homeVariables: [],

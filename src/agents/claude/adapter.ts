@@ -24,9 +24,7 @@ export const claude: Adapter = {
     ...{
       modelFlag: true,
       firstPrompt: true,
-      quota: true,
       mcp: true,
-      oneShot: true,
     },
   },
   app: 'claude-code',

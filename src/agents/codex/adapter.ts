@@ -49,9 +49,7 @@ export const codex: Adapter = {
     ...{
       modelFlag: true,
       firstPrompt: true,
-      quota: true,
       mcp: true,
-      oneShot: true,
     },
   },
   app: 'codex',

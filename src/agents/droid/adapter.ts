@@ -19,7 +19,7 @@ export const droid: Adapter = {
     states: EVERY_STATE,
     answers: [],
     ...{ modelFlag: false, firstPrompt: true },
-    ...{ quota: false, mcp: true, oneShot: true },
+    mcp: true,
   },
   markers: ['FACTORY_PROJECT_DIR'],
   homeVariables: ['FACTORY_HOME_OVERRIDE'],

@@ -28,7 +28,7 @@ export const gemini: Adapter = {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ quota: false, mcp: true, oneShot: true },
+    mcp: true,
   },
   markers: ['GEMINI_CLI', 'GEMINI_CLI_IDE_*', 'GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR'],
   homeVariables: ['GEMINI_CLI_HOME'],

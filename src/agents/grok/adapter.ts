@@ -20,7 +20,7 @@ export const grok: Adapter = {
     states: EVERY_STATE,
     answers: ['deny', 'option'],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ quota: false, mcp: true, oneShot: true },
+    mcp: true,
   },
   markers: ['GROK_SESSION_ID', 'GROK_HOOK_*', 'GROK_WORKSPACE_ROOT'],
   homeVariables: ['GROK_HOME'],

@@ -51,7 +51,7 @@ export const hermes: Adapter = {
     states: EVERY_STATE,
     answers: [],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ quota: true, mcp: true, oneShot: true },
+    mcp: true,
   },
   markers: [],
   homeVariables: ['HERMES_HOME'],

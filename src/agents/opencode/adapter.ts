@@ -48,7 +48,7 @@ export const opencode: Adapter = {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option', 'text'],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ quota: false, mcp: true, oneShot: true },
+    mcp: true,
   },
   markers: ['OPENCODE', 'OPENCODE_PID', 'OPENCODE_CALLER', 'OPENCODE_CLIENT'],
   homeVariables: ['XDG_DATA_HOME', 'OPENCODE_DB'],

@@ -16,7 +16,7 @@ export const pi: Adapter = {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
     ...{ modelFlag: true, firstPrompt: true },
-    ...{ quota: false, mcp: true, oneShot: true },
+    mcp: true,
   },
   app: 'pi',
   markers: ['PI_CODING_AGENT', 'PI_SESSION_ID', 'PI_SESSION_FILE', 'PI_PROVIDER', 'PI_MODEL', 'PI_REASONING_LEVEL'],

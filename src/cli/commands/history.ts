@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Api } from '../../protocol/contract/index.ts';
 import type { Conversation, Excerpt, Hit, Page } from '../../protocol/conversation.ts';
 import { termsOf } from '../../protocol/search.ts';
 import { age, printable, printableLines } from '../../protocol/text.ts';
-import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
+import { JSON_OPTION, parseCount, YES_OPTION } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { markdownWriter } from '../markdown.ts';
@@ -14,11 +14,6 @@ import { fromHome } from '../pane-text.ts';
 export const CONVERSATION_HELP = "the conversation's id, or the start of it";
 
 const env = process.env as Record<string, string>;
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Write a whole number above 0.');
-  return Number(text);
-}
 
 function rowOf({ id, agent, title, cwd, updatedAt, worktree, pinned, copyOnly, pane }: Conversation, all: boolean) {
   const notes = [worktree && (worktree.branch ?? 'detached'), worktree?.removed && 'removed', pane && 'open'];

@@ -1,3 +1,5 @@
+import type { Use } from '../../protocol/contract/usage.ts';
+import { sumBy } from '../../protocol/tokens.ts';
 import type { Catalog } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
 import { aboutOf } from './log.ts';
@@ -6,20 +8,7 @@ import { aboutOf } from './log.ts';
 const QUARTER_HOUR = 900_000;
 
 /** What was used on one day, in one directory, by one agent with one model. */
-export interface Spent {
-  /** As in 2027-01-31. */
-  day: string;
-  agent: string;
-  cwd: string | null;
-  /** Null for cost that is known only for a whole conversation. */
-  model: string | null;
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
-  /** Null where the agent reports none. */
-  costUsd: number | null;
-}
+export type Spent = Omit<Use, 'workspace'> & { cwd: string | null };
 
 // A reply that forks have copied counts for the oldest log that has it.
 const TOKENS = `
@@ -47,18 +36,11 @@ export function spendingSince(database: IndexDatabase, catalog: Catalog, since: 
     ]),
   );
   const date = new Intl.DateTimeFormat('en-CA', { timeZone });
-  const totals = new Map<string, Spent>();
-  for (const { log, quarter, ...sums } of [TOKENS, RUNNING_COSTS].flatMap((sql) => database.all<Sums>(sql, since))) {
+  const rows = [TOKENS, RUNNING_COSTS].flatMap((sql) => database.all<Sums>(sql, since));
+  const spent = rows.flatMap(({ log, quarter, ...sums }) => {
     const owner = owners.get(log);
-    if (!owner) continue;
-    const day = date.format(Math.floor(quarter) * QUARTER_HOUR);
-    const key = JSON.stringify([day, owner, sums.model]);
-    const total = totals.get(key);
-    if (!total) totals.set(key, { day, ...owner, ...sums });
-    else {
-      for (const kind of ['input', 'output', 'cacheRead', 'cacheWrite'] as const) total[kind] += sums[kind];
-      if (sums.costUsd !== null) total.costUsd = (total.costUsd ?? 0) + sums.costUsd;
-    }
-  }
+    return owner ? { ...owner, ...sums, day: date.format(Math.floor(quarter) * QUARTER_HOUR) } : [];
+  });
+  const totals = sumBy(spent, ({ day, agent, cwd, model }) => JSON.stringify([day, agent, cwd, model]));
   return [...totals.values()];
 }

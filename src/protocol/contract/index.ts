@@ -9,6 +9,7 @@ import { recipes } from './recipes.ts';
 import { restore } from './restore.ts';
 import { server, web } from './server.ts';
 import { settings } from './settings.ts';
+import { usage } from './usage.ts';
 import { views } from './views.ts';
 import { workspaces } from './workspaces.ts';
 
@@ -26,6 +27,7 @@ export const contract = {
   prompts,
   server,
   settings,
+  usage,
   views,
   web,
   workspaces,

@@ -1,0 +1,13 @@
+import { tokensUsed } from '../../usage/tokens.ts';
+import type { Services } from '../services.ts';
+import { api } from './api.ts';
+
+export function usageRoutes(services: Services) {
+  const { quotas } = services;
+  return {
+    quotas: api.usage.quotas.handler(({ input }) => quotas.known(input.env)),
+    quota: api.usage.quota.handler(({ input }) => quotas.ask(input.agent, input.refresh, input.env)),
+    warmUp: api.usage.warmUp.handler(() => quotas.warmUp()),
+    tokens: api.usage.tokens.handler(({ input }) => tokensUsed(services, input)),
+  };
+}
