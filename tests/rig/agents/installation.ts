@@ -1,8 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const root = fileURLToPath(new URL('../../../.cache/agents', import.meta.url));
+const cache = fileURLToPath(new URL('../../../.cache', import.meta.url));
+// Launchers name absolute paths, which must be the same from every checkout that links to one cache.
+const root = join(existsSync(cache) ? realpathSync(cache) : cache, 'agents');
 
 export const launchers = join(root, 'bin');
 export const launcherOf = (cli) => join(launchers, cli.id);
