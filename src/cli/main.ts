@@ -10,11 +10,13 @@ import { paneCommands } from './commands/panes.ts';
 import { promptCommands } from './commands/prompts.ts';
 import { recipeCommands } from './commands/recipes.ts';
 import { resumeCommands } from './commands/resume.ts';
+import { reviewCommands } from './commands/review.ts';
 import { serverCommands } from './commands/server.ts';
 import { impliesTui, tuiCommands } from './commands/tui.ts';
 import { usageCommand } from './commands/usage.ts';
 import { waitCommand } from './commands/wait.ts';
 import { webCommand } from './commands/web.ts';
+import { worktreeCommands } from './commands/worktree.ts';
 import { print, warn } from './output.ts';
 import { PACKAGE_ROOT } from './package.ts';
 
@@ -55,6 +57,8 @@ for (const register of [
   historyCommands,
   resumeCommands,
   usageCommand,
+  worktreeCommands,
+  reviewCommands,
   agentCommands,
   recipeCommands,
   serverCommands,

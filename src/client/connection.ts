@@ -3,7 +3,13 @@ import type { Api } from '../protocol/contract/index.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { type Frame, FrameKind, type Link, messageFrame, readMessage } from '../protocol/frames.ts';
 import { LIMITS, MESSAGE_TOO_LARGE, PASTE_TOO_LARGE } from '../protocol/limits.ts';
-import { type ClientMessage, PROTOCOL_VERSION, type ServerMessage, type Welcome } from '../protocol/messages.ts';
+import {
+  ATTACHED,
+  type ClientMessage,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+  type Welcome,
+} from '../protocol/messages.ts';
 
 /** A healthy server greets within milliseconds. This leaves room for a loaded machine. */
 const WELCOME_TIMEOUT_MS = 5000;
@@ -114,14 +120,15 @@ export class Connection {
       this.onOutput(frame.number, frame.body);
       return;
     }
-    const message = readMessage(frame).message as ServerMessage;
+    const { message, attachment } = readMessage(frame) as { message: ServerMessage; attachment: Uint8Array };
     if (message.type !== 'result' && message.type !== 'error') {
       this.onMessage(message);
       return;
     }
     const call = this.#calls.get(message.id);
     this.#calls.delete(message.id);
-    if (message.type === 'result') call?.resolve(message.output);
-    else call?.reject(new PaddockError(message.code, message.message));
+    if (message.type === 'error') call?.reject(new PaddockError(message.code, message.message));
+    else if ((message.output as { bytes?: unknown } | undefined)?.bytes !== ATTACHED) call?.resolve(message.output);
+    else call?.resolve({ ...(message.output as object), bytes: new Uint8Array(attachment) });
   }
 }

@@ -2,6 +2,7 @@ import type { BigIntStats } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isWithin } from '../platform/paths.ts';
+import { inMainCheckout } from '../platform/project.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
 
 /** Follows links as far as the path exists. */
@@ -12,10 +13,10 @@ function follow(path: string): Promise<string> {
   });
 }
 
-/** Where a path really leads, provided that is inside `root`. */
+/** Where a path really leads, provided that is inside `root`, or the same folder in a linked worktree. */
 export async function inside(root: string, path: string): Promise<string> {
   const real = await follow(resolve(root, path));
-  if (isWithin(root, real)) return real;
+  if (isWithin(root, real) || isWithin(root, inMainCheckout(real) ?? '')) return real;
   throw new PaddockError('refused', `${path} leads outside the workspace, so it is not opened here.`);
 }
 

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { askGit } from '../git/git.ts';
-import { expandHome } from '../platform/paths.ts';
+import { Git } from '../git/git.ts';
+import { expandHome, isWithin } from '../platform/paths.ts';
 import type { Listing } from '../protocol/contract/files.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { ifMissing, inside, stampOf } from './inside.ts';
@@ -25,7 +25,14 @@ export async function listFolder(root: string, path: string): Promise<Listing> {
 }
 
 export async function indexFiles(root: string): Promise<{ paths: string; truncated: boolean }> {
-  const tracked = await askGit(root, 'ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate');
+  const tracked = await Git.at(root).ask(
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+    '--deduplicate',
+  );
   if (tracked !== null) return { paths: tracked.slice(0, -1), truncated: false };
   const [folders, paths]: [string[], string[]] = [[''], []];
   for (const folder of folders) {
@@ -42,7 +49,8 @@ export async function locateFile(root: string, cwd: string, typed: string): Prom
   const path = expandHome(typed);
   for (const candidate of path.startsWith('/') ? [path] : [join(cwd, path), path, path.replace(/^[ab]\//, '')]) {
     const file = await inside(root, candidate).catch(() => null);
-    if (file && (await stat(file).catch(() => null))?.isFile()) return relative(root, file);
+    if (file && (await stat(file).catch(() => null))?.isFile())
+      return isWithin(root, file) ? relative(root, file) : file;
   }
   throw new PaddockError('not-found', `There is no file ${typed} in this workspace.`);
 }

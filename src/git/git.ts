@@ -1,35 +1,152 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { messageOf, PaddockError } from '../protocol/errors.ts';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { type FileHandle, mkdtemp, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '../platform/programs.ts';
+import { hasCode, PaddockError } from '../protocol/errors.ts';
 
-const TIMEOUT_MS = 20_000;
-const MOST_OUTPUT = 256 * 1024 * 1024;
+const LOOK = { timeout: 60_000, maxBuffer: 256 * 1024 * 1024 };
 
-// A repository's own config must not get a command run, and looking must not take the lock that an agent's git needs.
-const JUST_LOOKING = ['--no-optional-locks', '-c', 'core.fsmonitor=false'];
+// Looking must not take the lock that an agent's git needs, or start a command that the repository's config names.
+const JUST_LOOKING = [
+  ...['--no-optional-locks', '--literal-pathspecs'],
+  ...['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.splitIndex=false', 'core.quotePath=false'].flatMap(
+    (setting) => ['-c', setting],
+  ),
+];
 
-const environment = () => ({
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))),
-  LC_ALL: 'C',
-});
+/** Variables by which a parent git would choose the repository. */
+const CHOOSES_REPOSITORY =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|.*OBJECT_DIRECTOR.*|.*_PATHSPECS|DIFF_OPTS)$/;
 
-/** Runs a git command that changes nothing. Null if it fails, as it does outside a repository. */
-export async function askGit(cwd: string, ...args: string[]): Promise<string | null> {
-  const options = { cwd, env: environment(), timeout: TIMEOUT_MS, maxBuffer: MOST_OUTPUT };
-  return promisify(execFile)('git', [...JUST_LOOKING, ...args], options).then(
-    ({ stdout }) => stdout,
-    () => null,
+/** An agent's own git holds the index for moments at a time. */
+export const LOCK_WAIT = { tries: 20, everyMs: 100 };
+
+const SHOWN_OUTPUT = 4000;
+
+export const lockHeld = (lock: string) =>
+  new PaddockError(
+    'refused',
+    `Another git holds ${lock}, so nothing was changed. Try again, or if no git is running, delete that file.`,
   );
+
+interface Options {
+  input?: string | Uint8Array;
+  /** Exit codes besides 0 that are an answer. */
+  accept?: number[];
 }
 
-/** Runs a git command that the user asked for. A failure says what git said. */
-export async function runGit(cwd: string, args: string[]): Promise<string> {
-  try {
-    return (await promisify(execFile)('git', args, { cwd, env: environment(), maxBuffer: MOST_OUTPUT })).stdout;
-  } catch (error) {
-    throw new PaddockError(
-      'refused',
-      `git ${args[0]} failed: ${(error as { stderr?: string }).stderr?.trim() || messageOf(error)}`,
-    );
+export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'paddock-git-'));
+  return use(folder).finally(() => rm(folder, { recursive: true, force: true }));
+}
+
+/** The system's git, in one directory. */
+export class Git {
+  private constructor(
+    readonly cwd: string,
+    readonly env: Environment,
+  ) {}
+
+  static at(cwd: string, env = process.env as Environment): Git {
+    const own = Object.entries(env).filter(([name]) => !CHOOSES_REPOSITORY.test(name));
+    return new Git(cwd, { ...Object.fromEntries(own), LANGUAGE: 'en', GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true' });
+  }
+
+  in(cwd: string): Git {
+    return new Git(cwd, this.env);
+  }
+
+  with(env: Environment): Git {
+    return new Git(this.cwd, { ...this.env, ...env });
+  }
+
+  /** A command that changes no working copy, index or ref of the user's. Paths in it are literal. */
+  look(args: string[], { input, accept = [] }: Options = {}): Promise<Buffer> {
+    return new Promise((resolve, reject) => {
+      const options = { ...LOOK, cwd: this.cwd, env: this.env, encoding: 'buffer' } as const;
+      const child = execFile('git', [...JUST_LOOKING, ...args], options, (error, stdout, stderr) =>
+        !error || accept.includes(Number(error.code))
+          ? resolve(stdout)
+          : reject(this.#failure('git', error, `${stderr}`)),
+      );
+      child.stdin?.on('error', () => {}).end(input);
+    });
+  }
+
+  /** Like `look`, as text without its last line end. */
+  async text(args: string[], options?: Options): Promise<string> {
+    return `${await this.look(args, options)}`.replace(/\n$/, '');
+  }
+
+  /** Like `text`, but null if it fails, as it does outside a repository. */
+  ask(...args: string[]): Promise<string | null> {
+    return this.text(args).catch(() => null);
+  }
+
+  /** Like `look`, for output that NULs divide. A path need not be UTF-8, so each field is its bytes as Latin-1. */
+  async fields(args: string[], options?: Options): Promise<string[]> {
+    return (await this.look(args, options)).toString('latin1').split('\0').slice(0, -1);
+  }
+
+  /** The id of a commit, or null if the name means none. */
+  commit(name: string): Promise<string | null> {
+    return this.ask('rev-parse', '-q', '--verify', '--end-of-options', `${name}^{commit}`);
+  }
+
+  /** A command that the user asked for, with their hooks. It waits a little for a locked index. */
+  async run(args: string[], options: Options = {}): Promise<string> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.runProgram('git', args, options);
+      } catch (error) {
+        const lock = /^(?:fatal|error): Unable to create '(.*index\.lock)': File exists/m.exec(
+          (error as Error).message,
+        )?.[1];
+        if (!lock) throw error;
+        if (tries === LOCK_WAIT.tries) throw lockHeld(lock);
+        await sleep(LOCK_WAIT.everyMs);
+      }
+    }
+  }
+
+  /** It reads and writes files and not pipes, so it finishes its work whole even if the server dies. */
+  runProgram(program: string, args: string[], { input = '' }: Options = {}): Promise<string> {
+    return withTemporaryFolder(async (folder) => {
+      const [given, printed] = [join(folder, 'input'), join(folder, 'output')];
+      await writeFile(given, input);
+      const files: [FileHandle, FileHandle] = [await open(given, 'r'), await open(printed, 'a')];
+      try {
+        const stdio = [files[0].fd, files[1].fd, files[1].fd];
+        const child = spawn(program, args, { cwd: this.cwd, env: this.env, stdio, detached: true });
+        const [code] = await once(child, 'exit').catch((error) => Promise.reject(this.#failure(program, error, '')));
+        const output = await readFile(printed, 'utf8');
+        if (code !== 0) throw this.#failure(program, new Error(`exit code ${code}`), output);
+        return output.trim();
+      } finally {
+        await Promise.all(files.map((file) => file.close()));
+      }
+    });
+  }
+
+  #failure(program: string, error: Error, output: string): PaddockError {
+    if (hasCode(error, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER'))
+      return new PaddockError('limit', 'That is over the limit of 256 MB of output from git.');
+    if (hasCode(error, 'ENOENT'))
+      return new PaddockError(
+        'refused',
+        existsSync(this.cwd) ? `\`${program}\` is not installed, or not on your login PATH.` : `${this.cwd} is gone.`,
+      );
+    return new PaddockError('refused', `${program} failed:\n${output.trim().slice(-SHOWN_OUTPUT) || error.message}`);
   }
 }
+
+/** A field of `Git.fields` as text, and back. */
+export const asText = (field: string): string => Buffer.from(field, 'latin1').toString();
+export const asField = (text: string): string => Buffer.from(text).toString('latin1');
+
+/** Input for a command that reads fields. */
+export const joined = (fields: string[]): Buffer => Buffer.from(fields.map((field) => `${field}\0`).join(''), 'latin1');

@@ -1,12 +1,16 @@
 // Which directories are, or were, checkouts of a repository. Only git's word counts, now or as it was remembered.
 
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { isWithin } from '../platform/paths.ts';
 import type { Table } from '../platform/store.ts';
-import { askGit } from './git.ts';
+import { Git } from './git.ts';
 
 /** `seenAt` is not stored again more often than this. */
 const SEEN_MS = 60_000;
+
+/** Starts the name of a checkout that exists only while a landing is worked out. It is never listed. */
+export const LANDING_PREFIX = 'paddock-landing-';
 
 export interface Worktree {
   path: string;
@@ -17,17 +21,29 @@ export interface Worktree {
   /** When it was last known to exist, in milliseconds since the epoch. */
   seenAt: number;
   removed: boolean;
+  bare: boolean;
+  /** Null before the first commit. */
+  head: string | null;
 }
 
 /** The main checkout first. Empty outside a repository. */
-export async function listWorktrees(cwd: string): Promise<Worktree[]> {
-  const records = (await askGit(cwd, 'worktree', 'list', '--porcelain', '-z'))?.split('\0\0').filter(Boolean) ?? [];
+export async function listWorktrees(git: Git): Promise<Worktree[]> {
+  const records = (await git.ask('worktree', 'list', '--porcelain', '-z'))?.split('\0\0').filter(Boolean) ?? [];
   const attribute = (record: string, name: string) => new RegExp(`(?:^|\0)${name}([^\0]*)`).exec(record)?.[1] ?? null;
-  const main = attribute(records[0] ?? '', 'worktree ') ?? '';
-  return records.map((record) => {
-    const path = attribute(record, 'worktree ') ?? '';
-    const removed = attribute(record, 'prunable') !== null || !existsSync(path);
-    return { path, branch: attribute(record, 'branch refs/heads/'), main, seenAt: Date.now(), removed };
+  const paths = records.map((record) => attribute(record, 'worktree ') ?? '');
+  // For a submodule git names its own folder, which knows where the checkout is.
+  const [first = ''] = paths;
+  const elsewhere =
+    first && !existsSync(`${first}/.git`) && (await git.ask('config', '--file', `${first}/config`, 'core.worktree'));
+  const main = elsewhere ? resolve(first, elsewhere) : first;
+  return records.flatMap((record, index) => {
+    const path = (index > 0 && paths[index]) || main;
+    if (path.includes(`/${LANDING_PREFIX}`)) return [];
+    return {
+      ...{ path, main, seenAt: Date.now(), branch: attribute(record, 'branch refs/heads/') },
+      ...{ head: attribute(record, 'HEAD (?!0{40})'), bare: attribute(record, 'bare') !== null },
+      removed: attribute(record, 'prunable') !== null || !existsSync(path),
+    };
   });
 }
 
@@ -41,14 +57,19 @@ export class Worktrees {
 
   /** The checkouts of the repository that holds a directory, the main one first, and removed ones too. */
   async of(cwd: string): Promise<Worktree[]> {
-    const [main, ...linked] = await listWorktrees(cwd);
-    if (!main) return [];
-    const listed = new Set(linked.map(idOf));
-    for (const worktree of linked) this.#note(worktree);
+    const [main] = await this.listed(Git.at(cwd));
+    return main ? [main, ...[...this.#known.values()].filter((worktree) => worktree.main === main.path)] : [];
+  }
+
+  /** Those that git lists now. */
+  async listed(git: Git): Promise<Worktree[]> {
+    const all = await listWorktrees(git);
+    const ids = new Set(all.map(idOf));
+    for (const worktree of all.slice(1)) this.#note(worktree);
     for (const [id, worktree] of this.#known) {
-      if (worktree.main === main.path && !listed.has(id)) this.#note({ ...worktree, removed: true });
+      if (worktree.main === all[0]?.path && !ids.has(id)) this.#note({ ...worktree, removed: true });
     }
-    return [main, ...[...this.#known.values()].filter((worktree) => worktree.main === main.path)];
+    return all;
   }
 
   /** The linked worktree that a directory was in at some time, as far as is remembered. */

@@ -6,6 +6,7 @@ import { findProfile } from '../agents/profiles.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { LastAgent, PaneRecord } from '../panes/record.ts';
 import type { Table } from '../platform/store.ts';
+import { Turns } from '../platform/turns.ts';
 import type { Comeback, Restored } from '../protocol/contract/restore.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
@@ -32,7 +33,7 @@ type Plan = Omit<Comeback, 'pane' | 'name'> & {
 
 /** Brings back panes that the machine took with it when it went down, and ones that were closed. */
 export class Restorer {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(private readonly parts: RestoreParts) {
     const { agents, closed, feed } = parts;
@@ -55,7 +56,7 @@ export class Restorer {
 
   /** One pane's failure stops no other, and leaves that pane on offer. */
   restore(references?: string[]): Promise<Restored[]> {
-    return this.#inTurn(async () => {
+    return this.#turns.take('', async () => {
       const results: Restored[] = [];
       for (const pane of this.#restorable(references)) {
         const { record } = pane;
@@ -79,7 +80,7 @@ export class Restorer {
 
   /** By id or name, and by default the last that was closed. */
   reopen(reference: string | undefined): Promise<{ pane: Pane; notice: string | null }> {
-    return this.#inTurn(async () => {
+    return this.#turns.take('', async () => {
       const { closed, feed, panes } = this.parts;
       const wanted = reference?.toLowerCase();
       const record = closed.all().findLast(({ id, name }) => !wanted || id === wanted || name.toLowerCase() === wanted);
@@ -95,12 +96,6 @@ export class Restorer {
       this.#forget(record.id);
       return { pane, notice: openIn ? `That conversation is already open in ${pane.record.name}.` : notice };
     });
-  }
-
-  #inTurn<T>(run: () => Promise<T>): Promise<T> {
-    const result = this.#last.then(run);
-    this.#last = result.catch(() => {});
-    return result;
   }
 
   #restorable(references: string[] | undefined): Pane[] {

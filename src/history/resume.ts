@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { findProfile } from '../agents/profiles.ts';
-import { askGit, runGit } from '../git/git.ts';
+import { Git } from '../git/git.ts';
 import type { Worktree, Worktrees } from '../git/worktrees.ts';
 import type { Environment } from '../platform/programs.ts';
+import { checkoutRoot } from '../platform/project.ts';
+import { Turns } from '../platform/turns.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Resumed } from '../protocol/contract/history.ts';
 import { PaddockError } from '../protocol/errors.ts';
@@ -27,30 +28,23 @@ export interface ResumeRequest {
 
 type Destination = { cwd: string; notice: string | null } | Extract<Resumed, { pane: null }>;
 
-/** The root of the checkout that held a directory which is gone. */
-async function checkoutAbove(directory: string): Promise<string | undefined> {
-  let above = directory;
-  while (!existsSync(above)) above = dirname(above);
-  return (await askGit(above, 'rev-parse', '--show-toplevel'))?.slice(0, -1);
-}
-
 async function recreate({ main, path, branch }: Worktree & { branch: string }): Promise<void> {
   // Git still counts a worktree whose folder was deleted by hand.
-  await runGit(main, ['worktree', 'remove', '--', path]).catch(() => {});
-  await runGit(main, ['worktree', 'add', '--', path, branch]);
+  await Git.at(main)
+    .run(['worktree', 'remove', '--', path])
+    .catch(() => {});
+  await Git.at(main).run(['worktree', 'add', '--', path, branch]);
 }
 
 /** Continues saved conversations in panes. */
 export class Resumer {
   /** Two panes in one conversation would write over each other, so requests take turns. */
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(private readonly parts: ResumeParts) {}
 
   resume(request: ResumeRequest): Promise<Resumed> {
-    const resumed = this.#last.then(() => this.#resume(request));
-    this.#last = resumed.catch(() => {});
-    return resumed;
+    return this.#turns.take('', () => this.#resume(request));
   }
 
   /** Where a conversation can go on: in its own directory, else in its main checkout, else once that is made again. */
@@ -63,13 +57,13 @@ export class Resumer {
 
     const worktree = worktrees.around(cwd, createdAt || updatedAt);
     const gone = worktree && !existsSync(worktree.path) ? worktree : undefined;
-    const elsewhere = gone ? gone.main : await checkoutAbove(cwd);
+    const elsewhere = gone ? gone.main : checkoutRoot(cwd);
     const movable = adapter.movable?.includes(fork ? 'fork' : 'resume');
     if (movable && elsewhere && existsSync(elsewhere) && !(agreed && gone))
       return { cwd: elsewhere, notice: `${cwd} is gone, so the conversation goes on in ${elsewhere}.` };
 
     const branch = gone?.branch;
-    if (!gone || !branch || (await askGit(gone.main, 'show-ref', '--verify', `refs/heads/${branch}`)) === null) {
+    if (!gone || !branch || !(await Git.at(gone.main).commit(`refs/heads/${branch}`))) {
       const why = branch ? `its branch ${branch} is gone too` : 'Paddock knows no branch to make it from';
       const stuck = movable ? '' : `, ${name} cannot continue it elsewhere`;
       throw new PaddockError('refused', `${cwd} is gone${stuck}, and ${why}. Create that directory, and try again.`);

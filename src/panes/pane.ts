@@ -106,7 +106,7 @@ export class Pane extends EventEmitter<PaneEvents> {
         this.emit('output', bytes);
       },
       status: (body, following) =>
-        body === WRAPPER_NOTICE ? this.#readEnding() : this.emit('status', body, following),
+        body === WRAPPER_NOTICE ? this.#readEnding(true) : this.emit('status', body, following),
       variable: (value) => value.startsWith('/') && this.emit('announced', value),
       reply: (bytes) => this.#reply(bytes),
       bell: () => this.audience.ring(),
@@ -333,8 +333,10 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.emit('changed');
   }
 
-  #readEnding(): void {
+  /** `noticed` says that the wrapper has only just written it. */
+  #readEnding(noticed = false): void {
     const ending = readEnding(this.#endingFile);
+    if (ending?.ended === 'again' && noticed) this.emit('started');
     if (ending?.ended === 'plain') this.emit('plain-retry');
     if (ending?.ended === 'exit') this.#end(ending.code);
     if (ending?.ended !== 'agent' || this.record.job !== 'agent') return;

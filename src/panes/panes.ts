@@ -49,8 +49,8 @@ export interface PanesParts {
   custody: Custody;
   folders: PaneFolders;
   agentMarkers: readonly string[];
-  /** More for the environment of a pane with this folder. */
-  variablesFor(folder: string): Environment;
+  /** More for the environment of a pane with this folder, that starts in `cwd`. */
+  variablesFor(folder: string | null, cwd: string): Environment;
 }
 
 function notStarted(error: unknown): PaddockError {
@@ -183,7 +183,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
     try {
       custody.hold(id, master);
-      const env = { ...paneEnvironment(spec.env, id, agentMarkers), ...(folder && variablesFor(folder)) };
+      const env = { ...paneEnvironment(spec.env, id, agentMarkers), ...variablesFor(folder, spec.cwd) };
       const added = folder && spec.enrich?.(join(folder, 'launch'));
       const enriched = added ? writeEnrichedScript(join(folder, 'launch.sh'), added) : undefined;
       const wrapper = spawnWrapped({ ...spec, env, enriched }, { slave, slavePath }, folders.endingFile(record));

@@ -25,14 +25,16 @@ const HEARD = '.heard';
 /** A CLI that rejects what was added to its launch does so within this time. */
 const REJECTION_SECONDS = 15;
 
+const SETUP_FAILED = `state=blocked:kind=question:msg=${btoa('The set-up of its checkout failed. Look at the pane.')}`;
+
 const forPrintf = (text: string) =>
   text.replace(/[\0-\x1f\\]/g, (character) => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`);
 
 // Its variables have a prefix, because assigning to one that the user exported would pass the new value on.
 const SCRIPT = `
 exec <>"$1" >&0 2>&0
-paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4 paddock_enriched=$5 paddock_env=$6
-shift 6
+paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4 paddock_enriched=$5 paddock_env=$6 paddock_setup=$7
+shift 7
 command -p stty -ixon iutf8
 set -m
 exec 2>/dev/null
@@ -48,7 +50,24 @@ note() {
   printf '\\033]7501;${WRAPPER_NOTICE}\\007'
 }
 [ -z "$paddock_shell" ] || paddock_tty=$(command -p stty -g)
-if [ -n "$paddock_enriched" ]; then
+paddock_go=yes
+if [ -n "$paddock_setup" ]; then
+  printf 'Paddock: setting up this checkout.\\n'
+  run /bin/sh -c "$paddock_setup"
+  if [ $paddock_code -ne 0 ]; then
+    printf '\\nPaddock: the set-up failed, with exit code %s. Enter goes on anyway, and Ctrl-D does not. ' $paddock_code
+    [ -z "$paddock_shell" ] || printf '\\033]7501;${SETUP_FAILED}\\007'
+    # Nothing that was typed before the question may answer it.
+    paddock_line=$(command -p stty -g)
+    command -p stty -icanon min 0 time 0 && command -p cat >/dev/null
+    command -p stty "$paddock_line"
+    read -r paddock_line || paddock_go=
+    echo
+    [ -z "$paddock_go" ] || note again
+  fi
+fi
+if [ -z "$paddock_go" ]; then :
+elif [ -n "$paddock_enriched" ]; then
   paddock_began=$(command -p date +%s)
   paddock_kept=$paddock_env paddock_env=
   run /bin/sh "$paddock_enriched" "$paddock_kept"
@@ -97,6 +116,8 @@ export interface Program {
   fallback?: string[];
   /** A script that runs `command` with more added to it. Should that fail at once, `command` runs as it is. */
   enriched?: string | undefined;
+  /** A line for `sh` that runs first. If it fails, the user is asked whether to go on. */
+  setup?: string | undefined;
 }
 
 /** `slave` is an open descriptor of `slavePath`. The wrapper opens the path again to make it its controlling terminal. */
@@ -116,6 +137,7 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
     flags.join(' '),
     program.enriched ?? '',
     restore,
+    program.setup ?? '',
     ...program.command,
   ];
   const child = spawn('/bin/sh', args, {
@@ -143,12 +165,12 @@ export function markHeard(file: string): void {
   writeFile(file + HEARD, '', { mode: 0o600 }, () => {});
 }
 
-type Ended = 'plain' | 'agent' | 'exit';
+type Ended = 'again' | 'plain' | 'agent' | 'exit';
 
-/** What has ended so far: the enriched launch, the agent, with the shell now running, or the whole pane. */
+/** What has ended so far: a set-up that failed, the enriched launch, the agent, with the shell now running, or the whole pane. */
 export function readEnding(file: string): { ended: Ended; code: number } | null {
   try {
-    const [, ended, code] = /^(plain|agent|exit) (\d+)/.exec(readFileSync(file, 'latin1')) ?? [];
+    const [, ended, code] = /^(again|plain|agent|exit) (\d+)/.exec(readFileSync(file, 'latin1')) ?? [];
     return ended ? { ended: ended as Ended, code: Number(code) } : null;
   } catch {
     return null;

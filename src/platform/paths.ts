@@ -3,7 +3,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 
 export interface Paths {
   config: string;
-  /** The folder that holds all of the rest. Only its owner may enter it. */
+  /** The folder that holds the rest, but for `data`. Only its owner may enter it. */
   state: string;
   socket: string;
   lock: string;
@@ -14,6 +14,10 @@ export interface Paths {
   integrations: string;
   index: string;
   pins: string;
+  looks: string;
+  scratch: string;
+  /** For checkouts and the trash, which hold the user's own work, and so are not in `state`. */
+  data: string;
 }
 
 function xdg(variable: string, fallback: string): string {
@@ -37,6 +41,9 @@ export function instancePaths(): Paths {
     integrations: join(state, 'integrations'),
     index: join(state, 'history.db'),
     pins: join(state, 'pins'),
+    looks: join(state, 'looks'),
+    scratch: join(state, 'scratch'),
+    data: home || xdg('XDG_DATA_HOME', '.local/share'),
   };
 }
 

@@ -1,5 +1,5 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { PaddockError } from '../protocol/errors.ts';
 
 export const PROJECT_CONFIG = 'paddock.toml';
@@ -19,4 +19,46 @@ export function projectRoot(path: string): string {
     if (existsSync(join(folder, '.git'))) return configured ?? folder;
     if (folder === dirname(folder)) return start;
   }
+}
+
+const pathIn = (file: string, from: string) =>
+  resolve(from, readFileSync(file, 'utf8').replace(/^gitdir: |\r?\n$/g, ''));
+
+/** For the root of a checkout: git's folder for it, and the one that its repository's checkouts share. */
+export function gitFolders(root: string): { own: string; common: string } | null {
+  try {
+    const link = join(root, '.git');
+    const own = realpathSync(statSync(link).isFile() ? pathIn(link, root) : link);
+    return {
+      own,
+      common: existsSync(join(own, 'commondir')) ? realpathSync(pathIn(join(own, 'commondir'), own)) : own,
+    };
+  } catch {
+    return null;
+  }
+}
+
+/** The root of the checkout that holds a directory. */
+export function checkoutRoot(directory: string): string | null {
+  if (existsSync(join(directory, '.git'))) return directory;
+  return directory === dirname(directory) ? null : checkoutRoot(dirname(directory));
+}
+
+export const hasLinkedWorktrees = (common: string): boolean =>
+  existsSync(join(common, 'worktrees')) && readdirSync(join(common, 'worktrees')).length > 0;
+
+/** For a directory in a linked worktree, the same one in the main checkout. */
+export function inMainCheckout(directory: string): string | null {
+  const root = checkoutRoot(directory);
+  const folders = root && gitFolders(root);
+  if (!folders || folders.own === folders.common || basename(folders.common) !== '.git') return null;
+  // Anyone can write a `.git` file, so the repository must name it too.
+  const back = join(folders.own, 'gitdir');
+  if (
+    dirname(folders.own) !== join(folders.common, 'worktrees') ||
+    !existsSync(back) ||
+    pathIn(back, folders.own) !== join(root, '.git')
+  )
+    return null;
+  return join(dirname(folders.common), relative(root, directory));
 }

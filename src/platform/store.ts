@@ -20,6 +20,9 @@ const TABLES_BY_MIGRATION = [
     'worktrees',
     'closed',
     'quotas',
+    'checkouts',
+    'trust',
+    'landings',
   ],
 ] as const;
 

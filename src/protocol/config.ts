@@ -81,11 +81,30 @@ const recipePane = z
 export type RecipePane = z.output<typeof recipePane>;
 export const recipePanes = z.array(recipePane).min(1).max(100);
 
-/** A repository is not trusted. Nothing here widens a grant, and a recipe runs only once the user has agreed to it. */
+const insideProject = z
+  .string()
+  .min(1)
+  .refine((path) => !/^[/~]|(^|\/)\.\.(\/|$)|^\.\/?$/.test(path), 'give a path inside the project');
+
+const worktreeSettings = z.strictObject({
+  /** Ignored files to copy from the main checkout, as globs. */
+  copy: z.array(insideProject).optional(),
+  /** Lines for `sh`: to prepare a new checkout, and to test a result before it lands. */
+  setup: z.string().min(1).optional(),
+  check: z.string().min(1).optional(),
+  /** How many ports each checkout gets. */
+  ports: z.int().min(1).max(100).optional(),
+  /** Folders that the trash leaves out, besides node_modules. */
+  rebuildable: z.array(insideProject).optional(),
+});
+export type WorktreeSettings = z.output<typeof worktreeSettings>;
+
+/** A repository is not trusted. Nothing here widens a grant, and no command runs until the user has agreed to it. */
 export const projectConfig = z.strictObject({
   agent: z.string().optional(),
   agents: z.record(z.string(), agentSettings.pick({ model: true })).default({}),
   recipes: z.record(z.string(), z.strictObject({ panes: recipePanes })).default({}),
+  worktrees: worktreeSettings.default({}),
 });
 
 export type Config = z.output<typeof userConfig>;

@@ -6,6 +6,8 @@ export const LIMITS = {
   rows: 500,
   pasteBytes: 16 * MB,
   messageBytes: MB,
+  diffBytes: 16 * MB,
+  viewedFiles: 10_000,
 } as const;
 
 /** The largest frame that a client may send: one message with a whole paste attached. */

@@ -57,3 +57,6 @@ export type ServerMessage =
   | { type: 'state'; state: State }
   | { type: 'changes'; changes: Change[] }
   | { type: 'view'; view: number; event: ViewEvent };
+
+/** Stands for the `bytes` of a result, which travel after its JSON. */
+export const ATTACHED = 'attached';

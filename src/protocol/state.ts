@@ -1,3 +1,4 @@
+import type { Repository } from './checkout.ts';
 import type { Config } from './config.ts';
 import type { IndexStatus } from './conversation.ts';
 import type { Group } from './group.ts';
@@ -43,6 +44,8 @@ export interface Records {
   /** One record, `index`, once history has been used. */
   history: IndexStatus;
   closed: ClosedPane;
+  /** As they were when last looked at. */
+  repositories: Repository;
 }
 
 export type Collection = keyof Records;
@@ -59,6 +62,7 @@ export const EMPTY_STATE: State = {
   groups: {},
   history: {},
   closed: {},
+  repositories: {},
 };
 
 /** Records and collections that did not change keep their identity, so a view can skip them. */

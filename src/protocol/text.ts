@@ -19,3 +19,13 @@ export const spelledOut = (text: string): string =>
 /** Untrusted text made safe to print on lines of a terminal, without the colours that a program gave it. */
 export const printableLines = (text: string): string =>
   text.replace(/\x1b\[[0-?]*[ -/]*[@-~]|\r(?=\n)/g, '').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, ' ');
+
+/** The first few of some names, for a message. */
+export const listed = (names: string[], few = 5): string =>
+  names.slice(0, few).join(', ') + (names.length > few ? ` and ${names.length - few} more` : '');
+
+/** As in `12 KB` or `3.4 GB`. */
+export function sizeOf(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(bytes || 1) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(bytes < 10 * 1000 ** power ? 2 : 3))} ${['B', 'KB', 'MB', 'GB', 'TB'][power]}`;
+}

@@ -4,6 +4,7 @@ import type { WebAccess } from './http/access.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
+import { checkoutRoutes, trashRoutes } from './routes/checkouts.ts';
 import { devServerRoutes, fileRoutes, noteRoutes } from './routes/files.ts';
 import { groupRoutes } from './routes/groups.ts';
 import { historyRoutes, restoreRoutes } from './routes/history.ts';
@@ -11,6 +12,7 @@ import { serverRoutes, settingsRoutes, webRoutes } from './routes/host.ts';
 import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
 import { paneRoutes } from './routes/panes.ts';
 import { recipeRoutes } from './routes/recipes.ts';
+import { reviewRoutes } from './routes/review.ts';
 import { usageRoutes } from './routes/usage.ts';
 import { viewRoutes } from './routes/views.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
@@ -20,6 +22,7 @@ import type { SessionHost } from './session.ts';
 function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) {
   return api.router({
     agents: agentRoutes(services),
+    checkouts: checkoutRoutes(services),
     devServers: devServerRoutes(services),
     files: fileRoutes(services),
     groups: groupRoutes(services),
@@ -30,8 +33,10 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
     prompts: promptRoutes(services),
     recipes: recipeRoutes(services),
     restore: restoreRoutes(services),
+    review: reviewRoutes(services),
     server: serverRoutes(lifecycle),
     settings: settingsRoutes(services),
+    trash: trashRoutes(services),
     usage: usageRoutes(services),
     views: viewRoutes(services),
     web: webRoutes(services, web),

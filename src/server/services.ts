@@ -3,8 +3,11 @@ import { AGENT_MARKERS } from '../agents/adapters.ts';
 import { Agents } from '../agents/agents.ts';
 import { CliTools } from '../agents/cli-tools.ts';
 import { reportsFolder } from '../agents/listening/listener.ts';
+import { OneShots } from '../agents/one-shots.ts';
 import { checkedConfig } from '../agents/profiles.ts';
 import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
+import { portVariables } from '../git/checkouts/setup.ts';
+import { CheckoutRecords } from '../git/records.ts';
 import { Worktrees } from '../git/worktrees.ts';
 import { Groups } from '../groups/groups.ts';
 import { History } from '../history/history.ts';
@@ -20,12 +23,14 @@ import { Settings } from '../platform/config/settings.ts';
 import { LoginEnvironment } from '../platform/login-environment.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
+import { checkoutRoot } from '../platform/project.ts';
 import { Store } from '../platform/store.ts';
 import { Feed } from '../protocol/feed.ts';
 import { Quotas } from '../usage/quotas.ts';
 import { Notes } from '../workspaces/notes.ts';
 import { Recipes } from '../workspaces/recipes.ts';
 import { Workspaces } from '../workspaces/workspaces.ts';
+import { createGitServices } from './git-services.ts';
 
 export type Services = ReturnType<typeof createServices>;
 
@@ -41,6 +46,7 @@ export function createServices(paths: Paths, inherited: string[]) {
   const settings = new Settings(paths.config, checkedConfig, facts, feed);
   const login = new LoginEnvironment(process.env as Environment, () => settings.user.shell, reporter('login'));
   const folders = new PaneFolders(paths.panes);
+  const records = new CheckoutRecords(store.table('checkouts'));
   const panes = new Panes({
     table: store.table('panes'),
     facts,
@@ -48,7 +54,10 @@ export function createServices(paths: Paths, inherited: string[]) {
     custody,
     folders,
     agentMarkers: AGENT_MARKERS,
-    variablesFor: (folder) => ({ [REPORTS_VARIABLE]: reportsFolder(folder) }),
+    variablesFor: (folder, cwd) => ({
+      ...(folder && { [REPORTS_VARIABLE]: reportsFolder(folder) }),
+      ...portVariables(records.get(checkoutRoot(cwd) ?? '').ports),
+    }),
   });
   const agents = new Agents(panes, store.table('activity'), settings, login);
   const cliTools = new CliTools(login, store.table('catalogs'), paths.integrations);
@@ -72,7 +81,9 @@ export function createServices(paths: Paths, inherited: string[]) {
     feed,
     closed: store.table('closed'),
   });
+  const git = createGitServices({ ...launcher, agents, worktrees, records, feed }, store, paths);
   panes.adopt((path) => workspaces.open(path).id);
+  for (const service of [git.lander, git.remover]) service.recover().catch(console.error);
   const groups = new Groups({ ...launcher, table: store.table('groups'), facts, feed, agents, history });
 
   return {
@@ -87,6 +98,8 @@ export function createServices(paths: Paths, inherited: string[]) {
     agents,
     cliTools,
     quotas,
+    oneShots: new OneShots(agents, cliTools),
+    git,
     inbox,
     prompts,
     answers,

@@ -5,7 +5,7 @@ import type { Caller } from '../panes/control.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import { type Frame, FrameKind, type Link, messageFrame, readMessage } from '../protocol/frames.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import { type ClientMessage, PROTOCOL_VERSION, type ServerMessage } from '../protocol/messages.ts';
+import { ATTACHED, type ClientMessage, PROTOCOL_VERSION, type ServerMessage } from '../protocol/messages.ts';
 import type { Change } from '../protocol/state.ts';
 import { printable } from '../protocol/text.ts';
 import type { Services } from './services.ts';
@@ -133,8 +133,15 @@ export class Session implements Caller {
 
   async #answer(id: number, path: readonly string[], input: unknown): Promise<void> {
     let answer: ServerMessage;
+    let bytes: unknown;
     try {
-      answer = { type: 'result', id, output: await this.host.call(this, path, input) };
+      const output = await this.host.call(this, path, input);
+      bytes = (output as { bytes?: unknown } | undefined)?.bytes;
+      answer = {
+        type: 'result',
+        id,
+        output: bytes instanceof Uint8Array ? { ...(output as object), bytes: ATTACHED } : output,
+      };
     } catch (error) {
       const known = error instanceof PaddockError;
       if (!known && !this.signal.aborted) console.error(`${path.join('.')} failed:`, error);
@@ -142,7 +149,7 @@ export class Session implements Caller {
     }
     // A caller sees the effects of its call in its state by the time the call returns.
     this.#sendChanges();
-    this.#send(answer);
+    this.link.send(messageFrame(answer, bytes instanceof Uint8Array ? bytes : undefined));
     // The connection may have closed before the call began.
     if (this.signal.aborted) this.#close();
   }

@@ -7,7 +7,7 @@ import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { expandHome } from '../platform/paths.ts';
 import { isInteractiveShell } from '../platform/processes.ts';
 import { type Environment, findProgram, SHELL_FLAGS, userShell } from '../platform/programs.ts';
-import { projectRoot, realFolder } from '../platform/project.ts';
+import { realFolder } from '../platform/project.ts';
 import type { Config } from '../protocol/config.ts';
 import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
@@ -21,7 +21,7 @@ export interface LauncherParts {
 }
 
 /** `id` is for a caller that records the pane first. `into` is a pane whose program has ended, to start in again. */
-export type FullLaunch = Launch & Continuation & { id?: string; into?: Pane };
+export type FullLaunch = Launch & Continuation & { id?: string; into?: Pane; setup?: string | undefined };
 
 function shellCommand({ shell }: Config, env: Environment): string[] {
   const program = shell === undefined ? userShell(env) : findProgram(expandHome(shell), env);
@@ -44,13 +44,14 @@ export async function launch(parts: LauncherParts, request: FullLaunch): Promise
     throw new PaddockError('invalid', 'A model or a prompt needs an agent. Add --agent.');
   }
   const cwd = realFolder(request.cwd);
-  const root = request.workspace ? workspaces.get(request.workspace).path : projectRoot(cwd);
+  const root = request.workspace ? workspaces.get(request.workspace).path : workspaces.rootFor(cwd);
   const config = settings.forProject(root, request.config);
   const env = { ...(request.env ?? (await login.get())), PWD: cwd };
   const shell = shellCommand(config, env);
   const common = () => ({
     id: request.id,
     into: request.into,
+    setup: request.setup,
     cwd,
     name,
     size,
@@ -64,7 +65,8 @@ export async function launch(parts: LauncherParts, request: FullLaunch): Promise
     return panes.create({ ...common(), ...prepared, job: 'agent', fallback: shell });
   }
   const command = args.length > 0 ? args : shell;
-  assertRunnable(command[0] ?? '', env, cwd);
+  // The set-up may be what installs it.
+  if (!request.setup) assertRunnable(command[0] ?? '', env, cwd);
   return panes.create({
     ...common(),
     env,

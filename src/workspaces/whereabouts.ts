@@ -1,4 +1,4 @@
-import { gitSummary } from '../git/summary.ts';
+import type { Summaries } from '../git/summary.ts';
 import type { Pane } from '../panes/pane.ts';
 import { isInteractiveShell, processes } from '../platform/processes.ts';
 import type { Whereabouts } from '../protocol/contract/panes.ts';
@@ -6,11 +6,11 @@ import type { Whereabouts } from '../protocol/contract/panes.ts';
 /** The directory that a pane's foreground job is in, or else the one that the pane started in. */
 export const currentDirectory = ({ pty, record }: Pane): string => processes.cwd(pty?.foreground ?? 0) || record.cwd;
 
-export async function whereabouts(pane: Pane): Promise<Whereabouts> {
+export async function whereabouts(pane: Pane, summaries: Summaries): Promise<Whereabouts> {
   const { record, running, pty } = pane;
   const leader = running ? processes.one(pty?.foreground ?? 0) : undefined;
   const atPrompt = leader?.parent === record.pid && isInteractiveShell(processes.arguments(leader.pid));
   const cwd = currentDirectory(pane);
   const busy = running && !(atPrompt && !processes.hasChildren(leader.pid));
-  return { cwd, program: leader?.name ?? null, busy, git: await gitSummary(cwd) };
+  return { cwd, program: leader?.name ?? null, busy, git: await summaries.of(cwd) };
 }

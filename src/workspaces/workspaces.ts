@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import type { Panes } from '../panes/panes.ts';
 import { expandHome } from '../platform/paths.ts';
-import { projectRoot } from '../platform/project.ts';
+import { inMainCheckout, projectRoot } from '../platform/project.ts';
 import type { Table } from '../platform/store.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
@@ -40,6 +40,13 @@ export class Workspaces {
     return (
       known ?? this.#save({ id: randomBytes(5).toString('hex'), name: basename(path) || path, path, layout: null })
     );
+  }
+
+  /** The project that holds a directory. A linked worktree's is its main checkout's, if only that one is open. */
+  rootFor(directory: string): string {
+    const root = projectRoot(directory);
+    const open = Object.values(this.feed.state.workspaces).map(({ path }) => path);
+    return [root, inMainCheckout(root)].find((path) => path && open.includes(path)) ?? root;
   }
 
   recent(): string[] {

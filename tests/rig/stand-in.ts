@@ -15,7 +15,7 @@ export async function startStandIn(instance, { agent = 'claude', app = 'claude-c
   if (!existsSync(join(instance.bin, agent))) writeFileSync(join(instance.bin, agent), SCRIPT, { mode: 0o755 });
   const pane = await instance.json('new', '--agent', agent, ...options);
   await instance.waitForText(pane, 'ready');
-  const file = (ending) => join(instance.project, `${pane.id}.${ending}`);
+  const file = (ending) => join(pane.cwd, `${pane.id}.${ending}`);
   const say = (text) => writeFileSync(file('say'), text, { flag: 'a' });
   return {
     ...pane,

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { JSON_OPTION, PANE_HELP, parseSize, YES_OPTION } from '../arguments.ts';
+import { here, offerTrust } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { show, warn } from '../output.ts';
@@ -18,24 +19,31 @@ export function paneCommands(program: Command): void {
     .option('--model <model>', "the agent's model")
     .option('--name <name>', "the pane's name (default: a fresh one)")
     .option('--cwd <dir>', 'where it starts (default: here)')
+    .option('--worktree <branch>', "in that branch's own checkout, which is made if there is none")
+    .option('--base <branch>', "what a new branch starts from (default: this checkout's branch)")
     .option('--size <COLSxROWS>', 'its size until a client takes control', parseSize)
     .option('--private', 'keep its output off the disk')
     .option('--config <file>', "read this in place of the project's paddock.toml")
     .option(...JSON_OPTION)
-    .action(async (args: string[], { json, cwd = '.', config, ...options }, command: Command) => {
-      if (!options.agent && (options.prompt ?? options.model) !== undefined)
-        command.error('--prompt and --model need --agent.');
-      const { api } = await connect();
-      const env = process.env as Record<string, string>;
-      const pane = await api.panes.create({
-        ...options,
-        args,
-        env,
-        cwd: resolve(cwd),
-        config: config && resolve(config),
-      });
-      show(pane, { json }, ({ name }) => name);
-    });
+    .action(
+      async (args: string[], { json, cwd = '.', config, worktree: branch, base, ...options }, command: Command) => {
+        if (!options.agent && (options.prompt ?? options.model) !== undefined)
+          command.error('--prompt and --model need --agent.');
+        if (base !== undefined && branch === undefined) command.error('--base needs --worktree.');
+        const { api } = await connect();
+        if (branch !== undefined) await offerTrust(api, here(resolve(cwd)));
+        const env = process.env as Record<string, string>;
+        const pane = await api.panes.create({
+          ...options,
+          args,
+          env,
+          cwd: resolve(cwd),
+          worktree: branch === undefined ? undefined : { branch, base },
+          config: config && resolve(config),
+        });
+        show(pane, { json }, ({ name }) => name);
+      },
+    );
 
   program
     .command('ls')

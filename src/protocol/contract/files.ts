@@ -23,13 +23,13 @@ export type FileContent = { stamp: Stamp; size: number } & (
   | { kind: 'binary' | 'too-large' | 'missing' }
 );
 
-/** `path` is relative to the workspace, and may not lead out of it, by `..` or by a link. */
+/** `path` is relative to the workspace, or absolute in one of its linked worktrees. No `..` or link leads elsewhere. */
 const place = { workspace: z.string(), path: word };
 
 export const files = {
   list: procedure<Listing>()(place),
-  /** The path of every file that git does not ignore, joined by NUL, for quick open. */
-  index: procedure<{ paths: string; truncated: boolean }>()({ workspace: z.string() }),
+  /** The path of every file under `path` that git does not ignore, joined by NUL, for quick open. */
+  index: procedure<{ paths: string; truncated: boolean }>()({ ...place, path: word.default('') }),
   read: procedure<FileContent>()(place),
   /** Fails with `stale`, and writes nothing, unless the file still has `version`. Null is for a file that is missing. */
   write: procedure<{ stamp: Stamp; version: string }>()({

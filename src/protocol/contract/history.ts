@@ -2,10 +2,7 @@ import * as z from 'zod';
 import type { Conversation, Excerpt, Hit, IndexStatus, Page } from '../conversation.ts';
 import type { Pane } from '../pane.ts';
 import { LONGEST_QUERY } from '../search.ts';
-import { absolutePath, colorScheme, pane, procedure, word } from './common.ts';
-
-/** The caller's environment, whose variables may name other homes for the agents. */
-export const callerEnv = z.record(word, word).optional();
+import { absolutePath, callerEnv, colorScheme, pane, procedure } from './common.ts';
 
 const scope = {
   /** A directory of the workspace. Without one, every conversation. */

@@ -1,5 +1,6 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { agents } from './agents.ts';
+import { checkouts, trash } from './checkouts.ts';
 import { devServers, files, notes } from './files.ts';
 import { groups } from './groups.ts';
 import { history } from './history.ts';
@@ -7,6 +8,7 @@ import { inbox, prompts } from './inbox.ts';
 import { panes } from './panes.ts';
 import { recipes } from './recipes.ts';
 import { restore } from './restore.ts';
+import { review } from './review.ts';
 import { server, web } from './server.ts';
 import { settings } from './settings.ts';
 import { usage } from './usage.ts';
@@ -19,7 +21,10 @@ export const contract = {
   notes,
   recipes,
   agents,
+  checkouts,
   groups,
+  review,
+  trash,
   history,
   inbox,
   restore,
@@ -33,5 +38,5 @@ export const contract = {
   workspaces,
 };
 
-/** Clients import this type alone, so they load no schema. An input's `bytes` travel beside its JSON. */
+/** Clients import this type alone, so they load no schema. An input's or an output's `bytes` travel beside its JSON. */
 export type Api = ContractRouterClient<typeof contract>;

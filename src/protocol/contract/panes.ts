@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { AGENT_STATES, type Pane } from '../pane.ts';
-import { absolutePath, attachment, colorScheme, pane, procedure, size, word } from './common.ts';
+import { absolutePath, attachment, callerEnv, colorScheme, pane, procedure, size, word } from './common.ts';
 
 const launch = {
   cwd: absolutePath,
@@ -16,8 +16,9 @@ const launch = {
   size: size.optional(),
   scheme: colorScheme.default('dark'),
   private: z.boolean().default(false),
-  /** The caller's environment. By default, the host's login environment. */
-  env: z.record(word, word).optional(),
+  env: callerEnv,
+  /** Starts it in the checkout of that branch, which is made if there is none. `cwd` says of which project. */
+  worktree: z.object({ branch: word, base: word.optional() }).optional(),
   /** A file to read in place of the project's `paddock.toml`. */
   config: absolutePath.optional(),
 };

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { IndexStatus } from '../conversation.ts';
-import { procedure } from './common.ts';
-import { callerEnv } from './history.ts';
+import { callerEnv, procedure } from './common.ts';
 
 export interface QuotaWindow {
   label: string;

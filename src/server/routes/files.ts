@@ -1,5 +1,6 @@
 import { awaitChanges } from '../../files/changes.ts';
 import { readContent, writeContent } from '../../files/content.ts';
+import { inside } from '../../files/inside.ts';
 import { indexFiles, listFolder, locateFile } from '../../files/listing.ts';
 import { portsOf, probe } from '../../workspaces/dev-servers.ts';
 import { currentDirectory } from '../../workspaces/whereabouts.ts';
@@ -10,7 +11,7 @@ export function fileRoutes({ workspaces, panes }: Services) {
   const rootOf = ({ workspace }: { workspace: string }) => workspaces.get(workspace).path;
   return {
     list: api.files.list.handler(({ input }) => listFolder(rootOf(input), input.path)),
-    index: api.files.index.handler(({ input }) => indexFiles(rootOf(input))),
+    index: api.files.index.handler(async ({ input }) => indexFiles(await inside(rootOf(input), input.path))),
     read: api.files.read.handler(({ input }) => readContent(rootOf(input), input.path)),
     write: api.files.write.handler(({ input }) => writeContent(rootOf(input), input)),
     changes: api.files.changes.handler(({ input, context }) =>

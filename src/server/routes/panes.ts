@@ -7,11 +7,14 @@ import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
 export function paneRoutes(services: Services) {
-  const { panes, agents } = services;
+  const { panes, agents, git } = services;
   return {
     list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
     get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
-    create: api.panes.create.handler(async ({ input }) => (await launch(services, input)).info),
+    create: api.panes.create.handler(
+      async ({ input }) =>
+        (await (input.worktree ? git.isolation.launch(input, input.worktree) : launch(services, input))).info,
+    ),
     rename: api.panes.rename.handler(({ input }) => {
       const pane = panes.find(input.pane);
       panes.rename(pane, input.name);
@@ -34,6 +37,6 @@ export function paneRoutes(services: Services) {
       panes.find(input.pane).control.release(context.session),
     ),
     upload: api.panes.upload.handler(({ input, context }) => upload(panes.find(input.pane), context.session, input)),
-    whereabouts: api.panes.whereabouts.handler(({ input }) => whereabouts(panes.find(input.pane))),
+    whereabouts: api.panes.whereabouts.handler(({ input }) => whereabouts(panes.find(input.pane), git.summaries)),
   };
 }

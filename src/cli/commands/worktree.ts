@@ -1,0 +1,183 @@
+import { type Command, Option } from 'commander';
+import type { Repository } from '../../protocol/checkout.ts';
+import type { Landing } from '../../protocol/contract/checkouts.ts';
+import type { Api } from '../../protocol/contract/index.ts';
+import { PaddockError } from '../../protocol/errors.ts';
+import { listed, printableLines } from '../../protocol/text.ts';
+import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
+import { CHECKOUT_HELP, connectTo, here, nameOf, offerTrust, showSetup, TRUST_QUESTION } from '../checkouts.ts';
+import { confirm } from '../confirm.ts';
+import { connect } from '../connect.ts';
+import { count, show, table, warn } from '../output.ts';
+import { fromHome, paneTable } from '../pane-text.ts';
+import { removalCommands } from './trash.ts';
+
+const SHOWN_LINES = 40;
+
+function withClashes({ checkouts, clashes }: Repository) {
+  const clashesOf = (path: string) =>
+    clashes.flatMap(({ between, files }) => {
+      const other =
+        between.includes(path) &&
+        checkouts.find((checkout) => checkout.path !== path && between.includes(checkout.path));
+      return other ? { branch: other.branch, path: other.path, files } : [];
+    });
+  return checkouts.map((checkout) => ({ ...checkout, conflicts: clashesOf(checkout.path) }));
+}
+
+function checkoutTable(rows: ReturnType<typeof withClashes>): string {
+  const cells = rows.map(({ branch, base, ahead, behind, uncommitted, operation, error, path }) => {
+    const notes = [
+      ahead && `${ahead} ahead`,
+      behind && `${behind} behind`,
+      uncommitted && `${uncommitted} uncommitted`,
+      operation && `in a ${operation}`,
+    ];
+    return [
+      branch ?? '(detached)',
+      base?.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, '$1') ?? '',
+      error ?? (notes.filter(Boolean).join(', ') || 'clean'),
+      fromHome(path),
+    ];
+  });
+  return table([['BRANCH', 'BASE', 'STATE', 'PATH'], ...cells]);
+}
+
+async function explainFailure(api: Api, landing: Landing): Promise<string | null> {
+  if (landing.outcome === 'conflict')
+    return `It conflicts with ${landing.into} in ${listed(landing.files, 20)}. Nothing was changed.`;
+  if (landing.outcome !== 'check-failed') return null;
+  const [{ text }, { name }] = await Promise.all([
+    api.panes.read({ pane: landing.pane, history: true }),
+    api.panes.get({ pane: landing.pane }),
+  ]);
+  process.stderr.write(`${printableLines(text).split('\n').slice(-SHOWN_LINES).join('\n')}\n`);
+  return `The check failed with exit code ${landing.exitCode}, so nothing was changed. The pane ${name} has all of its output.`;
+}
+
+function mergeCommand(worktree: Command): void {
+  worktree
+    .command('merge')
+    .summary("land a checkout's commits on its base")
+    .description(
+      "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed.",
+    )
+    .argument('<branch>', CHECKOUT_HELP)
+    .addOption(new Option('--squash', 'as one commit').conflicts('rebase'))
+    .option('--rebase', 'as copies of its commits on top of the base')
+    .option('--into <branch>', 'land on this branch, and not its base')
+    .option('-m, --message <text>', 'for the merge or the squashed commit')
+    .option('--check <command>', "run this on the result, in place of the project's check")
+    .option('--no-check', 'run no check')
+    .option('--hand-over', "on a conflict, ask the checkout's agent to resolve it")
+    .addOption(new Option(...YES_OPTION).hideHelp())
+    .option(...JSON_OPTION)
+    .action(async (reference: string, { squash, rebase, into, message, check, handOver, json }) => {
+      const { api, place } = await connectTo(reference);
+      if (check === undefined && process.stdin.isTTY) await offerTrust(api, place);
+      const landing = await api.checkouts.land({
+        ...place,
+        method: squash ? 'squash' : rebase ? 'rebase' : 'merge',
+        into,
+        message,
+        check,
+      });
+      if ('notice' in landing && landing.notice) warn(landing.notice);
+      const told = { landed: `Landed on ${landing.into}.`, nothing: `${landing.into} already has all of its commits.` };
+      show(landing, { json }, ({ outcome }) => table([[told[outcome as 'landed'] ?? '']]));
+      const failure = await explainFailure(api, landing);
+      if (!failure) return;
+      const pane =
+        landing.outcome === 'conflict' && handOver && (await api.checkouts.handOver({ ...place, ...landing }));
+      const next = pane
+        ? ` ${pane.name} has been asked to resolve it.`
+        : landing.outcome === 'conflict'
+          ? ' --hand-over asks its agent to resolve that.'
+          : '';
+      throw new PaddockError('refused', failure + next);
+    });
+}
+
+export function worktreeCommands(program: Command): void {
+  const worktree = program
+    .command('worktree')
+    .description('list, land, remove and restore isolated checkouts; `paddock new --worktree` makes one');
+  worktree
+    .command('ls')
+    .description("list this repository's linked worktrees, and warn of changes that would conflict")
+    .option('--all', 'the main checkout too')
+    .option(...JSON_OPTION)
+    .action(async (options) => {
+      const all = withClashes(await (await connect()).api.checkouts.list(here()));
+      const rows = all.filter(({ main }) => options.all || !main);
+      show(rows, options, () =>
+        rows.length > 0 ? checkoutTable(rows) : 'No isolated checkouts. `paddock new --worktree BRANCH` makes one.',
+      );
+      for (const [index, checkout] of all.entries()) {
+        const later = checkout.conflicts.filter(({ path }) => all.findIndex((other) => other.path === path) > index);
+        for (const other of later)
+          warn(`${nameOf(checkout)} and ${nameOf(other)} would conflict in ${listed(other.files)}.`);
+      }
+    });
+
+  worktree
+    .command('fan-out')
+    .description('give one prompt to several agents, each in a new checkout')
+    .argument('<branch>', "how each new branch's name starts")
+    .argument('<prompt>')
+    .requiredOption('--agents <ids>', 'with commas; one may repeat, or be ID:MODEL')
+    .option('--base <branch>', "what they start from (default: this checkout's branch)")
+    .option(...JSON_OPTION)
+    .action(async (branch: string, prompt: string, options) => {
+      const { api } = await connect();
+      await offerTrust(api, here());
+      const agents = (options.agents as string)
+        .split(',')
+        .map((word) => word.trim().split(/:(.*)/))
+        .map(([agent = '', model]) => ({ agent, model }));
+      const { panes, failures } = await api.checkouts.fanOut({ ...here(), branch, prompt, agents, base: options.base });
+      show(panes, options, () => (panes.length > 0 ? paneTable(panes) : ''));
+      if (failures.length > 0)
+        throw new PaddockError('refused', `${count(failures.length, 'agent')} did not start.\n${failures.join('\n')}`);
+    });
+
+  worktree
+    .command('base')
+    .description('choose what a checkout is compared with, and lands on')
+    .argument('<branch>', CHECKOUT_HELP)
+    .argument('<base>', 'a branch or a commit')
+    .action(async (reference: string, base: string) => {
+      const { api, place } = await connectTo(reference);
+      await api.checkouts.setBase({ ...place, base });
+    });
+
+  mergeCommand(worktree);
+
+  worktree
+    .command('pr')
+    .description("push a checkout's branch and open a pull request, through gh")
+    .argument('<branch>', CHECKOUT_HELP)
+    .option('--title <text>', 'default: from its commits')
+    .option('--body <text>')
+    .option('--draft')
+    .option(...JSON_OPTION)
+    .action(async (reference: string, { json, ...request }) => {
+      const { api, place } = await connectTo(reference);
+      show(await api.checkouts.openPullRequest({ ...place, ...request }), { json }, ({ url }) => table([[url]]));
+    });
+
+  removalCommands(program, worktree);
+
+  program
+    .command('trust')
+    .description("read and agree to the [worktrees] settings in this project's paddock.toml")
+    .option(...YES_OPTION)
+    .action(async (options) => {
+      const { api } = await connect();
+      const setup = await api.checkouts.setup(here());
+      if (!setup.untrusted) return warn('There is nothing new to trust here.');
+      showSetup(setup);
+      await confirm(TRUST_QUESTION, options);
+      await api.checkouts.trust({ ...here(), digest: setup.untrusted });
+    });
+}

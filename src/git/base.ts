@@ -1,0 +1,71 @@
+import { gitFolders } from '../platform/project.ts';
+import { PaddockError } from '../protocol/errors.ts';
+import { branchSetAside } from './checkout.ts';
+import type { Git } from './git.ts';
+import type { CheckoutRecord } from './records.ts';
+import type { Worktree } from './worktrees.ts';
+
+export interface Base {
+  name: string;
+  commit: string;
+}
+
+/** A branch comes before a tag of the same name. Anything else is named by its commit, since HEAD~1 would move. */
+export async function resolveBase(git: Git, name: string): Promise<Base | null> {
+  for (const kind of /[~^]|@\{/.test(name) ? [] : ['heads', 'remotes', 'tags']) {
+    const commit = await git.commit(`refs/${kind}/${name}`);
+    if (commit) return { name, commit };
+  }
+  const commit = await git.commit(name);
+  return commit ? { name: commit, commit } : null;
+}
+
+export async function requireBase(git: Git, name: string): Promise<Base> {
+  const base = await resolveBase(git, name);
+  if (!base) throw new PaddockError('not-found', `There is no branch or commit "${name}".`);
+  return base;
+}
+
+/** Its branch, also while a rebase has set that aside. */
+export function branchIn({ path, branch }: Pick<Worktree, 'path' | 'branch'>): string | null {
+  const folders = branch === null && gitFolders(path);
+  return folders ? branchSetAside(folders) : branch;
+}
+
+/** The one that was chosen. Else for a linked worktree the main checkout's branch, and else the usual trunk. */
+export async function baseOf(
+  git: Git,
+  worktree: Worktree,
+  main: Worktree,
+  { base: chosen }: CheckoutRecord,
+): Promise<Base | null> {
+  const own = branchIn(worktree);
+  const names = [
+    (!own || !chosen?.of || chosen.of === own) && chosen?.name,
+    worktree.path !== main.path && branchIn(main),
+  ];
+  const trunk = async () =>
+    (await git.ask('symbolic-ref', '--short', '-q', 'refs/remotes/origin/HEAD'))?.replace(/^origin\//, '');
+  for (const candidate of [...names, trunk, 'main', 'master']) {
+    const name = typeof candidate === 'function' ? await candidate() : candidate;
+    const base = name && (name === own ? await resolveBase(git, `origin/${name}`) : await resolveBase(git, name));
+    if (base || (name && name === own)) return base || null;
+  }
+  return null;
+}
+
+/** The local branch that a base stands for: itself, or for `origin/main` that of the same name. */
+export async function localBranchOf(git: Git, name: string): Promise<string | null> {
+  if (await git.commit(`refs/heads/${name}`)) return name;
+  const plain = name.replace(/^[^/]*\//, '');
+  return (await git.commit(`refs/remotes/${name}`)) && (await git.commit(`refs/heads/${plain}`)) ? plain : null;
+}
+
+/** Local branches and then remote ones, each newest first. */
+export async function branchesOf(git: Git, kinds = ['heads', 'remotes']): Promise<string[]> {
+  const format = '--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)';
+  const lists = await Promise.all(
+    kinds.map((kind) => git.text(['for-each-ref', '--sort=-committerdate', format, `refs/${kind}`])),
+  );
+  return lists.flatMap((list) => list.split('\n')).filter(Boolean);
+}

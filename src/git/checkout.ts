@@ -1,0 +1,94 @@
+// What git can say of one checkout.
+
+import { existsSync, readFileSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Environment } from '../platform/programs.ts';
+import { checkoutRoot, gitFolders, realFolder } from '../platform/project.ts';
+import type { Operation } from '../protocol/checkout.ts';
+import { PaddockError } from '../protocol/errors.ts';
+import { Git, withTemporaryFolder } from './git.ts';
+
+export interface Checkout {
+  path: string;
+  git: Git;
+  /** Git's folder for this checkout, and the one that all checkouts of the repository share. */
+  own: string;
+  common: string;
+}
+
+export interface Status {
+  /** As a field. */
+  path: string;
+  /** Git's two letters: the index against HEAD, and the file against the index. `??` is untracked, and `!!` ignored. */
+  code: string;
+}
+
+const OPERATIONS: [file: string, Operation][] = [
+  ['rebase-merge', 'rebase'],
+  ['rebase-apply', 'rebase'],
+  ['MERGE_HEAD', 'merge'],
+  ['CHERRY_PICK_HEAD', 'cherry-pick'],
+  ['REVERT_HEAD', 'revert'],
+  ['BISECT_LOG', 'bisect'],
+];
+
+/** The checkout that holds a directory. */
+export function checkoutAt(directory: string, env?: Environment): Checkout {
+  const path = checkoutRoot(realFolder(directory));
+  if (!path) throw new PaddockError('invalid', `${directory} is not in a git repository.`);
+  const folders = gitFolders(path);
+  if (!folders)
+    throw new PaddockError(
+      'refused',
+      `${path} has lost its link to its repository. \`git worktree repair\` may mend that.`,
+    );
+  return { path, git: Git.at(path, env), ...folders };
+}
+
+export const operationIn = ({ own }: Pick<Checkout, 'own'>): Operation | null =>
+  OPERATIONS.find(([file]) => existsSync(join(own, file)))?.[1] ?? null;
+
+/** The branch that a rebase or a bisect has detached HEAD from. */
+export function branchSetAside({ own }: Pick<Checkout, 'own'>): string | null {
+  const file = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START']
+    .map((name) => join(own, name))
+    .find(existsSync);
+  const name =
+    file &&
+    readFileSync(file, 'utf8')
+      .trim()
+      .replace(/^refs\/heads\//, '');
+  return name && !/^(detached HEAD|[0-9a-f]{40,})$/.test(name) ? name : null;
+}
+
+export const branchOf = async ({ git }: Checkout): Promise<string | null> =>
+  (await git.ask('symbolic-ref', '-q', 'HEAD'))?.replace(/^refs\/heads\//, '') ?? null;
+
+export async function statusOf({ git }: Checkout, ...flags: string[]): Promise<Status[]> {
+  const fields = await git.fields([
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=all',
+    '--ignore-submodules=none',
+    ...flags,
+  ]);
+  return fields.map((field) => ({ code: field.slice(0, 2), path: field.slice(3) }));
+}
+
+export const isConflicted = ({ code }: Status): boolean => /U|AA|DD/.test(code);
+
+export const emptyObject = (git: Git, type: 'blob' | 'tree'): Promise<string> =>
+  git.text(['hash-object', '-t', type, '--stdin']);
+
+/** Gives a git whose index is a copy of the checkout's, which it may change. */
+export function withIndexCopy<T>({ git, own }: Checkout, use: (git: Git) => Promise<T>): Promise<T> {
+  return withTemporaryFolder(async (folder) => {
+    const [index, copy] = [join(own, 'index'), join(folder, 'index')];
+    // By its date git knows which files may have changed too soon after it to tell.
+    if (existsSync(index)) await cp(index, copy, { preserveTimestamps: true });
+    return use(git.with({ GIT_INDEX_FILE: copy }));
+  });
+}

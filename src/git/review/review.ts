@@ -1,0 +1,126 @@
+import { randomBytes } from 'node:crypto';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ChangedFile, Comment, Scope } from '../../protocol/checkout.ts';
+import type { Changes, Diff } from '../../protocol/contract/review.ts';
+import { PaddockError } from '../../protocol/errors.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { type Checkout, emptyObject, statusOf } from '../checkout.ts';
+import type { Place, Repositories } from '../checkouts/repositories.ts';
+import type { CheckoutRecords } from '../records.ts';
+import { snapshot, withOwnObjects } from '../snapshot.ts';
+import { removeAll } from '../trash/move.ts';
+import { type Comparison, changesIn, contentStamp, digestOf, patchOf } from './changes.ts';
+
+const MOST_COMMENTS = 500;
+
+export interface ReviewParts {
+  repositories: Repositories;
+  records: CheckoutRecords;
+  /** The folder for the objects of last looks. */
+  looks: string;
+}
+
+type Scoped = Place & { scope: Scope };
+
+const stampOf = (files: ChangedFile[]) =>
+  digestOf(JSON.stringify(files.map(({ path, added, removed }) => [path, added, removed])));
+
+export function commentsPrompt(comments: Comment[]): string {
+  const described = comments.map(({ path, line, side, quote, text }, index) => {
+    const where = `${/[\s"]/.test(path) ? JSON.stringify(path) : path}:${line}${side === 'old' ? ' (before your change)' : ''}`;
+    return [`${index + 1}. ${where}`, ...(quote ? [quote.replace(/^/gm, '> ')] : []), text].join('\n');
+  });
+  return ['I reviewed your changes. Please address these comments.', ...described].join('\n\n');
+}
+
+/** What has changed in a checkout, and what the user has seen and said of it. */
+export class Review {
+  constructor(private readonly parts: ReviewParts) {}
+
+  async comparison({ scope, ...place }: Scoped): Promise<Comparison> {
+    const { repositories, records, looks } = this.parts;
+    const checkout = await repositories.checkout(place);
+    const { git } = checkout;
+    const { looked } = records.get(checkout.path);
+    if (scope === 'unstaged') return { checkout, scope, against: '' };
+    if (scope === 'since' && looked) {
+      const own = await withOwnObjects(checkout, join(looks, looked.objects));
+      // It borrows from the repository, which may have collected a commit that was rebased away.
+      if ((await own.git.ask('rev-list', '--objects', '--no-walk', '--quiet', looked.commit)) !== null)
+        return { checkout: own, scope, against: looked.commit };
+    }
+    const base =
+      scope === 'base' || scope === 'since' ? await repositories.baseOf(await repositories.locate(place)) : null;
+    const against =
+      (base && (await git.ask('merge-base', base.commit, 'HEAD'))) ??
+      (await git.commit('HEAD')) ??
+      (await emptyObject(git, 'tree'));
+    return { checkout, scope: scope === 'since' ? 'base' : scope, against };
+  }
+
+  async changes(request: Scoped): Promise<Changes> {
+    const comparison = await this.comparison(request);
+    const { checkout } = comparison;
+    const files = await changesIn(comparison);
+    const { viewed, looked } = this.parts.records.get(checkout.path);
+    const marks = new Map(viewed);
+    const marked = files.filter(({ path }) => marks.has(path));
+    await Promise.all(
+      marked.map(async (file) =>
+        Object.assign(file, { viewed: marks.get(file.path) === (await contentStamp(checkout, file.path)) }),
+      ),
+    );
+    return { files, stamp: stampOf(files), lookedAt: request.scope === comparison.scope ? (looked?.at ?? null) : null };
+  }
+
+  async diff({ paths, context, ...request }: Scoped & { paths: string[]; context: number }): Promise<Diff> {
+    const comparison = await this.comparison(request);
+    // The stamp comes first, so that a change meanwhile takes the mark away.
+    const stamp = await contentStamp(comparison.checkout, paths.at(-1) ?? '');
+    const patch = await patchOf(comparison, paths, context);
+    const tooLarge = patch.length > LIMITS.diffBytes;
+    return { bytes: tooLarge ? Buffer.alloc(0) : patch, tooLarge, version: tooLarge ? '' : digestOf(patch), stamp };
+  }
+
+  async markViewed({
+    path,
+    viewed,
+    stamp,
+    ...place
+  }: Place & { path: string; viewed: boolean; stamp?: string | undefined }): Promise<void> {
+    const { repositories, records } = this.parts;
+    const checkout = await repositories.checkout(place);
+    const mark: [string, string] = [path, stamp ?? (await contentStamp(checkout, path))];
+    const others = records.get(checkout.path).viewed.filter(([other]) => other !== path);
+    records.update(checkout.path, { viewed: (viewed ? [...others, mark] : others).slice(-LIMITS.viewedFiles) });
+  }
+
+  markLooked({ seen, ...place }: Place & { seen?: { scope: Scope; stamp: string } | undefined }): Promise<boolean> {
+    const { repositories, records, looks } = this.parts;
+    return repositories.turns.take(looks, async () => {
+      const checkout = await repositories.checkout(place);
+      const objects = randomBytes(6).toString('hex');
+      const commit = await snapshot(
+        await withOwnObjects(checkout, join(looks, objects)),
+        await checkout.git.commit('HEAD'),
+        await statusOf(checkout),
+      );
+      const same = !seen || (await this.changes({ ...place, scope: seen.scope })).stamp === seen.stamp;
+      if (same) records.update(checkout.path, { looked: { commit, objects, at: new Date().toISOString() } });
+      const used = new Set(records.all().map(({ looked }) => looked?.objects));
+      for (const name of await readdir(looks)) if (!used.has(name)) await removeAll(join(looks, name));
+      return same;
+    });
+  }
+
+  comments({ path }: Checkout, change?: (comments: Comment[]) => Comment[]): Comment[] {
+    const { records } = this.parts;
+    if (!change) return records.get(path).comments;
+    const comments = change(records.get(path).comments);
+    if (comments.length > MOST_COMMENTS)
+      throw new PaddockError('limit', `A checkout has at most ${MOST_COMMENTS} unsent comments. Send them first.`);
+    records.update(path, { comments });
+    return comments;
+  }
+}

@@ -1,0 +1,137 @@
+// Notices changes to checkouts, so that git runs only after one. It watches only while someone keeps asking.
+
+import { EventEmitter } from 'node:events';
+import { type FSWatcher, readdirSync, statSync, watch } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { hasCode } from '../protocol/errors.ts';
+import type { Checkout } from './checkout.ts';
+import { asText } from './git.ts';
+
+/** How long a watch outlives the last question. */
+const LEASE_MS = 30_000;
+
+/** The system's limit is shared with the user's editor. Past this, a checkout is taken to change every `BLIND_MS`. */
+const MOST_FOLDERS = 20_000;
+const BLIND_MS = 15_000;
+
+const IN_GIT_FOLDER = /^(index|HEAD|packed-refs|worktrees|rebase-\w+|\w+_HEAD|BISECT_LOG)$/;
+
+let lastRevision = Date.now();
+let watchedFolders = 0;
+
+function foldersUnder(folder: string): string[] {
+  try {
+    const inside = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+    return [folder, ...inside.flatMap(({ name }) => foldersUnder(join(folder, name)))];
+  } catch {
+    return [];
+  }
+}
+
+/** One checkout's folders, but not those that git ignores, and the files of git's that say where it stands. */
+class Watch {
+  revision = ++lastRevision;
+  readonly lease: NodeJS.Timeout;
+  readonly #watchers = new Map<string, { watcher: FSWatcher; inode: string }>();
+  /** Whether folders may have come or gone. */
+  #outdated = true;
+  #ready: Promise<void> = Promise.resolve();
+  #blind: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(
+    private readonly checkout: Checkout,
+    private readonly stirred: () => void,
+    expired: () => void,
+  ) {
+    this.lease = setTimeout(expired, LEASE_MS);
+  }
+
+  /** Once this resolves, any later change raises the revision. */
+  ready(): Promise<void> {
+    if (this.#outdated) this.#ready = this.#ready.then(() => this.#update());
+    this.#outdated = false;
+    return this.#ready;
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearInterval(this.#blind);
+    for (const folder of this.#watchers.keys()) this.#unwatch(folder);
+  }
+
+  #stir(): void {
+    this.revision = ++lastRevision;
+    this.stirred();
+  }
+
+  async #update(): Promise<void> {
+    const { git, path, own, common } = this.checkout;
+    const list = (...flags: string[]) => git.fields(['ls-files', '-z', '--exclude-standard', ...flags]).catch(() => []);
+    const paths = (await Promise.all([list('--cached', '--others'), list('--others', '--directory')])).flat();
+    const relative = new Set(['.']);
+    for (const file of paths) {
+      for (let folder = dirname(`${file}x`); !relative.has(folder); folder = dirname(folder)) relative.add(folder);
+    }
+    const ofGit = [own, common];
+    const ofRefs = ['refs/heads', 'refs/remotes', 'reftable'].flatMap((name) => foldersUnder(join(common, name)));
+    const wanted = new Set([...ofGit, ...ofRefs, ...[...relative].map((folder) => join(path, asText(folder)))]);
+    for (const folder of this.#watchers.keys()) if (!wanted.has(folder)) this.#unwatch(folder);
+    for (const [index, folder] of [...wanted].entries()) {
+      if (index % 100 === 99) await nextTurn();
+      if (!this.#closed) this.#watch(folder, ofGit.includes(folder) ? IN_GIT_FOLDER : null);
+    }
+  }
+
+  #watch(folder: string, only: RegExp | null): void {
+    try {
+      const { ino, birthtimeMs } = statSync(folder);
+      // A folder that is made again may get the same inode.
+      const inode = `${ino} ${birthtimeMs}`;
+      if (this.#watchers.get(folder)?.inode === inode) return;
+      this.#unwatch(folder);
+      if (watchedFolders >= MOST_FOLDERS) throw new Error('too many');
+      const watcher = watch(folder, (event, name) => {
+        if (only && !only.test(name ?? '')) return;
+        this.#outdated ||= event === 'rename' || name === '.gitignore';
+        this.#stir();
+      });
+      this.#watchers.set(folder, { watcher: watcher.on('error', () => {}), inode });
+      watchedFolders++;
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES')) this.#blind ??= setInterval(() => this.#stir(), BLIND_MS);
+    }
+  }
+
+  #unwatch(folder: string): void {
+    this.#watchers.get(folder)?.watcher.close();
+    if (this.#watchers.delete(folder)) watchedFolders--;
+  }
+}
+
+/** `changed` gives the checkout's path. */
+export class Watches extends EventEmitter<{ changed: [path: string]; expired: [path: string] }> {
+  static readonly RENEW_MS = LEASE_MS / 2;
+  readonly #watches = new Map<string, Watch>();
+
+  constructor() {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  /** A number that changes whenever the checkout may have. */
+  async revision(checkout: Checkout): Promise<number> {
+    const { path } = checkout;
+    const expired = () => {
+      this.#watches.get(path)?.close();
+      this.#watches.delete(path);
+      this.emit('expired', path);
+    };
+    const watch = this.#watches.get(path) ?? new Watch(checkout, () => this.emit('changed', path), expired);
+    this.#watches.set(path, watch);
+    watch.lease.refresh();
+    await watch.ready();
+    return watch.revision;
+  }
+}

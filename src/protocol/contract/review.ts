@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import { type ChangedFile, type Comment, SCOPES, type TrashEntry } from '../checkout.ts';
+import type { Pane } from '../pane.ts';
+import { place } from './checkouts.ts';
+import { procedure, word } from './common.ts';
+
+export interface Changes {
+  files: ChangedFile[];
+  /** For `markLooked`. */
+  stamp: string;
+  /** Null before a first look, when `since` is the same as `base`. */
+  lookedAt: string | null;
+}
+
+export interface Diff {
+  /** Git's unified diff, which is not always UTF-8. `parseDiff` reads it. Empty if it is `tooLarge`. */
+  bytes: Uint8Array;
+  tooLarge: boolean;
+  /** Names this very diff, for choosing hunks of it. */
+  version: string;
+  /** Names the file's content, for `markViewed`. */
+  stamp: string;
+}
+
+const scope = z.enum(SCOPES);
+
+/** Relative to the checkout. For a rename, give both names. */
+const paths = z.array(word.min(1));
+
+/** Fails with `stale`, and changes nothing, unless the diff of `paths` still has that version. */
+const hunks = z.object({ version: z.string(), indexes: z.array(z.int().min(0)).min(1) }).optional();
+
+const text = z.string().max(20_000, 'A comment is limited to 20,000 characters.');
+
+export const review = {
+  changes: procedure<Changes>()({ ...place, scope }),
+  /** Of everything, for no `paths`. `context` is in lines; hunks can be chosen only with the usual 3. */
+  diff: procedure<Diff>()({ ...place, scope, paths, context: z.int().min(0).max(1e6).default(3) }),
+  /** Without `stamp`, the file as it is now. */
+  markViewed: procedure()({ ...place, path: word, viewed: z.boolean(), stamp: z.string().optional() }),
+  /** Makes now the last look. With `seen`, only if those changes are still the same; it says whether they were. */
+  markLooked: procedure<boolean>()({ ...place, seen: z.object({ scope, stamp: z.string() }).optional() }),
+
+  /** Hunks are those of the `unstaged` diff. No `paths` means everything. */
+  stage: procedure()({ ...place, paths, hunks }),
+  /** Hunks are those of the `staged` diff. No `paths` means everything. */
+  unstage: procedure()({ ...place, paths, hunks }),
+  /** Hunks are those of the `unstaged` diff. No `paths` means everything. `trash.restore` undoes it. */
+  discard: procedure<TrashEntry>()({ ...place, paths, scope: z.enum(['uncommitted', 'unstaged']), hunks }),
+  /** Commits what is staged, or with `all` everything. */
+  commit: procedure<{ commit: string }>()({ ...place, message: word, all: z.boolean().default(false) }),
+  /** For what is staged, or with `all` or nothing staged for everything. By default the first installed agent that can writes it. */
+  draftMessage: procedure<{ message: string; agent: string }>()({
+    ...place,
+    agent: z.string().optional(),
+    all: z.boolean().default(false),
+  }),
+  /** Never by force. */
+  push: procedure<{ remote: string; branch: string }>()(place),
+
+  /** Those that have not been sent. Each of the three gives the list as it then is. */
+  comments: procedure<Comment[]>()(place),
+  /** With a known id, it replaces that comment. */
+  comment: procedure<Comment[]>()({
+    ...place,
+    comment: z.object({
+      ...{ id: z.string().min(1), path: word, line: z.int().min(1), side: z.enum(['old', 'new']) },
+      ...{ quote: text, text: text.trim().min(1, 'The comment is empty.') },
+    }),
+  }),
+  deleteComment: procedure<Comment[]>()({ ...place, id: z.string() }),
+  /**
+   * Queues them as one prompt for the checkout's agent, and clears them. `pane` chooses among several. With none
+   * running, its last conversation is resumed.
+   */
+  sendComments: procedure<Pane>()({ ...place, pane: z.string().optional() }),
+};

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import type { Agents } from '../agents/agents.ts';
+import { Isolation } from '../git/checkouts/isolation.ts';
+import { Lander } from '../git/checkouts/landing.ts';
+import { Repositories } from '../git/checkouts/repositories.ts';
+import { Setups } from '../git/checkouts/setup.ts';
+import type { CheckoutRecords } from '../git/records.ts';
+import { Review } from '../git/review/review.ts';
+import { Summaries } from '../git/summary.ts';
+import { Remover } from '../git/trash/remover.ts';
+import { Trash } from '../git/trash/trash.ts';
+import { Watches } from '../git/watch.ts';
+import type { Worktrees } from '../git/worktrees.ts';
+import type { Paths } from '../platform/paths.ts';
+import type { Store } from '../platform/store.ts';
+import type { Feed } from '../protocol/feed.ts';
+import type { LauncherParts } from '../workspaces/launcher.ts';
+
+interface Parts extends LauncherParts {
+  agents: Agents;
+  worktrees: Worktrees;
+  records: CheckoutRecords;
+  feed: Feed;
+}
+
+export function createGitServices(parts: Parts, store: Store, paths: Paths) {
+  const { scratch } = paths;
+  const watches = new Watches();
+  const repositories = new Repositories({ ...parts, watches, scratch });
+  const shared = {
+    ...parts,
+    repositories,
+    setups: new Setups(store.table('trust')),
+    trash: new Trash(join(paths.data, 'trash')),
+  };
+  return {
+    ...shared,
+    summaries: new Summaries(watches),
+    review: new Review({ ...shared, looks: paths.looks }),
+    isolation: new Isolation({ ...shared, folder: join(paths.data, 'worktrees') }),
+    lander: new Lander({ ...shared, attempts: store.table('landings'), scratch }),
+    remover: new Remover(shared),
+  };
+}
