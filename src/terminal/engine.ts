@@ -4,6 +4,8 @@ import type { Size } from '../protocol/pane.ts';
 import { Data, DecoderOption, Option, Snapshot } from './abi.ts';
 import { ByteWriter } from './bytes.ts';
 import { CELL_PIXELS, type Effects, installColors, installEffects } from './effects.ts';
+import { fillsItsScreen, keepingBottom } from './height.ts';
+import { PromptMarks } from './prompt-marks.ts';
 import { BUFFER_BYTES, check, Wasm } from './wasm.ts';
 
 export const SCROLLBACK_LINES = 10_000;
@@ -25,6 +27,7 @@ export class Engine {
   effects: Effects | undefined;
   size: Size;
   scheme: ColorScheme = 'dark';
+  readonly #promptMarks = new PromptMarks();
 
   /** `wasm` and `handle` are for this folder alone. */
   private constructor(
@@ -68,7 +71,10 @@ export class Engine {
     const handle = wasm.create((out) => decode(decoder, out));
     api.ghostty_snapshot_decoder_free(decoder);
     wasm.handlers.source = undefined;
-    return new Engine(wasm, handle);
+    const engine = new Engine(wasm, handle);
+    // The snapshot may have been taken in the middle of a mark.
+    engine.#promptMarks.spoil(engine.continuation() ?? Buffer.alloc(0));
+    return engine;
   }
 
   write(bytes: Uint8Array): void {
@@ -76,14 +82,24 @@ export class Engine {
     for (let start = 0; start < bytes.length; start += BUFFER_BYTES) {
       const piece = bytes.length <= BUFFER_BYTES ? bytes : bytes.subarray(start, start + BUFFER_BYTES);
       wasm.bytes.set(piece, wasm.buffer);
+      this.#promptMarks.spoil(wasm.bytes.subarray(wasm.buffer, wasm.buffer + piece.length));
       wasm.api.ghostty_terminal_vt_write(this.handle, wasm.buffer, piece.length);
     }
   }
 
   resize({ cols, rows }: Size): void {
     this.#limitScrollback(Math.min(cols, this.size.cols));
-    this.size = { cols, rows };
-    check(this.wasm.api.ghostty_terminal_resize(this.handle, cols, rows, CELL_PIXELS.width, CELL_PIXELS.height));
+    const resize = (size: Size) => {
+      this.size = size;
+      const { width, height } = CELL_PIXELS;
+      check(this.wasm.api.ghostty_terminal_resize(this.handle, size.cols, size.rows, width, height));
+    };
+    // A program that asked to be told its size hears only of the last step.
+    const { effects } = this;
+    this.effects = undefined;
+    if (fillsItsScreen(this, rows)) keepingBottom(this, () => resize({ cols: this.size.cols, rows }));
+    this.effects = effects;
+    resize({ cols, rows });
     this.#limitScrollback(cols);
   }
 

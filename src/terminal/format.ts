@@ -45,11 +45,13 @@ export function plainText(engine: Engine, { history }: { history: boolean }): st
   return [plainText(primaryScreenOf(engine.copy({ history })), { history }), text].filter(Boolean).join('\n');
 }
 
+/** The text from a row to the end of the screen. */
+export const textFrom = (engine: Engine, top: number): string =>
+  format(engine, top, { x: engine.size.cols - 1, y: engine.size.rows - 1 }, []);
+
 /** The text of each row, from the oldest of the history to the last that is not blank. */
 export function rowTexts(engine: Engine): string[] {
-  const { cols, rows } = engine.size;
-  const cells = format(engine, -engine.historyRows, { x: cols - 1, y: rows - 1 }, []);
-  return cells
+  return textFrom(engine, -engine.historyRows)
     .replace(/[\0-\t\v-\x1f\x7f-\x9f]/g, ' ')
     .trimEnd()
     .split('\n');
