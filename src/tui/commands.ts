@@ -1,12 +1,13 @@
 // What each key after the prefix does. None of them stops a program.
 
 import { hasEnded } from '../protocol/group.ts';
+import { Conversations } from './overlays/conversations.ts';
 import { Help } from './overlays/help.ts';
 import { InboxOverlay } from './overlays/inbox.ts';
 import { Picker } from './overlays/picker.ts';
 import { Switcher } from './overlays/switcher.ts';
 import { waitingIn } from './roster.ts';
-import { mainChoices, workerChoices } from './starters.ts';
+import { mainChoices, restoreChoices, workerChoices } from './starters.ts';
 import type { Tui } from './tui.ts';
 
 function selectNextWaiting(tui: Tui): void {
@@ -37,6 +38,17 @@ function pickMain(tui: Tui): void {
   tui.open(new Picker(tui, 'Start the main agent', mainChoices(tui, tui.where)));
 }
 
+function pickConversation(tui: Tui): void {
+  tui.control.release();
+  tui.open(new Conversations(tui, tui.where));
+}
+
+function pickRestore(tui: Tui): void {
+  if (Object.values(tui.state.panes).some(({ restorable }) => restorable))
+    tui.open(new Picker(tui, 'Restore', restoreChoices(tui)));
+  else tui.tell('There is nothing to restore.');
+}
+
 const COMMANDS: Record<string, (tui: Tui) => void> = {
   c: (tui) => tui.takeControl(false),
   t: (tui) => tui.takeControl(true),
@@ -49,6 +61,8 @@ const COMMANDS: Record<string, (tui: Tui) => void> = {
   i: (tui) => tui.open(new InboxOverlay(tui, tui.state)),
   w: (tui) => tui.open(new Switcher(tui, tui.workspace, tui.target?.id)),
   h: (tui) => tui.readHistory({ passing: false }),
+  f: pickConversation,
+  R: pickRestore,
   z: (tui) => tui.toggleZoom(),
   e: (tui) => tui.notices.dismiss(),
   d: (tui) => tui.leave('detached'),

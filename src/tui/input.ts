@@ -33,6 +33,7 @@ function selectOrScroll(tui: Tui, mouse: Mouse): void {
   const { overlay, zones } = tui.display.composition;
   const pane = zones.find(({ rect }) => contains(rect, mouse))?.pane;
   if (tui.overlay) {
+    if (tui.overlay.mouse?.(mouse)) return;
     if (action === 'wheel-up' || action === 'wheel-down')
       tui.overlay.key(action === 'wheel-up' ? 'Up' : 'Down', tui.state);
     else if (action === 'press' && overlay && contains(overlay, mouse))
@@ -50,7 +51,7 @@ function overlayKey(tui: Tui, name: string): void {
   const { overlay } = tui;
   tui.notices.tell(null);
   if (!overlay) tui.history?.key(name);
-  else if (name === 'Escape' || name === 'C-c') tui.close(overlay);
+  else if ((name === 'Escape' || name === 'C-c') && !overlay.keepsEscape) tui.close(overlay);
   else overlay.key(name, tui.state);
 }
 

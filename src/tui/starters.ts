@@ -1,6 +1,9 @@
 // What the pickers offer.
 
+import { failuresOf } from '../client/restore.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
+import type { Comeback } from '../protocol/contract/restore.ts';
+import { PaddockError } from '../protocol/errors.ts';
 import type { Size } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
 import { atLeast, WIDE, wideLayout } from './layout.ts';
@@ -46,4 +49,18 @@ export async function mainChoices(host: OverlayHost, where: Where): Promise<Choi
     start: () => start('new', id),
   }));
   return last?.resumable ? [resume, ...fresh] : fresh;
+}
+
+export async function restoreChoices({ api }: OverlayHost): Promise<Choice[]> {
+  const plan = await api.restore.plan({});
+  const start = (chosen: Comeback[]) => async () => {
+    const failures = failuresOf(await api.restore.run({ panes: chosen.map(({ pane }) => pane) }));
+    if (failures.length > 0) throw new PaddockError('refused', failures.join('\n'));
+  };
+  const each = plan.map((comeback) => {
+    const { name, agent, flags, title, notice } = comeback;
+    const label = `${name}: ${[agent ?? 'a shell', ...flags].join(' ')}  ${notice ?? title ?? ''}`;
+    return { label, start: start([comeback]) };
+  });
+  return plan.length > 1 ? [{ label: `All ${plan.length} of these`, start: start(plan) }, ...each] : each;
 }

@@ -15,8 +15,8 @@ import { keyLabel, prefixIn } from './keyboard.ts';
 import { atLeast, MINIMUM } from './layout.ts';
 import { Notices } from './notices.ts';
 import { OuterTerminal } from './outer-terminal.ts';
-import { HistoryReader } from './overlays/history.ts';
 import type { Overlay, OverlayHost } from './overlays/overlay.ts';
+import { HistoryReader } from './reading/reader.ts';
 import { ASK_BACKGROUND } from './reports.ts';
 import { type Roster, rosterOf } from './roster.ts';
 import type { Where } from './starters.ts';
@@ -187,14 +187,19 @@ export class Tui implements OverlayHost {
     this.#uncover();
     // A pane that was selected a moment ago has no view yet.
     this.#draw();
-    const tile = this.display.tiles.get(this.target?.id);
-    this.history = tile && new HistoryReader(this, tile.view.id, passing);
+    const { target } = this;
+    const view = this.display.tiles.get(target?.id)?.view.id;
+    if (!target || view === undefined) return undefined;
+    // A shell that an agent left behind has output of its own.
+    const first = target.agent !== null || target.restorable ? 'conversation' : 'scrollback';
+    const leave = () => this.#uncover();
+    this.history = new HistoryReader(this, { subject: { pane: target.id }, view, first, passing, leave });
     this.#draw();
     return this.history;
   }
 
   close(overlay: object): void {
-    if (overlay === this.overlay || overlay === this.history) this.#uncover();
+    if (overlay === this.overlay) this.#uncover();
   }
 
   copy(text: string): void {
@@ -253,6 +258,7 @@ export class Tui implements OverlayHost {
     this.#moves++;
     this.history?.close();
     this.history = undefined;
+    this.overlay?.closed?.();
     this.overlay = undefined;
     this.changed();
   }
@@ -271,6 +277,7 @@ export class Tui implements OverlayHost {
     // Another client may make another pane the main one, which must not move this one's keys.
     if (before.target && state.panes[before.target.id] && this.control.pane) this.#selected = before.target.id;
     if (this.history && (status !== 'online' || this.target?.id !== before.target?.id)) this.#loseHistory();
+    if (this.target?.conversation !== before.target?.conversation) this.history?.conversationChanged();
     if (before.target && before.target.id === this.control.pane && !state.panes[before.target.id])
       this.notices.fail(
         `${before.target.name} was stopped while you had control of it.\n${this.prefix} w lists the panes.`,

@@ -7,8 +7,8 @@ import { openTui } from '../tui/rig.ts';
 
 const LARGE = { cols: 160, rows: 44 };
 
-async function openWith(agent) {
-  const instance = createInstance();
+async function openWith(agent, options = {}) {
+  const instance = createInstance(options);
   const { env, model, close } = await startAgentWorld(instance);
   onTestFinished(close);
   Object.assign(instance.env, env, { PATH: `${instance.bin}:${env.PATH}` });
@@ -120,5 +120,44 @@ for (const agent of ['claude', 'codex']) {
     await becomes(main, { state: 'idle' });
     await again.shows('Mock reply: remember me');
     expect(await instance.json('prompt', main().id, 'and again', '--wait')).toMatchObject({ conversation });
+  });
+}
+
+const sizesOf = (...pairs) => pairs.map(([cols, rows]) => ({ cols, rows }));
+
+for (const [agent, config, sizes] of [
+  // Claude Code redraws only its screen, so what a narrower pane pushes into the history is there twice.
+  ['claude', '', sizesOf([100, 20], [100, 30], [110, 24])],
+  ['codex', '[agents.codex]\nflags = "--no-alt-screen"\n', sizesOf([70, 20], [100, 30], [100, 24])],
+]) {
+  agentTest(agent)(`${agent}: resizes copy no line, and its history follows the conversation`, async () => {
+    const { instance, tui, main, becomes } = await openWith(agent, { config });
+    const items = Array.from({ length: 60 }, (_, n) => `item-${n}-end`);
+    await instance.ok('prompt', main().id, `List:\n${items.map((item) => `- ${item}`).join('\n')}`, '--wait');
+    const kept = async () => (await instance.read(main(), '--history')).match(/item-\d+-end/g);
+    for (const size of sizes) {
+      tui.resize(size);
+      // A whole turn at the new size shows that the agent has redrawn.
+      await becomes(main, { cols: size.cols, rows: size.rows - 2 });
+      await instance.ok('prompt', main().id, `at ${size.rows} rows`, '--wait');
+      await tui.shows(`Mock reply: at ${size.rows} rows`);
+      expect(await kept()).toEqual(items);
+    }
+
+    tui.command('h');
+    await tui.shows('┃ • item-59-end');
+    await instance.ok('prompt', main().id, 'while reading', '--wait');
+    await tui.shows('Mock reply: while reading');
+    await instance.ok('prompt', main().id, '/compact');
+    await expect.poll(tui.text).toMatch(/─ .*compact/i);
+    await expect.poll(() => main().state).toMatch(/idle|done/);
+    await instance.ok('prompt', main().id, '/clear');
+    await expect.poll(() => instance.read(main())).not.toMatch(/while reading|compacted/i);
+    await instance.ok('prompt', main().id, 'a fresh start', '--wait');
+    await tui.shows('┃ a fresh start');
+    await tui.lacks('while reading');
+    tui.type('\t');
+    await tui.lacks('┃ a fresh start');
+    await tui.shows('Mock reply: a fresh start');
   });
 }

@@ -80,3 +80,9 @@ export async function openWithMain({ config = '', ...options } = {}) {
   const [pane] = await instance.json('ls');
   return { instance, tui, main: standIn(instance, pane) };
 }
+
+/** Has a stand-in name its conversation, by its log. */
+export async function announce(instance, pane, log) {
+  pane.say(`\x1b]1337;SetUserVar=log=${Buffer.from(log.path).toString('base64')}\x07`);
+  await expect.poll(() => instance.pane(pane)).toMatchObject({ conversation: log.id });
+}

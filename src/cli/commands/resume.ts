@@ -1,23 +1,15 @@
 import type { Command } from 'commander';
-import { join } from 'shlex';
+import { failuresOf } from '../../client/restore.ts';
 import type { Comeback } from '../../protocol/contract/restore.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { age } from '../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, YES_OPTION } from '../arguments.ts';
+import { comebackTable } from '../comebacks.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
-import { count, excerpt, show, table, warn } from '../output.ts';
+import { count, show, table, warn } from '../output.ts';
 import { fromHome } from '../pane-text.ts';
 import { CONVERSATION_HELP } from './history.ts';
-
-const comebackTable = (comebacks: Comeback[]) =>
-  table([
-    ['NAME', 'STARTS', 'CONVERSATION', 'DIRECTORY'],
-    ...comebacks.map(({ name, agent, flags, title, cwd }) => [
-      ...[name, agent ? join([agent, ...flags]) : 'a shell'],
-      ...[excerpt(title ?? (agent ? '(a new one)' : ''), 40), fromHome(cwd)],
-    ]),
-  ]);
 
 function continueCommand(program: Command, name: 'resume' | 'fork', description: string): void {
   program
@@ -85,7 +77,7 @@ export function resumeCommands(program: Command): void {
       const restored = results.filter(({ error }) => !error);
       if (options.yes) tell(restored);
       show(results, options, () => (options.yes && restored.length > 0 ? comebackTable(restored) : ''));
-      const failures = results.flatMap(({ name, error }) => (error ? `${name} was not restored. ${error}` : []));
+      const failures = failuresOf(results);
       if (failures.length > 0) throw new PaddockError('refused', failures.join('\n'));
     });
 

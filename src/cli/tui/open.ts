@@ -12,6 +12,7 @@ import { print } from '../output.ts';
 import { findProject, type Project } from './project.ts';
 import { cancelled, Questions } from './questions.ts';
 import { recoveryOf } from './recovery.ts';
+import { offerRestore } from './restore.ts';
 
 export interface OpenOptions {
   agent?: string;
@@ -125,12 +126,18 @@ export async function openTui(options: OpenOptions): Promise<void> {
   await new Promise<void>((resolve) => client.subscribe(resolve));
   const { api } = client;
   const questions = new Questions();
-  const { start, control } = await findIntent(client, project, options, questions).finally(() => questions.close());
+  const ask = async () => {
+    // A flag has already said what is wanted, and `--yes` must not restart what the user has not seen.
+    const unrestored = options.yes || options.new || options.resume ? [] : await offerRestore(api, questions);
+    return { unrestored, ...(await findIntent(client, project, options, questions)) };
+  };
+  const { start, control, unrestored } = await ask().finally(() => questions.close());
 
   const { id: workspace } = await api.workspaces.open({ path: project.path });
   const unsaved = control && (await api.settings.set({ key: ['tui', 'control'], value: control }).catch(messageOf));
   const how = await new Promise<Departure>((resolve, reject) => {
     const tui = new Tui(client, workspace, resolve);
+    for (const failure of unrestored) tui.notices.fail(failure);
     if (unsaved) tui.notices.fail(`Your choice of control was not saved. ${unsaved}`);
     const { record } = tui.roster;
     const ignored = options.new || options.resume || (options.agent && options.agent.toLowerCase() !== record?.agent);

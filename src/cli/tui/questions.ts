@@ -28,9 +28,11 @@ export class Questions {
     }
   }
 
-  yesOrNo(question: string, usual: boolean): Promise<boolean> {
+  yesOrNo(question: string, usual?: boolean): Promise<boolean> {
     const answers = new Map(Object.entries({ '': usual, y: true, yes: true, n: false, no: false }));
-    return this.ask(`${question} ${usual ? '[Y/n]' : '[y/N]'}`, (answer) => answers.get(answer));
+    return this.ask(`${question} [${usual ? 'Y' : 'y'}/${usual === false ? 'N' : 'n'}]`, (answer) =>
+      answers.get(answer),
+    );
   }
 
   close(): void {

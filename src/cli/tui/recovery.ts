@@ -1,4 +1,5 @@
 import { type Group, hasEnded, type Main } from '../../protocol/group.ts';
+import { count } from '../output.ts';
 
 export interface Recovery {
   status: Main['status'] | 'none';
@@ -11,13 +12,20 @@ const quoted = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.repl
 /** What became of a project's main agent, and the commands that follow from that. `pane` names its pane, if that is left. */
 export function recoveryOf(
   group: Group | null,
-  { pane, config }: { pane?: string | undefined; config?: string | undefined },
+  { pane, config, restorable = 0 }: { pane?: string | undefined; config?: string | undefined; restorable?: number },
 ): Recovery {
   const main = group?.main;
-  if (!main) return { status: 'none', summary: 'Nothing to recover: this project has no main agent yet.', choices: [] };
+  const restore = { command: 'paddock restore', does: `bring back ${count(restorable, 'pane')} that a reboot ended` };
+  const restoring = restorable > 0 ? [restore] : [];
+  const unharmed = (status: Recovery['status'], why: string): Recovery => ({
+    status,
+    summary: `${restorable > 0 ? 'A reboot ended some panes, and' : 'Nothing to recover:'} ${why}.`,
+    choices: restoring,
+  });
+  if (!main) return unharmed('none', 'this project has no main agent yet');
   const { status, agent, resumable } = main;
   const who = agent ? `main agent (${agent})` : 'main pane';
-  if (!hasEnded(main)) return { status, summary: `Nothing to recover: the ${who} is ${status}.`, choices: [] };
+  if (!hasEnded(main)) return unharmed(status, `the ${who} is ${status}`);
 
   const tui = `paddock tui${config ? ` --config ${quoted(config)}` : ''}`;
   const resume = { command: `${tui} --resume`, does: `continue conversation ${main.conversation}` };
@@ -30,6 +38,6 @@ export function recoveryOf(
     status,
     summary:
       status === 'interrupted' ? `The start of the ${who} was interrupted before it ran.` : `The ${who} has stopped.`,
-    choices: [...(resumable ? [resume] : []), fresh, ...(pane ? aboutPane(pane) : [])],
+    choices: [...restoring, ...(resumable ? [resume] : []), fresh, ...(pane ? aboutPane(pane) : [])],
   };
 }

@@ -31,8 +31,10 @@ export async function recovery(options: Options): Promise<void> {
   // The record is in the server's store, so where there is no store there is no reason to start a server.
   const api = existsSync(instancePaths().database) ? (await connect()).api : undefined;
   const group = (await api?.groups.find({ path })) ?? null;
-  const pane = (await api?.panes.list({}))?.find(({ id }) => id === group?.main?.pane)?.name;
-  show(recoveryOf(group, { pane, config }), options, ({ summary, choices }) => {
+  const panes = (await api?.panes.list({})) ?? [];
+  const restorable = panes.filter((each) => each.restorable).length;
+  const pane = panes.find(({ id }) => id === group?.main?.pane)?.name;
+  show(recoveryOf(group, { pane, config, restorable }), options, ({ summary, choices }) => {
     const commands = table(choices.map(({ command, does }) => ['', command, `# ${does}`]));
     return choices.length > 0 ? `${printable(summary)} Nothing was run. Choose from:\n${commands}` : printable(summary);
   });

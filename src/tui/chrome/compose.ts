@@ -65,9 +65,12 @@ function withoutMain({ roster: { record }, prefix }: Scene): Line[] {
 
 function put(out: Composition, scene: Scene, pane: Pane, place: Pick<Place, 'role' | 'rect' | 'height'>): void {
   const selected = pane === scene.target;
-  const history = selected ? scene.history?.window({ ...place.rect, rows: place.height }) : undefined;
-  out.places.push({ ...place, pane: pane.id, cursor: selected && scene.input, history });
-  out.zones.push({ pane: pane.id, rect: { ...place.rect, rows: place.height } });
+  const rect = { ...place.rect, rows: place.height };
+  const { lines, window: history } = (selected && scene.history?.show(rect)) || {};
+  if (lines) out.frame.fill(rect, lines);
+  const height = lines ? 0 : place.height;
+  out.places.push({ ...place, height, pane: pane.id, cursor: selected && scene.input, history });
+  out.zones.push({ pane: pane.id, rect });
   if (selected && scene.input) out.frame.cursor = 'pane';
   if (history && scene.history) out.frame.cursor = scene.history.cursor;
 }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { InboxItem, InboxKind } from '../../protocol/inbox.ts';
 import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
-import { fitted, type Line, type Span, type Style } from './line.ts';
+import { fitted, type Line, lineWidth, type Span, type Style } from './line.ts';
 
 const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
   ...{ unknown: 'dim', idle: 'dim', working: 'busy', done: 'success', failed: 'failure', stalled: 'attention' },
@@ -11,7 +11,8 @@ const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
 
 export const RULE: Span = ['─', 'dim'];
 
-export function stateLabel({ exitCode, state, reason }: Pane): Span {
+export function stateLabel({ exitCode, state, reason, restorable }: Pane): Span {
+  if (restorable) return ['restorable', 'attention'];
   if (exitCode === EXIT_UNKNOWN) return ['lost', 'failure'];
   if (exitCode !== null) return [`exited ${exitCode}`, exitCode === 0 ? 'dim' : 'failure'];
   if (state === null) return ['running', 'dim'];
@@ -43,3 +44,9 @@ export const keyHelp = (...pairs: (readonly [key: string, does: string])[]): Lin
       [` ${does}`, 'dim'],
     ],
   );
+
+export type KeyHint = readonly [key: string, does: string];
+
+/** The first of the keys, as many as fit. */
+export const keysThatFit = (keys: readonly KeyHint[], cols: number): Line =>
+  keyHelp(...keys.filter((_, index) => lineWidth(keyHelp(...keys.slice(0, index + 1))) <= cols));

@@ -8,6 +8,12 @@ const STYLES = {
   plain: '',
   dim: '2',
   strong: '1',
+  emphasis: '3',
+  struck: '9',
+  link: '4',
+  heading: '1;4',
+  code: '36',
+  keyword: '35',
   key: '36',
   attention: '33',
   failure: '31',
@@ -34,7 +40,7 @@ export function widthOf(text: string): number {
 export const lineWidth = (line: Line): number => line.reduce((sum, [text]) => sum + widthOf(text), 0);
 
 /** The longest start of a text that fits. */
-function head(text: string, cols: number): string {
+export function head(text: string, cols: number): string {
   let [width, length] = [0, 0];
   for (const character of text) {
     width += cellsOf(character);

@@ -2,8 +2,8 @@ import type { Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import type { ControlState } from '../control.ts';
 import type { Notices } from '../notices.ts';
-import type { HistoryReader } from '../overlays/history.ts';
 import type { Overlay } from '../overlays/overlay.ts';
+import type { HistoryReader } from '../reading/reader.ts';
 import type { Roster } from '../roster.ts';
 
 /** All that decides what the terminal workspace shows. Drawing it changes nothing. */

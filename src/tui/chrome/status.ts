@@ -2,7 +2,7 @@ import { hasEnded } from '../../protocol/group.ts';
 import type { ControlState } from '../control.ts';
 import { WIDE } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
-import { keyHelp, needYou, RULE, stateLabel } from './labels.ts';
+import { keyHelp, keysThatFit, needYou, RULE, stateLabel } from './labels.ts';
 import { fitted, type Line, lineWidth, type Style, spread, widthOf } from './line.ts';
 import { roleOf, type Scene } from './scene.ts';
 
@@ -40,15 +40,13 @@ const COMMON_KEYS = [
   ['d', 'detach'],
 ] as const;
 
-const commonKeys = (cols: number): Line =>
-  keyHelp(...COMMON_KEYS.filter((_, index) => lineWidth(keyHelp(...COMMON_KEYS.slice(0, index + 1))) <= cols));
-
 /** What the user most needs to hear now, if anything. */
 function message({ online, notices, afterPrefix, history, roster, target, prefix }: Scene, cols: number): Line | null {
-  if (afterPrefix) return commonKeys(cols);
+  if (afterPrefix) return keysThatFit(COMMON_KEYS, cols);
   if (!online) return [[` Reconnecting. ${prefix} d detaches.`, 'attention']];
   if (notices.hint && !history?.typing) return [[` ${notices.hint}`, 'attention']];
   if (history) return history.footer(cols);
+  if (target?.restorable) return [[' Ended by a reboot.', 'attention'], ...keyHelp([`${prefix} R`, 'restores'])];
   const stopped = roster.record && hasEnded(roster.record) && target === roster.main;
   return stopped ? [[' Main has stopped.', 'attention'], ...keyHelp([`${prefix} s`, 'starts it'])] : null;
 }

@@ -2,6 +2,8 @@ import type { Api } from '../../protocol/contract/index.ts';
 import type { Size } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { fitted, type Line, restyle } from '../chrome/line.ts';
+import type { Rect } from '../layout.ts';
+import type { Mouse } from '../reports.ts';
 
 export interface Page {
   title: string;
@@ -13,17 +15,23 @@ export interface Page {
 export interface Overlay {
   /** Whether a small terminal shows the inbox and recent events under it. */
   readonly manages?: boolean;
-  page(state: State, room: Size): Page;
+  /** While set, Escape is a key like any other, and does not close it. */
+  readonly keepsEscape?: boolean;
+  page(state: State, room: Rect): Page;
   key(name: string, state: State): void;
   /** False if nothing is being typed. */
   paste?(text: string): boolean;
   /** A click on a row of its page. */
   click?(row: number, state: State): void;
+  /** False leaves the event to the usual handling. */
+  mouse?(mouse: Mouse): boolean;
+  closed?(): void;
 }
 
 /** What an overlay may do to the terminal workspace. */
 export interface OverlayHost {
   readonly api: Api;
+  open(overlay: Overlay): void;
   /** Closes the overlay, if it is still the one showing. */
   close(overlay: object): void;
   select(pane: string, options?: { zoom?: boolean }): void;
