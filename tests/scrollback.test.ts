@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { test as browserTest, openWeb, paneOn } from './rig/browser.ts';
 import { createInstance } from './rig/instance.ts';
 import { showInXterm } from './rig/xterm.ts';
 
@@ -49,4 +50,17 @@ test('scrollback keeps each line once, in the engine and in a browser that watch
     const later = showInXterm(client, pane);
     await expect.poll(() => linesOf(later.text({ history: true })), { message: name }).toEqual(lines);
   }
+});
+
+browserTest('in Chromium, a line that SU scrolls away can be scrolled back to', async () => {
+  const instance = createInstance();
+  const record = await instance.script('echo first; read go; printf "\\033[Ssecond"; exec sleep 100');
+  const page = await openWeb(instance);
+  const pane = paneOn(page, record);
+  await pane.click();
+  await pane.shows('first');
+  await page.keyboard.press('Enter');
+  await expect.poll(async () => (await pane.text()).trim()).toBe('second');
+  await page.keyboard.press('Shift+PageUp');
+  await pane.shows('first');
 });

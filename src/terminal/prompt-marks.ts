@@ -1,6 +1,6 @@
 const MARK = Buffer.from('\x1b]133;');
+const AFTER_ESCAPE = MARK.subarray(1);
 const ESC = 0x1b;
-const BRACKET = 0x5d;
 const ZERO = 0x30;
 
 /**
@@ -16,9 +16,11 @@ export class PromptMarks {
     let matched = this.#matched;
     for (let at = 0; at < bytes.length; at++) {
       if (matched === 0) {
-        // Escapes are everywhere in coloured output and `]` is rare, so the search is for that.
-        const bracket = bytes.indexOf(BRACKET, at + 1);
-        at = bracket === -1 ? bytes.length - 1 : bracket - 1;
+        const next = bytes.indexOf(ESC, at);
+        if (next === -1) break;
+        // Escapes are everywhere in coloured output, so the search is for what follows. The end may hold half a mark.
+        const found = bytes.indexOf(AFTER_ESCAPE, next + 1);
+        at = found === -1 ? Math.max(next, bytes.length - MARK.length) : found - 1;
       }
       matched = bytes[at] === MARK[matched] ? matched + 1 : Number(bytes[at] === ESC);
       if (matched < MARK.length) continue;

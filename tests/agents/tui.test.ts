@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { agentTest, startAgentWorld } from '../rig/agents/index.ts';
 import { createInstance } from '../rig/instance.ts';
+import { reboot } from '../rig/reboot.ts';
 import { openTui } from '../tui/rig.ts';
 
 const LARGE = { cols: 160, rows: 44 };
@@ -161,3 +162,22 @@ for (const [agent, config, sizes] of [
     await tui.shows('Mock reply: a fresh start');
   });
 }
+
+agentTest('claude')('after a reboot Claude Code is restored as the main, and the picker forks it', async () => {
+  const { instance, tui, state, main, becomes } = await openWith('claude');
+  const { id, conversation } = await instance.json('prompt', main().id, 'remember me', '--wait');
+  await expect.poll(() => instance.ok('transcript', conversation)).toContain('Mock reply');
+  tui.hangUp();
+  await reboot(instance);
+  const again = openTui(instance, [], LARGE);
+  await again.shows('Restore 1 pane?');
+  again.type('y\r');
+  await again.statusIs('MAIN');
+  await becomes(main, { id, conversation, state: 'idle', restorable: false });
+  again.command('h');
+  await again.shows('┃ remember me');
+  again.command('f');
+  again.type('remember\x06');
+  await again.statusIs('WORKER');
+  await becomes(() => Object.values(state().panes).find((pane) => pane.id !== id), { agent: 'claude', state: 'idle' });
+});
