@@ -25,6 +25,8 @@ export interface Injection {
   env?: Environment;
   /** Contents by name, written to the launch's folder. */
   files?: Record<string, string>;
+  /** Symbolic links to make there, by name. */
+  links?: Record<string, string>;
   /** The conversation's id, if the flags choose one. */
   conversation?: string;
 }
@@ -34,6 +36,17 @@ export interface Saved {
   id: string;
   log: string;
   cwd: string;
+}
+
+/** An agent that runs in a pane. */
+export interface Job {
+  /** Its first process. */
+  pid: number;
+  isOwn(pid: number): boolean;
+  /** When it started, in milliseconds since the epoch. */
+  since: number;
+  /** The conversation that it is taken to be in. */
+  known: { id: string; log: string | null } | null;
 }
 
 /** The request on the agent's screen. */
@@ -48,8 +61,17 @@ export interface Request {
 /** A reply for the ask's waiting hook, or keys by the names that `paddock keys` takes, with text to paste among them. */
 export type Delivery = { reply: string } | { keys: (string | { paste: string })[] };
 
-/** Runs the agent's CLI and gives its stdout. With `until`, stdin stays open, and the run ends once stdout matches. */
-export type RunCli = (args: string[], options?: { input?: string; until?: RegExp }) => Promise<string>;
+export interface RunOptions {
+  input?: string;
+  /** Stdin stays open, and the run ends once stdout matches. */
+  until?: RegExp;
+  env?: Environment;
+  /** It runs in a temporary folder that holds just these, so no project's or home's files and instructions are at hand. */
+  files?: Record<string, string>;
+}
+
+/** Runs the agent's CLI and gives its stdout. */
+export type RunCli = (args: string[], options?: RunOptions) => Promise<string>;
 
 export type QuotaAnswer =
   | { status: 'ok'; plan: string | null; windows: QuotaWindow[] }
@@ -114,8 +136,8 @@ export interface Adapter {
   fromLog?(record: unknown): Signal[];
   /** For a CLI whose title says ready at a trust or login screen too, where a prompt's Enter would choose for the user. */
   isAtPrompt?(place: Place, isOwn: (pid: number) => boolean): boolean;
-  /** For a CLI that lists its open conversations by process. `isOwn` says whether a process is this pane's agent. */
-  findConversation?(place: Place, isOwn: (pid: number) => boolean): string | null;
+  /** For when no hook tells of it. Null if it cannot be told, or need not be. It is asked several times a second. */
+  findConversation?(place: Place, job: Job): string | null;
   /** For a conversation whose log no hook has named. Null while there is none. */
   findLog?(conversation: string, place: Place): string | null;
 

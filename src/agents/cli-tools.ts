@@ -1,8 +1,9 @@
-// What Paddock asks of an agent's CLI outside a pane: its models, and adding or removing an integration.
+// What Paddock asks of an agent's CLI outside a pane: its models, adding or removing an integration, and any other run.
 
 import { spawn } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { withoutMarkers } from '../panes/environment.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
@@ -94,12 +95,15 @@ export class CliTools {
 
   /** It runs in the home directory, with the login environment unless a caller's is given. */
   runner(profile: Profile, { env: callerEnv, timeoutMs = TIMEOUT_MS }: RunnerOptions = {}): RunCli {
-    return async (args, { input = '', until } = {}) => {
+    return async (args, { input = '', until, env: added, files } = {}) => {
       const { command, env } = await locate(profile, callerEnv ?? (await this.login.get()), this.login);
       const [program = '', ...rest] = command;
+      const scratch = files && mkdtempSync(join(tmpdir(), 'paddock-run-'));
+      if (scratch) writeFiles(scratch, files);
+      const cwd = scratch ?? homedir();
       const child = spawn(program, [...rest, ...args], {
-        cwd: homedir(),
-        env: withoutMarkers(env, AGENT_MARKERS),
+        cwd,
+        env: { ...withoutMarkers(env, AGENT_MARKERS), PWD: cwd, ...added },
         detached: true,
       });
       let timer: NodeJS.Timeout;
@@ -117,12 +121,15 @@ export class CliTools {
         child
           .on('error', reject)
           .on('close', (code) =>
-            code === 0 ? resolve(output) : reject(new Error(errors.trim() || `exit code ${code}`)),
+            code === 0
+              ? resolve(output)
+              : reject(new Error(errors.trim() || output.slice(-500).trim() || `exit code ${code}`)),
           );
         child.stdin.on('error', () => {})[until ? 'write' : 'end'](input);
-      }).finally(() => {
+      }).finally(async () => {
         clearTimeout(timer);
         if (child.pid && child.exitCode === null) signal(-child.pid, 'SIGKILL');
+        if (scratch) await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
       });
     };
   }

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { split } from 'shlex';
 import type { NewPane } from '../panes/panes.ts';
@@ -47,6 +47,10 @@ function inject({ adapter, settings }: Profile, launch: Place & { flags: string[
   try {
     const injection = settings.status_reporting === false ? undefined : adapter.inject?.(launch);
     writeFiles(launch.folder, injection?.files ?? {});
+    for (const [name, target] of Object.entries(injection?.links ?? {})) {
+      rmSync(join(launch.folder, name), { force: true });
+      symlinkSync(target, join(launch.folder, name));
+    }
     return injection ?? null;
   } catch {
     // As when the user's own settings cannot be read to be merged. The agent will say what is wrong with them.

@@ -21,6 +21,8 @@ interface ProcessTable {
   one(pid: number): ProcessInfo | undefined;
   arguments(pid: number): string[];
   hasChildren(pid: number): boolean;
+  /** Those of a process and its children. None on macOS, where asking is slow. */
+  openFiles(pid: number): string[];
   /** Empty if it cannot be told. */
   cwd(pid: number): string;
   /** A variable of the environment that a process started with. */
@@ -64,6 +66,11 @@ const linux: ProcessTable = {
     // Not every kernel is built to list them.
     return existsSync(`/proc/${pid}/${list}`) ? procFile(pid, list) !== '' : descendants(pid).length > 0;
   },
+  openFiles: (pid) =>
+    [pid, ...(procFile(pid, `task/${pid}/children`).match(/\d+/g) ?? [])].flatMap((owner) => {
+      const descriptors = orNothing(() => readdirSync(`/proc/${owner}/fd`).join(' ')).match(/\d+/g) ?? [];
+      return descriptors.map((fd) => orNothing(() => readlinkSync(`/proc/${owner}/fd/${fd}`)));
+    }),
   arguments: (pid) => procFile(pid, 'cmdline').split('\0').filter(Boolean),
   variable: (pid, name) =>
     procFile(pid, 'environ')
@@ -96,6 +103,7 @@ const darwin: ProcessTable = {
   one: (pid) => listWithPs('-p', `${pid}`)[0],
   cwd: (pid) => /^n(.*)$/m.exec(run('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', `${pid}`]))?.[1] ?? '',
   hasChildren: (pid) => descendants(pid).length > 0,
+  openFiles: () => [],
   arguments: (pid) => ps('-ww', '-o', 'command=', '-p', `${pid}`).trim().split(' '),
   variable: (pid, name) => new RegExp(` ${name}=(\\S*)`).exec(ps('-Eww', '-o', 'command=', '-p', `${pid}`))?.[1],
 };

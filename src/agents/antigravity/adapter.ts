@@ -3,6 +3,8 @@ import { type Adapter, EVERY_STATE } from '../adapter.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { field, outcomeOfError, questionOf, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
+import { askQuota } from './quota.ts';
+import { reader } from './reader.ts';
 
 const QUESTION_TOOL = 'ask_question';
 
@@ -71,6 +73,12 @@ export const antigravity: Adapter = {
     ...flags,
     ...(prompt ? [`--prompt-interactive=${prompt}`] : []),
   ],
+  resume: ({ id }) => [`--conversation=${id}`],
+  startsWith: /^(-[cip]|--(continue|conversation|prompt-interactive))(=|$)/,
+  reader,
+  askQuota,
+  // A space keeps a first dash or slash from meaning anything.
+  oneShot: (run, prompt) => run(['-p', ` ${prompt}`], { files: {} }),
 
   integration: {
     benefit: 'Whether it is working, has finished, has failed or asks a question. Without it, its state is unknown.',

@@ -1,14 +1,16 @@
+import { join } from 'node:path';
 import { type Adapter, usualArguments } from '../adapter.ts';
-import { list, text } from '../signals/payload.ts';
+import { homeFolder } from '../logs/parts.ts';
+import { jsonIn } from '../logs/peek.ts';
+import { text } from '../signals/payload.ts';
 import { answer } from './answer.ts';
+import { askQuota, listModels, WITHOUT_EFFECTS } from './control.ts';
 import { inject } from './inject.ts';
 import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
 
 const SUBCOMMAND =
   /^(agents|attach|auth|config|doctor|gateway|help|import|install|kill|log(s|in|out)|mcp|plugins?|purge|respawn|rm|stop|ultrareview|update|upgrade|[a-z]+(-[a-z]+)+)$/;
-
-const WITHOUT_EFFECTS = ['--no-session-persistence', '--strict-mcp-config', '--settings', '{"disableAllHooks":true}'];
 
 export const claude: Adapter = {
   id: 'claude',
@@ -46,20 +48,19 @@ export const claude: Adapter = {
   fromHook,
   fromLog,
   answer,
+  listModels,
+  askQuota,
 
-  async listModels(run) {
-    const request = { type: 'control_request', request_id: '1', request: { subtype: 'initialize' } };
-    const response = /^.*"control_response".*(?=\n)/m;
-    const output = await run(
-      ['-p', '--input-format=stream-json', '--output-format=stream-json', '--verbose', ...WITHOUT_EFFECTS],
-      {
-        input: `${JSON.stringify(request)}\n`,
-        until: response,
-      },
-    );
-    return list(JSON.parse(response.exec(output)?.[0] ?? '{}'), 'response.response.models').flatMap((model) => {
-      const id = text(model, 'value');
-      return id ? { id, name: text(model, 'displayName') ?? id } : [];
-    });
+  findConversation({ env }, { pid, known }) {
+    if (known?.log) return null;
+    const live = join(homeFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'sessions', `${pid}.json`);
+    return text(jsonIn(live), 'sessionId') ?? null;
   },
+
+  oneShot: (run, input) =>
+    run(['-p', '--tools', '', '--disable-slash-commands', ...WITHOUT_EFFECTS], {
+      ...{ input, files: {} },
+      // Otherwise a word such as @/etc/passwd attaches that file.
+      env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' },
+    }),
 };

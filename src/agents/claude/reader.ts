@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
-import { homeFolder, isoTime, said, textOf, toolCall, toolResult } from '../logs/parts.ts';
+import { homeFolder, isoTime, replyBlock, resultBlocks, said, textOf } from '../logs/parts.ts';
 import type { Reader, Spending } from '../logs/reader.ts';
 import { field, list, number, text } from '../signals/payload.ts';
 
@@ -19,25 +19,15 @@ function fromUser(words: string): Message[] {
 
 function userMessages(content: unknown): Message[] {
   if (!Array.isArray(content)) return fromUser(textOf(content));
-  const results = content.filter((part) => text(part, 'type') === 'tool_result');
   const typed = content.filter((part) => !NOT_TYPED.test(text(part, 'text') ?? ''));
-  return [
-    ...results.map((part) =>
-      toolResult(text(part, 'tool_use_id'), textOf(field(part, 'content')), field(part, 'is_error') === true),
-    ),
-    ...fromUser(textOf(typed)),
-  ];
+  return [...resultBlocks(content), ...fromUser(textOf(typed))];
 }
 
 function assistantMessages(record: unknown): Message[] {
   const content = field(record, 'message.content');
   if (field(record, 'isApiErrorMessage')) return said('error', textOf(content));
   if (typeof content === 'string') return said('assistant', content);
-  return list(record, 'message.content').flatMap((part) => {
-    const type = text(part, 'type');
-    if (type === 'tool_use') return toolCall(text(part, 'id'), text(part, 'name'), field(part, 'input'));
-    return type === 'thinking' ? said('thinking', text(part, 'thinking')) : said('assistant', text(part, 'text'));
-  });
+  return list(record, 'message.content').flatMap(replyBlock);
 }
 
 function messages(record: unknown): Message[] {

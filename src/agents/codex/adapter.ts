@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { type Adapter, usualArguments } from '../adapter.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { list, text } from '../signals/payload.ts';
+import { findConversation } from './conversation.ts';
+import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
 
@@ -14,6 +16,8 @@ const EVENTS = [
   'Stop',
   'Interrupt',
 ];
+
+const WITHOUT_TOOLS = ['hooks', 'shell_tool', 'multi_agent'].map((feature) => `--disable=${feature}`);
 
 /** The longest that Codex allows some of them. */
 const TIMEOUT_S = 3;
@@ -72,6 +76,14 @@ export const codex: Adapter = {
   },
   fromHook,
   fromLog,
+  findConversation,
+  askQuota,
+
+  oneShot: (run, input) =>
+    run(['exec', '--ephemeral', '--skip-git-repo-check', '--sandbox=read-only', ...WITHOUT_TOOLS, '-'], {
+      input,
+      files: {},
+    }),
 
   // Its prompt does not show while a hook waits, so answers go by keys.
   answer({ ask }, answer) {

@@ -16,6 +16,8 @@ interface Memory {
   turns: string[];
 }
 
+export const idInName = (path: string): string | undefined => /([^-]+(-[^-]+){4})\.jsonl$/.exec(path)?.[1];
+
 /** Without the shell that Codex wraps it in. */
 function commandOf(item: unknown): string {
   const words = list(item, 'command').map(String);
@@ -111,7 +113,7 @@ export const reader: Reader<Memory> = {
     const index = disk.records(join(dirname(homes[0] ?? ''), 'session_index.jsonl'));
     const names = new Map(index.map((row) => [text(row, 'id'), text(row, 'thread_name')]));
     const paths = homes.flatMap((home) => disk.files(home, /^rollout-.*\.jsonl$/, 3));
-    return paths.map((path) => ({ path, about: { name: names.get(/([^-]+(-[^-]+){4})\.jsonl$/.exec(path)?.[1]) } }));
+    return paths.map((path) => ({ path, about: { name: names.get(idInName(path)) } }));
   },
 
   time: (record) => isoTime(record, 'timestamp'),

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { type Adapter, EVERY_STATE, usualArguments } from '../adapter.ts';
 import { hookTable } from '../signals/hooks.ts';
 import { list } from '../signals/payload.ts';
+import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Notification', 'Stop'];
@@ -24,6 +25,12 @@ export const droid: Adapter = {
   markers: ['FACTORY_PROJECT_DIR'],
   homeVariables: ['FACTORY_HOME_OVERRIDE'],
   arguments: usualArguments,
+  resume: ({ id }) => ['--resume', id],
+  fork: ({ id }) => ['--fork', id],
+  startsWith: /^(-[rw]|--(resume|fork|cwd|worktree))(=|$)/,
+  reader,
+  // It may only read, unless it is given more.
+  oneShot: (run, prompt) => run(['exec', '--file', 'prompt.txt'], { files: { 'prompt.txt': prompt } }),
 
   // It takes one settings file for a launch, so Paddock's includes the user's.
   inject({ flags, folder, cwd, env }) {

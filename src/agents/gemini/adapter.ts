@@ -1,13 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { type Adapter, EVERY_STATE } from '../adapter.ts';
 import { hookTable } from '../signals/hooks.ts';
 import { text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 import { titleReader } from '../signals/title.ts';
+import { findConversation } from './conversation.ts';
 import { findLog, fromLog } from './log.ts';
+import { reader } from './reader.ts';
 import { isAtPrompt } from './start-up.ts';
 
+const IMPORT_FLAG = '--session-file=';
+const NO_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
 const CHOOSES_CONVERSATION = /^(-r|--resume|--session-id|--session-file)(=|$)/;
 
 /** Those whose first choice is "Allow once". Others' can mean more: leaving plan mode also accepts every edit. */
@@ -38,8 +42,22 @@ export const gemini: Adapter = {
     ...(model ? [`--model=${model}`] : []),
     ...(prompt ? [`--prompt-interactive=${prompt}`] : []),
   ],
+  resume: ({ id }) => [`--resume=${id}`],
+  fork: ({ log }) => [`${IMPORT_FLAG}${log}`],
+  movable: ['fork'],
+  startsWith: /^(-[ripw]|--(resume|session-id|session-file|prompt|prompt-interactive|worktree))(=|$)/,
+  reader,
 
-  inject({ flags }) {
+  inject({ flags, folder, cwd }) {
+    const imported = flags.find((flag) => flag.startsWith(IMPORT_FLAG));
+    if (imported) {
+      // A fork chooses its own id, and is found by the file that it names. So each gets a name of its own.
+      const link = 'forked.jsonl';
+      return {
+        flags: flags.map((flag) => (flag === imported ? IMPORT_FLAG + join(folder, link) : flag)),
+        links: { [link]: resolve(cwd, imported.slice(IMPORT_FLAG.length)) },
+      };
+    }
     if (flags.some((flag) => CHOOSES_CONVERSATION.test(flag))) return { flags };
     const conversation = randomUUID();
     return { flags: [`--session-id=${conversation}`, ...flags], conversation };
@@ -71,7 +89,14 @@ export const gemini: Adapter = {
   fromTitle: titleReader({ blocked: /^✋ /, working: /^[✦⏲] /, ready: /^◇ / }),
   isAtPrompt,
   fromLog,
+  findConversation,
   findLog,
+
+  oneShot: (run, input) =>
+    run(['--skip-trust', '--extensions=none', '--policy=no-tools.toml'], {
+      input,
+      files: { 'no-tools.toml': NO_TOOLS },
+    }),
 
   answer({ ask }, answer) {
     if (!ask) return null;

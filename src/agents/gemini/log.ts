@@ -1,12 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place } from '../adapter.ts';
+import { namesIn } from '../logs/peek.ts';
 import { field, list, number, outcomeOfError, planOf, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 import { askOfCall, callEnded } from '../signals/tool-calls.ts';
 import { homeOf } from './start-up.ts';
-
-const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder).sort() : []);
 
 /** Resuming can leave a second, empty log under the same id, so the oldest is taken. */
 export function findLog(conversation: string, { env }: Place): string | null {

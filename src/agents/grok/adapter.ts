@@ -5,6 +5,7 @@ import { hookTable, reportScript } from '../signals/hooks.ts';
 import { text } from '../signals/payload.ts';
 import { titleReader } from '../signals/title.ts';
 import { findConversation, findLog, fromLog, homeOf } from './log.ts';
+import { reader } from './reader.ts';
 
 export const grok: Adapter = {
   id: 'grok',
@@ -28,6 +29,10 @@ export const grok: Adapter = {
   // It blinks about twice a second while the terminal is not focused.
   titleBlinkMs: 1200,
   arguments: usualArguments,
+  resume: ({ id }) => [`--resume=${id}`],
+  fork: ({ id }) => [`--resume=${id}`, '--fork-session'],
+  startsWith: /^(-[crswp]|--(continue|resume|fork-session|session-id|restore-code|cwd|worktree|worktree-ref|ref))(=|$)/,
+  reader,
 
   integration: {
     benefit: 'The permission mode in the footer, such as always-approve.',
@@ -52,7 +57,7 @@ export const grok: Adapter = {
   },
   fromTitle: titleReader({ blocked: /^⚠ Action Required/, working: /^[\u2800-\u28ff] /, ready: /(^| - )grok$/ }),
   fromLog,
-  isAtPrompt: (place, isOwn) => findConversation(place, isOwn) !== null,
+  isAtPrompt: (place, isOwn) => findConversation(place, { isOwn }) !== null,
   findConversation,
   findLog,
 
@@ -60,6 +65,19 @@ export const grok: Adapter = {
     if (answer.type === 'option') return answer.index < 9 ? { keys: [`${answer.index + 1}`] } : null;
     return answer.type === 'deny' && !answer.reason && ask?.tentative ? { keys: ['C-c'] } : null;
   },
+
+  oneShot: (run, prompt) =>
+    run(
+      [
+        '--prompt-file=prompt.txt',
+        '--verbatim',
+        '--tools=',
+        '--permission-mode=dontAsk',
+        '--no-subagents',
+        '--disable-web-search',
+      ],
+      { files: { 'prompt.txt': prompt } },
+    ),
 
   listModels: async (run) =>
     [...(await run(['models'])).matchAll(/^ +[*-] (\S+)/gm)].map(([, id = '']) => ({ id, name: id })),

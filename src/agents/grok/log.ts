@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Place } from '../adapter.ts';
+import type { Job, Place } from '../adapter.ts';
+import { jsonIn, namesIn } from '../logs/peek.ts';
 import { field, list, number, planOf, text } from '../signals/payload.ts';
 import type { Outcome, Signal } from '../signals/signal.ts';
 import { askOfCall, callEnded } from '../signals/tool-calls.ts';
@@ -10,22 +11,20 @@ const OUTCOMES: Record<string, Outcome> = { end_turn: 'done', cancelled: 'interr
 
 export const homeOf = (env: Place['env']): string => env.GROK_HOME ?? join(env.HOME ?? '', '.grok');
 
-export function findConversation({ env }: Place, isOwn: (pid: number) => boolean): string | null {
-  try {
-    const open: unknown[] = JSON.parse(readFileSync(join(homeOf(env), 'active_sessions.json'), 'utf8'));
-    const own = open.filter((entry) => isOwn(number(entry, 'pid') ?? 0));
-    return own.length === 1 ? (text(own[0], 'session_id') ?? null) : null;
-  } catch {
-    // It is missing until a conversation opens.
-    return null;
-  }
+export function findConversation({ env }: Place, { isOwn }: Pick<Job, 'isOwn'>): string | null {
+  const open = [jsonIn(join(homeOf(env), 'active_sessions.json')) ?? []].flat();
+  const own = open.filter((entry) => isOwn(number(entry, 'pid') ?? 0));
+  return own.length === 1 ? (text(own[0], 'session_id') ?? null) : null;
 }
 
 export function findLog(conversation: string, { env }: Place): string | null {
   const sessions = join(homeOf(env), 'sessions');
-  const projects = existsSync(sessions) ? readdirSync(sessions) : [];
-  return projects.map((project) => join(sessions, project, conversation, 'updates.jsonl')).find(existsSync) ?? null;
+  const paths = namesIn(sessions).map((project) => join(sessions, project, conversation, 'updates.jsonl'));
+  return paths.find(existsSync) ?? null;
 }
+
+export const timeOf = (record: unknown): number =>
+  number(record, 'params._meta.agentTimestampMs') ?? 1000 * (number(record, 'timestamp') ?? 0);
 
 function meaningOf(update: unknown): Signal[] {
   const id = text(update, 'toolCallId') ?? text(update, 'subagent_id') ?? '';
@@ -69,7 +68,7 @@ function meaningOf(update: unknown): Signal[] {
 }
 
 export function fromLog(record: unknown): Signal[] {
-  const at = number(record, 'params._meta.agentTimestampMs') ?? 1000 * (number(record, 'timestamp') ?? 0);
+  const at = timeOf(record);
   const contextUsed = number(record, 'params._meta.totalTokens');
   const signals = meaningOf(field(record, 'params.update'));
   if (contextUsed) signals.push({ type: 'facts', facts: { contextUsed } });

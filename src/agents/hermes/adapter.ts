@@ -4,6 +4,8 @@ import { field, outcomeOfError, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 import { titleReader } from '../signals/title.ts';
 import { MANIFEST, PLUGIN } from './plugin.ts';
+import { askQuota } from './quota.ts';
+import { reader } from './reader.ts';
 
 function fromTurnEnd(payload: unknown): Signal {
   if (field(payload, 'interrupted')) return { type: 'turn-end', outcome: 'interrupted' };
@@ -38,6 +40,13 @@ function fromHook(event: string, payload: unknown): Signal[] {
   }
 }
 
+/** A resumed conversation names its own profile, which must replace any in the user's flags. */
+function withLastProfile(flags: string[]): string[] {
+  const places = flags.flatMap((flag, index) => (/^(-p|--profile)(=|$)/.test(flag) ? index : []));
+  const dropped = places.slice(0, -1).flatMap((index) => (flags[index]?.includes('=') ? index : [index, index + 1]));
+  return flags.filter((_, index) => !dropped.includes(index));
+}
+
 export const hermes: Adapter = {
   id: 'hermes',
   name: 'Hermes',
@@ -57,10 +66,19 @@ export const hermes: Adapter = {
   homeVariables: ['HERMES_HOME'],
   arguments: ({ flags, model, prompt }) => [
     ...(prompt && !flags.includes('chat') ? ['chat'] : []),
-    ...flags,
+    ...withLastProfile(flags),
     ...(model ? [`--model=${model}`] : []),
     ...(prompt ? [`--query=${prompt}`] : []),
   ],
+  resume({ id, log }) {
+    const profile = /\/profiles\/([^/]+)\/state\.db$/.exec(log)?.[1];
+    return [...(profile ? ['--profile', profile] : []), `--resume=${id}`];
+  },
+  startsWith: /^(-[qrcw]|--(query|query-file|resume|continue|create-if-missing|in|worktree))(=|$)/,
+  reader,
+  askQuota,
+  // `-z` would bypass approvals. This source keeps the run out of its lists.
+  oneShot: (run, input) => run(['chat', '--oneshot', '-Q', '--source=tool', '--query-file=-'], { input, files: {} }),
 
   integration: {
     benefit: 'Whether a turn finished or failed, its last message, and the command that waits for approval.',

@@ -94,6 +94,7 @@ export class Listener {
     } else {
       // Hooks and the log hold the details of a request or an ending, so they go first.
       if (report.state !== 'working' && !superseded) this.#gather();
+      if (!tracker.tracked.conversation) this.#log.expectMore();
       tracker.apply({ type: 'status', report, source: 'in-band', at: Date.now() });
     }
     if (!superseded) tracker.commit();

@@ -28,7 +28,10 @@ export class LogFollower {
   read(): void {
     const { tracker } = this;
     const { adapter, followed, pane } = tracker;
-    const found = adapter?.findConversation?.(placeOf(tracker), inForeground(pane));
+    const found = adapter?.findConversation?.(placeOf(tracker), {
+      ...{ pid: followed.group || (pane.pty?.foreground ?? 0), isOwn: inForeground(pane) },
+      ...{ since: tracker.tracked.since, known: tracker.tracked.conversation },
+    });
     if (found && found !== tracker.tracked.conversation?.id)
       tracker.hear('log', () => [{ type: 'conversation', id: found, certain: true }]);
 

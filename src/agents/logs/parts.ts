@@ -6,10 +6,23 @@ import type { Environment } from '../../platform/programs.ts';
 import type { Message } from '../../protocol/conversation.ts';
 import { field, list, text } from '../signals/payload.ts';
 
+/** A relative one would depend on where the agent ran, and is passed over. */
+export function namedFolder(env: Environment, name: string | undefined): string | undefined {
+  const path = name?.replace(/^~(?=$|\/)/, () => env.HOME ?? '');
+  return path && isAbsolute(path) ? path : undefined;
+}
+
 /** The folder that a variable names, or else the usual one under HOME. */
-export function homeFolder(env: Environment, variable: string, ...usual: string[]): string {
-  const named = env[variable]?.replace(/^~(?=$|\/)/, () => env.HOME ?? '');
-  return named && isAbsolute(named) ? named : join(env.HOME ?? '', ...usual);
+export const homeFolder = (env: Environment, variable: string, ...usual: string[]): string =>
+  namedFolder(env, env[variable]) ?? join(env.HOME ?? '', ...usual);
+
+/** Undefined for all but JSON text. */
+export function parseJson(source: unknown): unknown {
+  try {
+    return typeof source === 'string' ? JSON.parse(source) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export const isoTime = (record: unknown, path: string): number | undefined =>
@@ -67,3 +80,18 @@ export const toolResult = (call: string | undefined, output: string | undefined,
   text: output ?? '',
   failed,
 });
+
+/** A block of a reply, in the form of Anthropic's API. */
+export function replyBlock(block: unknown): Message[] {
+  const type = text(block, 'type');
+  if (type === 'tool_use') return [toolCall(text(block, 'id'), text(block, 'name'), field(block, 'input'))];
+  return type === 'thinking' ? said('thinking', text(block, 'thinking')) : said('assistant', text(block, 'text'));
+}
+
+/** The tools' results among such blocks. */
+export const resultBlocks = (blocks: unknown[]): Message[] =>
+  blocks
+    .filter((block) => text(block, 'type') === 'tool_result')
+    .map((block) =>
+      toolResult(text(block, 'tool_use_id'), textOf(field(block, 'content')), field(block, 'is_error') === true),
+    );

@@ -11,12 +11,14 @@ export type Database = Pick<DatabaseSyncInstance, 'prepare'>;
 export interface Disk {
   /** The files whose names match, in a folder and at most `depth` levels below it. Links are not followed. */
   files(folder: string, name: RegExp, depth: number): string[];
+  folders(folder: string): string[];
   text(path: string): string | undefined;
   json(path: string): unknown;
   /** The records of a small JSON Lines file, such as an index. */
   records(path: string): unknown[];
-  /** Opened read-only. */
-  database(path: string): Database | undefined;
+  /** The database is opened read-only. */
+  inDatabase<Row>(path: string, read: (database: Database) => Row[]): Row[];
+  query(path: string, sql: string, ...values: (string | null)[]): unknown[];
 }
 
 export interface About {
@@ -34,6 +36,8 @@ export interface About {
   name?: string | undefined;
   /** Milliseconds since the epoch. The time of the last message is taken if that is later. */
   updatedAt?: number | undefined;
+  /** Subagents whose tokens this log's figures include, so that their own logs do not count. These add up. */
+  covers?: string[] | undefined;
 }
 
 /** One conversation on the disk: a JSON Lines file, or with `rows` part of a database. */
@@ -43,6 +47,8 @@ export interface Log {
   about?: About;
   /** `id` picks its rows, and `stamp` changes whenever they do. */
   rows?: { id: string; stamp: string };
+  /** For an agent that keeps only a total. It counts for the day of the last message. */
+  total?: Total | undefined;
 }
 
 /** What one reply used. Records with the same `key` count once, across forks too, and in one log the last counts. */
@@ -57,6 +63,8 @@ export interface Spending {
   cacheWrite: number;
   costUsd?: number | undefined;
 }
+
+export type Total = Omit<Spending, 'key'>;
 
 /** What a record says besides its messages. */
 export interface Reading {
@@ -78,7 +86,8 @@ export interface Reading {
 export interface Reader<Memory = Record<string, unknown>> {
   /** The folders that hold its logs, given HOME and the adapter's `homeVariables`. */
   homes(env: Environment): string[];
-  find(env: Environment, disk: Disk): Log[];
+  /** With `only`, no log is wanted but the one with that `rows.id`. */
+  find(env: Environment, disk: Disk, only?: string): Log[];
   /** For logs in a database. */
   rows?: {
     /** In order. `version` changes whenever that row's record does. */

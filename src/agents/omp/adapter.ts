@@ -5,6 +5,8 @@ import { pluginModule } from '../signals/plugin.ts';
 import { fromPlugin } from '../signals/plugin-reports.ts';
 import { titleReader } from '../signals/title.ts';
 import { extension } from './extension.ts';
+import { askQuota } from './quota.ts';
+import { reader } from './reader.ts';
 
 export const omp: Adapter = {
   id: 'omp',
@@ -21,9 +23,23 @@ export const omp: Adapter = {
     mcp: true,
   },
   markers: [],
-  homeVariables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR', 'PI_CONFIG_DIR', 'OMP_PROFILE'],
+  homeVariables: [
+    'PI_CODING_AGENT_DIR',
+    'PI_CODING_AGENT_SESSION_DIR',
+    'PI_CONFIG_DIR',
+    'OMP_PROFILE',
+    'XDG_DATA_HOME',
+  ],
   pasteLingersMs: 100,
   arguments: familyArguments,
+  resume: ({ log }) => ['--resume', log],
+  fork: ({ log }) => ['--fork', log],
+  movable: ['fork'],
+  startsWith: /^(-[cr]|--(continue|resume|session|fork|cwd|from-claude|from-codex))(=|$)|^@/,
+  reader,
+  askQuota,
+  oneShot: (run, input) =>
+    run(['-p', '--no-session', '--no-tools', '--no-skills', '--no-lsp', '--no-title'], { input, files: {} }),
   inject: injectExtension(() => pluginModule('omp', extension, followSession)),
   fromHook: fromPlugin,
   fromTitle: titleReader({ blocked: /^π !( |$)/, working: /^π [\u2800-\u28ff○◔◑◕●:\\|/-]( |$)/, ready: /^π >( |$)/ }),

@@ -8,6 +8,7 @@ import { pluginModule } from '../signals/plugin.ts';
 import { fromPlugin } from '../signals/plugin-reports.ts';
 import type { Ask } from '../signals/signal.ts';
 import { plugin } from './plugin.ts';
+import { reader } from './reader.ts';
 
 const PLUGIN_FILE = 'paddock-plugin.js';
 
@@ -58,6 +59,17 @@ export const opencode: Adapter = {
     ...(model ? [`--model=${model}`] : []),
     ...(prompt ? [`--prompt=${prompt}`] : []),
   ],
+  resume: ({ id }) => [`--session=${id}`],
+  fork: ({ id }) => [`--session=${id}`, '--fork'],
+  startsWith: /^(-[cs]|--(continue|session|fork|prompt))(=|$)/,
+  reader,
+  oneShot: (run, input) =>
+    // A title saves it asking the model for one.
+    run(['run', '--title=Paddock'], {
+      input,
+      files: {},
+      env: { OPENCODE_DB: ':memory:', OPENCODE_PERMISSION: '"deny"' },
+    }),
 
   inject({ flags, folder, cwd, env }) {
     const config = usersConfig(env.OPENCODE_TUI_CONFIG && resolve(cwd, env.OPENCODE_TUI_CONFIG));

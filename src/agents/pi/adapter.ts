@@ -3,6 +3,7 @@ import { pluginModule } from '../signals/plugin.ts';
 import { fromPlugin } from '../signals/plugin-reports.ts';
 import { extension } from './extension.ts';
 import { familyArguments, followSession, injectExtension } from './family.ts';
+import { reader } from './reader.ts';
 
 export const pi: Adapter = {
   id: 'pi',
@@ -22,6 +23,14 @@ export const pi: Adapter = {
   markers: ['PI_CODING_AGENT', 'PI_SESSION_ID', 'PI_SESSION_FILE', 'PI_PROVIDER', 'PI_MODEL', 'PI_REASONING_LEVEL'],
   homeVariables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
   arguments: familyArguments,
+  // With an id in place of the path, it may stop to ask.
+  resume: ({ log }) => ['--session', log],
+  fork: ({ log }) => ['--fork', log],
+  movable: ['fork'],
+  startsWith: /^(-[crn]|--(continue|resume|session|session-id|fork|name))(=|$)|^@/,
+  reader,
+  oneShot: (run, input) =>
+    run(['-p', '--no-session', '--no-tools', '--no-skills', '--no-prompt-templates'], { input, files: {} }),
   inject: injectExtension(() => pluginModule('pi', extension, followSession)),
   fromHook: fromPlugin,
 

@@ -37,7 +37,7 @@ export function onDisk(log: Log, home: Home): Found {
   const { size, mtimeMs, birthtimeMs } = statSync(log.path);
   // Rows share their file's times, which would have every conversation stored again at each change to one.
   const times = log.rows
-    ? { modifiedAt: log.about?.updatedAt ?? 0, createdAt: 0 }
+    ? { modifiedAt: log.about?.updatedAt ?? mtimeMs, createdAt: 0 }
     : { modifiedAt: mtimeMs, createdAt: birthtimeMs };
   return {
     ...log,

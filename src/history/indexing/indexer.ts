@@ -6,7 +6,7 @@ import { hasCode, messageOf } from '../../protocol/errors.ts';
 import { type Catalog, onDisk } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
 import { Survey } from './disk.ts';
-import { type Home, type IndexedLog, isBehind, keyOf, readerOf } from './log.ts';
+import { type Found, type Home, type IndexedLog, isBehind, keyOf, readerOf } from './log.ts';
 import { lineage } from './pages.ts';
 import type { Pins } from './pins.ts';
 import { readSlice } from './reading.ts';
@@ -83,7 +83,7 @@ export class Indexer {
   /** Looks at one log again. */
   recheck(log: IndexedLog): void {
     const { found } = log;
-    if (found.rows) this.#survey(found.home, new Set(), keyOf(found));
+    if (found.rows) this.#survey(found.home, new Set(), found);
     else {
       try {
         this.parts.catalog.note({ ...found, ...onDisk({ path: found.path }, found.home) });
@@ -109,17 +109,17 @@ export class Indexer {
     await this.#working;
   }
 
-  #survey(home: Home, present: Set<string>, only?: string): void {
+  #survey(home: Home, present: Set<string>, one?: Found): void {
+    const only = one && keyOf(one);
     const survey = new Survey();
     let seen = false;
-    for (const log of survey.attempt(() => readerOf({ home }).find(home.env, survey)) ?? []) {
+    for (const log of survey.attempt(() => readerOf({ home }).find(home.env, survey, one?.rows?.id)) ?? []) {
       const key = keyOf({ ...log, home });
       if (present.has(key) || (only && key !== only)) continue;
       const found = survey.attempt(() => onDisk(log, home));
       if (found) present.add(keyOf(this.parts.catalog.note(found).found));
       seen ||= !!found;
     }
-    survey.close();
     const [message] = survey.failures;
     if (message) this.#failures.set(home.adapter, { agent: home.agent, message });
     const missing = only && !seen && !message && this.parts.catalog.logs.get(only);

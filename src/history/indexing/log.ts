@@ -75,6 +75,7 @@ export function learn(known: Known, about: About | undefined, messages: Message[
     known.cwd ??= about.cwd;
     known.kind ??= about.kind;
     known.base ??= about.base;
+    if (about.covers?.length) known.covers = [...(known.covers ?? []), ...about.covers];
     known.prompt ??= shortened(about.prompt);
     known.title = shortened(about.title) || known.title;
     known.name = shortened(about.name) || known.name;

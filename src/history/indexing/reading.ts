@@ -55,7 +55,7 @@ class Slice {
     const { progress, found } = this.log;
     const reading = understood(() => this.#reader.read(record, progress.memory), {});
     const at = timeOf(this.#reader, record);
-    const kind = found.about?.kind ?? progress.known.kind ?? reading.about?.kind;
+    const kind = progress.known.kind ?? reading.about?.kind ?? found.about?.kind;
     const messages = kind ? [] : messagesOf(this.#reader, record);
     learn(progress.known, reading.about, messages, at);
     if (kind !== 'foreign') this.#count(reading, at ?? progress.known.updatedAt ?? Math.round(found.modifiedAt));

@@ -4,7 +4,7 @@ import { fstatSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import type { Database, Reader } from '../../agents/logs/reader.ts';
 import type { Message } from '../../protocol/conversation.ts';
-import { openDatabase, withFile } from './disk.ts';
+import { withDatabase, withFile } from './disk.ts';
 import { lineAt, linesOf } from './lines.ts';
 import { type Found, type Known, learn, readerOf } from './log.ts';
 
@@ -39,12 +39,7 @@ export const searchedText = (messages: Message[]): string =>
     .join('\n');
 
 export function withRows<T>(found: Found, use: (rows: RowSource) => T): T {
-  const database = openDatabase(found.path);
-  try {
-    return use(new RowSource(database, found));
-  } finally {
-    database.close();
-  }
+  return withDatabase(found.path, (database) => use(new RowSource(database, found)));
 }
 
 class RowSource {

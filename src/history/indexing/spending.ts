@@ -1,8 +1,8 @@
 import type { Use } from '../../protocol/contract/usage.ts';
-import { sumBy } from '../../protocol/tokens.ts';
+import { sumBy, TOKEN_KINDS } from '../../protocol/tokens.ts';
 import type { Catalog } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
-import { aboutOf } from './log.ts';
+import { aboutOf, type IndexedLog } from './log.ts';
 
 /** Every time zone's days start on a multiple of this. */
 const QUARTER_HOUR = 900_000;
@@ -28,16 +28,33 @@ const RUNNING_COSTS = `
 
 type Sums = Omit<Spent, 'day' | 'agent' | 'cwd'> & { log: number; quarter: number };
 
+/** The totals of the agents that keep nothing finer. */
+const totalsSince = (logs: IndexedLog[], since: number): Sums[] =>
+  logs.flatMap((log) => {
+    const { total, modifiedAt } = log.found;
+    const at = aboutOf(log).updatedAt ?? modifiedAt;
+    if (!total || at < since || TOKEN_KINDS.every((kind) => total[kind] === 0)) return [];
+    return {
+      ...total,
+      model: total.model ?? null,
+      costUsd: total.costUsd ?? null,
+      log: log.number,
+      quarter: at / QUARTER_HOUR,
+    };
+  });
+
 export function spendingSince(database: IndexDatabase, catalog: Catalog, since: number, timeZone: string): Spent[] {
+  const logs = [...catalog.logs.values()];
+  const covered = new Set(logs.flatMap(({ progress }) => progress.known.covers ?? []));
   const owners = new Map(
-    [...catalog.logs.values()].map((log) => [
-      log.number,
-      { agent: log.found.home.agent, cwd: aboutOf(log).cwd ?? null },
-    ]),
+    logs.flatMap((log) => {
+      const { id = '', cwd = null } = aboutOf(log);
+      return covered.has(id) ? [] : [[log.number, { agent: log.found.home.agent, cwd }] as const];
+    }),
   );
   const date = new Intl.DateTimeFormat('en-CA', { timeZone });
   const rows = [TOKENS, RUNNING_COSTS].flatMap((sql) => database.all<Sums>(sql, since));
-  const spent = rows.flatMap(({ log, quarter, ...sums }) => {
+  const spent = [...rows, ...totalsSince(logs, since)].flatMap(({ log, quarter, ...sums }) => {
     const owner = owners.get(log);
     return owner ? { ...owner, ...sums, day: date.format(Math.floor(quarter) * QUARTER_HOUR) } : [];
   });

@@ -1,0 +1,70 @@
+// Without its hooks, Gemini CLI tells nobody which conversation it is in. Its files show how one led to the next.
+
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { processes } from '../../platform/processes.ts';
+import type { Job, Place } from '../adapter.ts';
+import { headOf, jsonIn, namesIn } from '../logs/peek.ts';
+import { field, text } from '../signals/payload.ts';
+import { homeOf } from './start-up.ts';
+
+/** A new conversation starts this soon after /clear, with the user's hooks run in between. */
+const CLEARING_MS = 10_000;
+
+/** How many of the latest imports may be a pane's own. */
+const IMPORTS = 5;
+
+const headerField = (head: string, name: string) => new RegExp(`"${name}":"([^"]+)"`).exec(head)?.[1];
+
+const lastClears = new Map<string, { changedAt: number; byConversation: Map<string | undefined, unknown> }>();
+
+/** The /clear that was a conversation's last prompt, from the project's list of all prompts. That seldom changes. */
+function lastClear(path: string, conversation: string): unknown {
+  const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (lastClears.get(path)?.changedAt !== changedAt) {
+    const prompts = [jsonIn(path)].flat();
+    const clears = prompts.map((prompt) => {
+      const cleared = /^\/(clear|new)\b/.test(text(prompt, 'message') ?? '');
+      return [text(prompt, 'sessionId'), cleared ? prompt : undefined] as const;
+    });
+    lastClears.set(path, { changedAt, byConversation: new Map(clears) });
+  }
+  return lastClears.get(path)?.byConversation.get(conversation);
+}
+
+function afterClear(id: string, log: string, since: number): string | undefined {
+  const chats = dirname(log);
+  const time = text(lastClear(join(chats, '..', 'logs.json'), id), 'timestamp') ?? '';
+  const clearedAt = Date.parse(time);
+  // One that was cleared once may have been resumed since.
+  const writtenAt = statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (!(clearedAt >= since) || writtenAt > clearedAt + CLEARING_MS) return undefined;
+  const firstName = `session-${time.slice(0, 16).replace(':', '-')}`;
+  const [next] = namesIn(chats)
+    .filter((name) => name >= firstName && name.startsWith('session-'))
+    .map((name) => headOf(join(chats, name)))
+    .map((head) => ({ head, delay: Date.parse(headerField(head, 'startTime') ?? '') - clearedAt }))
+    .filter(({ delay }) => delay >= 0 && delay < CLEARING_MS)
+    .sort((a, b) => a.delay - b.delay);
+  return next && headerField(next.head, 'sessionId');
+}
+
+/** A fork's first message names the file that it was made from. */
+function importOf(file: string, { cwd, env }: Place): string | undefined {
+  const slugs = field(jsonIn(join(homeOf(env), 'projects.json')), 'projects') as Record<string, string> | undefined;
+  const chats = join(homeOf(env), 'tmp', `${slugs?.[realpathSync(cwd)]}`, 'chats');
+  const head = namesIn(chats)
+    .filter((name) => /^session-\d{13}-/.test(name))
+    .slice(-IMPORTS)
+    .map((name) => headOf(join(chats, name)))
+    .findLast((head) => head.includes(JSON.stringify(`Imported session from ${file}`)));
+  return head && headerField(head, 'sessionId');
+}
+
+export function findConversation(place: Place, { pid, since, known }: Job): string | null {
+  if (known) return (known.log && afterClear(known.id, known.log, since)) ?? null;
+  const words = processes.arguments(pid).join('\0');
+  const file = /\0--session-file[=\0]([^\0]+)/.exec(words)?.[1];
+  const chosen = /\0(?:-r|--resume|--session-id)[=\0]([\da-f-]{36})/.exec(words)?.[1];
+  return (file ? importOf(file, place) : chosen) ?? null;
+}

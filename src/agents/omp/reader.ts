@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+import type { Environment } from '../../platform/programs.ts';
+import { namedFolder } from '../logs/parts.ts';
+import { familyReader } from '../pi/reader.ts';
+
+const rootOf = (env: Environment) => join(env.HOME ?? '', env.PI_CONFIG_DIR || '.omp');
+
+/** Where `omp config migrate` moves them. */
+const migratedOf = (env: Environment) => (env.XDG_DATA_HOME ? [join(env.XDG_DATA_HOME, 'omp')] : []);
+
+export const reader = familyReader('omp', (env) => {
+  const profile = env.OMP_PROFILE ? join('profiles', env.OMP_PROFILE) : '';
+  const agent = (!profile && namedFolder(env, env.PI_CODING_AGENT_DIR)) || join(rootOf(env), profile, 'agent');
+  const usual = [agent, ...migratedOf(env).map((root) => join(root, profile))].map((root) => join(root, 'sessions'));
+  return [namedFolder(env, env.PI_CODING_AGENT_SESSION_DIR) ?? [], usual].flat();
+});
