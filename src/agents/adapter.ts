@@ -66,9 +66,12 @@ export interface RunOptions {
   /** Stdin stays open, and the run ends once stdout matches. */
   until?: RegExp;
   env?: Environment;
-  /** It runs in a temporary folder that holds just these, so no project's or home's files and instructions are at hand. */
+  /** It runs in a folder of Paddock's, with these in it and no project at hand. Runs share it, so they must be constant. */
   files?: Record<string, string>;
 }
+
+/** The name of that folder. A conversation that a CLI saves there is not listed. */
+export const ONE_SHOT_FOLDER = 'paddock-one-shot';
 
 /** Runs the agent's CLI and gives its stdout. */
 export type RunCli = (args: string[], options?: RunOptions) => Promise<string>;
@@ -134,8 +137,11 @@ export interface Adapter {
    * Without one, it is passed over until a turn has started.
    */
   fromLog?(record: unknown): Signal[];
-  /** For a CLI whose title says ready at a trust or login screen too, where a prompt's Enter would choose for the user. */
-  isAtPrompt?(place: Place, isOwn: (pid: number) => boolean): boolean;
+  /**
+   * For a CLI whose title says ready at a trust or login screen too, where a prompt's Enter would choose for the user.
+   * With `soon` it is asked again, and with false only at its next title.
+   */
+  isAtPrompt?(place: Place, job: Job): boolean | 'soon';
   /** For when no hook tells of it. Null if it cannot be told, or need not be. It is asked several times a second. */
   findConversation?(place: Place, job: Job): string | null;
   /** For a conversation whose log no hook has named. Null while there is none. */
@@ -156,6 +162,9 @@ export const usualArguments = ({ flags, model, prompt }: LaunchRequest): string[
   ...flags,
   ...(prompt ? ['--', prompt] : []),
 ];
+
+/** For a CLI that attaches the file that a word such as `@/etc/passwd` names. This puts a zero-width space in it. */
+export const withoutMentions = (prompt: string): string => prompt.replace(/@(?=["']?[/~.])/g, '@\u200b');
 
 /** Keys that choose from a list that has no digits, whose cursor starts at `from`. */
 export const chooseByArrows = (index: number, from = 0): Delivery => ({

@@ -1,9 +1,8 @@
 // What Paddock asks of an agent's CLI outside a pane: its models, adding or removing an integration, and any other run.
 
 import { spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { homedir, tmpdir } from 'node:os';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { withoutMarkers } from '../panes/environment.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
@@ -12,7 +11,7 @@ import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { IntegrationPlan, ModelCatalog } from '../protocol/contract/agents.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
-import type { RunCli } from './adapter.ts';
+import { ONE_SHOT_FOLDER, type RunCli } from './adapter.ts';
 import { AGENT_MARKERS } from './adapters.ts';
 import { locate, writeFiles } from './launch.ts';
 import type { Profile } from './profiles.ts';
@@ -98,9 +97,11 @@ export class CliTools {
     return async (args, { input = '', until, env: added, files } = {}) => {
       const { command, env } = await locate(profile, callerEnv ?? (await this.login.get()), this.login);
       const [program = '', ...rest] = command;
-      const scratch = files && mkdtempSync(join(tmpdir(), 'paddock-run-'));
-      if (scratch) writeFiles(scratch, files);
-      const cwd = scratch ?? homedir();
+      const cwd = files ? join(dirname(this.integrationsFolder), ONE_SHOT_FOLDER) : homedir();
+      if (files) {
+        mkdirSync(cwd, { recursive: true, mode: 0o700 });
+        writeFiles(cwd, files);
+      }
       const child = spawn(program, [...rest, ...args], {
         cwd,
         env: { ...withoutMarkers(env, AGENT_MARKERS), PWD: cwd, ...added },
@@ -126,10 +127,9 @@ export class CliTools {
               : reject(new Error(errors.trim() || output.slice(-500).trim() || `exit code ${code}`)),
           );
         child.stdin.on('error', () => {})[until ? 'write' : 'end'](input);
-      }).finally(async () => {
+      }).finally(() => {
         clearTimeout(timer);
         if (child.pid && child.exitCode === null) signal(-child.pid, 'SIGKILL');
-        if (scratch) await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
       });
     };
   }

@@ -48,6 +48,7 @@ function inject({ adapter, settings }: Profile, launch: Place & { flags: string[
     const injection = settings.status_reporting === false ? undefined : adapter.inject?.(launch);
     writeFiles(launch.folder, injection?.files ?? {});
     for (const [name, target] of Object.entries(injection?.links ?? {})) {
+      mkdirSync(launch.folder, { recursive: true, mode: 0o700 });
       rmSync(join(launch.folder, name), { force: true });
       symlinkSync(target, join(launch.folder, name));
     }

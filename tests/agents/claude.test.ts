@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
+import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 const test = agentTest('claude');
@@ -11,6 +12,8 @@ agentScenarios('claude', {
   ...{ interrupt: ['Escape'], exit: '/exit', clear: '/clear', denied: { state: 'idle', reason: 'interrupted' } },
   facts: { model: expect.any(String), contextUsed: expect.any(Number), costUsd: expect.any(Number), mode: 'default' },
 });
+
+historyScenario('claude');
 
 test("claude: the user's hooks, status line and --settings still run, and their file is untouched", async () => {
   const hook = (file) => ({ Stop: [{ hooks: [{ type: 'command', command: `touch ${file}` }] }] });

@@ -1,11 +1,14 @@
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
+import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 agentScenarios('codex', {
   ...{ interrupt: ['Escape'], exit: '/exit', clear: '/clear', denied: { state: 'idle', reason: 'interrupted' } },
   facts: { model: expect.any(String), contextUsed: expect.any(Number), contextWindow: expect.any(Number) },
 });
+
+historyScenario('codex');
 
 agentTest('codex')('codex: once someone has typed into a request, it is left to them', async () => {
   const agent = await startAgent('codex');

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
+import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 const test = agentTest('gemini');
@@ -11,6 +12,8 @@ agentScenarios('gemini', {
   ...{ interrupt: ['Escape'], exit: '/quit', clear: null, denied: { state: 'idle', reason: 'interrupted' } },
   ...{ facts: { model: 'gemini-2.5-pro', contextUsed: 1200 }, without: ['quota'], model: 'gemini-2.5-pro' },
 });
+
+historyScenario('gemini');
 
 test('gemini: its dialog about a quota is never a result, and stopping there is a failure', async () => {
   const agent = await startAgent('gemini');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
+import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 const test = agentTest('grok');
@@ -17,6 +18,14 @@ agentScenarios('grok', {
     without: ['allow', 'subagent'],
   },
   ...{ facts: { model: 'mock-model', contextUsed: expect.any(Number) }, model: 'mock-model' },
+});
+
+historyScenario('grok', {
+  async delegate({ instance, pane, turn }) {
+    await turn('@@subagent');
+    await instance.waitForText(pane, '2 (○) Yes, send once');
+    await instance.ok('keys', pane.id, '2');
+  },
 });
 
 test('grok: a request stays the same while its title blinks, and can be denied but not allowed', async () => {

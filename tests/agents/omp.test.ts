@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { historyScenario } from './history.ts';
 import { agentScenarios } from './scenarios.ts';
 
 agentScenarios('omp', {
@@ -6,3 +7,5 @@ agentScenarios('omp', {
   facts: { model: 'mock-model', contextUsed: expect.any(Number), contextWindow: 100_000 },
   model: 'mock/mock-model',
 });
+
+historyScenario('omp');

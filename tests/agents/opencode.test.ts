@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
+import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 agentScenarios('opencode', {
@@ -14,6 +15,8 @@ agentScenarios('opencode', {
   facts: { model: 'mock-model', contextUsed: 1240, contextWindow: 100_000, mode: 'build' },
   ...{ model: 'mock/mock-model', inShell: 'unknown' },
 });
+
+historyScenario('opencode');
 
 agentTest('opencode')(
   "opencode: the user's plugin still runs, and an answer does not depend on the cursor",

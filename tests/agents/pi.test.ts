@@ -1,3 +1,4 @@
+import { historyScenario } from './history.ts';
 import { agentScenarios } from './scenarios.ts';
 
 agentScenarios('pi', {
@@ -5,3 +6,5 @@ agentScenarios('pi', {
   facts: { model: 'mock-model', contextUsed: 1240, contextWindow: 100_000 },
   model: 'mock/mock-model',
 });
+
+historyScenario('pi', { delegate: null });

@@ -30,7 +30,7 @@ export const droid: Adapter = {
   startsWith: /^(-[rw]|--(resume|fork|cwd|worktree))(=|$)/,
   reader,
   // It may only read, unless it is given more.
-  oneShot: (run, prompt) => run(['exec', '--file', 'prompt.txt'], { files: { 'prompt.txt': prompt } }),
+  oneShot: (run, input) => run(['exec'], { input, files: {} }),
 
   // It takes one settings file for a launch, so Paddock's includes the user's.
   inject({ flags, folder, cwd, env }) {

@@ -5,10 +5,10 @@ import { hookTable } from '../signals/hooks.ts';
 import { text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 import { titleReader } from '../signals/title.ts';
-import { findConversation } from './conversation.ts';
+import { findConversation, isLoading } from './conversation.ts';
 import { findLog, fromLog } from './log.ts';
 import { reader } from './reader.ts';
-import { isAtPrompt } from './start-up.ts';
+import { isSetUp } from './start-up.ts';
 
 const IMPORT_FLAG = '--session-file=';
 const NO_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
@@ -87,7 +87,7 @@ export const gemini: Adapter = {
     return [{ type: 'conversation', id }, ...ready];
   },
   fromTitle: titleReader({ blocked: /^✋ /, working: /^[✦⏲] /, ready: /^◇ / }),
-  isAtPrompt,
+  isAtPrompt: (place, job) => isSetUp(place) && (!isLoading(place, job) || 'soon'),
   fromLog,
   findConversation,
   findLog,

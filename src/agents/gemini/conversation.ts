@@ -5,11 +5,16 @@ import { dirname, join } from 'node:path';
 import { processes } from '../../platform/processes.ts';
 import type { Job, Place } from '../adapter.ts';
 import { headOf, jsonIn, namesIn } from '../logs/peek.ts';
+import { readLog } from '../signals/log-tail.ts';
 import { field, text } from '../signals/payload.ts';
+import { findLog } from './log.ts';
 import { homeOf } from './start-up.ts';
 
 /** A new conversation starts this soon after /clear, with the user's hooks run in between. */
 const CLEARING_MS = 10_000;
+
+/** After this long, a conversation that gave no sign of having loaded is taken to have. */
+const LONGEST_LOADING_MS = 30_000;
 
 /** How many of the latest imports may be a pane's own. */
 const IMPORTS = 5;
@@ -67,4 +72,15 @@ export function findConversation(place: Place, { pid, since, known }: Job): stri
   const file = /\0--session-file[=\0]([^\0]+)/.exec(words)?.[1];
   const chosen = /\0(?:-r|--resume|--session-id)[=\0]([\da-f-]{36})/.exec(words)?.[1];
   return (file ? importOf(file, place) : chosen) ?? null;
+}
+
+/** Its title says ready before a saved conversation has loaded, and a prompt that is sent then is lost. */
+export function isLoading(place: Place, job: Job): boolean {
+  const continues = processes.arguments(job.pid).some((word) => /^(-r|--resume|--session-file)(=|$)/.test(word));
+  if (!continues || Date.now() - job.since > LONGEST_LOADING_MS) return false;
+  const id = job.known?.id ?? findConversation(place, job);
+  const path = id && findLog(id, place);
+  if (!path) return false;
+  const { records } = readLog({ path, offset: 0 });
+  return !records.some((record) => Date.parse(text(record, '$set.lastUpdated') ?? '') >= job.since);
 }

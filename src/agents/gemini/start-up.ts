@@ -5,7 +5,7 @@ import type { Place } from '../adapter.ts';
 export const homeOf = (env: Place['env']): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini');
 
 /** Whether its files show that it has no reason to ask how to sign in, or whether to trust this folder. */
-export function isAtPrompt({ cwd, env }: Place): boolean {
+export function isSetUp({ cwd, env }: Place): boolean {
   const read = (name: string) => readFileSync(join(homeOf(env), name), 'utf8');
   try {
     // Settings may have comments, so they are searched and not parsed.

@@ -1,11 +1,18 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
-import { type Adapter, EVERY_STATE, usualArguments } from '../adapter.ts';
+import { type Adapter, EVERY_STATE, usualArguments, withoutMentions } from '../adapter.ts';
 import { hookTable, reportScript } from '../signals/hooks.ts';
 import { text } from '../signals/payload.ts';
 import { titleReader } from '../signals/title.ts';
 import { findConversation, findLog, fromLog, homeOf } from './log.ts';
 import { reader } from './reader.ts';
+
+/** It takes an empty list of tools for all of them, so one is named and then removed. */
+const WITHOUT_TOOLS = [
+  '--tools=read_file',
+  '--disallowed-tools=read_file,search_tool,use_tool',
+  '--permission-mode=dontAsk',
+];
 
 export const grok: Adapter = {
   id: 'grok',
@@ -57,7 +64,7 @@ export const grok: Adapter = {
   },
   fromTitle: titleReader({ blocked: /^⚠ Action Required/, working: /^[\u2800-\u28ff] /, ready: /(^| - )grok$/ }),
   fromLog,
-  isAtPrompt: (place, isOwn) => findConversation(place, { isOwn }) !== null,
+  isAtPrompt: (place, job) => findConversation(place, job) !== null || 'soon',
   findConversation,
   findLog,
 
@@ -66,18 +73,7 @@ export const grok: Adapter = {
     return answer.type === 'deny' && !answer.reason && ask?.tentative ? { keys: ['C-c'] } : null;
   },
 
-  oneShot: (run, prompt) =>
-    run(
-      [
-        '--prompt-file=prompt.txt',
-        '--verbatim',
-        '--tools=',
-        '--permission-mode=dontAsk',
-        '--no-subagents',
-        '--disable-web-search',
-      ],
-      { files: { 'prompt.txt': prompt } },
-    ),
+  oneShot: (run, prompt) => run([`--single=${withoutMentions(prompt)}`, '--verbatim', ...WITHOUT_TOOLS], { files: {} }),
 
   listModels: async (run) =>
     [...(await run(['models'])).matchAll(/^ +[*-] (\S+)/gm)].map(([, id = '']) => ({ id, name: id })),

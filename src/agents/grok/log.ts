@@ -11,7 +11,7 @@ const OUTCOMES: Record<string, Outcome> = { end_turn: 'done', cancelled: 'interr
 
 export const homeOf = (env: Place['env']): string => env.GROK_HOME ?? join(env.HOME ?? '', '.grok');
 
-export function findConversation({ env }: Place, { isOwn }: Pick<Job, 'isOwn'>): string | null {
+export function findConversation({ env }: Place, { isOwn }: Job): string | null {
   const open = [jsonIn(join(homeOf(env), 'active_sessions.json')) ?? []].flat();
   const own = open.filter((entry) => isOwn(number(entry, 'pid') ?? 0));
   return own.length === 1 ? (text(own[0], 'session_id') ?? null) : null;

@@ -11,7 +11,7 @@ const SESSION_COLUMNS = [
   ...['id', 'source', 'model', 'model_config', 'parent_session_id', 'end_reason', 'cwd', 'title', 'hidden'],
   ...['started_at', 'message_count', 'rewind_count', 'estimated_cost_usd', 'actual_cost_usd', ...TOKEN_COLUMNS],
 ];
-const MESSAGE_COLUMNS = ['role', 'content', 'tool_call_id', 'tool_calls', 'reasoning', 'timestamp', 'display_kind'];
+const MESSAGE_COLUMNS = ['role', 'tool_call_id', 'tool_calls', 'reasoning', 'timestamp', 'display_kind'];
 
 /** Content that is a list of parts is stored as JSON behind this. */
 const PARTS = '\0json:';
@@ -124,10 +124,11 @@ export const reader: Reader = {
       return database.prepare(sql).all(chain) as { position: number; version: number }[];
     },
     record(database, _, position) {
-      // As text, the driver would end the content at the NUL that marks a list of parts.
-      const sql = `SELECT ${present(database, 'messages', MESSAGE_COLUMNS)}, json_quote(content) AS quoted FROM messages WHERE id = ?`;
-      const { quoted, ...row } = database.prepare(sql).get(position) ?? {};
-      return quoted && { ...row, content: parseJson(quoted) };
+      // As text, the content would end at the NUL that marks a list of parts.
+      const sql = `SELECT ${present(database, 'messages', MESSAGE_COLUMNS)}, CAST(coalesce(content, '') AS BLOB) AS content
+        FROM messages WHERE id = ?`;
+      const row = database.prepare(sql).get(position);
+      return row && { ...row, content: Buffer.from(row.content ?? '').toString() };
     },
   },
 

@@ -2,7 +2,7 @@ import { ownLog } from '../logs/own-log.ts';
 import { readLog } from '../signals/log-tail.ts';
 import type { Signal } from '../signals/signal.ts';
 import type { Tracker } from '../tracker.ts';
-import { inForeground, placeOf } from './place.ts';
+import { jobOf, placeOf } from './place.ts';
 
 /** The log is read this often while a turn runs, and for a few rounds after. An idle agent costs nothing. */
 const ROUNDS = { everyMs: 300, after: 6 };
@@ -27,11 +27,8 @@ export class LogFollower {
 
   read(): void {
     const { tracker } = this;
-    const { adapter, followed, pane } = tracker;
-    const found = adapter?.findConversation?.(placeOf(tracker), {
-      ...{ pid: followed.group || (pane.pty?.foreground ?? 0), isOwn: inForeground(pane) },
-      ...{ since: tracker.tracked.since, known: tracker.tracked.conversation },
-    });
+    const { adapter, followed } = tracker;
+    const found = adapter?.findConversation?.(placeOf(tracker), jobOf(tracker));
     if (found && found !== tracker.tracked.conversation?.id)
       tracker.hear('log', () => [{ type: 'conversation', id: found, certain: true }]);
 

@@ -1,7 +1,6 @@
 import { homedir } from 'node:os';
-import type { Pane } from '../../panes/pane.ts';
 import { processes } from '../../platform/processes.ts';
-import type { Place } from '../adapter.ts';
+import type { Job, Place } from '../adapter.ts';
 import type { Tracker } from '../tracker.ts';
 
 /** Of an agent that was typed into a shell, its process tells. */
@@ -12,7 +11,9 @@ export function placeOf({ pane: { record }, adapter, followed: { group } }: Trac
   return { cwd: processes.cwd(group) || record.cwd, env: { HOME: homedir(), ...Object.fromEntries(variables) } };
 }
 
-export const inForeground =
-  ({ pty }: Pane) =>
-  (pid: number): boolean =>
-    processes.one(pid)?.group === (pty?.foreground ?? -1);
+export const jobOf = ({ pane: { pty }, followed, tracked }: Tracker): Job => ({
+  pid: followed.group || (pty?.foreground ?? 0),
+  isOwn: (pid) => processes.one(pid)?.group === (pty?.foreground ?? -1),
+  since: tracked.since,
+  known: tracked.conversation,
+});

@@ -1,6 +1,6 @@
 import type { Signal } from '../signals/signal.ts';
 import type { Tracker } from '../tracker.ts';
-import { inForeground, placeOf } from './place.ts';
+import { jobOf, placeOf } from './place.ts';
 
 const OPENING_MS = 300;
 
@@ -26,17 +26,14 @@ export class TitleFilter {
     }
     clearTimeout(this.#held);
     this.#held = undefined;
-    if (phase === 'ready' && tracked.title === null && !this.#isAtPrompt()) {
-      // A conversation may open a moment later. Otherwise only a fresh title counts, since the CLI may be restarting.
-      if (adapter?.findConversation) this.#held = setTimeout(() => this.take(title), OPENING_MS);
+    const opens = phase === 'ready' && tracked.title === null;
+    const atPrompt = opens ? (adapter?.isAtPrompt?.(placeOf(this.tracker), jobOf(this.tracker)) ?? true) : true;
+    if (atPrompt !== true) {
+      // Otherwise only a fresh title counts, since the CLI may be restarting.
+      if (atPrompt === 'soon') this.#held = setTimeout(() => this.take(title), OPENING_MS);
       return;
     }
     // A spinner changes the title many times a second, and means the same each time.
     if (signals.length > 0 && phase !== tracked.title) this.believe(signals, phase);
-  }
-
-  #isAtPrompt(): boolean {
-    const { adapter, pane } = this.tracker;
-    return adapter?.isAtPrompt?.(placeOf(this.tracker), inForeground(pane)) ?? true;
   }
 }

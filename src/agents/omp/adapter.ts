@@ -1,4 +1,4 @@
-import { type Adapter, chooseByArrows, EVERY_STATE } from '../adapter.ts';
+import { type Adapter, chooseByArrows, EVERY_STATE, withoutMentions } from '../adapter.ts';
 import { familyArguments, followSession, injectExtension } from '../pi/family.ts';
 import { list, number, text } from '../signals/payload.ts';
 import { pluginModule } from '../signals/plugin.ts';
@@ -38,8 +38,11 @@ export const omp: Adapter = {
   startsWith: /^(-[cr]|--(continue|resume|session|fork|cwd|from-claude|from-codex))(=|$)|^@/,
   reader,
   askQuota,
-  oneShot: (run, input) =>
-    run(['-p', '--no-session', '--no-tools', '--no-skills', '--no-lsp', '--no-title'], { input, files: {} }),
+  oneShot: (run, prompt) =>
+    run(['-p', '--no-session', '--no-tools', '--no-skills', '--no-lsp', '--no-title'], {
+      input: withoutMentions(prompt),
+      files: {},
+    }),
   inject: injectExtension(() => pluginModule('omp', extension, followSession)),
   fromHook: fromPlugin,
   fromTitle: titleReader({ blocked: /^π !( |$)/, working: /^π [\u2800-\u28ff○◔◑◕●:\\|/-]( |$)/, ready: /^π >( |$)/ }),

@@ -12,6 +12,8 @@ import { reader } from './reader.ts';
 
 const PLUGIN_FILE = 'paddock-plugin.js';
 
+const WITHOUT_TOOLS = { agent: { paddock: { mode: 'primary', permission: { '*': 'deny' } } } };
+
 /** The file that the user names for the interface, as it must read in another folder. */
 function usersConfig(path: string | undefined): { plugin: unknown[] } {
   if (!path || !existsSync(path)) return { plugin: [] };
@@ -63,12 +65,11 @@ export const opencode: Adapter = {
   fork: ({ id }) => [`--session=${id}`, '--fork'],
   startsWith: /^(-[cs]|--(continue|session|fork|prompt))(=|$)/,
   reader,
+  // A title saves it asking the model for one.
   oneShot: (run, input) =>
-    // A title saves it asking the model for one.
-    run(['run', '--title=Paddock'], {
-      input,
-      files: {},
-      env: { OPENCODE_DB: ':memory:', OPENCODE_PERMISSION: '"deny"' },
+    run(['run', '--agent=paddock', '--title=Paddock'], {
+      ...{ input, env: { OPENCODE_DB: ':memory:' } },
+      files: { 'opencode.json': JSON.stringify(WITHOUT_TOOLS) },
     }),
 
   inject({ flags, folder, cwd, env }) {

@@ -87,7 +87,8 @@ export const plugin = (report: Reporter) => ({
 
     function followRoute(): void {
       const id = api.route.current.params?.sessionID;
-      if (id === route) return;
+      // A fork passes through the home screen, and what is typed there is lost.
+      if (id === route || (route === null && !id?.startsWith('ses') && process.argv.includes('--fork'))) return;
       const isFirst = route === null;
       route = id;
       if (isFirst || (id && rootOf(id)) !== root) open(id && rootOf(id));

@@ -2,6 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import { ONE_SHOT_FOLDER } from '../../agents/adapter.ts';
 import type { Log } from '../../agents/logs/reader.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { PaddockError } from '../../protocol/errors.ts';
@@ -143,7 +144,7 @@ export class Catalog {
     for (const log of oldestFirst) {
       const { home, path, createdAt, modifiedAt, copy } = log.found;
       const { id: ownId, cwd = null, kind, base, name, title: saved, prompt, reply, updatedAt } = aboutOf(log);
-      if (!ownId || kind || !(prompt || reply || base)) continue;
+      if (!ownId || kind || cwd?.endsWith(`/${ONE_SHOT_FOLDER}`) || !(prompt || reply || base)) continue;
       const id = titles.has(ownId) ? `${ownId}~${crc32(keyOf(log.found)).toString(36)}` : ownId;
       const title = name ?? saved ?? prompt ?? reply ?? titles.get(base?.conversation ?? '') ?? 'Fork';
       titles.set(id, title);

@@ -1,14 +1,10 @@
 import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { DatabaseSync } from '@photostructure/sqlite';
 import { parseJson } from '../../agents/logs/parts.ts';
 import type { Database, Disk } from '../../agents/logs/reader.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
+import { foreignDatabase } from './foreign-database.ts';
 import { linesOf } from './lines.ts';
-
-/** How long to wait for another program's lock on its database. */
-const BUSY_MS = 1000;
 
 export function withFile<T>(path: string, use: (fd: number) => T): T {
   // Opening a named pipe would otherwise wait for good.
@@ -17,20 +13,6 @@ export function withFile<T>(path: string, use: (fd: number) => T): T {
     return use(fd);
   } finally {
     closeSync(fd);
-  }
-}
-
-export function withDatabase<T>(path: string, use: (database: Database) => T): T {
-  // A plain reader would create the write-ahead files of a database that nobody has open, and leave them behind.
-  const inUse = existsSync(`${path}-wal`) || existsSync(`${path}-journal`);
-  const address = new URL(`${pathToFileURL(path)}?${inUse ? 'mode=ro' : 'immutable=1'}`);
-  // It would also leave its marks in the shared index.
-  if (existsSync(`${path}-shm`)) address.searchParams.set('readonly_shm', '1');
-  const database = new DatabaseSync(address, { readOnly: true, timeout: BUSY_MS });
-  try {
-    return use(database);
-  } finally {
-    database.close();
   }
 }
 
@@ -63,7 +45,7 @@ export class Survey implements Disk {
   }
 
   inDatabase<Row>(path: string, read: (database: Database) => Row[]): Row[] {
-    const rows = existsSync(path) ? this.attempt(() => withDatabase(path, read), `${path}: `) : [];
+    const rows = existsSync(path) ? this.attempt(() => read(foreignDatabase(path)), `${path}: `) : [];
     return rows ?? [];
   }
 

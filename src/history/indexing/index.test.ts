@@ -1,23 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { startIndex } from '../../../tests/rig/index-of-logs.ts';
 import { claudeLog } from '../../../tests/rig/logs.ts';
 import { Matcher, termsOf } from '../../protocol/search.ts';
-import { Index } from './index.ts';
 
 function start() {
-  const HOME = mkdtempSync(join(tmpdir(), 'paddock-index-'));
-  const fail = (error) => {
-    throw error;
-  };
-  const index = new Index({ index: join(HOME, 'index'), pins: join(HOME, 'pins') }, () => {}, fail);
-  onTestFinished(async () => {
-    await index.rest();
-    rmSync(HOME, { recursive: true });
-  });
-  const homes = [{ agent: 'claude', adapter: 'claude', env: { HOME } }];
+  const { index, homes, HOME } = startIndex('claude');
   return { index, homes, log: (cwd = '/project') => claudeLog(join(HOME, '.claude'), cwd) };
 }
 

@@ -4,7 +4,8 @@ import { fstatSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import type { Database, Reader } from '../../agents/logs/reader.ts';
 import type { Message } from '../../protocol/conversation.ts';
-import { withDatabase, withFile } from './disk.ts';
+import { withFile } from './disk.ts';
+import { foreignDatabase } from './foreign-database.ts';
 import { lineAt, linesOf } from './lines.ts';
 import { type Found, type Known, learn, readerOf } from './log.ts';
 
@@ -39,7 +40,7 @@ export const searchedText = (messages: Message[]): string =>
     .join('\n');
 
 export function withRows<T>(found: Found, use: (rows: RowSource) => T): T {
-  return withDatabase(found.path, (database) => use(new RowSource(database, found)));
+  return use(new RowSource(foreignDatabase(found.path), found));
 }
 
 class RowSource {

@@ -2,6 +2,7 @@ import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
 import { testUnless } from '../programs.ts';
+import { ccusage } from './ccusage.ts';
 import { clis } from './clis/index.ts';
 import { isInstalled, launchers } from './installation.ts';
 import { startModel } from './model.ts';
@@ -16,7 +17,7 @@ const isOffline = () =>
 /** Vitest's `test`, for tests that run the named CLIs. */
 export function agentTest(...ids) {
   const missing = ids
-    .filter((id) => !clis.some((cli) => cli.id === id && isInstalled(cli)))
+    .filter((id) => ![...clis, ccusage].some((cli) => cli.id === id && isInstalled(cli)))
     .map((id) => `${id} (tests/rig/agents/install.ts)`);
   return testUnless(isOffline() ? missing : [...missing, NAMESPACE]);
 }

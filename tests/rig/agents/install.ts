@@ -1,6 +1,7 @@
 // Installs the pinned agent CLIs: all of them, or those whose ids are given as arguments.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { ccusage } from './ccusage.ts';
 import { clis } from './clis/index.ts';
 import { directoryOf, entryOf, isInstalled, launcherOf, launchers, launcherText } from './installation.ts';
 
@@ -28,5 +29,5 @@ function install(wanted) {
 }
 
 const ids = process.argv.slice(2);
-if (process.platform === 'linux') install(clis.filter((cli) => ids.length === 0 || ids.includes(cli.id)));
+if (process.platform === 'linux') install([...clis, ccusage].filter((cli) => ids.length === 0 || ids.includes(cli.id)));
 else console.log('No agent CLIs installed: their tests need a Linux network namespace.');

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { clis } from './clis/index.ts';
-import { isSubagentTask, nextStep } from './markers.ts';
+import { isSubagentTask, nextStep, subagentDone } from './markers.ts';
 
 /** The latest prompt in a request, and the tool results that follow it. */
 function latestTurn({ protocol, injected, wrapper }, body) {
@@ -13,7 +13,7 @@ function latestTurn({ protocol, injected, wrapper }, body) {
 }
 
 function kindOf({ prompt, results }, aside) {
-  if (aside) return 'side';
+  if (aside) return aside === subagentDone ? 'woken' : 'side';
   if (isSubagentTask(prompt)) return 'subagent';
   return results.length > 0 ? 'tool-result' : 'prompt';
 }
@@ -42,7 +42,9 @@ export async function startModel() {
 
     const body = await json(request);
     const turn = latestTurn(cli, body);
-    const aside = cli.sideReply(body, turn.prompt);
+    // Having no tools is otherwise the sign of a CLI's own request.
+    const aside =
+      turn.prompt.includes('@@reply') && !body.tool_choice?.function ? undefined : cli.sideReply(body, turn.prompt);
     requests.push({ agent: cli.id, kind: kindOf(turn, aside), ...turn, body });
 
     const step = aside ?? nextStep({ ...turn, tools: cli.tools });

@@ -19,7 +19,6 @@ export const claude = {
       '.claude/settings.json': { permissions: { defaultMode: 'default', allow: [`Bash(${SLOW_COMMAND})`] } },
     },
   }),
-  headless: ['-p'],
   protocol: messages,
   injected: /^\s*(<system-reminder>(?![\s\S]*<task-notification>)|\[Request interrupted)/,
   sideReply(body, prompt) {

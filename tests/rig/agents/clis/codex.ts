@@ -41,7 +41,6 @@ export const codex = {
       }),
     },
   }),
-  headless: ['exec', '--skip-git-repo-check'],
   protocol: responses,
   injected: /^(<(environment_context|turn_aborted)>|# AGENTS\.md instructions|Message Type: FINAL_ANSWER)/,
   sideReply(body, prompt) {

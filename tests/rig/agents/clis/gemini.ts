@@ -23,7 +23,6 @@ export const gemini = {
       '.gemini/policies/slow-tool.toml': `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${SLOW_COMMAND}"\ndecision = "allow"\npriority = 100\n`,
     },
   }),
-  headless: ['-p'],
   protocol: generateContent,
   injected: /^\s*<(session|hook)_context>/,
   sideReply: (body) => (body.tools?.length ? undefined : { text: TITLE }),

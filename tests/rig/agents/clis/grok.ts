@@ -32,7 +32,6 @@ export const grok = {
       }),
     },
   }),
-  headless: ['-p'],
   protocol: chat,
   injected: /^\s*<system-reminder>/,
   wrapper: /<user_query>\n([\s\S]*)\n<\/user_query>/,

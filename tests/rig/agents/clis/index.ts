@@ -2,7 +2,6 @@
 // - `package`, `version`, and `entry` (its path under node_modules), run by `runtime` if it is not a native program;
 // - `npmArguments` and `unpack`, where a plain install is not enough;
 // - `setup`, which gives the files for its home directory, its environment and any flags;
-// - `headless`, the arguments that come before the prompt of a non-interactive run;
 // - its `protocol`, and the `tools` calls that the markers need;
 // - `injected`, matching text it sends in the user's name, and `wrapper`, matching what it puts around a prompt;
 // - `sideReply`, the step that answers a request of its own, such as one for a title.

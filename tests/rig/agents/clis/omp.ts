@@ -37,7 +37,6 @@ export const omp = {
       },
     },
   }),
-  headless: ['-p'],
   protocol: chat,
   injected: /^\s*<system-reminder>/,
   wrapper: /^<attachment>\n([\s\S]*)\n<\/attachment>$/,

@@ -27,7 +27,6 @@ export const opencode = {
       },
     },
   }),
-  headless: ['run'],
   protocol: chat,
   injected: /^\s*<system-reminder>/,
   sideReply: (body) => (body.tools?.length ? undefined : { text: TITLE }),

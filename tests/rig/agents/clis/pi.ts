@@ -44,7 +44,6 @@ export const pi = {
       '.pi/agent/extensions/dialogs.ts': extension,
     },
   }),
-  headless: ['-p'],
   protocol: chat,
   sideReply: (body) => (body.tools?.length ? undefined : { text: SUMMARY }),
   tools: {

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { startIndex } from '../../../tests/rig/index-of-logs.ts';
+
+const update = (sessionUpdate, fields) => ({
+  timestamp: 1_800_000_000,
+  params: { update: { sessionUpdate, ...fields } },
+});
+const prompt = (promptIndex, text) => update('user_message_chunk', { content: { text }, _meta: { promptIndex } });
+
+test('a rewind drops its turns, and a conversation with no summary is still listed', async () => {
+  const { append, list, messages, spent } = startIndex('grok', { GROK_HOME: '~/moved' });
+  const usage = { inputTokens: 100, cachedReadTokens: 60, outputTokens: 5, costUsdTicks: 2.5e9 };
+  append(
+    'moved/sessions/%2Fmy%20app/rewound/updates.jsonl',
+    ...[prompt(0, 'kept'), prompt(1, 'dropped'), prompt(1, 'dropped too')],
+    update('turn_completed', { prompt_id: 'p', stop_reason: 'end_turn', usage }),
+    ...[update('rewind_marker', { target_prompt_index: 1 }), prompt(1, 'instead')],
+  );
+  expect(await list()).toMatchObject([{ id: 'rewound', cwd: '/my app', title: 'kept' }]);
+  expect((await messages('rewound')).map(({ text }) => text)).toEqual(['kept', 'instead']);
+  expect(await spent()).toMatchObject([{ input: 40, cacheRead: 60, costUsd: 0.25 }]);
+});

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { startIndex } from '../../../tests/rig/index-of-logs.ts';
+
+const usage = { input: 10, output: 5, cacheRead: 0, cacheWrite: 0, totalTokens: 15, cost: { total: 0.5 } };
+const header = (id) => ({ type: 'session', version: 3, id, cwd: '/app' });
+const entry = (id, parentId, role) => ({
+  ...{ type: 'message', id, parentId, timestamp: '2027-01-01T00:00:00Z' },
+  message: { role, content: [{ type: 'text', text: id }], usage },
+});
+const turn = (name, parent) => [entry(`${name}?`, parent, 'user'), entry(`${name}!`, `${name}?`, 'assistant')];
+const STARTED = '2027-01-01T00-00-00-000Z';
+
+test('in a shared folder each agent takes its own logs, and a subagent counts once', async () => {
+  const { append, list, spent } = startIndex(['pi', 'omp'], { PI_CODING_AGENT_SESSION_DIR: '~/shared' });
+  const model = (fields) => ({ type: 'model_change', id: 'model', parentId: null, ...fields });
+  const title = (title) => ({ type: 'title', title });
+  append(`shared/${STARTED}_p.jsonl`, header('p'), model({ modelId: 'm' }), ...turn('p', 'model'));
+  append(`shared/${STARTED}_o.jsonl`, title('Titled'), header('o'), ...turn('o', null));
+  append(`shared/${STARTED}_old.jsonl`, header('old'), model({ model: 'mock/m' }), ...turn('old', 'model'));
+  append(`shared/${STARTED}_o/Child.jsonl`, title(''), header('child'), ...turn('child', null));
+  const rows = (await list()).map(({ home, id, title }) => `${home.agent} ${id} ${title}`);
+  expect(rows.sort()).toEqual(['omp o Titled', 'omp old old?', 'pi p p?']);
+  const costs = (await spent()).map(({ agent, costUsd }) => [agent, costUsd]);
+  expect(Object.fromEntries(costs)).toEqual({ pi: 0.5, omp: 1.5 });
+});
+
+test("an abandoned branch is not shown but was paid for, and Pi's settings can move its logs", async () => {
+  const { append, list, messages, spent } = startIndex('pi');
+  append('.pi/agent/settings.json', { sessionDir: '~/elsewhere' });
+  const named = { type: 'session_info', id: 'name', parentId: 'c!', name: 'Named' };
+  append('elsewhere/a.jsonl', header('tree'), ...turn('a', null), ...turn('b', 'a!'), ...turn('c', 'a!'), named);
+  expect(await list()).toMatchObject([{ title: 'Named' }]);
+  expect((await messages('tree')).map(({ text }) => text)).toEqual(['a?', 'a!', 'c?', 'c!']);
+  expect(await spent()).toMatchObject([{ output: 15 }]);
+});
