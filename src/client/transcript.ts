@@ -35,6 +35,8 @@ export class Transcript {
   readonly #reader = `${readers++}`;
   #stamp = '';
   #closed = false;
+  /** A recheck came during a refresh, which may have missed what it was for. */
+  #outdated = false;
   /** Loads take turns, as each builds on the last. */
   #last: Promise<void> = Promise.resolve();
 
@@ -73,6 +75,7 @@ export class Transcript {
 
   /** Call when the pane's conversation has changed, as it does at `/clear`. */
   recheck(): void {
+    this.#outdated = true;
     this.api.history.unfollow({ reader: this.#reader }).catch(() => {});
   }
 
@@ -84,7 +87,9 @@ export class Transcript {
 
   async #follow(): Promise<void> {
     while (!this.#closed) {
+      this.#outdated = false;
       await this.#inTurn(() => this.#refresh());
+      if (this.#outdated) continue;
       const { conversation, error } = this.#state;
       const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       if (this.#closed) return;

@@ -8,7 +8,7 @@ import { redeem, storedCredential } from './app/credential.ts';
 import { device } from './app/device.ts';
 import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
-import { Workbench } from './app/workbench.ts';
+import { VIEWS, type View, Workbench } from './app/workbench.ts';
 import { registerCommands } from './commands/register.ts';
 import { preloadDock } from './layout/Stages.tsx';
 import { loadTerminalFont } from './xterm/appearance.ts';
@@ -30,8 +30,8 @@ async function followAddress(): Promise<void> {
     workbench = new Workbench(new Client(() => dialFromBrowser(storedCredential() ?? '', 'a browser')), popout);
     registerCommands(workbench);
   }
-  const fleet = address.view === 'fleet';
-  workbench.ui.update({ workspace: address.workspace ?? null, fleet, home: !fleet && !docked });
+  const view = Object.hasOwn(VIEWS, address.view ?? '') ? (address.view as View) : null;
+  workbench.ui.update({ workspace: address.workspace ?? null, view, home: !view && !docked });
   root.render(
     <WorkbenchContext value={workbench}>
       <App linkError={linkError} />

@@ -11,6 +11,7 @@ import { Rail, WorkspaceTabs } from '../sidebar/Compact.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { OpenMenu, preloadMenu } from '../ui/Menu.tsx';
+import { warmUpWhenIdle } from '../meters/warm-up.ts';
 import { useCurrentWorkspace, useDevice, useHost, useOnline, useUi, useWorkbench } from './context.ts';
 import { deferred } from './deferred.tsx';
 import { toggleScreenReader } from './device.ts';
@@ -22,6 +23,8 @@ import { SignedOut } from './SignedOut.tsx';
 import { useWindowTitle } from './title.ts';
 
 const Fleet = deferred(async () => (await import('../fleet/Fleet.tsx')).Fleet);
+const History = deferred(async () => (await import('../conversations/History.tsx')).History);
+const Usage = deferred(async () => (await import('../meters/Usage.tsx')).Usage);
 
 export function App({ linkError }: { linkError: string | null }) {
   const status = useHost(({ status }) => status);
@@ -40,6 +43,7 @@ function Shell() {
 
   useEffect(() => listenForShortcuts(workbench), [workbench]);
   useEffect(() => alertOnInbox(workbench), [workbench]);
+  useEffect(() => warmUpWhenIdle(workbench.client), [workbench]);
   useEffect(() => {
     if (online && agentSettings) void workbench.findAgents();
   }, [workbench, online, agentSettings]);
@@ -68,7 +72,7 @@ function FullWindow() {
   const chosen = useHost(({ state }) => state.settings.user?.appearance.navigation);
   const navigation = phone ? undefined : chosen;
   const home = useUi(({ home }) => home) && phone;
-  const fleet = useUi(({ fleet }) => fleet);
+  const view = useUi(({ view }) => view);
   const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
   useWindowTitle();
 
@@ -81,8 +85,14 @@ function FullWindow() {
         <Header workspace={workspace} home={home} />
         <Problems />
         <div className="stages">
-          {workspace ? <Stages current={workspace} covered={fleet || home} /> : !fleet && !home && <NoWorkspace />}
-          {fleet && !home && <Fleet />}
+          {workspace ? (
+            <Stages current={workspace} covered={view !== null || home} />
+          ) : (
+            !view && !home && <NoWorkspace />
+          )}
+          {view === 'fleet' && !home && <Fleet />}
+          {view === 'history' && !home && <History />}
+          {view === 'usage' && !home && <Usage />}
           {home && <Home />}
           {inboxOpen && !phone && <InboxPanel />}
         </div>

@@ -1,24 +1,26 @@
-import { Bell, ChevronLeft, FolderPlus, Inbox, LayoutGrid, Search } from 'lucide-react';
+import { Bell, ChevronLeft, FolderPlus, Inbox, Search } from 'lucide-react';
 import type { Workspace } from '../../protocol/state.ts';
 import { BesideButtons } from '../beside/index.tsx';
 import { shortcutLabel } from '../commands/shortcuts.ts';
+import { VIEW_BUTTONS } from '../commands/window-commands.ts';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
 import { toneOfItem } from '../pane/status.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { useDevice, useUi, useWaiting, useWorkbench } from './context.ts';
+import { VIEWS } from './workbench.ts';
 
 export function Header({ workspace, home }: { workspace: Workspace | undefined; home: boolean }) {
   const workbench = useWorkbench();
   const phone = useDevice(({ phone }) => phone);
-  const fleet = useUi(({ fleet }) => fleet) && !home;
+  const view = useUi(({ view }) => (home ? null : view));
   const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
-  const shown = fleet || home ? undefined : workspace;
+  const shown = view || home ? undefined : workspace;
   return (
     <header className="header">
       {phone && !home && (
         <IconButton icon={ChevronLeft} label="Inbox and panes" onClick={() => workbench.showInbox(true)} />
       )}
-      <h1 className="truncate">{fleet ? 'Fleet' : (shown?.name ?? 'Paddock')}</h1>
+      <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? 'Paddock')}</h1>
       <span className="header-detail truncate">{!phone && shown?.path}</span>
       {shown && !phone && <LaunchButtons />}
       {shown && !phone && (
@@ -37,15 +39,17 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
             onClick={() => workbench.showInbox(!inboxOpen)}
           />
         )}
-        {(!phone || home) && (
-          <IconButton
-            icon={LayoutGrid}
-            label="Fleet view"
-            title={`Fleet view (${shortcutLabel('G')})`}
-            aria-pressed={fleet}
-            onClick={() => workbench.showFleet(!fleet)}
-          />
-        )}
+        {(!phone || home) &&
+          VIEW_BUTTONS.map(({ id, icon, title, key }) => (
+            <IconButton
+              key={id}
+              icon={icon}
+              label={title}
+              title={key ? `${title} (${shortcutLabel(key)})` : title}
+              aria-pressed={view === id}
+              onClick={() => workbench.toggleView(id)}
+            />
+          ))}
         <IconButton
           icon={Search}
           label="Command palette"

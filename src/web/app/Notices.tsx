@@ -1,4 +1,5 @@
-import { CircleAlert, TriangleAlert, Unplug, X } from 'lucide-react';
+import { CircleAlert, Info, TriangleAlert, Unplug, X } from 'lucide-react';
+import { RestoreOffer } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { useHost, useUi, useWorkbench } from './context.ts';
 
@@ -7,6 +8,7 @@ export function Notices() {
   const { ui } = useWorkbench();
   const offline = useHost(({ status }) => status === 'offline');
   const error = useUi(({ error }) => error);
+  const notice = useUi(({ notice }) => notice);
   const announcement = useUi(({ announcement }) => announcement);
   return (
     <div className="notices">
@@ -20,6 +22,14 @@ export function Notices() {
             <strong>Not connected.</strong> Typing is off until the server is back. If it was stopped, run{' '}
             <code>paddock web</code>.
           </span>
+        </div>
+      )}
+      <RestoreOffer />
+      {notice && (
+        <div className="chip" role="status">
+          <Info />
+          <span>{notice}</span>
+          <IconButton icon={X} label="Dismiss" onClick={() => ui.update({ notice: null })} />
         </div>
       )}
       {error && (

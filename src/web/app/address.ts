@@ -1,6 +1,6 @@
 export interface Address {
   workspace?: string | null;
-  /** `fleet`, for the fleet view. */
+  /** `fleet`, `history` or `usage`. */
   view?: string | null;
   /** The one pane that a popped-out window shows. */
   pane?: string | null;

@@ -1,4 +1,4 @@
-import { createContext, use, useMemo } from 'react';
+import { createContext, use, useCallback, useMemo } from 'react';
 import type { ClientSnapshot } from '../../client/client.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { type Device, device } from './device.ts';
@@ -24,6 +24,11 @@ export function usePanes(workspace: string): Pane[] {
 export function useCurrentWorkspace() {
   const chosen = useUi((ui) => ui.workspace);
   return useHost(({ state }) => currentWorkspace(state.workspaces, chosen));
+}
+
+export function useAgentName(): (id: string) => string {
+  const names = useUi(({ agentNames }) => agentNames);
+  return useCallback((id) => names[id] ?? id, [names]);
 }
 
 /** The inbox, without what is muted or snoozed. */

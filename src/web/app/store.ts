@@ -25,6 +25,13 @@ export class Store<T extends object> implements Source<T> {
   }
 }
 
+/** A store that this browser keeps through a reload. */
+export function remembered<T extends object>(key: string, defaults: T): Store<T> {
+  const store = new Store<T>({ ...defaults, ...JSON.parse(localStorage.getItem(key) ?? '{}') });
+  store.subscribe(() => localStorage.setItem(key, JSON.stringify(store.getSnapshot())));
+  return store;
+}
+
 /** `select` must return a part of the state or a plain value, never a new object. */
 export function useSource<T, Part>(source: Source<T>, select: (state: T) => Part): Part {
   return useSyncExternalStore(source.subscribe, () => select(source.getSnapshot()));

@@ -29,9 +29,13 @@ export interface LaunchRequest {
   split?: Split;
 }
 
+/** What can take the place of the workspace, with its title. */
+export const VIEWS = { fleet: 'Fleet', history: 'History', usage: 'Usage' };
+export type View = keyof typeof VIEWS;
+
 export type DialogRequest =
   | { type: 'palette'; source?: string }
-  | { type: 'open-workspace' | 'shortcuts' | 'launch' }
+  | { type: 'open-workspace' | 'shortcuts' | 'launch' | 'restore' }
   | { type: 'prompt'; panes: string[] }
   | { type: 'rename-pane' | 'close-pane'; pane: string };
 
@@ -43,11 +47,12 @@ export interface UiState {
   revealing: string | null;
   /** The installed agents, or null until the host has looked. */
   agents: AgentInfo[] | null;
+  /** By id, also of those that are not installed. */
+  agentNames: Record<string, string>;
   dialog: DialogRequest | null;
   /** The active pane fills the workspace. */
   zoomed: boolean;
-  /** The fleet view takes the place of the workspace. */
-  fleet: boolean;
+  view: View | null;
   inboxOpen: boolean;
   /** On a phone, the inbox and the list of panes take the place of the pane. */
   home: boolean;
@@ -55,6 +60,8 @@ export interface UiState {
   announcement: string;
   /** Why the last action failed. */
   error: string | null;
+  /** What the user should know of an action that worked. */
+  notice: string | null;
 }
 
 /** What this window shows of a host, and the actions that buttons, menus and shortcuts share. */
@@ -64,13 +71,15 @@ export class Workbench {
     activePanes: {},
     revealing: null,
     agents: null,
+    agentNames: {},
     dialog: null,
     zoomed: false,
-    fleet: false,
+    view: null,
     inboxOpen: false,
     home: true,
     announcement: '',
     error: null,
+    notice: null,
   });
   readonly commands = new Commands();
   readonly sessions: PaneSessions;
@@ -102,14 +111,17 @@ export class Workbench {
 
   showWorkspace(workspace: string): void {
     const zoomed = this.ui.getSnapshot().zoomed && workspace === this.workspace?.id;
-    this.ui.update({ workspace, zoomed, fleet: false, home: false, revealing: null });
+    this.ui.update({ workspace, zoomed, view: null, home: false, revealing: null });
     writeAddress({ workspace, pane: this.popout });
   }
 
-  showFleet(fleet: boolean): void {
-    this.ui.update({ fleet, home: false, revealing: null });
-    writeAddress({ workspace: this.ui.getSnapshot().workspace, view: fleet ? 'fleet' : null });
-    if (!fleet) this.returnToPane();
+  /** Shows a view or, if it is the one that shows, goes back to the workspace. */
+  toggleView(wanted: View): void {
+    const { view: shown, home } = this.ui.getSnapshot();
+    const view = wanted === shown && !(home && device.getSnapshot().phone) ? null : wanted;
+    this.ui.update({ view, home: false, revealing: null });
+    writeAddress({ workspace: this.ui.getSnapshot().workspace, view });
+    if (!view) this.returnToPane();
   }
 
   setActivePane(workspace: string, pane: string | undefined): void {
@@ -126,7 +138,7 @@ export class Workbench {
   /** Gives the keyboard back to the active pane, if that is in view. */
   returnToPane(): void {
     const { activePane } = this;
-    if (activePane && !this.ui.getSnapshot().fleet) this.reveal(activePane);
+    if (activePane && !this.ui.getSnapshot().view) this.reveal(activePane);
   }
 
   revealNeighbor(step: 1 | -1): void {
@@ -201,7 +213,9 @@ export class Workbench {
 
   async findAgents(): Promise<void> {
     try {
-      this.ui.update({ agents: (await this.client.api.agents.list({})).filter(({ path }) => path !== null) });
+      const known = await this.client.api.agents.list({});
+      const agentNames = Object.fromEntries(known.map(({ id, name }) => [id, name]));
+      this.ui.update({ agents: known.filter(({ path }) => path !== null), agentNames });
     } catch (error) {
       if (!hasCode(error, 'disconnected')) this.ui.update({ error: messageOf(error) });
     }
@@ -209,7 +223,7 @@ export class Workbench {
 
   /** Runs an action that the user asked for, and tells them if it fails. */
   attempt(action: () => Promise<unknown>): void {
-    this.ui.update({ error: null });
+    this.ui.update({ error: null, notice: null });
     action().catch((error) => this.ui.update({ error: messageOf(error) }));
   }
 

@@ -13,6 +13,7 @@ import {
   PictureInPicture2,
   Reply,
   Rows2,
+  ScrollText,
   Search,
   X,
 } from 'lucide-react';
@@ -37,7 +38,7 @@ export interface PaneCommand {
 const isShown = ({ sessions }: Workbench, { id }: Pane) => sessions.find(id)?.shown === true;
 const isOut = (_: Workbench, { id }: Pane) => popouts.getSnapshot().panes.includes(id);
 const isDocked = (workbench: Workbench, pane: Pane) =>
-  workbench.arrangement?.dock.getPanel(pane.id) !== undefined && !workbench.ui.getSnapshot().fleet;
+  workbench.arrangement?.dock.getPanel(pane.id) !== undefined && !workbench.ui.getSnapshot().view;
 const setMuted =
   (muted: boolean) =>
   (workbench: Workbench, { id }: Pane) =>
@@ -51,6 +52,13 @@ export const PANE_COMMANDS = {
     key: 'F',
     applies: isShown,
     run: ({ sessions }, { id }) => sessions.of(id).openFind(),
+  },
+  conversation: {
+    title: 'Conversation or scrollback',
+    icon: ScrollText,
+    key: 'E',
+    applies: (workbench, pane) => isShown(workbench, pane) && pane.agent !== null,
+    run: ({ sessions }, { id }) => sessions.of(id).lookback.toggle(),
   },
   copy: {
     title: 'Copy',
@@ -128,7 +136,7 @@ export const PANE_COMMANDS = {
 } satisfies Record<string, PaneCommand>;
 
 const MENU: (keyof typeof PANE_COMMANDS)[][] = [
-  ['find', 'copy', 'paste', 'attach'],
+  ['conversation', 'find', 'copy', 'paste', 'attach'],
   ['prompt', 'mute', 'unmute'],
   ['splitRight', 'splitDown', 'zoom', 'popOut', 'mergeBack'],
   ['rename', 'close'],

@@ -5,6 +5,7 @@ import type { Workbench } from '../app/workbench.ts';
 import { registerBesideCommands } from '../beside/index.tsx';
 import { launchers } from '../pane/Launch.tsx';
 import { isAgent, programOf, statusOf } from '../pane/status.ts';
+import { registerRestoreCommands } from '../restore/index.tsx';
 import { registerSettingsCommands } from '../settings/index.tsx';
 import { matching } from './matching.ts';
 import { PANE_COMMANDS, type PaneCommand } from './pane-commands.ts';
@@ -12,9 +13,9 @@ import type { Choice, Command } from './registry.ts';
 import { windowCommands } from './window-commands.ts';
 
 function paneCommands(workbench: Workbench): Command[] {
-  // The fleet view hides the active pane, and shows panes of any workspace.
+  // A view hides the active pane, and the fleet view shows panes of any workspace.
   const target = () =>
-    workbench.ui.getSnapshot().fleet
+    workbench.ui.getSnapshot().view
       ? workbench.state.panes[workbench.sessions.lastEntered ?? '']
       : workbench.activePane;
   return Object.entries<PaneCommand>(PANE_COMMANDS).map(([id, { run, applies, ...command }]) => ({
@@ -80,4 +81,5 @@ export function registerCommands(workbench: Workbench): void {
   addSources(workbench);
   registerBesideCommands(workbench);
   registerSettingsCommands(workbench);
+  registerRestoreCommands(workbench);
 }

@@ -5,7 +5,9 @@ import {
   Bell,
   FolderMinus,
   FolderPlus,
+  Gauge,
   Grid2x2,
+  History,
   Inbox,
   Keyboard,
   Layers,
@@ -24,9 +26,15 @@ import {
 } from 'lucide-react';
 import { device, toggleScreenReader } from '../app/device.ts';
 import { panesOf } from '../app/selectors.ts';
-import type { Workbench } from '../app/workbench.ts';
+import type { View, Workbench } from '../app/workbench.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import type { Command } from './registry.ts';
+
+export const VIEW_BUTTONS: (Pick<Command, 'title' | 'icon' | 'key' | 'detail'> & { id: View })[] = [
+  { id: 'fleet', title: 'Fleet view', icon: LayoutGrid, key: 'G' },
+  { id: 'history', title: 'History', detail: 'Search and resume conversations', icon: History, key: 'H' },
+  { id: 'usage', title: 'Usage', detail: 'Quota, tokens and cost', icon: Gauge },
+];
 
 const section = (section: string, commands: Omit<Command, 'section' | 'id'>[]): Command[] =>
   commands.map((command) => ({ ...command, section, id: `${section}: ${command.title}` }));
@@ -42,7 +50,7 @@ function goCommands(workbench: Workbench): Command[] {
     { title: 'Command palette', icon: Search, key: 'K', run: () => workbench.openPalette() },
     { title: 'Go to whoever has waited longest', icon: Bell, key: 'J', run: () => workbench.revealWaiting() },
     { title: 'Inbox', icon: Inbox, key: 'Y', run: () => workbench.showInbox(!ui().inboxOpen) },
-    { title: 'Fleet view', icon: LayoutGrid, key: 'G', run: () => workbench.showFleet(!ui().fleet) },
+    ...VIEW_BUTTONS.map(({ id, ...command }) => ({ ...command, run: () => workbench.toggleView(id) })),
     { title: 'Next pane', icon: ArrowRight, key: ']', yieldsToFields: true, run: () => workbench.revealNeighbor(1) },
     {
       title: 'Previous pane',
@@ -85,7 +93,7 @@ function workspaceCommands(workbench: Workbench): Command[] {
 function layoutCommands(workbench: Workbench): Command[] {
   const arrange = (change: (arrangement: Arrangement) => void) => ({
     yieldsToFields: true,
-    available: () => workbench.arrangement !== undefined && !workbench.ui.getSnapshot().fleet,
+    available: () => workbench.arrangement !== undefined && !workbench.ui.getSnapshot().view,
     run() {
       workbench.ui.update({ zoomed: false });
       change(workbench.arrangement as Arrangement);

@@ -1,4 +1,5 @@
 import type { DialogRequest } from '../app/workbench.ts';
+import { RestoreForm } from '../restore/RestoreForm.tsx';
 import { FolderPicker } from './FolderPicker.tsx';
 import { LaunchForm } from './LaunchForm.tsx';
 import { Palette } from './Palette.tsx';
@@ -8,6 +9,7 @@ import { ShortcutSheet } from './ShortcutSheet.tsx';
 export function Content({ request, close }: { request: DialogRequest; close(): void }) {
   if (request.type === 'palette') return <Palette only={request.source} close={close} />;
   if (request.type === 'prompt') return <PromptForm panes={request.panes} close={close} />;
+  if (request.type === 'restore') return <RestoreForm close={close} />;
   if (request.type === 'launch') return <LaunchForm close={close} />;
   return request.type === 'shortcuts' ? <ShortcutSheet close={close} /> : <FolderPicker close={close} />;
 }

@@ -14,6 +14,7 @@ const LABELS: Record<string, string> = {
   shortcuts: 'Keyboard shortcuts',
   launch: 'Launch an agent',
   prompt: 'Send a prompt',
+  restore: 'Restore panes',
 };
 
 export function Dialogs() {

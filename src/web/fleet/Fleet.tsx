@@ -2,7 +2,7 @@ import { ArrowDownWideNarrow, ChevronLeft, Grid2x2, Layers, LayoutGrid, MessageS
 import { useCallback, useEffect, useRef, useState } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useUi, useWorkbench } from '../app/context.ts';
-import { Store, useSource } from '../app/store.ts';
+import { remembered, useSource } from '../app/store.ts';
 import { shortPath } from '../pane/facts.ts';
 import { isAgent, programOf } from '../pane/status.ts';
 import { useNow } from '../ui/Age.tsx';
@@ -11,14 +11,7 @@ import { GROUPINGS, type Grouping, groupOf, type Seating, seat } from './groupin
 import { Spread, type Spreading } from './Spread.tsx';
 import { Tile } from './Tile.tsx';
 
-const STORAGE_KEY = 'paddock.fleet';
-
-const preferences = new Store<{ by: Grouping; sorted: boolean }>({
-  by: 'directory',
-  sorted: false,
-  ...JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}'),
-});
-preferences.subscribe(() => localStorage.setItem(STORAGE_KEY, JSON.stringify(preferences.getSnapshot())));
+const preferences = remembered('paddock.fleet', { by: 'directory' as Grouping, sorted: false });
 
 /** Tiles keep their places until the user asks otherwise. `misplaced` counts those that now belong in another group. */
 function useSeating(panes: Pane[]) {
@@ -68,8 +61,8 @@ export function Fleet() {
     );
 
   return (
-    <section ref={element} className="fleet" aria-label="Fleet view" tabIndex={-1}>
-      <div className="fleet-bar">
+    <section ref={element} className="view fleet" aria-label="Fleet view" tabIndex={-1}>
+      <div className="view-bar">
         {spread ? (
           <button type="button" className="button" onClick={() => setSpreading(null)}>
             <ChevronLeft />

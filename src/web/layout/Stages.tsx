@@ -9,7 +9,7 @@ import { SinglePane } from '../phone/SinglePane.tsx';
 const Dock = deferred(async () => (await import('./Dock.tsx')).Dock);
 export const preloadDock = Dock.preload;
 
-/** While `covered`, by the fleet view or a phone's inbox, no pane is shown. */
+/** While `covered`, by a view or a phone's inbox, no pane is shown. */
 export function Stages({ current, covered }: { current: Workspace; covered: boolean }) {
   const phone = useDevice(({ phone }) => phone);
   const workspaces = useHost(({ state }) => state.workspaces);

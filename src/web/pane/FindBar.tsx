@@ -2,9 +2,12 @@ import type { ISearchResultChangeEvent } from '@xterm/addon-search';
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import { useDevice } from '../app/context.ts';
+import { useSource } from '../app/store.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { MATCH_COLORS } from '../xterm/appearance.ts';
 import type { PaneSession } from './session.ts';
+
+const REPAINT_PAUSE_MS = 200;
 
 function describe({ resultIndex, resultCount }: ISearchResultChangeEvent): string {
   if (resultCount === 0) return 'No match';
@@ -13,10 +16,11 @@ function describe({ resultIndex, resultCount }: ISearchResultChangeEvent): strin
 }
 
 export function FindBar({ session, request }: { session: PaneSession; request: number }) {
-  const { search } = session.screen;
+  const { search, terminal } = session.screen;
+  const sought = useSource(session.state, ({ sought }) => sought);
   const input = useRef<HTMLInputElement>(null);
   const scheme = useDevice(({ scheme }) => scheme);
-  const [text, setText] = useState('');
+  const [text, setText] = useState(sought ?? '');
   const [result, setResult] = useState('');
 
   useEffect(() => {
@@ -24,7 +28,7 @@ export function FindBar({ session, request }: { session: PaneSession; request: n
     return () => {
       listener.dispose();
       search.clearDecorations();
-      session.state.update({ finding: 0 });
+      session.state.update({ finding: 0, sought: null });
     };
   }, [session, search]);
 
@@ -33,6 +37,22 @@ export function FindBar({ session, request }: { session: PaneSession; request: n
     input.current?.focus();
     input.current?.select();
   }, [request]);
+
+  // A pane that has just been shown is still being repainted, so the search is made again after each pause in that.
+  useEffect(() => {
+    if (sought === null) return;
+    const seek = () => search.findPrevious(sought, { decorations: MATCH_COLORS[scheme], incremental: true });
+    let pause: ReturnType<typeof setTimeout> | undefined;
+    const listener = terminal.onWriteParsed(() => {
+      clearTimeout(pause);
+      pause = setTimeout(() => seek() && session.state.update({ sought: null }), REPAINT_PAUSE_MS);
+    });
+    seek();
+    return () => {
+      clearTimeout(pause);
+      listener.dispose();
+    };
+  }, [session, search, terminal, sought, scheme]);
 
   const options = { decorations: MATCH_COLORS[scheme] };
   const older = () => search.findPrevious(text, options);
@@ -56,6 +76,7 @@ export function FindBar({ session, request }: { session: PaneSession; request: n
         spellCheck={false}
         onChange={({ target }) => {
           setText(target.value);
+          session.state.update({ sought: null });
           search.findPrevious(target.value, { ...options, incremental: true });
         }}
       />

@@ -4,9 +4,11 @@ import type { Pane } from '../../protocol/pane.ts';
 import { useWorkbench } from '../app/context.ts';
 import type { Workbench } from '../app/workbench.ts';
 import { PANE_COMMANDS, type PaneCommand, paneMenu } from '../commands/pane-commands.ts';
+import { shortcutLabel } from '../commands/shortcuts.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, openContextMenu } from '../ui/Menu.tsx';
 
+const { conversation } = PANE_COMMANDS;
 const DOCK_BUTTONS: PaneCommand[] = [PANE_COMMANDS.splitRight, PANE_COMMANDS.splitDown, PANE_COMMANDS.zoom];
 
 export const openPaneMenu = (event: MouseEvent, workbench: Workbench, pane: Pane) =>
@@ -16,6 +18,15 @@ export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) 
   const workbench = useWorkbench();
   return (
     <div className="pane-actions">
+      {pane.agent !== null && (
+        <IconButton
+          icon={conversation.icon}
+          label="Conversation"
+          title={`Read the conversation (${shortcutLabel(conversation.key)})`}
+          data-optional
+          onClick={() => conversation.run(workbench, pane)}
+        />
+      )}
       {docked &&
         DOCK_BUTTONS.map(({ title, icon, run }) => (
           <IconButton key={title} icon={icon} label={title} data-optional onClick={() => run(workbench, pane)} />

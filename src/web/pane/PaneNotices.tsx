@@ -1,7 +1,10 @@
-import { ClipboardCopy, Eye, Keyboard, KeyboardOff, Link, X } from 'lucide-react';
+import { ClipboardCopy, Eye, Keyboard, KeyboardOff, Link, SquareTerminal, X } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useOnline } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
+import { PANE_COMMANDS } from '../commands/pane-commands.ts';
+import { shortcutLabel } from '../commands/shortcuts.ts';
+import { RestoreNotice } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import type { PaneSession } from './session.ts';
 
@@ -29,8 +32,20 @@ export function PaneNotices({ pane, session }: Props) {
   const phone = useDevice(({ phone }) => phone);
   const { hint, uncopied, tapped } = useSource(session.state, (state) => state);
   const { otherHolder } = useControl({ pane, session });
+  const raw = useSource(session.lookback, ({ showing }) => showing === 'scrollback');
   return (
     <>
+      {pane.restorable && <RestoreNotice pane={pane} />}
+      {raw && (
+        <div className="chip">
+          <SquareTerminal />
+          <span>Raw scrollback</span>
+          <button type="button" className="button" onClick={() => session.lookback.toggle()}>
+            Conversation
+            <kbd>{shortcutLabel(PANE_COMMANDS.conversation.key)}</kbd>
+          </button>
+        </div>
+      )}
       {otherHolder && !phone && pane.exitCode === null && (
         <div className="chip unhurried">
           <Eye />

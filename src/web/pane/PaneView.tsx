@@ -2,6 +2,7 @@ import { PictureInPicture2 } from 'lucide-react';
 import { type DragEvent, type FocusEvent, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useUi, useWorkbench } from '../app/context.ts';
+import { deferred } from '../app/deferred.tsx';
 import { afterNextFrame } from '../app/idle.ts';
 import { mergeBack, popouts } from '../app/popouts.ts';
 import { useSource } from '../app/store.ts';
@@ -13,6 +14,8 @@ import { FindBar } from './FindBar.tsx';
 import { Footer } from './Footer.tsx';
 import { ControlBar, PaneNotices } from './PaneNotices.tsx';
 import { QuickReply } from './QuickReply.tsx';
+
+const PaneConversation = deferred(async () => (await import('../transcript/PaneConversation.tsx')).PaneConversation);
 
 export function PaneView({ pane }: { pane: Pane }) {
   const out = useSource(popouts, ({ panes }) => panes.includes(pane.id));
@@ -51,6 +54,8 @@ function LivePane({ pane }: { pane: Pane }) {
   const held = useHost(() => session.control.held);
   const finding = useSource(session.state, ({ finding }) => finding);
 
+  const reading = useSource(session.lookback, ({ showing }) => showing === 'conversation');
+
   useLayoutEffect(() => sessions.show(session, container.current as HTMLElement), [sessions, session]);
 
   useEffect(() => session.screen.setLabel(`Terminal of ${pane.name}`), [session, pane.name]);
@@ -60,9 +65,9 @@ function LivePane({ pane }: { pane: Pane }) {
     // Taking the focus lays the page out. After the frame that is done, and a switch is two short tasks.
     return afterNextFrame(() => {
       ui.update({ revealing: null });
-      if (!phone) session.screen.focus();
+      session.arrive();
     });
-  }, [ui, session, revealing, phone]);
+  }, [ui, session, revealing]);
 
   const onFocus = ({ target }: FocusEvent) => {
     sessions.lastEntered = pane.id;
@@ -90,6 +95,7 @@ function LivePane({ pane }: { pane: Pane }) {
     >
       <div className="pane-body">
         <div ref={container} className="pane-screen" onPointerDown={() => session.enter()} />
+        {reading && <PaneConversation pane={pane} session={session} />}
         <div className="pane-overlay">
           {finding > 0 && <FindBar session={session} request={finding} />}
           <PaneNotices pane={pane} session={session} />
@@ -102,7 +108,7 @@ function LivePane({ pane }: { pane: Pane }) {
       {phone && (
         <>
           <ControlBar pane={pane} session={session} />
-          <KeyBar pane={pane} />
+          <KeyBar pane={pane} lookback={session.lookback} />
           <div className="phone-prompt">
             <PromptBox pane={pane} />
           </div>

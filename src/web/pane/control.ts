@@ -33,10 +33,11 @@ export class Control {
     void settled(this.client.api.panes.releaseControl({ pane: this.pane }));
   }
 
-  /** Call after each change of the client. Asks again after a reconnect, and when another client lets go. */
+  /** Call after each change of the client. Asks again after a reconnect or a restore, and when another client lets go. */
   sync(reconnected: boolean): void {
     const { status, state } = this.client.getSnapshot();
-    const free = status === 'online' && state.panes[this.pane]?.control === null;
+    const pane = state.panes[this.pane];
+    const free = status === 'online' && pane?.control === null && pane.exitCode === null;
     const ask = this.#wanted && (reconnected || (free && !this.#wasFree));
     this.#wasFree = free;
     if (ask) void this.enter();

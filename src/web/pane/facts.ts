@@ -1,6 +1,6 @@
 import type { Facts } from '../../protocol/pane.ts';
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
+export const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 /** A share of the window where its size is known, and otherwise tokens. */
 export function contextOf({ contextUsed, contextWindow }: Facts): string | null {
@@ -8,10 +8,10 @@ export function contextOf({ contextUsed, contextWindow }: Facts): string | null 
   return contextWindow ? `${Math.round((100 * contextUsed) / contextWindow)}%` : compact.format(contextUsed);
 }
 
-export function costOf({ costUsd }: Facts): string | null {
-  if (costUsd === null) return null;
-  return costUsd > 0 && costUsd < 0.005 ? '<$0.01' : `$${costUsd.toFixed(2)}`;
-}
+export const dollars = (usd: number): string => (usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
+
+export const costOf = ({ costUsd }: Pick<Facts, 'costUsd'>): string | null =>
+  costUsd === null ? null : dollars(costUsd);
 
 /** The end of a path, which is the part that differs. */
 export function shortPath(path: string): string {

@@ -10,6 +10,7 @@ import { openFile } from '../beside/index.tsx';
 import type { Link } from '../xterm/links.ts';
 import { Screen } from '../xterm/screen.ts';
 import { Control, settled } from './control.ts';
+import { Lookback } from './lookback.ts';
 import { upload } from './upload.ts';
 
 /** Long enough to read a line, short enough to be gone before the output under it matters. */
@@ -23,6 +24,8 @@ export interface SessionState {
   uncopied: string | null;
   /** Counts requests for the find bar, so that each one focuses it. Zero while it is closed. */
   finding: number;
+  /** What the find bar starts with, when the pane was opened from a search. */
+  sought: string | null;
   /** A link that was tapped, and waits to be opened. */
   tapped: Link | null;
   whereabouts: Whereabouts | null;
@@ -38,6 +41,7 @@ export class PaneSession {
     hint: null,
     uncopied: null,
     finding: 0,
+    sought: null,
     tapped: null,
     whereabouts: null,
     hiddenCard: null,
@@ -45,6 +49,7 @@ export class PaneSession {
   });
   readonly screen: Screen;
   readonly control: Control;
+  readonly lookback: Lookback;
   shown = false;
   #view: View | undefined;
   /** A view that lasts for one picture. */
@@ -65,7 +70,7 @@ export class PaneSession {
     this.screen = new Screen({
       keys: (bytes) => this.#view?.write(bytes) || this.#explainDrop(),
       mouse: (bytes) => this.#view?.write(bytes),
-      paste: (text) => this.#paste(text),
+      paste: (text) => this.paste(text),
       files: (files) => this.upload(files),
       openFile: (link) => {
         const record = client.getSnapshot().state.panes[pane];
@@ -74,6 +79,7 @@ export class PaneSession {
       tapped: (tapped) => this.state.update({ tapped }),
       roomChanged: () => this.#reportViewport(),
     });
+    this.lookback = new Lookback(client, pane, this.screen);
   }
 
   show(container: HTMLElement): void {
@@ -85,6 +91,7 @@ export class PaneSession {
   hide(): void {
     this.shown = false;
     this.leave();
+    this.lookback.close();
     this.screen.detach();
     this.sync();
   }
@@ -144,7 +151,14 @@ export class PaneSession {
     this.#reportSeen();
   }
 
+  /** The user has been brought here. */
+  arrive(): void {
+    if (this.state.getSnapshot().sought !== null) this.openFind();
+    else if (!device.getSnapshot().phone) this.screen.focus();
+  }
+
   openFind(): void {
+    this.lookback.close();
     this.state.update({ finding: this.state.getSnapshot().finding + 1 });
   }
 
@@ -166,13 +180,13 @@ export class PaneSession {
   async upload(files: File[]): Promise<void> {
     this.screen.focus();
     await this.control.enter();
-    await upload(this.client, this.pane, files).catch((error) => this.#hint(messageOf(error)));
+    await upload(this.client, this.pane, files).catch((error) => this.hint(messageOf(error)));
   }
 
   copySelection(): void {
-    const text = this.screen.terminal.getSelection();
+    const text = this.lookback.reading ? getSelection()?.toString() : this.screen.terminal.getSelection();
     if (text) void this.copy(text);
-    else this.#hint('Nothing is selected.');
+    else this.hint('Nothing is selected.');
   }
 
   async copy(text: string): Promise<void> {
@@ -188,7 +202,7 @@ export class PaneSession {
     const text = await navigator.clipboard.readText();
     this.screen.focus();
     await this.control.enter();
-    this.#paste(text);
+    this.paste(text);
   }
 
   dispose(): void {
@@ -241,29 +255,29 @@ export class PaneSession {
     if (event.type === 'reset') this.screen.output.beginReplay(event.size);
     else if (event.type === 'live') this.screen.output.endReplay({ sliced: this.#replays++ === 0 });
     else if (event.type === 'clipboard') void this.copy(event.text);
-    else if (event.type === 'input-refused') this.#hint(event.message);
+    else if (event.type === 'input-refused') this.hint(event.message);
   }
 
-  #paste(text: string): void {
+  paste(text: string): void {
     if (!text) return;
     try {
       if (this.#view?.paste(encoder.encode(text))) this.screen.terminal.scrollToBottom();
       else this.#explainDrop();
     } catch (error) {
-      this.#hint(messageOf(error));
+      this.hint(messageOf(error));
     }
   }
 
   #explainDrop(): void {
     const { status, state } = this.client.getSnapshot();
-    if (status !== 'online') this.#hint('Not sent: there is no connection.');
-    else if (state.panes[this.pane]?.exitCode !== null) this.#hint('Not sent: the program has exited.');
-    else this.#hint('Not sent: you do not have control.');
+    if (status !== 'online') this.hint('Not sent: there is no connection.');
+    else if (state.panes[this.pane]?.exitCode !== null) this.hint('Not sent: the program has exited.');
+    else this.hint('Not sent: you do not have control.');
     // The holder may have been idle for long enough to pass it on.
     this.enter();
   }
 
-  #hint(hint: string): void {
+  hint(hint: string): void {
     clearTimeout(this.#hintTimer);
     this.state.update({ hint });
     this.#hintTimer = setTimeout(() => this.state.update({ hint: null }), HINT_MS);

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, CornerDownLeft } from 'lucid
 import { type ReactNode, useState } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import { useOnline, useWorkbench } from '../app/context.ts';
+import type { Lookback } from '../pane/lookback.ts';
 
 const ICON_KEYS = { Left: ArrowLeft, Down: ArrowDown, Up: ArrowUp, Right: ArrowRight, Enter: CornerDownLeft };
 
@@ -9,7 +10,7 @@ const ICON_KEYS = { Left: ArrowLeft, Down: ArrowDown, Up: ArrowUp, Right: ArrowR
 const CONTROL_LETTERS = [...'CDZLROABEFGHIJKMNPQSTUVWXY'];
 
 /** The keys that a phone's keyboard lacks. Each borrows control for one write, so none sizes the pane. */
-export function KeyBar({ pane }: { pane: Pane }) {
+export function KeyBar({ pane, lookback }: { pane: Pane; lookback: Lookback }) {
   const workbench = useWorkbench();
   const [ctrl, setCtrl] = useState(false);
   const disabled = !useOnline() || pane.exitCode !== null;
@@ -22,6 +23,10 @@ export function KeyBar({ pane }: { pane: Pane }) {
       disabled={disabled}
       onClick={() => {
         setCtrl(false);
+        // These keys act on what the terminal shows, so over the conversation they only bring that back.
+        const unseen = lookback.reading && !ctrl;
+        lookback.close();
+        if (unseen) return;
         workbench.attempt(() => workbench.client.api.panes.keys({ pane: pane.id, keys: [name] }));
       }}
     >

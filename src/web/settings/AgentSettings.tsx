@@ -38,6 +38,14 @@ export function AgentSettings({
         at={at('status_reporting')}
         value={settings.status_reporting ?? true}
       />
+      {capabilities.quota && (
+        <Switch
+          label="Ask for quota"
+          hint="Off, its CLI is never asked, and Usage leaves it out."
+          at={at('quota')}
+          value={settings.quota ?? true}
+        />
+      )}
       {capabilities.modelFlag && (
         <>
           <Entry

@@ -32,8 +32,8 @@ export class Screen {
   /** The cells that there is room for, or null while it is off the page. */
   room: Size | null = null;
 
-  readonly #frame = document.createElement('div');
-  readonly #panning = new Panning(this.terminal, this.#frame);
+  readonly frame = document.createElement('div');
+  readonly #panning = new Panning(this.terminal, this.frame);
   readonly #observer = new ResizeObserver(() => this.#measure());
   readonly #gpu = new GpuRenderer(this.terminal);
   readonly #scaling = new Scaling(this.terminal);
@@ -41,18 +41,18 @@ export class Screen {
 
   constructor(private readonly handlers: ScreenHandlers) {
     const { terminal } = this;
-    this.#frame.className = 'screen';
-    for (const [side, pixels] of Object.entries(INSET)) this.#frame.style.setProperty(`--inset-${side}`, `${pixels}px`);
+    this.frame.className = 'screen';
+    for (const [side, pixels] of Object.entries(INSET)) this.frame.style.setProperty(`--inset-${side}`, `${pixels}px`);
     configureXterm(terminal);
-    enableLinks(terminal, this.#frame, handlers);
+    enableLinks(terminal, this.frame, handlers);
     terminal.loadAddon(this.search);
-    listenForInput(terminal, this.#frame, handlers);
+    listenForInput(terminal, this.frame, handlers);
     terminal.onRender(() => this.#pan());
     terminal.onResize(() => this.#scaling.fit(this.room));
   }
 
   get focused(): boolean {
-    return document.hasFocus() && this.#frame.contains(document.activeElement);
+    return document.hasFocus() && this.frame.contains(document.activeElement);
   }
 
   /** How much it holds, history included. */
@@ -77,8 +77,8 @@ export class Screen {
 
   attach(container: HTMLElement): void {
     this.terminal.options.scrollback = XTERM_OPTIONS.scrollback;
-    container.append(this.#frame);
-    this.terminal.open(this.#frame);
+    container.append(this.frame);
+    this.terminal.open(this.frame);
     void this.#gpu.show();
     // The first measure comes from this too, once the layout has settled.
     this.#observer.observe(container);
@@ -87,17 +87,17 @@ export class Screen {
   detach(): void {
     this.#observer.disconnect();
     this.#gpu.hide();
-    this.#frame.remove();
+    this.frame.remove();
     this.room = null;
     this.#scaling.fit(null);
   }
 
   /** xterm.js draws only while it is on the page, and starts a frame after it gets there. */
   drawOutOfSight(): void {
-    if (this.#frame.isConnected) return;
+    if (this.frame.isConnected) return;
     const wings = Object.assign(document.createElement('div'), { className: 'wings', inert: true });
-    document.body.appendChild(wings).append(this.#frame);
-    this.terminal.open(this.#frame);
+    document.body.appendChild(wings).append(this.frame);
+    this.terminal.open(this.frame);
     this.terminal.write('', () => {
       const drawn = this.terminal.onRender(() => {
         drawn.dispose();
@@ -127,7 +127,7 @@ export class Screen {
     if (this.room && fontSize !== before?.fontSize) this.#measure();
     if (scheme === before?.scheme) return;
     this.terminal.options = colorOptions(scheme);
-    this.#frame.style.background = TERMINAL_COLORS[scheme].background;
+    this.frame.style.background = TERMINAL_COLORS[scheme].background;
   }
 
   dispose(): void {
@@ -137,7 +137,7 @@ export class Screen {
   }
 
   #measure(): void {
-    const { offsetWidth: width, offsetHeight: height } = this.#frame;
+    const { offsetWidth: width, offsetHeight: height } = this.frame;
     this.room = width > 0 && height > 0 ? roomIn({ width, height }) : null;
     this.#scaling.fit(this.room);
     this.#pan();

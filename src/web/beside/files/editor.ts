@@ -1,13 +1,5 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
-import {
-  bracketMatching,
-  HighlightStyle,
-  indentOnInput,
-  indentUnit,
-  LanguageDescription,
-  syntaxHighlighting,
-} from '@codemirror/language';
-import { languages } from '@codemirror/language-data';
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from '@codemirror/language';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
 import { EditorState, StateEffect, Transaction } from '@codemirror/state';
 import {
@@ -18,18 +10,7 @@ import {
   keymap,
   lineNumbers,
 } from '@codemirror/view';
-import { tags } from '@lezer/highlight';
-
-/** `files.css` colours these classes, so that a change of theme needs no new editor. */
-const HIGHLIGHTS = HighlightStyle.define([
-  { tag: [tags.keyword, tags.operatorKeyword, tags.modifier], class: 'code-keyword' },
-  { tag: [tags.string, tags.regexp, tags.inserted, tags.monospace], class: 'code-string' },
-  { tag: [tags.number, tags.bool, tags.atom, tags.null, tags.escape], class: 'code-constant' },
-  { tag: [tags.typeName, tags.className, tags.tagName, tags.link], class: 'code-type' },
-  { tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.heading], class: 'code-function' },
-  { tag: [tags.comment, tags.meta], class: 'code-comment' },
-  { tag: [tags.invalid, tags.deleted], class: 'code-invalid' },
-]);
+import { HIGHLIGHTS, languageOf } from '../../ui/highlight.ts';
 
 export function createEditor(path: string, text: string, on: { edited(): void; save(): void }): EditorView {
   const saveKey = () => {
@@ -52,7 +33,7 @@ export function createEditor(path: string, text: string, on: { edited(): void; s
     ],
   });
   // Without its language, as when the page is offline, a file is still editable.
-  LanguageDescription.matchFilename(languages, path.slice(path.lastIndexOf('/') + 1))
+  languageOf({ path })
     ?.load()
     .then(
       (language) => view.dispatch({ effects: StateEffect.appendConfig.of(language) }),

@@ -1,0 +1,124 @@
+import { ChevronRight, CircleAlert, CircleX } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { printable, printableLines } from '../../protocol/text.ts';
+import type { Block, ToolUse } from './blocks.ts';
+import { Diff, DiffSize } from './Diff.tsx';
+import { LongText, type Unfolding } from './LongText.tsx';
+import { Markdown } from './Markdown.tsx';
+import { markdownPiecesOf } from './pieces.ts';
+
+/** How much of a block shows. Only tool calls and thinking fold. */
+export type Extent = 'folded' | 'open' | 'whole';
+
+interface Props {
+  block: Block;
+  extent: Extent;
+  onExtent(extent: Extent): void;
+}
+
+const TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+
+const Plain = memo(({ text }: { text: string }) => <pre>{text}</pre>);
+
+const gist = (text: string) => printable(printableLines(text.slice(0, 300))).trim();
+
+export function BlockView({ block, extent, onExtent }: Props) {
+  const unfolding = { whole: extent === 'whole', showWhole: () => onExtent('whole') };
+  const fold = (summary: ReactNode, content: ReactNode) => (
+    <>
+      <button
+        type="button"
+        className="fold"
+        aria-expanded={extent !== 'folded'}
+        onClick={() => onExtent(extent === 'folded' ? 'open' : 'folded')}
+      >
+        <ChevronRight />
+        {summary}
+      </button>
+      {extent !== 'folded' && <div className="unfolded">{content}</div>}
+    </>
+  );
+  if (block.kind === 'tool')
+    return fold(<ToolSummary {...toolUseOf(block)} />, <ToolDetail {...toolUseOf(block)} {...unfolding} />);
+
+  if (block.kind === 'notice' || block.kind === 'error') {
+    return (
+      <div className="event" data-tone={block.kind === 'error' ? 'failure' : 'quiet'}>
+        {block.kind === 'error' && <CircleAlert role="img" aria-label="Error" />}
+        <div>
+          <LongText text={block.text} Piece={Plain} {...unfolding} />
+        </div>
+      </div>
+    );
+  }
+
+  const prose = (
+    <div className="prose">
+      <LongText text={block.text} cut={markdownPiecesOf} Piece={Markdown} {...unfolding} />
+    </div>
+  );
+  if (block.kind === 'thinking') {
+    return fold(
+      <>
+        <span>Thinking</span>
+        <span className="truncate">{extent === 'folded' && gist(block.text)}</span>
+      </>,
+      prose,
+    );
+  }
+  if (block.kind === 'assistant') {
+    return (
+      <>
+        <p className="unseen">The agent:</p>
+        {prose}
+      </>
+    );
+  }
+  return (
+    <div className="prompt">
+      <p className="caption">
+        <strong>You</strong> {block.at && <time dateTime={block.at}>{TIME.format(new Date(block.at))}</time>}
+      </p>
+      {prose}
+    </div>
+  );
+}
+
+type Tool = Omit<ToolUse, 'kind'>;
+
+const toolUseOf = ({ call, result }: ToolUse): Tool => ({ call, result });
+
+function ToolSummary({ call, result }: Tool) {
+  return (
+    <>
+      <strong>{call ? gist(call.tool) : 'Result'}</strong>
+      <span className="truncate">{gist((call ?? result)?.text ?? '')}</span>
+      {call?.diff && <DiffSize diff={call.diff} />}
+      {result?.failed && (
+        <span className="outcome" data-tone="failure">
+          <CircleX /> failed
+        </span>
+      )}
+    </>
+  );
+}
+
+function ToolDetail({ call, result, ...unfolding }: Tool & Unfolding) {
+  return (
+    <>
+      {call?.text && (
+        <div className="tool-part">
+          <LongText text={call.text} Piece={Plain} {...unfolding} />
+        </div>
+      )}
+      {call?.diff && (
+        <div className="tool-part tool-diff">
+          <LongText text={call.diff} path={gist(call.text)} Piece={Diff} {...unfolding} />
+        </div>
+      )}
+      <div className="tool-part" data-tone="quiet">
+        {result ? <LongText text={result.text || 'No output.'} Piece={Plain} {...unfolding} /> : 'No result.'}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+// How the user gets from a pane's conversation back to its terminal.
+
+import { type KeyboardEvent, type TouchEvent, useRef, type WheelEvent } from 'react';
+import { SWIPE_PIXELS } from '../pane/lookback.ts';
+import type { PaneSession } from '../pane/session.ts';
+
+/** Wheel events this far apart are separate gestures. */
+const GESTURE_GAP_MS = 250;
+
+const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|F\d+)$/;
+const FOR_READING = /^(Tab|Arrow\w+|Page\w+|Home|End)$/;
+
+/** Keeps the repeats and the release of a key that is down from the terminal, which is about to get the focus. */
+function swallowRest(code: string): void {
+  const done = new AbortController();
+  const swallow = (event: globalThis.KeyboardEvent) => {
+    const rest = event.code === code && (event.repeat || event.type === 'keyup');
+    if (rest) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    if (event.code === code && !event.repeat) done.abort();
+  };
+  for (const type of ['keydown', 'keyup'] as const)
+    window.addEventListener(type, swallow, { capture: true, signal: done.signal });
+}
+
+interface Situation {
+  /** The program waits for an answer, which a stray key could give. */
+  asking: boolean;
+  atEnd(): boolean;
+}
+
+/** Handlers for the element that holds the conversation. */
+export function useLeaving(session: PaneSession, { asking, atEnd }: Situation) {
+  const { lookback, screen } = session;
+  const wheel = useRef(0);
+  const touchedAt = useRef<number>(undefined);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { key, code, ctrlKey, metaKey, shiftKey, target } = event;
+    const presses = (key === 'Enter' || key === ' ') && (target as Element).matches('button, a');
+    const copies = ctrlKey && code === 'KeyC' && getSelection()?.isCollapsed === false;
+    if (metaKey || (ctrlKey && shiftKey) || presses || copies || MODIFIER.test(key) || FOR_READING.test(key)) return;
+    screen.focus();
+    // Escape would interrupt the agent, and Enter would submit what could not be seen.
+    const onlyReturns = key === 'Escape' || key === 'Enter';
+    if (onlyReturns || asking) {
+      event.preventDefault();
+      swallowRest(code);
+      if (!onlyReturns) session.hint('Not sent: the agent is waiting for an answer.');
+      return;
+    }
+    // A character that the terminal does not take at this event follows the focus there by itself.
+    const copy = new globalThis.KeyboardEvent('keydown', event.nativeEvent);
+    if (screen.terminal.textarea?.dispatchEvent(copy) === false) event.preventDefault();
+  };
+
+  return {
+    onKeyDown,
+    // A scroll that only reaches the end stays. A new one from there leaves.
+    onKeyDownCapture({ key, repeat }: KeyboardEvent) {
+      if (key === 'PageDown' && !repeat && atEnd()) lookback.close();
+    },
+    onWheelCapture({ deltaY, timeStamp }: WheelEvent) {
+      if (deltaY > 0 && timeStamp - wheel.current > GESTURE_GAP_MS && atEnd()) lookback.close();
+      wheel.current = timeStamp;
+    },
+    onTouchStart({ touches }: TouchEvent) {
+      touchedAt.current = atEnd() ? touches[0]?.clientY : undefined;
+    },
+    onTouchEnd({ changedTouches }: TouchEvent) {
+      if ((touchedAt.current ?? -Infinity) - (changedTouches[0]?.clientY ?? 0) > SWIPE_PIXELS) lookback.close();
+    },
+  };
+}
