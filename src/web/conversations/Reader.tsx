@@ -1,4 +1,4 @@
-import { ChevronLeft } from 'lucide-react';
+import { List } from 'lucide-react';
 import { useRef } from 'react';
 import type { Conversation } from '../../protocol/conversation.ts';
 import { printable } from '../../protocol/text.ts';
@@ -23,7 +23,7 @@ export function Reader({ conversation, match, onPinned, onClose }: Props) {
   return (
     <article className="reader" aria-label={title}>
       <div className="reader-heading">
-        <IconButton icon={ChevronLeft} label="Back to the list" onClick={onClose} />
+        <IconButton icon={List} label="Back to the list" onClick={onClose} />
         <div className="reader-title">
           <h2 className="truncate" title={title}>
             {title}

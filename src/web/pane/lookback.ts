@@ -13,7 +13,7 @@ export class Lookback extends Store<{ showing: 'conversation' | 'scrollback' | n
   asked = false;
   /** The look for a saved conversation that is under way, unless the user has typed since. */
   #looking: symbol | undefined;
-  #touch: { start: number; last: number; free: boolean } | undefined;
+  #touch: { start: number; last: number; free: boolean; panning: boolean } | undefined;
 
   constructor(
     private readonly client: Client,
@@ -65,11 +65,11 @@ export class Lookback extends Store<{ showing: 'conversation' | 'scrollback' | n
     return this.client.getSnapshot().state.panes[this.pane]?.agent != null;
   }
 
-  /** A program that takes the mouse or the alternate screen scrolls by itself, and a large pane pans first. */
+  /** A program that takes the mouse or the alternate screen scrolls by itself. */
   get #scrollingIsFree(): boolean {
-    const { frame, terminal } = this.screen;
+    const { terminal } = this.screen;
     const taken = terminal.modes.mouseTrackingMode !== 'none' || terminal.buffer.active.type === 'alternate';
-    return !taken && this.#atEnd && frame.scrollTop === 0;
+    return !taken && this.#atEnd;
   }
 
   #onWheel({ deltaY, ctrlKey }: WheelEvent): void {
@@ -79,12 +79,16 @@ export class Lookback extends Store<{ showing: 'conversation' | 'scrollback' | n
   }
 
   #onTouchStart({ touches: [touch, second] }: TouchEvent): void {
-    this.#touch = touch && { start: touch.clientY, last: touch.clientY, free: !second && this.#scrollingIsFree };
+    // A swipe that only panned has scrolled the terminal as well, which does not make the next one a raw scroll.
+    const free = !second && (this.#scrollingIsFree || this.#touch?.panning === true);
+    this.#touch = touch && { start: touch.clientY, last: touch.clientY, free, panning: false };
   }
 
   #onTouchMove({ touches: [touch] }: TouchEvent): void {
     if (!touch || !this.#touch) return;
+    this.#touch.panning = this.#touch.free && !this.reading && this.screen.frame.scrollTop > 0;
     if (this.reading) this.scrollBy?.(this.#touch.last - touch.clientY);
+    else if (this.#touch.panning) this.#touch.start = touch.clientY;
     else if (this.#touch.free && touch.clientY - this.#touch.start > SWIPE_PIXELS) void this.#openIfSaved();
     this.#touch.last = touch.clientY;
   }

@@ -70,7 +70,7 @@ export class PaneSession {
     this.screen = new Screen({
       keys: (bytes) => this.#view?.write(bytes) || this.#explainDrop(),
       mouse: (bytes) => this.#view?.write(bytes),
-      paste: (text) => this.paste(text),
+      paste: (text) => this.#paste(text),
       files: (files) => this.upload(files),
       openFile: (link) => {
         const record = client.getSnapshot().state.panes[pane];
@@ -202,7 +202,7 @@ export class PaneSession {
     const text = await navigator.clipboard.readText();
     this.screen.focus();
     await this.control.enter();
-    this.paste(text);
+    this.#paste(text);
   }
 
   dispose(): void {
@@ -258,7 +258,7 @@ export class PaneSession {
     else if (event.type === 'input-refused') this.hint(event.message);
   }
 
-  paste(text: string): void {
+  #paste(text: string): void {
     if (!text) return;
     try {
       if (this.#view?.paste(encoder.encode(text))) this.screen.terminal.scrollToBottom();

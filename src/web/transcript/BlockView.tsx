@@ -22,6 +22,9 @@ const Plain = memo(({ text }: { text: string }) => <pre>{text}</pre>);
 
 const gist = (text: string) => printable(printableLines(text.slice(0, 300))).trim();
 
+/** Even on a phone, so it need not be said again under that. */
+const fitsSummary = (text: string) => /^.{0,24}$/.test(text);
+
 export function BlockView({ block, extent, onExtent }: Props) {
   const unfolding = { whole: extent === 'whole', showWhole: () => onExtent('whole') };
   const fold = (summary: ReactNode, content: ReactNode) => (
@@ -60,7 +63,7 @@ export function BlockView({ block, extent, onExtent }: Props) {
   if (block.kind === 'thinking') {
     return fold(
       <>
-        <span>Thinking</span>
+        <strong>Thinking</strong>
         <span className="truncate">{extent === 'folded' && gist(block.text)}</span>
       </>,
       prose,
@@ -106,7 +109,7 @@ function ToolSummary({ call, result }: Tool) {
 function ToolDetail({ call, result, ...unfolding }: Tool & Unfolding) {
   return (
     <>
-      {call?.text && (
+      {call && !fitsSummary(call.text) && (
         <div className="tool-part">
           <LongText text={call.text} Piece={Plain} {...unfolding} />
         </div>

@@ -23,7 +23,8 @@ const COMPONENTS: Components = {
   // Fetching an image would tell its server that the log was read.
   img: ({ src, alt }) => (
     <Link href={String(src)}>
-      <Image /> {alt || 'Image'}
+      <Image />
+      {alt || 'Image'}
     </Link>
   ),
   input: ({ checked }) =>

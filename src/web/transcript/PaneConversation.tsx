@@ -1,5 +1,5 @@
 import { ScrollText } from 'lucide-react';
-import { type ClipboardEvent, useEffect, useLayoutEffect, useRef } from 'react';
+import { useEffect, useLayoutEffect, useRef } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import { device } from '../app/device.ts';
 import { PANE_COMMANDS } from '../commands/pane-commands.ts';
@@ -42,10 +42,6 @@ export function PaneConversation({ pane, session }: { pane: Pane; session: PaneS
       return !reading?.hasLater && scrollHeight - scrollTop - clientHeight <= END_PIXELS;
     },
   });
-  const onPaste = ({ clipboardData }: ClipboardEvent) => {
-    screen.focus();
-    screen.terminal.textarea?.dispatchEvent(new globalThis.ClipboardEvent('paste', { clipboardData }));
-  };
 
   return (
     <section
@@ -53,7 +49,6 @@ export function PaneConversation({ pane, session }: { pane: Pane; session: PaneS
       className="pane-conversation"
       aria-label={`Conversation of ${pane.name}`}
       tabIndex={-1}
-      onPaste={onPaste}
       {...leaving}
     >
       {reading && saved && <TranscriptView reading={reading} scroller={scroller} />}

@@ -1,11 +1,13 @@
 // How the user gets from a pane's conversation back to its terminal.
 
-import { type KeyboardEvent, type TouchEvent, useRef, type WheelEvent } from 'react';
+import { type ClipboardEvent, type KeyboardEvent, type TouchEvent, useRef, type WheelEvent } from 'react';
 import { SWIPE_PIXELS } from '../pane/lookback.ts';
 import type { PaneSession } from '../pane/session.ts';
 
 /** Wheel events this far apart are separate gestures. */
 const GESTURE_GAP_MS = 250;
+
+const NOT_SENT = 'Not sent: the agent is waiting for an answer.';
 
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|F\d+)$/;
 const FOR_READING = /^(Tab|Arrow\w+|Page\w+|Home|End)$/;
@@ -48,7 +50,7 @@ export function useLeaving(session: PaneSession, { asking, atEnd }: Situation) {
     if (onlyReturns || asking) {
       event.preventDefault();
       swallowRest(code);
-      if (!onlyReturns) session.hint('Not sent: the agent is waiting for an answer.');
+      if (!onlyReturns) session.hint(NOT_SENT);
       return;
     }
     // A character that the terminal does not take at this event follows the focus there by itself.
@@ -58,9 +60,18 @@ export function useLeaving(session: PaneSession, { asking, atEnd }: Situation) {
 
   return {
     onKeyDown,
+    onPaste(event: ClipboardEvent) {
+      event.preventDefault();
+      screen.focus();
+      const { clipboardData } = event;
+      if (asking) session.hint(NOT_SENT);
+      else screen.terminal.textarea?.dispatchEvent(new globalThis.ClipboardEvent('paste', { clipboardData }));
+    },
     // A scroll that only reaches the end stays. A new one from there leaves.
-    onKeyDownCapture({ key, repeat }: KeyboardEvent) {
-      if (key === 'PageDown' && !repeat && atEnd()) lookback.close();
+    onKeyDownCapture({ key, code, repeat }: KeyboardEvent) {
+      if (key !== 'PageDown' || repeat || !atEnd()) return;
+      swallowRest(code);
+      lookback.close();
     },
     onWheelCapture({ deltaY, timeStamp }: WheelEvent) {
       if (deltaY > 0 && timeStamp - wheel.current > GESTURE_GAP_MS && atEnd()) lookback.close();

@@ -1,6 +1,6 @@
 import { rmSync, truncateSync } from 'node:fs';
 import { expect } from 'vitest';
-import { button, test } from '../../rig/browser.ts';
+import { audit, button, test } from '../../rig/browser.ts';
 import { openProject } from './helpers.ts';
 
 const editorOf = (page, path) => page.getByRole('textbox', { name: path, exact: true });
@@ -20,6 +20,7 @@ test('a file is found by keyboard, highlighted, edited and saved with its own li
   await item(page, 'app.ts').waitFor();
   for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
   await page.locator('.code-keyword', { hasText: 'const' }).waitFor();
+  await audit(page, 'files');
 
   await editorOf(page, 'src/app.ts').press('Control+End');
   await page.keyboard.type('two\n');

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { button, openWeb, test } from '../../rig/browser.ts';
+import { audit, button, openWeb, test } from '../../rig/browser.ts';
 import { openProject } from './helpers.ts';
 
 const DEV_SERVER = `http.createServer((request, response) => {
@@ -18,6 +18,7 @@ test("the browser panel offers a pane's port, keeps its page, and is kept apart 
   await button(page, `${port} web`).click();
   const field = page.frameLocator('iframe').getByLabel('Kept');
   await field.fill('still here');
+  await audit(page, 'browser');
   const reach = () => {
     try {
       return parent.localStorage.length;
@@ -53,6 +54,7 @@ test('notes are saved as typed, and two windows that write at once lose neither 
   }
   await page.keyboard.type('from the first');
   await page.getByText('Saved', { exact: true }).waitFor();
+  await audit(page, 'notes');
   await second.keyboard.insertText('from the second');
   await expect.poll(() => notesIn(second).inputValue()).toMatch(/from the first/);
   await second.getByText('Saved', { exact: true }).waitFor();
@@ -95,9 +97,11 @@ test("settings are saved beside the user's comments, and a bad value is explaine
   await page.getByLabel('Terminal font size').fill('400');
   await page.keyboard.press('Enter');
   await page.getByRole('alert').getByText('font_size').waitFor();
+  await audit(page, 'settings');
 
   await button(page.getByRole('dialog'), 'Codex').click();
   await page.getByLabel('Favourite models').fill('one, two');
+  await audit(page, 'settings-agent');
   await page.keyboard.press('Escape');
   await expect
     .poll(saved)

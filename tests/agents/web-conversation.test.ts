@@ -1,0 +1,38 @@
+import { expect } from 'vitest';
+import { agentTest } from '../rig/agents/index.ts';
+import { audit, button, openWeb, paneOn } from '../rig/browser.ts';
+import { inSight, messagesOn } from '../web/conversations/helpers.ts';
+import { startAgent } from './scenarios.ts';
+
+for (const id of ['claude', 'codex']) {
+  agentTest(id)(`${id}: its pane leads into its conversation, which follows a turn and /clear`, async () => {
+    const agent = await startAgent(id);
+    const page = await openWeb(agent.instance);
+    const pane = paneOn(page, agent.pane);
+    const reads = (text) => expect.poll(() => inSight(page)).toContain(text);
+    await agent.turn('the first');
+    await pane.shows('Mock reply: the first');
+    await pane.click();
+    const takesMouse = (await pane.region.locator('.xterm-enable-mouse-events, .enable-mouse-events').count()) > 0;
+    console.log(id, { takesMouse });
+    await page.keyboard.press('Shift+PageUp');
+    await reads('Mock reply: the first');
+    await audit(page, `${id}-conversation`);
+
+    await page.keyboard.type('Second one');
+    await pane.shows('Second one');
+    await page.keyboard.press('Enter');
+    await pane.shows('Mock reply: Second one');
+    await (takesMouse ? button(page, 'Conversation').click() : page.mouse.wheel(0, -100));
+    await reads('Mock reply: Second one');
+
+    await page.getByRole('heading', { name: 'project' }).click();
+    await agent.becomes({ control: null, state: expect.stringMatching(/idle|done/) });
+    await agent.client.api.panes.seen({ pane: agent.pane.id });
+    await agent.prompt('/clear');
+    await agent.becomes({ state: 'idle', draft: false });
+    await agent.turn('afresh');
+    await reads('Mock reply: afresh');
+    expect(await messagesOn(page).textContent()).not.toContain('Second one');
+  });
+}
