@@ -10,6 +10,7 @@ import type { Match } from '../transcript/TranscriptView.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Failure } from '../ui/Failure.tsx';
+import { swallowRest } from '../ui/held-key.ts';
 import { Select } from '../ui/Select.tsx';
 import { IndexState } from './IndexState.tsx';
 import { List } from './List.tsx';
@@ -92,7 +93,10 @@ export function History() {
     else if (typed) {
       setTyped('');
       field.current?.focus();
-    } else if (!event.repeat) workbench.toggleView('history');
+    } else if (!event.repeat) {
+      swallowRest(event.code);
+      workbench.toggleView('history');
+    }
   };
 
   return (

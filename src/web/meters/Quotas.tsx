@@ -29,7 +29,9 @@ export function Quotas() {
         <h2>Quota</h2>
       </div>
       <Failure>{error}</Failure>
-      {quotas?.length === 0 && <p data-tone="quiet">No agent that tells its quota is installed and switched on.</p>}
+      {quotas?.length === 0 && (
+        <p data-tone="quiet">No installed agent tells its quota, or asking is switched off in Settings.</p>
+      )}
       <div className="quotas">
         {quotas?.map((known) => (
           <Provider key={known.agent} known={known} />

@@ -43,5 +43,5 @@ export function seriesOf(
 /** The least round number that is no smaller, and whose half is round too. */
 export function roundUp(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(value || 1));
-  return unit * ([1, 2, 3, 4, 6, 8].find((step) => step * unit >= value) ?? 10);
+  return unit * ([1, 1.2, 1.6, 2, 3, 4, 6, 8].find((step) => step * unit >= value) ?? 10);
 }

@@ -24,7 +24,11 @@ export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) 
           label="Conversation"
           title={`Read the conversation (${shortcutLabel(conversation.key)})`}
           data-optional
-          onClick={() => conversation.run(workbench, pane)}
+          onClick={() => {
+            const { lookback } = workbench.sessions.of(pane.id);
+            if (lookback.reading) lookback.close();
+            else lookback.toggle();
+          }}
         />
       )}
       {docked &&

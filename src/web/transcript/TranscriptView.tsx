@@ -135,7 +135,10 @@ export function TranscriptView({ reading, scroller, match }: Props) {
           })}
         </div>
       </section>
-      <div className="transcript-jumps">
+      <div
+        className="transcript-jumps"
+        data-needed={hasEarlier || hasLater || rows.getTotalSize() > (rows.scrollRect?.height ?? 0)}
+      >
         <IconButton icon={ArrowUpToLine} label="Go to the start" onClick={() => jump('start')} />
         <IconButton icon={ArrowDownToLine} label="Go to the end" onClick={() => jump('end')} />
       </div>

@@ -3,6 +3,7 @@
 import { type ClipboardEvent, type KeyboardEvent, type TouchEvent, useRef, type WheelEvent } from 'react';
 import { SWIPE_PIXELS } from '../pane/lookback.ts';
 import type { PaneSession } from '../pane/session.ts';
+import { swallowRest } from '../ui/held-key.ts';
 
 /** Wheel events this far apart are separate gestures. */
 const GESTURE_GAP_MS = 250;
@@ -11,21 +12,6 @@ const NOT_SENT = 'Not sent: the agent is waiting for an answer.';
 
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|F\d+)$/;
 const FOR_READING = /^(Tab|Arrow\w+|Page\w+|Home|End)$/;
-
-/** Keeps the repeats and the release of a key that is down from the terminal, which is about to get the focus. */
-function swallowRest(code: string): void {
-  const done = new AbortController();
-  const swallow = (event: globalThis.KeyboardEvent) => {
-    const rest = event.code === code && (event.repeat || event.type === 'keyup');
-    if (rest) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
-    if (event.code === code && !event.repeat) done.abort();
-  };
-  for (const type of ['keydown', 'keyup'] as const)
-    window.addEventListener(type, swallow, { capture: true, signal: done.signal });
-}
 
 interface Situation {
   /** The program waits for an answer, which a stray key could give. */

@@ -111,6 +111,7 @@ test('tokens are charted by day and workspace, and asked for only while they are
 
   await page.getByLabel('Measure').selectOption('tokens');
   await page.setViewportSize(PHONE.viewport);
+  await button(page, 'Inbox and panes').click();
   await button(page, 'Usage').click();
   await totals.waitFor();
   await audit(page, 'usage-phone');
