@@ -4,7 +4,9 @@ import { audit, button, openWeb, paneOn } from '../rig/browser.ts';
 import { inSight, messagesOn } from '../web/conversations/helpers.ts';
 import { startAgent } from './scenarios.ts';
 
-for (const id of ['claude', 'codex']) {
+const TAKES_MOUSE = { claude: false, codex: true };
+
+for (const [id, takesMouse] of Object.entries(TAKES_MOUSE)) {
   agentTest(id)(`${id}: its pane leads into its conversation, which follows a turn and /clear`, async () => {
     const agent = await startAgent(id);
     const page = await openWeb(agent.instance);
@@ -13,15 +15,14 @@ for (const id of ['claude', 'codex']) {
     await agent.turn('the first');
     await pane.shows('Mock reply: the first');
     await pane.click();
-    const takesMouse = (await pane.region.locator('.xterm-enable-mouse-events, .enable-mouse-events').count()) > 0;
-    console.log(id, { takesMouse });
     await page.keyboard.press('Shift+PageUp');
     await reads('Mock reply: the first');
     await audit(page, `${id}-conversation`);
 
     await page.keyboard.type('Second one');
     await pane.shows('Second one');
-    await page.keyboard.press('Enter');
+    // Codex takes quick typing for a paste, and Enter for a line of it, until another key ends that.
+    for (const key of ['End', 'Enter']) await page.keyboard.press(key);
     await pane.shows('Mock reply: Second one');
     await (takesMouse ? button(page, 'Conversation').click() : page.mouse.wheel(0, -100));
     await reads('Mock reply: Second one');
