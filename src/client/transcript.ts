@@ -37,6 +37,7 @@ export class Transcript {
   #closed = false;
   /** A recheck came during a refresh, which may have missed what it was for. */
   #outdated = false;
+  #paused: Promise<void> | undefined;
   /** Loads take turns, as each builds on the last. */
   #last: Promise<void> = Promise.resolve();
 
@@ -79,6 +80,16 @@ export class Transcript {
     this.api.history.unfollow({ reader: this.#reader }).catch(() => {});
   }
 
+  /** Stops following, as while nobody can see it. Returns how to go on. */
+  pause(): () => void {
+    let resume = () => {};
+    this.#paused = new Promise((resolve) => {
+      resume = resolve;
+    });
+    this.recheck();
+    return resume;
+  }
+
   close(): void {
     this.#closed = true;
     this.#listeners.clear();
@@ -87,6 +98,8 @@ export class Transcript {
 
   async #follow(): Promise<void> {
     while (!this.#closed) {
+      await this.#paused;
+      if (this.#closed) return;
       this.#outdated = false;
       await this.#inTurn(() => this.#refresh());
       if (this.#outdated) continue;

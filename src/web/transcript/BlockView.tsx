@@ -1,7 +1,8 @@
 import { ChevronRight, CircleAlert, CircleX } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import type { Block } from '../../client/blocks.ts';
+import type { Message } from '../../protocol/conversation.ts';
 import { printable, printableLines } from '../../protocol/text.ts';
-import type { Block, ToolUse } from './blocks.ts';
 import { Diff, DiffSize } from './Diff.tsx';
 import { LongText, type Unfolding } from './LongText.tsx';
 import { Markdown } from './Markdown.tsx';
@@ -25,7 +26,7 @@ const gist = (text: string) => printable(printableLines(text.slice(0, 300))).tri
 /** Even on a phone, so it need not be said again under that. */
 const fitsSummary = (text: string) => /^.{0,24}$/.test(text);
 
-export function BlockView({ block, extent, onExtent }: Props) {
+export function BlockView({ block: { message, result, at }, extent, onExtent }: Props) {
   const unfolding = { whole: extent === 'whole', showWhole: () => onExtent('whole') };
   const fold = (summary: ReactNode, content: ReactNode) => (
     <>
@@ -41,15 +42,17 @@ export function BlockView({ block, extent, onExtent }: Props) {
       {extent !== 'folded' && <div className="unfolded">{content}</div>}
     </>
   );
-  if (block.kind === 'tool')
-    return fold(<ToolSummary {...toolUseOf(block)} />, <ToolDetail {...toolUseOf(block)} {...unfolding} />);
+  if (message.kind === 'call' || message.kind === 'result') {
+    const tool = message.kind === 'call' ? { call: message, result } : { result: message };
+    return fold(<ToolSummary {...tool} />, <ToolDetail {...tool} {...unfolding} />);
+  }
 
-  if (block.kind === 'notice' || block.kind === 'error') {
+  if (message.kind === 'notice' || message.kind === 'error') {
     return (
-      <div className="event" data-tone={block.kind === 'error' ? 'failure' : 'quiet'}>
-        {block.kind === 'error' && <CircleAlert role="img" aria-label="Error" />}
+      <div className="event" data-tone={message.kind === 'error' ? 'failure' : 'quiet'}>
+        {message.kind === 'error' && <CircleAlert role="img" aria-label="Error" />}
         <div>
-          <LongText text={block.text} Piece={Plain} {...unfolding} />
+          <LongText text={message.text} Piece={Plain} {...unfolding} />
         </div>
       </div>
     );
@@ -57,19 +60,19 @@ export function BlockView({ block, extent, onExtent }: Props) {
 
   const prose = (
     <div className="prose">
-      <LongText text={block.text} cut={markdownPiecesOf} Piece={Markdown} {...unfolding} />
+      <LongText text={message.text} cut={markdownPiecesOf} Piece={Markdown} {...unfolding} />
     </div>
   );
-  if (block.kind === 'thinking') {
+  if (message.kind === 'thinking') {
     return fold(
       <>
         <strong>Thinking</strong>
-        <span className="truncate">{extent === 'folded' && gist(block.text)}</span>
+        <span className="truncate">{extent === 'folded' && gist(message.text)}</span>
       </>,
       prose,
     );
   }
-  if (block.kind === 'assistant') {
+  if (message.kind === 'assistant') {
     return (
       <>
         <p className="unseen">The agent:</p>
@@ -80,16 +83,17 @@ export function BlockView({ block, extent, onExtent }: Props) {
   return (
     <div className="prompt">
       <p className="caption">
-        <strong>You</strong> {block.at && <time dateTime={block.at}>{TIME.format(new Date(block.at))}</time>}
+        <strong>You</strong> {at && <time dateTime={at}>{TIME.format(new Date(at))}</time>}
       </p>
       {prose}
     </div>
   );
 }
 
-type Tool = Omit<ToolUse, 'kind'>;
-
-const toolUseOf = ({ call, result }: ToolUse): Tool => ({ call, result });
+interface Tool {
+  call?: Extract<Message, { kind: 'call' }>;
+  result: Block['result'];
+}
 
 function ToolSummary({ call, result }: Tool) {
   return (

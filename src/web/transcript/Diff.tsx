@@ -26,8 +26,8 @@ export const Diff = memo(({ text, path }: { text: string; path: string }) => {
 export function DiffSize({ diff }: { diff: string }) {
   return (
     <span className="diff-size">
-      <span data-tone="success">+{diff.match(/^\+/gm)?.length ?? 0}</span>{' '}
-      <span data-tone="failure">−{diff.match(/^-/gm)?.length ?? 0}</span>
+      <span data-tone="success">+{diff.match(/^\+(?!\+\+ )/gm)?.length ?? 0}</span>{' '}
+      <span data-tone="failure">−{diff.match(/^-(?!-- )/gm)?.length ?? 0}</span>
     </span>
   );
 }

@@ -6,6 +6,9 @@ import { Code } from '../ui/Code.tsx';
 
 const PLUGINS = [remarkGfm];
 
+/** Quotes, lists or emphasis as deep as this take seconds to parse, and nobody meant them. */
+const DEEPLY_NESTED = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){32}|\*{200}/m;
+
 /** The tooltip gives the real address. Anything but a web address, such as a path, is only text. */
 function Link({ href = '', children }: { href?: string; children?: ReactNode }) {
   if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
@@ -38,7 +41,7 @@ const COMPONENTS: Components = {
   },
 };
 
-/** Thousands of nested quotes or lists overflow the parser's stack. Such text is shown as it is. */
+/** Text that overflows the parser's stack is shown as it is, and does not take the page down. */
 class PlainOnFailure extends Component<{ text: string; children: ReactNode }> {
   override state = { failed: false };
 
@@ -50,10 +53,14 @@ class PlainOnFailure extends Component<{ text: string; children: ReactNode }> {
 }
 
 /** HTML in the text stays text. */
-export const Markdown = memo(({ text }: { text: string }) => (
-  <PlainOnFailure text={text}>
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-      {text}
-    </ReactMarkdown>
-  </PlainOnFailure>
-));
+export const Markdown = memo(({ text }: { text: string }) =>
+  DEEPLY_NESTED.test(text) ? (
+    <pre>{text}</pre>
+  ) : (
+    <PlainOnFailure text={text}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </PlainOnFailure>
+  ),
+);

@@ -10,11 +10,11 @@ import {
   useRef,
   useState,
 } from 'react';
+import { blocksOf } from '../../client/blocks.ts';
 import { afterNextFrame } from '../app/idle.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { BlockView, type Extent } from './BlockView.tsx';
-import { blocksOf } from './blocks.ts';
 import { markMatches } from './marks.ts';
 import type { Reading } from './use-transcript.ts';
 import './transcript.css';
@@ -43,7 +43,9 @@ export function TranscriptView({ reading, scroller, match }: Props) {
   const blocks = useMemo(() => blocksOf(entries), [entries]);
   const [extents, setExtents] = useState<Record<string, Extent>>({});
   const [goal, setGoal] = useState<{ to: 'start' | 'end' | 'match' }>({ to: match ? 'match' : 'end' });
-  const matched = blocks.findIndex(({ positions }) => match && positions.includes(match.position));
+  const matched = blocks.findIndex(
+    ({ position, resultPosition }) => match && [position, resultPosition].includes(match.position),
+  );
 
   // Neither a later page nor a block that the user unfolds is new output, so neither pulls the view to the end.
   const [held, setHeld] = useState(false);
@@ -119,7 +121,11 @@ export function TranscriptView({ reading, scroller, match }: Props) {
             return (
               block && (
                 <div key={key} ref={rows.measureElement} data-index={index} className="block" style={{ top: start }}>
-                  <div ref={index === matched ? mark : undefined} data-kind={block.kind} data-match={index === matched}>
+                  <div
+                    ref={index === matched ? mark : undefined}
+                    data-kind={block.message.kind}
+                    data-match={index === matched}
+                  >
                     <BlockView
                       block={block}
                       extent={extents[block.key] ?? (index === matched ? 'whole' : 'folded')}

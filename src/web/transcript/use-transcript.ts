@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { type Subject, Transcript, type TranscriptState } from '../../client/transcript.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useDevice, useWorkbench } from '../app/context.ts';
 
 export interface Reading extends TranscriptState {
   transcript: Transcript;
@@ -16,5 +16,8 @@ export function useTranscript(subject: Subject): Reading | null {
     transcript.subscribe(() => setReading({ ...transcript.getSnapshot(), transcript }));
     return () => transcript.close();
   }, [api, first]);
+  const transcript = reading?.transcript;
+  const visible = useDevice(({ visible }) => visible);
+  useEffect(() => (visible ? undefined : transcript?.pause()), [transcript, visible]);
   return reading;
 }

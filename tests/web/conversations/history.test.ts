@@ -1,10 +1,10 @@
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { audit, button, openWeb, PHONE, paneOn, runCommand, test, watchPanes } from '../../rig/browser.ts';
+import { audit, button, openWeb, PHONE, paneOn, runCommand, setHidden, test, watchPanes } from '../../rig/browser.ts';
 import { git, initRepository } from '../../rig/git.ts';
 import { installStandIns } from '../../rig/web-agents.ts';
-import { inSight, messagesOn, rowOn, withLogs } from './helpers.ts';
+import { inSight, messagesOn, piLog, rowOn, withLogs } from './helpers.ts';
 
 const HOUR = 3600_000;
 const titlesOn = (page) => page.locator('.history-title').allTextContents();
@@ -138,7 +138,9 @@ test('a long conversation keeps its place as pages load and output arrives, and 
   await rowOn(page, 'prompt 0').click();
   const last = async () => (await inSight(page)).at(-1);
   await expect.poll(last).toBe('reply 999');
+  await setHidden(page, true);
   long.reply('live');
+  await setHidden(page, false);
   await expect.poll(last).toBe('live');
 
   const height = () => messagesOn(page).evaluate(({ scrollHeight }) => scrollHeight);
@@ -196,4 +198,23 @@ test('a conversation is resumed once, forked, and pinned, and its only copy goes
   expect(await paddock.json('history')).toHaveLength(2);
   await button(page, 'Unpin and delete').click();
   await expect.poll(() => titlesOn(page)).toEqual(['Moved work']);
+});
+
+test('a removed checkout is made again only when that is confirmed', async () => {
+  const { paddock } = withLogs();
+  installStandIns(paddock, ['pi']);
+  initRepository(paddock.project);
+  const worktree = join(paddock.root, 'linked');
+  git(paddock.project, 'worktree', 'add', '-q', worktree, '-b', 'topic');
+  piLog(paddock, worktree, 'Branch work');
+  const page = await openWeb(paddock);
+  await button(page, 'History').click();
+  await rowOn(page, 'Branch work').click();
+  rmSync(worktree, { recursive: true });
+  await button(page, 'Resume').click();
+  await page.getByRole('dialog').getByText('the branch topic').waitFor();
+  expect([existsSync(worktree), await paddock.json('ls')]).toEqual([false, []]);
+  await button(page, 'Check out and resume').click();
+  await page.getByText('was checked out again from topic').waitFor();
+  expect(await paddock.json('ls')).toMatchObject([{ cwd: worktree }]);
 });

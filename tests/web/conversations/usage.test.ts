@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { audit, button, openWeb, PHONE, setHidden, test } from '../../rig/browser.ts';
 import { installStandIns } from '../../rig/web-agents.ts';
-import { withLogs } from './helpers.ts';
+import { piLog, withLogs } from './helpers.ts';
 
 const DAY = 86_400_000;
 
@@ -40,7 +40,7 @@ test('each quota loads by itself, is marked stale after an error, and can be swi
   writeFileSync(join(paddock.bin, 'claude'), '#!/bin/sh\nexec cat > /dev/null\n', { mode: 0o755 });
 
   const page = await openWeb(paddock);
-  const card = (name) => page.getByRole('region', { name, exact: true });
+  const card = (name) => page.locator('.quotas').getByRole('region', { name, exact: true });
   await button(page, 'Usage').click();
   await card('Codex').getByText('62% left').waitFor();
   await card('Codex out').getByText('Not signed in').waitFor();
@@ -74,12 +74,11 @@ test('tokens are charted by day and workspace, and asked for only while they are
     for (const place of [day % 7, (day + 3) % 7])
       log(`/work/app-${place}`, { at: Date.now() - day * DAY - 60_000 }).turns(10 * (1 + (day % 4)));
   }
-  let asked = 0;
+  const sent = [];
+  const asked = (word = '"indexed"') => sent.filter((frame) => frame.includes(word)).length;
   const page = await openWeb(paddock, {}, async (page) => {
     await page.clock.install();
-    page.on('websocket', (socket) =>
-      socket.on('framesent', ({ payload }) => String(payload).includes('"indexed"') && asked++),
-    );
+    page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => sent.push(String(payload))));
   });
   await button(page, 'Usage').click();
   const totals = page.getByRole('table', { name: 'Totals' });
@@ -99,17 +98,20 @@ test('tokens are charted by day and workspace, and asked for only while they are
   await page.emulateMedia({ colorScheme: 'light' });
   await audit(page, 'usage-light');
 
+  expect(asked('warmUp')).toBe(0);
   await page.clock.fastForward(61_000);
-  await expect.poll(() => asked).toBe(2);
+  await expect.poll(asked).toBe(2);
   await setHidden(page, true);
   await page.clock.fastForward(600_000);
   await page.getByLabel('Measure').selectOption('cost');
   await page.getByText('None of these agents reports its cost.').waitFor();
-  expect(asked).toBe(2);
+  expect([asked(), asked('warmUp')]).toEqual([2, 1]);
+  piLog(paddock, '/work/app-0', 'Costly');
   await setHidden(page, false);
-  await expect.poll(() => asked).toBe(3);
+  await expect
+    .poll(() => page.locator('.chart rect title').allTextContents())
+    .toEqual([expect.stringMatching(/app-0: \$1.25$/)]);
 
-  await page.getByLabel('Measure').selectOption('tokens');
   await page.setViewportSize(PHONE.viewport);
   await button(page, 'Inbox and panes').click();
   await button(page, 'Usage').click();

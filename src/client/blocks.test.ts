@@ -16,11 +16,12 @@ test('every message is shown once, and a result only with its own call', () => {
   fc.assert(
     fc.property(entries, (entries) => {
       const blocks = blocksOf(entries);
-      const shown = blocks.flatMap((block) => (block.kind === 'tool' ? [block.call, block.result] : block));
+      const shown = blocks.flatMap(({ message, result }) => [message, result]);
       const texts = (messages) => messages.flatMap((one) => (one ? `${one.kind} ${one.text}` : [])).sort();
       expect(texts(shown)).toEqual(texts(entries.flatMap(({ messages }) => messages)));
       expect(new Set(blocks.map(({ key }) => key)).size).toBe(blocks.length);
-      for (const { call, result } of blocks) if (call && result) expect(result.call).toBe(call.call);
+      for (const { message, result } of blocks)
+        if (result) expect(message).toMatchObject({ kind: 'call', call: result.call });
     }),
   );
 });
