@@ -111,6 +111,8 @@ export interface Adapter {
   homeVariables: string[];
   /** Whether a prompt that is interrupted before any reply comes back into its box. */
   restoresPrompt?: boolean;
+  /** Whether, with no hook to say otherwise, moving to another conversation looks like an interrupted turn. */
+  switchesInATurn?: boolean;
   /** How long after a paste Enter does not submit yet. */
   pasteLingersMs?: number;
   /** How long its title may say working in the middle of being blocked, as it blinks. */

@@ -79,6 +79,15 @@ export function historyScenario(id, { delegate = (agent) => agent.prompt('@@suba
       expect(await client.api.history.ofPane({ pane: resumed.id })).toBe(conversation);
       await instance.ok('stop', resumed.id, '--yes');
 
+      const agreesWithCcusage = async () => {
+        const uses = await tokens();
+        const ours = { input: totalOf(uses, 'input'), output: totalOf(uses, 'output') };
+        // It does not know Oh My Pi.
+        if (id !== 'omp') expect(tokensByCcusage(id, instance.home)).toEqual(ours);
+      };
+      // It counts again what a fork of Gemini's has copied.
+      if (id === 'gemini') await agreesWithCcusage();
+
       const fork = await say(await instance.json('fork', conversation), 'aside');
       await expect
         .poll(() => instance.json('history'))
@@ -99,14 +108,8 @@ export function historyScenario(id, { delegate = (agent) => agent.prompt('@@suba
       const replies = model.requests.filter(({ kind }) => kind !== 'side').length;
       await expect.poll(async () => totalOf(await tokens(), 'output')).toBe(replies * TOKENS.output);
       expect(totalOf(await tokens(), 'input')).toBe(replies * TOKENS.input);
-      if (id !== 'omp')
-        console.log(
-          'CC',
-          id,
-          replies,
-          tokensByCcusage(id, instance.home).output / 40,
-          tokensByCcusage(id, instance.home).input / 1200,
-        );
+      if (id !== 'gemini') await agreesWithCcusage();
     },
+    180_000,
   );
 }

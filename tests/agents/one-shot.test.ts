@@ -1,17 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { clis } from '../rig/agents/clis/index.ts';
-import { agentTest, startAgentWorld } from '../rig/agents/index.ts';
+import { agentTest } from '../rig/agents/index.ts';
 import { runnerOf } from '../rig/agents/runner.ts';
-import { createInstance } from '../rig/instance.ts';
+import { createAgentInstance } from './scenarios.ts';
 
 for (const { id } of clis) {
   agentTest(id)(`${id} answers one long prompt, as text, with no tools and no conversation listed`, async () => {
-    const instance = createInstance();
-    const { env, model, close } = await startAgentWorld(instance);
-    onTestFinished(close);
-    const { adapter, run } = runnerOf(id, { ...instance, env });
+    const { instance, model } = await createAgentInstance();
+    const { adapter, run } = runnerOf(id, instance);
     const secret = join(instance.home, 'secret.txt');
     writeFileSync(secret, 'marmalade');
     const lines = Array.from({ length: 4300 }, (_, line) => `+line ${line} "$x" 世界`);

@@ -7,6 +7,17 @@ import { expect, onTestFinished } from 'vitest';
 import { agentTest, startAgentWorld } from '../rig/agents/index.ts';
 import { createInstance } from '../rig/instance.ts';
 
+/** An instance that finds the real CLIs, set up for a mock model. */
+export async function createAgentInstance() {
+  const instance = createInstance();
+  const { env, model, close } = await startAgentWorld(instance);
+  onTestFinished(close);
+  Object.assign(instance.env, env, { PATH: `${instance.bin}:${env.PATH}` });
+  // A login shell sets its own PATH.
+  writeFileSync(join(instance.home, '.profile'), `PATH='${instance.env.PATH}'\n`);
+  return { instance, model };
+}
+
 /**
  * Starts a real agent in a pane, and waits until it is ready. `prepare` may add to its scratch HOME first.
  * With `shell`, its name is typed into a shell.
@@ -15,12 +26,7 @@ export async function startAgent(
   id,
   { options = [], prepare = async (_instance) => {}, ready = 'idle', shell = false } = {},
 ) {
-  const instance = createInstance();
-  const { env, model, close } = await startAgentWorld(instance);
-  onTestFinished(close);
-  Object.assign(instance.env, env, { PATH: `${instance.bin}:${env.PATH}` });
-  // A login shell sets its own PATH.
-  writeFileSync(join(instance.home, '.profile'), `PATH='${instance.env.PATH}'\n`);
+  const { instance, model } = await createAgentInstance();
   await prepare(instance);
   const client = await instance.client();
   const pane = await instance.json('new', ...(shell ? [] : ['--agent', id]), ...options);

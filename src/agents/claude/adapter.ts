@@ -37,6 +37,7 @@ export const claude: Adapter = {
   ],
   homeVariables: ['CLAUDE_CONFIG_DIR'],
   restoresPrompt: true,
+  switchesInATurn: true,
   // Even after `--`, a prompt that is the name of a subcommand runs that. With a space after it, it does not.
   arguments: ({ prompt, ...rest }) => usualArguments({ ...rest, prompt: prompt?.replace(SUBCOMMAND, '$& ') }),
   resume: ({ id }) => [`--resume=${id}`],

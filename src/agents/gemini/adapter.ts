@@ -23,8 +23,9 @@ export const gemini: Adapter = {
   command: 'gemini',
   tested: '0.72.0',
   notes: `Its title gives the state. Its log, found by a conversation id that Paddock chooses, gives outcomes, the footer and the
-    text of requests. After \`/clear\` or \`--resume\`, or when it is typed into a shell, the id is not known, so turns end as
-    \`idle\` and requests have no text, unless \`paddock integrate gemini\` has linked an extension that tells the id.
+    text of requests. It is followed through \`/clear\`, a resume by id and a fork. After \`/resume\`, or when it is typed into
+    a shell with no id, turns end as \`idle\` and requests have no text, unless \`paddock integrate gemini\` has linked an
+    extension that tells the id.
     A subagent's request, or one of several tool calls made at once, has no text and is left to the pane. Its dialog about a
     quota gives no signal, and shows as \`working\` and then \`stalled\`. The state is \`unknown\` with its dynamic title
     turned off, and before the first turn while its settings record no sign-in method or no choice about trusting the folder.`,
@@ -64,8 +65,7 @@ export const gemini: Adapter = {
   },
 
   integration: {
-    benefit:
-      'Results, failures and the text of requests, also after /clear or --resume, and when you type `gemini` into a shell.',
+    benefit: 'Results, failures and the text of requests, also after /resume, and when you type `gemini` into a shell.',
     files: ({ folder }) => ({
       [join(folder, 'gemini-extension.json')]: JSON.stringify({ name: 'paddock', version: '1.0.0' }, null, 2),
       // It shows a hook's name while that runs, or else the whole command.

@@ -16,6 +16,9 @@ const CLEARING_MS = 10_000;
 /** After this long, a conversation that gave no sign of having loaded is taken to have. */
 const LONGEST_LOADING_MS = 30_000;
 
+/** It takes no keys until it has drawn what it loaded. */
+const DRAWING_MS = 500;
+
 /** How many of the latest imports may be a pane's own. */
 const IMPORTS = 5;
 
@@ -82,5 +85,6 @@ export function isLoading(place: Place, job: Job): boolean {
   const path = id && findLog(id, place);
   if (!path) return false;
   const { records } = readLog({ path, offset: 0 });
-  return !records.some((record) => Date.parse(text(record, '$set.lastUpdated') ?? '') >= job.since);
+  const times = records.map((record) => Date.parse(text(record, '$set.lastUpdated') ?? ''));
+  return !times.some((at) => at >= job.since && at < Date.now() - DRAWING_MS);
 }

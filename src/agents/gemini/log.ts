@@ -9,10 +9,14 @@ import { homeOf } from './start-up.ts';
 /** Resuming can leave a second, empty log under the same id, so the oldest is taken. */
 export function findLog(conversation: string, { env }: Place): string | null {
   const projects = join(homeOf(env), 'tmp');
+  const ending = `-${conversation.slice(0, 8)}.jsonl`;
   for (const project of namesIn(projects)) {
     const chats = join(projects, project, 'chats');
-    const name = namesIn(chats).find((file) => file.endsWith(`-${conversation.slice(0, 8)}.jsonl`));
-    if (name) return join(chats, name);
+    // Without the id, since a second log of the same minute has a number before that.
+    const [start] = namesIn(chats)
+      .flatMap((name) => (name.endsWith(ending) ? name.slice(0, -ending.length) : []))
+      .sort();
+    if (start) return join(chats, start + ending);
   }
   return null;
 }

@@ -20,3 +20,15 @@ test('a rewind drops its turns, and a conversation with no summary is still list
   expect((await messages('rewound')).map(({ text }) => text)).toEqual(['kept', 'instead']);
   expect(await spent()).toMatchObject([{ input: 40, cacheRead: 60, costUsd: 0.25 }]);
 });
+
+test("a subagent counts by itself only if it outlived its parent's turn, whose usage otherwise includes it", async () => {
+  const { append, spent } = startIndex('grok');
+  const write = (id, ...records) => append(`.grok/sessions/%2Fapp/${id}/updates.jsonl`, ...records);
+  const ended = (prompt_id, outputTokens) => update('turn_completed', { prompt_id, usage: { outputTokens } });
+  const child = (event, child_session_id) => update(`subagent_${event}`, { child_session_id });
+  write('root', child('spawned', 'quick'), child('spawned', 'slow'), child('finished', 'quick'), ended('a', 1 + 10));
+  write('root', child('finished', 'slow'), ended('b', 1));
+  write('quick', ended('c', 10));
+  write('slow', ended('d', 100));
+  expect(await spent()).toMatchObject([{ output: 112 }]);
+});

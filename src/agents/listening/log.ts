@@ -28,10 +28,7 @@ export class LogFollower {
   read(): void {
     const { tracker } = this;
     const { adapter, followed } = tracker;
-    const found = adapter?.findConversation?.(placeOf(tracker), jobOf(tracker));
-    if (found && found !== tracker.tracked.conversation?.id)
-      tracker.hear('log', () => [{ type: 'conversation', id: found, certain: true }]);
-
+    this.#findConversation();
     const { conversation, title, turn, since } = tracker.tracked;
     if (!adapter?.fromLog || !conversation || tracker.unheard) return;
     // With its title turned off, such a log would tell of turns and never of requests.
@@ -46,6 +43,15 @@ export class LogFollower {
     // A log that was resumed holds turns from before this launch, of which only the facts still hold.
     const current = ({ type, at = turn.startedAt }: Signal) => type === 'facts' || at >= since;
     for (const record of records) tracker.hear('log', () => adapter.fromLog?.(record).filter(current) ?? []);
+  }
+
+  #findConversation(): void {
+    const { tracker } = this;
+    const { adapter, tracked } = tracker;
+    const id = adapter?.findConversation?.(placeOf(tracker), jobOf(tracker));
+    if (!id || id === tracked.conversation?.id) return;
+    const ready: Signal[] = tracked.conversation && adapter?.switchesInATurn ? [{ type: 'ready' }] : [];
+    tracker.hear('log', () => [{ type: 'conversation', id, certain: true }, ...ready]);
   }
 
   #schedule(): void {

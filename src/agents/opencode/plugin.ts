@@ -48,6 +48,7 @@ interface Api {
     provider: { id: string; models: Record<string, { limit?: { context?: number } }> }[];
     session: {
       get(id: string): { parentID?: string; directory?: string } | undefined;
+      messages(id: string): unknown[];
       status(id: string): { type: string } | undefined;
     };
   };
@@ -60,6 +61,8 @@ export const plugin = (report: Reporter) => ({
     /** A retry that is further off than this is a wait for a quota, and no longer work. */
     const LONGEST_RETRY_MS = 120_000;
 
+    // An empty conversation gives no sign of having loaded.
+    const loadedBy = Date.now() + 20_000;
     let route: string | undefined | null = null;
     let root: string | undefined;
     let turn: { said?: string; failure?: Failure | undefined; cutShort?: boolean } | undefined;
@@ -85,10 +88,15 @@ export const plugin = (report: Reporter) => ({
       for (const { session, tell } of requests.values()) if (rootOf(session) === root) tell();
     }
 
+    /** What is typed before a saved conversation shows is lost. A fork even shows the home screen first. */
+    function isLoading(id: string | undefined): boolean {
+      const continues = process.argv.some((word) => /^(-[cs]|--continue|--session)(=|$)/.test(word));
+      return continues && Date.now() < loadedBy && !(id && api.state.session.messages(id).length > 0);
+    }
+
     function followRoute(): void {
       const id = api.route.current.params?.sessionID;
-      // A fork passes through the home screen, and what is typed there is lost.
-      if (id === route || (route === null && !id?.startsWith('ses') && process.argv.includes('--fork'))) return;
+      if (id === route || (route === null && isLoading(id))) return;
       const isFirst = route === null;
       route = id;
       if (isFirst || (id && rootOf(id)) !== root) open(id && rootOf(id));

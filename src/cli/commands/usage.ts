@@ -16,7 +16,7 @@ function quotaLines({ name, status, plan, windows, reason, checkedAt, error }: Q
   const standing = { ok: plan, unknown: null, 'signed-out': 'not signed in', unavailable: 'unavailable' }[status];
   const notes = [
     standing,
-    reason,
+    reason?.replace(/\.$/, ''),
     checkedAt && `checked ${age(checkedAt)} ago`,
     error && `${checkedAt ? 'stale' : 'no answer'}: ${error}`,
   ];

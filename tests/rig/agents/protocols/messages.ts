@@ -15,7 +15,7 @@ const quotaHeaders = (used) => ({
 });
 
 function reply(response, { model }) {
-  const send = openEvents(response, quotaHeaders(0.25));
+  const send = openEvents(response, { 'request-id': newId('req'), ...quotaHeaders(0.25) });
   const usage = { input_tokens: TOKENS.input, output_tokens: TOKENS.output };
   send({
     type: 'message_start',

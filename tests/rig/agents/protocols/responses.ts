@@ -40,6 +40,8 @@ function reply(response) {
       const usage = {
         input_tokens: TOKENS.input,
         output_tokens: TOKENS.output,
+        // ccusage takes a fork's replies for copies if their figures are the same as its parent's.
+        output_tokens_details: { reasoning_tokens: replies++ % TOKENS.output },
         total_tokens: TOKENS.input + TOKENS.output,
       };
       send({ type: 'response.completed', response: { id, usage } });
@@ -47,6 +49,8 @@ function reply(response) {
     },
   };
 }
+
+let replies = 0;
 
 export const responses = {
   path: /\/v1\/responses$/,
