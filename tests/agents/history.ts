@@ -21,7 +21,7 @@ export function conversationsOf(instance) {
   return {
     wait,
     messages,
-    prompts: async (id) => (await messages(id)).filter(({ kind }) => kind === 'user').map(({ text }) => text),
+    prompts: async (id) => (await messages(id)).filter(({ kind }) => kind === 'user').map(({ text }) => text.trim()),
     tokens: async () => (await instance.json('usage', '--no-quota')).tokens,
 
     /** Waits until the pane is ready, and gives it once that turn is done and its conversation known. */

@@ -20,7 +20,7 @@ function messages(record: unknown): Message[] {
     case 'user_message_chunk':
       return field(update, '_meta.hideFromScrollback') || /^\s*<system-reminder>/.test(words)
         ? []
-        : said('user', words.trimEnd());
+        : said('user', words);
     case 'agent_message_chunk':
       return said('assistant', words);
     case 'agent_thought_chunk':

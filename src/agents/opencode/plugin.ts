@@ -41,6 +41,7 @@ type Call = (parameters: object) => Promise<unknown>;
 
 interface Api {
   event: { on(type: string, handler: (event: { properties: never }) => void): void };
+  renderer?: { currentFocusedRenderable?: unknown };
   route: { current: { name: string; params?: { sessionID?: string } } };
   lifecycle: { onDispose(dispose: () => void): void };
   client: { permission: { reply: Call }; question: { reply: Call; reject: Call } };
@@ -48,7 +49,6 @@ interface Api {
     provider: { id: string; models: Record<string, { limit?: { context?: number } }> }[];
     session: {
       get(id: string): { parentID?: string; directory?: string } | undefined;
-      messages(id: string): unknown[];
       status(id: string): { type: string } | undefined;
     };
   };
@@ -61,7 +61,7 @@ export const plugin = (report: Reporter) => ({
     /** A retry that is further off than this is a wait for a quota, and no longer work. */
     const LONGEST_RETRY_MS = 120_000;
 
-    // An empty conversation gives no sign of having loaded.
+    // Another version may give no sign of having loaded.
     const loadedBy = Date.now() + 20_000;
     let route: string | undefined | null = null;
     let root: string | undefined;
@@ -88,10 +88,10 @@ export const plugin = (report: Reporter) => ({
       for (const { session, tell } of requests.values()) if (rootOf(session) === root) tell();
     }
 
-    /** What is typed before a saved conversation shows is lost. A fork even shows the home screen first. */
+    /** What is typed before a saved conversation's prompt box has the focus is lost. A fork even shows the home screen first. */
     function isLoading(id: string | undefined): boolean {
       const continues = process.argv.some((word) => /^(-[cs]|--continue|--session)(=|$)/.test(word));
-      return continues && Date.now() < loadedBy && !(id && api.state.session.messages(id).length > 0);
+      return continues && Date.now() < loadedBy && !(id && api.renderer?.currentFocusedRenderable);
     }
 
     function followRoute(): void {
