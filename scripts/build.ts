@@ -43,6 +43,18 @@ await build({
   entryPoints: { main: 'src/server/main.ts', history: 'src/history/indexing/main.ts' },
   outdir: server,
 });
+// Each of these runs as a process of its own, and one inside sandboxes, so each is a single file.
+await build({
+  ...forNode,
+  splitting: false,
+  entryPoints: {
+    'box-proxy': 'src/sandboxes/network/proxy.ts',
+    'box-relay': 'src/sandboxes/network/relay.ts',
+    'box-docker': 'src/sandboxes/docker/run.ts',
+  },
+  outdir: server,
+});
+copyFileSync(join(root, 'src/sandboxes/docker/Dockerfile'), join(server, 'Dockerfile'));
 copyFileSync(createRequire(import.meta.url).resolve('ghostty-webgpu/ghostty-vt.wasm'), join(server, 'engine.wasm'));
 if (values['skip-web']) mkdirSync(join(server, 'web'));
 else {

@@ -6,6 +6,7 @@ import type { Paths } from '../../src/platform/paths.ts';
 import { figure } from '../figure.ts';
 import { stateFolder } from '../multiplexers/paddock.ts';
 import { findTool } from '../multiplexers/peers.ts';
+import { timed } from '../rig/waiting.ts';
 import { atMost } from '../targets.ts';
 import { NEEDLES, writeConversations } from '../workloads/conversations.ts';
 import { Random } from '../workloads/random.ts';
@@ -15,12 +16,6 @@ const PASS = 'one pass';
 
 /** Words that most conversations have, which is the worst case for an index. */
 const COMMON = ['function', 'error message'];
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 async function parseAll(folders: readonly string[]): Promise<void> {
   for (const folder of folders) {

@@ -10,6 +10,7 @@ import { memory } from './memory.ts';
 import { recovery } from './recovery.ts';
 import { reports } from './reports.ts';
 import type { Row } from './row.ts';
+import { sandbox } from './sandbox.ts';
 import { startup } from './startup.ts';
 import { throughput } from './throughput.ts';
 import { tui } from './tui.ts';
@@ -25,6 +26,7 @@ export const ROWS: Row[] = [
   startup,
   recovery,
   reports,
+  sandbox,
   history,
   browserEcho,
   browserSwitch,

@@ -80,6 +80,20 @@ export type QuotaAnswer =
   | { status: 'ok'; plan: string | null; windows: QuotaWindow[] }
   | { status: 'signed-out' | 'unavailable'; reason: string | null };
 
+/** What an agent needs in order to work with nobody there, in a new home, inside a sandbox. */
+export interface Unattended {
+  /** Variables of which any one signs it in. Without this, Paddock cannot tell whether it is. */
+  keys?: string[];
+  /** Others that are passed on from the user's environment. */
+  variables: string[];
+  /** The hosts or addresses of its model provider. */
+  endpoints: string[];
+  env?: Environment;
+  flags: string[];
+  /** Contents by name, written into that home before each start. None may be a credential. */
+  files: Record<string, string>;
+}
+
 /** Lasting hooks, for a CLI that takes none per launch. They go in files of their own, and do nothing outside a pane. */
 export interface Integration {
   benefit: string;
@@ -130,6 +144,10 @@ export interface Adapter {
   /** `folder` is private to the launch. If this throws, or the CLI then fails at once, it starts without. */
   inject?(launch: Place & { flags: string[]; folder: string }): Injection;
   integration?: Integration;
+  /** `env` is the user's own, `cwd` is to be trusted, and the agent cannot start a sandbox of its own there. */
+  unattended?(place: Place & { skipsApprovals: boolean }): Unattended;
+  /** A sign-in that needs no browser on the same machine, and the files of its home that then hold the credentials. */
+  login?: { args: string[]; env?: Environment; files: string[] };
 
   /** `payload` is undefined if it was over the limit. */
   fromHook?(event: string, payload: unknown): Signal[];

@@ -43,9 +43,14 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
 
   /** A pane by id or name, with all that its agent has said so far taken in. */
   find(reference: string): Watched {
-    const watched = this.#watched.get(this.panes.find(reference)) as Watched;
+    const watched = this.watched(this.panes.find(reference));
     watched.listener.catchUp();
     return watched;
+  }
+
+  /** As far as it has been heard. */
+  watched(pane: Pane): Watched {
+    return this.#watched.get(pane) as Watched;
   }
 
   profile(id: string): Profile {

@@ -17,6 +17,8 @@ export interface Continuation {
   exactly?: { flags: string[]; model: string | undefined };
   /** The flags that continue a conversation, and its id unless it is a fork. */
   continues?: { args: string[]; conversation: string | undefined };
+  /** Its program inside a sandbox, and the whole environment for that. */
+  boxed?: { command: string[]; env: Environment };
 }
 
 export const homeVariablesIn = (env: Environment, adapter: Adapter): Environment =>
@@ -61,7 +63,7 @@ function inject({ adapter, settings }: Profile, launch: Place & { flags: string[
 
 export async function prepareLaunch(
   profile: Profile,
-  { args, model: chosenModel, prompt, cwd, variables, exactly, continues }: Launch & Continuation,
+  { args, model: chosenModel, prompt, cwd, variables, exactly, continues, boxed }: Launch & Continuation,
   from: { env: Environment; login: LoginEnvironment },
 ): Promise<Pick<NewPane, 'command' | 'shownCommand' | 'env' | 'launched' | 'enrich'>> {
   const { adapter, settings } = profile;
@@ -76,7 +78,8 @@ export async function prepareLaunch(
     );
 
   const others = Object.entries(from.env).filter(([name]) => !variables || !adapter.homeVariables.includes(name));
-  const { command, env } = await locate(profile, { ...Object.fromEntries(others), ...variables }, from.login);
+  const { command, env } =
+    boxed ?? (await locate(profile, { ...Object.fromEntries(others), ...variables }, from.login));
   const ownFlags = exactly?.flags ?? [...split(settings.flags ?? ''), ...args];
   const flags = [...ownFlags, ...(continues?.args ?? [])];
   const launched: NonNullable<NewPane['launched']> = {
@@ -90,7 +93,9 @@ export async function prepareLaunch(
     command: [...command, ...adapter.arguments({ flags, model, prompt })],
     shownCommand: [...profile.command, ...adapter.arguments({ flags, model, prompt: undefined })],
     enrich(folder) {
-      const injection = inject(profile, { cwd, env, flags, folder });
+      // Nothing that a sandbox has written is read for this.
+      const place = boxed ? { cwd: folder, env: { ...env, HOME: folder } } : { cwd, env };
+      const injection = inject(profile, { ...place, flags, folder });
       if (injection?.conversation) launched.conversation = injection.conversation;
       return (
         injection && {

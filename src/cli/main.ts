@@ -6,12 +6,15 @@ import { attachCommand } from './commands/attach.ts';
 import { historyCommands } from './commands/history.ts';
 import { inboxCommands } from './commands/inbox.ts';
 import { inputCommands } from './commands/input.ts';
+import { openCommand } from './commands/open.ts';
 import { paneCommands } from './commands/panes.ts';
 import { promptCommands } from './commands/prompts.ts';
 import { recipeCommands } from './commands/recipes.ts';
 import { resumeCommands } from './commands/resume.ts';
 import { reviewCommands } from './commands/review.ts';
+import { sandboxCommands } from './commands/sandbox.ts';
 import { serverCommands } from './commands/server.ts';
+import { taskCommands } from './commands/tasks.ts';
 import { impliesTui, tuiCommands } from './commands/tui.ts';
 import { usageCommand } from './commands/usage.ts';
 import { waitCommand } from './commands/wait.ts';
@@ -59,6 +62,9 @@ for (const register of [
   usageCommand,
   worktreeCommands,
   reviewCommands,
+  taskCommands,
+  sandboxCommands,
+  openCommand,
   agentCommands,
   recipeCommands,
   serverCommands,

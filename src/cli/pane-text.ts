@@ -11,8 +11,10 @@ export function describeState({ exitCode, restorable, state, reason, resetsAt }:
   return reason ? `${state} (${reason})` : (state ?? 'running');
 }
 
-const describeProgram = ({ agent, command: [program = '', ...args] }: Pane) =>
-  excerpt(agent ?? [basename(program), ...args].join(' '), 32);
+function describeProgram({ agent, command: [program = '', ...args], sandbox }: Pane): string {
+  const where = sandbox ? ` (${sandbox.role}, ${sandbox.kind === 'host' ? 'no isolation' : sandbox.kind})` : '';
+  return excerpt(agent ?? [basename(program), ...args].join(' '), 32) + where;
+}
 
 export const fromHome = (path: string) => (isWithin(homedir(), path) ? `~${path.slice(homedir().length)}` : path);
 

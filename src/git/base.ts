@@ -69,3 +69,11 @@ export async function branchesOf(git: Git, kinds = ['heads', 'remotes']): Promis
   );
   return lists.flatMap((list) => list.split('\n')).filter(Boolean);
 }
+
+export async function assertBranchName(git: Git, branch: string): Promise<void> {
+  if (/^(-|HEAD$|@$)/.test(branch) || (await git.ask('check-ref-format', `refs/heads/${branch}`)) === null)
+    throw new PaddockError(
+      'invalid',
+      `"${branch}" cannot be a branch's name. It may not start with a dash, or hold a space or any of ~^:?*[\\.`,
+    );
+}

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import { checkoutRoot, gitFolders, realFolder } from '../platform/project.ts';
 import type { Operation } from '../protocol/checkout.ts';
@@ -35,6 +36,7 @@ const OPERATIONS: [file: string, Operation][] = [
 
 /** The checkout that holds a directory. */
 export function checkoutAt(directory: string, env?: Environment): Checkout {
+  if (isTaskFile(realFolder(directory))) throw new PaddockError('refused', TASK_FILES_REFUSAL);
   const path = checkoutRoot(realFolder(directory));
   if (!path) throw new PaddockError('invalid', `${directory} is not in a git repository.`);
   const folders = gitFolders(path);

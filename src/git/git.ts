@@ -1,10 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { type FileHandle, mkdtemp, open, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
+import { signal } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
 
@@ -37,6 +39,7 @@ interface Options {
   input?: string | Uint8Array;
   /** Exit codes besides 0 that are an answer. */
   accept?: number[];
+  timeoutMs?: number;
 }
 
 export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
@@ -67,6 +70,7 @@ export class Git {
   /** A command that changes no working copy, index or ref of the user's. Paths in it are literal. */
   look(args: string[], { input, accept = [] }: Options = {}): Promise<Buffer> {
     return new Promise((resolve, reject) => {
+      this.#assertOwn();
       const options = { ...LOOK, cwd: this.cwd, env: this.env, encoding: 'buffer' } as const;
       const child = execFile('git', [...JUST_LOOKING, ...args], options, (error, stdout, stderr) =>
         !error || accept.includes(Number(error.code))
@@ -114,22 +118,35 @@ export class Git {
   }
 
   /** It reads and writes files and not pipes, so it finishes its work whole even if the server dies. */
-  runProgram(program: string, args: string[], { input = '' }: Options = {}): Promise<string> {
+  runProgram(program: string, args: string[], { input = '', timeoutMs }: Options = {}): Promise<string> {
     return withTemporaryFolder(async (folder) => {
+      this.#assertOwn();
       const [given, printed] = [join(folder, 'input'), join(folder, 'output')];
       await writeFile(given, input);
       const files: [FileHandle, FileHandle] = [await open(given, 'r'), await open(printed, 'a')];
       try {
         const stdio = [files[0].fd, files[1].fd, files[1].fd];
         const child = spawn(program, args, { cwd: this.cwd, env: this.env, stdio, detached: true });
+        const timer = timeoutMs && setTimeout(() => child.pid && signal(-child.pid, 'SIGKILL'), timeoutMs);
+        child.on('exit', () => timer && clearTimeout(timer));
         const [code] = await once(child, 'exit').catch((error) => Promise.reject(this.#failure(program, error, '')));
         const output = await readFile(printed, 'utf8');
-        if (code !== 0) throw this.#failure(program, new Error(`exit code ${code}`), output);
+        if (code !== 0)
+          throw this.#failure(
+            program,
+            new Error(code === null ? 'it was stopped, or took too long' : `exit code ${code}`),
+            output,
+          );
         return output.trim();
       } finally {
         await Promise.all(files.map((file) => file.close()));
       }
     });
+  }
+
+  #assertOwn(): void {
+    if (existsSync(this.cwd) && isTaskFile(realpathSync(this.cwd)))
+      throw new PaddockError('refused', TASK_FILES_REFUSAL);
   }
 
   #failure(program: string, error: Error, output: string): PaddockError {

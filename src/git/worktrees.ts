@@ -24,6 +24,8 @@ export interface Worktree {
   bare: boolean;
   /** Null before the first commit. */
   head: string | null;
+  /** A task's clone, which git does not list. */
+  clone?: true;
 }
 
 /** The main checkout first. Empty outside a repository. */
@@ -67,9 +69,14 @@ export class Worktrees {
     const ids = new Set(all.map(idOf));
     for (const worktree of all.slice(1)) this.#note(worktree);
     for (const [id, worktree] of this.#known) {
-      if (worktree.main === all[0]?.path && !ids.has(id)) this.#note({ ...worktree, removed: true });
+      if (worktree.main === all[0]?.path && !ids.has(id) && !worktree.clone) this.#note({ ...worktree, removed: true });
     }
     return all;
+  }
+
+  /** So that a task's conversations count as its project's. */
+  noteClone(clone: Pick<Worktree, 'path' | 'main' | 'branch'>): void {
+    this.#note({ ...clone, clone: true, seenAt: Date.now(), removed: false, bare: false, head: null });
   }
 
   /** The linked worktree that a directory was in at some time, as far as is remembered. */

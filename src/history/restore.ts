@@ -170,7 +170,7 @@ export class Restorer {
   #remember({ record }: Pane): void {
     const { closed, feed } = this.parts;
     const { id, name, workspace, cwd, trail, scheme, job, pid } = record;
-    if (record.private || pid === 0 || (job === 'command' && !trail.agent)) return;
+    if (record.private || record.sandbox || pid === 0 || (job === 'command' && !trail.agent)) return;
     const pane = {
       id,
       name,

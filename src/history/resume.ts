@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { findProfile } from '../agents/profiles.ts';
 import { Git } from '../git/git.ts';
 import type { Worktree, Worktrees } from '../git/worktrees.ts';
+import { isTaskFile } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import { checkoutRoot } from '../platform/project.ts';
 import { Turns } from '../platform/turns.ts';
@@ -79,6 +80,11 @@ export class Resumer {
     const row = await history.get(conversation, env);
     const open = fork ? null : history.describer()(row).pane;
     if (open) return { pane: panes.find(open).info, already: true, notice: null };
+    if (isTaskFile(row.home.env.HOME ?? '/'))
+      throw new PaddockError(
+        'refused',
+        "That is a task's conversation, which goes on only in its sandbox. `paddock task reply` does that.",
+      );
     const profile = findProfile(row.home.agent, settings.user);
     const continues = profile.adapter[fork ? 'fork' : 'resume'];
     if (!continues)

@@ -67,7 +67,7 @@ export class TrailKeeper {
     const { pane, tracker } = this.watched;
     const { trail, job, launched } = pane.record;
     const { tracked, adapter, followed } = tracker;
-    if (pane.record.restorable) return;
+    if (pane.record.restorable || (pane.record.sandbox && job !== 'agent')) return;
     if (tracked.agent === null || !(adapter || job === 'agent')) {
       if (trail.agent?.state !== 'running') return;
       this.#update({ agent: { ...trail.agent, state: this.#wasAsked(pane.lastJobCode) ? 'left' : 'ended' } });

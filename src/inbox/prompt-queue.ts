@@ -69,6 +69,10 @@ export class PromptQueue {
     return this.#stored.entries;
   }
 
+  get isUnused(): boolean {
+    return this.entries.length === 0 && this.#stored.turns.length === 0;
+  }
+
   turnOf(ticket: string): number | undefined {
     return this.#stored.turns.find(([known]) => known === ticket)?.[1];
   }

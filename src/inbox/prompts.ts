@@ -109,6 +109,12 @@ export class Prompts {
     await until(watched, () => !queue.entries.includes(entry), REASON_MS);
   }
 
+  /** Queues a pane's first prompt. Asked again, as after a crash, it does nothing. */
+  enqueueOnce(watched: Watched, text: string): void {
+    const queue = this.#queues.get(watched.pane);
+    if (queue?.isUnused) queue.add(newEntry(watched, asPrompt(text)));
+  }
+
   async wait(ticket: string, signal: AbortSignal): Promise<Pane> {
     const queue = this.#queueOf(ticket.replace(/-[^-]*$/, ''));
     const { pane, tracker } = queue.watched;

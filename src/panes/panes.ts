@@ -29,7 +29,9 @@ const COLLECT_MS = 1000;
 
 export const newPaneId = (): string => randomBytes(5).toString('hex');
 
-export interface NewPane extends Program, Pick<PaneRecord, 'workspace' | 'job' | 'launched' | 'scheme' | 'private'> {
+export interface NewPane
+  extends Program,
+    Pick<PaneRecord, 'workspace' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox'> {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
   /** A pane whose program has ended. It is used again, with its name and its scrollback. */
@@ -97,7 +99,8 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       const { job, trail, exitCode, pid } = record;
       const wentDown =
         master === undefined && pid > 0 && (exitCode === null || (masters.size === 0 && trail.state === 'ended'));
-      record.restorable ||= wentDown && (job !== 'command' || (!!trail.agent && trail.agent.state !== 'left'));
+      record.restorable ||=
+        wentDown && !record.sandbox && (job !== 'command' || (!!trail.agent && trail.agent.state !== 'left'));
       const pane = this.#add(record, master, DEFAULT_SIZE);
       if (wentDown || !records.has(id)) pane.change({});
       pane.resume();
@@ -118,6 +121,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const record = this.#newRecord(spec.id ?? newPaneId(), {
       ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
       ...(spec.name !== undefined && { name: spec.name }),
+      sandbox: spec.sandbox,
     });
 
     let pane: Pane | undefined;

@@ -1,5 +1,6 @@
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Size } from '../protocol/pane.ts';
+import type { PaneSandbox } from '../protocol/task.ts';
 
 export const DEFAULT_SIZE: Size = { cols: 120, rows: 40 };
 
@@ -60,6 +61,7 @@ export interface PaneRecord {
   exitCode: number | null;
   trail: Trail;
   restorable: boolean;
+  sandbox?: PaneSandbox | undefined;
   /** Set before its processes are signalled, so that another server finishes the job. */
   stopping: boolean;
 }

@@ -111,6 +111,8 @@ function smuggled(given: Environment): { env: Environment; restore: string } {
 export interface Program {
   command: string[];
   cwd: string;
+  /** For a command that finds its own way to `cwd`. */
+  startsIn?: string;
   env: Environment;
   /** The shell that takes over when `command` ends, with its flags. Without one, the pane ends. */
   fallback?: string[];
@@ -141,7 +143,7 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
     ...program.command,
   ];
   const child = spawn('/bin/sh', args, {
-    cwd: program.cwd,
+    cwd: program.startsIn ?? program.cwd,
     env,
     detached: true,
     stdio: [tty.slave, tty.slave, tty.slave],

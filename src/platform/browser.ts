@@ -1,7 +1,12 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { findProgram } from './programs.ts';
 
 const darwin = process.platform === 'darwin';
+
+const LINK_TYPE = 'x-scheme-handler/paddock';
 
 /** Browsers that can show a page in a window without tabs or an address bar. */
 const APP_BROWSERS = darwin
@@ -22,4 +27,28 @@ export function openInBrowser(url: string, { app }: { app?: boolean }): string |
   const { PADDOCK_PANE, ...outsideAnyPane } = env;
   spawn(program, [app ? `--app=${url}` : url], { env: outsideAnyPane, detached: true, stdio: 'ignore' }).unref();
   return null;
+}
+
+/** Makes the desktop give `paddock://` links to a command. Gives the file that says so. */
+export function registerLinks(command: string[]): string {
+  if (darwin) throw new Error('On macOS only an application can take links. Give a link to `paddock open` yourself.');
+  const file = join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'applications', 'paddock.desktop');
+  const words = command.map(
+    (word) =>
+      `"${word
+        .replace(/["`$\\]/g, '\\$&')
+        .replaceAll('\\', '\\\\')
+        .replaceAll('%', '%%')}"`,
+  );
+  const fields = [
+    'Type=Application',
+    'Name=Paddock',
+    'NoDisplay=true',
+    `MimeType=${LINK_TYPE};`,
+    `Exec=${words.join(' ')} -- %u`,
+  ];
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, `[Desktop Entry]\n${fields.join('\n')}\n`);
+  execFileSync('xdg-mime', ['default', basename(file), LINK_TYPE], { stdio: 'ignore' });
+  return file;
 }

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 
@@ -18,6 +19,8 @@ export interface Paths {
   scratch: string;
   /** For checkouts and the trash, which hold the user's own work, and so are not in `state`. */
   data: string;
+  /** Under `data`. Sandboxes write here. */
+  tasks: string;
 }
 
 function xdg(variable: string, fallback: string): string {
@@ -29,6 +32,7 @@ export function instancePaths(): Paths {
   const home = process.env.PADDOCK_HOME && resolve(process.env.PADDOCK_HOME);
   // The socket is not under XDG_RUNTIME_DIR, which disappears at logout while the panes live on.
   const state = home ? join(home, 'state') : xdg('XDG_STATE_HOME', '.local/state');
+  const data = home || xdg('XDG_DATA_HOME', '.local/share');
   return {
     config: join(home || xdg('XDG_CONFIG_HOME', '.config'), 'config.toml'),
     state,
@@ -43,7 +47,8 @@ export function instancePaths(): Paths {
     pins: join(state, 'pins'),
     looks: join(state, 'looks'),
     scratch: join(state, 'scratch'),
-    data: home || xdg('XDG_DATA_HOME', '.local/share'),
+    data,
+    tasks: join(data, 'tasks'),
   };
 }
 
@@ -52,3 +57,12 @@ export const expandHome = (path: string): string => path.replace(/^~(?=$|\/)/, (
 /** Whether a path is that folder or lies under it. Both must be absolute and normal. */
 export const isWithin = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+
+/** Whether a real path is among a task's files, which may hold traps for any program that the host ran there. */
+export function isTaskFile(path: string): boolean {
+  const { tasks } = instancePaths();
+  return existsSync(tasks) && isWithin(realpathSync(tasks), path);
+}
+
+export const TASK_FILES_REFUSAL =
+  "That is among a task's files, where Paddock runs nothing outside a sandbox. `paddock task open` gives a shell there.";

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { PaddockError } from '../protocol/errors.ts';
+import { isTaskFile } from './paths.ts';
 
 export const PROJECT_CONFIG = 'paddock.toml';
 
@@ -38,9 +39,9 @@ export function gitFolders(root: string): { own: string; common: string } | null
   }
 }
 
-/** The root of the checkout that holds a directory. */
+/** The root of the checkout that holds a directory. A task's clone is none. */
 export function checkoutRoot(directory: string): string | null {
-  if (existsSync(join(directory, '.git'))) return directory;
+  if (existsSync(join(directory, '.git'))) return isTaskFile(directory) ? null : directory;
   return directory === dirname(directory) ? null : checkoutRoot(dirname(directory));
 }
 

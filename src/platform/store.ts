@@ -23,6 +23,7 @@ const TABLES_BY_MIGRATION = [
     'checkouts',
     'trust',
     'landings',
+    'tasks',
   ],
 ] as const;
 

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { HOST_PATTERN } from './network.ts';
 import { AGENT_STATES } from './pane.ts';
+import { SANDBOX_KINDS } from './task.ts';
 
 const agentSettings = z.strictObject({
   name: z.string().min(1).optional(),
@@ -26,6 +28,35 @@ const fleetGroup = z.strictObject({
   pane: z.string().optional(),
   state: z.enum(AGENT_STATES).optional(),
 });
+
+const taskSettings = z.strictObject({
+  sandbox: z.enum(SANDBOX_KINDS).optional(),
+  image: z
+    .string()
+    .regex(/^\w[\w./:@-]*$/, 'write the name of an image')
+    .optional(),
+  memory_mb: z
+    .int()
+    .min(16)
+    .max(2 ** 22)
+    .optional(),
+  pids: z
+    .int()
+    .min(16)
+    .max(2 ** 22)
+    .optional(),
+  /** False lets an agent act without asking, but only inside an isolated sandbox. */
+  approvals: z.boolean().optional(),
+  network: z.enum(['none', 'allow-list', 'open']).optional(),
+  allow: z
+    .array(
+      z.string().regex(HOST_PATTERN, 'write a host such as example.com, *.example.com or localhost:8080, or a preset'),
+    )
+    .optional(),
+  /** Of the user's environment, to pass on. */
+  variables: z.array(z.string().regex(/^[A-Za-z_]\w*$/, "write a variable's name")).optional(),
+});
+export type TaskSettings = z.output<typeof taskSettings>;
 
 export const userConfig = z.strictObject({
   /** The agent that the terminal workspace offers first. */
@@ -55,6 +86,14 @@ export const userConfig = z.strictObject({
         .regex(/^C-[a-z\\\]]$/, 'write a control key, as in "C-g"')
         .default('C-g'),
       control: z.enum(['manual', 'auto']).optional(),
+    })
+    .prefault({}),
+  tasks: taskSettings
+    .extend({
+      /** How many run at once. 0 starts none. */
+      limit: z.int().min(0).max(500).default(3),
+      /** By the path of a workspace. */
+      projects: z.record(z.string().regex(/^[/~]/, 'give a full path, starting with / or ~'), taskSettings).default({}),
     })
     .prefault({}),
   safety: z

@@ -1,3 +1,5 @@
+import type { PaneSandbox } from './task.ts';
+
 export const AGENT_STATES = ['unknown', 'idle', 'working', 'blocked', 'done', 'failed', 'stalled'] as const;
 export type AgentState = (typeof AGENT_STATES)[number];
 export type StateReason = 'interrupted' | 'permission' | 'question' | 'auth' | 'quota' | 'error';
@@ -76,6 +78,8 @@ export interface Pane extends Size, Activity {
   exitCode: number | null;
   /** It ended with the machine, and its agent or shell can be started again in it. */
   restorable: boolean;
+  /** Null for a pane that is neither a task's nor a sign-in for tasks. */
+  sandbox: PaneSandbox | null;
   private: boolean;
   /** A muted pane raises no alert. */
   muted: boolean;

@@ -4,6 +4,7 @@ import type { IndexStatus } from './conversation.ts';
 import type { Group } from './group.ts';
 import type { InboxItem, QueuedPrompt } from './inbox.ts';
 import type { Pane } from './pane.ts';
+import type { Task } from './task.ts';
 
 export interface Workspace {
   id: string;
@@ -46,6 +47,7 @@ export interface Records {
   closed: ClosedPane;
   /** As they were when last looked at. */
   repositories: Repository;
+  tasks: Task;
 }
 
 export type Collection = keyof Records;
@@ -63,6 +65,7 @@ export const EMPTY_STATE: State = {
   history: {},
   closed: {},
   repositories: {},
+  tasks: {},
 };
 
 /** Records and collections that did not change keep their identity, so a view can skip them. */

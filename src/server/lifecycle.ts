@@ -61,8 +61,10 @@ export class Lifecycle {
   }
 
   async stop(): Promise<void> {
-    const { panes, custody } = this.services;
+    const { panes, custody, tasks } = this.services;
+    tasks.halt();
     while (panes.all.length > 0) await panes.stop(panes.all);
+    await tasks.boxPanes.sweep();
     this.onStop();
     custody.end();
     rmSync(this.paths.socket, { force: true });

@@ -13,6 +13,7 @@ import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
 import { paneRoutes } from './routes/panes.ts';
 import { recipeRoutes } from './routes/recipes.ts';
 import { reviewRoutes } from './routes/review.ts';
+import { sandboxRoutes, taskRoutes } from './routes/tasks.ts';
 import { usageRoutes } from './routes/usage.ts';
 import { viewRoutes } from './routes/views.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
@@ -34,8 +35,10 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
     recipes: recipeRoutes(services),
     restore: restoreRoutes(services),
     review: reviewRoutes(services),
+    sandboxes: sandboxRoutes(services),
     server: serverRoutes(lifecycle),
     settings: settingsRoutes(services),
+    tasks: taskRoutes(services),
     trash: trashRoutes(services),
     usage: usageRoutes(services),
     views: viewRoutes(services),

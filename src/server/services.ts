@@ -31,6 +31,7 @@ import { Notes } from '../workspaces/notes.ts';
 import { Recipes } from '../workspaces/recipes.ts';
 import { Workspaces } from '../workspaces/workspaces.ts';
 import { createGitServices } from './git-services.ts';
+import { createTaskServices } from './task-services.ts';
 
 export type Services = ReturnType<typeof createServices>;
 
@@ -82,8 +83,16 @@ export function createServices(paths: Paths, inherited: string[]) {
     closed: store.table('closed'),
   });
   const git = createGitServices({ ...launcher, agents, worktrees, records, feed }, store, paths);
+  const { repositories, lander } = git;
+  const tasks = createTaskServices(
+    { ...launcher, facts, feed, agents, prompts, history, worktrees, repositories, lander },
+    store,
+    paths,
+  );
+  git.review.ofTask = (task, scope) => tasks.tasks.comparison(task, scope);
   panes.adopt((path) => workspaces.open(path).id);
   for (const service of [git.lander, git.remover]) service.recover().catch(console.error);
+  tasks.start();
   const groups = new Groups({ ...launcher, table: store.table('groups'), facts, feed, agents, history });
 
   return {
@@ -100,6 +109,7 @@ export function createServices(paths: Paths, inherited: string[]) {
     quotas,
     oneShots: new OneShots(agents, cliTools),
     git,
+    tasks,
     inbox,
     prompts,
     answers,

@@ -11,7 +11,7 @@ import { OuterTerminal } from './outer-terminal.ts';
 
 const NOTICE_MS = 3000;
 
-export type Departure = 'detached' | 'closed' | 'incompatible';
+export type Departure = 'detached' | 'closed' | 'exited' | 'incompatible';
 
 /** One pane on the whole of this terminal. It draws nothing of its own but a passing notice on the last row. */
 export class Attachment {
@@ -25,7 +25,7 @@ export class Attachment {
   constructor(
     private readonly client: Client,
     private readonly pane: string,
-    inControl: boolean,
+    private readonly how: { control: boolean; untilExit?: boolean },
     private readonly depart: (how: Departure) => void,
   ) {
     const keyboard = new Keyboard({
@@ -59,7 +59,7 @@ export class Attachment {
       },
       event: (event) => this.#event(event),
     });
-    if (inControl) this.#control.adopt(pane);
+    if (how.control) this.#control.adopt(pane);
     client.subscribe(() => this.#stateChanged());
     this.#stateChanged();
   }
@@ -104,7 +104,8 @@ export class Attachment {
     const now = { online: status !== 'offline', exited: pane?.exitCode != null };
     this.#was = now;
 
-    if (!now.online) this.#notify(`Reconnecting: input is off. ${this.#prefix} d detaches.`, { lasting: true });
+    if (now.exited && this.how.untilExit) this.#leave('exited');
+    else if (!now.online) this.#notify(`Reconnecting: input is off. ${this.#prefix} d detaches.`, { lasting: true });
     else if (!was.online) this.#clearNotice();
     else if (now.exited && !was.exited) this.#notify(`Exited with code ${pane?.exitCode}. ${this.#prefix} d detaches.`);
     else if (this.client.controls(this.pane) && pane?.state === 'done')

@@ -4,7 +4,7 @@ import type { Pane } from '../panes/pane.ts';
 import type { Panes } from '../panes/panes.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
-import { expandHome } from '../platform/paths.ts';
+import { expandHome, isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
 import { isInteractiveShell } from '../platform/processes.ts';
 import { type Environment, findProgram, SHELL_FLAGS, userShell } from '../platform/programs.ts';
 import { realFolder } from '../platform/project.ts';
@@ -44,6 +44,7 @@ export async function launch(parts: LauncherParts, request: FullLaunch): Promise
     throw new PaddockError('invalid', 'A model or a prompt needs an agent. Add --agent.');
   }
   const cwd = realFolder(request.cwd);
+  if ([cwd, request.variables?.HOME ?? '/'].some(isTaskFile)) throw new PaddockError('refused', TASK_FILES_REFUSAL);
   const root = request.workspace ? workspaces.get(request.workspace).path : workspaces.rootFor(cwd);
   const config = settings.forProject(root, request.config);
   const env = { ...(request.env ?? (await login.get())), PWD: cwd };

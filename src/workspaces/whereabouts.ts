@@ -4,7 +4,8 @@ import { isInteractiveShell, processes } from '../platform/processes.ts';
 import type { Whereabouts } from '../protocol/contract/panes.ts';
 
 /** The directory that a pane's foreground job is in, or else the one that the pane started in. */
-export const currentDirectory = ({ pty, record }: Pane): string => processes.cwd(pty?.foreground ?? 0) || record.cwd;
+export const currentDirectory = ({ pty, record }: Pane): string =>
+  (!record.sandbox && processes.cwd(pty?.foreground ?? 0)) || record.cwd;
 
 export async function whereabouts(pane: Pane, summaries: Summaries): Promise<Whereabouts> {
   const { record, running, pty } = pane;

@@ -3,10 +3,12 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInstance } from './instance.ts';
 
-const SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'protocol.file.allow=always'].flatMap((setting) => [
-  '-c',
-  setting,
-]);
+const SETTINGS = [
+  'user.name=Test',
+  'user.email=test@example.com',
+  'protocol.file.allow=always',
+  'safe.directory=*',
+].flatMap((setting) => ['-c', setting]);
 
 export const git = (cwd, ...args) =>
   execFileSync('git', [...SETTINGS, ...args], {

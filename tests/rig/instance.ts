@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -14,9 +14,14 @@ const RECORDER = 'stty raw -echo; printf "$1"; printf ready; exec cat >> "$0"';
 
 /**
  * A Paddock of its own, with a scratch HOME and an environment built from nothing. It is stopped when the test ends.
- * Its server starts with the first command.
+ * Its server starts with the first command. Root can give it to another user, by `uid`.
  */
-export function createInstance({ env: extra = {}, config = '', packageRoot = process.env.PADDOCK_TEST_PACKAGE } = {}) {
+export function createInstance({
+  env: extra = {},
+  config = '',
+  uid = undefined,
+  packageRoot = process.env.PADDOCK_TEST_PACKAGE,
+} = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'paddock-')));
   const [home, project, data, bin] = ['home', 'project', 'data', 'bin'].map((name) => join(root, name));
   for (const folder of [home, project, data, bin]) mkdirSync(folder);
@@ -34,7 +39,8 @@ export function createInstance({ env: extra = {}, config = '', packageRoot = pro
     /** Runs the CLI. A last argument `{ input, env, cwd }` adjusts that. */
     run(...args) {
       const options = typeof args.at(-1) === 'object' ? args.pop() : {};
-      const how = { env: { ...env, ...options.env }, cwd: options.cwd ?? project, maxBuffer: 2 ** 28 };
+      if (uid && !existsSync(instance.state)) execFileSync('chown', ['-R', `${uid}:${uid}`, root]);
+      const how = { uid, gid: uid, env: { ...env, ...options.env }, cwd: options.cwd ?? project, maxBuffer: 2 ** 28 };
       return new Promise((resolve) => {
         const child = execFile(cli[0], [cli[1], ...args], how, (error, stdout, stderr) =>
           resolve({ code: error?.code ?? 0, stdout, stderr }),

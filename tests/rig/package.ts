@@ -1,7 +1,7 @@
 // Vitest's global set-up: builds the source into a package of its own, so that tests never see a half-written `dist`.
 
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -10,6 +10,8 @@ export const CHECKOUT = join(import.meta.dirname, '..', '..');
 export default function setup() {
   if (process.env.PADDOCK_TEST_PACKAGE) return;
   const folder = mkdtempSync(join(tmpdir(), 'paddock-package-'));
+  // Some tests run it as another user.
+  chmodSync(folder, 0o755);
   copyFileSync(join(CHECKOUT, 'package.json'), join(folder, 'package.json'));
   symlinkSync(join(CHECKOUT, 'node_modules'), join(folder, 'node_modules'));
   const build = ['--import', 'tsx', 'scripts/build.ts', '--out', join(folder, 'dist')];

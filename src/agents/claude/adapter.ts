@@ -8,6 +8,7 @@ import { askQuota, listModels, WITHOUT_EFFECTS } from './control.ts';
 import { inject } from './inject.ts';
 import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
+import { login, unattended } from './unattended.ts';
 
 const SUBCOMMAND =
   /^(agents|attach|auth|config|doctor|gateway|help|import|install|kill|log(s|in|out)|mcp|plugins?|purge|respawn|rm|stop|ultrareview|update|upgrade|[a-z]+(-[a-z]+)+)$/;
@@ -46,6 +47,8 @@ export const claude: Adapter = {
   startsWith: /^(-[crwn]|--(continue|resume|fork-session|session-id|from-pr|teleport|worktree|tmux|name))(=|$)/,
   reader,
   inject,
+  unattended,
+  login,
   fromHook,
   fromLog,
   answer,

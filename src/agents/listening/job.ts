@@ -57,7 +57,7 @@ export class JobWatch {
   check(): void {
     const { record, pty, running } = this.tracker.pane;
     const { followed, tracked } = this.tracker;
-    if (record.job === 'agent' || !running) return;
+    if (record.job === 'agent' || record.sandbox || !running) return;
     if (tracked.agent !== null && followed.group > 0 && !signal(-followed.group, 0)) this.exited();
     // Only a shell moves from job to job.
     if (record.job === 'command' && this.#group > 0 && this.#group !== record.pid) return;

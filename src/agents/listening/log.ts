@@ -28,7 +28,8 @@ export class LogFollower {
   read(): void {
     const { tracker } = this;
     const { adapter, followed } = tracker;
-    this.#findConversation();
+    // Inside a sandbox processes have other ids, and any file may be a pipe that never answers.
+    if (!tracker.pane.record.sandbox) this.#findConversation();
     const { conversation, title, turn, since } = tracker.tracked;
     if (!adapter?.fromLog || !conversation || tracker.unheard) return;
     // With its title turned off, such a log would tell of turns and never of requests.

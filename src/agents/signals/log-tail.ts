@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 
 /** Only the end of a log bears on the state. A longer backlog or line is passed over. */
 const WINDOW_BYTES = 1024 * 1024;
@@ -12,7 +12,7 @@ export interface LogPlace {
 export function readLog({ path, offset }: LogPlace): { records: unknown[]; place: LogPlace } {
   let fd: number;
   try {
-    fd = openSync(path, 'r');
+    fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   } catch {
     return { records: [], place: { path, offset } };
   }

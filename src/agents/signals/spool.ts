@@ -2,12 +2,12 @@ import {
   closeSync,
   constants,
   type FSWatcher,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
-  readFileSync,
+  readSync,
   rmSync,
-  statSync,
   watch,
   writeSync,
 } from 'node:fs';
@@ -27,11 +27,20 @@ export interface Report {
   payload: unknown;
 }
 
+/** A sandbox writes this folder, so a name in it may be a link to any file of the user's. */
+const AS_IT_IS = constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
 function readPayload(path: string, size: number): unknown {
+  if (size > LIMITS.messageBytes) return undefined;
+  let fd: number | undefined;
   try {
-    return size > LIMITS.messageBytes ? undefined : JSON.parse(readFileSync(path, 'utf8'));
+    fd = openSync(path, constants.O_RDONLY | AS_IT_IS);
+    const bytes = Buffer.alloc(size);
+    return JSON.parse(bytes.toString('utf8', 0, readSync(fd, bytes)));
   } catch {
     return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
   }
 }
 
@@ -51,7 +60,7 @@ export class Spool {
   drain(take: (report: Report) => void): void {
     const waiting = readdirSync(this.folder).flatMap((name) => {
       const [, adapter = '', event = '', number] = REPORT_NAME.exec(name) ?? [];
-      const stats = number ? statSync(join(this.folder, name), { throwIfNoEntry: false }) : undefined;
+      const stats = number ? lstatSync(join(this.folder, name), { throwIfNoEntry: false }) : undefined;
       return stats?.isFile() ? [{ name, adapter, event, number: Number(number), stats }] : [];
     });
     waiting.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs || a.number - b.number);
@@ -72,7 +81,7 @@ export class Spool {
   reply(report: string, text: string): boolean {
     const pipe = join(this.folder, report.replace(/@.*/, REPLY_SUFFIX));
     try {
-      const fd = openSync(pipe, constants.O_WRONLY | constants.O_NONBLOCK);
+      const fd = openSync(pipe, constants.O_WRONLY | AS_IT_IS);
       try {
         return writeSync(fd, text) === Buffer.byteLength(text);
       } finally {
@@ -81,7 +90,7 @@ export class Spool {
     } catch {
       return false;
     } finally {
-      rmSync(pipe, { force: true });
+      rmSync(pipe, { force: true, recursive: true });
     }
   }
 

@@ -87,6 +87,7 @@ export function paneCommands(program: Command): void {
       const { api } = await connect();
       const { id, name } = await api.panes.get({ pane: reference });
       await confirm(`End ${name} and all its processes?`, options);
-      await api.panes.stop({ pane: id });
+      const { notice } = await api.panes.stop({ pane: id });
+      if (notice) warn(notice);
     });
 }

@@ -16,15 +16,19 @@ import { excerpt, show, table } from '../output.ts';
 
 const COLORS: Record<string, string> = { '+': '32', '-': '31', '@': '36' };
 
-const scopeOption = () => new Option('--scope <scope>', 'which changes').choices(SCOPES).default('uncommitted');
+const scopeOption = () =>
+  new Option('--scope <scope>', 'which changes (default: uncommitted, or base for a task)').choices(SCOPES);
+const scopeIn = ({ scope, task }: { scope?: Scope; task?: string }) => scope ?? (task ? 'base' : 'uncommitted');
+const TASK_OPTION = ['--task <task>', "a task's, in place of a checkout's"] as const;
 const hunkOption = () =>
   new Option('--hunk <numbers...>', 'only these hunks, as `review diff` numbers them').argParser(
     (text, earlier: number[] = []) => [...earlier, parseCount(text)],
   );
 
 /** Paths are relative to this directory, or to the same one in the named checkout. */
-async function open({ checkout }: { checkout?: string }, typed: string[] = []) {
-  const { api, place } = await connectTo(checkout);
+async function open({ checkout, task: named }: { checkout?: string; task?: string }, typed: string[] = []) {
+  const { api, place: where } = await connectTo(checkout);
+  const place = { ...where, task: named && (await api.tasks.get({ task: named })).id };
   const root = checkoutRoot(place.checkout) ?? place.checkout;
   const paths = typed.map((path) => relative(root, resolve(place.checkout, path)));
   return { api, place, root, paths: paths.includes('') ? [] : paths };
@@ -79,18 +83,20 @@ const commentTable = (comments: Comment[]) =>
 function readingCommands(command: (name: string, description: string) => Command): void {
   command('changes', 'list the changed files')
     .addOption(scopeOption())
+    .option(...TASK_OPTION)
     .action(async (options) => {
       const { api, place } = await open(options);
-      const { files } = await api.review.changes({ ...place, scope: options.scope });
+      const { files } = await api.review.changes({ ...place, scope: scopeIn(options) });
       show(files, options, () => table(files.map(changeRow)) || 'No changes.');
     });
 
   command('diff', 'print the changes, untracked files included')
     .argument('[paths...]')
     .addOption(scopeOption())
+    .option(...TASK_OPTION)
     .action(async (typed: string[], options) => {
       const { api, place, paths } = await open(options, typed);
-      const { bytes, tooLarge } = await api.review.diff({ ...place, scope: options.scope, paths });
+      const { bytes, tooLarge } = await api.review.diff({ ...place, scope: scopeIn(options), paths });
       if (tooLarge) throw new PaddockError('limit', 'That diff is over the limit of 16 MB. Name fewer files.');
       if (!options.json && !process.stdout.isTTY) return void process.stdout.write(bytes);
       const patch = new TextDecoder().decode(bytes);
@@ -176,7 +182,8 @@ function changingCommands(command: (name: string, description: string) => Comman
   });
 }
 
-function commentCommands(command: (name: string, description: string) => Command): void {
+function commentCommands(plain: (name: string, description: string) => Command): void {
+  const command = (name: string, description: string) => plain(name, description).option(...TASK_OPTION);
   command('comment', 'add a comment on a line, to be sent later')
     .argument('<path:line>')
     .argument('<text>')
@@ -189,7 +196,7 @@ function commentCommands(command: (name: string, description: string) => Command
         root,
         paths: [path = ''],
       } = await open(options, [typed]);
-      const quote = readFileSync(join(root, path), 'utf8').split('\n')[Number(number) - 1];
+      const quote = place.task ? '' : readFileSync(join(root, path), 'utf8').split('\n')[Number(number) - 1];
       if (quote === undefined) throw new PaddockError('invalid', `${typed} has no line ${number}.`);
       const comment = {
         id: randomUUID().slice(0, 6),
@@ -219,7 +226,9 @@ function commentCommands(command: (name: string, description: string) => Command
     .option('--pane <pane>', 'which agent, if several work there')
     .action(async (options) => {
       const { api, place } = await open(options);
-      show(await api.review.sendComments({ ...place, pane: options.pane }), options, ({ name }) => `Sent to ${name}.`);
+      show(await api.review.sendComments({ ...place, pane: options.pane }), options, (pane) =>
+        pane ? `Sent to ${pane.name}.` : 'Sent back.',
+      );
     });
 }
 

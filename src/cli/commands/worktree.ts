@@ -55,46 +55,56 @@ async function explainFailure(api: Api, landing: Landing): Promise<string | null
   return `The check failed with exit code ${landing.exitCode}, so nothing was changed. The pane ${name} has all of its output.`;
 }
 
+export const landingOptions = (command: Command): Command =>
+  command
+    .addOption(new Option('--squash', 'as one commit').conflicts('rebase'))
+    .option('--rebase', 'as copies of its commits on top of the base')
+    .option('-m, --message <text>', 'for the merge or the squashed commit')
+    .option('--check <command>', "run this on the result, in place of the project's check")
+    .option('--no-check', 'run no check')
+    .option('--hand-over', 'on a conflict, ask the agent to resolve it')
+    .addOption(new Option(...YES_OPTION).hideHelp());
+
+/** Fails unless it has landed. `handOver` gives the name of whoever it asked. */
+export async function reportLanding(
+  api: Api,
+  landing: Landing,
+  options: { json?: boolean; handOver?: boolean },
+  handOver: (conflict: { into: string; files: string[] }) => Promise<string>,
+): Promise<void> {
+  if ('notice' in landing && landing.notice) warn(landing.notice);
+  const told = { landed: `Landed on ${landing.into}.`, nothing: `${landing.into} already has all of its commits.` };
+  show(landing, options, ({ outcome }) => table([[told[outcome as 'landed'] ?? '']]));
+  const failure = await explainFailure(api, landing);
+  if (!failure) return;
+  if (landing.outcome !== 'conflict') throw new PaddockError('refused', failure);
+  const next = options.handOver
+    ? `${await handOver(landing)} has been asked to resolve it.`
+    : '--hand-over asks its agent to resolve that.';
+  throw new PaddockError('refused', `${failure} ${next}`);
+}
+
 function mergeCommand(worktree: Command): void {
-  worktree
-    .command('merge')
+  landingOptions(worktree.command('merge'))
     .summary("land a checkout's commits on its base")
     .description(
       "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed.",
     )
     .argument('<branch>', CHECKOUT_HELP)
-    .addOption(new Option('--squash', 'as one commit').conflicts('rebase'))
-    .option('--rebase', 'as copies of its commits on top of the base')
     .option('--into <branch>', 'land on this branch, and not its base')
-    .option('-m, --message <text>', 'for the merge or the squashed commit')
-    .option('--check <command>', "run this on the result, in place of the project's check")
-    .option('--no-check', 'run no check')
-    .option('--hand-over', "on a conflict, ask the checkout's agent to resolve it")
-    .addOption(new Option(...YES_OPTION).hideHelp())
     .option(...JSON_OPTION)
-    .action(async (reference: string, { squash, rebase, into, message, check, handOver, json }) => {
+    .action(async (reference: string, options) => {
+      const { squash, rebase, into, message, check } = options;
       const { api, place } = await connectTo(reference);
       if (check === undefined && process.stdin.isTTY) await offerTrust(api, place);
-      const landing = await api.checkouts.land({
-        ...place,
-        method: squash ? 'squash' : rebase ? 'rebase' : 'merge',
-        into,
-        message,
-        check,
-      });
-      if ('notice' in landing && landing.notice) warn(landing.notice);
-      const told = { landed: `Landed on ${landing.into}.`, nothing: `${landing.into} already has all of its commits.` };
-      show(landing, { json }, ({ outcome }) => table([[told[outcome as 'landed'] ?? '']]));
-      const failure = await explainFailure(api, landing);
-      if (!failure) return;
-      const pane =
-        landing.outcome === 'conflict' && handOver && (await api.checkouts.handOver({ ...place, ...landing }));
-      const next = pane
-        ? ` ${pane.name} has been asked to resolve it.`
-        : landing.outcome === 'conflict'
-          ? ' --hand-over asks its agent to resolve that.'
-          : '';
-      throw new PaddockError('refused', failure + next);
+      const method = squash ? 'squash' : rebase ? 'rebase' : 'merge';
+      const landing = await api.checkouts.land({ ...place, method, into, message, check });
+      await reportLanding(
+        api,
+        landing,
+        options,
+        async (conflict) => (await api.checkouts.handOver({ ...place, ...conflict })).name,
+      );
     });
 }
 

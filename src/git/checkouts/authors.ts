@@ -22,8 +22,9 @@ const isIn = (path: string, all: Worktree[], directory: string) =>
 
 /** The panes that were started in a checkout, or whose agent was. */
 export const panesIn = (panes: Panes, path: string, all: Worktree[]): Pane[] =>
-  panes.all.filter(({ record: { cwd, trail } }) =>
-    isIn(path, all, trail.agent?.state === 'running' ? trail.agent.cwd : cwd),
+  panes.all.filter(
+    ({ record: { cwd, trail, sandbox } }) =>
+      !sandbox && isIn(path, all, trail.agent?.state === 'running' ? trail.agent.cwd : cwd),
   );
 
 async function authorOf(

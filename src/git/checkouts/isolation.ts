@@ -8,9 +8,8 @@ import { projectRoot } from '../../platform/project.ts';
 import type { Launch } from '../../protocol/contract/panes.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { type LauncherParts, launch } from '../../workspaces/launcher.ts';
-import { branchesOf, branchIn, requireBase } from '../base.ts';
+import { assertBranchName, branchesOf, branchIn, requireBase } from '../base.ts';
 import { branchOf } from '../checkout.ts';
-import type { Git } from '../git.ts';
 import type { CheckoutRecords } from '../records.ts';
 import { digestOf } from '../review/changes.ts';
 import type { Trash } from '../trash/trash.ts';
@@ -43,14 +42,6 @@ interface FanOut extends Place, Pick<Launch, 'scheme'> {
 export function projectIn({ checkout, main }: Located, directory: string): { inside: string; project: string } {
   const inside = relative(checkout.path, projectRoot(directory));
   return { inside, project: join(main.bare ? checkout.path : main.path, inside) };
-}
-
-async function assertBranchName(git: Git, branch: string): Promise<void> {
-  if (/^(-|HEAD$|@$)/.test(branch) || (await git.ask('check-ref-format', `refs/heads/${branch}`)) === null)
-    throw new PaddockError(
-      'invalid',
-      `"${branch}" cannot be a branch's name. It may not start with a dash, or hold a space or any of ~^:?*[\\.`,
-    );
 }
 
 /** Starts panes in linked worktrees, and makes those. */
@@ -186,5 +177,5 @@ export class Isolation {
   }
 }
 
-const slugOf = (name: string) =>
+export const slugOf = (name: string) =>
   [...name.replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-|-$/g, '')].slice(0, 50).join('') || 'checkout';

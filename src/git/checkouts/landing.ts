@@ -6,6 +6,7 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { waitFor } from '../../panes/observe.ts';
+import type { Pane } from '../../panes/pane.ts';
 import { newPaneId } from '../../panes/panes.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
 import type { Table } from '../../platform/store.ts';
@@ -50,6 +51,10 @@ export interface LandRequest extends Place {
   into?: string | undefined;
   message?: string | undefined;
   check?: string | false | undefined;
+  /** A branch that has no checkout, to land in place of `checkout`'s. Nothing of it is trusted, so no hook runs. */
+  foreign?: { branch: string; base: string };
+  /** Runs the check elsewhere than on the host. The checkout at `root` is its own from then on. */
+  startCheck?(pane: string, place: { root: string; inside: string }, command: string[]): Promise<Pane>;
 }
 
 interface Ends {
@@ -153,7 +158,7 @@ export class Lander {
     const ends = await this.#ends(located, request);
     const { source, target, into } = ends;
     const check = this.#checkOf(located, request);
-    const left = (await statusOf(located.checkout)).length;
+    const left = request.foreign ? 0 : (await statusOf(located.checkout)).length;
     const notice =
       left === 0
         ? null
@@ -183,6 +188,7 @@ export class Lander {
 
       signal.throwIfAborted();
       const holder = await holderOf(await repositories.locate(request), ends, result);
+      const hooks = request.foreign ? PLAIN : [];
       const forward = [
         'merge',
         '-q',
@@ -194,28 +200,29 @@ export class Lander {
         result,
       ];
       await (holder
-        ? holder.git.run(forward)
-        : git.run(['update-ref', '-m', `land ${ends.name}`, `refs/heads/${into}`, result, target]));
-      records.update(path, { landed: source });
+        ? holder.git.run([...hooks, ...forward])
+        : git.run([...hooks, 'update-ref', '-m', `land ${ends.name}`, `refs/heads/${into}`, result, target]));
+      if (!request.foreign) records.update(path, { landed: source });
       return { into, outcome: 'landed', commit: result, notice };
     } finally {
       await this.#clear(attempt, { pane: !checkFailed });
     }
   }
 
-  async #ends(located: Located, { into: named }: LandRequest): Promise<Ends> {
+  async #ends(located: Located, { into: named, foreign }: LandRequest): Promise<Ends> {
     const { checkout, worktree, main } = located;
     const { git } = checkout;
-    const operation = operationIn(checkout);
+    const operation = !foreign && operationIn(checkout);
     if (operation) throw refusal(`A ${operation} is in progress in ${checkout.path}. Finish or abort it first.`);
-    const source = await git.commit('HEAD');
-    if (!source) throw refusal(`${checkout.path} has no commits yet.`);
-    const base = named ?? (await this.parts.repositories.baseOf(located))?.name;
+    const branch = foreign?.branch ?? worktree.branch;
+    const source = await git.commit(foreign ? `refs/heads/${branch}` : 'HEAD');
+    if (!source) throw refusal(foreign ? `The branch ${branch} is gone.` : `${checkout.path} has no commits yet.`);
+    const base = named ?? foreign?.base ?? (await this.parts.repositories.baseOf(located))?.name;
     const into = (base && (await localBranchOf(git, base))) || (named ? null : branchIn(main));
     const target = into && (await git.commit(`refs/heads/${into}`));
-    if (!into || !target || into === worktree.branch)
+    if (!into || !target || into === branch)
       throw refusal(named && !target ? `There is no branch "${named}".` : 'Name another branch for it to land on.');
-    return { source, into, target, name: worktree.branch ?? source.slice(0, 12) };
+    return { source, into, target, name: branch ?? source.slice(0, 12) };
   }
 
   #checkOf(located: Located, { check, checkout }: LandRequest): string | undefined {
@@ -231,7 +238,7 @@ export class Lander {
   /** Runs in a pane, in a checkout that is set up as any new one is. */
   async #check(
     located: Located,
-    { checkout, env }: LandRequest,
+    { checkout, env, startCheck }: LandRequest,
     attempt: Attempt,
     command: string,
     signal: AbortSignal,
@@ -239,12 +246,14 @@ export class Lander {
     const { setups, workspaces } = this.parts;
     const { inside, project } = projectIn(located, checkout);
     const { copy = [], setup = ':' } = setups.inForce(project);
-    const cwd = join(attempt.path, inside);
-    await copyIgnored(located.checkout.git.in(project), copy, cwd);
-    const pane = await launch(this.parts, {
-      ...{ id: attempt.pane, cwd, env, workspace: workspaces.open(project).id, scheme: 'dark', private: false },
-      args: ['/bin/sh', '-c', setup === ':' ? command : `(\n${setup}\n) && (\n${command}\n)`],
-    });
+    const args = ['/bin/sh', '-c', setup === ':' ? command : `(\n${setup}\n) && (\n${command}\n)`];
+    const onHost = async () => {
+      const cwd = join(attempt.path, inside);
+      await copyIgnored(located.checkout.git.in(project), copy, cwd);
+      const workspace = workspaces.open(project).id;
+      return launch(this.parts, { id: attempt.pane, cwd, env, args, workspace, scheme: 'dark', private: false });
+    };
+    const pane = await (startCheck?.(attempt.pane, { root: attempt.path, inside }, args) ?? onHost());
     const { exitCode } = await waitFor(pane, { exit: true }, signal);
     if (pane.record.stopping || exitCode === null) throw refusal('The check was stopped.');
     return exitCode;

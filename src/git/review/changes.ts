@@ -16,6 +16,8 @@ export interface Comparison {
   checkout: Checkout;
   scope: Scope;
   against: string;
+  /** A commit on the right, in place of the checkout's files. */
+  to?: string;
 }
 
 export const digestOf = (content: string | Uint8Array): string =>
@@ -27,10 +29,25 @@ export const contentStamp = ({ path }: Checkout, file: string): Promise<string> 
     () => 'none',
   );
 
-async function compare({ checkout, scope, against }: Comparison, format: string[], paths: string[]): Promise<Buffer> {
+/** What names each file's content on the right. */
+export async function contentStamps({ checkout, to }: Comparison, files: string[]): Promise<string[]> {
+  if (!to || files.length === 0) return Promise.all(files.map((file) => contentStamp(checkout, file)));
+  const entries = (await checkout.git.fields(['ls-tree', '-r', '-z', to])).map((entry) =>
+    asText(entry).split(/\t(.*)/s),
+  );
+  const ids = new Map(entries.map(([id, path]) => [path, id]));
+  return files.map((file) => ids.get(file) ?? 'none');
+}
+
+async function compare(
+  { checkout, scope, against, to }: Comparison,
+  format: string[],
+  paths: string[],
+): Promise<Buffer> {
   const { git } = checkout;
   const diff = (using: Git, ...command: string[]) =>
     using.look([...SETTINGS, ...command, '--no-ext-diff', '--no-textconv', ...format, '--', ...paths]);
+  if (to) return diff(git, 'diff-tree', '-r', '-M', against, to);
   if (scope === 'staged') return diff(git, 'diff-index', '--cached', '-M', against);
 
   const others = await git.fields(['ls-files', '-z', '--others', '--exclude-standard', '--', ...paths]);
@@ -122,7 +139,10 @@ function describe(
 
 export async function changesIn(comparison: Comparison): Promise<ChangedFile[]> {
   const { checkout, scope } = comparison;
-  const [output, list] = await Promise.all([compare(comparison, ['--raw', '--numstat', '-z'], []), statusOf(checkout)]);
+  const [output, list] = await Promise.all([
+    compare(comparison, ['--raw', '--numstat', '-z'], []),
+    comparison.to ? [] : statusOf(checkout),
+  ]);
   const statuses = new Map(list.map((status) => [status.path, status]));
   const files = await withoutTouched(checkout, parseRaw(output), statuses);
   const listed = new Set(files.flatMap(({ path, from }) => [path, from]));

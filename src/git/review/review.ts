@@ -5,12 +5,12 @@ import type { ChangedFile, Comment, Scope } from '../../protocol/checkout.ts';
 import type { Changes, Diff } from '../../protocol/contract/review.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { type Checkout, emptyObject, statusOf } from '../checkout.ts';
+import { emptyObject, statusOf } from '../checkout.ts';
 import type { Place, Repositories } from '../checkouts/repositories.ts';
 import type { CheckoutRecords } from '../records.ts';
 import { snapshot, withOwnObjects } from '../snapshot.ts';
 import { removeAll } from '../trash/move.ts';
-import { type Comparison, changesIn, contentStamp, digestOf, patchOf } from './changes.ts';
+import { type Comparison, changesIn, contentStamps, digestOf, patchOf } from './changes.ts';
 
 const MOST_COMMENTS = 500;
 
@@ -21,7 +21,9 @@ export interface ReviewParts {
   looks: string;
 }
 
-type Scoped = Place & { scope: Scope };
+/** With `task`, that task's changes as the project has them. */
+type Subject = Place & { task?: string | undefined };
+type Scoped = Subject & { scope: Scope };
 
 const stampOf = (files: ChangedFile[]) =>
   digestOf(JSON.stringify(files.map(({ path, added, removed }) => [path, added, removed])));
@@ -36,9 +38,17 @@ export function commentsPrompt(comments: Comment[]): string {
 
 /** What has changed in a checkout, and what the user has seen and said of it. */
 export class Review {
+  ofTask: ((task: string, scope: Scope) => Promise<Comparison>) | undefined;
+
   constructor(private readonly parts: ReviewParts) {}
 
-  async comparison({ scope, ...place }: Scoped): Promise<Comparison> {
+  /** What its marks and comments are kept under. */
+  async keyOf({ task, ...place }: Subject): Promise<string> {
+    return task ? `task ${task}` : (await this.parts.repositories.checkout(place)).path;
+  }
+
+  async comparison({ scope, task, ...place }: Scoped): Promise<Comparison> {
+    if (task && this.ofTask) return this.ofTask(task, scope);
     const { repositories, records, looks } = this.parts;
     const checkout = await repositories.checkout(place);
     const { git } = checkout;
@@ -61,23 +71,22 @@ export class Review {
 
   async changes(request: Scoped): Promise<Changes> {
     const comparison = await this.comparison(request);
-    const { checkout } = comparison;
     const files = await changesIn(comparison);
-    const { viewed, looked } = this.parts.records.get(checkout.path);
+    const { viewed, looked } = this.parts.records.get(await this.keyOf(request));
     const marks = new Map(viewed);
     const marked = files.filter(({ path }) => marks.has(path));
-    await Promise.all(
-      marked.map(async (file) =>
-        Object.assign(file, { viewed: marks.get(file.path) === (await contentStamp(checkout, file.path)) }),
-      ),
+    const stamps = await contentStamps(
+      comparison,
+      marked.map(({ path }) => path),
     );
+    for (const [index, file] of marked.entries()) file.viewed = marks.get(file.path) === stamps[index];
     return { files, stamp: stampOf(files), lookedAt: request.scope === comparison.scope ? (looked?.at ?? null) : null };
   }
 
   async diff({ paths, context, ...request }: Scoped & { paths: string[]; context: number }): Promise<Diff> {
     const comparison = await this.comparison(request);
     // The stamp comes first, so that a change meanwhile takes the mark away.
-    const stamp = await contentStamp(comparison.checkout, paths.at(-1) ?? '');
+    const [stamp = ''] = await contentStamps(comparison, paths.slice(-1));
     const patch = await patchOf(comparison, paths, context);
     const tooLarge = patch.length > LIMITS.diffBytes;
     return { bytes: tooLarge ? Buffer.alloc(0) : patch, tooLarge, version: tooLarge ? '' : digestOf(patch), stamp };
@@ -87,13 +96,16 @@ export class Review {
     path,
     viewed,
     stamp,
-    ...place
-  }: Place & { path: string; viewed: boolean; stamp?: string | undefined }): Promise<void> {
-    const { repositories, records } = this.parts;
-    const checkout = await repositories.checkout(place);
-    const mark: [string, string] = [path, stamp ?? (await contentStamp(checkout, path))];
-    const others = records.get(checkout.path).viewed.filter(([other]) => other !== path);
-    records.update(checkout.path, { viewed: (viewed ? [...others, mark] : others).slice(-LIMITS.viewedFiles) });
+    ...subject
+  }: Subject & { path: string; viewed: boolean; stamp?: string | undefined }): Promise<void> {
+    const { records } = this.parts;
+    const key = await this.keyOf(subject);
+    const [now = ''] =
+      stamp === undefined ? await contentStamps(await this.comparison({ ...subject, scope: 'base' }), [path]) : [stamp];
+    const others = records.get(key).viewed.filter(([other]) => other !== path);
+    records.update(key, {
+      viewed: (viewed ? [...others, [path, now] as [string, string]] : others).slice(-LIMITS.viewedFiles),
+    });
   }
 
   markLooked({ seen, ...place }: Place & { seen?: { scope: Scope; stamp: string } | undefined }): Promise<boolean> {
@@ -114,7 +126,7 @@ export class Review {
     });
   }
 
-  comments({ path }: Checkout, change?: (comments: Comment[]) => Comment[]): Comment[] {
+  comments(path: string, change?: (comments: Comment[]) => Comment[]): Comment[] {
     const { records } = this.parts;
     if (!change) return records.get(path).comments;
     const comments = change(records.get(path).comments);

@@ -11,6 +11,7 @@ import { restore } from './restore.ts';
 import { review } from './review.ts';
 import { server, web } from './server.ts';
 import { settings } from './settings.ts';
+import { sandboxes, tasks } from './tasks.ts';
 import { usage } from './usage.ts';
 import { views } from './views.ts';
 import { workspaces } from './workspaces.ts';
@@ -32,6 +33,8 @@ export const contract = {
   prompts,
   server,
   settings,
+  sandboxes,
+  tasks,
   usage,
   views,
   web,

@@ -43,8 +43,8 @@ export const panes = {
   get: procedure<Pane>()({ pane }),
   create: procedure<Pane>()(launch),
   rename: procedure<Pane>()({ pane, name: z.string() }),
-  /** Ends the pane's processes and removes it, with its saved output. */
-  stop: procedure()({ pane }),
+  /** Ends the pane's processes and removes it, with its saved output. For a take-over, that closes it. */
+  stop: procedure<{ notice: string | null }>()({ pane }),
   read: procedure<{ text: string }>()({ pane, history: z.boolean().default(false) }),
   send: procedure()({
     pane,

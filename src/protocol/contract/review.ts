@@ -24,6 +24,9 @@ export interface Diff {
 
 const scope = z.enum(SCOPES);
 
+/** With a task's id, that task: `base` is its commits, and `uncommitted` what it had not committed when last saved. */
+const subject = { ...place, task: z.string().optional() };
+
 /** Relative to the checkout. For a rename, give both names. */
 const paths = z.array(word.min(1));
 
@@ -33,11 +36,11 @@ const hunks = z.object({ version: z.string(), indexes: z.array(z.int().min(0)).m
 const text = z.string().max(20_000, 'A comment is limited to 20,000 characters.');
 
 export const review = {
-  changes: procedure<Changes>()({ ...place, scope }),
+  changes: procedure<Changes>()({ ...subject, scope }),
   /** Of everything, for no `paths`. `context` is in lines; hunks can be chosen only with the usual 3. */
-  diff: procedure<Diff>()({ ...place, scope, paths, context: z.int().min(0).max(1e6).default(3) }),
+  diff: procedure<Diff>()({ ...subject, scope, paths, context: z.int().min(0).max(1e6).default(3) }),
   /** Without `stamp`, the file as it is now. */
-  markViewed: procedure()({ ...place, path: word, viewed: z.boolean(), stamp: z.string().optional() }),
+  markViewed: procedure()({ ...subject, path: word, viewed: z.boolean(), stamp: z.string().optional() }),
   /** Makes now the last look. With `seen`, only if those changes are still the same; it says whether they were. */
   markLooked: procedure<boolean>()({ ...place, seen: z.object({ scope, stamp: z.string() }).optional() }),
 
@@ -59,19 +62,19 @@ export const review = {
   push: procedure<{ remote: string; branch: string }>()(place),
 
   /** Those that have not been sent. Each of the three gives the list as it then is. */
-  comments: procedure<Comment[]>()(place),
+  comments: procedure<Comment[]>()(subject),
   /** With a known id, it replaces that comment. */
   comment: procedure<Comment[]>()({
-    ...place,
+    ...subject,
     comment: z.object({
       ...{ id: z.string().min(1), path: word, line: z.int().min(1), side: z.enum(['old', 'new']) },
       ...{ quote: text, text: text.trim().min(1, 'The comment is empty.') },
     }),
   }),
-  deleteComment: procedure<Comment[]>()({ ...place, id: z.string() }),
+  deleteComment: procedure<Comment[]>()({ ...subject, id: z.string() }),
   /**
    * Queues them as one prompt for the checkout's agent, and clears them. `pane` chooses among several. With none
-   * running, its last conversation is resumed.
+   * running, its last conversation is resumed. A task is sent back with them, and gives no pane.
    */
-  sendComments: procedure<Pane>()({ ...place, pane: z.string().optional() }),
+  sendComments: procedure<Pane | null>()({ ...subject, pane: z.string().optional() }),
 };

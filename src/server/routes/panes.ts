@@ -7,7 +7,7 @@ import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
 export function paneRoutes(services: Services) {
-  const { panes, agents, git } = services;
+  const { panes, agents, git, tasks } = services;
   return {
     list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
     get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
@@ -20,7 +20,14 @@ export function paneRoutes(services: Services) {
       panes.rename(pane, input.name);
       return pane.info;
     }),
-    stop: api.panes.stop.handler(({ input }) => panes.stop([panes.find(input.pane)])),
+    stop: api.panes.stop.handler(async ({ input, context }) => {
+      const pane = panes.find(input.pane);
+      const held = tasks.records.all.find(({ takenOverIn }) => takenOverIn === pane.id);
+      if (held) context.session.assertPerson('end a take-over');
+      if (held) return { notice: await tasks.terminals.close(held.id) };
+      await (pane.record.sandbox ? tasks.boxPanes.stop(pane.id) : panes.stop([pane]));
+      return { notice: null };
+    }),
     read: api.panes.read.handler(async ({ input }) => ({
       text: await readText(panes.find(input.pane), input.history),
     })),

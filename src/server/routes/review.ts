@@ -47,29 +47,27 @@ export function reviewRoutes(services: Services) {
     }),
     push: api.review.push.handler(async ({ input }) => push(await repositories.checkout(input))),
 
-    comments: api.review.comments.handler(async ({ input }) => review.comments(await repositories.checkout(input))),
+    comments: api.review.comments.handler(async ({ input }) => review.comments(await review.keyOf(input))),
     comment: api.review.comment.handler(async ({ input: { comment, ...place } }) =>
-      review.comments(await repositories.checkout(place), (all) => [
+      review.comments(await review.keyOf(place), (all) => [
         ...new Map([...all, comment].map((one) => [one.id, one])).values(),
       ]),
     ),
     deleteComment: api.review.deleteComment.handler(async ({ input }) =>
-      review.comments(await repositories.checkout(input), (all) => all.filter(({ id }) => id !== input.id)),
+      review.comments(await review.keyOf(input), (all) => all.filter(({ id }) => id !== input.id)),
     ),
     sendComments: api.review.sendComments.handler(async ({ input, context }) => {
-      const located = await repositories.locate(input);
-      return repositories.turns.take(`comments ${located.checkout.path}`, async () => {
-        const sent = review.comments(located.checkout);
+      const key = await review.keyOf(input);
+      return repositories.turns.take(`comments ${key}`, async () => {
+        const sent = review.comments(key);
         if (sent.length === 0) throw new PaddockError('stale', 'There are no comments to send.');
-        const pane = await tellAuthor(services, located, {
-          text: commentsPrompt(sent),
-          pane: input.pane,
-          caller: context.session,
-        });
-        review.comments(located.checkout, (all) =>
+        const request = { text: commentsPrompt(sent), pane: input.pane, caller: context.session };
+        const pane = input.task ? null : await tellAuthor(services, await repositories.locate(input), request);
+        if (input.task) await services.tasks.tasks.sendBack(input.task, request.text, input.env);
+        review.comments(key, (all) =>
           all.filter(({ id, text }) => !sent.some((one) => one.id === id && one.text === text)),
         );
-        return pane.info;
+        return pane?.info ?? null;
       });
     }),
   };

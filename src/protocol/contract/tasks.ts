@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import type { Pane } from '../pane.ts';
+import { type Enforced, SANDBOX_KINDS, type SandboxKind, type Task } from '../task.ts';
+import { type Landing, METHODS } from './checkouts.ts';
+import { absolutePath, callerEnv, colorScheme, procedure, size, word } from './common.ts';
+
+/** A prompt is an argument of a process, and the system limits those. */
+const prompt = word.refine(
+  (text) => new TextEncoder().encode(text).length <= 100_000,
+  "A task's prompt is limited to 100 KB.",
+);
+
+/** A task's id, or its title in any letter case. */
+const task = z.string().min(1);
+
+const sandbox = z.enum(SANDBOX_KINDS, { error: `The kinds of sandbox are ${SANDBOX_KINDS.join(', ')}.` });
+
+const newTask = {
+  /** A directory of the project. */
+  path: absolutePath,
+  title: word.trim().min(1, 'The title is empty.').max(200, 'A title is limited to 200 characters.'),
+  /** By default, the title. */
+  prompt: prompt.optional(),
+  /** With neither this nor `args`, the configured agent. */
+  agent: z.string().optional(),
+  model: word.optional(),
+  /** The command. With `agent`, extra flags. */
+  args: z.array(word).default([]),
+  sandbox: sandbox.optional(),
+  branch: word.optional(),
+  base: word.optional(),
+  /** It is kept in memory alone, so after a restart of the server the login environment is used. */
+  env: callerEnv,
+};
+export type NewTask = z.output<z.ZodObject<typeof newTask>>;
+
+export interface SandboxStatus {
+  kind: SandboxKind;
+  isolated: boolean;
+  /** What is wrong and how to fix it, or null if it can be used. */
+  problem: string | null;
+  enforced: Enforced | null;
+}
+
+export const tasks = {
+  /** Oldest first. Without `path`, of every project. */
+  list: procedure<Task[]>()({ path: absolutePath.optional() }),
+  get: procedure<Task>()({ task }),
+  create: procedure<Task>()(newTask),
+  /** For a task in review, or one that failed. Without text, it is simply dispatched again. */
+  sendBack: procedure<Task>()({ task, text: prompt.trim().min(1, 'The reply is empty.').optional(), env: callerEnv }),
+  /** Stops a queued or running task, which then has failed and can be retried. */
+  cancel: procedure<Task>()({ task }),
+  /** The project's check runs in the task's kind of sandbox. With no commits to land, this just marks it done. */
+  merge: procedure<Landing>()({
+    task,
+    method: z.enum(METHODS).default('merge'),
+    message: word.optional(),
+    check: z.union([word.min(1), z.literal(false)]).optional(),
+    env: callerEnv,
+  }),
+  /** Sends it back to resolve a conflict. */
+  handOver: procedure<Task>()({ task, into: word, files: z.array(z.string()) }),
+  /** Deletes its clone and its home for good. Its branch and refs stay. `force` does so even if saving fails. */
+  remove: procedure()({ task, force: z.boolean().default(false) }),
+  /** A shell in a sandbox of its own. Stopping that pane closes it. */
+  open: procedure<Pane>()({
+    task,
+    mode: z.enum(['inspect', 'take-over']),
+    size: size.optional(),
+    scheme: colorScheme.default('dark'),
+    env: callerEnv,
+  }),
+  /** Ends a take-over. If saving fails, so does this, and the task stays held. */
+  close: procedure<{ task: Task; notice: string }>()({ task }),
+  /** Adds a host to the allow-list of the task's project, at once. */
+  allow: procedure()({ task, host: z.string() }),
+};
+
+export const sandboxes = {
+  /** Starts one of each kind, to find out. */
+  status: procedure<SandboxStatus[]>()({ path: absolutePath.optional(), env: callerEnv }),
+  /** A pane in which the agent signs in, once for all tasks. */
+  login: procedure<Pane>()({ agent: z.string(), sandbox: sandbox.optional(), path: absolutePath, env: callerEnv }),
+  logout: procedure()({ agent: z.string() }),
+};

@@ -1,0 +1,64 @@
+export const SANDBOX_KINDS = ['bwrap', 'docker', 'host'] as const;
+export type SandboxKind = (typeof SANDBOX_KINDS)[number];
+
+export const TASK_STATUSES = ['queued', 'running', 'held', 'review', 'done', 'failed'] as const;
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+export type TerminalMode = 'inspect' | 'take-over';
+
+/** Whether each limit was found in force, from inside a sandbox. */
+export interface Enforced {
+  memory: boolean;
+  pids: boolean;
+}
+
+/** What a pane in a sandbox is for. */
+export interface PaneSandbox {
+  kind: SandboxKind;
+  role: 'agent' | 'check' | 'login' | TerminalMode;
+  task: string | null;
+}
+
+export interface Task {
+  id: string;
+  title: string;
+  /** At most its start. */
+  prompt: string;
+  agent: string | null;
+  /** With no agent. */
+  command: string[];
+  sandbox: SandboxKind;
+  /** The path of its workspace. */
+  project: string;
+  /** Its private clone. Paddock runs nothing there outside a sandbox, and neither should you. */
+  files: string;
+  branch: string;
+  base: string;
+  status: TaskStatus;
+  /** Of its agent or its command. It stays, once the turn is over, until the task moves on. */
+  pane: string | null;
+  /** Of the terminal that has taken it over. A held task may have none. */
+  takenOverIn: string | null;
+  /** Why it failed, or why it could not be saved. */
+  error: string | null;
+  /** The agent's last words. Untrusted text. */
+  message: string | null;
+  /** How many commits its branch has gained. */
+  commits: number;
+  /** Changes that are in no commit. They stay in its files, and `ref` in the project has a copy. */
+  uncommitted: { count: number; files: string[]; ref: string } | null;
+  /** Null before it has run. */
+  enforced: Enforced | null;
+  /** Hosts that its network policy has refused, each as `allow` takes it. Untrusted text. */
+  refused: string[];
+  createdAt: string;
+  statusSince: string;
+}
+
+export const NO_ISOLATION = 'No isolation: it runs as you, with your files and your network.';
+
+export const terminalLink = ({ project, id }: Pick<Task, 'project' | 'id'>): string =>
+  `paddock://terminal/${encodeURIComponent(project.slice(project.lastIndexOf('/') + 1))}/${id}`;
+
+export const describeClosing = ({ agent, branch }: Pick<Task, 'agent' | 'branch'>): string =>
+  `Closing saves your commits to ${branch} and lifts the hold. ${agent ? 'The agent then goes on, and is told of them.' : 'A command that you interrupted then runs again.'}`;

@@ -1,0 +1,20 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cut, cuts } from '../../../tests/rig/pieces.ts';
+import { framesOf } from './engine.ts';
+
+test("a container's two streams come apart whole, however their frames are cut", async () => {
+  const frames = fc.array(fc.record({ stream: fc.constantFrom(1, 2), bytes: fc.uint8Array() }));
+  const joined = (pieces, wanted) =>
+    Buffer.concat(pieces.filter(({ stream }) => stream === wanted).map(({ bytes }) => bytes));
+  await fc.assert(
+    fc.asyncProperty(frames, cuts, async (sent, places) => {
+      const wire = Buffer.concat(
+        sent.flatMap(({ stream, bytes }) => [Buffer.of(stream, 0, 0, 0, 0, 0, 0, bytes.length), bytes]),
+      );
+      const received = [];
+      for await (const piece of framesOf(cut(wire, places))) received.push(piece);
+      for (const stream of [1, 2]) expect(joined(received, stream)).toEqual(joined(sent, stream));
+    }),
+  );
+});

@@ -1,0 +1,125 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { enforcedBy, READ_LIMITS } from '../../platform/cgroups.ts';
+import type { Environment } from '../../platform/programs.ts';
+import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
+import { printedBy } from '../run.ts';
+import type { Box, Mount, Sandbox } from '../sandbox.ts';
+import { callEngine, EngineError, removeContainer } from './engine.ts';
+import type { Description } from './run.ts';
+
+const NODE_FOLDER = '/.paddock-node';
+
+type Handle = Omit<Description, 'container'>;
+
+function socketIn({ DOCKER_HOST: named, XDG_RUNTIME_DIR: runtime = '/run', HOME: home = '/' }: Environment): string {
+  if (named && !named.startsWith('unix://'))
+    throw new PaddockError(
+      'refused',
+      `DOCKER_HOST is ${named}. A sandbox mounts this machine's files, so it needs an engine on a unix:// socket.`,
+    );
+  const usual = [
+    join(runtime, 'docker.sock'),
+    '/var/run/docker.sock',
+    join(home, '.docker/run/docker.sock'),
+    join(runtime, 'podman/podman.sock'),
+  ];
+  return named?.slice('unix://'.length) || (usual.find(existsSync) ?? '/var/run/docker.sock');
+}
+
+/** An image need not have Node, so the relay runs on the host's, with that one's own loader and libraries. */
+function hostNode(): { mounts: Mount[]; node: string[] } {
+  if (process.platform !== 'linux') return { mounts: [], node: ['node'] };
+  const mapped = new Set(readFileSync('/proc/self/maps', 'utf8').match(/\/\S*\.so[.\d]*$/gm));
+  // A library is asked for by its name and major version.
+  const inside = (path: string) => join(NODE_FOLDER, basename(path).replace(/(\.so\.\d+)[.\d]*$/, '$1'));
+  const loader = [...mapped].find((path) => basename(path).startsWith('ld-'));
+  return {
+    mounts: [...mapped, process.execPath].map((path) => ({ path, at: inside(path) })),
+    node: [...(loader ? [inside(loader), '--library-path', NODE_FOLDER] : []), inside(process.execPath)],
+  };
+}
+
+const rootless = new Map<string, boolean>();
+
+/** Under a rootless engine, root inside is the user outside. */
+async function userFor(socket: string): Promise<string> {
+  if (!rootless.has(socket)) {
+    const { SecurityOptions } = await callEngine<{ SecurityOptions?: string[] }>(socket, 'GET', '/info').catch(
+      (error) => {
+        const fix = hasCode(error, 'EACCES')
+          ? 'Add yourself to the docker group, or use a rootless engine.'
+          : 'Start Docker or `podman system service`, or set DOCKER_HOST.';
+        throw new PaddockError('refused', `No container engine answers at ${socket} (${messageOf(error)}). ${fix}`);
+      },
+    );
+    rootless.set(socket, `${SecurityOptions}`.includes('rootless'));
+  }
+  return rootless.get(socket) ? '0:0' : `${process.getuid?.()}:${process.getgid?.()}`;
+}
+
+function containerFor(
+  { name, labels, image, cwd, limits, terminal }: Box,
+  mounts: Mount[],
+  User: string,
+): Description['container'] {
+  const Memory = limits.memoryMb * 2 ** 20;
+  return {
+    ...{ Image: image, Labels: labels, Hostname: name, User, WorkingDir: cwd, Tty: terminal },
+    ...{ OpenStdin: true, StdinOnce: !terminal, AttachStdin: true, AttachStdout: true, AttachStderr: true },
+    HostConfig: {
+      ...{ CapDrop: ['ALL'], SecurityOpt: ['no-new-privileges'], ReadonlyRootfs: true, NetworkMode: 'none' },
+      ...{ Memory, MemorySwap: Memory, PidsLimit: limits.pids, LogConfig: { Type: 'none' } },
+      Tmpfs: { '/tmp': `rw,exec,mode=1777,size=${Memory}` },
+      Mounts: mounts.map(({ path, at = path, writable }) => ({
+        Type: 'bind',
+        Source: path,
+        Target: at,
+        ReadOnly: !writable,
+      })),
+    },
+  };
+}
+
+export const docker: Sandbox<Handle> = {
+  kind: 'docker',
+  isolated: true,
+  sharesPrograms: false,
+
+  async make(box) {
+    const handle = { socket: socketIn(box.hostEnv), name: box.name, memoryMark: join(box.folder, 'out-of-memory') };
+    const { mounts, node } = box.networked ? hostNode() : { mounts: [], node: [] };
+    const container = containerFor(box, [...box.mounts, ...mounts], await userFor(handle.socket));
+    const file = join(box.folder, 'container.json');
+    writeFileSync(file, JSON.stringify({ ...handle, container } satisfies Description));
+    return { handle, node, env: {}, enter: [process.execPath, join(import.meta.dirname, 'box-docker.js'), file] };
+  },
+
+  async probe({ image, limits }, { enter, env, handle: { socket } }) {
+    rootless.delete(socket);
+    await userFor(socket);
+    await callEngine(socket, 'GET', `/images/${encodeURI(image)}/json`).catch((error) => {
+      const fix = `Build it with \`docker build -t ${image} - < ${join(import.meta.dirname, 'Dockerfile')}\`, or name another as tasks.image in config.toml.`;
+      throw new PaddockError(
+        'refused',
+        error instanceof EngineError && error.status === 404 ? `There is no image ${image}. ${fix}` : messageOf(error),
+      );
+    });
+    const printed = await printedBy(
+      [...enter, '/bin/sh', '-c', `git --version >/dev/null || exit\n${READ_LIMITS}`],
+      env,
+    ).catch((error) => {
+      throw new PaddockError(
+        'refused',
+        `The image ${image} did not start, and must have sh and git: ${messageOf(error)}`,
+      );
+    });
+    return enforcedBy(printed, limits);
+  },
+
+  killedForMemory: ({ memoryMark }) => existsSync(memoryMark),
+
+  async remove({ socket, name }) {
+    await removeContainer(socket, name);
+  },
+};

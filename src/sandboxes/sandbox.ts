@@ -1,0 +1,59 @@
+import type { Limits } from '../platform/cgroups.ts';
+import type { Environment } from '../platform/programs.ts';
+import type { Enforced, SandboxKind } from '../protocol/task.ts';
+
+export interface Mount {
+  path: string;
+  /** By default it has the same path inside, so that what an agent says of its files holds outside too. */
+  at?: string;
+  writable?: boolean;
+}
+
+/** One sandbox to be made. */
+export interface Box {
+  /** Unique on this machine. */
+  name: string;
+  labels: Record<string, string>;
+  /** On the host, and its own. It goes with the sandbox. */
+  folder: string;
+  cwd: string;
+  mounts: Mount[];
+  limits: Limits;
+  image: string;
+  terminal: boolean;
+  /** Whether the relay will run in it. */
+  networked: boolean;
+  /** Programs of the host that must run inside, for a kind that has no image. */
+  programs: string[];
+  /** The user's environment, by which to find the engine and the toolchains. None of it goes inside. */
+  hostEnv: Environment;
+}
+
+export interface Made<Handle> {
+  /** Words that run a command inside, with this process's environment and terminal, and give its exit code. */
+  enter: string[];
+  /** For that environment. */
+  env: Environment;
+  /** Words that start Node inside, for the relay. */
+  node: string[];
+  /** Plain data, by which any later server can remove it. */
+  handle: Handle;
+}
+
+/**
+ * A kind of sandbox. If it is isolated, a command inside has no capabilities, can gain none, sees only its mounts on a
+ * read-only root with a /tmp of its own, and has only a loopback of its own.
+ */
+export interface Sandbox<Handle = unknown> {
+  kind: SandboxKind;
+  isolated: boolean;
+  /** Whether programs inside are the host's own, at the same paths. */
+  sharesPrograms: boolean;
+  /** It starts nothing. It throws, with the fix, if that cannot be done here. */
+  make(box: Box): Promise<Made<Handle>>;
+  /** Starts it with nothing to do, and reads its limits back. It throws, with the fix, if it does not start. */
+  probe(box: Box, made: Made<Handle>): Promise<Enforced>;
+  killedForMemory?(handle: Handle): boolean;
+  /** Ends all that still runs in it. */
+  remove(handle: Handle): Promise<void>;
+}

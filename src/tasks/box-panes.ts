@@ -1,0 +1,119 @@
+// Panes whose programs run in sandboxes. Each sandbox has its pane's id, and goes when that pane's program has.
+
+import { mkdirSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import { reportsFolder } from '../agents/listening/listener.ts';
+import type { Pane } from '../panes/pane.ts';
+import type { NewPane, Panes } from '../panes/panes.ts';
+import type { PaneSandbox } from '../protocol/task.ts';
+import type { Boxes, BoxRequest, Entrance } from '../sandboxes/boxes.ts';
+import type { Workspaces } from '../workspaces/workspaces.ts';
+import type { TaskRecords } from './record.ts';
+
+/** The sandbox's own shell. The user's would lack its start-up files. */
+export const SHELL = ['/bin/sh', '-c', 'SHELL=$(command -v bash || echo /bin/sh); export SHELL; exec "$SHELL"'];
+
+const MOST_REFUSED = 50;
+
+export interface BoxPanesParts {
+  panes: Panes;
+  workspaces: Workspaces;
+  boxes: Boxes;
+  records: TaskRecords;
+  /** Where panes keep their files. */
+  paneFolders: string;
+}
+
+type Program = Pick<NewPane, 'command' | 'shownCommand' | 'env'> & Partial<NewPane>;
+
+export interface BoxPane extends Omit<PaneSandbox, 'kind'> {
+  id: string;
+  project: string;
+  box: BoxRequest;
+}
+
+export const plainly =
+  (command: string[], shownCommand = command) =>
+  ({ enter, env }: Entrance): Program => ({ command: [...enter, ...command], shownCommand, env });
+
+export class BoxPanes {
+  /** The panes whose sandbox had killed something for memory when they ended. */
+  readonly starved = new WeakSet<Pane>();
+
+  constructor(private readonly parts: BoxPanesParts) {
+    parts.panes.on('added', (pane) => pane.record.sandbox && this.#follow(pane));
+  }
+
+  get(id: string | null | undefined): Pane | undefined {
+    return this.parts.panes.all.find((pane) => pane.id === id && !pane.closed);
+  }
+
+  async start(
+    { id, project, box, role, task }: BoxPane,
+    program: (entrance: Entrance) => Program | Promise<Program>,
+  ): Promise<Pane> {
+    const { panes, workspaces, boxes, paneFolders } = this.parts;
+    const folder = join(paneFolders, id);
+    const own =
+      role === 'agent' ? [{ path: reportsFolder(folder), writable: true }, { path: join(folder, 'launch') }] : [];
+    for (const { path } of own) mkdirSync(path, { recursive: true, mode: 0o700 });
+    try {
+      return panes.create({
+        ...{
+          id,
+          cwd: box.cwd,
+          name: undefined,
+          size: undefined,
+          scheme: 'dark',
+          private: false,
+          launched: null,
+          job: 'command',
+        },
+        ...(await program(await boxes.open(id, { ...box, mounts: [...box.mounts, ...own] }))),
+        // It starts outside the task's files, whose folders the task may have replaced.
+        ...{ workspace: workspaces.open(project).id, sandbox: { kind: box.kind, role, task }, startsIn: '/' },
+      });
+    } catch (error) {
+      await boxes.close(id);
+      throw error;
+    }
+  }
+
+  /** Returns once nothing runs in its sandbox. */
+  async stop(id: string | null | undefined): Promise<void> {
+    const pane = this.get(id);
+    await this.parts.panes.stop(pane ? [pane] : []);
+    if (id) await this.parts.boxes.close(id);
+  }
+
+  /** Removes the sandboxes that earlier servers left with nothing running. Call once their panes have been adopted. */
+  async sweep(): Promise<void> {
+    const { boxes } = this.parts;
+    await Promise.allSettled(boxes.ids.filter((id) => !this.get(id)?.running).map((id) => boxes.close(id)));
+  }
+
+  #follow(pane: Pane): void {
+    const { boxes, records } = this.parts;
+    const noteRefusals = () => {
+      const task = records.get(pane.record.sandbox?.task);
+      const fresh = boxes.refused(pane.id).slice(seen);
+      seen += fresh.length;
+      if (task && fresh.length > 0)
+        records.update(task.id, { refused: [...new Set([...task.refused, ...fresh])].slice(-MOST_REFUSED) });
+    };
+    let seen = 0;
+    let watcher: ReturnType<typeof watch> | undefined;
+    try {
+      watcher = watch(join(boxes.folder(pane.id), 'refused'), noteRefusals).on('error', () => {});
+    } catch {
+      // It has no network.
+    }
+    const end = () => {
+      watcher?.close();
+      noteRefusals();
+      if (boxes.killedForMemory(pane.id)) this.starved.add(pane);
+      boxes.close(pane.id).catch(() => {});
+    };
+    pane.on('resumed', noteRefusals).on('job-ended', end).on('closed', end);
+  }
+}

@@ -1,0 +1,208 @@
+// A task's private clone. Once a sandbox has had it, anything in it may be a trap for git, so the host's git only ever
+// talks to a git inside a sandbox, and checks what that sends.
+
+import { existsSync } from 'node:fs';
+import { mkdir, rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { join as shellWords } from 'shlex';
+import { branchIn, resolveBase } from '../git/base.ts';
+import { asText, Git } from '../git/git.ts';
+import { NOBODY } from '../git/snapshot.ts';
+import { removeAll } from '../git/trash/move.ts';
+import { listWorktrees, type Worktrees } from '../git/worktrees.ts';
+import { messageOf, PaddockError } from '../protocol/errors.ts';
+import type { Boxes } from '../sandboxes/boxes.ts';
+import type { TaskChange, TaskRecord } from './record.ts';
+import type { Surroundings } from './surroundings.ts';
+
+/** Something planted in a clone could make its git wait for good. */
+const TRANSFER_MS = 10 * 60_000;
+
+/** A git that outlived the last server may hold a ref for a moment. */
+const RETRY_MS = 500;
+
+const SHOWN_FILES = 100;
+
+const INNER_GIT = 'git -c core.hooksPath=/dev/null -c core.fsmonitor=false';
+
+/** Makes a commit of the files as they are, without touching the index, and then serves the repository. */
+const SERVE = `{
+  index=$(mktemp) && cp -p .git/index "$index"
+  [ -s "$index" ] || rm -f "$index"
+  GIT_INDEX_FILE=$index ${INNER_GIT} add --all --ignore-errors
+  tree=$(GIT_INDEX_FILE=$index ${INNER_GIT} write-tree) &&
+    ${INNER_GIT} update-ref refs/paddock/files "$(${INNER_GIT} commit-tree --no-gpg-sign -p HEAD -m 'Uncommitted changes' "$tree")" || exit
+  rm -f "$index"
+} </dev/null >&2
+exec ${INNER_GIT} upload-pack .`;
+
+export interface ClonesParts {
+  boxes: Boxes;
+  surroundings: Surroundings;
+  worktrees: Worktrees;
+}
+
+const refsOf = ({ id }: TaskRecord) => `refs/paddock/tasks/${id}`;
+
+const isAncestor = async (git: Git, older: string, newer: string) =>
+  (await git.ask('merge-base', '--is-ancestor', older, newer)) !== null;
+
+export class Clones {
+  constructor(private readonly parts: ClonesParts) {}
+
+  /** The project's git. */
+  async git(task: TaskRecord): Promise<Git> {
+    return Git.at(task.own.main, await this.parts.surroundings.env(task.id));
+  }
+
+  /** Makes the clone, unless it is there. It has its own copy of its branch's history, and nothing else of the project's. */
+  async prepare(task: TaskRecord): Promise<void> {
+    const { files, branch, own } = task;
+    if (existsSync(files)) return;
+    const git = await this.git(task);
+    if (!(await git.commit(`refs/heads/${branch}`)))
+      await git.look(['update-ref', `refs/heads/${branch}`, own.saved, '']);
+    const folder = dirname(files);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    // An earlier server's git may still be writing its own draft.
+    const draft = join(folder, `.draft-${process.pid}`);
+    await removeAll(draft);
+    await git.run([
+      '-c',
+      'core.hooksPath=/dev/null',
+      'clone',
+      '-q',
+      '--no-local',
+      '--no-tags',
+      '--single-branch',
+      '--template=',
+      '--origin=origin',
+      `--branch=${branch}`,
+      '--',
+      own.main,
+      draft,
+    ]);
+    await git.run(['config', '--file', join(draft, '.git', 'config'), '--remove-section', 'remote.origin']);
+    await git.run(['config', '--file', join(draft, '.git', 'config'), '--remove-section', `branch.${branch}`]);
+    await mkdir(join(draft, own.inside), { recursive: true });
+    await rename(draft, files);
+    this.parts.worktrees.noteClone({ path: files, main: own.main, branch });
+  }
+
+  /** Gives the clone the base and the task's branch as the project has them now, as `origin/NAME`. */
+  async update(task: TaskRecord): Promise<void> {
+    const git = await this.git(task);
+    const [base, tip] = [await resolveBase(git, task.base), await git.commit(`refs/heads/${task.branch}`)];
+    const moved = tip && tip !== task.own.saved;
+    const sent = [
+      ...(base && base.name !== base.commit
+        ? [`+${base.commit}:refs/remotes/origin/${base.name.replace(/^origin\//, '')}`]
+        : []),
+      ...(moved ? [`+${tip}:refs/remotes/origin/${task.branch}`] : []),
+    ];
+    if (sent.length === 0) return;
+    const catchUp = moved ? `${INNER_GIT} merge -q --ff-only ${tip} </dev/null >&2 || true` : '';
+    await this.#talk(task, `${INNER_GIT} receive-pack . || exit\n${catchUp}`, (command) => [
+      'push',
+      '-q',
+      '--no-verify',
+      '--no-signed',
+      '--no-follow-tags',
+      '--recurse-submodules=no',
+      `--receive-pack=${command}`,
+      '--',
+      '/',
+      ...sent,
+    ]);
+  }
+
+  /** Saves its commits to its branch in the project, and a copy of any other changes under a ref. */
+  async save(task: TaskRecord): Promise<TaskChange> {
+    if (!existsSync(task.files)) return {};
+    const git = await this.git(task);
+    const refs = refsOf(task);
+    const fetch = (command: string) => [
+      ...[
+        '-c',
+        'fetch.fsckObjects=true',
+        'fetch',
+        '-q',
+        '--no-tags',
+        '--no-prune',
+        '--no-recurse-submodules',
+        '--no-write-fetch-head',
+        '--no-auto-gc',
+      ],
+      ...[`--upload-pack=${command}`, '--', '/', `+refs/paddock/files:${refs}/files`, `+refs/heads/*:${refs}/heads/*`],
+    ];
+    await this.#talk(task, SERVE, fetch).catch(async (error) => {
+      if (!/cannot lock ref/.test(messageOf(error))) throw error;
+      await sleep(RETRY_MS);
+      await this.#talk(task, SERVE, fetch);
+    });
+    const [files, head, own] = await Promise.all(
+      [`${refs}/files`, `${refs}/files^`, `${refs}/heads/${task.branch}`].map((name) => git.commit(name)),
+    );
+    if (!files || !head) throw new PaddockError('refused', 'Its clone has no commit checked out.');
+    // An agent may have gone on in another branch, or be in the middle of a rebase.
+    const saved = await this.#setBranch(git, task, own && !(await isAncestor(git, own, head)) ? own : head);
+
+    const changed = (await git.fields(['diff-tree', '-r', '-z', '--name-only', head, files])).map(asText);
+    const ref = `${refs}/uncommitted/${files.slice(0, 8)}`;
+    if (changed.length > 0) await git.look(['update-ref', ref, files]);
+    const base = await resolveBase(git, task.base);
+    const commits = Number(
+      await git.text(['rev-list', '--count', saved, `^${task.own.start}`, ...(base ? [`^${base.commit}`] : [])]),
+    );
+    return {
+      commits,
+      uncommitted: changed.length > 0 ? { count: changed.length, files: changed.slice(0, SHOWN_FILES), ref } : null,
+      own: { saved },
+    };
+  }
+
+  /** Gives the commit that the clone and the branch now agree on. */
+  async #setBranch(git: Git, task: TaskRecord, commit: string): Promise<string> {
+    const { branch, own } = task;
+    const tip = await git.commit(`refs/heads/${branch}`);
+    const movedByOthers = tip && tip !== own.saved;
+    if (tip === commit || (movedByOthers && (await isAncestor(git, commit, tip)))) return commit;
+    const incoming = `${refsOf(task)}/incoming`;
+    const refuse = async (why: string) => {
+      await git.look(['update-ref', incoming, commit]);
+      return new PaddockError('refused', `${why} The task's commits are in ${incoming}.`);
+    };
+    const holder = (await listWorktrees(git)).find((worktree) => branchIn(worktree) === branch);
+    if (holder)
+      throw await refuse(
+        `${branch} is checked out in ${holder.path}, so it cannot be moved. Switch that to another branch.`,
+      );
+    if (tip && !(await isAncestor(git, tip, commit))) {
+      if (movedByOthers)
+        throw await refuse(
+          `${branch} has commits that the task lacks. Rename that branch, or merge origin/${branch} in a take-over.`,
+        );
+      await git.look(['update-ref', `${refsOf(task)}/rewritten/${tip.slice(0, 8)}`, tip]);
+    }
+    await git.look(['update-ref', '-m', `task ${task.id}`, `refs/heads/${branch}`, commit, tip ?? '']);
+    return commit;
+  }
+
+  /** Runs the project's git against `script` in a sandbox of the clone. */
+  async #talk(task: TaskRecord, script: string, argsFor: (command: string) => string[]): Promise<void> {
+    const { boxes, surroundings } = this.parts;
+    const request = await surroundings.bare(task, 'git', { writable: true });
+    const git = await this.git(task);
+    await boxes.with({ ...request, cwd: task.files, terminal: false, env: NOBODY }, ({ enter, env }) => {
+      // Git adds a path, which the script takes for its name.
+      const variables = Object.entries(env)
+        .filter(([name]) => /^(PATH|HOME|GIT_(AUTHOR|COMMITTER)_\w+)$/.test(name))
+        .map(([name, value]) => `${name}=${value}`);
+      const command = shellWords(['/usr/bin/env', '-i', ...variables, ...enter, '/bin/sh', '-c', script]);
+      return git.run(['-c', 'protocol.file.allow=always', '-c', 'core.hooksPath=/dev/null', ...argsFor(command)], {
+        timeoutMs: TRANSFER_MS,
+      });
+    });
+  }
+}

@@ -1,0 +1,209 @@
+import type { Agents, Watched } from '../agents/agents.ts';
+import type { Prompts } from '../inbox/prompts.ts';
+import { readText } from '../panes/observe.ts';
+import type { Pane } from '../panes/pane.ts';
+import { newPaneId } from '../panes/panes.ts';
+import { findProgram } from '../platform/programs.ts';
+import type { Turns } from '../platform/turns.ts';
+import { messageOf } from '../protocol/errors.ts';
+import type { Feed } from '../protocol/feed.ts';
+import { EXIT_UNKNOWN } from '../protocol/pane.ts';
+import { type AgentBoxParts, startAgent } from './agent-box.ts';
+import { plainly } from './box-panes.ts';
+import type { Clones } from './clones.ts';
+import type { TaskChange, TaskRecord } from './record.ts';
+
+const LAST_LINES = 8;
+const LONGEST_MESSAGE = 8000;
+
+/** An agent that the system kills exits so. */
+const KILLED = 137;
+
+const CARRY_ON = 'Carry on with the task from where you were.';
+
+export interface DispatcherParts extends AgentBoxParts {
+  agents: Agents;
+  prompts: Prompts;
+  clones: Clones;
+  feed: Feed;
+  /** All that changes a task takes a turn here, under its id. */
+  turns: Turns;
+}
+
+const briefing = ({ prompt, branch }: TaskRecord) =>
+  `${prompt}\n\nYou are in a private clone, on the branch ${branch}. Commit your work there when you are done, and do not push.`;
+
+/**
+ * Starts queued tasks, and sees each through to the end of its turn. A task names its pane before that is made, so
+ * whenever a server dies, the next can tell whether it started.
+ */
+export class Dispatcher {
+  #halted = true;
+
+  constructor(private readonly parts: DispatcherParts) {
+    parts.agents.on('watching', (watched) => this.#follow(watched));
+    parts.feed.subscribe(({ collection }) => collection === 'settings' && queueMicrotask(() => this.dispatch()));
+  }
+
+  /** Call once the panes of earlier servers have been adopted. */
+  start(): void {
+    const { records, boxPanes } = this.parts;
+    this.#halted = false;
+    for (const { id, status, pane, own } of records.all) {
+      const neverRan = !boxPanes.get(pane)?.record.pid && own.turn < 0;
+      if (status === 'running' && neverRan) records.update(id, { status: 'queued' });
+      else if (status === 'running') this.#check(id);
+    }
+    this.dispatch();
+  }
+
+  /** For a server that is stopping for good. The next one finds what became of each task. */
+  halt(): void {
+    this.#halted = true;
+  }
+
+  dispatch(): void {
+    const { records, settings, turns } = this.parts;
+    if (this.#halted) return;
+    const { all } = records;
+    const room = settings.current.tasks.limit - all.filter(({ status }) => status === 'running').length;
+    for (const { id, pane: earlier } of all.filter(({ status }) => status === 'queued').slice(0, Math.max(0, room))) {
+      const pane = newPaneId();
+      records.update(id, {
+        status: 'running',
+        error: null,
+        own: { turn: -1, earlier: [...records.find(id).own.earlier, ...(earlier ? [earlier] : [])] },
+        pane,
+      });
+      void turns.take(id, () => this.#launch(id, pane));
+    }
+  }
+
+  /** Saves the task's work. Call in its turn. It gives why that failed, or null. */
+  async save(id: string): Promise<string | null> {
+    const { records, clones } = this.parts;
+    try {
+      records.update(id, await clones.save(records.find(id)));
+      return null;
+    } catch (error) {
+      return `Its commits could not be saved, and are still in its files. ${messageOf(error)}`;
+    }
+  }
+
+  /** Ends its agent or its command, and whatever an interrupted start left. Call in its turn. */
+  async stop(id: string): Promise<void> {
+    const { records, boxPanes } = this.parts;
+    const { pane, own } = records.find(id);
+    for (const other of [...own.earlier, pane]) await boxPanes.stop(other);
+    records.update(id, { pane: null, own: { earlier: [] } });
+  }
+
+  async #launch(id: string, paneId: string): Promise<void> {
+    const { records, boxes, boxPanes, surroundings, clones } = this.parts;
+    const task = records.get(id);
+    if (task?.status !== 'running' || task.pane !== paneId) return;
+    try {
+      for (const earlier of task.own.earlier) await boxPanes.stop(earlier);
+      const enforced = await boxes.probe(surroundings.kind(task.sandbox, task.project, await surroundings.env(id)));
+      await clones.prepare(task);
+      if (task.enforced) await clones.update(task);
+      const ready = records.update(id, { enforced, own: { earlier: [] } });
+      if (task.agent) {
+        const first = [briefing(task), task.own.next].filter(Boolean).join('\n\n');
+        await startAgent(this.parts, ready, paneId, { first, later: task.own.next ?? CARRY_ON });
+      } else {
+        const box = await surroundings.furnished(ready, 'agent');
+        const env = { ...box.env, PADDOCK_PROMPT: task.prompt, PADDOCK_REPLY: task.own.next ?? '' };
+        const program = findProgram(task.command[0] ?? '', box.hostEnv);
+        const request = { ...box, env, programs: program ? [program] : [] };
+        await boxPanes.start(
+          { id: paneId, project: task.project, box: request, role: 'agent', task: id },
+          plainly(task.command),
+        );
+      }
+      records.update(id, { own: { turn: 0 } });
+      this.#check(id);
+    } catch (error) {
+      records.update(id, { status: 'failed', error: messageOf(error), pane: null });
+      this.dispatch();
+    }
+  }
+
+  #follow({ pane, tracker }: Watched): void {
+    const { sandbox } = pane.record;
+    if (sandbox?.role !== 'agent' || !sandbox.task) return;
+    const { task } = sandbox;
+    tracker.on('changed', () => this.#check(task));
+    pane.on('job-ended', () => this.#check(task)).on('closed', () => this.#check(task));
+  }
+
+  #check(id: string): void {
+    if (this.#halted) return;
+    this.parts.turns.take(id, () => this.#advance(id)).catch(console.error);
+  }
+
+  async #advance(id: string): Promise<void> {
+    const { records, boxPanes, agents, prompts } = this.parts;
+    const task = records.get(id);
+    if (this.#halted || !task?.pane || !['running', 'review', 'failed'].includes(task.status)) return;
+    const pane = boxPanes.get(task.pane);
+    // Its start is still to come.
+    if (task.status === 'running' && task.own.turn < 0 && !pane) return;
+    if (!pane?.running) {
+      if (task.status === 'running') await this.#finish(task, await this.#ending(task, pane));
+      else if (!pane) records.update(id, { pane: null });
+      return;
+    }
+    if (!task.agent) return;
+    const watched = agents.watched(pane);
+    const { verdict, tracked } = watched.tracker;
+    const conversation = tracked.conversation?.id;
+    if (conversation && conversation !== task.own.conversation) records.update(id, { own: { conversation } });
+    const { unsent, next } = task.own;
+    if (unsent && verdict) {
+      prompts.enqueueOnce(watched, unsent);
+      records.update(id, { own: { unsent: null } });
+    }
+
+    const { number, acted, empty } = tracked.turn;
+    if (!verdict || number <= Math.max(0, task.own.turn)) return;
+    const over = ['idle', 'done', 'failed'].includes(verdict.state);
+    // Someone may prompt it in its own pane.
+    if (!over && verdict.state !== 'unknown' && task.status !== 'running')
+      records.update(id, { status: 'running', error: null });
+    if (next && acted) records.update(id, { own: { next: null } });
+    if (!over || (empty && task.status === 'running' && task.own.turn <= 0)) return;
+    const message = (verdict.message ?? tracked.ending?.message ?? tracked.said)?.slice(0, LONGEST_MESSAGE) ?? null;
+    const failure = verdict.reason === 'quota' ? 'The agent has run out of quota.' : "The agent's turn failed.";
+    const failed = verdict.state === 'failed';
+    await this.#finish(task, {
+      ...(failed ? { error: `${failure} ${message ?? ''}`.trim() } : { message }),
+      own: { turn: number },
+    });
+  }
+
+  async #ending({ agent, project }: TaskRecord, pane: Pane | undefined): Promise<TaskChange> {
+    if (!pane || pane.record.stopping) return { pane: null, error: 'Its pane was stopped before it had finished.' };
+    const { exitCode } = pane.record;
+    const lines = (await readText(pane, true)).split('\n').filter((line) => line.trim());
+    const message = lines.slice(-LAST_LINES).join('\n').slice(-LONGEST_MESSAGE) || null;
+    if (exitCode === 0 && !agent) return { message, own: { next: null } };
+    if (exitCode === EXIT_UNKNOWN) return { error: 'It ended unobserved, as when the machine goes down.' };
+    const limit = `its limit of ${this.parts.surroundings.settings(project).memory_mb} MB of memory, which is tasks.memory_mb in config.toml`;
+    const why = this.parts.boxPanes.starved.has(pane)
+      ? ` It reached ${limit}.`
+      : exitCode === KILLED
+        ? ` It was killed, perhaps at ${limit}.`
+        : '';
+    return {
+      error: `${agent ? 'The agent' : 'The command'} exited with code ${exitCode}.${why}${message ? `\n${message}` : ''}`,
+    };
+  }
+
+  async #finish({ id }: TaskRecord, outcome: TaskChange): Promise<void> {
+    const unsaved = await this.save(id);
+    const error = [outcome.error, unsaved].filter(Boolean).join('\n') || null;
+    this.parts.records.update(id, { ...outcome, error, status: error ? 'failed' : 'review' });
+    this.dispatch();
+  }
+}

@@ -1,0 +1,36 @@
+import { symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect } from 'vitest';
+import { write } from '../rig/git.ts';
+import { findProgram, testUnless } from '../rig/programs.ts';
+import { createTaskInstance } from '../rig/tasks.ts';
+import { sandboxSuite } from './suite.ts';
+
+const NOBODY = 65534;
+
+const missing = ['bwrap', 'curl'].filter((program) => !findProgram(program));
+const root = process.getuid() === 0;
+
+describe('as root', () => sandboxSuite(testUnless([...missing, ...(root ? [] : ['root'])]), 'bwrap'));
+
+describe('as an unprivileged user', () =>
+  sandboxSuite(testUnless(missing), 'bwrap', {
+    options: () => (root ? { uid: NOBODY } : {}),
+    limited: root ? false : null,
+  }));
+
+testUnless(missing)("the toolchains on the user's PATH run, read-only, without what lies beside them", async () => {
+  const instance = createTaskInstance('bwrap');
+  const { home } = instance;
+  write(home, {
+    ...{ '.tool/lib/words': 'from its library', '.tool/bin/.keep': '', '.tool/credentials': 'secret' },
+    ...{ '.local/bin/.keep': '', '.local/share/app/token': 'secret', '.local/share/app/1.0/.keep': '' },
+  });
+  writeFileSync(join(home, '.tool/bin/tool'), `#!/bin/sh\ncat ${home}/.tool/lib/words; echo\n`, { mode: 0o755 });
+  writeFileSync(join(home, '.local/share/app/1.0/app'), '#!/bin/sh\necho linked\n', { mode: 0o755 });
+  symlinkSync('../share/app/1.0/app', join(home, '.local/bin/app'));
+  const script = `tool; app; node -p 6*7; cat ${home}/.tool/credentials ${home}/.local/share/app/token 2>&1 | grep -c 'No such'; touch ${home}/.tool/bin/x 2>&1 | grep -c Read-only`;
+  const env = { PATH: `${home}/.tool/bin:${home}/.local/bin:${instance.env.PATH}` };
+  const task = await instance.json('task', 'new', 'Tools', '--', 'sh', '-c', script, { env });
+  expect((await instance.reaches(task, 'review')).message).toBe('from its library\nlinked\n42\n2\n1');
+});
