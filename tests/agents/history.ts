@@ -88,7 +88,11 @@ export function historyScenario(id, { delegate = (agent) => agent.prompt('@@suba
       // It counts again what a fork of Gemini's has copied.
       if (id === 'gemini') await agreesWithCcusage();
 
-      const fork = await say(await instance.json('fork', conversation), 'aside');
+      const opening = await instance.json('fork', conversation);
+      // It can drop keys while it draws a fork, and sets its title after that.
+      if (id === 'opencode')
+        await expect.poll(async () => (await instance.pane(opening)).title, { timeout: 60_000 }).toContain('fork');
+      const fork = await say(opening, 'aside');
       await expect
         .poll(() => instance.json('history'))
         .toMatchObject([

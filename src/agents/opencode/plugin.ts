@@ -58,11 +58,16 @@ export const plugin = (report: Reporter) => ({
   id: 'paddock',
   async tui(api: Api) {
     const ROUTE_POLL_MS = 200;
+    /** A saved conversation loses keys until its prompt box has had the focus this long. Polls stretch while it is busy. */
+    const SETTLING_POLLS = 4;
+    /** Another version may give no sign of having loaded. */
+    const LONGEST_LOADING_MS = 20_000;
     /** A retry that is further off than this is a wait for a quota, and no longer work. */
     const LONGEST_RETRY_MS = 120_000;
 
-    // Another version may give no sign of having loaded.
-    const loadedBy = Date.now() + 20_000;
+    const loadedBy = Date.now() + LONGEST_LOADING_MS;
+    const continues = process.argv.some((word) => /^(-[cs]|--continue|--session)(=|$)/.test(word));
+    let pollsToLoad = continues ? SETTLING_POLLS : 0;
     let route: string | undefined | null = null;
     let root: string | undefined;
     let turn: { said?: string; failure?: Failure | undefined; cutShort?: boolean } | undefined;
@@ -88,15 +93,9 @@ export const plugin = (report: Reporter) => ({
       for (const { session, tell } of requests.values()) if (rootOf(session) === root) tell();
     }
 
-    /** What is typed before a saved conversation's prompt box has the focus is lost. A fork even shows the home screen first. */
-    function isLoading(id: string | undefined): boolean {
-      const continues = process.argv.some((word) => /^(-[cs]|--continue|--session)(=|$)/.test(word));
-      return continues && Date.now() < loadedBy && !(id && api.renderer?.currentFocusedRenderable);
-    }
-
     function followRoute(): void {
       const id = api.route.current.params?.sessionID;
-      if (id === route || (route === null && isLoading(id))) return;
+      if (id === route || pollsToLoad > 0) return;
       const isFirst = route === null;
       route = id;
       if (isFirst || (id && rootOf(id)) !== root) open(id && rootOf(id));
@@ -211,7 +210,12 @@ export const plugin = (report: Reporter) => ({
     on('question.replied', 'any', ({ requestID }) => close(requestID, false));
     on('question.rejected', 'any', ({ requestID }) => close(requestID, true));
 
-    const timer = setInterval(followRoute, ROUTE_POLL_MS);
+    const timer = setInterval(() => {
+      // A fork shows the home screen first.
+      const shown = api.route.current.params?.sessionID && api.renderer?.currentFocusedRenderable;
+      if (pollsToLoad > 0) pollsToLoad = shown || Date.now() > loadedBy ? pollsToLoad - 1 : SETTLING_POLLS;
+      followRoute();
+    }, ROUTE_POLL_MS);
     api.lifecycle.onDispose(() => clearInterval(timer));
   },
 });
