@@ -85,8 +85,9 @@ export function historyScenario(id, { delegate = (agent) => agent.prompt('@@suba
         // It does not know Oh My Pi.
         if (id !== 'omp') expect(tokensByCcusage(id, instance.home)).toEqual(ours);
       };
-      // It counts again what a fork of Gemini's has copied.
-      if (id === 'gemini') await agreesWithCcusage();
+      // It counts again what a fork of these has copied.
+      const recountsForks = id === 'gemini' || id === 'opencode';
+      if (recountsForks) await agreesWithCcusage();
 
       const opening = await instance.json('fork', conversation);
       // It can drop keys while it draws a fork, and sets its title after that.
@@ -112,7 +113,7 @@ export function historyScenario(id, { delegate = (agent) => agent.prompt('@@suba
       const replies = model.requests.filter(({ kind }) => kind !== 'side').length;
       await expect.poll(async () => totalOf(await tokens(), 'output')).toBe(replies * TOKENS.output);
       expect(totalOf(await tokens(), 'input')).toBe(replies * TOKENS.input);
-      if (id !== 'gemini') await agreesWithCcusage();
+      if (!recountsForks) await agreesWithCcusage();
     },
     180_000,
   );
