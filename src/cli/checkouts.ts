@@ -1,7 +1,7 @@
 // What the commands for checkouts share.
 
 import { existsSync, realpathSync } from 'node:fs';
-import { isWithin } from '../platform/paths.ts';
+import { holding, UNTRUSTED } from '../client/checkouts.ts';
 import type { CheckoutInfo } from '../protocol/checkout.ts';
 import type { ProjectSetup } from '../protocol/contract/checkouts.ts';
 import type { Api } from '../protocol/contract/index.ts';
@@ -40,9 +40,7 @@ export async function connectTo(reference: string | undefined) {
   if (reference === undefined) return { api, place: here() };
   const checkouts = await api.checkouts.names(here());
   const { path } = findCheckout(checkouts, reference);
-  const around = checkouts
-    .filter((checkout) => isWithin(checkout.path, process.cwd()))
-    .sort((a, b) => b.path.length - a.path.length)[0];
+  const around = holding(checkouts, process.cwd());
   const same = path + process.cwd().slice(around?.path.length);
   return { api, place: here(around && existsSync(same) ? same : path) };
 }
@@ -66,5 +64,5 @@ export async function offerTrust(api: Api, place: ReturnType<typeof here>): Prom
       () => false,
     ));
   if (agreed) await api.checkouts.trust({ ...place, digest: setup.untrusted });
-  else warn('The [worktrees] settings in paddock.toml do not apply until you have run `paddock trust`.');
+  else warn(UNTRUSTED);
 }

@@ -1,5 +1,6 @@
 import type { Agents } from '../agents/agents.ts';
 import { profilesIn } from '../agents/profiles.ts';
+import type { Isolation } from '../git/checkouts/isolation.ts';
 import type { History } from '../history/history.ts';
 import type { Pane } from '../panes/pane.ts';
 import { newPaneId } from '../panes/panes.ts';
@@ -17,6 +18,7 @@ const LAST_AGENT = 'last-main-agent';
 export interface GroupsParts extends LauncherParts {
   agents: Agents;
   history: History;
+  isolation: Isolation;
   table: Table<Group>;
   facts: Table<unknown>;
   feed: Feed;
@@ -63,14 +65,15 @@ export class Groups {
   }
 
   async startWorker(request: WorkerRequest): Promise<Pane> {
-    const { workspace } = request;
+    const { workspace, worktree } = request;
     const group = this.#of(workspace);
     const config = request.config ?? group.config ?? undefined;
     const id = newPaneId();
     const cwd = this.parts.workspaces.get(workspace).path;
     this.#save({ ...group, workers: [...group.workers, id] });
     try {
-      return await launch(this.parts, { ...request, id, cwd, config, args: [], private: false });
+      const full = { ...request, id, cwd, config, args: [], private: false };
+      return await (worktree ? this.parts.isolation.launch(full, worktree) : launch(this.parts, full));
     } catch (error) {
       this.#dropWorker(workspace, id);
       throw error;

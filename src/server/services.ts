@@ -93,7 +93,15 @@ export function createServices(paths: Paths, inherited: string[]) {
   panes.adopt((path) => workspaces.open(path).id);
   for (const service of [git.lander, git.remover]) service.recover().catch(console.error);
   tasks.start();
-  const groups = new Groups({ ...launcher, table: store.table('groups'), facts, feed, agents, history });
+  const groups = new Groups({
+    ...launcher,
+    table: store.table('groups'),
+    facts,
+    feed,
+    agents,
+    history,
+    isolation: git.isolation,
+  });
 
   return {
     host: String(facts.get('host')),

@@ -1,5 +1,6 @@
 // What the pickers offer.
 
+import { UNTRUSTED } from '../client/checkouts.ts';
 import { failuresOf } from '../client/restore.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Comeback } from '../protocol/contract/restore.ts';
@@ -17,9 +18,10 @@ export interface Where {
   terminal: Size;
 }
 
-function installed({ api }: OverlayHost, { state, workspace }: Where) {
-  const path = state.workspaces[workspace]?.path ?? '/';
-  return api.groups.choices({ path, config: state.groups[workspace]?.config ?? undefined });
+const pathOf = ({ state, workspace }: Where) => state.workspaces[workspace]?.path ?? '/';
+
+function installed({ api }: OverlayHost, where: Where) {
+  return api.groups.choices({ path: pathOf(where), config: where.state.groups[where.workspace]?.config ?? undefined });
 }
 
 export async function workerChoices(host: OverlayHost, where: Where): Promise<Choice[]> {
@@ -28,11 +30,19 @@ export async function workerChoices(host: OverlayHost, where: Where): Promise<Ch
   // The dock never sizes a pane, so a worker starts at a size that reads well there.
   const dock = atLeast(terminal, WIDE) ? wideLayout(terminal, { count: 2, selected: 0, alone: true }) : undefined;
   const size = dock?.tiles[0]?.body;
+  const start = (agent: string | undefined, worktree?: { branch: string }) =>
+    host.unlessMovedOn(host.api.groups.startWorker({ workspace, agent, scheme, size, worktree }), ({ id }) =>
+      host.select(id),
+    );
   return [...agents, { id: undefined, name: 'Shell' }].map(({ id: agent, name }) => ({
     label: name,
     preferred: agent === preferred?.id,
-    start: () =>
-      host.unlessMovedOn(host.api.groups.startWorker({ workspace, agent, scheme, size }), ({ id }) => host.select(id)),
+    start: () => start(agent),
+    async isolate(branch) {
+      await start(agent, { branch });
+      const { untrusted } = await host.api.checkouts.setup({ checkout: pathOf(where) });
+      if (untrusted) throw new PaddockError('refused', UNTRUSTED);
+    },
   }));
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasUnlistedCheckouts } from '../client/checkouts.ts';
 import type { Client } from '../client/client.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Api } from '../protocol/contract/index.ts';
@@ -144,6 +145,9 @@ export class Tui implements OverlayHost {
   /** Goes to the main pane of a workspace. */
   enter(workspace: string): void {
     this.workspace = workspace;
+    const checkout = hasUnlistedCheckouts(this.state, workspace) && this.state.workspaces[workspace]?.path;
+    // The workspace may be no repository.
+    if (checkout) this.api.checkouts.list({ checkout }).catch(() => {});
     this.#retarget(undefined);
   }
 

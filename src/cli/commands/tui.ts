@@ -55,7 +55,12 @@ export function tuiCommands(program: Command): void {
     .requiredOption('--agent <id>', 'the agent; `paddock agents` lists them')
     .option('--name <name>', "the pane's name (default: a fresh one)")
     .option('--prompt <text>', "the agent's first prompt")
+    .option('--worktree <branch>', "in that branch's own checkout, which is made if there is none")
+    .option('--base <ref>', 'what a new branch starts from (default: the branch that you are on)')
     .option(...CONFIG_OPTION)
     .option(...JSON_OPTION)
-    .action(async (_, command: Command) => (await scripted()).startWorker(command.optsWithGlobals()));
+    .action(async ({ base, worktree }, command: Command) => {
+      if (base !== undefined && worktree === undefined) command.error('--base needs --worktree.');
+      await (await scripted()).startWorker(command.optsWithGlobals());
+    });
 }

@@ -33,6 +33,8 @@ const worker = {
   name: z.string().optional(),
   prompt: word.optional(),
   size: size.optional(),
+  /** Starts it in the checkout of that branch, which is made if there is none. */
+  worktree: z.object({ branch: word, base: word.optional() }).optional(),
 };
 export type WorkerRequest = z.output<z.ZodObject<typeof worker>>;
 

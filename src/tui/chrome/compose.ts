@@ -15,7 +15,7 @@ import { waitingIn } from '../roster.ts';
 import type { Place } from '../tiles.ts';
 import { errorLines, narrowCoordination, wideCoordination } from './coordination.ts';
 import { Frame } from './frame.ts';
-import { keyHelp, needYou, programOf, RULE, stateLabel } from './labels.ts';
+import { keyHelp, needYou, onBranch, programOf, RULE, stateLabel } from './labels.ts';
 import { fitted, type Line, lineWidth, spread, wrap } from './line.ts';
 import type { Scene } from './scene.ts';
 import { singleStatus, wideStatus } from './status.ts';
@@ -40,7 +40,8 @@ function centre(frame: Frame, rect: Rect, lines: Line[]): void {
 function title(scene: Scene, tag: string, pane: Pane, cols: number): Line {
   const selected = pane === scene.target;
   const style = !selected ? 'strong' : scene.input ? 'successChip' : 'chip';
-  const place = pane === scene.roster.main ? ` in ${scene.state.workspaces[scene.workspace]?.name}` : '';
+  const place =
+    pane === scene.roster.main ? ` in ${scene.state.workspaces[scene.workspace]?.name}` : onBranch(pane, scene.state);
   // Whoever types here may be answering a question whose end is out of sight.
   const cropped = selected && scene.input && pane !== scene.roster.main && pane.cols > cols;
   const name: Line = [

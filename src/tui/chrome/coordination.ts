@@ -1,5 +1,6 @@
-// The rows under the panes: the inbox, recent events, and any error.
+// The rows under the panes: the inbox, conflicts, recent events, and any error.
 
+import { clashText, repositoryAt } from '../../client/checkouts.ts';
 import { COORDINATION_ROWS } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
 import { clock, inboxLine, keyHelp, needYou, RULE } from './labels.ts';
@@ -27,6 +28,21 @@ function inboxColumn({ state, prefix }: Scene, cols: number): { heading: Line; l
   };
 }
 
+/** In the rows that the inbox leaves, and always in one. */
+function withClashes(above: Line[], { state, workspace }: Scene): Line[] {
+  const repository = repositoryAt(state, state.workspaces[workspace]?.path ?? '');
+  if (!repository?.clashes.length) return above;
+  const shown = repository.clashes.slice(0, Math.max(1, LIST_ROWS - above.length));
+  const more = repository.clashes.length - shown.length;
+  const lines = shown.map(
+    (clash, index): Line => [
+      [index === 0 && more > 0 ? ` ! (+${more}) ` : ' ! ', 'attention'],
+      [clashText(repository, clash)],
+    ],
+  );
+  return [...above.slice(0, LIST_ROWS - lines.length), ...lines];
+}
+
 const eventLines = ({ notices }: Scene): Line[] =>
   notices.events.map(({ at, name, what }) => [[` ${clock(at)} `, 'dim'], [`${name} `], what]);
 
@@ -52,7 +68,7 @@ export function wideCoordination(scene: Scene, cols: number, divider: number): L
   const error = errorLines(scene, cols, COORDINATION_ROWS);
   if (error.length > 0) return [...error, ...inbox.lines];
   const [first = nobodyWaits(scene), ...more] = inbox.lines;
-  const left = [inbox.heading, first, ...more];
+  const left = [inbox.heading, ...withClashes([first, ...more], scene)];
   const right = [
     fitted(
       [
@@ -73,5 +89,5 @@ export function wideCoordination(scene: Scene, cols: number, divider: number): L
 
 export function narrowCoordination(scene: Scene, cols: number): Line[] {
   const { heading, lines } = inboxColumn(scene, cols);
-  return [heading, ...(lines.length > 0 ? lines : [nobodyWaits(scene)]), ...eventLines(scene)];
+  return [heading, ...withClashes(lines.length > 0 ? lines : [nobodyWaits(scene)], scene), ...eventLines(scene)];
 }

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { checkoutAt, checkoutName } from '../../client/checkouts.ts';
 import type { InboxItem, InboxKind } from '../../protocol/inbox.ts';
 import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
@@ -20,6 +21,12 @@ export function stateLabel({ exitCode, state, reason, restorable }: Pane): Span 
 }
 
 export const programOf = ({ agent, command }: Pane): string => agent ?? basename(command[0] ?? '');
+
+/** The branch of a pane in a linked worktree, as in ` on fix-login`. */
+export function onBranch({ cwd }: Pane, state: State): string {
+  const checkout = checkoutAt(state, cwd);
+  return checkout && !checkout.main ? ` on ${checkoutName(checkout)}` : '';
+}
 
 /** A time of day needs no timer to stay true, as an age would. */
 export const clock = (iso: string): string => new Date(iso).toTimeString().slice(0, 5);
