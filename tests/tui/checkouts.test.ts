@@ -30,11 +30,11 @@ test('workers start on their own branches, are labelled with them, and a conflic
   await instance.ok('worktree', 'ls');
   write(slow.path, { 'login.ts': 'three\n' });
   worker.report('done');
-  await tui.shows('! quick and slow would conflict in login.ts');
+  await tui.shows('! login.ts would conflict: quick and slow');
 
   tui.command('d');
   await instance.kill();
-  await openTui(instance).shows('! quick and slow would conflict in login.ts');
+  await openTui(instance).shows('! login.ts would conflict: quick and slow');
   expect((await instance.run('tui', 'start-worker', '--agent', 'claude', '--base', 'main')).stderr).toContain(
     '--base needs --worktree',
   );

@@ -7,6 +7,7 @@ import { warmUpWhenIdle } from '../meters/warm-up.ts';
 import { Home } from '../phone/Home.tsx';
 import { alertOnInbox } from '../replies/alerts.ts';
 import { InboxPanel } from '../replies/Inbox.tsx';
+import { CheckoutDialogs, Checkouts, Review } from '../review/index.tsx';
 import { Settings } from '../settings/index.tsx';
 import { Rail, WorkspaceTabs } from '../sidebar/Compact.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
@@ -60,6 +61,7 @@ function Shell() {
       {workbench.popout ? <Popout id={workbench.popout} /> : <FullWindow />}
       <Notices />
       <Dialogs />
+      <CheckoutDialogs />
       <Settings />
       <OpenMenu />
     </div>
@@ -93,6 +95,10 @@ function FullWindow() {
           {view === 'fleet' && !home && <Fleet />}
           {view === 'history' && !home && <History />}
           {view === 'usage' && !home && <Usage />}
+          {view === 'checkouts' &&
+            !home &&
+            (workspace ? <Checkouts key={workspace.id} workspace={workspace} /> : <NoWorkspace />)}
+          {view === 'review' && !home && (workspace ? <Review workspace={workspace} /> : <NoWorkspace />)}
           {home && <Home />}
           {inboxOpen && !phone && <InboxPanel />}
         </div>

@@ -1,10 +1,11 @@
-import { Bell, ChevronLeft, FolderPlus, Inbox, Search } from 'lucide-react';
+import { Bell, ChevronLeft, FolderPlus, GitFork, Inbox, Search } from 'lucide-react';
 import type { Workspace } from '../../protocol/state.ts';
 import { BesideButtons } from '../beside/index.tsx';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { VIEW_BUTTONS } from '../commands/window-commands.ts';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
 import { toneOfItem } from '../pane/status.ts';
+import { ClashWarning } from '../review/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { useDevice, useUi, useWaiting, useWorkbench } from './context.ts';
 import { VIEWS } from './workbench.ts';
@@ -15,13 +16,15 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
   const view = useUi(({ view }) => (home ? null : view));
   const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
   const shown = view || home ? undefined : workspace;
+  const ofWorkspace = view === 'checkouts' || view === 'review';
   return (
     <header className="header">
       {phone && !home && (
         <IconButton icon={ChevronLeft} label="Inbox and panes" onClick={() => workbench.showInbox(true)} />
       )}
       <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? 'Paddock')}</h1>
-      <span className="header-detail truncate">{!phone && shown?.path}</span>
+      <span className="header-detail truncate">{!phone && (ofWorkspace ? workspace?.name : shown?.path)}</span>
+      {shown && <ClashWarning workspace={shown} />}
       {shown && !phone && <LaunchButtons />}
       {shown && !phone && (
         <div className="header-tools">
@@ -37,6 +40,14 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
             title={`Inbox (${shortcutLabel('Y')})`}
             aria-pressed={inboxOpen}
             onClick={() => workbench.showInbox(!inboxOpen)}
+          />
+        )}
+        {workspace && !phone && (
+          <IconButton
+            icon={GitFork}
+            label="Checkouts"
+            aria-pressed={ofWorkspace}
+            onClick={() => workbench.showView(ofWorkspace ? null : 'checkouts')}
           />
         )}
         {(!phone || home) &&

@@ -1,6 +1,6 @@
 export interface Address {
   workspace?: string | null;
-  /** `fleet`, `history` or `usage`. */
+  /** One of `VIEWS`. */
   view?: string | null;
   /** The one pane that a popped-out window shows. */
   pane?: string | null;

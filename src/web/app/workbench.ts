@@ -26,11 +26,14 @@ export interface LaunchRequest {
   agent?: string;
   model?: string;
   prompt?: string;
+  /** By default, the workspace's folder. */
+  cwd?: string;
+  worktree?: { branch: string; base?: string };
   split?: Split;
 }
 
 /** What can take the place of the workspace, with its title. */
-export const VIEWS = { fleet: 'Fleet', history: 'History', usage: 'Usage' };
+export const VIEWS = { fleet: 'Fleet', history: 'History', usage: 'Usage', checkouts: 'Checkouts', review: 'Review' };
 export type View = keyof typeof VIEWS;
 
 export type DialogRequest =
@@ -118,7 +121,10 @@ export class Workbench {
   /** Shows a view or, if it is the one that shows, goes back to the workspace. */
   toggleView(wanted: View): void {
     const { view: shown, home } = this.ui.getSnapshot();
-    const view = wanted === shown && !(home && device.getSnapshot().phone) ? null : wanted;
+    this.showView(wanted === shown && !(home && device.getSnapshot().phone) ? null : wanted);
+  }
+
+  showView(view: View | null): void {
     this.ui.update({ view, home: false, revealing: null });
     writeAddress({ workspace: this.ui.getSnapshot().workspace, view });
     if (!view) this.returnToPane();
@@ -167,10 +173,11 @@ export class Workbench {
     const { workspace, stage } = this;
     if (!workspace || !stage) throw new Error('Open a workspace first.');
     const { scheme } = device.getSnapshot();
+    const cwd = launch.cwd ?? workspace.path;
     this.showWorkspace(workspace.id);
     this.ui.update({ zoomed: false });
     return stage.add(
-      (size) => this.client.api.panes.create({ ...launch, cwd: workspace.path, workspace: workspace.id, size, scheme }),
+      (size) => this.client.api.panes.create({ ...launch, cwd, workspace: workspace.id, size, scheme }),
       split,
     );
   }

@@ -56,10 +56,20 @@ export function BesideButtons({ workspace }: { workspace: Workspace }) {
   );
 }
 
-async function showFile(workbench: Workbench, workspace: string, path: string, line?: number): Promise<void> {
+async function showProject(workbench: Workbench, workspace: string) {
   workbench.showWorkspace(workspace);
   besideOf(workspace).update({ tool: 'files' });
-  await (await import('./files/project.ts')).projectOf(workbench.client, workspace).open(path, line);
+  return (await import('./files/project.ts')).projectOf(workbench.client, workspace);
+}
+
+async function showFile(workbench: Workbench, workspace: string, path: string, line?: number): Promise<void> {
+  await (await showProject(workbench, workspace)).open(path, line);
+}
+
+/** Shows the tree of the workspace's folder in one of its checkouts. */
+export function browseFiles(workbench: Workbench, folder: string): void {
+  const { id = '', path } = workbench.workspace ?? {};
+  workbench.attempt(async () => (await showProject(workbench, id)).setRoot(folder === path ? '' : folder));
 }
 
 /** Called once for each workbench, before it has connected. */

@@ -7,11 +7,13 @@ export interface BesideState {
   tool: Tool | null;
   width: number;
   address: string;
+  /** The folder that the tree shows: empty for the workspace's own, or the same one in a linked worktree. */
+  root: string;
   tabs: string[];
   activeTab: string | null;
 }
 
-const INITIAL: BesideState = { tool: null, width: 640, address: '', tabs: [], activeTab: null };
+const INITIAL: BesideState = { tool: null, width: 640, address: '', root: '', tabs: [], activeTab: null };
 
 /** A value in this browser's storage. A full or forbidden storage costs only the remembering. */
 export function remembered<T>(key: string): { get(): T | null; set(value: T | null): void } {

@@ -6,6 +6,7 @@ import { registerBesideCommands } from '../beside/index.tsx';
 import { launchers } from '../pane/Launch.tsx';
 import { isAgent, programOf, statusOf } from '../pane/status.ts';
 import { registerRestoreCommands } from '../restore/index.tsx';
+import { registerReviewCommands } from '../review/index.tsx';
 import { registerSettingsCommands } from '../settings/index.tsx';
 import { matching } from './matching.ts';
 import { PANE_COMMANDS, type PaneCommand } from './pane-commands.ts';
@@ -80,6 +81,7 @@ export function registerCommands(workbench: Workbench): void {
   if (workbench.popout) return;
   addSources(workbench);
   registerBesideCommands(workbench);
+  registerReviewCommands(workbench);
   registerSettingsCommands(workbench);
   registerRestoreCommands(workbench);
 }

@@ -16,6 +16,7 @@ import { useEffect } from 'react';
 import { NO_FACTS, type Pane } from '../../protocol/pane.ts';
 import { useDevice, useOnline, useUi, useWorkbench } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
+import { openReview } from '../review/state.ts';
 import { settled } from './control.ts';
 import { contextOf, costOf, shortPath } from './facts.ts';
 import type { PaneSession } from './session.ts';
@@ -50,6 +51,7 @@ function useWhereabouts({ id, state }: Pane, session: PaneSession) {
 }
 
 export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) {
+  const workbench = useWorkbench();
   const agents = useUi(({ agents }) => agents);
   const { cwd = pane.cwd, git, program } = useWhereabouts(pane, session) ?? {};
   const facts = pane.facts ?? NO_FACTS;
@@ -68,6 +70,13 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
       ]
     : [['Directory', Folder, shortPath(cwd), cwd], branch, ['Program', SquareTerminal, program]];
 
+  const review = () => {
+    workbench.ui.update({ workspace: pane.workspace });
+    openReview(workbench, cwd);
+  };
+  // A popped-out window has only its pane.
+  const leadsToReview = (label: string) => git && !workbench.popout && ['Branch', 'Changed lines'].includes(label);
+
   return (
     <dl className="pane-footer">
       {shown.map(([label, Icon, value, whole]) => (
@@ -81,7 +90,21 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
             <Icon />
             <span className="unseen">{label}</span>
           </dt>
-          <dd className="truncate">{value ?? '–'}</dd>
+          <dd className="truncate">
+            {leadsToReview(label) ? (
+              <button
+                type="button"
+                className="truncate"
+                aria-label={`${value}: review the changes`}
+                title="Review the changes"
+                onClick={review}
+              >
+                {value}
+              </button>
+            ) : (
+              (value ?? '–')
+            )}
+          </dd>
         </div>
       ))}
     </dl>

@@ -2,17 +2,18 @@ import { Bot, Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { useOnline, useUi, useWorkbench } from '../app/context.ts';
 import type { Workbench } from '../app/workbench.ts';
+import { checkoutsItem, isolatedAgent } from '../review/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 
-export function launchers(workbench: Workbench, agents: AgentInfo[] | null): MenuItem[] {
+export function launchers(workbench: Workbench, agents: AgentInfo[] | null, cwd?: string): MenuItem[] {
   // Agents are found late, and these sit against the right edge, so Shell goes last and never moves.
   return [
     ...(agents ?? [])
       .filter(({ visible }) => visible)
-      .map(({ id, name }) => ({ title: name, icon: Bot, run: () => workbench.launch({ agent: id }) })),
-    { title: 'Shell', icon: SquareTerminal, run: () => workbench.launch() },
+      .map(({ id, name }) => ({ title: name, icon: Bot, run: () => workbench.launch({ agent: id, cwd }) })),
+    { title: 'Shell', icon: SquareTerminal, run: () => workbench.launch({ cwd }) },
   ];
 }
 
@@ -27,7 +28,7 @@ function useLaunchers() {
     icon: SlidersHorizontal,
     run: () => workbench.openDialog({ type: 'launch' }),
   };
-  return { plain, withOptions: plain.length > 1 ? [withOptions] : [] };
+  return { plain, withOptions: plain.length > 1 ? [isolatedAgent(workbench), withOptions] : [] };
 }
 
 export function LaunchButtons() {
@@ -57,7 +58,8 @@ export function LaunchButtons() {
 
 export function LaunchMenu() {
   const { plain, withOptions } = useLaunchers();
-  return <Menu icon={Plus} label="Launch" sections={[plain, withOptions]} />;
+  const checkouts = checkoutsItem(useWorkbench());
+  return <Menu icon={Plus} label="Launch" sections={[plain, withOptions, [checkouts]]} />;
 }
 
 export function NoPanes() {

@@ -3,6 +3,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, useEffect, useId, useRef, useState } from 'react';
 import { useSource } from '../../app/store.ts';
 import type { Project } from './project.ts';
+import { RootChoice } from './RootChoice.tsx';
 import type { TreeRow } from './tree.ts';
 
 const ROW_PIXELS = 24;
@@ -62,6 +63,7 @@ export function FileTree({ project, shown }: { project: Project; shown: string |
 
   return (
     <div className="beside-column file-tree">
+      <RootChoice project={project} />
       <div
         ref={scroller}
         role="tree"

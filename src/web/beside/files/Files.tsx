@@ -1,7 +1,8 @@
 import { Circle, FileCode, Save, Search, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
+import { checkoutAt, checkoutName } from '../../../client/checkouts.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useOnline, useWorkbench } from '../../app/context.ts';
+import { useHost, useOnline, useWorkbench } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
@@ -28,6 +29,8 @@ function Tab({
   askToClose(): void;
 }) {
   const dirty = useSource(project.buffer(path), (state) => state.dirty);
+  // Only a file of a linked worktree has an absolute path.
+  const checkout = useHost(({ state }) => checkoutAt(state, path));
   return (
     <li
       className="file-tab"
@@ -36,6 +39,7 @@ function Tab({
     >
       <button type="button" title={path} aria-current={current} onClick={() => project.open(path)}>
         {nameOf(path)}
+        {checkout && <small> {checkoutName(checkout)}</small>}
       </button>
       <IconButton
         icon={dirty ? Circle : X}

@@ -2,6 +2,7 @@ import type { Client } from '../../../client/client.ts';
 import { besideOf } from '../state.ts';
 import { FileBuffer } from './buffer.ts';
 import { showLine } from './editor.ts';
+import { linkedRootOf } from './roots.ts';
 import { Tree } from './tree.ts';
 
 /** One workspace's tree and open files, which it keeps in step with the disk while they are on show. */
@@ -14,9 +15,9 @@ export class Project {
 
   constructor(
     readonly client: Client,
-    private readonly workspace: string,
+    readonly workspace: string,
   ) {
-    this.tree = new Tree(client, workspace);
+    this.tree = new Tree(client, workspace, besideOf(workspace).getSnapshot().root);
     this.tree.subscribe(() => this.#watch());
     window.addEventListener('beforeunload', (event) => {
       if ([...this.#buffers.values()].some((buffer) => buffer.getSnapshot().dirty)) event.preventDefault();
@@ -36,11 +37,23 @@ export class Project {
     const store = besideOf(this.workspace);
     const buffer = this.buffer(path);
     store.update({ tabs: [...new Set([...store.getSnapshot().tabs, path])], activeTab: path });
-    await Promise.all([buffer.refresh(), this.tree.reveal(path)]);
+    await Promise.all([buffer.refresh(), this.#reveal(path)]);
     const { view } = buffer.getSnapshot();
     if (view && line) showLine(view, line);
     // The editor is in the page only after the next render.
     requestAnimationFrame(() => store.getSnapshot().activeTab === path && view?.focus());
+  }
+
+  setRoot(root: string): void {
+    besideOf(this.workspace).update({ root });
+    this.tree.setRoot(root);
+  }
+
+  async #reveal(path: string): Promise<void> {
+    const root = await linkedRootOf(this.client, this.workspace, path);
+    if (besideOf(this.workspace).getSnapshot().activeTab !== path || (!root && path.startsWith('/'))) return;
+    this.setRoot(root?.path ?? '');
+    await this.tree.reveal(path);
   }
 
   close(path: string): void {
@@ -62,7 +75,8 @@ export class Project {
     this.#watched = '';
     this.#watch();
     if (!watching) return;
-    if (!this.tree.open.has('')) void this.tree.expand('');
+    const { root } = this.tree.getSnapshot();
+    if (!this.tree.open.has(root)) void this.tree.expand(root);
     for (const path of besideOf(this.workspace).getSnapshot().tabs) {
       if (!this.buffer(path).getSnapshot().disk) void this.buffer(path).refresh();
     }

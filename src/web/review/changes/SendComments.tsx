@@ -1,0 +1,36 @@
+import { useWorkbench } from '../../app/context.ts';
+import { useSource } from '../../app/store.ts';
+import { Footer } from '../../dialogs/parts.tsx';
+import { Failure } from '../../ui/Failure.tsx';
+import { useAuthor } from '../dialogs/author.tsx';
+import { useLongSubmit } from '../dialogs/fields.tsx';
+import { counted } from '../parts.tsx';
+import { CommentCard } from './CommentCard.tsx';
+import type { Draft } from './draft.ts';
+import type { Reading } from './reading.ts';
+
+export function SendComments({ reading, draft, close }: { reading: Reading; draft: Draft; close(): void }) {
+  const { client, ui } = useWorkbench();
+  const comments = useSource(reading, ({ comments }) => comments);
+  const author = useAuthor(reading.place.checkout);
+  const { busy, error, submit } = useLongSubmit();
+  const send = submit(async () => {
+    const { name } = await client.api.review.sendComments({ ...reading.place, pane: author.pane });
+    close();
+    ui.update({ notice: `Queued ${counted(comments.length, 'comment')} for ${name}, as one prompt.` });
+    await reading.refresh();
+  });
+  return (
+    <form onSubmit={send}>
+      <h2>Send {counted(comments.length, 'comment')}</h2>
+      <div className="dialog-scroll">
+        {comments.map((comment) => (
+          <CommentCard key={comment.id} {...{ reading, draft, comment }} onEdit={close} />
+        ))}
+      </div>
+      {author.field}
+      <Failure>{error}</Failure>
+      <Footer action="Send" busy={busy} close={close} />
+    </form>
+  );
+}

@@ -1,0 +1,90 @@
+import { Trash2 } from 'lucide-react';
+import { useCallback, useState } from 'react';
+import { checkoutName } from '../../../client/checkouts.ts';
+import type { TrashEntry } from '../../../protocol/checkout.ts';
+import { age, listed, sizeOf } from '../../../protocol/text.ts';
+import { useWorkbench } from '../../app/context.ts';
+import { Failure } from '../../ui/Failure.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
+import { IconButton } from '../../ui/IconButton.tsx';
+import { useResult } from '../../ui/result.ts';
+import { restoreFromTrash } from '../actions.ts';
+import { CloseFooter, counted, visible } from '../parts.tsx';
+import { useLongSubmit } from './fields.tsx';
+
+const sizeOfAll = (entries: TrashEntry[]) => sizeOf(entries.reduce((sum, { bytes }) => sum + bytes, 0));
+
+const titleOf = (entry: TrashEntry) =>
+  entry.kind === 'checkout' ? checkoutName(entry) : visible(listed(entry.files, 3));
+
+function detailOf(entry: TrashEntry): string {
+  const { kind, at, bytes, leftOut, expiresAt } = entry;
+  return [
+    `${kind === 'checkout' ? 'removed' : `discarded in ${checkoutName(entry)}`} ${age(at)} ago`,
+    sizeOf(bytes),
+    `until ${new Date(expiresAt).toLocaleDateString(undefined, { month: 'short', day: 'numeric' })}`,
+    ...(leftOut.length > 0 ? [`without ${listed(leftOut)}`] : []),
+  ].join(' · ');
+}
+
+export function Trash({ directory, close }: { directory: string; close(): void }) {
+  const workbench = useWorkbench();
+  const { trash } = workbench.client.api;
+  const [round, setRound] = useState(0);
+  const again = () => setRound((last) => last + 1);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each round lists it again.
+  const list = useCallback(() => trash.list({ checkout: directory }), [trash, directory, round]);
+  const { value: entries, error: unlisted } = useResult(list);
+  const [doomed, setDoomed] = useState<TrashEntry[]>();
+  const { busy, error, submit } = useLongSubmit();
+
+  return (
+    <>
+      <form>
+        <h2>Trash {entries?.[0] && <small>{sizeOfAll(entries)} on disk</small>}</h2>
+        {entries?.length === 0 && <p>It is empty. Removed checkouts and discarded changes stay here for 14 days.</p>}
+        {entries?.[0] && (
+          <ul className="dialog-scroll">
+            {entries.map((entry) => (
+              <li key={entry.id} className="trash-entry">
+                <div>
+                  {titleOf(entry)}
+                  <small>{detailOf(entry)}</small>
+                </div>
+                <button
+                  type="button"
+                  className="button"
+                  aria-label={`Restore ${titleOf(entry)}`}
+                  aria-disabled={busy}
+                  onClick={submit(() => restoreFromTrash(workbench, entry).finally(again))}
+                >
+                  Restore
+                </button>
+                <IconButton icon={Trash2} label={`Delete ${titleOf(entry)}`} onClick={() => setDoomed([entry])} />
+              </li>
+            ))}
+          </ul>
+        )}
+        <Failure>{error ?? unlisted}</Failure>
+        <CloseFooter close={close}>
+          {entries?.[0] && (
+            <button type="button" className="button" onClick={() => setDoomed(entries)}>
+              Empty the trash…
+            </button>
+          )}
+        </CloseFooter>
+      </form>
+      {doomed && (
+        <FormDialog
+          title={`Delete ${counted(doomed.length, 'item')} for good?`}
+          action="Delete"
+          destructive
+          submit={() => trash.empty({ ids: doomed.map(({ id }) => id) }).finally(again)}
+          onClose={() => setDoomed(undefined)}
+        >
+          That frees {sizeOfAll(doomed)}, and cannot be undone.
+        </FormDialog>
+      )}
+    </>
+  );
+}

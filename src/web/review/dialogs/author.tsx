@@ -1,0 +1,26 @@
+import { useState } from 'react';
+import { useAgentName } from '../../app/context.ts';
+import { usePanesIn } from '../watch.ts';
+
+/** Which agent a prompt about a checkout goes to, and the part of a form that says so or asks. */
+export function useAuthor(checkout: string) {
+  const agentName = useAgentName();
+  const agents = usePanesIn(checkout).filter(({ agent }) => agent !== null);
+  const [chosen, setChosen] = useState<string>();
+  const pane = (agents.find(({ id }) => id === chosen) ?? agents[0])?.id;
+  const field = pane ? (
+    <label>
+      Agent
+      <select value={pane} onChange={({ target }) => setChosen(target.value)}>
+        {agents.map(({ id, name, agent }) => (
+          <option key={id} value={id}>
+            {name} · {agentName(agent ?? '')}
+          </option>
+        ))}
+      </select>
+    </label>
+  ) : (
+    <p>No agent is running in this checkout, so its last conversation will be resumed.</p>
+  );
+  return { pane, field };
+}

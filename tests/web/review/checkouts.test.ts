@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { audit, button, openWeb, paneOn, runCommand, test } from '../../rig/browser.ts';
+import { commit, contentOf, createRepository, git, initRepository, write } from '../../rig/git.ts';
+import { createInstance } from '../../rig/instance.ts';
+import { installStandIns } from '../../rig/web-agents.ts';
+import { choose, dialogOf, openCheckouts, reviewOn, source } from './helpers.ts';
+
+test("an isolated agent gets the project's settings only once they are trusted", async () => {
+  const settings = '[worktrees]\nsetup = "touch prepared"\nports = 2\n';
+  const paddock = createRepository({ 'paddock.toml': settings, '.gitignore': 'prepared\n' });
+  installStandIns(paddock);
+  const page = await openWeb(paddock);
+  const form = dialogOf(page, 'New isolated agent');
+  const started = async () => {
+    await button(form, 'Start').click();
+    await form.waitFor({ state: 'detached' });
+    const pane = (await paddock.json('ls')).at(-1);
+    await paneOn(page, pane).shows('arguments');
+    return pane;
+  };
+
+  await button(page.locator('.header'), 'New isolated agent').click();
+  await form.getByLabel('Branch').fill('no good');
+  expect(await form.locator('pre').textContent()).toBe('setup = "touch prepared"\nports = 2');
+  await button(form, 'Start').click();
+  await form.getByText('"no good" cannot be a branch').waitFor();
+  await audit(page, 'isolate');
+  await form.getByLabel('Branch').fill('wary');
+  await form.getByLabel('Prompt').fill('Fix it');
+  const wary = await started();
+  await paneOn(page, wary).shows('Fix it');
+  expect(existsSync(join(wary.cwd, 'prepared'))).toBe(false);
+
+  commit(wary.cwd, { 'a.txt': 'a\n' });
+  await runCommand(page, 'New isolated agent');
+  await form.getByLabel('Branch').fill('trusting');
+  await form.getByLabel('Base').fill('wary');
+  await form.getByLabel('Trust these settings').check();
+  const trusting = await started();
+  expect(['prepared', 'a.txt'].map((file) => existsSync(join(trusting.cwd, file)))).toEqual([true, true]);
+
+  await button(page, 'Checkouts').click();
+  const entry = page.getByRole('listitem', { name: 'trusting' });
+  await expect
+    .poll(() => entry.textContent())
+    .toMatch(new RegExp(`level with wary.*ports \\d+–\\d+.*${trusting.name}`));
+  await choose(page, 'More for trusting', 'Change the base…');
+  await page.getByLabel('Base', { exact: true }).fill('main');
+  await page.keyboard.press('Enter');
+  await entry.getByText('1 ahead of main').waitFor();
+});
+
+test('one prompt fans out, the diffs go side by side, and their conflict shows above the panes', async () => {
+  const paddock = createRepository({ 'login.ts': source(12) });
+  installStandIns(paddock, ['claude', 'codex']);
+  const page = await openWeb(paddock);
+  await button(page.locator('.header'), 'New isolated agent').click();
+  const form = dialogOf(page, 'New isolated agent');
+  await form.getByLabel('Branch').fill('fix');
+  await button(form, 'Add an agent').click();
+  await form.getByLabel('Prompt').fill('Fix the login');
+  await audit(page, 'fan-out');
+  await button(form, 'Start').click();
+  await form.waitFor({ state: 'detached' });
+  const panes = await paddock.json('ls');
+  for (const [index, pane] of panes.entries()) {
+    await paddock.waitForText(pane, 'Fix the login');
+    write(pane.cwd, { 'login.ts': source(12, { 6: `attempt${index}();` }) });
+  }
+
+  await button(page, 'Checkouts').click();
+  await page.getByText('login.ts would conflict: fix-claude and fix-codex').waitFor();
+  await audit(page, 'checkouts');
+  await button(page, 'Compare fix').click();
+  for (const [index, name] of ['fix-claude', 'fix-codex'].entries())
+    await reviewOn(page.getByRole('region', { name, exact: true })).shows(`attempt${index}`);
+  await audit(page, 'comparison');
+
+  await button(page, 'Checkouts').click();
+  await paddock.kill();
+  await page.reload();
+  await button(page.locator('.header'), 'login.ts would conflict: fix-claude and fix-codex').waitFor();
+  await audit(page, 'conflict-warning');
+});
+
+test("a worktree of the user's own is listed, takes a shell, and has its tree, quick open and links", async () => {
+  const paddock = createInstance();
+  const page = await openCheckouts(paddock);
+  await page.getByRole('heading', { name: 'No checkouts' }).waitFor();
+  initRepository(paddock.project, { 'src/app.ts': 'main\n' });
+  await page.reload();
+  await page.getByText('Only the main checkout').waitFor();
+  await audit(page, 'checkouts-empty');
+
+  const own = join(paddock.root, 'own');
+  git(paddock.project, 'worktree', 'add', '-q', '-b', 'mine', own);
+  commit(own, { 'src/app.ts': 'one\nmine\n', 'src/only.ts': 'only here\n' });
+  commit(paddock.project, { 'src/app.ts': 'moved on\n' });
+  expect(() => git(own, 'merge', 'main')).toThrow();
+  await expect
+    .poll(() => page.getByRole('listitem', { name: 'mine' }).locator('.standing span').allTextContents())
+    .toEqual(['merge in progress', '1 ahead, 1 behind main', '1 uncommitted']);
+  git(own, 'merge', '--abort');
+
+  await choose(page, 'Launch in mine', 'Shell');
+  await expect.poll(() => paddock.json('ls')).toMatchObject([{ cwd: own }]);
+  const pane = paneOn(page, (await paddock.json('ls'))[0]);
+  await pane.inControl();
+  await pane.run("clear; printf 'src/%s\\n' app.ts:2");
+  await expect.poll(async () => (await pane.lines())[0]).toBe('src/app.ts:2');
+  await page.keyboard.press('Control+Shift+O');
+  await page.keyboard.type('only');
+  await page.getByRole('option', { name: /only\.ts/ }).click();
+  await page.locator('.cm-content', { hasText: 'only here' }).waitFor();
+  await page.getByRole('treeitem', { name: 'only.ts' }).waitFor();
+
+  await page.getByLabel('Checkout', { exact: true }).selectOption('main');
+  await page.getByRole('treeitem', { name: 'only.ts' }).waitFor({ state: 'detached' });
+  await page.mouse.move(...(await pane.cell(3, 0)));
+  await pane.region.locator('.xterm-cursor-pointer').waitFor();
+  await page.keyboard.down('Control');
+  await page.mouse.click(...(await pane.cell(3, 0)));
+  await page.keyboard.up('Control');
+  await page.locator('.cm-focused .cm-activeLine', { hasText: 'mine' }).waitFor();
+  await page.getByRole('treeitem', { name: 'only.ts' }).waitFor();
+  await audit(page, 'worktree-files');
+  await page.keyboard.type('x');
+  await page.keyboard.press('Control+s');
+  await expect.poll(() => contentOf(own, 'src/app.ts')).toBe('one\nxmine\n');
+});
