@@ -20,6 +20,9 @@ function againstEveryPeer(text: string, holds: (ours: number, theirs: number) =>
 export const atMost = (factor: number, name: string) =>
   against(`≤ ${factor} × ${name}`, name, (ours, theirs) => ours <= factor * theirs);
 
+export const atMostPlus = (factor: number, name: string, ms: number) =>
+  against(`≤ ${factor} × ${name} + ${ms} ms`, name, (ours, theirs) => ours <= factor * theirs + ms);
+
 export const atLeast = (factor: number, name: string) =>
   against(`≥ ${factor} × ${name}`, name, (ours, theirs) => ours >= factor * theirs);
 

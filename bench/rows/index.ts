@@ -9,6 +9,7 @@ import { idle } from './idle.ts';
 import { memory } from './memory.ts';
 import { recovery } from './recovery.ts';
 import { reports } from './reports.ts';
+import { review } from './review.ts';
 import type { Row } from './row.ts';
 import { sandbox } from './sandbox.ts';
 import { startup } from './startup.ts';
@@ -31,4 +32,5 @@ export const ROWS: Row[] = [
   browserEcho,
   browserSwitch,
   browserFiles,
+  review,
 ];
