@@ -26,7 +26,8 @@ export const checkoutName = ({ branch, path }: Named): string => branch ?? path.
 
 export function clashText({ checkouts }: Repository, { between, files }: Clash, few?: number): string {
   const names = between.map((path) => checkoutName(holding(checkouts, path) ?? { path, branch: null }));
-  return `${names.join(' and ')} would conflict in ${listed(files, few)}`;
+  // The files come first, since a narrow place cuts the end off.
+  return `${listed(files, few)} would conflict: ${names.join(' and ')}`;
 }
 
 /** Whether a pane works outside its workspace's folder while no checkouts are published, as after a restart. */

@@ -32,7 +32,7 @@ test('hunks and files are staged, discarded and brought back, then committed, pu
   await review.shows('third');
   expect(contentOf(topic, 'a.ts')).toBe(source(60, edits));
 
-  await review.diff.press(']');
+  await page.keyboard.press(']');
   await page.keyboard.press('s');
   await expect.poll(() => button(page, 'Unstage hunk').count()).toBe(2);
   await button(page, 'Unstage hunk').last().click();

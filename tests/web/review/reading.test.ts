@@ -112,6 +112,12 @@ test("a change meanwhile keeps the reader's place and a half-written comment, an
   await expect.poll(agent.received).toMatch(/\r$/);
   await agent.become('working');
   await review.diff.locator('.comment').waitFor({ state: 'detached' });
+  await page.keyboard.press('Control+Shift+.');
+  await paneOn(page, agent).inControl();
+  await page.keyboard.press('Control+Shift+.');
+  await review.lists('a.ts', 'b.ts');
+  await choose(page, 'More for these changes', 'Keys');
+  await audit(page, 'review-keys');
 });
 
 test('2,000 files and 50,000 lines put only what is in sight on the page', async () => {
@@ -124,6 +130,7 @@ test('2,000 files and 50,000 lines put only what is in sight on the page', async
   const { page, review } = await openReview(paddock, 'main');
   await page.getByText('2,000 files').waitFor();
   await review.shows('value1 ');
+  await expect.poll(() => review.diff.evaluate(({ scrollHeight }) => scrollHeight)).toBeGreaterThan(900_000);
   await review.diff.evaluate((element) => element.scrollTo(0, element.scrollHeight));
   await review.diff.locator('.diff-row', { hasText: 'value50000 ' }).locator('.code-string').waitFor();
   expect(await page.locator('.diff-row, .changed-files [role="option"]').count()).toBeLessThan(150);

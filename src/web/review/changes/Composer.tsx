@@ -8,6 +8,9 @@ import { type Draft, NO_DRAFT } from './draft.ts';
 import { linesAt, spotLabel } from './lines.ts';
 import type { Reading } from './reading.ts';
 
+/** The most that the server takes, which one minified line can exceed. */
+const LONGEST_QUOTE = 20_000;
+
 /** It sits under the diff and not in it, so that no change of the file, and no scrolling, takes it from the writer. */
 export function Composer({ reading, draft, onDone }: { reading: Reading; draft: Draft; onDone(): void }) {
   const { on: chosen, text } = useSource(draft, (state) => state);
@@ -26,7 +29,7 @@ export function Composer({ reading, draft, onDone }: { reading: Reading; draft: 
     onDone();
   };
   const save = submit(async () => {
-    await reading.saveComment({ ...on, text });
+    await reading.saveComment({ ...on, quote: on.quote.slice(0, LONGEST_QUOTE), text });
     if (draft.getSnapshot().text === text) close();
   });
   return (

@@ -1,7 +1,8 @@
 import type { VirtualItem } from '@tanstack/react-virtual';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { ChangedFile, Comment } from '../../../protocol/checkout.ts';
 import { spelledOut } from '../../../protocol/text.ts';
+import { afterNextFrame } from '../../app/idle.ts';
 import { useColouredLines } from '../../ui/Code.tsx';
 import { counted } from '../parts.tsx';
 import { CommentCard } from './CommentCard.tsx';
@@ -45,7 +46,10 @@ export function DiffBlock({ reading, draft, file, rows, block, items, selected, 
     () => [...new Set(rows.slice(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS).flat())].flatMap((line) => line ?? []),
     [rows, block],
   );
-  const code = { old: useSide(lines, 'old', file.path), new: useSide(lines, 'new', file.path) };
+  // With no path there are no colours, so the lines are on the screen before they are parsed.
+  const [path, setPath] = useState('');
+  useEffect(() => afterNextFrame(() => setPath(file.path)), [file.path]);
+  const code = { old: useSide(lines, 'old', path), new: useSide(lines, 'new', path) };
 
   /** `column` is its side, when there are two. */
   const cell = (line: Line | undefined, column?: Side) => {

@@ -35,7 +35,7 @@ export function DiffView({ reading, draft, file, lines, split }: Props) {
     estimateSize,
     // A height belongs to its line, and not to the row that the line was in before.
     getItemKey: useCallback((index: number) => keyOf(rows[index] as Row), [rows]),
-    overscan: 10,
+    overscan: 5,
   });
   const items = list.getVirtualItems();
   const top = items.find(({ end }) => end > (list.scrollOffset ?? 0));

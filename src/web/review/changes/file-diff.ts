@@ -1,6 +1,8 @@
 import type { ChangedFile, Scope } from '../../../protocol/checkout.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
+import type { Diff } from '../../../protocol/contract/review.ts';
 import { parseDiff } from '../../../protocol/diff.ts';
+import { afterNextFrame } from '../../app/idle.ts';
 import { type Line, linesOf, type Section } from './lines.ts';
 
 /** What `review.*` takes to know whose changes are meant. */
@@ -25,6 +27,10 @@ export interface Asked {
 }
 
 const EVERY_LINE = 1e6;
+const NEWLINE = 10;
+
+/** Enough to fill a screen. Reading 50,000 lines first would hold that up for two frames or more. */
+const START_BYTES = 16_000;
 
 export const pathsOf = ({ from, path }: ChangedFile): string[] => (from ? [from, path] : [path]);
 
@@ -35,21 +41,9 @@ function scopesFor({ file: { staged, from }, scope, whole }: Asked): Scope[] {
   return staged === 'part' ? ['staged', 'unstaged'] : [staged === 'all' ? 'staged' : 'unstaged'];
 }
 
-/** Gives `known` itself, or its lines, if they have not changed. */
-export async function readDiff(api: Api, place: Place, asked: Asked, known: FileDiff | null): Promise<FileDiff> {
-  const { file, whole } = asked;
-  const { path } = file;
-  const request = { ...place, paths: pathsOf(file), context: whole ? EVERY_LINE : undefined };
-  const parts = await Promise.all(
-    (file.content === 'text' ? scopesFor(asked) : []).map(async (scope) => ({
-      scope,
-      ...(await api.review.diff({ ...request, scope })),
-    })),
-  );
-  const version = JSON.stringify([path, whole, parts.map(({ scope, version }) => [scope, version])]);
-  const facts = { path, version, stamp: parts[0]?.stamp, tooLarge: parts.some(({ tooLarge }) => tooLarge) };
-  if (known?.version === version) return { ...known, ...facts };
+type Part = Diff & { scope: Scope };
 
+function parse(parts: Part[], { file, whole }: Asked): Pick<FileDiff, 'modes' | 'lines'> {
   const parsed = parts.map((part) => ({ ...part, files: parseDiff(new TextDecoder().decode(part.bytes)) }));
   const sections = parsed.flatMap(({ scope, version, files }) => {
     const choosable = !whole && file.change !== 'conflicted' && (scope === 'staged' || scope === 'unstaged');
@@ -63,5 +57,32 @@ export async function readDiff(api: Api, place: Place, asked: Asked, known: File
   const modes = parsed
     .flatMap(({ files }) => files.flatMap(({ header }) => header))
     .flatMap((line) => /^(?:old|new) mode (\d+)$/.exec(line)?.[1] ?? []);
-  return { ...facts, modes: modes.join(' → ') || null, lines: linesOf(sections) };
+  return { modes: modes.join(' → ') || null, lines: linesOf(sections) };
+}
+
+/** Gives a file's diff, with the lines of `known` if they are the same. A long one that is new gives its start first. */
+export async function* readDiff(
+  api: Api,
+  place: Place,
+  asked: Asked,
+  known: FileDiff | null,
+): AsyncGenerator<FileDiff> {
+  const { file, whole } = asked;
+  const { path } = file;
+  const request = { ...place, paths: pathsOf(file), context: whole ? EVERY_LINE : undefined };
+  const parts = await Promise.all(
+    (file.content === 'text' ? scopesFor(asked) : []).map(async (scope) => ({
+      scope,
+      ...(await api.review.diff({ ...request, scope })),
+    })),
+  );
+  const version = JSON.stringify([path, whole, parts.map(({ scope, version }) => [scope, version])]);
+  const facts = { path, version, stamp: parts[0]?.stamp, tooLarge: parts.some(({ tooLarge }) => tooLarge) };
+  const [only] = parts;
+  if (known?.path !== path && only && parts.length === 1 && only.bytes.length > 8 * START_BYTES) {
+    const bytes = only.bytes.subarray(0, only.bytes.indexOf(NEWLINE, START_BYTES) + 1);
+    yield { ...facts, version: '', ...parse([{ ...only, bytes }], asked) };
+    await new Promise<void>(afterNextFrame);
+  }
+  yield known?.version === version ? { ...known, ...facts } : { ...facts, ...parse(parts, asked) };
 }

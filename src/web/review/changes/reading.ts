@@ -182,8 +182,11 @@ export class Reading extends Store<ReadingState> {
   async #readDiff(): Promise<void> {
     const { file, scope, whole, diff: known } = this.getSnapshot();
     if (!file) return;
-    const diff = await readDiff(this.workbench.client.api, this.place, { file, scope, whole }, known);
-    if (this.getSnapshot().scope === scope) this.update({ diff });
+    for await (const diff of readDiff(this.workbench.client.api, this.place, { file, scope, whole }, known)) {
+      const now = this.getSnapshot();
+      if (now.scope !== scope || now.file?.path !== file.path) return;
+      this.update({ diff });
+    }
   }
 
   readonly #fail = (error: unknown): void => {
