@@ -1,6 +1,6 @@
 import type { Pane, Size } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
-import { gist, keyHelp, programOf, stateLabel } from '../chrome/labels.ts';
+import { gist, keyHelp, onBranch, programOf, stateLabel } from '../chrome/labels.ts';
 import { fitted, type Line, spread } from '../chrome/line.ts';
 import { rosterOf } from '../roster.ts';
 import { Field } from './field.ts';
@@ -13,10 +13,10 @@ interface Entry {
   line(cols: number): Line;
 }
 
-function paneLine(pane: Pane, tag: string, cols: number): Line {
+function paneLine(pane: Pane, tag: string, branch: string, cols: number): Line {
   const name: Line = [[` ${tag.padStart(4)} `, 'key'], [pane.name]];
-  if (cols < 70) return spread(name, [[' '], stateLabel(pane), [' ']], cols);
-  const about = gist(pane.message ?? pane.title);
+  if (cols < 70) return spread([...name, [branch, 'dim']], [[' '], stateLabel(pane), [' ']], cols);
+  const about = gist(`${branch} ${pane.message ?? pane.title}`);
   return [
     ...fitted(name, 23),
     [' '],
@@ -120,7 +120,7 @@ export class Switcher implements Overlay {
         .filter((pane) => matches(name, pane.name, programOf(pane), stateLabel(pane)[0]))
         .map((pane): Entry => {
           const tag = pane === main ? 'MAIN' : `${workers.indexOf(pane) + 1}`;
-          return { id: pane.id, isPane: true, line: (cols) => paneLine(pane, tag, cols) };
+          return { id: pane.id, isPane: true, line: (cols) => paneLine(pane, tag, onBranch(pane, state), cols) };
         });
       const heading: Entry = {
         id,

@@ -20,7 +20,7 @@ import './changes.css';
 
 interface Props {
   place: Place;
-  /** Nothing can be staged or discarded. Comments and marks still work. */
+  /** No staging, discarding or last look, nor their scopes. Comments and viewed marks still work. */
   readOnly: boolean;
   /** The changes are read again whenever this changes. */
   revision: number | undefined;

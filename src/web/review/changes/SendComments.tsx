@@ -12,12 +12,15 @@ import type { Reading } from './reading.ts';
 export function SendComments({ reading, draft, close }: { reading: Reading; draft: Draft; close(): void }) {
   const { client, ui } = useWorkbench();
   const comments = useSource(reading, ({ comments }) => comments);
-  const author = useAuthor(reading.place.checkout);
+  const inCheckout = useAuthor(reading.place.checkout);
+  const author = reading.place.task ? undefined : inCheckout;
   const { busy, error, submit } = useLongSubmit();
   const send = submit(async () => {
-    const { name } = await client.api.review.sendComments({ ...reading.place, pane: author.pane });
+    const pane = await client.api.review.sendComments({ ...reading.place, pane: author?.pane });
     close();
-    ui.update({ notice: `Queued ${counted(comments.length, 'comment')} for ${name}, as one prompt.` });
+    ui.update({
+      notice: `Queued ${counted(comments.length, 'comment')} for ${pane?.name ?? 'the task'}, as one prompt.`,
+    });
     await reading.refresh();
   });
   return (
@@ -28,7 +31,7 @@ export function SendComments({ reading, draft, close }: { reading: Reading; draf
           <CommentCard key={comment.id} {...{ reading, draft, comment }} onEdit={close} />
         ))}
       </div>
-      {author.field}
+      {author?.field}
       <Failure>{error}</Failure>
       <Footer action="Send" busy={busy} close={close} />
     </form>

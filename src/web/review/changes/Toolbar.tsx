@@ -30,13 +30,12 @@ export function Toolbar({ reading, draft, base, narrow }: Props) {
   const files = changes?.files ?? [];
   const total = (which: 'added' | 'removed') => files.reduce((sum, file) => sum + file[which], 0);
   const viewed = files.filter(({ viewed }) => viewed).length;
-  const scopes: Record<Scope, string> = {
+  const scopes = {
     uncommitted: 'Uncommitted',
-    staged: 'Staged',
-    unstaged: 'Unstaged',
+    ...(!reading.readOnly && { staged: 'Staged', unstaged: 'Unstaged' }),
     base: `Against ${base ?? 'the base'}`,
-    since: 'Since I last looked',
-  };
+    ...(!reading.readOnly && { since: 'Since I last looked' }),
+  } as Record<Scope, string>;
 
   const markLooked = () =>
     workbench.attempt(async () => {
@@ -62,7 +61,7 @@ export function Toolbar({ reading, draft, base, narrow }: Props) {
       ...offer(changing && scope !== 'staged', { title: 'Discard all', icon: Trash2, run: () => reading.discard() }),
     ],
     [
-      ...offer(scope !== 'staged' && scope !== 'unstaged', { title: 'Mark all as seen', icon: Eye, run: markLooked }),
+      ...offer(reading.canMarkLooked, { title: 'Mark all as seen', icon: Eye, run: markLooked }),
       { title: 'Keys', icon: Keyboard, run: () => setDialog('keys') },
     ],
   ];

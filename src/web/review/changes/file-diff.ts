@@ -24,6 +24,8 @@ export interface Asked {
   scope: Scope;
   /** With every line of the file, in place of three around each change. */
   whole: boolean;
+  /** Its hunks are to be staged or discarded. */
+  choosing: boolean;
 }
 
 const EVERY_LINE = 1e6;
@@ -35,18 +37,18 @@ const START_BYTES = 16_000;
 export const pathsOf = ({ from, path }: ChangedFile): string[] => (from ? [from, path] : [path]);
 
 /** Hunks are chosen from the staged and the unstaged diff, so an uncommitted file is shown as those two together. */
-function scopesFor({ file: { staged, from }, scope, whole }: Asked): Scope[] {
+function scopesFor({ file: { staged, from }, scope, choosing }: Asked): Scope[] {
   // Git sees no rename among unstaged changes.
-  if (scope !== 'uncommitted' || whole || (from && staged === 'none')) return [scope];
+  if (scope !== 'uncommitted' || !choosing || (from && staged === 'none')) return [scope];
   return staged === 'part' ? ['staged', 'unstaged'] : [staged === 'all' ? 'staged' : 'unstaged'];
 }
 
 type Part = Diff & { scope: Scope };
 
-function parse(parts: Part[], { file, whole }: Asked): Pick<FileDiff, 'modes' | 'lines'> {
+function parse(parts: Part[], { file, choosing }: Asked): Pick<FileDiff, 'modes' | 'lines'> {
   const parsed = parts.map((part) => ({ ...part, files: parseDiff(new TextDecoder().decode(part.bytes)) }));
   const sections = parsed.flatMap(({ scope, version, files }) => {
-    const choosable = !whole && file.change !== 'conflicted' && (scope === 'staged' || scope === 'unstaged');
+    const choosable = choosing && file.change !== 'conflicted' && (scope === 'staged' || scope === 'unstaged');
     return files
       .flatMap(({ hunks }) => hunks)
       .map((hunk, index): Section => (choosable ? { ...hunk, choice: { scope, version, index } } : hunk));

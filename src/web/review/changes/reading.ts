@@ -47,7 +47,7 @@ export class Reading extends Store<ReadingState> {
   constructor(
     private readonly workbench: Workbench,
     readonly place: Place,
-    private readonly readOnly: boolean,
+    readonly readOnly: boolean,
     scope: Scope,
   ) {
     super({
@@ -69,6 +69,11 @@ export class Reading extends Store<ReadingState> {
   /** Whether files can be staged and discarded in this scope. */
   get canChange(): boolean {
     return !this.readOnly && !['base', 'since'].includes(this.getSnapshot().scope);
+  }
+
+  /** Half of the changes is no look. */
+  get canMarkLooked(): boolean {
+    return !this.readOnly && !['staged', 'unstaged'].includes(this.getSnapshot().scope);
   }
 
   readonly refresh = coalesced(() => this.#list().catch(this.#fail));
@@ -130,10 +135,10 @@ export class Reading extends Store<ReadingState> {
     });
   }
 
-  /** Makes now the last look, unless there are changes that were not listed. Half of the changes is no look. */
+  /** Makes now the last look, unless there are changes that were not listed. */
   async markLooked(): Promise<boolean> {
     const { scope, changes } = this.getSnapshot();
-    if (!changes || scope === 'staged' || scope === 'unstaged') return false;
+    if (!changes || !this.canMarkLooked) return false;
     return this.#review.markLooked({ ...this.place, seen: { scope, stamp: changes.stamp } });
   }
 
@@ -153,14 +158,14 @@ export class Reading extends Store<ReadingState> {
     return { ...this.place, paths: file ? pathsOf(file) : [], hunks };
   }
 
-  /** Until its result shows, another change would be chosen from what is no longer there. */
+  /** One at a time, so that a double click is one change. */
   #change(action: () => Promise<unknown>): void {
     if (this.#changing || this.readOnly) return;
     this.#changing = true;
     this.workbench.attempt(() =>
-      action().finally(async () => {
-        await this.refresh();
+      action().finally(() => {
         this.#changing = false;
+        void this.refresh();
       }),
     );
   }
@@ -182,7 +187,8 @@ export class Reading extends Store<ReadingState> {
   async #readDiff(): Promise<void> {
     const { file, scope, whole, diff: known } = this.getSnapshot();
     if (!file) return;
-    for await (const diff of readDiff(this.workbench.client.api, this.place, { file, scope, whole }, known)) {
+    const asked = { file, scope, whole, choosing: this.canChange && !whole };
+    for await (const diff of readDiff(this.workbench.client.api, this.place, asked, known)) {
       const now = this.getSnapshot();
       if (now.scope !== scope || now.file?.path !== file.path) return;
       this.update({ diff });
