@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { closeSync, statfsSync } from 'node:fs';
 import type { Connection } from '../client/connection.ts';
 import { readConfigFile } from '../platform/config/parse.ts';
@@ -44,6 +45,14 @@ async function checkPty(): Promise<string> {
   return 'one could be opened';
 }
 
+function checkGit(): Check {
+  const path = findProgram('git', process.env);
+  const [version, major, minor] = (path && /(\d+)\.(\d+)\S*/.exec(`${spawnSync(path, ['--version']).stdout}`)) || [];
+  const old = 1000 * Number(major) + Number(minor) < 2038;
+  const detail = `${path}, ${version}${old ? '. Checkouts and tasks need 2.38 or later.' : ''}`;
+  return version ? { name: 'git', status: old ? 'absent' : 'ok', detail } : optional('git', null);
+}
+
 function checkProject(): string {
   const root = projectRoot('.');
   readConfigFile(`${root}/${PROJECT_CONFIG}`, projectConfig);
@@ -84,7 +93,8 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
     await attempt('node', checkNode),
     await attempt('pty', checkPty),
     await attempt('shell', () => userShell(process.env)),
-    optional('git', findProgram('git', process.env)),
+    checkGit(),
+    optional('bwrap', findProgram('bwrap', process.env)),
     await attempt('project', checkProject),
     ...(await checkServer()),
     await attempt('disk', () => checkDisk(paths.state)),

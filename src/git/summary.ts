@@ -36,7 +36,7 @@ export class Summaries {
     } catch {
       return null;
     }
-    const revision = await this.watches.revision(checkout);
+    const revision = await this.watches.revision(checkout, { untracked: false });
     if (this.#known.get(checkout.path)?.revision !== revision)
       this.#known.set(checkout.path, { revision, summary: look(checkout) });
     return this.#known.get(checkout.path)?.summary ?? null;

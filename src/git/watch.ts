@@ -1,7 +1,7 @@
 // Notices changes to checkouts, so that git runs only after one. It watches only while someone keeps asking.
 
 import { EventEmitter } from 'node:events';
-import { type FSWatcher, readdirSync, statSync, watch } from 'node:fs';
+import { existsSync, type FSWatcher, readdirSync, statSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { hasCode } from '../protocol/errors.ts';
@@ -39,6 +39,7 @@ class Watch {
   #ready: Promise<void> = Promise.resolve();
   #blind: NodeJS.Timeout | undefined;
   #closed = false;
+  #untracked = false;
 
   constructor(
     private readonly checkout: Checkout,
@@ -49,7 +50,9 @@ class Watch {
   }
 
   /** Once this resolves, any later change raises the revision. */
-  ready(): Promise<void> {
+  ready(untracked: boolean): Promise<void> {
+    this.#outdated ||= untracked && !this.#untracked;
+    this.#untracked ||= untracked;
     if (this.#outdated) this.#ready = this.#ready.then(() => this.#update());
     this.#outdated = false;
     return this.#ready;
@@ -68,10 +71,16 @@ class Watch {
 
   async #update(): Promise<void> {
     const { git, path, own, common } = this.checkout;
-    const list = (...flags: string[]) => git.fields(['ls-files', '-z', '--exclude-standard', ...flags]).catch(() => []);
-    const paths = (await Promise.all([list('--cached', '--others'), list('--others', '--directory')])).flat();
+    const list = (...args: string[]) => git.fields(args).catch(() => []);
+    const others = ['ls-files', '-z', '--others', '--exclude-standard'];
+    // Asking for folders, and not for every file, keeps this quick in a large repository.
+    const lists = await Promise.all([
+      list('ls-tree', '-r', '-d', '-z', '--name-only', 'HEAD').then((folders) => folders.map((folder) => `${folder}/`)),
+      git.fields(['diff-index', '-z', '--cached', '--name-only', 'HEAD', '--']).catch(() => list('ls-files', '-z')),
+      ...(this.#untracked ? [list(...others), list(...others, '--directory')] : []),
+    ]);
     const relative = new Set(['.']);
-    for (const file of paths) {
+    for (const file of lists.flat()) {
       for (let folder = dirname(`${file}x`); !relative.has(folder); folder = dirname(folder)) relative.add(folder);
     }
     const ofGit = [own, common];
@@ -94,7 +103,9 @@ class Watch {
       if (watchedFolders >= MOST_FOLDERS) throw new Error('too many');
       const watcher = watch(folder, (event, name) => {
         if (only && !only.test(name ?? '')) return;
-        this.#outdated ||= event === 'rename' || name === '.gitignore';
+        const path = join(folder, name ?? '');
+        this.#outdated ||=
+          name === '.gitignore' || (name === 'index' && !!only) || (event === 'rename' && existsSync(`${path}/`));
         this.#stir();
       });
       this.#watchers.set(folder, { watcher: watcher.on('error', () => {}), inode });
@@ -120,8 +131,8 @@ export class Watches extends EventEmitter<{ changed: [path: string]; expired: [p
     this.setMaxListeners(0);
   }
 
-  /** A number that changes whenever the checkout may have. */
-  async revision(checkout: Checkout): Promise<number> {
+  /** A number that changes whenever the checkout may have. Folders with nothing tracked count only with `untracked`. */
+  async revision(checkout: Checkout, { untracked }: { untracked: boolean }): Promise<number> {
     const { path } = checkout;
     const expired = () => {
       this.#watches.get(path)?.close();
@@ -131,7 +142,7 @@ export class Watches extends EventEmitter<{ changed: [path: string]; expired: [p
     const watch = this.#watches.get(path) ?? new Watch(checkout, () => this.emit('changed', path), expired);
     this.#watches.set(path, watch);
     watch.lease.refresh();
-    await watch.ready();
+    await watch.ready(untracked);
     return watch.revision;
   }
 }

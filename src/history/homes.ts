@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { homeVariablesIn } from '../agents/launch.ts';
 import { adapterById, profilesIn } from '../agents/profiles.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
+import { isTaskFile } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { Home } from './indexing/log.ts';
@@ -43,6 +45,11 @@ export class Homes {
     const known = this.#remembered;
     const places = new Set(known.map(placeOf));
     const fresh = homes.filter((home) => home.env.HOME && !places.has(placeOf(home)));
-    if (fresh.length > 0) this.parts.facts.keep(FACT, [...known, ...fresh].slice(-REMEMBERED));
+    if (fresh.length === 0) return;
+    // Tasks have a home each, and must not crowd out the user's own.
+    const ofTask = ({ env }: Home) => isTaskFile(env.HOME ?? '/');
+    const all = [...known, ...fresh];
+    const ofTasks = all.filter((home) => ofTask(home) && existsSync(home.env.HOME ?? ''));
+    this.parts.facts.keep(FACT, [...all.filter((home) => !ofTask(home)).slice(-REMEMBERED), ...ofTasks]);
   }
 }

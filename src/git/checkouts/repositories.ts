@@ -179,7 +179,7 @@ export class Repositories {
       const present = all.filter(({ removed, bare }) => !removed && !bare);
       const entries = await mapFewAtOnce(
         present,
-        async ({ path }) => [path, await watches.revision(checkoutAt(path))] as const,
+        async ({ path }) => [path, await watches.revision(checkoutAt(path), { untracked: true })] as const,
       ).catch(() => []);
       const revisions = Object.fromEntries(entries);
       const same =
