@@ -1,6 +1,6 @@
 // What the workspaces, in a browser and in a terminal, read from the published repositories.
 
-import type { CheckoutInfo, Clash, Repository } from '../protocol/checkout.ts';
+import type { CheckoutInfo, Repository } from '../protocol/checkout.ts';
 import type { State } from '../protocol/state.ts';
 import { listed } from '../protocol/text.ts';
 
@@ -24,10 +24,22 @@ export function repositoryAt(state: State, path: string): Repository | undefined
 /** Its branch or, on a detached HEAD, its folder. */
 export const checkoutName = ({ branch, path }: Named): string => branch ?? path.slice(path.lastIndexOf('/') + 1);
 
-export function clashText({ checkouts }: Repository, { between, files }: Clash, few?: number): string {
-  const names = between.map((path) => checkoutName(holding(checkouts, path) ?? { path, branch: null }));
-  // The files come first, since a narrow place cuts the end off.
-  return `${listed(files, few)} would conflict: ${names.join(' and ')}`;
+/** One warning for each set of files that conflicts. With `of`, only for that checkout. `few` files are named. */
+export function clashWarnings(
+  repository: Repository | undefined,
+  { of, few }: { of?: string; few?: number } = {},
+): string[] {
+  const { checkouts = [], clashes = [] } = repository ?? {};
+  const byFiles = new Map<string, string[]>();
+  for (const { between, files } of clashes.filter(({ between }) => !of || between.includes(of))) {
+    const named = listed(files, few);
+    byFiles.set(named, [...(byFiles.get(named) ?? []), ...between]);
+  }
+  return [...byFiles].map(([files, paths]) => {
+    const names = checkouts.filter(({ path }) => paths.includes(path)).map(checkoutName);
+    // The files come first, since a narrow place cuts the end off.
+    return `${files} would conflict: ${new Intl.ListFormat('en-GB').format(names)}`;
+  });
 }
 
 /** Whether a pane works outside its workspace's folder while no checkouts are published, as after a restart. */

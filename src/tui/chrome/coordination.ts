@@ -1,6 +1,6 @@
 // The rows under the panes: the inbox, conflicts, recent events, and any error.
 
-import { clashText, repositoryAt } from '../../client/checkouts.ts';
+import { clashWarnings, repositoryAt } from '../../client/checkouts.ts';
 import { COORDINATION_ROWS } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
 import { clock, inboxLine, keyHelp, needYou, RULE } from './labels.ts';
@@ -30,15 +30,11 @@ function inboxColumn({ state, prefix }: Scene, cols: number): { heading: Line; l
 
 /** In the rows that the inbox leaves, and always in one. */
 function withClashes(above: Line[], { state, workspace }: Scene): Line[] {
-  const repository = repositoryAt(state, state.workspaces[workspace]?.path ?? '');
-  if (!repository?.clashes.length) return above;
-  const shown = repository.clashes.slice(0, Math.max(1, LIST_ROWS - above.length));
-  const more = repository.clashes.length - shown.length;
+  const warnings = clashWarnings(repositoryAt(state, state.workspaces[workspace]?.path ?? ''));
+  const shown = warnings.slice(0, Math.max(1, LIST_ROWS - above.length));
+  const more = warnings.length - shown.length;
   const lines = shown.map(
-    (clash, index): Line => [
-      [index === 0 && more > 0 ? ` ! (+${more}) ` : ' ! ', 'attention'],
-      [clashText(repository, clash)],
-    ],
+    (warning, index): Line => [[index === 0 && more > 0 ? ` ! (+${more}) ` : ' ! ', 'attention'], [warning]],
   );
   return [...above.slice(0, LIST_ROWS - lines.length), ...lines];
 }

@@ -1,5 +1,5 @@
 import { TriangleAlert } from 'lucide-react';
-import { clashText } from '../../client/checkouts.ts';
+import { clashWarnings } from '../../client/checkouts.ts';
 import type { CheckoutInfo, Repository } from '../../protocol/checkout.ts';
 import { useWorkbench } from '../app/context.ts';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
@@ -48,15 +48,15 @@ export function PanesOf({ checkout }: { checkout: CheckoutInfo }) {
 
 /** The conflicts of a repository, or only those of one checkout. */
 export function Clashes({ repository, of }: { repository: Repository; of?: CheckoutInfo }) {
-  const clashes = repository.clashes.filter(({ between }) => !of || between.includes(of.path));
-  if (clashes.length === 0) return null;
+  const warnings = clashWarnings(repository, { of: of?.path, few: NAMED });
+  if (warnings.length === 0) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a long list scrolls.
     <section className="clashes" aria-label="Conflicts" tabIndex={0}>
-      {clashes.map((clash) => (
-        <p key={clash.between.join('\0')} className="problem">
+      {warnings.map((warning) => (
+        <p key={warning} className="problem">
           <TriangleAlert data-tone="attention" />
-          <span>{visible(clashText(repository, clash, NAMED))}</span>
+          <span>{visible(warning)}</span>
         </p>
       ))}
     </section>

@@ -2,7 +2,7 @@
 
 import { FileDiff, GitBranchPlus, GitFork, Trash2, TriangleAlert } from 'lucide-react';
 import { useEffect } from 'react';
-import { clashText, hasUnlistedCheckouts, repositoryAt } from '../../client/checkouts.ts';
+import { clashWarnings, hasUnlistedCheckouts, repositoryAt } from '../../client/checkouts.ts';
 import type { Workspace } from '../../protocol/state.ts';
 import { useHost, useWorkbench } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
@@ -62,7 +62,7 @@ export function ClashWarning({ workspace }: { workspace: Workspace }) {
     if (unlisted) workbench.client.api.checkouts.list({ checkout: workspace.path }).catch(() => {});
   }, [workbench, unlisted, workspace.path]);
 
-  const [first, ...more] = repository?.clashes.map((clash) => clashText(repository, clash)) ?? [];
+  const [first, ...more] = clashWarnings(repository);
   if (!first) return null;
   return (
     <button

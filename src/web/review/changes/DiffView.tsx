@@ -100,12 +100,13 @@ export function DiffView({ reading, draft, file, lines, split }: Props) {
     const section = cursor?.head.section;
     const choice = reading.canChange && !repeat ? section?.choice : undefined;
     const first = () => codeFrom(rows, top?.index ?? 0, 1, 'new');
+    const hunkStart = (by: 1 | -1) => {
+      const change = cursor ? nextHunk(lines, cursor.head, by) : firstChange(lines, first()?.section);
+      return codeFrom(rows, rowOf(rows, change), 1, 'new');
+    };
     if (step) move(cursor ? codeFrom(rows, here + step, step, cursor.side) : first(), { extend: shiftKey });
     else if (side) move(codeFrom(rows, here, 1, side), { side });
-    else if (key === ']' || key === '[')
-      move(cursor ? nextHunk(lines, cursor.head, key === ']' ? 1 : -1) : firstChange(lines, first()?.section), {
-        centre: true,
-      });
+    else if (key === ']' || key === '[') move(hunkStart(key === ']' ? 1 : -1), { side: 'new', centre: true });
     else if ((key === 'c' || key === 'Enter') && cursor) comment(cursor);
     else if (key === 's' && choice) reading.stage(choice.scope === 'staged' ? 'unstage' : 'stage', file, section);
     else if (key === 'x' && choice?.scope === 'unstaged') reading.discard(file, section);
