@@ -7,7 +7,7 @@ import { startAgent } from './scenarios.ts';
 const TAKES_MOUSE = { claude: false, codex: true };
 
 for (const [id, takesMouse] of Object.entries(TAKES_MOUSE)) {
-  agentTest(id)(`${id}: its pane leads into its conversation, which follows a turn and /clear`, async () => {
+  agentTest(id)(`${id}: its pane leads into its conversation, which follows a turn, /compact and /clear`, async () => {
     const agent = await startAgent(id);
     const page = await openWeb(agent.instance);
     const pane = paneOn(page, agent.pane);
@@ -29,6 +29,14 @@ for (const [id, takesMouse] of Object.entries(TAKES_MOUSE)) {
 
     await page.getByRole('heading', { name: 'project' }).click();
     await agent.becomes({ control: null, state: expect.stringMatching(/idle|done/) });
+    await agent.client.api.panes.seen({ pane: agent.pane.id });
+    await agent.prompt('/compact');
+    await messagesOn(page)
+      .locator('.event', { hasText: /compacted/i })
+      .first()
+      .waitFor();
+    await reads('Mock reply: the first');
+    await agent.becomes({ state: expect.stringMatching(/idle|done/), draft: false });
     await agent.client.api.panes.seen({ pane: agent.pane.id });
     await agent.prompt('/clear');
     await agent.becomes({ state: 'idle', draft: false });

@@ -129,6 +129,7 @@ export function History() {
           </output>
         </div>
         <Failure>{error ?? panes.error}</Failure>
+        {!listing && !error && <p className="history-loading unhurried">Looking for conversations…</p>}
         {listing && rows.length === 0 ? (
           <EmptyState
             icon={listing.query ? Search : Clock}

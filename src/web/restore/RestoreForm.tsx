@@ -50,7 +50,7 @@ export function RestoreForm({ close }: { close(): void }) {
           Not now
         </button>
         <button type="submit" className="button primary" aria-disabled={idle}>
-          {failed ? 'Try again' : `Restore ${plan.value ? panesCount(panes.length) : ''}`}
+          {failed ? 'Try again' : 'Restore all'}
         </button>
       </footer>
     </form>

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { audit, button, openWeb, paneOn, runCommand, test, watchPanes } from '../../rig/browser.ts';
+import { audit, button, openWeb, PHONE, paneOn, runCommand, test, watchPanes } from '../../rig/browser.ts';
 import { createInstance } from '../../rig/instance.ts';
 import { reboot } from '../../rig/reboot.ts';
 import { standIn } from '../../rig/web-agents.ts';
@@ -31,7 +31,12 @@ test('after a reboot, panes come alive in their places, and a closed one is reop
   await button(page, 'Restore…').click();
   await page.getByRole('dialog').getByText('A shell in').waitFor();
   await audit(page, 'restore-plan');
-  await button(page, 'Restore 2 panes').click();
+  const phone = await openWeb(paddock, { ...PHONE, colorScheme: 'light' });
+  await button(phone, 'Restore…').click();
+  await phone.getByText('A shell in').waitFor();
+  await audit(phone, 'restore-phone');
+  await phone.close();
+  await button(page, 'Restore all').click();
   await page.getByText('1 pane did not come back').waitFor();
   expect(await page.getByRole('dialog').getByRole('listitem').textContent()).toMatch(/^worker.*claude/);
   await audit(page, 'restore-failed');
