@@ -1,6 +1,7 @@
-// A conversation as blocks: a message each, with a tool's result under its call.
+// The rows of one block of a conversation.
 
-import type { Entry, Message } from '../../protocol/conversation.ts';
+import type { Block } from '../../client/blocks.ts';
+import type { Message } from '../../protocol/conversation.ts';
 import { gist } from '../chrome/labels.ts';
 import { fitted, type Line, lineWidth, type Style } from '../chrome/line.ts';
 import type { Highlighter } from './highlight.ts';
@@ -8,32 +9,6 @@ import { markdownRows } from './markdown.ts';
 import { beside, cleaned, plainRows, type Row, rowOf, wrapped } from './rows.ts';
 
 type Result = Extract<Message, { kind: 'result' }>;
-
-export interface Block {
-  /** Stays the same as entries come and go around it. */
-  key: string;
-  position: number;
-  message: Message;
-  result?: Result;
-}
-
-export function blocksOf(entries: Entry[]): Block[] {
-  const blocks: Block[] = [];
-  const unanswered = new Map<string, Block>();
-  for (const { position, messages } of entries)
-    for (const [index, message] of messages.entries()) {
-      const call = message.kind === 'result' && unanswered.get(message.call);
-      if (call) {
-        call.result = message;
-        unanswered.delete(message.call);
-        continue;
-      }
-      const block = { key: `${position}:${index}`, position, message };
-      if (message.kind === 'call') unanswered.set(message.call, block);
-      blocks.push(block);
-    }
-  return blocks;
-}
 
 export const folds = ({ message: { kind } }: Block): boolean =>
   kind === 'call' || kind === 'result' || kind === 'thinking';

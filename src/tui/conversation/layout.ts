@@ -1,5 +1,6 @@
+import { type Block, blocksOf } from '../../client/blocks.ts';
 import type { Entry } from '../../protocol/conversation.ts';
-import { type Block, blockRows, blocksOf, folds, holds } from './blocks.ts';
+import { blockRows, folds, holds } from './blocks.ts';
 import { Highlighter } from './highlight.ts';
 import { BLANK, type Row } from './rows.ts';
 
