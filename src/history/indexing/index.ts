@@ -132,7 +132,10 @@ export class Index {
     if (before) this.#indexer.recheck(before.log);
     if (this.#catalog.named(conversation)?.copyOnly !== false) this.#indexer.look(homes);
     if (before && !this.#catalog.named(conversation))
-      throw new PaddockError('not-found', `The log of that conversation is gone from ${before.path}.`);
+      throw new PaddockError(
+        'not-found',
+        `The log of that conversation is gone, or holds no record that can be read: ${before.path}`,
+      );
     return this.#known(conversation);
   }
 

@@ -26,3 +26,8 @@ test.each([
 ])('%s is an error that says where and why', (content, message) => {
   expect(() => read(content)).toThrow(message);
 });
+
+test('a string of several lines is the same with Windows line ends', () => {
+  const text = '[agents.claude]\nflags = """\n--verbose\n--debug\n"""\n';
+  expect(read(text.replaceAll('\n', '\r\n'))).toEqual(read(text));
+});

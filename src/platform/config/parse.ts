@@ -77,7 +77,8 @@ export function readConfigText(file: string): string {
 export function parseConfig<Schema extends z.ZodType>(file: string, text: string, schema: Schema): z.output<Schema> {
   let values: unknown;
   try {
-    values = parse(text.replace(/^\ufeff/, ''));
+    // A string of several lines would keep its carriage returns, which a shell takes for part of a word.
+    values = parse(text.replace(/^\ufeff|\r(?=\n)/g, ''));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const line = text.split('\n')[error.line - 1] ?? '';
