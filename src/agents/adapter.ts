@@ -90,8 +90,21 @@ export interface Unattended {
   endpoints: string[];
   env?: Environment;
   flags: string[];
+  /** Flags that give a new conversation this id, where nothing else would tell it from outside a sandbox. */
+  startsAs?(id: string): string[];
+  /** Whether it takes a prompt with the flags that resume. Otherwise that is typed once it is ready. */
+  promptsOnResume?: boolean;
+  /** Whether the files of its integration go into that home too. */
+  integrated?: boolean;
   /** Contents by name, written into that home before each start. None may be a credential. */
   files: Record<string, string>;
+}
+
+export interface UnattendedPlace extends Place {
+  model: string | undefined;
+  /** If so, it cannot start a sandbox of its own. */
+  isolated: boolean;
+  skipsApprovals: boolean;
 }
 
 /** Lasting hooks, for a CLI that takes none per launch. They go in files of their own, and do nothing outside a pane. */
@@ -144,10 +157,13 @@ export interface Adapter {
   /** `folder` is private to the launch. If this throws, or the CLI then fails at once, it starts without. */
   inject?(launch: Place & { flags: string[]; folder: string }): Injection;
   integration?: Integration;
-  /** `env` is the user's own, `cwd` is to be trusted, and the agent cannot start a sandbox of its own there. */
-  unattended?(place: Place & { skipsApprovals: boolean }): Unattended;
-  /** A sign-in that needs no browser on the same machine, and the files of its home that then hold the credentials. */
-  login?: { args: string[]; env?: Environment; files: string[] };
+  /** `env` is the user's own, and `cwd` is to be trusted. It throws, with the fix, if their settings cannot be used. */
+  unattended?(place: UnattendedPlace): Unattended | Promise<Unattended>;
+  /**
+   * A sign-in that needs no browser on the same machine, and the files of its home that then hold the credentials.
+   * `args` are followed by the user's own, or else by `usually`.
+   */
+  login?: { args: string[]; usually?: string[]; files: string[] };
 
   /** `payload` is undefined if it was over the limit. */
   fromHook?(event: string, payload: unknown): Signal[];

@@ -3,6 +3,8 @@
 
 import { join, quote } from 'shlex';
 
+const SHARE_EVERY_S = 2;
+
 export interface Inside {
   /** Files of a folder that are copied over those of the home. */
   seed: { folder: string; files: string[] } | null;
@@ -12,16 +14,21 @@ export interface Inside {
   shared: { folder: string; files: string[] } | null;
 }
 
-/** An agent may replace a link to its credentials when it refreshes them, so a real file is moved back. */
-const share = ({ folder, files }: NonNullable<Inside['shared']>) => `share() {
-  for file in ${join(files)}; do
-    own="$HOME/$file" kept=${quote(folder)}/$(echo "$file" | tr / _)
-    mkdir -p "\${own%/*}"
-    if [ -f "$own" ] && [ ! -L "$own" ] && { [ ! -e "$kept" ] || [ "$own" -nt "$kept" ]; }; then cp -p "$own" "$kept"; fi
-    if [ -e "$kept" ]; then ln -sf "$kept" "$own"; fi
-  done
+/**
+ * An agent may replace a link to its credentials when it refreshes them, so a real file is moved back. That cannot wait
+ * for its exit: it stays while in review, and the old credentials may no longer work.
+ */
+function share({ folder, files }: NonNullable<Inside['shared']>): string {
+  const calls = files.map((file) => `share_one "$HOME"/${join([file, `${folder}/${file.replaceAll('/', '_')}`])}`);
+  return `share_one() {
+  [ ! -L "$1" ] || return 0
+  if [ -s "$1" ] && { [ ! -e "$2" ] || [ "$1" -nt "$2" ]; }; then cp -p "$1" "$2.$$" && mv "$2.$$" "$2" || return; fi
+  if [ -e "$2" ]; then mkdir -p "\${1%/*}" && ln -sf "$2" "$1"; fi
 }
-share`;
+share() { ${calls.join('; ')}; }
+share
+(trap '' TSTP; while sleep ${SHARE_EVERY_S} && kill -0 $$; do share; done) >/dev/null 2>&1 &`;
+}
 
 const startRelay = (relay: string[]) => `port=$(${join(relay)} &)
 [ -n "$port" ] || { echo 'Paddock: the network of this sandbox did not start.' >&2; exit 125; }
@@ -37,7 +44,7 @@ export const innerScript = ({ seed, relay, shared }: Inside): string =>
     shared ? share(shared) : '',
     relay ? startRelay(relay) : '',
     '"$@"; code=$?',
-    shared ? 'share' : '',
+    shared ? 'kill $!; share' : '',
     'exit $code\n',
   ].join('\n');
 

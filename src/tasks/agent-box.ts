@@ -1,5 +1,6 @@
 // Runs an agent in a sandbox: for a task, or to sign in.
 
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Unattended } from '../agents/adapter.ts';
@@ -71,12 +72,14 @@ export async function startAgent(
   const { isolated } = SANDBOXES[task.sandbox];
   const [cwd, hostEnv] = [cwdOf(task), { ...found.hostEnv, ...profile.env }];
   const skipsApprovals = isolated && !surroundings.settings(task.project).approvals;
-  const unattended = adapter.unattended?.({ cwd, env: hostEnv, skipsApprovals }) ?? UNKNOWN_AGENT;
+  const model = task.own.model ?? profile.settings.model;
+  const unattended =
+    (await adapter.unattended?.({ cwd, env: hostEnv, model, isolated, skipsApprovals })) ?? UNKNOWN_AGENT;
   const shared = credentialsOf(parts, profile);
   const { keys } = unattended;
   if (keys && !shared && !keys.some((key) => hostEnv[key])) {
     const ways = [
-      `set ${keys.join(' or ')}`,
+      ...(keys.length > 0 ? [`set ${keys.join(' or ')}`] : []),
       ...(adapter.login ? [`run \`paddock sandbox login ${profile.id}\` once`] : []),
     ];
     throw new PaddockError(
@@ -93,18 +96,24 @@ export async function startAgent(
   const passed = [...(keys ?? []), ...unattended.variables].flatMap((name) =>
     hostEnv[name] ? [[name, hostEnv[name]]] : [],
   );
+  const hooks = unattended.integrated ? adapter.integration?.files({ env: { HOME: '.' }, folder: '.' }) : {};
   const box: BoxRequest = {
     ...{ ...request, shared, programs: found.programs, hostEnv: withoutHomes(found.hostEnv, profile) },
-    ...{ policy: surroundings.policy(task.project, endpoints), seed: { ...request.seed, ...unattended.files } },
+    ...{
+      policy: surroundings.policy(task.project, endpoints),
+      seed: { ...request.seed, ...hooks, ...unattended.files },
+    },
     env: { ...request.env, ...Object.fromEntries(passed), ...unattended.env },
   };
   history.homes.remember([{ agent: profile.id, adapter: adapter.id, env: { HOME: homeOf(task) } }]);
   const saved =
     task.own.conversation && adapter.resume ? await history.locate(adapter.id, { id: task.own.conversation }) : null;
-  const args = saved && !saved.copyOnly && adapter.resume?.({ id: saved.ownId, log: saved.path, cwd });
-  const prompted = !args && adapter.capabilities.firstPrompt;
-  // Not every CLI takes a prompt with the flags that resume.
-  records.update(task.id, { own: { unsent: prompted ? null : args ? prompts.later : prompts.first } });
+  const resumes = saved && !saved.copyOnly && adapter.resume?.({ id: saved.ownId, log: saved.path, cwd });
+  const conversation = resumes ? saved.ownId : randomUUID();
+  const args = resumes || unattended.startsAs?.(conversation);
+  const prompt = resumes ? prompts.later : prompts.first;
+  const prompted = resumes ? unattended.promptsOnResume : adapter.capabilities.firstPrompt;
+  records.update(task.id, { own: { unsent: prompted ? null : prompt } });
   return boxPanes.start({ id, project: task.project, box, role: 'agent', task: task.id }, async ({ enter, env }) => ({
     job: 'agent',
     ...(await prepareLaunch(
@@ -113,12 +122,12 @@ export async function startAgent(
         ...{
           cwd,
           args: [...unattended.flags, ...task.own.flags],
-          model: task.own.model,
+          model,
           scheme: 'dark',
           private: false,
         },
-        ...{ prompt: prompted ? prompts.first : undefined, boxed: { command: [...enter, ...command], env } },
-        ...(args && { continues: { args, conversation: saved.ownId } }),
+        ...{ prompt: prompted ? prompt : undefined, boxed: { command: [...enter, ...command], env } },
+        ...(args && { continues: { args, conversation } }),
       },
       { env, login },
     )),
@@ -127,7 +136,7 @@ export async function startAgent(
 
 export async function startLogin(
   parts: AgentBoxParts,
-  asked: { agent: string; project: string; kind: SandboxKind; env: Environment },
+  asked: { agent: string; args: string[]; project: string; kind: SandboxKind; env: Environment },
 ): Promise<Pane> {
   const { settings, surroundings, boxes, boxPanes, logins } = parts;
   const profile = findProfile(asked.agent, settings.user);
@@ -143,6 +152,8 @@ export async function startLogin(
   const [id, folder] = [newPaneId(), join(logins, profile.id)];
   const home = join(boxes.folder(id), 'home');
   for (const path of [folder, home]) mkdirSync(path, { recursive: true, mode: 0o700 });
+  const place = { cwd: home, env: { HOME: home }, model: undefined, isolated: true, skipsApprovals: false };
+  const { env = {}, files: seed } = (await unattended?.(place)) ?? UNKNOWN_AGENT;
   const box: BoxRequest = {
     ...{
       ...kind,
@@ -152,12 +163,10 @@ export async function startLogin(
       terminal: true,
     },
     ...{ home, cwd: home, mounts: [{ path: home, writable: true }], shared: { folder, files: login.files } },
-    ...{
-      env: login.env ?? {},
-      seed: unattended?.({ cwd: home, env: { HOME: home }, skipsApprovals: false }).files ?? {},
-    },
+    ...{ env, seed },
     policy: { open: true, allow: surroundings.settings(asked.project).allow, never: surroundings.webPorts },
   };
-  const program = plainly([...command, ...login.args], [...profile.command, ...login.args]);
+  const args = [...login.args, ...(asked.args.length > 0 ? asked.args : (login.usually ?? []))];
+  const program = plainly([...command, ...args], [...profile.command, ...login.args]);
   return boxPanes.start({ id, project: asked.project, box, role: 'login', task: null }, program);
 }

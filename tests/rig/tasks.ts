@@ -1,4 +1,6 @@
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
 import { expect, onTestFinished } from 'vitest';
 import { createRepository } from './git.ts';
 
@@ -50,4 +52,17 @@ export async function startSite(name) {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close());
   return Object.assign(site, { port: server.address().port });
+}
+
+/** A proxy such as a company has, on loopback. Whatever it is asked for, it leads to `target.port`. */
+export async function startUpstreamProxy(target) {
+  const asked = [];
+  const server = createServer().on('connect', ({ url, headers }, client) => {
+    asked.push({ url, authorization: headers['proxy-authorization'] });
+    client.write('HTTP/1.1 200 Connected\r\n\r\n');
+    pipeline(client, connect(target.port, '127.0.0.1'), client, () => {});
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close());
+  return { asked, address: `127.0.0.1:${server.address().port}` };
 }

@@ -5,6 +5,7 @@ import { field, outcomeOfError, questionOf, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
+import { login, unattended } from './unattended.ts';
 
 const QUESTION_TOOL = 'ask_question';
 
@@ -76,6 +77,8 @@ export const antigravity: Adapter = {
   resume: ({ id }) => [`--conversation=${id}`],
   startsWith: /^(-[cip]|--(continue|conversation|prompt-interactive))(=|$)/,
   reader,
+  unattended,
+  login,
   askQuota,
   // A space keeps a first dash or slash from meaning anything.
   oneShot: (run, prompt) => run(['-p', ` ${prompt}`], { files: {} }),

@@ -5,9 +5,14 @@ export const unattended: Adapter['unattended'] = ({ cwd, env, skipsApprovals }) 
   variables: ['ANTHROPIC_BASE_URL', 'ANTHROPIC_MODEL'],
   // The second is where a sign-in is refreshed.
   endpoints: [env.ANTHROPIC_BASE_URL || 'api.anthropic.com', 'platform.claude.com'],
-  // As root it skips approvals only if it is told that it is in a sandbox.
-  env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ...(skipsApprovals && { IS_SANDBOX: '1' }) },
+  env: {
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
+    // As root it skips approvals only if it is told that it is in a sandbox.
+    ...(skipsApprovals && { IS_SANDBOX: '1' }),
+  },
   flags: skipsApprovals ? ['--dangerously-skip-permissions'] : [],
+  promptsOnResume: true,
   files: {
     '.claude.json': JSON.stringify({
       ...{

@@ -6,6 +6,7 @@ import { findConversation } from './conversation.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
+import { login, unattended } from './unattended.ts';
 
 const EVENTS = [
   'SessionStart',
@@ -66,6 +67,8 @@ export const codex: Adapter = {
   movable: ['resume', 'fork'],
   startsWith: /^(resume|fork|-[Ci]|--(last|all|cd|image|worktree))(=|$)/,
   reader,
+  unattended,
+  login,
 
   inject({ flags }) {
     // Its shared background server would belong to the first pane that started it, and end when that pane is stopped.

@@ -5,6 +5,7 @@ import { hookTable } from '../signals/hooks.ts';
 import { list } from '../signals/payload.ts';
 import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
+import { unattended } from './unattended.ts';
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Notification', 'Stop'];
 
@@ -29,6 +30,7 @@ export const droid: Adapter = {
   fork: ({ id }) => ['--fork', id],
   startsWith: /^(-[rw]|--(resume|fork|cwd|worktree))(=|$)/,
   reader,
+  unattended,
   // It may only read, unless it is given more.
   oneShot: (run, input) => run(['exec'], { input, files: {} }),
 

@@ -9,6 +9,7 @@ import { findConversation, isLoading } from './conversation.ts';
 import { findLog, fromLog } from './log.ts';
 import { reader } from './reader.ts';
 import { isSetUp } from './start-up.ts';
+import { login, unattended } from './unattended.ts';
 
 const IMPORT_FLAG = '--session-file=';
 const NO_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
@@ -48,6 +49,8 @@ export const gemini: Adapter = {
   movable: ['fork'],
   startsWith: /^(-[ripw]|--(resume|session-id|session-file|prompt|prompt-interactive|worktree))(=|$)/,
   reader,
+  unattended,
+  login,
 
   inject({ flags, folder, cwd }) {
     const imported = flags.find((flag) => flag.startsWith(IMPORT_FLAG));

@@ -6,6 +6,7 @@ import { text } from '../signals/payload.ts';
 import { titleReader } from '../signals/title.ts';
 import { findConversation, findLog, fromLog, homeOf } from './log.ts';
 import { reader } from './reader.ts';
+import { login, unattended } from './unattended.ts';
 
 /** It takes an empty list of tools for all of them, so one is named and then removed. */
 const WITHOUT_TOOLS = [
@@ -40,6 +41,8 @@ export const grok: Adapter = {
   fork: ({ id }) => [`--resume=${id}`, '--fork-session'],
   startsWith: /^(-[crswp]|--(continue|resume|fork-session|session-id|restore-code|cwd|worktree|worktree-ref|ref))(=|$)/,
   reader,
+  unattended,
+  login,
 
   integration: {
     benefit: 'The permission mode in the footer, such as always-approve.',

@@ -6,6 +6,7 @@ import { titleReader } from '../signals/title.ts';
 import { MANIFEST, PLUGIN } from './plugin.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
+import { login, unattended } from './unattended.ts';
 
 function fromTurnEnd(payload: unknown): Signal {
   if (field(payload, 'interrupted')) return { type: 'turn-end', outcome: 'interrupted' };
@@ -76,6 +77,8 @@ export const hermes: Adapter = {
   },
   startsWith: /^(-[qrcw]|--(query|query-file|resume|continue|create-if-missing|in|worktree))(=|$)/,
   reader,
+  unattended,
+  login,
   askQuota,
   // `-z` would bypass approvals. This source keeps the run out of its lists.
   oneShot: (run, input) => run(['chat', '--oneshot', '-Q', '--source=tool', '--query-file=-'], { input, files: {} }),

@@ -28,7 +28,7 @@ export class LogFollower {
   read(): void {
     const { tracker } = this;
     const { adapter, followed } = tracker;
-    // Inside a sandbox processes have other ids, and any file may be a pipe that never answers.
+    // Inside a sandbox processes have other ids.
     if (!tracker.pane.record.sandbox) this.#findConversation();
     const { conversation, title, turn, since } = tracker.tracked;
     if (!adapter?.fromLog || !conversation || tracker.unheard) return;
@@ -36,7 +36,9 @@ export class LogFollower {
     if (adapter.fromTitle && !title) return;
     const place = placeOf(tracker);
     const named = conversation.log && ownLog(adapter, place, conversation.log);
-    const path = named || adapter.findLog?.(conversation.id, place);
+    const found = named || adapter.findLog?.(conversation.id, place);
+    // A sandbox can report any id, such as one that climbs out of its home.
+    const path = found && tracker.pane.record.sandbox ? ownLog(adapter, place, found) : found;
     if (!path) return;
     if (!named) tracker.hear('log', () => [{ type: 'conversation', id: conversation.id, log: path }]);
     const { records, place: next } = readLog(followed.log?.path === path ? followed.log : { path, offset: 0 });

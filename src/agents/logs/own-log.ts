@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { isWithin } from '../../platform/paths.ts';
+import { isTaskFile, isWithin } from '../../platform/paths.ts';
 import type { Adapter, Place } from '../adapter.ts';
 
 function real(path: string): string | null {
@@ -14,6 +14,7 @@ function real(path: string): string | null {
 export function ownLog(adapter: Adapter, { env }: Place, named: string): string | null {
   const path = real(named);
   if (!path?.endsWith('.jsonl') || !statSync(path, { throwIfNoEntry: false })?.isFile()) return null;
-  const homes = adapter.reader?.homes(env).map(real) ?? [];
+  // A task can make its log folder a link to the user's.
+  const homes = adapter.reader?.homes(env).map((home) => (isTaskFile(home) ? home : real(home))) ?? [];
   return homes.some((home) => home && isWithin(home, path)) ? path : null;
 }

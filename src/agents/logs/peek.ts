@@ -1,25 +1,38 @@
 // Small reads of an agent's files, for the main thread. A file may be missing or half written, and is then empty.
+// So is a pipe, which would never answer, and whatever a task has made a link of, which could lead to any file.
 
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync } from 'node:fs';
+import { isTaskFile } from '../../platform/paths.ts';
 
 const HEAD_BYTES = 8192;
 
-export const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
-
-export function jsonIn(path: string): unknown {
+function withOpen<T>(path: string, read: (fd: number, opened: string) => T): T | undefined {
+  let fd: number | undefined;
   try {
-    return JSON.parse(readFileSync(path, 'utf8'));
+    fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    // On Linux this names what was opened, whatever has been put in its place since.
+    const opened = process.platform === 'linux' ? `/proc/self/fd/${fd}` : path;
+    return isTaskFile(path) && realpathSync.native(opened) !== path ? undefined : read(fd, opened);
   } catch {
     return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
   }
 }
 
-export function headOf(path: string): string {
-  if (!existsSync(path)) return '';
-  const [fd, bytes] = [openSync(path, 'r'), Buffer.alloc(HEAD_BYTES)];
-  try {
-    return bytes.toString('utf8', 0, readSync(fd, bytes));
-  } finally {
-    closeSync(fd);
-  }
+export const withFile = <T>(path: string, read: (fd: number, size: number) => T): T | undefined =>
+  withOpen(path, (fd) => {
+    const stats = fstatSync(fd);
+    return stats.isFile() ? read(fd, stats.size) : undefined;
+  });
+
+export function bytesAt(fd: number, start: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
 }
+
+export const namesIn = (folder: string): string[] => withOpen(folder, (_, opened) => readdirSync(opened).sort()) ?? [];
+
+export const jsonIn = (path: string): unknown => withFile(path, (fd) => JSON.parse(readFileSync(fd, 'utf8')));
+
+export const headOf = (path: string): string => withFile(path, (fd) => `${bytesAt(fd, 0, HEAD_BYTES)}`) ?? '';

@@ -7,6 +7,7 @@ import { titleReader } from '../signals/title.ts';
 import { extension } from './extension.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
+import { unattended } from './unattended.ts';
 
 export const omp: Adapter = {
   id: 'omp',
@@ -37,6 +38,7 @@ export const omp: Adapter = {
   movable: ['fork'],
   startsWith: /^(-[cr]|--(continue|resume|session|fork|cwd|from-claude|from-codex))(=|$)|^@/,
   reader,
+  unattended,
   askQuota,
   oneShot: (run, prompt) =>
     run(['-p', '--no-session', '--no-tools', '--no-skills', '--no-lsp', '--no-title'], {

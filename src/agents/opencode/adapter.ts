@@ -9,6 +9,7 @@ import { fromPlugin } from '../signals/plugin-reports.ts';
 import type { Ask } from '../signals/signal.ts';
 import { plugin } from './plugin.ts';
 import { reader } from './reader.ts';
+import { login, unattended } from './unattended.ts';
 
 const PLUGIN_FILE = 'paddock-plugin.js';
 
@@ -66,6 +67,8 @@ export const opencode: Adapter = {
   fork: ({ id }) => [`--session=${id}`, '--fork'],
   startsWith: /^(-[cs]|--(continue|session|fork|prompt))(=|$)/,
   reader,
+  unattended,
+  login,
   // A title saves it asking the model for one.
   oneShot: (run, input) =>
     run(['run', '--agent=paddock', '--title=Paddock'], {

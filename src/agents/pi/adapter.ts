@@ -4,6 +4,7 @@ import { fromPlugin } from '../signals/plugin-reports.ts';
 import { extension } from './extension.ts';
 import { familyArguments, followSession, injectExtension } from './family.ts';
 import { reader } from './reader.ts';
+import { login, unattended } from './unattended.ts';
 
 export const pi: Adapter = {
   id: 'pi',
@@ -29,6 +30,8 @@ export const pi: Adapter = {
   movable: ['fork'],
   startsWith: /^(-[crn]|--(continue|resume|session|session-id|fork|name))(=|$)|^@/,
   reader,
+  unattended,
+  login,
   oneShot: (run, input) =>
     run(['-p', '--no-session', '--no-tools', '--no-skills', '--no-prompt-templates'], { input, files: {} }),
   inject: injectExtension(() => pluginModule('pi', extension, followSession)),

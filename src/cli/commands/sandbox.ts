@@ -33,12 +33,14 @@ export function sandboxCommands(program: Command): void {
     .command('login')
     .description('sign an agent in once, for all tasks; your own sign-in is neither copied nor changed')
     .argument('<agent>')
+    .argument('[args...]', "after --, for the agent's own sign-in command")
     .addOption(sandboxOption())
     .option(...JSON_OPTION)
-    .action(async (agent: string, options) => {
+    .action(async (agent: string, args: string[], options) => {
       const connection = await connect();
       const pane = await connection.api.sandboxes.login({
         agent,
+        args,
         sandbox: options.sandbox,
         path: process.cwd(),
         env: here().env,

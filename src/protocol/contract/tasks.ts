@@ -81,6 +81,12 @@ export const sandboxes = {
   /** Starts one of each kind, to find out. */
   status: procedure<SandboxStatus[]>()({ path: absolutePath.optional(), env: callerEnv }),
   /** A pane in which the agent signs in, once for all tasks. */
-  login: procedure<Pane>()({ agent: z.string(), sandbox: sandbox.optional(), path: absolutePath, env: callerEnv }),
+  login: procedure<Pane>()({
+    agent: z.string(),
+    args: z.array(z.string()).optional(),
+    sandbox: sandbox.optional(),
+    path: absolutePath,
+    env: callerEnv,
+  }),
   logout: procedure()({ agent: z.string() }),
 };

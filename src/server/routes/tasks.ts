@@ -63,11 +63,11 @@ export function sandboxRoutes({ tasks, login, agents }: Services) {
         );
       return Promise.all(Object.values(SANDBOXES).map(statusOf));
     }),
-    login: api.sandboxes.login.handler(async ({ input: { agent, sandbox, path, env }, context }) => {
+    login: api.sandboxes.login.handler(async ({ input: { agent, args = [], sandbox, path, env }, context }) => {
       context.session.assertPerson('sign in');
       const project = projectAt(path);
       const kind = sandbox ?? surroundings.settings(project).sandbox;
-      return (await startLogin(tasks, { agent, project, kind, env: env ?? (await login.get()) })).info;
+      return (await startLogin(tasks, { agent, args, project, kind, env: env ?? (await login.get()) })).info;
     }),
     logout: api.sandboxes.logout.handler(({ input, context }) => {
       context.session.assertPerson('sign out');

@@ -22,14 +22,18 @@ export function agentTest(...ids) {
   return testUnless(isOffline() ? missing : [...missing, NAMESPACE]);
 }
 
-/** Starts the mock model and configures every installed CLI in `home` to use it and to trust `project`. */
-export async function startAgentWorld({ home, project }) {
+/** Starts the mock model and configures every installed CLI in `home` to use it and to trust `project`. They call it by `origin`, if that is given. */
+export async function startAgentWorld({ home, project }, { origin = '' } = {}) {
   if (!isOffline()) throw new Error(`Agent CLIs run only in ${NAMESPACE}`);
   const model = await startModel();
   const env = { HOME: home, PATH: `${launchers}:/usr/bin:/bin`, LANG: 'C.UTF-8' };
   const flags = {};
   for (const cli of clis.filter(isInstalled)) {
-    const setup = cli.setup({ url: `${model.url}/${cli.id}`, key: 'sk-made-up', project: realpathSync(project) });
+    const setup = cli.setup({
+      url: `${origin || model.url}/${cli.id}`,
+      key: 'sk-made-up',
+      project: realpathSync(project),
+    });
     for (const [path, content] of Object.entries(setup.files)) {
       mkdirSync(dirname(join(home, path)), { recursive: true });
       writeFileSync(join(home, path), typeof content === 'string' ? content : JSON.stringify(content, null, 2));

@@ -45,7 +45,7 @@ export async function startModel() {
     // Having no tools is otherwise the sign of a CLI's own request.
     const aside =
       turn.prompt.includes('@@reply') && !body.tool_choice?.function ? undefined : cli.sideReply(body, turn.prompt);
-    requests.push({ agent: cli.id, kind: kindOf(turn, aside), ...turn, body });
+    requests.push({ agent: cli.id, kind: kindOf(turn, aside), ...turn, body, headers: request.headers });
 
     const step = aside ?? nextStep({ ...turn, tools: cli.tools });
     if (step.failure) {
@@ -71,7 +71,7 @@ export async function startModel() {
 
   return {
     url: `http://127.0.0.1:${server.address().port}`,
-    /** Every request, in order, as `{ agent, kind, prompt, results, body }`. */
+    /** Every request, in order, as `{ agent, kind, prompt, results, body, headers }`. */
     requests,
     /** The user's prompts, in order, without side requests, tool results and subagents. */
     get prompts() {

@@ -14,7 +14,7 @@ export const omp = {
   runtime: bun,
   entry: '@oh-my-pi/pi-coding-agent/dist/cli.js',
   setup: ({ url, key }) => ({
-    env: { OMP_SKIP_SETUP: '1' },
+    env: { OMP_SKIP_SETUP: '1', MOCK_API_KEY: key },
     // JSON is valid YAML.
     files: {
       '.omp/agent/models.yml': {
@@ -22,7 +22,7 @@ export const omp = {
           mock: {
             baseUrl: `${url}/v1`,
             api: 'openai-completions',
-            apiKey: key,
+            apiKey: 'MOCK_API_KEY',
             models: [{ id: 'mock-model', contextWindow: 100_000, maxTokens: 4000 }],
           },
         },

@@ -12,7 +12,12 @@ export const opencode = {
   entry: `${platformPackage}/bin/opencode`,
   setup: ({ url, key }) => ({
     // With a plugin configured, OpenCode waits on an npm install that cannot succeed offline.
-    env: { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_MODELS_FETCH: '1', npm_config_fetch_retries: '0' },
+    env: {
+      MOCK_API_KEY: key,
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      npm_config_fetch_retries: '0',
+    },
     files: {
       '.config/opencode/opencode.json': {
         model: 'mock/mock-model',
@@ -20,7 +25,7 @@ export const opencode = {
         provider: {
           mock: {
             npm: '@ai-sdk/openai-compatible',
-            options: { baseURL: `${url}/v1`, apiKey: key },
+            options: { baseURL: `${url}/v1`, apiKey: '{env:MOCK_API_KEY}' },
             models: { 'mock-model': { limit: { context: 100_000, output: 4000 } } },
           },
         },

@@ -28,14 +28,14 @@ export const pi = {
   runtime: node,
   entry: '@earendil-works/pi-coding-agent/dist/bundle/cli.js',
   setup: ({ url, key }) => ({
-    env: { PI_OFFLINE: '1' },
+    env: { PI_OFFLINE: '1', MOCK_API_KEY: key },
     files: {
       '.pi/agent/models.json': {
         providers: {
           mock: {
             baseUrl: `${url}/v1`,
             api: 'openai-completions',
-            apiKey: key,
+            apiKey: '$MOCK_API_KEY',
             models: [{ id: 'mock-model', contextWindow: 100_000, maxTokens: 4000 }],
           },
         },
