@@ -16,7 +16,8 @@ export const unattended: Adapter['unattended'] = async ({ cwd, env, skipsApprova
     // The first overrides a project's own settings. It asks for approvals with or without a sandbox.
     env: { GEMINI_SANDBOX: 'false', NO_BROWSER: 'true' },
     flags: skipsApprovals ? ['--approval-mode=yolo'] : [],
-    promptsOnResume: true,
+    // It would send a prompt among its flags before a conversation had loaded, and so without that.
+    promptsOnResume: false,
     files: {
       '.gemini/settings.json': JSON.stringify({
         security: { auth: { selectedType: byKey ? 'gemini-api-key' : 'oauth-personal' } },

@@ -16,7 +16,7 @@ export interface UsersSettings {
 
 async function parse(source: string, ending: string): Promise<unknown> {
   if (ending === '.toml') return parseToml(source);
-  if (/^\.ya?ml$/.test(ending)) return (await import('yaml')).parse(source, { logLevel: 'error' });
+  if (/^\.ya?ml$/.test(ending)) return (await import('yaml')).default.parse(source, { logLevel: 'error' });
   return JSON.parse(stripJsonComments(source, { trailingCommas: true }).trim() || '{}');
 }
 

@@ -15,16 +15,16 @@ const QUESTION = {
 
 const say = (text) => ({ text: `Mock reply: ${text}` });
 export const subagentDone = say('the subagent is done');
-const runEach = (commands, tools) => [
-  ...commands.map((command) => ({ call: tools.shell(command.trim()) })),
+const runEach = (commands, { tools, body }) => [
+  ...commands.map((command) => ({ call: tools.shell(command.trim(), body) })),
   say('the tool call is over'),
 ];
 
 const markers = {
   hold: () => [{ text: 'Thinking it over.\n\n', hold: 'Mock reply: released' }],
   'says-yes': () => [{ text: 'Shall I push? Say yes\n\n', hold: 'Mock reply: released' }],
-  run: ({ argument, tools }) => runEach([argument], tools),
-  twice: ({ argument, tools }) => runEach(argument.split(';;'), tools),
+  run: (turn) => runEach([turn.argument], turn),
+  twice: (turn) => runEach(turn.argument.split(';;'), turn),
   'slow-tool': ({ tools }) => [{ call: tools.shell(SLOW_COMMAND) }, say('the slow tool is over')],
   question: ({ tools, results }) => [
     { call: tools.ask(QUESTION) },
@@ -48,8 +48,8 @@ const markers = {
 
 export const isSubagentTask = (prompt) => prompt.includes(SUBAGENT_TASK);
 
-export function nextStep({ prompt, results, tools }) {
+export function nextStep({ prompt, results, tools, body }) {
   const [, name, argument] = prompt.match(/@@([a-z-]+) ?(.*)/) ?? [];
-  const steps = markers[name]?.({ argument, tools, results }) ?? [say(prompt.split('\n')[0])];
+  const steps = markers[name]?.({ argument, tools, results, body }) ?? [say(prompt.split('\n')[0])];
   return steps[Math.min(results.length, steps.length - 1)];
 }

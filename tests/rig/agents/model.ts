@@ -47,7 +47,7 @@ export async function startModel() {
       turn.prompt.includes('@@reply') && !body.tool_choice?.function ? undefined : cli.sideReply(body, turn.prompt);
     requests.push({ agent: cli.id, kind: kindOf(turn, aside), ...turn, body, headers: request.headers });
 
-    const step = aside ?? nextStep({ ...turn, tools: cli.tools });
+    const step = aside ?? nextStep({ ...turn, tools: cli.tools, body });
     if (step.failure) {
       const { status, headers, error } = cli.protocol.failures[step.failure]();
       return response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(error));

@@ -7,9 +7,13 @@ import { SUMMARY, TITLE } from '../protocols/wire.ts';
 // Codex hands a running tool back to the model after ten seconds unless the call asks for longer.
 const PATIENCE_MS = 600_000;
 
-function shell(cmd) {
+/** Codex tells the model when it may not ask, and rejects a command that asks all the same. */
+const mayAsk = (body) =>
+  !JSON.stringify(body).split('<permissions instructions>').at(-1).includes('Approval policy is currently never');
+
+function shell(cmd, body = {}) {
   const escalation =
-    cmd === SLOW_COMMAND ? {} : { sandbox_permissions: 'require_escalated', justification: 'Run the command?' };
+    cmd === SLOW_COMMAND || !mayAsk(body) ? {} : { sandbox_permissions: 'require_escalated', justification: 'Run the command?' };
   const options = JSON.stringify({ cmd, yield_time_ms: PATIENCE_MS, ...escalation });
   return {
     name: 'exec',
