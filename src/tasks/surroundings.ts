@@ -14,7 +14,7 @@ import { DEFAULT_KIND } from '../sandboxes/kinds.ts';
 import type { Policy } from '../sandboxes/network/policy.ts';
 import { cwdOf, homeOf, type TaskRecord } from './record.ts';
 
-const DEFAULTS = {
+export const DEFAULTS = {
   sandbox: DEFAULT_KIND,
   image: 'paddock-sandbox',
   memory_mb: 4096,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { TaskSettings } from '../config.ts';
 import type { Pane } from '../pane.ts';
 import { type Enforced, SANDBOX_KINDS, type SandboxKind, type Task } from '../task.ts';
 import { type Landing, METHODS } from './checkouts.ts';
@@ -42,7 +43,15 @@ export interface SandboxStatus {
   enforced: Enforced | null;
 }
 
+export interface TaskDefaults {
+  /** What applies where `config.toml` says nothing. */
+  defaults: Required<Omit<TaskSettings, 'allow' | 'variables'>>;
+  /** The name of the project's table under `tasks.projects`, whether or not it has one yet. */
+  key: string | null;
+}
+
 export const tasks = {
+  defaults: procedure<TaskDefaults>()({ path: absolutePath.optional() }),
   /** Oldest first. Without `path`, of every project. */
   list: procedure<Task[]>()({ path: absolutePath.optional() }),
   get: procedure<Task>()({ task }),

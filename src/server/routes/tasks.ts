@@ -6,6 +6,7 @@ import { messageOf } from '../../protocol/errors.ts';
 import { SANDBOXES } from '../../sandboxes/kinds.ts';
 import { startLogin } from '../../tasks/agent-box.ts';
 import { infoOf } from '../../tasks/record.ts';
+import { DEFAULTS } from '../../tasks/surroundings.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
@@ -14,6 +15,10 @@ const projectAt = (path: string) => inMainCheckout(projectRoot(path)) ?? project
 export function taskRoutes(services: Services) {
   const { tasks, records, terminals, surroundings } = services.tasks;
   return {
+    defaults: api.tasks.defaults.handler(({ input: { path } }) => ({
+      defaults: DEFAULTS,
+      key: path ? surroundings.keyOf(projectAt(path)) : null,
+    })),
     list: api.tasks.list.handler(({ input: { path } }) => {
       const project = path && projectAt(path);
       return records.all.filter((task) => !project || task.project === project).map(infoOf);

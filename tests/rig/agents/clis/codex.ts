@@ -13,7 +13,9 @@ const mayAsk = (body) =>
 
 function shell(cmd, body = {}) {
   const escalation =
-    cmd === SLOW_COMMAND || !mayAsk(body) ? {} : { sandbox_permissions: 'require_escalated', justification: 'Run the command?' };
+    cmd === SLOW_COMMAND || !mayAsk(body)
+      ? {}
+      : { sandbox_permissions: 'require_escalated', justification: 'Run the command?' };
   const options = JSON.stringify({ cmd, yield_time_ms: PATIENCE_MS, ...escalation });
   return {
     name: 'exec',
