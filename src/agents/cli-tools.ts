@@ -9,7 +9,7 @@ import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { signal } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
-import type { IntegrationPlan, ModelCatalog } from '../protocol/contract/agents.ts';
+import type { IntegrationPlan, Model, ModelCatalog } from '../protocol/contract/agents.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import { ONE_SHOT_FOLDER, type RunCli } from './adapter.ts';
 import { AGENT_MARKERS } from './adapters.ts';
@@ -26,20 +26,40 @@ interface RunnerOptions {
 }
 
 export class CliTools {
+  readonly #modelSources = new Map<string, (() => Promise<Model[]>) | null>();
+
   constructor(
     private readonly login: LoginEnvironment,
     private readonly catalogs: Table<ModelCatalog>,
     private readonly integrationsFolder: string,
   ) {}
 
+  /** For an agent whose models come from a service of its own, and not from its CLI. */
+  setModelSource(agent: string, list: (() => Promise<Model[]>) | null): void {
+    this.#modelSources.set(agent, list);
+  }
+
+  hasModelSource(agent: string): boolean {
+    return Boolean(this.#modelSources.get(agent));
+  }
+
   async models(profile: Profile, refresh: boolean): Promise<ModelCatalog> {
     const { listModels } = profile.adapter;
-    if (!listModels)
-      throw new PaddockError('refused', `${profile.name} cannot list its models. Give a model's id yourself.`);
+    const list = this.#modelSources.get(profile.id) ?? (listModels && (() => listModels(this.runner(profile))));
+    if (!list) throw new PaddockError('refused', `${profile.name} cannot list its models. Give a model's id yourself.`);
+    return this.catalog(profile, refresh, list);
+  }
+
+  /** What `list` last gave under this id. It is asked again after a day, and a failure keeps the old models. */
+  async catalog(
+    profile: Pick<Profile, 'id' | 'name'>,
+    refresh: boolean,
+    list: () => Promise<Model[]>,
+  ): Promise<ModelCatalog> {
     const known = this.catalogs.get(profile.id) ?? { models: [], fetchedAt: null, error: null };
     if (!refresh && Date.now() - Date.parse(known.fetchedAt ?? '') < CATALOG_FRESH_MS) return known;
     try {
-      const models = await listModels(this.runner(profile));
+      const models = await list();
       if (models.length === 0) throw new Error('it listed none');
       const catalog = { models, fetchedAt: new Date().toISOString(), error: null };
       this.catalogs.keep(profile.id, catalog);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { hasCode, messageOf } from '../protocol/errors.ts';
 import { agentCommands } from './commands/agents.ts';
+import { assistantCommands } from './commands/assistants.ts';
 import { attachCommand } from './commands/attach.ts';
 import { historyCommands } from './commands/history.ts';
 import { inboxCommands } from './commands/inbox.ts';
@@ -66,6 +67,7 @@ for (const register of [
   sandboxCommands,
   openCommand,
   agentCommands,
+  assistantCommands,
   recipeCommands,
   serverCommands,
 ]) {

@@ -11,7 +11,8 @@ export function describeState({ exitCode, restorable, state, reason, resetsAt }:
   return reason ? `${state} (${reason})` : (state ?? 'running');
 }
 
-function describeProgram({ agent, command: [program = '', ...args], sandbox }: Pane): string {
+function describeProgram({ agent, command: [program = '', ...args], sandbox, assistant }: Pane): string {
+  if (assistant) return `assistant ${excerpt(assistant, 32)}`;
   const where = sandbox ? ` (${sandbox.role}, ${sandbox.kind === 'host' ? 'no isolation' : sandbox.kind})` : '';
   return excerpt(agent ?? [basename(program), ...args].join(' '), 32) + where;
 }

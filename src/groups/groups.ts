@@ -83,6 +83,7 @@ export class Groups {
   promote(reference: string): Group {
     const pane = this.parts.panes.find(reference);
     const { workspace, cwd, name } = pane.record;
+    if (!workspace) throw new PaddockError('refused', `${name} is an assistant, which belongs to no workspace.`);
     const group = this.#of(workspace);
     if (group.main?.pane === pane.id) return group;
     if (!pane.running) throw new PaddockError('refused', `The program in ${name} has exited. Choose another pane.`);
@@ -147,6 +148,7 @@ export class Groups {
 
   #follow(pane: Pane): void {
     const { workspace } = pane.record;
+    if (!workspace) return;
     const update = () => {
       const group = this.parts.feed.state.groups[workspace];
       if (group?.main?.pane === pane.id && (group.main.status === 'running' || group.main.status === 'stopped'))

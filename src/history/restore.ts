@@ -61,7 +61,7 @@ export class Restorer {
       for (const pane of this.#restorable(references)) {
         const { record } = pane;
         const { request, openIn: _, ...plan } = await this.#plan(record, false);
-        const same = { workspace: record.workspace, scheme: record.scheme, private: record.private };
+        const same = { workspace: record.workspace ?? undefined, scheme: record.scheme, private: record.private };
         const error = await launch(this.parts, { args: [], ...same, ...request, into: pane }).then(
           () => null,
           messageOf,
@@ -170,7 +170,7 @@ export class Restorer {
   #remember({ record }: Pane): void {
     const { closed, feed } = this.parts;
     const { id, name, workspace, cwd, trail, scheme, job, pid } = record;
-    if (record.private || record.sandbox || pid === 0 || (job === 'command' && !trail.agent)) return;
+    if (!workspace || record.private || record.sandbox || pid === 0 || (job === 'command' && !trail.agent)) return;
     const pane = {
       id,
       name,

@@ -141,6 +141,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     return {
       ...{ id, name, pid, cwd, ...this.screen.size, ...this.#activity, exitCode, workspace, command, title, createdAt },
       restorable: this.record.restorable,
+      assistant: this.record.assistant ?? null,
       sandbox: this.record.sandbox ?? null,
       private: this.record.private,
       muted: this.record.muted,

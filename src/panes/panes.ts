@@ -31,7 +31,7 @@ export const newPaneId = (): string => randomBytes(5).toString('hex');
 
 export interface NewPane
   extends Program,
-    Pick<PaneRecord, 'workspace' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox'> {
+    Pick<PaneRecord, 'workspace' | 'assistant' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox'> {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
   /** A pane whose program has ended. It is used again, with its name and its scrollback. */
@@ -99,8 +99,12 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       const { job, trail, exitCode, pid } = record;
       const wentDown =
         master === undefined && pid > 0 && (exitCode === null || (masters.size === 0 && trail.state === 'ended'));
+      // Tasks and assistants start their own panes again.
       record.restorable ||=
-        wentDown && !record.sandbox && (job !== 'command' || (!!trail.agent && trail.agent.state !== 'left'));
+        wentDown &&
+        !record.sandbox &&
+        !record.assistant &&
+        (job !== 'command' || (!!trail.agent && trail.agent.state !== 'left'));
       const pane = this.#add(record, master, DEFAULT_SIZE);
       if (wentDown || !records.has(id)) pane.change({});
       pane.resume();
@@ -121,6 +125,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const record = this.#newRecord(spec.id ?? newPaneId(), {
       ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
       ...(spec.name !== undefined && { name: spec.name }),
+      assistant: spec.assistant,
       sandbox: spec.sandbox,
     });
 

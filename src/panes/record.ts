@@ -36,7 +36,9 @@ export interface PaneRecord {
   /** 0 until the program has started. */
   pid: number;
   cwd: string;
-  workspace: string;
+  /** A pane belongs to a workspace or to an assistant, never to both. */
+  workspace: string | null;
+  assistant?: string | undefined;
   command: string[];
   /** What runs in the foreground: an agent that a shell will follow, the user's shell, or a plain command. */
   job: 'agent' | 'shell' | 'command';

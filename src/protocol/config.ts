@@ -96,6 +96,15 @@ export const userConfig = z.strictObject({
       projects: z.record(z.string().regex(/^[/~]/, 'give a full path, starting with / or ~'), taskSettings).default({}),
     })
     .prefault({}),
+  assistants: z
+    .strictObject({
+      enabled: z.boolean().default(false),
+      /** Lets Paddock start `hermes serve` when none answers at `port`. */
+      start_service: z.boolean().default(false),
+      port: z.int().min(1).max(65535).default(9119),
+      profiles: z.record(z.string(), agentSettings.pick({ model: true })).default({}),
+    })
+    .prefault({}),
   safety: z
     .strictObject({
       /** Lets a caller inside an agent's process tree do what is otherwise left to a person. */

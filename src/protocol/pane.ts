@@ -70,8 +70,10 @@ export interface Pane extends Size, Activity {
   name: string;
   pid: number;
   cwd: string;
-  /** The id of its workspace. */
-  workspace: string;
+  /** The id of its workspace. An assistant's pane has none. */
+  workspace: string | null;
+  /** The id of the assistant that it shows, if it does. */
+  assistant: string | null;
   command: string[];
   /** Set by the program. Untrusted text. */
   title: string;

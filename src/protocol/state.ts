@@ -1,3 +1,4 @@
+import type { Assistant, AssistantService } from './assistant.ts';
 import type { Repository } from './checkout.ts';
 import type { Config } from './config.ts';
 import type { IndexStatus } from './conversation.ts';
@@ -42,6 +43,9 @@ export interface Records {
   prompts: QueuedPrompt;
   /** By the id of the workspace. */
   groups: Group;
+  assistants: Assistant;
+  /** One record, `hermes`, while assistants are switched on. */
+  assistantService: AssistantService;
   /** One record, `index`, once history has been used. */
   history: IndexStatus;
   closed: ClosedPane;
@@ -62,6 +66,8 @@ export const EMPTY_STATE: State = {
   settings: {},
   prompts: {},
   groups: {},
+  assistants: {},
+  assistantService: {},
   history: {},
   closed: {},
   repositories: {},

@@ -63,6 +63,7 @@ export class Lifecycle {
   async stop(): Promise<void> {
     const { panes, custody, tasks } = this.services;
     tasks.halt();
+    await this.services.assistants.halt();
     while (panes.all.length > 0) await panes.stop(panes.all);
     await tasks.boxPanes.sweep();
     this.onStop();

@@ -4,6 +4,7 @@ import type { WebAccess } from './http/access.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
+import { assistantRoutes } from './routes/assistants.ts';
 import { checkoutRoutes, trashRoutes } from './routes/checkouts.ts';
 import { devServerRoutes, fileRoutes, noteRoutes } from './routes/files.ts';
 import { groupRoutes } from './routes/groups.ts';
@@ -23,6 +24,7 @@ import type { SessionHost } from './session.ts';
 function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) {
   return api.router({
     agents: agentRoutes(services),
+    assistants: assistantRoutes(services),
     checkouts: checkoutRoutes(services),
     devServers: devServerRoutes(services),
     files: fileRoutes(services),

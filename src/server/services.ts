@@ -6,6 +6,7 @@ import { reportsFolder } from '../agents/listening/listener.ts';
 import { OneShots } from '../agents/one-shots.ts';
 import { checkedConfig } from '../agents/profiles.ts';
 import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
+import { AssistantsSwitch } from '../assistants/switch.ts';
 import { portVariables } from '../git/checkouts/setup.ts';
 import { CheckoutRecords } from '../git/records.ts';
 import { Worktrees } from '../git/worktrees.ts';
@@ -113,6 +114,7 @@ export function createServices(paths: Paths, inherited: string[]) {
     login,
     panes,
     agents,
+    assistants: new AssistantsSwitch({ panes, settings, login, cliTools, facts, feed, paths }),
     cliTools,
     quotas,
     oneShots: new OneShots(agents, cliTools),

@@ -12,16 +12,20 @@ export interface Roster {
   workers: Pane[];
 }
 
-export function rosterOf({ panes, groups }: State, workspace: string): Roster {
+/** An assistant belongs to no workspace. Its pane joins the workers as a `guest`, for as long as it is selected. */
+export function rosterOf({ panes, groups }: State, workspace: string, guest?: string): Roster {
   const record = groups[workspace]?.main ?? null;
   // A terminal that showed its own pane would repaint for ever.
   const own = Object.values(panes).filter(
-    (pane) => pane.workspace === workspace && pane.id !== process.env.PADDOCK_PANE,
+    (pane) =>
+      (pane.assistant ? pane.id === guest : pane.workspace === workspace) && pane.id !== process.env.PADDOCK_PANE,
   );
   return {
     record,
     main: own.find(({ id }) => id === record?.pane),
-    workers: own.filter(({ id }) => id !== record?.pane).sort((a, b) => a.createdAt.localeCompare(b.createdAt)),
+    workers: own
+      .filter(({ id }) => id !== record?.pane)
+      .sort((a, b) => Number(!a.workspace) - Number(!b.workspace) || a.createdAt.localeCompare(b.createdAt)),
   };
 }
 

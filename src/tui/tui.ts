@@ -95,7 +95,7 @@ export class Tui implements OverlayHost {
   }
 
   get roster(): Roster {
-    return rosterOf(this.state, this.workspace);
+    return rosterOf(this.state, this.workspace, this.#selected);
   }
 
   get target(): Pane | undefined {
@@ -154,7 +154,7 @@ export class Tui implements OverlayHost {
   select(id: string, { zoom = false } = {}): void {
     const pane = this.state.panes[id];
     if (!pane) return;
-    this.workspace = pane.workspace;
+    this.workspace = pane.workspace ?? this.workspace;
     this.#zoomed ||= zoom;
     this.#retarget(id);
   }

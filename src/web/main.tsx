@@ -31,7 +31,8 @@ async function followAddress(): Promise<void> {
     registerCommands(workbench);
   }
   const view = Object.hasOwn(VIEWS, address.view ?? '') ? (address.view as View) : null;
-  workbench.ui.update({ workspace: address.workspace ?? null, view, home: !view && !docked });
+  const { workspace = null, assistant = null } = address;
+  workbench.ui.update({ workspace, assistant, view, home: !view && !assistant && !docked });
   root.render(
     <WorkbenchContext value={workbench}>
       <App linkError={linkError} />

@@ -3,6 +3,7 @@ import { type Adapter, EVERY_STATE } from '../adapter.ts';
 import { field, outcomeOfError, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 import { titleReader } from '../signals/title.ts';
+import { modelFlags } from './model-id.ts';
 import { MANIFEST, PLUGIN } from './plugin.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
@@ -68,7 +69,7 @@ export const hermes: Adapter = {
   arguments: ({ flags, model, prompt }) => [
     ...(prompt && !flags.includes('chat') ? ['chat'] : []),
     ...withLastProfile(flags),
-    ...(model ? [`--model=${model}`] : []),
+    ...(model ? modelFlags(model) : []),
     ...(prompt ? [`--query=${prompt}`] : []),
   ],
   resume({ id, log }) {

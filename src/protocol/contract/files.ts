@@ -53,8 +53,11 @@ export const notes = {
 };
 
 export const devServers = {
-  /** The TCP ports that a workspace's panes listen on. */
-  ports: procedure<{ port: number; pane: string }[]>()({ workspace: z.string() }),
+  /** The TCP ports that the panes of a workspace, or of an assistant, listen on. */
+  ports: procedure<{ port: number; pane: string }[]>()({
+    workspace: z.string().optional(),
+    assistant: z.string().optional(),
+  }),
   /** Whether a page can be shown in a frame. Only one on this host's loopback is ever asked, or can be. */
   probe: procedure<'frameable' | 'needs-tab' | 'unreachable'>()({ url: z.url({ protocol: /^https?$/ }) }),
 };

@@ -1,5 +1,6 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { agents } from './agents.ts';
+import { assistants } from './assistants.ts';
 import { checkouts, trash } from './checkouts.ts';
 import { devServers, files, notes } from './files.ts';
 import { groups } from './groups.ts';
@@ -22,6 +23,7 @@ export const contract = {
   notes,
   recipes,
   agents,
+  assistants,
   checkouts,
   groups,
   review,

@@ -2,7 +2,12 @@ import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
 export const agentRoutes = ({ agents, cliTools }: Services) => ({
-  list: api.agents.list.handler(() => agents.list()),
+  list: api.agents.list.handler(async () =>
+    (await agents.list()).map((agent) => ({
+      ...agent,
+      capabilities: { ...agent.capabilities, models: agent.capabilities.models || cliTools.hasModelSource(agent.id) },
+    })),
+  ),
   models: api.agents.models.handler(({ input }) => cliTools.models(agents.profile(input.agent), input.refresh)),
   explain: api.agents.explain.handler(({ input }) => agents.explain(input.pane)),
   integrate: api.agents.integrate.handler(({ input, context }) => {

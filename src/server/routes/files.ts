@@ -2,6 +2,7 @@ import { awaitChanges } from '../../files/changes.ts';
 import { readContent, writeContent } from '../../files/content.ts';
 import { inside } from '../../files/inside.ts';
 import { indexFiles, listFolder, locateFile } from '../../files/listing.ts';
+import { PaddockError } from '../../protocol/errors.ts';
 import { portsOf, probe } from '../../workspaces/dev-servers.ts';
 import { currentDirectory } from '../../workspaces/whereabouts.ts';
 import type { Services } from '../services.ts';
@@ -19,10 +20,9 @@ export function fileRoutes({ workspaces, panes }: Services) {
     ),
     locate: api.files.locate.handler(async ({ input }) => {
       const pane = panes.find(input.pane);
-      return {
-        workspace: pane.record.workspace,
-        path: await locateFile(rootOf(pane.record), currentDirectory(pane), input.path),
-      };
+      const { workspace } = pane.record;
+      if (!workspace) throw new PaddockError('refused', 'An assistant has no workspace, and so no editor.');
+      return { workspace, path: await locateFile(rootOf({ workspace }), currentDirectory(pane), input.path) };
     }),
   };
 }
@@ -34,7 +34,11 @@ export const noteRoutes = ({ notes }: Services) => ({
 
 export const devServerRoutes = ({ panes }: Services) => ({
   ports: api.devServers.ports.handler(({ input }) =>
-    portsOf(panes.all.filter(({ record }) => record.workspace === input.workspace)),
+    portsOf(
+      panes.all.filter(({ record }) =>
+        record.assistant ? record.assistant === input.assistant : record.workspace === input.workspace,
+      ),
+    ),
   ),
   probe: api.devServers.probe.handler(({ input }) => probe(input.url)),
 });

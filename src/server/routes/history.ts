@@ -8,7 +8,9 @@ export const historyRoutes = ({ history, resumer, panes, workspaces }: Services)
   search: api.history.search.handler(({ input }) => history.search(input)),
   searchScrollback: api.history.searchScrollback.handler(({ input: { path, query }, context }) => {
     const root = path && projectRoot(path);
-    const among = panes.all.filter(({ record }) => !root || workspaces.get(record.workspace).path === root);
+    const among = panes.all.filter(
+      ({ record }) => !root || (record.workspace && workspaces.get(record.workspace).path === root),
+    );
     return searchScrollback(among, query, context.session.supersede('scrollback'));
   }),
   page: api.history.page.handler(({ input }) => history.page(input.conversation, input.where, input.env)),

@@ -6,6 +6,9 @@ import { rosterOf } from '../roster.ts';
 import { Field } from './field.ts';
 import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
 
+/** The id of a heading that leads nowhere. */
+const ASSISTANTS = 'assistants';
+
 interface Entry {
   /** That of the pane, or for a heading that of the workspace. */
   id: string;
@@ -92,7 +95,7 @@ export class Switcher implements Overlay {
   }
 
   #open(entry: Entry | undefined, options?: { zoom: boolean }): void {
-    if (!entry) return;
+    if (!entry || entry.id === ASSISTANTS) return;
     this.host.close(this);
     if (entry.isPane) this.host.select(entry.id, options);
     else this.host.enter(entry.id);
@@ -114,7 +117,11 @@ export class Switcher implements Overlay {
     const workspaces = Object.values(state.workspaces).sort(
       (a, b) => Number(b.id === this.workspace) - Number(a.id === this.workspace) || a.name.localeCompare(b.name),
     );
-    return workspaces.flatMap(({ id, name, path }) => {
+    const assistants = Object.values(state.panes)
+      .filter((pane) => pane.assistant && pane.id !== process.env.PADDOCK_PANE)
+      .filter((pane) => matches('assistants', pane.name, programOf(pane), stateLabel(pane)[0]))
+      .map((pane): Entry => ({ id: pane.id, isPane: true, line: (cols) => paneLine(pane, '', '', cols) }));
+    const listed = workspaces.flatMap(({ id, name, path }) => {
       const { main, workers } = rosterOf(state, id);
       const panes = [...(main ? [main] : []), ...workers]
         .filter((pane) => matches(name, pane.name, programOf(pane), stateLabel(pane)[0]))
@@ -132,5 +139,7 @@ export class Switcher implements Overlay {
       };
       return panes.length > 0 || matches(name) ? [heading, ...panes] : [];
     });
+    if (assistants.length === 0) return listed;
+    return [...listed, { id: ASSISTANTS, isPane: false, line: () => [[' Assistants', 'strong']] }, ...assistants];
   }
 }

@@ -1,5 +1,6 @@
 export interface Address {
   workspace?: string | null;
+  assistant?: string | null;
   /** One of `VIEWS`. */
   view?: string | null;
   /** The one pane that a popped-out window shows. */
@@ -11,6 +12,7 @@ export function readAddress(): Address & { token: string | null } {
   return {
     token: fields.get('token'),
     workspace: fields.get('workspace'),
+    assistant: fields.get('assistant'),
     view: fields.get('view'),
     pane: fields.get('pane'),
   };

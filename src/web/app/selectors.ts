@@ -17,5 +17,8 @@ export const panesOf = (panes: State['panes'], workspace: string): Pane[] =>
 export const currentWorkspace = (workspaces: State['workspaces'], chosen: string | null): Workspace | undefined =>
   chosen && Object.hasOwn(workspaces, chosen) ? workspaces[chosen] : sortedWorkspaces(workspaces)[0];
 
+export const currentAssistant = (assistants: State['assistants'], chosen: string | null) =>
+  chosen && Object.hasOwn(assistants, chosen) ? assistants[chosen] : undefined;
+
 export const waitingItems = (inbox: State['inbox']): InboxItem[] =>
   inboxOrder(Object.values(inbox).filter(needsAttention));

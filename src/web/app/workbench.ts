@@ -1,4 +1,5 @@
 import type { Client } from '../../client/client.ts';
+import { paneOfAssistant } from '../../protocol/assistant.ts';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { Pane, Size } from '../../protocol/pane.ts';
@@ -7,7 +8,7 @@ import type { Arrangement } from '../layout/arrangement.ts';
 import { PaneSessions } from '../pane/sessions.ts';
 import { writeAddress } from './address.ts';
 import { device, followAppearance } from './device.ts';
-import { currentWorkspace, panesOf, waitingItems } from './selectors.ts';
+import { currentAssistant, currentWorkspace, panesOf, waitingItems } from './selectors.ts';
 import { Store } from './store.ts';
 
 export interface Split {
@@ -44,6 +45,8 @@ export type DialogRequest =
 
 export interface UiState {
   workspace: string | null;
+  /** While it is listed, this assistant takes the place of the workspace. */
+  assistant: string | null;
   /** For each workspace, the pane that shortcuts act on. */
   activePanes: Record<string, string | undefined>;
   /** A pane to bring to the front. It takes the keyboard once it is there. */
@@ -71,6 +74,7 @@ export interface UiState {
 export class Workbench {
   readonly ui = new Store<UiState>({
     workspace: null,
+    assistant: null,
     activePanes: {},
     revealing: null,
     agents: null,
@@ -103,19 +107,31 @@ export class Workbench {
     return this.client.getSnapshot().state;
   }
 
+  get assistant() {
+    return currentAssistant(this.state.assistants, this.ui.getSnapshot().assistant);
+  }
+
+  /** None while an assistant shows. */
   get workspace() {
+    if (this.assistant) return undefined;
     return currentWorkspace(this.state.workspaces, this.ui.getSnapshot().workspace);
   }
 
   get activePane(): Pane | undefined {
+    if (this.assistant) return paneOfAssistant(this.state.panes, this.assistant.id);
     const id = this.workspace && this.ui.getSnapshot().activePanes[this.workspace.id];
     return id ? this.state.panes[id] : undefined;
   }
 
   showWorkspace(workspace: string): void {
     const zoomed = this.ui.getSnapshot().zoomed && workspace === this.workspace?.id;
-    this.ui.update({ workspace, zoomed, view: null, home: false, revealing: null });
+    this.ui.update({ workspace, assistant: null, zoomed, view: null, home: false, revealing: null });
     writeAddress({ workspace, pane: this.popout });
+  }
+
+  showAssistant(assistant: string): void {
+    this.ui.update({ assistant, view: null, home: false, revealing: null });
+    writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant, pane: this.popout });
   }
 
   /** Shows a view or, if it is the one that shows, goes back to the workspace. */
@@ -126,7 +142,7 @@ export class Workbench {
 
   showView(view: View | null): void {
     this.ui.update({ view, home: false, revealing: null });
-    writeAddress({ workspace: this.ui.getSnapshot().workspace, view });
+    writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant: this.assistant?.id, view });
     if (!view) this.returnToPane();
   }
 
@@ -136,8 +152,10 @@ export class Workbench {
   }
 
   reveal(pane: Pane): void {
-    this.showWorkspace(pane.workspace);
-    this.setActivePane(pane.workspace, pane.id);
+    if (pane.workspace) {
+      this.showWorkspace(pane.workspace);
+      this.setActivePane(pane.workspace, pane.id);
+    } else if (pane.assistant) this.showAssistant(pane.assistant);
     this.ui.update({ revealing: pane.id, inboxOpen: false });
   }
 

@@ -75,7 +75,8 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
     openReview(workbench, cwd);
   };
   // A popped-out window has only its pane.
-  const leadsToReview = (label: string) => git && !workbench.popout && ['Branch', 'Changed lines'].includes(label);
+  const leadsToReview = (label: string) =>
+    git && pane.workspace && !workbench.popout && ['Branch', 'Changed lines'].includes(label);
 
   return (
     <dl className="pane-footer">

@@ -1,5 +1,6 @@
 import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { ownerName } from '../../protocol/assistant.ts';
 import { type Answer, type InboxItem, isRequest } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { spelledOut } from '../../protocol/text.ts';
@@ -72,7 +73,7 @@ export function Card({ item, pane, position, onHide }: Props) {
   const { api } = workbench.client;
   const element = useRef<HTMLElement>(null);
   const handledHere = useRef(false);
-  const workspace = useHost(({ state }) => state.workspaces[pane.workspace]?.name);
+  const workspace = useHost(({ state }) => ownerName(state, pane));
   const online = useOnline();
   const [sending, setSending] = useState(false);
   const ready = useSettled(`${position} ${item.answers} ${item.text}`) && online && !sending;

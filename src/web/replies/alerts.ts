@@ -1,5 +1,6 @@
 // Each inbox item alerts once in a browser: a Web Lock decides among open tabs, and local storage among later ones.
 
+import { ownerName } from '../../protocol/assistant.ts';
 import { type InboxItem, needsAttention } from '../../protocol/inbox.ts';
 import { printable } from '../../protocol/text.ts';
 import { device } from '../app/device.ts';
@@ -31,12 +32,12 @@ function claim(key: string, gone: Promise<void>): Promise<boolean> {
 }
 
 function notify(workbench: Workbench, item: InboxItem, gone: Promise<void>): void {
-  const { panes, workspaces, settings } = workbench.state;
+  const { panes, settings } = workbench.state;
   const pane = panes[item.pane];
   if (!pane) return;
   if (settings.user?.notifications.sound) chime(item.kind === 'done');
   if (!settings.user?.notifications.desktop || window.Notification?.permission !== 'granted') return;
-  const notification = new Notification(`${pane.name} ${headlineOf(item)} · ${workspaces[pane.workspace]?.name}`, {
+  const notification = new Notification(`${pane.name} ${headlineOf(item)} · ${ownerName(workbench.state, pane)}`, {
     // The system keeps notifications, and a private pane keeps nothing.
     body: pane.private ? '' : printable(item.text).slice(0, BODY_LENGTH),
     tag: item.id,
