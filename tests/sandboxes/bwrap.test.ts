@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { write } from '../rig/git.ts';
 import { findProgram, testUnless } from '../rig/programs.ts';
-import { createTaskInstance } from '../rig/tasks.ts';
+import { createTaskInstance, startSite, startUpstreamProxy } from '../rig/tasks.ts';
 import { sandboxSuite } from './suite.ts';
 
 const NOBODY = 65534;
@@ -33,4 +33,13 @@ testUnless(missing)("the toolchains on the user's PATH run, read-only, without w
   const env = { PATH: `${home}/.tool/bin:${home}/.local/bin:${instance.env.PATH}` };
   const task = await instance.json('task', 'new', 'Tools', '--', 'sh', '-c', script, { env });
   expect((await instance.reaches(task, 'review')).message).toBe('from its library\nlinked\n42\n2\n1');
+});
+
+testUnless(missing)("plain requests and tunnels go through the user's own proxy, with its password", async () => {
+  const upstream = await startUpstreamProxy(await startSite('site'));
+  const env = { HTTPS_PROXY: `http://me:word@${upstream.address}` };
+  const instance = createTaskInstance('bwrap', { env, settings: 'allow = ["site.test"]' });
+  const task = await instance.task('curl -s http://site.test; curl -s --proxytunnel http://site.test');
+  expect((await instance.reaches(task, 'review')).message).toBe('site 1\nsite 2');
+  expect(upstream.asked).toEqual(Array(2).fill({ url: 'site.test:80', authorization: `Basic ${btoa('me:word')}` }));
 });

@@ -3,11 +3,12 @@
 
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { appendFileSync, closeSync, readFileSync, rmSync, writeSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { HOST_PATTERN } from '../../protocol/network.ts';
+import { announce } from './announce.ts';
 import {
   bare,
   type Destination,
@@ -120,8 +121,4 @@ server.on('connect', async ({ url }, client: Duplex, head) => {
 for (const name of ['SIGINT', 'SIGQUIT', 'SIGTSTP', 'uncaughtException']) process.on(name, () => {});
 server.maxConnections = MOST_CONNECTIONS;
 rmSync('net/proxy', { force: true });
-server.listen('net/proxy', () => {
-  // Whoever started it waits for the end of this output.
-  writeSync(1, `${process.pid}`);
-  closeSync(1);
-});
+server.listen('net/proxy', () => announce(process.pid));

@@ -2,9 +2,9 @@
 // those to its own port as they are, and those to each port that it is given to the same port of the host.
 
 import { once } from 'node:events';
-import { closeSync, writeSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
+import { announce } from './announce.ts';
 
 const [path = '', ...ports] = process.argv.slice(2);
 
@@ -37,5 +37,4 @@ for (const name of ['SIGINT', 'SIGQUIT', 'SIGTSTP', 'SIGHUP']) process.on(name, 
 process.title = 'paddock-relay';
 for (const port of ports.map(Number))
   await listen(port, (client, proxy) => tunnel(port, client, proxy)).catch(() => {});
-writeSync(1, `${await listen(0, join)}`);
-closeSync(1);
+announce(await listen(0, join));
