@@ -46,6 +46,11 @@ const offered = table({
   'One-shot runs': ({ oneShot }) => yes(oneShot),
 });
 
+const inTasks = table({
+  '`sandbox login` runs': ({ command, login }) =>
+    login ? `\`${[command, ...login.args, ...(login.usually ?? [])].join(' ')}\`` : 'nothing: it needs a key',
+});
+
 export const page = `<!-- Generated from the adapters by scripts/generate-agent-table.ts. -->
 
 # Agent support
@@ -58,6 +63,13 @@ The tests drive the version under "Tested" against a mock model. An agent that i
 been run with Paddock: its adapter is tested on events written from its documentation and others' reports.
 "States" are those of [agents.md](agents.md#states), with the integration (\`paddock integrate ID\`) where there is one.
 The notes below say which cases an agent gives no signal for.
+
+## In tasks
+
+${inTasks}
+
+[tasks.md](tasks.md#agents) says what each takes from your settings. Only Codex's sign-in is tested, against a stand-in
+for its service.
 
 ## What each CLI offers
 

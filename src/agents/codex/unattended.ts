@@ -23,14 +23,22 @@ export const unattended: Adapter['unattended'] = async ({ cwd, env, isolated, sk
   const id = (defined && named) || 'openai-key';
   const known = knownProvider(defined && !defined.requires_openai_auth ? id : 'openai');
   const config = {
-    ...picked(own.values, 'model', 'model_reasoning_effort', 'model_context_window'),
+    ...picked(own.values, 'model', 'model_reasoning_effort', 'model_context_window', 'chatgpt_base_url'),
     ...(provider && { model_provider: id, model_providers: { [id]: provider } }),
     ...(isolated && !skipsApprovals && { developer_instructions: ESCALATE }),
     ...{ check_for_update_on_startup: false, cli_auth_credentials_store: 'file', analytics: { enabled: false } },
-    ...{ features: { daemon_auto_start: false }, projects: { [cwd]: { trust_level: 'trusted' } } },
+    // It would fetch its catalogue of plugins, from hosts that then show as refused.
+    features: { daemon_auto_start: false, plugins: false },
+    projects: { [cwd]: { trust_level: 'trusted' } },
   };
+  const access = definedProvider(provider, { file: own.path, dialect: DIALECT, env, known });
+  // With a sign-in it does not start until it has read its account, wherever its provider is.
+  const account =
+    defined?.requires_openai_auth || !provider
+      ? [text(own.values, 'chatgpt_base_url') ?? [], known.endpoints].flat()
+      : [];
   return {
-    ...definedProvider(provider, { file: own.path, dialect: DIALECT, env, known }),
+    ...{ ...access, endpoints: [...new Set([...access.endpoints, ...account])] },
     // These are flags, since a resumed conversation keeps its own over those of the file. With no sandbox of its own it
     // would never ask, and with one that cannot start, it can do only what is approved.
     flags: skipsApprovals

@@ -20,6 +20,7 @@ export const unattended: Adapter['unattended'] = async ({ env, model, skipsAppro
   };
   return {
     ...definedProvider(defined, { file: own.path, dialect: DIALECT, env, ...(!defined?.base_url && { known: XAI }) }),
+    env: { GROK_CHANGELOG_OFFLINE: '1' },
     flags: ['--trust', ...(skipsApprovals ? ['--always-approve'] : [])],
     startsAs: (id) => [`--session-id=${id}`],
     promptsOnResume: true,

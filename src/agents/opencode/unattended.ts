@@ -7,6 +7,14 @@ import { entryIn, usersSettings } from '../unattended/settings.ts';
 
 const DIALECT = { reference: /\{env:(\w+)\}/, example: '"apiKey": "{env:MY_KEY}"' };
 
+/** Without these it starts by installing a package for plugins, which Paddock's does not use. */
+const NOTHING_TO_INSTALL = {
+  '.config/opencode/node_modules/.keep': '',
+  '.config/opencode/package-lock.json': JSON.stringify({
+    packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } },
+  }),
+};
+
 export const unattended: Adapter['unattended'] = async ({ env, skipsApprovals, ...chosen }) => {
   const folder = join(homeFolder(env, 'XDG_CONFIG_HOME', '.config'), 'opencode');
   const own = await usersSettings(join(folder, 'opencode.json'), join(folder, 'opencode.jsonc'));
@@ -20,10 +28,10 @@ export const unattended: Adapter['unattended'] = async ({ env, skipsApprovals, .
   };
   return {
     ...definedProvider(defined, { file: own.path, dialect: DIALECT, env, known: knownProvider(id, env) }),
-    // As it starts it tries to install a package, and would go on trying for a minute.
+    // A project's own settings make it install too, and it would go on trying for a minute.
     env: { OPENCODE_DISABLE_MODELS_FETCH: '1', npm_config_fetch_retries: '0' },
     flags: [],
-    files: { '.config/opencode/opencode.json': JSON.stringify(config) },
+    files: { '.config/opencode/opencode.json': JSON.stringify(config), ...NOTHING_TO_INSTALL },
   };
 };
 

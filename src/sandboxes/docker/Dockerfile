@@ -10,5 +10,5 @@ RUN apt-get update \
     bash build-essential ca-certificates curl git less procps python3 ripgrep \
   && rm -rf /var/lib/apt/lists/*
 
-ARG AGENTS="@anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai"
+ARG AGENTS="@anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai @earendil-works/pi-coding-agent"
 RUN npm install --global ${AGENTS} && npm cache clean --force

@@ -1,0 +1,60 @@
+// Tasks that real CLIs work on, against the mock model.
+
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { startAgentWorld } from '../rig/agents/index.ts';
+import { createTaskInstance, startUpstreamProxy } from '../rig/tasks.ts';
+
+/** No name server knows it, so only a CLI that uses the sandbox's proxy reaches it. */
+export const PROVIDER = 'model.test';
+
+export const RAN = 'the tool call is over';
+
+export const commits = (name) => `@@run echo ${name} > ${name} && git add ${name} && git commit -qm ${name}`;
+
+/** With `remote`, the model is at PROVIDER, behind the user's own proxy. */
+export async function createAgentTasks(sandbox, { remote = false, ...options } = {}) {
+  const instance = createTaskInstance(sandbox, options);
+  const { env, model, close } = await startAgentWorld(instance, { origin: remote ? `http://${PROVIDER}` : '' });
+  onTestFinished(close);
+  const upstream = await startUpstreamProxy(new URL(model.url));
+  Object.assign(instance.env, env, { PATH: `${instance.bin}:${env.PATH}` });
+  if (remote) instance.env.HTTPS_PROXY = `http://${upstream.address}`;
+  // After a restart, tasks get the login shell's environment.
+  const exported = Object.entries(instance.env).map(([name, value]) => `export ${name}='${value}'\n`);
+  writeFileSync(join(instance.home, '.profile'), exported.join(''));
+
+  const client = await instance.client();
+  const state = () => client.getSnapshot().state;
+  const now = ({ id }) => state().tasks[id];
+
+  /** Waits for what `read` gives to have those fields. A failure shows the task and its pane. */
+  async function until(task, read, fields) {
+    try {
+      await expect.poll(read, { timeout: 45_000 }).toMatchObject(fields);
+      return read();
+    } catch (error) {
+      const { status, error: why, pane } = await instance.now(task);
+      const shown = await Promise.all(['explain', 'read'].map((command) => instance.run(command, `${pane}`)));
+      error.message += `\n${status}: ${why}\n${shown.map(({ stdout }) => stdout.replace(/\n\s*\n/g, '\n')).join('\n')}`;
+      throw error;
+    }
+  }
+  const becomes = (task, fields) => until(task, () => now(task), fields);
+  const requestOf = (task) =>
+    Object.values(state().inbox).find((item) => item.pane === now(task).pane && item.answers?.length);
+
+  return {
+    ...{ instance, model, upstream, becomes },
+    queue: (agent, prompt, ...flags) =>
+      instance.json('task', 'new', 'A task', '--agent', agent, '--prompt', prompt, ...flags),
+    inReview: (task, message, more = {}) =>
+      becomes(task, { status: 'review', message: `Mock reply: ${message}`, ...more }),
+    /** The task's open request, once it shows that text. */
+    request: (task, text) => until(task, () => requestOf(task), { text: expect.stringContaining(text) }),
+    skipApprovals: () => client.api.settings.set({ key: ['tasks', 'approvals'], value: false }),
+    /** All that the model was sent with the latest prompt. */
+    context: () => JSON.stringify(model.requests.findLast(({ kind }) => kind === 'prompt').body),
+  };
+}
