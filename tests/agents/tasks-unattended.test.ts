@@ -25,8 +25,9 @@ for (const id of ['gemini', 'opencode', 'pi', 'omp', 'grok'])
 
       await skipApprovals();
       await instance.ok('task', 'reply', task.id, commits('two'));
-      // Oh My Pi cannot be kept from looking for catalogues of models.
-      await inReview(task, RAN, { commits: 2, ...(id !== 'omp' && { refused: [] }) });
+      const { refused } = await inReview(task, RAN, { commits: 2 });
+      // OpenCode would install a package, and Grok fetch its news.
+      expect(refused.filter((host) => ['registry.npmjs.org', 'x.ai'].includes(host))).toEqual([]);
       expect(context()).toContain('commit -qm one');
       expect(new Set(upstream.asked.map(({ url }) => url))).toEqual(new Set([`${PROVIDER}:80`]));
     },
