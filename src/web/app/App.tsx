@@ -1,5 +1,6 @@
 import { FolderOpen, RefreshCw } from 'lucide-react';
 import { useEffect } from 'react';
+import { AssistantStages, WithAssistants } from '../assistants/index.tsx';
 import { listenForShortcuts } from '../commands/shortcuts.ts';
 import { Dialogs, preloadDialogs } from '../dialogs/Dialogs.tsx';
 import { Stages } from '../layout/Stages.tsx';
@@ -13,7 +14,16 @@ import { Rail, WorkspaceTabs } from '../sidebar/Compact.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { OpenMenu, preloadMenu } from '../ui/Menu.tsx';
-import { useCurrentWorkspace, useDevice, useHost, useOnline, useUi, useWorkbench } from './context.ts';
+import {
+  useCurrentAssistant,
+  useCurrentWorkspace,
+  useDevice,
+  useHost,
+  useLastWorkspace,
+  useOnline,
+  useUi,
+  useWorkbench,
+} from './context.ts';
 import { deferred } from './deferred.tsx';
 import { toggleScreenReader } from './device.ts';
 import { Header } from './Header.tsx';
@@ -70,6 +80,8 @@ function Shell() {
 
 function FullWindow() {
   const workspace = useCurrentWorkspace();
+  const lastWorkspace = useLastWorkspace();
+  const assistant = useCurrentAssistant();
   const phone = useDevice(({ phone }) => phone);
   const chosen = useHost(({ state }) => state.settings.user?.appearance.navigation);
   const navigation = phone ? undefined : chosen;
@@ -87,11 +99,14 @@ function FullWindow() {
         <Header workspace={workspace} home={home} />
         <Problems />
         <div className="stages">
-          {workspace ? (
-            <Stages current={workspace} covered={view !== null || home} />
+          {lastWorkspace ? (
+            <Stages current={lastWorkspace} covered={view !== null || home || !workspace} />
           ) : (
-            !view && !home && <NoWorkspace />
+            !view && !home && !assistant && <NoWorkspace />
           )}
+          <WithAssistants>
+            <AssistantStages covered={view !== null || home} />
+          </WithAssistants>
           {view === 'fleet' && !home && <Fleet />}
           {view === 'history' && !home && <History />}
           {view === 'usage' && !home && <Usage />}

@@ -1,5 +1,6 @@
 import { Bell, ChevronLeft, FolderPlus, GitFork, Inbox, Search } from 'lucide-react';
 import type { Workspace } from '../../protocol/state.ts';
+import { AssistantButtons } from '../assistants/index.tsx';
 import { BesideButtons } from '../beside/index.tsx';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { VIEW_BUTTONS } from '../commands/window-commands.ts';
@@ -7,7 +8,7 @@ import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
 import { toneOfItem } from '../pane/status.ts';
 import { ClashWarning } from '../review/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useDevice, useUi, useWaiting, useWorkbench } from './context.ts';
+import { useCurrentAssistant, useDevice, useUi, useWaiting, useWorkbench } from './context.ts';
 import { VIEWS } from './workbench.ts';
 
 export function Header({ workspace, home }: { workspace: Workspace | undefined; home: boolean }) {
@@ -16,14 +17,19 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
   const view = useUi(({ view }) => (home ? null : view));
   const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
   const shown = view || home ? undefined : workspace;
+  const current = useCurrentAssistant();
+  const assistant = view || home ? undefined : current;
   const ofWorkspace = view === 'checkouts' || view === 'review';
   return (
     <header className="header">
       {phone && !home && (
         <IconButton icon={ChevronLeft} label="Inbox and panes" onClick={() => workbench.showInbox(true)} />
       )}
-      <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? 'Paddock')}</h1>
-      <span className="header-detail truncate">{!phone && (ofWorkspace ? workspace?.name : shown?.path)}</span>
+      <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? assistant?.title ?? 'Paddock')}</h1>
+      <span className="header-detail truncate">
+        {!phone && (ofWorkspace ? workspace?.name : (shown?.path ?? assistant?.description))}
+      </span>
+      {assistant && <AssistantButtons assistant={assistant} />}
       {shown && <ClashWarning workspace={shown} />}
       {shown && !phone && <LaunchButtons />}
       {shown && !phone && (

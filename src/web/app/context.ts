@@ -2,7 +2,7 @@ import { createContext, use, useCallback, useMemo } from 'react';
 import type { ClientSnapshot } from '../../client/client.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { type Device, device } from './device.ts';
-import { currentWorkspace, panesOf, waitingItems } from './selectors.ts';
+import { currentAssistant, currentWorkspace, panesOf, waitingItems } from './selectors.ts';
 import { useSource } from './store.ts';
 import type { UiState, Workbench } from './workbench.ts';
 
@@ -21,7 +21,19 @@ export function usePanes(workspace: string): Pane[] {
   return useMemo(() => panesOf(panes, workspace), [panes, workspace]);
 }
 
+export function useCurrentAssistant() {
+  const chosen = useUi((ui) => ui.assistant);
+  return useHost(({ state }) => currentAssistant(state.assistants, chosen));
+}
+
+/** None while an assistant shows. */
 export function useCurrentWorkspace() {
+  const workspace = useLastWorkspace();
+  return useCurrentAssistant() ? undefined : workspace;
+}
+
+/** The one that shows, or that an assistant covers. */
+export function useLastWorkspace() {
   const chosen = useUi((ui) => ui.workspace);
   return useHost(({ state }) => currentWorkspace(state.workspaces, chosen));
 }

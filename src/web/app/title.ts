@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import type { InboxItem } from '../../protocol/inbox.ts';
 import { toneOfItem } from '../pane/status.ts';
-import { useCurrentWorkspace, useOnline, useUi, useWaiting } from './context.ts';
+import { useCurrentAssistant, useCurrentWorkspace, useOnline, useUi, useWaiting } from './context.ts';
 import { VIEWS } from './workbench.ts';
 
 const BADGE_COLORS = { attention: '#e5c07b', failure: '#f0717a', success: '#7fce8a' };
@@ -19,7 +19,8 @@ export function useWindowTitle(): void {
   const online = useOnline();
   const waiting = useWaiting();
   const workspace = useCurrentWorkspace();
-  const place = useUi(({ view }) => view && VIEWS[view]) ?? workspace?.name;
+  const assistant = useCurrentAssistant();
+  const place = useUi(({ view }) => view && VIEWS[view]) ?? workspace?.name ?? assistant?.title;
   const count = online ? waiting.length : 0;
   const title = `${online ? (count ? `(${count}) ` : '') : '(offline) '}${place ? `${place} · ` : ''}Paddock`;
   const icon = iconFor(online ? waiting : []);

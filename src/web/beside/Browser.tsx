@@ -2,10 +2,10 @@ import { ExternalLink, Globe, RotateCw, Unplug } from 'lucide-react';
 import { type SubmitEvent, useEffect, useRef, useState } from 'react';
 import type { Workspace } from '../../protocol/state.ts';
 import { useHost, useOnline, useWorkbench } from '../app/context.ts';
-import { useSource } from '../app/store.ts';
+import { type Store, useSource } from '../app/store.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { besideOf } from './state.ts';
+import { type BesideState, besideOf } from './state.ts';
 
 const PORTS_MS = 2500;
 
@@ -31,25 +31,32 @@ function addressesFrom(typed: string): string[] {
 
 const openInTab = (url: string) => window.open(url, '_blank', 'noopener,noreferrer');
 
-function usePorts(workspace: string, active: boolean) {
+/** Whose panes' ports are offered. */
+type Owner = { workspace?: string; assistant?: string };
+
+function usePorts({ workspace, assistant }: Owner, active: boolean) {
   const { client } = useWorkbench();
   const [ports, setPorts] = useState<{ port: number; pane: string }[]>([]);
   useEffect(() => {
     if (!active) return;
-    const look = () => document.hidden || client.api.devServers.ports({ workspace }).then(setPorts, () => {});
+    const look = () =>
+      document.hidden || client.api.devServers.ports({ workspace, assistant }).then(setPorts, () => {});
     void look();
     const timer = setInterval(look, PORTS_MS);
     return () => clearInterval(timer);
-  }, [client, workspace, active]);
+  }, [client, workspace, assistant, active]);
   return ports;
 }
 
 export function Browser({ workspace, active }: { workspace: Workspace; active: boolean }) {
+  return <BrowserOf store={besideOf(workspace.id)} workspace={workspace.id} active={active} />;
+}
+
+export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<BesideState>; active: boolean }) {
   const workbench = useWorkbench();
   const online = useOnline();
-  const store = besideOf(workspace.id);
   const address = useSource(store, (state) => state.address);
-  const ports = usePorts(workspace.id, active && online);
+  const ports = usePorts(owner, active && online);
   const panes = useHost(({ state }) => state.panes);
   const [page, setPage] = useState<Page | null>(null);
   const field = useRef<HTMLInputElement>(null);

@@ -38,7 +38,9 @@ export interface PaneCommand {
 const isShown = ({ sessions }: Workbench, { id }: Pane) => sessions.find(id)?.shown === true;
 const isOut = (_: Workbench, { id }: Pane) => popouts.getSnapshot().panes.includes(id);
 const isDocked = (workbench: Workbench, pane: Pane) =>
-  workbench.arrangement?.dock.getPanel(pane.id) !== undefined && !workbench.ui.getSnapshot().view;
+  workbench.arrangement?.dock.getPanel(pane.id) !== undefined &&
+  !workbench.ui.getSnapshot().view &&
+  !workbench.assistant;
 const setMuted =
   (muted: boolean) =>
   (workbench: Workbench, { id }: Pane) =>

@@ -93,7 +93,7 @@ function workspaceCommands(workbench: Workbench): Command[] {
 function layoutCommands(workbench: Workbench): Command[] {
   const arrange = (change: (arrangement: Arrangement) => void) => ({
     yieldsToFields: true,
-    available: () => workbench.arrangement !== undefined && !workbench.ui.getSnapshot().view,
+    available: () => workbench.arrangement !== undefined && !workbench.ui.getSnapshot().view && !workbench.assistant,
     run() {
       workbench.ui.update({ zoomed: false });
       change(workbench.arrangement as Arrangement);

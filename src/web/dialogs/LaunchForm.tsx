@@ -3,8 +3,8 @@ import { useCallback, useRef, useState } from 'react';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { useUi, useWorkbench } from '../app/context.ts';
 import { matching } from '../commands/matching.ts';
+import { useCatalog } from '../ui/catalog.ts';
 import { Failure } from '../ui/Failure.tsx';
-import { useResult } from '../ui/result.ts';
 import { useSubmit } from '../ui/submit.ts';
 import { TextBox } from '../ui/TextBox.tsx';
 import { arrowsAmongSuggestions, Footer, Suggestion, VERBATIM } from './parts.tsx';
@@ -91,14 +91,14 @@ function ModelField({ agent, model, onChange }: { agent: AgentInfo; model: strin
   const { client } = useWorkbench();
   const input = useRef<HTMLInputElement>(null);
   const { id, favouriteModels, capabilities } = agent;
-  const { value: catalog, error } = useResult(
+  const { models, trouble, asking, refresh } = useCatalog(
     useCallback(
-      async () => (capabilities.models ? client.api.agents.models({ agent: id }) : null),
+      async (refresh) => (capabilities.models ? client.api.agents.models({ agent: id, refresh }) : null),
       [client, id, capabilities.models],
     ),
   );
-  const ids = new Set([...favouriteModels, ...(catalog?.models.map(({ id }) => id) ?? [])]);
-  const names = new Map(catalog?.models.map(({ id, name }) => [id, name]));
+  const ids = new Set([...favouriteModels, ...models.map(({ id }) => id)]);
+  const names = new Map(models.map(({ id, name }) => [id, name]));
   const found = matching(
     [...ids].map((id) => ({
       title: id,
@@ -107,7 +107,6 @@ function ModelField({ agent, model, onChange }: { agent: AgentInfo; model: strin
     })),
     model,
   ).sort((a, b) => Number(b.favourite) - Number(a.favourite));
-  const trouble = error ?? catalog?.error;
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only moves the focus among its own controls.
@@ -137,10 +136,16 @@ function ModelField({ agent, model, onChange }: { agent: AgentInfo; model: strin
               }}
             />
           ))}
-          {catalog === undefined && !error && <p>Asking {agent.name} for its models…</p>}
           {model && found.length === 0 && <p>Not in the list. It is passed on as typed.</p>}
-          {trouble && <p>{trouble}</p>}
         </div>
+      )}
+      {capabilities.models && (
+        <p className="catalog-state">
+          <span role="status">{asking ? `Asking ${agent.name} for its models…` : trouble}</span>
+          <button type="button" className="button quiet" aria-disabled={asking} onClick={refresh}>
+            Refresh the list
+          </button>
+        </p>
       )}
     </div>
   );

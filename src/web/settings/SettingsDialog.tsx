@@ -4,6 +4,7 @@ import type { Config } from '../../protocol/config.ts';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { useHost, useWorkbench } from '../app/context.ts';
+import { ServiceSettings } from '../assistants/ServiceSettings.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { AgentSettings } from './AgentSettings.tsx';
 import { Choice, Entry, SaveSetting, type Setting, Switch } from './fields.tsx';
@@ -73,13 +74,13 @@ function General({ config: { appearance, notifications, stall_seconds } }: { con
   );
 }
 
-export default function SettingsDialog({ onClose }: { onClose(): void }) {
+export default function SettingsDialog({ firstPage, onClose }: { firstPage: string | null; onClose(): void }) {
   const workbench = useWorkbench();
   const { api } = workbench.client;
   const config = useHost(({ state }) => state.settings.user);
   const broken = useHost(({ state }) => state.problems.config?.message);
   const [agents, setAgents] = useState<AgentInfo[]>([]);
-  const [page, setPage] = useState<string | null>(null);
+  const [page, setPage] = useState(firstPage);
   const [file, setFile] = useState('config.toml');
   const [error, setError] = useState<string | null>(null);
   const dialog = useRef<HTMLDialogElement>(null);
@@ -104,6 +105,9 @@ export default function SettingsDialog({ onClose }: { onClose(): void }) {
     }
   };
   const agent = agents.find(({ id }) => id === page);
+  const hermes = agents.find(({ id, path }) => id === 'hermes' && path);
+  const assistants = hermes ? [{ ...hermes, id: 'assistants', name: 'Assistants' }] : [];
+  const Page = page === 'assistants' ? ServiceSettings : General;
 
   return (
     <dialog
@@ -121,7 +125,7 @@ export default function SettingsDialog({ onClose }: { onClose(): void }) {
         <IconButton icon={X} label="Close settings" onClick={() => dialog.current?.close()} />
       </header>
       <nav aria-label="Settings pages">
-        {[{ id: null, name: 'General', path: file }, ...agents].map(({ id, name, path }) => (
+        {[{ id: null, name: 'General', path: file }, ...assistants, ...agents].map(({ id, name, path }) => (
           <button
             key={id}
             type="button"
@@ -142,7 +146,7 @@ export default function SettingsDialog({ onClose }: { onClose(): void }) {
         )}
         <SaveSetting value={save}>
           {config &&
-            (agent ? <AgentSettings key={agent.id} agent={agent} config={config} /> : <General config={config} />)}
+            (agent ? <AgentSettings key={agent.id} agent={agent} config={config} /> : <Page config={config} />)}
         </SaveSetting>
       </div>
     </dialog>

@@ -8,13 +8,16 @@ import { IconButton } from '../ui/IconButton.tsx';
 
 const SettingsDialog = lazy(() => import('./SettingsDialog.tsx'));
 
-const dialog = new Store({ open: false });
-const open = () => dialog.update({ open: true });
+const dialog = new Store<{ open: boolean; page: string | null }>({ open: false, page: null });
+export const openSettings = (page: string | null) => dialog.update({ open: true, page });
+const open = () => openSettings(null);
 
 /** Always mounted, beside the shell's dialogs. */
 export function Settings() {
-  const shown = useSource(dialog, (state) => state.open);
-  return <Suspense>{shown && <SettingsDialog onClose={() => dialog.update({ open: false })} />}</Suspense>;
+  const { open: shown, page } = useSource(dialog, (state) => state);
+  return (
+    <Suspense>{shown && <SettingsDialog firstPage={page} onClose={() => dialog.update({ open: false })} />}</Suspense>
+  );
 }
 
 /** Sits at the foot of the sidebar or the rail, or among the workspace tabs. There is room for one `IconButton`. */

@@ -5,6 +5,7 @@ import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
 import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
 import { sortedWorkspaces } from '../app/selectors.ts';
+import { AssistantList, WithAssistants } from '../assistants/index.tsx';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { statusOf } from '../pane/status.ts';
@@ -36,6 +37,9 @@ export function Rail() {
         {sortedWorkspaces(workspaces).map((workspace) => (
           <RailItem key={workspace.id} workspace={workspace} current={workspace === current} />
         ))}
+        <WithAssistants>
+          <AssistantList form="rail" />
+        </WithAssistants>
       </ul>
       <div className="navigation-foot">
         <OpenWorkspaceButton />
@@ -45,7 +49,7 @@ export function Rail() {
   );
 }
 
-function initials(name: string): string {
+export function initials(name: string): string {
   const words = name.match(/[\p{L}\p{N}]+/gu) ?? [name];
   return (words.length > 1 ? words.map(([first]) => first) : [...(words[0] ?? '')]).slice(0, 2).join('');
 }
@@ -106,6 +110,9 @@ export function WorkspaceTabs() {
             </button>
           </li>
         ))}
+        <WithAssistants>
+          <AssistantList form="tabs" />
+        </WithAssistants>
       </ul>
       <OpenWorkspaceButton />
       <SettingsButton />

@@ -4,6 +4,7 @@ import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
 import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
 import { sortedWorkspaces } from '../app/selectors.ts';
+import { AssistantList, WithAssistants } from '../assistants/index.tsx';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { SettingsButton } from '../settings/index.tsx';
@@ -64,6 +65,9 @@ export function WorkspaceList() {
       {sortedWorkspaces(workspaces).map((workspace) => (
         <WorkspaceItem key={workspace.id} workspace={workspace} current={workspace === current} />
       ))}
+      <WithAssistants>
+        <AssistantList form="sidebar" />
+      </WithAssistants>
     </ul>
   );
 }

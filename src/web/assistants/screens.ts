@@ -1,0 +1,4 @@
+import './assistants.css';
+
+export { AssistantList } from './List.tsx';
+export { AssistantButtons, AssistantStages } from './Stages.tsx';
