@@ -9,7 +9,7 @@ const refusal = (message) => ({ code: 1, stderr: expect.stringContaining(message
 
 test('assistants are off until enabled, only connect by default, and close when switched off', async () => {
   const { paddock, hermes } = await withHermes('');
-  const service = await hermes.serve();
+  let service = await hermes.serve();
   const client = await paddock.client();
   const state = () => client.getSnapshot().state;
   expect(await paddock.run('assistants', 'ls')).toMatchObject(refusal('Assistants are off'));
@@ -38,6 +38,12 @@ test('assistants are off until enabled, only connect by default, and close when 
   expect(await models()).toEqual([ids, null]);
   hermes.behave({ fails: 'model.options' });
   expect(await models()).toEqual([ids, expect.stringContaining('told to fail')]);
+
+  service.kill();
+  await expect.poll(() => state().assistantService.hermes.status).toBe('unreachable');
+  expect(await client.api.assistants.open({ assistant: 'ledger' })).toMatchObject({ id: pane.id });
+  service = await hermes.serve();
+  await expect.poll(() => state().assistantService.hermes).toEqual({ status: 'connected', problem: null, pid: null });
 
   hermes.configure('');
   await expect.poll(state).toSatisfy(({ panes }) => Object.keys(panes).length === 0);
@@ -118,7 +124,7 @@ test("the terminal workspace shows an assistant's pane as a guest", async () => 
   const { paddock, hermes } = await withHermes();
   await hermes.serve();
   const pane = await paddock.json('assistants', 'open', 'ledger');
-  const tui = openTui(paddock, ['tui', '--agent', 'hermes']);
+  const tui = openTui(paddock, ['tui', '--agent', 'hermes', '--yes']);
   await tui.shows('profile undefined');
   tui.command('w');
   await tui.shows('Assistants');

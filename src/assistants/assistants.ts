@@ -8,7 +8,6 @@ import { type Assistant, type AssistantService, sortedAssistants } from '../prot
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Model, ModelCatalog } from '../protocol/contract/agents.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
-import type { Size } from '../protocol/pane.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { ensureBotChat } from './bot-chat.ts';
 import { Link } from './link.ts';
@@ -19,7 +18,6 @@ const LONGEST_PANE_NAME = 40;
 
 interface OpenRequest {
   assistant: string;
-  size?: Size | undefined;
   scheme: ColorScheme;
 }
 
@@ -96,7 +94,7 @@ export class Assistants {
     return this.#link.reach();
   }
 
-  async #launch({ assistant, size, scheme }: OpenRequest, chat: string): Promise<Pane> {
+  async #launch({ assistant, scheme }: OpenRequest, chat: string): Promise<Pane> {
     const { panes, settings, login } = this.parts;
     const cwd = homedir();
     // The launcher's flags and model are left out, and no directory is named: the profile has its own.
@@ -111,7 +109,7 @@ export class Assistants {
     const name = assistant.slice(0, LONGEST_PANE_NAME);
     const taken = panes.all.some(({ id, record }) => [id, foldName(record.name)].includes(foldName(name)));
     return panes.create({
-      ...{ ...prepared, cwd, size, scheme, assistant, workspace: null, job: 'agent', private: false },
+      ...{ ...prepared, cwd, size: undefined, scheme, assistant, workspace: null, job: 'agent', private: false },
       name: taken ? undefined : name,
       into: this.#paneOf(assistant),
     });

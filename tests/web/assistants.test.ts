@@ -73,12 +73,19 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await heading('Research');
   await pane.click();
   await pane.run('/ask');
-  await row('Research <b>desk</b>: blocked').waitFor();
+  await row('Research').getByText('blocked').waitFor();
   await audit(page, 'assistants-open');
 
   await page.keyboard.press('Control+Shift+G');
   await page.locator('.preview').getByText('heard hello').waitFor();
   await page.keyboard.press('Control+Shift+G');
+
+  const crowd = Array.from({ length: 24 }, (_, index) => ({
+    name: `team-${index}-of-a-rather-long-winded-department`,
+  }));
+  hermes.behave({ profiles: [...hermes.profiles, ...crowd] });
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  await row('team-23').waitFor();
   for (const navigation of ['rail', 'tabs']) {
     hermes.configure(
       `enabled = true\nstart_service = true\n[appearance]\nnavigation = "${navigation}"\ntheme = "light"`,
@@ -89,12 +96,21 @@ test('an assistant is switched on, used beside a workspace and without one, and 
     await audit(page, `assistants-${navigation}`);
   }
 
+  await paneOn(page, { name: 'ledger' }).click();
+  await pane.run('/quit');
+  await button(page, 'Start again').click();
+  await paneOn(page, { name: 'ledger' }).inControl();
+  await page.reload();
+  await heading('Bookkeeper');
+  await paneOn(page, { name: 'ledger' }).shows('profile ledger');
+
   await page.setViewportSize(PHONE.viewport);
   await button(page, 'Inbox and panes').click();
   await page.locator('.card').getByText('Research <b>desk</b>').waitFor();
   await audit(page, 'assistants-phone-home');
   await row('Research').click();
   await pane.shows('heard hello');
+  await button(page, 'Assistant settings').click();
   await audit(page, 'assistants-phone');
   await page.setViewportSize(DESKTOP.viewport);
 

@@ -55,7 +55,6 @@ function Row({ assistant: { id, title, description }, form }: { assistant: Assis
       <button
         type="button"
         className={`row ${ROW_CLASS[form]}`}
-        aria-label={label}
         aria-current={current}
         title={[label, description].filter(Boolean).join('\n')}
         onClick={() => openAssistant(workbench, id)}
@@ -71,8 +70,10 @@ function Row({ assistant: { id, title, description }, form }: { assistant: Assis
           </span>
         ) : (
           <>
-            <span className="truncate">{form === 'rail' ? initials(title) : title}</span>
+            {form === 'rail' && <span aria-hidden>{initials(title)}</span>}
+            <span className={form === 'rail' ? 'unseen' : 'truncate'}>{title}</span>
             {mark}
+            <span className="unseen">{status?.label}</span>
           </>
         )}
       </button>

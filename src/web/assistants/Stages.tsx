@@ -102,7 +102,7 @@ function Chat({ assistant: { id, title, description } }: { assistant: Assistant 
     );
   }
   return (
-    <EmptyState icon={Bot} title={opening ? `${title} did not open` : `${title} is not open`}>
+    <EmptyState icon={Bot} title={opening ? 'It did not open' : `${title} is not open`}>
       {opening ? <Failure>{opening.error}</Failure> : description && <p>{description}</p>}
       <button type="button" className="button primary" onClick={open}>
         {opening ? 'Try again' : 'Open its Bot Chat'}

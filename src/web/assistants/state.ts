@@ -22,9 +22,10 @@ export const useAssistantPane = (assistant: string) => useHost(({ state }) => pa
 /** Shows an assistant, and starts its Hermes unless that is running. */
 export async function openAssistant(workbench: Workbench, assistant: string): Promise<void> {
   const known = paneOfAssistant(workbench.state.panes, assistant);
-  if (known?.exitCode === null) return workbench.reveal(known);
+  const running = known?.exitCode === null;
+  openings.update({ [assistant]: running ? undefined : { error: null } });
+  if (running) return workbench.reveal(known);
   workbench.showAssistant(assistant);
-  openings.update({ [assistant]: { error: null } });
   const focused = document.activeElement;
   try {
     const pane = await workbench.client.api.assistants.open({ assistant, scheme: device.getSnapshot().scheme });
@@ -32,7 +33,9 @@ export async function openAssistant(workbench: Workbench, assistant: string): Pr
     // Opening can take a minute. If the user has gone elsewhere meanwhile, their keys must not follow it here.
     const { view, home } = workbench.ui.getSnapshot();
     const stayed = workbench.assistant?.id === assistant && !view && !home;
-    if (stayed && [focused, document.body].includes(document.activeElement)) workbench.reveal(pane);
+    if (!stayed || ![focused, document.body].includes(document.activeElement)) return;
+    workbench.reveal(pane);
+    if (device.getSnapshot().phone) workbench.sessions.of(pane.id).control.enter();
   } catch (error) {
     openings.update({ [assistant]: { error: messageOf(error) } });
   }
