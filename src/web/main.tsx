@@ -9,6 +9,7 @@ import { device } from './app/device.ts';
 import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { VIEWS, type View, Workbench } from './app/workbench.ts';
+import { openTaskDialog, showTask } from './board/state.ts';
 import { registerCommands } from './commands/register.ts';
 import { preloadDock } from './layout/Stages.tsx';
 import { loadTerminalFont } from './xterm/appearance.ts';
@@ -19,7 +20,7 @@ let workbench: Workbench | undefined;
 
 /** Runs at load, and when a new link is pasted into the open tab. */
 async function followAddress(): Promise<void> {
-  const { token, ...address } = readAddress();
+  const { token, task, ...address } = readAddress();
   writeAddress(address);
   const docked = !popout && !device.getSnapshot().phone;
   const [linkError] = await Promise.all([token ? redeem(token) : null, loadTerminalFont(), docked && preloadDock()]);
@@ -33,6 +34,10 @@ async function followAddress(): Promise<void> {
   const view = Object.hasOwn(VIEWS, address.view ?? '') ? (address.view as View) : null;
   const { workspace = null, assistant = null } = address;
   workbench.ui.update({ workspace, assistant, view, home: !view && !assistant && !docked });
+  if (task) {
+    showTask(workbench, task);
+    openTaskDialog(workbench, { type: 'terminal', task });
+  }
   root.render(
     <WorkbenchContext value={workbench}>
       <App linkError={linkError} />

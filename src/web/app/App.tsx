@@ -1,6 +1,7 @@
 import { FolderOpen, RefreshCw } from 'lucide-react';
 import { useEffect } from 'react';
 import { AssistantStages, WithAssistants } from '../assistants/index.tsx';
+import { Tasks } from '../board/index.tsx';
 import { listenForShortcuts } from '../commands/shortcuts.ts';
 import { Dialogs, preloadDialogs } from '../dialogs/Dialogs.tsx';
 import { Stages } from '../layout/Stages.tsx';
@@ -109,6 +110,7 @@ function FullWindow() {
           </WithAssistants>
           {view === 'fleet' && !home && <Fleet />}
           {view === 'history' && !home && <History />}
+          {view === 'tasks' && !home && <Tasks />}
           {view === 'usage' && !home && <Usage />}
           {view === 'checkouts' &&
             !home &&

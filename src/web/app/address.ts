@@ -7,10 +7,12 @@ export interface Address {
   pane?: string | null;
 }
 
-export function readAddress(): Address & { token: string | null } {
+/** `task` is that of a `paddock://terminal` link. Like the token, it is acted on once. */
+export function readAddress(): Address & { token: string | null; task: string | null } {
   const fields = new URLSearchParams(location.hash.slice(1));
   return {
     token: fields.get('token'),
+    task: fields.get('task'),
     workspace: fields.get('workspace'),
     assistant: fields.get('assistant'),
     view: fields.get('view'),

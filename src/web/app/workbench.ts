@@ -3,6 +3,7 @@ import { paneOfAssistant } from '../../protocol/assistant.ts';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { Pane, Size } from '../../protocol/pane.ts';
+import { showSandboxed } from '../board/state.ts';
 import { Commands } from '../commands/registry.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import { PaneSessions } from '../pane/sessions.ts';
@@ -34,7 +35,14 @@ export interface LaunchRequest {
 }
 
 /** What can take the place of the workspace, with its title. */
-export const VIEWS = { fleet: 'Fleet', history: 'History', usage: 'Usage', checkouts: 'Checkouts', review: 'Review' };
+export const VIEWS = {
+  fleet: 'Fleet',
+  tasks: 'Tasks',
+  history: 'History',
+  usage: 'Usage',
+  checkouts: 'Checkouts',
+  review: 'Review',
+};
 export type View = keyof typeof VIEWS;
 
 export type DialogRequest =
@@ -152,7 +160,8 @@ export class Workbench {
   }
 
   reveal(pane: Pane): void {
-    if (pane.workspace) {
+    if (pane.sandbox) showSandboxed(this, pane, pane.sandbox);
+    else if (pane.workspace) {
       this.showWorkspace(pane.workspace);
       this.setActivePane(pane.workspace, pane.id);
     } else if (pane.assistant) this.showAssistant(pane.assistant);

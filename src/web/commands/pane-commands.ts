@@ -15,12 +15,14 @@ import {
   Rows2,
   ScrollText,
   Search,
+  SquareTerminal,
   X,
 } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
 import { device } from '../app/device.ts';
 import { mergeBack, popOut, popouts } from '../app/popouts.ts';
 import type { Workbench } from '../app/workbench.ts';
+import { openTaskDialog } from '../board/state.ts';
 import { isAgent } from '../pane/status.ts';
 import { chooseFiles } from '../pane/upload.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
@@ -96,6 +98,13 @@ export const PANE_COMMANDS = {
     applies: (_, pane) => isAgent(pane),
     run: (workbench, { id }) => workbench.openDialog({ type: 'prompt', panes: [id] }),
   },
+  sandbox: {
+    title: 'Terminal in the sandbox',
+    icon: SquareTerminal,
+    applies: (_, { sandbox }) => sandbox?.role === 'agent',
+    run: (workbench, { sandbox }) =>
+      sandbox?.task && openTaskDialog(workbench, { type: 'terminal', task: sandbox.task }),
+  },
   mute: { title: 'Mute', icon: BellOff, applies: (_, pane) => isAgent(pane) && !pane.muted, run: setMuted(true) },
   unmute: { title: 'Unmute', icon: Bell, applies: (_, pane) => pane.muted, run: setMuted(false) },
   splitRight: {
@@ -125,7 +134,7 @@ export const PANE_COMMANDS = {
   popOut: {
     title: 'Pop out to a window',
     icon: ExternalLink,
-    applies: (workbench, pane) => workbench.arrangement !== undefined && !isOut(workbench, pane),
+    applies: (workbench, pane) => workbench.arrangement !== undefined && !pane.sandbox && !isOut(workbench, pane),
     run: (workbench, { id }) => workbench.attempt(async () => popOut(id)),
   },
   mergeBack: { title: 'Merge back', icon: PictureInPicture2, applies: isOut, run: (_, { id }) => mergeBack(id) },
@@ -134,12 +143,18 @@ export const PANE_COMMANDS = {
     icon: Pencil,
     run: (workbench, { id }) => workbench.openDialog({ type: 'rename-pane', pane: id }),
   },
-  close: { title: 'Close', icon: X, run: (workbench, pane) => workbench.closePane(pane) },
+  close: {
+    title: 'Close',
+    icon: X,
+    // Its sheet does that, and reports what was saved.
+    applies: (_, { sandbox }) => sandbox?.role !== 'take-over',
+    run: (workbench, pane) => workbench.closePane(pane),
+  },
 } satisfies Record<string, PaneCommand>;
 
 const MENU: (keyof typeof PANE_COMMANDS)[][] = [
   ['conversation', 'find', 'copy', 'paste', 'attach'],
-  ['prompt', 'mute', 'unmute'],
+  ['prompt', 'sandbox', 'mute', 'unmute'],
   ['splitRight', 'splitDown', 'zoom', 'popOut', 'mergeBack'],
   ['rename', 'close'],
 ];

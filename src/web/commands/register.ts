@@ -3,6 +3,7 @@ import type { Pane } from '../../protocol/pane.ts';
 import { panesOf, sortedWorkspaces } from '../app/selectors.ts';
 import type { Workbench } from '../app/workbench.ts';
 import { registerBesideCommands } from '../beside/index.tsx';
+import { registerTaskCommands } from '../board/index.tsx';
 import { launchers } from '../pane/Launch.tsx';
 import { isAgent, programOf, statusOf } from '../pane/status.ts';
 import { registerRestoreCommands } from '../restore/index.tsx';
@@ -82,6 +83,7 @@ export function registerCommands(workbench: Workbench): void {
   addSources(workbench);
   registerBesideCommands(workbench);
   registerReviewCommands(workbench);
+  registerTaskCommands(workbench);
   registerSettingsCommands(workbench);
   registerRestoreCommands(workbench);
 }

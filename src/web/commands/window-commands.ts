@@ -9,6 +9,7 @@ import {
   Grid2x2,
   History,
   Inbox,
+  Kanban,
   Keyboard,
   Layers,
   LayoutGrid,
@@ -25,13 +26,14 @@ import {
   Volume2,
 } from 'lucide-react';
 import { device, toggleScreenReader } from '../app/device.ts';
-import { panesOf } from '../app/selectors.ts';
+import { hasNoPanes } from '../app/selectors.ts';
 import type { View, Workbench } from '../app/workbench.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import type { Command } from './registry.ts';
 
 export const VIEW_BUTTONS: (Pick<Command, 'title' | 'icon' | 'key' | 'detail'> & { id: View })[] = [
   { id: 'fleet', title: 'Fleet view', icon: LayoutGrid, key: 'G' },
+  { id: 'tasks', title: 'Tasks', detail: 'The board', icon: Kanban },
   { id: 'history', title: 'History', detail: 'Search and resume conversations', icon: History, key: 'H' },
   { id: 'usage', title: 'Usage', detail: 'Quota, tokens and cost', icon: Gauge },
 ];
@@ -84,7 +86,7 @@ function workspaceCommands(workbench: Workbench): Command[] {
     {
       title: 'Close this workspace',
       icon: FolderMinus,
-      available: () => id() !== '' && panesOf(workbench.state.panes, id()).length === 0,
+      available: () => id() !== '' && hasNoPanes(workbench.state.panes, id()),
       run: () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: id() })),
     },
   ]);

@@ -1,5 +1,6 @@
 import {
   Bot,
+  Box,
   CircleDollarSign,
   Cpu,
   Diff,
@@ -14,8 +15,9 @@ import {
 } from 'lucide-react';
 import { useEffect } from 'react';
 import { NO_FACTS, type Pane } from '../../protocol/pane.ts';
-import { useDevice, useOnline, useUi, useWorkbench } from '../app/context.ts';
+import { useDevice, useHost, useOnline, useUi, useWorkbench } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
+import { kindName } from '../board/words.ts';
 import { openReview } from '../review/state.ts';
 import { settled } from './control.ts';
 import { contextOf, costOf, shortPath } from './facts.ts';
@@ -27,13 +29,15 @@ const LOOK_MS = { first: 200, later: 4000 };
 
 type Fact = [label: string, icon: LucideIcon, value: string | null | undefined, whole?: string];
 
-function useWhereabouts({ id, state }: Pane, session: PaneSession) {
+function useWhereabouts({ id, state, sandbox }: Pane, session: PaneSession) {
   const { client } = useWorkbench();
   const visible = useDevice(({ visible }) => visible);
   const online = useOnline();
+  // The host's git never runs in a task's files.
+  const asking = visible && online && !sandbox;
   // biome-ignore lint/correctness/useExhaustiveDependencies: a change of state is a reason to look again.
   useEffect(() => {
-    if (!visible || !online) return;
+    if (!asking) return;
     let watching = true;
     const look = async () => {
       await settled(
@@ -46,7 +50,7 @@ function useWhereabouts({ id, state }: Pane, session: PaneSession) {
       watching = false;
       clearTimeout(timer);
     };
-  }, [client, session, id, state, visible, online]);
+  }, [client, session, id, state, asking]);
   return useSource(session.state, ({ whereabouts }) => whereabouts);
 }
 
@@ -55,7 +59,8 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
   const agents = useUi(({ agents }) => agents);
   const { cwd = pane.cwd, git, program } = useWhereabouts(pane, session) ?? {};
   const facts = pane.facts ?? NO_FACTS;
-  const branch: Fact = ['Branch', GitBranch, git?.branch];
+  const taskBranch = useHost(({ state }) => state.tasks[pane.sandbox?.task ?? '']?.branch);
+  const branch: Fact = ['Branch', GitBranch, taskBranch ?? git?.branch];
   const shown: Fact[] = isAgent(pane)
     ? [
         ['Agent', Bot, programOf(pane, agents)],
@@ -68,7 +73,9 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
         ['Plan', ListChecks, facts.plan && `${facts.plan.done}/${facts.plan.total}`],
         ['Mode', Shield, facts.mode],
       ]
-    : [['Directory', Folder, shortPath(cwd), cwd], branch, ['Program', SquareTerminal, program]];
+    : pane.sandbox
+      ? [['Sandbox', Box, kindName(pane.sandbox.kind)], branch]
+      : [['Directory', Folder, shortPath(cwd), cwd], branch, ['Program', SquareTerminal, program]];
 
   const review = () => {
     workbench.ui.update({ workspace: pane.workspace });

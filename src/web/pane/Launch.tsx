@@ -2,6 +2,7 @@ import { Bot, Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { useOnline, useUi, useWorkbench } from '../app/context.ts';
 import type { Workbench } from '../app/workbench.ts';
+import { newTask } from '../board/index.tsx';
 import { checkoutsItem, isolatedAgent } from '../review/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -58,8 +59,10 @@ export function LaunchButtons() {
 
 export function LaunchMenu() {
   const { plain, withOptions } = useLaunchers();
-  const checkouts = checkoutsItem(useWorkbench());
-  return <Menu icon={Plus} label="Launch" sections={[plain, withOptions, [checkouts]]} />;
+  const workbench = useWorkbench();
+  return (
+    <Menu icon={Plus} label="Launch" sections={[plain, withOptions, [newTask(workbench), checkoutsItem(workbench)]]} />
+  );
 }
 
 export function NoPanes() {

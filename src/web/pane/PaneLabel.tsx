@@ -10,7 +10,9 @@ import {
   Square,
 } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
-import { useUi } from '../app/context.ts';
+import { useHost, useUi } from '../app/context.ts';
+import { IsolationMark } from '../board/marks.tsx';
+import { ROLE_NAMES } from '../board/words.ts';
 import { programOf, type Status, statusOf } from './status.ts';
 
 const MARKS: Record<Status['kind'], LucideIcon> = {
@@ -37,7 +39,10 @@ export function StatusMark({ pane }: { pane: Pane }) {
 export function PaneLabel({ pane, withTitle }: { pane: Pane; withTitle?: boolean }) {
   const agents = useUi(({ agents }) => agents);
   const status = statusOf(pane);
-  const detail = (withTitle && pane.title) || programOf(pane, agents);
+  const { role, kind, task } = pane.sandbox ?? {};
+  const taskTitle = useHost(({ state }) => state.tasks[task ?? '']?.title);
+  const purpose = [role && role !== 'agent' && ROLE_NAMES[role], taskTitle].filter(Boolean).join(' · ');
+  const detail = purpose || (withTitle && pane.title) || programOf(pane, agents);
   return (
     <span className="pane-label" data-status={status?.kind}>
       <StatusMark pane={pane} />
@@ -45,6 +50,7 @@ export function PaneLabel({ pane, withTitle }: { pane: Pane; withTitle?: boolean
       <span className="pane-detail truncate" title={detail}>
         {detail}
       </span>
+      <IsolationMark kind={kind} />
       {pane.muted && <BellOff className="pane-muted" role="img" aria-label="muted" />}
       {status && (
         <span className="pane-status" data-tone={status.tone} title={pane.message ?? undefined}>

@@ -6,6 +6,7 @@ import type { Pane } from '../../protocol/pane.ts';
 import { spelledOut } from '../../protocol/text.ts';
 import { useHost, useOnline, useWorkbench } from '../app/context.ts';
 import type { Workbench } from '../app/workbench.ts';
+import { IsolationMark } from '../board/marks.tsx';
 import { isField } from '../commands/shortcuts.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { headlineOf, toneOfItem } from '../pane/status.ts';
@@ -74,6 +75,7 @@ export function Card({ item, pane, position, onHide }: Props) {
   const element = useRef<HTMLElement>(null);
   const handledHere = useRef(false);
   const workspace = useHost(({ state }) => ownerName(state, pane));
+  const task = useHost(({ state }) => state.tasks[pane.sandbox?.task ?? '']?.title);
   const online = useOnline();
   const [sending, setSending] = useState(false);
   const ready = useSettled(`${position} ${item.answers} ${item.text}`) && online && !sending;
@@ -139,6 +141,12 @@ export function Card({ item, pane, position, onHide }: Props) {
         <Menu icon={Ellipsis} label={`Snooze or mute ${pane.name}`} sections={menuOf(workbench, item)} />
         {onHide && <IconButton icon={X} label="Hide the card" onClick={onHide} />}
       </div>
+      {listed && task && (
+        <small className="card-task">
+          <span className="truncate">{task}</span>
+          <IsolationMark kind={pane.sandbox?.kind} />
+        </small>
+      )}
       {item.text && (
         <pre className="card-text" data-request={isRequest(item)}>
           {spelledOut(item.text)}

@@ -18,16 +18,16 @@ export function LineCounts({ added, removed }: { added: number; removed: number 
   );
 }
 
-/** All of some names, under a heading that counts them. */
-export function Names({ title, names }: { title: string; names: string[] }) {
+/** Names under a heading that counts them. `total` is for when only the first are known. */
+export function Names({ title, names, total = names.length }: { title: string; names: string[]; total?: number }) {
   if (names.length === 0) return null;
   return (
     <section className="names">
       <h3>
-        {title} <small>{names.length.toLocaleString('en')}</small>
+        {title} <small>{total.toLocaleString('en')}</small>
       </h3>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list scrolls. */}
-      <pre tabIndex={0}>{names.map(visible).join('\n')}</pre>
+      <pre tabIndex={0}>{[...names.map(visible), ...(total > names.length ? ['…'] : [])].join('\n')}</pre>
     </section>
   );
 }

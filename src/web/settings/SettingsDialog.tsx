@@ -5,6 +5,7 @@ import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { useHost, useWorkbench } from '../app/context.ts';
 import { ServiceSettings } from '../assistants/ServiceSettings.tsx';
+import { TaskSettings } from '../board/settings/TaskSettings.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { AgentSettings } from './AgentSettings.tsx';
 import { Choice, Entry, SaveSetting, type Setting, Switch } from './fields.tsx';
@@ -125,7 +126,7 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
         <IconButton icon={X} label="Close settings" onClick={() => dialog.current?.close()} />
       </header>
       <nav aria-label="Settings pages">
-        {[{ id: null, name: 'General', path: file }, ...assistants, ...agents].map(({ id, name, path }) => (
+        {[{ id: null, name: 'General', path: file }, { id: 'tasks', name: 'Tasks', path: file }, ...assistants, ...agents].map(({ id, name, path }) => (
           <button
             key={id}
             type="button"
@@ -146,7 +147,13 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
         )}
         <SaveSetting value={save}>
           {config &&
-            (agent ? <AgentSettings key={agent.id} agent={agent} config={config} /> : <Page config={config} />)}
+            (agent ? (
+              <AgentSettings key={agent.id} agent={agent} config={config} />
+            ) : page === 'tasks' ? (
+              <TaskSettings config={config} close={() => dialog.current?.close()} />
+            ) : (
+              <Page config={config} />
+            ))}
         </SaveSetting>
       </div>
     </dialog>

@@ -38,12 +38,19 @@ export function Switch({ label, hint, at, value, onEnable }: Field<boolean> & { 
   );
 }
 
-export function Choice({ label, hint, at, value, options }: Field<string> & { options: Record<string, string> }) {
+export function Choice({
+  label,
+  hint,
+  at,
+  value,
+  options,
+  read = String,
+}: Field<string> & { options: Record<string, string>; read?(option: string): Setting }) {
   const save = use(SaveSetting);
   return (
     <Row label={label} hint={hint}>
       {(id) => (
-        <select id={id} value={value} onChange={({ target }) => save(at, target.value)}>
+        <select id={id} value={value} onChange={({ target }) => save(at, read(target.value))}>
           {Object.entries(options).map(([option, name]) => (
             <option key={option} value={option}>
               {name}

@@ -3,8 +3,9 @@ import { memo } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
 import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
-import { sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
+import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
+import { SidebarTasks } from '../board/SidebarTasks.tsx';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { SettingsButton } from '../settings/index.tsx';
@@ -75,6 +76,7 @@ export function WorkspaceList() {
 const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; current: boolean }) => {
   const workbench = useWorkbench();
   const panes = usePanes(workspace.id);
+  const empty = useHost(({ state }) => hasNoPanes(state.panes, workspace.id));
   const activePane = useUi(({ activePanes }) => activePanes[workspace.id]);
   const close = () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: workspace.id }));
   return (
@@ -90,12 +92,13 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
           <span className="truncate">{workspace.name}</span>
           <Badges workspace={workspace.id} />
         </button>
-        {panes.length === 0 && <IconButton icon={X} label={`Close ${workspace.name}`} onClick={close} />}
+        {empty && <IconButton icon={X} label={`Close ${workspace.name}`} onClick={close} />}
       </div>
       <ul>
         {panes.map((pane) => (
           <PaneRow key={pane.id} pane={pane} current={current && pane.id === activePane} />
         ))}
+        <SidebarTasks workspace={workspace} />
       </ul>
     </li>
   );

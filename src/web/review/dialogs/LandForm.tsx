@@ -5,11 +5,9 @@ import { useWorkbench } from '../../app/context.ts';
 import { Footer } from '../../dialogs/parts.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { counted } from '../parts.tsx';
-import { BranchField, type CheckoutFormProps, Field, LongField, useLongSubmit } from './fields.tsx';
+import { BranchField, type CheckoutFormProps, Field, LongField, MethodField, useLongSubmit } from './fields.tsx';
 import { LandingOutcome, landingSummary } from './LandingOutcome.tsx';
 import { useTrust } from './trust.tsx';
-
-const METHODS: Record<Method, string> = { merge: 'Merge', squash: 'Squash into one commit', rebase: 'Rebase' };
 
 export function LandForm({ checkout, close }: CheckoutFormProps) {
   const { client, ui, state, workspace } = useWorkbench();
@@ -34,7 +32,8 @@ export function LandForm({ checkout, close }: CheckoutFormProps) {
       check: check.trim() || false,
     });
     if (isOpen()) setLanding(result);
-    else ui.update({ [result.outcome === 'landed' ? 'notice' : 'error']: landingSummary(checkout, result) });
+    else
+      ui.update({ [result.outcome === 'landed' ? 'notice' : 'error']: landingSummary(checkoutName(checkout), result) });
   });
 
   if (landing) return <LandingOutcome checkout={checkout} landing={landing} close={close} />;
@@ -47,16 +46,7 @@ export function LandForm({ checkout, close }: CheckoutFormProps) {
         <p data-tone="attention">This leaves out {counted(checkout.uncommitted, 'uncommitted file')}.</p>
       )}
       <div className="fields">
-        <label>
-          Method
-          <select value={method} onChange={({ target }) => setMethod(target.value as Method)}>
-            {Object.entries(METHODS).map(([value, title]) => (
-              <option key={value} value={value}>
-                {title}
-              </option>
-            ))}
-          </select>
-        </label>
+        <MethodField value={method} onChange={setMethod} />
         <BranchField
           label="Into"
           directory={checkout.path}

@@ -1,5 +1,5 @@
+import type { ReactNode } from 'react';
 import { checkoutName } from '../../../client/checkouts.ts';
-import type { CheckoutInfo } from '../../../protocol/checkout.ts';
 import type { Landing } from '../../../protocol/contract/checkouts.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { listed } from '../../../protocol/text.ts';
@@ -10,51 +10,56 @@ import { openDialog } from '../state.ts';
 import { useAuthor } from './author.tsx';
 import { type CheckoutFormProps, useLongSubmit } from './fields.tsx';
 
-function headline(checkout: CheckoutInfo, landing: Landing): string {
-  const name = checkoutName(checkout);
+function headline(name: string, landing: Landing): string {
   if (landing.outcome === 'landed') return `${name} landed on ${landing.into} as ${landing.commit.slice(0, 7)}`;
   if (landing.outcome === 'nothing') return `${landing.into} already has all of ${name}`;
   if (landing.outcome === 'conflict') return `${name} conflicts with ${landing.into}`;
   return `The check of ${name} failed with exit code ${landing.exitCode}`;
 }
 
-export const landingSummary = (checkout: CheckoutInfo, landing: Landing): string =>
-  `${headline(checkout, landing)}${landing.outcome === 'conflict' ? ` in ${listed(landing.files)}` : ''}.`;
+export const landingSummary = (name: string, landing: Landing): string =>
+  `${headline(name, landing)}${landing.outcome === 'conflict' ? ` in ${listed(landing.files)}` : ''}.`;
 
 const focus = (element: HTMLElement | null) => element?.focus();
 
-export function LandingOutcome({ checkout, landing, close }: CheckoutFormProps & { landing: Landing }) {
+interface OutcomeProps {
+  /** Of what was to land. */
+  name: string;
+  landing: Landing;
+  /** What is left, once it has landed. */
+  afterwards: string;
+  /** Gives the pane to go to, if there is one. */
+  handOver(conflict: { into: string; files: string[] }): Promise<Pane | undefined>;
+  /** The part of the form that says who gets a conflict. */
+  author?: ReactNode;
+  removal: [title: string, run: () => void];
+  close(): void;
+}
+
+export function Outcome({ name, landing, afterwards, handOver, author, removal, close }: OutcomeProps) {
   const workbench = useWorkbench();
   const { api } = workbench.client;
-  const author = useAuthor(checkout.path);
   const { busy, error, submit, isOpen } = useLongSubmit();
-  const [action, run] = ((): [string, () => Promise<unknown>] => {
-    const show = (pane: Pane) => {
+  const [action, run] = ((): [string, () => unknown] => {
+    const show = (pane: Pane | undefined) => {
       if (!isOpen()) return;
       close();
-      workbench.reveal(pane);
+      if (pane) workbench.reveal(pane);
     };
-    if (landing.outcome === 'conflict') {
-      const request = { checkout: checkout.path, into: landing.into, files: landing.files, pane: author.pane };
-      return ['Hand it to the agent', () => api.checkouts.handOver(request).then(show)];
-    }
+    if (landing.outcome === 'conflict') return ['Hand it to the agent', () => handOver(landing).then(show)];
     if (landing.outcome === 'check-failed')
       return ['Show its output', () => api.panes.get({ pane: landing.pane }).then(show)];
-    return ['Remove the checkout…', async () => openDialog({ type: 'remove', checkout })];
+    return removal;
   })();
 
   return (
-    <form onSubmit={submit(run)}>
+    <form onSubmit={submit(async () => run())}>
       <h2 ref={focus} tabIndex={-1}>
-        {headline(checkout, landing)}
+        {headline(name, landing)}
       </h2>
-      <p>
-        {'notice' in landing
-          ? (landing.notice ?? 'Its branch and its checkout are as they were.')
-          : 'Nothing was changed.'}
-      </p>
+      <p>{'notice' in landing ? (landing.notice ?? afterwards) : 'Nothing was changed.'}</p>
       {landing.outcome === 'conflict' && <Names title="Files that conflict" names={landing.files} />}
-      {landing.outcome === 'conflict' && author.field}
+      {landing.outcome === 'conflict' && author}
       <Failure>{error}</Failure>
       <CloseFooter close={close}>
         <button type="submit" className="button primary" aria-disabled={busy}>
@@ -62,5 +67,23 @@ export function LandingOutcome({ checkout, landing, close }: CheckoutFormProps &
         </button>
       </CloseFooter>
     </form>
+  );
+}
+
+export function LandingOutcome({ checkout, landing, close }: CheckoutFormProps & { landing: Landing }) {
+  const { api } = useWorkbench().client;
+  const author = useAuthor(checkout.path);
+  return (
+    <Outcome
+      name={checkoutName(checkout)}
+      landing={landing}
+      afterwards="Its branch and its checkout are as they were."
+      handOver={({ into, files }) =>
+        api.checkouts.handOver({ checkout: checkout.path, into, files, pane: author.pane })
+      }
+      author={author.field}
+      removal={['Remove the checkout…', () => openDialog({ type: 'remove', checkout })]}
+      close={close}
+    />
   );
 }

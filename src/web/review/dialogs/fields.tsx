@@ -1,5 +1,6 @@
 import { type ComponentProps, type ReactNode, useCallback, useEffect, useId, useRef } from 'react';
 import type { CheckoutInfo } from '../../../protocol/checkout.ts';
+import type { Method } from '../../../protocol/contract/checkouts.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import { useWorkbench } from '../../app/context.ts';
 import { VERBATIM } from '../../dialogs/parts.tsx';
@@ -59,6 +60,39 @@ export function BranchField({ directory, ...rest }: TextProps<'input'> & { direc
       </datalist>
     </>
   );
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value | undefined;
+  options: [Value, string][];
+  onChange(value: Value): void;
+}
+
+export function ChoiceField<Value extends string>({ label, value, options, onChange }: ChoiceProps<Value>) {
+  return (
+    <label>
+      {label}
+      <select value={value ?? ''} onChange={({ target }) => onChange(target.value as Value)}>
+        {value === undefined && <option />}
+        {options.map(([option, title]) => (
+          <option key={option} value={option}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+const METHODS: [Method, string][] = [
+  ['merge', 'Merge'],
+  ['squash', 'Squash into one commit'],
+  ['rebase', 'Rebase'],
+];
+
+export function MethodField(props: Pick<ChoiceProps<Method>, 'value' | 'onChange'>) {
+  return <ChoiceField label="Method" options={METHODS} {...props} />;
 }
 
 export function Tick({

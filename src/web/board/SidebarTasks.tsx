@@ -1,0 +1,52 @@
+import { memo } from 'react';
+import type { Workspace } from '../../protocol/state.ts';
+import type { Task } from '../../protocol/task.ts';
+import { useHost, usePane, useWorkbench } from '../app/context.ts';
+import { useSource } from '../app/store.ts';
+import { StatusMark } from '../pane/PaneLabel.tsx';
+import { statusOf } from '../pane/status.ts';
+import { openTaskMenu, taskActions } from './actions.ts';
+import { IsolationMark, TaskMark } from './marks.tsx';
+import { showing } from './state.ts';
+
+/** A workspace's running and held tasks. The others are on the board. */
+export function SidebarTasks({ workspace }: { workspace: Workspace }) {
+  const tasks = useHost(({ state }) => state.tasks);
+  return Object.values(tasks)
+    .filter(({ project, status }) => project === workspace.path && (status === 'running' || status === 'held'))
+    .sort((a, b) => a.createdAt.localeCompare(b.createdAt))
+    .map((task) => <TaskRow key={task.id} task={task} />);
+}
+
+const TaskRow = memo(({ task }: { task: Task }) => {
+  const workbench = useWorkbench();
+  const pane = usePane(task.pane ?? undefined);
+  const current = useSource(showing, (shown) => shown.task === task.id);
+  const status = pane && statusOf(pane);
+  const { takeOver, open } = taskActions(workbench, task);
+  return (
+    <li>
+      <button
+        type="button"
+        className="row pane-row"
+        aria-current={current}
+        onClick={pane ? () => workbench.reveal(pane) : (takeOver || open).run}
+        onContextMenu={(event) => openTaskMenu(event, workbench, task)}
+      >
+        <span className="pane-label">
+          {status ? <StatusMark pane={pane} /> : <TaskMark status={task.status} />}
+          <span className="truncate" title={task.title}>
+            {task.title}
+          </span>
+          <span className="pane-detail truncate">task</span>
+          <span className="pane-status" data-tone={status?.tone ?? 'quiet'}>
+            {status?.label ?? task.status}
+          </span>
+        </span>
+        <span className="pane-message">
+          <IsolationMark kind={task.sandbox} />
+        </span>
+      </button>
+    </li>
+  );
+});

@@ -1,0 +1,41 @@
+import { useLayoutEffect, useRef } from 'react';
+import { useHost, usePane } from '../app/context.ts';
+import { useSource } from '../app/store.ts';
+import { TaskView } from './detail/TaskView.tsx';
+import { Dialog } from './dialogs/Dialog.tsx';
+import { Board } from './overview/Board.tsx';
+import { Sheet } from './Sheet.tsx';
+import { showing, taskDialog } from './state.ts';
+import './tasks.css';
+
+/** A sheet goes when another client closes its terminal. */
+function useSheet() {
+  const request = useSource(showing, ({ sheet }) => sheet);
+  const task = useHost(({ state }) => state.tasks[request?.task ?? '']);
+  const takeOver = request?.role === 'take-over';
+  const pane = usePane((takeOver ? task?.takenOverIn : request?.pane) ?? undefined);
+  return request && (takeOver ? task?.status === 'held' : pane) ? { request, task, pane } : null;
+}
+
+export function Tasks() {
+  const id = useSource(showing, ({ task }) => task);
+  const task = useHost(({ state }) => state.tasks[id ?? '']);
+  const dialog = useSource(taskDialog, ({ open }) => open);
+  const sheet = useSheet();
+  const page = useRef<HTMLDivElement>(null);
+  const covered = sheet !== null;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: what had the focus leaves with the page before.
+  useLayoutEffect(() => {
+    if (!covered && document.activeElement === document.body) page.current?.focus();
+  }, [covered, task?.id, dialog]);
+
+  return (
+    <div className="view tasks">
+      <div ref={page} className="view" inert={covered} tabIndex={-1}>
+        {task ? <TaskView key={task.id} task={task} /> : <Board />}
+      </div>
+      {sheet && <Sheet key={`${sheet.request.task} ${sheet.request.role}`} {...sheet} />}
+      {dialog && <Dialog key={JSON.stringify(dialog)} request={dialog} />}
+    </div>
+  );
+}

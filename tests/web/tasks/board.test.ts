@@ -1,0 +1,161 @@
+import { existsSync } from 'node:fs';
+import { expect } from 'vitest';
+import { audit, button, cardOf, PHONE, paneOn, runCommand } from '../../rig/browser.ts';
+import { contentOf, git } from '../../rig/git.ts';
+import { report } from '../../rig/web-agents.ts';
+import { choose, dialogOf, reviewOn } from '../review/helpers.ts';
+import { COMMIT, cardIn, column, openBoard, startTasks, summaryOn, test } from './helpers.ts';
+
+test('a task is queued in the form, reviewed, sent back with a comment, merged and removed', async () => {
+  const { paddock, client } = await startTasks();
+  const page = await openBoard(paddock);
+  await page.getByText('No tasks yet').waitFor();
+  await audit(page, 'tasks-empty');
+  await button(page, 'New task').click();
+  const form = dialogOf(page, 'New task');
+  await form.getByLabel('Title').fill('Add <b>one</b>');
+  await form.getByLabel('Prompt').fill('Do $(it)');
+  await form.getByLabel('Run by').selectOption('A command');
+  await form
+    .getByLabel('Command', { exact: true })
+    .fill(
+      `if [ -z "$PADDOCK_REPLY" ]; then ${COMMIT('one')}; echo loose > loose; echo "$PADDOCK_PROMPT"; else git add .; git commit -qm "$PADDOCK_REPLY"; fi`,
+    );
+  await form.getByLabel('Sandbox').selectOption('docker');
+  await form.getByText(/No container engine .* Start Docker/).waitFor();
+  await form.getByLabel('Sandbox').selectOption('host');
+  await form.getByText('No isolation: it runs as you').waitFor();
+  await audit(page, 'tasks-new');
+  await form.getByLabel('Sandbox').selectOption('bwrap');
+  await form.getByLabel('Branch').fill('main');
+  await button(form, 'Queue').click();
+  await form.getByText('The branch main exists').waitFor();
+  await form.getByLabel('Branch').fill('one');
+  await button(form, 'Queue').click();
+
+  await cardIn(page, 'Review', 'Add <b>one</b>').click();
+  const [summary, review] = [summaryOn(page), reviewOn(page)];
+  await expect
+    .poll(() => summary.innerText())
+    .toMatch(/Last message\s+Do \$\(it\)[\s\S]*Commits 1\s+\w{7} one\s+Uncommitted changes 1\s+loose/);
+  await review.lists('one');
+  await review.line(1).click();
+  await page.keyboard.type('Commit the rest');
+  await page.keyboard.press('Enter');
+  await button(page, 'Send 1 comment').waitFor();
+  await audit(page, 'tasks-review');
+  await button(page, 'Send 1 comment').click();
+  await button(dialogOf(page, 'Send comments'), 'Send').click();
+  await review.lists('loose', 'one');
+  expect(git(paddock.project, 'log', '-1', '--format=%B', 'one')).toContain('one:1\n> one\nCommit the rest');
+
+  await button(page, 'Merge').click();
+  const merge = dialogOf(page, 'Merge a task');
+  await merge.getByLabel('Check').fill('echo it is wrong; false');
+  await button(merge, 'Merge').click();
+  await button(merge, 'Show its output').click();
+  await page.locator('.sheet').getByText('it is wrong').waitFor();
+  await button(page, 'Close').click();
+  await button(page, 'Merge').click();
+  await button(merge, 'Merge').click();
+  await merge.getByText('one landed on main').waitFor();
+  expect(contentOf(paddock.project, 'loose')).toBe('loose\n');
+
+  const [{ files }] = await client.api.tasks.list({});
+  await button(merge, 'Remove the task…').click();
+  await button(dialogOf(page, 'Remove a task'), 'Remove').click();
+  await page.getByText('No tasks yet').waitFor();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  expect(existsSync(files)).toBe(false);
+});
+
+test('on a phone, no change takes a reply, and a failure says why and is retried', async () => {
+  const { paddock, queue, reaches } = await startTasks();
+  const idle = await queue('Do nothing', `[ -z "$PADDOCK_REPLY" ] || { ${COMMIT('$PADDOCK_REPLY')}; }`);
+  const broken = await queue('Break once', '[ -e tried ] || { touch tried; echo it broke; exit 3; }');
+  await Promise.all([reaches(idle, 'review'), reaches(broken, 'failed')]);
+  const page = await openBoard(paddock, { ...PHONE, colorScheme: 'light' });
+  await cardIn(page, 'Review', 'No change').waitFor();
+  await audit(page, 'tasks-phone-board');
+
+  await cardIn(page, 'Review', 'Do nothing').tap();
+  await summaryOn(page).getByText('No change at all').waitFor();
+  await page.getByLabel('Reply').fill('two');
+  await audit(page, 'tasks-phone-summary');
+  await button(page, 'Send back').tap();
+  await summaryOn(page).getByText('Commits 1').waitFor();
+  expect(git(paddock.project, 'show', `${idle.branch}:two`)).toBe('two\n');
+
+  await button(page, 'All tasks').tap();
+  await button(page, 'Failed 1').tap();
+  await cardIn(page, 'Failed', 'Break once').tap();
+  expect(await summaryOn(page).getByRole('alert').innerText()).toBe('The command exited with code 3.\nit broke');
+  await button(page, 'Retry').tap();
+  await reaches(broken, 'review');
+
+  await button(page, 'Terminal in the sandbox').tap();
+  await button(page, 'Inspect').tap();
+  await page.getByText('You have control').waitFor();
+  await audit(page, 'tasks-phone-sheet');
+});
+
+test('a host task says so wherever it shows, stays out of the layout, and asks through the inbox', async () => {
+  const { paddock, client, queue, now, reaches } = await startTasks();
+  const asks = report(`state=blocked:kind=question:msg=${btoa('Which one?')}`);
+  const task = await queue('Unboxed', `printf '%s' '${asks}'; echo waiting; cat`, { sandbox: 'host' });
+  await expect.poll(() => client.getSnapshot().state.panes[now(task)?.pane]?.state).toBe('blocked');
+  const pane = client.getSnapshot().state.panes[now(task).pane];
+  const page = await openBoard(paddock, { colorScheme: 'light' });
+  const saysSo = (locator) =>
+    locator
+      .getByText(/no isolation/i)
+      .first()
+      .waitFor();
+
+  await saysSo(cardIn(page, 'Running', 'Needs you: question'));
+  await saysSo(page.getByRole('region', { name: 'Live agents' }));
+  await saysSo(page.getByRole('navigation', { name: 'Workspaces' }));
+  await button(page, 'Workspaces').click();
+  await saysSo(column(page, 'Task workspaces'));
+  await button(page, 'Fleet view').click();
+  await saysSo(page.locator('.tile'));
+  await button(page, 'Fleet view').click();
+  await page.getByText('No panes yet').waitFor();
+
+  await button(page, 'Inbox').click();
+  await saysSo(cardOf(page, pane));
+  await audit(page, 'tasks-inbox');
+  await cardOf(page, pane).getByRole('button', { name: 'Open' }).click();
+  await saysSo(page.locator('.tasks .problem'));
+  await paneOn(page, pane).inControl();
+  await paneOn(page, pane).shows('waiting');
+  await audit(page, 'tasks-host');
+
+  await runCommand(page, 'Cancel the task');
+  await reaches(task, 'failed');
+  await summaryOn(page).getByText('It was cancelled.').waitFor();
+});
+
+test('a crowded board draws only the cards in view, filters, and works by keyboard', async () => {
+  const { paddock, queue } = await startTasks('limit = 0');
+  for (let number = 1; number <= 40; number++) await queue(`Chore number ${number}.`, 'true');
+  const page = await openBoard(paddock);
+  const focused = () => page.evaluate(() => document.activeElement.title);
+  await page.getByRole('heading', { name: 'Queued 40' }).waitFor();
+  await choose(page, 'Actions for Chore number 2.', 'Cancel the task');
+  await cardIn(page, 'Failed', 'Chore number 2.').waitFor();
+  expect(await column(page, 'Queued').getByRole('listitem').count()).toBeLessThan(20);
+  await audit(page, 'tasks-crowded');
+
+  await cardIn(page, 'Queued', 'Chore number 1.').focus();
+  await page.keyboard.press('ArrowDown');
+  expect(await focused()).toBe('Chore number 3.');
+  await page.keyboard.press('ArrowRight');
+  expect(await focused()).toBe('Chore number 2.');
+  await page.keyboard.press('Enter');
+  await summaryOn(page).getByText('It was cancelled.').waitFor();
+
+  await button(page, 'All tasks').click();
+  await page.getByLabel('Filter tasks').fill('40. CHORE');
+  await expect.poll(() => page.locator('.task-open strong').allTextContents()).toEqual(['Chore number 40.']);
+});
