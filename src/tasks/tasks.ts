@@ -23,6 +23,7 @@ import type { TaskRecord } from './record.ts';
 import type { TerminalsParts } from './terminals.ts';
 
 const MOST_TASKS = 10_000;
+const LISTED_COMMITS = 100;
 
 export interface TasksParts extends TerminalsParts {
   repositories: Repositories;
@@ -244,6 +245,16 @@ export class Tasks {
     const fork = base && (await git.ask('merge-base', base.commit, to));
     // Once it has been merged, the base has all of it.
     return { checkout, scope, to, against: fork && fork !== to ? fork : own.start };
+  }
+
+  async commits(reference: string): Promise<{ commit: string; subject: string }[]> {
+    const { checkout, against, to } = await this.comparison(reference, 'base');
+    const format = ['--no-show-signature', '--format=%h %<(200,trunc)%s', `--max-count=${LISTED_COMMITS}`];
+    const log = await checkout.git.ask('log', ...format, `${against}..${to}`, '--');
+    return [...(log ?? '').matchAll(/^(\w+) ?(.*)/gm)].map(([, commit = '', subject = '']) => ({
+      commit,
+      subject: subject.trim(),
+    }));
   }
 
   #change<T>(

@@ -55,6 +55,8 @@ export const tasks = {
   /** Oldest first. Without `path`, of every project. */
   list: procedure<Task[]>()({ path: absolutePath.optional() }),
   get: procedure<Task>()({ task }),
+  /** The latest of those saved to its branch, newest first. Subjects are untrusted text. */
+  commits: procedure<{ commit: string; subject: string }[]>()({ task }),
   create: procedure<Task>()(newTask),
   /** For a task in review, or one that failed. Without text, it is simply dispatched again. */
   sendBack: procedure<Task>()({ task, text: prompt.trim().min(1, 'The reply is empty.').optional(), env: callerEnv }),

@@ -24,6 +24,7 @@ export function taskRoutes(services: Services) {
       return records.all.filter((task) => !project || task.project === project).map(infoOf);
     }),
     get: api.tasks.get.handler(({ input }) => infoOf(records.find(input.task))),
+    commits: api.tasks.commits.handler(({ input }) => tasks.commits(input.task)),
     create: api.tasks.create.handler(async ({ input }) => infoOf(await tasks.create(input))),
     sendBack: api.tasks.sendBack.handler(async ({ input }) =>
       infoOf(await tasks.sendBack(input.task, input.text, input.env)),
