@@ -126,7 +126,12 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
         <IconButton icon={X} label="Close settings" onClick={() => dialog.current?.close()} />
       </header>
       <nav aria-label="Settings pages">
-        {[{ id: null, name: 'General', path: file }, { id: 'tasks', name: 'Tasks', path: file }, ...assistants, ...agents].map(({ id, name, path }) => (
+        {[
+          { id: null, name: 'General', path: file },
+          { id: 'tasks', name: 'Tasks', path: file },
+          ...assistants,
+          ...agents,
+        ].map(({ id, name, path }) => (
           <button
             key={id}
             type="button"
