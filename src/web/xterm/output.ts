@@ -3,6 +3,20 @@ import type { Size } from '../../protocol/pane.ts';
 import { placeOf, rowOf } from './place.ts';
 import { concatenate, slicesOf } from './slices.ts';
 
+/**
+ * A reset empties the DOM renderer's rows at once, and they are not drawn again until the last slice is in. This gives
+ * the way to put the old ones back. A WebGL canvas has no rows, and keeps its pixels.
+ */
+function keepPicture({ element }: Terminal): () => void {
+  const rows = [...(element?.querySelectorAll('.xterm-rows > div') ?? [])].map((row) => ({
+    row,
+    cells: [...row.childNodes],
+  }));
+  return () => {
+    for (const { row, cells } of rows) row.replaceChildren(...cells);
+  };
+}
+
 /** Writes a view's output to xterm.js. A replay is held until it is whole, so no frame shows a part of it. */
 export class Output {
   #replay: { size: Size; chunks: Uint8Array[] } | undefined;
@@ -38,7 +52,8 @@ export class Output {
     }
     const writes = sliced ? slicesOf(concatenate(chunks)) : [concatenate(chunks)];
     const last = writes.pop() as Uint8Array;
-    for (const slice of writes) terminal.write(slice);
+    for (const [index, slice] of writes.entries())
+      terminal.write(slice, index === 0 ? keepPicture(terminal) : undefined);
     terminal.write(last, () => {
       if (place) terminal.scrollToLine(rowOf(place, terminal.buffer.active, terminal.cols));
     });
