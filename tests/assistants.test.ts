@@ -120,15 +120,17 @@ test('a service that Paddock started is known after a crash, and ends with the s
   expect(isAlive(pid)).toBe(false);
 });
 
-test("the terminal workspace shows an assistant's pane as a guest", async () => {
+test('an assistant opens in a terminal, and is a guest of the terminal workspace', async () => {
   const { paddock, hermes } = await withHermes();
   await hermes.serve();
-  const pane = await paddock.json('assistants', 'open', 'ledger');
+  const attached = openTui(paddock, ['assistants', 'open', 'ledger']);
+  await attached.shows('profile ledger');
+  attached.type('hello\r');
+  await attached.shows('heard hello');
   const tui = openTui(paddock, ['tui', '--agent', 'hermes', '--yes']);
   await tui.shows('profile undefined');
   tui.command('w');
   await tui.shows('Assistants');
   tui.type('jj\r');
-  await tui.shows('profile ledger');
-  expect(await paddock.pane(pane)).toMatchObject({ workspace: null });
+  await tui.shows('heard hello');
 });

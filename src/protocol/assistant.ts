@@ -19,7 +19,9 @@ export interface AssistantService {
 }
 
 export const sortedAssistants = (assistants: State['assistants']): Assistant[] =>
-  Object.values(assistants).sort((a, b) => a.title.localeCompare(b.title) || a.id.localeCompare(b.id));
+  Object.values(assistants).sort(
+    (a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }) || a.id.localeCompare(b.id),
+  );
 
 export const paneOfAssistant = (panes: State['panes'], assistant: string): Pane | undefined =>
   Object.values(panes).find((pane) => pane.assistant === assistant);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished } from 'vitest';
-import { audit, button, DESKTOP, openWeb, PHONE, paneOn, test } from '../rig/browser.ts';
+import { audit, button, DESKTOP, openWeb, PHONE, paneOn, runCommand, test } from '../rig/browser.ts';
 import { withHermes } from '../rig/hermes.ts';
 
 test('an assistant is switched on, used beside a workspace and without one, and switched off', async () => {
@@ -103,6 +103,9 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await page.reload();
   await heading('Bookkeeper');
   await paneOn(page, { name: 'ledger' }).shows('profile ledger');
+  const [popout] = await Promise.all([page.context().waitForEvent('page'), runCommand(page, 'Pop out')]);
+  await paneOn(popout, { name: 'ledger' }).shows('profile ledger');
+  await popout.close();
 
   await page.setViewportSize(PHONE.viewport);
   await button(page, 'Inbox and panes').click();

@@ -7,15 +7,16 @@ import { usePane, useWorkbench } from './context.ts';
 export function Popout({ id }: { id: string }) {
   const workbench = useWorkbench();
   const pane = usePane(id);
-  const { name = 'Closed', workspace } = pane ?? {};
+  const { name = 'Closed', workspace, assistant } = pane ?? {};
 
   useEffect(() => {
     document.title = `${name} · Paddock`;
   }, [name]);
   useEffect(() => {
-    if (!workspace) return window.close();
-    workbench.ui.update({ workspace, activePanes: { [workspace]: id }, revealing: id });
-  }, [workbench, workspace, id]);
+    if (workspace) workbench.ui.update({ workspace, activePanes: { [workspace]: id }, revealing: id });
+    else if (assistant) workbench.ui.update({ assistant, revealing: id });
+    else window.close();
+  }, [workbench, workspace, assistant, id]);
 
   return (
     <main className="main">

@@ -134,7 +134,8 @@ export const PANE_COMMANDS = {
   popOut: {
     title: 'Pop out to a window',
     icon: ExternalLink,
-    applies: (workbench, pane) => workbench.arrangement !== undefined && !pane.sandbox && !isOut(workbench, pane),
+    applies: (workbench, pane) =>
+      !workbench.popout && !device.getSnapshot().phone && !pane.sandbox && !isOut(workbench, pane),
     run: (workbench, { id }) => workbench.attempt(async () => popOut(id)),
   },
   mergeBack: { title: 'Merge back', icon: PictureInPicture2, applies: isOut, run: (_, { id }) => mergeBack(id) },

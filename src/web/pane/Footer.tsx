@@ -78,7 +78,7 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
       : [['Directory', Folder, shortPath(cwd), cwd], branch, ['Program', SquareTerminal, program]];
 
   const review = () => {
-    workbench.ui.update({ workspace: pane.workspace });
+    workbench.ui.update({ workspace: pane.workspace, assistant: null });
     openReview(workbench, cwd);
   };
   // A popped-out window has only its pane.
