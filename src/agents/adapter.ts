@@ -43,6 +43,8 @@ export interface Job {
   /** Its first process. */
   pid: number;
   isOwn(pid: number): boolean;
+  /** If so, `pid` is what started the sandbox, and the CLI's files have other process ids. */
+  sandboxed?: boolean;
   /** When it started, in milliseconds since the epoch. */
   since: number;
   /** The conversation that it is taken to be in. */

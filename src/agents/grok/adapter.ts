@@ -67,7 +67,7 @@ export const grok: Adapter = {
   },
   fromTitle: titleReader({ blocked: /^⚠ Action Required/, working: /^[\u2800-\u28ff] /, ready: /(^| - )grok$/ }),
   fromLog,
-  isAtPrompt: (place, job) => findConversation(place, job) !== null || 'soon',
+  isAtPrompt: (place, job) => job.sandboxed || findConversation(place, job) !== null || 'soon',
   findConversation,
   findLog,
 

@@ -11,9 +11,10 @@ export function placeOf({ pane: { record }, adapter, followed: { group } }: Trac
   return { cwd: processes.cwd(group) || record.cwd, env: { HOME: homedir(), ...Object.fromEntries(variables) } };
 }
 
-export const jobOf = ({ pane: { pty }, followed, tracked }: Tracker): Job => ({
+export const jobOf = ({ pane: { pty, record }, followed, tracked }: Tracker): Job => ({
   pid: followed.group || (pty?.foreground ?? 0),
   isOwn: (pid) => processes.one(pid)?.group === (pty?.foreground ?? -1),
+  sandboxed: Boolean(record.sandbox),
   since: tracked.since,
   known: tracked.conversation,
 });

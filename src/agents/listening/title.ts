@@ -27,10 +27,7 @@ export class TitleFilter {
     clearTimeout(this.#held);
     this.#held = undefined;
     const opens = phase === 'ready' && tracked.title === null;
-    const atPrompt =
-      opens && !this.tracker.pane.record.sandbox
-        ? (adapter?.isAtPrompt?.(placeOf(this.tracker), jobOf(this.tracker)) ?? true)
-        : true;
+    const atPrompt = opens ? (adapter?.isAtPrompt?.(placeOf(this.tracker), jobOf(this.tracker)) ?? true) : true;
     if (atPrompt !== true) {
       // Otherwise only a fresh title counts, since the CLI may be restarting.
       if (atPrompt === 'soon') this.#held = setTimeout(() => this.take(title), OPENING_MS);
