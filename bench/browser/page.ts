@@ -1,4 +1,4 @@
-import { chromium, type Page } from 'playwright-core';
+import { chromium, type Locator, type Page } from 'playwright-core';
 import { findProgram } from '../../src/platform/programs.ts';
 import type { Scratch } from '../rig/scratch.ts';
 
@@ -57,4 +57,12 @@ export async function timeKey(
   }, watch);
   await page.keyboard.press(key);
   return result.evaluate(({ painted }) => painted);
+}
+
+export async function timeUntil(shown: Locator, action: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await action();
+  // Asking again at once is finer than the driver's own waiting.
+  while ((await shown.count()) === 0) if (performance.now() - start > 30_000) throw new Error('It never showed.');
+  return performance.now() - start;
 }

@@ -1,6 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import type { Locator } from 'playwright-core';
-import { withPage } from '../browser/page.ts';
+import { timeUntil, withPage } from '../browser/page.ts';
 import { signIn, startInstance } from '../browser/workspace.ts';
 import { figure } from '../figure.ts';
 import { Random } from '../workloads/random.ts';
@@ -8,14 +7,6 @@ import type { Row } from './row.ts';
 
 const WORDS = ['account', 'billing', 'cache', 'draft', 'export', 'filter', 'gateway', 'header', 'import', 'journal'];
 const LARGE_FOLDER = 20_000;
-
-async function timeUntil(shown: Locator, action: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await action();
-  // Asking again at once is finer than the driver's own waiting.
-  while ((await shown.count()) === 0) if (performance.now() - start > 30_000) throw new Error('It never showed.');
-  return performance.now() - start;
-}
 
 export const browserFiles: Row = {
   name: 'browser-files',

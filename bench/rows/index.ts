@@ -1,6 +1,7 @@
 import { browserEcho } from './browser-echo.ts';
 import { browserFiles } from './browser-files.ts';
 import { browserSwitch } from './browser-switch.ts';
+import { browserTasks } from './browser-tasks.ts';
 import { cpu } from './cpu.ts';
 import { echoFlood } from './echo-flood.ts';
 import { echoIdle } from './echo-idle.ts';
@@ -32,5 +33,6 @@ export const ROWS: Row[] = [
   browserEcho,
   browserSwitch,
   browserFiles,
+  browserTasks,
   review,
 ];

@@ -106,6 +106,9 @@ export function openFile({ pane, path, line }: { pane: Pane; path: string; line:
   const workbench = current;
   workbench?.attempt(async () => {
     if (device.getSnapshot().phone) throw new Error('The editor needs a wider window.');
+    // The project's file of that name would look like the task's.
+    if (pane.sandbox)
+      throw new Error("The editor does not open a task's files. Its changes and its terminal show them.");
     const found = await workbench.client.api.files.locate({ pane: pane.id, path });
     await showFile(workbench, found.workspace, found.path, line);
   });

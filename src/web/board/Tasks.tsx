@@ -1,11 +1,11 @@
-import { useLayoutEffect, useRef } from 'react';
+import { useEffect, useLayoutEffect, useRef } from 'react';
 import { useHost, usePane } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { TaskView } from './detail/TaskView.tsx';
 import { Dialog } from './dialogs/Dialog.tsx';
 import { Board } from './overview/Board.tsx';
 import { Sheet } from './Sheet.tsx';
-import { showing, taskDialog } from './state.ts';
+import { hideSheet, showing, taskDialog } from './state.ts';
 import './tasks.css';
 
 /** A sheet goes when another client closes its terminal. */
@@ -14,7 +14,10 @@ function useSheet() {
   const task = useHost(({ state }) => state.tasks[request?.task ?? '']);
   const takeOver = request?.role === 'take-over';
   const pane = usePane((takeOver ? task?.takenOverIn : request?.pane) ?? undefined);
-  return request && (takeOver ? task?.status === 'held' : pane) ? { request, task, pane } : null;
+  const gone = takeOver ? task?.status !== 'held' : !pane;
+  // Otherwise the task's next take-over, from anywhere, would open it again.
+  useEffect(() => void (request && gone && hideSheet()), [request, gone]);
+  return request && !gone ? { request, task, pane } : null;
 }
 
 export function Tasks() {

@@ -25,7 +25,7 @@ test('a link only opens the choice, and Inspect cannot write and leaves the task
   const roles = () => Object.values(client.getSnapshot().state.panes).map(({ sandbox }) => sandbox.role);
   await page.goto(url);
   const choice = dialogOf(page, 'Terminal in the sandbox');
-  await choice.getByText('A terminal in Look at me').waitFor();
+  await choice.getByText('A terminal in “Look at me”').waitFor();
   await audit(page, 'tasks-choice');
   await expect.poll(roles).toEqual(['agent']);
   expect(page.url()).not.toContain('task=');

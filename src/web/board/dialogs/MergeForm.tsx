@@ -51,7 +51,7 @@ export function MergeForm({ task, close }: { task: Task; close(): void }) {
   return (
     <form onSubmit={merge}>
       <h2>
-        Merge {counted(commits, 'commit')} of {task.title} into {base}
+        Merge {counted(commits, 'commit')} of “{task.title}” into {base}
       </h2>
       <IsolationWarning kind={task.sandbox} />
       {uncommitted && <p data-tone="attention">This leaves out {counted(uncommitted.count, 'uncommitted file')}.</p>}

@@ -38,7 +38,7 @@ export function ModeChoice({ task, close }: { task: Task; close(): void }) {
     });
   return (
     <form>
-      <h2>A terminal in {task.title}</h2>
+      <h2>A terminal in “{task.title}”</h2>
       <IsolationWarning kind={task.sandbox} />
       {MODES.map(([mode, Icon]) => (
         <div key={mode} className="mode">

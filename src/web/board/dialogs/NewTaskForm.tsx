@@ -7,6 +7,7 @@ import { BranchField, ChoiceField, Field, LongField, useLongSubmit } from '../..
 import { Failure } from '../../ui/Failure.tsx';
 import { IsolationWarning } from '../marks.tsx';
 import { describeStatus, useSandboxStatus, useTaskSettings } from '../sandboxes.ts';
+import { showTask } from '../state.ts';
 import { kindName } from '../words.ts';
 
 /** In the place of an agent's id. */
@@ -24,7 +25,7 @@ export function NewTaskForm({ close }: { close(): void }) {
   const [chosenKind, setKind] = useState<SandboxKind>();
   const { settings, error: unread } = useTaskSettings(path);
   const statuses = useSandboxStatus(path);
-  const { busy, error, submit } = useLongSubmit();
+  const { busy, error, submit, isOpen } = useLongSubmit();
 
   const agent = runner === COMMAND ? undefined : (agents?.find(({ id }) => id === runner) ?? agents?.[0]);
   const sandbox = chosenKind ?? settings?.own.sandbox ?? settings?.inherited.sandbox;
@@ -47,7 +48,9 @@ export function NewTaskForm({ close }: { close(): void }) {
       base: given(text.base),
       ...(agent ? { agent: agent.id, model: given(text.model) } : { args: ['sh', '-c', text.command] }),
     });
+    if (!isOpen()) return;
     close();
+    showTask(workbench, null);
   });
 
   return (

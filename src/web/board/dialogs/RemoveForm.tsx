@@ -12,7 +12,7 @@ export function RemoveForm({ task, close }: { task: Task; close(): void }) {
   const remove = submit(() => api.tasks.remove({ task: task.id, force }).then(close));
   return (
     <form onSubmit={remove}>
-      <h2>Remove {task.title}?</h2>
+      <h2>Remove “{task.title}”?</h2>
       <IsolationWarning kind={task.sandbox} />
       <p>
         This deletes its files, ignored ones too, and its conversation for good. Its branch {task.branch} stays
