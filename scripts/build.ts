@@ -54,6 +54,7 @@ await build({
   },
   outdir: server,
 });
+await build({ ...forNode, splitting: false, entryPoints: ['src/mcp/main.ts'], outfile: join(server, 'mcp.mjs') });
 copyFileSync(join(root, 'src/sandboxes/docker/Dockerfile'), join(server, 'Dockerfile'));
 copyFileSync(createRequire(import.meta.url).resolve('ghostty-webgpu/ghostty-vt.wasm'), join(server, 'engine.wasm'));
 if (values['skip-web']) mkdirSync(join(server, 'web'));

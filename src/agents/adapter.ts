@@ -18,6 +18,9 @@ export interface Place {
   env: Environment;
 }
 
+/** `folder` is private to the launch. */
+export type Launching = Place & { flags: string[]; folder: string };
+
 /** What makes one launch report. Nothing in it may outlast the launch or change the user's own settings. */
 export interface Injection {
   /** Take the place of the user's flags, so they include those. */
@@ -30,6 +33,16 @@ export interface Injection {
   /** The conversation's id, if the flags choose one. */
   conversation?: string;
 }
+
+/** A server on stdio, which needs these variables of the agent's environment. */
+export interface McpServer {
+  name: string;
+  command: string;
+  args: string[];
+  variables: string[];
+}
+
+export const mcpServersOf = ({ name, command, args }: McpServer) => ({ mcpServers: { [name]: { command, args } } });
 
 /** A saved conversation, and the directory that it is to go on in. `log` is its file or its database. */
 export interface Saved {
@@ -129,7 +142,7 @@ export interface Adapter {
   tested: string | null;
   /** For the docs: where its signals come from, and its known limits. Markdown. */
   notes?: string;
-  capabilities: Pick<Capabilities, 'states' | 'answers' | 'modelFlag' | 'firstPrompt' | 'mcp'>;
+  capabilities: Pick<Capabilities, 'states' | 'answers' | 'modelFlag' | 'firstPrompt'>;
   /** What it calls itself in program status reports. */
   app?: string;
   /** Other names that its process or its script may have. */
@@ -156,8 +169,10 @@ export interface Adapter {
   /** Its flags and subcommands that choose a conversation, give a prompt or make a worktree. A restore drops them. */
   startsWith?: RegExp;
   reader?: Reader;
-  /** `folder` is private to the launch. If this throws, or the CLI then fails at once, it starts without. */
-  inject?(launch: Place & { flags: string[]; folder: string }): Injection;
+  /** If this throws, or the CLI then fails at once, it starts without. */
+  inject?(launch: Launching): Injection;
+  /** Adds an MCP server to one launch, after `inject`. Its tools ask for approval as any others do. */
+  addMcp?(launch: Launching, server: McpServer): Injection;
   integration?: Integration;
   /** `env` is the user's own, and `cwd` is to be trusted. It throws, with the fix, if their settings cannot be used. */
   unattended?(place: UnattendedPlace): Unattended | Promise<Unattended>;

@@ -2,7 +2,6 @@ import { EventEmitter } from 'node:events';
 import { delimiter } from 'node:path';
 import type { Pane } from '../panes/pane.ts';
 import type { Panes } from '../panes/panes.ts';
-import { enclosingPanes } from '../panes/process-tree.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { type Environment, findProgram } from '../platform/programs.ts';
@@ -83,9 +82,6 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
 
   /** Whether a process runs inside a pane that has an agent. One that has gone is taken to have. */
   encloses(pid: number): boolean {
-    const around = enclosingPanes(pid);
-    if (!around) return true;
-    const inside = this.panes.all.filter(({ id, record }) => around.leaders.has(record.pid) || around.ids.has(id));
-    return inside.some((pane) => pane.currentInfo().agent !== null);
+    return this.panes.around(pid)?.some((pane) => pane.currentInfo().agent !== null) ?? true;
   }
 }

@@ -1,12 +1,14 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { split } from 'shlex';
 import type { NewPane } from '../panes/panes.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
+import { instancePaths } from '../platform/paths.ts';
 import { type Environment, findProgram } from '../platform/programs.ts';
 import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
-import type { Adapter, Injection, Place } from './adapter.ts';
+import { CREDENTIAL_VARIABLE } from '../protocol/messages.ts';
+import type { Adapter, Injection, McpServer } from './adapter.ts';
 import type { Profile } from './profiles.ts';
 
 /** What a launch may need beyond what a client can ask for. */
@@ -17,8 +19,8 @@ export interface Continuation {
   exactly?: { flags: string[]; model: string | undefined };
   /** The flags that continue a conversation, and its id unless it is a fork. */
   continues?: { args: string[]; conversation: string | undefined };
-  /** Its program inside a sandbox, and the whole environment for that. */
-  boxed?: { command: string[]; env: Environment };
+  /** Its program inside a sandbox, the whole environment for that, and Node there if it can reach the tool socket. */
+  boxed?: { command: string[]; env: Environment; node?: string[] | undefined };
 }
 
 export const homeVariablesIn = (env: Environment, adapter: Adapter): Environment =>
@@ -45,20 +47,30 @@ export function writeFiles(folder: string, files: Record<string, string>): void 
   }
 }
 
-function inject({ adapter, settings }: Profile, launch: Place & { flags: string[]; folder: string }): Injection | null {
+/** Puts what `add` gives in the launch's folder. */
+function inject(folder: string, add: () => Injection | undefined): Injection | undefined {
   try {
-    const injection = settings.status_reporting === false ? undefined : adapter.inject?.(launch);
-    writeFiles(launch.folder, injection?.files ?? {});
+    const injection = add();
+    writeFiles(folder, injection?.files ?? {});
     for (const [name, target] of Object.entries(injection?.links ?? {})) {
-      mkdirSync(launch.folder, { recursive: true, mode: 0o700 });
-      rmSync(join(launch.folder, name), { force: true });
-      symlinkSync(target, join(launch.folder, name));
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      rmSync(join(folder, name), { force: true });
+      symlinkSync(target, join(folder, name));
     }
-    return injection ?? null;
+    return injection;
   } catch {
     // As when the user's own settings cannot be read to be merged. The agent will say what is wrong with them.
-    return null;
+    return undefined;
   }
+}
+
+/** On the host it is named by way of a link, which outlasts an upgrade. A sandbox gets a copy. */
+function toolServer(folder: string, nodeInSandbox: string[] | undefined): McpServer {
+  const { builds, toolSocket } = instancePaths();
+  const script = join(nodeInSandbox ? folder : join(builds, 'good'), 'mcp.mjs');
+  if (nodeInSandbox) cpSync(join(import.meta.dirname, 'mcp.mjs'), script);
+  const [command = '', ...args] = [...(nodeInSandbox ?? [join(builds, 'good', 'node')]), script, toolSocket];
+  return { name: 'paddock', command, args, variables: [CREDENTIAL_VARIABLE] };
 }
 
 export async function prepareLaunch(
@@ -95,14 +107,20 @@ export async function prepareLaunch(
     enrich(folder) {
       // Nothing that a sandbox has written is read for this.
       const place = boxed ? { cwd: folder, env: { ...env, HOME: folder } } : { cwd, env };
-      const injection = inject(profile, { ...place, flags, folder });
-      if (injection?.conversation) launched.conversation = injection.conversation;
-      return (
-        injection && {
-          env: injection.env ?? {},
-          command: [...command, ...adapter.arguments({ flags: injection.flags, model, prompt })],
-        }
+      const launching = { ...place, flags, folder };
+      const hooks = inject(folder, () => (launched.reporting ? adapter.inject?.(launching) : undefined));
+      const hooked = { ...launching, flags: hooks?.flags ?? flags };
+      const hasTools = settings.mcp && (!boxed || boxed.node);
+      const tools = inject(folder, () =>
+        hasTools ? adapter.addMcp?.(hooked, toolServer(folder, boxed?.node)) : undefined,
       );
+      if (hooks?.conversation) launched.conversation = hooks.conversation;
+      const added = tools ?? hooks;
+      if (!added) return null;
+      return {
+        env: { ...hooks?.env, ...tools?.env },
+        command: [...command, ...adapter.arguments({ flags: added.flags, model, prompt })],
+      };
     },
   };
 }

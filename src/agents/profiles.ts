@@ -31,7 +31,6 @@ export const OTHER_CLI: Adapter = {
   ...{ id: 'other', name: '', command: '', tested: null, markers: [], homeVariables: [] },
   capabilities: {
     ...{ states: [], answers: [], modelFlag: false, firstPrompt: false },
-    mcp: false,
   },
   arguments: ({ flags }) => flags,
 };
@@ -44,6 +43,7 @@ export const capabilitiesOf = (adapter: Adapter): Capabilities => ({
   resume: adapter.resume !== undefined,
   fork: adapter.fork !== undefined,
   quota: adapter.askQuota !== undefined,
+  mcp: adapter.addMcp !== undefined,
   oneShot: adapter.oneShot !== undefined,
 });
 
@@ -80,6 +80,8 @@ function* faultsOf(id: string, settings: AgentSettings): Generator<[key: string 
   else if (!adapter && !settings.command)
     yield [null, unknown(id, ' Give it a `command`, or `extends` for a second account.')];
   else if (!adapterById(id) && adapterById(id.toLowerCase())) yield [null, unknown(id, '')];
+  if (settings.mcp && !adapter?.addMcp)
+    yield ['mcp', 'this agent takes no MCP server for one launch. Add `paddock mcp` to its own settings instead'];
   if (settings.home && !adapter?.homeVariables.length) yield ['home', 'this agent has no variable that moves its home'];
   if (settings.home && !isAbsolute(expandHome(settings.home))) yield ['home', 'give a full path, starting with / or ~'];
   for (const key of ['command', 'flags'] as const) {

@@ -145,8 +145,8 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     if (this.pane.closed) return;
     const { followed, tracked } = this;
     const now = Date.now();
-    const verdict =
-      tracked.agent === null ? null : followed.aside ? ASIDE : judge(tracked, now, 1000 * this.config().stall_seconds);
+    const stallMs = this.pane.record.paused ? 0 : 1000 * this.config().stall_seconds;
+    const verdict = tracked.agent === null ? null : followed.aside ? ASIDE : judge(tracked, now, stallMs);
     const name = verdict ? `${verdict.state} ${tracked.turn.number} ${tracked.showing?.serial}` : '';
     if (name !== followed.state.name) followed.state = { name, since: Math.max(now, followed.state.since + 1) };
     this.verdict = verdict;

@@ -3,6 +3,7 @@ import { AGENT_STATES, type AgentState, type Size } from '../protocol/pane.ts';
 
 export const PANE_HELP = "the pane's id or name";
 export const JSON_OPTION = ['--json', 'print JSON'] as const;
+export const CONFIG_OPTION = ['--config <file>', "read this in place of the project's paddock.toml"] as const;
 export const YES_OPTION = ['-y, --yes', 'do not ask first'] as const;
 export const TAKE_OPTION = ['--take', 'take control even from a client that is using it'] as const;
 

@@ -8,7 +8,7 @@ import type { Api } from '../protocol/contract/index.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { spelledOut } from '../protocol/text.ts';
-import { confirm } from './confirm.ts';
+import { agrees } from './confirm.ts';
 import { connect } from './connect.ts';
 import { warn } from './output.ts';
 import { fromHome } from './pane-text.ts';
@@ -57,12 +57,7 @@ export async function offerTrust(api: Api, place: ReturnType<typeof here>): Prom
   const setup = await api.checkouts.setup(place);
   if (!setup.untrusted) return;
   if (process.stdin.isTTY) showSetup(setup);
-  const agreed =
-    process.stdin.isTTY &&
-    (await confirm(TRUST_QUESTION, {}).then(
-      () => true,
-      () => false,
-    ));
+  const agreed = process.stdin.isTTY && (await agrees(TRUST_QUESTION));
   if (agreed) await api.checkouts.trust({ ...place, digest: setup.untrusted });
   else warn(UNTRUSTED);
 }

@@ -14,3 +14,9 @@ export async function confirm(question: string, { yes }: { yes?: boolean }): Pro
   lines.close();
   if (!/^y(es)?$/i.test(answer.trim())) throw new PaddockError('refused', 'Cancelled. Nothing was changed.');
 }
+
+export const agrees = (question: string): Promise<boolean> =>
+  confirm(question, {}).then(
+    () => true,
+    () => false,
+  );

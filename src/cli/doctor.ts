@@ -7,6 +7,7 @@ import { findProgram, userShell } from '../platform/programs.ts';
 import { PROJECT_CONFIG, projectRoot } from '../platform/project.ts';
 import { projectConfig } from '../protocol/config.ts';
 import { messageOf } from '../protocol/errors.ts';
+import { describeEnforcement } from '../protocol/group.ts';
 import { PROTOCOL_VERSION } from '../protocol/messages.ts';
 import { connectToAnyVersion, incompatible } from './connect.ts';
 import { show, table } from './output.ts';
@@ -76,6 +77,7 @@ async function checkServer(): Promise<Check[]> {
   });
   if (!connection) return [started];
   const agents = await connection.api.agents.list({});
+  const budgets = await connection.api.groups.enforcement({ env: process.env as Record<string, string> });
   const { problems } = await connection.api.server.status({});
   return [
     started,
@@ -83,6 +85,7 @@ async function checkServer(): Promise<Check[]> {
       ? []
       : [{ name: 'config', status: 'ok', detail: instancePaths().config } as const]),
     ...problems.map(({ id, message }): Check => ({ name: id, status: 'failed', detail: message })),
+    { name: 'budgets', status: budgets.memory ? 'ok' : 'absent', detail: describeEnforcement(budgets) },
     ...agents.map(({ id, path }) => optional(`agent ${id}`, path)),
   ];
 }

@@ -4,9 +4,12 @@ import { hasCode, messageOf } from '../protocol/errors.ts';
 import { agentCommands } from './commands/agents.ts';
 import { assistantCommands } from './commands/assistants.ts';
 import { attachCommand } from './commands/attach.ts';
+import { groupCommands } from './commands/groups.ts';
 import { historyCommands } from './commands/history.ts';
 import { inboxCommands } from './commands/inbox.ts';
 import { inputCommands } from './commands/input.ts';
+import { mailCommands } from './commands/mail.ts';
+import { mcpCommand } from './commands/mcp.ts';
 import { openCommand } from './commands/open.ts';
 import { paneCommands } from './commands/panes.ts';
 import { promptCommands } from './commands/prompts.ts';
@@ -65,6 +68,9 @@ for (const register of [
   reviewCommands,
   taskCommands,
   sandboxCommands,
+  groupCommands,
+  mailCommands,
+  mcpCommand,
   openCommand,
   agentCommands,
   assistantCommands,

@@ -15,7 +15,8 @@ export function show<T>(value: T, { json }: { json?: boolean }, describe: (value
 }
 
 export function table(rows: string[][]): string {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => widthOf(row[column] ?? '')))) ?? [];
+  const widths =
+    rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0)) ?? [];
   const line = (row: string[]) =>
     row.map((cell, column) => printable(cell) + ' '.repeat((widths[column] ?? 0) - widthOf(cell))).join('  ');
   return rows.map((row) => line(row).trimEnd()).join('\n');

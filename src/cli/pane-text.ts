@@ -4,8 +4,18 @@ import { isWithin } from '../platform/paths.ts';
 import { EXIT_UNKNOWN, type Pane } from '../protocol/pane.ts';
 import { excerpt, localTime, table } from './output.ts';
 
-export function describeState({ exitCode, restorable, state, reason, resetsAt }: Pane): string {
+export function describeState({
+  exitCode,
+  restorable,
+  state,
+  reason,
+  resetsAt,
+  paused,
+  killedForMemory,
+}: Pane): string {
   if (restorable) return 'restorable';
+  if (paused) return 'paused';
+  if (killedForMemory && !state) return 'killed for memory';
   if (exitCode !== null) return exitCode === EXIT_UNKNOWN ? 'lost' : `exited ${exitCode}`;
   if (resetsAt) return `${state} (${reason}, until ${localTime(resetsAt)})`;
   return reason ? `${state} (${reason})` : (state ?? 'running');

@@ -44,7 +44,7 @@ export class Connection {
     link.onClose = () => this.#end();
   }
 
-  static open(link: Link, label: string): Promise<Connection> {
+  static open(link: Link, label: string, credential?: string): Promise<Connection> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
         reject(new PaddockError('timeout', 'The server is unresponsive.'));
@@ -58,7 +58,7 @@ export class Connection {
         clearTimeout(timer);
         reject(disconnected());
       };
-      link.send(messageFrame({ type: 'hello', protocol: PROTOCOL_VERSION, label } satisfies ClientMessage));
+      link.send(messageFrame({ type: 'hello', protocol: PROTOCOL_VERSION, label, credential } satisfies ClientMessage));
     });
   }
 

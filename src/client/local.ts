@@ -7,11 +7,15 @@ import { hasCode, PaddockError } from '../protocol/errors.ts';
 import { Connection } from './connection.ts';
 
 /** Connects to this host's server. Null if none is listening, or it went away before it greeted. */
-export async function dialLocal(paths: Paths, label: string): Promise<Connection | null> {
+export async function dialLocal(
+  paths: Pick<Paths, 'socket'>,
+  label: string,
+  credential?: string,
+): Promise<Connection | null> {
   try {
     const link = new SocketLink((onread) => withSocketAddress(paths.socket, (path) => connect({ path, onread })));
     await once(link.socket, 'connect');
-    return await Connection.open(link, label);
+    return await Connection.open(link, label, credential);
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'disconnected')) return null;
     // A server that accepts nothing fills its queue, and then connecting fails at once.

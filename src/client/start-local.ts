@@ -24,7 +24,7 @@ export function instanceIsHeld(paths: Paths): boolean {
 
 /** The server outlives its first caller, so it must not count as part of that caller's pane, or take its Node flags. */
 function serverEnvironment(): NodeJS.ProcessEnv {
-  const { PADDOCK_PANE, PADDOCK_REPORTS, NODE_OPTIONS, PADDOCK_HOME, ...env } = process.env;
+  const { PADDOCK_PANE, PADDOCK_CREDENTIAL, PADDOCK_REPORTS, NODE_OPTIONS, PADDOCK_HOME, ...env } = process.env;
   return PADDOCK_HOME ? { ...env, PADDOCK_HOME: resolve(PADDOCK_HOME) } : env;
 }
 

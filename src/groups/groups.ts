@@ -1,17 +1,22 @@
+import { randomBytes } from 'node:crypto';
 import type { Agents } from '../agents/agents.ts';
-import { profilesIn } from '../agents/profiles.ts';
 import type { Isolation } from '../git/checkouts/isolation.ts';
 import type { History } from '../history/history.ts';
 import type { Pane } from '../panes/pane.ts';
 import { newPaneId } from '../panes/panes.ts';
+import type { Membership } from '../panes/record.ts';
 import { projectRoot } from '../platform/project.ts';
 import type { Table } from '../platform/store.ts';
 import type { AgentChoices, MainRequest, WorkerRequest } from '../protocol/contract/groups.ts';
 import { PaddockError } from '../protocol/errors.ts';
-import type { Feed } from '../protocol/feed.ts';
 import { type Group, hasEnded, type Main } from '../protocol/group.ts';
-import { type LauncherParts, launch } from '../workspaces/launcher.ts';
+import type { Tasks } from '../tasks/tasks.ts';
+import { type FullLaunch, type LauncherParts, launch } from '../workspaces/launcher.ts';
+import { whyRefused } from './admission.ts';
+import type { Budgets } from './budgets.ts';
 import { chooseAmong } from './choices.ts';
+import { type Granter, limitsOf } from './grants.ts';
+import { type GroupRecords, replaced } from './records.ts';
 
 const LAST_AGENT = 'last-main-agent';
 
@@ -19,35 +24,25 @@ export interface GroupsParts extends LauncherParts {
   agents: Agents;
   history: History;
   isolation: Isolation;
+  tasks: Tasks;
+  records: GroupRecords;
+  granter: Granter;
+  budgets: Budgets;
   table: Table<Group>;
   facts: Table<unknown>;
-  feed: Feed;
 }
 
-/**
- * The main agent and the workers of each workspace. A group names a pane before that pane is made, so whenever a
- * server dies, the next one can tell whether the start came about.
- */
+type MemberLaunch = FullLaunch & { id: string; member: Membership };
+
+/** Starts the main agent and the workers of each workspace, within their grants. */
 export class Groups {
   readonly #starting = new Map<string, Promise<Group>>();
 
-  /** The panes of earlier servers must have been adopted. */
-  constructor(private readonly parts: GroupsParts) {
-    const { table, feed, panes } = parts;
-    for (const group of table.all()) this.#save(this.#recovered(group));
-    for (const pane of panes.all) this.#follow(pane);
-    panes.on('added', (pane) => this.#follow(pane));
-    feed.subscribe(({ collection, id, value }) => {
-      if (collection !== 'workspaces' || value) return;
-      table.keep(id, null);
-      feed.publish('groups', id, null);
-    });
-  }
+  constructor(private readonly parts: GroupsParts) {}
 
   find(path: string): Group | null {
-    const root = projectRoot(path);
-    const { workspaces, groups } = this.parts.feed.state;
-    return Object.values(groups).find(({ workspace }) => workspaces[workspace]?.path === root) ?? null;
+    const { workspaces, records } = this.parts;
+    return records.in(workspaces.at(path)?.id) ?? null;
   }
 
   async choices(path: string, config?: string): Promise<AgentChoices> {
@@ -64,138 +59,139 @@ export class Groups {
     return started;
   }
 
-  async startWorker(request: WorkerRequest): Promise<Pane> {
-    const { workspace, worktree } = request;
-    const group = this.#of(workspace);
-    const config = request.config ?? group.config ?? undefined;
+  /** `by` is the member that asks, if one does. */
+  async startWorker(request: WorkerRequest & Partial<FullLaunch>, by?: Pane): Promise<Pane> {
+    const { records, budgets, agents, workspaces } = this.parts;
+    const { id: workspace, path } = workspaces.get(request.workspace);
+    // A main agent may ask in its first moment.
+    await this.#starting.get(workspace)?.catch(() => {});
+    const group = records.in(workspace);
+    if (request.group && request.group.toLowerCase() !== group?.id) throw replaced(request.group);
+    if (!group)
+      throw new PaddockError('refused', 'This workspace has no live main agent. `paddock group start` starts one.');
+    const { memoryMb = group.grants.memberMemoryMb, cwd = path, config = group.config ?? undefined } = request;
+    const applicant = { agent: request.agent ? agents.profile(request.agent).id : null, memoryMb, by: by?.id ?? null };
+    const refusal = whyRefused(group, budgets.reservations(group), applicant);
+    if (refusal) throw new PaddockError('refused', `No worker was started. ${refusal}`);
+
     const id = newPaneId();
-    const cwd = this.parts.workspaces.get(workspace).path;
-    this.#save({ ...group, workers: [...group.workers, id] });
+    const member = { limits: limitsOf(group, memoryMb), startedBy: applicant.by, briefed: !!request.prompt };
+    records.save({ ...group, workers: [...group.workers, id] });
     try {
-      const full = { ...request, id, cwd, config, args: [], private: false };
-      return await (worktree ? this.parts.isolation.launch(full, worktree) : launch(this.parts, full));
+      const pane = await budgets.reserving(id, memoryMb, () =>
+        this.#launch(group, { private: false, ...request, id, cwd, config, member }),
+      );
+      if (!records.roleOf(pane)) {
+        await this.parts.panes.stop([pane]);
+        throw replaced(group.id);
+      }
+      if (records.in(workspace)?.paused) await budgets.pause(records.in(workspace) as Group, true);
+      return pane;
     } catch (error) {
-      this.#dropWorker(workspace, id);
+      records.dropWorker(workspace, id);
       throw error;
     }
   }
 
-  promote(reference: string): Group {
-    const pane = this.parts.panes.find(reference);
-    const { workspace, cwd, name } = pane.record;
+  async promote(reference: string): Promise<Group> {
+    const { panes, records } = this.parts;
+    const pane = panes.find(reference);
+    const { workspace, cwd, name, sandbox } = pane.record;
     if (!workspace) throw new PaddockError('refused', `${name} is an assistant, which belongs to no workspace.`);
-    const group = this.#of(workspace);
+    const fresh = records.in(workspace) ?? (await this.#create(workspace, null));
+    const group = records.in(workspace) ?? fresh;
     if (group.main?.pane === pane.id) return group;
     if (!pane.running) throw new PaddockError('refused', `The program in ${name} has exited. Choose another pane.`);
     if (this.#starting.has(workspace))
       throw new PaddockError('refused', 'A main agent is starting in this workspace. Try again once it has.');
     const { agent, conversation } = pane.activity;
-    const demoted = group.main && this.#pane(group.main.pane) ? [group.main.pane] : [];
-    return this.#save({
+    const demoted = group.main && panes.get(group.main.pane) ? [group.main.pane] : [];
+    const main = { pane: pane.id, agent, cwd, conversation, task: sandbox?.task ?? undefined };
+    return records.save({
       ...group,
-      main: this.#observed({ pane: pane.id, agent, cwd, conversation, status: 'running', resumable: false }),
+      main: records.observed({ ...main, status: 'running', resumable: false }),
       workers: [...group.workers.filter((id) => id !== pane.id), ...demoted],
     });
   }
 
-  async #start({ workspace, how, scheme, ...asked }: MainRequest): Promise<Group> {
-    const { table, facts, agents, workspaces, history } = this.parts;
-    const before = this.#of(workspace);
-    const last = before.main;
+  async #create(workspace: string, config: string | null, env?: MainRequest['env']): Promise<Group> {
+    const { granter, budgets, workspaces } = this.parts;
+    const { grants, untrusted } = granter.offer(workspaces.get(workspace).path, config ?? undefined);
+    return {
+      ...{
+        id: `g${randomBytes(3).toString('hex')}`,
+        workspace,
+        main: null,
+        workers: [],
+        config,
+        grants,
+        paused: false,
+      },
+      withheld: Object.keys(untrusted?.settings ?? {}),
+      enforcement: await budgets.probe(grants, workspaces.get(workspace), env),
+    };
+  }
+
+  async #start({ workspace, how, ...asked }: MainRequest): Promise<Group> {
+    const { table, facts, agents, workspaces, records, panes } = this.parts;
+    const { path } = workspaces.get(workspace);
+    const before = records.in(workspace);
+    const last = before?.main;
     if (last && !hasEnded(last)) return before;
     if (last && how === 'first')
       throw new PaddockError('refused', 'The main agent has stopped. `paddock tui recovery` lists what you can do.');
     if (how === 'resume' && !last?.resumable)
       throw new PaddockError('refused', 'There is no conversation to resume. `paddock tui --new` starts a new one.');
+    if (before?.paused && records.membersOf(before).some(({ running }) => running))
+      throw new PaddockError('refused', 'The group is paused. `paddock group resume` lets it go on.');
 
-    const resumed = how === 'resume' ? last : null;
-    const agent = resumed?.agent ?? asked.agent ?? last?.agent;
-    if (!agent) throw new PaddockError('invalid', 'Name the main agent, with --agent.');
-    const { id, adapter } = agents.profile(agent);
-    const { conversation = null, cwd = workspaces.get(workspace).path } = resumed ?? {};
-    const main: Main = { pane: newPaneId(), agent: id, cwd, conversation, status: 'starting', resumable: !!resumed };
-    const config = asked.config ?? before.config;
+    const resumed = how === 'resume' ? last : undefined;
+    const named = resumed?.agent ?? asked.agent ?? (asked.args.length > 0 ? undefined : last?.agent);
+    if (!named && asked.args.length === 0) throw new PaddockError('invalid', 'Name the main agent, with --agent.');
+    const agent = named ? agents.profile(named).id : null;
+    const config = asked.config ?? before?.config ?? null;
+    const { conversation = null, cwd = path, task } = resumed ?? {};
+    const main: Main = { pane: newPaneId(), agent, cwd, conversation, task, status: 'starting', resumable: !!resumed };
+    // The workers of a group that is replaced go on in the new one.
+    const base = resumed && before ? before : await this.#create(workspace, config, asked.env);
+    const group = { ...base, main, config, paused: false, workers: records.in(workspace)?.workers ?? [] };
     // If the disk refuses this, nothing is started.
-    table.put(workspace, { ...before, main, config });
-    this.#save({ ...before, main, config });
+    table.put(workspace, group);
+    records.save(group);
+    const limits = limitsOf(group, group.grants.memberMemoryMb);
     try {
-      const saved = conversation ? await history.locate(adapter.id, { id: conversation }) : null;
-      if (conversation && (!saved || saved.copyOnly))
-        throw new PaddockError(
-          'refused',
-          'The log of that conversation is gone. `paddock tui --new` starts a new one.',
-        );
-      const args = (saved && adapter.resume?.({ id: saved.ownId, log: saved.path, cwd })) ?? [];
-      await launch(this.parts, {
-        ...{ id: main.pane, workspace, agent: id, cwd, args: [], scheme, private: false, config: config ?? undefined },
-        ...(saved && { variables: saved.home.env, continues: { args, conversation: saved.ownId } }),
-      });
+      const request: MemberLaunch = {
+        ...{ ...asked, id: main.pane, workspace, agent: agent ?? undefined, cwd, config: config ?? undefined },
+        ...{ private: false, member: { limits, startedBy: null, briefed: !!asked.prompt } },
+        ...(resumed && !task && (await this.#continuing(resumed))),
+      };
+      main.task = (await this.#launch(group, request, task)).record.sandbox?.task ?? undefined;
     } catch (error) {
-      this.#save({ ...this.#of(workspace), main: last, config: before.config });
+      if (before) records.update(workspace, ({ workers }) => ({ ...before, workers }));
+      else records.remove(workspace);
       throw error;
     }
-    facts.keep(LAST_AGENT, id);
-    return this.#save({ ...this.#of(workspace), main: this.#observed(main) });
+    for (const pane of group.workers.flatMap((id) => panes.get(id) ?? [])) {
+      const { member } = pane.record;
+      if (member) pane.change({ member: { ...member, limits: { ...member.limits, within: limits.within } } });
+    }
+    if (agent) facts.keep(LAST_AGENT, agent);
+    return records.save({ ...(records.in(workspace) ?? group), main: records.observed(main) });
   }
 
-  #recovered(group: Group): Group {
-    const { main } = group;
-    const workers = group.workers.filter((id) => this.#pane(id));
-    if (!main || main.status === 'interrupted') return { ...group, workers };
-    const neverRan = main.status === 'starting' && !this.#pane(main.pane)?.record.pid;
-    return { ...group, workers, main: neverRan ? { ...main, status: 'interrupted' } : this.#observed(main) };
+  async #continuing({ agent, conversation, cwd }: Main): Promise<Pick<FullLaunch, 'variables' | 'continues'>> {
+    const { adapter } = this.parts.agents.profile(agent ?? '');
+    const saved = await this.parts.history.locate(adapter.id, { id: conversation ?? '' });
+    if (!saved || saved.copyOnly)
+      throw new PaddockError('refused', 'The log of that conversation is gone. `paddock tui --new` starts a new one.');
+    const args = adapter.resume?.({ id: saved.ownId, log: saved.path, cwd }) ?? [];
+    return { variables: saved.home.env, continues: { args, conversation: saved.ownId } };
   }
 
-  #follow(pane: Pane): void {
-    const { workspace } = pane.record;
-    if (!workspace) return;
-    const update = () => {
-      const group = this.parts.feed.state.groups[workspace];
-      if (group?.main?.pane === pane.id && (group.main.status === 'running' || group.main.status === 'stopped'))
-        this.#save({ ...group, main: this.#observed(group.main) });
-    };
-    pane.on('changed', update).on('closed', () => {
-      update();
-      this.#dropWorker(workspace, pane.id);
-    });
-  }
-
-  /** A main as its pane shows it now. An agent that exits leaves a shell behind, and that counts as stopped. */
-  #observed(main: Main): Main {
-    const pane = this.#pane(main.pane);
-    const { agent = null, state = null, conversation: current = null } = pane?.activity ?? {};
-    const running = pane?.running && (main.agent === null || agent !== null || pane.record.job === 'agent');
-    // An agent saves nothing to resume before its first turn.
-    const hasTurn = state !== null && state !== 'idle' && state !== 'unknown';
-    const earlier = agent === null || agent === main.agent ? main.conversation : null;
-    const now = { ...main, agent: agent ?? main.agent, conversation: (hasTurn && current) || earlier };
-    const profile = profilesIn(this.parts.settings.current).find(({ id }) => id === now.agent);
-    return {
-      ...now,
-      status: running ? 'running' : 'stopped',
-      resumable: !!(now.conversation && profile?.adapter.resume),
-    };
-  }
-
-  #dropWorker(workspace: string, pane: string): void {
-    const group = this.parts.feed.state.groups[workspace];
-    if (group?.workers.includes(pane)) this.#save({ ...group, workers: group.workers.filter((id) => id !== pane) });
-  }
-
-  #pane(id: string): Pane | undefined {
-    return this.parts.panes.all.find((pane) => pane.id === id && !pane.closed);
-  }
-
-  #of(workspace: string): Group {
-    const { id } = this.parts.workspaces.get(workspace);
-    return this.parts.feed.state.groups[id] ?? { workspace: id, main: null, workers: [], config: null };
-  }
-
-  #save(group: Group): Group {
-    const { table, feed } = this.parts;
-    const { workspace } = group;
-    if (JSON.stringify(group) !== JSON.stringify(feed.state.groups[workspace])) table.keep(workspace, group);
-    feed.publish('groups', workspace, group);
-    return group;
+  /** In a sandbox a member is a task, with a clone and a branch of its own. `task` is one to go on with. */
+  #launch({ grants: { sandbox } }: Group, request: MemberLaunch, task?: string): Promise<Pane> {
+    const { tasks, isolation } = this.parts;
+    if (sandbox !== 'host' || task) return tasks.startMember(request, sandbox, task);
+    return request.worktree ? isolation.launch(request, request.worktree) : launch(this.parts, request);
   }
 }

@@ -98,6 +98,15 @@ export class Restorer {
     });
   }
 
+  /** What goes on with an agent's conversation in another directory: in a copy, for one that cannot resume there. */
+  async continuationIn(cwd: string, last: LastAgent): Promise<Plan['request']> {
+    const { adapter, row, request } = await this.#recall(last);
+    const how = adapter.movable?.includes('resume') ? 'resume' : 'fork';
+    const args = row && !row.copyOnly && adapter[how]?.({ id: row.ownId, log: row.path, cwd });
+    if (!args) throw new PaddockError('refused', 'No saved conversation of it was found.');
+    return { ...request, cwd, continues: { args, conversation: how === 'resume' ? row.ownId : undefined } };
+  }
+
   #restorable(references: string[] | undefined): Pane[] {
     const { panes } = this.parts;
     return (references?.map((reference) => panes.find(reference)) ?? panes.all).filter(
@@ -126,14 +135,7 @@ export class Restorer {
     const { id: agent, name, adapter } = findProfile(last.id, settings.user);
     // A CLI that Paddock does not know may do anything with its arguments.
     if (!adapter.resume) return shell(`It becomes a shell, as Paddock cannot resume ${name}.`);
-    history.homes.remember([{ agent, adapter: adapter.id, env: last.variables }]);
-    const saved = async (id: string | null) => (id ? await history.locate(adapter.id, { id }) : null);
-    const [row, first] = [await saved(last.conversation), await saved(last.first)];
-    const opening = first ? (await history.page(first.id, 'start')).entries.flatMap(({ messages }) => messages) : [];
-    const prompts = opening.filter(({ kind }) => kind === 'user' || kind === 'notice').map(({ text }) => text);
-    // With no log to tell, a word with a space in it is more likely a prompt than not.
-    const flags = lastingFlags(adapter, last.flags, first ? prompts : last.flags.filter((flag) => /\s/.test(flag)));
-    const request = { agent, variables: last.variables, exactly: { flags, model: last.model } };
+    const { row, flags, request } = await this.#recall(last);
     if (!row || row.copyOnly) {
       if (!existsSync(last.cwd)) return shell(`It becomes a shell, as ${last.cwd} is gone.`);
       const notice = `${name} starts a new conversation, as no saved one of this pane was found.`;
@@ -164,6 +166,25 @@ export class Restorer {
       flags,
       ...place,
       request: { ...request, cwd: place.cwd, continues },
+    };
+  }
+
+  /** An agent's saved conversation, and what of its launch still applies. */
+  async #recall(last: LastAgent) {
+    const { history, settings } = this.parts;
+    const { id: agent, adapter } = findProfile(last.id, settings.user);
+    history.homes.remember([{ agent, adapter: adapter.id, env: last.variables }]);
+    const saved = async (id: string | null) => (id ? await history.locate(adapter.id, { id }) : null);
+    const [row, first] = [await saved(last.conversation), await saved(last.first)];
+    const opening = first ? (await history.page(first.id, 'start')).entries.flatMap(({ messages }) => messages) : [];
+    const prompts = opening.filter(({ kind }) => kind === 'user' || kind === 'notice').map(({ text }) => text);
+    // With no log to tell, a word with a space in it is more likely a prompt than not.
+    const flags = lastingFlags(adapter, last.flags, first ? prompts : last.flags.filter((flag) => /\s/.test(flag)));
+    return {
+      adapter,
+      row,
+      flags,
+      request: { agent, variables: last.variables, exactly: { flags, model: last.model } },
     };
   }
 

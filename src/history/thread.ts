@@ -39,6 +39,18 @@ export class IndexThread {
     return answer.finally(() => method !== 'rest' && this.#restLater()) as ReturnType<Index[Method]>;
   }
 
+  get isRunning(): boolean {
+    return this.#worker !== undefined;
+  }
+
+  /** Ends the thread, unless it is in use. */
+  async rest(): Promise<void> {
+    if (!this.#worker || this.#calls.size > 0) return;
+    const last = this.#nextCall;
+    await this.call('rest', undefined).catch(() => {});
+    if (this.#nextCall === last + 1) this.#stop();
+  }
+
   #send(call: Call): void {
     void this.#ended.then(() => {
       this.#calls.set(call.message.id, call);
@@ -49,12 +61,7 @@ export class IndexThread {
 
   #restLater(): void {
     clearTimeout(this.#idle);
-    this.#idle = setTimeout(async () => {
-      if (!this.#worker || this.#calls.size > 0) return;
-      const last = this.#nextCall;
-      await this.call('rest', undefined).catch(() => {});
-      if (this.#nextCall === last + 1) this.#stop();
-    }, IDLE_MS);
+    this.#idle = setTimeout(() => this.rest(), IDLE_MS);
   }
 
   #stop(): void {

@@ -48,6 +48,7 @@ export class Answers {
     // From here to the delivery nothing else runs, so the request that was checked is the one that is answered.
     const watched = this.#standing(id);
     const { pane, tracker } = watched;
+    pane.assertNotPaused();
     let delivery = planAnswer(watched, answer);
     const reason = 'unsafe' in delivery && answer.type === 'deny' ? answer.reason : undefined;
     if (reason) delivery = planAnswer(watched, { type: 'deny' });

@@ -85,6 +85,7 @@ export class PromptQueue {
   /** Why it will never be sent, if that is so. It stays in sight, so that its text is not lost. */
   whyVoid({ agentSince, notBefore, afterTurn, typed }: Entry): string | null {
     const { since, turn } = this.watched.tracker.tracked;
+    if (this.watched.pane.record.move?.leaving?.since === agentSince) return null;
     if (agentSince !== since) return 'its agent has exited';
     // Some agents carry on by themselves when their quota resets.
     const overtaken =
@@ -104,6 +105,8 @@ export class PromptQueue {
     const now = Date.now();
     const holder = pane.control.activeHolder;
     if (!state) return { why: 'no agent runs there', advice: 'To type into another program, use `paddock send`.' };
+    if (pane.record.paused) return { why: 'its group is paused', advice: 'Resume it, or add --queue.' };
+    if (pane.record.move) return { why: 'it is moving to another checkout' };
     if (!tracker.inForeground) {
       return {
         why: 'the agent is not in the foreground, so the shell would get it',

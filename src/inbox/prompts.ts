@@ -115,6 +115,27 @@ export class Prompts {
     if (queue?.isUnused) queue.add(newEntry(watched, asPrompt(text)));
   }
 
+  /** Why a prompt waits, or null if it is not queued. */
+  whyQueued(pane: string, ticket: string): string | null {
+    const queue = this.#queueOf(pane);
+    const entry = queue.entries.find((queued) => queued.ticket === ticket);
+    return entry ? (queue.obstacle(entry)?.why ?? 'an earlier prompt comes first') : null;
+  }
+
+  /** Whether a prompt is still to be submitted there. */
+  isPending({ pane }: Watched): boolean {
+    return this.#queues.get(pane)?.next !== undefined;
+  }
+
+  /** Hands what waited for one agent in a pane to the one that has taken up its conversation, behind `first`. */
+  handOver(watched: Watched, since: number, first: string | undefined): void {
+    const queue = this.#queueOf(watched.pane.id);
+    const waiting = queue.entries.filter((entry) => entry.agentSince === since && !entry.typed);
+    for (const { ticket } of waiting) queue.remove(ticket);
+    if (first) queue.add(newEntry(watched, asPrompt(first)));
+    for (const entry of waiting) queue.add({ ...entry, agentSince: watched.tracker.tracked.since });
+  }
+
   async wait(ticket: string, signal: AbortSignal): Promise<Pane> {
     const queue = this.#queueOf(ticket.replace(/-[^-]*$/, ''));
     const { pane, tracker } = queue.watched;

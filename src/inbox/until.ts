@@ -6,7 +6,7 @@ export function until({ pane, tracker }: Watched, holds: () => boolean, limit: n
   return new Promise((resolve) => {
     const finish = (result: boolean) => {
       tracker.off('changed', check);
-      pane.off('closed', giveUp);
+      pane.off('closed', giveUp).off('recorded', check);
       signal.removeEventListener('abort', giveUp);
       pane.watchers--;
       resolve(result);
@@ -18,7 +18,7 @@ export function until({ pane, tracker }: Watched, holds: () => boolean, limit: n
     pane.watchers++;
     pane.pump?.wake();
     tracker.on('changed', check);
-    pane.on('closed', giveUp);
+    pane.on('closed', giveUp).on('recorded', check);
     signal.addEventListener('abort', giveUp);
     if (pane.closed || signal.aborted) giveUp();
     else check();

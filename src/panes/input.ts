@@ -25,6 +25,7 @@ const ESCAPE_GAP_MS = 120;
 function assertWritable(pane: Pane, caller: Caller, length: number): void {
   const { name, exitCode } = pane.record;
   if (exitCode !== null || !pane.pty) throw new PaddockError('refused', `Not sent: the program in ${name} has exited.`);
+  pane.assertNotPaused();
   if (length > LIMITS.pasteBytes) throw new PaddockError('limit', PASTE_TOO_LARGE);
   if (pane.pty.backlog + length > 2 * LIMITS.pasteBytes) {
     throw new PaddockError('limit', `Not sent: the program in ${name} has not read its earlier input, of over 16 MB.`);

@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { constants } from 'node:os';
 import type { Viewport } from '../protocol/contract/views.ts';
+import { PaddockError } from '../protocol/errors.ts';
 import { type Activity, EXIT_UNKNOWN, NO_ACTIVITY, type Pane as PaneInfo } from '../protocol/pane.ts';
 import { printable } from '../protocol/text.ts';
 import type { Engine } from '../terminal/engine.ts';
@@ -142,6 +143,8 @@ export class Pane extends EventEmitter<PaneEvents> {
       ...{ id, name, pid, cwd, ...this.screen.size, ...this.#activity, exitCode, workspace, command, title, createdAt },
       restorable: this.record.restorable,
       assistant: this.record.assistant ?? null,
+      killedForMemory: this.record.killedForMemory ?? false,
+      paused: this.record.paused ?? false,
       sandbox: this.record.sandbox ?? null,
       private: this.record.private,
       muted: this.record.muted,
@@ -229,12 +232,25 @@ export class Pane extends EventEmitter<PaneEvents> {
     if (this.#modeOwner.abandoned(engine) || this.#modeOwner.mouseAtPrompt(engine)) this.#resetInputModes();
   }
 
+  assertNotPaused(): void {
+    if (this.record.paused)
+      throw new PaddockError(
+        'refused',
+        `Not sent: ${this.record.name} is paused. \`paddock group resume\` lets it go on.`,
+      );
+  }
+
   /** Sends input. Checking the right to is the caller's job. */
   write(bytes: Uint8Array): void {
     this.inputs++;
     this.pty?.write(bytes);
     this.pump?.typed();
     this.emit('typed', bytes);
+  }
+
+  /** Parks it now, if nobody watches it and it has been quiet this long. */
+  parkIfQuietFor(ms: number): void {
+    if (!this.#watched && performance.now() - this.#usedAt > ms) this.#rest();
   }
 
   closePty(): void {
@@ -257,12 +273,16 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.removeAllListeners();
   }
 
+  get #watched(): boolean {
+    return this.watchers > 0 || this.audience.viewers.size > 0;
+  }
+
   #attach(pty: Pty): void {
     this.pty = pty;
     pty.resize(this.screen.size);
     this.pump = new Pump(this.#pumps, pty, {
       pull: () => this.screen.pull(pty),
-      watched: () => this.watchers > 0 || this.audience.viewers.size > 0,
+      watched: () => this.#watched,
       flowed: () => this.#flowed(),
       closed: () => this.#ptyClosed(),
     });
@@ -299,8 +319,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   #rest(): void {
     if (this.screen.parked) return;
     this.emit('recorded');
-    const unwatched = this.audience.viewers.size === 0 && this.watchers === 0;
-    const saved = this.screen.rest({ park: unwatched });
+    const saved = this.screen.rest({ park: !this.#watched });
     if (this.screen.parked) this.emit('parked');
     else if (!saved && !this.record.private) this.#quiet.refresh();
   }
@@ -338,6 +357,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   /** `noticed` says that the wrapper has only just written it. */
   #readEnding(noticed = false): void {
     const ending = readEnding(this.#endingFile);
+    this.record.killedForMemory ||= ending?.killedForMemory;
     if (ending?.ended === 'again' && noticed) this.emit('started');
     if (ending?.ended === 'plain') this.emit('plain-retry');
     if (ending?.ended === 'exit') this.#end(ending.code);
@@ -357,6 +377,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   #end(otherwise: number): void {
     if (!this.running || this.closed) return;
     const ending = readEnding(this.#endingFile);
+    this.record.killedForMemory ||= ending?.killedForMemory;
     this.pty?.discardInput();
     this.emit('job-ended');
     this.change({ exitCode: ending?.ended === 'exit' ? ending.code : otherwise });

@@ -4,21 +4,24 @@ import { EventEmitter } from 'node:events';
 import { closeSync, constants, openSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { removeCgroup } from '../platform/cgroups/create.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import { openPty, sessionLeader } from '../platform/syscalls.ts';
 import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { CREDENTIAL_VARIABLE } from '../protocol/messages.ts';
 import { EXIT_UNKNOWN, type Size } from '../protocol/pane.ts';
 import { didYouMean } from '../protocol/suggest.ts';
+import { issueCredential } from './credential.ts';
 import type { Custody } from './custody.ts';
 import { paneEnvironment } from './environment.ts';
 import type { PaneFolders } from './folders.ts';
 import { Journal } from './journal.ts';
 import { assertValidName, foldName, pickName, RECENT_NAMES } from './names.ts';
 import { Pane } from './pane.ts';
-import { endTrees } from './process-tree.ts';
+import { enclosingPanes, endTrees, suspendTrees, type Tree } from './process-tree.ts';
 import { Pty } from './pty.ts';
 import { Pumps } from './pump.ts';
 import { DEFAULT_SIZE, forDisk, type PaneRecord } from './record.ts';
@@ -60,6 +63,8 @@ function notStarted(error: unknown): PaddockError {
   return new PaddockError('refused', `Could not start the pane: ${cause}.`);
 }
 
+const treeOf = ({ id, record, pty, running }: Pane): Tree => ({ pane: id, leader: pty && running ? record.pid : 0 });
+
 /** All the panes of this host. */
 export class Panes extends EventEmitter<{ added: [Pane] }> {
   readonly #panes = new Map<string, Pane>();
@@ -74,6 +79,17 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
 
   get all(): Pane[] {
     return [...this.#panes.values()];
+  }
+
+  get(id: string | null | undefined): Pane | undefined {
+    const pane = this.#panes.get(id ?? '');
+    return pane?.closed ? undefined : pane;
+  }
+
+  /** The panes that a process runs inside of. Null if it is gone. */
+  around(pid: number): Pane[] | null {
+    const found = enclosingPanes(pid);
+    return found && this.all.filter(({ id, record }) => found.leaders.has(record.pid) || found.ids.has(id));
   }
 
   /** By id, or by name in any letter case. */
@@ -125,8 +141,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const record = this.#newRecord(spec.id ?? newPaneId(), {
       ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
       ...(spec.name !== undefined && { name: spec.name }),
-      assistant: spec.assistant,
-      sandbox: spec.sandbox,
+      ...{ assistant: spec.assistant, sandbox: spec.sandbox, member: spec.member },
     });
 
     let pane: Pane | undefined;
@@ -161,6 +176,18 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     await Promise.all(panes.map((pane) => this.#stopping.get(pane)));
   }
 
+  /** Ends a pane's processes, and keeps the pane for another program. */
+  async end(pane: Pane): Promise<void> {
+    await endTrees([treeOf(pane)], () => pane.closePty());
+    if (pane.running) pane.change({ exitCode: EXIT_UNKNOWN });
+  }
+
+  pause(panes: Pane[], paused: boolean): void {
+    const running = panes.filter((pane) => pane.running);
+    suspendTrees(running.map(treeOf), paused);
+    for (const pane of panes) pane.change({ paused: paused && pane.running });
+  }
+
   #restart(pane: Pane, spec: NewPane): Pane {
     if (pane.closed || pane.running || this.#stopping.has(pane))
       throw new PaddockError('refused', `${pane.record.name} has been closed or restored meanwhile.`);
@@ -176,7 +203,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
         launched,
         command,
         exitCode: null,
-        restorable: false,
+        ...{ restorable: false, paused: false, killedForMemory: false, member: spec.member },
         trail: { state: 'running' },
       });
       pane.started(wrapper);
@@ -192,7 +219,11 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
     try {
       custody.hold(id, master);
-      const env = { ...paneEnvironment(spec.env, id, agentMarkers), ...variablesFor(folder, spec.cwd) };
+      const env = {
+        ...paneEnvironment(spec.env, id, agentMarkers),
+        ...variablesFor(folder, spec.cwd),
+        [CREDENTIAL_VARIABLE]: issueCredential(record),
+      };
       const added = folder && spec.enrich?.(join(folder, 'launch'));
       const enriched = added ? writeEnrichedScript(join(folder, 'launch.sh'), added) : undefined;
       const wrapper = spawnWrapped({ ...spec, env, enriched }, { slave, slavePath }, folders.endingFile(record));
@@ -206,10 +237,10 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
 
   async #stop(panes: Pane[]): Promise<void> {
     for (const pane of panes) pane.change({ stopping: true });
-    const trees = panes.map(({ id, record, pty, running }) => ({ pane: id, leader: pty && running ? record.pid : 0 }));
-    await endTrees(trees, () => {
+    await endTrees(panes.map(treeOf), () => {
       for (const pane of panes) pane.closePty();
     });
+    await Promise.all(panes.map(({ record: { member } }) => member?.cgroup && removeCgroup(member.cgroup)));
     for (const pane of panes) {
       pane.close();
       this.#forget(pane.record);

@@ -66,6 +66,24 @@ export async function endTrees(trees: Tree[], hangUp: () => void): Promise<void>
   }
 }
 
+/**
+ * Suspends every process of the panes, or lets them go on. A shell that saw its job stop would take the terminal back,
+ * so parents stop before their children, and go on after them.
+ */
+export function suspendTrees(trees: Tree[], suspended: boolean): void {
+  const roundup = new Roundup(trees);
+  const done = new Set<number>();
+  // One may have been forking meanwhile.
+  for (let found = roundup.find(); found.some(({ pid }) => !done.has(pid)); found = suspended ? roundup.find() : []) {
+    const parents = new Map(found.map(({ pid, parent }) => [pid, parent]));
+    const depth = (pid: number): number => (parents.has(pid) ? 1 + depth(parents.get(pid) ?? 0) : 0);
+    for (const { pid } of found.sort((a, b) => (depth(a.pid) - depth(b.pid)) * (suspended ? 1 : -1))) {
+      signal(pid, suspended ? 'SIGSTOP' : 'SIGCONT');
+      done.add(pid);
+    }
+  }
+}
+
 /** The panes that a process runs inside of, by their wrappers' pids and by id. Null if the process is gone. */
 export function enclosingPanes(pid: number): { leaders: Set<number>; ids: Set<string | undefined> } | null {
   const line = [...ancestry(pid)];

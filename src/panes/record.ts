@@ -1,3 +1,5 @@
+import type { Cgroup } from '../platform/cgroups/create.ts';
+import type { Limits } from '../platform/cgroups/limits.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Size } from '../protocol/pane.ts';
 import type { PaneSandbox } from '../protocol/task.ts';
@@ -27,6 +29,27 @@ export interface Trail {
   /** Where its shell was last seen. */
   directory?: string;
   agent?: LastAgent | undefined;
+}
+
+/** A pane's place in its group's budget. */
+export interface Membership {
+  limits: Limits;
+  /** The id of the pane that started it, or null for the user. */
+  startedBy: string | null;
+  /** Whether it was started with a prompt. */
+  briefed: boolean;
+  /** Of a member on the host. */
+  cgroup?: Cgroup | undefined;
+}
+
+/** An agent's wish to go on in another checkout, once its turn has ended. */
+export interface Move {
+  to: string;
+  /** The set-up of a checkout that was made for it. */
+  setup: string | undefined;
+  prompt: string | undefined;
+  /** Set once the agent is being ended for it. */
+  leaving?: LastAgent;
 }
 
 /** What is stored of a pane. Its size and screen are in its journal. */
@@ -64,6 +87,14 @@ export interface PaneRecord {
   trail: Trail;
   restorable: boolean;
   sandbox?: PaneSandbox | undefined;
+  member?: Membership | undefined;
+  paused?: boolean;
+  killedForMemory?: boolean | undefined;
+  move?: Move | undefined;
+  /** Where its agent was before it moved. */
+  movedFrom?: string | undefined;
+  /** The hash of its credential. */
+  credential?: string;
   /** Set before its processes are signalled, so that another server finishes the job. */
   stopping: boolean;
 }

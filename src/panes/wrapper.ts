@@ -4,7 +4,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { readFileSync, rmSync, writeFile, writeFileSync } from 'node:fs';
 import { join, quote } from 'shlex';
+import { HAS_STARVED } from '../platform/cgroups/limits.ts';
 import type { Environment } from '../platform/programs.ts';
+import type { Membership } from './record.ts';
 
 /** The body of the status sequence by which the wrapper says, in order with the output, that its file has changed. */
 export const WRAPPER_NOTICE = 'paddock';
@@ -33,8 +35,8 @@ const forPrintf = (text: string) =>
 // Its variables have a prefix, because assigning to one that the user exported would pass the new value on.
 const SCRIPT = `
 exec <>"$1" >&0 2>&0
-paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4 paddock_enriched=$5 paddock_env=$6 paddock_setup=$7
-shift 7
+paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4 paddock_enriched=$5 paddock_env=$6 paddock_setup=$7 paddock_limit=$8
+shift 8
 command -p stty -ixon iutf8
 set -m
 exec 2>/dev/null
@@ -44,9 +46,14 @@ run() {
   paddock_code=$?
   # There is no prompt to go back to, so a suspended job resumes.
   while [ $paddock_code -gt 128 ] && kill -0 %%; do fg >/dev/null; paddock_code=$?; done
+  paddock_starved=
+  if [ $paddock_code -eq 137 -a -n "$paddock_limit" ] && (${HAS_STARVED}); then paddock_starved=!; fi
+}
+explain() {
+  [ -z "$paddock_starved" ] || printf '\\nPaddock: killed for memory. This pane may use %s MB, within what its group has left.\\n' "$paddock_limit"
 }
 note() {
-  printf '%-16s' "$1 $paddock_code" 1<>"$paddock_file"
+  printf '%-16s' "$1 $paddock_code$paddock_starved" 1<>"$paddock_file"
   printf '\\033]7501;${WRAPPER_NOTICE}\\007'
 }
 [ -z "$paddock_shell" ] || paddock_tty=$(command -p stty -g)
@@ -85,12 +92,14 @@ else
 fi
 if [ -n "$paddock_shell" ]; then
   printf '${forPrintf(RESET_TERMINAL)}'
+  explain
   note agent
   # What was typed for the agent must not run in the shell.
   command -p stty -icanon -echo min 0 time 1 && command -p cat >/dev/null
   command -p stty "$paddock_tty"
   run "$paddock_shell" $paddock_shell_flags
 fi
+explain
 note exit
 exit $paddock_code`;
 
@@ -120,6 +129,7 @@ export interface Program {
   enriched?: string | undefined;
   /** A line for `sh` that runs first. If it fails, the user is asked whether to go on. */
   setup?: string | undefined;
+  member?: Membership | undefined;
 }
 
 /** `slave` is an open descriptor of `slavePath`. The wrapper opens the path again to make it its controlling terminal. */
@@ -129,7 +139,10 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
   rmSync(file + HEARD, { force: true });
   const { env, restore } = smuggled(program.env);
   const [shell = '', ...flags] = program.fallback ?? [];
-  const args = [
+  const { cgroup, limits } = program.member ?? {};
+  const [first = '', ...args] = [
+    ...(cgroup?.enter ?? []),
+    '/bin/sh',
     '-c',
     SCRIPT,
     'paddock',
@@ -140,9 +153,10 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
     program.enriched ?? '',
     restore,
     program.setup ?? '',
+    cgroup?.enter.length ? `${limits?.memoryMb}` : '',
     ...program.command,
   ];
-  const child = spawn('/bin/sh', args, {
+  const child = spawn(first, args, {
     cwd: program.startsIn ?? program.cwd,
     env,
     detached: true,
@@ -170,10 +184,10 @@ export function markHeard(file: string): void {
 type Ended = 'again' | 'plain' | 'agent' | 'exit';
 
 /** What has ended so far: a set-up that failed, the enriched launch, the agent, with the shell now running, or the whole pane. */
-export function readEnding(file: string): { ended: Ended; code: number } | null {
+export function readEnding(file: string): { ended: Ended; code: number; killedForMemory: boolean } | null {
   try {
-    const [, ended, code] = /^(again|plain|agent|exit) (\d+)/.exec(readFileSync(file, 'latin1')) ?? [];
-    return ended ? { ended: ended as Ended, code: Number(code) } : null;
+    const [, ended, code, starved] = /^(again|plain|agent|exit) (\d+)(!?)/.exec(readFileSync(file, 'latin1')) ?? [];
+    return ended ? { ended: ended as Ended, code: Number(code), killedForMemory: !!starved } : null;
   } catch {
     return null;
   }

@@ -7,6 +7,8 @@ export interface Paths {
   /** The folder that holds the rest, but for `data`. Only its owner may enter it. */
   state: string;
   socket: string;
+  /** Takes panes' credentials alone. It has a folder of its own, which a sandbox can be given. */
+  toolSocket: string;
   lock: string;
   log: string;
   database: string;
@@ -37,6 +39,7 @@ export function instancePaths(): Paths {
     config: join(home || xdg('XDG_CONFIG_HOME', '.config'), 'config.toml'),
     state,
     socket: join(state, 'server.sock'),
+    toolSocket: join(state, 'tools', 'socket'),
     lock: join(state, 'lock'),
     log: join(state, 'server.log'),
     database: join(state, 'paddock.db'),

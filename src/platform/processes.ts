@@ -14,6 +14,9 @@ export interface ProcessInfo {
   /** The same in milliseconds since the epoch, which is not exact. */
   startedAt: number;
   name: string;
+  /** On Linux, with that of the children that it has waited for. */
+  cpuSeconds: number;
+  residentBytes: number;
 }
 
 interface ProcessTable {
@@ -27,6 +30,8 @@ interface ProcessTable {
   cwd(pid: number): string;
   /** A variable of the environment that a process started with. */
   variable(pid: number, name: string): string | undefined;
+  /** All of that environment, or null if it cannot be told. */
+  environment(pid: number): Record<string, string> | null;
 }
 
 /** A process may end, or be another user's, at any moment. */
@@ -39,6 +44,10 @@ function orNothing(read: () => string): string {
 }
 
 const CLOCK_TICKS = 100;
+
+let pageBytes = 0;
+const pageSize = () =>
+  (pageBytes ||= 1024 * Number(/^KernelPageSize: +(\d+)/m.exec(procFile(process.pid, 'smaps'))?.[1] ?? 4));
 
 const procFile = (pid: number, file: string) => orNothing(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
 
@@ -58,6 +67,8 @@ const linux: ProcessTable = {
       started: `${rest[15]}`,
       startedAt: Date.now() - 1000 * (uptime() - Number(rest[15]) / CLOCK_TICKS),
       name,
+      cpuSeconds: rest.slice(7, 11).reduce((sum, ticks) => sum + Number(ticks), 0) / CLOCK_TICKS,
+      residentBytes: Number(rest[17]) * pageSize(),
     };
   },
   cwd: (pid) => orNothing(() => readlinkSync(`/proc/${pid}/cwd`)),
@@ -72,11 +83,11 @@ const linux: ProcessTable = {
       return descriptors.map((fd) => orNothing(() => readlinkSync(`/proc/${owner}/fd/${fd}`)));
     }),
   arguments: (pid) => procFile(pid, 'cmdline').split('\0').filter(Boolean),
-  variable: (pid, name) =>
-    procFile(pid, 'environ')
-      .split('\0')
-      .find((entry) => entry.startsWith(`${name}=`))
-      ?.slice(name.length + 1),
+  variable: (pid, name) => linux.environment(pid)?.[name],
+  environment(pid) {
+    const entries = [...procFile(pid, 'environ').matchAll(/([^=\0]+)=([^\0]*)/g)];
+    return entries.length > 0 ? Object.fromEntries(entries.map(([, name, value]) => [name, value])) : null;
+  },
 };
 
 const run = (program: string, args: string[]) =>
@@ -84,9 +95,9 @@ const run = (program: string, args: string[]) =>
 const ps = (...args: string[]) => run('/bin/ps', args);
 
 function listWithPs(...selection: string[]): ProcessInfo[] {
-  const rows = ps(...selection, '-o', 'pid=,ppid=,pgid=,state=,lstart=,ucomm=');
-  return [...rows.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.{24}) +(.*?) *$/gm)].map(
-    ([, pid, parent, group, started = '', name = '']) => ({
+  const rows = ps(...selection, '-o', 'pid=,ppid=,pgid=,state=,rss=,time=,lstart=,ucomm=');
+  return [...rows.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(\d+) +(\d+):(\S+) +(.{24}) +(.*?) *$/gm)].map(
+    ([, pid, parent, group, kilobytes, minutes, seconds, started = '', name = '']) => ({
       pid: Number(pid),
       parent: Number(parent),
       group: Number(group),
@@ -94,6 +105,8 @@ function listWithPs(...selection: string[]): ProcessInfo[] {
       started,
       startedAt: Date.parse(started),
       name,
+      cpuSeconds: 60 * Number(minutes) + Number(seconds),
+      residentBytes: 1024 * Number(kilobytes),
     }),
   );
 }
@@ -106,6 +119,7 @@ const darwin: ProcessTable = {
   openFiles: () => [],
   arguments: (pid) => ps('-ww', '-o', 'command=', '-p', `${pid}`).trim().split(' '),
   variable: (pid, name) => new RegExp(` ${name}=(\\S*)`).exec(ps('-Eww', '-o', 'command=', '-p', `${pid}`))?.[1],
+  environment: () => null,
 };
 
 export const processes = process.platform === 'darwin' ? darwin : linux;

@@ -29,8 +29,22 @@ const TABLES_BY_MIGRATION = [
 
 type TableName = (typeof TABLES_BY_MIGRATION)[number][number];
 
-const MIGRATIONS = TABLES_BY_MIGRATION.map((tables) =>
-  tables.map((table) => `CREATE TABLE ${table} (id TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`).join(''),
+/** For what is too much to hold in memory, and so is queried. */
+const SQL_BY_MIGRATION = [
+  `CREATE TABLE mail (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, workspace TEXT NOT NULL, sender TEXT NOT NULL, sender_name TEXT NOT NULL,
+    recipient TEXT NOT NULL, recipient_name TEXT NOT NULL, thread INTEGER, reply_to INTEGER, key TEXT,
+    bytes INTEGER NOT NULL, sent_at TEXT NOT NULL, acknowledged_at TEXT, body TEXT NOT NULL
+  ) STRICT;
+  CREATE UNIQUE INDEX mail_keys ON mail (workspace, sender, key);
+  CREATE INDEX mail_order ON mail (workspace, id);
+  CREATE INDEX mail_waiting ON mail (workspace, recipient, id) WHERE acknowledged_at IS NULL;`,
+];
+
+const MIGRATIONS = TABLES_BY_MIGRATION.map(
+  (tables, index) =>
+    tables.map((table) => `CREATE TABLE ${table} (id TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`).join('') +
+    (SQL_BY_MIGRATION[index] ?? ''),
 );
 
 const RETRY_MS = 5000;
@@ -95,6 +109,11 @@ export class Store {
         this.#save();
       },
     };
+  }
+
+  query<Row>(sql: string): (parameters?: Record<string, string | number | null>) => Row[] {
+    const statement = this.#database.prepare(sql);
+    return (parameters = {}) => statement.all(parameters) as Row[];
   }
 
   close(): void {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MEMBER_SANDBOXES } from './group.ts';
 import { HOST_PATTERN } from './network.ts';
 import { AGENT_STATES } from './pane.ts';
 import { SANDBOX_KINDS } from './task.ts';
@@ -16,6 +17,8 @@ const agentSettings = z.strictObject({
   model: z.string().optional(),
   favourite_models: z.array(z.string()).optional(),
   status_reporting: z.boolean().optional(),
+  /** Whether each launch gets Paddock's MCP tools. */
+  mcp: z.boolean().optional(),
   /** Whether its CLI may be asked for its quota. */
   quota: z.boolean().optional(),
 });
@@ -29,22 +32,36 @@ const fleetGroup = z.strictObject({
   state: z.enum(AGENT_STATES).optional(),
 });
 
+/** Megabytes, or processes. */
+export const amount = z
+  .int()
+  .min(16)
+  .max(2 ** 22);
+
+const groupSettings = z
+  .strictObject({
+    agents: z.array(z.string().min(1)).optional(),
+    workers: z.int().min(0).max(999).optional(),
+    memory_mb: amount.optional(),
+    member_memory_mb: amount.optional(),
+    pids: amount.optional(),
+    cpus: z.number().min(0.05).max(4096).optional(),
+    sandbox: z.enum(MEMBER_SANDBOXES).optional(),
+  })
+  .refine(({ memory_mb: all, member_memory_mb: each }) => !all || !each || each <= all, {
+    path: ['member_memory_mb'],
+    error: 'it is more than memory_mb, so not even the main agent would fit',
+  });
+export type GroupSettings = z.output<typeof groupSettings>;
+
 const taskSettings = z.strictObject({
   sandbox: z.enum(SANDBOX_KINDS).optional(),
   image: z
     .string()
     .regex(/^\w[\w./:@-]*$/, 'write the name of an image')
     .optional(),
-  memory_mb: z
-    .int()
-    .min(16)
-    .max(2 ** 22)
-    .optional(),
-  pids: z
-    .int()
-    .min(16)
-    .max(2 ** 22)
-    .optional(),
+  memory_mb: amount.optional(),
+  pids: amount.optional(),
   /** False lets an agent act without asking, but only inside an isolated sandbox. */
   approvals: z.boolean().optional(),
   network: z.enum(['none', 'allow-list', 'open']).optional(),
@@ -88,6 +105,9 @@ export const userConfig = z.strictObject({
       control: z.enum(['manual', 'auto']).optional(),
     })
     .prefault({}),
+  group: groupSettings.default({}),
+  /** With less memory than this available, the server gives back what it can. By default, a twentieth of all. */
+  low_memory_mb: z.int().min(0).optional(),
   tasks: taskSettings
     .extend({
       /** How many run at once. 0 starts none. */
@@ -153,6 +173,7 @@ export const projectConfig = z.strictObject({
   agents: z.record(z.string(), agentSettings.pick({ model: true })).default({}),
   recipes: z.record(z.string(), z.strictObject({ panes: recipePanes })).default({}),
   worktrees: worktreeSettings.default({}),
+  group: groupSettings.default({}),
 });
 
 export type Config = z.output<typeof userConfig>;

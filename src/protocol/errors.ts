@@ -12,6 +12,8 @@ export type ErrorCode =
   /** The link dropped before an answer came, so the call may or may not have run. */
   | 'disconnected'
   | 'unauthorized'
+  /** The connection's rights do not cover it. */
+  | 'forbidden'
   | 'incompatible'
   | 'internal';
 

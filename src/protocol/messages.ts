@@ -12,9 +12,12 @@ export const ACK_STEP = 16 * 1024;
 /** The WebSocket subprotocol. The credential travels as a second one, since a browser can set no header. */
 export const WEB_SUBPROTOCOL = 'paddock';
 
+/** Holds a pane's credential, in that pane's environment. */
+export const CREDENTIAL_VARIABLE = 'PADDOCK_CREDENTIAL';
+
 export type ClientMessage =
-  /** `label` names the client to others, as in "held by a browser". */
-  | { type: 'hello'; protocol: number; label: string }
+  /** `label` names the client to others, as in "held by a browser". `credential` is a pane's. */
+  | { type: 'hello'; protocol: number; label: string; credential?: string | undefined }
   | { type: 'call'; id: number; path: readonly string[]; input?: unknown }
   /** Asks for the state, and for its changes from then on. */
   | { type: 'watch' }

@@ -80,6 +80,10 @@ export interface Pane extends Size, Activity {
   exitCode: number | null;
   /** It ended with the machine, and its agent or shell can be started again in it. */
   restorable: boolean;
+  /** Its agent or its command was killed at its memory limit. */
+  killedForMemory: boolean;
+  /** Its processes are suspended with its group, and it takes no input. */
+  paused: boolean;
   /** Null for a pane that is neither a task's nor a sign-in for tasks. */
   sandbox: PaneSandbox | null;
   private: boolean;

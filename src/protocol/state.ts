@@ -4,6 +4,7 @@ import type { Config } from './config.ts';
 import type { IndexStatus } from './conversation.ts';
 import type { Group } from './group.ts';
 import type { InboxItem, QueuedPrompt } from './inbox.ts';
+import type { Envelope } from './mail.ts';
 import type { Pane } from './pane.ts';
 import type { Task } from './task.ts';
 
@@ -46,6 +47,8 @@ export interface Records {
   assistants: Assistant;
   /** One record, `hermes`, while assistants are switched on. */
   assistantService: AssistantService;
+  /** The latest messages of each workspace. */
+  mail: Envelope;
   /** One record, `index`, once history has been used. */
   history: IndexStatus;
   closed: ClosedPane;
@@ -68,6 +71,7 @@ export const EMPTY_STATE: State = {
   groups: {},
   assistants: {},
   assistantService: {},
+  mail: {},
   history: {},
   closed: {},
   repositories: {},

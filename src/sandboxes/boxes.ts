@@ -38,6 +38,8 @@ export interface BoxRequest extends Pick<Box, 'cwd' | 'mounts' | 'limits' | 'ima
 export interface Entrance {
   enter: string[];
   env: Environment;
+  /** Words that start Node inside, if it has a network. */
+  node: string[];
 }
 
 /** The sandboxes of this instance. Each has a folder that says how to remove it, so no other instance's is ever touched. */
@@ -107,7 +109,7 @@ export class Boxes {
       HOME: home ?? (isolated ? '/tmp' : folder),
       ...request.env,
     };
-    return { enter: ['/bin/sh', join(folder, 'run.sh')], env };
+    return { enter: ['/bin/sh', join(folder, 'run.sh')], env, node: made.node };
   }
 
   /** For a sandbox that lasts as long as one piece of work. */
@@ -149,6 +151,11 @@ export class Boxes {
   refused(id: string): string[] {
     const file = join(this.folder(id), 'refused');
     return existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
+  }
+
+  async pause(id: string, paused: boolean): Promise<void> {
+    const saved = this.#saved(id);
+    if (saved) await SANDBOXES[saved.kind].pause?.(saved.handle, paused);
   }
 
   killedForMemory(id: string): boolean {

@@ -1,4 +1,4 @@
-import type { Limits } from '../platform/cgroups.ts';
+import type { Limits } from '../platform/cgroups/limits.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Enforced, SandboxKind } from '../protocol/task.ts';
 
@@ -53,6 +53,8 @@ export interface Sandbox<Handle = unknown> {
   make(box: Box): Promise<Made<Handle>>;
   /** Starts it with nothing to do, and reads its limits back. It throws, with the fix, if it does not start. */
   probe(box: Box, made: Made<Handle>): Promise<Enforced>;
+  /** For a kind whose processes are not those of its pane. */
+  pause?(handle: Handle, paused: boolean): Promise<void>;
   killedForMemory?(handle: Handle): boolean;
   /** Ends all that still runs in it. */
   remove(handle: Handle): Promise<void>;

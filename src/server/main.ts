@@ -6,9 +6,10 @@ import { compileEagerly } from '../platform/warm.ts';
 import type { Link } from '../protocol/frames.ts';
 import { WebAccess } from './http/access.ts';
 import { Lifecycle } from './lifecycle.ts';
+import { relieveMemoryPressure } from './memory-pressure.ts';
 import { createDispatcher } from './router.ts';
 import { createServices } from './services.ts';
-import { Session } from './session.ts';
+import { type Peer, Session } from './session.ts';
 import { listenOnSocket } from './socket.ts';
 
 const build = dirname(import.meta.filename);
@@ -21,11 +22,12 @@ const web = new WebAccess(services, build, accept);
 const host = { services, version: lifecycle.version, call: createDispatcher(services, lifecycle, web) };
 lifecycle.onStop = () => web.forgetPorts();
 
-function accept(link: Link, pid?: number): void {
-  new Session(host, link, pid);
+function accept(link: Link, peer: Peer = { rights: 'full' }): void {
+  new Session(host, link, peer);
 }
 
-await listenOnSocket(paths.socket, accept);
+await listenOnSocket(paths.toolSocket, (link) => accept(link, { rights: 'pane' }));
+await listenOnSocket(paths.socket, (link, pid) => accept(link, { rights: 'full', pid }));
 lifecycle.takeOver();
 
 // From here on a fault in one call or one pane is logged, and the rest carry on.
@@ -33,4 +35,5 @@ process.on('uncaughtException', (error) => console.error(new Date().toISOString(
 process.stderr.on('error', () => {});
 process.on('SIGTERM', () => lifecycle.exit());
 compileEagerly();
+relieveMemoryPressure(services);
 await web.resume();

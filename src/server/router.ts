@@ -2,6 +2,7 @@ import { call, getRouter, isProcedure, ValidationError } from '@orpc/server';
 import { PaddockError } from '../protocol/errors.ts';
 import type { WebAccess } from './http/access.ts';
 import type { Lifecycle } from './lifecycle.ts';
+import { agentToolRoutes } from './routes/agent-tools.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
 import { assistantRoutes } from './routes/assistants.ts';
@@ -11,6 +12,7 @@ import { groupRoutes } from './routes/groups.ts';
 import { historyRoutes, restoreRoutes } from './routes/history.ts';
 import { serverRoutes, settingsRoutes, webRoutes } from './routes/host.ts';
 import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
+import { mailRoutes } from './routes/mail.ts';
 import { paneRoutes } from './routes/panes.ts';
 import { recipeRoutes } from './routes/recipes.ts';
 import { reviewRoutes } from './routes/review.ts';
@@ -25,12 +27,14 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
   return api.router({
     agents: agentRoutes(services),
     assistants: assistantRoutes(services),
+    agentTools: agentToolRoutes(services),
     checkouts: checkoutRoutes(services),
     devServers: devServerRoutes(services),
     files: fileRoutes(services),
     groups: groupRoutes(services),
     history: historyRoutes(services),
     inbox: inboxRoutes(services),
+    mail: mailRoutes(services),
     notes: noteRoutes(services),
     panes: paneRoutes(services),
     prompts: promptRoutes(services),

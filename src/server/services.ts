@@ -10,7 +10,6 @@ import { AssistantsSwitch } from '../assistants/switch.ts';
 import { portVariables } from '../git/checkouts/setup.ts';
 import { CheckoutRecords } from '../git/records.ts';
 import { Worktrees } from '../git/worktrees.ts';
-import { Groups } from '../groups/groups.ts';
 import { History } from '../history/history.ts';
 import { Restorer } from '../history/restore.ts';
 import { Resumer } from '../history/resume.ts';
@@ -19,6 +18,7 @@ import { Inbox } from '../inbox/inbox.ts';
 import { Prompts } from '../inbox/prompts.ts';
 import { Custody } from '../panes/custody.ts';
 import { PaneFolders } from '../panes/folders.ts';
+import { Loads } from '../panes/loads.ts';
 import { Panes } from '../panes/panes.ts';
 import { Settings } from '../platform/config/settings.ts';
 import { LoginEnvironment } from '../platform/login-environment.ts';
@@ -32,6 +32,7 @@ import { Notes } from '../workspaces/notes.ts';
 import { Recipes } from '../workspaces/recipes.ts';
 import { Workspaces } from '../workspaces/workspaces.ts';
 import { createGitServices } from './git-services.ts';
+import { createGroupServices } from './group-services.ts';
 import { createTaskServices } from './task-services.ts';
 
 export type Services = ReturnType<typeof createServices>;
@@ -94,15 +95,15 @@ export function createServices(paths: Paths, inherited: string[]) {
   panes.adopt((path) => workspaces.open(path).id);
   for (const service of [git.lander, git.remover]) service.recover().catch(console.error);
   tasks.start();
-  const groups = new Groups({
-    ...launcher,
-    table: store.table('groups'),
-    facts,
-    feed,
-    agents,
-    history,
-    isolation: git.isolation,
-  });
+  const loads = new Loads(panes);
+  const groups = createGroupServices(
+    {
+      ...{ ...launcher, facts, feed, agents, prompts, history, restorer, loads },
+      ...{ isolation: git.isolation, summaries: git.summaries },
+      ...{ tasks: tasks.tasks, boxes: tasks.boxes, surroundings: tasks.surroundings },
+    },
+    store,
+  );
 
   return {
     host: String(facts.get('host')),
@@ -113,6 +114,7 @@ export function createServices(paths: Paths, inherited: string[]) {
     settings,
     login,
     panes,
+    loads,
     agents,
     assistants: new AssistantsSwitch({ panes, settings, login, cliTools, facts, feed, paths }),
     cliTools,

@@ -2,12 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import * as z from 'zod';
 import type { Caller } from '../panes/control.ts';
+import { isCredentialOf } from '../panes/credential.ts';
+import type { Pane } from '../panes/pane.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import { type Frame, FrameKind, type Link, messageFrame, readMessage } from '../protocol/frames.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { ATTACHED, type ClientMessage, PROTOCOL_VERSION, type ServerMessage } from '../protocol/messages.ts';
 import type { Change } from '../protocol/state.ts';
 import { printable } from '../protocol/text.ts';
+import { mayCall, type Rights } from './rights.ts';
 import type { Services } from './services.ts';
 import { Views } from './views.ts';
 
@@ -16,7 +19,7 @@ const CONGESTED_BYTES = 1024 * 1024;
 const CONGESTED_RETRY_MS = 250;
 
 const clientMessage: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('hello'), protocol: z.int(), label: z.string() }),
+  z.object({ type: z.literal('hello'), protocol: z.int(), label: z.string(), credential: z.string().optional() }),
   z.object({ type: z.literal('call'), id: z.int(), path: z.array(z.string()), input: z.unknown() }),
   z.object({ type: z.enum(['watch', 'ping']) }),
   z.object({ type: z.literal('ack'), view: z.int(), bytes: z.int().min(0) }),
@@ -26,6 +29,13 @@ export interface SessionHost {
   services: Services;
   version: string;
   call(session: Session, path: readonly string[], input: unknown): Promise<unknown>;
+}
+
+/** Who is at the other end of a link. */
+export interface Peer {
+  rights: Rights;
+  /** Its process, if that is on this host. */
+  pid?: number;
 }
 
 /** One client's connection. Its views and its control end with it. */
@@ -45,12 +55,12 @@ export class Session implements Caller {
   readonly #changes = new Map<string, Change>();
   #changeTimer: NodeJS.Timeout | undefined;
   #unsubscribe: (() => void) | undefined;
+  #credential = '';
 
-  /** `pid` is the caller's process, if it is on this host. */
   constructor(
     private readonly host: SessionHost,
     private readonly link: Link,
-    private readonly pid?: number,
+    readonly peer: Peer,
   ) {
     setMaxListeners(0, this.signal);
     link.onFrame = (frame) => this.#receive(frame);
@@ -69,14 +79,42 @@ export class Session implements Caller {
     return waiting.signal;
   }
 
+  /** Gives `wait` a signal that aborts after that long, or when the connection ends. */
+  async waiting<T>(seconds: number | undefined, wait: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const key = randomUUID();
+    const timer = seconds === undefined ? undefined : setTimeout(() => this.abandon(key), 1000 * seconds);
+    try {
+      return await wait(this.supersede(key));
+    } finally {
+      clearTimeout(timer);
+      this.abandon(key);
+    }
+  }
+
   abandon(key: string): void {
     this.#waiting.get(key)?.abort();
     this.#waiting.delete(key);
   }
 
-  assertPerson(action: string): void {
+  /** The pane whose credential it gave, or that its process runs in. */
+  get pane(): Pane | undefined {
+    const { panes } = this.host.services;
+    const { rights, pid } = this.peer;
+    if (rights !== 'pane') return pid === undefined ? undefined : panes.around(pid)?.[0];
+    const pane = panes.get(this.#credential.split('.')[0]);
+    if (pane && isCredentialOf(pane.record, this.#credential)) return pane;
+    throw new PaddockError('unauthorized', "That is no running pane's credential. A credential ends with its pane.");
+  }
+
+  get isPerson(): boolean {
     const { agents, settings } = this.host.services;
-    if (this.pid === undefined || settings.user.safety.agents_act_as_user || !agents.encloses(this.pid)) return;
+    const { rights, pid } = this.peer;
+    if (rights !== 'full') return false;
+    return pid === undefined || settings.user.safety.agents_act_as_user || !agents.encloses(pid);
+  }
+
+  assertPerson(action: string): void {
+    if (this.isPerson) return;
     throw new PaddockError(
       'refused',
       `A command that an agent runs may not ${action}. Ask the user to, or to set safety.agents_act_as_user in config.toml.`,
@@ -85,7 +123,7 @@ export class Session implements Caller {
 
   #receive(frame: Frame): void {
     if (frame.kind !== FrameKind.message) {
-      this.views.input(frame);
+      if (this.peer.rights === 'full') this.views.input(frame);
       return;
     }
     let message: ClientMessage;
@@ -99,19 +137,20 @@ export class Session implements Caller {
       this.link.close();
       return;
     }
-    if (message.type === 'hello') this.#greet(message.label);
-    else if (message.type === 'watch') this.#watch();
+    if (message.type === 'hello') this.#greet(message);
+    else if (message.type === 'watch' && this.peer.rights !== 'pane') this.#watch();
     else if (message.type === 'ping') this.#send({ type: 'pong' });
     else if (message.type === 'ack') this.views.acknowledge(message.view, message.bytes);
     else if (message.type === 'call')
       void this.#answer(message.id, message.path, { ...(message.input as object), bytes });
   }
 
-  #greet(label: string): void {
+  #greet({ label, credential = '' }: ClientMessage & { type: 'hello' }): void {
     const { services, version } = this.host;
     this.label = printable(label.slice(0, 80));
+    this.#credential = credential;
     services.settings.refresh();
-    const problems = Object.values(services.feed.state.problems);
+    const problems = this.peer.rights === 'pane' ? [] : Object.values(services.feed.state.problems);
     this.#send({
       type: 'welcome',
       protocol: PROTOCOL_VERSION,
@@ -135,6 +174,7 @@ export class Session implements Caller {
     let answer: ServerMessage;
     let bytes: unknown;
     try {
+      this.#assertMayCall(path);
       const output = await this.host.call(this, path, input);
       bytes = (output as { bytes?: unknown } | undefined)?.bytes;
       answer = {
@@ -152,6 +192,13 @@ export class Session implements Caller {
     this.link.send(messageFrame(answer, bytes instanceof Uint8Array ? bytes : undefined));
     // The connection may have closed before the call began.
     if (this.signal.aborted) this.#close();
+  }
+
+  #assertMayCall(path: readonly string[]): void {
+    const { rights } = this.peer;
+    if (mayCall(rights, path) && (rights !== 'pane' || this.pane)) return;
+    const who = rights === 'pane' ? "A pane's credential" : 'This device may only observe, and';
+    throw new PaddockError('forbidden', `${who} cannot call ${printable(path.join('.'))}.`);
   }
 
   #sendChangesAfter(delayMs: number): void {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { createServer, Socket } from 'node:net';
+import { dirname } from 'node:path';
 import { descriptorOf, SocketLink } from '../platform/socket-link.ts';
 import { duplicate, socketPeer } from '../platform/syscalls.ts';
 import { withSocketAddress } from '../platform/unix-socket.ts';
@@ -9,6 +10,7 @@ import { MAX_CLIENT_FRAME } from '../protocol/limits.ts';
 
 /** Serves this user's own processes. Only the holder of the instance lock may call it, since it replaces the socket. */
 export async function listenOnSocket(path: string, accept: (link: Link, pid: number) => void): Promise<void> {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   rmSync(path, { force: true });
   const server = createServer({ pauseOnConnect: true }, (accepted) => {
     // Only a socket that is made here can be given a buffer to read into.

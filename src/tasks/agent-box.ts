@@ -17,7 +17,7 @@ import type { SandboxKind } from '../protocol/task.ts';
 import type { Boxes, BoxRequest } from '../sandboxes/boxes.ts';
 import { SANDBOXES } from '../sandboxes/kinds.ts';
 import { destinationOf, entryFor } from '../sandboxes/network/policy.ts';
-import { type BoxPanes, plainly } from './box-panes.ts';
+import { type BoxPanes, type Enlisted, plainly } from './box-panes.ts';
 import { cwdOf, homeOf, type TaskRecord, type TaskRecords } from './record.ts';
 import type { Surroundings } from './surroundings.ts';
 
@@ -63,6 +63,7 @@ export async function startAgent(
   task: TaskRecord,
   id: string,
   prompts: { first: string; later: string },
+  enlisted?: Enlisted,
 ): Promise<Pane> {
   const { settings, login, history, boxPanes, surroundings, records } = parts;
   const profile = findProfile(task.agent ?? '', settings.forProject(task.project));
@@ -114,24 +115,30 @@ export async function startAgent(
   const prompt = resumes ? prompts.later : prompts.first;
   const prompted = resumes ? unattended.promptsOnResume : adapter.capabilities.firstPrompt;
   records.update(task.id, { own: { unsent: prompted ? null : prompt } });
-  return boxPanes.start({ id, project: task.project, box, role: 'agent', task: task.id }, async ({ enter, env }) => ({
-    job: 'agent',
-    ...(await prepareLaunch(
-      profile,
-      {
-        ...{
-          cwd,
-          args: [...unattended.flags, ...task.own.flags],
-          model,
-          scheme: 'dark',
-          private: false,
+  return boxPanes.start(
+    { id, project: task.project, box, role: 'agent', task: task.id, enlisted },
+    async ({ enter, env, node }) => ({
+      job: 'agent',
+      ...(await prepareLaunch(
+        profile,
+        {
+          ...{
+            cwd,
+            args: [...unattended.flags, ...task.own.flags],
+            model,
+            scheme: 'dark',
+            private: false,
+          },
+          ...{
+            prompt: prompted ? prompt : undefined,
+            boxed: { command: [...enter, ...command], env, node: enlisted && node },
+          },
+          ...(args && { continues: { args, conversation } }),
         },
-        ...{ prompt: prompted ? prompt : undefined, boxed: { command: [...enter, ...command], env } },
-        ...(args && { continues: { args, conversation } }),
-      },
-      { env, login },
-    )),
-  }));
+        { env, login },
+      )),
+    }),
+  );
 }
 
 export async function startLogin(

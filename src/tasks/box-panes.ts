@@ -1,10 +1,12 @@
 // Panes whose programs run in sandboxes. Each sandbox has its pane's id, and goes when that pane's program has.
 
 import { mkdirSync, watch } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { reportsFolder } from '../agents/listening/listener.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { NewPane, Panes } from '../panes/panes.ts';
+import type { Membership } from '../panes/record.ts';
+import { instancePaths } from '../platform/paths.ts';
 import type { PaneSandbox } from '../protocol/task.ts';
 import type { Boxes, BoxRequest, Entrance } from '../sandboxes/boxes.ts';
 import type { Workspaces } from '../workspaces/workspaces.ts';
@@ -26,10 +28,14 @@ export interface BoxPanesParts {
 
 type Program = Pick<NewPane, 'command' | 'shownCommand' | 'env'> & Partial<NewPane>;
 
+/** What makes a task's pane a member of a group. */
+export type Enlisted = Pick<NewPane, 'name' | 'size' | 'scheme'> & { member: Membership };
+
 export interface BoxPane extends Omit<PaneSandbox, 'kind'> {
   id: string;
   project: string;
   box: BoxRequest;
+  enlisted?: Enlisted | undefined;
 }
 
 export const plainly =
@@ -37,19 +43,16 @@ export const plainly =
   ({ enter, env }: Entrance): Program => ({ command: [...enter, ...command], shownCommand, env });
 
 export class BoxPanes {
-  /** The panes whose sandbox had killed something for memory when they ended. */
-  readonly starved = new WeakSet<Pane>();
-
   constructor(private readonly parts: BoxPanesParts) {
     parts.panes.on('added', (pane) => pane.record.sandbox && this.#follow(pane));
   }
 
   get(id: string | null | undefined): Pane | undefined {
-    return this.parts.panes.all.find((pane) => pane.id === id && !pane.closed);
+    return this.parts.panes.get(id);
   }
 
   async start(
-    { id, project, box, role, task }: BoxPane,
+    { id, project, box, role, task, enlisted }: BoxPane,
     program: (entrance: Entrance) => Program | Promise<Program>,
   ): Promise<Pane> {
     const { panes, workspaces, boxes, paneFolders } = this.parts;
@@ -57,6 +60,7 @@ export class BoxPanes {
     const own =
       role === 'agent' ? [{ path: reportsFolder(folder), writable: true }, { path: join(folder, 'launch') }] : [];
     for (const { path } of own) mkdirSync(path, { recursive: true, mode: 0o700 });
+    const mounts = [...box.mounts, ...own, ...(enlisted ? [{ path: dirname(instancePaths().toolSocket) }] : [])];
     try {
       return panes.create({
         ...{
@@ -69,7 +73,8 @@ export class BoxPanes {
           launched: null,
           job: 'command',
         },
-        ...(await program(await boxes.open(id, { ...box, mounts: [...box.mounts, ...own] }))),
+        ...enlisted,
+        ...(await program(await boxes.open(id, { ...box, mounts, limits: enlisted?.member.limits ?? box.limits }))),
         // It starts outside the task's files, whose folders the task may have replaced.
         ...{ workspace: workspaces.open(project).id, sandbox: { kind: box.kind, role, task }, startsIn: '/' },
       });
@@ -111,7 +116,7 @@ export class BoxPanes {
     const end = () => {
       watcher?.close();
       noteRefusals();
-      if (boxes.killedForMemory(pane.id)) this.starved.add(pane);
+      pane.record.killedForMemory ||= boxes.killedForMemory(pane.id);
       boxes.close(pane.id).catch(() => {});
     };
     pane.on('resumed', noteRefusals).on('job-ended', end).on('closed', end);

@@ -9,7 +9,7 @@ import { messageOf } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { EXIT_UNKNOWN } from '../protocol/pane.ts';
 import { type AgentBoxParts, startAgent } from './agent-box.ts';
-import { plainly } from './box-panes.ts';
+import { type Enlisted, plainly } from './box-panes.ts';
 import type { Clones } from './clones.ts';
 import type { TaskChange, TaskRecord } from './record.ts';
 
@@ -31,6 +31,7 @@ export interface DispatcherParts extends AgentBoxParts {
 }
 
 const briefing = ({ prompt, branch }: TaskRecord) =>
+  prompt &&
   `${prompt}\n\nYou are in a private clone, on the branch ${branch}. Commit your work there when you are done, and do not push.`;
 
 /**
@@ -63,20 +64,22 @@ export class Dispatcher {
   }
 
   dispatch(): void {
-    const { records, settings, turns } = this.parts;
+    const { records, settings, boxPanes } = this.parts;
     if (this.#halted) return;
     const { all } = records;
-    const room = settings.current.tasks.limit - all.filter(({ status }) => status === 'running').length;
-    for (const { id, pane: earlier } of all.filter(({ status }) => status === 'queued').slice(0, Math.max(0, room))) {
-      const pane = newPaneId();
-      records.update(id, {
-        status: 'running',
-        error: null,
-        own: { turn: -1, earlier: [...records.find(id).own.earlier, ...(earlier ? [earlier] : [])] },
-        pane,
-      });
-      void turns.take(id, () => this.#launch(id, pane));
-    }
+    // A group has a limit of its own.
+    const running = all.filter(({ status, pane }) => status === 'running' && !boxPanes.get(pane)?.record.member);
+    const room = Math.max(0, settings.current.tasks.limit - running.length);
+    for (const { id } of all.filter(({ status }) => status === 'queued').slice(0, room)) void this.run(id, newPaneId());
+  }
+
+  /** Starts it now, in a pane with that id. It returns once that has started, or the task has failed. */
+  run(id: string, pane: string, enlisted?: Enlisted): Promise<void> {
+    const { records, turns } = this.parts;
+    const { pane: last, own } = records.find(id);
+    const earlier = [...own.earlier, ...(last ? [last] : [])];
+    records.update(id, { status: 'running', error: null, own: { turn: -1, earlier }, pane });
+    return turns.take(id, () => this.#launch(id, pane, enlisted));
   }
 
   /** Saves the task's work. Call in its turn. It gives why that failed, or null. */
@@ -98,7 +101,7 @@ export class Dispatcher {
     records.update(id, { pane: null, own: { earlier: [] } });
   }
 
-  async #launch(id: string, paneId: string): Promise<void> {
+  async #launch(id: string, paneId: string, enlisted?: Enlisted): Promise<void> {
     const { records, boxes, boxPanes, surroundings, clones } = this.parts;
     const task = records.get(id);
     if (task?.status !== 'running' || task.pane !== paneId) return;
@@ -110,14 +113,20 @@ export class Dispatcher {
       const ready = records.update(id, { enforced, own: { earlier: [] } });
       if (task.agent) {
         const first = [briefing(task), task.own.next].filter(Boolean).join('\n\n');
-        await startAgent(this.parts, ready, paneId, { first, later: task.own.next ?? CARRY_ON });
+        await startAgent(
+          this.parts,
+          ready,
+          paneId,
+          { first, later: task.own.next ?? (enlisted ? '' : CARRY_ON) },
+          enlisted,
+        );
       } else {
         const box = await surroundings.furnished(ready, 'agent');
         const env = { ...box.env, PADDOCK_PROMPT: task.prompt, PADDOCK_REPLY: task.own.next ?? '' };
         const program = findProgram(task.command[0] ?? '', box.hostEnv);
         const request = { ...box, env, programs: program ? [program] : [] };
         await boxPanes.start(
-          { id: paneId, project: task.project, box: request, role: 'agent', task: id },
+          { id: paneId, project: task.project, box: request, role: 'agent', task: id, enlisted },
           plainly(task.command),
         );
       }
@@ -189,8 +198,11 @@ export class Dispatcher {
     const message = lines.slice(-LAST_LINES).join('\n').slice(-LONGEST_MESSAGE) || null;
     if (exitCode === 0 && !agent) return { message, own: { next: null } };
     if (exitCode === EXIT_UNKNOWN) return { error: 'It ended unobserved, as when the machine goes down.' };
-    const limit = `its limit of ${this.parts.surroundings.settings(project).memory_mb} MB of memory, which is tasks.memory_mb in config.toml`;
-    const why = this.parts.boxPanes.starved.has(pane)
+    const { member } = pane.record;
+    const limit = member
+      ? `the ${member.limits.memoryMb} MB of memory that it reserved in its group`
+      : `its limit of ${this.parts.surroundings.settings(project).memory_mb} MB of memory, which is tasks.memory_mb in config.toml`;
+    const why = pane.record.killedForMemory
       ? ` It reached ${limit}.`
       : exitCode === KILLED
         ? ` It was killed, perhaps at ${limit}.`

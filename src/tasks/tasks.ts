@@ -10,15 +10,18 @@ import type { Lander, LandRequest } from '../git/checkouts/landing.ts';
 import type { Repositories } from '../git/checkouts/repositories.ts';
 import type { Comparison } from '../git/review/changes.ts';
 import { move, removeAll } from '../git/trash/move.ts';
+import type { Pane } from '../panes/pane.ts';
+import type { Membership } from '../panes/record.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Scope } from '../protocol/checkout.ts';
 import type { Landing } from '../protocol/contract/checkouts.ts';
 import type { NewTask } from '../protocol/contract/tasks.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { HOST_PATTERN } from '../protocol/network.ts';
-import type { TaskStatus } from '../protocol/task.ts';
+import type { SandboxKind, TaskStatus } from '../protocol/task.ts';
 import { listed } from '../protocol/text.ts';
-import { plainly } from './box-panes.ts';
+import type { FullLaunch } from '../workspaces/launcher.ts';
+import { plainly, SHELL } from './box-panes.ts';
 import type { TaskRecord } from './record.ts';
 import type { TerminalsParts } from './terminals.ts';
 
@@ -38,8 +41,37 @@ export class Tasks {
     parts.feed.subscribe(({ collection }) => collection === 'settings' && queueMicrotask(() => this.#applyPolicies()));
   }
 
-  async create(request: NewTask): Promise<TaskRecord> {
-    const { repositories, records, surroundings, settings, dispatcher, folder } = this.parts;
+  create(request: NewTask): Promise<TaskRecord> {
+    return this.#add(request, (task) => {
+      this.parts.dispatcher.dispatch();
+      return task;
+    });
+  }
+
+  /** A member of a group, in a sandbox. It is a new task, or goes on with `earlier`. */
+  async startMember(request: FullLaunch & { id: string; member: Membership }, sandbox: SandboxKind, earlier?: string) {
+    const { records, dispatcher, boxPanes, surroundings } = this.parts;
+    const { id: pane, member, name, size, scheme, agent, model, prompt = '', args, env, worktree, cwd } = request;
+    const run = async ({ id }: TaskRecord): Promise<Pane> => {
+      surroundings.remember(id, env);
+      await dispatcher.run(id, pane, { member, name, size, scheme });
+      const started = boxPanes.get(pane);
+      if (started) return started;
+      throw new PaddockError('refused', `Task ${id} failed. ${records.find(id).error ?? ''}`.trim());
+    };
+    if (earlier) {
+      const task = records.find(earlier);
+      if (task.status === 'review' || task.status === 'failed') return run(task);
+      throw new PaddockError('refused', `Its task, ${task.id}, is ${task.status}, and so cannot be resumed here.`);
+    }
+    const title = name ?? (prompt.split('\n', 1)[0]?.slice(0, 80) || `${agent ?? args[0] ?? 'A shell'} in a group`);
+    const command = agent || args.length > 0 ? args : SHELL;
+    return this.#add({ ...worktree, path: cwd, title, prompt, agent, model, args: command, sandbox, env }, run);
+  }
+
+  /** `added` is called at once, before the task can be dispatched. */
+  async #add<T>(request: NewTask, added: (task: TaskRecord) => T | Promise<T>): Promise<T> {
+    const { repositories, records, surroundings, settings, folder } = this.parts;
     const { path, title, args, env } = request;
     if (records.all.length >= MOST_TASKS)
       throw new PaddockError('limit', 'This server has reached its limit of 10,000 tasks. Remove some first.');
@@ -61,7 +93,7 @@ export class Tasks {
     const id = randomBytes(3).toString('hex');
     const branch = request.branch ?? `task/${slugOf(title.toLowerCase()).slice(0, 30).replace(/-$/, '')}-${id}`;
     await assertBranchName(git, branch);
-    if (records.get(id)) return this.create(request);
+    if (records.get(id)) return this.#add(request, added);
     const taken = records.all.some((other) => other.branch === branch && other.own.main === located.main.path);
     if (taken || (request.branch && (await git.commit(`refs/heads/${branch}`))))
       throw new PaddockError('refused', `The branch ${branch} exists. Name another, and give that one as --base.`);
@@ -98,9 +130,7 @@ export class Tasks {
         ...{ conversation: null, endpoints: [], next: null, unsent: null, earlier: [], turn: -1, hold: null },
       },
     });
-    const created = records.find(id);
-    dispatcher.dispatch();
-    return created;
+    return added(records.find(id));
   }
 
   sendBack(reference: string, text: string | undefined, env?: Environment): Promise<TaskRecord> {

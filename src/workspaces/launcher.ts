@@ -1,7 +1,9 @@
 import { type Continuation, prepareLaunch } from '../agents/launch.ts';
 import { findProfile } from '../agents/profiles.ts';
 import type { Pane } from '../panes/pane.ts';
-import type { Panes } from '../panes/panes.ts';
+import { type NewPane, newPaneId, type Panes } from '../panes/panes.ts';
+import type { Membership } from '../panes/record.ts';
+import { createCgroup, removeCgroup } from '../platform/cgroups/create.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { expandHome, isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
@@ -21,7 +23,8 @@ export interface LauncherParts {
 }
 
 /** `id` is for a caller that records the pane first. `into` is a pane whose program has ended, to start in again. */
-export type FullLaunch = Launch & Continuation & { id?: string; into?: Pane; setup?: string | undefined };
+export type FullLaunch = Launch &
+  Continuation & { id?: string; into?: Pane; setup?: string | undefined; member?: Membership };
 
 function shellCommand({ shell }: Config, env: Environment): string[] {
   const program = shell === undefined ? userShell(env) : findProgram(expandHome(shell), env);
@@ -49,27 +52,30 @@ export async function launch(parts: LauncherParts, request: FullLaunch): Promise
   const config = settings.forProject(root, request.config);
   const env = { ...(request.env ?? (await login.get())), PWD: cwd };
   const shell = shellCommand(config, env);
-  const common = () => ({
-    id: request.id,
-    into: request.into,
-    setup: request.setup,
-    cwd,
-    name,
-    size,
-    scheme,
-    private: request.private,
-    workspace: request.workspace ?? workspaces.open(root).id,
-  });
+  const create = async (
+    program: Pick<NewPane, 'command' | 'shownCommand' | 'env' | 'launched' | 'job' | 'fallback'>,
+  ) => {
+    const { into, setup, id = into?.id ?? newPaneId(), member = into?.record.member } = request;
+    const cgroup = member && (await createCgroup(`paddock-${id}`, member.limits, env));
+    try {
+      return panes.create({
+        ...{ ...program, id, into, setup, cwd, name, size, scheme, private: request.private },
+        ...{ workspace: request.workspace ?? workspaces.open(root).id, member: member && { ...member, cgroup } },
+      });
+    } catch (error) {
+      if (cgroup && !into) await removeCgroup(cgroup);
+      throw error;
+    }
+  };
 
   if (agent !== undefined) {
     const prepared = await prepareLaunch(findProfile(agent, config), request, { env, login });
-    return panes.create({ ...common(), ...prepared, job: 'agent', fallback: shell });
+    return create({ ...prepared, job: 'agent', fallback: shell });
   }
   const command = args.length > 0 ? args : shell;
   // The set-up may be what installs it.
   if (!request.setup) assertRunnable(command[0] ?? '', env, cwd);
-  return panes.create({
-    ...common(),
+  return create({
     env,
     command,
     shownCommand: command,

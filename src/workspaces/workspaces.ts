@@ -49,6 +49,12 @@ export class Workspaces {
     return [root, inMainCheckout(root)].find((path) => path && open.includes(path)) ?? root;
   }
 
+  /** The workspace that a directory belongs to, if that is open. */
+  at(directory: string): Workspace | undefined {
+    const root = this.rootFor(directory);
+    return Object.values(this.feed.state.workspaces).find(({ path }) => path === root);
+  }
+
   recent(): string[] {
     return ((this.facts.get('recent-workspaces') ?? []) as string[]).filter(existsSync);
   }

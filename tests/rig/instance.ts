@@ -15,11 +15,13 @@ const RECORDER = 'stty raw -echo; printf "$1"; printf ready; exec cat >> "$0"';
 /**
  * A Paddock of its own, with a scratch HOME and an environment built from nothing. It is stopped when the test ends.
  * Its server starts with the first command. Root can give it to another user, by `uid`.
+ * `through` is words that run the CLI somewhere else, and that become that user by themselves.
  */
 export function createInstance({
   env: extra = {},
   config = '',
   uid = undefined,
+  through = [],
   packageRoot = process.env.PADDOCK_TEST_PACKAGE,
 } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'paddock-')));
@@ -40,9 +42,11 @@ export function createInstance({
     run(...args) {
       const options = typeof args.at(-1) === 'object' ? args.pop() : {};
       if (uid && !existsSync(instance.state)) execFileSync('chown', ['-R', `${uid}:${uid}`, root]);
-      const how = { uid, gid: uid, env: { ...env, ...options.env }, cwd: options.cwd ?? project, maxBuffer: 2 ** 28 };
+      const [program, ...words] = [...through, ...cli, ...args];
+      const user = through.length > 0 ? {} : { uid, gid: uid };
+      const how = { ...user, env: { ...env, ...options.env }, cwd: options.cwd ?? project, maxBuffer: 2 ** 28 };
       return new Promise((resolve) => {
-        const child = execFile(cli[0], [cli[1], ...args], how, (error, stdout, stderr) =>
+        const child = execFile(program, words, how, (error, stdout, stderr) =>
           resolve({ code: error?.code ?? 0, stdout, stderr }),
         );
         child.stdin.on('error', () => {}).end(options.input);

@@ -64,8 +64,8 @@ export const antigravity: Adapter = {
   capabilities: {
     states: EVERY_STATE,
     answers: [],
-    ...{ modelFlag: true, firstPrompt: true },
-    mcp: true,
+    modelFlag: true,
+    firstPrompt: true,
   },
   markers: [],
   homeVariables: [],

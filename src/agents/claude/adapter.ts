@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Adapter, usualArguments } from '../adapter.ts';
+import { type Adapter, mcpServersOf, usualArguments } from '../adapter.ts';
 import { homeFolder } from '../logs/parts.ts';
 import { jsonIn } from '../logs/peek.ts';
 import { text } from '../signals/payload.ts';
@@ -24,11 +24,8 @@ export const claude: Adapter = {
   capabilities: {
     states: ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'],
     answers: ['allow', 'allow-conversation', 'deny', 'option', 'text'],
-    ...{
-      modelFlag: true,
-      firstPrompt: true,
-      mcp: true,
-    },
+    modelFlag: true,
+    firstPrompt: true,
   },
   app: 'claude-code',
   markers: [
@@ -47,6 +44,7 @@ export const claude: Adapter = {
   startsWith: /^(-[crwn]|--(continue|resume|fork-session|session-id|from-pr|teleport|worktree|tmux|name))(=|$)/,
   reader,
   inject,
+  addMcp: ({ flags }, server) => ({ flags: [`--mcp-config=${JSON.stringify(mcpServersOf(server))}`, ...flags] }),
   unattended,
   login,
   fromHook,

@@ -51,11 +51,8 @@ export const codex: Adapter = {
   capabilities: {
     states: ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'],
     answers: ['allow', 'deny', 'option'],
-    ...{
-      modelFlag: true,
-      firstPrompt: true,
-      mcp: true,
-    },
+    modelFlag: true,
+    firstPrompt: true,
   },
   app: 'codex',
   markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX*', 'CODEX_CI', 'CODEX_MANAGED_*'],
@@ -76,6 +73,11 @@ export const codex: Adapter = {
     // Hooks that the user passes as flags would replace these, or be replaced.
     const ownHooks = flags.some((flag) => /(^|=|^-c)hooks[.=]/.test(flag));
     return { flags: [...embedded, ...(ownHooks ? [] : hookFlags()), ...flags] };
+  },
+  addMcp({ flags }, { name, command, args, variables }) {
+    const fields = Object.entries({ command, args, env_vars: variables, tool_timeout_sec: 3600 });
+    const table = fields.map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+    return { flags: ['-c', `mcp_servers.${name}={${table}}`, ...flags] };
   },
   fromHook,
   fromLog,

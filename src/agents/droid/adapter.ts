@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Adapter, EVERY_STATE, usualArguments } from '../adapter.ts';
+import { type Adapter, EVERY_STATE, type Injection, type Launching, usualArguments } from '../adapter.ts';
 import { hookTable } from '../signals/hooks.ts';
 import { list } from '../signals/payload.ts';
 import { reader } from './reader.ts';
@@ -8,6 +8,20 @@ import { fromHook, fromLog } from './signals.ts';
 import { unattended } from './unattended.ts';
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Notification', 'Stop'];
+
+type Settings = { hooks?: Record<string, unknown>; mcp?: { mcpServers?: object } };
+
+/** It takes one settings file for a launch, so Paddock's includes the user's. */
+function addSettings({ flags, folder, cwd, env }: Launching, add: (theirs: Settings) => Settings): Injection {
+  const rest = flags.flatMap((flag) => (flag.startsWith('--settings=') ? flag.split(/=(.*)/s, 2) : flag));
+  const index = rest.lastIndexOf('--settings');
+  const path = index === -1 ? env.FACTORY_RUNTIME_SETTINGS_PATH : rest.splice(index, 2)[1];
+  const theirs = path ? JSON.parse(readFileSync(resolve(cwd, path), 'utf8')) : {};
+  return {
+    flags: [...rest, '--settings', join(folder, 'settings.json')],
+    files: { 'settings.json': JSON.stringify({ ...theirs, ...add(theirs) }) },
+  };
+}
 
 export const droid: Adapter = {
   id: 'droid',
@@ -20,8 +34,8 @@ export const droid: Adapter = {
   capabilities: {
     states: EVERY_STATE,
     answers: [],
-    ...{ modelFlag: false, firstPrompt: true },
-    mcp: true,
+    modelFlag: false,
+    firstPrompt: true,
   },
   markers: ['FACTORY_PROJECT_DIR'],
   homeVariables: ['FACTORY_HOME_OVERRIDE'],
@@ -34,20 +48,17 @@ export const droid: Adapter = {
   // It may only read, unless it is given more.
   oneShot: (run, input) => run(['exec'], { input, files: {} }),
 
-  // It takes one settings file for a launch, so Paddock's includes the user's.
-  inject({ flags, folder, cwd, env }) {
-    const rest = flags.flatMap((flag) => (flag.startsWith('--settings=') ? flag.split(/=(.*)/s, 2) : flag));
-    const index = rest.lastIndexOf('--settings');
-    const path = index === -1 ? env.FACTORY_RUNTIME_SETTINGS_PATH : rest.splice(index, 2)[1];
-    const theirs = path ? JSON.parse(readFileSync(resolve(cwd, path), 'utf8')) : {};
-    const hooks = { ...theirs.hooks };
-    for (const [event, ours] of Object.entries(hookTable('droid', EVENTS)))
-      hooks[event] = [...list(hooks, event), ...ours];
-    return {
-      flags: [...rest, '--settings', join(folder, 'settings.json')],
-      files: { 'settings.json': JSON.stringify({ ...theirs, hooks }) },
-    };
-  },
+  inject: (launch) =>
+    addSettings(launch, (theirs) => {
+      const hooks = { ...theirs.hooks };
+      for (const [event, ours] of Object.entries(hookTable('droid', EVENTS)))
+        hooks[event] = [...list(hooks, event), ...ours];
+      return { hooks };
+    }),
+  addMcp: (launch, { name, command, args }) =>
+    addSettings(launch, ({ mcp }) => ({
+      mcp: { ...mcp, mcpServers: { ...mcp?.mcpServers, [name]: { type: 'stdio', command, args } } },
+    })),
   fromHook,
   fromLog,
 };

@@ -33,8 +33,8 @@ export const gemini: Adapter = {
   capabilities: {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
-    ...{ modelFlag: true, firstPrompt: true },
-    mcp: true,
+    modelFlag: true,
+    firstPrompt: true,
   },
   markers: ['GEMINI_CLI', 'GEMINI_CLI_IDE_*', 'GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR'],
   homeVariables: ['GEMINI_CLI_HOME'],

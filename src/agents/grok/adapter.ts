@@ -28,8 +28,8 @@ export const grok: Adapter = {
   capabilities: {
     states: EVERY_STATE,
     answers: ['deny', 'option'],
-    ...{ modelFlag: true, firstPrompt: true },
-    mcp: true,
+    modelFlag: true,
+    firstPrompt: true,
   },
   markers: ['GROK_SESSION_ID', 'GROK_HOOK_*', 'GROK_WORKSPACE_ROOT'],
   homeVariables: ['GROK_HOME'],

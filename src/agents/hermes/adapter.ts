@@ -61,8 +61,8 @@ export const hermes: Adapter = {
   capabilities: {
     states: EVERY_STATE,
     answers: [],
-    ...{ modelFlag: true, firstPrompt: true },
-    mcp: true,
+    modelFlag: true,
+    firstPrompt: true,
   },
   markers: [],
   homeVariables: ['HERMES_HOME'],

@@ -1,4 +1,5 @@
-import { type Adapter, chooseByArrows, EVERY_STATE, withoutMentions } from '../adapter.ts';
+import { join } from 'node:path';
+import { type Adapter, chooseByArrows, EVERY_STATE, mcpServersOf, withoutMentions } from '../adapter.ts';
 import { familyArguments, followSession, injectExtension } from '../pi/family.ts';
 import { list, number, text } from '../signals/payload.ts';
 import { pluginModule } from '../signals/plugin.ts';
@@ -20,8 +21,8 @@ export const omp: Adapter = {
   capabilities: {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
-    ...{ modelFlag: true, firstPrompt: true },
-    mcp: true,
+    modelFlag: true,
+    firstPrompt: true,
   },
   markers: [],
   homeVariables: [
@@ -46,6 +47,10 @@ export const omp: Adapter = {
       files: {},
     }),
   inject: injectExtension(() => pluginModule('omp', extension, followSession)),
+  addMcp: ({ flags, folder }, server) => ({
+    flags: ['-e', join(folder, 'mcp'), ...flags],
+    files: { 'mcp/index.ts': 'export default () => {};\n', 'mcp/.mcp.json': JSON.stringify(mcpServersOf(server)) },
+  }),
   fromHook: fromPlugin,
   fromTitle: titleReader({ blocked: /^π !( |$)/, working: /^π [\u2800-\u28ff○◔◑◕●:\\|/-]( |$)/, ready: /^π >( |$)/ }),
 

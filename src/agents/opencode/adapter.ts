@@ -52,8 +52,8 @@ export const opencode: Adapter = {
   capabilities: {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option', 'text'],
-    ...{ modelFlag: true, firstPrompt: true },
-    mcp: true,
+    modelFlag: true,
+    firstPrompt: true,
   },
   markers: ['OPENCODE', 'OPENCODE_PID', 'OPENCODE_CALLER', 'OPENCODE_CLIENT'],
   homeVariables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
@@ -84,6 +84,11 @@ export const opencode: Adapter = {
       env: { OPENCODE_TUI_CONFIG: join(folder, 'tui.json') },
       files: { 'tui.json': JSON.stringify(config), [PLUGIN_FILE]: pluginModule('opencode', plugin) },
     };
+  },
+  addMcp({ flags, env }, { name, command, args }) {
+    const theirs = JSON.parse(env.OPENCODE_CONFIG_CONTENT || '{}');
+    const mcp = { ...theirs.mcp, [name]: { type: 'local', command: [command, ...args] } };
+    return { flags, env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...theirs, mcp }) } };
   },
   fromHook: fromPlugin,
 

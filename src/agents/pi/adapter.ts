@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { type Adapter, chooseByArrows, EVERY_STATE } from '../adapter.ts';
 import { pluginModule } from '../signals/plugin.ts';
 import { fromPlugin } from '../signals/plugin-reports.ts';
@@ -17,8 +18,8 @@ export const pi: Adapter = {
   capabilities: {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
-    ...{ modelFlag: true, firstPrompt: true },
-    mcp: true,
+    modelFlag: true,
+    firstPrompt: true,
   },
   app: 'pi',
   markers: ['PI_CODING_AGENT', 'PI_SESSION_ID', 'PI_SESSION_FILE', 'PI_PROVIDER', 'PI_MODEL', 'PI_REASONING_LEVEL'],
@@ -35,6 +36,13 @@ export const pi: Adapter = {
   oneShot: (run, input) =>
     run(['-p', '--no-session', '--no-tools', '--no-skills', '--no-prompt-templates'], { input, files: {} }),
   inject: injectExtension(() => pluginModule('pi', extension, followSession)),
+  addMcp({ flags, folder }, { name, command, args }) {
+    const registration = JSON.stringify([name, { command, args, exposure: 'direct' }]);
+    return {
+      flags: ['-e', join(folder, 'paddock-mcp.js'), ...flags],
+      files: { 'paddock-mcp.js': `export default (host) => void host.registerMcpServer?.(...${registration});\n` },
+    };
+  },
   fromHook: fromPlugin,
 
   answer({ ask }, answer) {

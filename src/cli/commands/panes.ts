@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { JSON_OPTION, PANE_HELP, parseSize, YES_OPTION } from '../arguments.ts';
+import { CONFIG_OPTION, JSON_OPTION, PANE_HELP, parseSize, YES_OPTION } from '../arguments.ts';
 import { here, offerTrust } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
@@ -23,7 +23,7 @@ export function paneCommands(program: Command): void {
     .option('--base <branch>', "what a new branch starts from (default: this checkout's branch)")
     .option('--size <COLSxROWS>', 'its size until a client takes control', parseSize)
     .option('--private', 'keep its output off the disk')
-    .option('--config <file>', "read this in place of the project's paddock.toml")
+    .option(...CONFIG_OPTION)
     .option(...JSON_OPTION)
     .action(
       async (args: string[], { json, cwd = '.', config, worktree: branch, base, ...options }, command: Command) => {

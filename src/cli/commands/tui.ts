@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
-import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
-
-const CONFIG_OPTION = ['--config <file>', "read this in place of the project's paddock.toml"] as const;
+import { CONFIG_OPTION, JSON_OPTION, YES_OPTION } from '../arguments.ts';
+import { startWorkerCommand } from './groups.ts';
 
 /** Whether these arguments of bare `paddock` are those of `paddock tui`. */
 export const impliesTui = ([first = '']: string[]): boolean =>
@@ -49,18 +48,5 @@ export function tuiCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action(async (_, command: Command) => (await scripted()).recovery(command.optsWithGlobals()));
 
-  tui
-    .command('start-worker')
-    .description("start a worker in this project's group, and print its name")
-    .requiredOption('--agent <id>', 'the agent; `paddock agents` lists them')
-    .option('--name <name>', "the pane's name (default: a fresh one)")
-    .option('--prompt <text>', "the agent's first prompt")
-    .option('--worktree <branch>', "in that branch's own checkout, which is made if there is none")
-    .option('--base <ref>', 'what a new branch starts from (default: the branch that you are on)')
-    .option(...CONFIG_OPTION)
-    .option(...JSON_OPTION)
-    .action(async ({ base, worktree }, command: Command) => {
-      if (base !== undefined && worktree === undefined) command.error('--base needs --worktree.');
-      await (await scripted()).startWorker(command.optsWithGlobals());
-    });
+  startWorkerCommand(tui);
 }

@@ -8,6 +8,7 @@ import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { CHECKOUT_HELP, connectTo, here, nameOf, offerTrust, showSetup, TRUST_QUESTION } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
+import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
 import { count, show, table, warn } from '../output.ts';
 import { fromHome, paneTable } from '../pane-text.ts';
 import { removalCommands } from './trash.ts';
@@ -180,14 +181,19 @@ export function worktreeCommands(program: Command): void {
 
   program
     .command('trust')
-    .description("read and agree to the [worktrees] settings in this project's paddock.toml")
+    .description("read and agree to the commands and grants in this project's paddock.toml")
     .option(...YES_OPTION)
     .action(async (options) => {
       const { api } = await connect();
-      const setup = await api.checkouts.setup(here());
-      if (!setup.untrusted) return warn('There is nothing new to trust here.');
-      showSetup(setup);
-      await confirm(TRUST_QUESTION, options);
-      await api.checkouts.trust({ ...here(), digest: setup.untrusted });
+      const { checkout: path } = here();
+      const { untrusted: grants } = await api.groups.grants({ path });
+      // A project that is no repository has no checkouts.
+      const setup = await api.checkouts.setup(here()).catch((error) => (grants ? null : Promise.reject(error)));
+      if (!setup?.untrusted && !grants) return warn('There is nothing new to trust here.');
+      if (setup?.untrusted) showSetup(setup);
+      if (grants) process.stderr.write(`${describeGrants(grants).join('\n')}\n`);
+      await confirm(setup?.untrusted ? TRUST_QUESTION : GRANTS_QUESTION, options);
+      if (setup?.untrusted) await api.checkouts.trust({ ...here(), digest: setup.untrusted });
+      if (grants) await api.groups.trust({ path, digest: grants.digest });
     });
 }

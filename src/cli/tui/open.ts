@@ -3,11 +3,12 @@
 import type { Client } from '../../client/client.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import { type Group, hasEnded } from '../../protocol/group.ts';
+import { describeWithheld, type Group, hasEnded } from '../../protocol/group.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { keyLabel, prefixIn } from '../../tui/keyboard.ts';
 import { type Departure, Tui } from '../../tui/tui.ts';
 import { connect, incompatible, lastingClient } from '../connect.ts';
+import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
 import { print } from '../output.ts';
 import { findProject, type Project } from './project.ts';
 import { cancelled, Questions } from './questions.ts';
@@ -110,6 +111,12 @@ async function findIntent(
 
   const config = project.config ?? group?.config ?? undefined;
   const start: Intent['start'] = { how, agent: await chooseAgent(api, { ...project, config }, options, questions) };
+  const { untrusted } = await api.groups.grants({ ...project, config });
+  if (untrusted && !options.yes) {
+    questions.say('', ...describeGrants(untrusted));
+    if (await questions.yesOrNo(GRANTS_QUESTION, false))
+      await api.groups.trust({ ...project, digest: untrusted.digest });
+  }
   const { state } = client.getSnapshot();
   if (options.yes || state.settings.user?.tui.control) return { start };
   questions.say(
@@ -148,7 +155,10 @@ export async function openTui(options: OpenOptions): Promise<void> {
       .scheme()
       .then((scheme) => api.groups.start({ ...start, workspace, scheme, config: project.config }));
     tui
-      .unlessMovedOn(started, () => tui.enter(workspace))
+      .unlessMovedOn(started, (group) => {
+        tui.enter(workspace);
+        if (group.withheld.length > 0) tui.notices.fail(describeWithheld(group));
+      })
       .catch((error) => {
         reject(error);
         tui.leave('detached');

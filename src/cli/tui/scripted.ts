@@ -3,7 +3,6 @@
 import { existsSync } from 'node:fs';
 import { instancePaths } from '../../platform/paths.ts';
 import { printable } from '../../protocol/text.ts';
-import { here, offerTrust } from '../checkouts.ts';
 import { connect, connectIfRunning } from '../connect.ts';
 import { show, table } from '../output.ts';
 import { findProject } from './project.ts';
@@ -39,26 +38,4 @@ export async function recovery(options: Options): Promise<void> {
     const commands = table(choices.map(({ command, does }) => ['', command, `# ${does}`]));
     return choices.length > 0 ? `${printable(summary)} Nothing was run. Choose from:\n${commands}` : printable(summary);
   });
-}
-
-interface WorkerOptions extends Options {
-  agent: string;
-  name?: string;
-  prompt?: string;
-  worktree?: string;
-  base?: string;
-}
-
-export async function startWorker(options: WorkerOptions): Promise<void> {
-  const { agent, name, prompt, worktree: branch, base } = options;
-  const { path, config } = findProject(options.config);
-  const { api } = await connect();
-  const { id: workspace } = await api.workspaces.open({ path });
-  const worktree = branch === undefined ? undefined : { branch, base };
-  if (worktree) await offerTrust(api, here(path));
-  show(
-    await api.groups.startWorker({ workspace, agent, name, prompt, config, worktree }),
-    options,
-    (pane) => pane.name,
-  );
 }

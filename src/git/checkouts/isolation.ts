@@ -4,10 +4,11 @@ import { locate } from '../../agents/launch.ts';
 import { findProfile } from '../../agents/profiles.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { unused } from '../../platform/names.ts';
+import type { Environment } from '../../platform/programs.ts';
 import { projectRoot } from '../../platform/project.ts';
 import type { Launch } from '../../protocol/contract/panes.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import { type LauncherParts, launch } from '../../workspaces/launcher.ts';
+import { type FullLaunch, type LauncherParts, launch } from '../../workspaces/launcher.ts';
 import { assertBranchName, branchesOf, branchIn, requireBase } from '../base.ts';
 import { branchOf } from '../checkout.ts';
 import type { CheckoutRecords } from '../records.ts';
@@ -49,19 +50,29 @@ export class Isolation {
   constructor(private readonly parts: IsolationParts) {}
 
   /** In the branch's checkout, which is made if there is none. */
-  async launch(request: Launch, wanted: Wanted): Promise<Pane> {
-    const { repositories, setups, settings, login, workspaces } = this.parts;
-    const place = { checkout: request.cwd, env: request.env };
+  async launch(request: FullLaunch, wanted: Wanted): Promise<Pane> {
+    const { settings, login, workspaces } = this.parts;
+    const { agent, config, env } = request;
+    const { cwd, project, made, setup } = await this.prepare(
+      { checkout: request.cwd, env },
+      wanted,
+      async (root, found) => {
+        if (agent) await locate(findProfile(agent, settings.forProject(root, config)), found, login);
+      },
+    );
+    const workspace = request.workspace ?? workspaces.open(project).id;
+    return launch(this.parts, { ...request, cwd, workspace, setup }).catch((error) => {
+      throw made ? new PaddockError('refused', `${messageOf(error)} The new checkout stays, in ${made}.`) : error;
+    });
+  }
+
+  /** Finds or makes the branch's checkout. `check` comes first, so that what can be known to fail leaves none behind. */
+  async prepare(place: Place, wanted: Wanted, check?: (project: string, env: Environment) => Promise<void>) {
+    const { repositories, setups } = this.parts;
     const first = await repositories.locate(place);
-    const { inside, project } = projectIn(first, request.cwd);
-    // What can be known to fail must not leave a checkout behind.
-    if (request.agent)
-      await locate(
-        findProfile(request.agent, settings.forProject(project, request.config)),
-        first.checkout.git.env,
-        login,
-      );
-    const setup = setups.inForce(project);
+    const { inside, project } = projectIn(first, place.checkout);
+    await check?.(project, first.checkout.git.env);
+    const { setup } = setups.inForce(project);
     const { path, made } = await repositories.turns.take(first.checkout.common, async () => {
       const located = await repositories.locate(place);
       const existing = located.all.find((worktree) => branchIn(worktree) === wanted.branch);
@@ -79,10 +90,7 @@ export class Isolation {
     });
     repositories.touched(path);
     const cwd = [join(path, inside), path].find(existsSync) as string;
-    const workspace = request.workspace ?? workspaces.open(project).id;
-    return launch(this.parts, { ...request, cwd, workspace, setup: made ? setup.setup : undefined }).catch((error) => {
-      throw made ? new PaddockError('refused', `${messageOf(error)} The new checkout stays, in ${path}.`) : error;
-    });
+    return { cwd, project, made: made ? path : null, setup: made ? setup : undefined };
   }
 
   async fanOut({

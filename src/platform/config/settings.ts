@@ -11,9 +11,11 @@ import { readConfigFile } from './parse.ts';
 const LAST_GOOD = 'config';
 const SETTLE_MS = 100;
 
-function readProjectConfig(file: string) {
+/** A project's `paddock.toml`, or `file` in place of that. */
+export function readProjectConfig(root: string, file?: string) {
+  if (file && !existsSync(file)) throw new PaddockError('invalid', `The config file ${file} does not exist.`);
   try {
-    return readConfigFile(file, projectConfig);
+    return readConfigFile(file ?? join(root, PROJECT_CONFIG), projectConfig);
   } catch (error) {
     throw new PaddockError('invalid', `${messageOf(error)} Mend it, or start with --config and another file.`);
   }
@@ -48,9 +50,8 @@ export class Settings {
 
   /** The user's settings with a project's on top: its `paddock.toml`, or `file` in place of that. */
   forProject(root: string, file?: string): Config {
-    if (file && !existsSync(file)) throw new PaddockError('invalid', `The config file ${file} does not exist.`);
     const { user } = this;
-    const project = readProjectConfig(file ?? join(root, PROJECT_CONFIG));
+    const project = readProjectConfig(root, file);
     const agents = { ...user.agents };
     for (const [id, settings] of Object.entries(project.agents)) agents[id] = { ...agents[id], ...settings };
     return { ...user, agent: project.agent ?? user.agent, agents };

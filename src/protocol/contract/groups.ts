@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import type { Group } from '../group.ts';
+import { amount, type GroupSettings } from '../config.ts';
+import type { Enforcement, Grants, Group, Load } from '../group.ts';
 import type { Pane } from '../pane.ts';
-import { absolutePath, colorScheme, pane, procedure, size, word } from './common.ts';
+import { absolutePath, callerEnv, colorScheme, pane, procedure, size, word } from './common.ts';
 
 export interface AgentChoices {
   /** The installed agents, in the order to list them. */
@@ -15,6 +16,12 @@ const common = {
   scheme: colorScheme.default('dark'),
   /** A file to read in place of the project's `paddock.toml`. By default, the one that the group was started with. */
   config: absolutePath.optional(),
+  model: word.optional(),
+  prompt: word.optional(),
+  name: z.string().optional(),
+  /** The command. With an agent, extra flags. */
+  args: z.array(word).default([]),
+  env: callerEnv,
 };
 
 const start = {
@@ -30,15 +37,53 @@ const worker = {
   ...common,
   /** By default, the user's shell. */
   agent: z.string().optional(),
-  name: z.string().optional(),
-  prompt: word.optional(),
+  /** The id of the group that is meant. If that has been replaced, nothing starts. */
+  group: z.string().optional(),
+  /** By default, as much as the main agent. */
+  memoryMb: amount.optional(),
   size: size.optional(),
   /** Starts it in the checkout of that branch, which is made if there is none. */
   worktree: z.object({ branch: word, base: word.optional() }).optional(),
 };
 export type WorkerRequest = z.output<z.ZodObject<typeof worker>>;
 
+export interface MemberReport {
+  pane: Pane;
+  role: 'main' | 'worker';
+  reservedMb: number;
+  /** Whether its memory limit is in force now. */
+  enforced: boolean;
+  /** How many of its processes have been killed at that limit. */
+  memoryKills: number;
+  load: Load | null;
+}
+
+export interface GroupReport extends Group {
+  reservedMb: number;
+  members: MemberReport[];
+}
+
+export interface GrantsOffer {
+  grants: Grants;
+  /** What the project asks for beyond the user's own settings, until the user has trusted that. */
+  untrusted: { settings: GroupSettings; digest: string } | null;
+}
+
+/** A group's id, which is refused once that group has been replaced. */
+const group = z.string().min(1);
+
 export const groups = {
+  list: procedure<Group[]>()({}),
+  inspect: procedure<GroupReport>()({ group }),
+  /** Suspends the processes of every member, or lets them go on. */
+  pause: procedure<Group>()({ group, paused: z.boolean() }),
+  /** Ends and removes every member's pane. Their mail stays. */
+  stop: procedure()({ group }),
+  /** What a new group in this project would get. */
+  grants: procedure<GrantsOffer>()({ path: absolutePath, config: absolutePath.optional() }),
+  trust: procedure()({ path: absolutePath, digest: z.string() }),
+  /** What would enforce a budget on this host. It starts a process under one, to find out. */
+  enforcement: procedure<Enforcement>()({ env: callerEnv }),
   /** The group of the project at `path`, if it has one. Changes nothing. */
   find: procedure<Group | null>()({ path: absolutePath }),
   /** Changes nothing. The first call waits for the user's login shell. */

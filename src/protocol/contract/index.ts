@@ -1,4 +1,5 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { agentTools } from './agent-tools.ts';
 import { agents } from './agents.ts';
 import { assistants } from './assistants.ts';
 import { checkouts, trash } from './checkouts.ts';
@@ -6,6 +7,7 @@ import { devServers, files, notes } from './files.ts';
 import { groups } from './groups.ts';
 import { history } from './history.ts';
 import { inbox, prompts } from './inbox.ts';
+import { mail } from './mail.ts';
 import { panes } from './panes.ts';
 import { recipes } from './recipes.ts';
 import { restore } from './restore.ts';
@@ -24,6 +26,8 @@ export const contract = {
   recipes,
   agents,
   assistants,
+  agentTools,
+  mail,
   checkouts,
   groups,
   review,

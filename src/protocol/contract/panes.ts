@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Load } from '../group.ts';
 import { AGENT_STATES, type Pane } from '../pane.ts';
 import { absolutePath, attachment, callerEnv, colorScheme, pane, procedure, size, word } from './common.ts';
 
@@ -54,6 +55,8 @@ export const panes = {
   }),
   /** Saves a file privately on the pane's host until the pane is closed, and pastes its path. It needs control. */
   upload: procedure<{ path: string }>()({ pane, name: z.string().max(255), bytes: attachment }),
+  /** By pane id. It is sampled for each call, and at no other time. */
+  loads: procedure<Record<string, Load>>()({}),
   whereabouts: procedure<Whereabouts>()({ pane }),
   keys: procedure()({ pane, keys: z.array(z.string()).min(1), take }),
   wait: procedure<Pane>()({

@@ -13,6 +13,7 @@ export interface FolderListing {
 export const workspaces = {
   /** The folders in a directory, for a picker. A `path` that is no directory lists the names that it is the start of. */
   browse: procedure<FolderListing>()({ path: word }),
+  list: procedure<Workspace[]>()({}),
   /** The paths of workspaces that were opened before and still exist, newest first. */
   recent: procedure<string[]>()({}),
   /** Adds the project that holds `path` (absolute, or starting with `~`), and starts nothing. */

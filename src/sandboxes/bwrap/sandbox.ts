@@ -1,13 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  type Cgroup,
-  createCgroup,
-  enforcedBy,
-  killedForMemory,
-  READ_LIMITS,
-  removeCgroup,
-} from '../../platform/cgroups.ts';
+import { type Cgroup, createCgroup, killedForMemory, removeCgroup } from '../../platform/cgroups/create.ts';
+import { enforcedBy, READ_LIMITS } from '../../platform/cgroups/limits.ts';
 import { instancePaths, isWithin } from '../../platform/paths.ts';
 import { type Environment, findProgram } from '../../platform/programs.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';

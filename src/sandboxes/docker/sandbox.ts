@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { enforcedBy, READ_LIMITS } from '../../platform/cgroups.ts';
+import { enforcedBy, READ_LIMITS } from '../../platform/cgroups/limits.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { printedBy } from '../run.ts';
@@ -115,6 +115,10 @@ export const docker: Sandbox<Handle> = {
       );
     });
     return enforcedBy(printed, limits);
+  },
+
+  async pause({ socket, name }, paused) {
+    await callEngine(socket, 'POST', `/containers/${name}/${paused ? 'pause' : 'unpause'}`);
   },
 
   killedForMemory: ({ memoryMark }) => existsSync(memoryMark),

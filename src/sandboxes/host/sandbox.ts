@@ -1,11 +1,5 @@
-import {
-  type Cgroup,
-  createCgroup,
-  enforcedBy,
-  killedForMemory,
-  READ_LIMITS,
-  removeCgroup,
-} from '../../platform/cgroups.ts';
+import { type Cgroup, createCgroup, killedForMemory, removeCgroup } from '../../platform/cgroups/create.ts';
+import { enforcedBy, READ_LIMITS } from '../../platform/cgroups/limits.ts';
 import { printedBy } from '../run.ts';
 import type { Sandbox } from '../sandbox.ts';
 import { managerVariables } from '../toolchains.ts';

@@ -5,16 +5,21 @@ import { launch } from '../../workspaces/launcher.ts';
 import { whereabouts } from '../../workspaces/whereabouts.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
+import { askingPane } from './groups.ts';
 
 export function paneRoutes(services: Services) {
-  const { panes, agents, git, tasks } = services;
+  const { panes, agents, git, tasks, groups, loads } = services;
   return {
     list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
     get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
-    create: api.panes.create.handler(
-      async ({ input }) =>
-        (await (input.worktree ? git.isolation.launch(input, input.worktree) : launch(services, input))).info,
-    ),
+    create: api.panes.create.handler(async ({ input, context }) => {
+      // What a member's agent starts counts against its group's grants, however it asks.
+      const by = askingPane(context.session);
+      if (by?.record.workspace && groups.records.roleOf(by))
+        return (await groups.groups.startWorker({ ...input, workspace: by.record.workspace }, by)).info;
+      return (await (input.worktree ? git.isolation.launch(input, input.worktree) : launch(services, input))).info;
+    }),
+    loads: api.panes.loads.handler(() => loads.now()),
     rename: api.panes.rename.handler(({ input }) => {
       const pane = panes.find(input.pane);
       panes.rename(pane, input.name);

@@ -2,8 +2,9 @@ import { browse } from '../../workspaces/browse.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
-export const workspaceRoutes = ({ workspaces }: Services) => ({
+export const workspaceRoutes = ({ workspaces, feed }: Services) => ({
   browse: api.workspaces.browse.handler(({ input }) => browse(input.path)),
+  list: api.workspaces.list.handler(() => Object.values(feed.state.workspaces)),
   recent: api.workspaces.recent.handler(() => workspaces.recent()),
   open: api.workspaces.open.handler(({ input }) => workspaces.open(input.path)),
   close: api.workspaces.close.handler(({ input }) => workspaces.close(input.workspace)),

@@ -30,6 +30,11 @@ const markers = {
     { call: tools.ask(QUESTION) },
     say(`you chose ${results[0]?.match(/Red|Blue/) ?? 'nothing'}`),
   ],
+  // Its argument is a JSON list of [tool, input] for Paddock's MCP server. The last result is what it says.
+  paddock: ({ argument, tools, results }) => [
+    ...JSON.parse(argument).map(([name, input]) => ({ call: tools.paddock(name, input) })),
+    say(results.at(-1)),
+  ],
   error: () => [{ failure: 'error' }],
   quota: () => [{ failure: 'quota' }],
   subagent: ({ tools }) => [

@@ -30,6 +30,7 @@ export const claude = {
   tools: {
     shell: (command) => ({ name: 'Bash', input: { command, description: 'Run the command' } }),
     ask: (question) => ({ name: 'AskUserQuestion', input: { questions: [{ ...question, multiSelect: false }] } }),
+    paddock: (name, input) => ({ name: `mcp__paddock__${name}`, input }),
     delegate: (prompt) => [{ name: 'Agent', input: { description: 'Count the files', prompt } }],
   },
 };

@@ -55,6 +55,10 @@ export const codex = {
   },
   tools: {
     shell,
+    paddock: (name, input) => ({
+      name: 'exec',
+      input: `text(await tools.mcp__paddock__${name}(${JSON.stringify(input)}))`,
+    }),
     ask: (question) => ({ name: 'request_user_input', input: { questions: [{ id: 'colour', ...question }] } }),
     delegate: (message) => [
       {

@@ -1,0 +1,71 @@
+// What the MCP tools call. With `mail`, it is all that a pane's credential reaches.
+
+import * as z from 'zod';
+import { amount } from '../config.ts';
+import type { Hit } from '../conversation.ts';
+import type { Grants } from '../group.ts';
+import type { Pane } from '../pane.ts';
+import { LONGEST_QUERY } from '../search.ts';
+import { absolutePath, pane, procedure, word } from './common.ts';
+
+export interface PaneSummary
+  extends Pick<Pane, 'id' | 'name' | 'agent' | 'state' | 'reason' | 'cwd' | 'exitCode' | 'killedForMemory'> {
+  role: 'main' | 'worker' | null;
+}
+
+export interface WorkspaceContext {
+  root: string;
+  checkout: string | null;
+  branch: string | null;
+  /** The caller's own pane. */
+  you: PaneSummary | null;
+  group: { id: string; grants: Grants; paused: boolean } | null;
+  panes: PaneSummary[];
+}
+
+export interface WorkerOutcome {
+  /** False if the time ran out first. */
+  settled: boolean;
+  worker: PaneSummary;
+  /** Its last reply, or what it waits for. Untrusted text. */
+  reply: string | null;
+}
+
+/** For a caller outside any pane, a directory of the workspace. */
+const path = absolutePath.optional();
+
+/** An agent's own commands, such as `!` for a shell, would get round its approvals. */
+const prompt = word
+  .trim()
+  .min(1, 'The prompt is empty.')
+  .max(100_000, 'A prompt is limited to 100,000 characters.')
+  .refine(
+    (text) => !/^[\s\p{C}]*[/!$#@]/u.test(text),
+    'A prompt may not start with /, !, $, # or @. Start it with a word.',
+  );
+
+const startWorker = {
+  agent: z.string().min(1),
+  prompt: prompt.optional(),
+  name: z.string().optional(),
+  model: word.optional(),
+  branch: word.optional(),
+  base: word.optional(),
+  memoryMb: amount.optional(),
+};
+export type WorkerOrder = z.output<z.ZodObject<typeof startWorker>>;
+
+export const agentTools = {
+  context: procedure<WorkspaceContext>()({ path }),
+  screen: procedure<{ text: string }>()({ path, pane }),
+  lastReply: procedure<{ reply: string | null }>()({ path, pane }),
+  search: procedure<Hit[]>()({ path, query: z.string().max(LONGEST_QUERY), limit: z.int().min(1).max(50).default(10) }),
+  startWorker: procedure<PaneSummary>()(startWorker),
+  /** `waiting` says why it has been queued, and is null if its turn has started. */
+  prompt: procedure<{ waiting: string | null }>()({ pane, prompt }),
+  /** Until it has done all that it was prompted with, is blocked, or has exited. */
+  wait: procedure<WorkerOutcome>()({ pane, seconds: z.number().min(0).max(86_400) }),
+  stopWorker: procedure()({ pane }),
+  /** When the caller's turn ends, its conversation goes on in that branch's checkout, or with null where it came from. */
+  move: procedure<{ path: string }>()({ branch: word.nullable(), base: word.optional(), prompt: prompt.optional() }),
+};
