@@ -98,8 +98,8 @@ export class Groups {
     const pane = panes.find(reference);
     const { workspace, cwd, name, sandbox } = pane.record;
     if (!workspace) throw new PaddockError('refused', `${name} is an assistant, which belongs to no workspace.`);
-    const fresh = records.in(workspace) ?? (await this.#create(workspace, null));
-    const group = records.in(workspace) ?? fresh;
+    const known = records.in(workspace);
+    const group = known ?? this.#create(workspace, null);
     if (group.main?.pane === pane.id) return group;
     if (!pane.running) throw new PaddockError('refused', `The program in ${name} has exited. Choose another pane.`);
     if (this.#starting.has(workspace))
@@ -107,15 +107,17 @@ export class Groups {
     const { agent, conversation } = pane.activity;
     const demoted = group.main && panes.get(group.main.pane) ? [group.main.pane] : [];
     const main = { pane: pane.id, agent, cwd, conversation, task: sandbox?.task ?? undefined };
-    return records.save({
+    const promoted = records.save({
       ...group,
       main: records.observed({ ...main, status: 'running', resumable: false }),
       workers: [...group.workers.filter((id) => id !== pane.id), ...demoted],
     });
+    if (!known) await this.#readBack(promoted);
+    return records.in(workspace) ?? promoted;
   }
 
-  async #create(workspace: string, config: string | null, env?: MainRequest['env']): Promise<Group> {
-    const { granter, budgets, workspaces } = this.parts;
+  #create(workspace: string, config: string | null): Group {
+    const { granter, workspaces } = this.parts;
     const { grants, untrusted } = granter.offer(workspaces.get(workspace).path, config ?? undefined);
     return {
       ...{
@@ -128,8 +130,14 @@ export class Groups {
         paused: false,
       },
       withheld: Object.keys(untrusted?.settings ?? {}),
-      enforcement: await budgets.probe(grants, workspaces.get(workspace), env),
+      enforcement: { by: null, memory: false, pids: false, cpu: false },
     };
+  }
+
+  async #readBack({ workspace, grants }: Group, env?: MainRequest['env']): Promise<void> {
+    const { budgets, workspaces, records } = this.parts;
+    const enforcement = await budgets.probe(grants, workspaces.get(workspace), env);
+    records.update(workspace, () => ({ enforcement }));
   }
 
   async #start({ workspace, how, ...asked }: MainRequest): Promise<Group> {
@@ -153,13 +161,14 @@ export class Groups {
     const { conversation = null, cwd = path, task } = resumed ?? {};
     const main: Main = { pane: newPaneId(), agent, cwd, conversation, task, status: 'starting', resumable: !!resumed };
     // The workers of a group that is replaced go on in the new one.
-    const base = resumed && before ? before : await this.#create(workspace, config, asked.env);
+    const base = resumed && before ? before : this.#create(workspace, config);
     const group = { ...base, main, config, paused: false, workers: records.in(workspace)?.workers ?? [] };
     // If the disk refuses this, nothing is started.
     table.put(workspace, group);
     records.save(group);
     const limits = limitsOf(group, group.grants.memberMemoryMb);
     try {
+      await this.#readBack(group, asked.env);
       const request: MemberLaunch = {
         ...{ ...asked, id: main.pane, workspace, agent: agent ?? undefined, cwd, config: config ?? undefined },
         ...{ private: false, member: { limits, startedBy: null, briefed: !!asked.prompt } },
