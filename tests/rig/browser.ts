@@ -82,6 +82,13 @@ export async function audit(page, name) {
     .toEqual([]);
 }
 
+/** A new server answers on its socket before its web port is open. */
+export async function killAndReload(paddock, page) {
+  await paddock.kill();
+  await expect.poll(async () => (await fetch(page.url(), { method: 'HEAD' })).status).toBeLessThan(500);
+  await page.reload();
+}
+
 /** Headless Chromium shows every tab, so the page is told otherwise. */
 export const setHidden = (page, hidden) =>
   page.evaluate((hidden) => {

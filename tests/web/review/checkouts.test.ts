@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { audit, button, openWeb, paneOn, runCommand, test } from '../../rig/browser.ts';
+import { audit, button, killAndReload, openWeb, paneOn, runCommand, test } from '../../rig/browser.ts';
 import { commit, contentOf, createRepository, git, initRepository, write } from '../../rig/git.ts';
 import { createInstance } from '../../rig/instance.ts';
 import { installStandIns } from '../../rig/web-agents.ts';
@@ -79,8 +79,7 @@ test('one prompt fans out, the diffs go side by side, and their conflict shows a
   await audit(page, 'comparison');
 
   await button(page, 'Checkouts').click();
-  await paddock.kill();
-  await page.reload();
+  await killAndReload(paddock, page);
   await button(page.locator('.header'), 'login.ts would conflict: fix-claude and fix-codex').waitFor();
   await audit(page, 'conflict-warning');
 });

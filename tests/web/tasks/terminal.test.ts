@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { audit, button, newPage, paneOn } from '../../rig/browser.ts';
+import { audit, button, killAndReload, newPage, paneOn } from '../../rig/browser.ts';
 import { git } from '../../rig/git.ts';
 import { choose, dialogOf } from '../review/helpers.ts';
 import { COMMIT, cardIn, openBoard, sheetOn, startTasks, test } from './helpers.ts';
@@ -59,8 +59,7 @@ test('a take-over outlasts a reload, a lost server, its shell and a failed save,
   await shell.run(`${COMMIT('mine')}; touch loose; echo made $((1 + 1))`);
   await shell.shows('made 2');
 
-  await paddock.kill();
-  await page.reload();
+  await killAndReload(paddock, page);
   await shell.shows('made 2');
   await button(page, 'Hide').click();
   await button(page, 'Workspaces').click();
