@@ -109,6 +109,7 @@ test("a worktree of the user's own is listed, takes a shell, and has its tree, q
   await pane.inControl();
   await pane.run("clear; printf 'src/%s\\n' app.ts:2");
   await expect.poll(async () => (await pane.lines())[0]).toBe('src/app.ts:2');
+  const [{ cols: wide }] = await paddock.json('ls');
   await page.keyboard.press('Control+Shift+O');
   await page.keyboard.type('only');
   await page.getByRole('option', { name: /only\.ts/ }).click();
@@ -117,8 +118,15 @@ test("a worktree of the user's own is listed, takes a shell, and has its tree, q
 
   await page.getByLabel('Checkout', { exact: true }).selectOption('main');
   await page.getByRole('treeitem', { name: 'only.ts' }).waitFor({ state: 'detached' });
-  await page.mouse.move(...(await pane.cell(3, 0)));
-  await pane.region.locator('.xterm-cursor-pointer').waitFor();
+  // The files have narrowed the pane. The click would resize it, and the repaint would drop the link under the pointer.
+  await pane.click();
+  await expect
+    .poll(async () => {
+      for (const column of [20, 3]) await page.mouse.move(...(await pane.cell(column, 0)));
+      const [{ cols }] = await paddock.json('ls');
+      return cols < wide && (await pane.region.locator('.xterm-cursor-pointer').count()) > 0;
+    })
+    .toBe(true);
   await page.keyboard.down('Control');
   await page.mouse.click(...(await pane.cell(3, 0)));
   await page.keyboard.up('Control');
