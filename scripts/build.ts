@@ -1,10 +1,12 @@
 // Bundles the CLI, the server and the web workspace into a package's `dist`.
 
-import { chmodSync, copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
+import { ADAPTERS } from '../src/agents/adapters.ts';
 
 const root = join(import.meta.dirname, '..');
 
@@ -33,11 +35,21 @@ const server = join(dist, 'server');
 rmSync(dist, { recursive: true, force: true });
 await build({
   ...forNode,
-  entryPoints: { paddock: 'src/cli/main.ts' },
+  entryPoints: { paddock: 'src/cli/bin.ts' },
   outdir: dist,
   banner: { js: `#!/usr/bin/env node\n${forNode.banner?.js}` },
 });
 chmodSync(join(dist, 'paddock.js'), 0o755);
+// For completions, which ask no server and load no adapter.
+writeFileSync(
+  join(dist, 'agents.json'),
+  JSON.stringify(Object.fromEntries(ADAPTERS.map(({ id, name }) => [id, name]))),
+);
+// Bundled apart, since sharing chunks with it would give the CLI more files to load.
+await build({ ...forNode, entryPoints: { client: 'src/client/script.ts' }, chunkNames: 'client-[hash]', outdir: dist });
+// A build for tests goes elsewhere, and needs no declarations.
+if (!values.out)
+  execFileSync(join(root, 'node_modules/.bin/tsc'), ['-p', join(root, 'tsconfig.client.json')], { stdio: 'inherit' });
 await build({
   ...forNode,
   entryPoints: { main: 'src/server/main.ts', history: 'src/history/indexing/main.ts' },

@@ -1,7 +1,5 @@
-// Writes docs/agent-support.md from the adapters: `npx tsx scripts/generate-agent-table.ts`.
+// docs/agent-support.md, from the adapters.
 
-import { writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { type Adapter, EVERY_STATE } from '../src/agents/adapter.ts';
 import { ADAPTERS } from '../src/agents/adapters.ts';
 import type { Answer } from '../src/protocol/inbox.ts';
@@ -51,7 +49,7 @@ const inTasks = table({
     login ? `\`${[command, ...login.args, ...(login.usually ?? [])].join(' ')}\`` : 'nothing: it needs a key',
 });
 
-export const page = `<!-- Generated from the adapters by scripts/generate-agent-table.ts. -->
+export const page = `<!-- Generated from the adapters by \`npm run docs\`. -->
 
 # Agent support
 
@@ -81,5 +79,3 @@ ${offered}
 
 ${ADAPTERS.map(({ name, notes = '' }) => `### ${name}\n\n${notes.replace(/\n +/g, '\n')}`).join('\n\n')}
 `;
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(PAGE, page);

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -57,6 +57,34 @@ async function expectInstallToWork(scratch, what) {
   expect(await (await fetch(url)).text()).toContain('<title>Paddock');
 }
 
+const CONSUMER = `import { connect, type Pane } from 'paddock';
+const { api, events } = await connect();
+const panes: Pane[] = await api.panes.list();
+await api.panes.send({ pane: 'a', bytes: 'text' });
+// @ts-expect-error: it needs a pane.
+await api.panes.send({ bytes: 'text' });
+// @ts-expect-error: a name is no number.
+const name: number = (await api.panes.get({ pane: 'a' })).name;
+for await (const event of events()) if (event.collection === 'mail' && event.type === 'added') event.value.thread.toFixed();
+`;
+
+/** In a project that has the installed package, and nothing else but Node's types. The examples are checked too. */
+async function expectTypesToCheck(scratch) {
+  const [project, installed] = [join(scratch, 'consumer'), join(scratch, 'prefix/lib/node_modules/paddock')];
+  cpSync(join(installed, 'examples'), project, { recursive: true });
+  mkdirSync(join(project, 'node_modules'));
+  symlinkSync(installed, join(project, 'node_modules/paddock'));
+  writeFileSync(join(project, 'script.mts'), CONSUMER);
+  const compilerOptions = {
+    ...{ module: 'nodenext', strict: true, noEmit: true, checkJs: true },
+    ...{ types: ['node'], typeRoots: [join(CHECKOUT, 'node_modules/@types')] },
+  };
+  writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  expect(await run(project, join(CHECKOUT, 'node_modules/.bin/tsc')).catch(({ stdout }) => stdout || 'failed')).toBe(
+    '',
+  );
+}
+
 testWith('git', 'npm')('the packed tarball installs without a compiler, and works', { timeout: 300_000 }, async () => {
   const { scratch, source } = await scratchWithSource();
   const tarball = (await run(source, 'npm', 'pack', '--silent', '--pack-destination', scratch))
@@ -64,6 +92,7 @@ testWith('git', 'npm')('the packed tarball installs without a compiler, and work
     .split('\n')
     .at(-1);
   await expectInstallToWork(scratch, join(scratch, tarball));
+  await expectTypesToCheck(scratch);
 });
 
 testWith('git', 'npm')('a git URL installs without a compiler, and works', { timeout: 300_000 }, async () => {

@@ -17,6 +17,7 @@ import { recipeCommands } from './commands/recipes.ts';
 import { resumeCommands } from './commands/resume.ts';
 import { reviewCommands } from './commands/review.ts';
 import { sandboxCommands } from './commands/sandbox.ts';
+import { scriptingCommands } from './commands/scripting.ts';
 import { serverCommands } from './commands/server.ts';
 import { taskCommands } from './commands/tasks.ts';
 import { impliesTui, tuiCommands } from './commands/tui.ts';
@@ -39,7 +40,7 @@ Start with:
 Exit status: 0 done, 1 failed or refused, 2 wrong usage, 3 timed out.
 PADDOCK_HOME=DIR runs a separate instance, with all its files under DIR.`;
 
-const program = new Command('paddock')
+export const program = new Command('paddock')
   .description('Runs and supervises coding agents in real terminals that cannot be lost.')
   .exitOverride()
   .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, '').trimEnd()) })
@@ -75,12 +76,13 @@ for (const register of [
   agentCommands,
   assistantCommands,
   recipeCommands,
+  scriptingCommands,
   serverCommands,
 ]) {
   register(program);
 }
 
-async function run(): Promise<void> {
+export async function run(): Promise<void> {
   // A reader such as `head` may close the pipe early.
   process.stdout.on('error', (error) => hasCode(error, 'EPIPE') && process.exit());
   try {
@@ -100,5 +102,3 @@ async function run(): Promise<void> {
   // Open connections would keep the process alive.
   process.stderr.write('', () => process.stdout.write('', () => process.exit()));
 }
-
-void run();

@@ -1,7 +1,7 @@
 // Vitest's global set-up: builds the source into a package of its own, so that tests never see a half-written `dist`.
 
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -12,7 +12,8 @@ export default function setup() {
   const folder = mkdtempSync(join(tmpdir(), 'paddock-package-'));
   // Some tests run it as another user.
   chmodSync(folder, 0o755);
-  copyFileSync(join(CHECKOUT, 'package.json'), join(folder, 'package.json'));
+  for (const shipped of ['package.json', 'docs/agent-guide.md', 'examples'])
+    cpSync(join(CHECKOUT, shipped), join(folder, shipped), { recursive: true });
   symlinkSync(join(CHECKOUT, 'node_modules'), join(folder, 'node_modules'));
   const build = ['--import', 'tsx', 'scripts/build.ts', '--out', join(folder, 'dist')];
   // Vitest sets NODE_ENV to `test`, which would bundle React's development build.
