@@ -300,7 +300,7 @@ export class Tasks {
       if (!from.includes(task.status))
         throw new PaddockError(
           'refused',
-          `That task is ${task.status === 'review' ? 'in review' : task.status}, so it cannot ${what}.`,
+          `That task is ${task.status === 'review' ? 'in review' : task.status}, so it cannot ${what}.${task.status === 'held' ? ' `paddock task close` ends the take-over.' : ''}`,
         );
       return change(task);
     });

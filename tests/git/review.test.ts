@@ -155,6 +155,7 @@ test('discarding everything can be undone, index, modes and links included, and 
   symlinkSync(join(root, 'outside'), join(project, 'was'));
   chmodSync(join(project, 'tool'), 0o755);
   const dirty = stateOf(project);
+  expect((await instance.run('review', 'discard', '--yes', '')).stderr).toContain('A path is empty');
 
   const { id } = await instance.json('review', 'discard', '--yes', '.');
   expect([stateOf(project), contentOf(root, 'outside/folder')]).toEqual([clean, 'not ours']);

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
@@ -30,7 +30,13 @@ async function open({ checkout, task: named }: { checkout?: string; task?: strin
   const { api, place: where } = await connectTo(checkout);
   const place = { ...where, task: named && (await api.tasks.get({ task: named })).id };
   const root = checkoutRoot(place.checkout) ?? place.checkout;
-  const paths = typed.map((path) => relative(root, resolve(place.checkout, path)));
+  const paths = typed.map((text) => {
+    // As from a shell variable that is not set. It would stand for every file.
+    if (text === '') throw new PaddockError('invalid', 'A path is empty. Write . for this whole folder.');
+    const path = relative(root, resolve(place.checkout, text));
+    if (path.split('/')[0] === '..') throw new PaddockError('invalid', `${text} is outside the checkout ${root}.`);
+    return path;
+  });
   return { api, place, root, paths: paths.includes('') ? [] : paths };
 }
 
@@ -108,7 +114,13 @@ function readingCommands(command: (name: string, description: string) => Command
     .option('--off', 'take the mark away')
     .action(async (typed: string[], options) => {
       const { api, place, paths } = await open(options, typed);
-      for (const path of paths) await api.review.markViewed({ ...place, path, viewed: !options.off });
+      const lists = await Promise.all(SCOPES.map((scope) => api.review.changes({ ...place, scope })));
+      const changed = [...new Set(lists.flatMap(({ files }) => files.map(({ path }) => path)))];
+      const under = (path: string) => changed.filter((file) => `${file}/`.startsWith(`${path}/`));
+      const unchanged = paths.find((path) => under(path).length === 0);
+      if (unchanged) throw new PaddockError('invalid', `${unchanged} has no change, so nothing was marked.`);
+      for (const path of paths.length > 0 ? paths.flatMap(under) : changed)
+        await api.review.markViewed({ ...place, path, viewed: !options.off });
     });
 
   command('looked', 'make now the moment that `--scope since` compares with').action(async (options) => {
@@ -196,7 +208,10 @@ function commentCommands(plain: (name: string, description: string) => Command):
         root,
         paths: [path = ''],
       } = await open(options, [typed]);
-      const quote = place.task ? '' : readFileSync(join(root, path), 'utf8').split('\n')[Number(number) - 1];
+      const file = join(root, path);
+      if (!place.task && !statSync(file, { throwIfNoEntry: false })?.isFile())
+        throw new PaddockError('invalid', `There is no file ${typed} to comment on.`);
+      const quote = place.task ? '' : readFileSync(file, 'utf8').split('\n')[Number(number) - 1];
       if (quote === undefined) throw new PaddockError('invalid', `${typed} has no line ${number}.`);
       const comment = {
         id: randomUUID().slice(0, 6),

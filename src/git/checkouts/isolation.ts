@@ -138,6 +138,14 @@ export class Isolation {
         'refused',
         `The branch ${branch} exists, so it cannot start from ${chosen}. Name another, or give no base.`,
       );
+    const nested = (await branchesOf(git, ['heads'])).find(
+      (other) => other.startsWith(`${branch}/`) || branch.startsWith(`${other}/`),
+    );
+    if (nested)
+      throw new PaddockError(
+        'refused',
+        `Git cannot have a branch ${branch} beside the branch ${nested}. Name another.`,
+      );
     const remote = !exists && !chosen && (await git.commit(`refs/remotes/origin/${branch}`));
     const base = await requireBase(
       git,

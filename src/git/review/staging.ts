@@ -43,7 +43,7 @@ export async function chosenPatch(comparison: Comparison, { paths, hunks }: Choi
   const files = parseDiff(patch.toString('latin1'));
   const all = files.flatMap((file) => file.hunks);
   if (hunks.indexes.some((index) => index >= all.length))
-    throw new PaddockError('invalid', `That diff has only ${all.length} hunks.`);
+    throw new PaddockError('invalid', `That diff has only ${all.length} ${all.length === 1 ? 'hunk' : 'hunks'}.`);
   const chosen = new Set(hunks.indexes.map((index) => all[index]));
   const lines = files.flatMap(({ header, hunks: own }) => {
     const kept = own.filter((hunk) => chosen.has(hunk));
