@@ -13,6 +13,8 @@ export interface FolderListing {
 export const workspaces = {
   /** The folders in a directory, for a picker. A `path` that is no directory lists the names that it is the start of. */
   browse: procedure<FolderListing>()({ path: word }),
+  /** The user's home folder. */
+  home: procedure<string>()({}),
   list: procedure<Workspace[]>()({}),
   /** The paths of workspaces that were opened before and still exist, newest first. */
   recent: procedure<string[]>()({}),

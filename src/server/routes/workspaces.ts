@@ -1,9 +1,11 @@
+import { homedir } from 'node:os';
 import { browse } from '../../workspaces/browse.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
 export const workspaceRoutes = ({ workspaces, feed }: Services) => ({
   browse: api.workspaces.browse.handler(({ input }) => browse(input.path)),
+  home: api.workspaces.home.handler(() => homedir()),
   list: api.workspaces.list.handler(() => Object.values(feed.state.workspaces)),
   recent: api.workspaces.recent.handler(() => workspaces.recent()),
   open: api.workspaces.open.handler(({ input }) => workspaces.open(input.path)),

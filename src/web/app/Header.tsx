@@ -9,6 +9,7 @@ import { toneOfItem } from '../pane/status.ts';
 import { ClashWarning } from '../review/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { useCurrentAssistant, useDevice, useUi, useWaiting, useWorkbench } from './context.ts';
+import { HomePath } from './HomePath.tsx';
 import { VIEWS } from './workbench.ts';
 
 export function Header({ workspace, home }: { workspace: Workspace | undefined; home: boolean }) {
@@ -27,7 +28,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
       )}
       <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? assistant?.title ?? 'Paddock')}</h1>
       <span className="header-detail truncate">
-        {!phone && (ofWorkspace ? workspace?.name : (shown?.path ?? assistant?.description))}
+        {!phone && (ofWorkspace ? workspace?.name : shown ? <HomePath path={shown.path} /> : assistant?.description)}
       </span>
       {assistant && <AssistantButtons assistant={assistant} />}
       {shown && <ClashWarning workspace={shown} />}
