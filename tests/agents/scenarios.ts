@@ -7,9 +7,10 @@ import { expect, onTestFinished } from 'vitest';
 import { agentTest, startAgentWorld } from '../rig/agents/index.ts';
 import { createInstance } from '../rig/instance.ts';
 
-/** An instance that finds the real CLIs, set up for a mock model. */
-export async function createAgentInstance() {
+/** An instance that finds the real CLIs, set up for a mock model. They trust its `project`, which `prepare` may move. */
+export async function createAgentInstance(prepare = (_instance) => {}) {
   const instance = createInstance();
+  prepare(instance);
   const { env, model, close } = await startAgentWorld(instance);
   onTestFinished(close);
   Object.assign(instance.env, env, { PATH: `${instance.bin}:${env.PATH}` });

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { clis } from './clis/index.ts';
 import { isSubagentTask, nextStep, subagentDone } from './markers.ts';
+import { TITLE } from './protocols/wire.ts';
 
 /** The latest prompt in a request, and the tool results that follow it. */
 function latestTurn({ protocol, injected, wrapper }, body) {
@@ -21,6 +22,7 @@ function kindOf({ prompt, results }, aside) {
 /** A model server on loopback. Each CLI calls it under `/<its id>`, which selects the wire protocol and the tool names. */
 export async function startModel() {
   const requests = [];
+  const scripts = [];
   const held = new Set();
   let releasedEarly = false;
 
@@ -47,7 +49,11 @@ export async function startModel() {
       turn.prompt.includes('@@reply') && !body.tool_choice?.function ? undefined : cli.sideReply(body, turn.prompt);
     requests.push({ agent: cli.id, kind: kindOf(turn, aside), ...turn, body, headers: request.headers });
 
-    const step = aside ?? nextStep({ ...turn, tools: cli.tools, body });
+    const script = scripts.find(({ prompt }) => turn.prompt.includes(prompt));
+    const scripted = aside
+      ? script && { text: aside.text.replace(TITLE, script.title) }
+      : script?.steps[turn.results.length];
+    const step = scripted ?? aside ?? nextStep({ ...turn, tools: cli.tools, body });
     if (step.failure) {
       const { status, headers, error } = cli.protocol.failures[step.failure]();
       return response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(error));
@@ -73,6 +79,8 @@ export async function startModel() {
     url: `http://127.0.0.1:${server.address().port}`,
     /** Every request, in order, as `{ agent, kind, prompt, results, body, headers }`. */
     requests,
+    /** Gives a prompt that has no marker its own steps, and its conversation a title. */
+    script: ({ prompt, title, steps }) => scripts.push({ prompt, title, steps }),
     /** The user's prompts, in order, without side requests, tool results and subagents. */
     get prompts() {
       return requests.filter(({ kind }) => kind === 'prompt').map(({ prompt }) => prompt);
