@@ -1,12 +1,13 @@
+import { describeGrants, memoryOf, statusOfGroup } from '../client/groups.ts';
 import type { GroupReport } from '../protocol/contract/groups.ts';
 import type { Api } from '../protocol/contract/index.ts';
 import { PaddockError } from '../protocol/errors.ts';
-import { describeEnforcement, describeWithheld, type Group, hasEnded, type Load } from '../protocol/group.ts';
+import { describeEnforcement, describeWithheld, hasEnded, type Load } from '../protocol/group.ts';
 import { here, offerTrust } from './checkouts.ts';
 import { confirm } from './confirm.ts';
 import { connect } from './connect.ts';
 import { offerGrants } from './grants.ts';
-import { count, show, table, warn } from './output.ts';
+import { show, table, warn } from './output.ts';
 import { describeState, fromHome } from './pane-text.ts';
 import { findProject } from './tui/project.ts';
 
@@ -29,24 +30,14 @@ async function groupOf(api: Api, id: string | undefined): Promise<string> {
   return found;
 }
 
-const statusOf = ({ paused, main }: Group) => (paused ? 'paused' : (main?.status ?? 'stopped'));
-
 const loadCells = (load: Load | null | undefined) =>
-  load ? [`${Math.round(load.memoryBytes / 2 ** 20)} MB`, `${load.cpuPercent}%`, `${load.processes}`] : ['-', '-', '-'];
+  load ? [memoryOf(load), `${load.cpuPercent}%`, `${load.processes}`] : ['-', '-', '-'];
 
 function describe(group: GroupReport): string {
-  const { id, grants, enforcement, reservedMb, members } = group;
-  const active = members.filter(({ role, pane }) => role === 'worker' && pane.exitCode === null).length;
+  const { id, enforcement, members } = group;
   const summary = table([
-    ['Group', `${id}, ${statusOf(group)}`],
-    [
-      'Workers',
-      `${active} of ${grants.workers} active; ${grants.agents ? grants.agents.join(', ') || 'no agent' : 'any agent'}`,
-    ],
-    ['Memory', `${reservedMb} of ${grants.memoryMb} MB reserved; ${grants.memberMemoryMb} MB a member`],
-    ['Processes', `${grants.pids}`],
-    ['CPU', grants.cpus ? count(grants.cpus, 'core') : 'all cores'],
-    ['Members run', grants.sandbox === 'host' ? 'on the host, with no isolation' : `in ${grants.sandbox} sandboxes`],
+    ['Group', `${id}, ${statusOfGroup(group)}`],
+    ...describeGrants(group),
     ['Budget', describeEnforcement(enforcement)],
   ]);
   const rows = members.map(({ pane, role, reservedMb, enforced, memoryKills, load }) => [
@@ -99,7 +90,7 @@ export async function list(options: Options): Promise<void> {
   const { api } = await connect();
   const [groups, workspaces] = await Promise.all([api.groups.list({}), api.workspaces.list({})]);
   const rows = groups.map((group) => [
-    ...[group.id, statusOf(group), group.main?.agent ?? '-', `${group.workers.length}`],
+    ...[group.id, statusOfGroup(group), group.main?.agent ?? '-', `${group.workers.length}`],
     group.enforcement.memory ? 'enforced' : 'not enforced',
     fromHome(workspaces.find(({ id }) => id === group.workspace)?.path ?? ''),
   ]);

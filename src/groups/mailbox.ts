@@ -4,12 +4,9 @@ import type { Panes } from '../panes/panes.ts';
 import type { Selection, Sending } from '../protocol/contract/mail.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
-import { type Envelope, type Mail, type Party, USER } from '../protocol/mail.ts';
+import { type Envelope, type Mail, type Party, PUBLISHED_MAIL, USER } from '../protocol/mail.ts';
 import type { MailStore } from './mail-store.ts';
 import type { GroupRecords } from './records.ts';
-
-/** Of each workspace, this many envelopes are published. */
-const PUBLISHED = 50;
 
 const MOST = { count: 100_000, bytes: 256 * 2 ** 20 };
 
@@ -184,14 +181,15 @@ export class Mailbox {
   }
 
   #publishLatest(workspace: string): void {
-    for (const envelope of this.parts.stored.latest({ workspace, limit: PUBLISHED }).reverse()) this.#publish(envelope);
+    for (const envelope of this.parts.stored.latest({ workspace, limit: PUBLISHED_MAIL }).reverse())
+      this.#publish(envelope);
   }
 
   #publish(envelope: Envelope): void {
     const { feed } = this.parts;
     const ids = [...(this.#published.get(envelope.workspace) ?? []), envelope.id];
     feed.publish('mail', `${envelope.id}`, envelope);
-    for (const old of ids.splice(0, ids.length - PUBLISHED)) feed.publish('mail', `${old}`, null);
+    for (const old of ids.splice(0, ids.length - PUBLISHED_MAIL)) feed.publish('mail', `${old}`, null);
     this.#published.set(envelope.workspace, ids);
   }
 }

@@ -7,6 +7,9 @@ export interface Party {
 
 export const USER: Party = { id: 'user', name: 'user' };
 
+/** Of each workspace, this many envelopes are published. */
+export const PUBLISHED_MAIL = 50;
+
 /** All of a message but its body. */
 export interface Envelope {
   id: number;

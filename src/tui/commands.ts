@@ -2,6 +2,7 @@
 
 import { hasEnded } from '../protocol/group.ts';
 import { Conversations } from './overlays/conversations.ts';
+import { GroupOverlay } from './overlays/group.ts';
 import { Help } from './overlays/help.ts';
 import { InboxOverlay } from './overlays/inbox.ts';
 import { Picker } from './overlays/picker.ts';
@@ -59,6 +60,7 @@ const COMMANDS: Record<string, (tui: Tui) => void> = {
   n: pickWorker,
   s: pickMain,
   i: (tui) => tui.open(new InboxOverlay(tui, tui.state)),
+  g: (tui) => tui.open(new GroupOverlay(tui, tui.workspace)),
   w: (tui) => tui.open(new Switcher(tui, tui.workspace, tui.target?.id)),
   h: (tui) => tui.readHistory({ passing: false }),
   f: pickConversation,

@@ -36,7 +36,7 @@ test('claude: the card allows, denies and picks an option with one key, and the 
   await audit(page, 'claude-question');
   await answer('Blue', '2');
   await pane.shows('you chose Blue');
-  const facts = () => pane.region.locator('dd').allTextContents();
+  const facts = () => pane.region.locator('dl > :not([title^="Memory"]) dd').allTextContents();
   await expect
     .poll(facts)
     .toEqual([

@@ -97,7 +97,7 @@ test("a shell's footer follows it, and it closes without asking only at its prom
   const shell = await paddock.json('new', '--name', 'ada');
   const page = await openWeb(paddock);
   const pane = paneOn(page, shell);
-  const footer = () => pane.region.locator('dd').allTextContents();
+  const footer = () => pane.region.locator('dl > :not([title^="Memory"]) dd').allTextContents();
   await pane.click();
   await expect.poll(footer).toEqual([expect.stringMatching(/project$/), '–', expect.stringMatching(/sh$/)]);
   await pane.run('cd inner; sleep 600');

@@ -1,10 +1,12 @@
-// The rows under the panes: the inbox, conflicts, recent events, and any error.
+// The rows under the panes: the inbox, conflicts, recent events and mail, and any error.
 
 import { clashWarnings, repositoryAt } from '../../client/checkouts.ts';
+import { awaitsUser, mailIn } from '../../client/groups.ts';
 import { COORDINATION_ROWS } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
 import { clock, inboxLine, keyHelp, needYou, RULE } from './labels.ts';
 import { fitted, type Line, spread, wrap } from './line.ts';
+import { envelopeLine } from './mail.ts';
 import type { Scene } from './scene.ts';
 
 const LIST_ROWS = COORDINATION_ROWS - 1;
@@ -39,8 +41,28 @@ function withClashes(above: Line[], { state, workspace }: Scene): Line[] {
   return [...above.slice(0, LIST_ROWS - lines.length), ...lines];
 }
 
-const eventLines = ({ notices }: Scene): Line[] =>
-  notices.events.map(({ at, name, what }) => [[` ${clock(at)} `, 'dim'], [`${name} `], what]);
+/** The latest events and envelopes, newest first. */
+function recentLines({ notices, state, workspace }: Scene, cols: number): Line[] {
+  const events = notices.events.map(({ at, name, what }): [string, Line] => [
+    at,
+    [[` ${clock(at)} `, 'dim'], [`${name} `], what],
+  ]);
+  const mail = mailIn(state.mail, workspace)
+    .slice(0, LIST_ROWS)
+    .map((envelope): [string, Line] => [envelope.sentAt, envelopeLine(envelope, cols)]);
+  return [...mail, ...events]
+    .sort(([a], [b]) => b.localeCompare(a))
+    .slice(0, LIST_ROWS)
+    .map(([, line]) => line);
+}
+
+function recentHeading({ state, workspace, prefix }: Scene, cols: number): Line {
+  const mail = mailIn(state.mail, workspace);
+  const waiting = mail.filter(awaitsUser).length;
+  const count: Line = waiting > 0 ? [[` ${waiting} mail for you `, 'attentionChip'], [' ']] : [];
+  const keys = mail.length > 0 ? [...keyHelp([`${prefix} g`, cols < 60 ? '' : 'mail ']), RULE] : [];
+  return spread([['─ ', 'dim'], ['Recent ', 'strong'], ...count], keys, cols, RULE);
+}
 
 /** The newest error and how to dismiss it, in at most `most` rows. No rows if there is none. */
 export function errorLines({ notices: { errors }, prefix }: Scene, cols: number, most: number): Line[] {
@@ -65,17 +87,7 @@ export function wideCoordination(scene: Scene, cols: number, divider: number): L
   if (error.length > 0) return [...error, ...inbox.lines];
   const [first = nobodyWaits(scene), ...more] = inbox.lines;
   const left = [inbox.heading, ...withClashes([first, ...more], scene)];
-  const right = [
-    fitted(
-      [
-        ['─ ', 'dim'],
-        ['Recent ', 'strong'],
-      ],
-      cols - divider - 1,
-      RULE,
-    ),
-    ...eventLines(scene),
-  ];
+  const right = [recentHeading(scene, cols - divider - 1), ...recentLines(scene, cols - divider - 1)];
   return Array.from({ length: COORDINATION_ROWS }, (_, row) => [
     ...fitted(left[row] ?? [], divider),
     [row === 0 ? '┼' : '│', 'dim'],
@@ -85,5 +97,5 @@ export function wideCoordination(scene: Scene, cols: number, divider: number): L
 
 export function narrowCoordination(scene: Scene, cols: number): Line[] {
   const { heading, lines } = inboxColumn(scene, cols);
-  return [heading, ...withClashes(lines.length > 0 ? lines : [nobodyWaits(scene)], scene), ...eventLines(scene)];
+  return [heading, ...withClashes(lines.length > 0 ? lines : [nobodyWaits(scene)], scene), ...recentLines(scene, cols)];
 }

@@ -12,8 +12,10 @@ const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
 
 export const RULE: Span = ['─', 'dim'];
 
-export function stateLabel({ exitCode, state, reason, restorable }: Pane): Span {
+export function stateLabel({ exitCode, state, reason, restorable, paused, killedForMemory }: Pane): Span {
   if (restorable) return ['restorable', 'attention'];
+  if (paused && exitCode === null) return ['paused', 'attention'];
+  if (killedForMemory && !state) return ['killed for memory', 'failure'];
   if (exitCode === EXIT_UNKNOWN) return ['lost', 'failure'];
   if (exitCode !== null) return [`exited ${exitCode}`, exitCode === 0 ? 'dim' : 'failure'];
   if (state === null) return ['running', 'dim'];

@@ -11,6 +11,7 @@ const KEYS = [
   ['1-9', 'select a worker'],
   ['a', 'next that needs you'],
   ['i', 'inbox and quick reply'],
+  ['g', 'the group and its mail'],
   ['w', 'all workspaces and panes'],
   ['n', 'new worker'],
   ['z', 'zoom, or go back'],
@@ -27,7 +28,7 @@ const KEYS = [
 const NOTES = [
   'With input off, keys are dropped. Selecting a pane does not take control, unless tui.control is "auto".',
   "Click to select a pane, and scroll to read its history. Hold Shift for your terminal's own selection.",
-  'No key stops an agent. That takes `paddock stop NAME`.',
+  "No key alone stops an agent. That takes `paddock stop NAME`, or typing stop on the group's page.",
 ].join('\n\n');
 
 export class Help implements Overlay {

@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import { AssistantStages, WithAssistants } from '../assistants/index.tsx';
 import { Tasks } from '../board/index.tsx';
 import { listenForShortcuts } from '../commands/shortcuts.ts';
+import { Coordination } from '../coordination/index.tsx';
 import { Dialogs, preloadDialogs } from '../dialogs/Dialogs.tsx';
 import { Stages } from '../layout/Stages.tsx';
 import { warmUpWhenIdle } from '../meters/warm-up.ts';
@@ -116,6 +117,9 @@ function FullWindow() {
             !home &&
             (workspace ? <Checkouts key={workspace.id} workspace={workspace} /> : <NoWorkspace />)}
           {view === 'review' && !home && (workspace ? <Review workspace={workspace} /> : <NoWorkspace />)}
+          {view === 'group' &&
+            !home &&
+            (workspace ? <Coordination key={workspace.id} workspace={workspace} /> : <NoWorkspace />)}
           {home && <Home />}
           {inboxOpen && !phone && <InboxPanel />}
         </div>

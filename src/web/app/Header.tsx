@@ -4,6 +4,7 @@ import { AssistantButtons } from '../assistants/index.tsx';
 import { BesideButtons } from '../beside/index.tsx';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { VIEW_BUTTONS } from '../commands/window-commands.ts';
+import { GroupButton } from '../coordination/index.tsx';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
 import { toneOfItem } from '../pane/status.ts';
 import { ClashWarning } from '../review/index.tsx';
@@ -28,7 +29,14 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
       )}
       <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? assistant?.title ?? 'Paddock')}</h1>
       <span className="header-detail truncate">
-        {!phone && (ofWorkspace ? workspace?.name : shown ? <HomePath path={shown.path} /> : assistant?.description)}
+        {!phone &&
+          (ofWorkspace || view === 'group' ? (
+            workspace?.name
+          ) : shown ? (
+            <HomePath path={shown.path} />
+          ) : (
+            assistant?.description
+          ))}
       </span>
       {assistant && <AssistantButtons assistant={assistant} />}
       {shown && <ClashWarning workspace={shown} />}
@@ -57,6 +65,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
             onClick={() => workbench.showView(ofWorkspace ? null : 'checkouts')}
           />
         )}
+        {workspace && (!phone || home) && <GroupButton workspace={workspace.id} />}
         {(!phone || home) &&
           VIEW_BUTTONS.map(({ id, icon, title, key }) => (
             <IconButton

@@ -42,6 +42,7 @@ export const VIEWS = {
   usage: 'Usage',
   checkouts: 'Checkouts',
   review: 'Review',
+  group: 'Group and mail',
 };
 export type View = keyof typeof VIEWS;
 

@@ -4,6 +4,7 @@ import { panesOf, sortedWorkspaces } from '../app/selectors.ts';
 import type { Workbench } from '../app/workbench.ts';
 import { registerBesideCommands } from '../beside/index.tsx';
 import { registerTaskCommands } from '../board/index.tsx';
+import { registerGroupCommands } from '../coordination/index.tsx';
 import { launchers } from '../pane/Launch.tsx';
 import { isAgent, programOf, statusOf } from '../pane/status.ts';
 import { registerRestoreCommands } from '../restore/index.tsx';
@@ -84,6 +85,7 @@ export function registerCommands(workbench: Workbench): void {
   registerBesideCommands(workbench);
   registerReviewCommands(workbench);
   registerTaskCommands(workbench);
+  registerGroupCommands(workbench);
   registerSettingsCommands(workbench);
   registerRestoreCommands(workbench);
 }

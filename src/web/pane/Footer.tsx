@@ -9,15 +9,18 @@ import {
   GitBranch,
   ListChecks,
   type LucideIcon,
+  MemoryStick,
   Shield,
   SquareTerminal,
   Wrench,
 } from 'lucide-react';
 import { useEffect } from 'react';
+import { memoryOf } from '../../client/groups.ts';
 import { NO_FACTS, type Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useOnline, useUi, useWorkbench } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { kindName } from '../board/words.ts';
+import { useLoad } from '../coordination/loads.ts';
 import { openReview } from '../review/state.ts';
 import { settled } from './control.ts';
 import { contextOf, costOf, shortPath } from './facts.ts';
@@ -76,6 +79,8 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
     : pane.sandbox
       ? [['Sandbox', Box, kindName(pane.sandbox.kind)], branch]
       : [['Directory', Folder, shortPath(cwd), cwd], branch, ['Program', SquareTerminal, program]];
+  const load = useLoad(pane);
+  if (load) shown.push(['Memory and CPU', MemoryStick, `${memoryOf(load)} · ${load.cpuPercent}%`]);
 
   const review = () => {
     workbench.ui.update({ workspace: pane.workspace, assistant: null });

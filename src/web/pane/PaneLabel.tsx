@@ -7,6 +7,7 @@ import {
   CircleX,
   LoaderCircle,
   type LucideIcon,
+  Pause,
   Square,
 } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
@@ -23,6 +24,7 @@ const MARKS: Record<Status['kind'], LucideIcon> = {
   failed: CircleX,
   done: Check,
   exited: Square,
+  paused: Pause,
 };
 
 export function StatusMark({ pane }: { pane: Pane }) {

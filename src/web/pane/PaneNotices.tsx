@@ -4,6 +4,7 @@ import { useDevice, useHost, useOnline } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { PANE_COMMANDS } from '../commands/pane-commands.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
+import { PausedNotice } from '../coordination/PausedNotice.tsx';
 import { RestoreNotice } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import type { PaneSession } from './session.ts';
@@ -36,6 +37,7 @@ export function PaneNotices({ pane, session }: Props) {
   return (
     <>
       {pane.restorable && <RestoreNotice pane={pane} />}
+      {pane.paused && pane.exitCode === null && <PausedNotice pane={pane} />}
       {raw && (
         <div className="chip">
           <SquareTerminal />

@@ -12,6 +12,9 @@ test.each([
   [{ state: 'blocked' }, 'blocked'],
   [{ state: 'failed', reason: 'error' }, 'failed'],
   [{ state: 'failed', reason: 'quota' }, 'quota'],
+  [{ state: 'working', paused: true }, 'paused'],
+  [{ exitCode: 137, killedForMemory: true }, 'killed for memory'],
+  [{ state: 'working', killedForMemory: true }, 'working'],
   [{ exitCode: 0 }, 'exit 0'],
   [{ exitCode: EXIT_UNKNOWN }, 'exited'],
 ])('%j reads %s', (fields, label) => {

@@ -5,7 +5,7 @@ import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts
 export type Tone = 'quiet' | 'attention' | 'failure' | 'success';
 
 export interface Status {
-  kind: Exclude<AgentState, 'idle'> | 'exited';
+  kind: Exclude<AgentState, 'idle'> | 'exited' | 'paused';
   tone: Tone;
   label: string;
 }
@@ -20,7 +20,9 @@ const TONES: Record<Exclude<AgentState, 'idle'>, Tone> = {
 };
 
 /** Null for an idle agent and for a program that reports nothing. */
-export function statusOf({ exitCode, state, reason }: Pane): Status | null {
+export function statusOf({ exitCode, state, reason, paused, killedForMemory }: Pane): Status | null {
+  if (paused && exitCode === null) return { kind: 'paused', tone: 'attention', label: 'paused' };
+  if (killedForMemory && !state) return { kind: 'failed', tone: 'failure', label: 'killed for memory' };
   if (exitCode === EXIT_UNKNOWN) return { kind: 'exited', tone: 'quiet', label: 'exited' };
   if (exitCode !== null) return { kind: 'exited', tone: exitCode ? 'failure' : 'quiet', label: `exit ${exitCode}` };
   if (state === null || state === 'idle') return null;

@@ -38,6 +38,14 @@ export function AgentSettings({
         at={at('status_reporting')}
         value={settings.status_reporting ?? true}
       />
+      {capabilities.mcp && (
+        <Switch
+          label="Paddock's tools"
+          hint="On, each new launch gets the MCP tools for workers, mail and checkouts. No MCP config is edited."
+          at={at('mcp')}
+          value={settings.mcp ?? false}
+        />
+      )}
       {capabilities.quota && (
         <Switch
           label="Ask for quota"
