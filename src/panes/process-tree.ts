@@ -7,6 +7,9 @@ export const PANE_VARIABLE = 'PADDOCK_PANE';
 const GRACE_MS = 3000;
 const GIVE_UP_MS = 8000;
 
+/** How long a pause may hold up the server, in all, while parents come to a stop. */
+const SETTLE_MS = 500;
+
 export interface Tree {
   pane: string;
   /** The wrapper's pid, or 0 if that number may since have gone to another process. */
@@ -66,6 +69,12 @@ export async function endTrees(trees: Tree[], hangUp: () => void): Promise<void>
   }
 }
 
+/** A shell that has been sent SIGSTOP, but has not run yet, still hears of its child's stop first. */
+function letStop(pid: number, deadline: number): void {
+  while (processes.isRunnable(pid) && performance.now() < deadline)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+}
+
 /**
  * Suspends every process of the panes, or lets them go on. A shell that saw its job stop would take the terminal back,
  * so parents stop before their children, and go on after them.
@@ -73,11 +82,13 @@ export async function endTrees(trees: Tree[], hangUp: () => void): Promise<void>
 export function suspendTrees(trees: Tree[], suspended: boolean): void {
   const roundup = new Roundup(trees);
   const done = new Set<number>();
+  const deadline = performance.now() + SETTLE_MS;
   // One may have been forking meanwhile.
   for (let found = roundup.find(); found.some(({ pid }) => !done.has(pid)); found = suspended ? roundup.find() : []) {
     const parents = new Map(found.map(({ pid, parent }) => [pid, parent]));
     const depth = (pid: number): number => (parents.has(pid) ? 1 + depth(parents.get(pid) ?? 0) : 0);
-    for (const { pid } of found.sort((a, b) => (depth(a.pid) - depth(b.pid)) * (suspended ? 1 : -1))) {
+    for (const { pid, parent } of found.sort((a, b) => (depth(a.pid) - depth(b.pid)) * (suspended ? 1 : -1))) {
+      if (suspended && done.has(parent)) letStop(parent, deadline);
       signal(pid, suspended ? 'SIGSTOP' : 'SIGCONT');
       done.add(pid);
     }

@@ -24,6 +24,8 @@ interface ProcessTable {
   one(pid: number): ProcessInfo | undefined;
   arguments(pid: number): string[];
   hasChildren(pid: number): boolean;
+  /** Whether it has a CPU or waits for one. Never on macOS, where asking is slow. */
+  isRunnable(pid: number): boolean;
   /** Those of a process and its children. None on macOS, where asking is slow. */
   openFiles(pid: number): string[];
   /** Empty if it cannot be told. */
@@ -72,6 +74,7 @@ const linux: ProcessTable = {
     };
   },
   cwd: (pid) => orNothing(() => readlinkSync(`/proc/${pid}/cwd`)),
+  isRunnable: (pid) => /\) R [^)]*$/.test(procFile(pid, 'stat')),
   hasChildren(pid) {
     const list = `task/${pid}/children`;
     // Not every kernel is built to list them.
@@ -116,6 +119,7 @@ const darwin: ProcessTable = {
   one: (pid) => listWithPs('-p', `${pid}`)[0],
   cwd: (pid) => /^n(.*)$/m.exec(run('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', `${pid}`]))?.[1] ?? '',
   hasChildren: (pid) => descendants(pid).length > 0,
+  isRunnable: () => false,
   openFiles: () => [],
   arguments: (pid) => ps('-ww', '-o', 'command=', '-p', `${pid}`).trim().split(' '),
   variable: (pid, name) => new RegExp(` ${name}=(\\S*)`).exec(ps('-Eww', '-o', 'command=', '-p', `${pid}`))?.[1],
