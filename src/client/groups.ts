@@ -11,8 +11,6 @@ export const mailIn = (mail: State['mail'], workspace: string): Envelope[] =>
     .filter((envelope) => envelope.workspace === workspace)
     .sort((a, b) => b.id - a.id);
 
-export const awaitsUser = ({ to, acknowledgedAt }: Envelope): boolean => to.id === USER.id && !acknowledgedAt;
-
 export const isUsers = ({ from, to }: Envelope): boolean => from.id === USER.id || to.id === USER.id;
 
 export const statusOfGroup = ({ paused, main }: Group): string => (paused ? 'paused' : (main?.status ?? 'stopped'));

@@ -4,7 +4,7 @@ import type { Panes } from '../panes/panes.ts';
 import type { Selection, Sending } from '../protocol/contract/mail.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
-import { type Envelope, type Mail, type Party, PUBLISHED_MAIL, USER } from '../protocol/mail.ts';
+import { awaitsUser, type Envelope, type Mail, type Party, PUBLISHED_MAIL, USER } from '../protocol/mail.ts';
 import type { MailStore } from './mail-store.ts';
 import type { GroupRecords } from './records.ts';
 
@@ -181,15 +181,23 @@ export class Mailbox {
   }
 
   #publishLatest(workspace: string): void {
-    for (const envelope of this.parts.stored.latest({ workspace, limit: PUBLISHED_MAIL }).reverse())
-      this.#publish(envelope);
+    const { stored } = this.parts;
+    const limit = PUBLISHED_MAIL;
+    const latest = stored.latest({ workspace, limit }).reverse();
+    const older = stored
+      .waiting({ workspace, recipient: USER.id, after: 0, limit, thread: null })
+      .filter(({ id }) => id < (latest[0]?.id ?? 0));
+    for (const envelope of [...older.map(withoutBody), ...latest]) this.#publish(envelope);
   }
 
   #publish(envelope: Envelope): void {
     const { feed } = this.parts;
     const ids = [...(this.#published.get(envelope.workspace) ?? []), envelope.id];
     feed.publish('mail', `${envelope.id}`, envelope);
-    for (const old of ids.splice(0, ids.length - PUBLISHED_MAIL)) feed.publish('mail', `${old}`, null);
-    this.#published.set(envelope.workspace, ids);
+    const older = ids.splice(0, ids.length - PUBLISHED_MAIL);
+    // Members' talk among themselves must not push a question for the user out of sight.
+    const kept = older.filter((id) => awaitsUser(feed.state.mail[id] as Envelope)).slice(0, PUBLISHED_MAIL);
+    for (const id of older) if (!kept.includes(id)) feed.publish('mail', `${id}`, null);
+    this.#published.set(envelope.workspace, [...kept, ...ids]);
   }
 }

@@ -7,7 +7,7 @@ export interface Party {
 
 export const USER: Party = { id: 'user', name: 'user' };
 
-/** Of each workspace, this many envelopes are published. */
+/** Of each workspace, this many of the latest envelopes are published, and as many older ones that await the user. */
 export const PUBLISHED_MAIL = 50;
 
 /** All of a message but its body. */
@@ -24,6 +24,8 @@ export interface Envelope {
   /** When its recipient said that it had arrived. That says nothing of the work that it asks for. */
   acknowledgedAt: string | null;
 }
+
+export const awaitsUser = ({ to, acknowledgedAt }: Envelope): boolean => to.id === USER.id && !acknowledgedAt;
 
 export interface Mail extends Envelope {
   /** Untrusted text. */

@@ -97,3 +97,19 @@ test("a pane's credential reaches only the tools and mail, sees no state, and en
   expect(heard).toEqual([]);
   connection.close();
 });
+
+test('mail that awaits the user stays published under newer mail, also after a restart', async () => {
+  const instance = await createGroup();
+  const client = await instance.client();
+  const send = (to) => client.api.mail.send({ path: instance.project, to, body: 'text' });
+  const { id } = await send('user');
+  for (let count = 0; count < 55; count++) await send('main');
+  const published = async () => Object.values((await instance.client()).getSnapshot().state.mail);
+  const before = await published();
+  expect([before.length, before[0].id]).toEqual([51, id]);
+  await instance.kill();
+  expect(await published()).toEqual(before);
+  await instance.ok('mail', 'ack', `${id}`);
+  await instance.ok('mail', 'send', 'main', 'one more');
+  expect(await published()).toHaveLength(50);
+});

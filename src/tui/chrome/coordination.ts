@@ -1,7 +1,8 @@
 // The rows under the panes: the inbox, conflicts, recent events and mail, and any error.
 
 import { clashWarnings, repositoryAt } from '../../client/checkouts.ts';
-import { awaitsUser, mailIn } from '../../client/groups.ts';
+import { mailIn } from '../../client/groups.ts';
+import { awaitsUser } from '../../protocol/mail.ts';
 import { COORDINATION_ROWS } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
 import { clock, inboxLine, keyHelp, needYou, RULE } from './labels.ts';

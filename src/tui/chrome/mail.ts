@@ -1,5 +1,4 @@
-import { awaitsUser } from '../../client/groups.ts';
-import type { Envelope } from '../../protocol/mail.ts';
+import { awaitsUser, type Envelope } from '../../protocol/mail.ts';
 import { clock } from './labels.ts';
 import { fitted, type Line, lineWidth, type Span, spread, widthOf } from './line.ts';
 

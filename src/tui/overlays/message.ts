@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { awaitsUser, isUsers } from '../../client/groups.ts';
-import type { Mail } from '../../protocol/mail.ts';
+import { isUsers } from '../../client/groups.ts';
+import { awaitsUser, type Mail } from '../../protocol/mail.ts';
 import type { Size } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { spelledOut } from '../../protocol/text.ts';

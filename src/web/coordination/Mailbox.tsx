@@ -31,9 +31,10 @@ export function Mailbox({ workspace, group }: { workspace: Workspace; group: Gro
           <Message key={envelope.id} envelope={envelope} open={isOpen(envelope)} toggle={() => toggle(envelope)} />
         ))}
       </ul>
-      {latest.length === PUBLISHED_MAIL && (
+      {latest.length >= PUBLISHED_MAIL && (
         <p data-tone="quiet">
-          These are the latest {PUBLISHED_MAIL}. <code>paddock mail ls</code> lists all.
+          These are the latest {PUBLISHED_MAIL}, and older ones that wait for you. <code>paddock mail ls</code> lists
+          all.
         </p>
       )}
     </section>

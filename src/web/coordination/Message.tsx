@@ -1,7 +1,7 @@
 import { ArrowRight, Check } from 'lucide-react';
 import { useCallback, useRef } from 'react';
-import { awaitsUser, isUsers } from '../../client/groups.ts';
-import type { Envelope } from '../../protocol/mail.ts';
+import { isUsers } from '../../client/groups.ts';
+import { awaitsUser, type Envelope } from '../../protocol/mail.ts';
 import { spelledOut } from '../../protocol/text.ts';
 import { useWorkbench } from '../app/context.ts';
 import { Age } from '../ui/Age.tsx';

@@ -1,7 +1,8 @@
 // A workspace's group and its mail. The shell loads this file at once, and the screen when it is opened.
 
 import { Users } from 'lucide-react';
-import { awaitsUser, mailIn } from '../../client/groups.ts';
+import { mailIn } from '../../client/groups.ts';
+import { awaitsUser } from '../../protocol/mail.ts';
 import { useHost, useUi, useWorkbench } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
 import type { Workbench } from '../app/workbench.ts';
