@@ -166,6 +166,15 @@ export interface Adapter {
   fork?(saved: Saved): string[];
   /** Which of those work in another directory than the conversation's own, once that is gone. */
   movable?: ('resume' | 'fork')[];
+  /** For a conversation that is files, which can be taken to another host. */
+  portable?: {
+    /** Where its log goes there, from the first of its reader's `homes`, given its path here and its directory there. */
+    path(log: string, cwd: string): string;
+    /** Files and folders beside its log that belong to it. Throws if this one cannot go. */
+    companions?(log: string): string[];
+    /** Whether it goes on there in a fork. */
+    forks?: true;
+  };
   /** Its flags and subcommands that choose a conversation, give a prompt or make a worktree. A restore drops them. */
   startsWith?: RegExp;
   reader?: Reader;

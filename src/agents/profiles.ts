@@ -42,6 +42,7 @@ export const capabilitiesOf = (adapter: Adapter): Capabilities => ({
   history: adapter.reader !== undefined,
   resume: adapter.resume !== undefined,
   fork: adapter.fork !== undefined,
+  move: adapter.portable !== undefined,
   quota: adapter.askQuota !== undefined,
   mcp: adapter.addMcp !== undefined,
   oneShot: adapter.oneShot !== undefined,

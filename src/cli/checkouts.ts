@@ -12,17 +12,18 @@ import { agrees } from './confirm.ts';
 import { connect } from './connect.ts';
 import { warn } from './output.ts';
 import { fromHome } from './pane-text.ts';
+import { otherHost, pathThere } from './target.ts';
 
 type Named = Pick<CheckoutInfo, 'branch' | 'path'>;
 
 export const CHECKOUT_HELP = "the checkout's branch, or its path";
 
-export const here = (checkout = process.cwd()) => ({ checkout, env: process.env as Record<string, string> });
+export const here = (checkout = pathThere()) => ({ checkout, env: process.env as Record<string, string> });
 
 export const nameOf = ({ branch, path }: Named): string => branch ?? fromHome(path);
 
 export function findCheckout(checkouts: Named[], reference: string): Named {
-  const path = existsSync(reference) ? realpathSync(reference) : reference;
+  const path = otherHost() ? pathThere(reference) : existsSync(reference) ? realpathSync(reference) : reference;
   const found =
     checkouts.find(({ branch }) => branch === reference) ?? checkouts.find((checkout) => checkout.path === path);
   if (found) return found;
@@ -40,9 +41,9 @@ export async function connectTo(reference: string | undefined) {
   if (reference === undefined) return { api, place: here() };
   const checkouts = await api.checkouts.names(here());
   const { path } = findCheckout(checkouts, reference);
-  const around = holding(checkouts, process.cwd());
-  const same = path + process.cwd().slice(around?.path.length);
-  return { api, place: here(around && existsSync(same) ? same : path) };
+  const around = holding(checkouts, pathThere());
+  const same = path + pathThere().slice(around?.path.length);
+  return { api, place: here(around && (otherHost() || existsSync(same)) ? same : path) };
 }
 
 export function showSetup({ settings }: ProjectSetup): void {

@@ -11,6 +11,7 @@ import { describeEnforcement } from '../protocol/group.ts';
 import { PROTOCOL_VERSION } from '../protocol/messages.ts';
 import { connectToAnyVersion, incompatible } from './connect.ts';
 import { show, table } from './output.ts';
+import { otherHost } from './target.ts';
 
 const LEAST_FREE_MB = 100;
 
@@ -83,7 +84,7 @@ async function checkServer(): Promise<Check[]> {
     started,
     ...(problems.some(({ id }) => id === 'config')
       ? []
-      : [{ name: 'config', status: 'ok', detail: instancePaths().config } as const]),
+      : [{ name: 'config', status: 'ok', detail: (await connection.api.settings.file({})).path } as const]),
     ...problems.map(({ id, message }): Check => ({ name: id, status: 'failed', detail: message })),
     { name: 'budgets', status: budgets.memory ? 'ok' : 'absent', detail: describeEnforcement(budgets) },
     ...agents.map(({ id, path }) => optional(`agent ${id}`, path)),
@@ -92,16 +93,18 @@ async function checkServer(): Promise<Check[]> {
 
 export async function doctor(options: { json?: boolean }): Promise<void> {
   const paths = instancePaths();
-  const checks = [
-    await attempt('node', checkNode),
-    await attempt('pty', checkPty),
-    await attempt('shell', () => userShell(process.env)),
-    checkGit(),
-    optional('bwrap', findProgram('bwrap', process.env)),
-    await attempt('project', checkProject),
-    ...(await checkServer()),
-    await attempt('disk', () => checkDisk(paths.state)),
-  ];
+  const checks = otherHost()
+    ? await checkServer()
+    : [
+        await attempt('node', checkNode),
+        await attempt('pty', checkPty),
+        await attempt('shell', () => userShell(process.env)),
+        checkGit(),
+        optional('bwrap', findProgram('bwrap', process.env)),
+        await attempt('project', checkProject),
+        ...(await checkServer()),
+        await attempt('disk', () => checkDisk(paths.state)),
+      ];
   show(checks, options, () => table(checks.map(({ name, status, detail }) => [status, name, detail])));
   if (checks.some(({ status }) => status === 'failed')) process.exitCode = 1;
 }

@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
+import { expandHome } from '../platform/paths.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
+import { THIS_HOST } from '../protocol/host.ts';
 import { agentCommands } from './commands/agents.ts';
 import { assistantCommands } from './commands/assistants.ts';
 import { attachCommand } from './commands/attach.ts';
 import { groupCommands } from './commands/groups.ts';
 import { historyCommands } from './commands/history.ts';
+import { hostCommands } from './commands/hosts.ts';
 import { inboxCommands } from './commands/inbox.ts';
 import { inputCommands } from './commands/input.ts';
 import { mailCommands } from './commands/mail.ts';
@@ -19,6 +22,7 @@ import { reviewCommands } from './commands/review.ts';
 import { sandboxCommands } from './commands/sandbox.ts';
 import { scriptingCommands } from './commands/scripting.ts';
 import { serverCommands } from './commands/server.ts';
+import { servingCommands } from './commands/serving.ts';
 import { taskCommands } from './commands/tasks.ts';
 import { impliesTui, tuiCommands } from './commands/tui.ts';
 import { usageCommand } from './commands/usage.ts';
@@ -27,6 +31,7 @@ import { webCommand } from './commands/web.ts';
 import { worktreeCommands } from './commands/worktree.ts';
 import { print, warn } from './output.ts';
 import { PACKAGE_ROOT } from './package.ts';
+import { parseHost, takeHost } from './target.ts';
 
 const Exit = { failed: 1, usage: 2, timedOut: 3 };
 
@@ -46,6 +51,7 @@ export const program = new Command('paddock')
   .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, '').trimEnd()) })
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText('after', EPILOGUE)
+  .option('--host <name[:dir]>', 'send any command to another host, in that directory (default: its home)')
   .option('-V, --version', 'print the version')
   .on('option:version', () => {
     print(JSON.parse(readFileSync(`${PACKAGE_ROOT}/package.json`, 'utf8')).version);
@@ -76,6 +82,8 @@ for (const register of [
   agentCommands,
   assistantCommands,
   recipeCommands,
+  hostCommands,
+  servingCommands,
   scriptingCommands,
   serverCommands,
 ]) {
@@ -86,7 +94,14 @@ export async function run(): Promise<void> {
   // A reader such as `head` may close the pipe early.
   process.stdout.on('error', (error) => hasCode(error, 'EPIPE') && process.exit());
   try {
-    const args = process.argv.slice(2);
+    const { host, rest: args } = takeHost(process.argv.slice(2));
+    if (host === '') program.error('--host needs the name of a host. `paddock host ls` lists them.');
+    const { name, directory } = parseHost(host ?? THIS_HOST);
+    if (name === undefined && directory) process.chdir(expandHome(directory));
+    if (name !== undefined)
+      program.hook('preAction', async (_, command) =>
+        (await import('./reaching.ts')).aimCommandAt(name, directory, command),
+      );
     if (args.length === 0 && !(process.stdin.isTTY && process.stdout.isTTY)) program.outputHelp();
     else await program.parseAsync(args.length === 0 || impliesTui(args) ? ['tui', ...args] : args, { from: 'user' });
   } catch (error) {

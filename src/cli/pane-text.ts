@@ -1,8 +1,10 @@
-import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import { isWithin } from '../platform/paths.ts';
+import { ENDS_WITH_CONNECTION } from '../protocol/host.ts';
 import { EXIT_UNKNOWN, type Pane } from '../protocol/pane.ts';
+import type { OfHost } from './elsewhere.ts';
 import { excerpt, localTime, table } from './output.ts';
+import { homeThere } from './target.ts';
 
 export function describeState({
   exitCode,
@@ -27,10 +29,13 @@ function describeProgram({ agent, command: [program = '', ...args], sandbox, ass
   return excerpt(agent ?? [basename(program), ...args].join(' '), 32) + where;
 }
 
-export const fromHome = (path: string) => (isWithin(homedir(), path) ? `~${path.slice(homedir().length)}` : path);
+export const fromHome = (path: string) => (isWithin(homeThere(), path) ? `~${path.slice(homeThere().length)}` : path);
 
-export const paneTable = (panes: Pane[]): string =>
-  table([
-    ['NAME', 'ID', 'STATE', 'PROGRAM', 'DIRECTORY'],
-    ...panes.map((pane) => [pane.name, pane.id, describeState(pane), describeProgram(pane), fromHome(pane.cwd)]),
-  ]);
+const rowOf = (pane: OfHost<Pane>): string[] => [
+  ...[pane.host ? `${pane.name} on ${pane.host}` : pane.name, pane.id],
+  ...[`${describeState(pane)}${pane.stale ? ' (stale)' : ''}`, describeProgram(pane)],
+  pane.plainHost ? `on ${pane.plainHost}; ${ENDS_WITH_CONNECTION}` : pane.host ? pane.cwd : fromHome(pane.cwd),
+];
+
+export const paneTable = (panes: OfHost<Pane>[]): string =>
+  table([['NAME', 'ID', 'STATE', 'PROGRAM', 'DIRECTORY'], ...panes.map(rowOf)]);

@@ -10,6 +10,7 @@ import { confirm } from './confirm.ts';
 import { connectIfRunning, connectToAnyVersion } from './connect.ts';
 import { count, show, warn } from './output.ts';
 import { PACKAGE_ROOT } from './package.ts';
+import { otherHost } from './target.ts';
 
 type Options = { json?: boolean; yes?: boolean };
 
@@ -40,7 +41,12 @@ export async function status(options: Options): Promise<void> {
   const current = await connection.api.server.status({});
   report(current, options);
   const installed = versionAt(PACKAGE_ROOT);
-  if (installed !== current.version) warn(`Version ${installed} is installed. \`paddock server restart\` moves to it.`);
+  if (installed !== current.version && !otherHost())
+    warn(`Version ${installed} is installed. \`paddock server restart\` moves to it.`);
+}
+
+export async function start(options: Options): Promise<void> {
+  report(await (await connectToAnyVersion()).api.server.status({}), options);
 }
 
 export async function restart(options: Options): Promise<void> {
@@ -65,6 +71,6 @@ export async function stop(options: Options): Promise<void> {
   await endServer(connection, 'stop');
   // The keeper lets go of the lock a moment later. Until then another command would wait for a server.
   const { instanceIsHeld } = await import('../client/start-local.ts');
-  for (let tries = 0; tries < 100 && instanceIsHeld(instancePaths()); tries++) await sleep(10);
+  for (let tries = 0; tries < 100 && !otherHost() && instanceIsHeld(instancePaths()); tries++) await sleep(10);
   show(last, options, () => `Stopped the server and ${count(last.panes, 'pane')}.`);
 }

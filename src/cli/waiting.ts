@@ -1,7 +1,7 @@
 import type { Connection } from '../client/connection.ts';
 import type { Api } from '../protocol/contract/index.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
-import { connectIfRunning } from './connect.ts';
+import { reconnect } from './connect.ts';
 
 /** Even with no time allowed, a condition that already holds gets this long to be found true. */
 const LEAST_MS = 250;
@@ -9,7 +9,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Asks again of the next server if this one goes away. Only for calls that change nothing. */
 export async function acrossRestarts<T>(first: Connection, ask: (api: Api) => Promise<T>): Promise<T> {
-  for (let connection: Connection | null = first; connection; connection = await connectIfRunning()) {
+  for (let connection: Connection | null = first; connection; connection = await reconnect()) {
     try {
       return await ask(connection.api);
     } catch (error) {

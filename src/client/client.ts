@@ -17,6 +17,8 @@ export interface ClientSnapshot {
   state: State;
   /** The id of the host, which qualifies every id in `state`. */
   host: string | null;
+  /** Whether this client may only look. */
+  observing: boolean;
 }
 
 /** A lasting client of one host: it reconnects, mirrors the state, and keeps its views open. */
@@ -28,7 +30,7 @@ export class Client {
       : Promise.reject(new PaddockError('disconnected', 'Not connected to the server.')),
   );
 
-  #snapshot: ClientSnapshot = { status: 'connecting', state: EMPTY_STATE, host: null };
+  #snapshot: ClientSnapshot = { status: 'connecting', state: EMPTY_STATE, host: null, observing: false };
   #connection: Connection | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
   #closed = false;
@@ -64,13 +66,27 @@ export class Client {
     return view;
   }
 
+  /** For a client that has never been online: what another knew of its host. */
+  assume(host: string, known: Partial<State>): void {
+    if (this.#snapshot.host === null) this.#update({ host, state: { ...EMPTY_STATE, ...known } });
+  }
+
+  /** Tries again now, if it is waiting to. */
+  retry(): void {
+    if (!this.#retry) return;
+    clearTimeout(this.#retry);
+    void this.#connect(RETRY_MS.first);
+  }
+
   close(): void {
     this.#closed = true;
     clearTimeout(this.#retry);
+    this.#retry = undefined;
     this.#connection?.close();
   }
 
   async #connect(retryMs: number): Promise<void> {
+    this.#retry = undefined;
     try {
       this.#adopt(await this.dial());
     } catch (error) {
@@ -107,7 +123,8 @@ export class Client {
   }
 
   #receive(message: ServerMessage, { welcome }: Connection): void {
-    if (message.type === 'state') this.#update({ status: 'online', state: message.state, host: welcome.host });
+    if (message.type === 'state')
+      this.#update({ status: 'online', state: message.state, host: welcome.host, observing: welcome.observing });
     else if (message.type === 'changes') this.#update({ state: applyChanges(this.#snapshot.state, message.changes) });
     else if (message.type === 'view') this.#views.get(message.view)?.handlers.event(message.event);
   }

@@ -1,21 +1,16 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
 import type { Paths } from '../platform/paths.ts';
-import { SocketLink } from '../platform/socket-link.ts';
-import { withSocketAddress } from '../platform/unix-socket.ts';
+import { linkTo } from '../platform/socket-link.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
-import { Connection } from './connection.ts';
+import { Connection, type Dialling } from './connection.ts';
 
 /** Connects to this host's server. Null if none is listening, or it went away before it greeted. */
 export async function dialLocal(
   paths: Pick<Paths, 'socket'>,
   label: string,
-  credential?: string,
+  dialling?: Dialling,
 ): Promise<Connection | null> {
   try {
-    const link = new SocketLink((onread) => withSocketAddress(paths.socket, (path) => connect({ path, onread })));
-    await once(link.socket, 'connect');
-    return await Connection.open(link, label, credential);
+    return await Connection.open(await linkTo(paths.socket), label, dialling);
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'disconnected')) return null;
     // A server that accepts nothing fills its queue, and then connecting fails at once.

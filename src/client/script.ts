@@ -2,6 +2,7 @@
 
 import { dirname } from 'node:path';
 import { instancePaths } from '../platform/paths.ts';
+import type { Reach } from '../protocol/contract/hosts.ts';
 import type { Api } from '../protocol/contract/index.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { StateEvent } from '../protocol/events.ts';
@@ -9,6 +10,7 @@ import { Client } from './client.ts';
 import { apiOver, type Connection, disconnected } from './connection.ts';
 import { eventsOf } from './events.ts';
 import { dialLocal } from './local.ts';
+import { dialHost } from './reach.ts';
 import { Redialling } from './redialling.ts';
 
 export type { ErrorCode } from '../protocol/errors.ts';
@@ -32,6 +34,8 @@ type Procedure<Call> = Call extends (input: infer Input, ...rest: never[]) => Pr
 export type PaddockApi = { [Area in keyof Api]: { [Name in keyof Api[Area]]: Procedure<Api[Area][Name]> } };
 
 export interface ConnectOptions {
+  /** The name of another host, from `paddock host ls`. Paths are then that host's, and no `env` is sent. */
+  host?: string;
   /** Names this script to others, as in "held by the nightly run". */
   label?: string;
   /** With false, connecting fails if no server runs. */
@@ -91,12 +95,23 @@ async function ensureServer(label: string, start: boolean): Promise<void> {
   (await awaitServer(paths, label, start ? PACKAGE_ROOT : undefined)).close();
 }
 
+async function reachFrom({ api, close }: Paddock, name: string): Promise<Reach> {
+  try {
+    await api.hosts.connect({ name });
+    return await api.hosts.reach({ name });
+  } finally {
+    await close();
+  }
+}
+
 /** Connects to the server that the CLI would use, and starts it if need be. One that is later stopped stays so. */
 export async function connect(options: ConnectOptions = {}): Promise<Paddock> {
-  const { label = `a script (pid ${process.pid})`, start = true } = options;
+  const { label = `a script (pid ${process.pid})`, start = true, host } = options;
   const paths = instancePaths();
   await ensureServer(label, start);
-  const paddock = paddockOver(() => dialLocal(paths, label));
+  const here = paddockOver(() => dialLocal(paths, label));
+  const reach = host === undefined ? undefined : await reachFrom(here, host);
+  const paddock = reach ? paddockOver(() => dialHost(reach, paths, label)) : here;
   // A server of another version is refused here, and not in the middle of the script.
   await paddock.insist(() => paddock.api.server.status());
   return paddock;

@@ -73,6 +73,7 @@ export class View {
 
   #input(kind: FrameKind, body: Uint8Array): boolean {
     if (!this.#connection || !this.owner.controls(this.pane)) return false;
+    this.#connection.tellTime();
     this.#connection.link.send({ kind, number: this.id, body });
     this.#connection.expectLife();
     return true;

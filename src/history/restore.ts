@@ -191,7 +191,15 @@ export class Restorer {
   #remember({ record }: Pane): void {
     const { closed, feed } = this.parts;
     const { id, name, workspace, cwd, trail, scheme, job, pid } = record;
-    if (!workspace || record.private || record.sandbox || pid === 0 || (job === 'command' && !trail.agent)) return;
+    if (
+      !workspace ||
+      record.private ||
+      record.sandbox ||
+      record.plainHost ||
+      pid === 0 ||
+      (job === 'command' && !trail.agent)
+    )
+      return;
     const pane = {
       id,
       name,

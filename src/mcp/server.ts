@@ -39,7 +39,7 @@ function serve(tools: Tool[], dial: () => Promise<Connection | null>): void {
 /** It never starts Paddock's server, which would then be inside this pane's budget. */
 export function serveInPane(socket: string): void {
   serve([...READING_TOOLS, ...WORKER_TOOLS, ...MAIL_TOOLS, ...CHECKOUT_TOOLS], () =>
-    dialLocal({ socket }, 'an agent', process.env[CREDENTIAL_VARIABLE]),
+    dialLocal({ socket }, 'an agent', { credential: process.env[CREDENTIAL_VARIABLE] }),
   );
 }
 

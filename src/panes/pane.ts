@@ -146,6 +146,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       killedForMemory: this.record.killedForMemory ?? false,
       paused: this.record.paused ?? false,
       sandbox: this.record.sandbox ?? null,
+      plainHost: this.record.plainHost ?? null,
       private: this.record.private,
       muted: this.record.muted,
       control: holder && { client: holder.id, label: holder.label },

@@ -34,7 +34,7 @@ export const newPaneId = (): string => randomBytes(5).toString('hex');
 
 export interface NewPane
   extends Program,
-    Pick<PaneRecord, 'workspace' | 'assistant' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox'> {
+    Pick<PaneRecord, 'workspace' | 'assistant' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox' | 'plainHost'> {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
   /** A pane whose program has ended. It is used again, with its name and its scrollback. */
@@ -120,6 +120,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
         wentDown &&
         !record.sandbox &&
         !record.assistant &&
+        !record.plainHost &&
         (job !== 'command' || (!!trail.agent && trail.agent.state !== 'left'));
       const pane = this.#add(record, master, DEFAULT_SIZE);
       if (wentDown || !records.has(id)) pane.change({});
@@ -141,7 +142,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const record = this.#newRecord(spec.id ?? newPaneId(), {
       ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
       ...(spec.name !== undefined && { name: spec.name }),
-      ...{ assistant: spec.assistant, sandbox: spec.sandbox, member: spec.member },
+      ...{ assistant: spec.assistant, sandbox: spec.sandbox, plainHost: spec.plainHost, member: spec.member },
     });
 
     let pane: Pane | undefined;

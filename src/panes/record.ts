@@ -87,6 +87,7 @@ export interface PaneRecord {
   trail: Trail;
   restorable: boolean;
   sandbox?: PaneSandbox | undefined;
+  plainHost?: string | undefined;
   member?: Membership | undefined;
   paused?: boolean;
   killedForMemory?: boolean | undefined;

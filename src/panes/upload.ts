@@ -9,6 +9,11 @@ import type { Pane } from './pane.ts';
 /** Saves a pasted or dropped file among the pane's own, and pastes its path without submitting it. */
 export async function upload(pane: Pane, caller: Caller, { name, bytes }: { name: string; bytes: Uint8Array }) {
   pane.control.use(caller);
+  if (pane.record.plainHost)
+    throw new PaddockError(
+      'refused',
+      `Paddock keeps no files on ${pane.record.plainHost}, a plain host. Copy it with scp.`,
+    );
   if (!pane.folder)
     throw new PaddockError('refused', 'A private pane has nowhere off the disk to keep a file on this system.');
   const plainName =

@@ -14,6 +14,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -37,7 +38,9 @@ function packageFolder(name: string, from: string): string {
 }
 
 function isNeededToRun(path: string): boolean {
-  if (basename(dirname(path)) === 'prebuilds') return basename(path) === `${process.platform}-${process.arch}`;
+  // Those of other platforms are for installing on other hosts.
+  if (basename(dirname(path)) === 'prebuilds')
+    return !basename(path).startsWith('win32') || process.platform === 'win32';
   return statSync(path).isDirectory() || /\.(c?js|mjs|json|node)$/.test(path);
 }
 
@@ -58,14 +61,16 @@ function pointLink(link: string, target: string): void {
 
 /** Copies the installed package, unless that was done before, and makes it the next to run. Returns its name. */
 export function installBuild(packageRoot: string, builds: string): string {
-  const source = join(packageRoot, 'dist', 'server');
+  const dist = join(packageRoot, 'dist');
+  const source = join(dist, 'server');
   const version = versionAt(packageRoot);
-  const name = `${version}-${fingerprint(source)}`;
+  const name = `${version}-${fingerprint(dist)}`;
   const build = join(builds, name);
   if (!existsSync(build)) {
     const draft = join(builds, `.${process.pid}`);
     mkdirSync(draft, { recursive: true, mode: 0o700 });
     cpSync(source, draft, { recursive: true });
+    cpSync(dist, join(draft, 'clients'), { recursive: true, filter: (path) => path !== source });
     for (const [native, dependent] of NATIVE_PACKAGES) {
       const from = packageFolder(native, dependent ? packageFolder(dependent, packageRoot) : packageRoot);
       cpSync(from, join(draft, 'node_modules', native), { recursive: true, filter: isNeededToRun });
@@ -78,6 +83,27 @@ export function installBuild(packageRoot: string, builds: string): string {
   pointLink(join(build, 'node'), process.execPath);
   pointLink(join(builds, 'next'), name);
   return name;
+}
+
+/** Makes of a build the package that it came from, for a platform. `fetch` gives the folder of a package that it lacks. */
+export async function exportBuild(
+  build: string,
+  target: string,
+  platform: string,
+  fetch: (name: string, version: string) => Promise<string>,
+): Promise<void> {
+  const added = ['clients', 'node', 'node_modules', 'package.json'].map((name) => join(build, name));
+  const [modules, native] = [join(build, 'node_modules'), `@koromix/koffi-${platform}`];
+  const isWanted = (path: string) =>
+    basename(dirname(path)) === 'prebuilds' ? basename(path) === platform : basename(path) !== '@koromix';
+  await cp(join(build, 'clients'), join(target, 'dist'), { recursive: true });
+  await cp(build, join(target, 'dist', 'server'), { recursive: true, filter: (path) => !added.includes(path) });
+  await cp(join(build, 'package.json'), join(target, 'package.json'));
+  await cp(modules, join(target, 'node_modules'), { recursive: true, filter: isWanted });
+  const from = existsSync(join(modules, native))
+    ? join(modules, native)
+    : await fetch(native, versionAt(join(modules, 'koffi')));
+  await cp(from, join(target, 'node_modules', native), { recursive: true });
 }
 
 /** Records that `build` serves, and removes the others. Returns the name of one that was tried before it and failed. */

@@ -19,6 +19,7 @@ export interface Paths {
   pins: string;
   looks: string;
   scratch: string;
+  hosts: string;
   /** For checkouts and the trash, which hold the user's own work, and so are not in `state`. */
   data: string;
   /** Under `data`. Sandboxes write here. */
@@ -50,6 +51,7 @@ export function instancePaths(): Paths {
     pins: join(state, 'pins'),
     looks: join(state, 'looks'),
     scratch: join(state, 'scratch'),
+    hosts: join(state, 'hosts'),
     data,
     tasks: join(data, 'tasks'),
   };

@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { writeSync } from 'node:fs';
-import type { OnReadOpts, Socket } from 'node:net';
+import { connect, type OnReadOpts, type Socket } from 'node:net';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Frame, Link } from '../protocol/frames.ts';
 import { FrameReader, prefixedFrame } from '../protocol/stream-frames.ts';
+import { withSocketAddress } from './unix-socket.ts';
 
 const incoming = Buffer.allocUnsafe(64 * 1024);
 
@@ -39,6 +41,10 @@ export class SocketLink implements Link {
     return this.socket.writableLength;
   }
 
+  get bytesRead(): number {
+    return this.socket.bytesRead;
+  }
+
   send(frame: Frame): void {
     const { socket } = this;
     if (!socket.writable) return;
@@ -55,4 +61,11 @@ export class SocketLink implements Link {
   close(): void {
     this.socket.destroy();
   }
+}
+
+/** It fails as `connect` does, if nothing listens there. */
+export async function linkTo(socket: string, maxFrame?: number): Promise<SocketLink> {
+  const link = new SocketLink((onread) => withSocketAddress(socket, (path) => connect({ path, onread })), maxFrame);
+  await once(link.socket, 'connect');
+  return link;
 }

@@ -24,6 +24,7 @@ const TABLES_BY_MIGRATION = [
     'trust',
     'landings',
     'tasks',
+    'hosts',
   ],
 ] as const;
 

@@ -125,6 +125,12 @@ export const userConfig = z.strictObject({
       profiles: z.record(z.string(), agentSettings.pick({ model: true })).default({}),
     })
     .prefault({}),
+  hosts: z
+    .strictObject({
+      /** Where Node comes from, for a host that has none and cannot run this machine's. */
+      node_mirror: z.url({ protocol: /^https?$/ }).default('https://nodejs.org/dist'),
+    })
+    .prefault({}),
   safety: z
     .strictObject({
       /** Lets a caller inside an agent's process tree do what is otherwise left to a person. */

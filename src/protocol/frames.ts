@@ -57,6 +57,8 @@ export interface Link {
   close(): void;
   /** Bytes that were sent and have not left this process yet. */
   readonly backlog: number;
+  /** Counts what has come in, also of a frame that is not whole yet, where the transport tells. */
+  readonly bytesRead?: number;
   /** A frame's body is valid only during the call. */
   onFrame: (frame: Frame) => void;
   onClose: () => void;

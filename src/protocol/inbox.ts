@@ -62,5 +62,5 @@ export const needsAttention = (item: InboxItem): boolean => !item.muted && item.
 const RANK: Record<InboxKind, number> = { permission: 0, question: 0, auth: 0, failed: 1, stalled: 2, done: 3 };
 
 /** Requests, then failures, stalls and results. Within each, the longest waiting comes first. */
-export const inboxOrder = (items: InboxItem[]): InboxItem[] =>
+export const inboxOrder = <Item extends InboxItem>(items: Item[]): Item[] =>
   items.toSorted((a, b) => RANK[a.kind] - RANK[b.kind] || a.since.localeCompare(b.since));

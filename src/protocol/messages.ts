@@ -15,13 +15,31 @@ export const WEB_SUBPROTOCOL = 'paddock';
 /** Holds a pane's credential, in that pane's environment. */
 export const CREDENTIAL_VARIABLE = 'PADDOCK_CREDENTIAL';
 
+/** Between distant ends, something is heard at least this often. It keeps proxies from closing a quiet connection. */
+export const HEARTBEAT_MS = 20_000;
+
+export interface Greeting {
+  /** A pane's. */
+  credential?: string | undefined;
+  /** The name of another host, to which the server then joins this link. */
+  host?: string | undefined;
+  /** The client's clock. Only one on another machine gives it. */
+  at?: number | undefined;
+  /** Asks for less than the link allows, for a caller that only the host it is on could tell from the user. */
+  limit?: 'observe' | 'agent' | undefined;
+}
+
+/** `label` names the client to others, as in "held by a browser". */
+export type Hello = { type: 'hello'; protocol: number; label: string } & Greeting;
+
 export type ClientMessage =
-  /** `label` names the client to others, as in "held by a browser". `credential` is a pane's. */
-  | { type: 'hello'; protocol: number; label: string; credential?: string | undefined }
+  | Hello
+  /** The client's clock, by which input that was held up on its way is known. */
+  | { type: 'clock'; at: number }
   | { type: 'call'; id: number; path: readonly string[]; input?: unknown }
   /** Asks for the state, and for its changes from then on. */
   | { type: 'watch' }
-  | { type: 'ping' }
+  | { type: 'ping' | 'pong' }
   | { type: 'ack'; view: number; bytes: number };
 
 export interface Welcome {
@@ -32,6 +50,10 @@ export interface Welcome {
   client: string;
   /** Names this host, for good. Ids are unique only within one host. */
   host: string;
+  /** The user's home directory there. */
+  home: string;
+  /** Whether this connection may only look. */
+  observing: boolean;
   problems: Problem[];
 }
 
@@ -54,7 +76,7 @@ export type ViewEvent =
 
 export type ServerMessage =
   | Welcome
-  | { type: 'pong' }
+  | { type: 'ping' | 'pong' }
   | { type: 'result'; id: number; output?: unknown }
   | { type: 'error'; id: number; code: ErrorCode; message: string }
   | { type: 'state'; state: State }

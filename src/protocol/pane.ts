@@ -86,6 +86,8 @@ export interface Pane extends Size, Activity {
   paused: boolean;
   /** Null for a pane that is neither a task's nor a sign-in for tasks. */
   sandbox: PaneSandbox | null;
+  /** The name of the plain host that it runs on by `ssh -t`. It then ends with the connection. */
+  plainHost: string | null;
   private: boolean;
   /** A muted pane raises no alert. */
   muted: boolean;

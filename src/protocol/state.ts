@@ -3,6 +3,7 @@ import type { Repository } from './checkout.ts';
 import type { Config } from './config.ts';
 import type { IndexStatus } from './conversation.ts';
 import type { Group } from './group.ts';
+import type { Host } from './host.ts';
 import type { InboxItem, QueuedPrompt } from './inbox.ts';
 import type { Envelope } from './mail.ts';
 import type { Pane } from './pane.ts';
@@ -14,6 +15,8 @@ export interface Workspace {
   path: string;
   /** The arrangement of its panes in the web workspace, which alone reads it. */
   layout: unknown;
+  /** For the panes of a plain host: its name. The path is then a folder of Paddock's, with no project in it. */
+  plainHost?: string;
 }
 
 /** Something wrong with the host that the user should hear of, such as a full disk. It goes when it is fixed. */
@@ -55,6 +58,8 @@ export interface Records {
   /** As they were when last looked at. */
   repositories: Repository;
   tasks: Task;
+  /** Other hosts, by name in lower case. */
+  hosts: Host;
 }
 
 export type Collection = keyof Records;
@@ -76,6 +81,7 @@ export const EMPTY_STATE: State = {
   closed: {},
   repositories: {},
   tasks: {},
+  hosts: {},
 };
 
 /** Records and collections that did not change keep their identity, so a view can skip them. */

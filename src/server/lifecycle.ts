@@ -49,6 +49,7 @@ export class Lifecycle {
       keeperPid: custody.keeperPid,
       version: this.version,
       build: basename(this.build),
+      socket: this.paths.socket,
       panes: panes.all.length,
       problems: Object.values(feed.state.problems),
     };
@@ -66,6 +67,7 @@ export class Lifecycle {
     await this.services.assistants.halt();
     while (panes.all.length > 0) await panes.stop(panes.all);
     await tasks.boxPanes.sweep();
+    await this.services.hosts.stop();
     this.onStop();
     custody.end();
     rmSync(this.paths.socket, { force: true });

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { instancePaths } from '../platform/paths.ts';
 import { compileEagerly } from '../platform/warm.ts';
 import type { Link } from '../protocol/frames.ts';
-import { WebAccess } from './http/access.ts';
+import { createWeb } from './http/index.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { relieveMemoryPressure } from './memory-pressure.ts';
 import { createDispatcher } from './router.ts';
@@ -14,15 +14,15 @@ import { listenOnSocket } from './socket.ts';
 
 const build = dirname(import.meta.filename);
 const paths = instancePaths();
-const services = createServices(paths, process.argv.slice(2));
+const services = createServices(paths, build, process.argv.slice(2));
 process.title = 'paddock-server';
 
 const lifecycle = new Lifecycle(services, paths, build);
-const web = new WebAccess(services, build, accept);
+const web = createWeb(services, build, accept);
 const host = { services, version: lifecycle.version, call: createDispatcher(services, lifecycle, web) };
-lifecycle.onStop = () => web.forgetPorts();
+lifecycle.onStop = () => web.local.forgetPorts();
 
-function accept(link: Link, peer: Peer = { rights: 'full' }): void {
+function accept(link: Link, peer: Peer): void {
   new Session(host, link, peer);
 }
 
@@ -36,4 +36,5 @@ process.stderr.on('error', () => {});
 process.on('SIGTERM', () => lifecycle.exit());
 compileEagerly();
 relieveMemoryPressure(services);
-await web.resume();
+services.hosts.start();
+await Promise.all([web.local.resume(), web.served.resume()]);

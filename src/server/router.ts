@@ -1,29 +1,32 @@
 import { call, getRouter, isProcedure, ValidationError } from '@orpc/server';
 import { PaddockError } from '../protocol/errors.ts';
-import type { WebAccess } from './http/access.ts';
+import type { Web } from './http/index.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import { agentToolRoutes } from './routes/agent-tools.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
 import { assistantRoutes } from './routes/assistants.ts';
 import { checkoutRoutes, trashRoutes } from './routes/checkouts.ts';
+import { deviceRoutes, servingRoutes } from './routes/devices.ts';
 import { devServerRoutes, fileRoutes, noteRoutes } from './routes/files.ts';
 import { groupRoutes } from './routes/groups.ts';
 import { historyRoutes, restoreRoutes } from './routes/history.ts';
-import { serverRoutes, settingsRoutes, webRoutes } from './routes/host.ts';
+import { hostRoutes } from './routes/hosts.ts';
 import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
 import { mailRoutes } from './routes/mail.ts';
 import { paneRoutes } from './routes/panes.ts';
 import { recipeRoutes } from './routes/recipes.ts';
 import { reviewRoutes } from './routes/review.ts';
+import { serverRoutes, settingsRoutes, webRoutes } from './routes/server.ts';
 import { sandboxRoutes, taskRoutes } from './routes/tasks.ts';
+import { transferRoutes } from './routes/transfer.ts';
 import { usageRoutes } from './routes/usage.ts';
 import { viewRoutes } from './routes/views.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
 import type { Services } from './services.ts';
 import type { SessionHost } from './session.ts';
 
-function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) {
+function createRouter(services: Services, lifecycle: Lifecycle, web: Web) {
   return api.router({
     agents: agentRoutes(services),
     assistants: assistantRoutes(services),
@@ -33,6 +36,10 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
     files: fileRoutes(services),
     groups: groupRoutes(services),
     history: historyRoutes(services),
+    hosts: hostRoutes(services),
+    devices: deviceRoutes(web),
+    serving: servingRoutes(web),
+    transfer: transferRoutes(services),
     inbox: inboxRoutes(services),
     mail: mailRoutes(services),
     notes: noteRoutes(services),
@@ -48,7 +55,7 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: WebAccess) 
     trash: trashRoutes(services),
     usage: usageRoutes(services),
     views: viewRoutes(services),
-    web: webRoutes(services, web),
+    web: webRoutes(services, web.local),
     workspaces: workspaceRoutes(services),
   });
 }

@@ -13,6 +13,9 @@ import { Worktrees } from '../git/worktrees.ts';
 import { History } from '../history/history.ts';
 import { Restorer } from '../history/restore.ts';
 import { Resumer } from '../history/resume.ts';
+import { Hosts } from '../hosts/hosts.ts';
+import { Arrivals } from '../hosts/transfer/arrivals.ts';
+import { Departures } from '../hosts/transfer/departures.ts';
 import { Answers } from '../inbox/answers.ts';
 import { Inbox } from '../inbox/inbox.ts';
 import { Prompts } from '../inbox/prompts.ts';
@@ -38,7 +41,7 @@ import { createTaskServices } from './task-services.ts';
 export type Services = ReturnType<typeof createServices>;
 
 /** `inherited` lists the panes whose pty masters the keeper passed to this process. */
-export function createServices(paths: Paths, inherited: string[]) {
+export function createServices(paths: Paths, build: string, inherited: string[]) {
   const feed = new Feed();
   const reporter = (id: string) => (problem: string | null) => feed.report(id, problem);
   const custody = new Custody(paths, inherited, reporter('keeper'));
@@ -120,6 +123,9 @@ export function createServices(paths: Paths, inherited: string[]) {
     cliTools,
     quotas,
     oneShots: new OneShots(agents, cliTools),
+    hosts: new Hosts({ ...launcher, table: store.table('hosts'), feed, folder: paths.hosts, build }),
+    departures: new Departures({ agents, history, login }),
+    arrivals: new Arrivals({ ...launcher, history, isolation: git.isolation }),
     git,
     tasks,
     inbox,

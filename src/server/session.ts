@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import { homedir } from 'node:os';
 import * as z from 'zod';
 import type { Caller } from '../panes/control.ts';
 import { isCredentialOf } from '../panes/credential.ts';
@@ -7,10 +8,17 @@ import type { Pane } from '../panes/pane.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import { type Frame, FrameKind, type Link, messageFrame, readMessage } from '../protocol/frames.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import { ATTACHED, type ClientMessage, PROTOCOL_VERSION, type ServerMessage } from '../protocol/messages.ts';
+import {
+  ATTACHED,
+  type ClientMessage,
+  type Hello,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+} from '../protocol/messages.ts';
 import type { Change } from '../protocol/state.ts';
 import { printable } from '../protocol/text.ts';
-import { mayCall, type Rights } from './rights.ts';
+import { Distance } from './distance.ts';
+import { isInput, mayCall, type Rights } from './rights.ts';
 import type { Services } from './services.ts';
 import { Views } from './views.ts';
 
@@ -19,9 +27,13 @@ const CONGESTED_BYTES = 1024 * 1024;
 const CONGESTED_RETRY_MS = 250;
 
 const clientMessage: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('hello'), protocol: z.int(), label: z.string(), credential: z.string().optional() }),
+  z.object({
+    ...{ type: z.literal('hello'), protocol: z.int(), label: z.string(), credential: z.string().optional() },
+    ...{ host: z.string().optional(), at: z.number().optional(), limit: z.enum(['observe', 'agent']).optional() },
+  }),
+  z.object({ type: z.literal('clock'), at: z.number() }),
   z.object({ type: z.literal('call'), id: z.int(), path: z.array(z.string()), input: z.unknown() }),
-  z.object({ type: z.enum(['watch', 'ping']) }),
+  z.object({ type: z.enum(['watch', 'ping', 'pong']) }),
   z.object({ type: z.literal('ack'), view: z.int(), bytes: z.int().min(0) }),
 ]);
 
@@ -35,7 +47,9 @@ export interface SessionHost {
 export interface Peer {
   rights: Rights;
   /** Its process, if that is on this host. */
-  pid?: number;
+  pid?: number | undefined;
+  /** The id of the device whose credential it gave. */
+  device?: string;
 }
 
 /** One client's connection. Its views and its control end with it. */
@@ -43,6 +57,7 @@ export class Session implements Caller {
   readonly id = randomUUID();
   label = 'a client';
   readonly views = new Views(this, (view) => ({
+    distant: this.isDistant,
     output: (body) => this.link.send({ kind: FrameKind.output, number: view, body }),
     event: (event) => {
       const dispensable = event.type === 'bell' || event.type === 'clipboard' || event.type === 'input-refused';
@@ -55,12 +70,13 @@ export class Session implements Caller {
   readonly #changes = new Map<string, Change>();
   #changeTimer: NodeJS.Timeout | undefined;
   #unsubscribe: (() => void) | undefined;
-  #credential = '';
+  #hello: Hello | undefined;
+  #distance: Distance | undefined;
 
   constructor(
     private readonly host: SessionHost,
     private readonly link: Link,
-    readonly peer: Peer,
+    public peer: Peer,
   ) {
     setMaxListeners(0, this.signal);
     link.onFrame = (frame) => this.#receive(frame);
@@ -101,16 +117,22 @@ export class Session implements Caller {
     const { panes } = this.host.services;
     const { rights, pid } = this.peer;
     if (rights !== 'pane') return pid === undefined ? undefined : panes.around(pid)?.[0];
-    const pane = panes.get(this.#credential.split('.')[0]);
-    if (pane && isCredentialOf(pane.record, this.#credential)) return pane;
+    const { credential = '' } = this.#hello ?? {};
+    const pane = panes.get(credential.split('.')[0]);
+    if (pane && isCredentialOf(pane.record, credential)) return pane;
     throw new PaddockError('unauthorized', "That is no running pane's credential. A credential ends with its pane.");
+  }
+
+  get isDistant(): boolean {
+    return this.#distance !== undefined;
   }
 
   get isPerson(): boolean {
     const { agents, settings } = this.host.services;
     const { rights, pid } = this.peer;
     if (rights !== 'full') return false;
-    return pid === undefined || settings.user.safety.agents_act_as_user || !agents.encloses(pid);
+    if (settings.user.safety.agents_act_as_user) return true;
+    return this.#hello?.limit !== 'agent' && (pid === undefined || !agents.encloses(pid));
   }
 
   assertPerson(action: string): void {
@@ -123,7 +145,8 @@ export class Session implements Caller {
 
   #receive(frame: Frame): void {
     if (frame.kind !== FrameKind.message) {
-      if (this.peer.rights === 'full') this.views.input(frame);
+      if (this.#distance?.isLate(frame.body.length)) this.link.close();
+      else if (this.peer.rights === 'full') this.views.input(frame);
       return;
     }
     let message: ClientMessage;
@@ -140,24 +163,40 @@ export class Session implements Caller {
     if (message.type === 'hello') this.#greet(message);
     else if (message.type === 'watch' && this.peer.rights !== 'pane') this.#watch();
     else if (message.type === 'ping') this.#send({ type: 'pong' });
+    else if (message.type === 'clock') this.#distance?.toldTime(message.at);
     else if (message.type === 'ack') this.views.acknowledge(message.view, message.bytes);
-    else if (message.type === 'call')
-      void this.#answer(message.id, message.path, { ...(message.input as object), bytes });
+    else if (message.type !== 'call') return;
+    else if (this.#distance?.isLate(bytes.length) && isInput(message.path)) this.link.close();
+    else {
+      // Only a process of this host has an environment that means anything here.
+      const foreign = this.peer.pid === undefined || this.isDistant;
+      void this.#answer(message.id, message.path, {
+        ...(message.input as object),
+        bytes,
+        ...(foreign && { env: undefined }),
+      });
+    }
   }
 
-  #greet({ label, credential = '' }: ClientMessage & { type: 'hello' }): void {
+  #greet(hello: Hello): void {
+    if (this.#hello) return;
     const { services, version } = this.host;
-    this.label = printable(label.slice(0, 80));
-    this.#credential = credential;
+    this.#hello = hello;
+    this.label = printable(hello.label.slice(0, 80));
+    if (hello.limit === 'observe' && this.peer.rights === 'full') this.peer = { ...this.peer, rights: 'observe' };
+    const { rights } = this.peer;
+    if (hello.host !== undefined && rights !== 'pane') {
+      const limit = rights === 'observe' ? rights : this.isPerson ? undefined : 'agent';
+      this.#close();
+      services.hosts.join(hello.host, this.link, { ...hello, limit });
+      return;
+    }
+    if (hello.at !== undefined) this.#distance = new Distance(hello.at, this.link, () => this.#send({ type: 'ping' }));
     services.settings.refresh();
-    const problems = this.peer.rights === 'pane' ? [] : Object.values(services.feed.state.problems);
     this.#send({
-      type: 'welcome',
-      protocol: PROTOCOL_VERSION,
-      version,
-      client: this.id,
-      host: services.host,
-      problems,
+      ...{ type: 'welcome', protocol: PROTOCOL_VERSION, version, client: this.id, host: services.host },
+      ...{ home: homedir(), observing: rights === 'observe' },
+      problems: rights === 'pane' ? [] : Object.values(services.feed.state.problems),
     });
   }
 
@@ -221,6 +260,7 @@ export class Session implements Caller {
   #close(): void {
     for (const controller of [this.#ended, ...this.#waiting.values()]) controller.abort();
     this.#unsubscribe?.();
+    this.#distance?.close();
     clearTimeout(this.#changeTimer);
     this.views.closeAll();
     for (const pane of this.host.services.panes.all) pane.control.release(this);

@@ -78,7 +78,8 @@ export class Surroundings {
 
   get webPorts(): number[] {
     const { open = [], usual = 0 } = (this.parts.facts.get('web-ports') ?? {}) as { open?: number[]; usual?: number };
-    return [...open, usual, this.parts.settings.user.web.port ?? 0].filter(Boolean);
+    const { port: served = 0 } = (this.parts.facts.get('serving') ?? {}) as { port?: number };
+    return [...open, usual, served, this.parts.settings.user.web.port ?? 0].filter(Boolean);
   }
 
   kind(

@@ -49,6 +49,8 @@ export async function launch(parts: LauncherParts, request: FullLaunch): Promise
   const cwd = realFolder(request.cwd);
   if ([cwd, request.variables?.HOME ?? '/'].some(isTaskFile)) throw new PaddockError('refused', TASK_FILES_REFUSAL);
   const root = request.workspace ? workspaces.get(request.workspace).path : workspaces.rootFor(cwd);
+  if (request.workspace && workspaces.get(request.workspace).plainHost)
+    throw new PaddockError('refused', 'A plain host has only panes of `ssh -t`: no groups, recipes or history.');
   const config = settings.forProject(root, request.config);
   const env = { ...(request.env ?? (await login.get())), PWD: cwd };
   const shell = shellCommand(config, env);

@@ -60,10 +60,20 @@ export class Workspaces {
   }
 
   close(id: string): void {
-    const { name } = this.get(id);
+    const { name, plainHost } = this.get(id);
+    if (plainHost)
+      throw new PaddockError('refused', `That goes with its host. \`paddock host rm ${plainHost}\` removes both.`);
     if (this.panes.all.some(({ record }) => record.workspace === id)) {
       throw new PaddockError('refused', `${name} still has panes. Close them first.`);
     }
+    this.forget(id);
+  }
+
+  openForPlainHost(name: string, path: string): Workspace {
+    return this.#save({ id: randomBytes(5).toString('hex'), name, path, layout: null, plainHost: name });
+  }
+
+  forget(id: string): void {
     this.table.keep(id, null);
     this.feed.publish('workspaces', id, null);
   }

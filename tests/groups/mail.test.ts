@@ -5,7 +5,7 @@ import { Redialling } from '../../src/client/redialling.ts';
 import { createGroup, credentialOf } from './rig.ts';
 
 function dial(instance, socket, credential = undefined) {
-  const link = new Redialling(() => dialLocal({ socket: `${instance.state}/${socket}` }, 'a test', credential));
+  const link = new Redialling(() => dialLocal({ socket: `${instance.state}/${socket}` }, 'a test', { credential }));
   onTestFinished(() => link.close());
   return link;
 }
@@ -79,7 +79,9 @@ test('of 10,000 messages sent through server kills, none is lost or doubled', as
 test("a pane's credential reaches only the tools and mail, sees no state, and ends with its pane", async () => {
   const instance = await createGroup();
   const worker = await instance.worker('sleep 600');
-  const connection = await dialLocal({ socket: `${instance.state}/tools/socket` }, 'a test', credentialOf(worker));
+  const connection = await dialLocal({ socket: `${instance.state}/tools/socket` }, 'a test', {
+    credential: credentialOf(worker),
+  });
   const heard = [];
   connection.onMessage = (message) => heard.push(message);
   connection.send({ type: 'watch' });

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { type Adapter, mcpServersOf, usualArguments } from '../adapter.ts';
 import { homeFolder } from '../logs/parts.ts';
 import { jsonIn } from '../logs/peek.ts';
@@ -41,6 +41,10 @@ export const claude: Adapter = {
   resume: ({ id }) => [`--resume=${id}`],
   fork: ({ id }) => [`--resume=${id}`, '--fork-session'],
   movable: ['resume', 'fork'],
+  portable: {
+    path: (log, cwd) => join(cwd.replace(/[^a-zA-Z0-9]/g, '-').slice(0, 200), basename(log)),
+    companions: (log) => [basename(log, '.jsonl')],
+  },
   startsWith: /^(-[crwn]|--(continue|resume|fork-session|session-id|from-pr|teleport|worktree|tmux|name))(=|$)/,
   reader,
   inject,

@@ -1,5 +1,8 @@
 import { createHash } from 'node:crypto';
+import { basename, join } from 'node:path';
+import { PaddockError } from '../../protocol/errors.ts';
 import { type Adapter, usualArguments } from '../adapter.ts';
+import { headOf } from '../logs/peek.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { list, text } from '../signals/payload.ts';
 import { findConversation } from './conversation.ts';
@@ -19,6 +22,9 @@ const EVENTS = [
 ];
 
 const WITHOUT_TOOLS = ['hooks', 'shell_tool', 'multi_agent'].map((feature) => `--disable=${feature}`);
+
+/** A log's first record has the whole system prompt. */
+const LONGEST_HEADER = 256 * 1024;
 
 /** The longest that Codex allows some of them. */
 const TIMEOUT_S = 3;
@@ -62,6 +68,13 @@ export const codex: Adapter = {
   resume: ({ id, cwd }) => ['resume', `--cd=${cwd}`, '--', id],
   fork: ({ id, cwd }) => ['fork', `--cd=${cwd}`, '--', id],
   movable: ['resume', 'fork'],
+  portable: {
+    path: (log) => join(...(/(\d{4})-(\d\d)-(\d\d)/.exec(basename(log))?.slice(1) ?? []), basename(log)),
+    companions(log) {
+      if (!/"history_base":\s*\{/.test(headOf(log, LONGEST_HEADER).split('\n')[0] ?? '')) return [];
+      throw new PaddockError('refused', "That conversation is a fork, whose start Codex keeps in another's log.");
+    },
+  },
   startsWith: /^(resume|fork|-[Ci]|--(last|all|cd|image|worktree))(=|$)/,
   reader,
   unattended,

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { type Adapter, EVERY_STATE, type Injection, type Launching, usualArguments } from '../adapter.ts';
 import { hookTable } from '../signals/hooks.ts';
 import { list } from '../signals/payload.ts';
@@ -42,6 +42,10 @@ export const droid: Adapter = {
   arguments: usualArguments,
   resume: ({ id }) => ['--resume', id],
   fork: ({ id }) => ['--fork', id],
+  portable: {
+    path: (log, cwd) => join(cwd.replaceAll('/', '-'), basename(log)),
+    companions: (log) => [basename(log).replace(/jsonl$/, 'settings.json')],
+  },
   startsWith: /^(-[rw]|--(resume|fork|cwd|worktree))(=|$)/,
   reader,
   unattended,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { type Adapter, EVERY_STATE } from '../adapter.ts';
 import { hookTable } from '../signals/hooks.ts';
 import { text } from '../signals/payload.ts';
@@ -47,6 +47,7 @@ export const gemini: Adapter = {
   resume: ({ id }) => [`--resume=${id}`],
   fork: ({ log }) => [`${IMPORT_FLAG}${log}`],
   movable: ['fork'],
+  portable: { path: (log) => join('paddock-moved', basename(log)), forks: true },
   startsWith: /^(-[ripw]|--(resume|session-id|session-file|prompt|prompt-interactive|worktree))(=|$)/,
   reader,
   unattended,

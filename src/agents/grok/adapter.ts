@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { quote } from 'shlex';
 import { type Adapter, EVERY_STATE, usualArguments, withoutMentions } from '../adapter.ts';
 import { hookTable, reportScript } from '../signals/hooks.ts';
@@ -39,6 +39,10 @@ export const grok: Adapter = {
   arguments: usualArguments,
   resume: ({ id }) => [`--resume=${id}`],
   fork: ({ id }) => [`--resume=${id}`, '--fork-session'],
+  portable: {
+    path: (log, cwd) => join(encodeURIComponent(cwd), basename(dirname(log)), basename(log)),
+    companions: () => ['.'],
+  },
   startsWith: /^(-[crswp]|--(continue|resume|fork-session|session-id|restore-code|cwd|worktree|worktree-ref|ref))(=|$)/,
   reader,
   unattended,

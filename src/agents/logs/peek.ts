@@ -35,4 +35,5 @@ export const namesIn = (folder: string): string[] => withOpen(folder, (_, opened
 
 export const jsonIn = (path: string): unknown => withFile(path, (fd) => JSON.parse(readFileSync(fd, 'utf8')));
 
-export const headOf = (path: string): string => withFile(path, (fd) => `${bytesAt(fd, 0, HEAD_BYTES)}`) ?? '';
+export const headOf = (path: string, bytes = HEAD_BYTES): string =>
+  withFile(path, (fd) => `${bytesAt(fd, 0, bytes)}`) ?? '';

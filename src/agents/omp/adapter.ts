@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Adapter, chooseByArrows, EVERY_STATE, mcpServersOf, withoutMentions } from '../adapter.ts';
-import { familyArguments, followSession, injectExtension } from '../pi/family.ts';
+import { familyArguments, followSession, injectExtension, portable } from '../pi/family.ts';
 import { list, number, text } from '../signals/payload.ts';
 import { pluginModule } from '../signals/plugin.ts';
 import { fromPlugin } from '../signals/plugin-reports.ts';
@@ -37,6 +37,7 @@ export const omp: Adapter = {
   resume: ({ log }) => ['--resume', log],
   fork: ({ log }) => ['--fork', log],
   movable: ['fork'],
+  portable,
   startsWith: /^(-[cr]|--(continue|resume|session|fork|cwd|from-claude|from-codex))(=|$)|^@/,
   reader,
   unattended,

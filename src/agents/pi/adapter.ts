@@ -3,7 +3,7 @@ import { type Adapter, chooseByArrows, EVERY_STATE } from '../adapter.ts';
 import { pluginModule } from '../signals/plugin.ts';
 import { fromPlugin } from '../signals/plugin-reports.ts';
 import { extension } from './extension.ts';
-import { familyArguments, followSession, injectExtension } from './family.ts';
+import { familyArguments, followSession, injectExtension, portable } from './family.ts';
 import { reader } from './reader.ts';
 import { login, unattended } from './unattended.ts';
 
@@ -29,6 +29,7 @@ export const pi: Adapter = {
   resume: ({ log }) => ['--session', log],
   fork: ({ log }) => ['--fork', log],
   movable: ['fork'],
+  portable,
   startsWith: /^(-[crn]|--(continue|resume|session|session-id|fork|name))(=|$)|^@/,
   reader,
   unattended,

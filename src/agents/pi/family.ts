@@ -1,6 +1,6 @@
 // What Pi shares with Oh My Pi, which grew out of it: the command line, and most of the extension interface.
 
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import type { Reporter } from '../signals/plugin.ts';
 
@@ -114,3 +114,8 @@ export const familyArguments: Adapter['arguments'] = ({ flags, model, prompt }) 
 export const injectExtension =
   (source: () => string): NonNullable<Adapter['inject']> =>
   ({ flags, folder }) => ({ flags: ['-e', join(folder, 'paddock.js'), ...flags], files: { 'paddock.js': source() } });
+
+export const portable: Adapter['portable'] = {
+  path: (log, cwd) => join(`--${cwd.slice(1).replace(/[/:]/g, '-').slice(-200)}--`, basename(log)),
+  companions: (log) => [basename(log, '.jsonl')],
+};

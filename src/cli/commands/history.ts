@@ -10,6 +10,7 @@ import { connect } from '../connect.ts';
 import { markdownWriter } from '../markdown.ts';
 import { excerpt, print, show, table, warn } from '../output.ts';
 import { fromHome } from '../pane-text.ts';
+import { pathThere } from '../target.ts';
 
 export const CONVERSATION_HELP = "the conversation's id, or the start of it";
 
@@ -71,7 +72,7 @@ export function historyCommands(program: Command): void {
     .action(async ({ all = false, search: query, panes, limit, wait, json }, command: Command) => {
       if (panes && query === undefined) command.error('--panes needs --search.');
       const { api } = await connect();
-      const scope = { path: all ? undefined : process.cwd(), wait: wait ? 'indexed' : 'listed', env } as const;
+      const scope = { path: all ? undefined : pathThere(), wait: wait ? 'indexed' : 'listed', env } as const;
       if (query !== undefined && termsOf(query).length === 0) warn('A search needs a letter or a digit.');
       if (panes) {
         const [hits, known] = await Promise.all([

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { PaddockError } from '../../protocol/errors.ts';
-import { type Answer, type InboxItem, needsAttention } from '../../protocol/inbox.ts';
+import { type Answer, type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { age, printable, spelledOut } from '../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, parseDuration } from '../arguments.ts';
 import { connect } from '../connect.ts';
+import { elsewhere, type OfHost } from '../elsewhere.ts';
 import { excerpt, localTime, show, table } from '../output.ts';
 import { explainUncertainty } from '../sending.ts';
 
@@ -19,23 +20,29 @@ const WORDS: Record<Answer['type'], string> = {
   text: 'TEXT',
 };
 
-function nextStep({ id, kind, answers, resetsAt }: InboxItem, name: string): string[] {
+function nextStep({ id, kind, answers, resetsAt, host, stale }: OfHost<InboxItem>, name: string): string[] {
+  const paddock = host ? `paddock --host ${host}` : 'paddock';
+  if (stale) return [`${host} is offline, so this may have changed.`];
   if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => WORDS[type]).join(' | ')}`];
   if (resetsAt)
-    return [`The quota resets ${localTime(resetsAt)}. To carry on then: paddock prompt ${name} continue --after-reset`];
-  return kind === 'done' ? [] : [`paddock attach ${name} --control`];
+    return [
+      `The quota resets ${localTime(resetsAt)}. To carry on then: ${paddock} prompt ${name} continue --after-reset`,
+    ];
+  return kind === 'done' ? [] : [`${paddock} attach ${name} --control`];
 }
 
-function describeItem(item: InboxItem, panes: Pane[]): string {
-  const { name = item.pane, agent } = panes.find(({ id }) => id === item.pane) ?? {};
-  const marks = [item.tool, item.muted && 'muted', item.snoozedUntil && 'snoozed'].filter(Boolean);
+function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
+  const { name = item.pane, agent } = panes.find(({ id, host }) => id === item.pane && host === item.host) ?? {};
+  const marks = [item.tool, item.stale && 'stale', item.muted && 'muted', item.snoozedUntil && 'snoozed'].filter(
+    Boolean,
+  );
   const lines = item.text ? spelledOut(item.text).split('\n') : [];
   const body = item.kind === 'done' && lines.length > RESULT_LINES ? [...lines.slice(0, RESULT_LINES), '…'] : lines;
   return [
     printable([item.id, `${name} (${agent})`, item.kind, ...marks, age(item.since)].join('  ')),
     ...body.map((line) => `  │ ${line}`),
     ...item.options.map((option, index) => `  ${index + 1}. ${printable(option)}`),
-    ...nextStep(item, name).map((line) => `  → ${line}`),
+    ...nextStep(item, name).map((line) => `  → ${printable(line)}`),
   ].join('\n');
 }
 
@@ -65,16 +72,27 @@ const describeAnswer = (answer: Answer) =>
     .filter(Boolean)
     .join(' ');
 
+/** An item of another host has that host's name and a slash before its id. */
+async function hostOf(reference: string) {
+  const [, host, id = reference] = /^([^/]+)\/(.+)$/.exec(reference) ?? [];
+  const own = await connect();
+  return { id, api: (host ? await (await import('../reaching.ts')).connectToHost(own, host) : own).api };
+}
+
 export function inboxCommands(program: Command): void {
   program
     .command('inbox')
     .summary('list who needs you')
-    .description('Lists open requests, longest waiting first, and then failures, stalls and unseen results.')
+    .description(
+      'Lists open requests on every host, longest waiting first, and then failures, stalls and unseen results.',
+    )
     .option('--all', 'list muted and snoozed items too')
     .option(...JSON_OPTION)
     .action(async (options) => {
       const { api } = await connect();
-      const [items, panes] = await Promise.all([api.inbox.list({}), api.panes.list({})]);
+      const [own, ownPanes, others] = await Promise.all([api.inbox.list({}), api.panes.list({}), elsewhere(api)]);
+      const items = inboxOrder([...own, ...others.inbox.map((item) => ({ ...item, id: `${item.host}/${item.id}` }))]);
+      const panes = [...ownPanes, ...others.panes];
       const listed = options.all ? items : items.filter(needsAttention);
       show(listed, options, () => listed.map((item) => describeItem(item, panes)).join('\n\n') || 'Nobody needs you.');
     });
@@ -87,10 +105,10 @@ export function inboxCommands(program: Command): void {
     .argument('<answer>', "allow, deny, an option's number or label, or a line of text")
     .option('--reason <text>', 'with deny: tell the agent why')
     .option('--for-conversation', 'with allow: also allow the same for the rest of this conversation')
-    .action(async (id: string, words: string, options, command: Command) => {
+    .action(async (reference: string, words: string, options, command: Command) => {
       if (options.reason !== undefined && !/^deny$/i.test(words)) command.error('--reason goes with deny.');
       if (options.forConversation && !/^allow$/i.test(words)) command.error('--for-conversation goes with allow.');
-      const { api } = await connect();
+      const { api, id } = await hostOf(reference);
       const item = (await api.inbox.list({})).find((open) => open.id === id);
       await api.inbox.answer({ id, answer: readAnswer(words, item, options) }).catch(explainUncertainty);
     });
@@ -121,7 +139,10 @@ export function inboxCommands(program: Command): void {
     .description('hide an inbox item for a while')
     .argument('<id>', 'the item, from `paddock inbox`')
     .option('--for <time>', 'such as 30m or 2h; 0s brings it back (default: 15m)', parseDuration)
-    .action(async (id: string, options) => (await connect()).api.inbox.snooze({ id, seconds: options.for ?? 900 }));
+    .action(async (reference: string, options) => {
+      const { api, id } = await hostOf(reference);
+      await api.inbox.snooze({ id, seconds: options.for ?? 900 });
+    });
 
   program
     .command('mute')

@@ -1,11 +1,12 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { CONFIG_OPTION, JSON_OPTION, PANE_HELP, parseSize, YES_OPTION } from '../arguments.ts';
 import { here, offerTrust } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
+import { elsewhere } from '../elsewhere.ts';
 import { show, warn } from '../output.ts';
 import { paneTable } from '../pane-text.ts';
+import { otherHost, pathThere } from '../target.ts';
 
 export function paneCommands(program: Command): void {
   program
@@ -31,15 +32,21 @@ export function paneCommands(program: Command): void {
           command.error('--prompt and --model need --agent.');
         if (base !== undefined && branch === undefined) command.error('--base needs --worktree.');
         const { api } = await connect();
-        if (branch !== undefined) await offerTrust(api, here(resolve(cwd)));
+        const { reach, directory = '.' } = otherHost() ?? {};
+        const plain = reach?.host.workspace && {
+          workspace: reach.host.workspace,
+          remoteCwd: /^[/~]/.test(cwd) ? cwd : `${directory}/${cwd}`,
+        };
+        if (branch !== undefined && !plain) await offerTrust(api, here(pathThere(cwd)));
         const env = process.env as Record<string, string>;
         const pane = await api.panes.create({
           ...options,
+          ...plain,
           args,
           env,
-          cwd: resolve(cwd),
+          cwd: pathThere(cwd),
           worktree: branch === undefined ? undefined : { branch, base },
-          config: config && resolve(config),
+          config: config && pathThere(config),
         });
         show(pane, { json }, ({ name }) => name);
       },
@@ -48,11 +55,15 @@ export function paneCommands(program: Command): void {
   program
     .command('ls')
     .description('list all panes')
+    .option('--all-hosts', "other hosts' too, as they are or were last seen")
     .option(...JSON_OPTION)
     .action(async (options) => {
-      const panes = await (await connect()).api.panes.list({});
+      const { api } = await connect();
+      const { kind, name } = otherHost()?.reach.host ?? {};
+      const own = (await api.panes.list({})).filter(({ plainHost }) => kind !== 'plain' || plainHost === name);
+      const panes = options.allHosts ? [...own, ...(await elsewhere(api)).panes] : own;
       show(panes, options, () => (panes.length > 0 ? paneTable(panes) : 'No panes. `paddock new` starts one.'));
-      if (!options.json && panes.some(({ restorable }) => restorable))
+      if (!options.json && own.some(({ restorable }) => restorable))
         warn('`paddock restore` brings back those that are restorable.');
     });
 

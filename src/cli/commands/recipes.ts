@@ -6,6 +6,7 @@ import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { count, show, table, warn } from '../output.ts';
 import { paneTable } from '../pane-text.ts';
+import { pathThere } from '../target.ts';
 
 /** All of it, since the user is deciding whether to trust it. */
 const spellOut = ({ panes }: Recipe) =>
@@ -18,7 +19,7 @@ const spellOut = ({ panes }: Recipe) =>
 
 async function recipesHere() {
   const { api } = await connect();
-  const { id: workspace } = await api.workspaces.open({ path: process.cwd() });
+  const { id: workspace } = await api.workspaces.open({ path: pathThere() });
   return { api, workspace, recipes: await api.recipes.list({ workspace }) };
 }
 

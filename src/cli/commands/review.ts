@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { holding } from '../../client/checkouts.ts';
 import { checkoutRoot } from '../../platform/project.ts';
 import { type ChangedFile, type Comment, SCOPES, type Scope } from '../../protocol/checkout.ts';
 import { parseDiff } from '../../protocol/diff.ts';
@@ -13,6 +14,7 @@ import { JSON_OPTION, parseCount, YES_OPTION } from '../arguments.ts';
 import { CHECKOUT_HELP, connectTo } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { excerpt, show, table } from '../output.ts';
+import { otherHost } from '../target.ts';
 
 const COLORS: Record<string, string> = { '+': '32', '-': '31', '@': '36' };
 
@@ -29,7 +31,8 @@ const hunkOption = () =>
 async function open({ checkout, task: named }: { checkout?: string; task?: string }, typed: string[] = []) {
   const { api, place: where } = await connectTo(checkout);
   const place = { ...where, task: named && (await api.tasks.get({ task: named })).id };
-  const root = checkoutRoot(place.checkout) ?? place.checkout;
+  const found = otherHost() ? holding(await api.checkouts.names(where), where.checkout)?.path : checkoutRoot(place.checkout);
+  const root = found ?? place.checkout;
   const paths = typed.map((text) => {
     // As from a shell variable that is not set. It would stand for every file.
     if (text === '') throw new PaddockError('invalid', 'A path is empty. Write . for this whole folder.');
@@ -209,9 +212,10 @@ function commentCommands(plain: (name: string, description: string) => Command):
         paths: [path = ''],
       } = await open(options, [typed]);
       const file = join(root, path);
-      if (!place.task && !statSync(file, { throwIfNoEntry: false })?.isFile())
+      const readable = !place.task && !otherHost();
+      if (readable && !statSync(file, { throwIfNoEntry: false })?.isFile())
         throw new PaddockError('invalid', `There is no file ${typed} to comment on.`);
-      const quote = place.task ? '' : readFileSync(file, 'utf8').split('\n')[Number(number) - 1];
+      const quote = readable ? readFileSync(file, 'utf8').split('\n')[Number(number) - 1] : '';
       if (quote === undefined) throw new PaddockError('invalid', `${typed} has no line ${number}.`);
       const comment = {
         id: randomUUID().slice(0, 6),

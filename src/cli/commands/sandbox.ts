@@ -8,6 +8,7 @@ import { JSON_OPTION } from '../arguments.ts';
 import { here } from '../checkouts.ts';
 import { connect } from '../connect.ts';
 import { print, show, table } from '../output.ts';
+import { pathThere } from '../target.ts';
 import { attachTo } from './attach.ts';
 import { sandboxOption } from './tasks.ts';
 
@@ -25,7 +26,7 @@ export function sandboxCommands(program: Command): void {
     .description('start one of each kind, and read its limits back')
     .option(...JSON_OPTION)
     .action(async (options) => {
-      const kinds = await (await connect()).api.sandboxes.status({ path: process.cwd(), env: here().env });
+      const kinds = await (await connect()).api.sandboxes.status({ path: pathThere(), env: here().env });
       show(kinds, options, () => table(kinds.map((status) => [status.kind, describe(status)])));
     });
 
@@ -42,7 +43,7 @@ export function sandboxCommands(program: Command): void {
         agent,
         args,
         sandbox: options.sandbox,
-        path: process.cwd(),
+        path: pathThere(),
         env: here().env,
       });
       if (options.json || !isatty(0) || !isatty(1)) return show(pane, options, ({ name }) => name);

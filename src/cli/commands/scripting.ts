@@ -11,7 +11,7 @@ export function scriptingCommands(program: Command): void {
   program
     .command('guide')
     .description('print a short guide to Paddock that an agent can be given')
-    .action(() => print(packaged('docs/agent-guide.md').trimEnd()));
+    .action(() => print(packaged('dist/agent-guide.md').trimEnd()));
 
   program
     .command('completion')

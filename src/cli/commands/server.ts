@@ -4,7 +4,12 @@ import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 const actions = () => import('../server-actions.ts');
 
 export function serverCommands(program: Command): void {
-  const server = program.command('server').description('show, restart or stop the server');
+  const server = program.command('server').description('show, start, restart or stop the server');
+  server
+    .command('start')
+    .description('start the server, unless it runs')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await actions()).start(options));
   server
     .command('status')
     .description('show the server, without starting one; exits 1 if none runs')
@@ -21,6 +26,16 @@ export function serverCommands(program: Command): void {
     .option(...YES_OPTION)
     .option(...JSON_OPTION)
     .action(async (options) => (await actions()).stop(options));
+
+  const service = program.command('service').description('start the server at login, by systemd or launchd');
+  service
+    .command('install')
+    .description('write a systemd user unit or a launchd agent, and turn it on')
+    .action(async () => (await import('../service-actions.ts')).install());
+  service
+    .command('uninstall')
+    .description('remove that, and leave the server and its panes running')
+    .action(async () => (await import('../service-actions.ts')).uninstall());
 
   program
     .command('doctor')

@@ -18,6 +18,7 @@ import { here } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
 import { count, excerpt, print, show, table, warn } from '../output.ts';
+import { pathThere } from '../target.ts';
 import { attachTo } from './attach.ts';
 import { landingOptions, reportLanding } from './worktree.ts';
 
@@ -128,7 +129,7 @@ function queueCommands(task: Command): void {
         title,
         args,
         prompt: textOf(prompt),
-        path: process.cwd(),
+        path: pathThere(),
         env: here().env,
       });
       if (created.sandbox === 'host') warn(NO_ISOLATION);
@@ -141,7 +142,7 @@ function queueCommands(task: Command): void {
     .option('--all', 'those of every workspace')
     .option(...JSON_OPTION)
     .action(async (options) => {
-      const tasks = await (await connect()).api.tasks.list({ path: options.all ? undefined : process.cwd() });
+      const tasks = await (await connect()).api.tasks.list({ path: options.all ? undefined : pathThere() });
       const rows = tasks.map((one) => [
         one.id,
         one.status,

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { TrashEntry } from '../../protocol/checkout.ts';
 import type { Removal } from '../../protocol/contract/checkouts.ts';
@@ -11,6 +10,7 @@ import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { count, excerpt, print, show, table, warn } from '../output.ts';
 import { fromHome } from '../pane-text.ts';
+import { pathThere } from '../target.ts';
 
 const SHOWN_EACH = 50;
 
@@ -82,9 +82,9 @@ export function removalCommands(program: Command, worktree: Command): void {
     .option(...JSON_OPTION)
     .action(async (reference: string, options) => {
       const { api } = await connect();
-      const removed = (await api.trash.list({ checkout: process.cwd() })).filter(({ kind }) => kind === 'checkout');
+      const removed = (await api.trash.list({ checkout: pathThere() })).filter(({ kind }) => kind === 'checkout');
       const entry = removed.find(
-        ({ branch, id, path }) => branch === reference || id === reference || path === resolve(reference),
+        ({ branch, id, path }) => branch === reference || id === reference || path === pathThere(reference),
       );
       if (!entry)
         throw new PaddockError(

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { JSON_OPTION, parsePort } from '../arguments.ts';
-import { connect } from '../connect.ts';
+import { connect, connectHere } from '../connect.ts';
 import { show, warn } from '../output.ts';
+import { otherHost, pathThere } from '../target.ts';
 
 export function webCommand(program: Command): void {
   program
@@ -14,7 +15,14 @@ export function webCommand(program: Command): void {
     .option('--fleet', 'open the fleet view, which shows every agent as a live tile')
     .option(...JSON_OPTION)
     .action(async ({ open, port, app, fleet, json }) => {
-      const link = await (await connect()).api.web.link({ path: process.cwd(), port });
+      const other = otherHost();
+      const { api } = await connect();
+      const link = await (other ? (await connectHere()).api : api).web.link({
+        path: other ? undefined : pathThere(),
+        port,
+      });
+      if (other)
+        link.url += `&host=${other.reach.host.name}&workspace=${(await api.workspaces.open({ path: pathThere() })).id}`;
       if (fleet) link.url += '&view=fleet';
       show(link, { json }, ({ url }) => url);
       const failure = open && (await import('../../platform/browser.ts')).openInBrowser(link.url, { app });

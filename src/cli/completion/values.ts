@@ -45,6 +45,7 @@ const checkouts = fromServer(async (api) =>
     branch ? [[branch, path] as const] : [],
   ),
 );
+const hosts = fromServer(async (api) => (await api.hosts.list({})).map(({ name, target }) => [name, target]));
 const recipients = fromServer(async (api) => {
   const [group, all] = await Promise.all([api.groups.find({ path: process.cwd() }), api.panes.list({})]);
   return [
@@ -68,6 +69,12 @@ export const VALUES: Record<string, Values> = {
   group: fromServer(async (api) => (await api.groups.list({})).map(({ id, main }) => [id, main?.cwd])),
   task: fromServer(async (api) => (await api.tasks.list({})).map(({ id, title }) => [id, title])),
   cancel: fromServer(async (api) => (await api.prompts.list({})).map(({ id, text }) => [id, text])),
+  host: hosts,
+  'host[:dir]': hosts,
+  device: fromServer(async (api) => (await api.devices.list({})).map(({ id, name }) => [id, name])),
+  cert: 'files',
+  'serve key': 'files',
+  ca: 'files',
   base: branches,
   into: branches,
   worktree: branches,

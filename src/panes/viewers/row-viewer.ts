@@ -10,7 +10,8 @@ const FRAME_MS = { desktop: 16, phone: 16, preview: 100 };
 /** After a key, this many frames go at once, since an echo often comes in more than one piece. */
 const FRAMES_PER_KEY = 3;
 
-const MOST_IN_FLIGHT = 4 * ACK_STEP;
+/** The echo of a key waits behind all that is in flight. */
+const MOST_IN_FLIGHT = { near: 4 * ACK_STEP, distant: ACK_STEP };
 
 /** Sends the rows that changed, at most once a frame, and at once after a key. A slow client gets fewer frames. */
 export class RowViewer extends Viewer {
@@ -60,7 +61,7 @@ export class RowViewer extends Viewer {
   }
 
   flowed(): void {
-    if (!this.#stale || this.#awaitingFrame || this.closed || this.inFlight > MOST_IN_FLIGHT) return;
+    if (!this.#stale || this.#awaitingFrame || this.closed || this.inFlight > MOST_IN_FLIGHT[this.reach]) return;
     const wait = this.#promptFrames > 0 ? 0 : this.#paintedAt + FRAME_MS[this.viewport.role] - performance.now();
     if (wait <= 0) {
       this.#awaitingFrame = true;

@@ -6,7 +6,7 @@ import { RowPainter } from '../../terminal/row-painter.ts';
 import { Viewer } from './viewer.ts';
 
 /** A client with this much live output still to show has fallen behind. More would delay the echo of its keys. */
-const BEHIND_BYTES = 256 * 1024;
+const BEHIND_BYTES = { near: 256 * 1024, distant: 96 * 1024 };
 
 /** A client that is behind gets the screen this often, and at once after a key. */
 const PICTURE_MS = 100;
@@ -52,7 +52,8 @@ export class StreamViewer extends Viewer {
   output(bytes: Buffer): void {
     if (this.#pictures) this.#pictures.bytes += bytes.length;
     if (!this.#following) return;
-    if (this.inFlight - this.#repaintBytes > BEHIND_BYTES || this.#usesUnsharedMode()) this.#startPictures();
+    if (this.inFlight - this.#repaintBytes > BEHIND_BYTES[this.reach] || this.#usesUnsharedMode())
+      this.#startPictures();
     else this.send(bytes);
   }
 
@@ -66,8 +67,8 @@ export class StreamViewer extends Viewer {
   }
 
   flowed(): void {
-    if (this.#repaintWanted) this.#whenReady(BEHIND_BYTES, () => this.#repaint());
-    else if (this.#keyPending && this.#pictures) this.#whenReady(BEHIND_BYTES, () => this.#sendPicture());
+    if (this.#repaintWanted) this.#whenReady(BEHIND_BYTES[this.reach], () => this.#repaint());
+    else if (this.#keyPending && this.#pictures) this.#whenReady(BEHIND_BYTES[this.reach], () => this.#sendPicture());
   }
 
   override close(): void {

@@ -3,6 +3,8 @@ import type { ViewEvent } from '../../protocol/messages.ts';
 import type { Screen } from '../screen.ts';
 
 export interface ViewSink {
+  /** Whether its client is on another machine, where what is in flight may take long to arrive. */
+  distant: boolean;
   output(bytes: Uint8Array): void;
   event(event: ViewEvent): void;
 }
@@ -42,6 +44,10 @@ export abstract class Viewer {
 
   close(): void {
     this.closed = true;
+  }
+
+  protected get reach(): 'near' | 'distant' {
+    return this.sink.distant ? 'distant' : 'near';
   }
 
   protected send(bytes: Buffer): void {

@@ -21,6 +21,8 @@ export interface Capabilities {
   fork: boolean;
   quota: boolean;
   mcp: boolean;
+  /** Whether its conversation can be taken to another host. */
+  move: boolean;
   oneShot: boolean;
 }
 

@@ -6,6 +6,7 @@ import { checkouts, trash } from './checkouts.ts';
 import { devServers, files, notes } from './files.ts';
 import { groups } from './groups.ts';
 import { history } from './history.ts';
+import { devices, hosts, serving } from './hosts.ts';
 import { inbox, prompts } from './inbox.ts';
 import { mail } from './mail.ts';
 import { panes } from './panes.ts';
@@ -15,6 +16,7 @@ import { review } from './review.ts';
 import { server, web } from './server.ts';
 import { settings } from './settings.ts';
 import { sandboxes, tasks } from './tasks.ts';
+import { transfer } from './transfer.ts';
 import { usage } from './usage.ts';
 import { views } from './views.ts';
 import { workspaces } from './workspaces.ts';
@@ -33,6 +35,10 @@ export const contract = {
   review,
   trash,
   history,
+  hosts,
+  devices,
+  serving,
+  transfer,
   inbox,
   restore,
   panes,

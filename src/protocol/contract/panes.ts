@@ -7,6 +7,8 @@ const launch = {
   cwd: absolutePath,
   /** The workspace's id. By default, the project that holds `cwd`. */
   workspace: z.string().optional(),
+  /** In a plain host's workspace, the directory there. By default, the home. */
+  remoteCwd: word.optional(),
   name: z.string().optional(),
   agent: z.string().optional(),
   model: word.optional(),

@@ -8,6 +8,7 @@ export interface ServerStatus {
   version: string;
   /** Tells builds of one version apart. */
   build: string;
+  socket: string;
   panes: number;
   problems: Problem[];
 }
@@ -22,5 +23,5 @@ export const server = {
 
 export const web = {
   /** Starts the web server if need be, and gives a single-use sign-in link to the workspace that holds `path`. */
-  link: procedure<{ url: string }>()({ path: absolutePath, port: z.int().min(0).max(65535).optional() }),
+  link: procedure<{ url: string }>()({ path: absolutePath.optional(), port: z.int().min(0).max(65535).optional() }),
 };

@@ -50,7 +50,7 @@ export const usage = {
   quotas: procedure<Quota[]>()({ env: callerEnv }),
   /** Asks the CLI, unless that was done lately. `refresh` is for a person's own request, which waits less. */
   quota: procedure<Quota>()({ agent: z.string(), refresh: z.boolean().default(false), env: callerEnv }),
-  /** Asks each once in the server's life, so that a first look finds figures. */
+  /** Asks each once in the server's life, so that a first look finds figures. For another machine it asks none. */
   warmUp: procedure()({}),
   /** For today and the days before it, in that time zone. */
   tokens: procedure<{ uses: Use[] } & Pick<IndexStatus, 'warnings' | 'progress'>>()({

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { Link } from '../../protocol/frames.ts';
 import type { Services } from '../services.ts';
-import { Credentials } from './credentials.ts';
+import type { WebOptions } from './serve.ts';
 
 interface StoredPorts {
   /** Those that browsers may be waiting on, should the server crash. */
@@ -13,26 +11,25 @@ interface StoredPorts {
 
 /** Decides when and where the web server listens. It is not even loaded until a link is asked for. */
 export class WebAccess {
-  readonly #credentials: Credentials;
   readonly #listening = new Map<number, Promise<number>>();
   #ports: StoredPorts;
 
   constructor(
     private readonly services: Services,
-    private readonly build: string,
-    private readonly accept: (link: Link) => void,
+    private readonly site: Omit<WebOptions, 'port'>,
   ) {
-    this.#credentials = new Credentials(services.store.table('credentials'));
     this.#ports = (services.facts.get('web-ports') as StoredPorts | undefined) ?? { open: [], usual: 0 };
   }
 
-  async link(workspace: string, asked = this.services.settings.user.web.port): Promise<{ url: string }> {
+  async link(workspace: string | undefined, asked = this.services.settings.user.web.port): Promise<{ url: string }> {
     const port = await (asked === undefined
       ? this.#listen(this.#ports.usual).catch(() => this.#listen(0))
       : this.#listen(asked));
     this.#store({ open: [...new Set([...this.#ports.open, port])], usual: port });
     this.services.feed.report('web', null);
-    return { url: `http://127.0.0.1:${port}/#token=${this.#credentials.issue('link')}&workspace=${workspace}` };
+    return {
+      url: `http://127.0.0.1:${port}/#token=${this.site.devices.issue('link', { rights: 'full', name: undefined })}${workspace ? `&workspace=${workspace}` : ''}`,
+    };
   }
 
   /** Listens again where the last server did. */
@@ -64,12 +61,7 @@ export class WebAccess {
   async #start(port: number): Promise<number> {
     const { serveWeb } = await import('./serve.ts');
     try {
-      const bound = await serveWeb({
-        port,
-        assets: join(this.build, 'web'),
-        credentials: this.#credentials,
-        accept: this.accept,
-      });
+      const { port: bound } = await serveWeb({ ...this.site, port });
       this.#listening.set(bound, Promise.resolve(bound));
       return bound;
     } catch (error) {

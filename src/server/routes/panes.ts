@@ -13,6 +13,8 @@ export function paneRoutes(services: Services) {
     list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
     get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
     create: api.panes.create.handler(async ({ input, context }) => {
+      const workspace = input.workspace ? services.workspaces.get(input.workspace) : undefined;
+      if (workspace?.plainHost) return (await services.hosts.startPlain(workspace, input)).info;
       // What a member's agent starts counts against its group's grants, however it asks.
       const by = askingPane(context.session);
       if (by?.record.workspace && groups.records.roleOf(by))

@@ -7,7 +7,7 @@ export function usageRoutes(services: Services) {
   return {
     quotas: api.usage.quotas.handler(({ input }) => quotas.known(input.env)),
     quota: api.usage.quota.handler(({ input }) => quotas.ask(input.agent, input.refresh, input.env)),
-    warmUp: api.usage.warmUp.handler(() => quotas.warmUp()),
+    warmUp: api.usage.warmUp.handler(({ context }) => (context.session.isDistant ? undefined : quotas.warmUp())),
     tokens: api.usage.tokens.handler(({ input }) => tokensUsed(services, input)),
   };
 }

@@ -12,7 +12,7 @@ export const serverRoutes = (lifecycle: Lifecycle) => ({
 export const webRoutes = ({ workspaces }: Services, web: WebAccess) => ({
   link: api.web.link.handler(({ input, context }) => {
     context.session.assertPerson('sign in to the web workspace');
-    return web.link(workspaces.open(input.path).id, input.port);
+    return web.link(input.path && workspaces.open(input.path).id, input.port);
   }),
 });
 

@@ -1,29 +1,29 @@
+import type { Socket } from 'node:net';
 import type { WebSocket } from 'ws';
-import { decodeFrame, encodeFrame, type Frame, type Link } from '../../protocol/frames.ts';
+import { decodeFrame, encodeFrame, type Frame, type Link } from '../protocol/frames.ts';
+import { HEARTBEAT_MS } from '../protocol/messages.ts';
 
-/** A browser that sleeps or loses its network sends no goodbye. One that misses a whole beat is dropped. */
-const HEARTBEAT_MS = 20_000;
-
-export function webSocketLink(socket: WebSocket): Link {
+/** A peer that sleeps or loses its network sends no goodbye. One that is silent for a whole beat is dropped. */
+export function webSocketLink(socket: WebSocket, carrier: Pick<Socket, 'bytesRead'>): Link {
   const link: Link = {
     send: (frame) => socket.readyState === socket.OPEN && socket.send(encodeFrame(frame)),
     close: () => socket.terminate(),
     get backlog() {
       return socket.bufferedAmount;
     },
+    get bytesRead() {
+      return carrier.bytesRead;
+    },
     onFrame: () => {},
     onClose: () => {},
   };
-  let answered = true;
+  let readAtLastBeat = -1;
   const heartbeat = setInterval(() => {
-    if (answered) socket.ping();
-    else socket.terminate();
-    answered = false;
+    if (carrier.bytesRead === readAtLastBeat) socket.terminate();
+    else socket.ping();
+    readAtLastBeat = carrier.bytesRead;
   }, HEARTBEAT_MS);
 
-  socket.on('pong', () => {
-    answered = true;
-  });
   socket.on('message', (data: Buffer) => {
     let frame: Frame;
     try {

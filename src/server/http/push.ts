@@ -1,0 +1,72 @@
+import { messageOf } from '../../protocol/errors.ts';
+import type { LastKnown, PushMessage } from '../../protocol/host.ts';
+import { type InboxItem, type InboxKind, needsAttention } from '../../protocol/inbox.ts';
+import type { Services } from '../services.ts';
+import type { Devices } from './devices.ts';
+import type { Keys } from './push-delivery.ts';
+
+/** Someone at the desk sees or answers an item within this time, and then no phone need ring. */
+const GRACE_MS = 3000;
+
+/** A whole message may be 4 KB. */
+const BODY_LENGTH = 300;
+
+const KEYS = 'push-keys';
+
+const SAYS: Record<InboxKind, string> = {
+  ...{ permission: 'needs permission', question: 'has a question', auth: 'needs you to sign in' },
+  ...{ failed: 'has failed', stalled: 'has stalled', done: 'is done' },
+};
+
+const delivery = () => import('./push-delivery.ts');
+
+/** Tells the devices that asked for it of each inbox item, once, on this host and on the others. */
+export class Push {
+  /** By host, the items that have been dealt with. */
+  readonly #known = new Map<string | null, Set<string>>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly devices: Devices,
+    /** The address that push services may know this server by. */
+    private readonly subject: () => string | undefined,
+  ) {
+    const { feed, hosts } = services;
+    for (const [host, { inbox }] of [[null, feed.state] as const, ...Object.entries(hosts.lastKnown)])
+      this.#known.set(host, new Set(Object.keys(inbox)));
+    feed.subscribe(({ collection }) => collection === 'inbox' && this.#follow(null, () => feed.state));
+    hosts.on('inbox', (host) => this.#follow(host, () => hosts.lastKnown[host]));
+  }
+
+  async keys(): Promise<Keys> {
+    const { facts } = this.services;
+    const { newKeys } = await delivery();
+    if (!facts.get(KEYS)) facts.put(KEYS, newKeys());
+    return facts.get(KEYS) as Keys;
+  }
+
+  #follow(host: string | null, state: () => LastKnown | undefined): void {
+    const inbox = state()?.inbox ?? {};
+    const known = new Set([...(this.#known.get(host) ?? [])].filter((id) => Object.hasOwn(inbox, id)));
+    this.#known.set(host, known);
+    for (const { id } of Object.values(inbox).filter((item) => needsAttention(item) && !known.has(item.id))) {
+      known.add(id);
+      setTimeout(() => {
+        const item = state()?.inbox[id];
+        if (item && needsAttention(item)) void this.#send(host, item, state()?.panes[item.pane]?.name ?? 'An agent');
+      }, GRACE_MS);
+    }
+  }
+
+  async #send(host: string | null, { id: item, pane, kind, text }: InboxItem, name: string): Promise<void> {
+    const { feed } = this.services;
+    const title = `${name}${host ? ` on ${host}` : ''} ${SAYS[kind]}`;
+    const message: PushMessage = { title, body: text.slice(0, BODY_LENGTH), host, item, pane };
+    const sending = this.devices.subscriptions.map(async ({ device, subscription }) => {
+      const sender = { ...(await this.keys()), subject: this.subject() ?? 'mailto:paddock@example.com' };
+      if (!(await (await delivery()).deliver(subscription, message, sender))) this.devices.setPush(device, undefined);
+    });
+    const failed = (await Promise.allSettled(sending)).find((result) => result.status === 'rejected');
+    feed.report('push', failed ? `The last push to a device was not delivered: ${messageOf(failed.reason)}` : null);
+  }
+}
