@@ -31,7 +31,9 @@ const hunkOption = () =>
 async function open({ checkout, task: named }: { checkout?: string; task?: string }, typed: string[] = []) {
   const { api, place: where } = await connectTo(checkout);
   const place = { ...where, task: named && (await api.tasks.get({ task: named })).id };
-  const found = otherHost() ? holding(await api.checkouts.names(where), where.checkout)?.path : checkoutRoot(place.checkout);
+  const found = otherHost()
+    ? holding(await api.checkouts.names(where), where.checkout)?.path
+    : checkoutRoot(place.checkout);
   const root = found ?? place.checkout;
   const paths = typed.map((text) => {
     // As from a shell variable that is not set. It would stand for every file.

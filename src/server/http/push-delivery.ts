@@ -1,4 +1,4 @@
-import webPush from 'web-push';
+import { generateVAPIDKeys, sendNotification, WebPushError } from 'web-push';
 import type { PushMessage } from '../../protocol/host.ts';
 import type { Subscription } from './devices.ts';
 
@@ -7,7 +7,7 @@ const TTL_SECONDS = 3600;
 
 export type Keys = { publicKey: string; privateKey: string };
 
-export const newKeys = (): Keys => webPush.generateVAPIDKeys();
+export const newKeys = (): Keys => generateVAPIDKeys();
 
 /** False if the device has unsubscribed. `subject` is an address by which push services may know the sender. */
 export async function deliver(
@@ -17,10 +17,10 @@ export async function deliver(
 ): Promise<boolean> {
   try {
     const options = { vapidDetails: sender, TTL: TTL_SECONDS, urgency: 'high', timeout: 20_000 } as const;
-    await webPush.sendNotification(to, JSON.stringify(message), options);
+    await sendNotification(to, JSON.stringify(message), options);
     return true;
   } catch (error) {
-    if (error instanceof webPush.WebPushError && [404, 410].includes(error.statusCode)) return false;
+    if (error instanceof WebPushError && [404, 410].includes(error.statusCode)) return false;
     throw error;
   }
 }
