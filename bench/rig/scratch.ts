@@ -22,6 +22,8 @@ export class Scratch {
     LANG: 'C.UTF-8',
     TERM: 'xterm-256color',
   };
+  /** What becomes of a command that is run on a terminal. */
+  onTerminal = (command: string[]): string[] => command;
   readonly #releases: (() => void)[] = [];
 
   constructor() {

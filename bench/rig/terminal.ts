@@ -27,7 +27,7 @@ export class Terminal {
     const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
     this.startedAt = performance.now();
     // Opening the path again makes it the controlling terminal.
-    this.#child = spawn('/bin/sh', ['-c', 'exec <>"$0"; exec "$@"', slavePath, ...command], {
+    this.#child = spawn('/bin/sh', ['-c', 'exec <>"$0"; exec "$@"', slavePath, ...scratch.onTerminal(command)], {
       cwd: scratch.home,
       env: scratch.env,
       detached: true,

@@ -13,6 +13,7 @@ import { reports } from './reports.ts';
 import { review } from './review.ts';
 import type { Row } from './row.ts';
 import { sandbox } from './sandbox.ts';
+import { ssh } from './ssh.ts';
 import { startup } from './startup.ts';
 import { throughput } from './throughput.ts';
 import { tui } from './tui.ts';
@@ -23,6 +24,7 @@ export const ROWS: Row[] = [
   echoFlood,
   echoIdle,
   tui,
+  ssh,
   memory,
   idle,
   startup,

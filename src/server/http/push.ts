@@ -28,8 +28,7 @@ export class Push {
   constructor(
     private readonly services: Services,
     private readonly devices: Devices,
-    /** The address that push services may know this server by. */
-    private readonly subject: () => string | undefined,
+    private readonly publicUrl: () => string | undefined,
   ) {
     const { feed, hosts } = services;
     for (const [host, { inbox }] of [[null, feed.state] as const, ...Object.entries(hosts.lastKnown)])
@@ -43,6 +42,12 @@ export class Push {
     const { newKeys } = await delivery();
     if (!facts.get(KEYS)) facts.put(KEYS, newKeys());
     return facts.get(KEYS) as Keys;
+  }
+
+  /** What push services know this server by. Apple's refuses localhost. */
+  get #subject(): string {
+    const url = this.publicUrl();
+    return url && new URL(url).hostname !== 'localhost' ? url : 'mailto:paddock@example.com';
   }
 
   #follow(host: string | null, state: () => LastKnown | undefined): void {
@@ -63,7 +68,7 @@ export class Push {
     const title = `${name}${host ? ` on ${host}` : ''} ${SAYS[kind]}`;
     const message: PushMessage = { title, body: text.slice(0, BODY_LENGTH), host, item, pane };
     const sending = this.devices.subscriptions.map(async ({ device, subscription }) => {
-      const sender = { ...(await this.keys()), subject: this.subject() ?? 'mailto:paddock@example.com' };
+      const sender = { ...(await this.keys()), subject: this.#subject };
       if (!(await (await delivery()).deliver(subscription, message, sender))) this.devices.setPush(device, undefined);
     });
     const failed = (await Promise.allSettled(sending)).find((result) => result.status === 'rejected');
