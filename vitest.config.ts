@@ -19,9 +19,26 @@ export default defineConfig({
           testTimeout: 30_000,
         },
       },
-      { test: { name: 'scenarios', include: ['tests/**/*.test.ts'], exclude: ['tests/agents/**'], ...endToEnd } },
+      {
+        test: {
+          name: 'scenarios',
+          include: ['tests/**/*.test.ts'],
+          exclude: ['tests/{agents,clusters}/**'],
+          ...endToEnd,
+        },
+      },
       // These run the real agent CLIs, so they run only inside a network namespace that has loopback alone.
       { test: { name: 'agents', include: ['tests/agents/**/*.test.ts'], ...endToEnd } },
+      // Each file starts a cluster, so they take turns.
+      {
+        test: {
+          name: 'clusters',
+          include: ['tests/clusters/*.test.ts'],
+          ...endToEnd,
+          testTimeout: 240_000,
+          hookTimeout: 240_000,
+        },
+      },
       { test: { name: 'screenshot', include: ['scripts/screenshot.shot.ts'], ...endToEnd } },
     ],
   },

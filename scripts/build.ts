@@ -1,7 +1,7 @@
 // Bundles the CLI, the server and the web workspace into a package's `dist`.
 
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -65,9 +65,15 @@ await build({
     'box-proxy': 'src/sandboxes/network/proxy.ts',
     'box-relay': 'src/sandboxes/network/relay.ts',
     'box-docker': 'src/sandboxes/docker/run.ts',
+    'box-resident': 'src/sandboxes/remote/resident/main.ts',
   },
   outdir: server,
 });
+await build({ ...forNode, entryPoints: { 'box-link': 'src/sandboxes/remote/link/main.ts' }, outdir: server });
+for (const kind of readdirSync(join(root, 'src/sandboxes'))) {
+  const files = join(root, 'src/sandboxes', kind, 'deploy');
+  if (existsSync(files)) cpSync(files, join(server, 'deploy', kind), { recursive: true });
+}
 await build({ ...forNode, splitting: false, entryPoints: ['src/mcp/main.ts'], outfile: join(server, 'mcp.mjs') });
 copyFileSync(join(root, 'src/sandboxes/docker/Dockerfile'), join(server, 'Dockerfile'));
 copyFileSync(createRequire(import.meta.url).resolve('ghostty-webgpu/ghostty-vt.wasm'), join(server, 'engine.wasm'));

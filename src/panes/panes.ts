@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { closeSync, constants, openSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { removeCgroup } from '../platform/cgroups/create.ts';
@@ -34,7 +34,7 @@ export const newPaneId = (): string => randomBytes(5).toString('hex');
 
 export interface NewPane
   extends Program,
-    Pick<PaneRecord, 'workspace' | 'assistant' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox' | 'plainHost'> {
+    Pick<PaneRecord, 'workspace' | 'assistant' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox' | 'plainHost' | 'rejoin'> {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
   /** A pane whose program has ended. It is used again, with its name and its scrollback. */
@@ -112,7 +112,11 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       // A pty without a record means that the store was lost or full, which is no reason to lose the program.
       const record = records.get(id) ?? this.#newRecord(id, { cwd: homedir(), workspace: workspaceAt(homedir()) });
       if (master !== undefined) record.pid ||= sessionLeader(master);
-      const { job, trail, exitCode, pid } = record;
+      const { job, trail, exitCode, pid, rejoin } = record;
+      if (master === undefined && exitCode === null && rejoin && existsSync(rejoin)) {
+        this.#rejoin(record, rejoin);
+        continue;
+      }
       const wentDown =
         master === undefined && pid > 0 && (exitCode === null || (masters.size === 0 && trail.state === 'ended'));
       // Tasks and assistants start their own panes again.
@@ -143,6 +147,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
       ...(spec.name !== undefined && { name: spec.name }),
       ...{ assistant: spec.assistant, sandbox: spec.sandbox, plainHost: spec.plainHost, member: spec.member },
+      rejoin: spec.rejoin,
     });
 
     let pane: Pane | undefined;
@@ -215,7 +220,20 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     }
   }
 
-  #spawn({ id, record, folder }: Pane, spec: NewPane, { master, slavePath }: ReturnType<typeof openPty>): ChildProcess {
+  /** Its program has run on elsewhere while this machine was down, so it keeps its screen and its state. */
+  #rejoin(record: PaneRecord, script: string): void {
+    const pty = openPty();
+    const pane = this.#add(record, pty.master, DEFAULT_SIZE);
+    const program = { command: ['/bin/sh', script], cwd: '/', env: { PATH: process.env.PATH ?? '' } };
+    pane.change({ pid: this.#spawn(pane, program, pty).pid });
+    pane.resume();
+  }
+
+  #spawn(
+    { id, record, folder }: Pane,
+    spec: Program & Pick<NewPane, 'enrich'>,
+    { master, slavePath }: ReturnType<typeof openPty>,
+  ): ChildProcess {
     const { custody, folders, agentMarkers, variablesFor } = this.parts;
     const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
     try {

@@ -88,6 +88,8 @@ export interface PaneRecord {
   restorable: boolean;
   sandbox?: PaneSandbox | undefined;
   plainHost?: string | undefined;
+  /** For a program that runs elsewhere: a script that connects to it again, which exists for as long as that can. */
+  rejoin?: string | undefined;
   member?: Membership | undefined;
   paused?: boolean;
   killedForMemory?: boolean | undefined;

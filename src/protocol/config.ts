@@ -54,12 +54,31 @@ const groupSettings = z
   });
 export type GroupSettings = z.output<typeof groupSettings>;
 
+const image = z.string().regex(/^\w[\w./:@-]*$/, 'write the name of an image');
+const objectName = z.string().regex(/^[a-z\d]([a-z\d.-]*[a-z\d])?$/, 'write a name in lower case, as Kubernetes does');
+
+const kubernetesSettings = z
+  .strictObject({
+    context: z.string().min(1),
+    namespace: objectName,
+    /** In place of `tasks.image`. */
+    image,
+    /** The Secret whose keys become an agent's variables. */
+    secret: objectName,
+    cpu_request: z.number().min(0.001),
+    cpu_limit: z.number().min(0.001),
+    storage_gb: amount,
+    storage_class: objectName,
+    node_selector: z.record(z.string(), z.string()),
+    user: z.int().min(1),
+    accept_unenforced_network: z.boolean(),
+  })
+  .partial();
+
 const taskSettings = z.strictObject({
   sandbox: z.enum(SANDBOX_KINDS).optional(),
-  image: z
-    .string()
-    .regex(/^\w[\w./:@-]*$/, 'write the name of an image')
-    .optional(),
+  image: image.optional(),
+  kubernetes: kubernetesSettings.optional(),
   memory_mb: amount.optional(),
   pids: amount.optional(),
   /** False lets an agent act without asking, but only inside an isolated sandbox. */

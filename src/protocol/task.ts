@@ -1,4 +1,4 @@
-export const SANDBOX_KINDS = ['bwrap', 'docker', 'host'] as const;
+export const SANDBOX_KINDS = ['bwrap', 'docker', 'kubernetes', 'host'] as const;
 export type SandboxKind = (typeof SANDBOX_KINDS)[number];
 
 export const TASK_STATUSES = ['queued', 'running', 'held', 'review', 'done', 'failed'] as const;
@@ -10,6 +10,8 @@ export type TerminalMode = 'inspect' | 'take-over';
 export interface Enforced {
   memory: boolean;
   pids: boolean;
+  /** For a kind that may fail to close a sandbox's network. */
+  network?: boolean;
 }
 
 /** What a pane in a sandbox is for. */
@@ -41,6 +43,8 @@ export interface Task {
   takenOverIn: string | null;
   /** Why it failed, or why it could not be saved. */
   error: string | null;
+  /** Why its sandbox has not started yet, or is out of reach. Untrusted text. */
+  waiting?: string | null;
   /** The agent's last words. Untrusted text. */
   message: string | null;
   /** How many commits its branch has gained. */

@@ -5,23 +5,28 @@ import { join } from 'node:path';
 import { writeFiles } from '../agents/launch.ts';
 import type { Environment } from '../platform/programs.ts';
 import { Turns } from '../platform/turns.ts';
+import { PaddockError } from '../protocol/errors.ts';
 import type { Enforced, SandboxKind } from '../protocol/task.ts';
-import { SANDBOXES } from './kinds.ts';
+import { ownSettings, SANDBOXES } from './kinds.ts';
 import { forwardedPorts, type Policy } from './network/policy.ts';
-import type { Box, Made } from './sandbox.ts';
+import { Probes } from './probes.ts';
+import { AWAY, REJOIN } from './remote/link/description.ts';
+import type { Afar, Box, Made } from './sandbox.ts';
 import { type Inside, innerScript, outerScript } from './scripts.ts';
 
 /** Where a sandbox finds Paddock's own files. It is short, as the path of a socket must be. */
 const INSIDE = '/.paddock';
 
-/** A kind that has started this lately is not probed again. */
-const PROBED_MS = 60_000;
-
 /** All that an isolated sandbox gets of the user's environment, besides what its task names. */
 const HARMLESS = /^(LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|NO_COLOR)$/;
 
-export interface BoxRequest extends Pick<Box, 'cwd' | 'mounts' | 'limits' | 'image' | 'terminal' | 'hostEnv'> {
+/** All that decides whether a kind works. */
+export interface KindRequest
+  extends Pick<Box, 'limits' | 'image' | 'settings' | 'hostEnv' | 'place' | 'signal' | 'waiting'> {
   kind: SandboxKind;
+}
+
+export interface BoxRequest extends KindRequest, Afar, Pick<Box, 'cwd' | 'mounts' | 'terminal'> {
   labels: Record<string, string>;
   programs?: string[];
   /** It must be mounted. Without one, the home is its /tmp. */
@@ -40,11 +45,13 @@ export interface Entrance {
   env: Environment;
   /** Words that start Node inside, if it has a network. */
   node: string[];
+  /** For a remote one: see a pane's record. */
+  rejoin: string | undefined;
 }
 
 /** The sandboxes of this instance. Each has a folder that says how to remove it, so no other instance's is ever touched. */
 export class Boxes {
-  readonly #probes = new Map<string, Promise<Enforced>>();
+  readonly #probes = new Probes((request) => this.#probe(request));
   readonly #closing = new Turns();
 
   constructor(
@@ -60,19 +67,19 @@ export class Boxes {
     return join(this.root, id);
   }
 
-  /** It starts nothing. `id` is that of the pane that it is for, if it is for one. */
+  /** It runs no command. `id` is that of the pane that it is for, if it is for one. */
   async open(id: string, request: BoxRequest): Promise<Entrance> {
-    const { isolated } = SANDBOXES[request.kind];
+    const { isolated, remote } = SANDBOXES[request.kind];
     const { hostEnv, home, seed, shared = null } = request;
     const policy = (isolated && request.policy) || null;
     const [folder, net] = [this.folder(id), join(this.folder(id), 'net')];
-    const inside = isolated ? INSIDE : net;
     const mounts = [
       ...request.mounts,
       ...(shared ? [{ path: shared.folder, writable: true }] : []),
-      { path: net, at: INSIDE },
+      { path: net, at: this.#inside(id, request.kind), copied: true },
     ];
-    const { made } = await this.#make(id, { ...request, mounts, policy });
+    const { box, made } = await this.#make(id, { ...request, mounts, policy });
+    const { inside, direct } = box;
 
     const relay = policy && [
       ...made.node,
@@ -89,13 +96,16 @@ export class Boxes {
       process.execPath,
       join(import.meta.dirname, 'box-proxy.js'),
     ];
+    const proxy = policy && { folder, command };
     writeFiles(folder, {
-      'run.sh': outerScript([...made.enter, '/bin/sh', `${inside}/enter.sh`], policy && { folder, command }),
+      'run.sh': outerScript([...made.enter, '/bin/sh', `${inside}/enter.sh`], proxy),
       'net/enter.sh': innerScript({
         seed: seed ? { folder: `${inside}/home`, files: Object.keys(seed) } : null,
         relay,
+        direct,
         shared,
       }),
+      ...(remote && { [AWAY]: '', [REJOIN.script]: outerScript(made.enter, proxy) }),
       ...(policy && { 'net/relay.mjs': readFileSync(join(import.meta.dirname, 'box-relay.js'), 'utf8'), refused: '' }),
     });
     writeFiles(join(net, 'home'), seed ?? {});
@@ -109,7 +119,8 @@ export class Boxes {
       HOME: home ?? (isolated ? '/tmp' : folder),
       ...request.env,
     };
-    return { enter: ['/bin/sh', join(folder, 'run.sh')], env, node: made.node };
+    const rejoin = remote && join(folder, REJOIN.due);
+    return { enter: ['/bin/sh', join(folder, 'run.sh')], env, node: made.node, rejoin };
   }
 
   /** For a sandbox that lasts as long as one piece of work. */
@@ -122,23 +133,21 @@ export class Boxes {
     }
   }
 
-  /** Throws, with the fix, if that kind cannot be used. */
-  probe(request: Pick<BoxRequest, 'kind' | 'limits' | 'image' | 'hostEnv'>): Promise<Enforced> {
-    const { kind, limits, image, hostEnv } = request;
-    const key = JSON.stringify([kind, limits, image, hostEnv.PATH, hostEnv.DOCKER_HOST]);
-    const id = randomBytes(5).toString('hex');
-    const probe =
-      this.#probes.get(key) ??
-      this.#make(id, { ...request, labels: {}, cwd: '/', mounts: [], terminal: false })
-        .then(({ box, made }) => SANDBOXES[kind].probe(box, made))
-        .finally(() => this.close(id));
-    if (!this.#probes.has(key))
-      probe.then(
-        () => setTimeout(() => this.#probes.delete(key), PROBED_MS),
-        () => this.#probes.delete(key),
-      );
-    this.#probes.set(key, probe);
-    return probe;
+  /** Throws, with the fix, if that kind cannot be used, or cannot keep a sandbox off the network that must be. */
+  async probe(request: KindRequest, { closed = request.settings.network !== 'open' } = {}): Promise<Enforced> {
+    const enforced = await this.#probes.get(request);
+    if (!closed || enforced.network !== false) return enforced;
+    const refusal = (await SANDBOXES[request.kind].remote?.())?.refusalUnsealed?.(request.settings);
+    if (!refusal) return enforced;
+    this.#probes.forget(enforced);
+    throw new PaddockError('refused', refusal);
+  }
+
+  /** Like `probe`, but a mere look starts nothing on a cluster that the user has not chosen for tasks. */
+  async status(request: KindRequest): Promise<Enforced> {
+    const { kind, settings } = request;
+    if (!SANDBOXES[kind].remote || settings.sandbox === kind || ownSettings(kind, settings)) return this.probe(request);
+    throw new PaddockError('refused', `It is not set up. Add a [tasks.${kind}] table to config.toml.`);
   }
 
   /** It applies to the next connection. */
@@ -151,6 +160,11 @@ export class Boxes {
   refused(id: string): string[] {
     const file = join(this.folder(id), 'refused');
     return existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
+  }
+
+  /** For a remote sandbox: the file that says why it is out of reach, and is empty while it is not. */
+  awayFile(id: string): string {
+    return join(this.folder(id), AWAY);
   }
 
   async pause(id: string, paused: boolean): Promise<void> {
@@ -177,26 +191,39 @@ export class Boxes {
     return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8') || 'null') : null;
   }
 
+  #inside(id: string, kind: SandboxKind): string {
+    const { isolated, remote } = SANDBOXES[kind];
+    return remote ? `/tmp${INSIDE}-${id}` : isolated ? INSIDE : join(this.folder(id), 'net');
+  }
+
+  async #probe(request: KindRequest): Promise<Enforced> {
+    const id = randomBytes(5).toString('hex');
+    const labels = { 'paddock.role': 'probe' };
+    const { box, made } = await this.#make(id, { ...request, labels, cwd: '/', mounts: [], terminal: false });
+    return SANDBOXES[request.kind].probe(box, made).finally(() => this.close(id));
+  }
+
   async #make(
     id: string,
     { kind, labels, programs = [], policy, ...request }: BoxRequest,
   ): Promise<{ box: Box; made: Made<unknown> }> {
-    const folder = this.folder(id);
+    const [sandbox, folder, instance] = [SANDBOXES[kind], this.folder(id), this.instance];
     mkdirSync(join(folder, 'net'), { recursive: true, mode: 0o700 });
-    const all = { 'paddock.instance': this.instance, ...labels };
     const box: Box = {
-      ...request,
-      name: `paddock-${this.instance.slice(0, 6)}-${id}`,
-      labels: all,
-      folder,
-      programs,
+      ...{ ...request, instance, folder, programs, inside: this.#inside(id, kind) },
+      name: `paddock-${instance.slice(0, 6)}-${id}`,
+      labels: { 'paddock.instance': instance, ...labels },
       networked: !!policy,
+      direct: !!sandbox.remote && !!policy?.open,
     };
-    const made = await SANDBOXES[kind].make(box).catch(async (error) => {
-      await this.close(id);
+    try {
+      const made = await sandbox.make(box);
+      writeFileSync(join(folder, 'handle.json'), JSON.stringify({ kind, handle: made.handle }));
+      await sandbox.start?.(box, made).finally(() => box.waiting?.(null));
+      return { box, made };
+    } catch (error) {
+      await this.close(id).catch(() => {});
       throw error;
-    });
-    writeFileSync(join(folder, 'handle.json'), JSON.stringify({ kind, handle: made.handle }));
-    return { box, made };
+    }
   }
 }

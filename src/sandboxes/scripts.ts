@@ -10,6 +10,8 @@ export interface Inside {
   seed: { folder: string; files: string[] } | null;
   /** Words that start the relay, which prints its port. */
   relay: string[] | null;
+  /** Whether programs have a network of their own, and so are not sent to the proxy. */
+  direct: boolean;
   /** Files of the home that are kept in a folder that sandboxes share. */
   shared: { folder: string; files: string[] } | null;
 }
@@ -31,18 +33,20 @@ share
 }
 
 const startRelay = (relay: string[]) => `port=$(${join(relay)} &)
-[ -n "$port" ] || { echo 'Paddock: the network of this sandbox did not start.' >&2; exit 125; }
-http_proxy=http://127.0.0.1:$port no_proxy=localhost,127.0.0.1,::1
+[ -n "$port" ] || { echo 'Paddock: the network of this sandbox did not start.' >&2; exit 125; }`;
+
+const USE_RELAY = `http_proxy=http://127.0.0.1:$port no_proxy=localhost,127.0.0.1,::1
 export http_proxy https_proxy=$http_proxy HTTP_PROXY=$http_proxy HTTPS_PROXY=$http_proxy no_proxy NO_PROXY=$no_proxy NODE_USE_ENV_PROXY=1`;
 
 /** It stays, as a container's first process must in order to collect orphans. */
-export const innerScript = ({ seed, relay, shared }: Inside): string =>
+export const innerScript = ({ seed, relay, direct, shared }: Inside): string =>
   [
     'trap : INT QUIT',
     '[ -z "$PADDOCK_SIZE" ] || stty $PADDOCK_SIZE; unset PADDOCK_SIZE',
     seed ? `(cd && rm -rf ${join(seed.files)} && cp -R ${quote(seed.folder)}/. .) || exit 125` : '',
     shared ? share(shared) : '',
     relay ? startRelay(relay) : '',
+    relay && !direct ? USE_RELAY : '',
     '"$@"; code=$?',
     shared ? 'kill $!; share' : '',
     'exit $code\n',

@@ -18,11 +18,12 @@ type Parts = SurroundingsParts &
 
 export function createTaskServices(parts: Parts, store: Store, paths: Paths) {
   const boxes = new Boxes(join(paths.state, 'boxes'), String(parts.facts.get('host')));
+  const records = new TaskRecords(store.table('tasks'), parts.feed);
   const base = {
     ...parts,
     boxes,
-    records: new TaskRecords(store.table('tasks'), parts.feed),
-    surroundings: new Surroundings(parts),
+    records,
+    surroundings: new Surroundings({ ...parts, records }),
   };
   const boxPanes = new BoxPanes({ ...base, paneFolders: paths.panes });
   const shared = {

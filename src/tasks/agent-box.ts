@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Unattended } from '../agents/adapter.ts';
 import { locate, prepareLaunch } from '../agents/launch.ts';
 import { findProfile, type Profile } from '../agents/profiles.ts';
@@ -70,22 +70,24 @@ export async function startAgent(
   const { adapter } = profile;
   const request = await surroundings.furnished(task, 'agent');
   const { command, ...found } = await programOf(parts, profile, request);
-  const { isolated } = SANDBOXES[task.sandbox];
+  const { isolated, remote } = SANDBOXES[task.sandbox];
+  const hasKeys = (await remote?.())?.hasKeys?.(request.settings);
   const [cwd, hostEnv] = [cwdOf(task), { ...found.hostEnv, ...profile.env }];
   const skipsApprovals = isolated && !surroundings.settings(task.project).approvals;
   const model = task.own.model ?? profile.settings.model;
   const unattended =
     (await adapter.unattended?.({ cwd, env: hostEnv, model, isolated, skipsApprovals })) ?? UNKNOWN_AGENT;
-  const shared = credentialsOf(parts, profile);
-  const { keys } = unattended;
+  // A sign-in is shared by way of a folder on this machine.
+  const shared = remote ? null : credentialsOf(parts, profile);
+  const keys = hasKeys ? undefined : unattended.keys;
   if (keys && !shared && !keys.some((key) => hostEnv[key])) {
     const ways = [
       ...(keys.length > 0 ? [`set ${keys.join(' or ')}`] : []),
-      ...(adapter.login ? [`run \`paddock sandbox login ${profile.id}\` once`] : []),
+      ...(adapter.login && !remote ? [`run \`paddock sandbox login ${profile.id}\` once`] : []),
     ];
     throw new PaddockError(
       'refused',
-      `${profile.name} is not signed in for tasks, and your own sign-in is never copied. To sign in, ${ways.join(', or ')}. Then retry.`,
+      `${profile.name} is not signed in for tasks, and your own sign-in is never copied. To sign in, ${ways.join(', or ') || 'use a sandbox on this machine'}. Then retry.`,
     );
   }
 
@@ -95,18 +97,20 @@ export async function startAgent(
   });
   records.update(task.id, { own: { endpoints } });
   const passed = [...(keys ?? []), ...unattended.variables].flatMap((name) =>
-    hostEnv[name] ? [[name, hostEnv[name]]] : [],
+    hostEnv[name] && !(hasKeys && unattended.keys?.includes(name)) ? [[name, hostEnv[name]]] : [],
   );
   const hooks = unattended.integrated ? adapter.integration?.files({ env: { HOME: '.' }, folder: '.' }) : {};
+  const home = homeOf(task);
+  const logs = { home, folders: adapter.reader?.homes({ HOME: home }).map((path) => relative(home, path)) ?? [] };
   const box: BoxRequest = {
-    ...{ ...request, shared, programs: found.programs, hostEnv: withoutHomes(found.hostEnv, profile) },
+    ...{ ...request, shared, logs, programs: found.programs, hostEnv: withoutHomes(found.hostEnv, profile) },
     ...{
       policy: surroundings.policy(task.project, endpoints),
       seed: { ...request.seed, ...hooks, ...unattended.files },
     },
     env: { ...request.env, ...Object.fromEntries(passed), ...unattended.env },
   };
-  history.homes.remember([{ agent: profile.id, adapter: adapter.id, env: { HOME: homeOf(task) } }]);
+  history.homes.remember([{ agent: profile.id, adapter: adapter.id, env: { HOME: home } }]);
   const saved =
     task.own.conversation && adapter.resume ? await history.locate(adapter.id, { id: task.own.conversation }) : null;
   const resumes = saved && !saved.copyOnly && adapter.resume?.({ id: saved.ownId, log: saved.path, cwd });
@@ -152,6 +156,11 @@ export async function startLogin(
     throw new PaddockError(
       'refused',
       `Paddock knows no sign-in of ${profile.name} that works in a sandbox. Give it a key in the environment.`,
+    );
+  if (SANDBOXES[asked.kind].remote)
+    throw new PaddockError(
+      'refused',
+      `A sign-in stays on this machine, so ${asked.kind} cannot use it. Give those tasks a key, or name another --sandbox.`,
     );
   const kind = surroundings.kind(asked.kind, asked.project, asked.env);
   await boxes.probe(kind);

@@ -1,6 +1,6 @@
 // Panes whose programs run in sandboxes. Each sandbox has its pane's id, and goes when that pane's program has.
 
-import { mkdirSync, watch } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { reportsFolder } from '../agents/listening/listener.ts';
 import type { Pane } from '../panes/pane.ts';
@@ -44,7 +44,11 @@ export const plainly =
 
 export class BoxPanes {
   constructor(private readonly parts: BoxPanesParts) {
-    parts.panes.on('added', (pane) => pane.record.sandbox && this.#follow(pane));
+    parts.panes.on('added', (pane) => {
+      if (!pane.record.sandbox) return;
+      this.#follow(pane);
+      if (pane.record.sandbox.role !== 'inspect') this.#followLink(pane);
+    });
   }
 
   get(id: string | null | undefined): Pane | undefined {
@@ -58,10 +62,21 @@ export class BoxPanes {
     const { panes, workspaces, boxes, paneFolders } = this.parts;
     const folder = join(paneFolders, id);
     const own =
-      role === 'agent' ? [{ path: reportsFolder(folder), writable: true }, { path: join(folder, 'launch') }] : [];
+      role === 'agent'
+        ? [
+            { path: reportsFolder(folder), writable: true },
+            { path: join(folder, 'launch'), copied: true },
+          ]
+        : [];
     for (const { path } of own) mkdirSync(path, { recursive: true, mode: 0o700 });
     const mounts = [...box.mounts, ...own, ...(enlisted ? [{ path: dirname(instancePaths().toolSocket) }] : [])];
     try {
+      const entrance = await boxes.open(id, {
+        ...box,
+        mounts,
+        reports: own[0]?.path,
+        limits: enlisted?.member.limits ?? box.limits,
+      });
       return panes.create({
         ...{
           id,
@@ -74,12 +89,13 @@ export class BoxPanes {
           job: 'command',
         },
         ...enlisted,
-        ...(await program(await boxes.open(id, { ...box, mounts, limits: enlisted?.member.limits ?? box.limits }))),
+        ...(await program(entrance)),
+        rejoin: entrance.rejoin,
         // It starts outside the task's files, whose folders the task may have replaced.
         ...{ workspace: workspaces.open(project).id, sandbox: { kind: box.kind, role, task }, startsIn: '/' },
       });
     } catch (error) {
-      await boxes.close(id);
+      await boxes.close(id).catch(() => {});
       throw error;
     }
   }
@@ -95,6 +111,24 @@ export class BoxPanes {
   async sweep(): Promise<void> {
     const { boxes } = this.parts;
     await Promise.allSettled(boxes.ids.filter((id) => !this.get(id)?.running).map((id) => boxes.close(id)));
+  }
+
+  /** Shows on the task when its remote sandbox is out of reach. */
+  #followLink(pane: Pane): void {
+    const { boxes, records } = this.parts;
+    const [file, task] = [boxes.awayFile(pane.id), pane.record.sandbox?.task];
+    if (!task || !existsSync(file)) return;
+    const note = () =>
+      records.noteWaiting(task, (pane.running && existsSync(file) && readFileSync(file, 'utf8')) || null);
+    const watcher = watch(file, note).on('error', () => {});
+    const end = () => {
+      watcher.close();
+      records.noteWaiting(task, null);
+    };
+    pane
+      .on('resumed', note)
+      .once('job-ended', end)
+      .once('closed', () => watcher.close());
   }
 
   #follow(pane: Pane): void {

@@ -12,8 +12,9 @@ import { NOBODY } from '../git/snapshot.ts';
 import { removeAll } from '../git/trash/move.ts';
 import { listWorktrees, type Worktrees } from '../git/worktrees.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
-import type { Boxes } from '../sandboxes/boxes.ts';
-import type { TaskChange, TaskRecord } from './record.ts';
+import type { Boxes, BoxRequest } from '../sandboxes/boxes.ts';
+import { SANDBOXES } from '../sandboxes/kinds.ts';
+import type { TaskChange, TaskRecord, TaskRecords } from './record.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Something planted in a clone could make its git wait for good. */
@@ -37,7 +38,25 @@ const SERVE = `{
 } </dev/null >&2
 exec ${INNER_GIT} upload-pack .`;
 
+/** Faults that old gits wrote, and that many a sound history has. */
+const FORGIVEN = ['zeroPaddedFilemode', 'badTimezone', 'badDate', 'missingEmail', 'missingSpaceBeforeDate'];
+
+/** Makes a remote clone from what the project's git pushes, and checks every object. It can be run again. */
+function receiveClone({ branch, own }: TaskRecord, format: string): string {
+  const checks = ['fsckObjects=true', 'shallowUpdate=true', ...FORGIVEN.map((fault) => `fsck.${fault}=ignore`)];
+  return `set -e
+{ rm -rf files; mkdir -p files home; cd files; git init -q --template= --object-format=${format} -b paddock-unborn; } </dev/null >&2
+git ${checks.map((check) => `-c receive.${check}`).join(' ')} receive-pack .
+{ ${shellWords(['git', 'checkout', '-q', branch, '--'])}; mkdir -p ${shellWords([`./${own.inside}`])}; } </dev/null >&2`;
+}
+
+const push = (refs: string[]) => (command: string) => [
+  ...['push', '-q', '--no-verify', '--no-signed', '--no-follow-tags', '--recurse-submodules=no'],
+  ...[`--receive-pack=${command}`, '--', '/', ...refs],
+];
+
 export interface ClonesParts {
+  records: TaskRecords;
   boxes: Boxes;
   surroundings: Surroundings;
   worktrees: Worktrees;
@@ -63,10 +82,40 @@ export class Clones {
     const git = await this.git(task);
     if (!(await git.commit(`refs/heads/${branch}`)))
       await git.look(['update-ref', `refs/heads/${branch}`, own.saved, '']);
-    const folder = dirname(files);
-    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await mkdir(dirname(files), { recursive: true, mode: 0o700 });
+    await (SANDBOXES[task.sandbox].remote ? this.#cloneAfar(task) : this.#cloneHere(task, git));
+    this.parts.worktrees.noteClone({ path: files, main: own.main, branch });
+  }
+
+  /** Deletes what a remote kind keeps of it. */
+  async discard(task: TaskRecord): Promise<void> {
+    const engine = task.own.place ? await SANDBOXES[task.sandbox].remote?.() : null;
+    await engine?.discard(task.own.place, this.parts.surroundings.workspaceOf(task));
+  }
+
+  /** An empty folder stands for it on this machine, once it is whole. */
+  async #cloneAfar(task: TaskRecord): Promise<void> {
+    const { records, surroundings } = this.parts;
+    const request = await surroundings.bare(records.find(task.id), 'clone', { writable: true });
+    const place =
+      request.place ?? (await SANDBOXES[task.sandbox].remote?.())?.locate(request.settings, request.hostEnv);
+    records.update(task.id, { own: { place } });
+    const [root, ref] = [dirname(task.files), `refs/heads/${task.branch}`];
+    await this.#talk(
+      task,
+      receiveClone(task, task.own.start.length === 64 ? 'sha256' : 'sha1'),
+      push([`${ref}:${ref}`]),
+      {
+        ...{ cwd: root, mounts: [{ path: root, writable: true }], labels: request.labels },
+        workspace: { name: surroundings.workspaceOf(task), root, use: 'create' },
+      },
+    );
+    await mkdir(join(task.files, task.own.inside), { recursive: true });
+  }
+
+  async #cloneHere({ files, branch, own }: TaskRecord, git: Git): Promise<void> {
     // An earlier server's git may still be writing its own draft.
-    const draft = join(folder, `.draft-${process.pid}`);
+    const draft = join(dirname(files), `.draft-${process.pid}`);
     await removeAll(draft);
     await git.run([
       '-c',
@@ -87,7 +136,6 @@ export class Clones {
     await git.run(['config', '--file', join(draft, '.git', 'config'), '--remove-section', `branch.${branch}`]);
     await mkdir(join(draft, own.inside), { recursive: true });
     await rename(draft, files);
-    this.parts.worktrees.noteClone({ path: files, main: own.main, branch });
   }
 
   /** Gives the clone the base and the task's branch as the project has them now, as `origin/NAME`. */
@@ -103,18 +151,7 @@ export class Clones {
     ];
     if (sent.length === 0) return;
     const catchUp = moved ? `${INNER_GIT} merge -q --ff-only ${tip} </dev/null >&2 || true` : '';
-    await this.#talk(task, `${INNER_GIT} receive-pack . || exit\n${catchUp}`, (command) => [
-      'push',
-      '-q',
-      '--no-verify',
-      '--no-signed',
-      '--no-follow-tags',
-      '--recurse-submodules=no',
-      `--receive-pack=${command}`,
-      '--',
-      '/',
-      ...sent,
-    ]);
+    await this.#talk(task, `${INNER_GIT} receive-pack . || exit\n${catchUp}`, push(sent));
   }
 
   /** Saves its commits to its branch in the project, and a copy of any other changes under a ref. */
@@ -190,11 +227,16 @@ export class Clones {
   }
 
   /** Runs the project's git against `script` in a sandbox of the clone. */
-  async #talk(task: TaskRecord, script: string, argsFor: (command: string) => string[]): Promise<void> {
-    const { boxes, surroundings } = this.parts;
-    const request = await surroundings.bare(task, 'git', { writable: true });
+  async #talk(
+    task: TaskRecord,
+    script: string,
+    argsFor: (command: string) => string[],
+    more: Partial<BoxRequest> = {},
+  ): Promise<void> {
+    const { boxes, surroundings, records } = this.parts;
+    const request = await surroundings.bare(records.find(task.id), 'git', { writable: true });
     const git = await this.git(task);
-    await boxes.with({ ...request, cwd: task.files, terminal: false, env: NOBODY }, ({ enter, env }) => {
+    await boxes.with({ ...request, cwd: task.files, terminal: false, env: NOBODY, ...more }, ({ enter, env }) => {
       // Git adds a path, which the script takes for its name.
       const variables = Object.entries(env)
         .filter(([name]) => /^(PATH|HOME|GIT_(AUTHOR|COMMITTER)_\w+)$/.test(name))

@@ -40,6 +40,8 @@ const briefing = ({ prompt, branch }: TaskRecord) =>
  */
 export class Dispatcher {
   #halted = true;
+  /** The panes of groups' members, by task. A group has a limit of its own. */
+  readonly #members = new Map<string, string>();
 
   constructor(private readonly parts: DispatcherParts) {
     parts.agents.on('watching', (watched) => this.#follow(watched));
@@ -64,13 +66,18 @@ export class Dispatcher {
   }
 
   dispatch(): void {
-    const { records, settings, boxPanes } = this.parts;
+    const { records, settings } = this.parts;
     if (this.#halted) return;
-    const { all } = records;
-    // A group has a limit of its own.
-    const running = all.filter(({ status, pane }) => status === 'running' && !boxPanes.get(pane)?.record.member);
-    const room = Math.max(0, settings.current.tasks.limit - running.length);
-    for (const { id } of all.filter(({ status }) => status === 'queued').slice(0, room)) void this.run(id, newPaneId());
+    const members = [...this.#members].filter(
+      ([id, pane]) => records.running.has(id) && records.get(id)?.pane === pane,
+    );
+    const room = Math.max(0, settings.current.tasks.limit - records.running.size + members.length);
+    for (const id of records.next(room)) void this.run(id, newPaneId());
+  }
+
+  /** Gives up a start that is waiting for its sandbox, and so holds the task's turn. The caller then stops the task. */
+  interrupt(id: string): void {
+    this.parts.surroundings.starts.get(id)?.abort();
   }
 
   /** Starts it now, in a pane with that id. It returns once that has started, or the task has failed. */
@@ -105,9 +112,11 @@ export class Dispatcher {
     const { records, boxes, boxPanes, surroundings, clones } = this.parts;
     const task = records.get(id);
     if (task?.status !== 'running' || task.pane !== paneId) return;
+    const start = new AbortController();
+    surroundings.starts.set(id, start);
     try {
       for (const earlier of task.own.earlier) await boxPanes.stop(earlier);
-      const enforced = await boxes.probe(surroundings.kind(task.sandbox, task.project, await surroundings.env(id)));
+      const enforced = await boxes.probe(await surroundings.kindOf(task));
       await clones.prepare(task);
       if (task.enforced) await clones.update(task);
       const ready = records.update(id, { enforced, own: { earlier: [] } });
@@ -133,8 +142,11 @@ export class Dispatcher {
       records.update(id, { own: { turn: 0 } });
       this.#check(id);
     } catch (error) {
+      if (start.signal.aborted) return;
       records.update(id, { status: 'failed', error: messageOf(error), pane: null });
       this.dispatch();
+    } finally {
+      surroundings.starts.delete(id);
     }
   }
 
@@ -142,6 +154,10 @@ export class Dispatcher {
     const { sandbox } = pane.record;
     if (sandbox?.role !== 'agent' || !sandbox.task) return;
     const { task } = sandbox;
+    if (pane.record.member) {
+      this.#members.set(task, pane.id);
+      pane.on('closed', () => this.#members.get(task) === pane.id && this.#members.delete(task));
+    }
     tracker.on('changed', () => this.#check(task));
     pane.on('job-ended', () => this.#check(task)).on('closed', () => this.#check(task));
   }

@@ -18,6 +18,8 @@ export interface TaskRecord extends Task {
     start: string;
     saved: string;
     conversation: string | null;
+    /** For a remote kind: where its workspace is, whatever the settings have come to say. */
+    place?: unknown;
     /** The hosts of its agent's model provider. */
     endpoints: string[];
     /** What its agent is yet to be told. */
@@ -43,16 +45,38 @@ export const infoOf = ({ own: _, prompt, ...task }: TaskRecord): Task => ({
   prompt: prompt.slice(0, SHOWN_PROMPT),
 });
 
+const branchKey = (main: string, branch: string) => `${main}\0${branch}`;
+
 /** Every change is stored before anything acts on it. */
 export class TaskRecords {
-  readonly #tasks: Map<string, TaskRecord>;
+  readonly #tasks = new Map<string, TaskRecord>();
+  readonly #branches = new Set<string>();
+  readonly #running = new Set<string>();
+  /** Oldest first. */
+  readonly #queue: string[] = [];
 
   constructor(
     private readonly table: Table<TaskRecord>,
     private readonly feed: Feed,
   ) {
-    this.#tasks = new Map(table.all().map((task) => [task.id, task]));
-    for (const task of this.#tasks.values()) feed.publish('tasks', task.id, infoOf(task));
+    for (const task of table.all()) this.#keep({ ...task, waiting: null });
+  }
+
+  get count(): number {
+    return this.#tasks.size;
+  }
+
+  get running(): ReadonlySet<string> {
+    return this.#running;
+  }
+
+  /** That many of those that are queued, oldest first. */
+  next(count: number): string[] {
+    return this.#queue.slice(0, count);
+  }
+
+  hasBranch(main: string, branch: string): boolean {
+    return this.#branches.has(branchKey(main, branch));
   }
 
   /** Oldest first. */
@@ -78,9 +102,7 @@ export class TaskRecords {
 
   add(task: TaskRecord): TaskRecord {
     this.table.put(task.id, task);
-    this.#tasks.set(task.id, task);
-    this.feed.publish('tasks', task.id, infoOf(task));
-    return task;
+    return this.#keep(task);
   }
 
   update(id: string, { own, ...fields }: TaskChange): TaskRecord {
@@ -94,9 +116,42 @@ export class TaskRecords {
     });
   }
 
+  /** It holds only for this server, so it is not stored. */
+  noteWaiting(id: string, waiting: string | null): void {
+    const task = this.get(id);
+    if (task && (task.waiting ?? null) !== waiting) this.#keep({ ...task, waiting });
+  }
+
   remove(id: string): void {
+    const task = this.find(id);
     this.table.put(id, null);
+    this.#leave(task);
+    this.#branches.delete(branchKey(task.own.main, task.branch));
     this.#tasks.delete(id);
     this.feed.publish('tasks', id, null);
+  }
+
+  #keep(task: TaskRecord): TaskRecord {
+    const before = this.#tasks.get(task.id);
+    this.#tasks.set(task.id, task);
+    if (before?.status !== task.status) {
+      if (before) this.#leave(before);
+      this.#enter(task);
+    }
+    this.#branches.add(branchKey(task.own.main, task.branch));
+    this.feed.publish('tasks', task.id, infoOf(task));
+    return task;
+  }
+
+  #enter({ id, status, createdAt }: TaskRecord): void {
+    if (status === 'running') this.#running.add(id);
+    if (status !== 'queued') return;
+    const older = this.#queue.findLastIndex((other) => this.find(other).createdAt <= createdAt);
+    this.#queue.splice(older + 1, 0, id);
+  }
+
+  #leave({ id, status }: TaskRecord): void {
+    this.#running.delete(id);
+    if (status === 'queued') this.#queue.splice(this.#queue.indexOf(id), 1);
   }
 }

@@ -1,6 +1,7 @@
 // What a task's sandboxes are made of: the project's settings, and the environment of whoever asked.
 
 import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Git } from '../git/git.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
@@ -8,11 +9,11 @@ import { expandHome } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { TaskSettings } from '../protocol/config.ts';
-import type { SandboxKind } from '../protocol/task.ts';
-import type { BoxRequest } from '../sandboxes/boxes.ts';
-import { DEFAULT_KIND } from '../sandboxes/kinds.ts';
+import { SANDBOX_KINDS, type SandboxKind } from '../protocol/task.ts';
+import type { BoxRequest, KindRequest } from '../sandboxes/boxes.ts';
+import { DEFAULT_KIND, ownSettings, SANDBOXES } from '../sandboxes/kinds.ts';
 import type { Policy } from '../sandboxes/network/policy.ts';
-import { cwdOf, homeOf, type TaskRecord } from './record.ts';
+import { cwdOf, homeOf, type TaskRecord, type TaskRecords } from './record.ts';
 
 export const DEFAULTS = {
   sandbox: DEFAULT_KIND,
@@ -29,13 +30,18 @@ export interface SurroundingsParts {
   facts: Table<unknown>;
 }
 
+type ProjectSettings = TaskSettings & Required<Pick<TaskSettings, keyof typeof DEFAULTS | 'allow' | 'variables'>>;
+
 const gitValue = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replace(/\n/g, ' ')}"`;
 
 export class Surroundings {
   /** Callers' environments hold secrets, so they are never stored. */
   readonly #callers = new Map<string, Environment>();
 
-  constructor(private readonly parts: SurroundingsParts) {}
+  /** Of tasks that are starting, which may wait without end for a remote sandbox. */
+  readonly starts = new Map<string, AbortController>();
+
+  constructor(private readonly parts: SurroundingsParts & { records: TaskRecords }) {}
 
   /** The key under which config.toml has a project's settings, or would. */
   keyOf(project: string): string {
@@ -46,17 +52,21 @@ export class Surroundings {
     );
   }
 
-  settings(project: string): Required<TaskSettings> {
+  settings(project: string): ProjectSettings {
     const { projects, limit: _, ...all } = this.parts.settings.user.tasks;
     const own = projects[this.keyOf(project)] ?? {};
     const both = (key: 'allow' | 'variables') => [...(all[key] ?? []), ...(own[key] ?? [])];
+    const tables = SANDBOX_KINDS.flatMap((kind) =>
+      kind in all && kind in own ? [[kind, { ...ownSettings(kind, all), ...ownSettings(kind, own) }]] : [],
+    );
     return {
       ...DEFAULTS,
       ...all,
       ...own,
+      ...Object.fromEntries(tables),
       allow: both('allow'),
       variables: both('variables'),
-    } as Required<TaskSettings>;
+    };
   }
 
   remember(task: string, env: Environment | undefined | null, { unlessKnown = false } = {}): void {
@@ -82,19 +92,29 @@ export class Surroundings {
     return [...open, usual, served, this.parts.settings.user.web.port ?? 0].filter(Boolean);
   }
 
-  kind(
-    kind: SandboxKind,
-    project: string,
-    hostEnv: Environment,
-  ): Pick<BoxRequest, 'kind' | 'limits' | 'image' | 'hostEnv'> {
-    const { image, memory_mb: memoryMb, pids } = this.settings(project);
-    return { kind, image, limits: { memoryMb, pids }, hostEnv };
+  kind(kind: SandboxKind, project: string, hostEnv: Environment): KindRequest {
+    const settings = this.settings(project);
+    const { image, memory_mb: memoryMb, pids } = settings;
+    return { kind, image, settings, limits: { memoryMb, pids }, hostEnv };
+  }
+
+  async kindOf({ id, sandbox, project, own }: TaskRecord): Promise<KindRequest> {
+    const request = this.kind(sandbox, project, await this.env(id));
+    if (!SANDBOXES[sandbox].remote) return request;
+    const waiting = (cause: string | null) => this.parts.records.noteWaiting(id, cause);
+    return { ...request, waiting, place: own.place, signal: this.starts.get(id)?.signal };
+  }
+
+  /** The name under which a remote kind keeps the task's files and its home. */
+  workspaceOf({ id }: TaskRecord): string {
+    return `paddock-${String(this.parts.facts.get('host')).slice(0, 6)}-task-${id}`;
   }
 
   /** A sandbox that has the task's files and nothing else. */
   async bare(task: TaskRecord, role: string, { writable }: { writable: boolean }): Promise<BoxRequest> {
     return {
-      ...this.kind(task.sandbox, task.project, await this.env(task.id)),
+      ...(await this.kindOf(task)),
+      workspace: { name: this.workspaceOf(task), root: dirname(task.files), use: writable ? 'write' : 'read' },
       ...{ labels: { 'paddock.task': task.id, 'paddock.role': role }, cwd: cwdOf(task), terminal: true },
       mounts: [{ path: task.files, writable }],
       env: { PADDOCK_TASK: task.id },

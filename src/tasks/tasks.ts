@@ -16,7 +16,7 @@ import type { Environment } from '../platform/programs.ts';
 import type { Scope } from '../protocol/checkout.ts';
 import type { Landing } from '../protocol/contract/checkouts.ts';
 import type { NewTask } from '../protocol/contract/tasks.ts';
-import { PaddockError } from '../protocol/errors.ts';
+import { messageOf, PaddockError } from '../protocol/errors.ts';
 import { HOST_PATTERN } from '../protocol/network.ts';
 import type { SandboxKind, TaskStatus } from '../protocol/task.ts';
 import { listed } from '../protocol/text.ts';
@@ -73,7 +73,7 @@ export class Tasks {
   async #add<T>(request: NewTask, added: (task: TaskRecord) => T | Promise<T>): Promise<T> {
     const { repositories, records, surroundings, settings, folder } = this.parts;
     const { path, title, args, env } = request;
-    if (records.all.length >= MOST_TASKS)
+    if (records.count >= MOST_TASKS)
       throw new PaddockError('limit', 'This server has reached its limit of 10,000 tasks. Remove some first.');
     const located = await repositories.locate({ checkout: path, env });
     const { git } = located.checkout;
@@ -94,7 +94,7 @@ export class Tasks {
     const branch = request.branch ?? `task/${slugOf(title.toLowerCase()).slice(0, 30).replace(/-$/, '')}-${id}`;
     await assertBranchName(git, branch);
     if (records.get(id)) return this.#add(request, added);
-    const taken = records.all.some((other) => other.branch === branch && other.own.main === located.main.path);
+    const taken = records.hasBranch(located.main.path, branch);
     if (taken || (request.branch && (await git.commit(`refs/heads/${branch}`))))
       throw new PaddockError('refused', `The branch ${branch} exists. Name another, and give that one as --base.`);
     await git.look(['update-ref', `refs/heads/${branch}`, base.commit, '']);
@@ -149,6 +149,7 @@ export class Tasks {
 
   cancel(reference: string): Promise<TaskRecord> {
     const { records, dispatcher } = this.parts;
+    dispatcher.interrupt(records.find(reference).id);
     return this.#change(reference, ['queued', 'running'], 'be cancelled', async ({ id }) => {
       records.update(id, { status: 'failed', error: 'It was cancelled.' });
       await dispatcher.stop(id);
@@ -171,9 +172,18 @@ export class Tasks {
         await removeAll(checked);
         await move(root, checked, id);
         const box = await surroundings.furnished(task, 'check');
-        const mounts = [...box.mounts.filter(({ path }) => path !== task.files), { path: checked, writable: true }];
+        const mounts = [
+          ...box.mounts.filter(({ path }) => path !== task.files),
+          { path: checked, writable: true, copied: true },
+        ];
         return boxPanes.start(
-          { id: pane, project, box: { ...box, mounts, cwd: join(checked, inside) }, role: 'check', task: id },
+          {
+            id: pane,
+            project,
+            box: { ...box, mounts, workspace: undefined, cwd: join(checked, inside) },
+            role: 'check',
+            task: id,
+          },
           plainly(command),
         );
       };
@@ -199,7 +209,8 @@ export class Tasks {
   }
 
   remove(reference: string, force: boolean): Promise<void> {
-    const { records, dispatcher, surroundings, boxPanes, panes } = this.parts;
+    const { records, dispatcher, surroundings, boxPanes, panes, clones } = this.parts;
+    if (force) dispatcher.interrupt(records.find(reference).id);
     return this.#change(
       reference,
       ['queued', 'review', 'failed', 'done', ...(force ? (['running', 'held'] as const) : [])],
@@ -222,6 +233,9 @@ export class Tasks {
             'refused',
             `${records.update(id, { error: unsaved }).error}\nNothing was deleted. --force deletes it even so.`,
           );
+        await clones.discard(records.find(id)).catch((error) => {
+          if (!force) throw new PaddockError('refused', `${messageOf(error)}\n--force forgets the task even so.`);
+        });
         // Some tools leave their caches read-only.
         await new Promise((resolve) => execFile('chmod', ['-R', 'u+rwX', dirname(files)], resolve));
         await removeAll(dirname(files));

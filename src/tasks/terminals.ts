@@ -56,7 +56,11 @@ export class Terminals {
   }
 
   open(id: string, mode: TerminalMode, look: Look): Promise<Pane> {
-    return mode === 'inspect' ? this.#inspect(id, look) : this.parts.turns.take(id, () => this.#takeOver(id, look));
+    const { records, turns } = this.parts;
+    const { waiting, own, status } = records.find(id);
+    if (waiting && status === 'running' && own.turn < 0)
+      return Promise.reject(new PaddockError('refused', `Its sandbox has not started yet. ${waiting}`));
+    return mode === 'inspect' ? this.#inspect(id, look) : turns.take(id, () => this.#takeOver(id, look));
   }
 
   /** Gives what to tell the user. */
@@ -68,7 +72,7 @@ export class Terminals {
     const { records, turns, clones, boxes, boxPanes, surroundings } = this.parts;
     const task = records.find(id);
     if (!task.enforced) await turns.take(id, () => clones.prepare(task));
-    const box = await surroundings.bare(task, 'inspect', { writable: false });
+    const box = await surroundings.bare(records.find(id), 'inspect', { writable: false });
     if (!SANDBOXES[box.kind].isolated) {
       box.kind = DEFAULT_KIND;
       await boxes.probe(box).catch((error) => {
@@ -77,7 +81,7 @@ export class Terminals {
           `This task has no sandbox, and only one can make its files read-only. ${messageOf(error)}`,
         );
       });
-    } else if (!task.enforced) await boxes.probe(box);
+    } else if (!task.enforced || SANDBOXES[box.kind].remote) await boxes.probe(box, { closed: true });
     return boxPanes.start({ id: newPaneId(), project: task.project, box, role: 'inspect', task: id }, shell(look));
   }
 
@@ -93,7 +97,7 @@ export class Terminals {
       );
     }
     if (task.status === 'done') throw new PaddockError('refused', 'That task is done. It can still be inspected.');
-    const enforced = await boxes.probe(surroundings.kind(task.sandbox, task.project, await surroundings.env(id)));
+    const enforced = await boxes.probe(await surroundings.kindOf(task));
 
     const pane = newPaneId();
     const hold = { before: records.find(id).status, from: null, ...task.own.hold, opened: false };

@@ -29,6 +29,19 @@ function copyWithLibraries(root: string, program: string, name: string) {
   }
 }
 
+/** A tar file in `folder`, with busybox, git, curl, and these programs of the machine's, by the path that each has inside. */
+export function packRoot(folder: string, programs: Record<string, string>): string {
+  const root = mkdtempSync(join(folder, 'root-'));
+  const usual = Object.fromEntries(
+    ['busybox', 'git', 'curl'].map((program) => [`/bin/${program}`, findProgram(program, { PATH }) ?? '']),
+  );
+  for (const [inside, program] of Object.entries({ ...usual, ...programs })) copyWithLibraries(root, program, inside);
+  for (const applet of execFileSync('busybox', ['--list'], { encoding: 'utf8' }).trim().split('\n'))
+    if (!existsSync(join(root, 'bin', applet))) symlinkSync('busybox', join(root, 'bin', applet));
+  execFileSync('tar', ['-C', root, '--mode=a+rX', '-cf', `${root}.tar`, '.']);
+  return `${root}.tar`;
+}
+
 export async function startDocker() {
   const folder = mkdtempSync(join(tmpdir(), 'paddock-docker-'));
   const namespaces = ['--cgroup', '--mount', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
@@ -51,18 +64,15 @@ export async function startDocker() {
   return {
     env,
     docker,
-    /** With busybox, git, curl, and these programs of the machine's, by the path that each has inside. */
-    makeImage(name: string, programs: Record<string, string> = {}) {
-      const root = mkdtempSync(join(folder, 'root-'));
-      const usual = Object.fromEntries(
-        ['busybox', 'git', 'curl'].map((program) => [`/bin/${program}`, findProgram(program, { PATH }) ?? '']),
+    makeImage(name: string, programs: Record<string, string> = {}, changes: string[] = []) {
+      docker(
+        'import',
+        '-c',
+        'ENV PATH=/bin',
+        ...changes.flatMap((change) => ['-c', change]),
+        packRoot(folder, programs),
+        name,
       );
-      for (const [inside, program] of Object.entries({ ...usual, ...programs }))
-        copyWithLibraries(root, program, inside);
-      for (const applet of execFileSync('busybox', ['--list'], { encoding: 'utf8' }).trim().split('\n'))
-        if (!existsSync(join(root, 'bin', applet))) symlinkSync('busybox', join(root, 'bin', applet));
-      execFileSync('tar', ['-C', root, '--mode=a+rX', '-cf', `${root}.tar`, '.']);
-      docker('import', '-c', 'ENV PATH=/bin', `${root}.tar`, name);
     },
     async stop() {
       daemon.stdin.end();

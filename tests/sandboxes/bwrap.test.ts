@@ -16,7 +16,7 @@ describe('as root', () => sandboxSuite(testUnless([...missing, ...(root ? [] : [
 describe('as an unprivileged user', () =>
   sandboxSuite(testUnless(missing), 'bwrap', {
     options: () => (root ? { uid: NOBODY } : {}),
-    limited: root ? false : null,
+    limited: root ? { memory: false, pids: false } : null,
   }));
 
 testUnless(missing)("the toolchains on the user's PATH run, read-only, without what lies beside them", async () => {

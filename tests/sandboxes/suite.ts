@@ -10,10 +10,21 @@ import { createTaskInstance, startSite } from '../rig/tasks.ts';
 
 const WAIT = 'echo waiting; sleep 1000';
 
-/** `options()` gives more for each instance. `limited` says whether this user can enforce limits, or is null if that depends on the machine. */
-export function sandboxSuite(test, kind, { options = () => ({}), limited = true, leftovers = () => [] } = {}) {
+const ENFORCED = { memory: true, pids: true };
+
+/**
+ * `options()` gives more for each instance. `limited` says which limits can be enforced, or is null if that depends on
+ * the machine. `cannot` has the reason for each claim that does not hold on this kind, which is then skipped by name.
+ */
+export function sandboxSuite(
+  test,
+  kind,
+  { options = () => ({}), limited = ENFORCED, leftovers = () => [], cannot = {} } = {},
+) {
   const start = (more = {}) => createTaskInstance(kind, { ...options(), ...more });
-  const boxes = (instance) => [...readdirSync(join(instance.state, 'boxes')), ...leftovers()];
+  const boxes = async (instance) => [...readdirSync(join(instance.state, 'boxes')), ...(await leftovers())];
+  const holds = (claim) => !(claim in cannot);
+  for (const [claim, reason] of Object.entries(cannot)) test(claim, ({ skip }) => skip(reason));
 
   test('a task has no capabilities, a read-only root, and nothing of the user, of Paddock or of another task', async () => {
     const instance = start();
@@ -54,10 +65,12 @@ export function sandboxSuite(test, kind, { options = () => ({}), limited = true,
     const eat = (megabytes) => instance.task(`dd if=/dev/zero of=/dev/null bs=${megabytes}M count=1`);
     const [modest, greedy] = [await eat(16), await eat(200)];
     const { enforced } = await instance.reaches(modest, 'review');
-    if (limited !== null) expect(enforced).toEqual({ memory: limited, pids: limited });
+    if (limited !== null) expect(enforced).toMatchObject(limited);
     if (!enforced.memory)
       return expect(await instance.ok('task', 'show', modest.id)).toMatch(/Not enforced +the limit on memory and pids/);
     expect((await instance.reaches(greedy, 'failed')).error).toContain('its limit of 64 MB of memory');
+    if (!enforced.pids)
+      return expect(await instance.ok('task', 'show', modest.id)).toMatch(/Not enforced +the limit on pids/);
     const forks = await instance.task('i=0; while [ $i -lt 60 ]; do sleep 50 & i=$((i + 1)); done; echo all started');
     expect((await instance.reaches(forks, 'failed')).error).toMatch(/fork/i);
   });
@@ -104,11 +117,15 @@ export function sandboxSuite(test, kind, { options = () => ({}), limited = true,
     const shell = await instance.json('task', 'open', task.id, '--inspect');
     expect(await instance.ask(shell, 'cat note')).toBe('early');
     await instance.ok('send', task.pane, 'later', '--enter');
-    await expect.poll(() => instance.ask(shell, 'cat note')).toBe('later');
-    expect(await instance.ask(shell, 'touch note new .git/x 2>&1 | grep -c Read-only')).toBe('3');
-    expect(
-      await instance.ask(shell, `curl -s http://localhost:${site.port} || ls /.paddock; grep -c : /proc/net/dev`),
-    ).toMatch(/^enter.sh\s+1$/);
+    if (holds('inspecting shows the files as they change'))
+      await expect.poll(() => instance.ask(shell, 'cat note')).toBe('later');
+    if (holds('inspecting cannot write'))
+      expect(await instance.ask(shell, 'touch note new .git/x 2>&1 | grep -c Read-only')).toBe('3');
+    expect(await instance.ask(shell, `curl -s http://localhost:${site.port} || echo "no proxy$HTTP_PROXY"`)).toBe(
+      'no proxy',
+    );
+    if (holds('a sandbox has no interface but loopback'))
+      expect(await instance.ask(shell, 'ls /.paddock; grep -c : /proc/net/dev')).toMatch(/^enter.sh\s+1$/);
     await instance.ok('keys', shell.id, 'C-c');
     expect(await instance.ask(shell, 'stty size')).toBe('40 120');
     await instance.ok('stop', shell.id, '--yes');
@@ -173,6 +190,7 @@ export function sandboxSuite(test, kind, { options = () => ({}), limited = true,
       false,
       '* filter=x diff=x\n',
     ]);
+    if (!holds("a task's files are on this machine")) return;
     // The trap does work.
     git(task.files, 'status');
     expect(existsSync(join(root, 'sprung'))).toBe(true);
@@ -189,7 +207,7 @@ export function sandboxSuite(test, kind, { options = () => ({}), limited = true,
     process.kill(server, 'SIGKILL');
     await instance.reaches(doomed, 'failed');
     await expect.poll(() => readdirSync(join(instance.state, 'boxes'))).toEqual([live.pane]);
-    expect(leftovers().filter((name) => name.includes(doomed.pane))).toEqual([]);
+    expect((await leftovers()).filter((name) => name.includes(doomed.pane))).toEqual([]);
     for (const [owner, task] of [
       [instance, live],
       [neighbour, theirs],

@@ -15,7 +15,7 @@ import { join } from 'node:path';
 import { LIMITS } from '../../protocol/limits.ts';
 import { REPLY_SUFFIX } from './hooks.ts';
 
-const REPORT_NAME = /^([a-z]+)\.([\w-]+)\.(\d+)$/;
+export const REPORT_NAME = /^([a-z]+)\.([\w-]+)\.(\d+)$/;
 
 export interface Report {
   /** Unique within the pane. */

@@ -45,6 +45,7 @@ function describe(task: Task): string {
   const rows = [
     ['Task', `${id}  ${title}`],
     ['Status', `${status}, for ${age(task.statusSince)}`],
+    ['Waiting', task.waiting ?? ''],
     ['Runs', agent ?? join(command)],
     ['Sandbox', task.sandbox === 'host' ? `host. ${NO_ISOLATION}` : task.sandbox],
     ['Not enforced', unenforced.length > 0 ? `the limit on ${unenforced.join(' and ')}` : ''],

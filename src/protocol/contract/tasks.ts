@@ -45,7 +45,7 @@ export interface SandboxStatus {
 
 export interface TaskDefaults {
   /** What applies where `config.toml` says nothing. */
-  defaults: Required<Omit<TaskSettings, 'allow' | 'variables'>>;
+  defaults: Required<Omit<TaskSettings, 'allow' | 'variables' | SandboxKind>>;
   /** The name of the project's table under `tasks.projects`, whether or not it has one yet. */
   key: string | null;
 }

@@ -63,7 +63,7 @@ export function sandboxRoutes({ tasks, login, agents }: Services) {
     status: api.sandboxes.status.handler(async ({ input: { path, env } }) => {
       const hostEnv = env ?? (await login.get());
       const statusOf = ({ kind, isolated }: (typeof SANDBOXES)['host']) =>
-        boxes.probe(surroundings.kind(kind, path ? projectAt(path) : '', hostEnv)).then(
+        boxes.status(surroundings.kind(kind, path ? projectAt(path) : '', hostEnv)).then(
           (enforced) => ({ kind, isolated, enforced, problem: null }),
           (error) => ({ kind, isolated, enforced: null, problem: messageOf(error) }),
         );

@@ -34,7 +34,11 @@ export function runnerOf({ agent, command }: Task, agentName: (id: string) => st
 
 /** Null while every limit holds, or none has been tried. */
 export function unenforcedLimits(enforced: Enforced | null): string | null {
-  const limits = [enforced?.memory === false && 'memory', enforced?.pids === false && 'processes'].filter(Boolean);
+  const limits = [
+    enforced?.memory === false && 'memory',
+    enforced?.pids === false && 'processes',
+    enforced?.network === false && 'the network',
+  ].filter(Boolean);
   if (limits.length === 0) return null;
   return `The ${limits.length > 1 ? 'limits' : 'limit'} on ${limits.join(' and ')} ${limits.length > 1 ? 'are' : 'is'} not enforced on this host.`;
 }

@@ -43,6 +43,7 @@ export function Summary({ task }: { task: Task }) {
           <Failure>{printableLines(error)}</Failure>
         </section>
       )}
+      <Passage title="Waiting for its sandbox" text={task.waiting ?? null} />
       {status === 'review' && !hasChanges(task) && (
         <p>
           <strong>No change at all.</strong> It made no commit, and left nothing uncommitted.

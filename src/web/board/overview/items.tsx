@@ -13,9 +13,13 @@ import { showTask } from '../state.ts';
 import { isIsolated, projectName, runnerOf } from '../words.ts';
 
 /** The one thing that most needs saying. */
-function newsOf({ error, status, refused, commits, uncommitted }: Task, pane: Pane | undefined): [string, Tone] {
+function newsOf(
+  { error, waiting, status, refused, commits, uncommitted }: Task,
+  pane: Pane | undefined,
+): [string, Tone] {
   const live = status === 'running' && pane ? statusOf(pane) : null;
   if (error) return [error, 'failure'];
+  if (waiting) return [waiting, 'quiet'];
   if (live?.tone === 'attention') return [`Needs you: ${live.label}`, 'attention'];
   if (refused.length > 0 && status !== 'done') return [`${counted(refused.length, 'host')} refused`, 'attention'];
   if (status === 'queued' || status === 'running') return [live?.label ?? '', 'quiet'];

@@ -1,0 +1,8 @@
+import type { Engine } from './engine.ts';
+
+/** Each loads when it is first used. */
+export const ENGINES = {
+  kubernetes: async (): Promise<Engine> => (await import('../kubernetes/engine.ts')).kubernetes,
+};
+
+export type RemoteKind = keyof typeof ENGINES;
