@@ -24,7 +24,9 @@ function parsePeers(text: string): string[] {
 }
 
 const program = new Command('npm run bench --')
-  .addArgument(new Argument('[rows...]', 'the rows to run, by default all').choices(ROWS.map(({ name }) => name)))
+  .addArgument(
+    new Argument('[rows...]', 'the rows to run, by default all but `cluster`').choices(ROWS.map(({ name }) => name)),
+  )
   .option('--rounds <n>', 'how many times to measure (default: 3, or 1 with --quick)', parseCount)
   .option('--quick', 'do less work, and judge no target', false)
   .option('--package <dir>', 'run this built package, in place of packing and installing the checkout')
@@ -62,7 +64,8 @@ const report: Report = {
   failures: [],
 };
 
-for (const row of ROWS.filter(({ name }) => program.args.length === 0 || program.args.includes(name))) {
+const chosen = ROWS.filter((row) => (program.args.length > 0 ? program.args.includes(row.name) : !row.onlyWhenNamed));
+for (const row of chosen) {
   const start = performance.now();
   process.stderr.write(`${row.name}: `);
   try {

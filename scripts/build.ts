@@ -74,6 +74,11 @@ for (const kind of readdirSync(join(root, 'src/sandboxes'))) {
   const files = join(root, 'src/sandboxes', kind, 'deploy');
   if (existsSync(files)) cpSync(files, join(server, 'deploy', kind), { recursive: true });
 }
+await build({
+  ...{ absWorkingDir: root, bundle: true, format: 'esm', logLevel: 'warning' },
+  ...{ entryPoints: ['src/sandboxes/cloudflare/worker/main.ts'], outfile: join(server, 'deploy/cloudflare/worker.js') },
+});
+copyFileSync(join(root, 'src/sandboxes/docker/Dockerfile'), join(server, 'deploy/cloudflare/Dockerfile'));
 await build({ ...forNode, splitting: false, entryPoints: ['src/mcp/main.ts'], outfile: join(server, 'mcp.mjs') });
 copyFileSync(join(root, 'src/sandboxes/docker/Dockerfile'), join(server, 'Dockerfile'));
 copyFileSync(createRequire(import.meta.url).resolve('ghostty-webgpu/ghostty-vt.wasm'), join(server, 'engine.wasm'));

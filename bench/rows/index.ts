@@ -2,6 +2,7 @@ import { browserEcho } from './browser-echo.ts';
 import { browserFiles } from './browser-files.ts';
 import { browserSwitch } from './browser-switch.ts';
 import { browserTasks } from './browser-tasks.ts';
+import { cluster } from './cluster.ts';
 import { cpu } from './cpu.ts';
 import { echoFlood } from './echo-flood.ts';
 import { echoIdle } from './echo-idle.ts';
@@ -37,4 +38,5 @@ export const ROWS: Row[] = [
   browserFiles,
   browserTasks,
   review,
+  cluster,
 ];

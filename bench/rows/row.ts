@@ -17,6 +17,8 @@ export interface Bench {
 
 export interface Row {
   name: string;
+  /** It needs more than the others do. */
+  onlyWhenNamed?: boolean;
   run(bench: Bench): Promise<Figure[]>;
 }
 

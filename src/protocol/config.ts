@@ -75,10 +75,25 @@ const kubernetesSettings = z
   })
   .partial();
 
+const cloudflareSettings = z
+  .strictObject({
+    url: z
+      .string()
+      .regex(
+        /^(https:\/\/[^\s/@?#]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)\/?$/,
+        "write the Worker's https:// address",
+      ),
+    /** From the folder of config.toml. */
+    secret_file: z.string().min(1),
+    instance: z.enum(['lite', 'basic', 'standard-1', 'standard-2', 'standard-3', 'standard-4']),
+  })
+  .partial();
+
 const taskSettings = z.strictObject({
   sandbox: z.enum(SANDBOX_KINDS).optional(),
   image: image.optional(),
   kubernetes: kubernetesSettings.optional(),
+  cloudflare: cloudflareSettings.optional(),
   memory_mb: amount.optional(),
   pids: amount.optional(),
   /** False lets an agent act without asking, but only inside an isolated sandbox. */

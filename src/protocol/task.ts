@@ -1,4 +1,4 @@
-export const SANDBOX_KINDS = ['bwrap', 'docker', 'kubernetes', 'host'] as const;
+export const SANDBOX_KINDS = ['bwrap', 'docker', 'kubernetes', 'cloudflare', 'host'] as const;
 export type SandboxKind = (typeof SANDBOX_KINDS)[number];
 
 export const TASK_STATUSES = ['queued', 'running', 'held', 'review', 'done', 'failed'] as const;

@@ -82,11 +82,16 @@ export class Dispatcher {
 
   /** Starts it now, in a pane with that id. It returns once that has started, or the task has failed. */
   run(id: string, pane: string, enlisted?: Enlisted): Promise<void> {
-    const { records, turns } = this.parts;
+    const { records, turns, surroundings } = this.parts;
     const { pane: last, own } = records.find(id);
     const earlier = [...own.earlier, ...(last ? [last] : [])];
     records.update(id, { status: 'running', error: null, own: { turn: -1, earlier }, pane });
-    return turns.take(id, () => this.#launch(id, pane, enlisted));
+    const start = new AbortController();
+    surroundings.starts.set(id, start);
+    return turns.take(id, async () => {
+      await this.#launch(id, pane, start.signal, enlisted);
+      if (surroundings.starts.get(id) === start) surroundings.starts.delete(id);
+    });
   }
 
   /** Saves the task's work. Call in its turn. It gives why that failed, or null. */
@@ -108,12 +113,10 @@ export class Dispatcher {
     records.update(id, { pane: null, own: { earlier: [] } });
   }
 
-  async #launch(id: string, paneId: string, enlisted?: Enlisted): Promise<void> {
+  async #launch(id: string, paneId: string, signal: AbortSignal, enlisted?: Enlisted): Promise<void> {
     const { records, boxes, boxPanes, surroundings, clones } = this.parts;
     const task = records.get(id);
     if (task?.status !== 'running' || task.pane !== paneId) return;
-    const start = new AbortController();
-    surroundings.starts.set(id, start);
     try {
       for (const earlier of task.own.earlier) await boxPanes.stop(earlier);
       const enforced = await boxes.probe(await surroundings.kindOf(task));
@@ -142,11 +145,9 @@ export class Dispatcher {
       records.update(id, { own: { turn: 0 } });
       this.#check(id);
     } catch (error) {
-      if (start.signal.aborted) return;
+      if (signal.aborted) return;
       records.update(id, { status: 'failed', error: messageOf(error), pane: null });
       this.dispatch();
-    } finally {
-      surroundings.starts.delete(id);
     }
   }
 

@@ -223,9 +223,13 @@ export class Tasks {
             takenOverIn: null,
             own: { hold: null },
           });
-        await dispatcher.stop(id);
+        // A remote sandbox may be out of reach for good.
+        const unlessForced = (error: unknown) => {
+          if (!force) throw new PaddockError('refused', `${messageOf(error)}\n--force forgets the task even so.`);
+        };
+        await dispatcher.stop(id).catch(unlessForced);
         for (const { id: pane } of panes.all.filter(({ record }) => record.sandbox?.task === id))
-          await boxPanes.stop(pane);
+          await boxPanes.stop(pane).catch(unlessForced);
         dispatcher.dispatch();
         const unsaved = status === 'done' ? null : await dispatcher.save(id);
         if (unsaved && !force)
@@ -233,9 +237,7 @@ export class Tasks {
             'refused',
             `${records.update(id, { error: unsaved }).error}\nNothing was deleted. --force deletes it even so.`,
           );
-        await clones.discard(records.find(id)).catch((error) => {
-          if (!force) throw new PaddockError('refused', `${messageOf(error)}\n--force forgets the task even so.`);
-        });
+        await clones.discard(records.find(id)).catch(unlessForced);
         // Some tools leave their caches read-only.
         await new Promise((resolve) => execFile('chmod', ['-R', 'u+rwX', dirname(files)], resolve));
         await removeAll(dirname(files));

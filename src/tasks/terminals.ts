@@ -56,11 +56,7 @@ export class Terminals {
   }
 
   open(id: string, mode: TerminalMode, look: Look): Promise<Pane> {
-    const { records, turns } = this.parts;
-    const { waiting, own, status } = records.find(id);
-    if (waiting && status === 'running' && own.turn < 0)
-      return Promise.reject(new PaddockError('refused', `Its sandbox has not started yet. ${waiting}`));
-    return mode === 'inspect' ? this.#inspect(id, look) : turns.take(id, () => this.#takeOver(id, look));
+    return mode === 'inspect' ? this.#inspect(id, look) : this.parts.turns.take(id, () => this.#takeOver(id, look));
   }
 
   /** Gives what to tell the user. */

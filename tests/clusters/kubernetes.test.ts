@@ -100,7 +100,6 @@ test('a pending pod shows why, and its task can be cancelled', async () => {
   await expect
     .poll(() => instance.ok('task', 'show', task.id), { timeout: 60_000 })
     .toMatch(/Waiting +Its pod is pending.*Insufficient memory/);
-  expect((await instance.run('task', 'open', task.id, '--take-over')).stderr).toContain('has not started yet');
   await instance.ok('task', 'cancel', task.id);
   expect([await instance.now(task), await leftovers()]).toMatchObject([
     { error: 'It was cancelled.', waiting: null },

@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -38,14 +38,18 @@ export function packRoot(folder: string, programs: Record<string, string>): stri
   for (const [inside, program] of Object.entries({ ...usual, ...programs })) copyWithLibraries(root, program, inside);
   for (const applet of execFileSync('busybox', ['--list'], { encoding: 'utf8' }).trim().split('\n'))
     if (!existsSync(join(root, 'bin', applet))) symlinkSync('busybox', join(root, 'bin', applet));
+  mkdirSync(join(root, 'tmp'), { recursive: true });
+  chmodSync(join(root, 'tmp'), 0o1777);
   execFileSync('tar', ['-C', root, '--mode=a+rX', '-cf', `${root}.tar`, '.']);
   return `${root}.tar`;
 }
 
-export async function startDocker() {
+/** With `bridged`, its containers can have a network among themselves. */
+export async function startDocker({ bridged = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'paddock-docker-'));
   const namespaces = ['--cgroup', '--mount', '--net', '--pid', '--fork', '--kill-child', '--mount-proc'];
-  const daemon = spawn('unshare', [...namespaces, join(import.meta.dirname, 'dockerd.sh'), folder], {
+  const network = bridged ? '--bip=172.17.0.1/16' : '--bridge=none';
+  const daemon = spawn('unshare', [...namespaces, join(import.meta.dirname, 'dockerd.sh'), folder, network], {
     env: { PATH },
     stdio: ['pipe', 'ignore', 'inherit'],
   });
@@ -63,7 +67,10 @@ export async function startDocker() {
   }
   return {
     env,
+    folder,
     docker,
+    /** Starts a line of shell in the daemon's namespaces. It ends with them. */
+    startBeside: (line: string) => void daemon.stdin.write(`${line}\n`),
     makeImage(name: string, programs: Record<string, string> = {}, changes: string[] = []) {
       docker(
         'import',

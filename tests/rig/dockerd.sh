@@ -1,5 +1,5 @@
 #!/bin/sh
-# The first process of a Docker daemon's own namespaces: unshare ... dockerd.sh FOLDER
+# The first process of a Docker daemon's own namespaces: unshare ... dockerd.sh FOLDER NETWORK-FLAG
 # It has no network but loopback, its cgroups lie under the caller's, and it ends when its input does.
 set -eu
 folder=$1
@@ -19,8 +19,9 @@ fi
 printf '{"deprecated-key-path":"%s/key.json"}' "$folder" >"$folder/daemon.json"
 dockerd --version | grep -q 'version 20\.' || echo '{}' >"$folder/daemon.json"
 dockerd --config-file "$folder/daemon.json" --data-root "$folder/data" --exec-root "$folder/exec" \
-  --pidfile "$folder/pid" --host "unix://$folder/docker.sock" --bridge none --iptables=false \
+  --pidfile "$folder/pid" --host "unix://$folder/docker.sock" "$2" --iptables=false \
   --exec-opt native.cgroupdriver=cgroupfs --cgroup-parent "/$cgroup" --shutdown-timeout 1 >"$folder/log" 2>&1 </dev/null &
-read -r _ || true
-kill $! && wait $! || true
+daemon=$!
+while read -r line; do eval "$line" </dev/null >&2 & done
+kill $daemon && wait $daemon || true
 find /sys/fs/cgroup/*/"$cgroup" "/sys/fs/cgroup/$cgroup" -depth -type d -exec rmdir {} + 2>/dev/null || true
