@@ -34,7 +34,10 @@ export const newPaneId = (): string => randomBytes(5).toString('hex');
 
 export interface NewPane
   extends Program,
-    Pick<PaneRecord, 'workspace' | 'assistant' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox' | 'plainHost' | 'rejoin'> {
+    Pick<
+      PaneRecord,
+      'workspace' | 'assistant' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox' | 'plainHost' | 'rejoin'
+    > {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
   /** A pane whose program has ended. It is used again, with its name and its scrollback. */

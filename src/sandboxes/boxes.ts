@@ -12,7 +12,7 @@ import { forwardedPorts, type Policy } from './network/policy.ts';
 import { Probes } from './probes.ts';
 import { AWAY, REJOIN } from './remote/link/description.ts';
 import type { Afar, Box, Made } from './sandbox.ts';
-import { type Inside, innerScript, outerScript } from './scripts.ts';
+import { type Inside, innerScript, outerScript, rejoinScript } from './scripts.ts';
 
 /** Where a sandbox finds Paddock's own files. It is short, as the path of a socket must be. */
 const INSIDE = '/.paddock';
@@ -105,7 +105,7 @@ export class Boxes {
         direct,
         shared,
       }),
-      ...(remote && { [AWAY]: '', [REJOIN.script]: outerScript(made.enter, proxy) }),
+      ...(remote && { [AWAY]: '', [REJOIN.script]: rejoinScript(made.enter, proxy, this.awayFile(id)) }),
       ...(policy && { 'net/relay.mjs': readFileSync(join(import.meta.dirname, 'box-relay.js'), 'utf8'), refused: '' }),
     });
     writeFiles(join(net, 'home'), seed ?? {});

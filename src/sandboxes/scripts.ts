@@ -61,3 +61,7 @@ trap : INT QUIT
 ${join(enter)} "$@"
 `;
 }
+
+/** Starts a remote sandbox's link with no command. Until that has connected, keys go nowhere, and `away` says so. */
+export const rejoinScript = (enter: string[], proxy: Parameters<typeof outerScript>[1], away: string): string =>
+  `printf 'Its sandbox is being rejoined.' >${quote(away)}\n${outerScript(enter, proxy)}`;

@@ -5,9 +5,10 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { createAgentTasks } from '../agents/tasks.ts';
 import { agentTest } from '../rig/agents/index.ts';
 import { git } from '../rig/git.ts';
-import { testUnless } from '../rig/programs.ts';
+import { findProgram, testUnless } from '../rig/programs.ts';
 import { createTaskInstance } from '../rig/tasks.ts';
 import { sandboxSuite } from '../sandboxes/suite.ts';
+import { cardIn, openBoard, summaryOn } from '../web/tasks/helpers.ts';
 import { claudePrograms } from './claude.ts';
 import { clusterNeeds, IMAGE, NAMESPACE, startCluster } from './cluster.ts';
 import { remoteSuite } from './remote-suite.ts';
@@ -35,6 +36,15 @@ const list = async (kind, label = 'paddock.instance') =>
   );
 const podOf = async ({ id }) => (await list('pods', `paddock.task=${id},paddock.role=agent`))[0];
 const leftovers = async () => (await list('pods')).map(({ metadata }) => metadata.name);
+
+async function evict(task) {
+  const { name } = (await podOf(task)).metadata;
+  await cluster.call('POST', `${NAMESPACE}/pods/${name}/eviction`, {
+    apiVersion: 'policy/v1',
+    kind: 'Eviction',
+    metadata: { name },
+  });
+}
 
 function configure(instance, from, to) {
   const file = join(instance.data, 'config.toml');
@@ -79,16 +89,16 @@ test('a network that is not closed refuses a task, and names the setting that ac
 
 test('where closed pods are cut off, as a network plugin would, the probe finds that out', async () => {
   await cluster.onNode(
-    `nft 'add table bridge policy; add chain bridge policy closed { type filter hook forward priority 0; }'`,
+    `nft 'add table bridge plugin; add chain bridge plugin closed { type filter hook forward priority 0; }'`,
   );
   const events = await cluster.open('GET', `${NAMESPACE}/pods?watch=1&labelSelector=paddock.network=closed`);
   onTestFinished(async () => {
     events.destroy();
-    await cluster.onNode('nft delete table bridge policy');
+    await cluster.onNode('nft delete table bridge plugin');
   });
   events.on('data', (event) => {
     for (const [, address] of `${event}`.matchAll(/"podIP":"([\d.]+)"/g))
-      void cluster.onNode(`nft add rule bridge policy closed ip saddr ${address} drop`);
+      void cluster.onNode(`nft add rule bridge plugin closed ip saddr ${address} drop`);
   });
   const instance = start('');
   expect((await instance.reaches(await instance.task('true'), 'review')).enforced).toMatchObject({ network: true });
@@ -124,12 +134,7 @@ test('an eviction fails the task with the cause, its commits are saved, and a re
   const instance = start();
   const script = `[ -e draft ] && exec cat draft; echo kept > draft; git commit -q --allow-empty -m Before; ${WAIT}`;
   const task = await instance.prints(await instance.task(script), 'waiting');
-  const { name } = (await podOf(task)).metadata;
-  await cluster.call('POST', `${NAMESPACE}/pods/${name}/eviction`, {
-    apiVersion: 'policy/v1',
-    kind: 'Eviction',
-    metadata: { name },
-  });
+  await evict(task);
   expect((await instance.reaches(task, 'failed')).error).toContain('Its pod was evicted. EvictionByEvictionAPI');
   expect(git(instance.project, 'log', '-1', '--format=%s', task.branch)).toBe('Before\n');
   await instance.ok('task', 'retry', task.id);
@@ -148,17 +153,49 @@ test("a pod with this instance's label that no sandbox accounts for is removed",
 });
 
 (clusterNeeds.length > 0 ? test : agentTest('claude'))("an agent's key comes from the named Secret", async () => {
-  const { instance, queue, inReview, becomes, skipApprovals, context } = await createAgentTasks(
+  const { instance, queue, inReview, becomes, skipApprovals } = await createAgentTasks(
     'kubernetes',
     options(`${ACCEPTED}\nsecret = "keys"`),
   );
   await skipApprovals();
-  const task = await queue('claude', `@@run tr '\\0' '\\n' < /proc/$PPID/environ | grep OAUTH_TOKEN=`);
+  const task = await queue('claude', `@@run tr '\\0' '\\n' < /proc/$PPID/environ | grep OAUTH_TOKEN= > key`);
   await becomes(task, { status: 'failed', error: expect.stringContaining('secret "keys" not found') });
   const stringData = { CLAUDE_CODE_OAUTH_TOKEN: 'sk-from-the-secret' };
   await cluster.call('POST', `${NAMESPACE}/secrets`, { metadata: { name: 'keys' }, stringData });
   await instance.ok('task', 'retry', task.id);
-  await inReview(task, 'the tool call is over');
-  expect(JSON.stringify(await podOf(task))).not.toContain('sk-');
-  expect(context()).toContain('sk-from-the-secret');
+  const { uncommitted } = await inReview(task, 'the tool call is over');
+  expect(JSON.stringify(await podOf(task))).not.toMatch(/sk-(made-up|from-the-secret)/);
+  expect(git(instance.project, 'show', `${uncommitted.ref}:key`)).toBe('CLAUDE_CODE_OAUTH_TOKEN=sk-from-the-secret\n');
 });
+
+testUnless([...clusterNeeds, ...(findProgram('chromium') ? [] : ['chromium'])])(
+  'the board shows why each task waits or has failed',
+  async () => {
+    const instance = createTaskInstance('kubernetes', { ...options(), settings: 'limit = 4\nmemory_mb = 128' });
+    const { api } = await instance.client();
+    const queue = (title, line) => instance.json('task', 'new', title, '--', 'sh', '-c', line);
+    const [greedy, evicted] = [
+      await queue('Greedy', 'dd if=/dev/zero of=/dev/null bs=300M count=1'),
+      await queue('Drained', WAIT),
+    ];
+    await instance.prints(evicted, 'waiting');
+    await evict(evicted);
+    for (const task of [greedy, evicted]) await instance.reaches(task, 'failed');
+    await api.settings.set({ key: ['tasks', 'kubernetes', 'image'], value: 'localhost:1/absent:1' });
+    await instance.reaches(await queue('Imageless', 'true'), 'failed');
+    await api.settings.set({ key: ['tasks', 'kubernetes', 'node_selector', 'pool'], value: 'none' });
+    await queue('Placeless', 'true');
+
+    const page = await openBoard(instance);
+    const causes = [
+      ['Failed', 'Greedy', 'its limit of 128 MB of memory'],
+      ['Failed', 'Drained', 'Its pod was evicted'],
+      ['Failed', 'Imageless', 'could not be pulled'],
+      ['Running', 'Placeless', "didn't match Pod's node affinity/selector"],
+    ];
+    for (const [status, title, cause] of causes)
+      await expect.poll(() => cardIn(page, status, title).textContent()).toContain(cause);
+    await cardIn(page, 'Running', 'Placeless').click();
+    await expect.poll(() => summaryOn(page).textContent()).toMatch(/Waiting for its sandbox.*Unschedulable/);
+  },
+);

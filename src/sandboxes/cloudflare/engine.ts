@@ -1,8 +1,12 @@
 // A workspace is a Durable Object with a container, and its sandboxes run in that. A shell that only inspects gets an
 // object of its own, with a copy.
 
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { type IncomingMessage, request as plainRequest } from 'node:http';
+import { type RequestOptions, request as secureRequest } from 'node:https';
 import { dirname, join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expandHome, instancePaths, isWithin } from '../../platform/paths.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { printable } from '../../protocol/text.ts';
@@ -37,20 +41,25 @@ const refusalOf = ({ url, secretFile }: Account, status: number, body: string) =
       : `The Worker at ${url} answered ${status}: ${printable(body).slice(0, 500)}`,
   );
 
+async function ask(url: string, options: RequestOptions, body?: object): Promise<{ status: number; said: string }> {
+  const asking = (url.startsWith('https:') ? secureRequest : plainRequest)(url, { ...options, agent: false });
+  asking.on('error', () => {}).end(body && JSON.stringify(body));
+  const [response] = (await once(asking, 'response')) as [IncomingMessage];
+  return { status: response.statusCode ?? 500, said: await text(response) };
+}
+
 async function call<T>(account: Account, method: string, path: string, body?: object, given?: AbortSignal): Promise<T> {
   const headers = await headersFor(account);
   const signal = given ?? AbortSignal.timeout(method === 'GET' ? TIMEOUT_MS.look : TIMEOUT_MS.change);
-  const how = { method, headers, signal, body: body && JSON.stringify(body), redirect: 'error' } as const;
-  const response = await fetch(`${account.url}/${path}`, how).catch((error) => {
+  const { status, said } = await ask(`${account.url}/${path}`, { method, headers, signal }, body).catch((error) => {
     throw new PaddockError(
       'refused',
       `No Worker answers at ${account.url} (${messageOf(error.cause ?? error)}). Check tasks.cloudflare.url in config.toml.`,
     );
   });
-  if (!response.ok) throw refusalOf(account, response.status, await response.text());
-  return response.json().catch(() => {
-    throw new PaddockError('refused', `${account.url} is not Paddock's Worker. ${DEPLOY}.`);
-  });
+  if (status !== 200) throw refusalOf(account, status, said);
+  if (!said.startsWith('{')) throw new PaddockError('refused', `${account.url} is not Paddock's Worker. ${DEPLOY}.`);
+  return JSON.parse(said);
 }
 
 export const cloudflare: Engine<Account> = {

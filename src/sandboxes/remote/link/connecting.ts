@@ -54,7 +54,6 @@ export async function stayConnected(
     pauseMs = 0;
     note('');
   });
-  if (rejoins) note('Its sandbox is being rejoined.');
   for (;;) {
     const starts = channel.fresh && !rejoins;
     const connection = await dial(engine, description, program, starts).catch((error: Error) => error);

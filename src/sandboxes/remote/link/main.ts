@@ -20,6 +20,9 @@ import { type Description, MEMORY_MARK, REJOIN } from './description.ts';
 /** The image's own stay. */
 const NOT_PASSED = /^(PATH|PWD|OLDPWD|SHLVL|_)$/;
 
+/** All streams' windows together come to less. Only a sandbox that asks and never reads gets here. */
+const MOST_BACKLOG = 320 * 2 ** 20;
+
 const [FAILED, KILLED] = [125, 137];
 
 const [file = '', ...command] = process.argv.slice(2);
@@ -80,6 +83,7 @@ function passKeysOn(): void {
 }
 
 channel.on('message', (message, body) => {
+  if (channel.backlog > MOST_BACKLOG) throw new Error('the sandbox does not read what it is sent');
   if (message.type === 'output') stdout.write(body);
   else if (message.type === 'errors') stderr.write(body);
   else if (message.type === 'started' && terminal && stdin.listenerCount('data') === 0) passKeysOn();
