@@ -39,6 +39,7 @@ export default defineConfig({
           hookTimeout: 240_000,
         },
       },
+      { test: { name: 'soak', include: ['tests/soak/*.soak.ts'], ...endToEnd } },
       { test: { name: 'screenshot', include: ['scripts/screenshot.shot.ts'], ...endToEnd } },
     ],
   },

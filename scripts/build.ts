@@ -40,6 +40,7 @@ await build({
   banner: { js: `#!/usr/bin/env node\n${forNode.banner?.js}` },
 });
 chmodSync(join(dist, 'paddock.js'), 0o755);
+await build({ ...forNode, splitting: false, entryPoints: { 'demo-agent': 'src/cli/demo/agent.ts' }, outdir: dist });
 // Another host gets `dist` alone.
 copyFileSync(join(root, 'docs/agent-guide.md'), join(dist, 'agent-guide.md'));
 // For completions, which ask no server and load no adapter.

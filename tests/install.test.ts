@@ -1,5 +1,15 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -46,7 +56,7 @@ async function expectInstallToWork(scratch, what) {
     prefix,
     what,
   );
-  rmSync(join(scratch, 'source'), { recursive: true });
+  renameSync(join(scratch, 'source'), join(scratch, 'away'));
 
   const instance = createInstance({ packageRoot: join(prefix, 'lib', 'node_modules', 'paddock') });
   expect(await run(scratch, join(prefix, 'bin', 'paddock'), '--version')).toMatch(/^\d+\.\d+/);
@@ -55,6 +65,7 @@ async function expectInstallToWork(scratch, what) {
   await instance.waitForText(pane, 'installed');
   const { url } = await instance.json('web', '--no-open');
   expect(await (await fetch(url)).text()).toContain('<title>Paddock');
+  return { instance, pane };
 }
 
 const CONSUMER = `import { connect, type Pane } from 'paddock';
@@ -91,11 +102,21 @@ testWith('git', 'npm')('the packed tarball installs without a compiler, and work
     .trim()
     .split('\n')
     .at(-1);
-  await expectInstallToWork(scratch, join(scratch, tarball));
+  const { instance, pane } = await expectInstallToWork(scratch, join(scratch, tarball));
   await expectTypesToCheck(scratch);
+
+  const upgrade = () => instance.run('upgrade', { env: { ...process.env, PADDOCK_HOME: instance.data } });
+  expect(await upgrade()).toMatchObject({ code: 1, stderr: expect.stringContaining('which is not here') });
+  renameSync(join(scratch, 'away'), source);
+  // A new version, which is built already.
+  await run(source, 'npm', 'pkg', 'set', 'version=9.9.9', 'scripts.prepare=true');
+  expect(await upgrade()).toMatchObject({ code: 0, stdout: expect.stringContaining('Paddock 9.9.9 is running') });
+  expect(await instance.pane(pane)).toMatchObject({ pid: pane.pid, exitCode: null });
 });
 
 testWith('git', 'npm')('a git URL installs without a compiler, and works', { timeout: 300_000 }, async () => {
   const { scratch, source } = await scratchWithSource();
   await expectInstallToWork(scratch, `git+file://${source}`);
+  const origin = readFileSync(join(scratch, 'prefix/lib/node_modules/paddock/origin.json'), 'utf8');
+  expect(JSON.parse(origin)).toEqual({ spec: `git+file://${source}` });
 });

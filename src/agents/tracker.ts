@@ -11,13 +11,16 @@ import type { LogPlace } from './signals/log-tail.ts';
 import type { AgentEvent, Signal, Source } from './signals/signal.ts';
 import { type Draft, NO_DRAFT } from './state/draft.ts';
 import { reduce, whyIgnored } from './state/reducer.ts';
-import { type Tracked, untracked } from './state/tracked.ts';
+import { notAfter, type Tracked, untracked } from './state/tracked.ts';
 import { judge, type Verdict } from './state/verdict.ts';
 
 const REMEMBERED_SIGNALS = 30;
 
 /** A pane's record carries only the start of a long message. The inbox has all of it. */
 const MESSAGE_LENGTH = 500;
+
+/** A time this far ahead means that the clock has been set back. */
+const CLOCK_SLACK_MS = 5000;
 
 const ASIDE: Verdict = {
   state: 'unknown',
@@ -118,6 +121,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
 
   /** Takes in an event. It is neither stored nor published before `commit`. */
   apply(event: AgentEvent): void {
+    this.#followClock();
     const before = this.tracked;
     const ignored = whyIgnored(before, event);
     this.followed.tracked = reduce(before, event);
@@ -143,6 +147,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
 
   commit(): void {
     if (this.pane.closed) return;
+    this.#followClock();
     const { followed, tracked } = this;
     const now = Date.now();
     const stallMs = this.pane.record.paused ? 0 : 1000 * this.config().stall_seconds;
@@ -157,6 +162,14 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     if (tracked.told || tracked.records.length > 0 || tracked.title) this.pane.heard();
     this.pane.activity = verdict ? this.#activity(verdict) : NO_ACTIVITY;
     this.emit('changed');
+  }
+
+  #followClock(): void {
+    const { followed } = this;
+    const now = Date.now();
+    if (Math.max(followed.state.since, followed.tracked.progressAt) < now + CLOCK_SLACK_MS) return;
+    followed.tracked = notAfter(followed.tracked, now);
+    followed.state.since = Math.min(followed.state.since, now);
   }
 
   #activity({ state, reason, message }: Verdict): Activity {

@@ -25,6 +25,7 @@ import { serverCommands } from './commands/server.ts';
 import { servingCommands } from './commands/serving.ts';
 import { taskCommands } from './commands/tasks.ts';
 import { impliesTui, tuiCommands } from './commands/tui.ts';
+import { upkeepCommands } from './commands/upkeep.ts';
 import { usageCommand } from './commands/usage.ts';
 import { waitCommand } from './commands/wait.ts';
 import { webCommand } from './commands/web.ts';
@@ -41,6 +42,7 @@ Start with:
   paddock web                    the web workspace for this directory
   paddock new --agent claude     an agent in a pane, which outlives this terminal
   paddock attach NAME --control  that pane, here
+  paddock demo                   a look around, with no agent installed
 
 Exit status: 0 done, 1 failed or refused, 2 wrong usage, 3 timed out.
 PADDOCK_HOME=DIR runs a separate instance, with all its files under DIR.`;
@@ -86,6 +88,7 @@ for (const register of [
   servingCommands,
   scriptingCommands,
   serverCommands,
+  upkeepCommands,
 ]) {
   register(program);
 }

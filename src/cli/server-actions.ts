@@ -60,6 +60,14 @@ export async function restart(options: Options): Promise<void> {
   if (current.build !== wanted || current.problems.some(({ id }) => id === 'config')) process.exitCode = 1;
 }
 
+/** Ends the server and every pane. */
+export async function endInstance(connection: Connection): Promise<void> {
+  await endServer(connection, 'stop');
+  // The keeper lets go of the lock a moment later. Until then another command would wait for a server.
+  const { instanceIsHeld } = await import('../client/start-local.ts');
+  for (let tries = 0; tries < 100 && !otherHost() && instanceIsHeld(instancePaths()); tries++) await sleep(10);
+}
+
 export async function stop(options: Options): Promise<void> {
   const connection = await connectIfRunning();
   if (!connection) {
@@ -68,9 +76,6 @@ export async function stop(options: Options): Promise<void> {
   }
   const last = await connection.api.server.status({});
   await confirm(`Stop the server, and end its ${count(last.panes, 'pane')}?`, options);
-  await endServer(connection, 'stop');
-  // The keeper lets go of the lock a moment later. Until then another command would wait for a server.
-  const { instanceIsHeld } = await import('../client/start-local.ts');
-  for (let tries = 0; tries < 100 && !otherHost() && instanceIsHeld(instancePaths()); tries++) await sleep(10);
+  await endInstance(connection);
   show(last, options, () => `Stopped the server and ${count(last.panes, 'pane')}.`);
 }

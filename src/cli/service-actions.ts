@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { serviceFor } from '../platform/service.ts';
@@ -43,6 +43,13 @@ export async function install(): Promise<void> {
     warn(
       'systemd ends its services, and so your panes, when you log out. `loginctl enable-linger` keeps them, and starts Paddock at boot.',
     );
+}
+
+/** The file of the service, if there is one and it starts this instance. */
+export function installedService(): string | null {
+  const { path, text } = service();
+  const instanceIn = (unit: string) => /PADDOCK_HOME.*/.exec(unit)?.[0];
+  return existsSync(path) && instanceIn(readFileSync(path, 'utf8')) === instanceIn(text) ? path : null;
 }
 
 export function uninstall(): void {

@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
-import { closeSync, writeSync } from 'node:fs';
+import { closeSync, fstatSync, statSync, writeSync } from 'node:fs';
 import { INHERITED, spawnKeeper } from '../platform/keeper.ts';
 import type { Paths } from '../platform/paths.ts';
-import { closeOnExec, openPipe } from '../platform/syscalls.ts';
+import { closeOnExec, openPipe, tryLock } from '../platform/syscalls.ts';
 import { messageOf } from '../protocol/errors.ts';
 
 const RETRY_MS = 1000;
@@ -13,6 +13,7 @@ export class Custody {
   #keeper: ChildProcess | undefined;
   /** The writing end of the present keeper's pipe. At first that is the keeper that started this server. */
   #pipe = INHERITED.predecessor;
+  #lock = INHERITED.lock;
   #pending: NodeJS.Timeout | undefined;
   #ended = false;
 
@@ -52,7 +53,7 @@ export class Custody {
   /** Starts a new keeper, and only then ends the old one. */
   replaceKeeper(): void {
     const { reader, writer } = openPipe();
-    const charge = { lock: INHERITED.lock, masters: this.#masters, env: process.env };
+    const charge = { lock: this.#lock, masters: this.#masters, env: process.env };
     let keeper: ChildProcess;
     try {
       keeper = spawnKeeper(this.paths, { ...charge, pipe: reader, predecessor: this.#pipe }).on('error', () => {});
@@ -73,6 +74,18 @@ export class Custody {
       else this.#replaceAfter(RETRY_MS);
     });
     this.report(null);
+  }
+
+  /** Whether the instance's lock is still the file that this server and its keeper hold. */
+  get holdsLock(): boolean {
+    return statSync(this.paths.lock, { throwIfNoEntry: false })?.ino === fstatSync(this.#lock).ino;
+  }
+
+  /** For a lock that was deleted. False if another server has taken the instance meanwhile. */
+  lockAgain(): boolean {
+    const lock = tryLock(this.paths.lock);
+    if (lock !== null) this.#lock = lock;
+    return lock !== null;
   }
 
   /** Ends the keeper, so that nothing starts the server again. */

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../protocol/errors.ts';
 import type { Size } from '../protocol/pane.ts';
@@ -27,6 +28,7 @@ export class Journal {
     private readonly folder: string | null,
     private readonly blank: Size,
     private readonly report: (failure: string | null) => void,
+    private readonly reportDamage: () => void = () => {},
   ) {
     const landing = new Landing(folder && join(folder, 'landing'));
     const file = folder === null ? null : ScreenFile.open(join(folder, 'screen'));
@@ -35,6 +37,7 @@ export class Journal {
     this.landing = landing;
     this.#file = file && file.end >= landing.start ? file : null;
     if (!this.#file) this.#stale = file;
+    if (landing.damaged || (folder && !file && existsSync(join(folder, 'screen')))) reportDamage();
     if (!file && landing.end === 0) this.#write(blank, true);
   }
 
@@ -45,14 +48,7 @@ export class Journal {
 
   /** The screen after all the output that has been acted on. What cannot be read is left out. */
   restore(): Engine {
-    let engine: Engine | undefined;
-    try {
-      engine = (this.#file ?? this.#stale)?.restore(this.landing.start);
-    } catch (error) {
-      console.error(`Could not restore the screen in ${this.folder}:`, error);
-      this.#file = null;
-    }
-    engine ??= Engine.create(this.size);
+    const engine = this.#restoreFile() ?? Engine.create(this.size);
     engine.write(this.landing.settled);
     return engine;
   }
@@ -78,6 +74,20 @@ export class Journal {
       this.checkpoint(engine, { portable: true });
     }
     return this.#file !== null && this.landing.lasting;
+  }
+
+  #restoreFile(): Engine | undefined {
+    const file = this.#file ?? this.#stale;
+    for (const fromText of [false, true]) {
+      try {
+        return file?.restore(this.landing.start, { fromText });
+      } catch {
+        // The next save replaces it.
+        [this.#file, this.#stale] = [null, file];
+        this.reportDamage();
+      }
+    }
+    return undefined;
   }
 
   #write(screen: Engine | Size, portable: boolean): void {

@@ -30,6 +30,8 @@ function mapOrAllocate(path: string | null): { mapping: Mapping; lasting: boolea
 export class Landing {
   /** False if it is only memory. */
   readonly lasting: boolean;
+  /** Whether its file made no sense, and has been emptied. */
+  readonly damaged: boolean;
   readonly #mapping: Mapping;
   readonly #bytes: Buffer;
   /** The position of the first byte, and the position up to which output has been acted on. */
@@ -42,7 +44,10 @@ export class Landing {
     this.#mapping = mapping;
     this.#bytes = mapping.bytes.subarray(HEADER_BYTES);
     this.#marks = new Float64Array(mapping.bytes.buffer, 0, 2);
-    this.#length = Math.max(0, Math.min(CAPACITY, this.committed - this.start));
+    const settled = this.committed - this.start;
+    this.damaged = !this.#marks.every(Number.isSafeInteger) || this.start < 0 || settled > CAPACITY;
+    if (this.damaged) mapping.bytes.fill(0);
+    this.#length = this.damaged ? 0 : Math.max(0, settled);
     // A server killed just after a read had no time to count it. Free space is zeros, which a terminal ignores anyway.
     if (ZEROS.compare(this.#bytes, this.#length, CAPACITY, this.#length, CAPACITY) !== 0) {
       this.#length = this.#bytes.findLastIndex((byte) => byte !== 0) + 1;

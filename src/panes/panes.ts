@@ -301,7 +301,16 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const pane = new Pane({
       record,
       folder,
-      journal: new Journal(folder, size, (failure) => this.#reportSaving(record.id, failure)),
+      journal: new Journal(
+        folder,
+        size,
+        (failure) => this.#reportSaving(record.id, failure),
+        () =>
+          feed.notify(
+            'damaged-screen',
+            `The saved output of ${record.name} was damaged or deleted, so some of its history may be missing. Its program was not touched.`,
+          ),
+      ),
       pty: master === undefined ? null : new Pty(master),
       pumps: this.#pumps,
       endingFile: folders.endingFile(record),

@@ -2,6 +2,7 @@
 
 import { close, closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmSync, writeSync } from 'node:fs';
 import * as z from 'zod';
+import { LIMITS } from '../protocol/limits.ts';
 import type { Size } from '../protocol/pane.ts';
 import { Engine } from '../terminal/engine.ts';
 import { repaint } from '../terminal/repaint.ts';
@@ -12,12 +13,12 @@ const HEADER_BYTES = 256;
 const headerSchema = z.object({
   format: z.literal(1),
   /** Where in the pane's output the snapshot was taken, and the journal starts. */
-  position: z.number(),
-  cols: z.number(),
-  rows: z.number(),
+  position: z.int().min(0),
+  cols: z.int().min(1).max(LIMITS.cols),
+  rows: z.int().min(1).max(LIMITS.rows),
   engine: z.number(),
-  snapshotBytes: z.number(),
-  textBytes: z.number(),
+  snapshotBytes: z.int().min(0),
+  textBytes: z.int().min(0),
 });
 type Header = z.output<typeof headerSchema>;
 
@@ -107,12 +108,12 @@ export class ScreenFile {
     this.end = position + bytes.length;
   }
 
-  /** The screen as it was at `position`. */
-  restore(position: number): Engine {
+  /** The screen as it was at `position`. It throws if the snapshot is damaged, and can then be had from the text. */
+  restore(position: number, { fromText = false } = {}): Engine {
     const { header } = this;
     const file = readFileSync(this.path);
     const textStart = HEADER_BYTES + header.snapshotBytes;
-    const readable = header.snapshotBytes > 0 && header.engine === ENGINE_STAMP;
+    const readable = !fromText && header.snapshotBytes > 0 && header.engine === ENGINE_STAMP;
     const engine = readable ? Engine.restore(file.subarray(HEADER_BYTES, textStart)) : Engine.create(header);
     engine.write(file.subarray(readable ? textStart + header.textBytes : textStart, this.#offsetOf(position)));
     return engine;

@@ -133,6 +133,11 @@ export class Screen {
     return true;
   }
 
+  /** For when its files have been deleted. */
+  saveAfresh(): void {
+    this.journal.checkpoint(this.engine, { portable: true });
+  }
+
   close(): void {
     this.#endFrame();
     this.#engine = undefined;

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findProgram } from './programs.ts';
@@ -16,8 +16,10 @@ const APP_BROWSERS = darwin
   : ['google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge', 'brave-browser'];
 
 /** Returns why it could not, or null. */
-export function openInBrowser(url: string, { app }: { app?: boolean }): string | null {
-  const { env } = process;
+export function openInBrowser(
+  url: string,
+  { app, env = process.env }: { app?: boolean; env?: NodeJS.ProcessEnv },
+): string | null {
   const names = app ? APP_BROWSERS : [env.BROWSER || (darwin ? 'open' : 'xdg-open')];
   const program = names.map((name) => findProgram(name, env)).find(Boolean);
   if (!program) return `None of these was found: ${names.join(', ')}.`;
@@ -29,10 +31,15 @@ export function openInBrowser(url: string, { app }: { app?: boolean }): string |
   return null;
 }
 
+const linkHandler = () =>
+  join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'applications', 'paddock.desktop');
+
+export const unregisterLinks = (): void => rmSync(linkHandler(), { force: true });
+
 /** Makes the desktop give `paddock://` links to a command. Gives the file that says so. */
 export function registerLinks(command: string[]): string {
   if (darwin) throw new Error('On macOS only an application can take links. Give a link to `paddock open` yourself.');
-  const file = join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'applications', 'paddock.desktop');
+  const file = linkHandler();
   const words = command.map(
     (word) =>
       `"${word

@@ -14,7 +14,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { cp } from 'node:fs/promises';
+import { cp, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -29,6 +29,10 @@ const NATIVE_PACKAGES = [
 
 export const versionAt = (packageFolder: string): string =>
   JSON.parse(readFileSync(join(packageFolder, 'package.json'), 'utf8')).version;
+
+/** The package that a build is a copy of. */
+export const sourceOf = (build: string): string =>
+  JSON.parse(readFileSync(join(build, 'package.json'), 'utf8')).installedAt;
 
 function packageFolder(name: string, from: string): string {
   const candidates = createRequire(join(from, 'package.json')).resolve.paths(name) ?? [];
@@ -75,7 +79,12 @@ export function installBuild(packageRoot: string, builds: string): string {
       const from = packageFolder(native, dependent ? packageFolder(dependent, packageRoot) : packageRoot);
       cpSync(from, join(draft, 'node_modules', native), { recursive: true, filter: isNeededToRun });
     }
-    const manifest = { version, type: 'module', imports: { '#engine.wasm': './engine.wasm' } };
+    const manifest = {
+      version,
+      installedAt: packageRoot,
+      type: 'module',
+      imports: { '#engine.wasm': './engine.wasm' },
+    };
     writeFileSync(join(draft, 'package.json'), JSON.stringify(manifest));
     if (existsSync(build)) rmSync(draft, { recursive: true });
     else renameSync(draft, build);
@@ -98,7 +107,7 @@ export async function exportBuild(
     basename(dirname(path)) === 'prebuilds' ? basename(path) === platform : basename(path) !== '@koromix';
   await cp(join(build, 'clients'), join(target, 'dist'), { recursive: true });
   await cp(build, join(target, 'dist', 'server'), { recursive: true, filter: (path) => !added.includes(path) });
-  await cp(join(build, 'package.json'), join(target, 'package.json'));
+  await writeFile(join(target, 'package.json'), JSON.stringify({ version: versionAt(build), type: 'module' }));
   await cp(modules, join(target, 'node_modules'), { recursive: true, filter: isWanted });
   const from = existsSync(join(modules, native))
     ? join(modules, native)

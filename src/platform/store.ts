@@ -1,52 +1,8 @@
 import { closeSync, openSync } from 'node:fs';
-import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { messageOf } from '../protocol/errors.ts';
-
-// Append only. A migration may add but not change or drop, since the build before it serves again if a new one fails.
-const TABLES_BY_MIGRATION = [
-  [
-    'facts',
-    'panes',
-    'workspaces',
-    'credentials',
-    'activity',
-    'catalogs',
-    'snoozes',
-    'prompts',
-    'answers',
-    'groups',
-    'notes',
-    'recipes',
-    'worktrees',
-    'closed',
-    'quotas',
-    'checkouts',
-    'trust',
-    'landings',
-    'tasks',
-    'hosts',
-  ],
-] as const;
-
-type TableName = (typeof TABLES_BY_MIGRATION)[number][number];
-
-/** For what is too much to hold in memory, and so is queried. */
-const SQL_BY_MIGRATION = [
-  `CREATE TABLE mail (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, workspace TEXT NOT NULL, sender TEXT NOT NULL, sender_name TEXT NOT NULL,
-    recipient TEXT NOT NULL, recipient_name TEXT NOT NULL, thread INTEGER, reply_to INTEGER, key TEXT,
-    bytes INTEGER NOT NULL, sent_at TEXT NOT NULL, acknowledged_at TEXT, body TEXT NOT NULL
-  ) STRICT;
-  CREATE UNIQUE INDEX mail_keys ON mail (workspace, sender, key);
-  CREATE INDEX mail_order ON mail (workspace, id);
-  CREATE INDEX mail_waiting ON mail (workspace, recipient, id) WHERE acknowledged_at IS NULL;`,
-];
-
-const MIGRATIONS = TABLES_BY_MIGRATION.map(
-  (tables, index) =>
-    tables.map((table) => `CREATE TABLE ${table} (id TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`).join('') +
-    (SQL_BY_MIGRATION[index] ?? ''),
-);
+import { openWhole } from './store-file.ts';
+import type { TableName } from './store-schema.ts';
 
 const RETRY_MS = 5000;
 
@@ -64,6 +20,8 @@ export interface Table<T> {
 
 export class Store {
   readonly #database: DatabaseSyncInstance;
+  /** What the user should know, if the file was damaged and has been replaced. */
+  readonly damage: string | null;
   readonly #unsaved = new Map<string, () => void>();
   #retry: NodeJS.Timeout | undefined;
 
@@ -71,15 +29,7 @@ export class Store {
     path: string,
     private readonly report: (problem: string | null) => void,
   ) {
-    // SQLite gives its log the mode of this file.
-    closeSync(openSync(path, 'a', 0o600));
-    this.#database = new DatabaseSync(path);
-    // With exclusive locking the log needs no shared-memory file, so the store opens on a full disk.
-    this.#database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-    const { user_version: applied } = this.#database.prepare('PRAGMA user_version').get() as { user_version: number };
-    for (const [index, migration] of MIGRATIONS.entries()) {
-      if (index >= applied) this.#database.exec(`BEGIN; ${migration} PRAGMA user_version = ${index + 1}; COMMIT`);
-    }
+    ({ database: this.#database, damage: this.damage } = openWhole(path));
   }
 
   table<T>(name: TableName): Table<T> {
@@ -115,6 +65,12 @@ export class Store {
   query<Row>(sql: string): (parameters?: Record<string, string | number | null>) => Row[] {
     const statement = this.#database.prepare(sql);
     return (parameters = {}) => statement.all(parameters) as Row[];
+  }
+
+  /** For a store whose own file has been deleted. */
+  copyTo(path: string): void {
+    closeSync(openSync(path, 'wx', 0o600));
+    this.#database.prepare('VACUUM INTO ?').run(path);
   }
 
   close(): void {

@@ -1,5 +1,7 @@
 import { type Change, type Collection, EMPTY_STATE, type Records, type State } from './state.ts';
 
+const NOTICE_MS = 10 * 60_000;
+
 type MutableState = { [C in Collection]: Record<string, Records[C]> };
 
 /** The server's side of the mirrored state: services publish records here, and sessions pass the changes on. */
@@ -22,6 +24,12 @@ export class Feed {
   /** Raises a problem, or with null withdraws it. */
   report(id: string, message: string | null): void {
     this.publish('problems', id, message === null ? null : { id, message });
+  }
+
+  /** Tells of something that has happened and is over, for long enough to be seen. */
+  notify(id: string, message: string): void {
+    this.report(id, message);
+    setTimeout(() => this.#state.problems[id]?.message === message && this.report(id, null), NOTICE_MS);
   }
 
   subscribe(listener: (change: Change) => void): () => void {

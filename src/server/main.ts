@@ -11,6 +11,7 @@ import { createDispatcher } from './router.ts';
 import { createServices } from './services.ts';
 import { type Peer, Session } from './session.ts';
 import { listenOnSocket } from './socket.ts';
+import { guardState } from './state-guard.ts';
 
 const build = dirname(import.meta.filename);
 const paths = instancePaths();
@@ -34,6 +35,7 @@ lifecycle.takeOver();
 process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
 process.stderr.on('error', () => {});
 process.on('SIGTERM', () => lifecycle.exit());
+guardState(services, paths, build, () => lifecycle.exit());
 compileEagerly();
 relieveMemoryPressure(services);
 services.hosts.start();

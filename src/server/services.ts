@@ -23,6 +23,7 @@ import { Custody } from '../panes/custody.ts';
 import { PaneFolders } from '../panes/folders.ts';
 import { Loads } from '../panes/loads.ts';
 import { Panes } from '../panes/panes.ts';
+import { watchClock } from '../platform/clock.ts';
 import { Settings } from '../platform/config/settings.ts';
 import { LoginEnvironment } from '../platform/login-environment.ts';
 import type { Paths } from '../platform/paths.ts';
@@ -30,6 +31,7 @@ import type { Environment } from '../platform/programs.ts';
 import { checkoutRoot } from '../platform/project.ts';
 import { Store } from '../platform/store.ts';
 import { Feed } from '../protocol/feed.ts';
+import { age } from '../protocol/text.ts';
 import { Quotas } from '../usage/quotas.ts';
 import { Notes } from '../workspaces/notes.ts';
 import { Recipes } from '../workspaces/recipes.ts';
@@ -46,6 +48,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   const reporter = (id: string) => (problem: string | null) => feed.report(id, problem);
   const custody = new Custody(paths, inherited, reporter('keeper'));
   const store = new Store(paths.database, reporter('store'));
+  if (store.damage) feed.notify('damaged-store', store.damage);
   const facts = store.table<unknown>('facts');
   if (!facts.get('host')) facts.put('host', randomBytes(8).toString('hex'));
 
@@ -108,7 +111,20 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     store,
   );
 
+  const clockJump = watchClock();
+
   return {
+    /** Looks for what no event tells of. It is called when a client connects, so that nothing need poll. */
+    catchUp(): void {
+      settings.refresh();
+      const jump = clockJump();
+      const by = `${jump < 0 ? 'back' : 'forward'} by ${age(new Date(0).toISOString(), Math.abs(jump))}`;
+      if (jump)
+        feed.notify(
+          'clock',
+          `This machine's clock was set ${by}. Panes are not affected, but ages and times may look wrong.`,
+        );
+    },
     host: String(facts.get('host')),
     feed,
     custody,

@@ -192,7 +192,7 @@ export class Session implements Caller {
       return;
     }
     if (hello.at !== undefined) this.#distance = new Distance(hello.at, this.link, () => this.#send({ type: 'ping' }));
-    services.settings.refresh();
+    services.catchUp();
     this.#send({
       ...{ type: 'welcome', protocol: PROTOCOL_VERSION, version, client: this.id, host: services.host },
       ...{ home: homedir(), observing: rights === 'observe' },

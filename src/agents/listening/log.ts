@@ -43,8 +43,10 @@ export class LogFollower {
     if (!named) tracker.hear('log', () => [{ type: 'conversation', id: conversation.id, log: path }]);
     const { records, place: next } = readLog(followed.log?.path === path ? followed.log : { path, offset: 0 });
     followed.log = next;
+    // A turn is older than its launch only if the clock has been set back.
+    const began = Math.min(since, turn.startedAt || since);
     // A log that was resumed holds turns from before this launch, of which only the facts still hold.
-    const current = ({ type, at = turn.startedAt }: Signal) => type === 'facts' || at >= since;
+    const current = ({ type, at = turn.startedAt }: Signal) => type === 'facts' || at >= began;
     for (const record of records) tracker.hear('log', () => adapter.fromLog?.(record).filter(current) ?? []);
   }
 

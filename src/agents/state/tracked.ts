@@ -83,3 +83,14 @@ export const untracked = (before?: Tracked): Tracked => ({
   ...{ records: [], title: null, conversation: null, told: null, pastTurns: [], ending: null, resetsAt: null },
   ...{ said: null, awaitsSubagents: false, hooksSuffice: false, tools: null, asks: [], showing: null, facts: NO_FACTS },
 });
+
+/** After the clock has been set back, what has happened must not lie in the future, or all that follows would seem older. */
+export function notAfter(tracked: Tracked, now: number): Tracked {
+  const { turn, told, showing, progressAt } = tracked;
+  const past = (time: number) => Math.min(time, now);
+  return {
+    ...{ ...tracked, progressAt: past(progressAt), told: told && { ...told, at: past(told.at) } },
+    turn: { ...turn, startedAt: past(turn.startedAt), endedAt: past(turn.endedAt) },
+    showing: showing && { ...showing, since: past(showing.since) },
+  };
+}

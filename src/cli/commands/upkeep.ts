@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
+
+export function upkeepCommands(program: Command): void {
+  program
+    .command('demo')
+    .summary('look around, with scripted agents')
+    .description(
+      'Opens the web workspace on a throwaway instance with scripted agents, which call no model. Ctrl-C removes it all.',
+    )
+    .option('--no-open', 'only print the link')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('../demo/demo.ts')).demo(options));
+
+  program
+    .command('upgrade')
+    .description('install Paddock again from where it came, and restart the server with every pane kept')
+    .option('--from <source>', 'a git URL, a tarball or a clone, now and from now on')
+    .action(async (options) => (await import('../upgrade.ts')).upgrade(options));
+
+  program
+    .command('uninstall')
+    .description('end every pane, and remove the state and the integrations, but none of your work')
+    .option(...YES_OPTION)
+    .action(async (options) => (await import('../uninstall.ts')).uninstall(options));
+}
