@@ -14,6 +14,7 @@ import { reports } from './reports.ts';
 import { review } from './review.ts';
 import type { Row } from './row.ts';
 import { sandbox } from './sandbox.ts';
+import { scale } from './scale.ts';
 import { ssh } from './ssh.ts';
 import { startup } from './startup.ts';
 import { throughput } from './throughput.ts';
@@ -39,4 +40,5 @@ export const ROWS: Row[] = [
   browserTasks,
   review,
   cluster,
+  scale,
 ];

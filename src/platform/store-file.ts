@@ -1,7 +1,7 @@
 // Opens the store's file. One that is damaged is set aside, and what can be read of it goes into a new one, since a
 // server that cannot start leaves every pane out of reach.
 
-import { closeSync, existsSync, openSync, renameSync } from 'node:fs';
+import { closeSync, copyFileSync, existsSync, openSync, rmSync } from 'node:fs';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { messageOf } from '../protocol/errors.ts';
 import { JSON_TABLES, MIGRATIONS } from './store-schema.ts';
@@ -62,7 +62,11 @@ export function openWhole(path: string): { database: DatabaseSyncInstance; damag
     found.close();
     if (!DAMAGED.test(messageOf(error))) throw error;
     const aside = `${path}.damaged-${Date.now()}`;
-    for (const ending of ['-wal', '']) if (existsSync(path + ending)) renameSync(path + ending, aside + ending);
+    // The file stays locked until its statements have been collected, and a copy does not.
+    for (const ending of ['-wal', ''].filter((ending) => existsSync(path + ending))) {
+      copyFileSync(path + ending, aside + ending);
+      rmSync(path + ending);
+    }
     const database = migrate(connect(path));
     const damage =
       `The database was damaged (${messageOf(error)}), and is kept as ${aside}. ${salvage(aside, database)} records could be read from it. ` +

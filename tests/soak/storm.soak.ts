@@ -26,7 +26,7 @@ const PROGRAM = `$| = 1; open INPUT, '>', $ARGV[0]; print "$_\\n" for 1 .. 11000
 
 testWith('perl')(
   'no pane and no line is lost, no input arrives twice, and nothing grows',
-  { timeout: (MINUTES + 10) * 60_000 },
+  { timeout: (2 * MINUTES + 10) * 60_000 },
   async () => {
     const instance = createInstance();
     const seed = Number(process.env.SOAK_SEED ?? 1);
@@ -44,7 +44,10 @@ testWith('perl')(
     }
 
     const start = performance.now();
-    const share = () => (performance.now() - start) / (MINUTES * 60_000);
+    const shareSince = (time) => (performance.now() - time) / (MINUTES * 60_000);
+    let calmSince = 0;
+    // On a slow machine the storm takes as long as its kills do.
+    const share = () => (calmSince ? STORMY_SHARE + shareSince(calmSince) : Math.min(STORMY_SHARE, shareSince(start)));
     const counts = { server: 0, keeper: 0, clients: 0, resizes: 0, inputs: 0, confirmed: 0, lines: 0 };
     const samples = [];
     const status = () => paddock.insist((api) => api.server.status({}));
@@ -69,6 +72,7 @@ testWith('perl')(
 
     async function kill(random) {
       const done = counts.server + counts.keeper;
+      if (done >= KILLS) calmSince ||= performance.now();
       if (done >= KILLS || share() < (STORMY_SHARE * done) / KILLS) return sleep(20 + random.below(200));
       const [name, field] = random.below(2) ? ['server', 'pid'] : ['keeper', 'keeperPid'];
       const victim = (await status())[field];
@@ -149,7 +153,9 @@ testWith('perl')(
         ]),
       );
     const medians = Object.fromEntries(Object.entries(spans).map(([name, span]) => [name, during(span)]));
-    console.log(JSON.stringify({ seed, minutes: MINUTES, ...counts, medians }, null, 1));
+    console.log(
+      JSON.stringify({ seed, minutes: Math.round(MINUTES * shareSince(start)), ...counts, medians }, null, 1),
+    );
     for (const phase of ['storm', 'calm'])
       for (const name of figures)
         expect(medians[`late ${phase}`][name], `${name} in the ${phase}`).toBeLessThan(

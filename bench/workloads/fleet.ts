@@ -1,0 +1,63 @@
+// An instance as a heavy user's is, times a factor: panes in workspaces, conversations, checkouts, tasks and mail.
+
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { mapFewAtOnce } from '../../src/platform/turns.ts';
+import type { Api } from '../../src/protocol/contract/index.ts';
+import type { Scratch } from '../rig/scratch.ts';
+import { writeConversations } from './conversations.ts';
+import type { Random } from './random.ts';
+
+export const USUAL = { panes: 30, workspaces: 6, conversations: 2000, worktrees: 20, tasks: 100, mail: 100 };
+
+const BYTES_PER_CONVERSATION = 12_000;
+
+const COMMIT = 'git -c user.name=B -c user.email=b@example.com commit -q';
+
+const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
+
+const report = (index: number) => `state=${['working', 'done', 'blocked:kind=permission'][index % 3]}:app=script`;
+
+export const projectOf = (scratch: Scratch, index: number): string => scratch.path(`project-${index}`);
+
+/** The first project has the checkouts, the tasks, and a group with the mail. */
+export async function fill(api: Api, scratch: Scratch, random: Random, factor: number): Promise<void> {
+  const { env } = scratch;
+  const first = projectOf(scratch, 0);
+  const count = USUAL.conversations * factor;
+  writeConversations(scratch.home, random, { count, bytes: count * BYTES_PER_CONVERSATION });
+  for (const index of upTo(USUAL.workspaces * factor)) {
+    const project = projectOf(scratch, index);
+    mkdirSync(project);
+    for (const file of upTo(40)) writeFileSync(join(project, `file-${file}.txt`), `${file}\n`.repeat(100));
+    await scratch.run('sh', '-c', `cd "$0" && git init -q -b main && git add . && ${COMMIT} -m Start`, project);
+  }
+  await mapFewAtOnce(
+    upTo(USUAL.worktrees * factor),
+    async (index) => {
+      const work = `echo ${index} >new-${index}.txt && git add . && ${COMMIT} -m Work && echo ${index} >>file-${index % 40}.txt`;
+      await scratch.run(
+        'sh',
+        '-c',
+        `git -C "$0" worktree add -qb branch-${index} "$1" && cd "$1" && ${work}`,
+        first,
+        scratch.path(`checkout-${index}`),
+      );
+    },
+    1,
+  );
+  await mapFewAtOnce(upTo(USUAL.panes * factor), (index) =>
+    api.panes.create({
+      ...{ env, name: `pane-${index}`, cwd: projectOf(scratch, index % (USUAL.workspaces * factor)) },
+      args: ['sh', '-c', `seq 2000; printf '\\033]7501;${report(index)}\\007'; exec cat`],
+    }),
+  );
+  await api.settings.set({ key: ['tasks', 'limit'], value: 0 });
+  await mapFewAtOnce(upTo(USUAL.tasks * factor), (index) =>
+    api.tasks.create({ path: first, title: `Chore ${index}`, args: ['true'] }),
+  );
+  await api.groups.promote({ pane: 'pane-0' });
+  for (const index of upTo(USUAL.mail * factor))
+    await api.mail.send({ path: first, to: 'main', body: `Note ${index}` });
+  await api.history.list({ wait: 'indexed' });
+}
