@@ -23,7 +23,7 @@ export const here = (checkout = pathThere()) => ({ checkout, env: process.env as
 export const nameOf = ({ branch, path }: Named): string => branch ?? fromHome(path);
 
 export function findCheckout(checkouts: Named[], reference: string): Named {
-  const path = otherHost() ? pathThere(reference) : existsSync(reference) ? realpathSync(reference) : reference;
+  const path = otherHost() ? pathThere(reference) : existsSync(reference) ? realpathSync.native(reference) : reference;
   const found =
     checkouts.find(({ branch }) => branch === reference) ?? checkouts.find((checkout) => checkout.path === path);
   if (found) return found;

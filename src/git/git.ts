@@ -145,7 +145,7 @@ export class Git {
   }
 
   #assertOwn(): void {
-    if (existsSync(this.cwd) && isTaskFile(realpathSync(this.cwd)))
+    if (existsSync(this.cwd) && isTaskFile(realpathSync.native(this.cwd)))
       throw new PaddockError('refused', TASK_FILES_REFUSAL);
   }
 

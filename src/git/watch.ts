@@ -4,6 +4,7 @@ import { EventEmitter } from 'node:events';
 import { existsSync, type FSWatcher, readdirSync, statSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { SYSTEM } from '../platform/system.ts';
 import { hasCode } from '../protocol/errors.ts';
 import type { Checkout } from './checkout.ts';
 import { asText } from './git.ts';
@@ -11,8 +12,7 @@ import { asText } from './git.ts';
 /** How long a watch outlives the last question. */
 const LEASE_MS = 30_000;
 
-/** The system's limit is shared with the user's editor. Past this, a checkout is taken to change every `BLIND_MS`. */
-const MOST_FOLDERS = 20_000;
+/** Where its folders cannot all be watched, or not surely, a checkout is taken to change this often. */
 const BLIND_MS = 15_000;
 
 const IN_GIT_FOLDER = /^(index|HEAD|packed-refs|worktrees|rebase-\w+|\w+_HEAD|BISECT_LOG)$/;
@@ -47,6 +47,7 @@ class Watch {
     expired: () => void,
   ) {
     this.lease = setTimeout(expired, LEASE_MS);
+    if (SYSTEM.watchesMiss) this.#blind = setInterval(() => this.#stir(), BLIND_MS);
   }
 
   /** Once this resolves, any later change raises the revision. */
@@ -100,7 +101,7 @@ class Watch {
       const inode = `${ino} ${birthtimeMs}`;
       if (this.#watchers.get(folder)?.inode === inode) return;
       this.#unwatch(folder);
-      if (watchedFolders >= MOST_FOLDERS) throw new Error('too many');
+      if (watchedFolders >= SYSTEM.mostWatchedFolders) throw new Error('too many');
       const watcher = watch(folder, (event, name) => {
         if (only && !only.test(name ?? '')) return;
         const path = join(folder, name ?? '');

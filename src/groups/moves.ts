@@ -5,7 +5,6 @@ import type { Restorer } from '../history/restore.ts';
 import type { Prompts } from '../inbox/prompts.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { LastAgent, Move } from '../panes/record.ts';
-import { processes } from '../platform/processes.ts';
 import { inMainCheckout } from '../platform/project.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
@@ -57,7 +56,7 @@ export class Moves {
     if (pane.record.private) throw new PaddockError('refused', 'A private pane keeps too little to be started again.');
 
     const back = { cwd: [movedFrom, inMainCheckout(cwd)].find((path) => path && existsSync(path)), setup: undefined };
-    const env = processes.environment(pane.record.pid) ?? undefined;
+    const env = pane.environment;
     const { cwd: to, setup } =
       branch === null ? back : await isolation.prepare({ checkout: cwd, env }, { branch, base });
     if (!to || to === cwd) {
@@ -92,14 +91,14 @@ export class Moves {
   async #move(watched: Watched): Promise<void> {
     const { panes, restorer, prompts } = this.parts;
     const { pane } = watched;
-    const { workspace, scheme, cwd, pid, trail, movedFrom } = pane.record;
+    const { workspace, scheme, cwd, trail, movedFrom } = pane.record;
     const move = pane.record.move as Move;
     const leaving = move.leaving ?? (trail.agent as LastAgent);
     // The last server may have died after it had started the agent there.
     if (!pane.running || cwd !== move.to) {
       const request = await restorer.continuationIn(move.to, leaving);
       if (!this.#isDue(watched)) return;
-      const env = (pane.running && processes.environment(pid)) || undefined;
+      const env = pane.running ? pane.environment : undefined;
       const origin = move.leaving ? movedFrom : (movedFrom ?? cwd);
       pane.change({ move: { ...move, leaving }, movedFrom: origin === move.to ? undefined : origin });
       await panes.end(pane);

@@ -7,7 +7,6 @@ import type { Caller } from '../panes/control.ts';
 import { readText } from '../panes/observe.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { Panes } from '../panes/panes.ts';
-import { processes } from '../platform/processes.ts';
 import { checkoutRoot } from '../platform/project.ts';
 import type { PaneSummary, WorkerOrder, WorkerOutcome, WorkspaceContext } from '../protocol/contract/agent-tools.ts';
 import type { Hit } from '../protocol/conversation.ts';
@@ -69,7 +68,7 @@ export class AgentTools {
 
   async startWorker(main: Pane, { branch, base, ...order }: WorkerOrder): Promise<PaneSummary> {
     const { groups, records } = this.parts;
-    const { workspace, scheme, pid, sandbox, name } = main.record;
+    const { workspace, scheme, sandbox, name } = main.record;
     if (!workspace || !records.roleOf(main))
       throw new PaddockError(
         'refused',
@@ -77,7 +76,7 @@ export class AgentTools {
       );
     if (base && !branch) throw new PaddockError('invalid', 'A base needs a branch.');
     // A sandbox's own environment is no place to start from.
-    const env = (!sandbox && processes.environment(pid)) || undefined;
+    const env = sandbox ? undefined : main.environment;
     const worktree = branch === undefined ? undefined : { branch, base };
     return this.#summary(await groups.startWorker({ ...order, workspace, scheme, env, worktree, args: [] }, main));
   }

@@ -1,4 +1,5 @@
 import type { Environment } from '../platform/programs.ts';
+import { SYSTEM } from '../platform/system.ts';
 import { PANE_VARIABLE } from './process-tree.ts';
 
 /** Variables by which a program says "you are running inside me". A final `*` stands for any ending. */
@@ -31,7 +32,9 @@ export function withoutMarkers(base: Environment, agentMarkers: readonly string[
 /** A pane's environment: `base` without its parents' markers, and with Paddock's own. */
 export function paneEnvironment(base: Environment, pane: string, agentMarkers: readonly string[]): Environment {
   const { PADDOCK_HOME } = process.env;
+  const { locale } = SYSTEM;
   return {
+    ...(locale && !base.LC_ALL && !base.LC_CTYPE && { LANG: locale }),
     ...withoutMarkers(base, agentMarkers),
     ...(PADDOCK_HOME && { PADDOCK_HOME }),
     TERM: 'xterm-256color',

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { MEMORY_FOLDER } from '../platform/syscalls.ts';
+import { SYSTEM } from '../platform/system.ts';
 import type { PaneRecord } from './record.ts';
 
 type Owner = Pick<PaneRecord, 'id' | 'private'>;
@@ -38,4 +38,4 @@ export class PaneFolders {
   }
 }
 
-const inMemory = ({ id }: Owner) => MEMORY_FOLDER && join(MEMORY_FOLDER, `paddock-${id}`);
+const inMemory = ({ id }: Owner) => SYSTEM.memoryFolder && join(SYSTEM.memoryFolder, `paddock-${id}`);

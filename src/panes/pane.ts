@@ -1,6 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { constants } from 'node:os';
+import { processes } from '../platform/processes.ts';
+import type { Environment } from '../platform/programs.ts';
 import type { Viewport } from '../protocol/contract/views.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { type Activity, EXIT_UNKNOWN, NO_ACTIVITY, type Pane as PaneInfo } from '../protocol/pane.ts';
@@ -82,6 +84,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   closed = false;
   /** How the agent that it was launched with ended, until the next one is started. */
   lastJobCode: number | null = null;
+  /** Known only to the server that started its program. */
+  startedWith: Environment | undefined;
 
   readonly #pumps: Pumps;
   readonly #endingFile: string;
@@ -134,6 +138,11 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   get running(): boolean {
     return this.record.exitCode === null;
+  }
+
+  /** The environment that its program started with, if that can be told. */
+  get environment(): Environment | undefined {
+    return processes.environment(this.record.pid) ?? this.startedWith;
   }
 
   get info(): PaneInfo {

@@ -62,7 +62,10 @@ export interface PanesParts {
 }
 
 function notStarted(error: unknown): PaddockError {
-  const cause = hasCode(error, 'E2BIG') ? 'its arguments are longer than the system allows' : messageOf(error);
+  const cause =
+    (hasCode(error, 'E2BIG') && 'its arguments are longer than the system allows') ||
+    (hasCode(error, 'ENXIO') && 'the system has no more ptys (on macOS, `sysctl kern.tty.ptmx_max` is their number)') ||
+    messageOf(error);
   return new PaddockError('refused', `Could not start the pane: ${cause}.`);
 }
 
@@ -233,19 +236,22 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   }
 
   #spawn(
-    { id, record, folder }: Pane,
+    pane: Pane,
     spec: Program & Pick<NewPane, 'enrich'>,
     { master, slavePath }: ReturnType<typeof openPty>,
   ): ChildProcess {
     const { custody, folders, agentMarkers, variablesFor } = this.parts;
+    const { id, record, folder } = pane;
     const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
     try {
+      pane.pty?.resize(pane.screen.size);
       custody.hold(id, master);
       const env = {
         ...paneEnvironment(spec.env, id, agentMarkers),
         ...variablesFor(folder, spec.cwd),
         [CREDENTIAL_VARIABLE]: issueCredential(record),
       };
+      pane.startedWith = env;
       const added = folder && spec.enrich?.(join(folder, 'launch'));
       const enriched = added ? writeEnrichedScript(join(folder, 'launch.sh'), added) : undefined;
       const wrapper = spawnWrapped({ ...spec, env, enriched }, { slave, slavePath }, folders.endingFile(record));

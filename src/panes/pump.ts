@@ -1,7 +1,8 @@
 // Decides when each pty is read. Wake-ups cost more than parsing, so quiet panes that nobody watches are read together
 // on a timer. Idle panes cost nothing, and a flooding pane gets a bounded slice of each turn of the event loop.
 
-import { CLOSED, PTY_BUFFERS_OUTPUT } from '../platform/syscalls.ts';
+import { CLOSED } from '../platform/syscalls.ts';
+import { SYSTEM } from '../platform/system.ts';
 import type { Pty } from './pty.ts';
 
 /** The longest that a hidden pane's report waits. */
@@ -138,7 +139,7 @@ export class Pump {
     const bytes = this.#read(someoneTypes ? 1 : SLICE_BYTES, FULL_READ);
     if (typing?.pump === this && typing.awaited) this.pumps.echoed();
     if (bytes >= BUSY_BYTES) this.#promptUntil = now + PROMPT_MS;
-    if (this.#stopped || !PTY_BUFFERS_OUTPUT || now < this.#promptUntil || this.pane.watched()) return;
+    if (this.#stopped || !SYSTEM.ptyBuffersOutput || now < this.#promptUntil || this.pane.watched()) return;
     this.#emptyBatches = 0;
     this.pty.watching = false;
     this.pumps.join(this);

@@ -5,7 +5,8 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { readFileSync, rmSync, writeFile, writeFileSync } from 'node:fs';
 import { join, quote } from 'shlex';
 import { HAS_STARVED } from '../platform/cgroups/limits.ts';
-import type { Environment } from '../platform/programs.ts';
+import { type Environment, scriptShell } from '../platform/programs.ts';
+import { SYSTEM } from '../platform/system.ts';
 import type { Membership } from './record.ts';
 
 /** The body of the status sequence by which the wrapper says, in order with the output, that its file has changed. */
@@ -39,14 +40,16 @@ paddock_file=$2 paddock_shell=$3 paddock_shell_flags=$4 paddock_enriched=$5 padd
 shift 8
 command -p stty -ixon iutf8
 set -m
-exec 2>/dev/null
+# Silences the shell's remarks on its jobs. bash hands over the terminal by this descriptor, so there it only stops writing.
+if [ -n "$BASH_VERSION" ]; then exec 2</dev/tty; else exec 2>/dev/null; fi
 trap : INT QUIT
 run() {
+  paddock_running=yes
   (eval "exec $paddock_env" '"$@"' 2>&1)
   paddock_code=$?
   # There is no prompt to go back to, so a suspended job resumes.
   while [ $paddock_code -gt 128 ] && kill -0 %%; do fg >/dev/null; paddock_code=$?; done
-  paddock_starved=
+  paddock_running= paddock_starved=
   if [ $paddock_code -eq 137 -a -n "$paddock_limit" ] && (${HAS_STARVED}); then paddock_starved=!; fi
 }
 explain() {
@@ -56,6 +59,24 @@ note() {
   printf '%-16s' "$1 $paddock_code$paddock_starved" 1<>"$paddock_file"
   printf '\\033]7501;${WRAPPER_NOTICE}\\007'
 }
+finish() {
+  if [ -n "$paddock_shell" ]; then
+    printf '${forPrintf(RESET_TERMINAL)}'
+    explain
+    note agent
+    # What was typed for the agent must not run in the shell.
+    command -p stty -icanon -echo min 0 time 1 && command -p cat >/dev/null
+    command -p stty "$paddock_tty"
+    set -- "$paddock_shell"
+    paddock_shell=
+    run "$1" $paddock_shell_flags
+  fi
+  explain
+  note exit
+  exit $paddock_code
+}
+# bash abandons its script when a job dies of Ctrl-C, but runs this first.
+[ -z "$BASH_VERSION" ] || trap 'case $?$paddock_running in 1yes | 130yes) paddock_code=130; finish; esac' EXIT
 [ -z "$paddock_shell" ] || paddock_tty=$(command -p stty -g)
 paddock_go=yes
 if [ -n "$paddock_setup" ]; then
@@ -90,25 +111,16 @@ elif [ -n "$paddock_enriched" ]; then
 else
   run "$@"
 fi
-if [ -n "$paddock_shell" ]; then
-  printf '${forPrintf(RESET_TERMINAL)}'
-  explain
-  note agent
-  # What was typed for the agent must not run in the shell.
-  command -p stty -icanon -echo min 0 time 1 && command -p cat >/dev/null
-  command -p stty "$paddock_tty"
-  run "$paddock_shell" $paddock_shell_flags
-fi
-explain
-note exit
-exit $paddock_code`;
+finish`;
 
 /**
- * A shell drops variables whose names it could not use, such as `A.B` and bash's exported functions. So each travels
- * inside another, and `restore` is the start of a command that unpacks them.
+ * A shell drops variables whose names it could not use, such as `A.B` and bash's exported functions, and macOS keeps
+ * some from it. So each travels inside another, and `restore` is the start of a command that unpacks them.
  */
 function smuggled(given: Environment): { env: Environment; restore: string } {
-  const odd = Object.entries(given).filter(([name]) => /^[^-]/.test(name) && !/^[a-z_]\w*$/i.test(name));
+  const odd = Object.entries(given).filter(
+    ([name]) => (/^[^-]/.test(name) && !/^[a-z_]\w*$/i.test(name)) || SYSTEM.strippedVariables?.test(name),
+  );
   const carriers = odd.map(([name, value], index) => [`PADDOCK_ODD_${index}`, `${name}=${value}`]);
   const words = [...carriers.map(([name]) => `-u ${name}`), ...carriers.map(([name]) => `"$${name}"`)];
   return {
@@ -133,7 +145,12 @@ export interface Program {
 }
 
 /** `slave` is an open descriptor of `slavePath`. The wrapper opens the path again to make it its controlling terminal. */
-export function spawnWrapped(program: Program, tty: { slave: number; slavePath: string }, file: string): ChildProcess {
+export function spawnWrapped(
+  program: Program,
+  tty: { slave: number; slavePath: string },
+  file: string,
+  sh = scriptShell(),
+): ChildProcess {
   // Writing over blanks needs no new block, so it works on a full disk.
   writeFileSync(file, ' '.repeat(16), { mode: 0o600 });
   rmSync(file + HEARD, { force: true });
@@ -142,7 +159,7 @@ export function spawnWrapped(program: Program, tty: { slave: number; slavePath: 
   const { cgroup, limits } = program.member ?? {};
   const [first = '', ...args] = [
     ...(cgroup?.enter ?? []),
-    '/bin/sh',
+    sh,
     '-c',
     SCRIPT,
     'paddock',

@@ -1,7 +1,9 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { hasCode, PaddockError } from '../protocol/errors.ts';
+import { linkApplet } from './darwin/links.ts';
 import { findProgram } from './programs.ts';
 
 const darwin = process.platform === 'darwin';
@@ -31,21 +33,41 @@ export function openInBrowser(
   return null;
 }
 
-const linkHandler = () =>
+const desktopEntry = () =>
   join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'applications', 'paddock.desktop');
 
-export const unregisterLinks = (): void => rmSync(linkHandler(), { force: true });
+export function unregisterLinks(): void {
+  const handler = process.platform === 'darwin' ? linkApplet([], homedir()).path : desktopEntry();
+  rmSync(handler, { force: true, recursive: true });
+}
+
+function run([program = '', ...args]: string[]): void {
+  const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8' });
+  if (status === 0) return;
+  const cause = hasCode(error, 'ENOENT') ? 'is not installed' : `failed: ${error?.message ?? stderr.trim()}`;
+  throw new PaddockError('refused', `Links were not registered, since ${basename(program)} ${cause}.`);
+}
 
 /** Makes the desktop give `paddock://` links to a command. Gives the file that says so. */
-export function registerLinks(command: string[]): string {
-  if (darwin) throw new Error('On macOS only an application can take links. Give a link to `paddock open` yourself.');
-  const file = linkHandler();
-  const words = command.map(
-    (word) =>
-      `"${word
-        .replace(/["`$\\]/g, '\\$&')
-        .replaceAll('\\', '\\\\')
-        .replaceAll('%', '%%')}"`,
+export const registerLinks = (command: string[]): string => (darwin ? withApplet : withDesktopEntry)(command);
+
+function withApplet(command: string[]): string {
+  const { path, steps } = linkApplet(command, homedir());
+  mkdirSync(dirname(path), { recursive: true });
+  steps.forEach(run);
+  return path;
+}
+
+function withDesktopEntry(command: string[]): string {
+  const file = desktopEntry();
+  // Without a desktop of its own, xdg-open takes quotes for part of the word.
+  const words = command.map((word) =>
+    /^[\w./@+-]+$/.test(word)
+      ? word
+      : `"${word
+          .replace(/["`$\\]/g, '\\$&')
+          .replaceAll('\\', '\\\\')
+          .replaceAll('%', '%%')}"`,
   );
   const fields = [
     'Type=Application',
@@ -56,6 +78,8 @@ export function registerLinks(command: string[]): string {
   ];
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, `[Desktop Entry]\n${fields.join('\n')}\n`);
-  execFileSync('xdg-mime', ['default', basename(file), LINK_TYPE], { stdio: 'ignore' });
+  // xdg-mime does not make the folder for its list.
+  mkdirSync(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), { recursive: true });
+  run(['xdg-mime', 'default', basename(file), LINK_TYPE]);
   return file;
 }

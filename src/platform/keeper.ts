@@ -9,6 +9,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { NO_BUILD_STARTED } from './log.ts';
 import type { Paths } from './paths.ts';
+import { scriptShell } from './programs.ts';
 
 /** Where the keeper and the server find what they inherit. Pty masters follow, in the order of their pane ids. */
 export const INHERITED = { lock: 3, predecessor: 4, firstMaster: 5 };
@@ -47,7 +48,7 @@ export interface KeeperCharge {
 export function spawnKeeper(paths: Paths, { lock, masters, pipe, predecessor, env }: KeeperCharge): ChildProcess {
   const log = openSync(paths.log, 'a', 0o600);
   try {
-    const keeper = spawn('/bin/sh', ['-c', SCRIPT, 'paddock-keeper', [...masters.keys()].join(' ')], {
+    const keeper = spawn(scriptShell(), ['-c', SCRIPT, 'paddock-keeper', [...masters.keys()].join(' ')], {
       cwd: paths.state,
       env,
       detached: true,

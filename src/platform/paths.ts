@@ -66,7 +66,7 @@ export const isWithin = (folder: string, path: string): boolean =>
 /** Whether a real path is among a task's files, which may hold traps for any program that the host ran there. */
 export function isTaskFile(path: string): boolean {
   const { tasks } = instancePaths();
-  return existsSync(tasks) && isWithin(realpathSync(tasks), path);
+  return existsSync(tasks) && isWithin(realpathSync.native(tasks), path);
 }
 
 export const TASK_FILES_REFUSAL =

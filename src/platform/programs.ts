@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { delimiter, resolve } from 'node:path';
+import { SYSTEM } from './system.ts';
 
 export type Environment = Record<string, string>;
 
@@ -31,5 +32,5 @@ function accountShell(): string | null {
 export const userShell = (env: { SHELL?: string }): string =>
   [env.SHELL, accountShell()].find((shell) => shell && isExecutable(shell)) ?? '/bin/sh';
 
-/** On macOS every terminal starts a login shell, and users' profiles count on that. */
-export const SHELL_FLAGS = process.platform === 'darwin' ? ['-l'] : [];
+/** The shell for the scripts that Paddock itself writes. */
+export const scriptShell = (): string => SYSTEM.scriptShells.find(isExecutable) ?? '/bin/sh';

@@ -5,9 +5,10 @@ import { isTaskFile } from './paths.ts';
 
 export const PROJECT_CONFIG = 'paddock.toml';
 
+/** Without links, and in the letter case that the disk has, so that one folder has one name. */
 export function realFolder(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return realpathSync(path);
+  if (stats?.isDirectory()) return realpathSync.native(path);
   throw new PaddockError('invalid', stats ? `${path} is not a directory.` : `The directory ${path} does not exist.`);
 }
 
@@ -29,10 +30,10 @@ const pathIn = (file: string, from: string) =>
 export function gitFolders(root: string): { own: string; common: string } | null {
   try {
     const link = join(root, '.git');
-    const own = realpathSync(statSync(link).isFile() ? pathIn(link, root) : link);
+    const own = realpathSync.native(statSync(link).isFile() ? pathIn(link, root) : link);
     return {
       own,
-      common: existsSync(join(own, 'commondir')) ? realpathSync(pathIn(join(own, 'commondir'), own)) : own,
+      common: existsSync(join(own, 'commondir')) ? realpathSync.native(pathIn(join(own, 'commondir'), own)) : own,
     };
   } catch {
     return null;

@@ -7,7 +7,7 @@ import koffi from 'koffi';
 import type { Size } from '../protocol/pane.ts';
 
 const darwin = process.platform === 'darwin';
-const libc = koffi.load(darwin ? 'libSystem.B.dylib' : null);
+const libc = koffi.load(darwin ? '/usr/lib/libSystem.B.dylib' : null);
 
 const c = {
   read: libc.func('intptr_t read(int fd, uintptr_t address, size_t length)'),
@@ -74,6 +74,15 @@ export function closeOnExec(fd: number): void {
   checked('fcntl', c.fcntl(fd, F_SETFD, 'int', FD_CLOEXEC));
 }
 
+function neverBlock(fd: number): void {
+  checked('fcntl', c.fcntl(fd, F_SETFL, 'int', constants.O_NONBLOCK));
+}
+
+/** On macOS, Node makes every descriptor that it hands to a child block, for the parent too. */
+export function afterHandingOn(masters: Iterable<number>): void {
+  if (darwin) for (const master of masters) neverBlock(master);
+}
+
 export const duplicate = (fd: number): number => checked('fcntl', c.fcntl(fd, F_DUPFD_CLOEXEC, 'int', 0));
 
 export function openPipe(): { reader: number; writer: number } {
@@ -95,10 +104,11 @@ export function openPty(): { master: number; slavePath: string } {
   const master = openSync('/dev/ptmx', constants.O_RDWR | constants.O_NOCTTY);
   checked('grantpt', c.grantpt(master));
   checked('unlockpt', c.unlockpt(master));
-  checked('fcntl', c.fcntl(master, F_SETFL, 'int', constants.O_NONBLOCK));
+  neverBlock(master);
   return { master, slavePath: c.ptsname(master) };
 }
 
+/** On macOS this does nothing until the slave has been opened. */
 export function setPtySize(fd: number, { cols, rows }: Size, cell: { width: number; height: number }): void {
   c.ioctl(fd, TIOCSWINSZ, 'void *', Uint16Array.of(rows, cols, cols * cell.width, rows * cell.height));
 }
@@ -106,12 +116,6 @@ export function setPtySize(fd: number, { cols, rows }: Size, cell: { width: numb
 /** 0 if there is none. */
 export const foregroundGroup = (master: number): number => Math.max(0, c.tcgetpgrp(master));
 export const sessionLeader = (master: number): number => Math.max(0, c.tcgetsid(master));
-
-/** Linux holds 64 KiB of a pty's output, and macOS so little that a late reader slows the program. */
-export const PTY_BUFFERS_OUTPUT = !darwin;
-
-/** A folder whose files outlive a process and never reach a disk, where the system has one. */
-export const MEMORY_FOLDER = darwin ? null : '/dev/shm';
 
 export interface Mapping {
   address: number;
@@ -134,15 +138,14 @@ export function mapFile(fd: number | null, length: number): Mapping {
   };
 }
 
-/** Who is at the other end of a Unix socket. */
-export function socketPeer(fd: number): { pid: number; uid: number } {
+/** Who is at the other end of a Unix socket. Null if they have left, after which macOS does not tell. */
+export function socketPeer(fd: number): { pid: number; uid: number } | null {
   const option = (level: number, name: number) => {
     const value = Buffer.alloc(128);
-    checked('getsockopt', c.getsockopt(fd, level, name, value, [value.length]));
-    return value;
+    return c.getsockopt(fd, level, name, value, [value.length]) === 0 ? value : null;
   };
   // LOCAL_PEERPID and LOCAL_PEERCRED, or SO_PEERCRED.
-  if (darwin) return { pid: option(0, 2).readInt32LE(0), uid: option(0, 1).readUInt32LE(4) };
-  const credentials = option(1, 17);
-  return { pid: credentials.readInt32LE(0), uid: credentials.readUInt32LE(4) };
+  const who = darwin ? option(0, 2) : option(1, 17);
+  const user = darwin ? option(0, 1) : who;
+  return who && user && { pid: who.readInt32LE(0), uid: user.readUInt32LE(4) };
 }

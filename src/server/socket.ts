@@ -16,9 +16,9 @@ export async function listenOnSocket(path: string, accept: (link: Link, pid: num
     // Only a socket that is made here can be given a buffer to read into.
     const fd = duplicate(descriptorOf(accepted));
     accepted.destroy();
-    const { pid, uid } = socketPeer(fd);
+    const peer = socketPeer(fd);
     const link = new SocketLink((onread) => new Socket({ fd, ...{ onread } }), MAX_CLIENT_FRAME);
-    if (uid === process.getuid?.()) accept(link, pid);
+    if (peer && peer.uid === process.getuid?.()) accept(link, peer.pid);
     else link.close();
   });
   // The socket is made with the process's mask, which panes inherit and so must be left as the user set it.

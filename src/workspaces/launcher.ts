@@ -8,8 +8,9 @@ import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { expandHome, isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
 import { isInteractiveShell } from '../platform/processes.ts';
-import { type Environment, findProgram, SHELL_FLAGS, userShell } from '../platform/programs.ts';
+import { type Environment, findProgram, userShell } from '../platform/programs.ts';
 import { realFolder } from '../platform/project.ts';
+import { SYSTEM } from '../platform/system.ts';
 import type { Config } from '../protocol/config.ts';
 import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
@@ -29,7 +30,7 @@ export type FullLaunch = Launch &
 function shellCommand({ shell }: Config, env: Environment): string[] {
   const program = shell === undefined ? userShell(env) : findProgram(expandHome(shell), env);
   if (!program) throw new PaddockError('invalid', `The shell "${shell}" that config.toml names was not found.`);
-  return [program, ...SHELL_FLAGS];
+  return [program, ...SYSTEM.shellFlags];
 }
 
 function assertRunnable(program: string, env: Environment, cwd: string): void {

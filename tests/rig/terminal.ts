@@ -10,8 +10,8 @@ import { createXterm, textOf } from './xterm.ts';
 export function openTerminal(instance, args, { cols = 100, rows = 30, command = instance.cli, env = {} } = {}) {
   const { master, slavePath } = openPty();
   const pty = new Pty(master);
-  pty.resize({ cols, rows });
   const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
+  pty.resize({ cols, rows });
   const child = spawn('/bin/sh', ['-c', 'exec <>"$0"; exec "$@"', slavePath, ...command, ...args], {
     cwd: instance.project,
     env: { ...instance.env, TERM: 'xterm-256color', ...env },

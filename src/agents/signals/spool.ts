@@ -1,17 +1,16 @@
 import {
   closeSync,
   constants,
-  type FSWatcher,
   lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
   readSync,
   rmSync,
-  watch,
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { watchArrivals } from '../../platform/watch.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { REPLY_SUFFIX } from './hooks.ts';
 
@@ -46,14 +45,14 @@ function readPayload(path: string, size: number): unknown {
 
 /** The server's side of the folder that a pane's hooks report to. */
 export class Spool {
-  readonly #watcher: FSWatcher;
+  readonly close: () => void;
 
   constructor(
     readonly folder: string,
     arrived: () => void,
   ) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    this.#watcher = watch(folder, (_, name) => REPORT_NAME.test(name ?? '') && arrived()).on('error', () => {});
+    this.close = watchArrivals(folder, (name) => (name === null || REPORT_NAME.test(name)) && arrived());
   }
 
   /** Gives the waiting reports, oldest first. Each is removed once `take` has returned, so a crash loses none. */
@@ -92,9 +91,5 @@ export class Spool {
     } finally {
       rmSync(pipe, { force: true, recursive: true });
     }
-  }
-
-  close(): void {
-    this.#watcher.close();
   }
 }

@@ -163,7 +163,7 @@ export class Isolation {
       slugOf(branch),
       (name) => reserved.has(name) || existsSync(join(parent, name)) || existsSync(join(common, 'worktrees', name)),
     );
-    const path = join(realpathSync(parent), name);
+    const path = join(realpathSync.native(parent), name);
     const settings = setups.inForce(where.project);
     const ports = settings.ports
       ? await freePorts(

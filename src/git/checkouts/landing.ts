@@ -168,7 +168,7 @@ export class Lander {
 
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const attempt = {
-      path: join(realpathSync(folder), LANDING_PREFIX + randomBytes(4).toString('hex')),
+      path: join(realpathSync.native(folder), LANDING_PREFIX + randomBytes(4).toString('hex')),
       common,
       pane: newPaneId(),
     };

@@ -2,7 +2,7 @@
 
 import { setPriority } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { THREADS_HAVE_PRIORITIES } from '../../platform/processes.ts';
+import { SYSTEM } from '../../platform/system.ts';
 import type { IndexStatus } from '../../protocol/conversation.ts';
 import { type ErrorCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { discardIndex, isCorruption } from './database.ts';
@@ -28,7 +28,7 @@ function fail(error: unknown): never {
   process.exit(1);
 }
 
-if (THREADS_HAVE_PRIORITIES) setPriority(19);
+if (SYSTEM.threadsHavePriorities) setPriority(19);
 const index = new Index(paths, (status) => send({ status }), fail);
 
 port.on('message', ({ id, method, input }: ToIndex) =>
