@@ -3,6 +3,7 @@ import { Client } from '../client/client.ts';
 import { type Connection, disconnected } from '../client/connection.ts';
 import { dialLocal } from '../client/local.ts';
 import { dialHost } from '../client/reach.ts';
+import { sift } from '../client/sift.ts';
 import { instancePaths } from '../platform/paths.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { PROTOCOL_VERSION } from '../protocol/messages.ts';
@@ -86,5 +87,5 @@ export function lastingClient(first: Connection): Client {
     const connection = unused.pop() ?? (await redial());
     if (!connection) throw disconnected();
     return connection;
-  });
+  }, toOtherHost && sift);
 }

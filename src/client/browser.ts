@@ -10,7 +10,7 @@ export async function signIn(token: string): Promise<string> {
   const response = await fetch('/session', { method: 'POST', headers: { authorization: `Bearer ${token}` } });
   if (response.status === 429)
     throw new PaddockError('limit', 'Too many attempts. Wait a minute, and open the link again.');
-  if (!response.ok) throw unauthorized('This link has been used or has expired. Run `paddock web` for a new one.');
+  if (!response.ok) throw unauthorized('This link has been used or has expired.');
   return ((await response.json()) as { credential: string }).credential;
 }
 
@@ -41,6 +41,6 @@ export async function dialFromBrowser(credential: string, label: string, host?: 
   } catch (error) {
     // A browser does not say why a WebSocket failed.
     const { status } = await fetch('/session', { headers: { authorization: `Bearer ${credential}` } });
-    throw status === 401 ? unauthorized('Signed out. Run `paddock web` for a new link.') : error;
+    throw status === 401 ? unauthorized('This browser is signed out.') : error;
   }
 }

@@ -38,7 +38,11 @@ export class Client {
   readonly #views = new Map<number, View>();
   readonly #listeners = new Set<() => void>();
 
-  constructor(private readonly dial: () => Promise<Connection>) {
+  constructor(
+    private readonly dial: () => Promise<Connection>,
+    /** For a host that is not trusted: what may be believed of a message. */
+    private readonly sift = (message: ServerMessage) => message,
+  ) {
     void this.#connect(RETRY_MS.first);
   }
 
@@ -107,7 +111,7 @@ export class Client {
       connection.close();
       throw new PaddockError('incompatible', 'The server runs another version of Paddock.');
     }
-    connection.onMessage = (message) => this.#receive(message, connection);
+    connection.onMessage = (message) => this.#receive(this.sift(message), connection);
     connection.onOutput = (view, bytes) => this.#views.get(view)?.receive(bytes);
     connection.onClose = () => {
       this.#use(undefined);

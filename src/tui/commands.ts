@@ -12,7 +12,7 @@ import { mainChoices, restoreChoices, workerChoices } from './starters.ts';
 import type { Tui } from './tui.ts';
 
 function selectNextWaiting(tui: Tui): void {
-  const panes = [...new Set(waitingIn(tui.state).map(({ pane }) => pane))];
+  const panes = [...new Set(waitingIn(tui.overview).map(({ pane }) => pane))];
   const next = panes[(panes.indexOf(tui.target?.id ?? '') + 1) % panes.length];
   if (next) tui.select(next);
   else tui.tell('Nobody needs you.');
@@ -59,7 +59,7 @@ const COMMANDS: Record<string, (tui: Tui) => void> = {
   a: selectNextWaiting,
   n: pickWorker,
   s: pickMain,
-  i: (tui) => tui.open(new InboxOverlay(tui, tui.state)),
+  i: (tui) => tui.open(new InboxOverlay(tui)),
   g: (tui) => tui.open(new GroupOverlay(tui, tui.workspace)),
   w: (tui) => tui.open(new Switcher(tui, tui.workspace, tui.target?.id)),
   h: (tui) => tui.readHistory({ passing: false }),

@@ -1,9 +1,7 @@
-import type { InboxItem } from '../protocol/inbox.ts';
 import type { Pane } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
 import { stateLabel } from './chrome/labels.ts';
 import type { Span } from './chrome/line.ts';
-import { waitingIn } from './roster.ts';
 
 const HINT_MS = 4000;
 const EVENTS_KEPT = 3;
@@ -49,8 +47,8 @@ export class Notices {
     this.changed();
   }
 
-  /** Takes in a change of state, and gives what has newly come to need the user. */
-  follow(before: State, after: State): InboxItem[] {
+  /** Takes in a change of state. */
+  follow(before: State, after: State): void {
     for (const id of before.panes === after.panes ? [] : Object.keys({ ...before.panes, ...after.panes })) {
       const [was, is] = [before.panes[id], after.panes[id]];
       const what = was !== is && whatHappened(was, is);
@@ -64,8 +62,5 @@ export class Notices {
     for (const { id, message } of Object.values(after.problems)) {
       if (before.problems[id]?.message !== message) this.fail(message);
     }
-    if (before.inbox === after.inbox) return [];
-    const known = new Set(waitingIn(before).map(({ id }) => id));
-    return waitingIn(after).filter(({ id }) => !known.has(id));
   }
 }

@@ -4,6 +4,7 @@ import type { Client } from '../client/client.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Api } from '../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
+import { THIS_HOST } from '../protocol/host.ts';
 import type { InboxItem } from '../protocol/inbox.ts';
 import type { ViewEvent } from '../protocol/messages.ts';
 import type { Pane } from '../protocol/pane.ts';
@@ -17,9 +18,11 @@ import { atLeast, MINIMUM } from './layout.ts';
 import { Notices } from './notices.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 import type { Overlay, OverlayHost } from './overlays/overlay.ts';
+import { hostName, isOnline, locate, overviewOf, type Source } from './overview.ts';
 import { HistoryReader } from './reading/reader.ts';
 import { ASK_BACKGROUND } from './reports.ts';
 import { type Roster, rosterOf } from './roster.ts';
+import type { Sources } from './sources.ts';
 import type { Where } from './starters.ts';
 import type { Tile } from './tiles.ts';
 
@@ -31,16 +34,24 @@ const UNSENT = 'That was not done: the server cannot be reached. `paddock server
 
 export type Departure = 'detached' | 'incompatible';
 
+/** What shows a host's panes, and types into them. */
+interface Seat extends Source {
+  display: Display;
+  control: Control;
+}
+
 /** The terminal workspace: what is selected, what covers it, and who gets the keys. */
 export class Tui implements OverlayHost {
   readonly notices = new Notices(() => this.changed());
-  readonly control: Control;
-  readonly display: Display;
+  /** Of the host that shows. */
   state: State;
   overlay: Overlay | undefined;
   history: HistoryReader | undefined;
 
   readonly #terminal: OuterTerminal;
+  readonly #seats = new WeakMap<Client, Seat>();
+  #seat: Seat;
+  #overview: State | undefined;
   readonly #keyboard = keyboardFor(this);
   /** Undefined follows the main pane. */
   #selected: string | undefined;
@@ -55,11 +66,10 @@ export class Tui implements OverlayHost {
   #redraw: NodeJS.Immediate | undefined;
 
   constructor(
-    private readonly client: Client,
+    private readonly sources: Sources,
     public workspace: string,
     private readonly depart: (how: Departure) => void,
   ) {
-    this.state = client.getSnapshot().state;
     this.#terminal = new OuterTerminal({
       input: (inputs) => this.#keyboard.take(inputs),
       resized: () => {
@@ -68,22 +78,34 @@ export class Tui implements OverlayHost {
       },
       lost: () => this.leave('detached'),
     });
-    this.display = new Display(client, this.#terminal, (event) => this.#event(event));
-    client.subscribe(() => this.#stateChanged());
-    this.control = new Control(client, {
-      changed: () => this.changed(),
-      refused: (error) =>
-        this.notices.fail(
-          `${messageOf(error)}${hasCode(error, 'control-held') ? `\n${this.prefix} t takes control.` : ''}`,
-        ),
-      taken: (pane, by) =>
-        this.notices.fail(
-          `Control of ${this.state.panes[pane]?.name} was taken by ${by}.\n${this.prefix} c asks for it again.`,
-        ),
-    });
+    this.#seat = this.#seatAt(sources.first);
+    this.state = this.#currentState;
+    sources.news();
+    sources.onChange = () => this.#stateChanged();
     this.notices.follow({ ...this.state, problems: {} }, this.state);
     this.#terminal.write(ASK_BACKGROUND);
     this.enter(workspace);
+  }
+
+  get client(): Client {
+    return this.#seat.client;
+  }
+
+  get control(): Control {
+    return this.#seat.control;
+  }
+
+  get display(): Display {
+    return this.#seat.display;
+  }
+
+  get overview(): State {
+    this.#overview ??= overviewOf(this.#seat, this.#others);
+    return this.#overview;
+  }
+
+  get offlineHosts(): string[] {
+    return this.#others.filter((other) => !isOnline(other)).map(hostName);
   }
 
   get api(): Api {
@@ -143,7 +165,9 @@ export class Tui implements OverlayHost {
   }
 
   /** Goes to the main pane of a workspace. */
-  enter(workspace: string): void {
+  enter(qualified: string): void {
+    const workspace = this.#goTo(qualified);
+    if (workspace === undefined) return;
     this.workspace = workspace;
     const checkout = hasUnlistedCheckouts(this.state, workspace) && this.state.workspaces[workspace]?.path;
     // The workspace may be no repository.
@@ -151,7 +175,8 @@ export class Tui implements OverlayHost {
     this.#retarget(undefined);
   }
 
-  select(id: string, { zoom = false } = {}): void {
+  select(qualified: string, { zoom = false } = {}): void {
+    const id = (this.overview.panes[qualified] && this.#goTo(qualified)) ?? '';
     const pane = this.state.panes[id];
     if (!pane) return;
     this.workspace = pane.workspace ?? this.workspace;
@@ -160,8 +185,16 @@ export class Tui implements OverlayHost {
   }
 
   promote(pane: string): void {
+    void this.attempt(this.on(pane, (api, pane) => api.groups.promote({ pane })));
     this.select(pane);
-    void this.attempt(this.api.groups.promote({ pane }));
+  }
+
+  async on<T>(qualified: string, call: (api: Api, id: string) => Promise<T>): Promise<T> {
+    const found = locate(qualified, this.#seat, this.#others);
+    if (!found) throw new Error('That was not done: its host has been removed.');
+    const { source, id } = found;
+    if (source.host !== null && !isOnline(source)) throw new Error(`That was not done: ${source.host} is offline.`);
+    return call(source.client.api, id);
   }
 
   async unlessMovedOn<T>(work: Promise<T>, show: (result: T) => void): Promise<void> {
@@ -231,7 +264,19 @@ export class Tui implements OverlayHost {
   leave(how: Departure): void {
     this.control.release();
     this.#terminal.restore();
+    this.sources.close();
     this.depart(how);
+  }
+
+  get #others(): Source[] {
+    return this.sources.all.filter(({ client }) => client !== this.client);
+  }
+
+  /** The prefix and the alerts stay as they were when this opened, whichever host shows. */
+  get #currentState(): State {
+    const { state } = this.client.getSnapshot();
+    const { settings } = this.sources.first.client.getSnapshot().state;
+    return settings === state.settings ? state : { ...state, settings };
   }
 
   get #online(): boolean {
@@ -246,6 +291,48 @@ export class Tui implements OverlayHost {
   get #scheme(): ColorScheme | undefined {
     const theme = this.state.settings.user?.appearance.theme;
     return this.#background ?? (theme === 'system' ? undefined : theme);
+  }
+
+  #seatAt({ host, client }: Source): Seat {
+    const seat = this.#seats.get(client) ?? {
+      ...{ host, client, display: new Display(client, this.#terminal, (event) => this.#event(event)) },
+      control: new Control(client, {
+        changed: () => this.changed(),
+        refused: (error) =>
+          this.notices.fail(
+            `${messageOf(error)}${hasCode(error, 'control-held') ? `\n${this.prefix} t takes control.` : ''}`,
+          ),
+        taken: (pane, by) =>
+          this.notices.fail(
+            `Control of ${this.state.panes[pane]?.name} was taken by ${by}.\n${this.prefix} c asks for it again.`,
+          ),
+      }),
+    };
+    this.#seats.set(client, seat);
+    return seat;
+  }
+
+  /** Shows the host of an id of the overview, and gives the id there. */
+  #goTo(qualified: string): string | undefined {
+    const found = locate(qualified, this.#seat, this.#others);
+    if (found && found.source.client !== this.client) this.#moveTo(found.source);
+    return found?.id;
+  }
+
+  #moveTo(source: Source): void {
+    this.control.release();
+    this.#uncover();
+    // That tells the host which is left that this holds nothing there.
+    this.#draw();
+    this.display.tiles.show([], undefined);
+    this.#seat = this.#seatAt(source);
+    this.display.resized();
+    const { problems } = this.state;
+    this.state = this.#currentState;
+    this.notices.follow({ ...this.state, problems }, this.state);
+    this.#overview = undefined;
+    this.#selected = undefined;
+    this.workspace = Object.keys(this.state.workspaces)[0] ?? '';
   }
 
   #retarget(selected: string | undefined): void {
@@ -274,8 +361,15 @@ export class Tui implements OverlayHost {
   }
 
   #stateChanged(): void {
-    const { status, state } = this.client.getSnapshot();
-    if (status === 'incompatible') this.leave('incompatible');
+    this.#overview = undefined;
+    const { first, all } = this.sources;
+    if (first.client.getSnapshot().status === 'incompatible') this.leave('incompatible');
+    if (!all.some(({ client }) => client === this.client)) {
+      this.notices.fail(`The host ${this.#seat.host} is gone, so this went back to ${hostName(first)}.`);
+      this.#moveTo(first);
+    }
+    const { status } = this.client.getSnapshot();
+    const state = this.#currentState;
     const before = { state: this.state, target: this.target };
     this.state = state;
     // Another client may make another pane the main one, which must not move this one's keys.
@@ -286,15 +380,18 @@ export class Tui implements OverlayHost {
       this.notices.fail(
         `${before.target.name} was stopped while you had control of it.\n${this.prefix} w lists the panes.`,
       );
-    for (const item of this.notices.follow(before.state, state)) this.#alert(item);
+    this.notices.follow(before.state, state);
+    for (const { source, item } of this.sources.news()) this.#alert(source, item);
     this.changed();
   }
 
-  #alert({ pane, kind, text }: InboxItem): void {
-    if (this.#focused && this.receiver?.view.pane === pane) return;
+  #alert(source: Source, { pane, kind, text }: InboxItem): void {
+    const shown = source.client === this.client;
+    const name = `${shown ? '' : `${hostName(source)}/`}${source.client.getSnapshot().state.panes[pane]?.name}`;
+    if (shown && this.#focused && this.receiver?.view.pane === pane) return;
     this.#terminal.write('\x07');
     if (this.state.settings.user?.notifications.desktop)
-      this.#terminal.notify(`${this.state.panes[pane]?.name}, ${kind}${text && `: ${gist(text)}`}`);
+      this.#terminal.notify(`${name}, ${kind}${text && `: ${gist(text)}`}`);
   }
 
   #markSeen({ id, state }: Pane): void {
@@ -317,7 +414,22 @@ export class Tui implements OverlayHost {
     const { state, workspace, roster, target, prefix, notices, overlay, history } = this;
     const input = this.#inputIsOn;
     const online = this.#online;
-    const scene = { state, workspace, roster, target, prefix, notices, overlay, history, input, online };
+    const host = this.#seat.host ?? (this.#others.length > 0 ? THIS_HOST : null);
+    const scene = {
+      host,
+      overview: this.overview,
+      offlineHosts: this.offlineHosts,
+      state,
+      workspace,
+      roster,
+      target,
+      prefix,
+      notices,
+      overlay,
+      history,
+      input,
+      online,
+    };
     const { afterPrefix } = this.#keyboard;
     this.display.show({ ...scene, afterPrefix, zoomed: this.#zoomed, control: this.control.state }, this.#scheme);
     if (input && target && this.#focused !== false) this.#markSeen(target);

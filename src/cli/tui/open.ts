@@ -14,6 +14,7 @@ import { findProject, type Project } from './project.ts';
 import { cancelled, Questions } from './questions.ts';
 import { recoveryOf } from './recovery.ts';
 import { offerRestore } from './restore.ts';
+import { sourcesAround } from './sources.ts';
 
 export interface OpenOptions {
   agent?: string;
@@ -143,7 +144,7 @@ export async function openTui(options: OpenOptions): Promise<void> {
   const { id: workspace } = await api.workspaces.open({ path: project.path });
   const unsaved = control && (await api.settings.set({ key: ['tui', 'control'], value: control }).catch(messageOf));
   const how = await new Promise<Departure>((resolve, reject) => {
-    const tui = new Tui(client, workspace, resolve);
+    const tui = new Tui(sourcesAround(client), workspace, resolve);
     for (const failure of unrestored) tui.notices.fail(failure);
     if (unsaved) tui.notices.fail(`Your choice of control was not saved. ${unsaved}`);
     const { record } = tui.roster;

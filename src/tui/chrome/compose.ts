@@ -49,7 +49,7 @@ function title(scene: Scene, tag: string, pane: Pane, cols: number): Line {
     [` ${tag}${pane.name} `, style],
     cropped ? [' cropped ', 'attention'] : [`${selected ? ' ' : ''}${programOf(pane)}${place} `, 'dim'],
   ];
-  return spread(name, [[' '], stateLabel(pane), [' ─', 'dim']], cols, RULE);
+  return spread(name, [[' '], stateLabel({ ...pane, stale: !scene.online }), [' ─', 'dim']], cols, RULE);
 }
 
 function withoutMain({ roster: { record }, prefix }: Scene): Line[] {

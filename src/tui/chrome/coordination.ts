@@ -12,12 +12,16 @@ import type { Scene } from './scene.ts';
 
 const LIST_ROWS = COORDINATION_ROWS - 1;
 
-function nobodyWaits({ state }: Scene): Line {
+function nobodyWaits({ overview: state, offlineHosts }: Scene): Line {
   const snoozed = Object.values(state.inbox).filter(({ snoozedUntil }) => snoozedUntil).length;
-  return [[snoozed > 0 ? ` ${snoozed} snoozed.` : ' Nobody needs you.', 'dim']];
+  const offline = offlineHosts.length > 0 ? ` Offline: ${offlineHosts.join(', ')}.` : '';
+  return [
+    [snoozed > 0 ? ` ${snoozed} snoozed.` : ' Nobody needs you.', 'dim'],
+    [offline, 'attention'],
+  ];
 }
 
-function inboxColumn({ state, prefix }: Scene, cols: number): { heading: Line; lines: Line[] } {
+function inboxColumn({ overview: state, prefix }: Scene, cols: number): { heading: Line; lines: Line[] } {
   const waiting = waitingIn(state);
   const title: Line = [
     ['─ ', 'dim'],

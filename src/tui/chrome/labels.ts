@@ -3,6 +3,7 @@ import { checkoutAt, checkoutName } from '../../client/checkouts.ts';
 import type { InboxItem, InboxKind } from '../../protocol/inbox.ts';
 import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
+import type { Staleness } from '../overview.ts';
 import { fitted, type Line, lineWidth, type Span, type Style } from './line.ts';
 
 const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
@@ -12,7 +13,12 @@ const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
 
 export const RULE: Span = ['─', 'dim'];
 
-export function stateLabel({ exitCode, state, reason, restorable, paused, killedForMemory }: Pane): Span {
+export function stateLabel(pane: Pane & Staleness): Span {
+  const label = lastStateLabel(pane);
+  return pane.stale ? [`stale: ${label[0]}`, 'dim'] : label;
+}
+
+function lastStateLabel({ exitCode, state, reason, restorable, paused, killedForMemory }: Pane): Span {
   if (restorable) return ['restorable', 'attention'];
   if (paused && exitCode === null) return ['paused', 'attention'];
   if (killedForMemory && !state) return ['killed for memory', 'failure'];
@@ -38,10 +44,11 @@ export const needYou = (count: number): string => `${count} ${count === 1 ? 'nee
 /** The start of a text, on one line. */
 export const gist = (text: string): string => text.slice(0, 400).replace(/\s+/g, ' ').trim();
 
-export const inboxLine = ({ pane, kind, text }: InboxItem, { panes }: State): Line => [
+export const inboxLine = ({ pane, kind, text, stale }: InboxItem & Staleness, { panes }: State): Line => [
   [' '],
-  ...fitted([[panes[pane]?.name ?? pane, 'strong']], 12),
-  [` ${kind.padEnd(11)}`, STATE_STYLES[kind]],
+  ...fitted([[panes[pane]?.name ?? pane, 'strong']], pane.includes('/') ? 20 : 12),
+  [` ${kind.padEnd(11)}`, stale ? 'dim' : STATE_STYLES[kind]],
+  [stale ? 'stale ' : '', 'attention'],
   [gist(text)],
 ];
 

@@ -8,7 +8,13 @@ import type { Roster } from '../roster.ts';
 
 /** All that decides what the terminal workspace shows. Drawing it changes nothing. */
 export interface Scene {
+  /** The name of the host that shows, unless there is no other. */
+  host: string | null;
   state: State;
+  /** All hosts together. */
+  overview: State;
+  /** Of the others. */
+  offlineHosts: string[];
   online: boolean;
   workspace: string;
   roster: Roster;

@@ -1,4 +1,5 @@
 import { hasEnded } from '../../protocol/group.ts';
+import { THIS_HOST } from '../../protocol/host.ts';
 import type { ControlState } from '../control.ts';
 import { WIDE } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
@@ -25,7 +26,7 @@ function indicators(scene: Scene, cols: number): Line {
     [` ${pad}${control}${pad} `, CONTROL_STYLES[control]],
     input ? [`${pad}INPUT ON${pad}`, 'successChip'] : [`${pad}INPUT OFF${pad}`, 'strong'],
   ];
-  const name = target?.name ?? '(none)';
+  const name = `${scene.host ? `${scene.host}/` : ''}${target?.name ?? '(none)'}`;
   const room = Math.min(widthOf(name), LONGEST_NAME, cols - lineWidth(role) - lineWidth(rest));
   return [...role, ...fitted([[name, 'chip']], room), ...rest];
 }
@@ -41,8 +42,13 @@ const COMMON_KEYS = [
 ] as const;
 
 /** What the user most needs to hear now, if anything. */
-function message({ online, notices, afterPrefix, history, roster, target, prefix }: Scene, cols: number): Line | null {
+function message(
+  { host, online, notices, afterPrefix, history, roster, target, prefix }: Scene,
+  cols: number,
+): Line | null {
   if (afterPrefix) return keysThatFit(COMMON_KEYS, cols);
+  if (!online && host && host !== THIS_HOST)
+    return [[` ${host} is offline. ${prefix} w lists other panes.`, 'attention']];
   if (!online) return [[` Reconnecting. ${prefix} d detaches.`, 'attention']];
   if (notices.hint && !history?.typing) return [[` ${notices.hint}`, 'attention']];
   if (history) return history.footer(cols);
@@ -66,10 +72,10 @@ export function wideStatus(scene: Scene, cols: number): Line {
 
 /** With one pane showing, the row above the status line stands for the titles and the inbox too. */
 export function singleStatus(scene: Scene, cols: number): { hint: Line; status: Line } {
-  const { state, target, prefix } = scene;
-  const waiting = scene.overlay ? 0 : waitingIn(state).length;
+  const { overview, target, prefix, online } = scene;
+  const waiting = scene.overlay ? 0 : waitingIn(overview).length;
   const inbox: Line = waiting > 0 ? [[` ${needYou(waiting)} `, 'attentionChip'], ...keyHelp([`${prefix} i`, ''])] : [];
-  const about: Line = target ? [['─ ', 'dim'], stateLabel(target), [' ']] : [];
+  const about: Line = target ? [['─ ', 'dim'], stateLabel({ ...target, stale: !online }), [' ']] : [];
   const left = indicators(scene, cols);
   const unzoom = scene.zoomed && cols >= WIDE.cols ? keyHelp([`${prefix} z`, 'unzoom ']) : [];
   const keys: Line = [...unzoom, ...usualKeys(scene), [' ']];

@@ -4,6 +4,7 @@ import type { State } from '../../protocol/state.ts';
 import { spelledOut } from '../../protocol/text.ts';
 import { clock, inboxLine, keyHelp, RULE } from '../chrome/labels.ts';
 import { fitted, type Line, lineWidth, wrap } from '../chrome/line.ts';
+import type { Staleness } from '../overview.ts';
 import { waitingIn } from '../roster.ts';
 import { Field } from './field.ts';
 import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
@@ -22,7 +23,8 @@ function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | nul
 }
 
 /** The keys for an item, in as many rows as they need. */
-function actionLines(item: InboxItem, cols: number): Line[] {
+function actionLines(item: InboxItem & Staleness, cols: number): Line[] {
+  if (item.stale) return [[[' Offline: this may be over.', 'attention'], ...keyHelp(['Enter', 'open'])]];
   const offered: [boolean, string, string][] = [
     [item.answers.includes('allow'), 'y', 'allow'],
     [item.answers.includes('deny'), 'n', 'deny'],
@@ -52,14 +54,12 @@ export class InboxOverlay implements Overlay {
   #list = { first: 0, rows: 0 };
   #text: { top: number; rows: number; hindrance: string | null } = { top: 0, rows: 1, hindrance: UNREAD };
 
-  constructor(
-    private readonly host: OverlayHost,
-    state: State,
-  ) {
-    this.#selected = waitingIn(state)[0]?.id;
+  constructor(private readonly host: OverlayHost) {
+    this.#selected = waitingIn(host.overview)[0]?.id;
   }
 
-  page(state: State, { cols, rows }: Size): Page {
+  page(_: State, { cols, rows }: Size): Page {
+    const state = this.host.overview;
     const items = waitingIn(state);
     const item = items.find(({ id }) => id === this.#selected);
     const room = { cols, rows: Math.min(items.length, Math.max(1, Math.floor(rows / 4))) };
@@ -98,8 +98,8 @@ export class InboxOverlay implements Overlay {
     return { title, lines: [...list.lines, rule, ...body, ...actions.slice(0, -1)], footer: actions.at(-1) ?? [] };
   }
 
-  key(name: string, state: State): void {
-    const items = waitingIn(state);
+  key(name: string): void {
+    const items = waitingIn(this.host.overview);
     const at = items.findIndex(({ id }) => id === this.#selected);
     const item = items[at];
     if (this.#reply) {
@@ -121,8 +121,8 @@ export class InboxOverlay implements Overlay {
     return this.#reply !== undefined;
   }
 
-  click(row: number, state: State): void {
-    if (row < this.#list.rows) this.#choose(waitingIn(state)[this.#list.first + row]);
+  click(row: number): void {
+    if (row < this.#list.rows) this.#choose(waitingIn(this.host.overview)[this.#list.first + row]);
   }
 
   /** What to say while no item is selected. */
@@ -130,7 +130,8 @@ export class InboxOverlay implements Overlay {
     const snoozed = Object.values(state.inbox).flatMap(({ pane, snoozedUntil }) =>
       snoozedUntil ? `${state.panes[pane]?.name} is snoozed until ${clock(snoozedUntil)}.` : [],
     );
-    if (waitingIn(state).length === 0) return snoozed.length > 0 ? snoozed : ['Nobody needs you.'];
+    const offline = this.host.offlineHosts.map((host) => `${host} is offline.`);
+    if (waitingIn(state).length === 0) return [...(snoozed.length > 0 ? snoozed : ['Nobody needs you.']), ...offline];
     return this.#selected && !state.inbox[this.#selected] ? ['That one is no longer open.', ...snoozed] : snoozed;
   }
 
@@ -151,8 +152,9 @@ export class InboxOverlay implements Overlay {
     else if (key === 'r' && replyKind(item)) {
       this.#reply = { to: item, field: new Field() };
       this.#reply.field.paste(this.#unsent.get(item.pane) ?? '');
-    } else if (key === 'x') void host.attempt(host.api.panes.seen({ pane: item.pane }));
-    else if (key === 's') void host.attempt(host.api.inbox.snooze({ id: item.id, seconds: SNOOZE_SECONDS }));
+    } else if (key === 'x') void host.attempt(host.on(item.pane, (api, pane) => api.panes.seen({ pane })));
+    else if (key === 's')
+      void host.attempt(host.on(item.id, (api, id) => api.inbox.snooze({ id, seconds: SNOOZE_SECONDS })));
     else if (key === 'Enter') {
       host.close(this);
       host.select(item.pane);
@@ -167,7 +169,7 @@ export class InboxOverlay implements Overlay {
     const keep = () => this.#unsent.set(item.pane, text);
     if (text.trim() === '') return;
     if (!isRequest(item)) {
-      const submitted = host.api.prompts.submit({ pane: item.pane, bytes: Buffer.from(text) });
+      const submitted = host.on(item.pane, (api, pane) => api.prompts.submit({ pane, bytes: Buffer.from(text) }));
       submitted.catch(keep);
       void host.attempt(submitted.then(({ queued }) => host.tell(queued ? 'Queued.' : 'Sent.')));
     } else if (open) {
@@ -194,7 +196,7 @@ export class InboxOverlay implements Overlay {
     host.tell('Answering…');
     if (this.#answering === id) return;
     this.#answering = id;
-    const answered = host.api.inbox.answer({ id, answer });
+    const answered = host.on(id, (api, id) => api.inbox.answer({ id, answer }));
     answered.catch(failed);
     void host.attempt(answered.then(() => host.tell('Answered.'))).then(() => {
       if (this.#answering === id) this.#answering = undefined;

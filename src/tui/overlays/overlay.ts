@@ -31,6 +31,11 @@ export interface Overlay {
 /** What an overlay may do to the terminal workspace. */
 export interface OverlayHost {
   readonly api: Api;
+  /** All hosts together. `on`, `select`, `enter` and `promote` take its ids. */
+  readonly overview: State;
+  readonly offlineHosts: string[];
+  /** Calls the host of an id, with the id that it has there. */
+  on<T>(id: string, call: (api: Api, id: string) => Promise<T>): Promise<T>;
   open(overlay: Overlay): void;
   /** Closes the overlay, if it is still the one showing. */
   close(overlay: object): void;

@@ -1,7 +1,9 @@
+import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
 import type { Pane, Size } from '../../protocol/pane.ts';
-import type { State } from '../../protocol/state.ts';
+import type { State, Workspace } from '../../protocol/state.ts';
 import { gist, keyHelp, onBranch, programOf, stateLabel } from '../chrome/labels.ts';
 import { fitted, type Line, spread } from '../chrome/line.ts';
+import type { Staleness } from '../overview.ts';
 import { rosterOf } from '../roster.ts';
 import { Field } from './field.ts';
 import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
@@ -43,8 +45,8 @@ export class Switcher implements Overlay {
     private selected: string | undefined,
   ) {}
 
-  page(state: State, room: Size): Page {
-    const entries = this.#entries(state);
+  page(_: State, room: Size): Page {
+    const entries = this.#entries();
     const { first, lines } = listWindow(
       entries.map(({ line }) => line(room.cols)),
       this.#indexIn(entries),
@@ -66,8 +68,8 @@ export class Switcher implements Overlay {
     };
   }
 
-  key(name: string, state: State): void {
-    const entries = this.#entries(state);
+  key(name: string): void {
+    const entries = this.#entries();
     const at = this.#indexIn(entries);
     const entry = entries[at];
     const to = moved(this.#filtering ? name : ({ j: 'Down', k: 'Up' }[name] ?? name), at, entries.length);
@@ -90,8 +92,8 @@ export class Switcher implements Overlay {
     return this.#filtering;
   }
 
-  click(row: number, state: State): void {
-    this.#open(this.#entries(state)[this.#first + row]);
+  click(row: number): void {
+    this.#open(this.#entries()[this.#first + row]);
   }
 
   #open(entry: Entry | undefined, options?: { zoom: boolean }): void {
@@ -111,30 +113,40 @@ export class Switcher implements Overlay {
       : at;
   }
 
-  #entries(state: State): Entry[] {
+  #entries(): Entry[] {
+    const state = this.host.overview;
     const words = this.#filter.text.toLowerCase().split(/\s+/);
     const matches = (...texts: string[]) => words.every((word) => texts.join(' ').toLowerCase().includes(word));
-    const workspaces = Object.values(state.workspaces).sort(
-      (a, b) => Number(b.id === this.workspace) - Number(a.id === this.workspace) || a.name.localeCompare(b.name),
+    const elsewhere = ({ id }: { id: string }) => id.includes('/');
+    const workspaces: (Workspace & Staleness)[] = Object.values(state.workspaces).sort(
+      (a, b) =>
+        Number(b.id === this.workspace) - Number(a.id === this.workspace) ||
+        Number(elsewhere(a)) - Number(elsewhere(b)) ||
+        a.name.localeCompare(b.name),
     );
     const assistants = Object.values(state.panes)
       .filter((pane) => pane.assistant && pane.id !== process.env.PADDOCK_PANE)
       .filter((pane) => matches('assistants', pane.name, programOf(pane), stateLabel(pane)[0]))
       .map((pane): Entry => ({ id: pane.id, isPane: true, line: (cols) => paneLine(pane, '', '', cols) }));
-    const listed = workspaces.flatMap(({ id, name, path }) => {
+    const listed = workspaces.flatMap(({ id, name, path, stale, plainHost }) => {
       const { main, workers } = rosterOf(state, id);
       const panes = [...(main ? [main] : []), ...workers]
         .filter((pane) => matches(name, pane.name, programOf(pane), stateLabel(pane)[0]))
         .map((pane): Entry => {
           const tag = pane === main ? 'MAIN' : `${workers.indexOf(pane) + 1}`;
-          return { id: pane.id, isPane: true, line: (cols) => paneLine(pane, tag, onBranch(pane, state), cols) };
+          return {
+            id: pane.id,
+            isPane: true,
+            line: (cols) => paneLine(pane, tag, elsewhere(pane) ? '' : onBranch(pane, state), cols),
+          };
         });
       const heading: Entry = {
         id,
         isPane: false,
         line: () => [
           [` ${name}  `, 'strong'],
-          [path, 'dim'],
+          [stale ? 'offline  ' : '', 'attention'],
+          [plainHost ? `a plain host: each pane ${ENDS_WITH_CONNECTION}` : path, 'dim'],
         ],
       };
       return panes.length > 0 || matches(name) ? [heading, ...panes] : [];

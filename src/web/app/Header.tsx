@@ -1,4 +1,5 @@
-import { Bell, ChevronLeft, FolderPlus, GitFork, Inbox, Search } from 'lucide-react';
+import { Bell, ChevronLeft, Eye, FolderPlus, GitFork, Inbox, Search } from 'lucide-react';
+import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
 import type { Workspace } from '../../protocol/state.ts';
 import { AssistantButtons } from '../assistants/index.tsx';
 import { BesideButtons } from '../beside/index.tsx';
@@ -7,9 +8,10 @@ import { VIEW_BUTTONS } from '../commands/window-commands.ts';
 import { GroupButton } from '../coordination/index.tsx';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
 import { toneOfItem } from '../pane/status.ts';
+import { HostTag } from '../remote/index.tsx';
 import { ClashWarning } from '../review/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useCurrentAssistant, useDevice, useUi, useWaiting, useWorkbench } from './context.ts';
+import { useCurrentAssistant, useDevice, useObserving, useUi, useWaiting, useWorkbench } from './context.ts';
 import { HomePath } from './HomePath.tsx';
 import { VIEWS } from './workbench.ts';
 
@@ -21,6 +23,8 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
   const shown = view || home ? undefined : workspace;
   const current = useCurrentAssistant();
   const assistant = view || home ? undefined : current;
+  const observing = useObserving();
+  const project = workspace?.plainHost ? undefined : workspace;
   const ofWorkspace = view === 'checkouts' || view === 'review';
   return (
     <header className="header">
@@ -28,20 +32,29 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
         <IconButton icon={ChevronLeft} label="Inbox and panes" onClick={() => workbench.showInbox(true)} />
       )}
       <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? assistant?.title ?? 'Paddock')}</h1>
+      {!home && view !== 'fleet' && <HostTag />}
       <span className="header-detail truncate">
         {!phone &&
           (ofWorkspace || view === 'group' ? (
             workspace?.name
+          ) : shown?.plainHost ? (
+            `A plain host: each pane ${ENDS_WITH_CONNECTION}`
           ) : shown ? (
             <HomePath path={shown.path} />
           ) : (
             assistant?.description
           ))}
       </span>
-      {assistant && <AssistantButtons assistant={assistant} />}
-      {shown && <ClashWarning workspace={shown} />}
+      {observing && (
+        <span className="host-tag" data-tone="attention" title="This device may look, and change nothing">
+          <Eye />
+          Observing only
+        </span>
+      )}
+      {assistant && !observing && <AssistantButtons assistant={assistant} />}
+      {shown && project && <ClashWarning workspace={shown} />}
       {shown && !phone && <LaunchButtons />}
-      {shown && !phone && (
+      {shown && project && !phone && !observing && (
         <div className="header-tools">
           <BesideButtons workspace={shown} />
         </div>
@@ -57,7 +70,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
             onClick={() => workbench.showInbox(!inboxOpen)}
           />
         )}
-        {workspace && !phone && (
+        {project && !phone && (
           <IconButton
             icon={GitFork}
             label="Checkouts"
@@ -65,7 +78,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
             onClick={() => workbench.showView(ofWorkspace ? null : 'checkouts')}
           />
         )}
-        {workspace && (!phone || home) && <GroupButton workspace={workspace.id} />}
+        {project && (!phone || home) && <GroupButton workspace={project.id} />}
         {(!phone || home) &&
           VIEW_BUTTONS.map(({ id, icon, title, key }) => (
             <IconButton
@@ -83,14 +96,14 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
           title={`Command palette (${shortcutLabel('K')})`}
           onClick={() => workbench.openPalette()}
         />
-        {home && (
+        {home && !observing && (
           <IconButton
             icon={FolderPlus}
             label="Open a workspace"
             onClick={() => workbench.openDialog({ type: 'open-workspace' })}
           />
         )}
-        {shown && phone && <LaunchMenu />}
+        {shown && phone && !observing && <LaunchMenu />}
       </div>
     </header>
   );
@@ -105,7 +118,7 @@ function WaitingBell() {
       className="icon-button bell"
       aria-label={`${waiting.length} waiting: go to the longest`}
       title={`Go to whoever has waited longest (${shortcutLabel('J')})`}
-      onClick={() => workbench.revealWaiting()}
+      onClick={() => workbench.desk.revealWaiting()}
     >
       <Bell />
       {waiting[0] && (

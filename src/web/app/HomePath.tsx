@@ -3,12 +3,12 @@ import { useOnline, useWorkbench } from './context.ts';
 
 /** A path of the host, with `~` for its home folder. */
 export function HomePath({ path }: { path: string }) {
-  const { client } = useWorkbench();
+  const { client, observing } = useWorkbench();
   const online = useOnline();
   const [home, setHome] = useState<string | null>(null);
   useEffect(() => {
-    if (online) client.api.workspaces.home({}).then(setHome, () => {});
-  }, [client, online]);
-  if (home === null) return null;
+    if (online && !observing) client.api.workspaces.home({}).then(setHome, () => {});
+  }, [client, online, observing]);
+  if (home === null) return online && !observing ? null : path;
   return <span title={path}>{`${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path}</span>;
 }

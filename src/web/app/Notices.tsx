@@ -1,30 +1,50 @@
 import { CircleAlert, Info, TriangleAlert, Unplug, X } from 'lucide-react';
+import { OfflineHost } from '../remote/index.tsx';
 import { RestoreOffer } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useHost, useUi, useWorkbench } from './context.ts';
+import { useHost, useInFront, useLocal, useUi, useWorkbench } from './context.ts';
+import { IS_PAIRED } from './device.ts';
+import { EachHost } from './OnHost.tsx';
 
 /** These float over the page: taking room would resize every pane. */
 export function Notices() {
-  const { ui } = useWorkbench();
-  const offline = useHost(({ status }) => status === 'offline');
-  const error = useUi(({ error }) => error);
-  const notice = useUi(({ notice }) => notice);
-  const announcement = useUi(({ announcement }) => announcement);
+  const offline = useLocal(({ status }) => status === 'offline');
   return (
     <div className="notices">
-      <p className="unseen" aria-live="polite">
-        {announcement}
-      </p>
       {offline && (
         <div className="chip unhurried" role="alert">
           <Unplug data-tone="attention" />
           <span>
-            <strong>Not connected.</strong> Typing is off until the server is back. If it was stopped, run{' '}
-            <code>paddock web</code>.
+            <strong>Not connected.</strong> Typing is off until the server is back.
+            {!IS_PAIRED && (
+              <>
+                {' '}
+                If it was stopped, run <code>paddock web</code>.
+              </>
+            )}
           </span>
         </div>
       )}
-      <RestoreOffer />
+      <OfflineHost />
+      <EachHost>
+        <HostNotices />
+      </EachHost>
+    </div>
+  );
+}
+
+function HostNotices() {
+  const { ui, host } = useWorkbench();
+  const inFront = useInFront();
+  const error = useUi(({ error }) => error);
+  const notice = useUi(({ notice }) => notice);
+  const announcement = useUi(({ announcement }) => announcement);
+  return (
+    <>
+      <p className="unseen" aria-live="polite">
+        {announcement}
+      </p>
+      {inFront && <RestoreOffer />}
       {notice && (
         <div className="chip" role="status">
           <Info />
@@ -35,11 +55,14 @@ export function Notices() {
       {error && (
         <div className="chip" role="alert">
           <CircleAlert data-tone="failure" />
-          <span>{error}</span>
+          <span>
+            {host && `${host}: `}
+            {error}
+          </span>
           <IconButton icon={X} label="Dismiss" onClick={() => ui.update({ error: null })} />
         </div>
       )}
-    </div>
+    </>
   );
 }
 

@@ -2,11 +2,12 @@ import { PictureInPicture2, SquareTerminal } from 'lucide-react';
 import { useEffect } from 'react';
 import { FramedPane } from '../pane/FramedPane.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { usePane, useWorkbench } from './context.ts';
+import { useOnline, usePane, useWorkbench } from './context.ts';
 
 export function Popout({ id }: { id: string }) {
   const workbench = useWorkbench();
   const pane = usePane(id);
+  const online = useOnline();
   const { name = 'Closed', workspace, assistant } = pane ?? {};
 
   useEffect(() => {
@@ -15,8 +16,8 @@ export function Popout({ id }: { id: string }) {
   useEffect(() => {
     if (workspace) workbench.ui.update({ workspace, activePanes: { [workspace]: id }, revealing: id });
     else if (assistant) workbench.ui.update({ assistant, revealing: id });
-    else window.close();
-  }, [workbench, workspace, assistant, id]);
+    else if (online) window.close();
+  }, [workbench, workspace, assistant, id, online]);
 
   return (
     <main className="main">
@@ -29,9 +30,11 @@ export function Popout({ id }: { id: string }) {
           </button>
         </FramedPane>
       ) : (
-        <EmptyState icon={SquareTerminal} title="This pane has been closed">
-          <p>You can close this window.</p>
-        </EmptyState>
+        online && (
+          <EmptyState icon={SquareTerminal} title="This pane has been closed">
+            <p>You can close this window.</p>
+          </EmptyState>
+        )
       )}
     </main>
   );

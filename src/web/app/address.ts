@@ -1,4 +1,6 @@
 export interface Address {
+  /** By default, the one that served this page. */
+  host?: string | null;
   workspace?: string | null;
   assistant?: string | null;
   /** One of `VIEWS`. */
@@ -7,12 +9,14 @@ export interface Address {
   pane?: string | null;
 }
 
-/** `task` is that of a `paddock://terminal` link. Like the token, it is acted on once. */
-export function readAddress(): Address & { token: string | null; task: string | null } {
+/** `task` is that of a `paddock://terminal` link, and `request` that of a push. Like the token, they are acted on once. */
+export function readAddress(): Address & Record<'token' | 'task' | 'request', string | null> {
   const fields = new URLSearchParams(location.hash.slice(1));
   return {
     token: fields.get('token'),
     task: fields.get('task'),
+    request: fields.get('request'),
+    host: fields.get('host'),
     workspace: fields.get('workspace'),
     assistant: fields.get('assistant'),
     view: fields.get('view'),

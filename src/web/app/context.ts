@@ -1,8 +1,10 @@
 import { createContext, use, useCallback, useMemo } from 'react';
 import type { ClientSnapshot } from '../../client/client.ts';
+import { needsAttention } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
+import type { DeskState } from './desk.ts';
 import { type Device, device } from './device.ts';
-import { currentAssistant, currentWorkspace, panesOf, waitingItems } from './selectors.ts';
+import { currentAssistant, currentWorkspace, panesOf } from './selectors.ts';
 import { useSource } from './store.ts';
 import type { UiState, Workbench } from './workbench.ts';
 
@@ -10,10 +12,25 @@ export const WorkbenchContext = createContext<Workbench | null>(null);
 
 export const useWorkbench = () => use(WorkbenchContext) as Workbench;
 export const useHost = <Part>(select: (snapshot: ClientSnapshot) => Part) => useSource(useWorkbench().client, select);
+/** Of the host that served this page, whichever shows. */
+export const useLocal = <Part>(select: (snapshot: ClientSnapshot) => Part) =>
+  useSource(useWorkbench().desk.local.client, select);
+export const useDesk = <Part>(select: (state: DeskState) => Part) => useSource(useWorkbench().desk.state, select);
 export const useUi = <Part>(select: (state: UiState) => Part) => useSource(useWorkbench().ui, select);
 export const useDevice = <Part>(select: (state: Device) => Part) => useSource(device, select);
 
 export const useOnline = () => useHost(({ status }) => status === 'online');
+export function useObserving(): boolean {
+  const everywhere = useLocal(({ observing }) => observing);
+  return useHost(({ observing }) => observing) || everywhere;
+}
+
+/** Whether this host is the one that shows. */
+export function useInFront(): boolean {
+  const workbench = useWorkbench();
+  return useDesk(({ current }) => current === workbench);
+}
+
 export const usePane = (id: string | undefined) => useHost(({ state }) => (id ? state.panes[id] : undefined));
 
 export function usePanes(workspace: string): Pane[] {
@@ -23,13 +40,15 @@ export function usePanes(workspace: string): Pane[] {
 
 export function useCurrentAssistant() {
   const chosen = useUi((ui) => ui.assistant);
-  return useHost(({ state }) => currentAssistant(state.assistants, chosen));
+  const inFront = useInFront();
+  return useHost(({ state }) => (inFront ? currentAssistant(state.assistants, chosen) : undefined));
 }
 
-/** None while an assistant shows. */
+/** None while an assistant or another host shows. */
 export function useCurrentWorkspace() {
   const workspace = useLastWorkspace();
-  return useCurrentAssistant() ? undefined : workspace;
+  const inFront = useInFront();
+  return useCurrentAssistant() || !inFront ? undefined : workspace;
 }
 
 /** The one that shows, or that an assistant covers. */
@@ -43,10 +62,10 @@ export function useAgentName(): (id: string) => string {
   return useCallback((id) => names[id] ?? id, [names]);
 }
 
-/** The inbox, without what is muted or snoozed. */
+/** The inbox of all hosts, without what is muted or snoozed. */
 export function useWaiting() {
-  const inbox = useHost(({ state }) => state.inbox);
-  return useMemo(() => waitingItems(inbox), [inbox]);
+  const inbox = useDesk(({ inbox }) => inbox);
+  return useMemo(() => inbox.filter(needsAttention), [inbox]);
 }
 
 export const useInboxItem = (pane: string) =>

@@ -1,5 +1,5 @@
 import { signIn } from '../../client/browser.ts';
-import { hasCode } from '../../protocol/errors.ts';
+import { hasCode, messageOf } from '../../protocol/errors.ts';
 
 // Not a cookie: a browser would send that to every port of this host, and so to every dev server.
 const KEY = 'paddock.credential';
@@ -12,6 +12,6 @@ export async function redeem(token: string): Promise<string | null> {
     localStorage.setItem(KEY, await signIn(token));
     return null;
   } catch (error) {
-    return hasCode(error, 'unauthorized') ? 'This link has been used or has expired.' : 'The server did not answer.';
+    return hasCode(error, 'unauthorized', 'limit') ? messageOf(error) : 'The server did not answer.';
   }
 }

@@ -30,6 +30,9 @@ const read = (): Device => ({
 });
 
 export const device = new Store(read());
+export const ON_SERVERS_MACHINE = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
+/** Only `paddock serve` gives HTTPS. */
+export const IS_PAIRED = location.protocol === 'https:';
 export const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
 const refresh = () => device.update(read());

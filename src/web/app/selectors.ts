@@ -1,4 +1,3 @@
-import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State, Workspace } from '../../protocol/state.ts';
 
@@ -23,6 +22,3 @@ export const currentWorkspace = (workspaces: State['workspaces'], chosen: string
 
 export const currentAssistant = (assistants: State['assistants'], chosen: string | null) =>
   chosen && Object.hasOwn(assistants, chosen) ? assistants[chosen] : undefined;
-
-export const waitingItems = (inbox: State['inbox']): InboxItem[] =>
-  inboxOrder(Object.values(inbox).filter(needsAttention));

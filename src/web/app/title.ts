@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import type { InboxItem } from '../../protocol/inbox.ts';
 import { toneOfItem } from '../pane/status.ts';
-import { useCurrentAssistant, useCurrentWorkspace, useOnline, useUi, useWaiting } from './context.ts';
+import { useCurrentAssistant, useCurrentWorkspace, useLocal, useUi, useWaiting, useWorkbench } from './context.ts';
 import { VIEWS } from './workbench.ts';
 
 const BADGE_COLORS = { attention: '#e5c07b', failure: '#f0717a', success: '#7fce8a' };
@@ -16,13 +16,14 @@ function iconFor(waiting: InboxItem[]): string {
 
 /** Keeps the count of the inbox in the window's title, its icon and the installed app's badge. */
 export function useWindowTitle(): void {
-  const online = useOnline();
+  const online = useLocal(({ status }) => status === 'online');
+  const { host } = useWorkbench();
   const waiting = useWaiting();
   const workspace = useCurrentWorkspace();
   const assistant = useCurrentAssistant();
   const place = useUi(({ view }) => view && VIEWS[view]) ?? workspace?.name ?? assistant?.title;
   const count = online ? waiting.length : 0;
-  const title = `${online ? (count ? `(${count}) ` : '') : '(offline) '}${place ? `${place} · ` : ''}Paddock`;
+  const title = `${online ? (count ? `(${count}) ` : '') : '(offline) '}${place ? `${place} · ` : ''}${host ? `${host} · ` : ''}Paddock`;
   const icon = iconFor(online ? waiting : []);
 
   useEffect(() => {

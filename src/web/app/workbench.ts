@@ -7,9 +7,11 @@ import { showSandboxed } from '../board/state.ts';
 import { Commands } from '../commands/registry.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import { PaneSessions } from '../pane/sessions.ts';
-import { writeAddress } from './address.ts';
-import { device, followAppearance } from './device.ts';
-import { currentAssistant, currentWorkspace, panesOf, waitingItems } from './selectors.ts';
+import { type Address, writeAddress } from './address.ts';
+import type { Desk } from './desk.ts';
+import { device } from './device.ts';
+import { keyOn, nameClient } from './keys.ts';
+import { currentAssistant, currentWorkspace, panesOf } from './selectors.ts';
 import { Store } from './store.ts';
 
 export interface Split {
@@ -30,6 +32,8 @@ export interface LaunchRequest {
   prompt?: string;
   /** By default, the workspace's folder. */
   cwd?: string;
+  /** On a plain host, the directory there. */
+  remoteCwd?: string;
   worktree?: { branch: string; base?: string };
   split?: Split;
 }
@@ -49,6 +53,7 @@ export type View = keyof typeof VIEWS;
 export type DialogRequest =
   | { type: 'palette'; source?: string }
   | { type: 'open-workspace' | 'shortcuts' | 'launch' | 'restore' }
+  /** By their keys, since they may be on several hosts. */
   | { type: 'prompt'; panes: string[] }
   | { type: 'rename-pane' | 'close-pane'; pane: string };
 
@@ -62,6 +67,8 @@ export interface UiState {
   revealing: string | null;
   /** The installed agents, or null until the host has looked. */
   agents: AgentInfo[] | null;
+  /** Also those that are not installed, which a plain host may have. */
+  knownAgents: AgentInfo[];
   /** By id, also of those that are not installed. */
   agentNames: Record<string, string>;
   dialog: DialogRequest | null;
@@ -87,6 +94,7 @@ export class Workbench {
     activePanes: {},
     revealing: null,
     agents: null,
+    knownAgents: [],
     agentNames: {},
     dialog: null,
     zoomed: false,
@@ -97,19 +105,43 @@ export class Workbench {
     error: null,
     notice: null,
   });
-  readonly commands = new Commands();
+  readonly commands = new Commands(() => this.observing);
   readonly sessions: PaneSessions;
   stage: Stage | undefined;
   /** The split panes in view. A phone and a popped-out window have none. */
   arrangement: Arrangement | undefined;
 
   constructor(
+    readonly desk: Desk,
     readonly client: Client,
-    /** In a popped-out window, its pane. */
-    readonly popout: string | null = null,
+    /** Null for the host that served this page. */
+    readonly host: string | null,
   ) {
-    client.subscribe(() => followAppearance(this.state.settings.user));
+    if (host) nameClient(client, host);
     this.sessions = new PaneSessions(client);
+  }
+
+  get popout(): string | null {
+    return this.desk.popout;
+  }
+
+  get observing(): boolean {
+    return this.client.getSnapshot().observing || this.desk.local.client.getSnapshot().observing;
+  }
+
+  key(id: string): string {
+    return keyOn(this.client, id);
+  }
+
+  /** Resolves once the first try at connecting has ended, in either way. */
+  async settled(): Promise<void> {
+    while (this.client.getSnapshot().status === 'connecting') {
+      let stop = () => {};
+      await new Promise<void>((resolve) => {
+        stop = this.client.subscribe(resolve);
+      });
+      stop();
+    }
   }
 
   get state() {
@@ -126,6 +158,11 @@ export class Workbench {
     return currentWorkspace(this.state.workspaces, this.ui.getSnapshot().workspace);
   }
 
+  /** The workspace in view, unless it is a plain host's, which has no files here. */
+  get project() {
+    return this.workspace?.plainHost ? undefined : this.workspace;
+  }
+
   get activePane(): Pane | undefined {
     if (this.assistant) return paneOfAssistant(this.state.panes, this.assistant.id);
     const id = this.workspace && this.ui.getSnapshot().activePanes[this.workspace.id];
@@ -133,14 +170,16 @@ export class Workbench {
   }
 
   showWorkspace(workspace: string): void {
+    this.desk.switchTo(this);
     const zoomed = this.ui.getSnapshot().zoomed && workspace === this.workspace?.id;
     this.ui.update({ workspace, assistant: null, zoomed, view: null, home: false, revealing: null });
-    writeAddress({ workspace, pane: this.popout });
+    this.#writeAddress({ workspace, pane: this.popout });
   }
 
   showAssistant(assistant: string): void {
+    this.desk.switchTo(this);
     this.ui.update({ assistant, view: null, home: false, revealing: null });
-    writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant, pane: this.popout });
+    this.#writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant, pane: this.popout });
   }
 
   /** Shows a view or, if it is the one that shows, goes back to the workspace. */
@@ -150,8 +189,9 @@ export class Workbench {
   }
 
   showView(view: View | null): void {
+    this.desk.switchTo(this);
     this.ui.update({ view, home: false, revealing: null });
-    writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant: this.assistant?.id, view });
+    this.#writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant: this.assistant?.id, view });
     if (!view) this.returnToPane();
   }
 
@@ -172,7 +212,7 @@ export class Workbench {
   /** Gives the keyboard back to the active pane, if that is in view. */
   returnToPane(): void {
     const { activePane } = this;
-    if (activePane && !this.ui.getSnapshot().view) this.reveal(activePane);
+    if (activePane && this.desk.current === this && !this.ui.getSnapshot().view) this.reveal(activePane);
   }
 
   revealNeighbor(step: 1 | -1): void {
@@ -180,15 +220,6 @@ export class Workbench {
     const panes = panesOf(this.state.panes, this.workspace.id);
     const neighbor = panes.at((panes.indexOf(this.activePane as Pane) + step) % panes.length);
     if (neighbor) this.reveal(neighbor);
-  }
-
-  /** Goes to the top of the inbox or, from a pane that is in the inbox and has the keyboard, to the next one. */
-  revealWaiting(): void {
-    const items = waitingItems(this.state.inbox);
-    const here = items.findIndex(({ pane }) => this.sessions.find(pane)?.screen.focused);
-    const pane = this.state.panes[items[(here + 1) % items.length]?.pane ?? ''];
-    if (pane) this.reveal(pane);
-    else this.showInbox(true);
   }
 
   showInbox(open: boolean): void {
@@ -217,7 +248,8 @@ export class Workbench {
     this.attempt(async () => {
       const pane = await this.start(request);
       // A launch can take seconds. If the user has gone elsewhere meanwhile, their keys must not follow it here.
-      if (document.activeElement !== document.body || this.workspace?.id !== pane.workspace) return;
+      const stayed = this.desk.current === this && this.workspace?.id === pane.workspace;
+      if (document.activeElement !== document.body || !stayed) return;
       this.reveal(pane);
       if (device.getSnapshot().phone) this.sessions.of(pane.id).control.enter();
     });
@@ -242,15 +274,16 @@ export class Workbench {
     this.openDialog({ type: 'palette', source });
   }
 
+  /** For the window's own settings, which are the local host's. */
   setSetting(key: string[], value: string | number | boolean): void {
-    this.attempt(() => this.client.api.settings.set({ key, value }));
+    this.attempt(() => this.desk.local.client.api.settings.set({ key, value }));
   }
 
   async findAgents(): Promise<void> {
     try {
       const known = await this.client.api.agents.list({});
       const agentNames = Object.fromEntries(known.map(({ id, name }) => [id, name]));
-      this.ui.update({ agents: known.filter(({ path }) => path !== null), agentNames });
+      this.ui.update({ agents: known.filter(({ path }) => path !== null), knownAgents: known, agentNames });
     } catch (error) {
       if (!hasCode(error, 'disconnected')) this.ui.update({ error: messageOf(error) });
     }
@@ -265,5 +298,9 @@ export class Workbench {
   dispose(): void {
     this.sessions.dispose();
     this.client.close();
+  }
+
+  #writeAddress(address: Address): void {
+    writeAddress({ host: this.host, ...address });
   }
 }

@@ -28,7 +28,12 @@ export function AssistantList({ form }: { form: Form }) {
           Assistants
         </span>
         {form === 'sidebar' && status !== 'connected' && (
-          <button type="button" data-tone={CONNECTION[status].tone} onClick={() => openSettings('assistants')}>
+          <button
+            data-changes
+            type="button"
+            data-tone={CONNECTION[status].tone}
+            onClick={() => openSettings('assistants')}
+          >
             {CONNECTION[status].label}
           </button>
         )}

@@ -65,9 +65,11 @@ function Stage({ assistant, inView }: { assistant: Assistant; inView: boolean })
   return (
     <div className="stage assistant-stage" inert={!inView}>
       <div className="assistant-chat">{inView && <Chat assistant={assistant} />}</div>
-      <SidePanel store={panelOf(id)} label={`Beside ${title}`} hidden={!tool}>
+      <SidePanel store={panelOf(workbench.client, id)} label={`Beside ${title}`} hidden={!tool}>
         <div className="beside-layer" inert={tool !== 'browser'}>
-          {browsed && <BrowserOf store={panelOf(id)} assistant={id} active={inView && tool === 'browser'} />}
+          {browsed && (
+            <BrowserOf store={panelOf(workbench.client, id)} assistant={id} active={inView && tool === 'browser'} />
+          )}
         </div>
         {tool === 'settings' && <OwnSettings assistant={assistant} />}
       </SidePanel>
@@ -78,7 +80,8 @@ function Stage({ assistant, inView }: { assistant: Assistant; inView: boolean })
 function Chat({ assistant: { id, title, description } }: { assistant: Assistant }) {
   const workbench = useWorkbench();
   const pane = useAssistantPane(id);
-  const opening = useSource(openings, (all) => (Object.hasOwn(all, id) ? all[id] : undefined));
+  const key = workbench.key(id);
+  const opening = useSource(openings, (all) => (Object.hasOwn(all, key) ? all[key] : undefined));
   const starting = useHost(({ state }) => state.assistantService.hermes?.status === 'starting');
   const open = () => openAssistant(workbench, id);
 
@@ -112,7 +115,8 @@ function Chat({ assistant: { id, title, description } }: { assistant: Assistant 
 }
 
 /** A phone has no room for a browser. */
-function useTool(assistant: string): AssistantTool | null {
+function useTool(id: string): AssistantTool | null {
+  const assistant = useWorkbench().key(id);
   const phone = useDevice(({ phone }) => phone);
   const tool = useSource(tools, (all) => (Object.hasOwn(all, assistant) ? all[assistant] : null));
   return phone && tool === 'browser' ? null : (tool ?? null);
@@ -122,9 +126,10 @@ function useTool(assistant: string): AssistantTool | null {
 export function AssistantButtons({ assistant: { id } }: { assistant: Assistant }) {
   const phone = useDevice(({ phone }) => phone);
   const shown = useTool(id);
+  const key = useWorkbench().key(id);
   const toggle = (tool: AssistantTool) => ({
     'aria-pressed': tool === shown,
-    onClick: () => tools.update({ [id]: tool === shown ? null : tool }),
+    onClick: () => tools.update({ [key]: tool === shown ? null : tool }),
   });
   return (
     <div className="beside-buttons">

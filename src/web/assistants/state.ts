@@ -1,3 +1,4 @@
+import type { Client } from '../../client/client.ts';
 import { paneOfAssistant } from '../../protocol/assistant.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { useHost } from '../app/context.ts';
@@ -15,7 +16,7 @@ export const openings = new Store<Record<string, { error: string | null } | unde
 export const tools = remembered<Record<string, AssistantTool | null>>('paddock.assistant-tools', {});
 
 /** Holds the width of its panel, and its browser's address. */
-export const panelOf = (assistant: string) => besideOf(`assistant ${assistant}`);
+export const panelOf = (client: Client, assistant: string) => besideOf(client, `assistant ${assistant}`);
 
 export const useAssistantPane = (assistant: string) => useHost(({ state }) => paneOfAssistant(state.panes, assistant));
 
@@ -23,20 +24,21 @@ export const useAssistantPane = (assistant: string) => useHost(({ state }) => pa
 export async function openAssistant(workbench: Workbench, assistant: string): Promise<void> {
   const known = paneOfAssistant(workbench.state.panes, assistant);
   const running = known?.exitCode === null;
-  openings.update({ [assistant]: running ? undefined : { error: null } });
+  openings.update({ [workbench.key(assistant)]: running ? undefined : { error: null } });
   if (running) return workbench.reveal(known);
   workbench.showAssistant(assistant);
+  if (workbench.observing) return openings.update({ [workbench.key(assistant)]: undefined });
   const focused = document.activeElement;
   try {
     const pane = await workbench.client.api.assistants.open({ assistant, scheme: device.getSnapshot().scheme });
-    openings.update({ [assistant]: undefined });
+    openings.update({ [workbench.key(assistant)]: undefined });
     // Opening can take a minute. If the user has gone elsewhere meanwhile, their keys must not follow it here.
     const { view, home } = workbench.ui.getSnapshot();
-    const stayed = workbench.assistant?.id === assistant && !view && !home;
+    const stayed = workbench.desk.current === workbench && workbench.assistant?.id === assistant && !view && !home;
     if (!stayed || ![focused, document.body].includes(document.activeElement)) return;
     workbench.reveal(pane);
     if (device.getSnapshot().phone) workbench.sessions.of(pane.id).control.enter();
   } catch (error) {
-    openings.update({ [assistant]: { error: messageOf(error) } });
+    openings.update({ [workbench.key(assistant)]: { error: messageOf(error) } });
   }
 }

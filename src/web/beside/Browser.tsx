@@ -3,6 +3,7 @@ import { type SubmitEvent, useEffect, useRef, useState } from 'react';
 import type { Workspace } from '../../protocol/state.ts';
 import { useHost, useOnline, useWorkbench } from '../app/context.ts';
 import { type Store, useSource } from '../app/store.ts';
+import { reachable } from '../remote/forwarding.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { type BesideState, besideOf } from './state.ts';
@@ -49,7 +50,7 @@ function usePorts({ workspace, assistant }: Owner, active: boolean) {
 }
 
 export function Browser({ workspace, active }: { workspace: Workspace; active: boolean }) {
-  return <BrowserOf store={besideOf(workspace.id)} workspace={workspace.id} active={active} />;
+  return <BrowserOf store={besideOf(useWorkbench().client, workspace.id)} workspace={workspace.id} active={active} />;
 }
 
 export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<BesideState>; active: boolean }) {
@@ -65,14 +66,15 @@ export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<Be
   const go = (typed: string, { asked = true } = {}) =>
     workbench.attempt(async () => {
       const visit = ++visits.current;
-      let [url, verdict]: [string, Page['verdict']] = ['', 'unreachable'];
-      for (const address of addressesFrom(typed)) {
-        if (verdict === 'unreachable')
-          [url, verdict] = [address, await workbench.client.api.devServers.probe({ url: address })];
+      let [address, url, verdict]: [string, string, Page['verdict']] = ['', '', 'unreachable'];
+      for (const candidate of addressesFrom(typed)) {
+        if (verdict !== 'unreachable') break;
+        [address, url] = [candidate, await reachable(workbench, candidate)];
+        verdict = await workbench.desk.local.client.api.devServers.probe({ url });
       }
       if (visit !== visits.current) return;
-      store.update({ address: url });
-      if (field.current) field.current.value = url;
+      store.update({ address });
+      if (field.current) field.current.value = address;
       setPage({ url, verdict, visit });
       if (verdict === 'needs-tab' && asked) openInTab(url);
     });
@@ -96,7 +98,12 @@ export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<Be
           required
           spellCheck={false}
         />
-        <IconButton icon={ExternalLink} label="Open in a tab" disabled={!address} onClick={() => openInTab(address)} />
+        <IconButton
+          icon={ExternalLink}
+          label="Open in a tab"
+          disabled={!page}
+          onClick={() => page && openInTab(page.url)}
+        />
       </form>
       {ports.length > 0 && (
         <div className="beside-bar beside-ports">

@@ -1,5 +1,6 @@
 import { lazy, Suspense, useRef } from 'react';
 import type { Workspace } from '../../protocol/state.ts';
+import { useWorkbench } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { Browser } from './Browser.tsx';
 import { Notes } from './Notes.tsx';
@@ -10,7 +11,7 @@ const TOOLS = { files: lazy(() => import('./files/Files.tsx')), browser: Browser
 
 /** A tool that has been shown stays mounted, so that a page, an edit or a place in a file is still there. */
 export default function Panel({ workspace, inView }: { workspace: Workspace; inView: boolean }) {
-  const store = besideOf(workspace.id);
+  const store = besideOf(useWorkbench().client, workspace.id);
   const shown = useSource(store, ({ tool }) => tool);
   const mounted = useRef(new Set<Tool>()).current;
   if (shown) mounted.add(shown);

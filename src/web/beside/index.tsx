@@ -2,8 +2,10 @@
 
 import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen } from 'lucide-react';
 import { lazy, Suspense, useRef } from 'react';
+import type { Client } from '../../client/client.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
+import { useWorkbench } from '../app/context.ts';
 import { device } from '../app/device.ts';
 import { useSource } from '../app/store.ts';
 import type { Workbench } from '../app/workbench.ts';
@@ -22,13 +24,15 @@ const TOOLS: { tool: Tool; title: string; icon: LucideIcon }[] = [
   { tool: 'notes', title: 'Notes', icon: NotebookPen },
 ];
 
-let current: Workbench | undefined;
+/** A terminal knows only its client. */
+const workbenches = new WeakMap<Client, Workbench>();
 
 /** Follows a workspace's terminals in a flex row. It stays mounted, at its size, while another workspace is in view. */
 export function Beside({ workspace, inView }: { workspace: Workspace; inView: boolean }) {
-  const tool = useSource(besideOf(workspace.id), (state) => state.tool);
+  const { client, observing } = useWorkbench();
+  const tool = useSource(besideOf(client, workspace.id), (state) => state.tool);
   const opened = useRef(false);
-  opened.current ||= tool !== null;
+  opened.current ||= tool !== null && !observing;
   return (
     <>
       <Suspense>{opened.current && <Panel workspace={workspace} inView={inView} />}</Suspense>
@@ -39,17 +43,18 @@ export function Beside({ workspace, inView }: { workspace: Workspace; inView: bo
 
 /** Sits in the header, except on a phone. */
 export function BesideButtons({ workspace }: { workspace: Workspace }) {
-  const shown = useSource(besideOf(workspace.id), (state) => state.tool);
+  const workbench = useWorkbench();
+  const shown = useSource(besideOf(workbench.client, workspace.id), (state) => state.tool);
   return (
     <div className="beside-buttons">
-      <IconButton icon={BookOpen} label="Recipes" onClick={() => current?.openPalette('recipes')} />
+      <IconButton icon={BookOpen} label="Recipes" onClick={() => workbench.openPalette('recipes')} />
       {TOOLS.map(({ tool, title, icon }) => (
         <IconButton
           key={tool}
           icon={icon}
           label={title}
           aria-pressed={tool === shown}
-          onClick={() => toggleTool(workspace.id, tool)}
+          onClick={() => toggleTool(workbench.client, workspace.id, tool)}
         />
       ))}
     </div>
@@ -58,7 +63,7 @@ export function BesideButtons({ workspace }: { workspace: Workspace }) {
 
 async function showProject(workbench: Workbench, workspace: string) {
   workbench.showWorkspace(workspace);
-  besideOf(workspace).update({ tool: 'files' });
+  besideOf(workbench.client, workspace).update({ tool: 'files' });
   return (await import('./files/project.ts')).projectOf(workbench.client, workspace);
 }
 
@@ -74,10 +79,10 @@ export function browseFiles(workbench: Workbench, folder: string): void {
 
 /** Called once for each workbench, before it has connected. */
 export function registerBesideCommands(workbench: Workbench): void {
-  current = workbench;
+  workbenches.set(workbench.client, workbench);
   const common = {
     section: 'Beside',
-    available: () => workbench.workspace !== undefined && !device.getSnapshot().phone,
+    available: () => workbench.project !== undefined && !device.getSnapshot().phone,
   };
   workbench.commands.add(
     {
@@ -90,7 +95,7 @@ export function registerBesideCommands(workbench: Workbench): void {
     },
     ...TOOLS.map(({ tool, title, icon }) => ({
       ...{ ...common, id: `toggle-${tool}`, title: `Show or hide ${title.toLowerCase()}`, icon },
-      run: () => workbench.workspace && toggleTool(workbench.workspace.id, tool),
+      run: () => workbench.workspace && toggleTool(workbench.client, workbench.workspace.id, tool),
     })),
   );
   workbench.commands.addSource(
@@ -102,10 +107,12 @@ export function registerBesideCommands(workbench: Workbench): void {
 }
 
 /** Follows a link in a terminal. `path` is as the program printed it, so it may be relative to the pane's directory. */
-export function openFile({ pane, path, line }: { pane: Pane; path: string; line: number }): void {
-  const workbench = current;
+export function openFile(client: Client, { pane, path, line }: { pane: Pane; path: string; line: number }): void {
+  const workbench = workbenches.get(client);
   workbench?.attempt(async () => {
     if (device.getSnapshot().phone) throw new Error('The editor needs a wider window.');
+    if (pane.plainHost) throw new Error(`The editor does not open files of ${pane.plainHost}, a plain host.`);
+    if (workbench.observing) throw new Error('This device may only observe, and opens no files.');
     // The project's file of that name would look like the task's.
     if (pane.sandbox)
       throw new Error("The editor does not open a task's files. Its changes and its terminal show them.");

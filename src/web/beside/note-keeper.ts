@@ -1,5 +1,6 @@
 import type { Client } from '../../client/client.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
+import { keyOn } from '../app/keys.ts';
 import { Store } from '../app/store.ts';
 import { remembered } from './state.ts';
 
@@ -23,7 +24,7 @@ export class NoteKeeper extends Store<NoteState> {
     private readonly workspace: string,
   ) {
     super({ text: null, unsaved: false, problem: null });
-    this.#draft = remembered<{ text: string; revision: number }>(`notes ${workspace}`);
+    this.#draft = remembered<{ text: string; revision: number }>(`notes ${keyOn(client, workspace)}`);
     const draft = this.#draft.get();
     this.#revision = draft?.revision ?? 0;
     if (draft) this.update({ text: draft.text, unsaved: true });

@@ -1,3 +1,5 @@
+import type { Client } from '../../client/client.ts';
+import { keyOn } from '../app/keys.ts';
 import { Store } from '../app/store.ts';
 
 export type Tool = 'files' | 'browser' | 'notes';
@@ -36,7 +38,8 @@ export function remembered<T>(key: string): { get(): T | null; set(value: T | nu
 
 const stores = new Map<string, Store<BesideState>>();
 
-export function besideOf(workspace: string): Store<BesideState> {
+export function besideOf(client: Client, id: string): Store<BesideState> {
+  const workspace = keyOn(client, id);
   const known = stores.get(workspace);
   if (known) return known;
   const memory = remembered<BesideState>(`beside ${workspace}`);
@@ -46,7 +49,7 @@ export function besideOf(workspace: string): Store<BesideState> {
   return store;
 }
 
-export function toggleTool(workspace: string, tool: Tool): void {
-  const store = besideOf(workspace);
+export function toggleTool(client: Client, workspace: string, tool: Tool): void {
+  const store = besideOf(client, workspace);
   store.update({ tool: store.getSnapshot().tool === tool ? null : tool });
 }

@@ -89,6 +89,7 @@ export function Sheet(props: Props) {
           <div className="sheet-buttons">
             {takeOver && ended && (
               <button
+                data-changes
                 type="button"
                 className="button"
                 aria-disabled={busy || !online}
@@ -102,6 +103,7 @@ export function Sheet(props: Props) {
               Hide
             </button>
             <button
+              data-changes
               type="button"
               className="button primary"
               aria-disabled={busy || !online}

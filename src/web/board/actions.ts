@@ -41,6 +41,7 @@ export function taskActions(workbench: Workbench, task: Task) {
 
 export function taskMenu(workbench: Workbench, task: Task): MenuItem[][] {
   const { open, review, terminal, takeOver, link, merge, retry, cancel, remove } = taskActions(workbench, task);
+  if (workbench.observing) return [[open, review]];
   return [
     showing.getSnapshot().task === task.id ? [] : [open, review],
     [takeOver, terminal, link],

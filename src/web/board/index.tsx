@@ -55,18 +55,19 @@ export function registerTaskCommands(workbench: Workbench): void {
     id: 'new-task',
     section: 'Workspace',
     detail: 'On its own branch, in a sandbox',
-    available: () => workbench.workspace !== undefined,
+    available: () => workbench.project !== undefined,
   });
   commands.addSource({ id: 'task', title: 'This task', search: (query) => matching(choicesInView(workbench), query) });
   commands.addSource({
     id: 'tasks',
     title: 'Tasks',
+    looks: true,
     search: (query) =>
       matching(Object.values(workbench.state.tasks).reverse().map(choiceOf), query).slice(0, MOST_CHOICES),
   });
   // The next visit starts at the board.
   ui.subscribe(() => {
-    if (ui.getSnapshot().view === 'tasks') return;
+    if (workbench.desk.current !== workbench || ui.getSnapshot().view === 'tasks') return;
     showing.update(BOARD);
     taskDialog.update({ open: null });
   });

@@ -15,6 +15,7 @@ import {
   Rows2,
   ScrollText,
   Search,
+  Server,
   SquareTerminal,
   X,
 } from 'lucide-react';
@@ -25,6 +26,7 @@ import type { Workbench } from '../app/workbench.ts';
 import { openTaskDialog } from '../board/state.ts';
 import { isAgent } from '../pane/status.ts';
 import { chooseFiles } from '../pane/upload.ts';
+import { openHostDialog } from '../remote/state.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
 import { shortcutLabel } from './shortcuts.ts';
 
@@ -33,13 +35,16 @@ export interface PaneCommand {
   icon: LucideIcon;
   /** The key of its shortcut, which `shortcuts.ts` gives modifiers. */
   key?: string;
+  /** It changes nothing, so a device that may only observe has it too. */
+  looks?: boolean;
   applies?(workbench: Workbench, pane: Pane): boolean;
   run(workbench: Workbench, pane: Pane): void;
 }
 
 const isShown = ({ sessions }: Workbench, { id }: Pane) => sessions.find(id)?.shown === true;
-const isOut = (_: Workbench, { id }: Pane) => popouts.getSnapshot().panes.includes(id);
+const isOut = (workbench: Workbench, { id }: Pane) => popouts.getSnapshot().panes.includes(workbench.key(id));
 const isDocked = (workbench: Workbench, pane: Pane) =>
+  workbench.desk.current === workbench &&
   workbench.arrangement?.dock.getPanel(pane.id) !== undefined &&
   !workbench.ui.getSnapshot().view &&
   !workbench.assistant;
@@ -54,6 +59,7 @@ export const PANE_COMMANDS = {
     title: 'Find',
     icon: Search,
     key: 'F',
+    looks: true,
     applies: isShown,
     run: ({ sessions }, { id }) => sessions.of(id).openFind(),
   },
@@ -61,13 +67,15 @@ export const PANE_COMMANDS = {
     title: 'Conversation or scrollback',
     icon: ScrollText,
     key: 'E',
-    applies: (workbench, pane) => isShown(workbench, pane) && pane.agent !== null,
+    looks: true,
+    applies: (workbench, pane) => isShown(workbench, pane) && pane.agent !== null && !pane.plainHost,
     run: ({ sessions }, { id }) => sessions.of(id).lookback.toggle(),
   },
   copy: {
     title: 'Copy',
     icon: Copy,
     key: 'C',
+    looks: true,
     applies: isShown,
     run: ({ sessions }, { id }) => sessions.of(id).copySelection(),
   },
@@ -81,7 +89,7 @@ export const PANE_COMMANDS = {
   attach: {
     title: 'Attach a file',
     icon: Paperclip,
-    applies: isShown,
+    applies: (workbench, pane) => isShown(workbench, pane) && !pane.plainHost,
     run: ({ sessions }, { id }) => chooseFiles((files) => sessions.find(id)?.upload(files)),
   },
   answer: {
@@ -96,7 +104,7 @@ export const PANE_COMMANDS = {
     title: 'Send or queue a prompt',
     icon: MessageSquare,
     applies: (_, pane) => isAgent(pane),
-    run: (workbench, { id }) => workbench.openDialog({ type: 'prompt', panes: [id] }),
+    run: (workbench, { id }) => workbench.openDialog({ type: 'prompt', panes: [workbench.key(id)] }),
   },
   sandbox: {
     title: 'Terminal in the sandbox',
@@ -104,6 +112,16 @@ export const PANE_COMMANDS = {
     applies: (_, { sandbox }) => sandbox?.role === 'agent',
     run: (workbench, { sandbox }) =>
       sandbox?.task && openTaskDialog(workbench, { type: 'terminal', task: sandbox.task }),
+  },
+  move: {
+    title: 'Move to another host',
+    icon: Server,
+    applies: ({ desk, ui }, { agent, sandbox, plainHost }) =>
+      desk.workbenches.length > 1 &&
+      !sandbox &&
+      !plainHost &&
+      ui.getSnapshot().knownAgents.some(({ id, capabilities }) => id === agent && capabilities.move),
+    run: (from, { id }) => openHostDialog({ type: 'move', from, pane: id }),
   },
   mute: { title: 'Mute', icon: BellOff, applies: (_, pane) => isAgent(pane) && !pane.muted, run: setMuted(true) },
   unmute: { title: 'Unmute', icon: Bell, applies: (_, pane) => pane.muted, run: setMuted(false) },
@@ -125,6 +143,7 @@ export const PANE_COMMANDS = {
     title: 'Zoom in or out',
     icon: Maximize2,
     key: 'Enter',
+    looks: true,
     applies: isDocked,
     run(workbench, pane) {
       workbench.reveal(pane);
@@ -134,11 +153,18 @@ export const PANE_COMMANDS = {
   popOut: {
     title: 'Pop out to a window',
     icon: ExternalLink,
+    looks: true,
     applies: (workbench, pane) =>
       !workbench.popout && !device.getSnapshot().phone && !pane.sandbox && !isOut(workbench, pane),
-    run: (workbench, { id }) => workbench.attempt(async () => popOut(id)),
+    run: (workbench, { id }) => workbench.attempt(async () => popOut(workbench, id)),
   },
-  mergeBack: { title: 'Merge back', icon: PictureInPicture2, applies: isOut, run: (_, { id }) => mergeBack(id) },
+  mergeBack: {
+    title: 'Merge back',
+    icon: PictureInPicture2,
+    looks: true,
+    applies: isOut,
+    run: (workbench, { id }) => mergeBack(workbench.key(id)),
+  },
   rename: {
     title: 'Rename',
     icon: Pencil,
@@ -155,7 +181,7 @@ export const PANE_COMMANDS = {
 
 const MENU: (keyof typeof PANE_COMMANDS)[][] = [
   ['conversation', 'find', 'copy', 'paste', 'attach'],
-  ['prompt', 'sandbox', 'mute', 'unmute'],
+  ['prompt', 'sandbox', 'move', 'mute', 'unmute'],
   ['splitRight', 'splitDown', 'zoom', 'popOut', 'mergeBack'],
   ['rename', 'close'],
 ];
@@ -164,7 +190,7 @@ export const paneMenu = (workbench: Workbench, pane: Pane): MenuItem[][] =>
   MENU.map((ids) =>
     ids
       .map((id): PaneCommand => PANE_COMMANDS[id])
-      .filter(({ applies }) => applies?.(workbench, pane) ?? true)
+      .filter(({ applies, looks }) => (looks || !workbench.observing) && (applies?.(workbench, pane) ?? true))
       .map(({ title, icon, key, run }) => ({
         title,
         icon,

@@ -5,8 +5,9 @@ import type { Workbench } from '../app/workbench.ts';
 import { registerBesideCommands } from '../beside/index.tsx';
 import { registerTaskCommands } from '../board/index.tsx';
 import { registerGroupCommands } from '../coordination/index.tsx';
-import { launchers } from '../pane/Launch.tsx';
+import { launchableAgents, launchers } from '../pane/Launch.tsx';
 import { isAgent, programOf, statusOf } from '../pane/status.ts';
+import { registerHostCommands } from '../remote/index.tsx';
 import { registerRestoreCommands } from '../restore/index.tsx';
 import { registerReviewCommands } from '../review/index.tsx';
 import { registerSettingsCommands } from '../settings/index.tsx';
@@ -16,10 +17,14 @@ import type { Choice, Command } from './registry.ts';
 import { windowCommands } from './window-commands.ts';
 
 function paneCommands(workbench: Workbench): Command[] {
-  // A view hides the active pane, and the fleet view shows panes of any workspace.
+  // A view hides the active pane, and the fleet view shows panes of any workspace and host.
+  const owner = () =>
+    (workbench.ui.getSnapshot().view === 'fleet' &&
+      workbench.desk.workbenches.find(({ sessions }) => sessions.find(sessions.lastEntered ?? '')?.screen.focused)) ||
+    workbench;
   const target = () =>
-    workbench.ui.getSnapshot().view
-      ? workbench.state.panes[workbench.sessions.lastEntered ?? '']
+    owner().ui.getSnapshot().view || owner() !== workbench
+      ? owner().state.panes[owner().sessions.lastEntered ?? '']
       : workbench.activePane;
   return Object.entries<PaneCommand>(PANE_COMMANDS).map(([id, { run, applies, ...command }]) => ({
     ...command,
@@ -31,45 +36,58 @@ function paneCommands(workbench: Workbench): Command[] {
     },
     available() {
       const pane = target();
-      return pane !== undefined && (applies?.(workbench, pane) ?? true);
+      return pane !== undefined && (applies?.(owner(), pane) ?? true);
     },
-    run: () => run(workbench, target() as Pane),
+    run: () => run(owner(), target() as Pane),
   }));
 }
 
-function addSources(workbench: Workbench): void {
-  const add = (title: string, choices: () => Choice[]) =>
-    workbench.commands.addSource({ id: title.toLowerCase(), title, search: (query) => matching(choices(), query) });
-  const agents = () => workbench.ui.getSnapshot().agents;
-  const workspaces = () => sortedWorkspaces(workbench.state.workspaces);
+const onHost = ({ host }: Workbench, name: string) => (host ? `${name} on ${host}` : name);
+const staleness = ({ host, client }: Workbench) => host !== null && client.getSnapshot().status !== 'online' && 'stale';
 
-  add('Panes', () =>
-    workspaces().flatMap((workspace) =>
-      panesOf(workbench.state.panes, workspace.id).map((pane) => ({
-        id: pane.id,
-        title: pane.name,
-        icon: isAgent(pane) ? Bot : SquareTerminal,
-        detail: [workspace.name, programOf(pane, agents()), statusOf(pane)?.label, pane.title]
-          .filter(Boolean)
-          .join(' · '),
-        run: () => workbench.reveal(pane),
-      })),
-    ),
-  );
-  add('Workspaces', () =>
-    workspaces().map(({ id, name, path }) => ({
-      id,
-      title: name,
-      icon: Folder,
-      detail: path,
-      run() {
-        workbench.showWorkspace(id);
-        workbench.returnToPane();
-      },
+const paneChoices = (workbench: Workbench): Choice[] =>
+  sortedWorkspaces(workbench.state.workspaces).flatMap((workspace) =>
+    panesOf(workbench.state.panes, workspace.id).map((pane) => ({
+      id: workbench.key(pane.id),
+      title: pane.name,
+      icon: isAgent(pane) ? Bot : SquareTerminal,
+      detail: [
+        onHost(workbench, workspace.name),
+        staleness(workbench),
+        programOf(pane, workbench.ui.getSnapshot().agents),
+        statusOf(pane)?.label,
+        pane.title,
+      ]
+        .filter(Boolean)
+        .join(' · '),
+      run: () => workbench.reveal(pane),
     })),
   );
-  add('Launch', () =>
-    (workbench.workspace ? launchers(workbench, agents()) : []).map((launcher) => ({
+
+const workspaceChoices = (workbench: Workbench): Choice[] =>
+  sortedWorkspaces(workbench.state.workspaces).map(({ id, name, path, plainHost }) => ({
+    id: workbench.key(id),
+    title: onHost(workbench, name),
+    icon: Folder,
+    detail: plainHost ? 'A plain host' : path,
+    run() {
+      workbench.showWorkspace(id);
+      workbench.returnToPane();
+    },
+  }));
+
+function addSources(workbench: Workbench): void {
+  const add = (title: string, looks: boolean, choices: () => Choice[]) =>
+    workbench.commands.addSource({
+      id: title.toLowerCase(),
+      title,
+      looks,
+      search: (query) => matching(choices(), query),
+    });
+  add('Panes', true, () => workbench.desk.workbenches.flatMap(paneChoices));
+  add('Workspaces', true, () => workbench.desk.workbenches.flatMap(workspaceChoices));
+  add('Launch', false, () =>
+    (workbench.workspace ? launchers(workbench, launchableAgents(workbench)) : []).map((launcher) => ({
       ...launcher,
       id: launcher.title,
       title: `Launch ${launcher.title}`,
@@ -88,4 +106,5 @@ export function registerCommands(workbench: Workbench): void {
   registerGroupCommands(workbench);
   registerSettingsCommands(workbench);
   registerRestoreCommands(workbench);
+  registerHostCommands(workbench);
 }

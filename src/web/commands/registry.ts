@@ -18,6 +18,8 @@ export interface Command extends Choice {
   key?: string;
   /** Leaves the key to a text field or an editor that has the focus, where it means something else. */
   yieldsToFields?: boolean;
+  /** It changes nothing, so a device that may only observe has it too. */
+  looks?: boolean;
   /** While this is false the palette leaves it out, and its key does nothing. */
   available?(): boolean;
 }
@@ -29,18 +31,24 @@ export interface PaletteSource {
   title: string;
   /** It is searched only when the palette is opened for it, with `workbench.openPalette(id)`. */
   alone?: boolean;
+  /** As for a command. */
+  looks?: boolean;
   /** Gives the matches, best first. `signal` aborts when the query changes. */
   search(query: string, signal: AbortSignal): Choice[] | Promise<Choice[]>;
 }
 
 /** Feeds the palette, the shortcuts and their sheet. Each `add` returns how to take its additions out again. */
 export class Commands extends Store<{ commands: Command[]; sources: PaletteSource[] }> {
-  constructor() {
+  constructor(private readonly observing: () => boolean) {
     super({ commands: [], sources: [] });
   }
 
   get available(): Command[] {
-    return this.getSnapshot().commands.filter((command) => command.available?.() ?? true);
+    return this.getSnapshot().commands.filter((command) => this.#permits(command) && (command.available?.() ?? true));
+  }
+
+  get sources(): PaletteSource[] {
+    return this.getSnapshot().sources.filter((source) => this.#permits(source));
   }
 
   add(...added: Command[]): () => void {
@@ -51,5 +59,9 @@ export class Commands extends Store<{ commands: Command[]; sources: PaletteSourc
   addSource(source: PaletteSource): () => void {
     this.update({ sources: [...this.getSnapshot().sources, source] });
     return () => this.update({ sources: this.getSnapshot().sources.filter((known) => known !== source) });
+  }
+
+  #permits({ looks }: Command | PaletteSource): boolean {
+    return looks === true || !this.observing();
   }
 }

@@ -50,7 +50,7 @@ function goCommands(workbench: Workbench): Command[] {
   const ui = () => workbench.ui.getSnapshot();
   return section('Go', [
     { title: 'Command palette', icon: Search, key: 'K', run: () => workbench.openPalette() },
-    { title: 'Go to whoever has waited longest', icon: Bell, key: 'J', run: () => workbench.revealWaiting() },
+    { title: 'Go to whoever has waited longest', icon: Bell, key: 'J', run: () => workbench.desk.revealWaiting() },
     { title: 'Inbox', icon: Inbox, key: 'Y', run: () => workbench.showInbox(!ui().inboxOpen) },
     ...VIEW_BUTTONS.map(({ id, ...command }) => ({ ...command, run: () => workbench.toggleView(id) })),
     { title: 'Next pane', icon: ArrowRight, key: ']', yieldsToFields: true, run: () => workbench.revealNeighbor(1) },
@@ -69,7 +69,7 @@ function goCommands(workbench: Workbench): Command[] {
       yieldsToFields: true,
       run: () => workbench.openDialog({ type: 'shortcuts' }),
     },
-  ]);
+  ]).map((command) => ({ ...command, looks: true }));
 }
 
 function workspaceCommands(workbench: Workbench): Command[] {
@@ -86,7 +86,7 @@ function workspaceCommands(workbench: Workbench): Command[] {
     {
       title: 'Close this workspace',
       icon: FolderMinus,
-      available: () => id() !== '' && hasNoPanes(workbench.state.panes, id()),
+      available: () => workbench.project !== undefined && hasNoPanes(workbench.state.panes, id()),
       run: () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: id() })),
     },
   ]);
@@ -115,7 +115,7 @@ function layoutCommands(workbench: Workbench): Command[] {
 }
 
 function appearanceCommands(workbench: Workbench): Command[] {
-  const settings = () => workbench.state.settings.user;
+  const settings = () => workbench.desk.settings;
   const set = (key: string, value: string) => () => workbench.setSetting(['appearance', key], value);
   const desktop = () => !device.getSnapshot().phone;
   return section('Appearance', [
@@ -136,7 +136,7 @@ function appearanceCommands(workbench: Workbench): Command[] {
       icon: Volume2,
       run: () => workbench.setSetting(['notifications', 'sound'], !settings()?.notifications.sound),
     },
-    { title: 'Turn screen reader mode on or off', icon: Accessibility, run: toggleScreenReader },
+    { title: 'Turn screen reader mode on or off', icon: Accessibility, looks: true, run: toggleScreenReader },
   ]);
 }
 

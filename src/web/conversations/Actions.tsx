@@ -43,12 +43,17 @@ export function Actions({
   return (
     <>
       <div className="reader-actions">
-        <button {...common} className="button" onClick={copyOnly ? () => setQuestion({ about: 'unpin' }) : submit(pin)}>
+        <button
+          data-changes
+          {...common}
+          className="button"
+          onClick={copyOnly ? () => setQuestion({ about: 'unpin' }) : submit(pin)}
+        >
           {pinned ? <PinOff /> : <Pin />}
           {pinned ? 'Unpin' : 'Pin'}
         </button>
         {can?.fork && (
-          <button {...common} className="button" onClick={submit(() => resume(true))}>
+          <button data-changes {...common} className="button" onClick={submit(() => resume(true))}>
             <GitFork />
             Fork
           </button>
@@ -59,7 +64,7 @@ export function Actions({
           </button>
         )}
         {!open && can?.resume && (
-          <button {...common} className="button primary" onClick={submit(() => resume(false))}>
+          <button data-changes {...common} className="button primary" onClick={submit(() => resume(false))}>
             Resume
           </button>
         )}

@@ -25,7 +25,7 @@ export function Composer({ label, address, children }: Props) {
     setBody((typed) => (typed === body ? '' : typed));
   });
   return (
-    <form className="mail-composer" onSubmit={send}>
+    <form data-changes className="mail-composer" onSubmit={send}>
       {children}
       <TextBox aria-label={label} placeholder={label} value={body} onChange={({ target }) => setBody(target.value)} />
       <button type="submit" className="button" aria-disabled={busy || body.trim() === ''}>

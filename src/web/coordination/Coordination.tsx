@@ -29,7 +29,7 @@ export function Coordination({ workspace }: { workspace: Workspace }) {
         ) : (
           <EmptyState icon={Users} title="This workspace has no group">
             <p>A group is a main agent and its workers, under one budget, with mail between them and you.</p>
-            <button type="button" className="button primary" onClick={() => setStarting('main')}>
+            <button data-changes type="button" className="button primary" onClick={() => setStarting('main')}>
               Start a group
             </button>
           </EmptyState>
@@ -49,7 +49,7 @@ function Heading({ group, start }: { group: Group; start(role: Role): void }) {
   const live = main !== null && !hasEnded(main);
   const hasPanes = useHost(({ state }) => [main?.pane ?? '', ...group.workers].some((pane) => pane in state.panes));
   const action = (title: string, onClick: () => void, style = '') => (
-    <button type="button" className={`button ${style}`} onClick={onClick}>
+    <button data-changes type="button" className={`button ${style}`} onClick={onClick}>
       {title}
     </button>
   );

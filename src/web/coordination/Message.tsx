@@ -3,7 +3,7 @@ import { useCallback, useRef } from 'react';
 import { isUsers } from '../../client/groups.ts';
 import { awaitsUser, type Envelope } from '../../protocol/mail.ts';
 import { spelledOut } from '../../protocol/text.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useObserving, useWorkbench } from '../app/context.ts';
 import { Age } from '../ui/Age.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { useResult } from '../ui/result.ts';
@@ -17,7 +17,7 @@ export function Message({ envelope, open, toggle }: { envelope: Envelope; open: 
   asked.current ||= open;
   return (
     <li aria-label={`Message ${id}`}>
-      <button type="button" className="envelope" aria-expanded={open} onClick={toggle}>
+      <button type="button" className="envelope" disabled={observing} aria-expanded={open} onClick={toggle}>
         <span data-tone="quiet">#{id}</span>
         <span className="parties" title={`From ${from.name} (${from.id}) to ${to.name} (${to.id})`}>
           <span className="truncate">{from.name}</span>

@@ -10,7 +10,7 @@ export function PausedNotice({ pane }: { pane: Pane }) {
     <div className="chip" role="status">
       <Pause data-tone="attention" />
       <span>Paused with its group.</span>
-      <button type="button" className="button" onClick={resume}>
+      <button data-changes type="button" className="button" onClick={resume}>
         Resume the group
       </button>
     </div>

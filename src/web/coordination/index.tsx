@@ -41,7 +41,8 @@ export function registerGroupCommands(workbench: Workbench): void {
     title: TITLE,
     detail: 'Workers, their budget, and who wrote to whom',
     icon: Users,
-    available: () => workbench.workspace !== undefined,
+    looks: true,
+    available: () => workbench.project !== undefined,
     run: () => workbench.toggleView('group'),
   });
 }

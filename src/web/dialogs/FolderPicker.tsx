@@ -34,7 +34,7 @@ export function FolderPicker({ close }: { close(): void }) {
 
   return (
     <form onSubmit={open(path.trim())} onKeyDown={arrowsAmongSuggestions}>
-      <h2>Open a workspace</h2>
+      <h2>Open a workspace{workbench.host && ` on ${workbench.host}`}</h2>
       <label>
         Project directory
         <input

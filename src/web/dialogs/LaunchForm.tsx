@@ -1,8 +1,9 @@
 import { Cpu, Star } from 'lucide-react';
 import { useCallback, useRef, useState } from 'react';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
-import { useUi, useWorkbench } from '../app/context.ts';
+import { useWorkbench } from '../app/context.ts';
 import { matching } from '../commands/matching.ts';
+import { useLaunchableAgents } from '../pane/Launch.tsx';
 import { useCatalog } from '../ui/catalog.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { useSubmit } from '../ui/submit.ts';
@@ -13,10 +14,12 @@ const MOST_MODELS = 50;
 
 export function LaunchForm({ close }: { close(): void }) {
   const workbench = useWorkbench();
-  const agents = useUi(({ agents }) => agents)?.filter(({ visible }) => visible);
+  const agents = useLaunchableAgents()?.filter(({ visible }) => visible);
   const [chosen, setChosen] = useState(workbench.state.settings.user?.agent);
   const [model, setModel] = useState('');
   const [prompt, setPrompt] = useState('');
+  const [remoteCwd, setRemoteCwd] = useState('');
+  const plainHost = workbench.workspace?.plainHost;
   const { busy, error, submit } = useSubmit();
   const form = useRef<HTMLFormElement>(null);
   const agent = agents?.find(({ id }) => id === chosen) ?? agents?.[0];
@@ -43,6 +46,7 @@ export function LaunchForm({ close }: { close(): void }) {
   const launch = submit(async () => {
     const pane = await workbench.start({
       agent: agent.id,
+      remoteCwd: remoteCwd.trim() || undefined,
       model: (modelFlag && model.trim()) || undefined,
       prompt: (firstPrompt && prompt.trim()) || undefined,
     });
@@ -73,6 +77,17 @@ export function LaunchForm({ close }: { close(): void }) {
           ))}
         </select>
       </label>
+      {plainHost && (
+        <label>
+          Directory on {plainHost}
+          <input
+            placeholder="~"
+            value={remoteCwd}
+            onChange={({ target }) => setRemoteCwd(target.value)}
+            {...VERBATIM}
+          />
+        </label>
+      )}
       {modelFlag && <ModelField key={agent.id} agent={agent} model={model} onChange={setModel} />}
       {firstPrompt && (
         // biome-ignore lint/a11y/noLabelWithoutControl: `TextBox` is a textarea.

@@ -59,7 +59,7 @@ export function Palette({ only, close }: { only?: string; close(): void }) {
   const [query, setQuery] = useState('');
   const [picked, setPicked] = useState('');
   const sources = useMemo(
-    () => commands.getSnapshot().sources.filter(({ id, alone }) => (only ? id === only : !alone)),
+    () => commands.sources.filter(({ id, alone }) => (only ? id === only : !alone)),
     [commands, only],
   );
   const { prompt, slow, error } = useSources(sources, query);

@@ -1,6 +1,10 @@
 import { useRef, useState } from 'react';
 import { hasCode } from '../../protocol/errors.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import type { Pane } from '../../protocol/pane.ts';
+import { useWorkbench } from '../app/context.ts';
+import type { Placed } from '../app/desk.ts';
+import { OnHost } from '../app/OnHost.tsx';
+import { useSource } from '../app/store.ts';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { failureOf, sendPrompt, useDraft } from '../replies/PromptBox.tsx';
 import { useSubmit } from '../ui/submit.ts';
@@ -15,19 +19,19 @@ interface Outcome {
 }
 
 /** One prompt to one or several panes. Sending again goes only to those that certainly did not get it. */
-export function PromptForm({ panes: ids, close }: { panes: string[]; close(): void }) {
-  const { client, ui } = useWorkbench();
+export function PromptForm({ panes: keys, close }: { panes: string[]; close(): void }) {
+  const { desk, ui } = useWorkbench();
   const form = useRef<HTMLFormElement>(null);
-  const known = useHost(({ state }) => state.panes);
-  const [draft, setDraft] = useDraft(ids.join());
+  const known = useSource(desk.fleet, ({ panes }) => panes);
+  const [draft, setDraft] = useDraft(keys.join());
   const [text, setText] = useState(draft);
   const [outcomes, setOutcomes] = useState<Record<string, Outcome>>({});
   const { busy, submit } = useSubmit();
-  const panes = ids.flatMap((id) => known[id] ?? []);
-  const targets = panes.filter(({ id }) => outcomes[id]?.retry ?? true);
+  const panes = keys.flatMap((key) => known.find((pane) => pane.key === key) ?? []);
+  const targets = panes.filter(({ key }) => outcomes[key]?.retry ?? true);
 
-  const sendTo = async (pane: string) => {
-    const outcome = await sendPrompt(client, pane, text).then(
+  const sendTo = async ({ workbench, id, key }: Placed<Pane>) => {
+    const outcome = await sendPrompt(workbench.client, id, text).then(
       ({ queued }): Outcome => ({ text: queued ? 'Queued' : 'Sent', failed: false, retry: false }),
       (error): Outcome => ({
         text: failureOf(error),
@@ -35,13 +39,13 @@ export function PromptForm({ panes: ids, close }: { panes: string[]; close(): vo
         retry: !hasCode(error, 'unconfirmed', 'disconnected'),
       }),
     );
-    setOutcomes((outcomes) => ({ ...outcomes, [pane]: outcome }));
+    setOutcomes((outcomes) => ({ ...outcomes, [key]: outcome }));
     return outcome;
   };
   const send = submit(async () => {
     // The draft goes at once, so that a dialog which is opened meanwhile cannot send it again.
     setDraft('');
-    const results = await Promise.all(targets.map(({ id }) => sendTo(id)));
+    const results = await Promise.all(targets.map(sendTo));
     const failure = results.find(({ failed }) => failed);
     if (!failure) return close();
     if (results.length === panes.length && results.every(({ retry }) => retry)) setDraft(text);
@@ -64,9 +68,11 @@ export function PromptForm({ panes: ids, close }: { panes: string[]; close(): vo
       />
       <ul className="targets" aria-live="polite">
         {panes.map((pane) => (
-          <li key={pane.id}>
-            <PaneLabel pane={pane} />
-            <p data-tone={outcomes[pane.id]?.failed ? 'failure' : 'quiet'}>{outcomes[pane.id]?.text}</p>
+          <li key={pane.key}>
+            <OnHost workbench={pane.workbench}>
+              <PaneLabel pane={pane} withHost />
+            </OnHost>
+            <p data-tone={outcomes[pane.key]?.failed ? 'failure' : 'quiet'}>{outcomes[pane.key]?.text}</p>
           </li>
         ))}
       </ul>

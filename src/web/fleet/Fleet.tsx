@@ -1,23 +1,24 @@
 import { ArrowDownWideNarrow, ChevronLeft, Grid2x2, Layers, LayoutGrid, MessageSquare } from 'lucide-react';
 import { useCallback, useEffect, useRef, useState } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
-import { useDevice, useHost, useUi, useWorkbench } from '../app/context.ts';
+import { useDevice, useLocal, useObserving, useUi, useWorkbench } from '../app/context.ts';
+import { OnHost } from '../app/OnHost.tsx';
 import { remembered, useSource } from '../app/store.ts';
 import { shortPath } from '../pane/facts.ts';
 import { isAgent, programOf } from '../pane/status.ts';
 import { useNow } from '../ui/Age.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { GROUPINGS, type Grouping, groupOf, type Seating, seat } from './grouping.ts';
+import { type FleetPane, GROUPINGS, type Grouping, groupOf, type Seating, seat } from './grouping.ts';
 import { Spread, type Spreading } from './Spread.tsx';
 import { Tile } from './Tile.tsx';
 
 const preferences = remembered('paddock.fleet', { by: 'directory' as Grouping, sorted: false });
 
 /** Tiles keep their places until the user asks otherwise. `misplaced` counts those that now belong in another group. */
-function useSeating(panes: Pane[]) {
+function useSeating(panes: FleetPane[]) {
   const { by, sorted } = useSource(preferences, (state) => state);
   const agents = useUi(({ agents }) => agents);
-  const rules = useHost(({ state }) => state.settings.user?.fleet.groups) ?? [];
+  const rules = useLocal(({ state }) => state.settings.user?.fleet.groups) ?? [];
   const surroundings = { rules, now: useNow(30_000), agentName: (pane: Pane) => programOf(pane, agents) };
   const basis = JSON.stringify([by, rules, agents?.length]);
   const [kept, keep] = useState<{ basis: string; seating: Seating }>({ basis, seating: [] });
@@ -36,14 +37,16 @@ function useSeating(panes: Pane[]) {
 export function Fleet() {
   const workbench = useWorkbench();
   const element = useRef<HTMLElement>(null);
-  const known = useHost(({ state }) => state.panes);
+  const agents = useSource(workbench.desk.fleet, ({ panes }) => panes).filter(isAgent);
+  const known = new Map(agents.map((pane) => [pane.key, pane]));
+  const observing = useObserving();
   const phone = useDevice(({ phone }) => phone);
   const { by, sorted } = useSource(preferences, (state) => state);
-  const panes = Object.values(known).filter(isAgent);
+  const panes = agents.map((pane) => ({ ...pane, id: pane.key, host: pane.workbench.host }));
   const { seating, misplaced, rearrange, noRules } = useSeating(panes);
   const [selection, setSelection] = useState<string[]>([]);
   const [spreading, setSpreading] = useState<Spreading | null>(null);
-  const selected = selection.flatMap((id) => known[id] ?? []);
+  const selected = selection.flatMap((id) => known.get(id) ?? []);
   const spread = selected.length > 0 && !phone ? spreading : null;
   const select = useCallback(
     (ids: string[], on: boolean) =>
@@ -98,14 +101,16 @@ export function Fleet() {
         )}
         {selected.length > 0 && (
           <div className="fleet-selection">
-            <button
-              type="button"
-              className="button"
-              onClick={() => workbench.openDialog({ type: 'prompt', panes: selected.map(({ id }) => id) })}
-            >
-              <MessageSquare />
-              Prompt {selected.length}
-            </button>
+            {!observing && (
+              <button
+                type="button"
+                className="button"
+                onClick={() => workbench.openDialog({ type: 'prompt', panes: selected.map(({ key }) => key) })}
+              >
+                <MessageSquare />
+                Prompt {selected.length}
+              </button>
+            )}
             {spreadButton('tile', Grid2x2, 'Tile')}
             {spreadButton('cascade', Layers, 'Cascade')}
             <button
@@ -151,9 +156,17 @@ export function Fleet() {
                   <span data-tone="quiet">{ids.length}</span>
                 </div>
                 <ul className="tiles">
-                  {ids.map((id) => (
-                    <Tile key={id} pane={known[id] as Pane} selected={selection.includes(id)} onSelect={select} />
-                  ))}
+                  {ids
+                    .flatMap((id) => known.get(id) ?? [])
+                    .map(({ key, id, workbench }) => (
+                      <OnHost key={key} workbench={workbench}>
+                        <Tile
+                          pane={workbench.state.panes[id] as Pane}
+                          selected={selection.includes(key)}
+                          onSelect={select}
+                        />
+                      </OnHost>
+                    ))}
                 </ul>
               </section>
             );

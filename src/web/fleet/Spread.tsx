@@ -1,11 +1,13 @@
 import { useState } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
+import type { Placed } from '../app/desk.ts';
+import { OnHost } from '../app/OnHost.tsx';
 import { FramedPane } from '../pane/FramedPane.tsx';
 
 export type Spreading = 'tile' | 'cascade';
 
 /** Selected panes as full terminals, from any workspace, side by side or overlapping. No saved layout changes. */
-export function Spread({ panes, how }: { panes: Pane[]; how: Spreading }) {
+export function Spread({ panes, how }: { panes: Placed<Pane>[]; how: Spreading }) {
   const [raised, setRaised] = useState<string[]>([]);
   const raise = (id: string) => setRaised((before) => [...before.filter((other) => other !== id), id]);
   return (
@@ -17,12 +19,14 @@ export function Spread({ panes, how }: { panes: Pane[]; how: Spreading }) {
       {panes.map((pane, index) => (
         // biome-ignore lint/a11y/noStaticElementInteractions: it follows the focus of the controls in it.
         <div
-          key={pane.id}
-          style={{ '--index': index, zIndex: raised.indexOf(pane.id) + 1 } as object}
-          onFocus={() => raise(pane.id)}
-          onPointerDown={() => raise(pane.id)}
+          key={pane.key}
+          style={{ '--index': index, zIndex: raised.indexOf(pane.key) + 1 } as object}
+          onFocus={() => raise(pane.key)}
+          onPointerDown={() => raise(pane.key)}
         >
-          <FramedPane pane={pane} />
+          <OnHost workbench={pane.workbench}>
+            <FramedPane pane={pane} />
+          </OnHost>
         </div>
       ))}
     </div>

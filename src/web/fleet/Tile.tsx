@@ -5,6 +5,7 @@ import { useInboxItem, useWorkbench } from '../app/context.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { statusOf } from '../pane/status.ts';
+import { useStale } from '../remote/state.ts';
 import { Card } from '../replies/Card.tsx';
 import { PromptBox } from '../replies/PromptBox.tsx';
 import { Queue, QuotaOffer } from '../replies/Queue.tsx';
@@ -21,15 +22,22 @@ interface Props {
 export const Tile = memo(({ pane, selected, onSelect }: Props) => {
   const workbench = useWorkbench();
   const item = useInboxItem(pane.id);
+  const stale = useStale();
   const open = () => workbench.reveal(pane);
   return (
-    <li className="tile" aria-label={pane.name} data-selected={selected} data-state={statusOf(pane)?.tone}>
+    <li
+      className="tile"
+      aria-label={pane.name}
+      data-selected={selected}
+      data-stale={stale}
+      data-state={statusOf(pane)?.tone}
+    >
       <div className="tile-heading">
         <input
           type="checkbox"
           aria-label={`Select ${pane.name}`}
           checked={selected}
-          onChange={({ target }) => onSelect([pane.id], target.checked)}
+          onChange={({ target }) => onSelect([workbench.key(pane.id)], target.checked)}
         />
         <button
           type="button"
@@ -37,7 +45,7 @@ export const Tile = memo(({ pane, selected, onSelect }: Props) => {
           onClick={open}
           onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
         >
-          <PaneLabel pane={pane} />
+          <PaneLabel pane={pane} withHost />
         </button>
         {pane.stateSince && <Age since={pane.stateSince} />}
       </div>

@@ -47,11 +47,18 @@ function fits(pattern: string | undefined, text: string): boolean {
   return new RegExp(`^${literals.join('.*')}$`, 'is').test(text);
 }
 
+function directoryOf({ cwd, host, plainHost }: FleetPane): Group {
+  return { title: plainHost ?? (host ? `${cwd} on ${host}` : cwd), rank: 0 };
+}
+
 const lastActive = (pane: Pane, now: number) =>
   pane.state === 'working' ? now : Date.parse(pane.stateSince ?? pane.createdAt);
 
-export function groupOf(pane: Pane, by: Grouping, { rules, agentName, now }: Surroundings): Group {
-  if (by === 'directory') return { title: pane.cwd, rank: 0 };
+/** A pane of another host has that host's name. */
+export type FleetPane = Pane & { host?: string | null };
+
+export function groupOf(pane: FleetPane, by: Grouping, { rules, agentName, now }: Surroundings): Group {
+  if (by === 'directory') return directoryOf(pane);
   if (by === 'agent') return { title: agentName(pane), rank: 0 };
   if (by === 'state')
     return { title: STATES[pane.state ?? 'unknown'], rank: Object.keys(STATES).indexOf(pane.state ?? 'unknown') };
@@ -73,7 +80,7 @@ export function groupOf(pane: Pane, by: Grouping, { rules, agentName, now }: Sur
 }
 
 /** Keeps every tile of `before` in its group and order, and seats the others at the end of theirs. */
-export function seat(before: Seating, panes: readonly Pane[], by: Grouping, surroundings: Surroundings): Seating {
+export function seat(before: Seating, panes: readonly FleetPane[], by: Grouping, surroundings: Surroundings): Seating {
   const { now } = surroundings;
   const newcomers = panes
     .filter(({ id }) => !before.some(({ pane }) => pane === id))

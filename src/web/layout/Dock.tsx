@@ -152,7 +152,13 @@ function Tab({ api }: IDockviewPanelHeaderProps) {
         <PaneLabel pane={pane} withTitle />
       </div>
       {/* A tab may hold no control of its own. By keyboard, Delete closes it. */}
-      <span className="icon-button" aria-hidden title={`Close ${pane.name}`} onClick={() => workbench.closePane(pane)}>
+      <span
+        data-changes
+        className="icon-button"
+        aria-hidden
+        title={`Close ${pane.name}`}
+        onClick={() => workbench.closePane(pane)}
+      >
         <X />
       </span>
     </div>

@@ -19,6 +19,7 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
 
   const save = () => {
     timer = undefined;
+    if (client.getSnapshot().observing) unsaved = false;
     if (!unsaved || client.getSnapshot().status !== 'online') return;
     unsaved = false;
     const layout = arrangement.save();

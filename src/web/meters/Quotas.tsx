@@ -43,19 +43,21 @@ export function Quotas() {
 
 /** Each asks by itself, so a slow CLI holds up no other. */
 function Provider({ known }: { known: Quota }) {
-  const { api } = useWorkbench().client;
+  const { client, observing } = useWorkbench();
+  const { api } = client;
   const { agent } = known;
   const [presses, setPresses] = useState(0);
   const [asking, setAsking] = useState(false);
   const ask = useMemo(() => {
     let pressed = presses > 0;
-    return () => {
+    return async () => {
+      if (observing) return undefined;
       const refresh = pressed;
       pressed = false;
       setAsking(true);
       return api.usage.quota({ agent, refresh }).finally(() => setAsking(false));
     };
-  }, [api, agent, presses]);
+  }, [api, agent, presses, observing]);
   const polled = usePolled(ask, POLL_MS);
   const { name, plan, status, windows, reason, checkedAt, ...quota } = polled.value ?? known;
   const error = polled.error ?? quota.error;
@@ -67,6 +69,7 @@ function Provider({ known }: { known: Quota }) {
         <h3>{name}</h3>
         <span className="caption truncate">{plan}</span>
         <IconButton
+          data-changes
           icon={RefreshCw}
           label={`Check ${name} now`}
           aria-disabled={asking}

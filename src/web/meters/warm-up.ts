@@ -1,13 +1,12 @@
 import type { Client } from '../../client/client.ts';
+import { ON_SERVERS_MACHINE } from '../app/device.ts';
 
 /** Asking starts each agent's CLI, so it waits until nobody has touched the page for this long. */
 const IDLE_MS = 90_000;
 
-const THIS_MACHINE = ['localhost', '127.0.0.1', '[::1]'];
-
 /** Has the server ask for quotas once, so that a first look finds figures. Returns how to cancel that. */
 export function warmUpWhenIdle(client: Client): (() => void) | undefined {
-  if (!THIS_MACHINE.includes(location.hostname)) return undefined;
+  if (!ON_SERVERS_MACHINE) return undefined;
   const listening = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
   const stop = () => {

@@ -10,12 +10,15 @@ import {
   ListChecks,
   type LucideIcon,
   MemoryStick,
+  Server,
   Shield,
   SquareTerminal,
+  Unplug,
   Wrench,
 } from 'lucide-react';
 import { useEffect } from 'react';
 import { memoryOf } from '../../client/groups.ts';
+import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
 import { NO_FACTS, type Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useOnline, useUi, useWorkbench } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
@@ -32,12 +35,12 @@ const LOOK_MS = { first: 200, later: 4000 };
 
 type Fact = [label: string, icon: LucideIcon, value: string | null | undefined, whole?: string];
 
-function useWhereabouts({ id, state, sandbox }: Pane, session: PaneSession) {
+function useWhereabouts({ id, state, sandbox, plainHost }: Pane, session: PaneSession) {
   const { client } = useWorkbench();
   const visible = useDevice(({ visible }) => visible);
   const online = useOnline();
   // The host's git never runs in a task's files.
-  const asking = visible && online && !sandbox;
+  const asking = visible && online && !sandbox && !plainHost;
   // biome-ignore lint/correctness/useExhaustiveDependencies: a change of state is a reason to look again.
   useEffect(() => {
     if (!asking) return;
@@ -80,7 +83,10 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
       ? [['Sandbox', Box, kindName(pane.sandbox.kind)], branch]
       : [['Directory', Folder, shortPath(cwd), cwd], branch, ['Program', SquareTerminal, program]];
   const load = useLoad(pane);
-  if (load) shown.push(['Memory and CPU', MemoryStick, `${memoryOf(load)} · ${load.cpuPercent}%`]);
+  // What else is known of such a pane is of its ssh.
+  if (pane.plainHost)
+    shown.splice(0, shown.length, ['Host', Server, pane.plainHost], ['Lifetime', Unplug, ENDS_WITH_CONNECTION]);
+  else if (load) shown.push(['Memory and CPU', MemoryStick, `${memoryOf(load)} · ${load.cpuPercent}%`]);
 
   const review = () => {
     workbench.ui.update({ workspace: pane.workspace, assistant: null });

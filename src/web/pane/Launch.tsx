@@ -1,12 +1,35 @@
 import { Bot, Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
-import { useOnline, useUi, useWorkbench } from '../app/context.ts';
+import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
+import { useCurrentWorkspace, useHost, useObserving, useOnline, useUi, useWorkbench } from '../app/context.ts';
 import type { Workbench } from '../app/workbench.ts';
 import { newTask } from '../board/index.tsx';
 import { checkoutsItem, isolatedAgent } from '../review/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
+
+/** Those of the workspace in view. A plain host has the ones that were found there, and none of this host's models. */
+export function launchableAgents({ workspace, state, ui }: Workbench): AgentInfo[] | null {
+  const { agents, knownAgents } = ui.getSnapshot();
+  if (!workspace?.plainHost) return agents;
+  const found = state.hosts[workspace.plainHost.toLowerCase()]?.agents;
+  return knownAgents
+    .filter(({ id }) => found?.includes(id))
+    .map((agent) => ({
+      ...agent,
+      model: null,
+      favouriteModels: [],
+      capabilities: { ...agent.capabilities, models: false },
+    }));
+}
+
+export function useLaunchableAgents(): AgentInfo[] | null {
+  useUi(({ knownAgents }) => knownAgents);
+  useHost(({ state }) => state.hosts);
+  useCurrentWorkspace();
+  return launchableAgents(useWorkbench());
+}
 
 export function launchers(workbench: Workbench, agents: AgentInfo[] | null, cwd?: string): MenuItem[] {
   // Agents are found late, and these sit against the right edge, so Shell goes last and never moves.
@@ -20,21 +43,20 @@ export function launchers(workbench: Workbench, agents: AgentInfo[] | null, cwd?
 
 function useLaunchers() {
   const workbench = useWorkbench();
-  const plain = launchers(
-    workbench,
-    useUi(({ agents }) => agents),
-  );
+  const plain = launchers(workbench, useLaunchableAgents());
   const withOptions: MenuItem = {
     title: 'Launch with a model or a prompt',
     icon: SlidersHorizontal,
     run: () => workbench.openDialog({ type: 'launch' }),
   };
-  return { plain, withOptions: plain.length > 1 ? [isolatedAgent(workbench), withOptions] : [] };
+  const isolated = workbench.project ? [isolatedAgent(workbench)] : [];
+  return { plain, withOptions: plain.length > 1 ? [...isolated, withOptions] : [] };
 }
 
 export function LaunchButtons() {
   const online = useOnline();
   const { plain, withOptions } = useLaunchers();
+  if (useObserving()) return null;
   return (
     <div className="launchers">
       {withOptions.map(({ title, icon, run }) => (
@@ -61,17 +83,26 @@ export function LaunchMenu() {
   const { plain, withOptions } = useLaunchers();
   const workbench = useWorkbench();
   return (
-    <Menu icon={Plus} label="Launch" sections={[plain, withOptions, [newTask(workbench), checkoutsItem(workbench)]]} />
+    <Menu
+      icon={Plus}
+      label="Launch"
+      sections={[plain, withOptions, workbench.project ? [newTask(workbench), checkoutsItem(workbench)] : []]}
+    />
   );
 }
 
 export function NoPanes() {
-  const noAgents = useUi(({ agents }) => agents?.length === 0);
+  const noAgents = useLaunchableAgents()?.length === 0;
+  const plainHost = useCurrentWorkspace()?.plainHost;
   return (
     <EmptyState icon={SquareTerminal} title="No panes yet">
-      <p>What you launch here keeps running when this window closes.</p>
+      <p>
+        {plainHost
+          ? `What you launch here runs on ${plainHost}, and ${ENDS_WITH_CONNECTION}.`
+          : 'What you launch here keeps running when this window closes.'}
+      </p>
       <LaunchButtons />
-      {noAgents && (
+      {noAgents && !plainHost && (
         <p>
           No agent was found on your PATH. <code>paddock doctor</code> lists those that Paddock looks for.
         </p>

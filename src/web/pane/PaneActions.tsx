@@ -18,7 +18,7 @@ export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) 
   const workbench = useWorkbench();
   return (
     <div className="pane-actions">
-      {pane.agent !== null && (
+      {pane.agent !== null && !pane.plainHost && (
         <IconButton
           icon={conversation.icon}
           label="Conversation"
@@ -32,7 +32,7 @@ export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) 
         />
       )}
       {docked &&
-        DOCK_BUTTONS.map(({ title, icon, run }) => (
+        DOCK_BUTTONS.filter(({ looks }) => looks || !workbench.observing).map(({ title, icon, run }) => (
           <IconButton key={title} icon={icon} label={title} data-optional onClick={() => run(workbench, pane)} />
         ))}
       <Menu icon={Ellipsis} label={`Actions for ${pane.name}`} sections={() => paneMenu(workbench, pane)} />

@@ -10,10 +10,12 @@ import {
   Pause,
   Square,
 } from 'lucide-react';
+import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { useHost, useUi } from '../app/context.ts';
 import { IsolationMark } from '../board/marks.tsx';
 import { ROLE_NAMES } from '../board/words.ts';
+import { HostTag } from '../remote/index.tsx';
 import { programOf, type Status, statusOf } from './status.ts';
 
 const MARKS: Record<Status['kind'], LucideIcon> = {
@@ -38,13 +40,14 @@ export function StatusMark({ pane }: { pane: Pane }) {
 }
 
 /** A pane on one line. Its state is a shape and a word as well as a colour. */
-export function PaneLabel({ pane, withTitle }: { pane: Pane; withTitle?: boolean }) {
+export function PaneLabel({ pane, withTitle, withHost }: { pane: Pane; withTitle?: boolean; withHost?: boolean }) {
   const agents = useUi(({ agents }) => agents);
   const status = statusOf(pane);
   const { role, kind, task } = pane.sandbox ?? {};
   const taskTitle = useHost(({ state }) => state.tasks[task ?? '']?.title);
   const purpose = [role && role !== 'agent' && ROLE_NAMES[role], taskTitle].filter(Boolean).join(' · ');
-  const detail = purpose || (withTitle && pane.title) || programOf(pane, agents);
+  const program = pane.plainHost ? ENDS_WITH_CONNECTION : programOf(pane, agents);
+  const detail = purpose || (withTitle && !pane.plainHost && pane.title) || program;
   return (
     <span className="pane-label" data-status={status?.kind}>
       <StatusMark pane={pane} />
@@ -52,6 +55,7 @@ export function PaneLabel({ pane, withTitle }: { pane: Pane; withTitle?: boolean
       <span className="pane-detail truncate" title={detail}>
         {detail}
       </span>
+      {withHost && <HostTag />}
       <IsolationMark kind={kind} />
       {pane.muted && <BellOff className="pane-muted" role="img" aria-label="muted" />}
       {status && (

@@ -23,7 +23,7 @@ function useControl({ pane, session }: Props) {
 
 function TakeControl({ session, take }: { session: PaneSession; take: boolean }) {
   return (
-    <button type="button" className="button" onClick={() => session.takeControl({ take })}>
+    <button type="button" className="button" data-changes onClick={() => session.takeControl({ take })}>
       Take control
     </button>
   );

@@ -4,6 +4,7 @@ import type { Pane } from '../../protocol/pane.ts';
 import { useDevice, useHost, useUi, useWorkbench } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
 import { afterNextFrame } from '../app/idle.ts';
+import { keyOn } from '../app/keys.ts';
 import { mergeBack, popouts } from '../app/popouts.ts';
 import { useSource } from '../app/store.ts';
 import { KeyBar } from '../phone/KeyBar.tsx';
@@ -18,12 +19,13 @@ import { QuickReply } from './QuickReply.tsx';
 const PaneConversation = deferred(async () => (await import('../transcript/PaneConversation.tsx')).PaneConversation);
 
 export function PaneView({ pane }: { pane: Pane }) {
-  const out = useSource(popouts, ({ panes }) => panes.includes(pane.id));
+  const key = useWorkbench().key(pane.id);
+  const out = useSource(popouts, ({ panes }) => panes.includes(key));
   return out ? <PoppedOut pane={pane} /> : <LivePane pane={pane} />;
 }
 
 function PoppedOut({ pane }: { pane: Pane }) {
-  const { ui } = useWorkbench();
+  const { ui, client } = useWorkbench();
   const button = useRef<HTMLButtonElement>(null);
   const revealing = useUi(({ revealing }) => revealing === pane.id);
   useEffect(() => {
@@ -33,7 +35,7 @@ function PoppedOut({ pane }: { pane: Pane }) {
   }, [ui, revealing]);
   return (
     <EmptyState icon={PictureInPicture2} title={`${pane.name} is in its own window`}>
-      <button ref={button} type="button" className="button" onClick={() => mergeBack(pane.id)}>
+      <button ref={button} type="button" className="button" onClick={() => mergeBack(keyOn(client, pane.id))}>
         Merge back
       </button>
     </EmptyState>
@@ -46,7 +48,7 @@ const isBeside = (element: Element | null) =>
 
 /** The terminal belongs to the pane's session, and outlives this. */
 function LivePane({ pane }: { pane: Pane }) {
-  const { sessions, ui } = useWorkbench();
+  const { sessions, ui, observing } = useWorkbench();
   const session = useMemo(() => sessions.of(pane.id), [sessions, pane.id]);
   const container = useRef<HTMLDivElement>(null);
   const phone = useDevice(({ phone }) => phone);
@@ -105,7 +107,7 @@ function LivePane({ pane }: { pane: Pane }) {
         </div>
       </div>
       <Footer pane={pane} session={session} />
-      {phone && (
+      {phone && !observing && (
         <>
           <ControlBar pane={pane} session={session} />
           <KeyBar pane={pane} lookback={session.lookback} />

@@ -21,6 +21,7 @@ export class Control {
 
   /** Asks for control. A refusal is no error: the pane's record says who holds it. */
   async enter({ take = false } = {}): Promise<void> {
+    if (this.client.getSnapshot().observing) return;
     this.#wanted = true;
     if (this.client.getSnapshot().state.panes[this.pane]?.exitCode != null) return;
     await settled(this.client.api.panes.takeControl({ pane: this.pane, take }));

@@ -74,7 +74,7 @@ export class PaneSession {
       files: (files) => this.upload(files),
       openFile: (link) => {
         const record = client.getSnapshot().state.panes[pane];
-        if (record) openFile({ pane: record, ...link });
+        if (record) openFile(client, { pane: record, ...link });
       },
       tapped: (tapped) => this.state.update({ tapped }),
       roomChanged: () => this.#reportViewport(),
@@ -246,7 +246,7 @@ export class PaneSession {
     const { focused, phone } = device.getSnapshot();
     const looking = focused && (phone ? this.screen.room !== null : this.control.wanted);
     const ended = pane?.state === 'done' || pane?.state === 'failed';
-    if (!looking || !ended || pane.stateSince === this.#seen) return;
+    if (this.client.getSnapshot().observing || !looking || !ended || pane.stateSince === this.#seen) return;
     this.#seen = pane.stateSince;
     void settled(this.client.api.panes.seen({ pane: this.pane }));
   }
@@ -269,8 +269,9 @@ export class PaneSession {
   }
 
   #explainDrop(): void {
-    const { status, state } = this.client.getSnapshot();
-    if (status !== 'online') this.hint('Not sent: there is no connection.');
+    const { status, state, observing } = this.client.getSnapshot();
+    if (observing) this.hint('Not sent: this device may only observe.');
+    else if (status !== 'online') this.hint('Not sent: there is no connection.');
     else if (state.panes[this.pane]?.exitCode !== null) this.hint('Not sent: the program has exited.');
     else this.hint('Not sent: you do not have control.');
     // The holder may have been idle for long enough to pass it on.

@@ -1,10 +1,10 @@
-import { useHost } from '../app/context.ts';
+import { useLocal } from '../app/context.ts';
 import { Inbox } from '../replies/Inbox.tsx';
 import { WorkspaceList } from '../sidebar/Sidebar.tsx';
 
 /** What a phone opens on: the inbox, and under it every pane. */
 export function Home() {
-  const empty = useHost(({ state }) => Object.keys(state.workspaces).length === 0);
+  const empty = useLocal(({ state }) => Object.keys({ ...state.workspaces, ...state.hosts }).length === 0);
   return (
     <div className="home">
       <Inbox />

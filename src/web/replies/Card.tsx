@@ -4,12 +4,14 @@ import { ownerName } from '../../protocol/assistant.ts';
 import { type Answer, type InboxItem, isRequest } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { spelledOut } from '../../protocol/text.ts';
-import { useHost, useOnline, useWorkbench } from '../app/context.ts';
+import { useHost, useObserving, useOnline, useWorkbench } from '../app/context.ts';
 import type { Workbench } from '../app/workbench.ts';
 import { IsolationMark } from '../board/marks.tsx';
 import { isField } from '../commands/shortcuts.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { headlineOf, toneOfItem } from '../pane/status.ts';
+import { HostTag } from '../remote/index.tsx';
+import { useStale } from '../remote/state.ts';
 import { Age, clockTime } from '../ui/Age.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
@@ -77,6 +79,8 @@ export function Card({ item, pane, position, onHide }: Props) {
   const workspace = useHost(({ state }) => ownerName(state, pane));
   const task = useHost(({ state }) => state.tasks[pane.sandbox?.task ?? '']?.title);
   const online = useOnline();
+  const stale = useStale();
+  const observing = useObserving();
   const [sending, setSending] = useState(false);
   const ready = useSettled(`${position} ${item.answers} ${item.text}`) && online && !sending;
   const listed = position !== undefined;
@@ -113,7 +117,7 @@ export function Card({ item, pane, position, onHide }: Props) {
     const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
     if (isField(target) || repeat || ctrlKey || metaKey || altKey || !/^\w$/.test(key)) return;
     event.preventDefault();
-    if (key === 's' && ready) handle(() => api.inbox.snooze({ id: item.id, seconds: SHORT_SNOOZE }));
+    if (key === 's' && ready && !observing) handle(() => api.inbox.snooze({ id: item.id, seconds: SHORT_SNOOZE }));
     const button = element.current?.querySelector<HTMLElement>(`[aria-keyshortcuts="${key.toUpperCase()}"]`);
     if (button && ready) pressIfSeen(button);
   };
@@ -128,6 +132,7 @@ export function Card({ item, pane, position, onHide }: Props) {
       aria-description={spelledOut(item.text)}
       aria-busy={sending}
       data-ready={ready}
+      data-stale={stale}
       onKeyDown={onKeyDown}
     >
       <div className="card-heading">
@@ -137,8 +142,11 @@ export function Card({ item, pane, position, onHide }: Props) {
           {headlineOf(item)}
         </span>
         <span className="pane-detail truncate">{listed ? workspace : item.tool}</span>
+        {listed && <HostTag />}
         <Age since={item.since} />
-        <Menu icon={Ellipsis} label={`Snooze or mute ${pane.name}`} sections={menuOf(workbench, item)} />
+        {!observing && !stale && (
+          <Menu icon={Ellipsis} label={`Snooze or mute ${pane.name}`} sections={menuOf(workbench, item)} />
+        )}
         {onHide && <IconButton icon={X} label="Hide the card" onClick={onHide} />}
       </div>
       {listed && task && (
@@ -155,8 +163,8 @@ export function Card({ item, pane, position, onHide }: Props) {
       {item.snoozedUntil && <small>Snoozed until {clockTime(item.snoozedUntil)}</small>}
       {listed && <QuotaOffer pane={pane} />}
       <div className="card-actions">
-        <Answers item={item} disabled={!ready} send={send} />
-        {(item.kind === 'done' || item.kind === 'failed') && (
+        {!observing && <Answers item={item} disabled={!ready} send={send} />}
+        {!observing && (item.kind === 'done' || item.kind === 'failed') && (
           <Action hotkey="E" disabled={!ready} onPress={() => handle(() => api.panes.seen({ pane: pane.id }))}>
             Seen
           </Action>
@@ -166,7 +174,8 @@ export function Card({ item, pane, position, onHide }: Props) {
             Open
           </Action>
         )}
-        {isRequest(item) && item.answers.length === 0 && (
+        {stale && <small>{workbench.host} is offline, so this may be over.</small>}
+        {isRequest(item) && item.answers.length === 0 && !stale && !observing && (
           <small>{sending ? 'Waiting for the agent…' : 'Answer this one in the pane.'}</small>
         )}
       </div>

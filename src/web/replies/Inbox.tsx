@@ -1,7 +1,12 @@
-import { BellRing, Check, X } from 'lucide-react';
+import { BellRing, Check, Mail, X } from 'lucide-react';
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
-import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
-import { useDevice, useHost, useWaiting, useWorkbench } from '../app/context.ts';
+import { mailIn } from '../../client/groups.ts';
+import { type InboxItem, needsAttention } from '../../protocol/inbox.ts';
+import { awaitsUser } from '../../protocol/mail.ts';
+import { useDesk, useDevice, useHost, useLocal, usePane, useWaiting, useWorkbench } from '../app/context.ts';
+import type { Placed } from '../app/desk.ts';
+import { EachHost, OnHost } from '../app/OnHost.tsx';
+import { HostTag } from '../remote/index.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Card } from './Card.tsx';
@@ -33,18 +38,56 @@ function onArrow(event: KeyboardEvent): void {
   else arrowsAmong('.card')(event);
 }
 
-function Cards({ items }: { items: InboxItem[] }) {
-  const panes = useHost(({ state }) => state.panes);
-  return items.map((item, position) => {
-    const pane = panes[item.pane];
-    return pane && <Card key={item.id} item={item} pane={pane} position={position} />;
+function Cards({ items }: { items: Placed<InboxItem>[] }) {
+  return items.map((item, position) => (
+    <OnHost key={item.key} workbench={item.workbench}>
+      <ListedCard item={item} position={position} />
+    </OnHost>
+  ));
+}
+
+function ListedCard({ item, position }: { item: InboxItem; position: number }) {
+  const pane = usePane(item.pane);
+  return pane && <Card item={item} pane={pane} position={position} />;
+}
+
+function HostQueue() {
+  const { host } = useWorkbench();
+  return (
+    <>
+      {useQueue().length > 0 && <h3 className="caption">Queued prompts{host && ` on ${host}`}</h3>}
+      <Queue />
+    </>
+  );
+}
+
+/** Mail is no inbox item, but waits for the user too. */
+function WaitingMail() {
+  const workbench = useWorkbench();
+  const mail = useHost(({ state }) => state.mail);
+  const workspaces = useHost(({ state }) => state.workspaces);
+  return Object.values(workspaces).map(({ id, name }) => {
+    const count = mailIn(mail, id).filter(awaitsUser).length;
+    const open = () => {
+      workbench.showWorkspace(id);
+      workbench.showView('group');
+      workbench.ui.update({ inboxOpen: false });
+    };
+    return (
+      count > 0 && (
+        <button key={id} type="button" className="button quiet" onClick={open}>
+          <Mail />
+          {count === 1 ? '1 message' : `${count} messages`} for you in {name}
+          <HostTag />
+        </button>
+      )
+    );
   });
 }
 
 export function Inbox() {
   const waiting = useWaiting();
-  const quiet = inboxOrder(Object.values(useHost(({ state }) => state.inbox)).filter((item) => !needsAttention(item)));
-  const queued = useQueue().length;
+  const quiet = useDesk(({ inbox }) => inbox).filter((item) => !needsAttention(item));
   const [showQuiet, setShowQuiet] = useState(false);
   return (
     <div className="inbox">
@@ -59,8 +102,10 @@ export function Inbox() {
           </p>
         )}
       </div>
-      {queued > 0 && <h3 className="caption">Queued prompts</h3>}
-      <Queue />
+      <EachHost>
+        <WaitingMail />
+        <HostQueue />
+      </EachHost>
       {quiet.length > 0 && (
         <button
           type="button"
@@ -83,7 +128,7 @@ export function Inbox() {
 
 /** A browser asks for this permission only after a click. */
 function AllowNotifications() {
-  const wanted = useHost(({ state }) => state.settings.user?.notifications.desktop);
+  const wanted = useLocal(({ state }) => state.settings.user?.notifications.desktop);
   const [permission, setPermission] = useState(window.Notification?.permission);
   const phone = useDevice(({ phone }) => phone);
   if (!wanted || phone || permission !== 'default') return null;

@@ -2,7 +2,8 @@ import { ArrowUp } from 'lucide-react';
 import type { Client } from '../../client/client.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { Pane } from '../../protocol/pane.ts';
-import { useOnline, useWorkbench } from '../app/context.ts';
+import { useObserving, useOnline, useWorkbench } from '../app/context.ts';
+import { keyOn } from '../app/keys.ts';
 import { Store, useSource } from '../app/store.ts';
 import { isAgent } from '../pane/status.ts';
 import { Failure } from '../ui/Failure.tsx';
@@ -28,7 +29,9 @@ export const failureOf = (error: unknown): string =>
 /** Prompts an agent, or gives any other program a line. It needs no control, so it never sizes the pane. */
 export function PromptBox({ pane }: { pane: Pane }) {
   const { client } = useWorkbench();
-  const [text, setText] = useDraft(pane.id);
+  const key = keyOn(client, pane.id);
+  const observing = useObserving();
+  const [text, setText] = useDraft(key);
   const { busy, error, submit } = useSubmit();
   const online = useOnline();
   const off = !online || pane.exitCode !== null;
@@ -43,11 +46,12 @@ export function PromptBox({ pane }: { pane: Pane }) {
       if (isAgent(pane)) await sendPrompt(client, pane.id, text);
       else await client.api.panes.send({ pane: pane.id, bytes: encoder.encode(text), enter: true });
     } catch (error) {
-      setText([text, drafts.getSnapshot()[pane.id]].filter(Boolean).join('\n'));
+      setText([text, drafts.getSnapshot()[key]].filter(Boolean).join('\n'));
       throw new Error(failureOf(error));
     }
   });
 
+  if (observing) return null;
   return (
     <form className="prompt-box" onSubmit={send}>
       <Failure>{error}</Failure>

@@ -56,6 +56,7 @@ function Queued({
         </small>
       </div>
       <IconButton
+        data-changes
         icon={X}
         label={`${uncertain ? 'Dismiss' : 'Cancel'} the prompt for ${name}`}
         onClick={() => workbench.attempt(() => workbench.client.api.prompts.cancel({ ticket: id }))}
@@ -77,6 +78,7 @@ export function QuotaOffer({ pane: { id, state, resetsAt } }: { pane: Pane }) {
       <button
         type="button"
         className="button"
+        data-changes
         aria-disabled={busy}
         onClick={submit(() => sendPrompt(client, id, 'continue', { afterReset: true }))}
       >

@@ -32,15 +32,18 @@ function claim(key: string, gone: Promise<void>): Promise<boolean> {
 }
 
 function notify(workbench: Workbench, item: InboxItem, gone: Promise<void>): void {
-  const { panes, settings } = workbench.state;
-  const pane = panes[item.pane];
+  const { notifications } = workbench.desk.settings ?? {};
+  const pane = workbench.state.panes[item.pane];
   if (!pane) return;
-  if (settings.user?.notifications.sound) chime(item.kind === 'done');
-  if (!settings.user?.notifications.desktop || window.Notification?.permission !== 'granted') return;
-  const notification = new Notification(`${pane.name} ${headlineOf(item)} · ${ownerName(workbench.state, pane)}`, {
+  if (notifications?.sound) chime(item.kind === 'done');
+  if (!notifications?.desktop || window.Notification?.permission !== 'granted') return;
+  const place = [ownerName(workbench.state, pane), workbench.host].filter(Boolean).join(' on ');
+  // Android shows only a service worker's notifications, and throws at this.
+  if (/Android/.test(navigator.userAgent)) return;
+  const notification = new Notification(`${pane.name} ${headlineOf(item)} · ${place}`, {
     // The system keeps notifications, and a private pane keeps nothing.
     body: pane.private ? '' : printable(item.text).slice(0, BODY_LENGTH),
-    tag: item.id,
+    tag: workbench.key(item.id),
     icon: '/icon-192.png',
     silent: true,
   });

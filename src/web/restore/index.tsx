@@ -23,7 +23,7 @@ export function RestoreOffer() {
   const online = useOnline();
   const [dismissed, setDismissed] = useState(false);
   if (dismissed && count === 0) setDismissed(false);
-  if (count === 0 || dismissed || !online || workbench.popout) return null;
+  if (count === 0 || dismissed || !online || workbench.popout || workbench.observing) return null;
   return (
     <div className="chip restore-offer" role="status">
       <RotateCcw data-tone="attention" />
@@ -55,6 +55,7 @@ export function RestoreNotice({ pane }: { pane: Pane }) {
       <button
         type="button"
         className="button"
+        data-changes
         aria-label={`Restore ${pane.name}`}
         aria-disabled={busy}
         onClick={restore}

@@ -55,6 +55,7 @@ export function Actions({ repository, checkout, committing, children }: Props) {
     main ? [] : [{ title: 'Remove…', icon: Trash2, run: ask('remove') }],
   ];
 
+  if (workbench.observing) return children;
   return (
     <>
       {committing && uncommitted > 0 && (

@@ -29,12 +29,13 @@ export function Checkouts({ workspace }: { workspace: Workspace }) {
   return (
     <div className="view">
       <div className="review-bar">
-        <button type="button" className="button" onClick={run}>
+        <button data-changes type="button" className="button" onClick={run}>
           <Icon />
           {title}
         </button>
         <span className="review-gap" />
         <button
+          data-changes
           type="button"
           className="button quiet"
           onClick={() => openDialog({ type: 'trash', directory: workspace.path })}

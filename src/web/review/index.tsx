@@ -33,13 +33,13 @@ export const checkoutsItem = (workbench: Workbench): MenuItem => ({
 });
 
 export function registerReviewCommands(workbench: Workbench): void {
-  const common = { section: 'Checkouts', available: () => workbench.workspace !== undefined };
+  const common = { section: 'Checkouts', available: () => workbench.project !== undefined };
   const home = () => workbench.workspace?.path ?? '/';
   workbench.commands.add(
     { ...common, ...isolatedAgent(workbench), id: 'isolate', detail: 'Or one prompt for several' },
-    { ...common, ...checkoutsItem(workbench), id: 'checkouts', detail: 'Branches and worktrees' },
+    { ...common, ...checkoutsItem(workbench), id: 'checkouts', looks: true, detail: 'Branches and worktrees' },
     {
-      ...{ ...common, id: 'review', title: 'Review changes', icon: FileDiff, key: '.' },
+      ...{ ...common, id: 'review', looks: true, title: 'Review changes', icon: FileDiff, key: '.' },
       run() {
         if (workbench.ui.getSnapshot().view === 'review') workbench.toggleView('review');
         else openReview(workbench, workbench.activePane?.cwd ?? home());

@@ -3,9 +3,12 @@ import { useEffect, useId, useRef, useState } from 'react';
 import type { Config } from '../../protocol/config.ts';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import { useHost, useLocal, useWorkbench, WorkbenchContext } from '../app/context.ts';
 import { ServiceSettings } from '../assistants/ServiceSettings.tsx';
 import { TaskSettings } from '../board/settings/TaskSettings.tsx';
+import { DeviceSettings } from '../devices/DeviceSettings.tsx';
+import { HostSettings } from '../remote/HostSettings.tsx';
+import { HostTag } from '../remote/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { AgentSettings } from './AgentSettings.tsx';
 import { Choice, Entry, SaveSetting, type Setting, Switch } from './fields.tsx';
@@ -78,7 +81,11 @@ function General({ config: { appearance, notifications, stall_seconds } }: { con
 export default function SettingsDialog({ firstPage, onClose }: { firstPage: string | null; onClose(): void }) {
   const workbench = useWorkbench();
   const { api } = workbench.client;
-  const config = useHost(({ state }) => state.settings.user);
+  const { local } = workbench.desk;
+  const ofHost = useHost(({ state }) => state.settings.user);
+  const ofWindow = useLocal(({ state }) => state.settings.user);
+  const config = ofHost &&
+    ofWindow && { ...ofHost, appearance: ofWindow.appearance, notifications: ofWindow.notifications };
   const broken = useHost(({ state }) => state.problems.config?.message);
   const [agents, setAgents] = useState<AgentInfo[]>([]);
   const [page, setPage] = useState(firstPage);
@@ -96,7 +103,8 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
 
   const save = async (key: string[], value: Setting) => {
     try {
-      await api.settings.set({ key, value });
+      const owner = key[0] === 'appearance' || key[0] === 'notifications' ? local : workbench;
+      await owner.client.api.settings.set({ key, value });
       setError(null);
       if (key[0] === 'agents') await workbench.findAgents();
     } catch (error) {
@@ -116,10 +124,11 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
       className="settings"
       aria-labelledby={title}
       onCancel={() => (document.activeElement as HTMLElement).blur()}
-      onClose={onClose}
+      onClose={({ target, currentTarget }) => target === currentTarget && onClose()}
     >
       <header>
         <h2 id={title}>Settings</h2>
+        <HostTag />
         <span className="truncate" title={file}>
           {file}
         </span>
@@ -128,6 +137,8 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
       <nav aria-label="Settings pages">
         {[
           { id: null, name: 'General', path: file },
+          { id: 'hosts', name: 'Hosts', path: file },
+          { id: 'devices', name: 'Devices', path: file },
           { id: 'tasks', name: 'Tasks', path: file },
           ...assistants,
           ...agents,
@@ -154,6 +165,12 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
           {config &&
             (agent ? (
               <AgentSettings key={agent.id} agent={agent} config={config} />
+            ) : page === 'hosts' ? (
+              <HostSettings />
+            ) : page === 'devices' ? (
+              <WorkbenchContext value={local}>
+                <DeviceSettings />
+              </WorkbenchContext>
             ) : page === 'tasks' ? (
               <TaskSettings config={config} close={() => dialog.current?.close()} />
             ) : (

@@ -12,7 +12,7 @@ interface Field<Value> {
   value: Value;
 }
 
-function Row({ label, hint, children }: { label: string; hint: ReactNode; children(id: string): ReactNode }) {
+export function Row({ label, hint, children }: { label: string; hint: ReactNode; children(id: string): ReactNode }) {
   const id = useId();
   return (
     <div className="setting">

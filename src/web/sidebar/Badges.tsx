@@ -1,5 +1,5 @@
 import { Check, CircleAlert, CircleX } from 'lucide-react';
-import { useHost, useWaiting } from '../app/context.ts';
+import { useHost, useWaiting, useWorkbench } from '../app/context.ts';
 import { toneOfItem } from '../pane/status.ts';
 
 const BADGES = [
@@ -10,9 +10,10 @@ const BADGES = [
 
 /** Counts a workspace's part of the inbox. */
 export function Badges({ workspace }: { workspace: string }) {
+  const own = useWorkbench();
   const panes = useHost(({ state }) => state.panes);
   const tones: string[] = useWaiting()
-    .filter(({ pane }) => panes[pane]?.workspace === workspace)
+    .filter(({ pane, workbench }) => workbench === own && panes[pane]?.workspace === workspace)
     .map(toneOfItem);
   return BADGES.map(({ tone, Icon, word }) => {
     const count = tones.filter((known) => known === tone).length;

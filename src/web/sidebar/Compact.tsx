@@ -4,11 +4,15 @@ import { PanelLeftOpen } from 'lucide-react';
 import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
 import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { EachHost } from '../app/OnHost.tsx';
 import { sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { statusOf } from '../pane/status.ts';
+import { HostHeading } from '../remote/HostHeading.tsx';
+import { HostTag } from '../remote/index.tsx';
+import { useStale } from '../remote/state.ts';
 import { SettingsButton } from '../settings/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Badges } from './Badges.tsx';
@@ -18,6 +22,7 @@ function ExpandButton() {
   const workbench = useWorkbench();
   return (
     <IconButton
+      data-changes
       icon={PanelLeftOpen}
       label="Show the sidebar"
       onClick={() => workbench.setSetting(['appearance', 'navigation'], 'sidebar')}
@@ -25,21 +30,33 @@ function ExpandButton() {
   );
 }
 
-export function Rail() {
+function RailItems() {
+  const { host } = useWorkbench();
   const workspaces = useHost(({ state }) => state.workspaces);
   const current = useCurrentWorkspace();
+  return (
+    <>
+      <HostHeading name={host} rail />
+      {sortedWorkspaces(workspaces).map((workspace) => (
+        <RailItem key={workspace.id} workspace={workspace} current={workspace === current} />
+      ))}
+      <WithAssistants>
+        <AssistantList form="rail" />
+      </WithAssistants>
+    </>
+  );
+}
+
+export function Rail() {
   return (
     <nav className="navigation rail" aria-label="Workspaces" onKeyDown={arrowsAmongRows}>
       <div className="header">
         <ExpandButton />
       </div>
       <ul className="workspaces">
-        {sortedWorkspaces(workspaces).map((workspace) => (
-          <RailItem key={workspace.id} workspace={workspace} current={workspace === current} />
-        ))}
-        <WithAssistants>
-          <AssistantList form="rail" />
-        </WithAssistants>
+        <EachHost>
+          <RailItems />
+        </EachHost>
       </ul>
       <div className="navigation-foot">
         <OpenWorkspaceButton />
@@ -57,18 +74,20 @@ export function initials(name: string): string {
 function RailItem({ workspace: { id, name }, current }: { workspace: Workspace; current: boolean }) {
   const workbench = useWorkbench();
   const active = useUi(({ activePanes }) => activePanes[id]);
-  const labelOf = (pane: Pane) => [pane.name, statusOf(pane)?.label].filter(Boolean).join(': ');
+  const stale = useStale();
+  const labelOf = (pane: Pane) => [pane.name, statusOf(pane)?.label, stale && 'stale'].filter(Boolean).join(': ');
+  const title = workbench.host ? `${name} on ${workbench.host}` : name;
   return (
-    <li>
+    <li data-stale={stale}>
       <button
         type="button"
         className="row rail-workspace"
-        title={name}
+        title={title}
         aria-current={current}
         onClick={() => workbench.showWorkspace(id)}
       >
         <span aria-hidden>{initials(name)}</span>
-        <span className="unseen">{name}</span>
+        <span className="unseen">{title}</span>
       </button>
       {usePanes(id).map((pane) => (
         <button
@@ -88,31 +107,43 @@ function RailItem({ workspace: { id, name }, current }: { workspace: Workspace; 
   );
 }
 
-export function WorkspaceTabs() {
+function Tabs() {
   const workbench = useWorkbench();
   const workspaces = useHost(({ state }) => state.workspaces);
   const current = useCurrentWorkspace();
+  const stale = useStale();
+  return (
+    <>
+      {sortedWorkspaces(workspaces).map(({ id, name, path }) => (
+        <li key={id} data-stale={stale}>
+          <button
+            type="button"
+            className="row workspace-row"
+            title={path}
+            aria-current={id === current?.id}
+            onClick={() => workbench.showWorkspace(id)}
+          >
+            <span className="truncate">{name}</span>
+            <HostTag />
+            <Badges workspace={id} />
+          </button>
+        </li>
+      ))}
+      <WithAssistants>
+        <AssistantList form="tabs" />
+      </WithAssistants>
+    </>
+  );
+}
+
+export function WorkspaceTabs() {
   return (
     <nav className="navigation workspace-tabs" aria-label="Workspaces">
       <ExpandButton />
       <ul>
-        {sortedWorkspaces(workspaces).map(({ id, name, path }) => (
-          <li key={id}>
-            <button
-              type="button"
-              className="row workspace-row"
-              title={path}
-              aria-current={id === current?.id}
-              onClick={() => workbench.showWorkspace(id)}
-            >
-              <span className="truncate">{name}</span>
-              <Badges workspace={id} />
-            </button>
-          </li>
-        ))}
-        <WithAssistants>
-          <AssistantList form="tabs" />
-        </WithAssistants>
+        <EachHost>
+          <Tabs />
+        </EachHost>
       </ul>
       <OpenWorkspaceButton />
       <SettingsButton />

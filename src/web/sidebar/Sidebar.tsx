@@ -2,12 +2,15 @@ import { Fence, FolderPlus, Keyboard, PanelLeftClose, X } from 'lucide-react';
 import { memo } from 'react';
 import type { Pane } from '../../protocol/pane.ts';
 import type { Workspace } from '../../protocol/state.ts';
-import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { useCurrentWorkspace, useHost, useObserving, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { EachHost } from '../app/OnHost.tsx';
 import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
 import { SidebarTasks } from '../board/SidebarTasks.tsx';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
+import { HostHeading } from '../remote/HostHeading.tsx';
+import { statusWord, toneOfHost, useHostRecord, useStale } from '../remote/state.ts';
 import { SettingsButton } from '../settings/index.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -22,6 +25,7 @@ function scrollIntoView(row: HTMLElement | null): void {
 
 export function OpenWorkspaceButton() {
   const workbench = useWorkbench();
+  if (useObserving()) return null;
   return (
     <IconButton
       icon={FolderPlus}
@@ -40,6 +44,7 @@ export function Sidebar() {
         <strong>Paddock</strong>
         <OpenWorkspaceButton />
         <IconButton
+          data-changes
           icon={PanelLeftClose}
           label="Collapse the sidebar"
           onClick={() => workbench.setSetting(['appearance', 'navigation'], 'rail')}
@@ -59,17 +64,29 @@ export function Sidebar() {
 }
 
 export function WorkspaceList() {
+  return (
+    <ul className="workspaces">
+      <EachHost>
+        <HostWorkspaces />
+      </EachHost>
+    </ul>
+  );
+}
+
+function HostWorkspaces() {
+  const { host } = useWorkbench();
   const workspaces = useHost(({ state }) => state.workspaces);
   const current = useCurrentWorkspace();
   return (
-    <ul className="workspaces">
+    <>
+      <HostHeading name={host} />
       {sortedWorkspaces(workspaces).map((workspace) => (
         <WorkspaceItem key={workspace.id} workspace={workspace} current={workspace === current} />
       ))}
       <WithAssistants>
         <AssistantList form="sidebar" />
       </WithAssistants>
-    </ul>
+    </>
   );
 }
 
@@ -78,9 +95,12 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
   const panes = usePanes(workspace.id);
   const empty = useHost(({ state }) => hasNoPanes(state.panes, workspace.id));
   const activePane = useUi(({ activePanes }) => activePanes[workspace.id]);
+  const stale = useStale();
+  const observing = useObserving();
+  const plainHost = useHostRecord(workbench.host ? null : workspace.plainHost);
   const close = () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: workspace.id }));
   return (
-    <li>
+    <li data-stale={stale}>
       <div className="workspace-heading">
         <button
           type="button"
@@ -90,9 +110,21 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
           onClick={() => workbench.showWorkspace(workspace.id)}
         >
           <span className="truncate">{workspace.name}</span>
+          {stale && (
+            <span className="host-tag" data-tone="quiet">
+              stale
+            </span>
+          )}
+          {plainHost && (
+            <span className="host-tag" data-tone={toneOfHost(plainHost)}>
+              {plainHost.status === 'online' ? 'plain host' : statusWord(plainHost)}
+            </span>
+          )}
           <Badges workspace={workspace.id} />
         </button>
-        {empty && <IconButton icon={X} label={`Close ${workspace.name}`} onClick={close} />}
+        {empty && !stale && !observing && !workspace.plainHost && (
+          <IconButton icon={X} label={`Close ${workspace.name}`} onClick={close} />
+        )}
       </div>
       <ul>
         {panes.map((pane) => (

@@ -3,17 +3,19 @@ import { type ReactNode, useCallback, useLayoutEffect, useRef } from 'react';
 interface Props {
   label: string;
   className: string;
+  /** A selector for what gets the focus. By default, the first field. */
+  focus?: string;
   onClose(): void;
   children(close: () => void): ReactNode;
 }
 
 /** Holds the keyboard from the moment it opens, and gives it back when it closes. */
-export function Modal({ label, className, onClose, children }: Props) {
+export function Modal({ label, className, focus = 'input, select, textarea', onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>('input, select, textarea')?.focus();
-  }, []);
+    dialog.current?.querySelector<HTMLElement>(focus)?.focus();
+  }, [focus]);
   // The element's own `close` event comes too late for a key that follows at once.
   const close = useCallback(() => {
     dialog.current?.close();

@@ -59,8 +59,8 @@ function SaveButton({ buffer }: { buffer: FileBuffer }) {
 export default function Files({ workspace, active }: { workspace: Workspace; active: boolean }) {
   const workbench = useWorkbench();
   const project = projectOf(workbench.client, workspace.id);
-  const tabs = useSource(besideOf(workspace.id), (state) => state.tabs);
-  const activeTab = useSource(besideOf(workspace.id), (state) => state.activeTab);
+  const tabs = useSource(besideOf(workbench.client, workspace.id), (state) => state.tabs);
+  const activeTab = useSource(besideOf(workbench.client, workspace.id), (state) => state.activeTab);
   const [closing, setClosing] = useState<string | null>(null);
   const online = useOnline();
   useEffect(() => project.setWatching(active && online), [project, active, online]);

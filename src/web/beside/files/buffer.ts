@@ -3,6 +3,7 @@ import type { EditorView } from '@codemirror/view';
 import type { Client } from '../../../client/client.ts';
 import type { FileContent } from '../../../protocol/contract/files.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
+import { keyOn } from '../../app/keys.ts';
 import { Store } from '../../app/store.ts';
 import { remembered } from '../state.ts';
 import { createEditor, replaceText } from './editor.ts';
@@ -40,7 +41,7 @@ export class FileBuffer extends Store<BufferState> {
   ) {
     super({ disk: null, view: null, dirty: false, conflict: false, error: null });
     this.#draft = remembered<{ text: string; form: TextForm; version: string | null }>(
-      `edits ${place.workspace} ${place.path}`,
+      `edits ${keyOn(client, place.workspace)} ${place.path}`,
     );
     const draft = this.#draft.get();
     if (!draft) return;

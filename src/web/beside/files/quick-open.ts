@@ -38,7 +38,7 @@ export function quickOpen(
     async search(query, signal) {
       const workspace = workbench.workspace?.id;
       if (!workspace) return [];
-      const beside = besideOf(workspace).getSnapshot();
+      const beside = besideOf(workbench.client, workspace).getSnapshot();
       const near = beside.tool === 'files' ? beside.root : (workbench.activePane?.cwd ?? '');
       if (index?.workspace !== workspace || index.near !== near || Date.now() - index.usedAt > FRESH_MS) {
         index = { workspace, near, usedAt: 0, paths: fetchPaths(workspace, near) };

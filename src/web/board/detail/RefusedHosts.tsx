@@ -17,7 +17,13 @@ export function RefusedHosts({ task: { id, refused } }: { task: Task }) {
         {refused.map((host) => (
           <li key={host}>
             <span>{visible(host)}</span>
-            <button type="button" className="button" aria-label={`Allow ${visible(host)}`} onClick={() => allow(host)}>
+            <button
+              data-changes
+              type="button"
+              className="button"
+              aria-label={`Allow ${visible(host)}`}
+              onClick={() => allow(host)}
+            >
               Allow
             </button>
           </li>

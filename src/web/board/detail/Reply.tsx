@@ -9,22 +9,24 @@ import { TextBox } from '../../ui/TextBox.tsx';
 const drafts = new Store<Record<string, string>>({});
 
 export function Reply({ task: { id, agent } }: { task: Task }) {
-  const { api } = useWorkbench().client;
-  const text = useSource(drafts, (all) => all[id] ?? '');
+  const workbench = useWorkbench();
+  const { api } = workbench.client;
+  const key = workbench.key(id);
+  const text = useSource(drafts, (all) => all[key] ?? '');
   const { busy, error, submit } = useLongSubmit();
   const send = submit(async () => {
     await api.tasks.sendBack({ task: id, text });
-    drafts.update({ [id]: '' });
+    drafts.update({ [key]: '' });
   });
   return (
-    <form className="task-reply" onSubmit={send}>
+    <form className="task-reply" data-changes onSubmit={send}>
       <TextBox
         aria-label="Reply"
         placeholder={agent ? 'Reply, and it goes on' : 'Reply, and it runs again with PADDOCK_REPLY'}
         required
         readOnly={busy}
         value={text}
-        onChange={({ target }) => drafts.update({ [id]: target.value })}
+        onChange={({ target }) => drafts.update({ [key]: target.value })}
       />
       <Failure>{error}</Failure>
       <button type="submit" className="button" aria-disabled={busy}>

@@ -58,7 +58,7 @@ export function TaskView({ task }: { task: Task }) {
         </span>
         <span className="review-gap" />
         {buttons.map(({ title, icon, run }) => (
-          <ShortButton key={title} icon={icon} title={title} onClick={run} />
+          <ShortButton data-changes key={title} icon={icon} title={title} onClick={run} />
         ))}
         <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(workbench, task)} />
       </div>

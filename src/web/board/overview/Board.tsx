@@ -38,7 +38,7 @@ export function Board() {
       <EmptyState icon={ListTodo} title="No tasks yet">
         <p>A task is work that an agent or a command does on a branch of its own, in a sandbox.</p>
         {canCreate ? (
-          <button type="button" className="button primary" onClick={create}>
+          <button data-changes type="button" className="button primary" onClick={create}>
             New task
           </button>
         ) : (
@@ -78,7 +78,7 @@ export function Board() {
             onChange={(project) => choices.update({ project })}
           />
         )}
-        <ShortButton icon={ListPlus} title="New task" disabled={!canCreate} onClick={create} />
+        <ShortButton data-changes icon={ListPlus} title="New task" disabled={!canCreate} onClick={create} />
       </div>
       {paused && <p className="problem">No task starts while the limit in Settings is 0.</p>}
       {tasks.length === 0 ? (

@@ -71,6 +71,7 @@ export const WorkspaceRow = memo(({ task }: { task: Task }) => {
         icon={SquareTerminal}
         title="Terminal"
         aria-label={`Terminal of ${task.title}`}
+        data-changes
         onClick={terminal.run}
       />
       <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(workbench, task)} />

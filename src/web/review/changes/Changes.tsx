@@ -50,7 +50,7 @@ function commandFor(reading: Reading, { key, repeat }: KeyboardEvent): (() => vo
   if (repeat) return undefined;
   if (key === 'z') return () => reading.undoDiscard();
   if (!file) return undefined;
-  if (key === 'v') return () => reading.toggleViewed();
+  if (key === 'v' && !reading.workbench.observing) return () => reading.toggleViewed();
   if (key === 'w') return () => reading.toggleWhole();
   if (!reading.canChange) return undefined;
   if (key === 'S') return () => reading.stage(scope === 'staged' || file.staged === 'all' ? 'unstage' : 'stage', file);
@@ -59,8 +59,8 @@ function commandFor(reading: Reading, { key, repeat }: KeyboardEvent): (() => vo
 
 function ChangesAt({ place, readOnly, revision, base, ...props }: Props) {
   const workbench = useWorkbench();
-  const [reading] = useState(() => new Reading(workbench, place, readOnly, props.scope));
-  const [draft] = useState(() => draftFor(place));
+  const [reading] = useState(() => new Reading(workbench, place, readOnly || workbench.observing, props.scope));
+  const [draft] = useState(() => draftFor(workbench.client, place));
   const { changes, file, scope, discarded, error } = useSource(reading, (state) => state);
   const narrow = useDevice(({ phone }) => phone) || props.narrow === true;
   const split = useSource(reviewing, ({ split }) => split) && !narrow;
@@ -120,7 +120,7 @@ function ChangesAt({ place, readOnly, revision, base, ...props }: Props) {
           </div>
         )}
       </div>
-      <Composer reading={reading} draft={draft} onDone={focusDiff} />
+      {!workbench.observing && <Composer reading={reading} draft={draft} onDone={focusDiff} />}
     </div>
   );
 }

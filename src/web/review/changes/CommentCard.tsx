@@ -27,6 +27,7 @@ export function CommentCard({ reading, draft, comment, note, onEdit }: Props) {
         <p data-tone="plain">{comment.text}</p>
       </div>
       <IconButton
+        data-changes
         icon={Pencil}
         label="Edit the comment"
         disabled={writing}
@@ -35,7 +36,7 @@ export function CommentCard({ reading, draft, comment, note, onEdit }: Props) {
           editComment(draft, comment);
         }}
       />
-      <IconButton icon={X} label="Delete the comment" onClick={() => reading.deleteComment(comment)} />
+      <IconButton data-changes icon={X} label="Delete the comment" onClick={() => reading.deleteComment(comment)} />
     </div>
   );
 }

@@ -80,7 +80,13 @@ export function FilePane({ reading, draft, file, split }: Props) {
             onClick={() => reading.stage('stage', file)}
           />
         )}
-        <button type="button" className="button" aria-pressed={viewed} onClick={() => reading.toggleViewed()}>
+        <button
+          data-changes
+          type="button"
+          className="button"
+          aria-pressed={viewed}
+          onClick={() => reading.toggleViewed()}
+        >
           {viewed ? <SquareCheck /> : <Square />}
           Viewed
         </button>

@@ -83,6 +83,7 @@ export function Toolbar({ reading, draft, base, narrow }: Props) {
       </span>
       {comments.length > 0 && (
         <button
+          data-changes
           type="button"
           className="button"
           aria-label={`Send ${counted(comments.length, 'comment')}`}

@@ -1,4 +1,6 @@
+import type { Client } from '../../../client/client.ts';
 import type { Comment } from '../../../protocol/checkout.ts';
+import { keyOn } from '../../app/keys.ts';
 import { remembered, type Store } from '../../app/store.ts';
 import type { Place } from './file-diff.ts';
 import type { Spot } from './lines.ts';
@@ -9,8 +11,8 @@ export type Draft = Store<{ on: Omit<Comment, 'text'> | null; text: string }>;
 export const NO_DRAFT = { on: null, text: '' };
 
 /** It outlasts a change of the diff, leaving the review, and a reload. */
-export const draftFor = (place: Place): Draft =>
-  remembered(`paddock.comment ${JSON.stringify(place)}`, NO_DRAFT) as Draft;
+export const draftFor = (client: Client, place: Place): Draft =>
+  remembered(`paddock.comment ${keyOn(client, JSON.stringify(place))}`, NO_DRAFT) as Draft;
 
 /** Starts a comment, or moves the one that is being written. */
 export function commentOn(draft: Draft, path: string, spot: Spot): void {

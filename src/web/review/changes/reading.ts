@@ -45,7 +45,7 @@ export class Reading extends Store<ReadingState> {
   #changing = false;
 
   constructor(
-    private readonly workbench: Workbench,
+    readonly workbench: Workbench,
     readonly place: Place,
     readonly readOnly: boolean,
     scope: Scope,

@@ -2,6 +2,7 @@ import { Sparkles } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { checkoutName } from '../../../client/checkouts.ts';
 import { useUi, useWorkbench } from '../../app/context.ts';
+import { keyOn } from '../../app/keys.ts';
 import { Store, useSource } from '../../app/store.ts';
 import { Footer } from '../../dialogs/parts.tsx';
 import { Failure } from '../../ui/Failure.tsx';
@@ -17,8 +18,9 @@ export function CommitForm({ checkout: info, close }: CheckoutFormProps) {
   const { client, ui, state } = useWorkbench();
   const { review } = client.api;
   const checkout = info.path;
-  const message = useSource(messages, (all) => all[checkout] ?? '');
-  const setMessage = (text: string) => messages.update({ [checkout]: text });
+  const key = keyOn(client, checkout);
+  const message = useSource(messages, (all) => all[key] ?? '');
+  const setMessage = (text: string) => messages.update({ [key]: text });
   const changes = useResult(useCallback(() => review.changes({ checkout, scope: 'uncommitted' }), [review, checkout]));
   const files = changes.value?.files;
   const staged = files?.filter((file) => file.staged !== 'none').length ?? 0;
@@ -33,7 +35,7 @@ export function CommitForm({ checkout: info, close }: CheckoutFormProps) {
   const draft = drafting.submit(async () => {
     const drafted = (await review.draftMessage({ checkout, agent: writer?.id, all })).message;
     // It replaces an earlier draft, and never what the user wrote.
-    const written = messages.getSnapshot()[checkout] ?? '';
+    const written = messages.getSnapshot()[key] ?? '';
     setMessage(written.trim() && written !== lastDraft ? `${written}\n\n${drafted}` : drafted);
     setLastDraft(drafted);
   });

@@ -1,0 +1,144 @@
+import { Client } from '../../client/client.ts';
+import type { Connection } from '../../client/connection.ts';
+import { OtherHosts } from '../../client/other-hosts.ts';
+import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
+import type { Pane } from '../../protocol/pane.ts';
+import { device, followAppearance } from './device.ts';
+import { Store } from './store.ts';
+import { Workbench } from './workbench.ts';
+
+/** A record, with the workbench of its host and a key that is unique in the window. */
+export type Placed<Record> = Record & { key: string; workbench: Workbench };
+
+export interface DeskState {
+  /** The local one comes first. */
+  workbenches: Workbench[];
+  current: Workbench;
+  /** Of all hosts, in the inbox's order. */
+  inbox: Placed<InboxItem>[];
+}
+
+const same = (a: unknown[], b: unknown[]) => a.length === b.length && a.every((each, index) => each === b[index]);
+
+/** The window: a workbench for each host, which of them shows, and what they have in common. */
+export class Desk {
+  readonly local: Workbench;
+  readonly state: Store<DeskState>;
+  /** Apart from the rest, since panes change often. */
+  readonly fleet = new Store<{ panes: Placed<Pane>[] }>({ panes: [] });
+  readonly #others: OtherHosts;
+  #gathered = { inbox: [] as unknown[], panes: [] as unknown[] };
+
+  constructor(
+    dial: (host?: string) => Promise<Connection>,
+    /** In a popped-out window, its pane. */
+    readonly popout: string | null,
+    /** Called for each workbench, before it has connected. */
+    private readonly equip: (workbench: Workbench) => void,
+  ) {
+    const client = new Client(() => dial());
+    this.local = new Workbench(this, client, null);
+    this.state = new Store<DeskState>({ workbenches: [this.local], current: this.local, inbox: [] });
+    this.#others = new OtherHosts(client, dial, () => this.#sync());
+    client.subscribe(() => {
+      followAppearance(this.settings);
+      this.#sync();
+    });
+    equip(this.local);
+  }
+
+  get current(): Workbench {
+    return this.state.getSnapshot().current;
+  }
+
+  get workbenches(): Workbench[] {
+    return this.state.getSnapshot().workbenches;
+  }
+
+  /** Appearance and notifications are the local host's, whichever host shows. */
+  get settings() {
+    return this.local.state.settings.user;
+  }
+
+  find(host: string | null | undefined): Workbench | undefined {
+    return this.workbenches.find((workbench) => workbench.host?.toLowerCase() === host?.toLowerCase());
+  }
+
+  /** Resolves once the local host has said which others there are. */
+  async arrival(host: string | null | undefined): Promise<Workbench | undefined> {
+    if (host) await this.local.settled();
+    return this.find(host);
+  }
+
+  switchTo(next: Workbench): void {
+    const { current } = this;
+    if (next === current) return;
+    const { inboxOpen, home } = current.ui.getSnapshot();
+    current.ui.update({ view: null, revealing: null, zoomed: false });
+    next.ui.update({ inboxOpen, home });
+    this.state.update({ current: next });
+  }
+
+  /** Goes to the top of the inbox or, from a pane that is in the inbox and has the keyboard, to the next one. */
+  revealWaiting(): void {
+    const items = this.state.getSnapshot().inbox.filter(needsAttention);
+    const here = items.findIndex(({ workbench, pane }) => workbench.sessions.find(pane)?.screen.focused);
+    const item = items[(here + 1) % items.length];
+    const pane = item?.workbench.state.panes[item.pane];
+    if (pane) item.workbench.reveal(pane);
+    else this.current.showInbox(true);
+  }
+
+  /** Follows a notification. */
+  async openRequest(host: string | null, id: string): Promise<void> {
+    const workbench = await this.arrival(host);
+    await workbench?.settled();
+    const pane = workbench?.state.panes[workbench.state.inbox[id]?.pane ?? ''];
+    if (pane) return workbench.reveal(pane);
+    const offline = workbench && workbench.client.getSnapshot().status !== 'online';
+    this.current.ui.update({
+      ...(device.getSnapshot().phone ? { home: true } : { inboxOpen: true }),
+      notice: offline ? `${host ?? 'The server'} is offline.` : 'That is no longer open.',
+    });
+  }
+
+  dispose(): void {
+    this.#others.close();
+    for (const workbench of this.workbenches) workbench.dispose();
+  }
+
+  #sync(): void {
+    const before = this.workbenches;
+    const others = this.#others.all.map(({ name, client }) => {
+      const known = before.find((workbench) => workbench.client === client);
+      if (known) return known;
+      const workbench = new Workbench(this, client, name);
+      this.equip(workbench);
+      return workbench;
+    });
+    const workbenches = [this.local, ...others];
+    if (!same(before, workbenches)) {
+      if (!workbenches.includes(this.current)) this.local.showView(null);
+      this.state.update({ workbenches });
+      for (const gone of before) if (!workbenches.includes(gone)) gone.dispose();
+    }
+    const inbox = this.#gather('inbox');
+    const panes = this.#gather('panes');
+    if (inbox) this.state.update({ inbox: inboxOrder(inbox as Placed<InboxItem>[]) });
+    if (panes) this.fleet.update({ panes: panes as Placed<Pane>[] });
+  }
+
+  /** Null if nothing of it has changed. */
+  #gather(collection: 'inbox' | 'panes'): Placed<InboxItem | Pane>[] | null {
+    const sources = this.workbenches.map(({ state }) => state[collection]);
+    if (same(sources, this.#gathered[collection])) return null;
+    this.#gathered[collection] = sources;
+    return this.workbenches.flatMap((workbench) =>
+      Object.values<InboxItem | Pane>(workbench.state[collection]).map((record) => ({
+        ...record,
+        workbench,
+        key: workbench.key(record.id),
+      })),
+    );
+  }
+}

@@ -1,0 +1,18 @@
+import { ON_SERVERS_MACHINE } from '../app/device.ts';
+import type { Workbench } from '../app/workbench.ts';
+
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+
+/** The address at which this browser finds what a host has at `address`. */
+export async function reachable({ host, desk }: Workbench, address: string): Promise<string> {
+  const url = new URL(address);
+  if (host === null || !(LOOPBACK.includes(url.hostname) || url.hostname === location.hostname)) return address;
+  if (!ON_SERVERS_MACHINE)
+    throw new Error(
+      `A port of ${host} is forwarded to the machine that serves this page, which this device cannot reach it on.`,
+    );
+  const wanted = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+  const { port } = await desk.local.client.api.hosts.forward({ name: host, port: wanted });
+  url.port = `${port}`;
+  return url.href;
+}
