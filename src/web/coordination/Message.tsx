@@ -15,6 +15,7 @@ export function Message({ envelope, open, toggle }: { envelope: Envelope; open: 
   // Folding it keeps a reply that was begun.
   const asked = useRef(false);
   asked.current ||= open;
+  const observing = useObserving();
   return (
     <li aria-label={`Message ${id}`}>
       <button type="button" className="envelope" disabled={observing} aria-expanded={open} onClick={toggle}>
