@@ -1,30 +1,23 @@
-import { FolderOpen, RefreshCw, TriangleAlert } from 'lucide-react';
+import { RefreshCw } from 'lucide-react';
 import { useEffect } from 'react';
-import { AssistantStages, WithAssistants } from '../assistants/index.tsx';
-import { Tasks } from '../board/index.tsx';
 import { listenForShortcuts } from '../commands/shortcuts.ts';
-import { Coordination } from '../coordination/index.tsx';
 import { Dialogs, preloadDialogs } from '../dialogs/Dialogs.tsx';
-import { Stages } from '../layout/Stages.tsx';
 import { warmUpWhenIdle } from '../meters/warm-up.ts';
 import { Home } from '../phone/Home.tsx';
 import { HostDialogs } from '../remote/index.tsx';
-import { useStale } from '../remote/state.ts';
 import { alertOnInbox } from '../replies/alerts.ts';
 import { InboxPanel } from '../replies/Inbox.tsx';
-import { CheckoutDialogs, Checkouts, Review } from '../review/index.tsx';
+import { CheckoutDialogs } from '../review/index.tsx';
 import { Settings } from '../settings/index.tsx';
 import { Rail, WorkspaceTabs } from '../sidebar/Compact.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { OpenMenu, preloadMenu } from '../ui/Menu.tsx';
 import {
-  useCurrentAssistant,
   useCurrentWorkspace,
   useDevice,
+  useHome,
   useHost,
-  useInFront,
-  useLastWorkspace,
   useLocal,
   useObserving,
   useOnline,
@@ -36,6 +29,7 @@ import { deferred } from './deferred.tsx';
 import type { Desk } from './desk.ts';
 import { toggleScreenReader } from './device.ts';
 import { Header } from './Header.tsx';
+import { HostScreens, preloadHistory, Undrawable } from './HostScreens.tsx';
 import { spareMoment } from './idle.ts';
 import { Notices, Problems } from './Notices.tsx';
 import { EachHost, OnHost } from './OnHost.tsx';
@@ -43,11 +37,8 @@ import { Popout } from './Popout.tsx';
 import { SignedOut } from './SignedOut.tsx';
 import { useSource } from './store.ts';
 import { useWindowTitle } from './title.ts';
-import type { View } from './workbench.ts';
 
 const Fleet = deferred(async () => (await import('../fleet/Fleet.tsx')).Fleet);
-const History = deferred(async () => (await import('../conversations/History.tsx')).History);
-const Usage = deferred(async () => (await import('../meters/Usage.tsx')).Usage);
 
 export function App({ desk, linkError }: { desk: Desk; linkError: string | null }) {
   const status = useSource(desk.local.client, ({ status }) => status);
@@ -70,7 +61,7 @@ function Shell() {
   useEffect(() => warmUpWhenIdle(desk.local.client), [desk]);
   // After an upgrade, the server no longer has the code that an open page would ask for later.
   useEffect(() => {
-    for (const preload of [preloadDialogs, preloadMenu, Fleet.preload, History.preload])
+    for (const preload of [preloadDialogs, preloadMenu, Fleet.preload, preloadHistory])
       void spareMoment().then(preload);
   }, []);
 
@@ -79,7 +70,13 @@ function Shell() {
       <button type="button" className="button skip" aria-pressed={screenReader} onClick={toggleScreenReader}>
         Screen reader mode
       </button>
-      {workbench.popout ? <Popout id={workbench.popout} /> : <FullWindow />}
+      {workbench.popout ? (
+        <OnHost workbench={workbench} fallback={<Undrawable />}>
+          <Popout id={workbench.popout} />
+        </OnHost>
+      ) : (
+        <FullWindow />
+      )}
       <Notices />
       <EachHost>
         <HostErrands />
@@ -106,11 +103,6 @@ function HostErrands() {
     if (online && agentSettings) void workbench.findAgents();
   }, [workbench, online, agentSettings]);
   return null;
-}
-
-function useHome(): boolean {
-  const phone = useDevice(({ phone }) => phone);
-  return useUi(({ home }) => home) && phone;
 }
 
 function FullWindow() {
@@ -144,73 +136,6 @@ function FullWindow() {
         </div>
       </main>
     </>
-  );
-}
-
-/** Every host's panes stay laid out, so that switching to one shows them at once. */
-function HostScreens() {
-  const workspace = useCurrentWorkspace();
-  const lastWorkspace = useLastWorkspace();
-  const assistant = useCurrentAssistant();
-  const home = useHome();
-  const inFront = useInFront();
-  const stale = useStale();
-  const view = useUi(({ view }) => view);
-  const away = home || !inFront;
-  return (
-    <div className="host-screens" data-stale={stale}>
-      {lastWorkspace ? (
-        <Stages current={lastWorkspace} covered={view !== null || away || !workspace} />
-      ) : (
-        !view && !away && !assistant && <NoWorkspace />
-      )}
-      <WithAssistants>
-        <AssistantStages covered={view !== null || away} />
-      </WithAssistants>
-      {view && !away && <HostView view={view} />}
-    </div>
-  );
-}
-
-function HostView({ view }: { view: View }) {
-  const workspace = useCurrentWorkspace();
-  if (view === 'fleet') return null;
-  if (view === 'history') return <History />;
-  if (view === 'tasks') return <Tasks />;
-  if (view === 'usage') return <Usage />;
-  if (!workspace) return <NoWorkspace />;
-  if (view === 'review') return <Review workspace={workspace} />;
-  const Screen = view === 'checkouts' ? Checkouts : Coordination;
-  return <Screen key={workspace.id} workspace={workspace} />;
-}
-
-function Undrawable() {
-  const { host } = useWorkbench();
-  return (
-    useInFront() && (
-      <EmptyState icon={TriangleAlert} title="This cannot be shown">
-        <p>Paddock could not draw what {host ?? 'the server'} sent. Its panes are still running.</p>
-      </EmptyState>
-    )
-  );
-}
-
-function NoWorkspace() {
-  const workbench = useWorkbench();
-  const observing = useObserving();
-  return (
-    <EmptyState icon={FolderOpen} title="No workspace is open">
-      <p>A workspace is a project directory, with its panes. Opening one starts nothing.</p>
-      {!observing && (
-        <button
-          type="button"
-          className="button primary"
-          onClick={() => workbench.openDialog({ type: 'open-workspace' })}
-        >
-          Open a workspace
-        </button>
-      )}
-    </EmptyState>
   );
 }
 

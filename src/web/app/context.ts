@@ -70,3 +70,9 @@ export function useWaiting() {
 
 export const useInboxItem = (pane: string) =>
   useHost(({ state }) => Object.values(state.inbox).find((item) => item.pane === pane));
+
+/** Whether a phone's inbox and list of panes are showing. */
+export function useHome(): boolean {
+  const phone = useDevice(({ phone }) => phone);
+  return useUi(({ home }) => home) && phone;
+}

@@ -4,7 +4,8 @@ import { OtherHosts } from '../../client/other-hosts.ts';
 import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { device, followAppearance } from './device.ts';
-import { Store } from './store.ts';
+import { keyOf } from './keys.ts';
+import { Store, until } from './store.ts';
 import { Workbench } from './workbench.ts';
 
 /** A record, with the workbench of its host and a key that is unique in the window. */
@@ -17,6 +18,9 @@ export interface DeskState {
   /** Of all hosts, in the inbox's order. */
   inbox: Placed<InboxItem>[];
 }
+
+/** Long enough for a phone that has just woken to connect again. */
+const CATCH_UP_MS = 6000;
 
 const same = (a: unknown[], b: unknown[]) => a.length === b.length && a.every((each, index) => each === b[index]);
 
@@ -66,7 +70,8 @@ export class Desk {
 
   /** Resolves once the local host has said which others there are. */
   async arrival(host: string | null | undefined): Promise<Workbench | undefined> {
-    if (host) await this.local.settled();
+    const { client } = this.local;
+    if (host) await until(client, () => client.getSnapshot().status !== 'connecting');
     return this.find(host);
   }
 
@@ -89,17 +94,20 @@ export class Desk {
     else this.current.showInbox(true);
   }
 
-  /** Follows a notification. */
+  /** Follows a notification. A page that has slept may not have heard of the item yet, so the inbox shows meanwhile. */
   async openRequest(host: string | null, id: string): Promise<void> {
-    const workbench = await this.arrival(host);
-    await workbench?.settled();
-    const pane = workbench?.state.panes[workbench.state.inbox[id]?.pane ?? ''];
-    if (pane) return workbench.reveal(pane);
-    const offline = workbench && workbench.client.getSnapshot().status !== 'online';
-    this.current.ui.update({
-      ...(device.getSnapshot().phone ? { home: true } : { inboxOpen: true }),
-      notice: offline ? `${host ?? 'The server'} is offline.` : 'That is no longer open.',
-    });
+    const find = () => this.state.getSnapshot().inbox.find(({ key }) => key === keyOf(host, id));
+    const late = !find();
+    if (late) this.current.showInbox(true);
+    const { current } = this;
+    const item = await until(this.state, find, AbortSignal.timeout(CATCH_UP_MS));
+    const { home, inboxOpen } = current.ui.getSnapshot();
+    const pane = item?.workbench.state.panes[item.pane];
+    // If the user has gone elsewhere meanwhile, their keys must not follow it.
+    if (late && !(current === this.current && (device.getSnapshot().phone ? home : inboxOpen))) return;
+    if (pane) return item.workbench.reveal(pane);
+    const offline = this.find(host)?.client.getSnapshot().status !== 'online';
+    current.ui.update({ notice: offline ? `${host ?? 'The server'} is offline.` : 'That is no longer open.' });
   }
 
   dispose(): void {

@@ -32,6 +32,21 @@ export function remembered<T extends object>(key: string, defaults: T): Store<T>
   return store;
 }
 
+/** What `find` gives once that is truthy, which is looked at after each change. Undefined if `signal` aborts first. */
+export function until<T>(source: Source<unknown>, find: () => T, signal?: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve) => {
+    const look = () => {
+      const found = find();
+      if (!found && !signal?.aborted) return;
+      stop();
+      resolve(found || undefined);
+    };
+    const stop = source.subscribe(look);
+    signal?.addEventListener('abort', look);
+    look();
+  });
+}
+
 /** `select` must return a part of the state or a plain value, never a new object. */
 export function useSource<T, Part>(source: Source<T>, select: (state: T) => Part): Part {
   return useSyncExternalStore(source.subscribe, () => select(source.getSnapshot()));

@@ -133,17 +133,6 @@ export class Workbench {
     return keyOn(this.client, id);
   }
 
-  /** Resolves once the first try at connecting has ended, in either way. */
-  async settled(): Promise<void> {
-    while (this.client.getSnapshot().status === 'connecting') {
-      let stop = () => {};
-      await new Promise<void>((resolve) => {
-        stop = this.client.subscribe(resolve);
-      });
-      stop();
-    }
-  }
-
   get state() {
     return this.client.getSnapshot().state;
   }

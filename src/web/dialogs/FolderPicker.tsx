@@ -1,5 +1,6 @@
 import { CornerLeftUp, Folder, FolderGit2, History } from 'lucide-react';
 import { useCallback, useRef, useState } from 'react';
+import { THIS_HOST } from '../../protocol/host.ts';
 import { useWorkbench } from '../app/context.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { useResult } from '../ui/result.ts';
@@ -9,7 +10,10 @@ import { arrowsAmongSuggestions, Footer, Suggestion, VERBATIM } from './parts.ts
 const RECENT_SHOWN = 5;
 
 export function FolderPicker({ close }: { close(): void }) {
-  const workbench = useWorkbench();
+  const [workbench, setWorkbench] = useState(useWorkbench());
+  const hosts = workbench.desk.workbenches.filter(
+    (each) => each === workbench || (each.client.getSnapshot().status === 'online' && !each.observing),
+  );
   const { workspaces } = workbench.client.api;
   const input = useRef<HTMLInputElement>(null);
   const [path, setPath] = useState('');
@@ -34,9 +38,9 @@ export function FolderPicker({ close }: { close(): void }) {
 
   return (
     <form onSubmit={open(path.trim())} onKeyDown={arrowsAmongSuggestions}>
-      <h2>Open a workspace{workbench.host && ` on ${workbench.host}`}</h2>
+      <h2>Open a workspace</h2>
       <label>
-        Project directory
+        Project directory{workbench.host && ` on ${workbench.host}`}
         <input
           ref={input}
           // biome-ignore lint/a11y/noAutofocus: it is the first field of a dialog.
@@ -78,6 +82,21 @@ export function FolderPicker({ close }: { close(): void }) {
         {listing?.truncated && <p>There are more. Type the start of a name.</p>}
         {unlisted && <p>{unlisted}</p>}
       </div>
+      {hosts.length > 1 && (
+        <label>
+          Host
+          <select
+            value={workbench.host ?? ''}
+            onChange={({ target }) => setWorkbench(workbench.desk.find(target.value || null) ?? workbench)}
+          >
+            {hosts.map(({ host }) => (
+              <option key={host} value={host ?? ''}>
+                {host ?? THIS_HOST}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
       <Failure>{error}</Failure>
       <Footer action="Open" busy={busy} close={close} />
     </form>

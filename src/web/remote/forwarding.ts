@@ -9,7 +9,7 @@ export async function reachable({ host, desk }: Workbench, address: string): Pro
   if (host === null || !(LOOPBACK.includes(url.hostname) || url.hostname === location.hostname)) return address;
   if (!ON_SERVERS_MACHINE)
     throw new Error(
-      `A port of ${host} is forwarded to the machine that serves this page, which this device cannot reach it on.`,
+      `This device cannot open a port of ${host}: ports are forwarded only to the machine that serves this page.`,
     );
   const wanted = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
   const { port } = await desk.local.client.api.hosts.forward({ name: host, port: wanted });
