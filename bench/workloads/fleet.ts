@@ -12,8 +12,6 @@ export const USUAL = { panes: 30, workspaces: 6, conversations: 2000, worktrees:
 
 const BYTES_PER_CONVERSATION = 12_000;
 
-const COMMIT = 'git -c user.name=B -c user.email=b@example.com commit -q';
-
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
 
 const report = (index: number) => `state=${['working', 'done', 'blocked:kind=permission'][index % 3]}:app=script`;
@@ -24,18 +22,19 @@ export const projectOf = (scratch: Scratch, index: number): string => scratch.pa
 export async function fill(api: Api, scratch: Scratch, random: Random, factor: number): Promise<void> {
   const { env } = scratch;
   const first = projectOf(scratch, 0);
+  writeFileSync(scratch.path('.gitconfig'), '[user]\nname = B\nemail = b@example.com\n');
   const count = USUAL.conversations * factor;
   writeConversations(scratch.home, random, { count, bytes: count * BYTES_PER_CONVERSATION });
   for (const index of upTo(USUAL.workspaces * factor)) {
     const project = projectOf(scratch, index);
     mkdirSync(project);
     for (const file of upTo(40)) writeFileSync(join(project, `file-${file}.txt`), `${file}\n`.repeat(100));
-    await scratch.run('sh', '-c', `cd "$0" && git init -q -b main && git add . && ${COMMIT} -m Start`, project);
+    await scratch.run('sh', '-c', `cd "$0" && git init -q -b main && git add . && git commit -q -m Start`, project);
   }
   await mapFewAtOnce(
     upTo(USUAL.worktrees * factor),
     async (index) => {
-      const work = `echo ${index} >new-${index}.txt && git add . && ${COMMIT} -m Work && echo ${index} >>file-${index % 40}.txt`;
+      const work = `echo ${index} >new-${index}.txt && git add . && git commit -q -m Work && echo ${index} >>file-${index % 40}.txt`;
       await scratch.run(
         'sh',
         '-c',
