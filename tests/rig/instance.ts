@@ -22,11 +22,11 @@ export function createInstance({
   config = '',
   uid = undefined,
   through = [],
+  root = realpathSync(mkdtempSync(join(tmpdir(), 'paddock-'))),
   packageRoot = process.env.PADDOCK_TEST_PACKAGE,
 } = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'paddock-')));
   const [home, project, data, bin] = ['home', 'project', 'data', 'bin'].map((name) => join(root, name));
-  for (const folder of [home, project, data, bin]) mkdirSync(folder);
+  for (const folder of [home, project, data, bin]) mkdirSync(folder, { recursive: true });
   if (config) writeFileSync(join(data, 'config.toml'), config);
   const cli = [process.execPath, join(packageRoot, 'dist', 'paddock.js')];
   writeFileSync(join(bin, 'paddock'), `#!/bin/sh\nexec '${cli[0]}' '${cli[1]}' "$@"\n`, { mode: 0o755 });
