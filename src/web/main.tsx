@@ -31,6 +31,8 @@ async function followAddress(): Promise<void> {
     desk?.dispose();
     desk = new Desk((host) => dialFromBrowser(storedCredential() ?? '', 'a browser', host), popout, registerCommands);
   }
+  // Until the server answers, this says that it has not. A popped-out window would close for want of its pane.
+  if (address.host && !popout) root.render(<App desk={desk} linkError={linkError} />);
   const workbench = await desk.arrival(address.host);
   const view = Object.hasOwn(VIEWS, address.view ?? '') ? (address.view as View) : null;
   const { workspace = null, assistant = null } = address;

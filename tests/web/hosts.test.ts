@@ -132,7 +132,7 @@ test('a paired observer sees every screen with no error and nothing to change, u
   expect([refusals, ada.heard()]).toEqual([[], '']);
 });
 
-test("a push shows a notification, whose click opens another host's request on the phone", async () => {
+test("a push shows a notification, whose click opens another host's request, and a malformed pane there blanks nothing else", async () => {
   const [paddock, far] = [createInstance(), createInstance()];
   const [ada] = await Promise.all([startStandIn(far, { options: ['--name', 'ada'] }), addServed(paddock, far)]);
   await ada.report('blocked', ASKING);
@@ -180,9 +180,25 @@ test("a push shows a notification, whose click opens another host's request on t
   });
   await paneOn(page, ada).shows('ready');
 
+  // From here on the host sends an object where a pane's footer expects text. The frame keeps its length.
+  await page.routeWebSocket('**/ws', (socket) =>
+    socket
+      .connectToServer()
+      .onMessage((frame) =>
+        socket.send(
+          Buffer.from(
+            frame.toString('latin1').replaceAll('"model":null,"contextUsed"', '"model":{  },"contextUsed"'),
+            'latin1',
+          ),
+        ),
+      ),
+  );
+  // With no page open, the worker opens this address.
   await page.goto('about:blank');
   await page.goto(`${origin}/#host=far&request=${item}`);
-  await paneOn(page, ada).shows('ready');
+  await page.getByText('could not draw what far sent').waitFor();
+  await button(page, 'Inbox and panes').click();
+  await cardOf(page, ada).waitFor();
 });
 
 sshTest("an SSH host is added through ssh's questions and consent, and its dev server is forwarded", async () => {

@@ -10,6 +10,7 @@ import {
   useCurrentAssistant,
   useCurrentWorkspace,
   useHome,
+  useHost,
   useInFront,
   useLastWorkspace,
   useObserving,
@@ -32,13 +33,14 @@ export function HostScreens() {
   const inFront = useInFront();
   const stale = useStale();
   const view = useUi(({ view }) => view);
+  const known = useHost(({ host }) => host !== null);
   const away = home || !inFront;
   return (
     <div className="host-screens" data-stale={stale}>
       {lastWorkspace ? (
         <Stages current={lastWorkspace} covered={view !== null || away || !workspace} />
       ) : (
-        !view && !away && !assistant && <NoWorkspace />
+        known && !view && !away && !assistant && <NoWorkspace />
       )}
       <WithAssistants>
         <AssistantStages covered={view !== null || away} />

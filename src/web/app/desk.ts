@@ -71,7 +71,7 @@ export class Desk {
   /** Resolves once the local host has said which others there are. */
   async arrival(host: string | null | undefined): Promise<Workbench | undefined> {
     const { client } = this.local;
-    if (host) await until(client, () => client.getSnapshot().status !== 'connecting');
+    if (host) await until(client, () => !['connecting', 'offline'].includes(client.getSnapshot().status));
     return this.find(host);
   }
 

@@ -38,6 +38,7 @@ export function Dialogs() {
       <Modal
         key={JSON.stringify(dialog)}
         label={LABELS[dialog.type] ?? ''}
+        focus={dialog.type === 'open-workspace' ? 'input' : undefined}
         className={`dialog-${dialog.type}`}
         onClose={close}
       >

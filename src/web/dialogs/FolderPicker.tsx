@@ -4,6 +4,7 @@ import { THIS_HOST } from '../../protocol/host.ts';
 import { useWorkbench } from '../app/context.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { useResult } from '../ui/result.ts';
+import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { arrowsAmongSuggestions, Footer, Suggestion, VERBATIM } from './parts.tsx';
 
@@ -38,9 +39,19 @@ export function FolderPicker({ close }: { close(): void }) {
 
   return (
     <form onSubmit={open(path.trim())} onKeyDown={arrowsAmongSuggestions}>
-      <h2>Open a workspace</h2>
+      <div className="dialog-heading">
+        <h2>Open a workspace</h2>
+        {hosts.length > 1 && (
+          <Select
+            label="Host"
+            value={workbench.host ?? THIS_HOST}
+            options={Object.fromEntries(hosts.map(({ host }) => [host ?? THIS_HOST, `on ${host ?? 'this host'}`]))}
+            onChange={(name) => setWorkbench(workbench.desk.find(name === THIS_HOST ? null : name) ?? workbench)}
+          />
+        )}
+      </div>
       <label>
-        Project directory{workbench.host && ` on ${workbench.host}`}
+        Project directory
         <input
           ref={input}
           // biome-ignore lint/a11y/noAutofocus: it is the first field of a dialog.
@@ -82,21 +93,6 @@ export function FolderPicker({ close }: { close(): void }) {
         {listing?.truncated && <p>There are more. Type the start of a name.</p>}
         {unlisted && <p>{unlisted}</p>}
       </div>
-      {hosts.length > 1 && (
-        <label>
-          Host
-          <select
-            value={workbench.host ?? ''}
-            onChange={({ target }) => setWorkbench(workbench.desk.find(target.value || null) ?? workbench)}
-          >
-            {hosts.map(({ host }) => (
-              <option key={host} value={host ?? ''}>
-                {host ?? THIS_HOST}
-              </option>
-            ))}
-          </select>
-        </label>
-      )}
       <Failure>{error}</Failure>
       <Footer action="Open" busy={busy} close={close} />
     </form>

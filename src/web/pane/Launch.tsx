@@ -1,4 +1,5 @@
-import { Bot, Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
+import { Bot, ChevronsRight, Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
+import { type RefObject, useEffect, useRef, useState } from 'react';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
 import { useCurrentWorkspace, useHost, useObserving, useOnline, useUi, useWorkbench } from '../app/context.ts';
@@ -53,28 +54,49 @@ function useLaunchers() {
   return { plain, withOptions: plain.length > 1 ? [...isolated, withOptions] : [] };
 }
 
+/** Whether an element's content is wider than it. `content` changes when that does. */
+function useOverflow(element: RefObject<HTMLElement | null>, content: unknown): boolean {
+  const [overflows, setOverflows] = useState(false);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: other content is a reason to measure again.
+  useEffect(() => {
+    const box = element.current;
+    if (!box) return;
+    const observer = new ResizeObserver(() => setOverflows(box.scrollWidth > box.clientWidth));
+    observer.observe(box);
+    return () => observer.disconnect();
+  }, [element, content]);
+  return overflows;
+}
+
 export function LaunchButtons() {
   const online = useOnline();
   const { plain, withOptions } = useLaunchers();
+  const row = useRef<HTMLDivElement>(null);
+  const crowded = useOverflow(row, plain.length);
   if (useObserving()) return null;
+  const buttons = plain.map(({ title, icon: Icon, run }) => (
+    <button
+      key={title}
+      type="button"
+      className="button"
+      aria-label={`Launch ${title}`}
+      disabled={!online}
+      onClick={run}
+    >
+      <Icon />
+      {title}
+    </button>
+  ));
   return (
-    <div className="launchers">
+    <div ref={row} className="launchers">
       {withOptions.map(({ title, icon, run }) => (
         <IconButton key={title} icon={icon} label={title} disabled={!online} onClick={run} />
       ))}
-      {plain.map(({ title, icon: Icon, run }) => (
-        <button
-          key={title}
-          type="button"
-          className="button"
-          aria-label={`Launch ${title}`}
-          disabled={!online}
-          onClick={run}
-        >
-          <Icon />
-          {title}
-        </button>
-      ))}
+      {buttons.slice(0, -1)}
+      <div className="launchers-end">
+        {crowded && <Menu icon={ChevronsRight} label="Every agent" sections={[plain.slice(0, -1)]} />}
+        {buttons.at(-1)}
+      </div>
     </div>
   );
 }

@@ -2,7 +2,7 @@
 
 import { Download, FolderPlus, RefreshCw, Server, ServerOff, Trash2 } from 'lucide-react';
 import type { Host } from '../../protocol/host.ts';
-import { useLocal, useObserving, useWorkbench } from '../app/context.ts';
+import { useHome, useLocal, useObserving, useUi, useWorkbench } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
 import type { Desk } from '../app/desk.ts';
 import { useSource } from '../app/store.ts';
@@ -52,7 +52,10 @@ export function OfflineHost() {
   const stale = useStale();
   const observing = useObserving();
   const reachable = useLocal(({ status }) => status === 'online');
-  if (!host || !stale || !reachable) return null;
+  // Those mark what is stale themselves.
+  const listing = useUi(({ inboxOpen, view }) => inboxOpen || view === 'fleet');
+  const home = useHome();
+  if (!host || !stale || !reachable || listing || home) return null;
   return (
     <div className="chip unhurried" role="alert">
       <ServerOff data-tone="attention" />
