@@ -1,6 +1,7 @@
 import { messageOf } from '../../protocol/errors.ts';
 import type { LastKnown, PushMessage } from '../../protocol/host.ts';
 import { type InboxItem, type InboxKind, needsAttention } from '../../protocol/inbox.ts';
+import type { Pane } from '../../protocol/pane.ts';
 import type { Services } from '../services.ts';
 import type { Devices } from './devices.ts';
 import type { Keys } from './push-delivery.ts';
@@ -58,15 +59,17 @@ export class Push {
       known.add(id);
       setTimeout(() => {
         const item = state()?.inbox[id];
-        if (item && needsAttention(item)) void this.#send(host, item, state()?.panes[item.pane]?.name ?? 'An agent');
+        if (item && needsAttention(item)) void this.#send(host, item, state()?.panes[item.pane]);
       }, GRACE_MS);
     }
   }
 
-  async #send(host: string | null, { id: item, pane, kind, text }: InboxItem, name: string): Promise<void> {
+  async #send(host: string | null, { id: item, pane, kind, text }: InboxItem, owner: Pane | undefined): Promise<void> {
     const { feed } = this.services;
-    const title = `${name}${host ? ` on ${host}` : ''} ${SAYS[kind]}`;
-    const message: PushMessage = { title, body: text.slice(0, BODY_LENGTH), host, item, pane };
+    const title = `${owner?.name ?? 'An agent'}${host ? ` on ${host}` : ''} ${SAYS[kind]}`;
+    // A phone keeps notifications, and a private pane keeps nothing.
+    const body = owner?.private ? '' : text.slice(0, BODY_LENGTH);
+    const message: PushMessage = { title, body, host, item, pane };
     const sending = this.devices.subscriptions.map(async ({ device, subscription }) => {
       const sender = { ...(await this.keys()), subject: this.#subject };
       if (!(await (await delivery()).deliver(subscription, message, sender))) this.devices.setPush(device, undefined);
