@@ -54,6 +54,7 @@ test('a group is started, given a worker, refused another, paused and stopped', 
   await audit(page, 'group-trust');
   await button(dialog, 'Start').click();
   await reads(group, /up to 99999/);
+  await dialog.waitFor({ state: 'hidden' });
 
   await runCommand(page, 'Settings');
   await dialog.getByText('Claude Code').first().click();
@@ -73,6 +74,9 @@ test('mail shows as envelopes until one is opened, and nothing is sampled out of
   });
   await reads(paneOn(page, { name: 'helper' }).region, /\d+ MB · \d+%/);
   await button(page, 'Group and mail: 1 for you').click();
+  await button(page, 'Inbox').click();
+  await button(page, '1 message for you in project').waitFor();
+  await button(page, 'Close the inbox').click();
   const message = (id) => page.getByRole('listitem', { name: `Message ${id}` });
   await reads(message(1), /#1helpermainthread 1unacknowledged/);
   await page.getByRole('table', { name: 'Members' }).waitFor();

@@ -165,18 +165,25 @@ test("a push shows a notification, whose click opens another host's request, and
   const message = { title: 'ada on far needs permission', body: ASKING.message, host: 'far', item, pane: ada.id };
   const { origin } = new URL(page.url());
   const { registrationId } = await registered;
-  await devtools.send('ServiceWorker.deliverPushMessage', { origin, registrationId, data: JSON.stringify(message) });
+  await expect.poll(() => page.context().serviceWorkers()).toHaveLength(1);
   const [worker] = page.context().serviceWorkers();
+  // Asking Chromium for its notifications can discard one that is on its way, so the worker's call is watched.
+  await worker.evaluate(() => {
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = async (title, options) => {
+      await show(title, options);
+      self.shown = { title, ...options };
+    };
+  });
+  await devtools.send('ServiceWorker.deliverPushMessage', { origin, registrationId, data: JSON.stringify(message) });
   await expect
-    .poll(() =>
-      worker.evaluate(async () => (await registration.getNotifications()).map(({ title, body }) => [title, body])),
-    )
-    .toEqual([[message.title, message.body]]);
-  await worker.evaluate(async () => {
-    const [notification] = await registration.getNotifications();
+    .poll(() => worker.evaluate(() => self.shown))
+    .toMatchObject({ title: message.title, body: message.body });
+  await worker.evaluate(() => {
+    const notification = { ...self.shown, close() {} };
     // Only a real click may make a worker wait, or focus a window.
-    const click = new NotificationEvent('notificationclick', { notification });
-    dispatchEvent(Object.assign(click, { waitUntil: (work) => work.catch(() => {}) }));
+    const waitUntil = (work) => work.catch(() => {});
+    dispatchEvent(Object.assign(new Event('notificationclick'), { notification, waitUntil }));
   });
   await paneOn(page, ada).shows('ready');
 
