@@ -52,7 +52,11 @@ writeFileSync(
 await build({ ...forNode, entryPoints: { client: 'src/client/script.ts' }, chunkNames: 'client-[hash]', outdir: dist });
 // A build for tests goes elsewhere, and needs no declarations.
 if (!values.out)
-  execFileSync(join(root, 'node_modules/.bin/tsc'), ['-p', join(root, 'tsconfig.client.json')], { stdio: 'inherit' });
+  execFileSync(
+    process.execPath,
+    [join(root, 'node_modules/typescript/bin/tsc'), '-p', join(root, 'tsconfig.client.json')],
+    { stdio: 'inherit' },
+  );
 await build({
   ...forNode,
   entryPoints: { main: 'src/server/main.ts', history: 'src/history/indexing/main.ts' },
@@ -66,6 +70,8 @@ await build({
     'box-proxy': 'src/sandboxes/network/proxy.ts',
     'box-relay': 'src/sandboxes/network/relay.ts',
     'box-docker': 'src/sandboxes/docker/run.ts',
+    supervisor: 'src/platform/windows/supervisor.ts',
+    'pane-wrapper': 'src/panes/windows/wrapper.ts',
     'box-resident': 'src/sandboxes/remote/resident/main.ts',
   },
   outdir: server,

@@ -16,7 +16,9 @@ const isCurrent = (name) =>
 if (!Object.keys({ ...dependencies, ...devDependencies }).every(isCurrent)) {
   // `npm install -g` of a git URL runs this with its own settings, which must not apply here.
   const local = ['--global=false', '--location=project', '--prefix', root, '--dry-run=false', '--include=dev'];
-  execFileSync('npm', ['ci', ...local, '--ignore-scripts', '--no-audit', '--no-fund'], {
+  // On Windows `npm` is a script for cmd.exe, so it is run as it has named itself.
+  const [program, ...npm] = process.platform === 'win32' ? [process.execPath, process.env.npm_execpath] : ['npm'];
+  execFileSync(program, [...npm, 'ci', ...local, '--ignore-scripts', '--no-audit', '--no-fund'], {
     cwd: root,
     stdio: ['ignore', 2, 2],
   });

@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, constants, openSync } from 'node:fs';
 import { Pty } from '../../src/panes/pty.ts';
-import { CLOSED, mapFile, openPty } from '../../src/platform/syscalls.ts';
+import { CLOSED } from '../../src/platform/native-interface.ts';
+import { mapFile, openPty } from '../../src/platform/syscalls.ts';
 import { scanFor } from './marker.ts';
 import type { Scratch } from './scratch.ts';
 import { inTime } from './waiting.ts';

@@ -7,7 +7,7 @@ import { basename, dirname, join } from 'node:path';
 import { withoutMarkers } from '../panes/environment.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { signal } from '../platform/processes.ts';
-import type { Environment } from '../platform/programs.ts';
+import { type Environment, spawnable } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { IntegrationPlan, Model, ModelCatalog } from '../protocol/contract/agents.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
@@ -116,16 +116,16 @@ export class CliTools {
   runner(profile: Profile, { env: callerEnv, timeoutMs = TIMEOUT_MS }: RunnerOptions = {}): RunCli {
     return async (args, { input = '', until, env: added, files } = {}) => {
       const { command, env } = await locate(profile, callerEnv ?? (await this.login.get()), this.login);
-      const [program = '', ...rest] = command;
+      const started = spawnable([...command, ...args], env);
       const cwd = files ? join(dirname(this.integrationsFolder), ONE_SHOT_FOLDER) : homedir();
       if (files) {
         mkdirSync(cwd, { recursive: true, mode: 0o700 });
         writeFiles(cwd, files);
       }
-      const child = spawn(program, [...rest, ...args], {
+      const child = spawn(started.program, started.args, {
         cwd,
         env: { ...withoutMarkers(env, AGENT_MARKERS), PWD: cwd, ...added },
-        detached: true,
+        ...started.options,
       });
       let timer: NodeJS.Timeout;
       return new Promise<string>((resolve, reject) => {

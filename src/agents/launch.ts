@@ -2,9 +2,11 @@ import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { split } from 'shlex';
 import type { NewPane } from '../panes/panes.ts';
+import { buildAt, nodeOf } from '../platform/builds.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { instancePaths } from '../platform/paths.ts';
 import { type Environment, findProgram } from '../platform/programs.ts';
+import { SYSTEM } from '../platform/system.ts';
 import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { CREDENTIAL_VARIABLE } from '../protocol/messages.ts';
@@ -67,9 +69,9 @@ function inject(folder: string, add: () => Injection | undefined): Injection | u
 /** On the host it is named by way of a link, which outlasts an upgrade. A sandbox gets a copy. */
 function toolServer(folder: string, nodeInSandbox: string[] | undefined): McpServer {
   const { builds, toolSocket } = instancePaths();
-  const script = join(nodeInSandbox ? folder : join(builds, 'good'), 'mcp.mjs');
+  const script = join(nodeInSandbox ? folder : buildAt(builds, 'good'), 'mcp.mjs');
   if (nodeInSandbox) cpSync(join(import.meta.dirname, 'mcp.mjs'), script);
-  const [command = '', ...args] = [...(nodeInSandbox ?? [join(builds, 'good', 'node')]), script, toolSocket];
+  const [command = '', ...args] = [...(nodeInSandbox ?? [nodeOf(join(builds, 'good'))]), script, toolSocket];
   return { name: 'paddock', command, args, variables: [CREDENTIAL_VARIABLE] };
 }
 
@@ -108,7 +110,10 @@ export async function prepareLaunch(
       // Nothing that a sandbox has written is read for this.
       const place = boxed ? { cwd: folder, env: { ...env, HOME: folder } } : { cwd, env };
       const launching = { ...place, flags, folder };
-      const hooks = inject(folder, () => (launched.reporting ? adapter.inject?.(launching) : undefined));
+      // Hooks are lines for sh.
+      const hooks = inject(folder, () =>
+        launched.reporting && SYSTEM.posix ? adapter.inject?.(launching) : undefined,
+      );
       const hooked = { ...launching, flags: hooks?.flags ?? flags };
       const hasTools = settings.mcp && (!boxed || boxed.node);
       const tools = inject(folder, () =>

@@ -8,6 +8,7 @@ import { withoutMarkers } from '../panes/environment.ts';
 import { processes, signal } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
+import { assertPosix } from '../platform/system.ts';
 import { OWN_SERVICE, type StartedService } from './parts.ts';
 
 const GRACE_MS = 5000;
@@ -34,6 +35,7 @@ export class OwnService {
   }
 
   start({ command, env }: { command: string[]; env: Environment }, port: number): void {
+    assertPosix("Starting Hermes's service");
     const token = randomBytes(32).toString('base64url');
     const serve = [...command, '--profile', 'default', 'serve', '--host', '127.0.0.1', '--port', `${port}`];
     const log = openSync(this.log, 'w', 0o600);

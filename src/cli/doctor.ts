@@ -5,6 +5,7 @@ import { readConfigFile } from '../platform/config/parse.ts';
 import { instancePaths } from '../platform/paths.ts';
 import { findProgram, userShell } from '../platform/programs.ts';
 import { PROJECT_CONFIG, projectRoot } from '../platform/project.ts';
+import { needsWsl, SYSTEM } from '../platform/system.ts';
 import { projectConfig } from '../protocol/config.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { describeEnforcement } from '../protocol/group.ts';
@@ -21,6 +22,12 @@ interface Check {
   status: 'ok' | 'absent' | 'failed';
   detail: string;
 }
+
+const WITHOUT_POSIX: Check = {
+  name: 'posix',
+  status: 'absent',
+  detail: needsWsl("The keeper, agents' hooks, sandboxes, budgets and SSH hosts"),
+};
 
 async function attempt(name: string, probe: () => string | Promise<string>): Promise<Check> {
   try {
@@ -43,7 +50,10 @@ function checkNode(): string {
 }
 
 async function checkPty(): Promise<string> {
-  closeSync((await import('../platform/syscalls.ts')).openPty().master);
+  if (!SYSTEM.posix) {
+    const { input, output } = new (await import('../platform/windows/conpty.ts')).ConPty({ cols: 80, rows: 24 });
+    for (const pipe of [input, output]) pipe.destroy();
+  } else closeSync((await import('../platform/syscalls.ts')).openPty().master);
   return 'one could be opened';
 }
 
@@ -101,6 +111,7 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
         await attempt('shell', () => userShell(process.env)),
         checkGit(),
         optional('bwrap', findProgram('bwrap', process.env)),
+        ...(SYSTEM.posix ? [] : [WITHOUT_POSIX]),
         await attempt('project', checkProject),
         ...(await checkServer()),
         await attempt('disk', () => checkDisk(paths.state)),

@@ -4,6 +4,7 @@ import type { Connection } from '../client/connection.ts';
 import { dialLocal } from '../client/local.ts';
 import { installBuild, versionAt } from '../platform/builds.ts';
 import { instancePaths } from '../platform/paths.ts';
+import { SYSTEM } from '../platform/system.ts';
 import type { ServerStatus } from '../protocol/contract/server.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
 import { confirm } from './confirm.ts';
@@ -19,7 +20,8 @@ function report(status: ServerStatus, options: Options): void {
   show(
     status,
     options,
-    () => `Paddock ${version} is running: pid ${pid}, keeper ${keeperPid}, ${count(panes, 'pane')}.`,
+    () =>
+      `Paddock ${version} is running: pid ${pid}, ${keeperPid ? `keeper ${keeperPid}` : 'no keeper'}, ${count(panes, 'pane')}.`,
   );
   for (const { message } of problems) warn(message);
 }
@@ -52,6 +54,8 @@ export async function start(options: Options): Promise<void> {
 export async function restart(options: Options): Promise<void> {
   const paths = instancePaths();
   const old = await dialLocal(paths, 'a terminal');
+  const panes = old && !SYSTEM.posix ? (await old.api.server.status({})).panes : 0;
+  if (panes > 0) await confirm(`On Windows a restart ends what runs in ${count(panes, 'pane')}. Restart?`, options);
   mkdirSync(paths.state, { recursive: true, mode: 0o700 });
   const wanted = installBuild(PACKAGE_ROOT, paths.builds);
   if (old) await endServer(old, 'restart');

@@ -1,12 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
-import { chmodSync, closeSync, existsSync, mkdirSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { installBuild } from '../platform/builds.ts';
-import { spawnKeeper } from '../platform/keeper.ts';
 import { failedRounds, lastFailure } from '../platform/log.ts';
+import { native } from '../platform/native.ts';
 import type { Paths } from '../platform/paths.ts';
-import { tryLock } from '../platform/syscalls.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Connection } from './connection.ts';
 import { dialLocal } from './local.ts';
@@ -17,7 +16,7 @@ const POLL_MS = 15;
 /** Whether a server or a keeper holds the instance. */
 export function instanceIsHeld(paths: Paths): boolean {
   if (!existsSync(paths.lock)) return false;
-  const lock = tryLock(paths.lock);
+  const lock = native.tryLock(paths.lock);
   if (lock !== null) closeSync(lock);
   return lock === null;
 }
@@ -31,12 +30,12 @@ function serverEnvironment(): NodeJS.ProcessEnv {
 /** Of any number of callers, only the one that gets the lock starts anything. */
 function startKeeper(paths: Paths, packageRoot: string): ChildProcess | undefined {
   mkdirSync(paths.state, { recursive: true, mode: 0o700 });
-  const lock = tryLock(paths.lock);
+  const lock = native.tryLock(paths.lock);
   if (lock === null) return undefined;
   try {
-    chmodSync(paths.state, 0o700);
+    native.makePrivate(paths.state);
     installBuild(packageRoot, paths.builds);
-    return spawnKeeper(paths, { lock, masters: new Map(), env: serverEnvironment() });
+    return native.startServers(paths, lock, serverEnvironment());
   } finally {
     closeSync(lock);
   }

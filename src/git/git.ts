@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
 import { signal } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
+import { SYSTEM } from '../platform/system.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
 
 const LOOK = { timeout: 60_000, maxBuffer: 256 * 1024 * 1024 };
@@ -126,7 +127,7 @@ export class Git {
       const files: [FileHandle, FileHandle] = [await open(given, 'r'), await open(printed, 'a')];
       try {
         const stdio = [files[0].fd, files[1].fd, files[1].fd];
-        const child = spawn(program, args, { cwd: this.cwd, env: this.env, stdio, detached: true });
+        const child = spawn(program, args, { cwd: this.cwd, env: this.env, stdio, detached: SYSTEM.posix });
         const timer = timeoutMs && setTimeout(() => child.pid && signal(-child.pid, 'SIGKILL'), timeoutMs);
         child.on('exit', () => timer && clearTimeout(timer));
         const [code] = await once(child, 'exit').catch((error) => Promise.reject(this.#failure(program, error, '')));

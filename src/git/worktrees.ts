@@ -1,7 +1,7 @@
 // Which directories are, or were, checkouts of a repository. Only git's word counts, now or as it was remembered.
 
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { isWithin } from '../platform/paths.ts';
 import type { Table } from '../platform/store.ts';
 import { Git } from './git.ts';
@@ -37,10 +37,11 @@ export async function listWorktrees(git: Git): Promise<Worktree[]> {
   const [first = ''] = paths;
   const elsewhere =
     first && !existsSync(`${first}/.git`) && (await git.ask('config', '--file', `${first}/config`, 'core.worktree'));
-  const main = elsewhere ? resolve(first, elsewhere) : first;
+  // On Windows git writes `/` for `\`.
+  const main = resolve(first, elsewhere || '');
   return records.flatMap((record, index) => {
-    const path = (index > 0 && paths[index]) || main;
-    if (path.includes(`/${LANDING_PREFIX}`)) return [];
+    const path = resolve((index > 0 && paths[index]) || main);
+    if (path.includes(sep + LANDING_PREFIX)) return [];
     return {
       ...{ path, main, seenAt: Date.now(), branch: attribute(record, 'branch refs/heads/') },
       ...{ head: attribute(record, 'HEAD (?!0{40})'), bare: attribute(record, 'bare') !== null },

@@ -3,8 +3,8 @@
 import { join, quote } from 'shlex';
 import { ADAPTERS } from '../agents/adapters.ts';
 import { adapterById } from '../agents/profiles.ts';
+import { RESET_TERMINAL } from '../panes/ending.ts';
 import type { NewPane } from '../panes/panes.ts';
-import { RESET_TERMINAL } from '../panes/wrapper.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, writeFileSync } from 'node:fs';
-import { type Mapping, mapFile } from '../platform/syscalls.ts';
+import { native } from '../platform/native.ts';
+import type { Mapping } from '../platform/native-interface.ts';
 
 const FILE_BYTES = 128 * 1024;
 const HEADER_BYTES = 16;
@@ -13,14 +14,14 @@ function mapOrAllocate(path: string | null): { mapping: Mapping; lasting: boolea
       fd = openSync(path, constants.O_RDWR | constants.O_CREAT, 0o600);
       // Real zeros give the file its blocks now. A write to a hole on a full disk would be a SIGBUS.
       if (fstatSync(fd).size < FILE_BYTES) writeFileSync(fd, ZEROS);
-      return { mapping: mapFile(fd, FILE_BYTES), lasting: true };
+      return { mapping: native.mapFile(fd, FILE_BYTES), lasting: true };
     }
   } catch {
     // The journal reports a disk that cannot be written to.
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
-  return { mapping: mapFile(null, FILE_BYTES), lasting: false };
+  return { mapping: native.mapFile(null, FILE_BYTES), lasting: false };
 }
 
 /**

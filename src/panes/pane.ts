@@ -1,6 +1,6 @@
-import type { ChildProcess } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { constants } from 'node:os';
+import { isAbsolute } from 'node:path';
 import { processes } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Viewport } from '../protocol/contract/views.ts';
@@ -12,12 +12,12 @@ import { rowTexts } from '../terminal/format.ts';
 import { ModeOwner } from './abandoned-modes.ts';
 import { Audience } from './audience.ts';
 import { Control } from './control.ts';
+import { markHeard, RESET_INPUT_MODES, RESET_TERMINAL, readEnding, WRAPPER_NOTICE } from './ending.ts';
 import type { Journal } from './journal.ts';
-import type { Pty } from './pty.ts';
 import { Pump, type Pumps } from './pump.ts';
 import type { PaneRecord } from './record.ts';
 import { Screen } from './screen.ts';
-import { markHeard, RESET_INPUT_MODES, RESET_TERMINAL, readEnding, WRAPPER_NOTICE } from './wrapper.ts';
+import type { Terminal, Wrapper } from './terminals.ts';
 
 /** A pane without output or use for this long is saved in its lasting form, and parked if nobody watches it. */
 const QUIET_MS = 10_000;
@@ -61,7 +61,7 @@ export interface PaneParts {
   record: PaneRecord;
   journal: Journal;
   /** Null if its processes are gone. */
-  pty: Pty | null;
+  pty: Terminal | null;
   pumps: Pumps;
   endingFile: string;
   folder: string | null;
@@ -75,7 +75,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly audience: Audience;
   /** For its files, which go when it is closed. A private pane's is in memory, or null. */
   readonly folder: string | null;
-  pty: Pty | null = null;
+  pty: Terminal | null = null;
   pump: Pump | undefined;
   /** How many callers wait for its output, besides its views. */
   watchers = 0;
@@ -94,7 +94,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   #usedAt = 0;
   #titleTimer: NodeJS.Timeout | undefined;
   #activity = NO_ACTIVITY;
-  #wrapper: ChildProcess | undefined;
+  #wrapper: Wrapper | undefined;
   #unreadReplies = 0;
   #heard = false;
 
@@ -112,7 +112,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       },
       status: (body, following) =>
         body === WRAPPER_NOTICE ? this.#readEnding(true) : this.emit('status', body, following),
-      variable: (value) => value.startsWith('/') && this.emit('announced', value),
+      variable: (value) => isAbsolute(value) && this.emit('announced', value),
       reply: (bytes) => this.#reply(bytes),
       bell: () => this.audience.ring(),
       clipboard: (text) => this.audience.tell({ type: 'clipboard', text }, this.control.holder),
@@ -178,7 +178,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   /** For a pane that this server starts: only the parent hears how a wrapper that was killed ended. */
-  started(wrapper: ChildProcess): void {
+  started(wrapper: Wrapper): void {
     this.#wrapper = wrapper;
     wrapper.on('exit', (code, signal) => {
       this.#wrapper = undefined;
@@ -199,7 +199,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   /** Makes ready for another program, under what the last one left. With `clear`, that is scrolled into the history. */
-  reuse(pty: Pty, { clear }: { clear: boolean }): void {
+  reuse(pty: Terminal, { clear }: { clear: boolean }): void {
     this.closePty();
     this.screen.inject(RESET_TERMINAL);
     const { engine, size } = this.screen;
@@ -287,7 +287,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     return this.watchers > 0 || this.audience.viewers.size > 0;
   }
 
-  #attach(pty: Pty): void {
+  #attach(pty: Terminal): void {
     this.pty = pty;
     pty.resize(this.screen.size);
     this.pump = new Pump(this.#pumps, pty, {

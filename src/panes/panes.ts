@@ -1,13 +1,11 @@
-import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { closeSync, constants, existsSync, openSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { removeCgroup } from '../platform/cgroups/create.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
-import { openPty, sessionLeader } from '../platform/syscalls.ts';
 import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -15,17 +13,15 @@ import { CREDENTIAL_VARIABLE } from '../protocol/messages.ts';
 import { EXIT_UNKNOWN, type Size } from '../protocol/pane.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import { issueCredential } from './credential.ts';
-import type { Custody } from './custody.ts';
 import { paneEnvironment } from './environment.ts';
 import type { PaneFolders } from './folders.ts';
 import { Journal } from './journal.ts';
 import { assertValidName, foldName, pickName, RECENT_NAMES } from './names.ts';
 import { Pane } from './pane.ts';
 import { enclosingPanes, endTrees, suspendTrees, type Tree } from './process-tree.ts';
-import { Pty } from './pty.ts';
 import { Pumps } from './pump.ts';
 import { DEFAULT_SIZE, forDisk, type PaneRecord } from './record.ts';
-import { type Program, spawnWrapped, writeEnrichedScript } from './wrapper.ts';
+import type { Program, Start, Terminal, Terminals, Wrapper } from './terminals.ts';
 
 /** Wasm memory goes back to the system only when it is collected, and an idle server would never get to that. */
 const COLLECT_MS = 1000;
@@ -54,7 +50,7 @@ export interface PanesParts {
   table: Table<PaneRecord>;
   facts: Table<unknown>;
   feed: Feed;
-  custody: Custody;
+  terminals: Terminals;
   folders: PaneFolders;
   agentMarkers: readonly string[];
   /** More for the environment of a pane with this folder, that starts in `cwd`. */
@@ -65,7 +61,7 @@ function notStarted(error: unknown): PaddockError {
   const cause =
     (hasCode(error, 'E2BIG') && 'its arguments are longer than the system allows') ||
     (hasCode(error, 'ENXIO') && 'the system has no more ptys (on macOS, `sysctl kern.tty.ptmx_max` is their number)') ||
-    messageOf(error);
+    messageOf(error).replace(/\.$/, '');
   return new PaddockError('refused', `Could not start the pane: ${cause}.`);
 }
 
@@ -110,21 +106,20 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
 
   /** Takes over what earlier servers left: every stored pane, and every pty that the keeper held. */
   adopt(workspaceAt: (path: string) => string): void {
-    const { table, custody } = this.parts;
+    const { table, terminals } = this.parts;
     const records = new Map(table.all().map((record) => [record.id, record]));
-    const masters = new Map(custody.masters);
-    for (const id of new Set([...records.keys(), ...masters.keys()])) {
-      const master = masters.get(id);
+    const held = terminals.inherited();
+    for (const id of new Set([...records.keys(), ...held.keys()])) {
+      const { pty, leader = 0 } = held.get(id) ?? {};
       // A pty without a record means that the store was lost or full, which is no reason to lose the program.
       const record = records.get(id) ?? this.#newRecord(id, { cwd: homedir(), workspace: workspaceAt(homedir()) });
-      if (master !== undefined) record.pid ||= sessionLeader(master);
+      record.pid ||= leader;
       const { job, trail, exitCode, pid, rejoin } = record;
-      if (master === undefined && exitCode === null && rejoin && existsSync(rejoin)) {
+      if (!pty && exitCode === null && rejoin && existsSync(rejoin)) {
         this.#rejoin(record, rejoin);
         continue;
       }
-      const wentDown =
-        master === undefined && pid > 0 && (exitCode === null || (masters.size === 0 && trail.state === 'ended'));
+      const wentDown = !pty && pid > 0 && (exitCode === null || (held.size === 0 && trail.state === 'ended'));
       // Tasks and assistants start their own panes again.
       record.restorable ||=
         wentDown &&
@@ -132,7 +127,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
         !record.assistant &&
         !record.plainHost &&
         (job !== 'command' || (!!trail.agent && trail.agent.state !== 'left'));
-      const pane = this.#add(record, master, DEFAULT_SIZE);
+      const pane = this.#add(record, pty, DEFAULT_SIZE);
       if (wentDown || !records.has(id)) pane.change({});
       pane.resume();
     }
@@ -161,9 +156,9 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       // The record and the keeper come before the program, so that a crash at any point leaves nothing unaccounted for.
       table.put(record.id, forDisk(record));
       folders.create(record);
-      const { master, slavePath } = openPty();
-      pane = this.#add(record, master, spec.size ?? DEFAULT_SIZE);
-      pane.started(this.#spawn(pane, spec, { master, slavePath }));
+      const { pty, start } = this.parts.terminals.open(record.id);
+      pane = this.#add(record, pty, spec.size ?? DEFAULT_SIZE);
+      pane.started(this.#spawn(pane, spec, start));
       return pane;
     } catch (error) {
       pane?.close();
@@ -206,9 +201,9 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const { cwd, job, launched, shownCommand: command } = spec;
     try {
       this.parts.folders.create(pane.record);
-      const { master, slavePath } = openPty();
-      pane.reuse(new Pty(master), { clear: job === 'agent' });
-      const wrapper = this.#spawn(pane, spec, { master, slavePath });
+      const { pty, start } = this.parts.terminals.open(pane.id);
+      pane.reuse(pty, { clear: job === 'agent' });
+      const wrapper = this.#spawn(pane, spec, start);
       Object.assign(pane.record, {
         cwd,
         job,
@@ -228,39 +223,29 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
 
   /** Its program has run on elsewhere while this machine was down, so it keeps its screen and its state. */
   #rejoin(record: PaneRecord, script: string): void {
-    const pty = openPty();
-    const pane = this.#add(record, pty.master, DEFAULT_SIZE);
+    const { pty, start } = this.parts.terminals.open(record.id);
+    const pane = this.#add(record, pty, DEFAULT_SIZE);
     const program = { command: ['/bin/sh', script], cwd: '/', env: { PATH: process.env.PATH ?? '' } };
-    pane.change({ pid: this.#spawn(pane, program, pty).pid });
+    pane.change({ pid: this.#spawn(pane, program, start).pid });
     pane.resume();
   }
 
-  #spawn(
-    pane: Pane,
-    spec: Program & Pick<NewPane, 'enrich'>,
-    { master, slavePath }: ReturnType<typeof openPty>,
-  ): ChildProcess {
-    const { custody, folders, agentMarkers, variablesFor } = this.parts;
+  #spawn(pane: Pane, spec: Program & Pick<NewPane, 'enrich'>, start: (start: Start) => Wrapper): Wrapper {
+    const { folders, agentMarkers, variablesFor } = this.parts;
     const { id, record, folder } = pane;
-    const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
-    try {
-      pane.pty?.resize(pane.screen.size);
-      custody.hold(id, master);
-      const env = {
-        ...paneEnvironment(spec.env, id, agentMarkers),
-        ...variablesFor(folder, spec.cwd),
-        [CREDENTIAL_VARIABLE]: issueCredential(record),
-      };
-      pane.startedWith = env;
-      const added = folder && spec.enrich?.(join(folder, 'launch'));
-      const enriched = added ? writeEnrichedScript(join(folder, 'launch.sh'), added) : undefined;
-      const wrapper = spawnWrapped({ ...spec, env, enriched }, { slave, slavePath }, folders.endingFile(record));
-      wrapper.on('error', () => {});
-      if (wrapper.pid === undefined) throw new Error(`no process could be started in ${spec.cwd}`);
-      return wrapper;
-    } finally {
-      closeSync(slave);
-    }
+    const env = {
+      ...paneEnvironment(spec.env, id, agentMarkers),
+      ...variablesFor(folder, spec.cwd),
+      [CREDENTIAL_VARIABLE]: issueCredential(record),
+    };
+    pane.startedWith = env;
+    const added = folder && spec.enrich?.(join(folder, 'launch'));
+    return start({
+      program: { ...spec, env },
+      enriched: added ? { ...added, file: join(folder, 'launch.sh') } : undefined,
+      size: pane.screen.size,
+      endingFile: folders.endingFile(record),
+    });
   }
 
   async #stop(panes: Pane[]): Promise<void> {
@@ -301,8 +286,8 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     if (holder) throw new PaddockError('refused', `The name "${name}" is taken by pane ${holder.id}. Choose another.`);
   }
 
-  #add(record: PaneRecord, master: number | undefined, size: Size): Pane {
-    const { table, feed, custody, folders } = this.parts;
+  #add(record: PaneRecord, pty: Terminal | undefined, size: Size): Pane {
+    const { table, feed, terminals, folders } = this.parts;
     const folder = folders.journal(record);
     const pane = new Pane({
       record,
@@ -317,13 +302,13 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
             `The saved output of ${record.name} was damaged or deleted, so some of its history may be missing. Its program was not touched.`,
           ),
       ),
-      pty: master === undefined ? null : new Pty(master),
+      pty: pty ?? null,
       pumps: this.#pumps,
       endingFile: folders.endingFile(record),
     });
     pane.on('changed', () => feed.publish('panes', record.id, pane.info));
     pane.on('recorded', () => table.keep(record.id, forDisk(record)));
-    pane.on('pty-closed', () => custody.drop(record.id));
+    pane.on('pty-closed', () => terminals.drop(record.id));
     pane.on('parked', () => this.#collectSoon());
     this.#panes.set(record.id, pane);
     this.emit('added', pane);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ancestry, type ProcessInfo, processes, signal } from '../platform/processes.ts';
+import { SYSTEM } from '../platform/system.ts';
 
 export const PANE_VARIABLE = 'PADDOCK_PANE';
 
@@ -56,7 +57,7 @@ export async function endTrees(trees: Tree[], hangUp: () => void): Promise<void>
   const roundup = new Roundup(trees);
   const started = performance.now();
   let remaining = roundup.find();
-  for (const name of ['SIGHUP', 'SIGTERM', 'SIGCONT'] as const) for (const { pid } of remaining) signal(pid, name);
+  for (const name of SYSTEM.partingSignals) for (const { pid } of remaining) signal(pid, name);
   hangUp();
   for (
     let pause = 5;

@@ -1,21 +1,13 @@
 import { closeSync } from 'node:fs';
-import {
-  CLOSED,
-  closeOnExec,
-  foregroundGroup,
-  type Poll,
-  poll,
-  readTo,
-  setPtySize,
-  writeSome,
-} from '../platform/syscalls.ts';
+import { CLOSED } from '../platform/native-interface.ts';
+import { closeOnExec, foregroundGroup, type Poll, poll, readTo, setPtySize, writeSome } from '../platform/syscalls.ts';
 import type { Size } from '../protocol/pane.ts';
 import { CELL_PIXELS } from '../terminal/effects.ts';
+import type { Terminal } from './terminals.ts';
 
-/** The master side of a pseudoterminal. Input waits here, in order, for as long as the program is slow to read it. */
-export class Pty {
+/** The master side of a pseudoterminal. */
+export class Pty implements Terminal {
   onReadable: () => void = () => {};
-  /** Bytes of input that the kernel has not taken yet. */
   backlog = 0;
 
   readonly #poll: Poll;
@@ -32,7 +24,6 @@ export class Pty {
     });
   }
 
-  /** Whether output wakes the server. */
   set watching(on: boolean) {
     if (on === this.#watching) return;
     this.#watching = on;
@@ -56,12 +47,10 @@ export class Pty {
     if (this.#queue.length === 1) this.#updatePoll();
   }
 
-  /** Resolves once no input is waiting. */
   drained(): Promise<void> {
     return this.backlog === 0 ? Promise.resolve() : new Promise((resolve) => this.#drained.push(resolve));
   }
 
-  /** Forgets waiting input, whose reader has gone. */
   discardInput(): void {
     this.#queue = [];
     this.backlog = 0;

@@ -1,9 +1,9 @@
 // Decides when each pty is read. Wake-ups cost more than parsing, so quiet panes that nobody watches are read together
 // on a timer. Idle panes cost nothing, and a flooding pane gets a bounded slice of each turn of the event loop.
 
-import { CLOSED } from '../platform/syscalls.ts';
+import { CLOSED } from '../platform/native-interface.ts';
 import { SYSTEM } from '../platform/system.ts';
-import type { Pty } from './pty.ts';
+import type { Terminal } from './terminals.ts';
 
 /** The longest that a hidden pane's report waits. */
 const BATCH_MS = 120;
@@ -84,7 +84,7 @@ export class Pump {
 
   constructor(
     private readonly pumps: Pumps,
-    private readonly pty: Pty,
+    private readonly pty: Terminal,
     private readonly pane: Pumped,
   ) {
     pty.onReadable = () => this.#readable();

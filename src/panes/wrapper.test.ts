@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished } from 'vitest';
 import { findProgram, testWith } from '../../tests/rig/programs.ts';
 import { mapFile, openPty } from '../platform/syscalls.ts';
+import { readEnding } from './ending.ts';
 import { Pty } from './pty.ts';
-import { readEnding, spawnWrapped } from './wrapper.ts';
+import { spawnWrapped } from './wrapper.ts';
 
 function startUnder(shell, program) {
   const cwd = mkdtempSync(join(tmpdir(), 'paddock-'));

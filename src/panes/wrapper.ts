@@ -2,28 +2,13 @@
 // ended, since a server that started later is not its parent and could not find out.
 
 import { type ChildProcess, spawn } from 'node:child_process';
-import { readFileSync, rmSync, writeFile, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join, quote } from 'shlex';
 import { HAS_STARVED } from '../platform/cgroups/limits.ts';
 import { type Environment, scriptShell } from '../platform/programs.ts';
 import { SYSTEM } from '../platform/system.ts';
-import type { Membership } from './record.ts';
-
-/** The body of the status sequence by which the wrapper says, in order with the output, that its file has changed. */
-export const WRAPPER_NOTICE = 'paddock';
-
-/** Turns off every way in which a terminal sends bytes that nobody typed, or encodes keys for one program only. */
-export const RESET_INPUT_MODES =
-  '\x1b[?9l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1005l\x1b[?1006l\x1b[?1015l\x1b[?1016l' +
-  '\x1b[?1004l\x1b[?2031l\x1b[?2048l\x1b[?2026l\x1b[<99u\x1b[>4m\x1b[?25h';
-
-// Saving the cursor first makes leaving the alternate screen harmless when it is not showing.
-export const RESET_TERMINAL =
-  `\x1b[<99u\x1b7\x1b[?1049l${RESET_INPUT_MODES}\x1b7\x1b[r\x1b8` +
-  '\x1b[?1l\x1b>\x1b[?2004l\x1b[?7h\x1b[4l\x1b(B\x0f\x1b]8;;\x1b\\\x1b[0m\x1b[0 q\x1b]2;\x07';
-
-/** Beside the wrapper's file, once the agent has reported or been typed into. */
-const HEARD = '.heard';
+import { HEARD, prepareEnding, RESET_TERMINAL, WRAPPER_NOTICE } from './ending.ts';
+import type { Program } from './terminals.ts';
 
 /** A CLI that rejects what was added to its launch does so within this time. */
 const REJECTION_SECONDS = 15;
@@ -129,31 +114,19 @@ function smuggled(given: Environment): { env: Environment; restore: string } {
   };
 }
 
-export interface Program {
-  command: string[];
-  cwd: string;
-  /** For a command that finds its own way to `cwd`. */
-  startsIn?: string;
-  env: Environment;
-  /** The shell that takes over when `command` ends, with its flags. Without one, the pane ends. */
-  fallback?: string[];
+interface Wrapped extends Program {
   /** A script that runs `command` with more added to it. Should that fail at once, `command` runs as it is. */
   enriched?: string | undefined;
-  /** A line for `sh` that runs first. If it fails, the user is asked whether to go on. */
-  setup?: string | undefined;
-  member?: Membership | undefined;
 }
 
 /** `slave` is an open descriptor of `slavePath`. The wrapper opens the path again to make it its controlling terminal. */
 export function spawnWrapped(
-  program: Program,
+  program: Wrapped,
   tty: { slave: number; slavePath: string },
   file: string,
   sh = scriptShell(),
 ): ChildProcess {
-  // Writing over blanks needs no new block, so it works on a full disk.
-  writeFileSync(file, ' '.repeat(16), { mode: 0o600 });
-  rmSync(file + HEARD, { force: true });
+  prepareEnding(file);
   const { env, restore } = smuggled(program.env);
   const [shell = '', ...flags] = program.fallback ?? [];
   const { cgroup, limits } = program.member ?? {};
@@ -192,20 +165,4 @@ export function writeEnrichedScript(path: string, { command, env }: Pick<Program
     { mode: 0o600 },
   );
   return path;
-}
-
-export function markHeard(file: string): void {
-  writeFile(file + HEARD, '', { mode: 0o600 }, () => {});
-}
-
-type Ended = 'again' | 'plain' | 'agent' | 'exit';
-
-/** What has ended so far: a set-up that failed, the enriched launch, the agent, with the shell now running, or the whole pane. */
-export function readEnding(file: string): { ended: Ended; code: number; killedForMemory: boolean } | null {
-  try {
-    const [, ended, code, starved] = /^(again|plain|agent|exit) (\d+)(!?)/.exec(readFileSync(file, 'latin1')) ?? [];
-    return ended ? { ended: ended as Ended, code: Number(code), killedForMemory: !!starved } : null;
-  } catch {
-    return null;
-  }
 }

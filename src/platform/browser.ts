@@ -5,31 +5,52 @@ import { basename, dirname, join } from 'node:path';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
 import { linkApplet } from './darwin/links.ts';
 import { findProgram } from './programs.ts';
-
-const darwin = process.platform === 'darwin';
+import { assertPosix } from './system.ts';
 
 const LINK_TYPE = 'x-scheme-handler/paddock';
 
-/** Browsers that can show a page in a window without tabs or an address bar. */
-const APP_BROWSERS = darwin
-  ? ['Google Chrome', 'Chromium', 'Microsoft Edge', 'Brave Browser'].map(
-      (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
-    )
-  : ['google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge', 'brave-browser'];
+const under = (variable: string, path: string) => `${process.env[variable]}\\${path}`;
+
+/** `apps` can show a page in a window without tabs or an address bar. */
+function browsersOn(platform: NodeJS.Platform): { opener: string[]; apps: string[] } {
+  if (platform === 'win32')
+    return {
+      opener: ['rundll32', 'url.dll,FileProtocolHandler'],
+      apps: [
+        under('ProgramFiles', 'Google\\Chrome\\Application\\chrome.exe'),
+        under('ProgramFiles(x86)', 'Microsoft\\Edge\\Application\\msedge.exe'),
+      ],
+    };
+  if (platform === 'darwin')
+    return {
+      opener: ['open'],
+      apps: ['Google Chrome', 'Chromium', 'Microsoft Edge', 'Brave Browser'].map(
+        (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
+      ),
+    };
+  return {
+    opener: ['xdg-open'],
+    apps: ['google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge', 'brave-browser'],
+  };
+}
 
 /** Returns why it could not, or null. */
 export function openInBrowser(
   url: string,
   { app, env = process.env }: { app?: boolean; env?: NodeJS.ProcessEnv },
 ): string | null {
-  const names = app ? APP_BROWSERS : [env.BROWSER || (darwin ? 'open' : 'xdg-open')];
+  const { platform } = process;
+  const { opener, apps } = browsersOn(platform);
+  const [usual = '', ...flags] = env.BROWSER ? [env.BROWSER] : opener;
+  const names = app ? apps : [usual];
   const program = names.map((name) => findProgram(name, env)).find(Boolean);
   if (!program) return `None of these was found: ${names.join(', ')}.`;
   // Without a display, xdg-open would spend the link on a text browser that nobody sees.
-  if (!darwin && !env.DISPLAY && !env.WAYLAND_DISPLAY && !env.BROWSER)
+  if (platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY && !env.BROWSER)
     return 'There is no display to open a browser on.';
   const { PADDOCK_PANE, ...outsideAnyPane } = env;
-  spawn(program, [app ? `--app=${url}` : url], { env: outsideAnyPane, detached: true, stdio: 'ignore' }).unref();
+  const args = app ? [`--app=${url}`] : [...flags, url];
+  spawn(program, args, { env: outsideAnyPane, detached: true, stdio: 'ignore' }).unref();
   return null;
 }
 
@@ -49,7 +70,10 @@ function run([program = '', ...args]: string[]): void {
 }
 
 /** Makes the desktop give `paddock://` links to a command. Gives the file that says so. */
-export const registerLinks = (command: string[]): string => (darwin ? withApplet : withDesktopEntry)(command);
+export function registerLinks(command: string[]): string {
+  assertPosix('Links to tasks');
+  return (process.platform === 'darwin' ? withApplet : withDesktopEntry)(command);
+}
 
 function withApplet(command: string[]): string {
   const { path, steps } = linkApplet(command, homedir());

@@ -18,6 +18,7 @@ import { cp, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { SYSTEM } from './system.ts';
 
 /** Packages that are loaded and not bundled, each with the package that depends on it. */
 const NATIVE_PACKAGES = [
@@ -26,6 +27,18 @@ const NATIVE_PACKAGES = [
   ['@photostructure/sqlite'],
   ['node-gyp-build', '@photostructure/sqlite'],
 ] as const;
+
+/** Parking frees memory by collecting it, and the engine is optimised early since a restart restores many at once. */
+export const NODE_FLAGS = ['--expose-gc', '--wasm-tiering-budget=50000'];
+
+/** The folder that a link leads to. On Windows, where links need a privilege, it is a file that holds the name. */
+export function buildAt(builds: string, link: string): string {
+  const path = join(builds, link);
+  return SYSTEM.posix || !existsSync(path) ? path : join(builds, readFileSync(path, 'utf8'));
+}
+
+/** The Node that runs a build. */
+export const nodeOf = (build: string): string => (SYSTEM.posix ? join(build, 'node') : process.execPath);
 
 export const versionAt = (packageFolder: string): string =>
   JSON.parse(readFileSync(join(packageFolder, 'package.json'), 'utf8')).version;
@@ -59,7 +72,8 @@ function fingerprint(folder: string): string {
 function pointLink(link: string, target: string): void {
   const draft = `${link}.${process.pid}`;
   rmSync(draft, { force: true });
-  symlinkSync(target, draft);
+  if (SYSTEM.posix) symlinkSync(target, draft);
+  else writeFileSync(draft, target);
   renameSync(draft, link);
 }
 
@@ -89,7 +103,7 @@ export function installBuild(packageRoot: string, builds: string): string {
     if (existsSync(build)) rmSync(draft, { recursive: true });
     else renameSync(draft, build);
   }
-  pointLink(join(build, 'node'), process.execPath);
+  if (SYSTEM.posix) pointLink(nodeOf(build), process.execPath);
   pointLink(join(builds, 'next'), name);
   return name;
 }
@@ -120,7 +134,7 @@ export function markBuildGood(build: string): string | null {
   const builds = dirname(build);
   const name = basename(build);
   const pointsAt = (link: string) =>
-    existsSync(join(builds, link)) ? basename(realpathSync(join(builds, link))) : name;
+    existsSync(buildAt(builds, link)) ? basename(realpathSync(buildAt(builds, link))) : name;
   const tried = pointsAt('next');
   for (const link of ['good', 'next']) {
     if (!existsSync(join(builds, link)) || pointsAt(link) !== name) pointLink(join(builds, link), name);

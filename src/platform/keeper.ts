@@ -7,15 +7,13 @@
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
+import { NODE_FLAGS } from './builds.ts';
 import { NO_BUILD_STARTED } from './log.ts';
 import type { Paths } from './paths.ts';
 import { scriptShell } from './programs.ts';
 
 /** Where the keeper and the server find what they inherit. Pty masters follow, in the order of their pane ids. */
 export const INHERITED = { lock: 3, predecessor: 4, firstMaster: 5 };
-
-/** Parking frees memory by collecting it, and the engine is optimised early since a restart restores many at once. */
-const NODE_FLAGS = '--expose-gc --wasm-tiering-budget=50000';
 
 const SCRIPT = `
 trap '' HUP PIPE
@@ -26,7 +24,7 @@ pause=1
 while :; do
   for build in next good; do
     [ -e "builds/$build" ] || continue
-    [ -n "$("builds/$build/node" ${NODE_FLAGS} "builds/$build/main.js" $1 4>&1 >&2 &)" ] && exit 0
+    [ -n "$("builds/$build/node" ${NODE_FLAGS.join(' ')} "builds/$build/main.js" $1 4>&1 >&2 &)" ] && exit 0
   done
   [ -n "$1" ] && [ -e lock ] || exit 1
   echo '${NO_BUILD_STARTED}' >&2

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
 
 export interface Paths {
   config: string;
@@ -57,11 +57,12 @@ export function instancePaths(): Paths {
   };
 }
 
-export const expandHome = (path: string): string => path.replace(/^~(?=$|\/)/, () => homedir());
+export const expandHome = (path: string): string =>
+  path.replace(sep === '/' ? /^~(?=$|\/)/ : /^~(?=$|[\\/])/, () => homedir());
 
 /** Whether a path is that folder or lies under it. Both must be absolute and normal. */
 export const isWithin = (folder: string, path: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+  path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
 /** Whether a real path is among a task's files, which may hold traps for any program that the host ran there. */
 export function isTaskFile(path: string): boolean {

@@ -43,6 +43,22 @@ function onDarwin(pids: number[]): Promise<Listener[]> {
   });
 }
 
+/** A listener is known by its lack of a peer, since the word for its state is translated. */
+export const listenersInNetstat = (output: string): Listener[] =>
+  [...output.matchAll(/^ *TCP +\S+:(\d+) +\S+:0 .* (\d+)\r?$/gm)].map(([, port, pid]) => ({
+    pid: Number(pid),
+    port: Number(port),
+  }));
+
+const onWindows = (pids: number[]): Promise<Listener[]> =>
+  new Promise((resolve) => {
+    execFile('netstat.exe', ['-ano'], (_, output) =>
+      resolve(listenersInNetstat(output).filter(({ pid }) => pids.includes(pid))),
+    );
+  });
+
+const BY_PLATFORM: Partial<Record<NodeJS.Platform, typeof onLinux>> = { darwin: onDarwin, win32: onWindows };
+
 /** The TCP ports that these processes listen on. */
 export const listeningPorts = async (pids: number[]): Promise<Listener[]> =>
-  pids.length === 0 ? [] : (process.platform === 'darwin' ? onDarwin : onLinux)(pids);
+  pids.length === 0 ? [] : (BY_PLATFORM[process.platform] ?? onLinux)(pids);

@@ -1,18 +1,24 @@
 import { hasCode } from '../protocol/errors.ts';
 import { linux } from './linux/processes.ts';
 import type { ProcessInfo, ProcessTable } from './process-table.ts';
+import { SYSTEM } from './system.ts';
 
 export type { ProcessInfo };
 
 async function tableOf(platform: NodeJS.Platform): Promise<ProcessTable> {
+  if (platform === 'win32') return (await import('./windows/processes.ts')).windows;
   if (platform !== 'darwin') return linux;
   return (await import('./darwin/processes.ts')).darwinProcesses((await import('./darwin/libproc.ts')).kernel);
 }
 
 export const processes = await tableOf(process.platform);
 
-/** Whether the signal had somewhere to go. A negative `pid` names a process group. */
+/** Whether the signal had somewhere to go. A negative `pid` names a process group, or on Windows a tree. */
 export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  if (pid < 0 && !SYSTEM.posix) {
+    if (name !== 0) for (const child of descendants(-pid)) signal(child.pid, name);
+    return signal(-pid, name);
+  }
   try {
     return process.kill(pid, name);
   } catch (error) {
@@ -34,4 +40,5 @@ export function descendants(pid: number): ProcessInfo[] {
 
 /** A shell that was given nothing to run, and so takes what is typed for commands. */
 export const isInteractiveShell = ([program = '', ...args]: string[]): boolean =>
-  /(^-?|\/)(ba|da|z|k|mk|c|tc|fi|a)?sh$/.test(program) && args.every((arg) => arg.startsWith('-'));
+  /(^-?|\/)(ba|da|z|k|mk|c|tc|fi|a)?sh$|(^|\\)(pwsh|powershell|cmd)\.exe$/.test(program) &&
+  args.every((arg) => arg.startsWith('-'));

@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { SYSTEM } from './system.ts';
+import { asSpawned, invocationOf, resolveProgram, windowsPowerShell } from './windows/command-line.ts';
 
 export type Environment = Record<string, string>;
 
@@ -15,7 +16,9 @@ function isExecutable(path: string): boolean {
 }
 
 /** Where a shell in `cwd` would find the program, or null. */
-export function findProgram(name: string, { PATH = '/usr/bin:/bin' }: { PATH?: string }, cwd = '/'): string | null {
+export function findProgram(name: string, env: Partial<Environment>, cwd = '/'): string | null {
+  if (!SYSTEM.posix) return resolveProgram(name, env, cwd, isExecutable);
+  const { PATH = '/usr/bin:/bin' } = env;
   const folders = name.includes('/') ? [''] : PATH.split(delimiter);
   return folders.map((folder) => resolve(cwd, folder, name)).find(isExecutable) ?? null;
 }
@@ -29,8 +32,16 @@ function accountShell(): string | null {
   }
 }
 
-export const userShell = (env: { SHELL?: string }): string =>
-  [env.SHELL, accountShell()].find((shell) => shell && isExecutable(shell)) ?? '/bin/sh';
+export function userShell(env: Partial<Environment>): string {
+  if (!SYSTEM.posix) return findProgram('pwsh', env) ?? findProgram('powershell', env) ?? windowsPowerShell(env);
+  return [env.SHELL, accountShell()].find((shell) => shell && isExecutable(shell)) ?? '/bin/sh';
+}
+
+/** How to `spawn` a program that has been found, so that `signal` reaches all that it starts. */
+export function spawnable(command: string[], env: Environment) {
+  const [program = '', ...args] = command;
+  return SYSTEM.posix ? { program, args, options: { detached: true } } : asSpawned(invocationOf(command, env));
+}
 
 /** The shell for the scripts that Paddock itself writes. */
 export const scriptShell = (): string => SYSTEM.scriptShells.find(isExecutable) ?? '/bin/sh';

@@ -3,6 +3,7 @@
 
 import { join } from 'node:path';
 import type { Environment } from './programs.ts';
+import { assertPosix, systemOf } from './system.ts';
 
 export interface Service {
   path: string;
@@ -78,4 +79,7 @@ function launchd({ command, env, uid }: Wanted): Service {
   };
 }
 
-export const serviceFor = (wanted: Wanted): Service => (wanted.platform === 'darwin' ? launchd : systemd)(wanted);
+export function serviceFor(wanted: Wanted): Service {
+  assertPosix('Starting at login', systemOf(wanted.platform));
+  return (wanted.platform === 'darwin' ? launchd : systemd)(wanted);
+}

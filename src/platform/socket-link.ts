@@ -4,6 +4,7 @@ import { connect, type OnReadOpts, type Socket } from 'node:net';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Frame, Link } from '../protocol/frames.ts';
 import { FrameReader, prefixedFrame } from '../protocol/stream-frames.ts';
+import { SYSTEM } from './system.ts';
 import { withSocketAddress } from './unix-socket.ts';
 
 const incoming = Buffer.allocUnsafe(64 * 1024);
@@ -12,7 +13,7 @@ const incoming = Buffer.allocUnsafe(64 * 1024);
 export const descriptorOf = (socket: Socket): number => (socket as unknown as { _handle: { fd: number } })._handle.fd;
 
 /**
- * Frames over a Unix socket. A peer that breaks the framing is cut off.
+ * Frames over a Unix socket or a named pipe. A peer that breaks the framing is cut off.
  * It reads and writes past Node's streams where it can, since those would be half of the time that an echo takes.
  */
 export class SocketLink implements Link {
@@ -51,7 +52,7 @@ export class SocketLink implements Link {
     const bytes = prefixedFrame(frame);
     let written = 0;
     try {
-      if (socket.writableLength === 0) written = writeSync(descriptorOf(socket), bytes);
+      if (SYSTEM.posix && socket.writableLength === 0) written = writeSync(descriptorOf(socket), bytes);
     } catch {
       // It is full or broken, and the stream deals with both.
     }

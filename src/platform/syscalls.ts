@@ -5,6 +5,7 @@ import { constants as os } from 'node:os';
 import { getSystemErrorName } from 'node:util';
 import koffi from 'koffi';
 import type { Size } from '../protocol/pane.ts';
+import { CLOSED, type Mapping } from './native-interface.ts';
 
 const darwin = process.platform === 'darwin';
 const libc = koffi.load(darwin ? '/usr/lib/libSystem.B.dylib' : null);
@@ -41,8 +42,6 @@ function checked(name: string, result: number): number {
 }
 
 const wouldBlock = () => [os.errno.EAGAIN, os.errno.EINTR].includes(koffi.errno());
-
-export const CLOSED = -1;
 
 /** Reads to an address. Gives the count of bytes, 0 when there are none yet, or `CLOSED`. */
 export function readTo(fd: number, address: number, length: number): number {
@@ -116,15 +115,6 @@ export function setPtySize(fd: number, { cols, rows }: Size, cell: { width: numb
 /** 0 if there is none. */
 export const foregroundGroup = (master: number): number => Math.max(0, c.tcgetpgrp(master));
 export const sessionLeader = (master: number): number => Math.max(0, c.tcgetsid(master));
-
-export interface Mapping {
-  address: number;
-  bytes: Buffer;
-  /** Takes a file's pages out of this process until they are next used. */
-  release(): void;
-  /** `bytes` must not be touched afterwards. */
-  unmap(): void;
-}
 
 /** Maps a file, so that what is written there survives this process. With null, maps plain memory. */
 export function mapFile(fd: number | null, length: number): Mapping {

@@ -1,6 +1,12 @@
 // What differs between systems and is only data. Code that differs is in `linux/`, `darwin/` and `windows/`.
 
+import { PaddockError } from '../protocol/errors.ts';
+
 export interface System {
+  /** Whether it has sh, signals, process groups, symbolic links and Unix sockets. */
+  posix: boolean;
+  /** What asks a process to end, besides the loss of its terminal. */
+  partingSignals: NodeJS.Signals[];
   /** For the scripts that Paddock itself writes, in preference to /bin/sh. */
   scriptShells: string[];
   /** For the user's own shell. */
@@ -21,6 +27,8 @@ export interface System {
 }
 
 const LINUX: System = {
+  posix: true,
+  partingSignals: ['SIGHUP', 'SIGTERM', 'SIGCONT'],
   scriptShells: [],
   shellFlags: [],
   ptyBuffersOutput: true,
@@ -34,6 +42,7 @@ const LINUX: System = {
 };
 
 const DARWIN: System = {
+  ...LINUX,
   // Its /bin/sh is bash 3.2, whose scripts never hear that a job has stopped.
   scriptShells: ['/bin/dash'],
   // Every terminal there starts a login shell, and users' profiles count on that.
@@ -50,6 +59,25 @@ const DARWIN: System = {
   locale: 'en_US.UTF-8',
 };
 
-export const systemOf = (platform: NodeJS.Platform): System => (platform === 'darwin' ? DARWIN : LINUX);
+const WINDOWS: System = {
+  ...LINUX,
+  posix: false,
+  // Every signal kills at once.
+  partingSignals: [],
+  ptyBuffersOutput: false,
+  memoryFolder: null,
+  threadsHavePriorities: false,
+  // A folder cannot be renamed while one under it is watched.
+  mostWatchedFolders: 0,
+};
+
+export const systemOf = (platform: NodeJS.Platform): System =>
+  platform === 'win32' ? WINDOWS : platform === 'darwin' ? DARWIN : LINUX;
 
 export const SYSTEM = systemOf(process.platform);
+
+export const needsWsl = (feature: string): string => `${feature} cannot work on Windows. Run Paddock in WSL for that.`;
+
+export function assertPosix(feature: string, { posix } = SYSTEM): void {
+  if (!posix) throw new PaddockError('refused', needsWsl(feature));
+}

@@ -38,15 +38,15 @@ export class Lifecycle {
         `Paddock ${failed} failed to start (${cause}), so ${basename(this.build)} runs instead, with every pane. See ${this.paths.log}, install a working version and run \`paddock server restart\`.`,
       );
     }
-    this.services.custody.replaceKeeper();
+    this.services.terminals.takeOver();
     markStarted(this.paths.log, `Paddock ${basename(this.build)}, pid ${process.pid}`);
   }
 
   status(): ServerStatus {
-    const { custody, panes, feed } = this.services;
+    const { terminals, panes, feed } = this.services;
     return {
       pid: process.pid,
-      keeperPid: custody.keeperPid,
+      keeperPid: terminals.keeperPid,
       version: this.version,
       build: basename(this.build),
       socket: this.paths.socket,
@@ -62,14 +62,14 @@ export class Lifecycle {
   }
 
   async stop(): Promise<void> {
-    const { panes, custody, tasks } = this.services;
+    const { panes, terminals, tasks } = this.services;
     tasks.halt();
     await this.services.assistants.halt();
     while (panes.all.length > 0) await panes.stop(panes.all);
     await tasks.boxPanes.sweep();
     await this.services.hosts.stop();
     this.onStop();
-    custody.end();
+    terminals.end();
     rmSync(this.paths.socket, { force: true });
     setTimeout(() => this.exit(), FAREWELL_MS);
   }

@@ -2,6 +2,7 @@ import { call, getRouter, isProcedure, ValidationError } from '@orpc/server';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Web } from './http/index.ts';
 import type { Lifecycle } from './lifecycle.ts';
+import { assertSupported } from './posix-only.ts';
 import { agentToolRoutes } from './routes/agent-tools.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
@@ -75,6 +76,7 @@ export function createDispatcher(...parts: Parameters<typeof createRouter>): Ses
     if (!isProcedure(procedure)) {
       throw new PaddockError('incompatible', `The server lacks ${path.join('.')}. Run \`paddock server restart\`.`);
     }
+    assertSupported(path);
     try {
       return await call(procedure, input, { context: { session } });
     } catch (error) {

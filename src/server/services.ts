@@ -19,10 +19,10 @@ import { Departures } from '../hosts/transfer/departures.ts';
 import { Answers } from '../inbox/answers.ts';
 import { Inbox } from '../inbox/inbox.ts';
 import { Prompts } from '../inbox/prompts.ts';
-import { Custody } from '../panes/custody.ts';
 import { PaneFolders } from '../panes/folders.ts';
 import { Loads } from '../panes/loads.ts';
 import { Panes } from '../panes/panes.ts';
+import { openTerminals } from '../panes/terminals.ts';
 import { watchClock } from '../platform/clock.ts';
 import { Settings } from '../platform/config/settings.ts';
 import { LoginEnvironment } from '../platform/login-environment.ts';
@@ -46,7 +46,7 @@ export type Services = ReturnType<typeof createServices>;
 export function createServices(paths: Paths, build: string, inherited: string[]) {
   const feed = new Feed();
   const reporter = (id: string) => (problem: string | null) => feed.report(id, problem);
-  const custody = new Custody(paths, inherited, reporter('keeper'));
+  const terminals = openTerminals(paths, inherited, reporter('keeper'));
   const store = new Store(paths.database, reporter('store'));
   if (store.damage) feed.notify('damaged-store', store.damage);
   const facts = store.table<unknown>('facts');
@@ -60,7 +60,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     table: store.table('panes'),
     facts,
     feed,
-    custody,
+    terminals,
     folders,
     agentMarkers: AGENT_MARKERS,
     variablesFor: (folder, cwd) => ({
@@ -127,7 +127,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     },
     host: String(facts.get('host')),
     feed,
-    custody,
+    terminals,
     store,
     facts,
     settings,

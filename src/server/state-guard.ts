@@ -15,7 +15,7 @@ const RETRY_MS = 2000;
 
 const NOTICE = 'deleted-state';
 
-function rebuild({ custody, panes, store, facts }: Services, paths: Paths, source: string): void {
+function rebuild({ terminals, panes, store, facts }: Services, paths: Paths, source: string): void {
   installBuild(source, paths.builds);
   const lost = `${paths.state} was deleted, and has been made again. Every running pane is here, but quiet ones may have lost their history, and pinned copies are gone. \`paddock uninstall\` is the way to remove it.`;
   if (!existsSync(paths.database)) {
@@ -27,32 +27,32 @@ function rebuild({ custody, panes, store, facts }: Services, paths: Paths, sourc
     if (folder) mkdirSync(reportsFolder(folder), { recursive: true, mode: 0o700 });
     screen.saveAfresh();
   }
-  custody.replaceKeeper();
+  terminals.takeOver();
 }
 
 /** `exit` ends this server, after which the keeper starts the next. */
 export function guardState(services: Services, paths: Paths, build: string, exit: () => void): void {
-  const { custody, panes, facts, feed } = services;
+  const { terminals, panes, facts, feed } = services;
   const source = sourceOf(build);
   const notice = facts.get(NOTICE);
   if (notice) feed.notify(NOTICE, `${notice}`);
   if (notice) facts.keep(NOTICE, null);
 
   const watcher = watch(paths.lock, async () => {
-    if (custody.holdsLock) return;
+    if (terminals.holdsLock) return;
     watcher.close();
     for (let look = 0; look < DELETION.looks && existsSync(paths.state); look++) await sleep(DELETION.everyMs);
     for (; panes.all.some(({ running }) => running); await sleep(RETRY_MS)) {
       try {
         mkdirSync(paths.state, { recursive: true, mode: 0o700 });
-        if (!custody.holdsLock && !custody.lockAgain()) continue;
+        if (!terminals.holdsLock && !terminals.lockAgain()) continue;
         rebuild(services, paths, source);
         return exit();
       } catch {
         // As when the package has gone too. The panes run on, and it may be installed again.
       }
     }
-    custody.end();
+    terminals.end();
     exit();
   }).on('error', () => {});
 }

@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
+import { actAsTerminal } from '../platform/console.ts';
 import { compileEagerly } from '../platform/warm.ts';
 import { type Input, InputDecoder } from '../protocol/input-decoder.ts';
 import { BRACKETED_PASTE, type InputModes, NO_INPUT_MODES, switchInputModes } from '../protocol/input-modes.ts';
@@ -22,6 +23,7 @@ const throughTmux = (sequence: string) => `\x1bPtmux;${sequence.replaceAll('\x1b
 export class OuterTerminal {
   readonly #decoder = new InputDecoder();
   readonly #keyboard: ReadStream;
+  readonly #restoreConsole: () => void;
   #modes = NO_INPUT_MODES;
   #escapeTimer: NodeJS.Timeout | undefined;
   #open = true;
@@ -36,6 +38,7 @@ export class OuterTerminal {
     this.#keyboard = new ReadStream(0, { readable: true, ...{ onread: { buffer, callback } } })
       .setRawMode(true)
       .resume();
+    this.#restoreConsole = actAsTerminal();
     process.stdout.on('error', listener.lost);
     // Not the stream's `resize`, which misses a terminal that shrank, lost its contents and grew back.
     process.on('SIGWINCH', listener.resized);
@@ -79,6 +82,7 @@ export class OuterTerminal {
     this.write(switchInputModes(this.#modes, NO_INPUT_MODES) + LEAVE);
     this.#open = false;
     clearTimeout(this.#escapeTimer);
+    this.#restoreConsole();
     this.#keyboard.setRawMode(false).pause();
   }
 

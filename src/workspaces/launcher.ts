@@ -10,7 +10,7 @@ import { expandHome, isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts
 import { isInteractiveShell } from '../platform/processes.ts';
 import { type Environment, findProgram, userShell } from '../platform/programs.ts';
 import { realFolder } from '../platform/project.ts';
-import { SYSTEM } from '../platform/system.ts';
+import { assertPosix, SYSTEM } from '../platform/system.ts';
 import type { Config } from '../protocol/config.ts';
 import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
@@ -35,7 +35,7 @@ function shellCommand({ shell }: Config, env: Environment): string[] {
 
 function assertRunnable(program: string, env: Environment, cwd: string): void {
   if (findProgram(program, env, cwd)) return;
-  const advice = /\s/.test(program) ? ` To run a line of shell, use: -- sh -c '${program}'` : '';
+  const advice = /\s/.test(program) && SYSTEM.posix ? ` To run a line of shell, use: -- sh -c '${program}'` : '';
   const where = program.includes('/') ? 'is missing or not executable' : 'was not found on PATH';
   throw new PaddockError('refused', `The command "${program}" ${where}.${advice}`);
 }
@@ -47,6 +47,8 @@ export async function launch(parts: LauncherParts, request: FullLaunch): Promise
   if (agent === undefined && (request.model !== undefined || request.prompt !== undefined)) {
     throw new PaddockError('invalid', 'A model or a prompt needs an agent. Add --agent.');
   }
+  if (request.setup || args[0] === '/bin/sh')
+    assertPosix("A line for sh, as in a set-up, a check or a recipe's command,");
   const cwd = realFolder(request.cwd);
   if ([cwd, request.variables?.HOME ?? '/'].some(isTaskFile)) throw new PaddockError('refused', TASK_FILES_REFUSAL);
   const root = request.workspace ? workspaces.get(request.workspace).path : workspaces.rootFor(cwd);

@@ -14,7 +14,7 @@ export default function setup() {
   chmodSync(folder, 0o755);
   for (const shipped of ['package.json', 'docs/agent-guide.md', 'examples'])
     cpSync(join(CHECKOUT, shipped), join(folder, shipped), { recursive: true });
-  symlinkSync(join(CHECKOUT, 'node_modules'), join(folder, 'node_modules'));
+  symlinkSync(join(CHECKOUT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   const build = ['--import', 'tsx', 'scripts/build.ts', '--out', join(folder, 'dist')];
   // Vitest sets NODE_ENV to `test`, which would bundle React's development build.
   execFileSync(process.execPath, [...build, ...(process.env.PADDOCK_TEST_NO_WEB ? ['--skip-web'] : [])], {

@@ -6,6 +6,7 @@ import { join, relative, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { holding } from '../../client/checkouts.ts';
 import { checkoutRoot } from '../../platform/project.ts';
+import { assertPosix } from '../../platform/system.ts';
 import { type ChangedFile, type Comment, SCOPES, type Scope } from '../../protocol/checkout.ts';
 import { parseDiff } from '../../protocol/diff.ts';
 import { PaddockError } from '../../protocol/errors.ts';
@@ -73,6 +74,7 @@ function readable(patch: string): string {
 }
 
 function edit(draft: string): string {
+  assertPosix('Writing the message in an editor');
   const folder = mkdtempSync(join(tmpdir(), 'paddock-'));
   try {
     const file = join(folder, 'COMMIT_EDITMSG');

@@ -17,7 +17,8 @@ export function serverCommands(program: Command): void {
     .action(async (options) => (await actions()).status(options));
   server
     .command('restart')
-    .description('move to the installed version, keeping every pane running')
+    .description('move to the installed version, keeping every pane running (on Windows it ends them, and asks first)')
+    .option(...YES_OPTION)
     .option(...JSON_OPTION)
     .action(async (options) => (await actions()).restart(options));
   server

@@ -7,6 +7,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { processes, signal } from '../../platform/processes.ts';
 import { type Environment, findProgram } from '../../platform/programs.ts';
+import { needsWsl, SYSTEM } from '../../platform/system.ts';
 import { withSocketAddress } from '../../platform/unix-socket.ts';
 import { type Asking, type HostRecord, NeedsUser } from '../route.ts';
 import { takeQuestions } from './askpass.ts';
@@ -72,6 +73,7 @@ export class Master {
   }
 
   async open(): Promise<void> {
+    if (!SYSTEM.posix) throw new NeedsUser(needsWsl('Hosts over SSH, which share one connection,'));
     const env = await this.asking.env();
     const program = findProgram('ssh', env);
     if (!program) throw new NeedsUser('`ssh` is not installed, or not on your PATH.');

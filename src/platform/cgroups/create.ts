@@ -10,6 +10,7 @@ import { hasCode } from '../../protocol/errors.ts';
 import type { Enforcement } from '../../protocol/group.ts';
 import { signal } from '../processes.ts';
 import type { Environment } from '../programs.ts';
+import { SYSTEM } from '../system.ts';
 import { CPU_PERIOD_US, enforcedOn, folderOf, type Limits, memoryKillsIn, ROOT, read } from './limits.ts';
 import { inScope } from './scopes.ts';
 
@@ -113,6 +114,7 @@ export async function createCgroup(name: string, limits: Limits, env: Environmen
 
 /** Starts a process under these limits, and reads them back. */
 export async function probeCgroup(name: string, limits: Limits, env: Environment): Promise<Enforcement> {
+  if (!SYSTEM.posix) return { by: null, memory: false, pids: false, cpu: false };
   const cgroup = await createCgroup(name, limits, env);
   const [program = '', ...args] = [...cgroup.enter, '/bin/sh', '-c', 'echo; read -r _'];
   const child = spawn(program, args, { env: {}, stdio: ['pipe', 'pipe', 'ignore'] });

@@ -25,7 +25,10 @@ export const pane = z.string().min(1);
 
 /** Text that becomes an argument, a path or a variable of a process. */
 export const word = z.string().refine((text) => !text.includes('\0'), 'Text for a command cannot hold a NUL byte.');
-export const absolutePath = word.startsWith('/', 'The path must be absolute.');
+/** Only a server checks input, so this is the form that its own system has. */
+const ABSOLUTE = globalThis.process?.platform === 'win32' ? /^([a-z]:[\\/]|\\\\)/i : /^\//;
+
+export const absolutePath = word.regex(ABSOLUTE, 'The path must be absolute.');
 
 /** The caller's environment. By default, the host's login environment. */
 export const callerEnv = z.record(word, word).optional();

@@ -1,0 +1,47 @@
+import { closeSync, constants, openSync } from 'node:fs';
+import { openPty, sessionLeader } from '../platform/syscalls.ts';
+import { Custody } from './custody.ts';
+import { Pty } from './pty.ts';
+import type { OpenTerminals, Start } from './terminals.ts';
+import { spawnWrapped, writeEnrichedScript } from './wrapper.ts';
+
+export const openTerminals: OpenTerminals = (paths, held, report) => {
+  const custody = new Custody(paths, held, report);
+
+  function open(pane: string) {
+    const { master, slavePath } = openPty();
+    const pty = new Pty(master);
+    const start = ({ program, enriched: added, size, endingFile }: Start) => {
+      const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
+      try {
+        pty.resize(size);
+        custody.hold(pane, master);
+        const enriched = added && writeEnrichedScript(added.file, added);
+        const wrapper = spawnWrapped({ ...program, enriched }, { slave, slavePath }, endingFile).on('error', () => {});
+        if (wrapper.pid === undefined) throw new Error(`no process could be started in ${program.cwd}`);
+        return wrapper;
+      } finally {
+        closeSync(slave);
+      }
+    };
+    return { pty, start };
+  }
+
+  return {
+    open,
+    get keeperPid() {
+      return custody.keeperPid;
+    },
+    get holdsLock() {
+      return custody.holdsLock;
+    },
+    lockAgain: () => custody.lockAgain(),
+    inherited: () =>
+      new Map(
+        [...custody.masters].map(([id, master]) => [id, { pty: new Pty(master), leader: sessionLeader(master) }]),
+      ),
+    drop: (pane) => custody.drop(pane),
+    takeOver: () => custody.replaceKeeper(),
+    end: () => custody.end(),
+  };
+};

@@ -1,0 +1,4 @@
+import { instancePaths } from '../paths.ts';
+import { supervise } from './supervise.ts';
+
+process.exitCode = await supervise(instancePaths());
