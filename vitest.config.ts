@@ -39,6 +39,20 @@ export default defineConfig({
           hookTimeout: 240_000,
         },
       },
+      // What needs nothing of Linux. There it is part of `unit` and `scenarios`.
+      {
+        test: {
+          name: 'portable',
+          include: [
+            'src/{protocol,terminal,agents/state,platform/darwin,platform/windows,panes/windows}/**/*.test.ts',
+            'src/platform/system.test.ts',
+            'tests/portable.test.ts',
+            ...(process.platform === 'win32' ? [] : ['src/panes/wrapper.test.ts']),
+          ],
+          setupFiles: 'tests/rig/seed.ts',
+          ...endToEnd,
+        },
+      },
       { test: { name: 'soak', include: ['tests/soak/*.soak.ts'], ...endToEnd } },
       { test: { name: 'screenshot', include: ['scripts/screenshot.shot.ts'], ...endToEnd } },
     ],

@@ -14,13 +14,13 @@ const node = (...args: string[]) => execFileSync(process.execPath, args, { cwd: 
 
 function rebuild(): void {
   node('--import', 'tsx', 'scripts/build.ts', '--skip-web', '--out', join(cli, '..'));
-  process.stdout.write(node(cli, 'server', 'restart'));
+  process.stdout.write(node(cli, 'server', 'restart', '--yes'));
 }
 
 mkdirSync(join(home, 'package'), { recursive: true });
 cpSync(join(root, 'package.json'), join(home, 'package', 'package.json'));
 const modules = join(home, 'package', 'node_modules');
-if (!existsSync(modules)) symlinkSync(join(root, 'node_modules'), modules);
+if (!existsSync(modules)) symlinkSync(join(root, 'node_modules'), modules, 'junction');
 rebuild();
 
 const link = new URL(JSON.parse(node(cli, 'web', '--no-open', '--json')).url);

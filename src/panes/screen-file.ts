@@ -2,6 +2,7 @@
 
 import { close, closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmSync, writeSync } from 'node:fs';
 import * as z from 'zod';
+import { SYSTEM } from '../platform/system.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Size } from '../protocol/pane.ts';
 import { Engine } from '../terminal/engine.ts';
@@ -85,9 +86,10 @@ export class ScreenFile {
         writeAt(fd, Buffer.from(`${JSON.stringify(header).padEnd(HEADER_BYTES - 1)}\n`), 0);
       });
       // Freeing a long journal takes milliseconds. While it is held open, that waits for the close, on another thread.
-      const old = openSync(path, 'a', 0o600);
+      // But Windows replaces no file that is open.
+      const old = SYSTEM.posix && openSync(path, 'a', 0o600);
       renameSync(draft, path);
-      close(old, () => {});
+      if (old) close(old, () => {});
     } catch (error) {
       rmSync(draft, { force: true });
       throw error;

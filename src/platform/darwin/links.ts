@@ -1,6 +1,6 @@
 // macOS gives links only to an application, and as an event. An AppleScript applet is the least that can take one.
 
-import { join } from 'node:path';
+import { join } from 'node:path/posix';
 
 const REGISTER =
   '/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework/Support/lsregister';

@@ -1,8 +1,8 @@
-import { buildAt } from '../builds.ts';
 import { spawn } from 'node:child_process';
 import { closeSync, constants, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../../protocol/errors.ts';
+import { buildAt } from '../builds.ts';
 import type { Native } from '../native-interface.ts';
 import { listen } from './pipes.ts';
 import { bytesAt, checked, INVALID_HANDLE, onlyThisUser, win32 } from './win32.ts';
