@@ -69,6 +69,7 @@ await build({
   entryPoints: {
     'box-proxy': 'src/sandboxes/network/proxy.ts',
     'box-relay': 'src/sandboxes/network/relay.ts',
+    'box-bridge': 'src/sandboxes/docker/bridge-inside.ts',
     'box-docker': 'src/sandboxes/docker/run.ts',
     supervisor: 'src/platform/windows/supervisor.ts',
     'pane-wrapper': 'src/panes/windows/wrapper.ts',

@@ -46,7 +46,7 @@ test('an agent gets its prompt, gives way to the shell, is stopped with its daem
   const sum = () => send('agent', 'node -p 6007*7').then(() => screen('agent'));
   await expect.poll(sum, { interval: 300 }).toContain('42049');
   expect(processes.one(daemon)).toBeDefined();
-  await api.panes.stop({ panes: ['agent'] });
+  await api.panes.stop({ pane: 'agent' });
   expect(processes.one(daemon)).toBeUndefined();
 
   await api.panes.create({ name: 'shell', cwd, env });

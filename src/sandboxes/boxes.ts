@@ -85,7 +85,7 @@ export class Boxes {
       ...made.node,
       '--v8-pool-size=1',
       `${inside}/relay.mjs`,
-      `${inside}/proxy`,
+      made.proxy ?? `${inside}/proxy`,
       ...forwardedPorts(policy).map(String),
     ];
     const upstream = hostEnv.https_proxy || hostEnv.HTTPS_PROXY;

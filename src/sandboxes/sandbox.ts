@@ -68,6 +68,8 @@ export interface Made<Handle> {
   env: Environment;
   /** Words that start Node inside, for the relay. */
   node: string[];
+  /** Where the proxy's socket is inside, if not among Paddock's other files. */
+  proxy?: string | undefined;
   /** Plain data, by which any later server can remove it. */
   handle: Handle;
 }

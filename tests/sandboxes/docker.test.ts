@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect } from 'vitest';
 import { dockerNeeds, startDocker } from '../rig/docker.ts';
 import { testUnless } from '../rig/programs.ts';
-import { createTaskInstance } from '../rig/tasks.ts';
+import { createTaskInstance, startSite } from '../rig/tasks.ts';
 import { sandboxSuite } from './suite.ts';
 
 const test = testUnless(dockerNeeds);
@@ -22,4 +22,14 @@ test('a missing image fails the task with the command that builds it', async () 
   const instance = createTaskInstance('docker', { env: daemon.env, settings: 'image = "absent:1"' });
   const { error } = await instance.reaches(await instance.task('true'), 'failed');
   expect(error).toMatch(/no image absent:1\. Build it with `docker build -t absent:1 - < \S+Dockerfile`/);
+});
+
+test('on an engine that shares no sockets, the proxy is reached through a bridge', async () => {
+  const site = await startSite('site');
+  const env = { ...daemon.env, PADDOCK_DOCKER_VM: '1' };
+  const instance = createTaskInstance('docker', { env, settings: `allow = ["localhost:${site.port}"]` });
+  const script = `ls /.paddock-bridge; for way in -s -p; do curl -s --noproxy '' $way localhost:${site.port}; done; sleep 1000`;
+  const { pane } = await instance.reaches(await instance.task(script), 'running');
+  await instance.waitForText({ id: pane }, 'site 2');
+  expect(await instance.read({ id: pane })).toMatch(/proxy\s+site 1\s+site 2/);
 });

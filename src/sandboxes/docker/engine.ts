@@ -35,17 +35,26 @@ export async function callEngine<T>(socketPath: string, method: string, path: st
 }
 
 /** With no body, which Podman would type into the container. */
-export async function attachTo(socketPath: string, container: string): Promise<Socket> {
-  const path = `/${VERSION}/containers/${container}/attach?stream=1&stdin=1&stdout=1&stderr=1&detachKeys=${DETACH_KEYS}`;
+export const attachTo = (socketPath: string, container: string): Promise<Socket> =>
+  upgrade(socketPath, `/containers/${container}/attach?stream=1&stdin=1&stdout=1&stderr=1&detachKeys=${DETACH_KEYS}`);
+
+/** Starts one more process in a container, and gives its input and its framed output. */
+export async function execIn(socketPath: string, container: string, Cmd: string[]): Promise<Socket> {
+  const wanted = { Cmd, AttachStdin: true, AttachStdout: true };
+  const { Id } = await callEngine<{ Id: string }>(socketPath, 'POST', `/containers/${container}/exec`, wanted);
+  return upgrade(socketPath, `/exec/${Id}/start`, '{}');
+}
+
+async function upgrade(socketPath: string, path: string, body?: string): Promise<Socket> {
   const asking = request({
     socketPath,
     method: 'POST',
-    path,
-    headers: { connection: 'Upgrade', upgrade: 'tcp' },
+    path: `/${VERSION}${path}`,
+    headers: { connection: 'Upgrade', upgrade: 'tcp', ...(body && { 'content-type': 'application/json' }) },
     agent: false,
   });
   asking.on('response', ({ statusCode }) => asking.destroy(new Error(`attaching gave status ${statusCode}`)));
-  const [, socket, head] = (await once(asking.end(), 'upgrade')) as [unknown, Socket, Buffer];
+  const [, socket, head] = (await once(asking.end(body), 'upgrade')) as [unknown, Socket, Buffer];
   socket.allowHalfOpen = true;
   socket.unshift(head);
   return socket;

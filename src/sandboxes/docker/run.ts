@@ -3,6 +3,7 @@
 
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { afterBridge, type Bridge, openBridge } from './bridge.ts';
 import { attachTo, callEngine, framesOf, removeContainer } from './engine.ts';
 
 export interface Description {
@@ -12,13 +13,15 @@ export interface Description {
   container: { Tty: boolean } & Record<string, unknown>;
   /** Made if the engine says that it killed something for memory. */
   memoryMark: string;
+  bridge: Bridge | null;
 }
 
 /** The image's own stay. */
 const NOT_PASSED = /^(PATH|PWD|OLDPWD|SHLVL|_)$/;
 
-const [file = '', program = '', ...args] = process.argv.slice(2);
-const { socket, name, container, memoryMark }: Description = JSON.parse(readFileSync(file, 'utf8'));
+const [file = '', ...command] = process.argv.slice(2);
+const { socket, name, container, memoryMark, bridge }: Description = JSON.parse(readFileSync(file, 'utf8'));
+const [program = '', ...args] = [...(bridge ? afterBridge(bridge) : []), ...command];
 const { stdin, stdout, stderr } = process;
 const call = <T>(method: string, path: string, body?: object) =>
   callEngine<T>(socket, method, `/containers/${path}`, body);
@@ -33,6 +36,7 @@ async function run(): Promise<number> {
   const stream = await attachTo(socket, name);
   if (container.Tty) stdin.setRawMode(true);
   await call('POST', `${name}/start`);
+  if (bridge) await openBridge(socket, name, bridge);
   stdin.pipe(stream.on('error', () => {}));
   if (container.Tty) {
     stdout.on('resize', resize);

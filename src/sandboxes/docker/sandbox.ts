@@ -1,16 +1,19 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { enforcedBy, READ_LIMITS } from '../../platform/cgroups/limits.ts';
+import { instancePaths } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { printedBy } from '../run.ts';
 import type { Box, Mount, Sandbox } from '../sandbox.ts';
+import type { Bridge } from './bridge.ts';
 import { callEngine, EngineError, removeContainer } from './engine.ts';
 import type { Description } from './run.ts';
 
 const NODE_FOLDER = '/.paddock-node';
+const BRIDGED_PROXY = '/.paddock-bridge/proxy';
 
-type Handle = Omit<Description, 'container'>;
+type Handle = Omit<Description, 'container' | 'bridge'>;
 
 function socketIn({ DOCKER_HOST: named, XDG_RUNTIME_DIR: runtime = '/run', HOME: home = '/' }: Environment): string {
   if (named && !named.startsWith('unix://'))
@@ -40,6 +43,20 @@ function hostNode(): { mounts: Mount[]; node: string[] } {
   };
 }
 
+const inVirtualMachine = ({ hostEnv }: Box) => process.platform !== 'linux' || hostEnv.PADDOCK_DOCKER_VM === '1';
+
+function bridgeFor({ folder, inside, mounts }: Box, node: string[]): Bridge {
+  const { toolSocket } = instancePaths();
+  copyFileSync(join(import.meta.dirname, 'box-bridge.js'), join(folder, 'net', 'bridge.mjs'));
+  return {
+    command: [...node, '--v8-pool-size=1', `${inside}/bridge.mjs`],
+    sockets: [
+      ...(mounts.some(({ path }) => path === dirname(toolSocket)) ? [{ path: toolSocket, at: toolSocket }] : []),
+      { path: join(folder, 'net', 'proxy'), at: BRIDGED_PROXY },
+    ],
+  };
+}
+
 const rootless = new Map<string, boolean>();
 
 /** Under a rootless engine, root inside is the user outside. */
@@ -62,7 +79,9 @@ function containerFor(
   { name, labels, image, cwd, limits, terminal }: Box,
   mounts: Mount[],
   User: string,
+  bridge: Bridge | null,
 ): Description['container'] {
+  const forSockets = bridge?.sockets.map(({ at }) => dirname(at)) ?? [];
   const Memory = limits.memoryMb * 2 ** 20;
   return {
     ...{ Image: image, Labels: labels, Hostname: name, User, WorkingDir: cwd, Tty: terminal },
@@ -70,13 +89,18 @@ function containerFor(
     HostConfig: {
       ...{ CapDrop: ['ALL'], SecurityOpt: ['no-new-privileges'], ReadonlyRootfs: true, NetworkMode: 'none' },
       ...{ Memory, MemorySwap: Memory, PidsLimit: limits.pids, LogConfig: { Type: 'none' } },
-      Tmpfs: { '/tmp': `rw,exec,mode=1777,size=${Memory}` },
-      Mounts: mounts.map(({ path, at = path, writable }) => ({
-        Type: 'bind',
-        Source: path,
-        Target: at,
-        ReadOnly: !writable,
-      })),
+      Tmpfs: {
+        '/tmp': `rw,exec,mode=1777,size=${Memory}`,
+        ...Object.fromEntries(forSockets.map((at) => [at, 'rw,mode=1777,size=64k'])),
+      },
+      Mounts: mounts
+        .filter(({ path }) => !forSockets.includes(path))
+        .map(({ path, at = path, writable }) => ({
+          Type: 'bind',
+          Source: path,
+          Target: at,
+          ReadOnly: !writable,
+        })),
     },
   };
 }
@@ -89,10 +113,17 @@ export const docker: Sandbox<Handle> = {
   async make(box) {
     const handle = { socket: socketIn(box.hostEnv), name: box.name, memoryMark: join(box.folder, 'out-of-memory') };
     const { mounts, node } = box.networked ? hostNode() : { mounts: [], node: [] };
-    const container = containerFor(box, [...box.mounts, ...mounts], await userFor(handle.socket));
+    const bridge = box.networked && inVirtualMachine(box) ? bridgeFor(box, node) : null;
+    const container = containerFor(box, [...box.mounts, ...mounts], await userFor(handle.socket), bridge);
     const file = join(box.folder, 'container.json');
-    writeFileSync(file, JSON.stringify({ ...handle, container } satisfies Description));
-    return { handle, node, env: {}, enter: [process.execPath, join(import.meta.dirname, 'box-docker.js'), file] };
+    writeFileSync(file, JSON.stringify({ ...handle, container, bridge } satisfies Description));
+    return {
+      handle,
+      node,
+      proxy: bridge?.sockets.at(-1)?.at,
+      env: {},
+      enter: [process.execPath, join(import.meta.dirname, 'box-docker.js'), file],
+    };
   },
 
   async probe({ image, limits }, { enter, env, handle: { socket } }) {
