@@ -29,7 +29,6 @@ test('on an engine that shares no sockets, the proxy is reached through a bridge
   const env = { ...daemon.env, PADDOCK_DOCKER_VM: '1' };
   const instance = createTaskInstance('docker', { env, settings: `allow = ["localhost:${site.port}"]` });
   const script = `ls /.paddock-bridge; for way in -s -p; do curl -s --noproxy '' $way localhost:${site.port}; done; sleep 1000`;
-  const { pane } = await instance.reaches(await instance.task(script), 'running');
-  await instance.waitForText({ id: pane }, 'site 2');
+  const { pane } = await instance.prints(await instance.task(script), 'site 2');
   expect(await instance.read({ id: pane })).toMatch(/proxy\s+site 1\s+site 2/);
 });
