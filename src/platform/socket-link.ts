@@ -4,8 +4,7 @@ import { connect, type OnReadOpts, type Socket } from 'node:net';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Frame, Link } from '../protocol/frames.ts';
 import { FrameReader, prefixedFrame } from '../protocol/stream-frames.ts';
-import { SYSTEM } from './system.ts';
-import { withSocketAddress } from './unix-socket.ts';
+import { OVER_NAMED_PIPES, withSocketAddress } from './unix-socket.ts';
 
 const incoming = Buffer.allocUnsafe(64 * 1024);
 
@@ -52,7 +51,7 @@ export class SocketLink implements Link {
     const bytes = prefixedFrame(frame);
     let written = 0;
     try {
-      if (SYSTEM.posix && socket.writableLength === 0) written = writeSync(descriptorOf(socket), bytes);
+      if (!OVER_NAMED_PIPES && socket.writableLength === 0) written = writeSync(descriptorOf(socket), bytes);
     } catch {
       // It is full or broken, and the stream deals with both.
     }

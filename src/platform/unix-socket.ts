@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { SYSTEM } from './system.ts';
+
+/** Not taken from `system.ts`, which would be one more file for every command to load. */
+export const OVER_NAMED_PIPES = process.platform === 'win32';
 
 /** The shortest limit on a socket's address among the systems that Paddock runs on. */
 const MAX_ADDRESS_BYTES = 103;
@@ -19,7 +21,7 @@ function pipeNamedIn(path: string): string {
 
 /** Runs `use`, which must bind or connect before it returns, with an address for `path` that is short enough. */
 export function withSocketAddress<T>(path: string, use: (address: string) => T): T {
-  if (!SYSTEM.posix) return use(pipeNamedIn(path));
+  if (OVER_NAMED_PIPES) return use(pipeNamedIn(path));
   if (Buffer.byteLength(path) <= MAX_ADDRESS_BYTES) return use(path);
   const previous = process.cwd();
   process.chdir(dirname(path));
