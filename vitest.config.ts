@@ -23,7 +23,7 @@ export default defineConfig({
         test: {
           name: 'scenarios',
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/{agents,clusters}/**'],
+          exclude: ['tests/portable.test.ts', 'tests/{agents,clusters}/**'],
           ...endToEnd,
         },
       },
@@ -39,7 +39,7 @@ export default defineConfig({
           hookTimeout: 240_000,
         },
       },
-      // What needs nothing of Linux. There it is part of `unit` and `scenarios`.
+      // What needs nothing of Linux. There, `unit` and `scenarios` cover the same.
       {
         test: {
           name: 'portable',

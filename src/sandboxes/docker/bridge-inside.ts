@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { connect } from 'node:http2';
 import { createServer } from 'node:net';
 import { Duplex, pipeline } from 'node:stream';
+import { withSocketAddress } from '../../platform/unix-socket.ts';
 
 // An agent that ends every `node` must not end its own network.
 process.title = 'paddock-bridge';
@@ -15,5 +16,6 @@ for (const [index, path] of process.argv.slice(2).entries()) {
   const server = createServer({ allowHalfOpen: true }, (client) => {
     pipeline(client, session.request({ ':method': 'POST', ':path': `/${index}` }), client, () => {});
   });
-  await once(server.listen(path), 'listening');
+  withSocketAddress(path, (address) => server.listen(address));
+  await once(server, 'listening');
 }
