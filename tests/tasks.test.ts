@@ -204,3 +204,20 @@ test('a link leads to the web workspace, and opens no terminal by itself', async
   expect((await instance.run('open', `paddock://terminal/other/${task.id}`)).stderr).toContain('has no task');
   expect((await instance.run('open', 'https://example.com')).code).toBe(2);
 });
+
+test("a command's failure reaches the inbox, and its stashes outlast its removal", async () => {
+  const instance = start();
+  const stash = (name) => `echo ${name} >${name}; git add .; git stash -q`;
+  const task = await instance.reaches(await instance.task(`${stash('one')}; ${stash('two')}; exit 3`), 'failed');
+  await instance.kill();
+  expect(await instance.json('inbox')).toMatchObject([
+    { kind: 'failed', pane: task.pane, text: expect.stringContaining('code 3') },
+  ]);
+  await instance.ok('task', 'rm', task.id, '--yes');
+  const refs = git(instance.project, 'for-each-ref', '--format=%(refname)', `refs/paddock/tasks/${task.id}/stash`);
+  const files = refs
+    .trim()
+    .split('\n')
+    .map((ref) => git(instance.project, 'diff', '--name-only', `${ref}^`, ref));
+  expect([files.sort(), await instance.json('inbox')]).toEqual([['one\n', 'two\n'], []]);
+});

@@ -68,7 +68,8 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
   }
 
   seen(reference: string): void {
-    const { tracker } = this.find(reference);
+    const { pane, tracker } = this.find(reference);
+    if (pane.record.outcome) pane.change({ outcome: undefined });
     if (tracker.verdict?.state !== 'done' && tracker.verdict?.state !== 'failed') return;
     tracker.apply({ type: 'seen', source: 'user', at: Date.now() });
     tracker.commit();

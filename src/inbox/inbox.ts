@@ -15,6 +15,12 @@ export interface Snooze {
 function itemOf(watched: Watched): InboxItem | null {
   const { pane, tracker } = watched;
   const { verdict, tracked, followed } = tracker;
+  const { outcome, muted } = pane.record;
+  if (outcome) {
+    const { at: since, ...said } = outcome;
+    const plain = { tool: null, options: [], answers: [], resetsAt: null, snoozedUntil: null };
+    return { ...plain, ...said, id: `${pane.id}-end`, pane: pane.id, since, muted };
+  }
   const { state, reason, message } = verdict ?? {};
   const unseen = state === 'done' || (state === 'failed' && !tracked.seen);
   if (state !== 'blocked' && state !== 'stalled' && !unseen) return null;
@@ -84,6 +90,7 @@ export class Inbox {
     };
     this.#refreshers.set(pane.id, refresh);
     tracker.on('changed', refresh);
+    if (pane.record.sandbox) pane.on('recorded', refresh);
     pane.on('closed', () => {
       refresh();
       this.#refreshers.delete(pane.id);

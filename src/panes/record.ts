@@ -91,6 +91,8 @@ export interface PaneRecord {
   /** For a program that runs elsewhere: a script that connects to it again, which exists for as long as that can. */
   rejoin?: string | undefined;
   member?: Membership | undefined;
+  /** How the task that ran in it ended, until the user has seen that. */
+  outcome?: { kind: 'done' | 'failed'; text: string; at: string } | undefined;
   paused?: boolean;
   killedForMemory?: boolean | undefined;
   move?: Move | undefined;

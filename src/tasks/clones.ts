@@ -27,7 +27,7 @@ const SHOWN_FILES = 100;
 
 const INNER_GIT = 'git -c core.hooksPath=/dev/null -c core.fsmonitor=false';
 
-/** Makes a commit of the files as they are, without touching the index, and then serves the repository. */
+/** Makes a commit of the files as they are, without touching the index, gives each stash a ref, and serves the repository. */
 const SERVE = `{
   index=$(mktemp) && cp -p .git/index "$index"
   [ -s "$index" ] || rm -f "$index"
@@ -35,6 +35,7 @@ const SERVE = `{
   tree=$(GIT_INDEX_FILE=$index ${INNER_GIT} write-tree) &&
     ${INNER_GIT} update-ref refs/paddock/files "$(${INNER_GIT} commit-tree --no-gpg-sign -p HEAD -m 'Uncommitted changes' "$tree")" || exit
   rm -f "$index"
+  for stash in $(${INNER_GIT} stash list --format=%H); do ${INNER_GIT} update-ref "refs/paddock/stash/$stash" "$stash" || exit; done
 } </dev/null >&2
 exec ${INNER_GIT} upload-pack .`;
 
@@ -172,6 +173,7 @@ export class Clones {
         '--no-auto-gc',
       ],
       ...[`--upload-pack=${command}`, '--', '/', `+refs/paddock/files:${refs}/files`, `+refs/heads/*:${refs}/heads/*`],
+      `+refs/paddock/stash/*:${refs}/stash/*`,
     ];
     await this.#talk(task, SERVE, fetch).catch(async (error) => {
       if (!/cannot lock ref/.test(messageOf(error))) throw error;

@@ -101,7 +101,7 @@ export class Dispatcher {
       records.update(id, await clones.save(records.find(id)));
       return null;
     } catch (error) {
-      return `Its commits could not be saved, and are still in its files. ${messageOf(error)}`;
+      return `Its commits could not be saved, and its files have been left as they are. ${messageOf(error)}`;
     }
   }
 
@@ -232,7 +232,13 @@ export class Dispatcher {
   async #finish({ id }: TaskRecord, outcome: TaskChange): Promise<void> {
     const unsaved = await this.save(id);
     const error = [outcome.error, unsaved].filter(Boolean).join('\n') || null;
-    this.parts.records.update(id, { ...outcome, error, status: error ? 'failed' : 'review' });
+    const task = this.parts.records.update(id, { ...outcome, error, status: error ? 'failed' : 'review' });
+    const pane = this.parts.boxPanes.get(task.pane);
+    // An agent that still runs says so itself.
+    if (pane && !pane.running) {
+      const text = [task.title, error ?? task.message].filter(Boolean).join('\n');
+      pane.change({ outcome: { kind: error ? 'failed' : 'done', text, at: task.statusSince } });
+    }
     this.dispatch();
   }
 }

@@ -39,7 +39,7 @@ function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
   const lines = item.text ? spelledOut(item.text).split('\n') : [];
   const body = item.kind === 'done' && lines.length > RESULT_LINES ? [...lines.slice(0, RESULT_LINES), '…'] : lines;
   return [
-    printable([item.id, `${name} (${agent})`, item.kind, ...marks, age(item.since)].join('  ')),
+    printable([item.id, agent ? `${name} (${agent})` : name, item.kind, ...marks, age(item.since)].join('  ')),
     ...body.map((line) => `  │ ${line}`),
     ...item.options.map((option, index) => `  ${index + 1}. ${printable(option)}`),
     ...nextStep(item, name).map((line) => `  → ${printable(line)}`),
