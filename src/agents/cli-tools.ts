@@ -7,8 +7,9 @@ import { basename, dirname, join } from 'node:path';
 import { withoutMarkers } from '../panes/environment.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { signal } from '../platform/processes.ts';
-import { type Environment, spawnable } from '../platform/programs.ts';
+import { asProgram, type Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
+import { assertPosix, SYSTEM } from '../platform/system.ts';
 import type { IntegrationPlan, Model, ModelCatalog } from '../protocol/contract/agents.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import { ONE_SHOT_FOLDER, type RunCli } from './adapter.ts';
@@ -88,6 +89,7 @@ export class CliTools {
       }
     };
     if (action === 'install') {
+      assertPosix("Agents' hooks");
       const fresh = !installed();
       writeFiles('/', files);
       try {
@@ -116,7 +118,7 @@ export class CliTools {
   runner(profile: Profile, { env: callerEnv, timeoutMs = TIMEOUT_MS }: RunnerOptions = {}): RunCli {
     return async (args, { input = '', until, env: added, files } = {}) => {
       const { command, env } = await locate(profile, callerEnv ?? (await this.login.get()), this.login);
-      const started = spawnable([...command, ...args], env);
+      const started = asProgram([...command, ...args], env);
       const cwd = files ? join(dirname(this.integrationsFolder), ONE_SHOT_FOLDER) : homedir();
       if (files) {
         mkdirSync(cwd, { recursive: true, mode: 0o700 });
@@ -125,6 +127,7 @@ export class CliTools {
       const child = spawn(started.program, started.args, {
         cwd,
         env: { ...withoutMarkers(env, AGENT_MARKERS), PWD: cwd, ...added },
+        detached: SYSTEM.posix,
         ...started.options,
       });
       let timer: NodeJS.Timeout;

@@ -5,7 +5,7 @@ import type { NewPane } from '../panes/panes.ts';
 import { buildAt, nodeOf } from '../platform/builds.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { instancePaths } from '../platform/paths.ts';
-import { type Environment, findProgram } from '../platform/programs.ts';
+import { type Environment, findProgram, withUsualNames } from '../platform/programs.ts';
 import { SYSTEM } from '../platform/system.ts';
 import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
@@ -31,7 +31,7 @@ export const homeVariablesIn = (env: Environment, adapter: Adapter): Environment
 /** The profile's program, from the caller's PATH or else the login shell's, and the environment to run it in. */
 export async function locate(profile: Profile, callerEnv: Environment, login: LoginEnvironment) {
   const [name = '', ...rest] = profile.command;
-  const env = { ...callerEnv, ...profile.env };
+  const env = withUsualNames({ ...callerEnv, ...profile.env });
   // The agent's own interpreter is likely to be on the login PATH too.
   if (!findProgram(name, env)) env.PATH = [env.PATH, (await login.get()).PATH].filter(Boolean).join(delimiter);
   const program = findProgram(name, env);

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { serviceFor } from '../platform/service.ts';
+import { SYSTEM } from '../platform/system.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { connectIfRunning } from './connect.ts';
 import { print, warn } from './output.ts';
@@ -47,6 +48,7 @@ export async function install(): Promise<void> {
 
 /** The file of the service, if there is one and it starts this instance. */
 export function installedService(): string | null {
+  if (!SYSTEM.posix) return null;
   const { path, text } = service();
   const instanceIn = (unit: string) => /PADDOCK_HOME.*/.exec(unit)?.[0];
   return existsSync(path) && instanceIn(readFileSync(path, 'utf8')) === instanceIn(text) ? path : null;

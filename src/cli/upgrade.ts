@@ -5,6 +5,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, w
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { versionAt } from '../platform/builds.ts';
+import { asProgram } from '../platform/programs.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { connectIfRunning } from './connect.ts';
 import { print } from './output.ts';
@@ -16,7 +17,10 @@ type Origin = { spec: string } | { clone: string };
 const ORIGIN = join(PACKAGE_ROOT, 'origin.json');
 
 function npm(cwd: string, ...args: string[]): void {
-  const { status, error } = spawnSync('npm', ['--no-audit', '--no-fund', '--loglevel=error', ...args], {
+  const command = ['npm', '--no-audit', '--no-fund', '--loglevel=error', ...args];
+  const { program, args: words, options } = asProgram(command, process.env);
+  const { status, error } = spawnSync(program, words, {
+    ...options,
     cwd,
     stdio: ['inherit', 2, 2],
   });

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { messageOf } from '../protocol/errors.ts';
 import { expandHome } from './paths.ts';
 import { signal } from './processes.ts';
-import { type Environment, findProgram, userShell } from './programs.ts';
+import { type Environment, findProgram, userShell, withUsualNames } from './programs.ts';
 import { SYSTEM } from './system.ts';
 
 /** Start-up files that load version managers can take many seconds. */
@@ -76,8 +76,8 @@ export class LoginEnvironment {
   async #ask(): Promise<Environment> {
     const shell = this.#shell;
     this.#askedOf = shell;
-    // There a terminal gets its variables from the system, which spells this one `Path`.
-    if (!SYSTEM.posix) return { ...this.base, PATH: this.base.PATH ?? '' };
+    // There a terminal gets its variables from the system, and not from a shell.
+    if (!SYSTEM.posix) return withUsualNames(this.base);
     try {
       const environment = await askShell(shell, this.base);
       this.report(null);

@@ -1,8 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { userInfo } from 'node:os';
+import { homedir, userInfo } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { SYSTEM } from './system.ts';
-import { asSpawned, invocationOf, resolveProgram, windowsPowerShell } from './windows/command-line.ts';
+import { asSpawned, invocationOf, resolveProgram, variableIn, windowsPowerShell } from './windows/command-line.ts';
 
 export type Environment = Record<string, string>;
 
@@ -37,10 +37,18 @@ export function userShell(env: Partial<Environment>): string {
   return [env.SHELL, accountShell()].find((shell) => shell && isExecutable(shell)) ?? '/bin/sh';
 }
 
-/** How to `spawn` a program that has been found, so that `signal` reaches all that it starts. */
-export function spawnable(command: string[], env: Environment) {
-  const [program = '', ...args] = command;
-  return SYSTEM.posix ? { program, args, options: { detached: true } } : asSpawned(invocationOf(command, env));
+/** Windows calls HOME `USERPROFILE`, and spells PATH as it likes. */
+export function withUsualNames(env: Environment, { posix } = SYSTEM): Environment {
+  if (posix) return env;
+  const others = Object.entries(env).filter(([name]) => name.toUpperCase() !== 'PATH');
+  const HOME = variableIn(env, 'USERPROFILE') ?? homedir();
+  return { HOME, ...Object.fromEntries(others), PATH: variableIn(env, 'PATH') ?? '' };
+}
+
+/** How to `spawn` a command, which on Windows may be a script for cmd.exe. */
+export function asProgram([name = '', ...args]: string[], env: Partial<Environment>) {
+  if (SYSTEM.posix) return { program: name, args, options: {} };
+  return asSpawned(invocationOf([findProgram(name, env) ?? name, ...args], env));
 }
 
 /** The shell for the scripts that Paddock itself writes. */

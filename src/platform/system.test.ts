@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { assertSupported } from '../server/posix-only.ts';
 import { listenersInNetstat } from './ports.ts';
+import { withUsualNames } from './programs.ts';
 import { serviceFor } from './service.ts';
 import { systemOf } from './system.ts';
 import { watchArrivals } from './watch.ts';
@@ -15,6 +16,12 @@ test('only Windows refuses what needs POSIX, and it points to WSL', () => {
   }
   expect(() => assertSupported(['tasks', 'list'], systemOf('win32'))).not.toThrow();
   expect(() => serviceFor({ platform: 'win32', command: [], env: {}, uid: -1 })).toThrow('WSL');
+});
+
+test('on Windows an environment gains HOME, and has one PATH', () => {
+  const env = { Path: 'old', PATH: 'new', UserProfile: 'C:\\me' };
+  expect(withUsualNames(env, systemOf('win32'))).toEqual({ HOME: 'C:\\me', PATH: 'new', UserProfile: 'C:\\me' });
+  expect(withUsualNames(env, systemOf('darwin'))).toEqual(env);
 });
 
 test('where watches can miss a change, a folder is looked at as well', async () => {

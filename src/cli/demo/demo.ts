@@ -6,6 +6,7 @@ import { join as joinWords } from 'shlex';
 import { stringify } from 'smol-toml';
 import { openInBrowser } from '../../platform/browser.ts';
 import { findProgram } from '../../platform/programs.ts';
+import { assertPosix } from '../../platform/system.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { connect, connectIfRunning } from '../connect.ts';
 import { show, warn } from '../output.ts';
@@ -57,6 +58,7 @@ function moveInto(home: string): void {
 }
 
 export async function demo({ open, json }: { open: boolean; json?: boolean }): Promise<void> {
+  assertPosix('The demo');
   if (!findProgram('git', process.env))
     throw new PaddockError('refused', 'The demo needs git, which is not on your PATH.');
   const [own, home] = [{ ...process.env }, realpathSync(mkdtempSync(join(tmpdir(), 'paddock-demo-')))];
