@@ -13,7 +13,7 @@ import { SYSTEM } from '../src/platform/system.ts';
 const AGENT = `
 const child = require('child_process').spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], { detached: true, stdio: 'ignore' });
 console.log('columns', process.stdout.columns, 'child', child.pid, 'told', process.argv.at(-1));
-process.stdin.once('data', () => process.exit(3));`;
+process.stdin.once('data', () => process.exit(0));`;
 
 const PROMPT = 'say "a & b" (é)';
 
