@@ -22,6 +22,7 @@ import type { Row } from './row.ts';
 type Cluster = Awaited<ReturnType<typeof startCluster>>;
 
 const NODES = 10;
+const PATIENCE_MS = 5 * 60_000;
 const LINEAR = 'in proportion to the fewest';
 
 /** More than the real node has, so that it gets only the probe. */
@@ -42,11 +43,12 @@ async function simulateNodes({ call, open }: Cluster): Promise<void> {
       spec: { taints: [{ key: 'simulated', effect: 'PreferNoSchedule' }] },
     });
   }
-  const events = await open('GET', `${NAMESPACE}/pods?watch=1`);
+  const events = await open('GET', `${NAMESPACE}/pods?watch=1&resourceVersion=0`);
   createInterface({ input: events })
     .on('error', () => {})
     .on('line', (line) => {
       const { type, object } = JSON.parse(line);
+      if (type === 'ERROR') throw new Error(`The simulated nodes lost their watch: ${object.message}`);
       if (type === 'DELETED' || !object.spec?.nodeName?.startsWith('simulated')) return;
       const path = `${NAMESPACE}/pods/${object.metadata.name}`;
       const containerStatuses = [
@@ -84,7 +86,9 @@ async function measure(paddock: Paddock, scratch: Scratch, cluster: Cluster, cou
   const cpuPercent = startCpuMeter(server);
   const dispatching = await timed(async () => {
     await settings.set({ key: ['tasks', 'limit'], value: count });
+    const deadline = performance.now() + PATIENCE_MS;
     for (let placed = 0; placed < count; await sleep(100)) {
+      if (performance.now() > deadline) throw new Error(`Only ${placed} of ${count} tasks were placed.`);
       const all = Object.values(client.getSnapshot().state.tasks);
       const failed = all.find(({ error }) => error);
       if (failed) throw new Error(`${failed.error}`);

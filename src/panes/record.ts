@@ -90,6 +90,8 @@ export interface PaneRecord {
   plainHost?: string | undefined;
   /** For a program that runs elsewhere: a script that connects to it again, which exists for as long as that can. */
   rejoin?: string | undefined;
+  /** Why that place went, if it did so before the program had ended. */
+  lost?: string | undefined;
   member?: Membership | undefined;
   /** How the task that ran in it ended, until the user has seen that. */
   outcome?: { kind: 'done' | 'failed'; text: string; at: string } | undefined;

@@ -10,7 +10,7 @@ import type { Enforced, SandboxKind } from '../protocol/task.ts';
 import { ownSettings, SANDBOXES } from './kinds.ts';
 import { forwardedPorts, type Policy } from './network/policy.ts';
 import { Probes } from './probes.ts';
-import { AWAY, REJOIN } from './remote/link/description.ts';
+import { AWAY, LOST, REJOIN } from './remote/link/description.ts';
 import type { Afar, Box, Made } from './sandbox.ts';
 import { type Inside, innerScript, outerScript, rejoinScript } from './scripts.ts';
 
@@ -165,6 +165,12 @@ export class Boxes {
   /** For a remote sandbox: the file that says why it is out of reach, and is empty while it is not. */
   awayFile(id: string): string {
     return join(this.folder(id), AWAY);
+  }
+
+  /** For a remote sandbox that ended before its command did: why. */
+  lost(id: string): string | undefined {
+    const file = join(this.folder(id), LOST);
+    return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
   }
 
   async pause(id: string, paused: boolean): Promise<void> {

@@ -151,6 +151,7 @@ export class BoxPanes {
       watcher?.close();
       noteRefusals();
       pane.record.killedForMemory ||= boxes.killedForMemory(pane.id);
+      pane.record.lost ??= boxes.lost(pane.id);
       boxes.close(pane.id).catch(() => {});
     };
     pane.on('resumed', noteRefusals).on('job-ended', end).on('closed', end);

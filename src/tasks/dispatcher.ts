@@ -215,18 +215,17 @@ export class Dispatcher {
     const message = lines.slice(-LAST_LINES).join('\n').slice(-LONGEST_MESSAGE) || null;
     if (exitCode === 0 && !agent) return { message, own: { next: null } };
     if (exitCode === EXIT_UNKNOWN) return { error: 'It ended unobserved, as when the machine goes down.' };
-    const { member } = pane.record;
+    const { member, lost, killedForMemory } = pane.record;
     const limit = member
       ? `the ${member.limits.memoryMb} MB of memory that it reserved in its group`
       : `its limit of ${this.parts.surroundings.settings(project).memory_mb} MB of memory, which is tasks.memory_mb in config.toml`;
-    const why = pane.record.killedForMemory
-      ? ` It reached ${limit}.`
-      : exitCode === KILLED
-        ? ` It was killed, perhaps at ${limit}.`
-        : '';
-    return {
-      error: `${agent ? 'The agent' : 'The command'} exited with code ${exitCode}.${why}${message ? `\n${message}` : ''}`,
-    };
+    if (lost && !killedForMemory) return { error: lost };
+    const exited = `${agent ? 'The agent' : 'The command'} exited with code ${exitCode}.`;
+    // A card has room for the first few words.
+    const why = killedForMemory
+      ? `Out of memory: it reached ${limit}. ${exited}`
+      : `${exited}${exitCode === KILLED ? ` It was killed, perhaps at ${limit}.` : ''}`;
+    return { error: `${why}${message ? `\n${message}` : ''}` };
   }
 
   async #finish({ id }: TaskRecord, outcome: TaskChange): Promise<void> {

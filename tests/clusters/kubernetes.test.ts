@@ -91,7 +91,10 @@ test('where closed pods are cut off, as a network plugin would, the probe finds 
   await cluster.onNode(
     `nft 'add table bridge plugin; add chain bridge plugin closed { type filter hook forward priority 0; }'`,
   );
-  const events = await cluster.open('GET', `${NAMESPACE}/pods?watch=1&labelSelector=paddock.network=closed`);
+  const events = await cluster.open(
+    'GET',
+    `${NAMESPACE}/pods?watch=1&resourceVersion=0&labelSelector=paddock.network=closed`,
+  );
   onTestFinished(async () => {
     events.destroy();
     await cluster.onNode('nft delete table bridge plugin');
@@ -123,7 +126,7 @@ test('a wrong token and an image that cannot be pulled each fail the task with t
   expect((await instance.reaches(task, 'failed')).error).toContain('401: Unauthorized');
   await instance.ok('task', 'retry', task.id);
   expect((await instance.reaches(task, 'failed')).error).toMatch(
-    /localhost:1\/absent:1 could not be pulled\. ErrImagePull/,
+    /^Image pull failed for localhost:1\/absent:1\. ErrImagePull/,
   );
   await configure(instance, 'localhost:1/absent:1', IMAGE);
   await instance.ok('task', 'retry', task.id);
@@ -135,7 +138,7 @@ test('an eviction fails the task with the cause, its commits are saved, and a re
   const script = `[ -e draft ] && exec cat draft; echo kept > draft; git commit -q --allow-empty -m Before; ${WAIT}`;
   const task = await instance.prints(await instance.task(script), 'waiting');
   await evict(task);
-  expect((await instance.reaches(task, 'failed')).error).toContain('Its pod was evicted. EvictionByEvictionAPI');
+  expect((await instance.reaches(task, 'failed')).error).toMatch(/^Its pod was evicted\. EvictionByEvictionAPI/);
   expect(git(instance.project, 'log', '-1', '--format=%s', task.branch)).toBe('Before\n');
   await instance.ok('task', 'retry', task.id);
   expect((await instance.reaches(task, 'review')).message).toBe('kept');
@@ -188,9 +191,9 @@ testUnless([...clusterNeeds, ...(findProgram('chromium') ? [] : ['chromium'])])(
 
     const page = await openBoard(instance);
     const causes = [
-      ['Failed', 'Greedy', 'its limit of 128 MB of memory'],
+      ['Failed', 'Greedy', 'Out of memory: it reached its limit of 128 MB'],
       ['Failed', 'Drained', 'Its pod was evicted'],
-      ['Failed', 'Imageless', 'could not be pulled'],
+      ['Failed', 'Imageless', 'Image pull failed'],
       ['Running', 'Placeless', "didn't match Pod's node affinity/selector"],
     ];
     for (const [status, title, cause] of causes)

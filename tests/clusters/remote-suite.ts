@@ -72,6 +72,24 @@ export function remoteSuite(test, kind, { options, line, available }) {
     expect(Number(/^got two, counted at (\d+)$/.exec(lines.at(-1))[1])).toBeLessThan(mendedAt - 1);
   });
 
+  test('a large paste arrives whole, and a flood while the connection is away never waits, and ends in a redraw', async () => {
+    const instance = start();
+    const script = `stty -icanon; echo waiting; size=$(head -c 1000000 | wc -c); echo; echo "pasted $size"; sleep 2
+      seq 2000000; date +%s > when; trap 'echo "redrawn in $(stty size), after $(cat when)."' WINCH; while :; do sleep 0.1; done`;
+    const task = await instance.prints(await instance.task(script), 'waiting');
+    await instance.ok('send', task.pane, '-', { input: 'x'.repeat(1_000_000) });
+    await instance.prints(task, 'pasted 1000000');
+    await cutOff(instance, task);
+    await new Promise((resolve) => setTimeout(resolve, 10_000));
+    const mendedAt = Date.now() / 1000;
+    await reconnect(instance, task);
+    await instance.prints(task, 'redrawn in 40 120');
+    const [, floodedAt] = /\n2000000\n(?:.*\n)?redrawn in 40 120, after (\d+)\./.exec(
+      await instance.read({ id: task.pane }),
+    );
+    expect(Number(floodedAt)).toBeLessThan(mendedAt);
+  });
+
   test('after this machine has gone down, the same pane rejoins the same command', async () => {
     const instance = start();
     const task = await instance.prints(

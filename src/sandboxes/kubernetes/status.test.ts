@@ -13,7 +13,7 @@ const preempted = { type: 'DisruptionTarget', status: 'True', reason: 'Preemptio
 test.each([
   ['waiting', 'Its pod is pending. Unschedulable: No [2J room', pod({ conditions: [unschedulable] })],
   ['waiting', 'on one, which may have to pull box:1', pod({}, { waiting: { reason: 'ContainerCreating' } })],
-  ['over', 'box:1 could not be pulled. ImagePullBackOff', pod({}, { waiting: { reason: 'ImagePullBackOff' } })],
+  ['over', 'Image pull failed for box:1. ImagePullBackOff', pod({}, { waiting: { reason: 'ImagePullBackOff' } })],
   ['over', 'evicted. The node was low', pod({ phase: 'Failed', reason: 'Evicted', message: 'The node was low' })],
   ['over', 'evicted. PreemptionByScheduler', pod({ conditions: [preempted] }, running, { deletionTimestamp: 'now' })],
   ['over', 'ran out of memory', pod({ phase: 'Failed' }, { terminated: { reason: 'OOMKilled' } })],

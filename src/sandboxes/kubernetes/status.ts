@@ -38,7 +38,7 @@ export function stateOf(pod: V1Pod | null): PodState {
   const image = spec?.containers[0]?.image;
   if (waiting && IMAGE_FAULT.test(waiting.reason ?? ''))
     return over(
-      `The image ${image} could not be pulled. ${detail(waiting)}\nName one that the cluster can pull as tasks.kubernetes.image in config.toml.`,
+      `Image pull failed for ${image}. ${detail(waiting)}\nName one that the cluster can pull as tasks.kubernetes.image in config.toml.`,
     );
   if (waiting && CONTAINER_FAULT.test(waiting.reason ?? '')) return over(`Its pod cannot start. ${detail(waiting)}`);
   const scheduled = condition('PodScheduled');

@@ -83,6 +83,7 @@ export function Sheet(props: Props) {
         <div className="sheet-foot">
           {takeOver && <RefusedHosts task={takeOver} />}
           <Failure>{error ?? takeOver?.error}</Failure>
+          {task?.waiting && <p data-tone="attention">{task.waiting}</p>}
           <p ref={explanation} role="status" tabIndex={-1}>
             {explain(props)}
           </p>

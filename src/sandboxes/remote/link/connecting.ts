@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../protocol/errors.ts';
+import { printable } from '../../../protocol/text.ts';
 import type { Channel } from '../channel.ts';
 import type { Ending, Engine } from '../engine.ts';
 import { AWAY, type Description } from './description.ts';
@@ -66,7 +67,7 @@ export async function stayConnected(
       lastSeen = Date.now();
     }
     const why = connection instanceof Error ? messageOf(connection) : 'The connection dropped.';
-    note(`Its sandbox is out of reach, and what you type is dropped. ${why}`);
+    note(`Its sandbox is out of reach, and what you type is dropped. ${printable(why)}`);
     const ended = await ending();
     if (ended) return ended;
     if ((starts || !terminal) && Date.now() - lastSeen > PATIENCE_MS)

@@ -5,6 +5,9 @@ import type { Logs } from '../messages.ts';
 /** In the sandbox's folder: made if it was killed for memory. */
 export const MEMORY_MARK = 'out-of-memory';
 
+/** In the sandbox's folder: why it ended before its command did. */
+export const LOST = 'lost';
+
 /** In the sandbox's folder: why the link is not connected, or nothing while it is. */
 export const AWAY = 'away';
 

@@ -15,7 +15,7 @@ import { ENGINES } from '../engines.ts';
 import { Streams } from '../streams.ts';
 import { LogArrivals, ReportArrivals } from './arrivals.ts';
 import { stayConnected } from './connecting.ts';
-import { type Description, MEMORY_MARK, REJOIN } from './description.ts';
+import { type Description, LOST, MEMORY_MARK, REJOIN } from './description.ts';
 
 /** The image's own stay. */
 const NOT_PASSED = /^(PATH|PWD|OLDPWD|SHLVL|_)$/;
@@ -53,6 +53,7 @@ function end(code: number, forMemory: boolean): void {
 }
 
 function fail(cause: string, forMemory = false): void {
+  writeFileSync(LOST, cause);
   // It goes below whatever the program had drawn.
   stderr.write(terminal ? `\x1b[0m\x1b[r\x1b[999B\r\nPaddock: ${cause}\r\n` : `${cause}\n`);
   end(forMemory ? KILLED : FAILED, forMemory);
@@ -104,6 +105,7 @@ channel.on('message', (message, body) => {
 });
 
 for (const stream of [stdin, stdout]) stream.on('error', () => {});
+rmSync(LOST, { force: true });
 if (terminal) {
   stdin.setRawMode(true);
   // The terminal there has already done all that is to be done to line ends.
