@@ -1,10 +1,8 @@
-// Dispatches queued tasks against a real API server and scheduler. The nodes are simulated: they take a pod and report
-// it as starting, and run nothing.
+// Dispatches queued tasks against a real API server and scheduler. The nodes and their storage are simulated.
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, loadavg } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '../../src/client/client.ts';
 import { dialLocal } from '../../src/client/local.ts';
@@ -14,14 +12,11 @@ import { figure } from '../figure.ts';
 import { type Paddock, stateFolder } from '../multiplexers/paddock.ts';
 import { pssBytes, startCpuMeter } from '../rig/processes.ts';
 import { type Scratch, withScratch } from '../rig/scratch.ts';
+import { type Cluster, simulateNodes, simulateStorage } from '../rig/simulated-nodes.ts';
 import { eventually, timed } from '../rig/waiting.ts';
-import { sum } from '../statistics.ts';
 import { atMost } from '../targets.ts';
 import type { Row } from './row.ts';
 
-type Cluster = Awaited<ReturnType<typeof startCluster>>;
-
-const NODES = 10;
 const PATIENCE_MS = 5 * 60_000;
 const LINEAR = 'in proportion to the fewest';
 
@@ -29,36 +24,7 @@ const LINEAR = 'in proportion to the fewest';
 const CPUS = availableParallelism() + 1;
 
 const CONFIG = `[tasks]\nlimit = 0\nsandbox = "kubernetes"
-[tasks.kubernetes]\nimage = "${IMAGE}"\ncpu_request = ${CPUS}\ncpu_limit = ${CPUS}\naccept_unenforced_network = true\n`;
-
-async function simulateNodes({ call, open }: Cluster): Promise<void> {
-  for (let number = 0; number < NODES; number++) {
-    const name = `simulated-${number}`;
-    const allocatable = { cpu: `${110 * CPUS}`, memory: '1Ti', pods: '110' };
-    await call('POST', '/api/v1/nodes', {
-      metadata: { name, labels: { 'kubernetes.io/hostname': name } },
-      status: { allocatable, capacity: allocatable, conditions: [{ type: 'Ready', status: 'True' }] },
-    });
-    await call('PATCH', `/api/v1/nodes/${name}`, {
-      spec: { taints: [{ key: 'simulated', effect: 'PreferNoSchedule' }] },
-    });
-  }
-  const events = await open('GET', `${NAMESPACE}/pods?watch=1&resourceVersion=0`);
-  createInterface({ input: events })
-    .on('error', () => {})
-    .on('line', (line) => {
-      const { type, object } = JSON.parse(line);
-      if (type === 'ERROR') throw new Error(`The simulated nodes lost their watch: ${object.message}`);
-      if (type === 'DELETED' || !object.spec?.nodeName?.startsWith('simulated')) return;
-      const path = `${NAMESPACE}/pods/${object.metadata.name}`;
-      const containerStatuses = [
-        { name: 'sandbox', image: IMAGE, state: { waiting: { reason: 'ContainerCreating' } } },
-      ];
-      if (object.metadata.deletionTimestamp) call('DELETE', `${path}?gracePeriodSeconds=0`).catch(() => {});
-      else if (!object.status.containerStatuses)
-        call('PATCH', `${path}/status`, { status: { containerStatuses } }).catch(() => {});
-    });
-}
+[tasks.kubernetes]\nimage = "${IMAGE}"\ncpu_request = ${CPUS}\ncpu_limit = ${CPUS}\nstorage_class = "simulated"\naccept_unenforced_network = true\n`;
 
 async function measure(paddock: Paddock, scratch: Scratch, cluster: Cluster, count: number) {
   Object.assign(scratch.env, cluster.env);
@@ -122,9 +88,10 @@ export const cluster: Row = {
   async run({ paddock, quick }) {
     if (clusterNeeds.length > 0) throw new Error(`It needs ${clusterNeeds.join(', ')}.`);
     const counts = quick ? [10, 20] : [125, 250, 500];
-    const cluster = await startCluster({ volumes: sum(counts) });
+    const cluster = await startCluster({ volumes: 0 });
     try {
-      await simulateNodes(cluster);
+      await simulateNodes(cluster, CPUS);
+      await simulateStorage(cluster);
       const runs: ({ count: number } & Awaited<ReturnType<typeof measure>>)[] = [];
       for (const count of counts)
         runs.push({ count, ...(await withScratch((scratch) => measure(paddock, scratch, cluster, count))) });
