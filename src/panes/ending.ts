@@ -1,6 +1,6 @@
 // What a pane's wrapper and the server say to each other when a job ends.
 
-import { readFileSync, rmSync, writeFile, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 
 /** The body of the status sequence by which the wrapper says, in order with the output, that its file has changed. */
 export const WRAPPER_NOTICE = 'paddock';
@@ -31,8 +31,13 @@ export function writeEnding(file: string, ended: Ended, code: number): void {
   writeFileSync(file, `${ended} ${code}`.padEnd(FILE_BYTES), { flag: 'r+' });
 }
 
+/** It is there before the agent can act on its input, or the wrapper could start an agent again that has done work. */
 export function markHeard(file: string): void {
-  writeFile(file + HEARD, '', { mode: 0o600 }, () => {});
+  try {
+    writeFileSync(file + HEARD, '', { mode: 0o600 });
+  } catch {
+    // A full disk or a deleted folder must not stop the input.
+  }
 }
 
 type Ended = 'again' | 'plain' | 'agent' | 'exit';

@@ -7,6 +7,7 @@ import { tokensByCcusage } from '../rig/agents/ccusage.ts';
 import { agentTest } from '../rig/agents/index.ts';
 import { TOKENS } from '../rig/agents/protocols/wire.ts';
 import { reboot } from '../rig/reboot.ts';
+import { checkAlteredLogs } from './altered-logs.ts';
 import { startAgent } from './scenarios.ts';
 
 /** Drives any pane of an instance, and reads what it saved. */
@@ -114,6 +115,10 @@ export function historyScenario(id, { delegate = (agent) => agent.prompt('@@suba
       await expect.poll(async () => totalOf(await tokens(), 'output')).toBe(replies * TOKENS.output);
       expect(totalOf(await tokens(), 'input')).toBe(replies * TOKENS.input);
       if (!recountsForks) await agreesWithCcusage();
+
+      await instance.ok('stop', fork.id, '--yes');
+      // Its log is a database, which its reader's own tests alter.
+      if (id !== 'opencode') await checkAlteredLogs(id, instance);
     },
     180_000,
   );

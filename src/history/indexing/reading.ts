@@ -8,6 +8,7 @@ import { withFile } from './disk.ts';
 import { linesOf } from './lines.ts';
 import { type IndexedLog, learn, readerOf, unread } from './log.ts';
 import { checksumBefore, messagesOf, searchedText, timeOf, understood, withRows } from './records.ts';
+import { isCredible } from './spending.ts';
 
 /** Queries wait for a slice to end. */
 const SLICE = { bytes: 2 * 1024 * 1024, rows: 1000 };
@@ -112,7 +113,7 @@ class Slice {
   #count({ spent, runningCost }: Reading, at: number): void {
     const { number, found } = this.log;
     const qualified = (key: string) => `${found.home.adapter} ${key}`;
-    if (spent) {
+    if (spent && isCredible(spent)) {
       const { key, model = null, input, output, cacheRead, cacheWrite, costUsd = null } = spent;
       const values = [number, qualified(key), at, model, input, output, cacheRead, cacheWrite, costUsd];
       this.database.run('REPLACE INTO spending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);

@@ -1,4 +1,4 @@
-import type { Use } from '../../protocol/contract/usage.ts';
+import type { Tokens, Use } from '../../protocol/contract/usage.ts';
 import { sumBy, TOKEN_KINDS } from '../../protocol/tokens.ts';
 import type { Catalog } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
@@ -9,6 +9,10 @@ const QUARTER_HOUR = 900_000;
 
 /** What was used on one day, in one directory, by one agent with one model. */
 export type Spent = Omit<Use, 'workspace'> & { cwd: string | null };
+
+/** A damaged record must not spoil every sum, or make one too large to read. */
+export const isCredible = (tokens: Tokens): boolean =>
+  TOKEN_KINDS.every((kind) => Number.isInteger(tokens[kind]) && tokens[kind] >= 0 && tokens[kind] < 1e11);
 
 // A reply that forks have copied counts for the oldest log that has it.
 const TOKENS = `
@@ -33,7 +37,7 @@ const totalsSince = (logs: IndexedLog[], since: number): Sums[] =>
   logs.flatMap((log) => {
     const { total, modifiedAt } = log.found;
     const at = aboutOf(log).updatedAt ?? modifiedAt;
-    if (!total || at < since || TOKEN_KINDS.every((kind) => total[kind] === 0)) return [];
+    if (!total || !isCredible(total) || at < since || TOKEN_KINDS.every((kind) => total[kind] === 0)) return [];
     return {
       ...total,
       model: total.model ?? null,
