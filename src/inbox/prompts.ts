@@ -6,6 +6,7 @@ import type { Table } from '../platform/store.ts';
 import type { PromptRequest } from '../protocol/contract/inbox.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
+import { LIMITS } from '../protocol/limits.ts';
 import type { Pane } from '../protocol/pane.ts';
 import { type Entry, GETTING_READY, type Obstacle, PromptQueue, type StoredQueue } from './prompt-queue.ts';
 import { asPrompt } from './submit.ts';
@@ -69,6 +70,9 @@ export class Prompts {
     if (!text) throw new PaddockError('invalid', 'The prompt is empty.');
     if (queue.entries.length >= MOST_QUEUED)
       throw new PaddockError('limit', `${name} has reached the limit of ${MOST_QUEUED} queued prompts.`);
+    // A queue is saved whole at each change.
+    if (queue.entries.reduce((sum, entry) => sum + entry.text.length, text.length) > LIMITS.pasteBytes)
+      throw new PaddockError('limit', `${name} has reached the limit of 16 MB of queued prompts.`);
     const { resetsAt } = pane.activity;
     if (request.afterReset && !resetsAt)
       throw refusal(name, { why: 'it has not run out of a quota with a known reset time' });

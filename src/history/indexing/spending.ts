@@ -11,7 +11,7 @@ const QUARTER_HOUR = 900_000;
 export type Spent = Omit<Use, 'workspace'> & { cwd: string | null };
 
 /** A damaged record must not spoil every sum, or make one too large to read. */
-export const isCredible = (tokens: Tokens): boolean =>
+export const isCredible = (tokens: Omit<Tokens, 'costUsd'>): boolean =>
   TOKEN_KINDS.every((kind) => Number.isInteger(tokens[kind]) && tokens[kind] >= 0 && tokens[kind] < 1e11);
 
 // A reply that forks have copied counts for the oldest log that has it.
