@@ -9,14 +9,16 @@ export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 const NODES = 10;
 const PODS_EACH = 110;
 
-async function follow<T>({ open }: Cluster, kind: string, changed: (object: T) => Promise<unknown> | undefined) {
-  createInterface({ input: await open('GET', `${NAMESPACE}/${kind}?watch=1&resourceVersion=0`) })
+async function follow<T>(cluster: Cluster, kind: string, changed: (object: T) => Promise<unknown> | undefined) {
+  const events = await cluster.open('GET', `${NAMESPACE}/${kind}?watch=1&resourceVersion=0`);
+  // The API server ends a watch that falls behind. A new one starts with every object as it is.
+  events.on('end', () => follow(cluster, kind, changed).catch(() => {}));
+  createInterface({ input: events })
     .on('error', () => {})
     .on('line', (line) => {
       const { type, object } = JSON.parse(line);
-      if (type === 'ERROR') throw new Error(`The simulation lost its watch: ${object.message}`);
       // An object may be told of twice, or have gone by now.
-      if (type !== 'DELETED') changed(object)?.catch(() => {});
+      if (type === 'ADDED' || type === 'MODIFIED') changed(object)?.catch(() => {});
     });
 }
 

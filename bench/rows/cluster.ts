@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { V1PodList } from '@kubernetes/client-node';
 import { Client } from '../../src/client/client.ts';
 import { dialLocal } from '../../src/client/local.ts';
 import type { Paths } from '../../src/platform/paths.ts';
@@ -66,11 +67,9 @@ async function measure(paddock: Paddock, scratch: Scratch, cluster: Cluster, cou
   const load = loadavg()[0] ?? 0;
   client.close();
   await scratch.run(paddock.cli, 'server', 'stop', '--yes');
-  await eventually(
-    'its pods to go',
-    async () => (await cluster.call('GET', `${NAMESPACE}/pods?limit=1`)).items.length === 0,
-    500,
-  );
+  const { items }: V1PodList = await cluster.call('GET', `${NAMESPACE}/pods`);
+  const left = items.filter(({ metadata }) => !metadata?.deletionTimestamp).length;
+  if (left > 0) throw new Error(`Stopping the server left ${left} of ${count} pods.`);
   return { queueing, dispatching, cpuMs, grown, load };
 }
 

@@ -63,6 +63,7 @@ export class Dispatcher {
   /** For a server that is stopping for good. The next one finds what became of each task. */
   halt(): void {
     this.#halted = true;
+    for (const start of this.parts.surroundings.starts.values()) start.abort();
   }
 
   dispatch(): void {
