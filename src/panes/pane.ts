@@ -181,6 +181,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   started(wrapper: Wrapper): void {
     this.#wrapper = wrapper;
     wrapper.on('exit', (code, signal) => {
+      // This can come after the pane's next program has started.
+      if (this.#wrapper !== wrapper) return;
       this.#wrapper = undefined;
       this.pump?.catchUp();
       this.#end(code ?? (signal ? 128 + constants.signals[signal] : EXIT_UNKNOWN));
