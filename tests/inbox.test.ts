@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
+import { descendants, signal } from '../src/platform/processes.ts';
 import { createInstance } from './rig/instance.ts';
 import { startStandIn } from './rig/stand-in.ts';
 
@@ -38,6 +39,18 @@ test('requests come first, longest waiting on top, then failures, stalls and res
   await expect.poll(async () => (await instance.json('inbox')).map(({ pane }) => pane)).toEqual([newer.id, stalled.id]);
   expect(await instance.json('inbox', '--all')).toHaveLength(4);
   expect(await instance.pane(failed)).toMatchObject({ state: 'failed' });
+});
+
+test('an agent that dies in its turn is listed as failed, until its pane is typed into', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance);
+  await agent.report('working');
+  for (const { pid } of descendants(agent.pid)) signal(pid, 'SIGKILL');
+  await expect
+    .poll(() => instance.json('inbox'))
+    .toMatchObject([{ pane: agent.id, kind: 'failed', text: expect.stringContaining('code 137') }]);
+  await instance.ok('send', agent.id, 'x');
+  expect(await instance.json('inbox')).toEqual([]);
 });
 
 test('a long build is not a stall, though no signal tells of tools', async () => {

@@ -90,7 +90,7 @@ export class Inbox {
     };
     this.#refreshers.set(pane.id, refresh);
     tracker.on('changed', refresh);
-    if (pane.record.sandbox) pane.on('recorded', refresh);
+    pane.on('recorded', refresh);
     pane.on('closed', () => {
       refresh();
       this.#refreshers.delete(pane.id);

@@ -93,7 +93,7 @@ export interface PaneRecord {
   /** Why that place went, if it did so before the program had ended. */
   lost?: string | undefined;
   member?: Membership | undefined;
-  /** How the task that ran in it ended, until the user has seen that. */
+  /** How its task ended, or that its agent died, until the user has seen that. */
   outcome?: { kind: 'done' | 'failed'; text: string; at: string } | undefined;
   paused?: boolean;
   killedForMemory?: boolean | undefined;

@@ -10,6 +10,9 @@ const LOOKS = { count: 6, everyMs: 300 };
 /** A hidden pane's report may be read this long after it was written. */
 const REPORT_LAG_MS = 200;
 
+/** An agent's own exit, and Ctrl-C. */
+const MEANT_CODES = [0, 130];
+
 /** Follows which agent runs in a pane: the one that it was launched with, or one that was typed into its shell. */
 export class JobWatch {
   #group = 0;
@@ -22,7 +25,11 @@ export class JobWatch {
     // Nothing else would end a state that a shell holds.
     pane.on('typed', (bytes) => tracker.followed.ofShell && bytes.includes(0x0d) && this.exited());
     pane.on('started', () => this.launched());
-    pane.on('job-ended', () => this.exited());
+    pane.on('job-ended', () => {
+      this.#reportDeath();
+      this.exited();
+    });
+    pane.on('typed', () => this.#forgetDeath());
     pane.on('closed', () => clearTimeout(this.#timer));
     pane.on('plain-retry', () => {
       tracker.note('process', 'the CLI failed with hooks added, and was started again without');
@@ -31,6 +38,7 @@ export class JobWatch {
   }
 
   start(agent: string, adapter: Adapter | undefined, { anchored, group }: { anchored: boolean; group: number }): void {
+    this.#forgetDeath();
     const ofShell = group > 0 && isInteractiveShell(processes.arguments(group));
     Object.assign(this.tracker.followed, { adapter: adapter?.id ?? null, group, ofShell, aside: false, log: null });
     this.tracker.apply({ type: 'started', agent, anchored, source: 'process', at: Date.now() });
@@ -87,6 +95,24 @@ export class JobWatch {
     if (tracked.tools === null && tracked.turn.running && descendants(pane.record.pid).some(isTool)) {
       this.tracker.apply({ type: 'progress', source: 'process', at: Date.now() });
     }
+  }
+
+  /** A dead agent has no state, so nothing else would tell the user that its work has stopped. A task says so itself. */
+  #reportDeath(): void {
+    const { pane, verdict } = this.tracker;
+    const { job, sandbox, stopping, move, killedForMemory } = pane.record;
+    const code = pane.lastJobCode ?? 0;
+    if (job !== 'agent' || sandbox || stopping || move?.leaving || MEANT_CODES.includes(code)) return;
+    if (!killedForMemory && !['working', 'blocked', 'stalled'].includes(verdict?.state ?? '')) return;
+    const text = killedForMemory
+      ? 'The agent was killed for memory.'
+      : `The agent exited with code ${code} before its turn had ended.`;
+    pane.change({ outcome: { kind: 'failed', text, at: new Date().toISOString() } });
+  }
+
+  #forgetDeath(): void {
+    const { pane } = this.tracker;
+    if (pane.record.outcome && !pane.record.sandbox) pane.change({ outcome: undefined });
   }
 
   #look(): void {
