@@ -54,6 +54,9 @@ export function openMailStore(store: Store) {
       AND recipient = :recipient AND acknowledged_at IS NULL ORDER BY id LIMIT :limit`),
     acknowledge: query(`UPDATE mail SET acknowledged_at = coalesce(acknowledged_at, :now) WHERE id ${AMONG}
       RETURNING ${ENVELOPE}`),
+    // Only a group's id starts with a letter past f.
+    handOver: query(`UPDATE mail SET recipient = :heir WHERE workspace = :workspace AND acknowledged_at IS NULL
+      AND recipient GLOB 'g*' AND recipient != :heir AND sender ${AMONG} RETURNING ${ENVELOPE}`),
     size: store.query<{ count: number; bytes: number }>(
       'SELECT count(*) AS count, total(bytes) AS bytes FROM mail WHERE workspace = :workspace',
     ),

@@ -4,6 +4,7 @@ import type { Panes } from '../panes/panes.ts';
 import type { Selection, Sending } from '../protocol/contract/mail.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
+import type { Group } from '../protocol/group.ts';
 import { awaitsUser, type Envelope, type Mail, type Party, PUBLISHED_MAIL, USER } from '../protocol/mail.ts';
 import type { MailStore } from './mail-store.ts';
 import type { GroupRecords } from './records.ts';
@@ -40,6 +41,8 @@ const withoutBody = ({ body: _, ...envelope }: Mail): Envelope => envelope;
 export class Mailbox {
   readonly #arrivals = new EventEmitter().setMaxListeners(0);
   readonly #sizes = new Map<string, { count: number; bytes: number }>();
+  /** By workspace, the group whose main agent has been given what its predecessors left. */
+  readonly #heirs = new Map<string, string>();
   readonly #published = new Map<string, number[]>();
 
   constructor(private readonly parts: MailboxParts) {
@@ -48,6 +51,8 @@ export class Mailbox {
     feed.subscribe(
       ({ collection, id, value }) => collection === 'workspaces' && !value && this.clear(asUser(id), true),
     );
+    for (const group of parts.records.all) this.#handOver(group);
+    feed.subscribe(({ collection, id }) => collection === 'groups' && this.#handOver(parts.records.in(id)));
   }
 
   asMember(pane: Pane): Correspondent {
@@ -150,6 +155,18 @@ export class Mailbox {
     return deleted;
   }
 
+  /** Workers go on under a new main agent, so it gets those of their reports that the last one never acknowledged. */
+  #handOver(group: Group | undefined): void {
+    if (group?.main?.status !== 'running' || this.#heirs.get(group.workspace) === group.id) return;
+    const { stored, feed } = this.parts;
+    const { id, workspace, workers } = group;
+    this.#heirs.set(workspace, id);
+    if (workers.length === 0) return;
+    for (const envelope of stored.handOver({ workspace, heir: id, among: JSON.stringify(workers) }))
+      if (feed.state.mail[envelope.id]) feed.publish('mail', `${envelope.id}`, envelope);
+    this.#arrivals.emit(workspace);
+  }
+
   /** A main agent goes by its group's id, so that it has its mail also when it is resumed in another pane. */
   #partyOf(pane: Pane): Party {
     const { workspace, name } = pane.record;
@@ -174,6 +191,11 @@ export class Mailbox {
   #stillThere(workspace: string, party: Party): Party {
     const group = this.parts.records.in(workspace);
     if ([USER.id, group?.id, group?.main?.pane, ...(group?.workers ?? [])].includes(party.id)) return party;
+    if (party.name === 'main' && group)
+      throw new PaddockError(
+        'not-found',
+        'That main agent has been replaced. Nothing was sent. A new message to "main" reaches the present one.',
+      );
     throw new PaddockError(
       'not-found',
       `${party.name} has left the group, and would never get this. Nothing was sent.`,

@@ -115,3 +115,14 @@ test('mail that awaits the user stays published under newer mail, also after a r
   await instance.ok('mail', 'send', 'main', 'one more');
   expect(await published()).toHaveLength(50);
 });
+
+test("a new main agent gets its workers' reports that the last one left, and not what the user told that one", async () => {
+  const instance = await createGroup();
+  const worker = dial(instance, 'tools/socket', credentialOf(await instance.worker('exec sleep 600')));
+  await instance.ok('mail', 'send', 'main', 'for the first');
+  await instance.ok('stop', 'boss', '--yes');
+  await worker.api.mail.send({ to: 'main', body: 'the report' });
+  const { main } = await instance.json('group', 'start', '--', 'sh', '-c', 'paddock mail wait');
+  await instance.exited({ id: main.pane });
+  expect((await instance.read({ id: main.pane })).trim()).toMatch(/^Message 2, .*\n {2}the report$/);
+});
