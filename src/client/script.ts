@@ -6,6 +6,7 @@ import type { Reach } from '../protocol/contract/hosts.ts';
 import type { Api } from '../protocol/contract/index.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { StateEvent } from '../protocol/events.ts';
+import { THIS_HOST } from '../protocol/host.ts';
 import { Client } from './client.ts';
 import { apiOver, type Connection, disconnected } from './connection.ts';
 import { eventsOf } from './events.ts';
@@ -97,7 +98,8 @@ async function ensureServer(label: string, start: boolean): Promise<void> {
 
 async function reachFrom({ api, close }: Paddock, name: string): Promise<Reach> {
   try {
-    await api.hosts.connect({ name });
+    const { kind } = await api.hosts.connect({ name });
+    if (kind === 'plain') throw new PaddockError('refused', `${name} is a plain host, with no server of its own.`);
     return await api.hosts.reach({ name });
   } finally {
     await close();
@@ -106,11 +108,11 @@ async function reachFrom({ api, close }: Paddock, name: string): Promise<Reach> 
 
 /** Connects to the server that the CLI would use, and starts it if need be. One that is later stopped stays so. */
 export async function connect(options: ConnectOptions = {}): Promise<Paddock> {
-  const { label = `a script (pid ${process.pid})`, start = true, host } = options;
+  const { label = `a script (pid ${process.pid})`, start = true, host = THIS_HOST } = options;
   const paths = instancePaths();
   await ensureServer(label, start);
   const here = paddockOver(() => dialLocal(paths, label));
-  const reach = host === undefined ? undefined : await reachFrom(here, host);
+  const reach = host.toLowerCase() === THIS_HOST ? undefined : await reachFrom(here, host);
   const paddock = reach ? paddockOver(() => dialHost(reach, paths, label)) : here;
   // A server of another version is refused here, and not in the middle of the script.
   await paddock.insist(() => paddock.api.server.status());

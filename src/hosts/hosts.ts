@@ -19,6 +19,8 @@ import { plainProgram } from './plain.ts';
 import type { HostRecord } from './route.ts';
 
 export interface HostsParts extends HostParts {
+  /** This host's own id. */
+  id: string;
   panes: Panes;
   workspaces: Workspaces;
 }
@@ -69,6 +71,7 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
       const connected = host.connect(env);
       host.keepConnected().catch(console.error);
       await connected;
+      this.#assertNew(host);
     } catch (error) {
       const why = host.info.detail;
       await this.#remove(host);
@@ -110,6 +113,18 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
       },
       ...{ cwd: this.parts.workspaces.get(workspace).path, startsIn: master.folder },
     });
+  }
+
+  /** A server that was known by two names would have each pane and request listed twice. */
+  #assertNew(host: OtherHost): void {
+    const { id, name } = host.info;
+    if (id === this.parts.id) throw new PaddockError('refused', `${name} was not added. It is this host itself.`);
+    const twin = [...this.#hosts.values()].find((other) => id && other !== host && other.info.id === id)?.info.name;
+    if (twin)
+      throw new PaddockError(
+        'refused',
+        `${name} was not added. You have that host already, as ${twin}. To reach it this way, first run \`paddock host rm ${twin}\`.`,
+      );
   }
 
   async #wayOf(via: NewHost['via']): Promise<Pick<HostRecord, 'kind' | 'target'> & Partial<HostRecord>> {

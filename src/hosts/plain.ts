@@ -48,7 +48,7 @@ export function plainProgram(
   const enter = directory ? `cd -- ${quote(directory)} || exit\n` : '';
   const program = afterLogin(`${enter}exec ${join(words(prompt))}`);
   const script = adapter
-    ? `modes=$(stty -g); trap : INT QUIT\n${program}\n${AFTER_AGENT}\n${enter}${SHELL}`
+    ? `(${enter}:) || exit\nmodes=$(stty -g); trap : INT QUIT\n${program}\n${AFTER_AGENT}\n${enter}${SHELL}`
     : args.length > 0
       ? program
       : `${enter}${SHELL}`;

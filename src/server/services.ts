@@ -112,6 +112,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   );
 
   const clockJump = watchClock();
+  const host = String(facts.get('host'));
 
   return {
     /** Looks for what no event tells of. It is called when a client connects, so that nothing need poll. */
@@ -125,7 +126,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
           `This machine's clock was set ${by}. Panes are not affected, but ages and times may look wrong.`,
         );
     },
-    host: String(facts.get('host')),
+    host,
     feed,
     terminals,
     store,
@@ -139,7 +140,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     cliTools,
     quotas,
     oneShots: new OneShots(agents, cliTools),
-    hosts: new Hosts({ ...launcher, table: store.table('hosts'), feed, folder: paths.hosts, build }),
+    hosts: new Hosts({ ...launcher, id: host, table: store.table('hosts'), feed, folder: paths.hosts, build }),
     departures: new Departures({ agents, history, login }),
     arrivals: new Arrivals({ ...launcher, history, isolation: git.isolation }),
     git,

@@ -21,6 +21,8 @@ sshTest(
 
     machine.run('mkdir -p "my project" && echo hello >"my project/a.txt" && cd "my project" && git init -q');
     const far = await addHost(instance, machine);
+    const twice = await instance.run('host', 'add', 'again', '--ssh', 'direct', '--ssh-config', machine.config);
+    expect(twice).toMatchObject({ code: 1, stderr: expect.stringContaining('that host already, as far') });
     const connections = machine.wire.connections;
     const pane = await far.json('new', '--cwd', '~/my project', '--', 'sh', '-c', 'id -u; env; echo listed; exec cat');
     await far.ok('wait', pane.id, '--text', 'listed');

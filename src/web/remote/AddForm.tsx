@@ -1,5 +1,4 @@
-import { useRef, useState } from 'react';
-import { messageOf } from '../../protocol/errors.ts';
+import { useEffect, useRef, useState } from 'react';
 import type { HostKind } from '../../protocol/host.ts';
 import { useWorkbench } from '../app/context.ts';
 import { Footer, VERBATIM } from '../dialogs/parts.tsx';
@@ -41,17 +40,24 @@ export function AddForm({ close }: { close(): void }) {
   const [kind, setKind] = useState<HostKind>('ssh');
   const { busy, error, submit } = useSubmit();
   const words = KINDS[kind];
+  /** Closing the form gives up the attempt that is under way. */
+  const abandon = useRef<() => void>(null);
+  useEffect(() => () => abandon.current?.(), []);
 
   const add = submit(async () => {
     const fields = new FormData(form.current ?? undefined);
     const read = (field: string) => `${fields.get(field)}`.trim();
     const [name, target, file] = [read('name'), read('target'), read('file') || undefined];
     const via = kind === 'url' ? { url: target, ca: file } : { ssh: target, config: file, plain: kind === 'plain' };
-    const host = await local.client.api.hosts.add({ name, via }).catch((error) => {
-      if (!form.current) local.ui.update({ error: messageOf(error) });
-      throw error;
+    const { hosts } = local.client.api;
+    const remove = () => void hosts.remove({ name }).catch(() => {});
+    // A name that is taken is another host's, which must stay.
+    if (!Object.hasOwn(local.state.hosts, name.toLowerCase())) abandon.current = remove;
+    const host = await hosts.add({ name, via }).finally(() => {
+      abandon.current = null;
     });
-    if (!form.current) return;
+    // A served host has no record to remove until it is paired.
+    if (!form.current) return remove();
     close();
     if (host.status === 'uninstalled') openHostDialog({ type: 'install', name });
   });
