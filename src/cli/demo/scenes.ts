@@ -39,8 +39,8 @@ export const SCENES: Scene[] = [
   {
     ...{ name: 'discounts', project: 'shop', branch: 'discounts', prompt: 'Add discounts to the cart' },
     steps: [
-      { edit: 'src/cart.js', add: 'export const discounted = (items, rate) => total(items) * (1 - rate);' },
-      { say: 'The cart takes a discount rate. The change is in my own checkout, ready for review.' },
+      { edit: 'src/cart.js', add: 'export const off = (sum, rate) => sum * (1 - rate);' },
+      { say: 'Added a discount rate, in my own checkout. Review it.' },
     ],
   },
   {

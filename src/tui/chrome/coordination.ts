@@ -5,7 +5,7 @@ import { mailIn } from '../../client/groups.ts';
 import { awaitsUser } from '../../protocol/mail.ts';
 import { COORDINATION_ROWS } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
-import { clock, inboxLine, keyHelp, needYou, RULE } from './labels.ts';
+import { clock, inboxLines, keyHelp, needYou, RULE } from './labels.ts';
 import { fitted, type Line, spread, wrap } from './line.ts';
 import { envelopeLine } from './mail.ts';
 import type { Scene } from './scene.ts';
@@ -31,7 +31,7 @@ function inboxColumn({ overview: state, prefix }: Scene, cols: number): { headin
   const count: Line = [...title, [` ${needYou(waiting.length)} `, 'attentionChip'], [' ']];
   return {
     heading: spread(count, [...keyHelp([`${prefix} i`, cols < 60 ? '' : 'reply ']), RULE], cols, RULE),
-    lines: waiting.slice(0, LIST_ROWS).map((item) => inboxLine(item, state)),
+    lines: inboxLines(waiting.slice(0, LIST_ROWS), state),
   };
 }
 

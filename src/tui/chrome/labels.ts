@@ -44,13 +44,16 @@ export const needYou = (count: number): string => `${count} ${count === 1 ? 'nee
 /** The start of a text, on one line. */
 export const gist = (text: string): string => text.slice(0, 400).replace(/\s+/g, ' ').trim();
 
-export const inboxLine = ({ pane, kind, text, stale }: InboxItem & Staleness, { panes }: State): Line => [
-  [' '],
-  ...fitted([[panes[pane]?.name ?? pane, 'strong']], pane.includes('/') ? 20 : 12),
-  [` ${kind.padEnd(11)}`, stale ? 'dim' : STATE_STYLES[kind]],
-  [stale ? 'stale ' : '', 'attention'],
-  [gist(text)],
-];
+export function inboxLines(items: (InboxItem & Staleness)[], { panes }: State): Line[] {
+  const nameCols = items.some(({ pane }) => pane.includes('/')) ? 20 : 12;
+  return items.map(({ pane, kind, text, stale }) => [
+    [' '],
+    ...fitted([[panes[pane]?.name ?? pane, 'strong']], nameCols),
+    [` ${kind.padEnd(11)}`, stale ? 'dim' : STATE_STYLES[kind]],
+    [stale ? 'stale ' : '', 'attention'],
+    [gist(text)],
+  ]);
+}
 
 /** Keys with what they do, as in `y allow  n deny`. */
 export const keyHelp = (...pairs: (readonly [key: string, does: string])[]): Line =>

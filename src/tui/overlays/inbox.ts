@@ -2,7 +2,7 @@ import { type Answer, type InboxItem, isRequest } from '../../protocol/inbox.ts'
 import type { Size } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { spelledOut } from '../../protocol/text.ts';
-import { clock, inboxLine, keyHelp, RULE } from '../chrome/labels.ts';
+import { clock, inboxLines, keyHelp, RULE } from '../chrome/labels.ts';
 import { fitted, type Line, lineWidth, wrap } from '../chrome/line.ts';
 import type { Staleness } from '../overview.ts';
 import { waitingIn } from '../roster.ts';
@@ -63,11 +63,7 @@ export class InboxOverlay implements Overlay {
     const items = waitingIn(state);
     const item = items.find(({ id }) => id === this.#selected);
     const room = { cols, rows: Math.min(items.length, Math.max(1, Math.floor(rows / 4))) };
-    const list = listWindow(
-      items.map((each) => inboxLine(each, state)),
-      item ? items.indexOf(item) : -1,
-      room,
-    );
+    const list = listWindow(inboxLines(items, state), item ? items.indexOf(item) : -1, room);
     this.#list = { first: list.first, rows: room.rows };
     const title = item && items.length > 1 ? `Inbox, ${items.indexOf(item) + 1} of ${items.length}` : 'Inbox';
     if (!item) {
