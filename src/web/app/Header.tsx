@@ -40,7 +40,9 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
           ) : shown?.plainHost ? (
             `A plain host: each pane ${ENDS_WITH_CONNECTION}`
           ) : shown ? (
-            <HomePath path={shown.path} />
+            <span className="header-path">
+              <HomePath path={shown.path} />
+            </span>
           ) : (
             assistant?.description
           ))}
