@@ -1,5 +1,6 @@
 // What every kind of sandbox must do whose files live elsewhere.
 
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
 import { commits, createAgentTasks, RAN, wholeTask } from '../agents/tasks.ts';
@@ -7,6 +8,11 @@ import { agentTest } from '../rig/agents/index.ts';
 import { commit, git } from '../rig/git.ts';
 import { reboot } from '../rig/reboot.ts';
 import { createTaskInstance } from '../rig/tasks.ts';
+
+/** The sandboxes of these tests run on this machine, so a process can mark progress while no connection does. */
+const MARK = `sh -c 'sleep 1000; :' "through-$PADDOCK_TASK" &`;
+const getsThrough = ({ id }) =>
+  expect.poll(() => spawnSync('pgrep', ['-f', `through-${id}`]).status, { timeout: 90_000, interval: 300 }).toBe(0);
 
 /** `line()` is the way to it, which can be cut. */
 export function remoteSuite(test, kind, { options, line, available }) {
@@ -52,42 +58,36 @@ export function remoteSuite(test, kind, { options, line, available }) {
 
   test('a command goes on while the connection is away, and gets nothing that was typed meanwhile', async () => {
     const instance = start();
-    const script = `echo waiting; read first; echo "got $first"; sleep 2; date +%s > when; seq 3000; echo counted
-      read second; echo "got $second, counted at $(cat when)"; sleep 1000`;
+    const script = `echo waiting; read first; echo "got $first"; sleep 2; seq 3000; echo counted
+      ${MARK} read second; echo "then $second"; sleep 1000`;
     const task = await instance.prints(await instance.task(script), 'waiting');
     await instance.ok('send', task.pane, 'one', '--enter');
     await instance.prints(task, 'got one');
     await cutOff(instance, task);
     await instance.ok('send', task.pane, 'lost', '--enter');
     await instance.kill();
-    await new Promise((resolve) => setTimeout(resolve, 4000));
-    const mendedAt = Date.now() / 1000;
+    await getsThrough(task);
     await reconnect(instance, task);
     await instance.prints(task, 'counted');
     await instance.ok('send', task.pane, 'two', '--enter');
-    await instance.prints(task, 'counted at');
+    await instance.prints(task, 'then ');
     const lines = (await instance.read({ id: task.pane }, '--history')).trim().split('\n');
     const numbers = Array.from({ length: 3000 }, (_, index) => `${index + 1}`);
-    expect(lines.slice(0, -1)).toEqual(['waiting', 'one', 'got one', ...numbers, 'counted', 'two']);
-    expect(Number(/^got two, counted at (\d+)$/.exec(lines.at(-1))[1])).toBeLessThan(mendedAt - 1);
+    expect(lines).toEqual(['waiting', 'one', 'got one', ...numbers, 'counted', 'two', 'then two']);
   });
 
   test('a large paste arrives whole, and a flood while the connection is away never waits, and ends in a redraw', async () => {
     const instance = start();
     const script = `stty -icanon; echo waiting; size=$(head -c 1000000 | wc -c); echo; echo "pasted $size"; sleep 2
-      seq 2000000; date +%s > when; trap 'echo "redrawn in $(stty size), after $(cat when)."' WINCH; while :; do sleep 0.1; done`;
+      seq 2000000; trap 'echo "redrawn in $(stty size)"' WINCH; ${MARK} while :; do sleep 0.1; done`;
     const task = await instance.prints(await instance.task(script), 'waiting');
     await instance.ok('send', task.pane, '-', { input: 'x'.repeat(1_000_000) });
     await instance.prints(task, 'pasted 1000000');
     await cutOff(instance, task);
-    await new Promise((resolve) => setTimeout(resolve, 10_000));
-    const mendedAt = Date.now() / 1000;
+    await getsThrough(task);
     await reconnect(instance, task);
     await instance.prints(task, 'redrawn in 40 120');
-    const [, floodedAt] = /\n2000000\n(?:.*\n)?redrawn in 40 120, after (\d+)\./.exec(
-      await instance.read({ id: task.pane }),
-    );
-    expect(Number(floodedAt)).toBeLessThan(mendedAt);
+    expect(await instance.read({ id: task.pane })).toMatch(/\n2000000\n(.*\n)?redrawn in 40 120/);
   });
 
   test('after this machine has gone down, the same pane rejoins the same command', async () => {

@@ -6,7 +6,7 @@ import { resolve } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { join, quote } from 'shlex';
-import { HAS_STARVED } from '../../../platform/cgroups/limits.ts';
+import { memoryKillsAround, memoryKillsIn, ROOT } from '../../../platform/cgroups/limits.ts';
 import type { Size } from '../../../protocol/pane.ts';
 import type { Channel } from '../channel.ts';
 import type { Start } from '../messages.ts';
@@ -21,7 +21,8 @@ async function exitCodeOf(child: ChildProcess): Promise<number> {
   return code ?? 128 + constants.signals[signal];
 }
 
-export const wasStarved = (): boolean => spawnSync('/bin/sh', ['-c', HAS_STARVED]).status === 0;
+/** Under version 1 of cgroups, a container finds its own at the top, and not under the path that it is told. */
+export const wasStarved = (): boolean => memoryKillsAround(process.pid) + memoryKillsIn(`${ROOT}/memory`) > 0;
 
 export async function runOnPipes({ command, cwd, env }: Start, channel: Channel, stdio: Duplex): Promise<number> {
   const [program = '', ...args] = command;
