@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hasUnlistedCheckouts } from '../client/checkouts.ts';
 import type { Client } from '../client/client.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
@@ -6,12 +5,12 @@ import type { Api } from '../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
 import { THIS_HOST } from '../protocol/host.ts';
 import type { InboxItem } from '../protocol/inbox.ts';
-import type { ViewEvent } from '../protocol/messages.ts';
 import type { Pane } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
+import { Background } from './background.ts';
 import { gist } from './chrome/labels.ts';
-import { Control } from './control.ts';
-import { Display } from './display.ts';
+import type { Control } from './control.ts';
+import type { Display } from './display.ts';
 import { keyboardFor } from './input.ts';
 import { keyLabel, prefixIn } from './keyboard.ts';
 import { atLeast, MINIMUM } from './layout.ts';
@@ -22,23 +21,15 @@ import { hostName, isOnline, locate, overviewOf, type Source } from './overview.
 import { HistoryReader } from './reading/reader.ts';
 import { ASK_BACKGROUND } from './reports.ts';
 import { type Roster, rosterOf } from './roster.ts';
+import { type Seat, seatAt } from './seat.ts';
 import type { Sources } from './sources.ts';
 import type { Where } from './starters.ts';
 import type { Tile } from './tiles.ts';
-
-/** Agents choose their colours once, so a start waits this long for a terminal to name its background. */
-const BACKGROUND_MS = 150;
 
 const UNSURE = 'The server went away before it confirmed that, and it was not tried again. Look before you repeat it.';
 const UNSENT = 'That was not done: the server cannot be reached. `paddock server status` says whether it runs.';
 
 export type Departure = 'detached' | 'incompatible';
-
-/** What shows a host's panes, and types into them. */
-interface Seat extends Source {
-  display: Display;
-  control: Control;
-}
 
 /** The terminal workspace: what is selected, what covers it, and who gets the keys. */
 export class Tui implements OverlayHost {
@@ -61,8 +52,7 @@ export class Tui implements OverlayHost {
   #moves = 0;
   /** Undefined until the terminal says. */
   #focused: boolean | undefined;
-  #background: ColorScheme | undefined;
-  #backgroundKnown = () => {};
+  readonly #background = new Background();
   #redraw: NodeJS.Immediate | undefined;
 
   constructor(
@@ -146,16 +136,12 @@ export class Tui implements OverlayHost {
 
   /** The colours of this terminal, for an agent that is about to start. */
   async scheme(): Promise<ColorScheme | undefined> {
-    const known = new Promise<void>((resolve) => {
-      this.#backgroundKnown = resolve;
-    });
-    if (!this.#background) await Promise.race([known, sleep(BACKGROUND_MS)]);
+    await this.#background.settled();
     return this.#scheme;
   }
 
   setBackground(scheme: ColorScheme): void {
-    this.#background = scheme;
-    this.#backgroundKnown();
+    this.#background.set(scheme);
     this.changed();
   }
 
@@ -290,25 +276,12 @@ export class Tui implements OverlayHost {
 
   get #scheme(): ColorScheme | undefined {
     const theme = this.state.settings.user?.appearance.theme;
-    return this.#background ?? (theme === 'system' ? undefined : theme);
+    return this.#background.scheme ?? (theme === 'system' ? undefined : theme);
   }
 
-  #seatAt({ host, client }: Source): Seat {
-    const seat = this.#seats.get(client) ?? {
-      ...{ host, client, display: new Display(client, this.#terminal, (event) => this.#event(event)) },
-      control: new Control(client, {
-        changed: () => this.changed(),
-        refused: (error) =>
-          this.notices.fail(
-            `${messageOf(error)}${hasCode(error, 'control-held') ? `\n${this.prefix} t takes control.` : ''}`,
-          ),
-        taken: (pane, by) =>
-          this.notices.fail(
-            `Control of ${this.state.panes[pane]?.name} was taken by ${by}.\n${this.prefix} c asks for it again.`,
-          ),
-      }),
-    };
-    this.#seats.set(client, seat);
+  #seatAt(source: Source): Seat {
+    const seat = this.#seats.get(source.client) ?? seatAt(source, this.#terminal, this, () => this.#draw());
+    this.#seats.set(source.client, seat);
     return seat;
   }
 
@@ -396,13 +369,6 @@ export class Tui implements OverlayHost {
 
   #markSeen({ id, state }: Pane): void {
     if (state === 'done') this.api.panes.seen({ pane: id }).catch(() => {});
-  }
-
-  #event(event: ViewEvent): void {
-    if (event.type === 'modes') this.#draw();
-    else if (event.type === 'clipboard') this.copy(event.text);
-    else if (event.type === 'bell') this.#terminal.write('\x07');
-    else if (event.type === 'input-refused') this.notices.fail(event.message);
   }
 
   #draw(): void {
