@@ -278,6 +278,13 @@ test('events streams every change, across a kill', async () => {
     .toEqual(['inbox', 'panes']);
 });
 
+test('a pane whose agent has exited is listed as the shell that it now runs', async () => {
+  const instance = createInstance();
+  writeFileSync(join(instance.bin, 'claude'), '#!/bin/sh\n', { mode: 0o755 });
+  await instance.ok('new', '--agent', 'claude', '--name', 'over');
+  await expect.poll(() => instance.ok('ls')).toMatch(/over +\w+ +running +sh\b/);
+});
+
 test('a prompt never reaches a shell, or an agent other than the one that it was for', async () => {
   const instance = createInstance();
   const agent = "#!/bin/sh\nprintf '\\033]7501;state=%s:app=claude-code\\007' $1; cat >> heard\n";

@@ -146,7 +146,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   get info(): PaneInfo {
-    const { id, name, pid, cwd, workspace, command, title, exitCode, createdAt } = this.record;
+    const { id, name, pid, cwd, workspace, job, followedBy, title, exitCode, createdAt } = this.record;
+    const command = (job === 'shell' && followedBy) || this.record.command;
     const { holder } = this.control;
     return {
       ...{ id, name, pid, cwd, ...this.screen.size, ...this.#activity, exitCode, workspace, command, title, createdAt },

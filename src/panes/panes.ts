@@ -148,7 +148,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
       ...(spec.name !== undefined && { name: spec.name }),
       ...{ assistant: spec.assistant, sandbox: spec.sandbox, plainHost: spec.plainHost, member: spec.member },
-      rejoin: spec.rejoin,
+      ...{ rejoin: spec.rejoin, followedBy: spec.fallback },
     });
 
     let pane: Pane | undefined;
@@ -209,6 +209,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
         job,
         launched,
         command,
+        followedBy: spec.fallback,
         exitCode: null,
         ...{ restorable: false, paused: false, killedForMemory: false, member: spec.member },
         trail: { state: 'running' },

@@ -65,6 +65,8 @@ export interface PaneRecord {
   command: string[];
   /** What runs in the foreground: an agent that a shell will follow, the user's shell, or a plain command. */
   job: 'agent' | 'shell' | 'command';
+  /** The shell that takes its agent's place. */
+  followedBy?: string[] | undefined;
   /** The agent that it was started with, and the adapter's non-secret variables, which say where that keeps its files. */
   launched: {
     agent: string;

@@ -144,10 +144,14 @@ export class Lander {
 
   async land(request: LandRequest, signal: AbortSignal): Promise<Landing> {
     const { repositories } = this.parts;
-    const { main } = await repositories.locate(request);
+    const { checkout, main, all } = await repositories.locate(request);
     // A check may take long, so only other landings wait for it.
     const landing = await repositories.turns.take(`land ${main.path}`, () => this.#land(request, signal));
-    if (landing.outcome === 'landed') await repositories.refresh(request);
+    if (landing.outcome !== 'landed') return landing;
+    const own = new Set([checkout.path, main.path]);
+    await repositories.refresh(request, (path) => own.has(path));
+    // The others are now further behind, and there may be hundreds.
+    for (const { path } of all) if (!own.has(path)) repositories.touched(path);
     return landing;
   }
 

@@ -12,8 +12,9 @@ import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { type Base, baseOf, branchIn } from '../base.ts';
 import { type Checkout, checkoutAt, operationIn, statusOf } from '../checkout.ts';
+import { asText } from '../git.ts';
 import type { CheckoutRecords } from '../records.ts';
-import { digestOf } from '../review/changes.ts';
+import { contentStamp, digestOf } from '../review/changes.ts';
 import { snapshot, withOwnObjects } from '../snapshot.ts';
 import { Watches } from '../watch.ts';
 import type { Worktree, Worktrees } from '../worktrees.ts';
@@ -53,6 +54,8 @@ export interface Located {
 interface Look {
   info: CheckoutInfo;
   side: Side | null;
+  /** All that it was worked out from. */
+  basis?: string;
   /** Of its watch, if it had one. */
   revision?: number | undefined;
 }
@@ -125,7 +128,7 @@ export class Repositories {
           const look = known.get(path);
           return look && !again(path)
             ? look
-            : { ...(await this.#look({ ...located, worktree }, objects)), revision: revisions[path] };
+            : { ...(await this.#look({ ...located, worktree }, objects, look)), revision: revisions[path] };
         },
       );
       const { git } = await withOwnObjects(located.checkout, objects);
@@ -204,7 +207,11 @@ export class Repositories {
     return known;
   }
 
-  async #look({ checkout: from, worktree, main, all }: Located, objects: string): Promise<Look> {
+  async #look(
+    { checkout: from, worktree, main, all }: Located,
+    objects: string,
+    last: Look | undefined,
+  ): Promise<Look> {
     const { path } = worktree;
     const record = this.parts.records.get(path);
     const info: CheckoutInfo = {
@@ -225,6 +232,9 @@ export class Repositories {
       const { git } = checkout;
       const [base, statuses] = await Promise.all([baseOf(git, worktree, main, record), statusOf(checkout)]);
       Object.assign(info, { base: base?.name ?? null, uncommitted: statuses.length, operation: operationIn(checkout) });
+      const stamps = await Promise.all(statuses.map((status) => contentStamp(checkout, asText(status.path))));
+      const basis = digestOf(JSON.stringify([info, base, record.landed, all.length === 1, statuses, stamps]));
+      if (last?.basis === basis) return last;
       const { head } = info;
       const landed =
         record.landed && head && (await git.ask('merge-base', '--is-ancestor', record.landed, head)) !== null
@@ -241,14 +251,14 @@ export class Repositories {
         [info.behind = 0, info.ahead = 0] = counts.split('\t').map(Number);
       }
       const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
-      if (all.length === 1 || !head || nothing) return { info, side: null };
+      if (all.length === 1 || !head || nothing) return { info, basis, side: null };
       const own = await withOwnObjects(checkout, objects);
       const commit = await snapshot(own, head, statuses).catch(() => head);
       const fork = landed ?? (base && (await git.ask('merge-base', base.commit, head))) ?? head;
       const files = info.main
         ? null
         : new Set(await own.git.fields(['diff-tree', '-r', '-z', '--name-only', fork, commit]));
-      return { info, side: { path, snapshot: commit, files } };
+      return { info, basis, side: { path, snapshot: commit, files } };
     } catch (error) {
       return { info: { ...info, error: messageOf(error) }, side: null };
     }

@@ -28,7 +28,8 @@ function fail(error: unknown): never {
   process.exit(1);
 }
 
-if (SYSTEM.threadsHavePriorities) setPriority(19);
+// It also answers queries, which at the very lowest priority would wait for seconds behind busy agents.
+if (SYSTEM.threadsHavePriorities) setPriority(10);
 const index = new Index(paths, (status) => send({ status }), fail);
 
 port.on('message', ({ id, method, input }: ToIndex) =>
