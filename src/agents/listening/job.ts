@@ -87,6 +87,14 @@ export class JobWatch {
     if (!this.tracker.adapter && this.#looks === LOOKS.count) this.#look();
   }
 
+  /** For a job that has just spoken, and so is past its start. It may be stopped before the next look is due. */
+  checkSpeaker(): void {
+    this.check();
+    if (this.tracker.tracked.agent !== null || this.#looks === 0 || this.#looks > LOOKS.count) return;
+    clearTimeout(this.#timer);
+    this.#look();
+  }
+
   /** Where no signal tells of tools, a process that this turn started stands for one, so that a long build is no stall. */
   noteProgress(): void {
     const { tracked, followed, pane } = this.tracker;

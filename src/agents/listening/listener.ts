@@ -82,7 +82,7 @@ export class Listener {
     const { tracker } = this;
     const { record, pty, running } = tracker.pane;
     if (!report || !running) return;
-    this.#job.check();
+    this.#job.checkSpeaker();
     const sender = ADAPTERS.find(({ app }) => app === report.app);
     if (tracker.tracked.agent === null && report.state !== 'clear') {
       const program = (record.job === 'command' && basename(record.command[0] ?? '')) || 'program';
@@ -116,7 +116,7 @@ export class Listener {
     const { tracker } = this;
     if (id === tracker.followed.lastReport) return;
     tracker.followed.lastReport = id;
-    this.#job.check();
+    this.#job.checkSpeaker();
     const { adapter } = tracker;
     if (adapter?.id === sender) {
       if (payload === undefined) tracker.note('hook', event, 'its payload is not JSON, or is over the limit of 1 MB');
