@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
 import { ADAPTERS } from '../src/agents/adapters.ts';
+import { oneStartChunk } from './one-start-chunk.ts';
 
 const root = join(import.meta.dirname, '..');
 
@@ -36,6 +37,7 @@ rmSync(dist, { recursive: true, force: true });
 await build({
   ...forNode,
   entryPoints: { paddock: 'src/cli/bin.ts' },
+  plugins: [oneStartChunk('src/cli/main.ts')],
   outdir: dist,
   banner: { js: `#!/usr/bin/env node\n${forNode.banner?.js}` },
 });

@@ -144,14 +144,11 @@ export class Lander {
 
   async land(request: LandRequest, signal: AbortSignal): Promise<Landing> {
     const { repositories } = this.parts;
-    const { checkout, main, all } = await repositories.locate(request);
+    const { main, all } = await repositories.locate(request);
     // A check may take long, so only other landings wait for it.
     const landing = await repositories.turns.take(`land ${main.path}`, () => this.#land(request, signal));
-    if (landing.outcome !== 'landed') return landing;
-    const own = new Set([checkout.path, main.path]);
-    await repositories.refresh(request, (path) => own.has(path));
-    // The others are now further behind, and there may be hundreds.
-    for (const { path } of all) if (!own.has(path)) repositories.touched(path);
+    // Every checkout is now further behind. There may be hundreds, so the caller does not wait to learn by how much.
+    if (landing.outcome === 'landed') for (const { path } of all) repositories.touched(path);
     return landing;
   }
 
