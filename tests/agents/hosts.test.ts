@@ -36,6 +36,8 @@ testWithHost('claude')(
     await far.ok('prompt', pane.id, 'Go @@hold');
     await expect.poll(() => farModel.held).toBe(1);
     const waiting = far.json('wait', pane.id, '--state', 'done');
+    // Nothing shows that it has connected, so three later commands go the same way first.
+    for (let round = 0; round < 3; round++) await far.ok('wait', pane.id, '--state', 'working');
     const seen = () => instance.json('ls', '--all-hosts');
     await expect.poll(seen).toMatchObject([{ state: 'working', stale: false }]);
 

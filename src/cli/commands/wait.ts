@@ -21,7 +21,7 @@ export function waitCommand(program: Command): void {
       if (conditions.length !== 1) command.error('give exactly one of --state, --text and --exit.');
       const connection = await connect();
       // A name could pass to another pane while this waits.
-      const { id, name } = await connection.api.panes.get({ pane: reference });
+      const { id, name } = await acrossRestarts(connection, (api) => api.panes.get({ pane: reference }));
       const what = `${name} to ${exit ? 'exit' : state ? `be ${state.join(' or ')}` : `show "${text}"`}`;
       const waiting = acrossRestarts(connection, (api) => api.panes.wait({ pane: id, until: conditions[0] }));
       show(await within(timeout, what, waiting), { json }, (pane) => (text ? '' : describeState(pane)));
