@@ -1,3 +1,4 @@
+import { Turns } from '../../../platform/turns.ts';
 import type { ChangedFile, Comment, Scope, TrashEntry } from '../../../protocol/checkout.ts';
 import type { Changes } from '../../../protocol/contract/review.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
@@ -42,7 +43,9 @@ function coalesced(work: () => Promise<void>): () => Promise<void> {
 
 /** One checkout's changes as they are being read, and what can be done to them. */
 export class Reading extends Store<ReadingState> {
-  #changing = false;
+  readonly #turns = new Turns();
+  /** The changes that were asked for and are not yet done. */
+  readonly #asked = new Set<string>();
 
   constructor(
     readonly workbench: Workbench,
@@ -116,20 +119,20 @@ export class Reading extends Store<ReadingState> {
 
   /** Of a file, or of everything. */
   stage(direction: 'stage' | 'unstage', file?: ChangedFile, section?: Section): void {
-    this.#change(() => this.#review[direction](this.#choice(file, section)));
+    const choice = this.#choice(file, section);
+    this.#change([direction, choice], () => this.#review[direction](choice));
   }
 
   discard(file?: ChangedFile, section?: Section): void {
     const scope = section || this.getSnapshot().scope === 'unstaged' ? 'unstaged' : 'uncommitted';
-    this.#change(async () =>
-      this.update({ discarded: await this.#review.discard({ ...this.#choice(file, section), scope }) }),
-    );
+    const choice = { ...this.#choice(file, section), scope } as const;
+    this.#change(['discard', choice], async () => this.update({ discarded: await this.#review.discard(choice) }));
   }
 
   undoDiscard(): void {
     const { discarded } = this.getSnapshot();
     if (!discarded) return;
-    this.#change(async () => {
+    this.#change(['undo', discarded.id], async () => {
       await restoreFromTrash(this.workbench, discarded);
       this.update({ discarded: null });
     });
@@ -158,13 +161,14 @@ export class Reading extends Store<ReadingState> {
     return { ...this.place, paths: file ? pathsOf(file) : [], hunks };
   }
 
-  /** One at a time, so that a double click is one change. */
-  #change(action: () => Promise<unknown>): void {
-    if (this.#changing || this.readOnly) return;
-    this.#changing = true;
+  /** In the order asked, since a change can show before its call returns. A double click is one change. */
+  #change(request: unknown[], action: () => Promise<unknown>): void {
+    const key = JSON.stringify(request);
+    if (this.#asked.has(key) || this.readOnly) return;
+    this.#asked.add(key);
     this.workbench.attempt(() =>
-      action().finally(() => {
-        this.#changing = false;
+      this.#turns.take('', action).finally(() => {
+        this.#asked.delete(key);
         void this.refresh();
       }),
     );
