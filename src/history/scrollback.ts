@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Pane } from '../panes/pane.ts';
 import type { ScrollbackHit } from '../protocol/contract/history.ts';
 import { Matcher, termsOf } from '../protocol/search.ts';
@@ -12,7 +12,7 @@ export async function searchScrollback(panes: Pane[], query: string, signal: Abo
   const matcher = new Matcher(terms);
   const hits: ScrollbackHit[] = [];
   for (const pane of terms.length > 0 ? panes : []) {
-    await sleep(1);
+    await nextTurn();
     if (signal.aborted) return [];
     if (pane.closed) continue;
     const text = pane.peek((engine) => plainText(engine, { history: true })).normalize();

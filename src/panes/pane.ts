@@ -54,6 +54,8 @@ export interface PaneEvents {
   'job-ended': [];
   'pty-closed': [];
   parked: [];
+  /** It has let go of an engine, without parking. */
+  shed: [];
   closed: [];
 }
 
@@ -217,7 +219,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   /** Looks at the screen, and leaves it parked if it was. */
   peek<T>(look: (engine: Engine) => T): T {
     this.pump?.catchUp();
-    if (this.screen.parked) this.emit('parked');
+    if (this.screen.parked) this.emit('shed');
     return look(this.screen.copyIfParked());
   }
 
@@ -360,7 +362,9 @@ export class Pane extends EventEmitter<PaneEvents> {
     if (!size || (size.cols === this.screen.size.cols && size.rows === this.screen.size.rows)) return;
     // What was written for the old size is laid out at the old size.
     this.catchUp();
+    const { engine } = this.screen;
     this.screen.resize(size);
+    if (this.screen.engine !== engine) this.emit('shed');
     this.pty?.resize(size);
     this.screen.sendReplies();
     for (const viewer of this.audience.viewers.keys()) viewer.reset();

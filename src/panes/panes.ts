@@ -310,7 +310,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     pane.on('changed', () => feed.publish('panes', record.id, pane.info));
     pane.on('recorded', () => table.keep(record.id, forDisk(record)));
     pane.on('pty-closed', () => terminals.drop(record.id));
-    pane.on('parked', () => this.#collectSoon());
+    for (const event of ['parked', 'shed'] as const) pane.on(event, () => this.#collectSoon());
     this.#panes.set(record.id, pane);
     this.emit('added', pane);
     pane.emit('changed');

@@ -93,3 +93,15 @@ test('a file that a power cut left short costs only what it held', () => {
   expect(life.screen.engine).toBeInstanceOf(Engine);
   expect(plainText(life.screen.engine, { history: true })).toBe('after');
 });
+
+test('a pane that was wide gives the memory back once it is narrow, and keeps its lines and its half-received sequence', () => {
+  const { screen } = mortalScreen();
+  screen.resize({ cols: 200, rows: 10 });
+  const lines = Array.from({ length: 5000 }, (_, line) => `line ${line}`);
+  screen.inject(`${lines.join('\r\n')}\r\n\x1b[3`);
+  const wide = screen.engine.wasm.bytes.length;
+  screen.resize(SIZE);
+  screen.inject('1mlast');
+  expect(screen.engine.wasm.bytes.length).toBeLessThan(wide / 2);
+  expect(plainText(screen.engine, { history: true }).split('\n')).toEqual([...lines, 'last']);
+});

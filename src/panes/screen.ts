@@ -95,6 +95,8 @@ export class Screen {
     engine.resize(size);
     this.#size = size;
     this.journal.checkpoint(engine);
+    const shrunk = engine.shrunk();
+    if (shrunk !== engine) this.#use(shrunk);
     this.#endFrame();
   }
 

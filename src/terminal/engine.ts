@@ -19,6 +19,9 @@ const USUAL_COLS = 120;
 /** The longest half-received sequence that a snapshot carries. */
 const CONTINUATION_BYTES = 1024 * 1024;
 
+/** Below this share of its widest, an engine is worth the few milliseconds that a copy takes. */
+const SNUG_SHARE = 0.8;
+
 export const SYNCHRONIZED_OUTPUT = 2026;
 
 /** A terminal without a display: it parses output, keeps the screen and answers queries. */
@@ -28,6 +31,7 @@ export class Engine {
   size: Size;
   scheme: ColorScheme = 'dark';
   readonly #promptMarks = new PromptMarks();
+  #widest = 0;
 
   /** `wasm` and `handle` are for this folder alone. */
   private constructor(
@@ -88,6 +92,7 @@ export class Engine {
   }
 
   resize({ cols, rows }: Size): void {
+    this.#widest = Math.max(this.#widest, this.size.cols);
     this.#limitScrollback(Math.min(cols, this.size.cols));
     const resize = (size: Size) => {
       this.size = size;
@@ -101,6 +106,12 @@ export class Engine {
     this.effects = effects;
     resize({ cols, rows });
     this.#limitScrollback(cols);
+  }
+
+  /** Memory grows with the width and never shrinks, so one that has been much wider gives a copy of itself. */
+  shrunk(): Engine {
+    const slack = this.size.cols < SNUG_SHARE * this.#widest;
+    return slack && this.continuation() !== null ? this.copy({ history: true }) : this;
   }
 
   setScheme(scheme: ColorScheme): void {
