@@ -61,9 +61,11 @@ if (!values.out)
   );
 await build({
   ...forNode,
-  entryPoints: { main: 'src/server/main.ts', history: 'src/history/indexing/main.ts' },
+  entryPoints: { main: 'src/server/main.ts' },
+  plugins: [oneStartChunk('src/server/main.ts')],
   outdir: server,
 });
+await build({ ...forNode, entryPoints: { history: 'src/history/indexing/main.ts' }, outdir: server });
 // Each of these runs as a process of its own, and one inside sandboxes, so each is a single file.
 await build({
   ...forNode,

@@ -39,4 +39,6 @@ guardState(services, paths, build, () => lifecycle.exit());
 compileEagerly();
 relieveMemoryPressure(services);
 services.hosts.start();
-await Promise.all([web.local.resume(), web.served.resume()]);
+// Not awaited: what these load waits for this module to end.
+void web.local.resume();
+void web.served.resume();
