@@ -38,6 +38,7 @@ export async function baseOf(
   worktree: Worktree,
   main: Worktree,
   { base: chosen }: CheckoutRecord,
+  resolve = (name: string) => resolveBase(git, name),
 ): Promise<Base | null> {
   const own = branchIn(worktree);
   const names = [
@@ -48,7 +49,7 @@ export async function baseOf(
     (await git.ask('symbolic-ref', '--short', '-q', 'refs/remotes/origin/HEAD'))?.replace(/^origin\//, '');
   for (const candidate of [...names, trunk, 'main', 'master']) {
     const name = typeof candidate === 'function' ? await candidate() : candidate;
-    const base = name && (name === own ? await resolveBase(git, `origin/${name}`) : await resolveBase(git, name));
+    const base = name && (await resolve(name === own ? `origin/${name}` : name));
     if (base || (name && name === own)) return base || null;
   }
   return null;

@@ -149,6 +149,14 @@ test('changes that would conflict are named, committed or not, and finding out c
     expect.stringMatching(/(one and two|two and one) would conflict in a.txt, new file.txt\./),
   ]);
   expect(everything()).toEqual(before);
+
+  // The base moves under checkouts that stay as they are, and one has a history with nothing in common.
+  commit(project, { 'a.txt': numbered(30, { 28: 'main' }), 'b.txt': numbered(30) });
+  git(one, 'checkout', '-q', '--orphan', 'apart');
+  commit(one, { 'a.txt': 'apart' });
+  const rows = await instance.json('worktree', 'ls');
+  expect(rows.find(({ path }) => path === two)).toMatchObject({ behind: 1, uncommitted: 2, conflicts: [] });
+  expect(rows.find(({ path }) => path === three).conflicts).toMatchObject([{ branch: 'main', files: ['a.txt'] }]);
 });
 
 test('a watched repository follows its files, and git runs only after a change, never taking the index', async () => {

@@ -1,5 +1,6 @@
 // Finds changes in two checkouts that could not be merged, by merging snapshots of them in memory.
 
+import { mapFewAtOnce } from '../../platform/turns.ts';
 import type { Clash } from '../../protocol/checkout.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { asText, type Git } from '../git.ts';
@@ -11,16 +12,34 @@ export interface Side {
   files: Set<string> | null;
 }
 
-/** The files that would conflict. */
-async function conflictsOf(git: Git, one: string, other: string): Promise<string[]> {
-  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', one, other];
-  const [, ...files] = await git.fields(args, { accept: [1] }).catch((error) => {
+const MERGE = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z'];
+
+/** More in one run of git could outlast its time limit, in a large repository. */
+const MERGES_AT_ONCE = 40;
+
+/** The files that would conflict. A merge is two commits, with a space between. */
+async function conflictsOf(git: Git, merge: string): Promise<string[]> {
+  const [, ...files] = await git.fields([...MERGE, ...merge.split(' ')], { accept: [1] }).catch((error) => {
     if (/^usage: /m.test(error.message))
       throw new PaddockError('refused', 'Warnings of conflicts need git 2.38 or later.');
     // Histories with nothing in common have no merge to warn of.
     return [];
   });
   return files.filter(Boolean);
+}
+
+/** The same for many. One pair with nothing in common fails them all, as does git 2.38, and then each is tried alone. */
+async function conflictsOfEach(git: Git, merges: string[]): Promise<string[][]> {
+  try {
+    const output = await git.look([...MERGE, '--stdin'], { input: `${merges.join('\n')}\n` });
+    // Each answer is whether it is clean, a tree, the files, and an empty field.
+    return output
+      .toString('latin1')
+      .split('\0\0')
+      .map((answer) => answer.split('\0').slice(2));
+  } catch {
+    return mapFewAtOnce(merges, (merge) => conflictsOf(git, merge));
+  }
 }
 
 /** `known` has earlier answers, and is left with those that were used. */
@@ -35,14 +54,20 @@ export async function clashesAmong(git: Git, sides: Side[], known: Map<string, s
       changedBy.set(file, [...earlier, index]);
     }
   }
-  const before = new Map(known);
-  known.clear();
-  const clashes: Clash[] = [];
-  for (const pair of pairs) {
+  const candidates = [...pairs].map((pair) => {
     const [one, other] = pair.split(' ').map((index) => sides[Number(index)]) as [Side, Side];
-    const key = `${one.snapshot} ${other.snapshot}`;
-    const conflicts = before.get(key) ?? (await conflictsOf(git, one.snapshot, other.snapshot));
-    known.set(key, conflicts);
+    return { one, other, merge: `${one.snapshot} ${other.snapshot}` };
+  });
+  const wanted = new Set(candidates.map(({ merge }) => merge));
+  for (const merge of known.keys()) if (!wanted.has(merge)) known.delete(merge);
+  for (const unknown = [...wanted].filter((merge) => !known.has(merge)); unknown.length > 0; ) {
+    const merges = unknown.splice(0, MERGES_AT_ONCE);
+    const answers = await conflictsOfEach(git, merges);
+    for (const [index, merge] of merges.entries()) known.set(merge, answers[index] ?? []);
+  }
+  const clashes: Clash[] = [];
+  for (const { one, other, merge } of candidates) {
+    const conflicts = known.get(merge) ?? [];
     // Where only one has changed a file, the conflict is with commits of the base that the other happens to have.
     const files = conflicts.filter((file) => !one.files || one.files.has(file) === other.files?.has(file));
     if (files.length > 0) clashes.push({ between: [one.path, other.path], files: files.map(asText) });

@@ -7,18 +7,18 @@ import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { hasLinkedWorktrees } from '../../platform/project.ts';
 import { mapFewAtOnce, Turns } from '../../platform/turns.ts';
-import type { CheckoutInfo, Repository } from '../../protocol/checkout.ts';
+import type { Repository } from '../../protocol/checkout.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
-import { type Base, baseOf, branchIn } from '../base.ts';
-import { type Checkout, checkoutAt, operationIn, statusOf } from '../checkout.ts';
-import { asText } from '../git.ts';
+import { type Base, baseOf } from '../base.ts';
+import { type Checkout, checkoutAt } from '../checkout.ts';
 import type { CheckoutRecords } from '../records.ts';
-import { contentStamp, digestOf } from '../review/changes.ts';
-import { snapshot, withOwnObjects } from '../snapshot.ts';
+import { digestOf } from '../review/changes.ts';
+import { withOwnObjects } from '../snapshot.ts';
 import { Watches } from '../watch.ts';
 import type { Worktree, Worktrees } from '../worktrees.ts';
-import { clashesAmong, type Side } from './clashes.ts';
+import { clashesAmong } from './clashes.ts';
+import { type Look, looker } from './look.ts';
 
 /** A change is followed by others, so git waits this long, and twice as long as its last look took. */
 const SETTLE_MS = 200;
@@ -49,15 +49,6 @@ export interface Located {
   main: Worktree;
   /** Those that git lists, the main one first. */
   all: Worktree[];
-}
-
-interface Look {
-  info: CheckoutInfo;
-  side: Side | null;
-  /** All that it was worked out from. */
-  basis?: string;
-  /** Of its watch, if it had one. */
-  revision?: number | undefined;
 }
 
 interface Memory {
@@ -109,11 +100,12 @@ export class Repositories {
     again = (_path: string) => true,
     revisions: Record<string, number> = {},
   ): Promise<Repository> {
-    const { main } = await this.locate(place);
-    return this.#looking.take(main.path, async () => {
-      const { feed, scratch } = this.parts;
+    const { common } = await this.checkout(place);
+    return this.#looking.take(common, async () => {
+      const { feed, records, scratch } = this.parts;
       const began = performance.now();
       const located = await this.locate(place);
+      const { main } = located;
       const objects = join(scratch, `objects-${digestOf(main.path)}`);
       let memory = this.#memories.get(main.path);
       if (!memory || Date.now() - memory.since > OBJECTS_MS) {
@@ -121,14 +113,13 @@ export class Repositories {
         memory = { since: Date.now(), tookMs: 0, looks: new Map(), merges: new Map() };
       }
       const known = memory.looks;
+      const lookAt = looker(located, records, objects);
       const looks = await mapFewAtOnce(
         located.all.filter(({ bare }) => !bare),
         async (worktree) => {
           const { path } = worktree;
           const look = known.get(path);
-          return look && !again(path)
-            ? look
-            : { ...(await this.#look({ ...located, worktree }, objects, look)), revision: revisions[path] };
+          return look && !again(path) ? look : { ...(await lookAt(worktree, look)), revision: revisions[path] };
         },
       );
       const { git } = await withOwnObjects(located.checkout, objects);
@@ -205,62 +196,5 @@ export class Repositories {
       ({ all } = await this.locate(home));
     }
     return known;
-  }
-
-  async #look(
-    { checkout: from, worktree, main, all }: Located,
-    objects: string,
-    last: Look | undefined,
-  ): Promise<Look> {
-    const { path } = worktree;
-    const record = this.parts.records.get(path);
-    const info: CheckoutInfo = {
-      ...{ path, branch: branchIn(worktree), main: path === main.path, base: null, head: worktree.head },
-      ...{
-        ahead: 0,
-        behind: 0,
-        uncommitted: 0,
-        operation: null,
-        error: null,
-        batch: record.batch ?? null,
-        ports: record.ports ?? null,
-      },
-    };
-    try {
-      if (worktree.removed) throw new Error('Its folder is gone.');
-      const checkout = checkoutAt(path, from.git.env);
-      const { git } = checkout;
-      const [base, statuses] = await Promise.all([baseOf(git, worktree, main, record), statusOf(checkout)]);
-      Object.assign(info, { base: base?.name ?? null, uncommitted: statuses.length, operation: operationIn(checkout) });
-      const stamps = await Promise.all(statuses.map((status) => contentStamp(checkout, asText(status.path))));
-      const basis = digestOf(JSON.stringify([info, base, record.landed, all.length === 1, statuses, stamps]));
-      if (last?.basis === basis) return last;
-      const { head } = info;
-      const landed =
-        record.landed && head && (await git.ask('merge-base', '--is-ancestor', record.landed, head)) !== null
-          ? record.landed
-          : null;
-      if (base && head && base.commit !== head) {
-        const counts = await git.text([
-          'rev-list',
-          '--left-right',
-          '--count',
-          `${base.commit}...${head}`,
-          ...(landed ? [`^${landed}`] : []),
-        ]);
-        [info.behind = 0, info.ahead = 0] = counts.split('\t').map(Number);
-      }
-      const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
-      if (all.length === 1 || !head || nothing) return { info, basis, side: null };
-      const own = await withOwnObjects(checkout, objects);
-      const commit = await snapshot(own, head, statuses).catch(() => head);
-      const fork = landed ?? (base && (await git.ask('merge-base', base.commit, head))) ?? head;
-      const files = info.main
-        ? null
-        : new Set(await own.git.fields(['diff-tree', '-r', '-z', '--name-only', fork, commit]));
-      return { info, basis, side: { path, snapshot: commit, files } };
-    } catch (error) {
-      return { info: { ...info, error: messageOf(error) }, side: null };
-    }
   }
 }

@@ -1,0 +1,82 @@
+// How one checkout stands. Each answer costs a run of git, so what follows from unchanged facts is taken from the last look.
+
+import type { CheckoutInfo } from '../../protocol/checkout.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { type Base, baseOf, branchIn, resolveBase } from '../base.ts';
+import { checkoutAt, operationIn, statusOf } from '../checkout.ts';
+import { asText, type Git } from '../git.ts';
+import type { CheckoutRecords } from '../records.ts';
+import { contentStamp, digestOf } from '../review/changes.ts';
+import { snapshot, withOwnObjects } from '../snapshot.ts';
+import type { Worktree } from '../worktrees.ts';
+import type { Side } from './clashes.ts';
+import type { Located } from './repositories.ts';
+
+export interface Look {
+  info: CheckoutInfo;
+  side: Side | null;
+  /** All that it was worked out from. */
+  basis?: string;
+  /** What its side's snapshot was made from, and the commit that its files were compared with. */
+  content?: string;
+  fork?: string;
+  /** Of its watch, if it had one. */
+  revision?: number | undefined;
+}
+
+async function distance(git: Git, base: string, head: string, landed: string | null) {
+  const range = [`${base}...${head}`, ...(landed ? [`^${landed}`] : [])];
+  const counts = await git.text(['rev-list', '--left-right', '--count', ...range]);
+  const [behind = 0, ahead = 0] = counts.split('\t').map(Number);
+  return { behind, ahead };
+}
+
+/** For one round of a repository's checkouts, most of which share a base. Snapshots go to the folder `objects`. */
+export function looker({ checkout: from, main, all }: Located, records: CheckoutRecords, objects: string) {
+  const bases = new Map<string, Promise<Base | null>>();
+  const resolve = (name: string) => {
+    const base = bases.get(name) ?? resolveBase(from.git, name);
+    bases.set(name, base);
+    return base;
+  };
+
+  return async (worktree: Worktree, last: Look | undefined): Promise<Look> => {
+    const { path, head } = worktree;
+    const record = records.get(path);
+    const info: CheckoutInfo = {
+      ...{ path, branch: branchIn(worktree), main: path === main.path, base: null, head },
+      ...{ ahead: 0, behind: 0, uncommitted: 0, operation: null, error: null },
+      ...{ batch: record.batch ?? null, ports: record.ports ?? null },
+    };
+    try {
+      if (worktree.removed) throw new Error('Its folder is gone.');
+      const checkout = checkoutAt(path, from.git.env);
+      const { git } = checkout;
+      const [base, statuses] = await Promise.all([baseOf(git, worktree, main, record, resolve), statusOf(checkout)]);
+      Object.assign(info, { base: base?.name ?? null, uncommitted: statuses.length, operation: operationIn(checkout) });
+      const stamps = await Promise.all(statuses.map((status) => contentStamp(checkout, asText(status.path))));
+      const content = digestOf(JSON.stringify([head, statuses, stamps]));
+      const basis = digestOf(JSON.stringify([info, base, record.landed, all.length === 1, content]));
+      if (last?.basis === basis) return last;
+      const landed =
+        record.landed && head && (await git.ask('merge-base', '--is-ancestor', record.landed, head)) !== null
+          ? record.landed
+          : null;
+      if (base && head && base.commit !== head) Object.assign(info, await distance(git, base.commit, head, landed));
+      const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
+      if (all.length === 1 || !head || nothing) return { info, basis, side: null };
+
+      const fork = landed ?? (base && (await git.ask('merge-base', base.commit, head))) ?? head;
+      const before = last?.content === content ? last.side : null;
+      if (before && last?.fork === fork) return { info, basis, content, fork, side: before };
+      const own = await withOwnObjects(checkout, objects);
+      const commit = before?.snapshot ?? (await snapshot(own, head, statuses).catch(() => head));
+      const files = info.main
+        ? null
+        : new Set(await own.git.fields(['diff-tree', '-r', '-z', '--name-only', fork, commit]));
+      return { info, basis, content, fork, side: { path, snapshot: commit, files } };
+    } catch (error) {
+      return { info: { ...info, error: messageOf(error) }, side: null };
+    }
+  };
+}
