@@ -1,9 +1,10 @@
 // Which directories are, or were, checkouts of a repository. Only git's word counts, now or as it was remembered.
 
 import { existsSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
-import { isWithin } from '../platform/paths.ts';
+import { dirname, resolve, sep } from 'node:path';
+import { gitFolders, hasLinkedWorktrees } from '../platform/project.ts';
 import type { Table } from '../platform/store.ts';
+import { mapFewAtOnce } from '../platform/turns.ts';
 import { Git } from './git.ts';
 
 /** `seenAt` is not stored again more often than this. */
@@ -53,6 +54,8 @@ export async function listWorktrees(git: Git): Promise<Worktree[]> {
 /** Remembers every linked worktree that it has seen, since git forgets one that is removed. */
 export class Worktrees {
   readonly #known: Map<string, Worktree>;
+  /** Made when it is first needed after a change. */
+  #byPath: Map<string, Worktree[]> | undefined;
 
   constructor(private readonly table: Table<Worktree>) {
     this.#known = new Map(table.all().map((worktree) => [idOf(worktree), worktree]));
@@ -62,6 +65,21 @@ export class Worktrees {
   async of(cwd: string): Promise<Worktree[]> {
     const [main] = await this.listed(Git.at(cwd));
     return main ? [main, ...[...this.#known.values()].filter((worktree) => worktree.main === main.path)] : [];
+  }
+
+  /** Brings what is remembered of these projects' repositories up to date. Most have one checkout, and need no git. */
+  async notice(projects: string[]): Promise<void> {
+    const linked = new Set(
+      [...this.#known.values()].flatMap(({ main, removed, clone }) => (removed || clone ? [] : main)),
+    );
+    const alone = (path: string) => {
+      const common = gitFolders(path)?.common;
+      return common !== undefined && !hasLinkedWorktrees(common) && !linked.has(path);
+    };
+    await mapFewAtOnce(
+      projects.filter((path) => !alone(path)),
+      (path) => this.listed(Git.at(path)),
+    );
   }
 
   /** Those that git lists now. */
@@ -83,11 +101,12 @@ export class Worktrees {
   /** The linked worktree that a directory was in at some time, as far as is remembered. */
   around(directory: string, at: number): Worktree | undefined {
     // Something else may have come to stand where a removed one stood.
-    const held = ({ path, removed, seenAt }: Worktree) =>
-      isWithin(path, directory) && (!removed || at <= seenAt || !existsSync(`${path}/.git`));
-    return [...this.#known.values()]
-      .filter(held)
-      .sort((a, b) => b.path.length - a.path.length || b.seenAt - a.seenAt)[0];
+    const held = ({ path, removed, seenAt }: Worktree) => !removed || at <= seenAt || !existsSync(`${path}/.git`);
+    this.#byPath ??= latestByPath([...this.#known.values()]);
+    for (let folder = directory; ; folder = dirname(folder)) {
+      const found = this.#byPath.get(folder)?.find(held);
+      if (found || folder === dirname(folder)) return found;
+    }
   }
 
   #note(now: Worktree): void {
@@ -100,9 +119,17 @@ export class Worktrees {
     };
     const same = before?.branch === worktree.branch && before.removed === worktree.removed;
     this.#known.set(idOf(worktree), worktree);
+    this.#byPath = undefined;
     if (same && Math.floor(worktree.seenAt / SEEN_MS) === Math.floor(before.seenAt / SEEN_MS)) return;
     this.table.keep(idOf(worktree), worktree);
   }
+}
+
+function latestByPath(worktrees: Worktree[]): Map<string, Worktree[]> {
+  const byPath = new Map<string, Worktree[]>();
+  for (const worktree of worktrees.sort((a, b) => b.seenAt - a.seenAt))
+    byPath.set(worktree.path, [...(byPath.get(worktree.path) ?? []), worktree]);
+  return byPath;
 }
 
 const idOf = ({ main, path }: Worktree): string => JSON.stringify([main, path]);

@@ -7,7 +7,7 @@ import { ownLog } from '../agents/logs/own-log.ts';
 import type { Worktrees } from '../git/worktrees.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { Panes } from '../panes/panes.ts';
-import { isWithin } from '../platform/paths.ts';
+import { inAnyOf, isWithin } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import { projectRoot } from '../platform/project.ts';
 import type { Conversation, IndexStatus, Page } from '../protocol/conversation.ts';
@@ -120,9 +120,15 @@ export class History {
     return ({ id, ownId, home, title, cwd, createdAt, updatedAt, pinned, copyOnly }) => {
       const linked = cwd === null ? undefined : worktrees.around(cwd, createdAt || updatedAt);
       return {
-        ...{ id, agent: home.agent, title, cwd, updatedAt: new Date(updatedAt).toISOString() },
+        id,
+        agent: home.agent,
+        title,
+        cwd,
+        updatedAt: new Date(updatedAt).toISOString(),
         worktree: linked ? { path: linked.path, branch: linked.branch, removed: linked.removed } : null,
-        ...{ pinned, copyOnly, pane: open.get(ownId) ?? null },
+        pinned,
+        copyOnly,
+        pane: open.get(ownId) ?? null,
       };
     };
   }
@@ -138,11 +144,10 @@ export class History {
     const inside = own ? relative(own.path, root) : '';
     const present = [root, ...checkouts.filter(({ removed }) => own && !removed).map(({ path }) => join(path, inside))];
     const removed = checkouts.filter(({ removed }) => own && removed).map(({ path }) => join(path, inside));
+    const [inPresent, inRemoved] = [inAnyOf(present), inAnyOf(removed)];
     return {
       folders: [...present, ...removed],
-      covers: (cwd, at) =>
-        present.some((folder) => isWithin(folder, cwd)) ||
-        (removed.some((folder) => isWithin(folder, cwd)) && worktrees.around(cwd, at)?.main === own?.main),
+      covers: (cwd, at) => inPresent(cwd) || (inRemoved(cwd) && worktrees.around(cwd, at)?.main === own?.main),
     };
   }
 
@@ -152,7 +157,7 @@ export class History {
     const [homes, place] = await Promise.all([
       this.homes.all(env),
       path === undefined ? undefined : this.foldersOf(path),
-      ...everywhere.map((workspace) => worktrees.of(workspace.path)),
+      worktrees.notice(everywhere.map((workspace) => workspace.path)),
     ]);
     return {
       scope: { homes, wait, folders: place?.folders ?? null },

@@ -64,6 +64,16 @@ export const expandHome = (path: string): string =>
 export const isWithin = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
+/** Gives a test of whether a directory is in one of these folders, which remembers its answers. */
+export function inAnyOf(folders: string[]): (directory: string) => boolean {
+  const verdicts = new Map<string, boolean>();
+  return (directory) => {
+    const verdict = verdicts.get(directory) ?? folders.some((folder) => isWithin(folder, directory));
+    verdicts.set(directory, verdict);
+    return verdict;
+  };
+}
+
 /** Whether a real path is among a task's files, which may hold traps for any program that the host ran there. */
 export function isTaskFile(path: string): boolean {
   const { tasks } = instancePaths();

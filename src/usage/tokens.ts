@@ -41,7 +41,7 @@ async function projectsOf(
   const open = Object.values(feed.state.workspaces)
     .map(({ path }) => path)
     .sort((a, b) => b.length - a.length);
-  await Promise.all(open.map((path) => worktrees.of(path)));
+  await worktrees.notice(open);
   const projectOf = (directory: string) =>
     worktrees.around(directory, 0)?.main ??
     (existsSync(directory) ? projectRoot(directory) : (open.find((path) => isWithin(path, directory)) ?? directory));

@@ -16,7 +16,7 @@ interface Memory {
   turns: string[];
 }
 
-export const idInName = (path: string): string | undefined => /([^-]+(-[^-]+){4})\.jsonl$/.exec(path)?.[1];
+export const idInName = (path: string): string | undefined => /-([^-]+(-[^-]+){4})\.jsonl$/.exec(path)?.[1];
 
 /** Without the shell that Codex wraps it in. */
 function commandOf(item: unknown): string {

@@ -4,10 +4,10 @@ import { statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { ONE_SHOT_FOLDER } from '../../agents/adapter.ts';
 import type { Log } from '../../agents/logs/reader.ts';
-import { isWithin } from '../../platform/paths.ts';
+import { inAnyOf } from '../../platform/paths.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { IndexDatabase } from './database.ts';
-import { aboutOf, type Found, type Home, type IndexedLog, keyOf, readerOf, unread } from './log.ts';
+import { aboutOf, type Found, type Home, type IndexedLog, type Known, keyOf, readerOf, unread } from './log.ts';
 import { forgetRecords } from './reading.ts';
 
 /** For the share of the work that a conversation in a database is. */
@@ -36,17 +36,25 @@ export interface Listed extends Row {
 
 export function onDisk(log: Log, home: Home): Found {
   const { size, mtimeMs, birthtimeMs } = statSync(log.path);
-  // Rows share their file's times, which would have every conversation stored again at each change to one.
-  const times = log.rows
-    ? { modifiedAt: log.about?.updatedAt ?? mtimeMs, createdAt: 0 }
-    : { modifiedAt: mtimeMs, createdAt: birthtimeMs };
+  const { rows, about } = log;
   return {
-    ...log,
-    ...times,
     home,
-    size: log.rows ? GUESSED_ROWS_BYTES : size,
-    stamp: log.rows?.stamp ?? `${size} ${mtimeMs}`,
+    size: rows ? GUESSED_ROWS_BYTES : size,
+    stamp: rows?.stamp ?? `${size} ${mtimeMs}`,
+    // Rows share their file's times, which would have every conversation stored again at each change to one.
+    modifiedAt: rows ? (about?.updatedAt ?? mtimeMs) : mtimeMs,
+    createdAt: rows ? 0 : birthtimeMs,
+    ...log,
   };
+}
+
+/** Whether two values would be stored alike. Each look asks this of every log, and writing both out is far slower. */
+function alike(one: unknown, other: unknown): boolean {
+  if (!one || !other || typeof one !== 'object' || typeof other !== 'object') return Object.is(one, other);
+  const [a, b] = [one, other] as [Record<string, unknown>, Record<string, unknown>];
+  for (const key in a) if (!alike(a[key], b[key])) return false;
+  for (const key in b) if (b[key] !== undefined && !(key in a)) return false;
+  return true;
 }
 
 export class Catalog {
@@ -54,10 +62,12 @@ export class Catalog {
   /** Grows with every change. */
   revision = 0;
   #listed: Listed[] | undefined;
+  /** Kept until that log changes, since one busy agent has the list made again at every look. */
+  readonly #abouts = new Map<IndexedLog, Known>();
 
   constructor(private readonly database: IndexDatabase) {
     for (const { number, state } of database.all<{ number: number; state: string }>('SELECT * FROM logs')) {
-      const log: IndexedLog = { ...JSON.parse(state), number };
+      const log: IndexedLog = Object.assign(JSON.parse(state), { number });
       if (readerOf(log.found)) this.logs.set(keyOf(log.found), log);
     }
   }
@@ -71,15 +81,14 @@ export class Catalog {
   within(folders: string[] | null): Listed[] {
     const { conversations } = this;
     if (!folders) return conversations;
-    const verdicts = new Map<string | null, boolean>([[null, false]]);
-    return conversations.filter(({ cwd }) => {
-      if (!verdicts.has(cwd))
-        verdicts.set(
-          cwd,
-          folders.some((folder) => isWithin(folder, cwd as string)),
-        );
-      return verdicts.get(cwd);
-    });
+    const covered = inAnyOf(folders);
+    return conversations.filter(({ cwd }) => cwd !== null && covered(cwd));
+  }
+
+  about(log: IndexedLog): Readonly<Known> {
+    const about = this.#abouts.get(log) ?? aboutOf(log);
+    this.#abouts.set(log, about);
+    return about;
   }
 
   /** By id, or by the start of one, in any letter case. */
@@ -108,9 +117,8 @@ export class Catalog {
   }
 
   /** Takes in a log as it is now. */
-  note(found: Found): IndexedLog {
-    const known = this.logs.get(keyOf(found));
-    if (known && JSON.stringify(known.found) === JSON.stringify(found)) return known;
+  note(found: Found, known = this.logs.get(keyOf(found))): IndexedLog {
+    if (known && alike(known.found, found)) return known;
     const number = known?.number ?? this.database.run('INSERT INTO logs (created) VALUES (?)', found.createdAt);
     const log = Object.assign(known ?? { number, glimpse: null, progress: unread() }, { found });
     this.logs.set(keyOf(found), log);
@@ -120,17 +128,18 @@ export class Catalog {
 
   save(log: IndexedLog): void {
     this.database.run('UPDATE logs SET state = ? WHERE number = ?', JSON.stringify(log), log.number);
-    this.#changed();
+    this.#changed(log);
   }
 
   forget(log: IndexedLog): void {
     forgetRecords(this.database, log);
     this.database.run('DELETE FROM logs WHERE number = ?', log.number);
     this.logs.delete(keyOf(log.found));
-    this.#changed();
+    this.#changed(log);
   }
 
-  #changed(): void {
+  #changed(log: IndexedLog): void {
+    this.#abouts.delete(log);
     this.revision++;
     this.#listed = undefined;
   }
@@ -143,7 +152,7 @@ export class Catalog {
     );
     for (const log of oldestFirst) {
       const { home, path, createdAt, modifiedAt, copy } = log.found;
-      const { id: ownId, cwd = null, kind, base, name, title: saved, prompt, reply, updatedAt } = aboutOf(log);
+      const { id: ownId, cwd = null, kind, base, name, title: saved, prompt, reply, updatedAt } = this.about(log);
       if (!ownId || kind || cwd?.endsWith(`/${ONE_SHOT_FOLDER}`) || !(prompt || reply || base)) continue;
       const id = titles.has(ownId) ? `${ownId}~${crc32(keyOf(log.found)).toString(36)}` : ownId;
       const title = name ?? saved ?? prompt ?? reply ?? titles.get(base?.conversation ?? '') ?? 'Fork';

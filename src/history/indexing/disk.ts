@@ -1,5 +1,5 @@
 import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { parseJson } from '../../agents/logs/parts.ts';
 import type { Database, Disk } from '../../agents/logs/reader.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
@@ -21,10 +21,16 @@ export class Survey implements Disk {
   readonly failures: string[] = [];
 
   files(folder: string, name: RegExp, depth: number): string[] {
-    return this.#entries(folder).flatMap((entry) => {
-      if (entry.isDirectory()) return depth > 0 ? this.files(join(folder, entry.name), name, depth - 1) : [];
-      return entry.isFile() && name.test(entry.name) ? join(folder, entry.name) : [];
-    });
+    const found: string[] = [];
+    // Joining each name would normalize the whole path again.
+    const walk = (inside: string, levels: number) => {
+      for (const entry of this.#entries(inside)) {
+        if (entry.isDirectory() && levels > 0) walk(inside + entry.name + sep, levels - 1);
+        else if (entry.isFile() && name.test(entry.name)) found.push(inside + entry.name);
+      }
+    };
+    walk(join(folder, sep), depth);
+    return found;
   }
 
   folders(folder: string): string[] {

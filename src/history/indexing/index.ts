@@ -66,7 +66,7 @@ export class Index {
   }
 
   async spending({ since, timeZone, ...scope }: Omit<Scope, 'folders'> & { since: number; timeZone: string }) {
-    await this.#freshen(scope);
+    await this.#freshen({ ...scope, folders: null });
     return { spent: spendingSince(this.#database, this.#catalog, since, timeZone), status: this.#indexer.status };
   }
 
@@ -122,8 +122,8 @@ export class Index {
     this.#database.commit();
   }
 
-  async #freshen({ homes, wait }: Omit<Scope, 'folders'>): Promise<void> {
-    if (wait !== 'known') this.#indexer.look(homes);
+  async #freshen({ homes, wait, folders }: Scope): Promise<void> {
+    if (wait !== 'known') this.#indexer.look(homes, folders);
     if (wait === 'indexed') await this.#indexer.finished();
   }
 

@@ -1,12 +1,13 @@
 // Keeps the index in step with the disk: it looks when asked, and then reads what has changed in the background.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { inAnyOf } from '../../platform/paths.ts';
 import type { IndexStatus } from '../../protocol/conversation.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import { type Catalog, onDisk } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
 import { Survey } from './disk.ts';
-import { type Found, type Home, type IndexedLog, isBehind, keyOf, readerOf } from './log.ts';
+import { type Found, type Home, type IndexedLog, isBehind, keyIn, keyOf, readerOf } from './log.ts';
 import { lineage } from './pages.ts';
 import type { Pins } from './pins.ts';
 import { readSlice } from './reading.ts';
@@ -49,18 +50,23 @@ export class Indexer {
     };
   }
 
-  /** Finds the logs in these homes, and learns enough of each for the list. The others of their agents are forgotten. */
-  look(homes: Home[]): void {
+  /**
+   * Finds the logs in these homes, and learns enough of each for the list. The others of their agents are forgotten.
+   * With `folders`, a file that is known to be of some other directory is only seen to exist.
+   */
+  look(homes: Home[], folders: string[] | null = null): void {
     const { catalog } = this.parts;
     const adapters = new Set(homes.map(({ adapter }) => adapter));
     const ofThese = () => [...catalog.logs.values()].filter(({ found }) => adapters.has(found.home.adapter));
     for (const adapter of adapters) this.#failures.delete(adapter);
-    const present = new Set<string>();
-    for (const home of homes) this.#survey(home, present);
+    const covered = folders && inAnyOf(folders);
+    const elsewhere = ({ found, progress: { known } }: IndexedLog) =>
+      !!covered && !found.rows && !found.about?.cwd && !!known.cwd && !covered(known.cwd);
+    const present = new Set<IndexedLog>();
+    for (const home of homes) this.#survey(home, present, { passOver: elsewhere });
     for (const log of ofThese()) {
       // Where looking failed, a log that was not seen may well be there.
-      if (!log.found.copy && !present.has(keyOf(log.found)) && !this.#failures.has(log.found.home.adapter))
-        this.#forget(log);
+      if (!log.found.copy && !present.has(log) && !this.#failures.has(log.found.home.adapter)) this.#forget(log);
       else if (!log.found.copy) this.#glimpse(log);
     }
     this.syncCopies();
@@ -74,7 +80,7 @@ export class Indexer {
   /** Lists the copy of each pinned conversation whose log is gone, and no other. */
   syncCopies(): void {
     const { catalog, pins } = this.parts;
-    const copies = pins.copiesBesides(catalog.conversations.filter(({ copyOnly }) => !copyOnly));
+    const copies = pins.any ? pins.copiesBesides(catalog.conversations.filter(({ copyOnly }) => !copyOnly)) : [];
     const listed = new Set(copies.filter(readerOf).map((found) => catalog.note(found)));
     for (const log of [...catalog.logs.values()]) if (log.found.copy && !listed.has(log)) this.#forget(log);
     this.#enqueue([...listed].filter(isBehind));
@@ -83,7 +89,7 @@ export class Indexer {
   /** Looks at one log again. */
   recheck(log: IndexedLog): void {
     const { found } = log;
-    if (found.rows) this.#survey(found.home, new Set(), found);
+    if (found.rows) this.#survey(found.home, new Set(), { one: found });
     else {
       try {
         this.parts.catalog.note({ ...found, ...onDisk({ path: found.path }, found.home) });
@@ -109,20 +115,27 @@ export class Indexer {
     await this.#working;
   }
 
-  #survey(home: Home, present: Set<string>, one?: Found): void {
+  #survey(
+    home: Home,
+    present: Set<IndexedLog>,
+    { one, passOver }: { one?: Found; passOver?(log: IndexedLog): boolean },
+  ): void {
+    const { catalog } = this.parts;
     const only = one && keyOf(one);
     const survey = new Survey();
     let seen = false;
     for (const log of survey.attempt(() => readerOf({ home }).find(home.env, survey, one?.rows?.id)) ?? []) {
-      const key = keyOf({ ...log, home });
-      if (present.has(key) || (only && key !== only)) continue;
+      const key = keyIn(home, log);
+      const known = catalog.logs.get(key);
+      if (known && passOver?.(known)) present.add(known);
+      if ((known && present.has(known)) || (only && key !== only)) continue;
       const found = survey.attempt(() => onDisk(log, home));
-      if (found) present.add(keyOf(this.parts.catalog.note(found).found));
+      if (found) present.add(catalog.note(found, known));
       seen ||= !!found;
     }
     const [message] = survey.failures;
     if (message) this.#failures.set(home.adapter, { agent: home.agent, message });
-    const missing = only && !seen && !message && this.parts.catalog.logs.get(only);
+    const missing = only && !seen && !message && catalog.logs.get(only);
     if (missing) this.#forget(missing);
   }
 

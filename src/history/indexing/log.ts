@@ -58,8 +58,9 @@ export const unread = (): Progress => ({
   ...{ branches: [], known: {}, memory: {} },
 });
 
-export const keyOf = ({ home, path, rows }: Log & { home: Home }): string =>
-  `${home.adapter}\n${path}\n${rows?.id ?? ''}`;
+export const keyIn = (home: Home, { path, rows }: Log): string => `${home.adapter}\n${path}\n${rows?.id ?? ''}`;
+
+export const keyOf = (found: Found): string => keyIn(found.home, found);
 
 export const readerOf = ({ home }: Pick<Found, 'home'>): Reader => adapterById(home.adapter)?.reader as Reader;
 
@@ -91,6 +92,15 @@ export function aboutOf({ found, glimpse, progress }: IndexedLog): Known {
   const read = glimpse?.known ?? progress.known;
   const known: Known = { reply: read.reply };
   learn(known, found.about, [], undefined);
-  learn(known, { ...read, title: known.title ?? read.title, name: known.name ?? read.name }, [], undefined);
+  // What was read has been through `learn` already.
+  known.id ??= read.id;
+  known.cwd ??= read.cwd;
+  known.kind ??= read.kind;
+  known.base ??= read.base;
+  known.prompt ??= read.prompt;
+  known.title ??= read.title;
+  known.name ??= read.name;
+  if (read.covers) known.covers = [...(known.covers ?? []), ...read.covers];
+  if ((read.updatedAt ?? 0) > (known.updatedAt ?? 0)) known.updatedAt = read.updatedAt;
   return known;
 }

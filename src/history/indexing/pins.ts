@@ -58,7 +58,7 @@ export class Pins {
 
   /** The copies of all but these conversations. */
   copiesBesides(originals: Row[]): Found[] {
-    const present = new Set(this.any ? originals.map(pinName) : []);
+    const present = new Set(originals.map(pinName));
     return [...this.#pins].flatMap(([name, { home, about }]) => {
       const path = join(this.folder, name, 'log.jsonl');
       return present.has(name) || !existsSync(path) ? [] : { ...onDisk({ path, about }, home), copy: true };

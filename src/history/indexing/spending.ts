@@ -2,7 +2,6 @@ import type { Tokens, Use } from '../../protocol/contract/usage.ts';
 import { sumBy, TOKEN_KINDS } from '../../protocol/tokens.ts';
 import type { Catalog } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
-import { aboutOf, type IndexedLog } from './log.ts';
 
 /** Every time zone's days start on a multiple of this. */
 const QUARTER_HOUR = 900_000;
@@ -33,34 +32,36 @@ const RUNNING_COSTS = `
 type Sums = Omit<Spent, 'day' | 'agent' | 'cwd'> & { log: number; quarter: number };
 
 /** The totals of the agents that keep nothing finer. */
-const totalsSince = (logs: IndexedLog[], since: number): Sums[] =>
-  logs.flatMap((log) => {
+const totalsSince = (catalog: Catalog, since: number): Sums[] =>
+  [...catalog.logs.values()].flatMap((log) => {
     const { total, modifiedAt } = log.found;
-    const at = aboutOf(log).updatedAt ?? modifiedAt;
+    const at = catalog.about(log).updatedAt ?? modifiedAt;
     if (!total || !isCredible(total) || at < since || TOKEN_KINDS.every((kind) => total[kind] === 0)) return [];
     return {
       ...total,
       model: total.model ?? null,
       costUsd: total.costUsd ?? null,
       log: log.number,
-      quarter: at / QUARTER_HOUR,
+      quarter: Math.floor(at / QUARTER_HOUR),
     };
   });
 
 export function spendingSince(database: IndexDatabase, catalog: Catalog, since: number, timeZone: string): Spent[] {
   const logs = [...catalog.logs.values()];
   const covered = new Set(logs.flatMap(({ progress }) => progress.known.covers ?? []));
-  const owners = new Map(
-    logs.flatMap((log) => {
-      const { id = '', cwd = null } = aboutOf(log);
-      return covered.has(id) ? [] : [[log.number, { agent: log.found.home.agent, cwd }] as const];
-    }),
-  );
+  const byNumber = new Map(logs.map((log) => [log.number, log]));
   const date = new Intl.DateTimeFormat('en-CA', { timeZone });
+  const days = new Map<number, string>();
   const rows = [TOKENS, RUNNING_COSTS].flatMap((sql) => database.all<Sums>(sql, since));
-  const spent = [...rows, ...totalsSince(logs, since)].flatMap(({ log, quarter, ...sums }) => {
-    const owner = owners.get(log);
-    return owner ? { ...owner, ...sums, day: date.format(Math.floor(quarter) * QUARTER_HOUR) } : [];
+  const spent = [...rows, ...totalsSince(catalog, since)].flatMap((row) => {
+    const { quarter, model, input, output, cacheRead, cacheWrite, costUsd } = row;
+    const log = byNumber.get(row.log);
+    if (!log) return [];
+    const { id = '', cwd = null } = catalog.about(log);
+    const day = days.get(quarter) ?? date.format(quarter * QUARTER_HOUR);
+    days.set(quarter, day);
+    const { agent } = log.found.home;
+    return covered.has(id) ? [] : { agent, cwd, model, input, output, cacheRead, cacheWrite, costUsd, day };
   });
   const totals = sumBy(spent, ({ day, agent, cwd, model }) => JSON.stringify([day, agent, cwd, model]));
   return [...totals.values()];

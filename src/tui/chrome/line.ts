@@ -32,6 +32,7 @@ export type Line = readonly Span[];
 const cellsOf = (character: string) => ENGINE_WIDTHS.wcwidth(character.codePointAt(0) ?? 0);
 
 export function widthOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
   let width = 0;
   for (const character of printable(text)) width += cellsOf(character);
   return width;
