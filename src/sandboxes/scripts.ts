@@ -52,13 +52,17 @@ export const innerScript = ({ seed, relay, direct, shared }: Inside): string =>
     'exit $code\n',
   ].join('\n');
 
+/** The proxy reads a pipe that this shell alone holds open, and so ends with it, however that dies. */
 export function outerScript(enter: string[], proxy: { folder: string; command: string[] } | null): string {
   if (!proxy) return `exec ${join(enter)} "$@"\n`;
-  return `proxy=$(cd ${quote(proxy.folder)} && exec ${join(proxy.command)} 2>/dev/null &)
+  const lifeline = quote(`${proxy.folder}/lifeline`);
+  return `[ -p ${lifeline} ] || command -p mkfifo ${lifeline} || exit 125
+exec 9<>${lifeline}
+proxy=$(cd ${quote(proxy.folder)} && exec ${join(proxy.command)} <lifeline 9>&- 2>/dev/null &)
 [ -n "$proxy" ] || { echo 'Paddock: the proxy of this sandbox did not start.' >&2; exit 125; }
-trap 'kill $proxy 2>/dev/null' EXIT
 trap : INT QUIT
-${join(enter)} "$@"
+${join(enter)} "$@" 9>&-
+exit
 `;
 }
 

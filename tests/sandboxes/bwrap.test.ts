@@ -1,7 +1,9 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect } from 'vitest';
+import { describe, expect, onTestFinished } from 'vitest';
+import { descendants, processes, signal } from '../../src/platform/processes.ts';
 import { write } from '../rig/git.ts';
+import { isAlive } from '../rig/instance.ts';
 import { findProgram, testUnless } from '../rig/programs.ts';
 import { createTaskInstance, startSite, startUpstreamProxy } from '../rig/tasks.ts';
 import { sandboxSuite } from './suite.ts';
@@ -42,4 +44,14 @@ testUnless(missing)("plain requests and tunnels go through the user's own proxy,
   const task = await instance.task('curl -s http://site.test; curl -s --proxytunnel http://site.test');
   expect((await instance.reaches(task, 'review')).message).toBe('site 1\nsite 2');
   expect(upstream.asked).toEqual(Array(2).fill({ url: 'site.test:80', authorization: `Basic ${btoa('me:word')}` }));
+});
+
+testUnless(missing)("the proxy ends by itself when its pane's programs are killed", async () => {
+  const instance = createTaskInstance('bwrap');
+  const { pane } = await instance.prints(await instance.task('echo waiting; sleep 1000'), 'waiting');
+  const proxy = processes.all().find(({ pid }) => processes.cwd(pid) === join(instance.state, 'boxes', pane)).pid;
+  onTestFinished(() => isAlive(proxy) && signal(proxy, 'SIGKILL'));
+  const { pid } = await instance.pane({ id: pane });
+  for (const child of descendants(pid)) signal(child.pid, 'SIGKILL');
+  await expect.poll(() => isAlive(proxy)).toBe(false);
 });

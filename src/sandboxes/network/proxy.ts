@@ -1,9 +1,10 @@
 // A sandbox's only way out: an HTTP proxy on a Unix socket, in a process of its own so that it outlives the server.
 // It runs in the sandbox's folder, reads `policy.json` there for each request, and adds what it refuses to `refused`.
+// It ends when its input does.
 
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, read, readFileSync, rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
@@ -119,6 +120,8 @@ server.on('connect', async ({ url }, client: Duplex, head) => {
 
 // Keys that are typed for the agent reach this process too.
 for (const name of ['SIGINT', 'SIGQUIT', 'SIGTSTP', 'uncaughtException']) process.on(name, () => {});
+// It blocks a thread, since kqueue misses the end of a named pipe. An exit would wait for any lookup that hangs.
+read(0, () => process.kill(process.pid, 'SIGKILL'));
 server.maxConnections = MOST_CONNECTIONS;
 rmSync('net/proxy', { force: true });
 server.listen('net/proxy', () => announce(process.pid));
