@@ -5,8 +5,6 @@ import { type IncomingMessage, request } from 'node:http';
 import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-const VERSION = 'v1.41';
-
 /** Docker's own pair, Ctrl-p Ctrl-q, would hold back a key that shells use. */
 const DETACH_KEYS = encodeURIComponent('ctrl-^,ctrl-],ctrl-^,ctrl-],ctrl-^,ctrl-]');
 
@@ -19,11 +17,18 @@ export class EngineError extends Error {
   }
 }
 
+/** Each engine is spoken to in its own version. Docker 29 refuses any before 1.44, which Docker 24 does not know yet. */
+async function versioned(socketPath: string, path: string): Promise<string> {
+  const asking = request({ socketPath, path: '/_ping', agent: false });
+  const [response] = (await once(asking.end(), 'response')) as [IncomingMessage];
+  return `/v${response.resume().headers['api-version']}${path}`;
+}
+
 export async function callEngine<T>(socketPath: string, method: string, path: string, body?: object): Promise<T> {
   const asking = request({
     socketPath,
     method,
-    path: `/${VERSION}${path}`,
+    path: await versioned(socketPath, path),
     headers: { 'content-type': 'application/json' },
     agent: false,
   });
@@ -49,7 +54,7 @@ async function upgrade(socketPath: string, path: string, body?: string): Promise
   const asking = request({
     socketPath,
     method: 'POST',
-    path: `/${VERSION}${path}`,
+    path: await versioned(socketPath, path),
     headers: { connection: 'Upgrade', upgrade: 'tcp', ...(body && { 'content-type': 'application/json' }) },
     agent: false,
   });
