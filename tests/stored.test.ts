@@ -1,7 +1,7 @@
 // What each release stored must open whole. For a new release, WRITE_STATE=VERSION adds its fixture. Never rewrite one.
 
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { commit, contentOf, git, initRepository, write } from './rig/git.ts';
@@ -94,11 +94,6 @@ async function store(version) {
 async function open(version) {
   const instance = createInstance({ root: rootOf(version) });
   execFileSync('tar', ['-xzof', join(FIXTURES, `${version}.tar.gz`), '-C', instance.root]);
-  // The trash would long since have expired.
-  for (const id of readdirSync(join(instance.data, 'trash'))) {
-    const file = join(instance.data, 'trash', id, 'entry.json');
-    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), at: new Date().toISOString() }));
-  }
   const client = await instance.client();
   const { api } = client;
   const { state } = client.getSnapshot();

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { findProfile } from '../agents/profiles.ts';
 import { Git } from '../git/git.ts';
+import type { Trash } from '../git/trash/trash.ts';
 import type { Worktree, Worktrees } from '../git/worktrees.ts';
 import { isTaskFile } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
@@ -16,6 +17,7 @@ import type { PinnedRow } from './indexing/index.ts';
 export interface ResumeParts extends LauncherParts {
   history: History;
   worktrees: Worktrees;
+  trash: Trash;
 }
 
 export interface ResumeRequest {
@@ -50,7 +52,7 @@ export class Resumer {
 
   /** Where a conversation can go on: in its own directory, else in its main checkout, else once that is made again. */
   async destination(row: PinnedRow, { recreate: agreed = false, fork = false } = {}): Promise<Destination> {
-    const { worktrees, settings } = this.parts;
+    const { worktrees, settings, trash } = this.parts;
     const { name, adapter } = findProfile(row.home.agent, settings.user);
     const { cwd, createdAt, updatedAt } = row;
     if (cwd === null) throw new PaddockError('refused', `${name} did not record where that conversation ran.`);
@@ -60,14 +62,23 @@ export class Resumer {
     const gone = worktree && !existsSync(worktree.path) ? worktree : undefined;
     const elsewhere = gone ? gone.main : checkoutRoot(cwd);
     const movable = adapter.movable?.includes(fork ? 'fork' : 'resume');
+    const trashed = trash.holding(cwd);
+    const fate = trashed ? `${trashed.path} is in the trash` : `${cwd} is gone`;
+    const remedy = trashed ? ` \`paddock trash restore ${trashed.id}\` brings that checkout back.` : '';
     if (movable && elsewhere && existsSync(elsewhere) && !(agreed && gone))
-      return { cwd: elsewhere, notice: `${cwd} is gone, so the conversation goes on in ${elsewhere}.` };
+      return { cwd: elsewhere, notice: `${fate}, so the conversation goes on in ${elsewhere}.${remedy}` };
+    // A fresh checkout would lack its uncommitted work, and take its place.
+    if (trashed && !agreed)
+      throw new PaddockError('refused', `${fate}, and ${name} cannot continue that conversation elsewhere.${remedy}`);
 
     const branch = gone?.branch;
     if (!gone || !branch || !(await Git.at(gone.main).commit(`refs/heads/${branch}`))) {
       const why = branch ? `its branch ${branch} is gone too` : 'Paddock knows no branch to make it from';
       const stuck = movable ? '' : `, ${name} cannot continue it elsewhere`;
-      throw new PaddockError('refused', `${cwd} is gone${stuck}, and ${why}. Create that directory, and try again.`);
+      throw new PaddockError(
+        'refused',
+        `${fate}${stuck}, and ${why}.${remedy || ' Create that directory, and try again.'}`,
+      );
     }
     if (!agreed) return { pane: null, recreatable: { path: gone.path, branch } };
     await recreate({ ...gone, branch });

@@ -8,7 +8,7 @@ import type { CheckoutRecords } from '../git/records.ts';
 import { Review } from '../git/review/review.ts';
 import { Summaries } from '../git/summary.ts';
 import { Remover } from '../git/trash/remover.ts';
-import { Trash } from '../git/trash/trash.ts';
+import type { Trash } from '../git/trash/trash.ts';
 import { Watches } from '../git/watch.ts';
 import type { Worktrees } from '../git/worktrees.ts';
 import type { Paths } from '../platform/paths.ts';
@@ -20,6 +20,7 @@ interface Parts extends LauncherParts {
   agents: Agents;
   worktrees: Worktrees;
   records: CheckoutRecords;
+  trash: Trash;
   feed: Feed;
 }
 
@@ -31,7 +32,6 @@ export function createGitServices(parts: Parts, store: Store, paths: Paths) {
     ...parts,
     repositories,
     setups: new Setups(store.table('trust')),
-    trash: new Trash(join(paths.data, 'trash')),
   };
   return {
     ...shared,

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { AGENT_MARKERS } from '../agents/adapters.ts';
 import { Agents } from '../agents/agents.ts';
 import { CliTools } from '../agents/cli-tools.ts';
@@ -9,6 +10,8 @@ import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
 import { AssistantsSwitch } from '../assistants/switch.ts';
 import { portVariables } from '../git/checkouts/setup.ts';
 import { CheckoutRecords } from '../git/records.ts';
+import { Ages } from '../git/trash/ages.ts';
+import { Trash } from '../git/trash/trash.ts';
 import { Worktrees } from '../git/worktrees.ts';
 import { History } from '../history/history.ts';
 import { Restorer } from '../history/restore.ts';
@@ -80,17 +83,19 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   const recipes = new Recipes(store.table('recipes'), launcher);
   const worktrees = new Worktrees(store.table('worktrees'));
   const history = new History({ ...launcher, agents, worktrees, facts, feed, paths });
-  const resumer = new Resumer({ ...launcher, history, worktrees });
+  const trash = new Trash(join(paths.data, 'trash'), new Ages(facts));
+  const resumer = new Resumer({ ...launcher, history, worktrees, trash });
   const restorer = new Restorer({
     ...launcher,
     history,
     worktrees,
     agents,
     resumer,
+    trash,
     feed,
     closed: store.table('closed'),
   });
-  const git = createGitServices({ ...launcher, agents, worktrees, records, feed }, store, paths);
+  const git = createGitServices({ ...launcher, agents, worktrees, records, feed, trash }, store, paths);
   const { repositories, lander } = git;
   const tasks = createTaskServices(
     { ...launcher, facts, feed, agents, prompts, history, worktrees, repositories, lander },

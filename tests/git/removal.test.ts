@@ -176,18 +176,14 @@ test('a server that is killed at any step of a removal or a restore loses nothin
   }
 });
 
-test('the trash is emptied on request, and after 14 days', async () => {
+test('the trash outlasts a clock that has jumped by a year, and is emptied on request', async () => {
   const { instance, project, entryFile, amend } = start();
-  for (const [branch, days] of [
-    ['old', 14.1],
-    ['recent', 13.9],
-  ]) {
-    await instance.isolate(branch);
-    await instance.ok('worktree', 'rm', branch, '--yes');
-    await amend({ at: new Date(Date.now() - days * 86_400_000).toISOString() }, await entryFile());
-  }
+  await instance.isolate('topic');
+  await instance.ok('worktree', 'rm', 'topic', '--yes');
+  await amend({ at: new Date(Date.now() - 365 * 86_400_000).toISOString() }, await entryFile());
   await instance.ok('server', 'restart');
-  await expect.poll(() => instance.json('trash', 'ls')).toMatchObject([{ branch: 'recent' }]);
+  const [kept] = await instance.json('trash', 'ls');
+  expect(Math.round((Date.parse(kept.expiresAt) - Date.now()) / 86_400_000)).toBe(13);
   expect(await instance.run('trash', 'empty')).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/1 item, [\d.]+ KB, for good/),

@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { git, initRepository } from '../rig/git.ts';
+import { git, initRepository, write } from '../rig/git.ts';
 import { createInstance } from '../rig/instance.ts';
 import { claudeLog } from '../rig/logs.ts';
 import { reboot } from '../rig/reboot.ts';
@@ -80,6 +81,21 @@ test('a conversation resumes once, with default flags, in the main checkout or i
   ]);
   expect(await instance.json('resume', third.id, '--recreate')).toMatchObject({ cwd: worktree });
   expect(existsSync(join(worktree, '.git'))).toBe(true);
+
+  await instance.ok('worktree', 'rm', 'topic', '--yes');
+  const [{ id: entry }] = await instance.json('trash', 'ls');
+  expect((await instance.run('resume', third.id)).stderr).toMatch(
+    new RegExp(`${worktree} is in the trash.*paddock trash restore ${entry}`),
+  );
+  // Pi resumes only where it began.
+  const pi = { type: 'session', version: 3, id: randomUUID(), timestamp: new Date().toISOString(), cwd: worktree };
+  const said = { type: 'message', id: 'a', parentId: null, message: { role: 'user', content: 'hello' } };
+  write(instance.home, {
+    [`.pi/agent/sessions/linked/1_${pi.id}.jsonl`]: `${JSON.stringify(pi)}\n${JSON.stringify(said)}\n`,
+  });
+  await expect
+    .poll(() => instance.run('resume', pi.id, '--yes'))
+    .toMatchObject({ code: 1, stderr: expect.stringContaining(`paddock trash restore ${entry}`) });
 
   expect((await instance.run('resume', lost.id)).stderr).toContain('/no/such/place is gone');
   rmSync(lost.path);

@@ -5,12 +5,14 @@ import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isWithin } from '../../platform/paths.ts';
 import type { TrashEntry } from '../../protocol/checkout.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Checkout } from '../checkout.ts';
 import { Git, joined, withTemporaryFolder } from '../git.ts';
 import type { CheckoutRecord } from '../records.ts';
 import { commitOf } from '../snapshot.ts';
+import { type Ages, LONGEST_GAP_MS } from './ages.ts';
 import { removeAll } from './move.ts';
 
 const KEPT_MS = 14 * 86_400_000;
@@ -72,7 +74,10 @@ export async function keepObjects(
 export class Trash {
   #sweeping: NodeJS.Timeout | undefined;
 
-  constructor(private readonly root: string) {}
+  constructor(
+    private readonly root: string,
+    private readonly ages: Ages,
+  ) {}
 
   /** Newest first. */
   get entries(): Entry[] {
@@ -88,6 +93,11 @@ export class Trash {
     if (!entry)
       throw new PaddockError('not-found', `There is nothing "${id}" in the trash. \`paddock trash\` lists what is.`);
     return entry;
+  }
+
+  /** The checkout last removed from around that directory. */
+  holding(directory: string): Entry | undefined {
+    return this.entries.find(({ kind, path }) => kind === 'checkout' && isWithin(path, directory) && !existsSync(path));
   }
 
   reservedNames(): Set<string> {
@@ -114,7 +124,14 @@ export class Trash {
       execFile('du', ['-sk', this.path(entry)], (_, output) => resolve(output)),
     );
     return {
-      ...{ id, kind, path, branch, at, expiresAt: new Date(Date.parse(at) + KEPT_MS).toISOString() },
+      ...{
+        id,
+        kind,
+        path,
+        branch,
+        at,
+        expiresAt: new Date(Date.now() + Math.max(0, KEPT_MS - this.ages.of(entry))).toISOString(),
+      },
       ...(entry.kind === 'checkout' ? { files: [], leftOut: entry.leftOut } : { files: entry.files, leftOut: [] }),
       bytes: 1024 * (Number.parseInt(used, 10) || 0),
     };
@@ -131,9 +148,12 @@ export class Trash {
   /** Deletes what has expired, and what a crash left half deleted. */
   async sweep(): Promise<void> {
     for (const name of this.#names()) if (name.startsWith(DOOMED)) await removeAll(join(this.root, name));
-    for (const entry of this.entries) {
+    const { entries } = this;
+    const ages = this.ages.count(entries);
+    for (const entry of entries) {
       const settled = entry.kind === 'discard' || entry.state === 'removed';
-      if (settled && Date.now() - Date.parse(entry.at) > KEPT_MS) await this.delete(entry);
+      // The margin is what a jump of the clock can have added.
+      if (settled && (ages[entry.id] ?? 0) > KEPT_MS + LONGEST_GAP_MS) await this.delete(entry);
       else this.#sweepLater();
     }
   }
