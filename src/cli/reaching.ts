@@ -19,6 +19,8 @@ import { aimAt } from './target.ts';
 /** These act on this machine's own files. */
 const ONLY_HERE = /^(service|completion|mcp|open|tui plan|server restart|upgrade|uninstall|demo)\b/;
 
+const STARTS_NONE = /^server (status|stop)$/;
+
 const WITH_A_PANE = /^(read|send|keys|wait|attach|stop|rename|prompt|explain)$/;
 
 function ask({ text, secret }: HostQuestion): Promise<string | null> {
@@ -57,10 +59,12 @@ export async function attending<T>(name: string, work: () => Promise<T>): Promis
   }
 }
 
-export async function bringOnline({ api }: Connection, name: string): Promise<Reach> {
+export async function bringOnline({ api }: Connection, name: string, { start = true } = {}): Promise<Reach> {
   const known = await api.hosts.reach({ name });
   if (known.host.status === 'online') return known;
-  const host = await attending(name, () => api.hosts.connect({ name, env: process.env as Record<string, string> }));
+  const host = await attending(name, () =>
+    api.hosts.connect({ name, start, env: process.env as Record<string, string> }),
+  );
   if (host.status === 'online') return { ...known, host };
   throw new PaddockError(
     'refused',
@@ -90,7 +94,7 @@ export async function aimCommandAt(name: string, directory: string | undefined, 
       `\`paddock ${path}\` acts on the machine that it runs on, so it takes no --host.${path === 'server restart' ? ` \`paddock host upgrade ${name}\` restarts that one.` : ''}`,
     );
   const local = await connectHere();
-  const reach = await bringOnline(local, name);
+  const reach = await bringOnline(local, name, { start: !STARTS_NONE.test(path) });
   if (reach.host.kind !== 'plain') {
     const connection = await dialHost(reach, instancePaths(), LABEL);
     if (!connection) throw unanswering(name);

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from '../client/connection.ts';
 import { dialLocal } from '../client/local.ts';
@@ -47,7 +47,11 @@ export async function status(options: Options): Promise<void> {
     warn(`Version ${installed} is installed. \`paddock server restart\` moves to it.`);
 }
 
-export async function start(options: Options): Promise<void> {
+export async function start(options: Options & { unlessStopped?: boolean }): Promise<void> {
+  const { socket } = instancePaths();
+  // A stop removes the socket. A crash or a reboot leaves it.
+  if (options.unlessStopped && !existsSync(socket) && !(await connectIfRunning()))
+    return show({ socket }, options, () => 'The server is not running.');
   report(await (await connectToAnyVersion()).api.server.status({}), options);
 }
 

@@ -14,7 +14,7 @@ import type { Host, HostQuestion, LastKnown } from '../protocol/host.ts';
 import { PROTOCOL_VERSION } from '../protocol/messages.ts';
 import { learn, NOTHING_KNOWN } from './known.ts';
 import { findAgents } from './plain.ts';
-import { type Asking, type HostRecord, NeedsUser, NotInstalled, type Route } from './route.ts';
+import { type Asking, type HostRecord, NeedsUser, NotInstalled, type Route, type Start } from './route.ts';
 import { Master } from './ssh/master.ts';
 import { SshRoute } from './ssh/route.ts';
 
@@ -42,7 +42,8 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   #connection: Connection | undefined;
   /** Cuts the wait for the next attempt short. */
   #wake = new AbortController();
-  #demanded = true;
+  /** What a caller who waits wants of the next attempt. */
+  #demanded: 'start' | 'look' | null = null;
   #closed = false;
   /** Of whoever last asked. It has secrets, and so is never stored. */
   #env: Environment | undefined;
@@ -97,10 +98,10 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   }
 
   /** Tries now, and returns or fails with the attempt. */
-  async connect(env?: Environment): Promise<Host> {
+  async connect(env?: Environment, { start = true } = {}): Promise<Host> {
     this.#env = env ?? this.#env;
     while (this.info.status !== 'online') {
-      this.#demanded = true;
+      this.#demanded = start ? 'start' : (this.#demanded ?? 'look');
       this.#wake.abort();
       const [error] = await once(this, 'attempted');
       if (error instanceof NotInstalled) break;
@@ -186,11 +187,12 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   /** Gives what resolves when the host is lost again. */
   async #attempt(route: Route): Promise<{ ended: Promise<void> }> {
     if (this.#demanded && this.info.status === 'offline') this.#update({ status: 'connecting' });
-    let mayStart = false;
+    let how: Start | null = null;
     try {
-      mayStart = (await route.open()) || this.#demanded;
+      const fresh = await route.open();
+      how = this.#demanded === 'start' ? 'start' : fresh ? 'revive' : null;
     } finally {
-      this.#demanded = false;
+      this.#demanded = null;
     }
     if (this.ssh && this.record.kind === 'plain') {
       this.store({ agents: await findAgents(this.ssh.master) });
@@ -200,8 +202,10 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
     const connection = await greet().catch(async (error) => {
       if (!route.start) throw error;
       // A server that the user has stopped stays so, until they ask for it.
-      if (!mayStart) throw new Error(route.failure ?? 'Its server is not running.');
-      await route.start();
+      if (!how || !(await route.start(how)))
+        throw new Error(
+          route.failure ?? `Its server is not running. \`paddock host connect ${this.info.name}\` starts it.`,
+        );
       return greet().catch(() => {
         throw new Error(
           route.failure ??

@@ -25,6 +25,13 @@ export interface HostsParts extends HostParts {
   workspaces: Workspaces;
 }
 
+type Way = Pick<HostRecord, 'kind' | 'target'> & Partial<HostRecord>;
+
+/** A served host would otherwise go on listing a device that nobody has. */
+async function giveBack(way: Way): Promise<void> {
+  if (way.kind === 'url') (await import('./url-route.ts')).unpair(way);
+}
+
 /** The other machines that this host's clients can reach. Each has its own connection, so a dead one holds up no other. */
 export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
   readonly #hosts = new Map<string, OtherHost>();
@@ -56,13 +63,14 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
 
   /** A caller that leaves before the host is reached takes the attempt with it. */
   async add({ name, via, env }: NewHost, left: AbortSignal): Promise<Host> {
-    const assertFree = () => {
-      if (name.toLowerCase() === THIS_HOST || this.#hosts.has(name.toLowerCase()))
-        throw new PaddockError('refused', `The name "${name}" is taken. Choose another.`);
-    };
-    assertFree();
+    const isTaken = () => name.toLowerCase() === THIS_HOST || this.#hosts.has(name.toLowerCase());
+    const taken = new PaddockError('refused', `The name "${name}" is taken. Choose another.`);
+    if (isTaken()) throw taken;
     const way = await this.#wayOf(via);
-    assertFree();
+    if (isTaken() || left.aborted) {
+      await giveBack(way);
+      throw left.reason ?? taken;
+    }
     const blank = { id: null, version: null, agents: [], workspace: null, known: null };
     const host = this.#add({ ...blank, ...way, name, key: randomBytes(3).toString('hex') });
     const abandon = () => void this.#remove(host);
@@ -127,7 +135,7 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
       );
   }
 
-  async #wayOf(via: NewHost['via']): Promise<Pick<HostRecord, 'kind' | 'target'> & Partial<HostRecord>> {
+  async #wayOf(via: NewHost['via']): Promise<Way> {
     const file = 'ssh' in via ? via.config : via.ca;
     if (file && !existsSync(file)) throw new PaddockError('invalid', `${file} does not exist.`);
     if ('ssh' in via) return { kind: via.plain ? 'plain' : 'ssh', target: via.ssh, sshConfig: via.config };
@@ -155,7 +163,11 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
     const closed = host.close();
     table.keep(name.toLowerCase(), null);
     feed.publish('hosts', name.toLowerCase(), null);
-    await Promise.all([closed, panes.stop(panes.all.filter(({ record }) => record.plainHost === name))]);
+    await Promise.all([
+      closed,
+      giveBack(host.record),
+      panes.stop(panes.all.filter(({ record }) => record.plainHost === name)),
+    ]);
     if (workspace) workspaces.forget(workspace);
     rmSync(join(folder, key), { recursive: true, force: true });
   }

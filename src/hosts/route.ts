@@ -27,14 +27,17 @@ export interface Asking {
   env(): Promise<Environment>;
 }
 
+/** `revive` leaves a server that the user has stopped as it is. */
+export type Start = 'start' | 'revive' | 'restart';
+
 /** One way to reach a host's server. */
 export interface Route {
   /** A socket of this host that leads there. */
   readonly socket: string | null;
   /** Connects, unless it is. It says whether this is a new connection, and so perhaps to a machine that has restarted. */
   open(): Promise<boolean>;
-  /** Starts the server there. Without this, it has to be running. */
-  start?(): Promise<void>;
+  /** Starts the server there, and says whether one runs. Without this, it has to be running. */
+  start?(how: Start): Promise<boolean>;
   link(): Promise<Link>;
   /** Why the connection ended, if it has. */
   readonly failure: string | null;

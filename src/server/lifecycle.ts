@@ -70,6 +70,7 @@ export class Lifecycle {
     await this.services.hosts.stop();
     this.onStop();
     terminals.end();
+    // By its absence another host knows not to start this server again.
     rmSync(this.paths.socket, { force: true });
     setTimeout(() => this.exit(), FAREWELL_MS);
   }

@@ -98,6 +98,17 @@ test('a link pairs one device, whose credential is stored hashed and can be revo
   await expect(device.open(credential)).rejects.toThrow('ECONNREFUSED');
 });
 
+test('a served host keeps no device for an addition that was refused, or for a host that was removed', async () => {
+  const [instance, hub] = [createInstance(), createInstance()];
+  const { tls } = await serveWithTls(instance);
+  const add = async (name) =>
+    hub.run('host', 'add', name, '--url', (await instance.json('pair', '--name', name)).url, '--ca', tls.cert);
+  expect([await add('far'), await add('again')]).toMatchObject([{ code: 0 }, { code: 1 }]);
+  await expect.poll(() => instance.json('device', 'ls')).toMatchObject([{ name: 'far' }]);
+  await hub.ok('host', 'rm', 'far');
+  await expect.poll(() => instance.json('device', 'ls')).toEqual([]);
+});
+
 const LOOKING =
   `agents.list agents.explain checkouts.list checkouts.names checkouts.changed checkouts.unwatch groups.list
   groups.inspect groups.find history.list history.search history.searchScrollback history.page history.ofPane history.changed

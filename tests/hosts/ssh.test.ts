@@ -82,6 +82,20 @@ sshTest(
     terminal.type('still here\r');
     await again.ok('wait', pane.id, '--text', 'still here');
     expect((await again.json('ls'))[0]).toMatchObject({ pid: pane.pid, exitCode: null });
+
+    // A server that was stopped stays so on a new connection, and when it is only asked after.
+    await again.ok('server', 'stop', '--yes');
+    await instance.ok('server', 'stop', '--yes');
+    await expect.poll(again.info).toMatchObject({ status: 'offline', detail: expect.stringContaining('not running') });
+    expect(await again.run('server', 'status')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('not running'),
+    });
+    // One that went down with its machine is started.
+    const { pid, keeperPid } = await again.json('server', 'start');
+    await instance.ok('server', 'stop', '--yes');
+    machine.run(`kill -STOP ${pid} ${keeperPid}; kill -9 ${pid} ${keeperPid}`);
+    await again.becomes('online');
   },
 );
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 
 const actions = () => import('../server-actions.ts');
@@ -8,6 +8,7 @@ export function serverCommands(program: Command): void {
   server
     .command('start')
     .description('start the server, unless it runs')
+    .addOption(new Option('--unless-stopped', 'for another host, as it reconnects').hideHelp())
     .option(...JSON_OPTION)
     .action(async (options) => (await actions()).start(options));
   server

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { linkTo } from '../../platform/socket-link.ts';
 import type { ServerStatus } from '../../protocol/contract/server.ts';
 import type { Link } from '../../protocol/frames.ts';
-import { MAX_HOST_FRAME, NeedsUser, NotInstalled, type Route } from '../route.ts';
+import { MAX_HOST_FRAME, NeedsUser, NotInstalled, type Route, type Start } from '../route.ts';
 import type { Master } from './master.ts';
 
 /** Where Paddock is installed on a host, as a word for `sh`. */
@@ -42,15 +42,20 @@ export class SshRoute implements Route {
     return true;
   }
 
-  async start(how: 'start' | 'restart' = 'start'): Promise<void> {
-    const printed = await this.master.run(`[ ! -x ${INSTALLED}/paddock ] || ${INSTALLED}/paddock server ${how} --json`);
+  async start(how: Start): Promise<boolean> {
+    const words = how === 'revive' ? 'start --unless-stopped' : how;
+    const printed = await this.master.run(
+      `[ ! -x ${INSTALLED}/paddock ] || ${INSTALLED}/paddock server ${words} --json`,
+    );
     if (!printed) throw new NotInstalled();
-    const { socket } = JSON.parse(printed) as ServerStatus;
+    const { socket, pid } = JSON.parse(printed) as Pick<ServerStatus, 'socket'> & { pid?: number };
     if (!/^\/[^\]\n]*$/.test(socket) || Buffer.byteLength(socket) > LONGEST_SOCKET_BYTES)
       throw new NeedsUser(
         `ssh cannot forward the server's socket, ${socket}. Give XDG_STATE_HOME a shorter path there.`,
       );
+    // Also with no server, so that one which is started there is found.
     await this.master.forward(`./socket:[${socket}]`);
+    return pid !== undefined;
   }
 
   link(): Promise<Link> {

@@ -37,8 +37,8 @@ export const hosts = {
   add: procedure<Host>()(add),
   /** Installs this host's version there, and moves its server to that with every pane. Ask the user first. */
   install: procedure<Host>()({ name }),
-  /** Tries now, and starts its server if that was stopped. It returns or fails with that attempt. */
-  connect: procedure<Host>()({ name, env: callerEnv }),
+  /** Tries now, and with `start` starts its server if that was stopped. It returns or fails with that attempt. */
+  connect: procedure<Host>()({ name, env: callerEnv, start: z.boolean().default(true) }),
   /** Null cancels the attempt. An answer is never stored. */
   answer: procedure()({ name, question: z.string(), text: word.max(4096).nullable() }),
   /** Forgets it. Its server and its panes go on, but a plain host's end. */

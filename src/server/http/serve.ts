@@ -83,7 +83,7 @@ function createDoor({ devices, served }: WebOptions) {
 
 const bearer = (header = '') => header.replace(/^Bearer /, '');
 
-function createApp(door: ReturnType<typeof createDoor>, assets: string) {
+function createApp(door: ReturnType<typeof createDoor>, { assets, devices }: WebOptions) {
   return new Hono<{ Bindings: HttpBindings }>()
     .use(async (context, next) => {
       await next();
@@ -99,6 +99,12 @@ function createApp(door: ReturnType<typeof createDoor>, assets: string) {
       const device = door.admit(context.env.incoming, bearer(context.req.header('authorization')));
       return context.body(null, typeof device === 'number' ? device : 204);
     })
+    .delete('/session', (context) => {
+      const device = door.admit(context.env.incoming, bearer(context.req.header('authorization')));
+      if (typeof device === 'number') return context.body(null, device);
+      devices.revoke(device.id);
+      return context.body(null, 204);
+    })
     .get('*', serveStatic({ root: assets }));
 }
 
@@ -108,7 +114,7 @@ const REFUSALS = { 401: 'Unauthorized', 403: 'Forbidden', 404: 'Not Found', 429:
 export async function serveWeb(options: WebOptions): Promise<Listening> {
   const { served, devices } = options;
   const door = createDoor(options);
-  const handle = getRequestListener(createApp(door, options.assets).fetch, { overrideGlobalObjects: false });
+  const handle = getRequestListener(createApp(door, options).fetch, { overrideGlobalObjects: false });
   const server = (served?.secure ?? createServer)((request, response) => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
     if (isOurs(request, options)) void handle(request, response);

@@ -20,7 +20,7 @@ export function hostRoutes({ hosts, feed }: Services) {
     install: api.hosts.install.handler(({ input, context }) =>
       forPerson(context.session, 'install on a host').find(input.name).install(),
     ),
-    connect: api.hosts.connect.handler(({ input }) => hosts.find(input.name).connect(input.env)),
+    connect: api.hosts.connect.handler(({ input }) => hosts.find(input.name).connect(input.env, input)),
     answer: api.hosts.answer.handler(({ input, context }) =>
       forPerson(context.session, "answer ssh's questions").find(input.name).answer(input.question, input.text),
     ),
