@@ -36,7 +36,8 @@ const SHAPES: Partial<Record<Collection, Check>> = {
   }),
   workspaces: shape({ id, name: text, path: text, plainHost: maybe(text) }),
   inbox: shape({
-    ...{ id, pane: id, text, since: time, tool: maybe(text), options: texts, answers: texts },
+    ...{ id, pane: maybe(id), task: maybe(shape({ id, title: text })) },
+    ...{ text, since: time, tool: maybe(text), options: texts, answers: texts },
     ...{ resetsAt: maybe(time), snoozedUntil: maybe(time) },
     kind: oneOf('permission', 'question', 'auth', 'failed', 'stalled', 'done'),
   }),

@@ -12,7 +12,8 @@ const SHAPES = {
   panes: z.looseObject({ id, name: text, cwd: text, command: z.array(text), createdAt: text }),
   workspaces: z.looseObject({ id, name: text, path: text }),
   inbox: z.looseObject({
-    ...{ id, pane: id, text, since: text, options: z.array(text), answers: z.array(text) },
+    ...{ id, pane: id.nullable(), task: z.object({ id, title: text }).optional() },
+    ...{ text, since: text, options: z.array(text), answers: z.array(text) },
     kind: z.enum(['permission', 'question', 'auth', 'failed', 'stalled', 'done']),
   }),
 };

@@ -61,7 +61,7 @@ export class Inbox {
 
   snooze(id: string, seconds: number): void {
     const item = this.list().find((open) => open.id === id);
-    if (!item) throw new PaddockError('stale', `${id} is no longer in the inbox.`);
+    if (!item?.pane) throw new PaddockError('stale', `${id} is no longer in the inbox.`);
     this.snoozes.put(item.pane, { item: id, until: Date.now() + seconds * 1000 });
     this.#refreshers.get(item.pane)?.();
   }

@@ -79,5 +79,5 @@ export interface PushMessage {
   /** The name of the item's host, or null for the one that sent this. */
   host: string | null;
   item: string;
-  pane: string;
+  pane: string | null;
 }

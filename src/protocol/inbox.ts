@@ -13,7 +13,9 @@ export type Answer =
 export interface InboxItem {
   /** Names this very request or outcome. It is never used again. */
   id: string;
-  pane: string;
+  /** Null for a task that failed before it had one, which `task` then names. */
+  pane: string | null;
+  task?: { id: string; title: string };
   kind: InboxKind;
   /** The exact command, question or last message, or empty if the agent gave none. Untrusted text. */
   text: string;
@@ -57,6 +59,11 @@ export interface AnswerRecord {
 
 export const isRequest = ({ kind }: InboxItem): boolean =>
   kind === 'permission' || kind === 'question' || kind === 'auth';
+export const paneOf = <Pane>({ pane }: InboxItem, panes: Readonly<Record<string, Pane>>): Pane | undefined =>
+  pane === null ? undefined : panes[pane];
+/** That of its pane, or the title of its task. Untrusted text. */
+export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { name: string }>>): string =>
+  item.task?.title ?? paneOf(item, panes)?.name ?? 'An agent';
 export const needsAttention = (item: InboxItem): boolean => !item.muted && item.snoozedUntil === null;
 
 const RANK: Record<InboxKind, number> = { permission: 0, question: 0, auth: 0, failed: 1, stalled: 2, done: 3 };

@@ -6,6 +6,7 @@ import { Boxes } from '../sandboxes/boxes.ts';
 import { BoxPanes, type BoxPanesParts } from '../tasks/box-panes.ts';
 import { Clones, type ClonesParts } from '../tasks/clones.ts';
 import { Dispatcher } from '../tasks/dispatcher.ts';
+import { FalseStarts } from '../tasks/false-starts.ts';
 import { TaskRecords } from '../tasks/record.ts';
 import { Surroundings, type SurroundingsParts } from '../tasks/surroundings.ts';
 import { Tasks, type TasksParts } from '../tasks/tasks.ts';
@@ -37,6 +38,7 @@ export function createTaskServices(parts: Parts, store: Store, paths: Paths) {
   const terminals = new Terminals({ ...shared, dispatcher });
   return {
     ...{ ...shared, terminals, tasks: new Tasks({ ...shared, dispatcher, folder: paths.tasks }) },
+    falseStarts: new FalseStarts(records, parts.feed),
     /** Call once the panes of earlier servers have been adopted. */
     start(): void {
       void boxPanes.sweep();

@@ -147,7 +147,9 @@ export class Dispatcher {
       this.#check(id);
     } catch (error) {
       if (signal.aborted) return;
-      records.update(id, { status: 'failed', error: messageOf(error), pane: null });
+      // Whoever starts a member of a group is told by that call.
+      const falseStart = enlisted ? undefined : { snoozedUntil: 0 };
+      records.update(id, { status: 'failed', error: messageOf(error), pane: null, own: { falseStart } });
       this.dispatch();
     }
   }

@@ -32,6 +32,8 @@ export interface TaskRecord extends Task {
     turn: number;
     /** While it is held: what it was, and whether a terminal ever opened, whose going is then a close. */
     hold: { before: TaskStatus; from: string | null; opened: boolean } | null;
+    /** It failed before it had a pane, and the user has not seen that. Any change of status ends this. */
+    falseStart?: { snoozedUntil: number } | undefined;
   };
 }
 
@@ -112,7 +114,7 @@ export class TaskRecords {
       ...before,
       ...fields,
       ...(moved && { statusSince: new Date().toISOString() }),
-      own: { ...before.own, ...own },
+      own: { ...before.own, ...(moved && { falseStart: undefined }), ...own },
     });
   }
 

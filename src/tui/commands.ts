@@ -12,9 +12,11 @@ import { mainChoices, restoreChoices, workerChoices } from './starters.ts';
 import type { Tui } from './tui.ts';
 
 function selectNextWaiting(tui: Tui): void {
-  const panes = [...new Set(waitingIn(tui.overview).map(({ pane }) => pane))];
+  const items = waitingIn(tui.overview);
+  const panes = [...new Set(items.flatMap(({ pane }) => pane ?? []))];
   const next = panes[(panes.indexOf(tui.target?.id ?? '') + 1) % panes.length];
   if (next) tui.select(next);
+  else if (items.length > 0) tui.open(new InboxOverlay(tui));
   else tui.tell('Nobody needs you.');
 }
 

@@ -41,7 +41,11 @@ function partOf(source: Source, prefix: string) {
       name: own(name),
       workspace: workspace && own(workspace),
     })),
-    inbox: each(inbox, ({ id, pane }) => ({ id: own(id), pane: own(pane) })),
+    inbox: each(inbox, ({ id, pane, task }) => ({
+      id: own(id),
+      pane: pane && own(pane),
+      task: task && { id: own(task.id), title: own(task.title) },
+    })),
     workspaces: each(workspaces, ({ id, name }) => ({ id: own(id), name: own(name) })),
     groups: each(groups, ({ main }) => ({ main: main ? { ...main, pane: own(main.pane) } : null })),
   };

@@ -4,7 +4,7 @@ import type { ColorScheme } from '../protocol/colors.ts';
 import type { Api } from '../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
 import { THIS_HOST } from '../protocol/host.ts';
-import type { InboxItem } from '../protocol/inbox.ts';
+import { type InboxItem, nameOf } from '../protocol/inbox.ts';
 import type { Pane } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
 import { Background } from './background.ts';
@@ -358,9 +358,10 @@ export class Tui implements OverlayHost {
     this.changed();
   }
 
-  #alert(source: Source, { pane, kind, text }: InboxItem): void {
+  #alert(source: Source, item: InboxItem): void {
+    const { pane, kind, text } = item;
     const shown = source.client === this.client;
-    const name = `${shown ? '' : `${hostName(source)}/`}${source.client.getSnapshot().state.panes[pane]?.name}`;
+    const name = `${shown ? '' : `${hostName(source)}/`}${nameOf(item, source.client.getSnapshot().state.panes)}`;
     if (shown && this.#focused && this.receiver?.view.pane === pane) return;
     this.#terminal.write('\x07');
     if (this.state.settings.user?.notifications.desktop)

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { initRepository } from '../rig/git.ts';
 import { testWith } from '../rig/programs.ts';
 import { createProject, openTui, openWithMain, PREFIX, standIn, startWorker, WIDE } from './rig.ts';
 
@@ -111,4 +112,33 @@ testWith('tmux')('a notification passes through a tmux that allows it', async ()
   await expect.poll(tui.output).toContain(`\x1b]9;Paddock: ${main.name}, permission: approve Bash: ls`);
   tui.command('d');
   await tui.exited;
+});
+
+test('a task that fails to start is in the inbox until it is seen, and again when a retry fails', async () => {
+  const { instance, tui } = await openWithMain({ config: '[tasks]\nsandbox = "cloudflare"\n' });
+  initRepository(instance.project);
+  const { id } = await instance.json('task', 'new', 'A task', '--', 'true');
+  await tui.shows('1 needs you');
+  await instance.kill();
+  const [item] = await instance.json('inbox');
+  expect(item).toMatchObject({ kind: 'failed', pane: null, task: { id, title: 'A task' } });
+  expect(await instance.ok('inbox')).toMatch(
+    new RegExp(`A task  failed.*Deploy the Worker.*paddock task retry ${id}`, 's'),
+  );
+  await instance.ok('snooze', item.id);
+  await tui.shows('snoozed');
+  await instance.ok('snooze', item.id, '--for', '1s');
+
+  await tui.shows('1 needs you');
+  tui.command('a');
+  await tui.shows('r retry');
+  expect(tui.text()).toMatch(/A task +failed +Deploy the Worker/);
+  tui.type('r');
+  await tui.shows('no longer open');
+  await tui.shows('↓ next');
+  tui.type('j');
+  await tui.shows('x seen');
+  tui.type('x');
+  await tui.shows('Nobody needs you');
+  expect([await instance.json('inbox'), await instance.json('task', 'ls')]).toMatchObject([[], [{ status: 'failed' }]]);
 });

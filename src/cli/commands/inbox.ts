@@ -20,9 +20,10 @@ const WORDS: Record<Answer['type'], string> = {
   text: 'TEXT',
 };
 
-function nextStep({ id, kind, answers, resetsAt, host, stale }: OfHost<InboxItem>, name: string): string[] {
+function nextStep({ id, task, kind, answers, resetsAt, host, stale }: OfHost<InboxItem>, name: string): string[] {
   const paddock = host ? `paddock --host ${host}` : 'paddock';
   if (stale) return [`${host} is offline, so this may have changed.`];
+  if (task) return [`${paddock} task retry ${task.id}`];
   if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => WORDS[type]).join(' | ')}`];
   if (resetsAt)
     return [
@@ -32,7 +33,8 @@ function nextStep({ id, kind, answers, resetsAt, host, stale }: OfHost<InboxItem
 }
 
 function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
-  const { name = item.pane, agent } = panes.find(({ id, host }) => id === item.pane && host === item.host) ?? {};
+  const { name = item.task?.title ?? item.pane ?? '', agent } =
+    panes.find(({ id, host }) => id === item.pane && host === item.host) ?? {};
   const marks = [item.tool, item.stale && 'stale', item.muted && 'muted', item.snoozedUntil && 'snoozed'].filter(
     Boolean,
   );

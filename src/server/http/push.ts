@@ -1,7 +1,6 @@
 import { messageOf } from '../../protocol/errors.ts';
 import type { LastKnown, PushMessage } from '../../protocol/host.ts';
-import { type InboxItem, type InboxKind, needsAttention } from '../../protocol/inbox.ts';
-import type { Pane } from '../../protocol/pane.ts';
+import { type InboxItem, type InboxKind, nameOf, needsAttention, paneOf } from '../../protocol/inbox.ts';
 import type { Services } from '../services.ts';
 import type { Devices } from './devices.ts';
 import type { Keys } from './push-delivery.ts';
@@ -59,16 +58,17 @@ export class Push {
       known.add(id);
       setTimeout(() => {
         const item = state()?.inbox[id];
-        if (item && needsAttention(item)) void this.#send(host, item, state()?.panes[item.pane]);
+        if (item && needsAttention(item)) void this.#send(host, item, state()?.panes ?? {});
       }, GRACE_MS);
     }
   }
 
-  async #send(host: string | null, { id: item, pane, kind, text }: InboxItem, owner: Pane | undefined): Promise<void> {
+  async #send(host: string | null, about: InboxItem, panes: LastKnown['panes']): Promise<void> {
+    const { id: item, pane, kind, text } = about;
     const { feed } = this.services;
-    const title = `${owner?.name ?? 'An agent'}${host ? ` on ${host}` : ''} ${SAYS[kind]}`;
+    const title = `${nameOf(about, panes)}${host ? ` on ${host}` : ''} ${SAYS[kind]}`;
     // A phone keeps notifications, and a private pane keeps nothing.
-    const body = owner?.private ? '' : text.slice(0, BODY_LENGTH);
+    const body = paneOf(about, panes)?.private ? '' : text.slice(0, BODY_LENGTH);
     const message: PushMessage = { title, body, host, item, pane };
     const sending = this.devices.subscriptions.map(async ({ device, subscription }) => {
       const sender = { ...(await this.keys()), subject: this.#subject };

@@ -138,7 +138,7 @@ function composeWide(out: Composition, scene: Scene, size: Size): void {
     centre(frame, body, [[['No workers yet.', 'dim']], [], keyHelp([`${prefix} n`, 'start one'])]);
   }
   if (layout.overflow) {
-    const waiting = new Set(waitingIn(state).flatMap(({ pane }) => (hidden.has(pane) ? pane : []))).size;
+    const waiting = new Set(waitingIn(state).flatMap(({ pane }) => (pane && hidden.has(pane) ? pane : []))).size;
     const more: Line = [
       [` ${hidden.size} more`, 'strong'],
       [waiting > 0 ? `  ${needYou(waiting)}` : '', 'attention'],

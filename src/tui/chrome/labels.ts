@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { checkoutAt, checkoutName } from '../../client/checkouts.ts';
-import type { InboxItem, InboxKind } from '../../protocol/inbox.ts';
+import { type InboxItem, type InboxKind, nameOf } from '../../protocol/inbox.ts';
 import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import type { Staleness } from '../overview.ts';
@@ -45,13 +45,13 @@ export const needYou = (count: number): string => `${count} ${count === 1 ? 'nee
 export const gist = (text: string): string => text.slice(0, 400).replace(/\s+/g, ' ').trim();
 
 export function inboxLines(items: (InboxItem & Staleness)[], { panes }: State): Line[] {
-  const nameCols = items.some(({ pane }) => pane.includes('/')) ? 20 : 12;
-  return items.map(({ pane, kind, text, stale }) => [
+  const nameCols = items.some(({ id, task }) => task || id.includes('/')) ? 20 : 12;
+  return items.map((item) => [
     [' '],
-    ...fitted([[panes[pane]?.name ?? pane, 'strong']], nameCols),
-    [` ${kind.padEnd(11)}`, stale ? 'dim' : STATE_STYLES[kind]],
-    [stale ? 'stale ' : '', 'attention'],
-    [gist(text)],
+    ...fitted([[nameOf(item, panes), 'strong']], nameCols),
+    [` ${item.kind.padEnd(11)}`, item.stale ? 'dim' : STATE_STYLES[item.kind]],
+    [item.stale ? 'stale ' : '', 'attention'],
+    [gist(item.text)],
   ]);
 }
 

@@ -1,4 +1,4 @@
-import { type Answer, type InboxItem, isRequest } from '../../protocol/inbox.ts';
+import { type Answer, type InboxItem, isRequest, nameOf } from '../../protocol/inbox.ts';
 import type { Size } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { spelledOut } from '../../protocol/text.ts';
@@ -9,6 +9,8 @@ import { waitingIn } from '../roster.ts';
 import { Field } from './field.ts';
 import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
 
+type OfPane = InboxItem & { pane: string };
+
 const SNOOZE_SECONDS = 15 * 60;
 
 /** Why an item cannot be agreed to yet. */
@@ -17,20 +19,22 @@ const NO_ROOM = 'No room to show it: dismiss the error';
 
 /** What typed text would be for an item. */
 function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | null {
-  if (!isRequest(item)) return 'Prompt';
+  if (!isRequest(item)) return item.pane ? 'Prompt' : null;
   if (item.answers.includes('text') && item.kind === 'question') return 'Answer';
   return item.answers.includes('deny') && item.kind === 'permission' ? 'Deny, because' : null;
 }
 
 /** The keys for an item, in as many rows as they need. */
 function actionLines(item: InboxItem & Staleness, cols: number): Line[] {
-  if (item.stale) return [[[' Offline: this may be over.', 'attention'], ...keyHelp(['Enter', 'open'])]];
+  if (item.stale)
+    return [[[' Offline: this may be over.', 'attention'], ...(item.pane ? keyHelp(['Enter', 'open']) : [])]];
   const offered: [boolean, string, string][] = [
     [item.answers.includes('allow'), 'y', 'allow'],
     [item.answers.includes('deny'), 'n', 'deny'],
     [item.answers.includes('option'), `1-${Math.min(item.options.length, 9)}`, 'choose'],
     [replyKind(item) !== null, 'r', 'reply'],
-    [true, 'Enter', 'open'],
+    [item.task !== undefined, 'r', 'retry'],
+    [item.pane !== null, 'Enter', 'open'],
     [item.answers.includes('allow-conversation'), 'Y', 'allow for this conversation'],
     [item.kind === 'done' || item.kind === 'failed', 'x', 'seen'],
     [true, 's', 'snooze'],
@@ -46,7 +50,7 @@ function actionLines(item: InboxItem & Staleness, cols: number): Line[] {
 /** The inbox, with quick replies. The selection names an item, and never slides to one that the user has not chosen. */
 export class InboxOverlay implements Overlay {
   #selected: string | undefined;
-  #reply: { to: InboxItem; field: Field } | undefined;
+  #reply: { to: OfPane; field: Field } | undefined;
   /** Replies that did not arrive, by pane. The next one to that pane starts from it. */
   readonly #unsent = new Map<string, string>();
   /** The item whose answer is on its way. */
@@ -123,8 +127,8 @@ export class InboxOverlay implements Overlay {
 
   /** What to say while no item is selected. */
   #notes(state: State): string[] {
-    const snoozed = Object.values(state.inbox).flatMap(({ pane, snoozedUntil }) =>
-      snoozedUntil ? `${state.panes[pane]?.name} is snoozed until ${clock(snoozedUntil)}.` : [],
+    const snoozed = Object.values(state.inbox).flatMap((item) =>
+      item.snoozedUntil ? `${nameOf(item, state.panes)} is snoozed until ${clock(item.snoozedUntil)}.` : [],
     );
     const offline = this.host.offlineHosts.map((host) => `${host} is offline.`);
     if (waitingIn(state).length === 0) return [...(snoozed.length > 0 ? snoozed : ['Nobody needs you.']), ...offline];
@@ -141,24 +145,26 @@ export class InboxOverlay implements Overlay {
 
   #act(key: string, item: InboxItem): void {
     const { host } = this;
+    const { pane, task } = item;
     const index = /^[1-9]$/.test(key) ? Number(key) - 1 : -1;
     if (key === 'y' || key === 'Y') this.#agree(item, { type: key === 'y' ? 'allow' : 'allow-conversation' });
     else if (key === 'n') this.#answer(item, { type: 'deny' });
     else if (item.options[index] !== undefined) this.#agree(item, { type: 'option', index });
-    else if (key === 'r' && replyKind(item)) {
-      this.#reply = { to: item, field: new Field() };
-      this.#reply.field.paste(this.#unsent.get(item.pane) ?? '');
-    } else if (key === 'x') void host.attempt(host.on(item.pane, (api, pane) => api.panes.seen({ pane })));
+    else if (key === 'r' && task) void host.attempt(host.on(task.id, (api, task) => api.tasks.sendBack({ task })));
+    else if (key === 'r' && pane && replyKind(item)) {
+      this.#reply = { to: { ...item, pane }, field: new Field() };
+      this.#reply.field.paste(this.#unsent.get(pane) ?? '');
+    } else if (key === 'x') void host.attempt(host.on(item.id, (api, id) => api.inbox.seen({ id })));
     else if (key === 's')
       void host.attempt(host.on(item.id, (api, id) => api.inbox.snooze({ id, seconds: SNOOZE_SECONDS })));
-    else if (key === 'Enter') {
+    else if (key === 'Enter' && pane) {
       host.close(this);
-      host.select(item.pane);
+      host.select(pane);
     }
   }
 
   /** A prompt is for the pane, so it is sent even if its outcome has since been seen elsewhere. */
-  #send(item: InboxItem, text: string, open: boolean): void {
+  #send(item: OfPane, text: string, open: boolean): void {
     const { host } = this;
     this.#reply = undefined;
     this.#unsent.delete(item.pane);
@@ -183,10 +189,10 @@ export class InboxOverlay implements Overlay {
     else this.#answer(item, answer);
   }
 
-  #answer({ id, answers }: InboxItem, answer: Answer, failed = () => {}): void {
+  #answer({ id, pane, answers }: InboxItem, answer: Answer, failed = () => {}): void {
     const { host } = this;
     if (!answers.includes(answer.type)) {
-      host.tell('Not from here: Enter opens its pane.');
+      if (pane) host.tell('Not from here: Enter opens its pane.');
       return;
     }
     host.tell('Answering…');

@@ -1,7 +1,7 @@
 import { Client } from '../../client/client.ts';
 import type { Connection } from '../../client/connection.ts';
 import { OtherHosts } from '../../client/other-hosts.ts';
-import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
+import { type InboxItem, inboxOrder, needsAttention, paneOf } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { device, followAppearance } from './device.ts';
 import { keyOf } from './keys.ts';
@@ -87,9 +87,9 @@ export class Desk {
   /** Goes to the top of the inbox or, from a pane that is in the inbox and has the keyboard, to the next one. */
   revealWaiting(): void {
     const items = this.state.getSnapshot().inbox.filter(needsAttention);
-    const here = items.findIndex(({ workbench, pane }) => workbench.sessions.find(pane)?.screen.focused);
+    const here = items.findIndex(({ workbench, pane }) => pane && workbench.sessions.find(pane)?.screen.focused);
     const item = items[(here + 1) % items.length];
-    const pane = item?.workbench.state.panes[item.pane];
+    const pane = item && paneOf(item, item.workbench.state.panes);
     if (pane) item.workbench.reveal(pane);
     else this.current.showInbox(true);
   }
@@ -102,10 +102,9 @@ export class Desk {
     const { current } = this;
     const item = await until(this.state, find, AbortSignal.timeout(CATCH_UP_MS));
     const { home, inboxOpen } = current.ui.getSnapshot();
-    const pane = item?.workbench.state.panes[item.pane];
     // If the user has gone elsewhere meanwhile, their keys must not follow it.
     if (late && !(current === this.current && (device.getSnapshot().phone ? home : inboxOpen))) return;
-    if (pane) return item.workbench.reveal(pane);
+    if (item) return item.workbench.revealItem(item);
     const offline = this.find(host)?.client.getSnapshot().status !== 'online';
     current.ui.update({ notice: offline ? `${host ?? 'The server'} is offline.` : 'That is no longer open.' });
   }

@@ -2,8 +2,9 @@ import type { Client } from '../../client/client.ts';
 import { paneOfAssistant } from '../../protocol/assistant.ts';
 import type { AgentInfo } from '../../protocol/contract/agents.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
+import { type InboxItem, paneOf } from '../../protocol/inbox.ts';
 import type { Pane, Size } from '../../protocol/pane.ts';
-import { showSandboxed } from '../board/state.ts';
+import { showSandboxed, showTask } from '../board/state.ts';
 import { Commands } from '../commands/registry.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import { PaneSessions } from '../pane/sessions.ts';
@@ -196,6 +197,14 @@ export class Workbench {
       this.setActivePane(pane.workspace, pane.id);
     } else if (pane.assistant) this.showAssistant(pane.assistant);
     this.ui.update({ revealing: pane.id, inboxOpen: false });
+  }
+
+  /** Goes to its pane or, if it has none, to its task. */
+  revealItem(item: InboxItem): void {
+    const pane = paneOf(item, this.state.panes);
+    if (pane) this.reveal(pane);
+    else if (item.task) showTask(this, item.task.id, 'summary');
+    this.ui.update({ inboxOpen: false });
   }
 
   /** Gives the keyboard back to the active pane, if that is in view. */

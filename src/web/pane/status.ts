@@ -45,8 +45,8 @@ const HEADLINES: Record<InboxKind, string> = {
 };
 
 /** What follows the pane's name in a sentence about an item. */
-export const headlineOf = ({ kind, resetsAt }: InboxItem): string =>
-  kind === 'failed' && resetsAt ? 'is out of quota' : HEADLINES[kind];
+export const headlineOf = ({ kind, resetsAt, task }: InboxItem): string =>
+  task ? 'failed to start' : kind === 'failed' && resetsAt ? 'is out of quota' : HEADLINES[kind];
 
 /** The agent's name, or else that of the pane's command. */
 export function programOf({ agent, command }: Pane, agents: AgentInfo[] | null): string {

@@ -6,7 +6,7 @@ import type { Pane } from '../../protocol/pane.ts';
 import { spelledOut } from '../../protocol/text.ts';
 import { useHost, useObserving, useOnline, useWorkbench } from '../app/context.ts';
 import type { Workbench } from '../app/workbench.ts';
-import { IsolationMark } from '../board/marks.tsx';
+import { IsolationMark, TaskMark } from '../board/marks.tsx';
 import { isField } from '../commands/shortcuts.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { headlineOf, toneOfItem } from '../pane/status.ts';
@@ -26,7 +26,8 @@ const SNOOZES = { '15 minutes': SHORT_SNOOZE, 'an hour': 3600, '8 hours': 8 * 36
 
 interface Props {
   item: InboxItem;
-  pane: Pane;
+  /** A task that failed to start has none. */
+  pane: Pane | undefined;
   /** In the inbox, its place in the list. A card on its own pane or tile has none. */
   position?: number;
   /** On the pane itself, hides the card. */
@@ -53,13 +54,15 @@ function menuOf(workbench: Workbench, { id, pane, muted, snoozedUntil }: InboxIt
           icon: AlarmClock,
           run: snooze(seconds),
         })),
-    [
-      {
-        title: muted ? 'Unmute the pane' : 'Mute the pane',
-        icon: muted ? Bell : BellOff,
-        run: () => workbench.attempt(() => inbox.mute({ pane, muted: !muted })),
-      },
-    ],
+    pane
+      ? [
+          {
+            title: muted ? 'Unmute the pane' : 'Mute the pane',
+            icon: muted ? Bell : BellOff,
+            run: () => workbench.attempt(() => inbox.mute({ pane, muted: !muted })),
+          },
+        ]
+      : [],
   ];
 }
 
@@ -76,8 +79,12 @@ export function Card({ item, pane, position, onHide }: Props) {
   const { api } = workbench.client;
   const element = useRef<HTMLElement>(null);
   const handledHere = useRef(false);
-  const workspace = useHost(({ state }) => ownerName(state, pane));
-  const task = useHost(({ state }) => state.tasks[pane.sandbox?.task ?? '']?.title);
+  const workspace = useHost(({ state }) =>
+    pane ? ownerName(state, pane) : state.tasks[item.task?.id ?? '']?.project.split('/').at(-1),
+  );
+  const task = useHost(({ state }) => state.tasks[pane?.sandbox?.task ?? '']?.title);
+  const name = pane?.name ?? item.task?.title;
+  const unstarted = item.task?.id;
   const online = useOnline();
   const stale = useStale();
   const observing = useObserving();
@@ -128,7 +135,7 @@ export function Card({ item, pane, position, onHide }: Props) {
       className="card"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: its one-key answers work while it has the focus.
       tabIndex={0}
-      aria-label={`${pane.name} ${headlineOf(item)}`}
+      aria-label={`${name} ${headlineOf(item)}`}
       aria-description={spelledOut(item.text)}
       aria-busy={sending}
       data-ready={ready}
@@ -136,8 +143,15 @@ export function Card({ item, pane, position, onHide }: Props) {
       onKeyDown={onKeyDown}
     >
       <div className="card-heading">
-        {listed && <StatusMark pane={pane} />}
-        {listed && <strong className="truncate">{pane.name}</strong>}
+        {listed &&
+          (pane ? (
+            <StatusMark pane={pane} />
+          ) : (
+            <span className="pane-mark">
+              <TaskMark status="failed" />
+            </span>
+          ))}
+        {listed && <strong className="truncate">{name}</strong>}
         <span className="card-headline" data-tone={toneOfItem(item)}>
           {headlineOf(item)}
         </span>
@@ -145,14 +159,18 @@ export function Card({ item, pane, position, onHide }: Props) {
         {listed && <HostTag />}
         <Age since={item.since} />
         {!observing && !stale && (
-          <Menu icon={Ellipsis} label={`Snooze or mute ${pane.name}`} sections={menuOf(workbench, item)} />
+          <Menu
+            icon={Ellipsis}
+            label={`${pane ? 'Snooze or mute' : 'Snooze'} ${name}`}
+            sections={menuOf(workbench, item)}
+          />
         )}
         {onHide && <IconButton icon={X} label="Hide the card" onClick={onHide} />}
       </div>
       {listed && task && (
         <small className="card-task">
           <span className="truncate">{task}</span>
-          <IsolationMark kind={pane.sandbox?.kind} />
+          <IsolationMark kind={pane?.sandbox?.kind} />
         </small>
       )}
       {item.text && (
@@ -161,16 +179,21 @@ export function Card({ item, pane, position, onHide }: Props) {
         </pre>
       )}
       {item.snoozedUntil && <small>Snoozed until {clockTime(item.snoozedUntil)}</small>}
-      {listed && <QuotaOffer pane={pane} />}
+      {listed && pane && <QuotaOffer pane={pane} />}
       <div className="card-actions">
         {!observing && <Answers item={item} disabled={!ready} send={send} />}
+        {!observing && unstarted && (
+          <Action hotkey="R" disabled={!ready} onPress={() => handle(() => api.tasks.sendBack({ task: unstarted }))}>
+            Retry
+          </Action>
+        )}
         {!observing && (item.kind === 'done' || item.kind === 'failed') && (
-          <Action hotkey="E" disabled={!ready} onPress={() => handle(() => api.panes.seen({ pane: pane.id }))}>
+          <Action hotkey="E" disabled={!ready} onPress={() => handle(() => api.inbox.seen({ id: item.id }))}>
             Seen
           </Action>
         )}
         {!onHide && (listed || item.answers.length === 0) && (
-          <Action hotkey="O" onPress={() => workbench.reveal(pane)}>
+          <Action hotkey="O" onPress={() => workbench.revealItem(item)}>
             Open
           </Action>
         )}

@@ -47,8 +47,8 @@ function Cards({ items }: { items: Placed<InboxItem>[] }) {
 }
 
 function ListedCard({ item, position }: { item: InboxItem; position: number }) {
-  const pane = usePane(item.pane);
-  return pane && <Card item={item} pane={pane} position={position} />;
+  const pane = usePane(item.pane ?? '');
+  return (pane || item.task) && <Card item={item} pane={pane} position={position} />;
 }
 
 function HostQueue() {

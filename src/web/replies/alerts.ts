@@ -1,7 +1,7 @@
 // Each inbox item alerts once in a browser: a Web Lock decides among open tabs, and local storage among later ones.
 
 import { ownerName } from '../../protocol/assistant.ts';
-import { type InboxItem, needsAttention } from '../../protocol/inbox.ts';
+import { type InboxItem, nameOf, needsAttention, paneOf } from '../../protocol/inbox.ts';
 import { printable } from '../../protocol/text.ts';
 import { device } from '../app/device.ts';
 import { qualify } from '../app/selectors.ts';
@@ -33,23 +33,23 @@ function claim(key: string, gone: Promise<void>): Promise<boolean> {
 
 function notify(workbench: Workbench, item: InboxItem, gone: Promise<void>): void {
   const { notifications } = workbench.desk.settings ?? {};
-  const pane = workbench.state.panes[item.pane];
-  if (!pane) return;
+  const pane = paneOf(item, workbench.state.panes);
+  if (!pane && !item.task) return;
   if (notifications?.sound) chime(item.kind === 'done');
   if (!notifications?.desktop || window.Notification?.permission !== 'granted') return;
-  const place = [ownerName(workbench.state, pane), workbench.host].filter(Boolean).join(' on ');
+  const place = [pane ? ownerName(workbench.state, pane) : 'Tasks', workbench.host].filter(Boolean).join(' on ');
   // Android shows only a service worker's notifications, and throws at this.
   if (/Android/.test(navigator.userAgent)) return;
-  const notification = new Notification(`${pane.name} ${headlineOf(item)} · ${place}`, {
+  const notification = new Notification(`${nameOf(item, workbench.state.panes)} ${headlineOf(item)} · ${place}`, {
     // The system keeps notifications, and a private pane keeps nothing.
-    body: pane.private ? '' : printable(item.text).slice(0, BODY_LENGTH),
+    body: pane?.private ? '' : printable(item.text).slice(0, BODY_LENGTH),
     tag: workbench.key(item.id),
     icon: '/icon-192.png',
     silent: true,
   });
   notification.onclick = () => {
     window.focus();
-    if (!workbench.popout) workbench.reveal(pane);
+    if (!workbench.popout) workbench.revealItem(item);
   };
   void gone.then(() => notification.close());
 }
@@ -61,7 +61,7 @@ export function alertOnInbox(workbench: Workbench): () => void {
 
   const isInView = ({ pane }: InboxItem) => {
     const { focused } = device.getSnapshot();
-    return focused && sessions.find(pane)?.shown === true;
+    return focused && pane !== null && sessions.find(pane)?.shown === true;
   };
 
   async function follow(item: InboxItem, silent: boolean): Promise<void> {
@@ -73,7 +73,7 @@ export function alertOnInbox(workbench: Workbench): () => void {
     const current = workbench.state.inbox[item.id];
     if (!current || !needsAttention(current)) return;
     ui.update({
-      announcement: `${workbench.state.panes[item.pane]?.name} ${headlineOf(item)}. ${printable(current.text).slice(0, BODY_LENGTH)}`,
+      announcement: `${nameOf(item, workbench.state.panes)} ${headlineOf(item)}. ${printable(current.text).slice(0, BODY_LENGTH)}`,
     });
     if ((await claim(key, gone)) && !isInView(item)) notify(workbench, current, gone);
   }

@@ -13,7 +13,7 @@ export function Badges({ workspace }: { workspace: string }) {
   const own = useWorkbench();
   const panes = useHost(({ state }) => state.panes);
   const tones: string[] = useWaiting()
-    .filter(({ pane, workbench }) => workbench === own && panes[pane]?.workspace === workspace)
+    .filter(({ pane, workbench }) => workbench === own && pane && panes[pane]?.workspace === workspace)
     .map(toneOfItem);
   return BADGES.map(({ tone, Icon, word }) => {
     const count = tones.filter((known) => known === tone).length;

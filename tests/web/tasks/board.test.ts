@@ -99,6 +99,22 @@ test('on a phone, no change takes a reply, and a failure says why and is retried
   await audit(page, 'tasks-phone-sheet');
 });
 
+test('a task that fails to start has a card in the inbox, which retries it and leads to it', async () => {
+  const { paddock, reaches } = await startTasks();
+  const task = await paddock.json('task', 'new', 'Fix the login', '--sandbox', 'cloudflare', '--', 'true');
+  await reaches(task, 'failed');
+  const [first] = await paddock.json('inbox');
+  const page = await openBoard(paddock);
+  await runCommand(page, 'Inbox');
+  const card = page.getByRole('article', { name: 'Fix the login failed to start' });
+  await card.getByText('Deploy the Worker').waitFor();
+  await audit(page, 'tasks-false-start');
+  await button(card, 'Retry').click();
+  await expect.poll(() => paddock.json('inbox')).toMatchObject([{ id: expect.not.stringContaining(first.id) }]);
+  await button(card, 'Open').click();
+  expect(await summaryOn(page).getByRole('alert').innerText()).toContain('Deploy the Worker');
+});
+
 test('a host task says so wherever it shows, stays out of the layout, and asks through the inbox', async () => {
   const { paddock, client, queue, now, reaches } = await startTasks();
   const asks = report(`state=blocked:kind=question:msg=${btoa('Which one?')}`);
