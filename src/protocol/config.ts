@@ -85,7 +85,7 @@ const cloudflareSettings = z
       ),
     /** From the folder of config.toml. */
     secret_file: z.string().min(1),
-    instance: z.enum(['lite', 'basic', 'standard-1', 'standard-2', 'standard-3', 'standard-4']),
+    instance: z.enum(['lite', 'standard-1', 'standard-2', 'standard-3', 'standard-4']),
   })
   .partial();
 
