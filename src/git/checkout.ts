@@ -48,8 +48,14 @@ export function checkoutAt(directory: string, env?: Environment): Checkout {
   return { path, git: Git.at(path, env), ...folders };
 }
 
-export const operationIn = ({ own }: Pick<Checkout, 'own'>): Operation | null =>
-  OPERATIONS.find(([file]) => existsSync(join(own, file)))?.[1] ?? null;
+export async function operationIn({ git, own }: Pick<Checkout, 'git' | 'own'>): Promise<Operation | null> {
+  const byFile = OPERATIONS.find(([file]) => existsSync(join(own, file)))?.[1];
+  if (byFile || !existsSync(join(own, 'reftable'))) return byFile ?? null;
+  // There a cherry-pick and a revert are refs with no file.
+  const refs = OPERATIONS.filter(([name]) => name.endsWith('_HEAD'));
+  const commits = await git.with({ GIT_DIR: own }).commits(refs.map(([name]) => name));
+  return refs.find((_, index) => commits[index])?.[1] ?? null;
+}
 
 /** The branch that a rebase or a bisect has detached HEAD from. */
 export function branchSetAside({ own }: Pick<Checkout, 'own'>): string | null {

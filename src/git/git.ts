@@ -102,6 +102,13 @@ export class Git {
     return this.ask('rev-parse', '-q', '--verify', '--end-of-options', `${name}^{commit}`);
   }
 
+  /** Like `commit`, for several names that have no line end, at the cost of one. */
+  async commits(names: string[]): Promise<(string | null)[]> {
+    const input = names.map((name) => `${name}^{commit}\n`).join('');
+    const lines = (await this.text(['cat-file', '--batch-check=%(objectname)'], { input })).split('\n');
+    return names.map((_, index) => /^[0-9a-f]+$/.exec(lines[index] ?? '')?.[0] ?? null);
+  }
+
   /** A command that the user asked for, with their hooks. It waits a little for a locked index. */
   async run(args: string[], options: Options = {}): Promise<string> {
     for (let tries = 1; ; tries++) {

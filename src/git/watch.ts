@@ -86,6 +86,7 @@ class Watch {
     }
     const ofGit = [own, common];
     const ofRefs = ['refs/heads', 'refs/remotes', 'reftable'].flatMap((name) => foldersUnder(join(common, name)));
+    ofRefs.push(...foldersUnder(join(own, 'reftable')));
     const wanted = new Set([...ofGit, ...ofRefs, ...[...relative].map((folder) => join(path, asText(folder)))]);
     for (const folder of this.#watchers.keys()) if (!wanted.has(folder)) this.#unwatch(folder);
     for (const [index, folder] of [...wanted].entries()) {

@@ -118,21 +118,24 @@ export class Clones {
     // An earlier server's git may still be writing its own draft.
     const draft = join(dirname(files), `.draft-${process.pid}`);
     await removeAll(draft);
-    await git.run([
-      '-c',
-      'core.hooksPath=/dev/null',
-      'clone',
-      '-q',
-      '--no-local',
-      '--no-tags',
-      '--single-branch',
-      '--template=',
-      '--origin=origin',
-      `--branch=${branch}`,
-      '--',
-      own.main,
-      draft,
-    ]);
+    // An image's git may be too old for reftable.
+    await git
+      .with({ GIT_DEFAULT_REF_FORMAT: 'files' })
+      .run([
+        '-c',
+        'core.hooksPath=/dev/null',
+        'clone',
+        '-q',
+        '--no-local',
+        '--no-tags',
+        '--single-branch',
+        '--template=',
+        '--origin=origin',
+        `--branch=${branch}`,
+        '--',
+        own.main,
+        draft,
+      ]);
     await git.run(['config', '--file', join(draft, '.git', 'config'), '--remove-section', 'remote.origin']);
     await git.run(['config', '--file', join(draft, '.git', 'config'), '--remove-section', `branch.${branch}`]);
     await mkdir(join(draft, own.inside), { recursive: true });

@@ -117,7 +117,7 @@ test('hunks are staged, unstaged and discarded byte for byte, and a stale choice
   const indexed = () => git(project, 'rev-parse', ':a b.txt');
   const idOf = (changes) => {
     write(instance.root, { expected: text(changes) });
-    return git(instance.root, 'hash-object', 'expected');
+    return git(project, 'hash-object', '../expected');
   };
   await instance.ok('review', 'stage', 'a b.txt', '--hunk', '1', '3');
   expect(indexed()).toBe(idOf({ 2: edits[2], 60: 'end' }));

@@ -114,7 +114,7 @@ async function holderOf({ checkout, all }: Located, { into, target }: Ends, resu
   const worktree = all.find((other) => !other.removed && branchIn(other) === into);
   if (!worktree) return null;
   const holder = checkoutAt(worktree.path, checkout.git.env);
-  const operation = operationIn(holder);
+  const operation = await operationIn(holder);
   if (operation) throw refusal(`A ${operation} of ${into} is in progress in ${holder.path}. Finish or abort it first.`);
   const changing = new Set(
     await holder.git.fields(['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=all', target, result]),
@@ -213,7 +213,7 @@ export class Lander {
   async #ends(located: Located, { into: named, foreign }: LandRequest): Promise<Ends> {
     const { checkout, worktree, main } = located;
     const { git } = checkout;
-    const operation = !foreign && operationIn(checkout);
+    const operation = !foreign && (await operationIn(checkout));
     if (operation) throw refusal(`A ${operation} is in progress in ${checkout.path}. Finish or abort it first.`);
     const branch = foreign?.branch ?? worktree.branch;
     const source = await git.commit(foreign ? `refs/heads/${branch}` : 'HEAD');

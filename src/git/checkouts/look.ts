@@ -53,7 +53,11 @@ export function looker({ checkout: from, main, all }: Located, records: Checkout
       const checkout = checkoutAt(path, from.git.env);
       const { git } = checkout;
       const [base, statuses] = await Promise.all([baseOf(git, worktree, main, record, resolve), statusOf(checkout)]);
-      Object.assign(info, { base: base?.name ?? null, uncommitted: statuses.length, operation: operationIn(checkout) });
+      Object.assign(info, {
+        base: base?.name ?? null,
+        uncommitted: statuses.length,
+        operation: await operationIn(checkout),
+      });
       const stamps = await Promise.all(statuses.map((status) => contentStamp(checkout, asText(status.path))));
       const content = digestOf(JSON.stringify([head, statuses, stamps]));
       const basis = digestOf(JSON.stringify([info, base, record.landed, all.length === 1, content]));

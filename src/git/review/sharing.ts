@@ -15,7 +15,7 @@ export async function commit(unstaged: Comparison, message: string, all: boolean
   const statuses = await statusOf(checkout);
   const conflict = statuses.find(isConflicted);
   if (conflict) throw new PaddockError('refused', `${asText(conflict.path)} has a conflict. Resolve it, and stage it.`);
-  if (!statuses.some(({ code }) => all || /^[^ ?]/.test(code)) && operationIn(checkout) !== 'merge')
+  if (!statuses.some(({ code }) => all || /^[^ ?]/.test(code)) && (await operationIn(checkout)) !== 'merge')
     throw new PaddockError(
       'refused',
       statuses.length > 0 ? 'Nothing is staged. Stage some changes, or commit all.' : 'There is nothing to commit.',

@@ -26,17 +26,11 @@ import { isThere, move, removeAll } from './move.ts';
 import { filesAtStake, ownFolderOf, unmergedCommits } from './removal.ts';
 import { keepObjects, newEntry, type RemovedCheckout, type Trash } from './trash.ts';
 
-/** What a checkout's own folder may name besides HEAD. */
-const OTHER_HEADS = [
-  'ORIG_HEAD',
-  'MERGE_HEAD',
-  'CHERRY_PICK_HEAD',
-  'REBASE_HEAD',
-  'rebase-merge/orig-head',
-  'rebase-merge/onto',
-  'rebase-merge/autostash',
-  'MERGE_AUTOSTASH',
-];
+/** What a checkout may name besides HEAD: refs, which need not be files, and files of its own folder. */
+const OTHER_HEADS = {
+  refs: ['ORIG_HEAD', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'MERGE_AUTOSTASH'],
+  files: ['rebase-merge/orig-head', 'rebase-merge/onto', 'rebase-merge/autostash'],
+};
 
 export interface RemoverParts {
   repositories: Repositories;
@@ -102,11 +96,13 @@ export class Remover {
         ...{ head, leftOut, deleteBranch: target.deleteBranch, record: { ...records.get(path), looked: undefined } },
       };
       const git = checkout.git.in(checkout.common);
-      const named = OTHER_HEADS.map((name) => join(own, name))
+      const ownGit = git.with({ GIT_DIR: own });
+      const named = OTHER_HEADS.files
+        .map((name) => join(own, name))
         .filter(existsSync)
         .map((file) => readFileSync(file, 'utf8').split('\n')[0] ?? '');
-      const commits = await Promise.all(named.map((id) => git.commit(id)));
-      const indexed = await git.with({ GIT_DIR: own }).fields(['ls-files', '-z', '--stage']);
+      const commits = await ownGit.commits([...OTHER_HEADS.refs, ...named]);
+      const indexed = await ownGit.fields(['ls-files', '-z', '--stage']);
       await keepObjects({ git }, entry, [...tips, ...commits.filter((id) => id !== null)], indexed);
       trash.save(entry);
       await this.#moveOut(entry).catch(async (error) => {
@@ -168,7 +164,7 @@ export class Remover {
     const { rebuildable = [] } = setups.inForce(projectIn(located, place.checkout).project);
     const none = { uncommitted: [], untracked: [], ignored: [], rebuildable: [] };
     const removal: Removal = {
-      ...{ path, branch, operation: operationIn({ own }) },
+      ...{ path, branch, operation: await operationIn({ git, own }) },
       ...(worktree.removed ? none : await filesAtStake(checkoutAt(path, git.env), rebuildable)),
       unmerged: await unmergedCommits(git, tips, merged),
       panes: panesIn(panes, path, all)
@@ -245,7 +241,7 @@ export class Remover {
     if (isThere(files)) writeFileSync(join(files, '.git'), `gitdir: ${ownFolder(entry)}\n`);
     if (isThere(own)) {
       writeFileSync(join(own, 'gitdir'), `${path}/.git\n`);
-      for (const file of ['HEAD', 'rebase-merge/head-name', 'rebase-apply/head-name']
+      for (const file of ['rebase-merge/head-name', 'rebase-apply/head-name']
         .map((name) => join(own, name))
         .filter(existsSync))
         writeFileSync(
@@ -256,6 +252,10 @@ export class Remover {
     await move(files, path, id);
     await move(own, ownFolder(entry), id);
     if (isThere(files) || isThere(own)) throw new Error(`something else is now at ${path}`);
+    const git = Git.at(entry.common).with({ GIT_DIR: ownFolder(entry) });
+    const head = await git.ask('symbolic-ref', '-q', 'HEAD');
+    if (branch && head && head !== `refs/heads/${branch}`)
+      await git.look(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
     const { ports, ...rest } = record;
     const portsAreFree = !records.all().some((other) => other.ports?.first === ports?.first);
     records.update(path, {

@@ -64,7 +64,8 @@ export class Departures {
     adapter.portable.companions?.(log);
     const { cwd } = trail.agent;
     const checkout = checkoutAt(cwd);
-    if (operationIn(checkout)) throw refuse(`a ${operationIn(checkout)} is under way in its checkout.`);
+    const operation = await operationIn(checkout);
+    if (operation) throw refuse(`a ${operation} is under way in its checkout.`);
     const main = inMainCheckout(checkout.path) ?? checkout.path;
     const project = join('~', isWithin(homedir(), main) ? relative(homedir(), main) : basename(main));
     return { name, adapter: adapter.id, conversation: ownId, project, cwd, inside: relative(checkout.path, cwd), log };
