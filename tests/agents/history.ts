@@ -40,12 +40,12 @@ export function conversationsOf(instance) {
 
 export const totalOf = (uses, kind) => uses.reduce((sum, use) => sum + use[kind], 0);
 
-/** `delegate` runs a turn with a subagent, where the usual way does not do. */
-export function historyScenario(id, { delegate = (agent) => agent.prompt('@@subagent') } = {}) {
+/** `delegate` runs a turn with a subagent, where the usual way does not do. `prepare` is as in `startAgent`. */
+export function historyScenario(id, { delegate = (agent) => agent.prompt('@@subagent'), prepare = undefined } = {}) {
   agentTest(id, 'ccusage')(
     `${id}: a conversation is listed, found, read, counted, resumed, forked and restored`,
     async () => {
-      const agent = await startAgent(id);
+      const agent = await startAgent(id, { prepare });
       const { instance, client, model } = agent;
       const { wait, say, messages, prompts, tokens } = conversationsOf(instance);
       const typed = ['@@run sort note.txt'];
@@ -90,11 +90,7 @@ export function historyScenario(id, { delegate = (agent) => agent.prompt('@@suba
       const recountsForks = id === 'gemini' || id === 'opencode';
       if (recountsForks) await agreesWithCcusage();
 
-      const opening = await instance.json('fork', conversation);
-      // It can drop keys while it draws a fork, and sets its title after that.
-      if (id === 'opencode')
-        await expect.poll(async () => (await instance.pane(opening)).title, { timeout: 60_000 }).toContain('fork');
-      const fork = await say(opening, 'aside');
+      const fork = await say(await instance.json('fork', conversation), 'aside');
       await expect
         .poll(() => instance.json('history'))
         .toMatchObject([

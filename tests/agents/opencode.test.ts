@@ -16,7 +16,19 @@ agentScenarios('opencode', {
   ...{ model: 'mock/mock-model', inShell: 'unknown' },
 });
 
-historyScenario('opencode');
+/** As on a busy machine, the screen moves to a fork well after that has been made. */
+const SLOW_TO_FORK = `export default { id: 'slow', async tui({ client: { session } }) {
+  const fork = session.fork.bind(session);
+  session.fork = (...args) => fork(...args).then((made) => new Promise((resolve) => setTimeout(resolve, 2000, made)));
+} }`;
+
+historyScenario('opencode', {
+  prepare({ home, env }) {
+    writeFileSync(join(home, 'slow.js'), SLOW_TO_FORK);
+    env.OPENCODE_TUI_CONFIG = join(home, 'slow.json');
+    writeFileSync(env.OPENCODE_TUI_CONFIG, JSON.stringify({ plugin: ['./slow.js'] }));
+  },
+});
 
 agentTest('opencode')(
   "opencode: the user's plugin still runs, and an answer does not depend on the cursor",

@@ -1,13 +1,13 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Place } from '../adapter.ts';
-import { withFile } from '../logs/peek.ts';
+import { textIn } from '../logs/peek.ts';
 
 export const homeOf = (env: Place['env']): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini');
 
 /** Whether its files show that it has no reason to ask how to sign in, or whether to trust this folder. */
 export function isSetUp({ cwd, env }: Place): boolean {
-  const read = (name: string) => withFile(join(homeOf(env), name), (fd) => readFileSync(fd, 'utf8')) ?? '';
+  const read = (name: string) => textIn(join(homeOf(env), name));
   try {
     // Settings may have comments, so they are searched and not parsed.
     const settings = read('settings.json');

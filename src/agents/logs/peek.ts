@@ -33,6 +33,8 @@ export function bytesAt(fd: number, start: number, length: number): Buffer {
 
 export const namesIn = (folder: string): string[] => withOpen(folder, (_, opened) => readdirSync(opened).sort()) ?? [];
 
+export const textIn = (path: string): string => withFile(path, (fd) => readFileSync(fd, 'utf8')) ?? '';
+
 export const jsonIn = (path: string): unknown => withFile(path, (fd) => JSON.parse(readFileSync(fd, 'utf8')));
 
 export const headOf = (path: string, bytes = HEAD_BYTES): string =>

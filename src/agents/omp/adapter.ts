@@ -6,8 +6,10 @@ import { pluginModule } from '../signals/plugin.ts';
 import { fromPlugin } from '../signals/plugin-reports.ts';
 import { titleReader } from '../signals/title.ts';
 import { extension } from './extension.ts';
+import { holdUntilStarted } from './hold.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
+import { needsSetUp } from './start-up.ts';
 import { unattended } from './unattended.ts';
 
 export const omp: Adapter = {
@@ -16,8 +18,8 @@ export const omp: Adapter = {
   command: 'omp',
   tested: '18.2.3',
   notes: `An extension that is added to the launch reports turns, tools, approvals and questions, and answers go by keys.
-    It does not see other extensions' dialogs, or the set-up wizard of a first run, which shows as \`idle\`. When it is typed
-    into a shell, only its title is read, which gives \`idle\`, \`working\` and \`blocked\`.`,
+    Its set-up wizard shows as \`blocked\`, and is left to the pane. Other extensions' dialogs are not seen. When it is typed
+    into a shell, only its title is read, which gives \`idle\`, \`working\` and \`blocked\`, and \`unknown\` in the wizard of a first run.`,
   capabilities: {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
@@ -47,13 +49,14 @@ export const omp: Adapter = {
       input: withoutMentions(prompt),
       files: {},
     }),
-  inject: injectExtension(() => pluginModule('omp', extension, followSession)),
+  inject: injectExtension(() => pluginModule('omp', extension, followSession, holdUntilStarted)),
   addMcp: ({ flags, folder }, server) => ({
     flags: ['-e', join(folder, 'mcp'), ...flags],
     files: { 'mcp/index.ts': 'export default () => {};\n', 'mcp/.mcp.json': JSON.stringify(mcpServersOf(server)) },
   }),
   fromHook: fromPlugin,
   fromTitle: titleReader({ blocked: /^π !( |$)/, working: /^π [\u2800-\u28ff○◔◑◕●:\\|/-]( |$)/, ready: /^π >( |$)/ }),
+  isAtPrompt: (place, job) => !needsSetUp(place, job) || 'soon',
 
   answer({ ask }, answer) {
     if (!ask) return null;

@@ -8,9 +8,13 @@ const rootOf = (env: Environment) => join(env.HOME ?? '', env.PI_CONFIG_DIR || '
 /** Where `omp config migrate` moves them. */
 const migratedOf = (env: Environment) => (env.XDG_DATA_HOME ? [join(env.XDG_DATA_HOME, 'omp')] : []);
 
+const profileOf = (env: Environment) => (env.OMP_PROFILE ? join('profiles', env.OMP_PROFILE) : '');
+
+export const agentFolderOf = (env: Environment): string =>
+  (!env.OMP_PROFILE && namedFolder(env, env.PI_CODING_AGENT_DIR)) || join(rootOf(env), profileOf(env), 'agent');
+
 export const reader = familyReader('omp', (env) => {
-  const profile = env.OMP_PROFILE ? join('profiles', env.OMP_PROFILE) : '';
-  const agent = (!profile && namedFolder(env, env.PI_CODING_AGENT_DIR)) || join(rootOf(env), profile, 'agent');
-  const usual = [agent, ...migratedOf(env).map((root) => join(root, profile))].map((root) => join(root, 'sessions'));
+  const roots = [agentFolderOf(env), ...migratedOf(env).map((root) => join(root, profileOf(env)))];
+  const usual = roots.map((root) => join(root, 'sessions'));
   return [namedFolder(env, env.PI_CODING_AGENT_SESSION_DIR) ?? [], usual].flat();
 });

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
-import { homeFolder } from '../logs/parts.ts';
 import { text } from '../signals/payload.ts';
 import { definedProvider, knownProvider, providerOf } from '../unattended/provider.ts';
 import { entryIn, usersSettings } from '../unattended/settings.ts';
+import { agentFolderOf } from './reader.ts';
 
 /** It takes a value for a variable's name if there is such a variable. */
 const DIALECT = { reference: /^([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)$/, example: 'apiKey: MY_KEY' };
 
 export const unattended: Adapter['unattended'] = async ({ env, skipsApprovals, ...chosen }) => {
-  const folder = homeFolder(env, 'PI_CODING_AGENT_DIR', env.PI_CONFIG_DIR ?? '.omp', 'agent');
+  const folder = agentFolderOf(env);
   const { values } = await usersSettings(join(folder, 'config.yml'));
   const models = await usersSettings(join(folder, 'models.yml'));
   const model = chosen.model ?? text(values, 'modelRoles.default');

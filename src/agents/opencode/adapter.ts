@@ -47,8 +47,7 @@ export const opencode: Adapter = {
   notes: `A plugin that is added to the launch, through \`OPENCODE_TUI_CONFIG\`, reports on the conversation on the screen.
     It answers a request by its id, without keys. While OpenCode waits more than two minutes to retry after a quota, the
     state is \`failed\`, with that time. "Allow always" is left to the pane, since it allows a pattern in every conversation.
-    The state is \`unknown\` when it is typed into a shell, with \`--pure\`, or if your own \`OPENCODE_TUI_CONFIG\` has comments.
-    On a busy machine, a prompt that is sent the moment a fork opens can be lost, and is then reported as not confirmed.`,
+    The state is \`unknown\` when it is typed into a shell, with \`--pure\`, or if your own \`OPENCODE_TUI_CONFIG\` has comments.`,
   capabilities: {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option', 'text'],

@@ -67,6 +67,7 @@ export const plugin = (report: Reporter) => ({
 
     const loadedBy = Date.now() + LONGEST_LOADING_MS;
     const continues = process.argv.some((word) => /^(-[cs]|--continue|--session)(=|$)/.test(word));
+    const forks = process.argv.includes('--fork');
     let pollsToLoad = continues ? SETTLING_POLLS : 0;
     let route: string | undefined | null = null;
     let root: string | undefined;
@@ -148,9 +149,10 @@ export const plugin = (report: Reporter) => ({
     }
 
     // The first prompt makes a conversation, and is under way before the screen moves to it.
+    // A fork is made before that too, but keys would still go to the home screen's box, and be lost with it.
     on('session.created', 'any', ({ info }) => {
       parents.set(info.id, info.parentID);
-      if (!root && !info.parentID) open(info.id);
+      if (!root && !info.parentID && !(forks && pollsToLoad > 0)) open(info.id);
     });
     on('session.updated', 'root', ({ info }) => report('facts', { costUsd: info.cost }));
     on('todo.updated', 'root', ({ todos }) => report('facts', { todos }));

@@ -31,6 +31,7 @@ export interface Context {
   ui: {
     confirm(title: string, message: string, ...rest: unknown[]): Promise<unknown>;
     select(title: string, options: string[], ...rest: unknown[]): Promise<unknown>;
+    setWidget(key: string, make: ((screen: never) => object) | undefined): void;
   };
   model?: { id: string };
   isIdle(): boolean;

@@ -65,7 +65,10 @@ export function fromPlugin(event: string, payload: unknown): Signal[] {
       return [{ type: 'ask', ask: { ...ask, kind: 'permission', tool: text(payload, 'tool'), text: exact } }];
     }
     case 'question':
-      return [{ type: 'ask', ask: { ...ask, kind: 'question', ...questionOf(input), data: input } }];
+      // One can come before any conversation is open.
+      return [
+        { type: 'ask', ask: { ...ask, kind: 'question', ...questionOf(input), data: input }, hooksSuffice: true },
+      ];
     case 'answered':
       return [{ type: 'answered', key }];
     case 'progress':
