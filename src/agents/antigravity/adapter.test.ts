@@ -15,6 +15,8 @@ const child = { conversationId: 'child' };
 test.each([
   ['nothing', [], 'unknown'],
   ['a turn', [start, hook('PreInvocation', { invocationNum: 1 }), stop('NO_TOOL_CALL')], 'done'],
+  ['a turn that a tool ends', [start, stop('TERMINAL_STEP_TYPE')], 'done'],
+  ['an error beside background work', [start, stop('ERROR', { fullyIdle: false })], 'failed (error)'],
   ['background work', [start, stop('NO_TOOL_CALL', { fullyIdle: false })], 'working'],
   ["a subagent's end", [start, hook('PreInvocation', child), stop('NO_TOOL_CALL', child)], 'working'],
   ['a question', [start, question], 'blocked (question)'],
@@ -35,5 +37,10 @@ test('outside a pane its hooks succeed, and print only what decides nothing', ()
     const { command } = entry.hooks?.[0] ?? entry;
     return [event, `${execFileSync('/bin/sh', ['-c', command], { env: { PATH: '/usr/bin:/bin' }, input: '{}' })}`];
   });
-  expect(Object.fromEntries(printed)).toEqual({ PreInvocation: '{}\n', PreToolUse: '', PostToolUse: '{}\n', Stop: '' });
+  expect(Object.fromEntries(printed)).toEqual({
+    PreInvocation: '{}\n',
+    PreToolUse: '{"decision":"ask"}\n',
+    PostToolUse: '{}\n',
+    Stop: '{}\n',
+  });
 });

@@ -9,22 +9,25 @@ import { login, unattended } from './unattended.ts';
 
 const QUESTION_TOOL = 'ask_question';
 
-function hook(event: string, print?: string) {
-  return { type: 'command', command: hookCommand('antigravity', event, print ? { print } : {}), timeout: 5 };
+/** Its reference and its examples name these differently. */
+const FINISHED = ['NO_TOOL_CALL', 'TERMINAL_STEP_TYPE', 'INJECTED_RESPONSE', 'model_stop'];
+
+function hook(event: string, print: string) {
+  return { type: 'command', command: hookCommand('antigravity', event, { print }), timeout: 5 };
 }
 
-/** Anything that PreToolUse prints decides on the tool, so it prints nothing, and hears of questions alone. */
+/** PreToolUse must decide on the tool, and silence can deny it. `ask` leaves that to the user's own rules. */
 const hooks = () => ({
   PreInvocation: [hook('PreInvocation', '{}')],
-  PreToolUse: [{ matcher: QUESTION_TOOL, hooks: [hook('PreToolUse')] }],
+  PreToolUse: [{ matcher: QUESTION_TOOL, hooks: [hook('PreToolUse', '{"decision":"ask"}')] }],
   PostToolUse: [{ matcher: QUESTION_TOOL, hooks: [hook('PostToolUse', '{}')] }],
-  Stop: [hook('Stop')],
+  Stop: [hook('Stop', '{}')],
 });
 
 function fromStop(payload: unknown): Signal[] {
-  if (field(payload, 'fullyIdle') === false) return [];
-  const reason = text(payload, 'terminationReason');
-  if (reason === 'NO_TOOL_CALL') return [{ type: 'turn-end', outcome: 'done' }];
+  const reason = text(payload, 'terminationReason') ?? '';
+  if (FINISHED.includes(reason))
+    return field(payload, 'fullyIdle') === false ? [] : [{ type: 'turn-end', outcome: 'done' }];
   if (reason === 'USER_CANCELED') return [{ type: 'turn-end', outcome: 'interrupted' }];
   const message = text(payload, 'error') ?? reason;
   return [{ type: 'turn-end', outcome: outcomeOfError(message), message }];
@@ -57,17 +60,25 @@ export const antigravity: Adapter = {
   name: 'Antigravity',
   command: 'agy',
   tested: null,
-  notes: `The state is \`unknown\` until \`paddock integrate antigravity\` has added a plugin with hooks, and then until the first
-    prompt. The one route for a single launch, \`--add-dir\`, would widen the agent's workspace, so Paddock does not use it.
-    Only a question shows as \`blocked\`. A permission prompt and Esc fire no hook, so they show as \`working\` and then
-    \`stalled\`, and a new conversation after Esc is not followed.`,
+  notes: `Versions that send program status reports, as 1.5.9 does, need no set-up for their state.
+    \`paddock integrate antigravity\` adds a plugin with hooks, which give the conversation, the model and questions. The one
+    route for a single launch, \`--add-dir\`, would widen the agent's workspace, so Paddock does not use it.
+    An older version is \`unknown\` without the plugin, and with it until the first prompt. There a permission prompt and Esc
+    show as \`working\` and then \`stalled\`, and a new conversation after Esc is not followed.`,
   capabilities: {
     states: EVERY_STATE,
     answers: [],
     modelFlag: true,
     firstPrompt: true,
   },
-  markers: [],
+  app: 'antigravity',
+  markers: [
+    'ANTIGRAVITY_AGENT',
+    'ANTIGRAVITY_CONVERSATION_ID',
+    'ANTIGRAVITY_TRAJECTORY_ID',
+    'ANTIGRAVITY_CSRF_TOKEN',
+    'ANTIGRAVITY_LS_*',
+  ],
   homeVariables: [],
   arguments: ({ flags, model, prompt }) => [
     ...(model ? ['--model', model] : []),
@@ -84,7 +95,7 @@ export const antigravity: Adapter = {
   oneShot: (run, prompt) => run(['-p', ` ${prompt}`], { files: {} }),
 
   integration: {
-    benefit: 'Whether it is working, has finished, has failed or asks a question. Without it, its state is unknown.',
+    benefit: 'Its conversation, model and questions. A version that sends no status reports has no state without it.',
     files({ env }) {
       const folder = join(env.HOME ?? '', '.gemini', 'config', 'plugins', 'paddock');
       return {

@@ -13,7 +13,7 @@ export const unattended: Adapter['unattended'] = ({ cwd, env, skipsApprovals }) 
   // As over SSH, it then keeps its sign-in in a file and not in the keyring.
   env: { SSH_CONNECTION: '127.0.0.1 0 127.0.0.1 0' },
   flags: skipsApprovals ? ['--dangerously-skip-permissions'] : [],
-  // It gives no signal before a first prompt, so one could never be typed.
+  // An older version gives no signal before a first prompt, so one could never be typed.
   promptsOnResume: true,
   integrated: true,
   files: {

@@ -46,7 +46,7 @@ export const droid: Adapter = {
     path: (log, cwd) => join(cwd.replaceAll('/', '-'), basename(log)),
     companions: (log) => [basename(log).replace(/jsonl$/, 'settings.json')],
   },
-  startsWith: /^(-[rw]|--(resume|fork|cwd|worktree))(=|$)/,
+  startsWith: /^(-[rw]|--(resume|last|fork|cwd|worktree))(=|$)/,
   reader,
   unattended,
   // It may only read, unless it is given more.

@@ -1,10 +1,15 @@
 import { field, text, toolText } from '../signals/payload.ts';
 import type { Outcome, Signal } from '../signals/signal.ts';
 
-const OUTCOMES: Record<string, Outcome> = {
-  error: 'error',
+/** Any other reason is a failure. Null leaves the ending to `Stop`, since a hook of the user's may carry the turn on. */
+const OUTCOMES: Record<string, Outcome | null> = {
+  completed: null,
+  spec_handoff: null,
   cancelled: 'interrupted',
   permission_rejected: 'interrupted',
+  process_exit: 'interrupted',
+  model_usage_exhausted: 'quota',
+  model_rate_limited: 'quota',
 };
 
 function fromNotification(payload: unknown, conversation: string): Signal[] {
@@ -49,9 +54,10 @@ export function fromHook(event: string, payload: unknown): Signal[] {
   }
 }
 
-/** No hook tells of a failure or a refusal, so the log does. */
+/** `Stop` follows a failure or a refusal too, and only the log tells those apart. */
 export function fromLog(record: unknown): Signal[] {
-  const outcome = text(record, 'type') === 'agent_turn_outcome' && OUTCOMES[text(record, 'reason') ?? ''];
-  const at = Date.parse(text(record, 'timestamp') ?? '');
-  return outcome ? [{ type: 'turn-end', outcome, ...(at && { at }) }] : [];
+  const reason = text(record, 'type') === 'agent_turn_outcome' && text(record, 'reason');
+  const outcome = reason && OUTCOMES[reason];
+  if (!reason || outcome === null) return [];
+  return [{ type: 'turn-end', outcome: outcome || 'error', message: reason.replaceAll('_', ' ') }];
 }

@@ -1,46 +1,12 @@
 import { join } from 'node:path';
 import { type Adapter, EVERY_STATE } from '../adapter.ts';
-import { field, outcomeOfError, text } from '../signals/payload.ts';
-import type { Signal } from '../signals/signal.ts';
 import { titleReader } from '../signals/title.ts';
 import { modelFlags } from './model-id.ts';
 import { MANIFEST, PLUGIN } from './plugin.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
+import { fromHook } from './signals.ts';
 import { login, unattended } from './unattended.ts';
-
-function fromTurnEnd(payload: unknown): Signal {
-  if (field(payload, 'interrupted')) return { type: 'turn-end', outcome: 'interrupted' };
-  if (field(payload, 'completed') && !field(payload, 'failed')) return { type: 'turn-end', outcome: 'done' };
-  const message = text(payload, 'turn_exit_reason');
-  return { type: 'turn-end', outcome: outcomeOfError(message), message };
-}
-
-function fromHook(event: string, payload: unknown): Signal[] {
-  const [conversation, command = ''] = [text(payload, 'session_id'), text(payload, 'command')];
-  const ofTurn = { conversation, turn: text(payload, 'turn_id') };
-  switch (event) {
-    case 'pre_llm_call':
-      // A conversation that was compressed has a parent too, so a subagent is known by starting during a turn.
-      if (!conversation) return [];
-      return [
-        { type: 'conversation', id: conversation },
-        { type: 'turn-start', ...ofTurn },
-        { type: 'facts', facts: { model: text(payload, 'model') ?? null }, conversation },
-      ];
-    case 'post_llm_call':
-      return [{ type: 'said', text: text(payload, 'assistant_response') ?? '', ...ofTurn }];
-    case 'on_session_end':
-      return [{ ...fromTurnEnd(payload), ...ofTurn }];
-    case 'pre_approval_request':
-      // This also fires for an approval that is given automatically.
-      return [{ type: 'ask', ask: { key: command, kind: 'permission', text: command, tentative: true } }];
-    case 'post_approval_response':
-      return [{ type: 'answered', key: command }];
-    default:
-      return [];
-  }
-}
 
 /** A resumed conversation names its own profile, which must replace any in the user's flags. */
 function withLastProfile(flags: string[]): string[] {
@@ -54,8 +20,10 @@ export const hermes: Adapter = {
   name: 'Hermes',
   command: 'hermes',
   tested: null,
-  notes: `With no set-up, its title gives \`idle\`, \`working\` and \`blocked\`. \`paddock integrate hermes\` adds a plugin that gives
-    outcomes and the command that waits for approval. Hermes itself records in \`config.yaml\` that the plugin is enabled or
+  notes: `With \`--tui\`, its title gives \`idle\`, \`working\` and \`blocked\`. Its classic prompt, the default, sets no title, and is
+    \`unknown\` without the plugin that \`paddock integrate hermes\` adds, and with it until the first prompt. The plugin gives
+    turns, outcomes and requests. Some turns end with no hook, such as one that is interrupted between retries: at the classic
+    prompt these show as \`working\` and then \`stalled\`. Hermes itself records in \`config.yaml\` that the plugin is enabled or
     disabled. The plugin goes into the default profile, or the one that \`home\` names, and may not be heard from a shared
     gateway process. Before 0.21, Hermes exits after a first prompt.`,
   capabilities: {
@@ -85,7 +53,8 @@ export const hermes: Adapter = {
   oneShot: (run, input) => run(['chat', '--oneshot', '-Q', '--source=tool', '--query-file=-'], { input, files: {} }),
 
   integration: {
-    benefit: 'Whether a turn finished or failed, its last message, and the command that waits for approval.',
+    benefit:
+      'Whether a turn finished or failed, its last message, and its requests. Its classic prompt has no state without it.',
     files({ env }) {
       const folder = join(env.HERMES_HOME ?? join(env.HOME ?? '', '.hermes'), 'plugins', 'paddock');
       return { [join(folder, 'plugin.yaml')]: MANIFEST, [join(folder, '__init__.py')]: PLUGIN };

@@ -17,6 +17,8 @@ export const unattended: Adapter['unattended'] = async ({ env, skipsApprovals })
   return {
     ...definedProvider(chosen, { file: own.path, dialect: DIALECT, env, known }),
     flags: skipsApprovals ? ['--yolo'] : [],
+    // Its classic prompt gives no signal before a first prompt, so one could never be typed.
+    promptsOnResume: true,
     integrated: true,
     // JSON is YAML too.
     files: { '.hermes/config.yaml': JSON.stringify({ ...chosen, plugins: { enabled: ['paddock'] } }) },
