@@ -159,6 +159,8 @@ export interface Adapter {
   pasteLingersMs?: number;
   /** How long its title may say working in the middle of being blocked, as it blinks. */
   titleBlinkMs?: number;
+  /** Whether it draws at least once a second all through a turn, except under dialogs that its title does not tell of. */
+  silentUnderDialogs?: boolean;
 
   arguments(request: LaunchRequest): string[];
   /** The flags that continue a conversation, or a copy of it. They come after all others. */

@@ -145,7 +145,8 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     this.#saved = json;
   }
 
-  commit(): void {
+  /** Stores the state, and then publishes it. One that is about to be replaced need not be stored. */
+  commit({ passing = false } = {}): void {
     if (this.pane.closed) return;
     this.#followClock();
     const { followed, tracked } = this;
@@ -158,7 +159,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     clearTimeout(this.#timer);
     if (verdict?.until) this.#timer = setTimeout(() => this.emit('due'), verdict.until - now + 1);
 
-    this.save();
+    if (!passing) this.save();
     if (tracked.told || tracked.records.length > 0 || tracked.title) this.pane.heard();
     this.pane.activity = verdict ? this.#activity(verdict) : NO_ACTIVITY;
     this.emit('changed');

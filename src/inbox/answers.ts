@@ -114,8 +114,7 @@ export class Answers {
   }
 
   async #deliver({ pane, tracker, listener }: Watched, delivery: Delivery, gone: () => boolean): Promise<boolean> {
-    if ('reply' in delivery)
-      return listener.spool?.reply(shownAsk(tracker.tracked)?.report ?? '', delivery.reply) ?? false;
+    if ('reply' in delivery) return listener.hooks.reply(shownAsk(tracker.tracked)?.report ?? '', delivery.reply);
     for (const [index, key] of delivery.keys.entries()) {
       const inputs = pane.inputs;
       if (index > 0) await sleep(KEY_GAP_MS);

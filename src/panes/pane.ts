@@ -34,8 +34,10 @@ export interface PaneEvents {
   changed: [];
   /** Its record should be stored. */
   recorded: [];
-  /** The body of a program status sequence, and how many more came in the same read. */
-  status: [body: string, following: number];
+  /** The body of a program status sequence. */
+  status: [body: string];
+  /** What those have said must be stored now. */
+  reported: [];
   title: [title: string];
   /** The program has set a user variable to this absolute path. */
   announced: [path: string];
@@ -112,8 +114,8 @@ export class Pane extends EventEmitter<PaneEvents> {
         for (const viewer of this.audience.viewers.keys()) viewer.output(bytes);
         this.emit('output', bytes);
       },
-      status: (body, following) =>
-        body === WRAPPER_NOTICE ? this.#readEnding(true) : this.emit('status', body, following),
+      status: (body) => (body === WRAPPER_NOTICE ? this.#readEnding(true) : this.emit('status', body)),
+      reported: () => this.emit('reported'),
       variable: (value) => isAbsolute(value) && this.emit('announced', value),
       reply: (bytes) => this.#reply(bytes),
       bell: () => this.audience.ring(),

@@ -16,7 +16,13 @@ function mortalScreen() {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const heard = [];
   const ignore = () => {};
-  const listener = { output: ignore, title: ignore, clipboard: ignore, bell: () => heard.push('bell') };
+  const listener = {
+    output: ignore,
+    title: ignore,
+    reported: ignore,
+    clipboard: ignore,
+    bell: () => heard.push('bell'),
+  };
   Object.assign(listener, { status: (body) => heard.push(body), reply: (bytes) => heard.push(`${bytes}`) });
   const life = {
     folder,

@@ -18,8 +18,10 @@ export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   title(title: string): void;
   /** Output that the engine has just taken in. The bytes are valid only during the call. */
   output(bytes: Buffer): void;
-  /** The body of a program status sequence, and how many more came in the same read. */
-  status(body: string, following: number): void;
+  /** The body of a program status sequence. */
+  status(body: string): void;
+  /** After the last of those in one read, and before that is marked as acted on. */
+  reported(): void;
   /** The value that the program has given a user variable (OSC 1337). */
   variable(value: string): void;
 }
@@ -172,15 +174,15 @@ export class Screen {
     const bytes = landing.fresh;
     let done = 0;
     const sequences = this.#scanner.scan(bytes);
-    const lastStatus = sequences.findLastIndex(({ variable }) => !variable);
-    for (const [index, { body, terminator, end, variable }] of sequences.entries()) {
+    for (const { body, terminator, end, variable } of sequences) {
       // The answer must come before that of any query that follows.
       this.#parse(bytes.subarray(done, end));
       done = end;
       if (variable) this.listener.variable(Buffer.from(body.slice(body.indexOf('=') + 1), 'base64').toString());
       else if (body === '?') this.#replies.push(Buffer.from(`\x1b]7501;?${terminator}`));
-      else this.listener.status(body, lastStatus - index);
+      else this.listener.status(body);
     }
+    if (sequences.length > 0) this.listener.reported();
     if (done < bytes.length) this.#parse(done === 0 ? bytes : bytes.subarray(done));
     landing.commit();
     this.sendReplies();

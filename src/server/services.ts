@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { AGENT_MARKERS } from '../agents/adapters.ts';
 import { Agents } from '../agents/agents.ts';
 import { CliTools } from '../agents/cli-tools.ts';
-import { reportsFolder } from '../agents/listening/listener.ts';
+import { reportsFolder } from '../agents/listening/hooks.ts';
 import { OneShots } from '../agents/one-shots.ts';
 import { checkedConfig } from '../agents/profiles.ts';
 import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';

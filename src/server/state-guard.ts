@@ -3,7 +3,7 @@
 
 import { existsSync, mkdirSync, rmSync, watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { reportsFolder } from '../agents/listening/listener.ts';
+import { reportsFolder } from '../agents/listening/hooks.ts';
 import { installBuild, sourceOf } from '../platform/builds.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Services } from './services.ts';

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, readFileSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { reportsFolder } from '../agents/listening/listener.ts';
+import { reportsFolder } from '../agents/listening/hooks.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { NewPane, Panes } from '../panes/panes.ts';
 import type { Membership } from '../panes/record.ts';

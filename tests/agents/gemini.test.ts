@@ -15,11 +15,12 @@ agentScenarios('gemini', {
 
 historyScenario('gemini');
 
-test('gemini: its dialog about a quota is never a result, and stopping there is a failure', async () => {
+test('gemini: its dialog about a quota needs the user, and stopping there is a failure', async () => {
   const agent = await startAgent('gemini');
   await agent.prompt('@@quota');
   await agent.instance.waitForText(agent.pane, 'Keep trying');
-  expect(agent.now().state).toBe('working');
+  await agent.becomes({ state: 'blocked' });
+  expect(agent.inbox()).toMatchObject([{ kind: 'question', text: expect.stringContaining('quota'), answers: [] }]);
   await agent.instance.ok('keys', agent.pane.id, '2');
   await agent.becomes({ state: 'failed', reason: 'quota' });
   expect(agent.states).not.toContain('done');

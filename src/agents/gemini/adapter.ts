@@ -27,8 +27,9 @@ export const gemini: Adapter = {
     text of requests. It is followed through \`/clear\`, a resume by id and a fork. After \`/resume\`, or when it is typed into
     a shell with no id, turns end as \`idle\` and requests have no text, unless \`paddock integrate gemini\` has linked an
     extension that tells the id.
-    A subagent's request, or one of several tool calls made at once, has no text and is left to the pane. Its dialog about a
-    quota gives no signal, and shows as \`working\` and then \`stalled\`. The state is \`unknown\` with its dynamic title
+    A subagent's request, or one of several tool calls made at once, has no text and is left to the pane. Its dialogs about a
+    quota or a loop give no signal but stop its spinner, so a turn with no output for 3 s shows as \`blocked\`. In a remote
+    sandbox or on a plain host they show as \`working\` and then \`stalled\`. The state is \`unknown\` with its dynamic title
     turned off, and before the first turn while its settings record no sign-in method or no choice about trusting the folder.`,
   capabilities: {
     states: EVERY_STATE,
@@ -39,6 +40,7 @@ export const gemini: Adapter = {
   markers: ['GEMINI_CLI', 'GEMINI_CLI_IDE_*', 'GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR'],
   homeVariables: ['GEMINI_CLI_HOME'],
   pasteLingersMs: 300,
+  silentUnderDialogs: true,
   arguments: ({ flags, model, prompt }) => [
     ...flags,
     ...(model ? [`--model=${model}`] : []),

@@ -7,22 +7,37 @@ import { jobOf, placeOf } from './place.ts';
 /** The log is read this often while a turn runs, and for a few rounds after. An idle agent costs nothing. */
 const ROUNDS = { everyMs: 300, after: 6 };
 
+/** In a flood of reports, the log is read for them no more often than this. */
+const FLOOD_MS = 20;
+
 /** Follows the log of the root conversation. `catchUp` must come to `read`. */
 export class LogFollower {
   #timer: NodeJS.Timeout | undefined;
   #rounds = 0;
+  #readForReportAt = 0;
 
   constructor(
     private readonly tracker: Tracker,
     private readonly catchUp: () => void,
   ) {
     tracker.on('changed', () => this.#schedule());
+    tracker.pane.on('status', () => tracker.tracked.conversation || this.expectMore());
     tracker.pane.on('closed', () => clearTimeout(this.#timer));
   }
 
   /** Something has happened that the log may tell of in a moment. */
   expectMore(): void {
     this.#rounds = ROUNDS.after;
+  }
+
+  readForReport(): void {
+    const now = performance.now();
+    if (now - this.#readForReportAt < FLOOD_MS) {
+      this.expectMore();
+      return;
+    }
+    this.#readForReportAt = now;
+    this.read();
   }
 
   read(): void {

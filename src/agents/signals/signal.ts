@@ -4,6 +4,9 @@ import type { StatusReport } from './program-status.ts';
 
 export type Outcome = 'done' | 'interrupted' | 'error' | 'quota';
 
+/** With `silent` it says working, but the agent has stopped drawing. */
+export type TitlePhase = 'ready' | 'working' | 'blocked' | 'silent';
+
 /** The details of a request, as a hook gives them. */
 export interface Ask {
   /** What a later `answered` names it by. */
@@ -45,7 +48,7 @@ type Meaning =
   /** When the quota resets, should this turn have run out of it. */
   | { type: 'quota'; resetsAt: number }
   /** What the title says of now. It cannot tell how a turn ended. */
-  | { type: 'phase'; phase: 'ready' | 'working' | 'blocked' }
+  | { type: 'phase'; phase: TitlePhase }
   | { type: 'status'; report: StatusReport };
 
 /** What an adapter makes of a hook, a title or a line of a log. Times are milliseconds since the epoch. */

@@ -4,10 +4,15 @@ import { subagentRuns, type Tracked } from './tracked.ts';
 /** What the best source says of now. `ready` leaves open how the last turn ended. */
 export interface Phase {
   is: 'unknown' | 'ready' | 'working' | 'blocked' | 'done' | 'error';
-  source: 'in-band' | 'title' | 'hook' | null;
+  source: 'in-band' | 'title' | 'silence' | 'hook' | null;
   kind?: RequestKind | null;
   message?: string | null;
 }
+
+const SILENT: Phase = {
+  ...{ is: 'blocked', source: 'silence', kind: 'question' },
+  message: 'It has stopped at a dialog, such as the one about a quota.',
+};
 
 function inBand({ records }: Tracked): Phase | null {
   const root = records.find(({ id }) => id === '');
@@ -29,7 +34,8 @@ function fromHooks({ asks, told }: Tracked): Phase {
 export function phaseOf(tracked: Tracked): Phase {
   const { title, hooksSuffice, asks } = tracked;
   const confirms = title === 'blocked' && (asks.some(({ tentative }) => tentative) || subagentRuns(tracked));
+  const byTitle = title && (!hooksSuffice || confirms);
   return (
-    inBand(tracked) ?? (title && (!hooksSuffice || confirms) ? { is: title, source: 'title' } : fromHooks(tracked))
+    inBand(tracked) ?? (!byTitle ? fromHooks(tracked) : title === 'silent' ? SILENT : { is: title, source: 'title' })
   );
 }

@@ -1,6 +1,6 @@
 import { type Facts, NO_FACTS } from '../../protocol/pane.ts';
 import type { StatusReport } from '../signals/program-status.ts';
-import type { Ask, Outcome } from '../signals/signal.ts';
+import type { Ask, Outcome, TitlePhase } from '../signals/signal.ts';
 
 export interface OpenAsk extends Ask {
   /** The hook report that brought it. */
@@ -47,7 +47,7 @@ export interface Tracked {
   progressAt: number;
 
   records: StatusReport[];
-  title: 'ready' | 'working' | 'blocked' | null;
+  title: TitlePhase | null;
 
   conversation: { id: string; log: string | null } | null;
   /** The turn as hooks and logs tell it, and the ids of those before it. */

@@ -15,7 +15,12 @@ export interface Verdict {
   until?: number;
 }
 
-const SOURCES = { 'in-band': 'The agent reports', title: 'Its title says', hook: 'Its hooks or log say' };
+const SOURCES = {
+  'in-band': 'The agent reports',
+  title: 'Its title says',
+  silence: 'Its silence in a turn says',
+  hook: 'Its hooks or log say',
+};
 
 function judgeWork({ tools, progressAt }: Tracked, says: string, now: number, stallMs: number): Verdict {
   const working = {

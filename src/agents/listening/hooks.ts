@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { messageOf } from '../../protocol/errors.ts';
+import { type Report, Spool } from '../signals/spool.ts';
+import type { Tracked } from '../state/tracked.ts';
+import type { Tracker } from '../tracker.ts';
+import type { JobWatch } from './job.ts';
+
+export const reportsFolder = (paneFolder: string): string => join(paneFolder, 'reports');
+
+/** Takes in the reports that a pane's hooks leave, and replies to those that wait. `catchUp` must come to `read`. */
+export class HookReports {
+  #spool: Spool | undefined;
+
+  constructor(
+    private readonly tracker: Tracker,
+    private readonly job: JobWatch,
+    private readonly catchUp: () => void,
+  ) {
+    const { pane } = tracker;
+    if (pane.running) this.#open();
+    pane.on('started', () => this.#open());
+    pane.on('closed', () => this.#spool?.close());
+    tracker.on('reduced', (before) => this.#release(before));
+  }
+
+  read(): void {
+    this.#spool?.drain((report) => this.#take(report));
+  }
+
+  /** False if that report's hook does not wait. An empty reply lets it go. */
+  reply(report: string, text: string): boolean {
+    return this.#spool?.reply(report, text) ?? false;
+  }
+
+  #open(): void {
+    const { folder } = this.tracker.pane;
+    try {
+      if (folder) this.#spool ??= new Spool(reportsFolder(folder), this.catchUp);
+    } catch (error) {
+      this.tracker.note('hook', `cannot be heard: ${messageOf(error)}`);
+    }
+  }
+
+  #take({ id, adapter: sender, event, at, payload }: Report): void {
+    const { tracker } = this;
+    if (id === tracker.followed.lastReport) return;
+    tracker.followed.lastReport = id;
+    this.job.checkSpeaker();
+    const { adapter } = tracker;
+    if (adapter?.id === sender) {
+      if (payload === undefined) tracker.note('hook', event, 'its payload is not JSON, or is over the limit of 1 MB');
+      tracker.hear('hook', () => adapter.fromHook?.(event, payload) ?? [], { at, from: id });
+    } else tracker.note('hook', `${sender} ${event}`, adapter ? "a nested agent's" : 'no such agent runs');
+    if (!tracker.tracked.asks.some(({ report }) => report === id)) this.reply(id, '');
+    tracker.save();
+  }
+
+  /** A hook whose request was answered in the pane would otherwise wait for good. */
+  #release(before: Tracked): void {
+    const { asks } = this.tracker.tracked;
+    for (const { report, awaitsReply } of before.asks) {
+      if (awaitsReply && !asks.some((ask) => ask.report === report)) this.reply(report, '');
+    }
+  }
+}
