@@ -40,7 +40,7 @@ const offered = table({
   Resume: ({ resume }) => yes(resume),
   Fork: ({ fork }) => yes(fork),
   Quota: ({ askQuota }) => yes(askQuota),
-  MCP: ({ capabilities }) => yes(capabilities.mcp),
+  'Takes an MCP server for one launch': ({ addMcp }) => yes(addMcp),
   'One-shot runs': ({ oneShot }) => yes(oneShot),
 });
 
@@ -69,9 +69,7 @@ ${inTasks}
 [tasks.md](tasks.md#agents) says what each takes from your settings. Only Codex's sign-in is tested, against a stand-in
 for its service.
 
-## What each CLI offers
-
-These are the CLI's own features for other programs. A "yes" does not mean that Paddock uses the feature.
+## Conversations, quota and tools
 
 ${offered}
 

@@ -1,7 +1,7 @@
 import type { Environment } from '../platform/programs.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Agents } from './agents.ts';
-import type { CliTools } from './cli-tools.ts';
+import type { CliRunner } from './cli-runner.ts';
 
 const TIMEOUT_MS = 120_000;
 
@@ -9,7 +9,7 @@ const TIMEOUT_MS = 120_000;
 export class OneShots {
   constructor(
     private readonly agents: Agents,
-    private readonly cli: CliTools,
+    private readonly cli: CliRunner,
   ) {}
 
   /** By default the first installed agent that can be asked. */

@@ -29,9 +29,7 @@ export const adapterById = (id: string | undefined): Adapter | undefined => ADAP
 /** A CLI that the user has named. It gets a state if it sends program status reports. */
 export const OTHER_CLI: Adapter = {
   ...{ id: 'other', name: '', command: '', tested: null, markers: [], homeVariables: [] },
-  capabilities: {
-    ...{ states: [], answers: [], modelFlag: false, firstPrompt: false },
-  },
+  capabilities: { states: [], answers: [], modelFlag: false, firstPrompt: false },
   arguments: ({ flags }) => flags,
 };
 

@@ -48,6 +48,8 @@ export interface Followed {
   lastReport: string | null;
 }
 
+export const NO_JOB = { adapter: null, group: 0, ofShell: false, aside: false, log: null };
+
 function summarise(event: AgentEvent): string {
   const detail =
     (event.type === 'status' && [event.report.state, event.report.kind, event.report.id].filter(Boolean).join(' ')) ||
@@ -76,7 +78,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     this.setMaxListeners(0);
     this.followed = memory.load() ?? {
       ...{ tracked: untracked(), state: { name: '', since: 0 }, draft: NO_DRAFT, signals: [] },
-      ...{ adapter: null, group: 0, ofShell: false, aside: false, log: null, lastReport: null },
+      ...{ ...NO_JOB, lastReport: null },
     };
     this.#saved = JSON.stringify(this.followed);
     pane.on('closed', () => {

@@ -78,7 +78,7 @@ export class Assistants {
 
   models(assistant: string, refresh: boolean): Promise<ModelCatalog> {
     const { id, title } = this.#get(assistant);
-    return this.parts.cliTools.catalog({ id: `assistant ${id}`, name: title }, refresh, () => this.listModels(id));
+    return this.parts.catalogs.catalog({ id: `assistant ${id}`, name: title }, refresh, () => this.listModels(id));
   }
 
   get #isOn(): boolean {

@@ -1,4 +1,4 @@
-import type { CliTools } from '../agents/cli-tools.ts';
+import type { Catalogs } from '../agents/catalogs.ts';
 import type { Panes } from '../panes/panes.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
@@ -14,7 +14,7 @@ export interface AssistantsParts {
   panes: Panes;
   settings: Settings;
   login: LoginEnvironment;
-  cliTools: CliTools;
+  catalogs: Catalogs;
   facts: Table<unknown>;
   feed: Feed;
   paths: Paths;

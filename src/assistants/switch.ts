@@ -36,7 +36,7 @@ export class AssistantsSwitch {
     const settings = `${enabled} ${start_service} ${port}`;
     if (settings === this.#settings) return;
     this.#settings = settings;
-    this.parts.cliTools.setModelSource(AGENT, enabled ? async () => (await this.#load()).listModels() : null);
+    this.parts.catalogs.setModelSource(AGENT, enabled ? async () => (await this.#load()).listModels() : null);
     if (!enabled && !leftovers && !this.#loaded) return;
     this.#load()
       .then((assistants) => assistants.followSettings())

@@ -4,13 +4,13 @@ import type { Agents, Watched } from '../agents/agents.ts';
 import { UNMEASURED_DRAFT } from '../agents/state/draft.ts';
 import { shownAsk } from '../agents/state/showing.ts';
 import type { Caller } from '../panes/control.ts';
-import type { Table } from '../platform/store.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
-import type { Answer, AnswerRecord } from '../protocol/inbox.ts';
+import type { Answer } from '../protocol/inbox.ts';
 import { encodeKey, parseKey } from '../terminal/keys.ts';
 import { bracketedPaste } from '../terminal/paste.ts';
+import type { AnswerLog } from './answer-log.ts';
 import type { Prompts } from './prompts.ts';
-import { planAnswer, requestId } from './requests.ts';
+import { paneOf, planAnswer, requestId } from './requests.ts';
 import { until } from './until.ts';
 
 /** A request this new may still be getting its details. */
@@ -20,8 +20,6 @@ const DETAILS_MS = 300;
 const TAKES_KEYS_MS = 1500;
 const KEY_GAP_MS = 80;
 const CONFIRM_MS = 8000;
-const LOG_LENGTH = 2000;
-const LOGGED_TEXT = 4000;
 
 const stale = (id: string, why: string) =>
   new PaddockError('stale', `Request ${id} is stale: ${why}. Nothing was sent.`);
@@ -31,12 +29,8 @@ export class Answers {
   constructor(
     private readonly agents: Agents,
     private readonly prompts: Prompts,
-    private readonly table: Table<AnswerRecord>,
+    readonly log: AnswerLog,
   ) {}
-
-  log(): AnswerRecord[] {
-    return this.table.all().reverse();
-  }
 
   async answer(caller: Caller, id: string, answer: Answer): Promise<void> {
     caller.assertPerson('answer a request');
@@ -58,7 +52,8 @@ export class Answers {
         `Not sent: ${delivery.unsafe}. Answer in the pane: \`paddock attach ${pane.record.name} --control\`.`,
       );
     }
-    const record = this.#record(watched, id, answer, caller);
+    // Before the delivery, so that a crash leaves no answer unrecorded.
+    const record = this.log.add(watched, { request: id, answer, by: caller.label });
     tracker.apply({ type: 'answering', source: 'user', at: Date.now() });
     tracker.commit();
 
@@ -76,14 +71,14 @@ export class Answers {
         `The answer is not confirmed: ${pane.record.name} gave no sign of taking it. It will not be sent again. Look at the pane.`,
       );
     }
-    this.table.keep(id, { ...record, result: 'confirmed' });
+    this.log.confirm(record);
     if (reason) await this.prompts.explainDenial(watched, reason, caller);
   }
 
   #standing(id: string): Watched {
     let watched: Watched;
     try {
-      watched = this.agents.find(id.replace(/-[^-]*$/, ''));
+      watched = this.agents.find(paneOf(id));
     } catch (error) {
       throw hasCode(error, 'not-found')
         ? stale(id, 'there is no such request. `paddock inbox` lists those that are open')
@@ -92,25 +87,6 @@ export class Answers {
     if (requestId(watched) !== id) throw stale(id, 'it is no longer showing, or is an outcome, which takes no answer');
     if (watched.tracker.tracked.showing?.attempted) throw stale(id, 'it has been answered');
     return watched;
-  }
-
-  /** Written before the delivery, so that a crash leaves no answer unrecorded. */
-  #record({ pane, tracker }: Watched, request: string, answer: Answer, caller: Caller): AnswerRecord {
-    const secret = pane.record.private;
-    const record: AnswerRecord = {
-      ...{ at: new Date().toISOString(), request, pane: pane.id, paneName: pane.record.name, by: caller.label },
-      text: secret ? '' : (tracker.verdict?.message?.slice(0, LOGGED_TEXT) ?? ''),
-      answer:
-        secret && answer.type === 'text'
-          ? { ...answer, text: '' }
-          : secret && answer.type === 'deny'
-            ? { type: 'deny' }
-            : answer,
-      result: 'not confirmed',
-    };
-    this.table.keep(request, record);
-    this.table.trim(LOG_LENGTH);
-    return record;
   }
 
   async #deliver({ pane, tracker, listener }: Watched, delivery: Delivery, gone: () => boolean): Promise<boolean> {

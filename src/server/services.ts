@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { AGENT_MARKERS } from '../agents/adapters.ts';
 import { Agents } from '../agents/agents.ts';
-import { CliTools } from '../agents/cli-tools.ts';
+import { Catalogs } from '../agents/catalogs.ts';
+import { CliRunner } from '../agents/cli-runner.ts';
+import { Integrations } from '../agents/integrations.ts';
 import { reportsFolder } from '../agents/listening/hooks.ts';
 import { OneShots } from '../agents/one-shots.ts';
 import { checkedConfig } from '../agents/profiles.ts';
@@ -19,6 +21,7 @@ import { Resumer } from '../history/resume.ts';
 import { Hosts } from '../hosts/hosts.ts';
 import { Arrivals } from '../hosts/transfer/arrivals.ts';
 import { Departures } from '../hosts/transfer/departures.ts';
+import { AnswerLog } from '../inbox/answer-log.ts';
 import { Answers } from '../inbox/answers.ts';
 import { Inbox } from '../inbox/inbox.ts';
 import { Prompts } from '../inbox/prompts.ts';
@@ -72,11 +75,12 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     }),
   });
   const agents = new Agents(panes, store.table('activity'), settings, login);
-  const cliTools = new CliTools(login, store.table('catalogs'), paths.integrations);
-  const quotas = new Quotas(agents, cliTools, store.table('quotas'));
+  const cli = new CliRunner(login, paths.state);
+  const catalogs = new Catalogs(cli, store.table('catalogs'));
+  const quotas = new Quotas(agents, cli, store.table('quotas'));
   const inbox = new Inbox(panes, agents, feed, store.table('snoozes'));
   const prompts = new Prompts(agents, feed, store.table('prompts'));
-  const answers = new Answers(agents, prompts, store.table('answers'));
+  const answers = new Answers(agents, prompts, new AnswerLog(store.table('answers')));
   const workspaces = new Workspaces(store.table('workspaces'), facts, feed, panes);
   const notes = new Notes(store.table('notes'), workspaces);
   const launcher = { panes, workspaces, settings, login };
@@ -141,10 +145,11 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     panes,
     loads,
     agents,
-    assistants: new AssistantsSwitch({ panes, settings, login, cliTools, facts, feed, paths }),
-    cliTools,
+    assistants: new AssistantsSwitch({ panes, settings, login, catalogs, facts, feed, paths }),
+    catalogs,
+    integrations: new Integrations(cli, login, paths.integrations),
     quotas,
-    oneShots: new OneShots(agents, cliTools),
+    oneShots: new OneShots(agents, cli),
     hosts: new Hosts({ ...launcher, id: host, table: store.table('hosts'), feed, folder: paths.hosts, build }),
     departures: new Departures({ agents, history, login }),
     arrivals: new Arrivals({ ...launcher, history, isolation: git.isolation }),

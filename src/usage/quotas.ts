@@ -1,5 +1,5 @@
 import type { Agents } from '../agents/agents.ts';
-import type { CliTools } from '../agents/cli-tools.ts';
+import type { CliRunner } from '../agents/cli-runner.ts';
 import type { Profile } from '../agents/profiles.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
@@ -23,7 +23,7 @@ export class Quotas {
 
   constructor(
     private readonly agents: Pick<Agents, 'list' | 'profile'>,
-    private readonly cli: Pick<CliTools, 'runner'>,
+    private readonly cli: CliRunner,
     private readonly table: Table<Quota>,
   ) {}
 

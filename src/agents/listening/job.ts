@@ -1,7 +1,7 @@
 import { descendants, isInteractiveShell, type ProcessInfo, processes, signal } from '../../platform/processes.ts';
 import type { Adapter } from '../adapter.ts';
 import { adapterById } from '../profiles.ts';
-import type { Tracker } from '../tracker.ts';
+import { NO_JOB, type Tracker } from '../tracker.ts';
 import { recognise } from './recognise.ts';
 
 /** A job's first look may catch it between fork and exec, or in a launcher, so it gets more. */
@@ -40,7 +40,7 @@ export class JobWatch {
   start(agent: string, adapter: Adapter | undefined, { anchored, group }: { anchored: boolean; group: number }): void {
     this.#forgetDeath();
     const ofShell = group > 0 && isInteractiveShell(processes.arguments(group));
-    Object.assign(this.tracker.followed, { adapter: adapter?.id ?? null, group, ofShell, aside: false, log: null });
+    Object.assign(this.tracker.followed, NO_JOB, { adapter: adapter?.id ?? null, group, ofShell });
     this.tracker.apply({ type: 'started', agent, anchored, source: 'process', at: Date.now() });
   }
 
@@ -57,7 +57,7 @@ export class JobWatch {
     const { tracker } = this;
     if (tracker.tracked.agent === null) return;
     tracker.apply({ type: 'exited', source: 'process', at: Date.now() });
-    Object.assign(tracker.followed, { adapter: null, group: 0, ofShell: false, aside: false, log: null });
+    Object.assign(tracker.followed, NO_JOB);
     tracker.commit();
   }
 

@@ -1,3 +1,4 @@
+import { parseJson } from '../logs/parts.ts';
 import { bytesAt, withFile } from '../logs/peek.ts';
 
 /** Only the end of a log bears on the state. A longer backlog or line is passed over. */
@@ -14,16 +15,11 @@ export function readLog({ path, offset }: LogPlace): { records: unknown[]; place
     const start = Math.max(offset > size ? 0 : offset, size - WINDOW_BYTES);
     const bytes = bytesAt(fd, start, size - start);
     const whole = bytes.lastIndexOf(0x0a) + 1;
-    const records = bytes.toString('utf8', 0, whole).split('\n').flatMap(parseLine);
+    const records = bytes
+      .toString('utf8', 0, whole)
+      .split('\n')
+      .flatMap((line) => (line.startsWith('{') && parseJson(line)) || []);
     return { records, place: { path, offset: start + whole } };
   });
   return gained ?? { records: [], place: { path, offset } };
-}
-
-function parseLine(line: string): unknown[] {
-  try {
-    return line.startsWith('{') ? [JSON.parse(line)] : [];
-  } catch {
-    return [];
-  }
 }

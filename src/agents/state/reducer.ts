@@ -5,7 +5,7 @@ import type { StatusReport } from '../signals/program-status.ts';
 import type { AgentEvent, Outcome } from '../signals/signal.ts';
 import { type Phase, phaseOf } from './phase.ts';
 import { followRequests } from './showing.ts';
-import { subagentRuns, type Tracked, untracked } from './tracked.ts';
+import { subagentRuns, type Tracked, turnNumbered, untracked } from './tracked.ts';
 
 /** A program that reports without end cannot make the server grow. The oldest go first. */
 const MOST = { records: 64, asks: 32, tools: 64, pastTurns: 32 };
@@ -164,18 +164,9 @@ function apply(tracked: Tracked, event: AgentEvent): Tracked {
 function followTurns(tracked: Tracked, phase: Phase, was: Phase, at: number): Tracked {
   const { turn } = tracked;
   if (!turn.running && phase.is === 'working') {
-    const started = {
-      number: turn.number + 1,
-      running: true,
-      startedAt: at,
-      endedAt: 0,
-      acted: false,
-      cutShort: false,
-      empty: false,
-    };
     return {
       ...tracked,
-      turn: started,
+      turn: { ...turnNumbered(turn.number + 1), running: true, startedAt: at },
       ending: null,
       seen: false,
       progressAt: at,

@@ -68,18 +68,16 @@ export interface Tracked {
 
 export const subagentRuns = ({ tools }: Tracked): boolean => tools?.some(({ delegates }) => delegates) ?? false;
 
+/** A turn of which nothing else is known yet. */
+export const turnNumbered = (number: number): Turn => ({
+  ...{ number, running: false, startedAt: 0, endedAt: 0 },
+  ...{ acted: false, cutShort: false, empty: false },
+});
+
 /** A pane with no agent. Counters carry on from `before`, so that no request or turn shares a number with another. */
 export const untracked = (before?: Tracked): Tracked => ({
   ...{ agent: null, anchored: false, since: 0, serial: before?.serial ?? 0, seen: false, progressAt: 0 },
-  turn: {
-    number: before?.turn.number ?? 0,
-    running: false,
-    startedAt: 0,
-    endedAt: 0,
-    acted: false,
-    cutShort: false,
-    empty: false,
-  },
+  turn: turnNumbered(before?.turn.number ?? 0),
   ...{ records: [], title: null, conversation: null, told: null, pastTurns: [], ending: null, resetsAt: null },
   ...{ said: null, awaitsSubagents: false, hooksSuffice: false, tools: null, asks: [], showing: null, facts: NO_FACTS },
 });

@@ -1,17 +1,17 @@
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
-export const agentRoutes = ({ agents, cliTools }: Services) => ({
+export const agentRoutes = ({ agents, catalogs, integrations }: Services) => ({
   list: api.agents.list.handler(async () =>
     (await agents.list()).map((agent) => ({
       ...agent,
-      capabilities: { ...agent.capabilities, models: agent.capabilities.models || cliTools.hasModelSource(agent.id) },
+      capabilities: { ...agent.capabilities, models: agent.capabilities.models || catalogs.hasModelSource(agent.id) },
     })),
   ),
-  models: api.agents.models.handler(({ input }) => cliTools.models(agents.profile(input.agent), input.refresh)),
+  models: api.agents.models.handler(({ input }) => catalogs.models(agents.profile(input.agent), input.refresh)),
   explain: api.agents.explain.handler(({ input }) => agents.explain(input.pane)),
   integrate: api.agents.integrate.handler(({ input, context }) => {
     if (input.action !== 'show') context.session.assertPerson("change an agent's hooks");
-    return cliTools.integrate(agents.profile(input.agent), input.action);
+    return integrations.integrate(agents.profile(input.agent), input.action);
   }),
 });

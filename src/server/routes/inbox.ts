@@ -13,7 +13,7 @@ export const inboxRoutes = ({ inbox, answers, agents, feed, tasks: { falseStarts
     else if (falseStarts.has(id)) falseStarts.seen(id);
   }),
   mute: api.inbox.mute.handler(({ input }) => inbox.mute(input.pane, input.muted)),
-  log: api.inbox.log.handler(() => answers.log()),
+  log: api.inbox.log.handler(() => answers.log.list()),
 });
 
 export const promptRoutes = ({ prompts, feed }: Services) => ({

@@ -1,5 +1,4 @@
-import { join } from 'node:path';
-import { CliTools } from '../../../src/agents/cli-tools.ts';
+import { CliRunner } from '../../../src/agents/cli-runner.ts';
 import { findProfile } from '../../../src/agents/profiles.ts';
 
 /** An agent's adapter, and what it runs its CLI with, as in a server of that instance. */
@@ -7,6 +6,6 @@ export function runnerOf(id, { env, root }) {
   const profile = findProfile(id, { agents: {} });
   return {
     adapter: profile.adapter,
-    run: new CliTools({ get: async () => env }, null, join(root, 'integrations')).runner(profile),
+    run: new CliRunner({ get: async () => env }, root).runner(profile),
   };
 }
