@@ -157,7 +157,7 @@ test('restart moves to a newly installed version, and falls back from one that c
 
   instance.expectsErrors = true;
   setVersion('3.0.0');
-  edit('dist/server/main.js', (code) => `throw new Error('a bad release');${code}`);
+  edit('dist/server/main.js', () => "throw new Error('a bad release');");
   const failed = await instance.run('server', 'restart');
   expect(failed).toMatchObject({
     code: 1,
