@@ -43,7 +43,7 @@ export class Terminal {
     this.#pty.write(Buffer.from(text));
   }
 
-  /** When the character is next drawn. */
+  /** When the character is next drawn. Longer text is found only where it is written in one piece. */
   shows(character: string): Promise<number> {
     const scan = scanFor(character);
     const shown = new Promise<number>((resolve) => {

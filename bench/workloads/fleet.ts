@@ -1,16 +1,31 @@
 // An instance as a heavy user's is, times a factor: panes in workspaces, conversations, checkouts, tasks and mail.
 
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapFewAtOnce } from '../../src/platform/turns.ts';
 import type { Api } from '../../src/protocol/contract/index.ts';
 import type { Scratch } from '../rig/scratch.ts';
+import { eventually } from '../rig/waiting.ts';
 import { writeConversations } from './conversations.ts';
 import type { Random } from './random.ts';
 
 export const USUAL = { panes: 30, workspaces: 6, conversations: 2000, worktrees: 20, tasks: 100, mail: 100 };
 
 const BYTES_PER_CONVERSATION = 12_000;
+
+/** These have run, and await review. All other tasks stay queued. */
+const FINISHED_TASKS = 3;
+
+/** In place of Claude Code, so that no time is an agent's own. It takes each line for a turn. */
+const STAND_IN = `#!/bin/sh
+report() { printf '\\033]7501;state=%s:app=claude-code\\007' "$1"; }
+printf %s "$PADDOCK_CREDENTIAL" >"$HOME/credential-$PADDOCK_PANE"
+report idle
+while read -r line; do report working; report done; done
+`;
+
+export const credentialOf = (scratch: Scratch, standIn: { id: string }): string =>
+  readFileSync(scratch.path(`credential-${standIn.id}`), 'utf8');
 
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
 
@@ -31,6 +46,10 @@ export async function fill(api: Api, scratch: Scratch, random: Random, factor: n
     for (const file of upTo(40)) writeFileSync(join(project, `file-${file}.txt`), `${file}\n`.repeat(100));
     await scratch.run('sh', '-c', `cd "$0" && git init -q -b main && git add . && git commit -q -m Start`, project);
   }
+  await scratch.run('sh', '-c', 'git init -q --bare origin && git -C "$0" remote add origin "$PWD/origin"', first);
+  writeFileSync(scratch.path('stand-in'), STAND_IN, { mode: 0o755 });
+  for (const [key, value] of Object.entries({ command: scratch.path('stand-in'), quota: false }))
+    await api.settings.set({ key: ['agents', 'claude', key], value });
   await mapFewAtOnce(
     upTo(USUAL.worktrees * factor),
     async (index) => {
@@ -51,6 +70,17 @@ export async function fill(api: Api, scratch: Scratch, random: Random, factor: n
       args: ['sh', '-c', `seq 2000; printf '\\033]7501;${report(index)}\\007'; exec cat`],
     }),
   );
+  for (const index of upTo(FINISHED_TASKS)) {
+    const args = ['sh', '-c', `echo >task-${index}.txt && git add . && git commit -q -m Task`];
+    const { id: task } = await api.tasks.create({
+      path: first,
+      title: `Finished ${index}`,
+      sandbox: 'host',
+      args,
+      env,
+    });
+    await eventually('a task to end', async () => (await api.tasks.get({ task })).status === 'review');
+  }
   await api.settings.set({ key: ['tasks', 'limit'], value: 0 });
   await mapFewAtOnce(upTo(USUAL.tasks * factor), (index) =>
     api.tasks.create({ path: first, title: `Chore ${index}`, args: ['true'] }),
