@@ -125,8 +125,8 @@ export class Conversations implements Overlay {
     if (listed.length === 0) return [...note(none, cols, 'dim'), ...warning];
     const excerpt = listed[this.#selected]?.excerpts?.find(({ position }) => position !== null);
     const below = [...(excerpt ? [[], ...note(excerpt.text, cols, 'dim').slice(0, 2)] : []), ...warning];
-    const all = listed.map((conversation) => listLine(conversation, state, cols));
-    const { first, lines } = listWindow(all, this.#selected, { cols, rows: Math.max(1, rows - below.length) });
+    const room = { cols, rows: Math.max(1, rows - below.length) };
+    const { first, lines } = listWindow(listed, this.#selected, room, (each) => listLine(each, state, cols));
     this.#first = first;
     return [...lines, ...below];
   }

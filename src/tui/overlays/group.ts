@@ -49,9 +49,10 @@ export class GroupOverlay implements Overlay {
     const top = Math.min(this.#groupTop, this.#lastGroupTop);
     const above = all.slice(top, top + room);
     const list = listWindow(
-      mail.map((envelope) => envelopeLine(envelope, cols)),
+      mail,
       mail.findIndex(({ id }) => id === this.#selected),
       { cols, rows: rows - above.length - 1 },
+      (envelope) => envelopeLine(envelope, cols),
     );
     this.#mailTop = { row: above.length + 1, first: list.first };
     const keys: KeyHint[] = [

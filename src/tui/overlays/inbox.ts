@@ -67,7 +67,7 @@ export class InboxOverlay implements Overlay {
     const items = waitingIn(state);
     const item = items.find(({ id }) => id === this.#selected);
     const room = { cols, rows: Math.min(items.length, Math.max(1, Math.floor(rows / 4))) };
-    const list = listWindow(inboxLines(items, state), item ? items.indexOf(item) : -1, room);
+    const list = listWindow(inboxLines(items, state), item ? items.indexOf(item) : -1, room, (line) => line);
     this.#list = { first: list.first, rows: room.rows };
     const title = item && items.length > 1 ? `Inbox, ${items.indexOf(item) + 1} of ${items.length}` : 'Inbox';
     if (!item) {

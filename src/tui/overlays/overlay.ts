@@ -60,9 +60,14 @@ export function moved(key: string, from: number, length: number): number | undef
 }
 
 /** The rows of a list that fit, around the selected one, which is highlighted. `first` is the index of the top one. */
-export function listWindow(lines: Line[], selected: number, { cols, rows }: Size): { first: number; lines: Line[] } {
-  const first = Math.max(0, Math.min(selected - Math.floor(rows / 2), lines.length - rows));
-  const shown = lines.slice(first, first + rows);
+export function listWindow<Item>(
+  items: Item[],
+  selected: number,
+  { cols, rows }: Size,
+  lineOf: (item: Item) => Line,
+): { first: number; lines: Line[] } {
+  const first = Math.max(0, Math.min(selected - Math.floor(rows / 2), items.length - rows));
+  const shown = items.slice(first, first + rows).map(lineOf);
   return {
     first,
     lines: shown.map((line, row) => (first + row === selected ? restyle(fitted(line, cols), 'selected') : line)),

@@ -46,7 +46,7 @@ export class Picker implements Overlay {
       return { title, lines: [[[` ${why}`, 'dim']]], footer: [] };
     }
     const all = this.#choices.map(({ label }, index): Line => [[` ${index < 9 ? index + 1 : ' '}  `, 'key'], [label]]);
-    const { first, lines } = listWindow(all, this.#selected, room);
+    const { first, lines } = listWindow(all, this.#selected, room, (line) => line);
     this.#first = first;
     const isolating = this.#choices[this.#selected]?.isolate ? keyHelp([' b', 'on its own branch']) : [];
     const keys = [...keyHelp(['Enter', 'or a number starts it']), ...isolating];

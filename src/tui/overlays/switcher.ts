@@ -47,11 +47,7 @@ export class Switcher implements Overlay {
 
   page(_: State, room: Size): Page {
     const entries = this.#entries();
-    const { first, lines } = listWindow(
-      entries.map(({ line }) => line(room.cols)),
-      this.#indexIn(entries),
-      room,
-    );
+    const { first, lines } = listWindow(entries, this.#indexIn(entries), room, ({ line }) => line(room.cols));
     this.#first = first;
     const short = room.cols < 60;
     return {
