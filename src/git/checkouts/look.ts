@@ -40,7 +40,8 @@ export function looker({ checkout: from, main, all }: Located, records: Checkout
     return base;
   };
 
-  return async (worktree: Worktree, last: Look | undefined): Promise<Look> => {
+  /** A `brief` look leaves out what warnings of conflicts need, which is most of the work. */
+  return async (worktree: Worktree, last: Look | undefined, { brief = false } = {}): Promise<Look> => {
     const { path, head } = worktree;
     const record = records.get(path);
     const info: CheckoutInfo = {
@@ -68,7 +69,7 @@ export function looker({ checkout: from, main, all }: Located, records: Checkout
           : null;
       if (base && head && base.commit !== head) Object.assign(info, await distance(git, base.commit, head, landed));
       const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
-      if (all.length === 1 || !head || nothing) return { info, basis, side: null };
+      if (brief || all.length === 1 || !head || nothing) return { info, basis, side: null };
 
       const fork = landed ?? (base && (await git.ask('merge-base', base.commit, head))) ?? head;
       const before = last?.content === content ? last.side : null;

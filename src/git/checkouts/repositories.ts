@@ -23,6 +23,9 @@ import { type Look, looker } from './look.ts';
 /** A change is followed by others, so git waits this long, and twice as long as its last look took. */
 const SETTLE_MS = 200;
 
+/** With more checkouts than this, a first full look takes long enough for a client to be shown a brief one meanwhile. */
+const MANY = 8;
+
 /** Snapshots' objects are thrown away after this long. */
 const OBJECTS_MS = 3600_000;
 
@@ -166,6 +169,7 @@ export class Repositories {
     const first = await this.locate(place);
     const home = { ...place, checkout: first.main.bare ? first.checkout.path : first.main.path };
     let { all } = first;
+    if (all.length > MANY && !this.parts.feed.state.repositories[first.main.path]) await this.#glance(first);
     while (!signal.aborted) {
       const stirred = new AbortController();
       const onChange = (path: string) => path in known && stirred.abort();
@@ -196,5 +200,16 @@ export class Repositories {
       ({ all } = await this.locate(home));
     }
     return known;
+  }
+
+  async #glance(located: Located): Promise<void> {
+    const { feed, records, scratch } = this.parts;
+    const lookAt = looker(located, records, scratch);
+    const checkouts = await mapFewAtOnce(
+      located.all.filter(({ bare }) => !bare),
+      async (worktree) => (await lookAt(worktree, undefined, { brief: true })).info,
+    );
+    const id = located.main.path;
+    if (!feed.state.repositories[id]) feed.publish('repositories', id, { id, checkouts, clashes: [] });
   }
 }
