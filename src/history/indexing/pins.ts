@@ -39,12 +39,14 @@ async function* contentOf(logs: ReturnType<typeof lineage>): AsyncGenerator<stri
 
 export class Pins {
   readonly #pins = new Map<string, Pin>();
+  /** Of all that were ever pinned here. It spares every other conversation the hash of its name. */
+  readonly #ids = new Set<string | undefined>();
   #writing: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly folder: string) {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) {
       const pin = understood(() => JSON.parse(readFileSync(join(folder, name, 'pin.json'), 'utf8')), null);
-      if (pin) this.#pins.set(name, pin);
+      if (pin) this.#add(name, pin);
     }
   }
 
@@ -53,12 +55,12 @@ export class Pins {
   }
 
   has(row: Row): boolean {
-    return this.any && this.#pins.has(pinName(row));
+    return this.#ids.has(row.ownId) && this.#pins.has(pinName(row));
   }
 
   /** The copies of all but these conversations. */
   copiesBesides(originals: Row[]): Found[] {
-    const present = new Set(originals.map(pinName));
+    const present = new Set(originals.filter((row) => this.has(row)).map(pinName));
     return [...this.#pins].flatMap(([name, { home, about }]) => {
       const path = join(this.folder, name, 'log.jsonl');
       return present.has(name) || !existsSync(path) ? [] : { ...onDisk({ path, about }, home), copy: true };
@@ -88,7 +90,7 @@ export class Pins {
         await rm(before ? file('new') : file(''), { recursive: true, force: true });
         throw error;
       }
-      this.#pins.set(name, pin);
+      this.#add(name, pin);
     });
   }
 
@@ -97,6 +99,11 @@ export class Pins {
       this.#pins.delete(pinName(row));
       await rm(join(this.folder, pinName(row)), { recursive: true, force: true });
     });
+  }
+
+  #add(name: string, pin: Pin): void {
+    this.#pins.set(name, pin);
+    this.#ids.add(pin.about?.id);
   }
 
   #inTurn(write: () => Promise<void>): Promise<void> {
