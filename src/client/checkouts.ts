@@ -10,11 +10,20 @@ type Named = Pick<CheckoutInfo, 'path' | 'branch'>;
 export const holding = <T extends Pick<Named, 'path'>>(checkouts: T[], path: string): T | undefined =>
   checkouts.filter((each) => `${path}/`.startsWith(`${each.path}/`)).sort((a, b) => b.path.length - a.path.length)[0];
 
-export const checkoutAt = ({ repositories }: State, path: string): CheckoutInfo | undefined =>
-  holding(
-    Object.values(repositories).flatMap(({ checkouts }) => checkouts),
-    path,
-  );
+/** Every pane's checkout is asked for at every change, so they are indexed once for each state of the repositories. */
+const indexes = new WeakMap<State['repositories'], Map<string, CheckoutInfo>>();
+
+export function checkoutAt({ repositories }: Pick<State, 'repositories'>, path: string): CheckoutInfo | undefined {
+  const byPath =
+    indexes.get(repositories) ??
+    new Map(Object.values(repositories).flatMap(({ checkouts }) => checkouts.map((each) => [each.path, each])));
+  indexes.set(repositories, byPath);
+  for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+    const checkout = byPath.get(path.slice(0, end));
+    if (checkout) return checkout;
+  }
+  return undefined;
+}
 
 export function repositoryAt(state: State, path: string): Repository | undefined {
   const checkout = checkoutAt(state, path);

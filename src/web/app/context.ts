@@ -5,13 +5,15 @@ import type { Pane } from '../../protocol/pane.ts';
 import type { DeskState } from './desk.ts';
 import { type Device, device } from './device.ts';
 import { currentAssistant, currentWorkspace, panesOf } from './selectors.ts';
-import { useSource } from './store.ts';
+import { useList, useSource } from './store.ts';
 import type { UiState, Workbench } from './workbench.ts';
 
 export const WorkbenchContext = createContext<Workbench | null>(null);
 
 export const useWorkbench = () => use(WorkbenchContext) as Workbench;
 export const useHost = <Part>(select: (snapshot: ClientSnapshot) => Part) => useSource(useWorkbench().client, select);
+export const useHostList = <Item>(select: (snapshot: ClientSnapshot) => Item[]) =>
+  useList(useWorkbench().client, select);
 /** Of the host that served this page, whichever shows. */
 export const useLocal = <Part>(select: (snapshot: ClientSnapshot) => Part) =>
   useSource(useWorkbench().desk.local.client, select);
@@ -33,10 +35,7 @@ export function useInFront(): boolean {
 
 export const usePane = (id: string | undefined) => useHost(({ state }) => (id ? state.panes[id] : undefined));
 
-export function usePanes(workspace: string): Pane[] {
-  const panes = useHost(({ state }) => state.panes);
-  return useMemo(() => panesOf(panes, workspace), [panes, workspace]);
-}
+export const usePanes = (workspace: string): Pane[] => useHostList(({ state }) => panesOf(state.panes, workspace));
 
 export function useCurrentAssistant() {
   const chosen = useUi((ui) => ui.assistant);

@@ -5,7 +5,7 @@ import { type InboxItem, inboxOrder, needsAttention, paneOf } from '../../protoc
 import type { Pane } from '../../protocol/pane.ts';
 import { device, followAppearance } from './device.ts';
 import { keyOf } from './keys.ts';
-import { Store, until } from './store.ts';
+import { Store, sameItems, until } from './store.ts';
 import { Workbench } from './workbench.ts';
 
 /** A record, with the workbench of its host and a key that is unique in the window. */
@@ -22,8 +22,6 @@ export interface DeskState {
 /** Long enough for a phone that has just woken to connect again. */
 const CATCH_UP_MS = 6000;
 
-const same = (a: unknown[], b: unknown[]) => a.length === b.length && a.every((each, index) => each === b[index]);
-
 /** The window: a workbench for each host, which of them shows, and what they have in common. */
 export class Desk {
   readonly local: Workbench;
@@ -31,6 +29,8 @@ export class Desk {
   /** Apart from the rest, since panes change often. */
   readonly fleet = new Store<{ panes: Placed<Pane>[] }>({ panes: [] });
   readonly #others: OtherHosts;
+  /** So that the tile or the card of an unchanged record is not rendered again. */
+  readonly #placed = new WeakMap<object, Placed<InboxItem | Pane>>();
   #gathered = { inbox: [] as unknown[], panes: [] as unknown[] };
 
   constructor(
@@ -124,7 +124,7 @@ export class Desk {
       return workbench;
     });
     const workbenches = [this.local, ...others];
-    if (!same(before, workbenches)) {
+    if (!sameItems(before, workbenches)) {
       if (!workbenches.includes(this.current)) this.local.showView(null);
       this.state.update({ workbenches });
       for (const gone of before) if (!workbenches.includes(gone)) gone.dispose();
@@ -138,14 +138,14 @@ export class Desk {
   /** Null if nothing of it has changed. */
   #gather(collection: 'inbox' | 'panes'): Placed<InboxItem | Pane>[] | null {
     const sources = this.workbenches.map(({ state }) => state[collection]);
-    if (same(sources, this.#gathered[collection])) return null;
+    if (sameItems(sources, this.#gathered[collection])) return null;
     this.#gathered[collection] = sources;
     return this.workbenches.flatMap((workbench) =>
-      Object.values<InboxItem | Pane>(workbench.state[collection]).map((record) => ({
-        ...record,
-        workbench,
-        key: workbench.key(record.id),
-      })),
+      Object.values<InboxItem | Pane>(workbench.state[collection]).map((record) => {
+        const placed = this.#placed.get(record) ?? { ...record, workbench, key: workbench.key(record.id) };
+        this.#placed.set(record, placed);
+        return placed;
+      }),
     );
   }
 }

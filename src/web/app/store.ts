@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from 'react';
+import { useRef, useSyncExternalStore } from 'react';
 
 export interface Source<T> {
   getSnapshot(): T;
@@ -50,4 +50,17 @@ export function until<T>(source: Source<unknown>, find: () => T, signal?: AbortS
 /** `select` must return a part of the state or a plain value, never a new object. */
 export function useSource<T, Part>(source: Source<T>, select: (state: T) => Part): Part {
   return useSyncExternalStore(source.subscribe, () => select(source.getSnapshot()));
+}
+
+export const sameItems = (a: unknown[], b: unknown[]) =>
+  a.length === b.length && a.every((each, index) => each === b[index]);
+
+/** For a `select` that makes a new list. Nothing renders again while its items stay the same. */
+export function useList<T, Item>(source: Source<T>, select: (state: T) => Item[]): Item[] {
+  const last = useRef<Item[]>([]);
+  return useSource(source, (state) => {
+    const items = select(state);
+    if (!sameItems(items, last.current)) last.current = items;
+    return last.current;
+  });
 }

@@ -1,7 +1,8 @@
 import { memo } from 'react';
 import type { Workspace } from '../../protocol/state.ts';
 import type { Task } from '../../protocol/task.ts';
-import { useHost, usePane, useWorkbench } from '../app/context.ts';
+import { useHostList, usePane, useWorkbench } from '../app/context.ts';
+import { grouping } from '../app/selectors.ts';
 import { useSource } from '../app/store.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { statusOf } from '../pane/status.ts';
@@ -9,12 +10,14 @@ import { openTaskMenu, taskActions } from './actions.ts';
 import { IsolationMark, TaskMark } from './marks.tsx';
 import { showing } from './state.ts';
 
+const activeTasksOf = grouping<Task>(({ project, status }) =>
+  status === 'running' || status === 'held' ? project : null,
+);
+
 /** A workspace's running and held tasks. The others are on the board. */
 export function SidebarTasks({ workspace }: { workspace: Workspace }) {
-  const tasks = useHost(({ state }) => state.tasks);
-  return Object.values(tasks)
-    .filter(({ project, status }) => project === workspace.path && (status === 'running' || status === 'held'))
-    .sort((a, b) => a.createdAt.localeCompare(b.createdAt))
+  return useHostList(({ state }) => activeTasksOf(state.tasks, workspace.path))
+    .toSorted((a, b) => a.createdAt.localeCompare(b.createdAt))
     .map((task) => <TaskRow key={task.id} task={task} />);
 }
 

@@ -1,8 +1,8 @@
-import { useEffect, useId, useMemo, useState } from 'react';
+import { useEffect, useId, useState } from 'react';
 import { checkoutAt, repositoryAt } from '../../client/checkouts.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { Pane } from '../../protocol/pane.ts';
-import { useDevice, useHost, useOnline, useWorkbench } from '../app/context.ts';
+import { useDevice, useHost, useHostList, useOnline, useWorkbench } from '../app/context.ts';
 
 interface Watched {
   /** By the path of each checkout. One changes with that checkout's files or commits. */
@@ -40,9 +40,10 @@ export function useRepository(directory: string) {
 
 /** The panes that were started in the checkout that holds a directory. */
 export function usePanesIn(directory: string): Pane[] {
-  const state = useHost(({ state }) => state);
-  return useMemo(() => {
-    const checkout = checkoutAt(state, directory);
-    return checkout ? Object.values(state.panes).filter(({ cwd }) => checkoutAt(state, cwd) === checkout) : [];
-  }, [state, directory]);
+  return useHostList(({ state }) => {
+    const path = checkoutAt(state, directory)?.path;
+    return Object.values(state.panes).filter(
+      ({ cwd }) => path && cwd.startsWith(path) && checkoutAt(state, cwd)?.path === path,
+    );
+  });
 }

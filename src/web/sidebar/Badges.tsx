@@ -1,5 +1,7 @@
 import { Check, CircleAlert, CircleX } from 'lucide-react';
-import { useHost, useWaiting, useWorkbench } from '../app/context.ts';
+import { type InboxItem, needsAttention } from '../../protocol/inbox.ts';
+import { useHostList } from '../app/context.ts';
+import { allPanesOf, grouping } from '../app/selectors.ts';
 import { toneOfItem } from '../pane/status.ts';
 
 const BADGES = [
@@ -8,13 +10,15 @@ const BADGES = [
   { tone: 'success', Icon: Check, word: 'done' },
 ];
 
+const itemsOf = grouping<InboxItem>(({ pane }) => pane);
+
 /** Counts a workspace's part of the inbox. */
 export function Badges({ workspace }: { workspace: string }) {
-  const own = useWorkbench();
-  const panes = useHost(({ state }) => state.panes);
-  const tones: string[] = useWaiting()
-    .filter(({ pane, workbench }) => workbench === own && pane && panes[pane]?.workspace === workspace)
-    .map(toneOfItem);
+  const tones: string[] = useHostList(({ state }) =>
+    allPanesOf(state.panes, workspace).flatMap(({ id }) =>
+      itemsOf(state.inbox, id).filter(needsAttention).map(toneOfItem),
+    ),
+  );
   return BADGES.map(({ tone, Icon, word }) => {
     const count = tones.filter((known) => known === tone).length;
     return (
