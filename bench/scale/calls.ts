@@ -98,6 +98,7 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     ...{ 'agents.list': {}, 'agents.explain': pane, 'agents.integrate': { agent: 'gemini', action: 'show' } },
     ...{ 'inbox.list': {}, 'inbox.log': {}, 'inbox.mute': (n) => ({ ...pane(n), muted: true }) },
     'inbox.snooze': (n) => ({ id: got('inbox.list', 0)[n]?.id ?? '', seconds: 60 }),
+    'inbox.seen': (n) => ({ id: got('inbox.list', 0).filter(({ kind }) => kind === 'done')[n]?.id ?? '' }),
     'prompts.submit': (n) => after(ready(agent(n)), { ...agent(n), bytes }),
     'prompts.wait': (n) => ({ ticket: got('prompts.submit', n).ticket }),
     'prompts.list': {},
