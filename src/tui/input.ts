@@ -9,7 +9,7 @@ import { encodeMouse, type Mouse, readReport } from './reports.ts';
 import type { Tui } from './tui.ts';
 
 function explainDropped(tui: Tui): void {
-  if (tui.covered) tui.tell('Not pasted: nothing here takes text.');
+  if (tui.cover.isOn) tui.tell('Not pasted: nothing here takes text.');
   else if (tui.target?.exitCode != null) tui.tell('Input is off: the program has exited.');
   else if (tui.control.state === 'OBSERVE') tui.tell(`Input is off. ${tui.prefix} c takes control.`);
   else tui.tell('Not sent: control is not confirmed.');
@@ -32,15 +32,15 @@ function selectOrScroll(tui: Tui, mouse: Mouse): void {
   const { action } = mouse;
   const { overlay, zones } = tui.display.composition;
   const pane = zones.find(({ rect }) => contains(rect, mouse))?.pane;
-  if (tui.overlay) {
-    if (tui.overlay.mouse?.(mouse)) return;
+  if (tui.cover.overlay) {
+    if (tui.cover.overlay.mouse?.(mouse)) return;
     if (action === 'wheel-up' || action === 'wheel-down')
-      tui.overlay.key(action === 'wheel-up' ? 'Up' : 'Down', tui.state);
+      tui.cover.overlay.key(action === 'wheel-up' ? 'Up' : 'Down', tui.state);
     else if (action === 'press' && overlay && contains(overlay, mouse))
-      tui.overlay.click?.(mouse.y - overlay.top, tui.state);
+      tui.cover.overlay.click?.(mouse.y - overlay.top, tui.state);
     tui.changed();
   } else if (action === 'press' && pane && pane !== tui.target?.id) tui.select(pane);
-  else if (tui.history) tui.history.mouse(mouse);
+  else if (tui.cover.history) tui.cover.history.mouse(mouse);
   else if (action === 'wheel-up' && pane) {
     if (pane !== tui.target?.id) tui.select(pane);
     tui.readHistory({ passing: true })?.mouse(mouse);
@@ -48,9 +48,9 @@ function selectOrScroll(tui: Tui, mouse: Mouse): void {
 }
 
 function overlayKey(tui: Tui, name: string): void {
-  const { overlay } = tui;
+  const { overlay } = tui.cover;
   tui.notices.tell(null);
-  if (!overlay) tui.history?.key(name);
+  if (!overlay) tui.cover.history?.key(name);
   else if ((name === 'Escape' || name === 'C-c') && !overlay.keepsEscape) tui.close(overlay);
   else overlay.key(name, tui.state);
 }
@@ -81,15 +81,15 @@ export function keyboardFor(tui: Tui): Keyboard {
 
   return new Keyboard({
     prefix: () => prefixIn(tui.state),
-    claims: ({ name, bytes }) => tui.covered || (name === null && readReport(bytes) !== null),
+    claims: ({ name, bytes }) => tui.cover.isOn || (name === null && readReport(bytes) !== null),
     claimed,
     typed(bytes, deliberate) {
       if (!tui.receiver?.view.write(bytes) && deliberate) explainDropped(tui);
     },
     pasted(bytes) {
       if (!bytes) tui.notices.fail(PASTE_TOO_LARGE);
-      else if (tui.covered) {
-        if (!(tui.overlay ?? tui.history)?.paste?.(bytes.toString())) explainDropped(tui);
+      else if (tui.cover.isOn) {
+        if (!(tui.cover.overlay ?? tui.cover.history)?.paste?.(bytes.toString())) explainDropped(tui);
         tui.changed();
       } else if (!tui.receiver?.view.paste(bytes)) explainDropped(tui);
     },

@@ -3,13 +3,14 @@ import type { Client } from '../client/client.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Api } from '../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
-import { THIS_HOST } from '../protocol/host.ts';
 import { type InboxItem, nameOf } from '../protocol/inbox.ts';
 import type { Pane } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
 import { Background } from './background.ts';
 import { gist } from './chrome/labels.ts';
+import type { Scene } from './chrome/scene.ts';
 import type { Control } from './control.ts';
+import { Cover } from './cover.ts';
 import type { Display } from './display.ts';
 import { keyboardFor } from './input.ts';
 import { keyLabel, prefixIn } from './keyboard.ts';
@@ -17,11 +18,13 @@ import { atLeast, MINIMUM } from './layout.ts';
 import { Notices } from './notices.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 import type { Overlay, OverlayHost } from './overlays/overlay.ts';
-import { hostName, isOnline, locate, overviewOf, type Source } from './overview.ts';
+import { hostName, type Source } from './overview.ts';
 import { HistoryReader } from './reading/reader.ts';
 import { ASK_BACKGROUND } from './reports.ts';
-import { type Roster, rosterOf } from './roster.ts';
-import { type Seat, seatAt } from './seat.ts';
+import type { Roster } from './roster.ts';
+import { seatAt } from './seat.ts';
+import { Seats } from './seats.ts';
+import { Selection } from './selection.ts';
 import type { Sources } from './sources.ts';
 import type { Where } from './starters.ts';
 import type { Tile } from './tiles.ts';
@@ -31,25 +34,18 @@ const UNSENT = 'That was not done: the server cannot be reached. `paddock server
 
 export type Departure = 'detached' | 'incompatible';
 
-/** The terminal workspace: what is selected, what covers it, and who gets the keys. */
+/** The terminal workspace. It keeps the host that shows, the selection, its cover and control in step, and has them drawn. */
 export class Tui implements OverlayHost {
   readonly notices = new Notices(() => this.changed());
   /** Of the host that shows. */
   state: State;
-  overlay: Overlay | undefined;
-  history: HistoryReader | undefined;
+  readonly cover = new Cover(() => this.changed());
 
   readonly #terminal: OuterTerminal;
-  readonly #seats = new WeakMap<Client, Seat>();
-  #seat: Seat;
-  #overview: State | undefined;
+  readonly #seats: Seats;
+  readonly #selection: Selection;
   readonly #keyboard = keyboardFor(this);
-  /** Undefined follows the main pane. */
-  #selected: string | undefined;
-  #zoomed = false;
   #fits = true;
-  /** Counts the times that the keys were given to something else. */
-  #moves = 0;
   /** Undefined until the terminal says. */
   #focused: boolean | undefined;
   readonly #background = new Background();
@@ -57,7 +53,7 @@ export class Tui implements OverlayHost {
 
   constructor(
     private readonly sources: Sources,
-    public workspace: string,
+    workspace: string,
     private readonly depart: (how: Departure) => void,
   ) {
     this.#terminal = new OuterTerminal({
@@ -68,8 +64,9 @@ export class Tui implements OverlayHost {
       },
       lost: () => this.leave('detached'),
     });
-    this.#seat = this.#seatAt(sources.first);
-    this.state = this.#currentState;
+    this.#seats = new Seats(sources, (source) => seatAt(source, this.#terminal, this, () => this.#draw()));
+    this.#selection = new Selection(workspace);
+    this.state = this.#seats.state;
     sources.news();
     sources.onChange = () => this.#stateChanged();
     this.notices.follow({ ...this.state, problems: {} }, this.state);
@@ -78,24 +75,23 @@ export class Tui implements OverlayHost {
   }
 
   get client(): Client {
-    return this.#seat.client;
+    return this.#seats.shown.client;
   }
 
   get control(): Control {
-    return this.#seat.control;
+    return this.#seats.shown.control;
   }
 
   get display(): Display {
-    return this.#seat.display;
+    return this.#seats.shown.display;
   }
 
   get overview(): State {
-    this.#overview ??= overviewOf(this.#seat, this.#others);
-    return this.#overview;
+    return this.#seats.overview;
   }
 
   get offlineHosts(): string[] {
-    return this.#others.filter((other) => !isOnline(other)).map(hostName);
+    return this.#seats.offlineHosts;
   }
 
   get api(): Api {
@@ -106,18 +102,16 @@ export class Tui implements OverlayHost {
     return keyLabel(prefixIn(this.state));
   }
 
+  get workspace(): string {
+    return this.#selection.workspace;
+  }
+
   get roster(): Roster {
-    return rosterOf(this.state, this.workspace, this.#selected);
+    return this.#selection.rosterIn(this.state);
   }
 
   get target(): Pane | undefined {
-    const { main, workers } = this.roster;
-    return workers.find(({ id }) => id === this.#selected) ?? main;
-  }
-
-  /** Whether keys are for an overlay or the history. */
-  get covered(): boolean {
-    return this.overlay !== undefined || this.history !== undefined;
+    return this.#selection.targetIn(this.state);
   }
 
   /** False while the terminal is too small to show anything. */
@@ -154,7 +148,7 @@ export class Tui implements OverlayHost {
   enter(qualified: string): void {
     const workspace = this.#goTo(qualified);
     if (workspace === undefined) return;
-    this.workspace = workspace;
+    this.#selection.workspace = workspace;
     const checkout = hasUnlistedCheckouts(this.state, workspace) && this.state.workspaces[workspace]?.path;
     // The workspace may be no repository.
     if (checkout) this.api.checkouts.list({ checkout }).catch(() => {});
@@ -165,8 +159,8 @@ export class Tui implements OverlayHost {
     const id = (this.overview.panes[qualified] && this.#goTo(qualified)) ?? '';
     const pane = this.state.panes[id];
     if (!pane) return;
-    this.workspace = pane.workspace ?? this.workspace;
-    this.#zoomed ||= zoom;
+    this.#selection.workspace = pane.workspace ?? this.workspace;
+    this.#selection.zoomed ||= zoom;
     this.#retarget(id);
   }
 
@@ -175,39 +169,32 @@ export class Tui implements OverlayHost {
     this.select(pane);
   }
 
-  async on<T>(qualified: string, call: (api: Api, id: string) => Promise<T>): Promise<T> {
-    const found = locate(qualified, this.#seat, this.#others);
-    if (!found) throw new Error('That was not done: its host has been removed.');
-    const { source, id } = found;
-    if (source.host !== null && !isOnline(source)) throw new Error(`That was not done: ${source.host} is offline.`);
-    return call(source.client.api, id);
+  on<T>(qualified: string, call: (api: Api, id: string) => Promise<T>): Promise<T> {
+    return this.#seats.on(qualified, call);
   }
 
-  async unlessMovedOn<T>(work: Promise<T>, show: (result: T) => void): Promise<void> {
-    const moves = this.#moves;
-    const result = await work;
-    if (moves === this.#moves) show(result);
+  unlessMovedOn<T>(work: Promise<T>, show: (result: T) => void): Promise<void> {
+    return this.cover.unlessMovedOn(work, show);
   }
 
   takeControl(take: boolean): void {
     const { target } = this;
-    this.#uncover();
+    this.cover.lift();
     if (target?.exitCode === null) this.control.request(target.id, take);
     else this.tell(target ? 'Its program has exited.' : 'No pane is selected.');
   }
 
   toggleZoom(): void {
-    this.#zoomed = !this.#zoomed;
+    this.#selection.zoomed = !this.#selection.zoomed;
     this.changed();
   }
 
   open(overlay: Overlay): void {
-    this.#uncover();
-    this.overlay = overlay;
+    this.cover.open(overlay);
   }
 
   readHistory({ passing }: { passing: boolean }): HistoryReader | undefined {
-    this.#uncover();
+    this.cover.lift();
     // A pane that was selected a moment ago has no view yet.
     this.#draw();
     const { target } = this;
@@ -215,14 +202,14 @@ export class Tui implements OverlayHost {
     if (!target || view === undefined) return undefined;
     // A shell that an agent left behind has output of its own.
     const first = target.agent !== null || target.restorable ? 'conversation' : 'scrollback';
-    const leave = () => this.#uncover();
-    this.history = new HistoryReader(this, { subject: { pane: target.id }, view, first, passing, leave });
+    const leave = () => this.cover.lift();
+    this.cover.history = new HistoryReader(this, { subject: { pane: target.id }, view, first, passing, leave });
     this.#draw();
-    return this.history;
+    return this.cover.history;
   }
 
   close(overlay: object): void {
-    if (overlay === this.overlay) this.#uncover();
+    if (overlay === this.cover.overlay) this.cover.lift();
   }
 
   copy(text: string): void {
@@ -254,24 +241,13 @@ export class Tui implements OverlayHost {
     this.depart(how);
   }
 
-  get #others(): Source[] {
-    return this.sources.all.filter(({ client }) => client !== this.client);
-  }
-
-  /** The prefix and the alerts stay as they were when this opened, whichever host shows. */
-  get #currentState(): State {
-    const { state } = this.client.getSnapshot();
-    const { settings } = this.sources.first.client.getSnapshot().state;
-    return settings === state.settings ? state : { ...state, settings };
-  }
-
   get #online(): boolean {
     return this.client.getSnapshot().status === 'online';
   }
 
   get #inputIsOn(): boolean {
     const { ready, pane } = this.control;
-    return ready && this.#fits && !this.covered && this.state.panes[pane ?? '']?.exitCode === null;
+    return ready && this.#fits && !this.cover.isOn && this.state.panes[pane ?? '']?.exitCode === null;
   }
 
   get #scheme(): ColorScheme | undefined {
@@ -279,38 +255,30 @@ export class Tui implements OverlayHost {
     return this.#background.scheme ?? (theme === 'system' ? undefined : theme);
   }
 
-  #seatAt(source: Source): Seat {
-    const seat = this.#seats.get(source.client) ?? seatAt(source, this.#terminal, this, () => this.#draw());
-    this.#seats.set(source.client, seat);
-    return seat;
-  }
-
   /** Shows the host of an id of the overview, and gives the id there. */
   #goTo(qualified: string): string | undefined {
-    const found = locate(qualified, this.#seat, this.#others);
+    const found = this.#seats.locate(qualified);
     if (found && found.source.client !== this.client) this.#moveTo(found.source);
     return found?.id;
   }
 
   #moveTo(source: Source): void {
     this.control.release();
-    this.#uncover();
+    this.cover.lift();
     // That tells the host which is left that this holds nothing there.
     this.#draw();
     this.display.tiles.show([], undefined);
-    this.#seat = this.#seatAt(source);
+    this.#seats.show(source);
     this.display.resized();
     const { problems } = this.state;
-    this.state = this.#currentState;
+    this.state = this.#seats.state;
     this.notices.follow({ ...this.state, problems }, this.state);
-    this.#overview = undefined;
-    this.#selected = undefined;
-    this.workspace = Object.keys(this.state.workspaces)[0] ?? '';
+    this.#selection.startOver(this.state);
   }
 
   #retarget(selected: string | undefined): void {
-    this.#selected = selected;
-    this.#uncover();
+    this.#selection.pane = selected;
+    this.cover.lift();
     const { target, control } = this;
     if (control.pane !== target?.id) control.release();
     if (target) this.#markSeen(target);
@@ -318,37 +286,28 @@ export class Tui implements OverlayHost {
     if (free && this.state.settings.user?.tui.control === 'auto') control.request(target.id);
   }
 
-  #uncover(): void {
-    this.#moves++;
-    this.history?.close();
-    this.history = undefined;
-    this.overlay?.closed?.();
-    this.overlay = undefined;
-    this.changed();
-  }
-
   /** The user did not ask for this, so the keys that follow are still meant for the history, and not for the program. */
   #loseHistory(): void {
     this.control.release();
-    this.#uncover();
+    this.cover.lift();
   }
 
   #stateChanged(): void {
-    this.#overview = undefined;
+    this.#seats.stateChanged();
     const { first, all } = this.sources;
     if (first.client.getSnapshot().status === 'incompatible') this.leave('incompatible');
     if (!all.some(({ client }) => client === this.client)) {
-      this.notices.fail(`The host ${this.#seat.host} is gone, so this went back to ${hostName(first)}.`);
+      this.notices.fail(`The host ${this.#seats.shown.host} is gone, so this went back to ${hostName(first)}.`);
       this.#moveTo(first);
     }
     const { status } = this.client.getSnapshot();
-    const state = this.#currentState;
+    const state = this.#seats.state;
     const before = { state: this.state, target: this.target };
     this.state = state;
     // Another client may make another pane the main one, which must not move this one's keys.
-    if (before.target && state.panes[before.target.id] && this.control.pane) this.#selected = before.target.id;
-    if (this.history && (status !== 'online' || this.target?.id !== before.target?.id)) this.#loseHistory();
-    if (this.target?.conversation !== before.target?.conversation) this.history?.conversationChanged();
+    if (before.target && state.panes[before.target.id] && this.control.pane) this.#selection.pane = before.target.id;
+    if (this.cover.history && (status !== 'online' || this.target?.id !== before.target?.id)) this.#loseHistory();
+    if (this.target?.conversation !== before.target?.conversation) this.cover.history?.conversationChanged();
     if (before.target && before.target.id === this.control.pane && !state.panes[before.target.id])
       this.notices.fail(
         `${before.target.name} was stopped while you had control of it.\n${this.prefix} w lists the panes.`,
@@ -375,30 +334,18 @@ export class Tui implements OverlayHost {
   #draw(): void {
     this.#fits = atLeast(this.#terminal.size, MINIMUM);
     // A terminal that is too small has no views, and a history goes with its view.
-    if (!this.#fits && this.history) this.#loseHistory();
+    if (!this.#fits && this.cover.history) this.#loseHistory();
     clearImmediate(this.#redraw);
     this.#redraw = undefined;
-    const { state, workspace, roster, target, prefix, notices, overlay, history } = this;
+    const { state, overview, offlineHosts, workspace, roster, target, prefix, notices } = this;
+    const { overlay, history } = this.cover;
     const input = this.#inputIsOn;
-    const online = this.#online;
-    const host = this.#seat.host ?? (this.#others.length > 0 ? THIS_HOST : null);
-    const scene = {
-      host,
-      overview: this.overview,
-      offlineHosts: this.offlineHosts,
-      state,
-      workspace,
-      roster,
-      target,
-      prefix,
-      notices,
-      overlay,
-      history,
-      input,
-      online,
+    const scene: Scene = {
+      ...{ host: this.#seats.name, online: this.#online, overview, offlineHosts, state },
+      ...{ workspace, roster, target, zoomed: this.#selection.zoomed, overlay, history, notices },
+      ...{ control: this.control.state, input, prefix, afterPrefix: this.#keyboard.afterPrefix },
     };
-    const { afterPrefix } = this.#keyboard;
-    this.display.show({ ...scene, afterPrefix, zoomed: this.#zoomed, control: this.control.state }, this.#scheme);
+    this.display.show(scene, this.#scheme);
     if (input && target && this.#focused !== false) this.#markSeen(target);
   }
 }
