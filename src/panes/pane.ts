@@ -298,7 +298,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.pty = pty;
     pty.resize(this.screen.size);
     this.pump = new Pump(this.#pumps, pty, {
-      pull: () => this.screen.pull(pty),
+      pull: (most) => this.screen.pull(pty, most),
       watched: () => this.#watched,
       flowed: () => this.#flowed(),
       closed: () => this.#ptyClosed(),

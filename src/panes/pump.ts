@@ -31,8 +31,8 @@ const ECHO_MS = 3;
 const CATCH_UP_BYTES = 128 * 1024;
 
 export interface Pumped {
-  /** Reads once. Gives the count of bytes, 0 or `CLOSED`. */
-  pull(): number;
+  /** Reads once, or on to about `most` bytes. Gives the count of bytes, 0 or `CLOSED`. */
+  pull(most: number): number;
   /** Whether anyone is waiting for its output. */
   watched(): boolean;
   /** After each run of reads that brought output. */
@@ -150,7 +150,7 @@ export class Pump {
     let total = 0;
     let count = least;
     while (!this.#stopped && count >= least && total < limit) {
-      count = this.pane.pull();
+      count = this.pane.pull(limit - total);
       if (count > 0) total += count;
     }
     if (total > 0) this.pane.flowed();

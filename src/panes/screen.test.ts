@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync, truncateSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { readTo } from '../platform/syscalls.ts';
 import { Engine } from '../terminal/engine.ts';
 import { plainText } from '../terminal/format.ts';
 import { Journal } from './journal.ts';
@@ -110,4 +111,16 @@ test('a pane that was wide gives the memory back once it is narrow, and keeps it
   screen.inject('1mlast');
   expect(screen.engine.wasm.bytes.length).toBeLessThan(wide / 2);
   expect(plainText(screen.engine, { history: true }).split('\n')).toEqual([...lines, 'last']);
+});
+
+test('reads are joined only after a status, and as far as the caller allows', () => {
+  const { screen, folder, heard } = mortalScreen();
+  const piece = (text) => text.padEnd(4000);
+  const status = piece('\x1b]7501;state=working\x07');
+  writeFileSync(join(folder, 'output'), piece('plain') + status.repeat(6));
+  const fd = openSync(join(folder, 'output'), 'r');
+  onTestFinished(() => closeSync(fd));
+  const source = { read: (address) => readTo(fd, address, 4000) };
+  const counts = [65_536, 65_536, 1, 8000, 65_536].map((most) => screen.pull(source, most));
+  expect([counts, heard.length]).toEqual([[4000, 4000, 4000, 8000, 8000], 6]);
 });

@@ -14,6 +14,12 @@ const FRAME_TIMEOUT_MS = 1000;
 /** The landing is emptied when less than one read of a pty would fit. */
 const LEAST_ROOM = 4096;
 
+/**
+ * Storing a state costs more than parsing a read, so for this many bytes after a status, full reads are taken as one.
+ * Otherwise each is parsed at once, which lets the program write the next meanwhile.
+ */
+const JOINING = { bytes: 32 * 1024, leastRead: 2048 };
+
 export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   title(title: string): void;
   /** Output that the engine has just taken in. The bytes are valid only during the call. */
@@ -37,6 +43,7 @@ export class Screen {
   #titles: string[] = [];
   readonly #effects: Effects;
   #acting = false;
+  #joinsUntil = 0;
   #frameWaiters: (() => void)[] = [];
   #frameTimer: NodeJS.Timeout | undefined;
 
@@ -77,13 +84,19 @@ export class Screen {
     else landing.release();
   }
 
-  /** Takes in one read of a pty, and passes on its result. */
-  pull(source: { read(address: number, length: number): number }): number {
+  /** Takes in one read of a pty, or in a flood of statuses as many as bring `most` bytes, and passes on the result. */
+  pull(source: { read(address: number, length: number): number }, most = 1): number {
     // A listener that asks to catch up is called from the midst of a read, whose bytes must not be acted on twice.
     if (this.#acting) return 0;
-    const count = this.journal.landing.fill(source);
-    if (count > 0) this.#act();
-    return count;
+    const { landing } = this.journal;
+    let total = landing.fill(source);
+    const joins = landing.committed < this.#joinsUntil;
+    for (let count = total; joins && count >= JOINING.leastRead && total < most && landing.room >= LEAST_ROOM; ) {
+      count = landing.fill(source);
+      total += Math.max(0, count);
+    }
+    if (total > 0) this.#act();
+    return total;
   }
 
   /** Takes in a short sequence as if the program had written it. */
@@ -182,7 +195,10 @@ export class Screen {
       else if (body === '?') this.#replies.push(Buffer.from(`\x1b]7501;?${terminator}`));
       else this.listener.status(body);
     }
-    if (sequences.length > 0) this.listener.reported();
+    if (sequences.length > 0) {
+      this.#joinsUntil = landing.end + JOINING.bytes;
+      this.listener.reported();
+    }
     if (done < bytes.length) this.#parse(done === 0 ? bytes : bytes.subarray(done));
     landing.commit();
     this.sendReplies();
