@@ -50,7 +50,10 @@ async function compare(
   if (to) return diff(git, 'diff-tree', '-r', '-M', against, to);
   if (scope === 'staged') return diff(git, 'diff-index', '--cached', '-M', against);
 
-  const others = await git.fields(['ls-files', '-z', '--others', '--exclude-standard', '--', ...paths]);
+  const [others, unstaged] = await Promise.all([
+    git.fields(['ls-files', '-z', '--others', '--exclude-standard', '--', ...paths]),
+    scope === 'unstaged' && diff(git, 'diff-files', '--ours'),
+  ]);
   const untracked = others.filter((path) => !path.endsWith('/'));
   // An entry that matches no file's date makes git read the file itself, so no object is written.
   const withUntracked = async (using: Git, tree: string) => {
@@ -59,19 +62,14 @@ async function compare(
     await using.look(['update-index', '--replace', '-z', '--index-info'], { input });
     return diff(using, 'diff-index', '-M', tree);
   };
-  if (scope !== 'unstaged') {
+  if (!unstaged) {
     return untracked.length > 0
       ? withIndexCopy(checkout, (copy) => withUntracked(copy, against))
       : diff(git, 'diff-index', '-M', against);
   }
   const alone = async (folder: string) =>
     withUntracked(git.with({ GIT_INDEX_FILE: join(folder, 'index') }), await emptyObject(git, 'tree'));
-  return Buffer.concat(
-    await Promise.all([
-      diff(git, 'diff-files', '--ours'),
-      ...(untracked.length > 0 ? [withTemporaryFolder(alone)] : []),
-    ]),
-  );
+  return untracked.length > 0 ? Buffer.concat([unstaged, await withTemporaryFolder(alone)]) : unstaged;
 }
 
 export const patchOf = (comparison: Comparison, paths: string[], context = 3): Promise<Buffer> =>
