@@ -74,6 +74,20 @@ test('the index and the highlighter agree on what a query finds', async () => {
   );
 });
 
+test("a workspace's list follows its own logs, and loses none of another directory's", async () => {
+  const { index, homes, log } = start();
+  const titles = async (folders) =>
+    (await index.list({ homes, wait: 'indexed', folders })).rows.map(({ title }) => title).sort();
+  const [own, other] = [log('/own').user('a'), log('/other').user('b')];
+  expect(await titles(null)).toEqual(['a', 'b']);
+  own.title('own');
+  other.title('other');
+  log('/own/inside').user('new');
+  expect(await titles(['/own'])).toEqual(['new', 'own']);
+  expect((await index.list({ homes, wait: 'known', folders: null })).rows).toHaveLength(3);
+  expect(await titles(['/other'])).toEqual(['other']);
+});
+
 test("a reply that is repeated or forked counts once, as does a parent's running cost", async () => {
   const { index, homes, log } = start();
   const cost = (totalCostUSD) => `${JSON.stringify({ type: 'cost-state', totalCostUSD })}\n`;
