@@ -24,6 +24,8 @@ test("the dev server passes its own page to the server, and vouches for no other
   expect(foreign.status).toBe(403);
 
   const page = await newPage();
+  // Vite bundles every dependency first.
+  page.setDefaultTimeout(60_000);
   await page.goto(`${origin}/${link.hash}`);
   await paneOn(page, recorder).click();
   await page.keyboard.press('a');

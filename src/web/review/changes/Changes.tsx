@@ -24,7 +24,7 @@ interface Props {
   readOnly: boolean;
   /** The changes are read again whenever this changes. */
   revision: number | undefined;
-  /** The scope that it opens in. */
+  /** The scope that it opens in. Until there is a revision, that may be a guess from old facts. */
   scope: Scope;
   /** The name of what the scope `base` compares with. */
   base: string | null;
@@ -68,6 +68,12 @@ function ChangesAt({ place, readOnly, revision, base, ...props }: Props) {
   const body = useRef<HTMLDivElement>(null);
   const focusDiff = () => (body.current?.querySelector<HTMLElement>('.diff-rows') ?? body.current)?.focus();
 
+  const guess = useRef<Scope | null>(props.scope);
+  useEffect(() => {
+    if (revision === undefined) return;
+    if (scope === guess.current && scope !== props.scope) reading.setScope(props.scope);
+    guess.current = null;
+  });
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is the reason to read again.
   useEffect(() => void (online && reading.refresh()), [reading, revision, online]);
   // Nobody is left to tell, and a look that was not marked only shows more the next time.
