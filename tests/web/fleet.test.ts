@@ -34,6 +34,8 @@ test('tiles are live, size no pane, take an answer in place, and move only when 
     tile,
     agents: [ada, brook],
   } = await openFleet({ config });
+  await expect.poll(groups(page)).toEqual(['home: brook', 'project: ada']);
+  await page.getByLabel('Group by').selectOption('Directory');
   await expect.poll(groups(page)).toEqual([`${paddock.home}: brook`, `${paddock.project}: ada`]);
   await ada.print('fresh output');
   await tile(ada).getByText('fresh output').waitFor();

@@ -1,5 +1,6 @@
 import { ArrowDownWideNarrow, ChevronLeft, Grid2x2, Layers, LayoutGrid, MessageSquare } from 'lucide-react';
 import { useCallback, useEffect, useRef, useState } from 'react';
+import { ownerName } from '../../protocol/assistant.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { useDevice, useLocal, useObserving, useUi, useWorkbench } from '../app/context.ts';
 import { OnHost } from '../app/OnHost.tsx';
@@ -12,7 +13,7 @@ import { type FleetPane, GROUPINGS, type Grouping, groupOf, type Seating, seat }
 import { Spread, type Spreading } from './Spread.tsx';
 import { Tile } from './Tile.tsx';
 
-const preferences = remembered('paddock.fleet', { by: 'directory' as Grouping, sorted: false });
+const preferences = remembered('paddock.fleet', { by: 'workspace' as Grouping, sorted: false });
 
 /** Tiles keep their places until the user asks otherwise. `misplaced` counts those that now belong in another group. */
 function useSeating(panes: FleetPane[]) {
@@ -42,7 +43,12 @@ export function Fleet() {
   const observing = useObserving();
   const phone = useDevice(({ phone }) => phone);
   const { by, sorted } = useSource(preferences, (state) => state);
-  const panes = agents.map((pane) => ({ ...pane, id: pane.key, host: pane.workbench.host }));
+  const panes = agents.map((pane) => ({
+    ...pane,
+    id: pane.key,
+    host: pane.workbench.host,
+    owner: ownerName(pane.workbench.state, pane),
+  }));
   const { seating, misplaced, rearrange, noRules } = useSeating(panes);
   const [selection, setSelection] = useState<string[]>([]);
   const [spreading, setSpreading] = useState<Spreading | null>(null);

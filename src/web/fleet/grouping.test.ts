@@ -20,6 +20,8 @@ const pane = (fields) => ({
 });
 
 test.each([
+  ['workspace', { owner: 'shop', cwd: '/tasks/0ddf0d/files' }, 'shop'],
+  ['workspace', { owner: 'shop', host: 'build' }, 'shop on build'],
   ['rules', { name: 'review-1', state: 'blocked', cwd: '/home/me/work (old)/api' }, 'Stuck reviews'],
   ['rules', { name: 'review-1', cwd: '/home/me/work (old)/api' }, 'Work'],
   ['rules', { name: 'a-review-1', state: 'blocked' }, 'Others'],

@@ -2,6 +2,7 @@ import type { Config } from '../../protocol/config.ts';
 import type { Pane } from '../../protocol/pane.ts';
 
 export const GROUPINGS = {
+  workspace: 'Workspace',
   directory: 'Directory',
   agent: 'Agent',
   state: 'State',
@@ -47,18 +48,19 @@ function fits(pattern: string | undefined, text: string): boolean {
   return new RegExp(`^${literals.join('.*')}$`, 'is').test(text);
 }
 
-function directoryOf({ cwd, host, plainHost }: FleetPane): Group {
-  return { title: plainHost ?? (host ? `${cwd} on ${host}` : cwd), rank: 0 };
+function placed(place: string, { host, plainHost }: FleetPane): Group {
+  return { title: plainHost ?? (host ? `${place} on ${host}` : place), rank: host ? 1 : 0 };
 }
 
 const lastActive = (pane: Pane, now: number) =>
   pane.state === 'working' ? now : Date.parse(pane.stateSince ?? pane.createdAt);
 
-/** A pane of another host has that host's name. */
-export type FleetPane = Pane & { host?: string | null };
+/** A pane of another host has that host's name. `owner` is the name of its workspace or its assistant. */
+export type FleetPane = Pane & { host?: string | null; owner?: string | undefined };
 
 export function groupOf(pane: FleetPane, by: Grouping, { rules, agentName, now }: Surroundings): Group {
-  if (by === 'directory') return directoryOf(pane);
+  if (by === 'workspace') return placed(pane.owner ?? 'Others', pane);
+  if (by === 'directory') return placed(pane.cwd, pane);
   if (by === 'agent') return { title: agentName(pane), rank: 0 };
   if (by === 'state')
     return { title: STATES[pane.state ?? 'unknown'], rank: Object.keys(STATES).indexOf(pane.state ?? 'unknown') };
