@@ -11,8 +11,9 @@ async function withAgents(names, options) {
   return { paddock, client, agents };
 }
 
-const hasFocus = (locator) =>
-  expect.poll(() => locator.evaluate((element) => element === document.activeElement)).toBe(true);
+/** A card can move up, and so stop taking keys, between being found and being asked. */
+const takesKeys = (element) => element === document.activeElement && element.dataset.ready !== 'false';
+const hasFocus = (locator) => expect.poll(() => locator.evaluate(takesKeys)).toBe(true);
 
 test('a card takes no key from the terminal, shows the whole request, and answers once with one key', async () => {
   const {
