@@ -213,6 +213,7 @@ test("a command's failure reaches the inbox, and its stashes outlast its removal
   expect(await instance.json('inbox')).toMatchObject([
     { kind: 'failed', pane: task.pane, text: expect.stringContaining('code 3') },
   ]);
+  expect(await instance.ok('inbox')).toContain(`→ paddock task retry ${task.id}`);
   await instance.ok('task', 'rm', task.id, '--yes');
   const refs = git(instance.project, 'for-each-ref', '--format=%(refname)', `refs/paddock/tasks/${task.id}/stash`);
   const files = refs

@@ -32,7 +32,7 @@ const SHAPES: Partial<Record<Collection, Check>> = {
     state: oneOf(null, 'unknown', 'idle', 'working', 'blocked', 'stalled', 'failed', 'done'),
     exitCode: (value) => value === null || count(value),
     control: maybe(shape({ client: text, label: text })),
-    sandbox: maybe(shape({ role: text, kind: text, task: maybe(text) })),
+    sandbox: maybe(shape({ role: text, kind: text, task: maybe(id) })),
   }),
   workspaces: shape({ id, name: text, path: text, plainHost: maybe(text) }),
   inbox: shape({

@@ -1,3 +1,5 @@
+import type { Pane } from './pane.ts';
+
 export type RequestKind = 'permission' | 'question' | 'auth';
 export type InboxKind = RequestKind | 'failed' | 'stalled' | 'done';
 
@@ -59,8 +61,14 @@ export interface AnswerRecord {
 
 export const isRequest = ({ kind }: InboxItem): boolean =>
   kind === 'permission' || kind === 'question' || kind === 'auth';
-export const paneOf = <Pane>({ pane }: InboxItem, panes: Readonly<Record<string, Pane>>): Pane | undefined =>
+export const paneOf = <Known>({ pane }: InboxItem, panes: Readonly<Record<string, Known>>): Known | undefined =>
   pane === null ? undefined : panes[pane];
+/** The id of the task whose failure it is, if nothing of that task runs any more, so that a retry is the way on. */
+export function failedTaskOf({ kind, task }: InboxItem, pane: Pane | undefined): string | undefined {
+  if (!pane) return task?.id;
+  const ended = kind === 'failed' && pane.exitCode !== null && pane.sandbox?.role === 'agent';
+  return (ended && pane.sandbox?.task) || undefined;
+}
 /** That of its pane, or the title of its task. Untrusted text. */
 export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { name: string }>>): string =>
   item.task?.title ?? paneOf(item, panes)?.name ?? 'An agent';

@@ -36,10 +36,11 @@ function partOf(source: Source, prefix: string) {
       Object.entries(records).map(([id, record]) => [own(id), { ...record, ...change(record), stale }]),
     );
   return {
-    panes: each(panes, ({ id, name, workspace }) => ({
+    panes: each(panes, ({ id, name, workspace, sandbox }) => ({
       id: own(id),
       name: own(name),
       workspace: workspace && own(workspace),
+      sandbox: sandbox && { ...sandbox, task: sandbox.task && own(sandbox.task) },
     })),
     inbox: each(inbox, ({ id, pane, task }) => ({
       id: own(id),

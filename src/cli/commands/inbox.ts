@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { PaddockError } from '../../protocol/errors.ts';
-import { type Answer, type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
+import { type Answer, failedTaskOf, type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { age, printable, spelledOut } from '../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, parseDuration } from '../arguments.ts';
@@ -20,31 +20,35 @@ const WORDS: Record<Answer['type'], string> = {
   text: 'TEXT',
 };
 
-function nextStep({ id, task, kind, answers, resetsAt, host, stale }: OfHost<InboxItem>, name: string): string[] {
+function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
+  const { id, kind, answers, resetsAt, host, stale } = item;
+  const [name, task, failed] = [pane?.name ?? item.pane, pane?.sandbox?.task, failedTaskOf(item, pane)];
   const paddock = host ? `paddock --host ${host}` : 'paddock';
   if (stale) return [`${host} is offline, so this may have changed.`];
-  if (task) return [`${paddock} task retry ${task.id}`];
+  if (failed) return [`${paddock} task retry ${failed}`];
   if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => WORDS[type]).join(' | ')}`];
   if (resetsAt)
     return [
       `The quota resets ${localTime(resetsAt)}. To carry on then: ${paddock} prompt ${name} continue --after-reset`,
     ];
-  return kind === 'done' ? [] : [`${paddock} attach ${name} --control`];
+  if (kind !== 'done') return [`${paddock} attach ${name} --control`];
+  return task ? [`${paddock} review diff --task ${task}`] : [];
 }
 
 function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
-  const { name = item.task?.title ?? item.pane ?? '', agent } =
-    panes.find(({ id, host }) => id === item.pane && host === item.host) ?? {};
+  const pane = panes.find(({ id, host }) => id === item.pane && host === item.host);
+  const { name = item.task?.title ?? item.pane ?? '', agent, sandbox } = pane ?? {};
+  const about = [agent, sandbox?.task && `task ${sandbox.task}`].filter(Boolean).join(', ');
   const marks = [item.tool, item.stale && 'stale', item.muted && 'muted', item.snoozedUntil && 'snoozed'].filter(
     Boolean,
   );
   const lines = item.text ? spelledOut(item.text).split('\n') : [];
   const body = item.kind === 'done' && lines.length > RESULT_LINES ? [...lines.slice(0, RESULT_LINES), '…'] : lines;
   return [
-    printable([item.id, agent ? `${name} (${agent})` : name, item.kind, ...marks, age(item.since)].join('  ')),
+    printable([item.id, about ? `${name} (${about})` : name, item.kind, ...marks, age(item.since)].join('  ')),
     ...body.map((line) => `  │ ${line}`),
     ...item.options.map((option, index) => `  ${index + 1}. ${printable(option)}`),
-    ...nextStep(item, name).map((line) => `  → ${printable(line)}`),
+    ...nextStep(item, pane).map((line) => `  → ${printable(line)}`),
   ].join('\n');
 }
 

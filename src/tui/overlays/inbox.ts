@@ -1,4 +1,4 @@
-import { type Answer, type InboxItem, isRequest, nameOf } from '../../protocol/inbox.ts';
+import { type Answer, failedTaskOf, type InboxItem, isRequest, nameOf, paneOf } from '../../protocol/inbox.ts';
 import type { Size } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { spelledOut } from '../../protocol/text.ts';
@@ -25,15 +25,15 @@ function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | nul
 }
 
 /** The keys for an item, in as many rows as they need. */
-function actionLines(item: InboxItem & Staleness, cols: number): Line[] {
+function actionLines(item: InboxItem & Staleness, { panes }: State, cols: number): Line[] {
   if (item.stale)
     return [[[' Offline: this may be over.', 'attention'], ...(item.pane ? keyHelp(['Enter', 'open']) : [])]];
+  const retries = failedTaskOf(item, paneOf(item, panes)) !== undefined;
   const offered: [boolean, string, string][] = [
     [item.answers.includes('allow'), 'y', 'allow'],
     [item.answers.includes('deny'), 'n', 'deny'],
     [item.answers.includes('option'), `1-${Math.min(item.options.length, 9)}`, 'choose'],
-    [replyKind(item) !== null, 'r', 'reply'],
-    [item.task !== undefined, 'r', 'retry'],
+    [retries || replyKind(item) !== null, 'r', retries ? 'retry' : 'reply'],
     [item.pane !== null, 'Enter', 'open'],
     [item.answers.includes('allow-conversation'), 'Y', 'allow for this conversation'],
     [item.kind === 'done' || item.kind === 'failed', 'x', 'seen'],
@@ -80,7 +80,7 @@ export class InboxOverlay implements Overlay {
 
     const actions = this.#reply
       ? [this.#reply.field.line(`${replyKind(this.#reply.to)}:`, cols)]
-      : actionLines(item, cols);
+      : actionLines(item, state, cols);
     const text = [item.text, ...item.options.map((option, index) => `${index + 1}. ${option}`)].join('\n');
     const all = wrap(spelledOut(text), cols - 2).map((row): Line => [[` ${row}`]]);
     const spare = rows - room.rows - actions.length;
@@ -145,12 +145,13 @@ export class InboxOverlay implements Overlay {
 
   #act(key: string, item: InboxItem): void {
     const { host } = this;
-    const { pane, task } = item;
+    const { pane } = item;
+    const task = failedTaskOf(item, paneOf(item, host.overview.panes));
     const index = /^[1-9]$/.test(key) ? Number(key) - 1 : -1;
     if (key === 'y' || key === 'Y') this.#agree(item, { type: key === 'y' ? 'allow' : 'allow-conversation' });
     else if (key === 'n') this.#answer(item, { type: 'deny' });
     else if (item.options[index] !== undefined) this.#agree(item, { type: 'option', index });
-    else if (key === 'r' && task) void host.attempt(host.on(task.id, (api, task) => api.tasks.sendBack({ task })));
+    else if (key === 'r' && task) void host.attempt(host.on(task, (api, task) => api.tasks.sendBack({ task })));
     else if (key === 'r' && pane && replyKind(item)) {
       this.#reply = { to: { ...item, pane }, field: new Field() };
       this.#reply.field.paste(this.#unsent.get(pane) ?? '');

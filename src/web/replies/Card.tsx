@@ -1,7 +1,7 @@
 import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { ownerName } from '../../protocol/assistant.ts';
-import { type Answer, type InboxItem, isRequest } from '../../protocol/inbox.ts';
+import { type Answer, failedTaskOf, type InboxItem, isRequest } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { spelledOut } from '../../protocol/text.ts';
 import { useHost, useObserving, useOnline, useWorkbench } from '../app/context.ts';
@@ -73,6 +73,10 @@ function pressIfSeen(button: HTMLElement): void {
   else button.scrollIntoView({ block: 'nearest' });
 }
 
+/** The outcome of a task's pane starts with its title, which a listed card has on a line of its own. */
+const withoutTitle = (text: string, title: string) =>
+  `${text}\n`.startsWith(`${title}\n`) ? text.slice(title.length + 1) : text;
+
 /** One inbox item, with what can be done about it. Its nearest `.cards` takes the focus when it goes. */
 export function Card({ item, pane, position, onHide }: Props) {
   const workbench = useWorkbench();
@@ -82,15 +86,16 @@ export function Card({ item, pane, position, onHide }: Props) {
   const workspace = useHost(({ state }) =>
     pane ? ownerName(state, pane) : state.tasks[item.task?.id ?? '']?.project.split('/').at(-1),
   );
-  const task = useHost(({ state }) => state.tasks[pane?.sandbox?.task ?? '']?.title);
+  const task = useHost(({ state }) => state.tasks[pane?.sandbox?.task ?? '']?.title) ?? item.task?.title;
   const name = pane?.name ?? item.task?.title;
-  const unstarted = item.task?.id;
+  const failedTask = failedTaskOf(item, pane);
   const online = useOnline();
   const stale = useStale();
   const observing = useObserving();
   const [sending, setSending] = useState(false);
   const ready = useSettled(`${position} ${item.answers} ${item.text}`) && online && !sending;
   const listed = position !== undefined;
+  const text = listed && task && !isRequest(item) ? withoutTitle(item.text, task) : item.text;
 
   useLayoutEffect(() => {
     const card = element.current as HTMLElement;
@@ -151,7 +156,7 @@ export function Card({ item, pane, position, onHide }: Props) {
               <TaskMark status="failed" />
             </span>
           ))}
-        {listed && <strong className="truncate">{name}</strong>}
+        {listed && <strong className="truncate">{pane?.name ?? 'A task'}</strong>}
         <span className="card-headline" data-tone={toneOfItem(item)}>
           {headlineOf(item)}
         </span>
@@ -169,21 +174,23 @@ export function Card({ item, pane, position, onHide }: Props) {
       </div>
       {listed && task && (
         <small className="card-task">
-          <span className="truncate">{task}</span>
+          <span className="truncate" title={task}>
+            {task}
+          </span>
           <IsolationMark kind={pane?.sandbox?.kind} />
         </small>
       )}
-      {item.text && (
+      {text && (
         <pre className="card-text" data-request={isRequest(item)}>
-          {spelledOut(item.text)}
+          {spelledOut(text)}
         </pre>
       )}
       {item.snoozedUntil && <small>Snoozed until {clockTime(item.snoozedUntil)}</small>}
       {listed && pane && <QuotaOffer pane={pane} />}
       <div className="card-actions">
         {!observing && <Answers item={item} disabled={!ready} send={send} />}
-        {!observing && unstarted && (
-          <Action hotkey="R" disabled={!ready} onPress={() => handle(() => api.tasks.sendBack({ task: unstarted }))}>
+        {!observing && failedTask && (
+          <Action hotkey="R" disabled={!ready} onPress={() => handle(() => api.tasks.sendBack({ task: failedTask }))}>
             Retry
           </Action>
         )}
