@@ -75,7 +75,7 @@ test('mail shows as envelopes until one is opened, and nothing is sampled out of
   await reads(paneOn(page, { name: 'helper' }).region, /\d+ MB · \d+%/);
   await button(page, 'Group and mail: 1 for you').click();
   await button(page, 'Inbox').click();
-  await button(page, '1 message for you in project').waitFor();
+  await button(page, '1 message for you in project, from helper').waitFor();
   await button(page, 'Close the inbox').click();
   const message = (id) => page.getByRole('listitem', { name: `Message ${id}` });
   await reads(message(1), /#1helpermainthread 1unacknowledged/);

@@ -67,7 +67,9 @@ function WaitingMail() {
   const mail = useHost(({ state }) => state.mail);
   const workspaces = useHost(({ state }) => state.workspaces);
   return Object.values(workspaces).map(({ id, name }) => {
-    const count = mailIn(mail, id).filter(awaitsUser).length;
+    const waiting = mailIn(mail, id).filter(awaitsUser);
+    const count = waiting.length;
+    const senders = [...new Set(waiting.map(({ from }) => from.name))].join(', ');
     const open = () => {
       workbench.showWorkspace(id);
       workbench.showView('group');
@@ -77,7 +79,9 @@ function WaitingMail() {
       count > 0 && (
         <button key={id} type="button" className="button quiet" onClick={open}>
           <Mail />
-          {count === 1 ? '1 message' : `${count} messages`} for you in {name}
+          <span className="truncate">
+            {count === 1 ? '1 message' : `${count} messages`} for you in {name}, from {senders}
+          </span>
           <HostTag />
         </button>
       )

@@ -1,5 +1,6 @@
 import { Check, CircleAlert, CircleX } from 'lucide-react';
 import { type InboxItem, needsAttention } from '../../protocol/inbox.ts';
+import type { Workspace } from '../../protocol/state.ts';
 import { useHostList } from '../app/context.ts';
 import { allPanesOf, grouping } from '../app/selectors.ts';
 import { toneOfItem } from '../pane/status.ts';
@@ -11,13 +12,19 @@ const BADGES = [
 ];
 
 const itemsOf = grouping<InboxItem>(({ pane }) => pane);
+const falseStartsIn = grouping<InboxItem>(({ task }) => (task ? 'all' : null));
 
 /** Counts a workspace's part of the inbox. */
-export function Badges({ workspace }: { workspace: string }) {
+export function Badges({ workspace }: { workspace: Workspace }) {
   const tones: string[] = useHostList(({ state }) =>
-    allPanesOf(state.panes, workspace).flatMap(({ id }) =>
-      itemsOf(state.inbox, id).filter(needsAttention).map(toneOfItem),
-    ),
+    [
+      ...allPanesOf(state.panes, workspace.id).flatMap(({ id }) => itemsOf(state.inbox, id)),
+      ...falseStartsIn(state.inbox, 'all').filter(
+        ({ task }) => task && state.tasks[task.id]?.project === workspace.path,
+      ),
+    ]
+      .filter(needsAttention)
+      .map(toneOfItem),
   );
   return BADGES.map(({ tone, Icon, word }) => {
     const count = tones.filter((known) => known === tone).length;

@@ -7,6 +7,7 @@ import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../
 import { EachHost } from '../app/OnHost.tsx';
 import { sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
+import { SidebarTasks } from '../board/SidebarTasks.tsx';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { statusOf } from '../pane/status.ts';
@@ -71,7 +72,8 @@ export function initials(name: string): string {
   return (words.length > 1 ? words.map(([first]) => first) : [...(words[0] ?? '')]).slice(0, 2).join('');
 }
 
-function RailItem({ workspace: { id, name }, current }: { workspace: Workspace; current: boolean }) {
+function RailItem({ workspace, current }: { workspace: Workspace; current: boolean }) {
+  const { id, name } = workspace;
   const workbench = useWorkbench();
   const active = useUi(({ activePanes }) => activePanes[id]);
   const stale = useStale();
@@ -103,6 +105,7 @@ function RailItem({ workspace: { id, name }, current }: { workspace: Workspace; 
           <StatusMark pane={pane} />
         </button>
       ))}
+      <SidebarTasks workspace={workspace} rail />
     </li>
   );
 }
@@ -114,18 +117,18 @@ function Tabs() {
   const stale = useStale();
   return (
     <>
-      {sortedWorkspaces(workspaces).map(({ id, name, path }) => (
-        <li key={id} data-stale={stale}>
+      {sortedWorkspaces(workspaces).map((workspace) => (
+        <li key={workspace.id} data-stale={stale}>
           <button
             type="button"
             className="row workspace-row"
-            title={path}
-            aria-current={id === current?.id}
-            onClick={() => workbench.showWorkspace(id)}
+            title={workspace.path}
+            aria-current={workspace.id === current?.id}
+            onClick={() => workbench.showWorkspace(workspace.id)}
           >
-            <span className="truncate">{name}</span>
+            <span className="truncate">{workspace.name}</span>
             <HostTag />
-            <Badges workspace={id} />
+            <Badges workspace={workspace} />
           </button>
         </li>
       ))}

@@ -120,7 +120,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
               {plainHost.status === 'online' ? 'plain host' : statusWord(plainHost)}
             </span>
           )}
-          <Badges workspace={workspace.id} />
+          <Badges workspace={workspace} />
         </button>
         {empty && !stale && !observing && !workspace.plainHost && (
           <IconButton icon={X} label={`Close ${workspace.name}`} onClick={close} />

@@ -108,6 +108,7 @@ test('a task that fails to start has a card in the inbox, which retries it and l
   await runCommand(page, 'Inbox');
   const card = page.getByRole('article', { name: 'Fix the login failed to start' });
   await card.getByText('Deploy the Worker').waitFor();
+  await page.getByRole('navigation', { name: 'Workspaces' }).getByTitle('1 failed').waitFor();
   await audit(page, 'tasks-false-start');
   await button(card, 'Retry').click();
   await expect.poll(() => paddock.json('inbox')).toMatchObject([{ id: expect.not.stringContaining(first.id) }]);
@@ -147,6 +148,8 @@ test('a host task says so wherever it shows, stays out of the layout, and asks t
   await paneOn(page, pane).shows('waiting');
   await audit(page, 'tasks-host');
 
+  await button(page, 'Collapse the sidebar').click();
+  await button(page.locator('.rail'), 'Unboxed: task, question, no isolation').waitFor();
   await runCommand(page, 'Cancel the task');
   await reaches(task, 'failed');
   await summaryOn(page).getByText('It was cancelled.').waitFor();
