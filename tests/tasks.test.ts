@@ -171,7 +171,7 @@ test('a conflict is handed back with the base as it now is', async () => {
   const instance = start();
   const { project } = instance;
   const script =
-    'if [ -z "$PADDOCK_REPLY" ]; then echo task > a.txt; git commit -qam Task; else git rebase -q -X theirs origin/main; fi';
+    'if [ -z "$PADDOCK_REPLY" ]; then echo task > a.txt; git commit -qam Task; else git rebase -q -X theirs origin/main; git commit -q --allow-empty -m More; fi';
   const task = await instance.reaches(await instance.task(script), 'review');
   commit(project, { 'a.txt': 'main\n' });
   expect(await instance.run('task', 'merge', task.id, '--hand-over')).toMatchObject({
@@ -179,8 +179,9 @@ test('a conflict is handed back with the base as it now is', async () => {
     stderr: expect.stringContaining('conflicts with main in a.txt'),
   });
   await instance.reaches(task, 'review');
-  await instance.ok('task', 'merge', task.id);
+  await instance.ok('task', 'merge', task.id, '--squash');
   expect(contentOf(project, 'a.txt')).toBe('task\n');
+  expect(git(project, 'log', '-1', '--format=%B').trim()).toBe(`${task.title}\n\n* Task\n* More`);
 });
 
 test('in a terminal, leaving the shell of a take-over says what closing does, and asks', async () => {

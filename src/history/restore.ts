@@ -114,9 +114,13 @@ export class Restorer {
     );
   }
 
-  async #plan({ trail, cwd }: Pick<PaneRecord, 'trail' | 'cwd'>, evenIfLeft: boolean): Promise<Plan> {
+  async #plan(
+    { trail, cwd, workspace }: Pick<PaneRecord, 'trail' | 'cwd' | 'workspace'>,
+    evenIfLeft: boolean,
+  ): Promise<Plan> {
     const wanted = trail.directory ?? cwd;
-    const directory = [wanted, cwd].find(existsSync) ?? homedir();
+    const project = this.parts.feed.state.workspaces[workspace ?? '']?.path ?? cwd;
+    const directory = [wanted, cwd, project].find(existsSync) ?? homedir();
     const shell = (notice: string | null): Plan => ({
       ...{ agent: null, conversation: null, title: null, flags: [], cwd: directory, notice },
       request: { cwd: directory },

@@ -188,7 +188,7 @@ export class Tasks {
         );
       };
       const landing = await lander
-        .land({ ...request, checkout: project, foreign: { branch, base }, startCheck }, signal)
+        .land({ ...request, checkout: project, foreign: { branch, base, title: task.title }, startCheck }, signal)
         .finally(() => removeAll(checked).catch(() => {}));
       if (landing.outcome !== 'landed' && landing.outcome !== 'nothing') return landing;
       const { uncommitted } = task;

@@ -55,6 +55,9 @@ test('an offer to restore can be declined, and a closed shell reopened in its di
   expect(await instance.json('reopen', '--list')).toMatchObject([{ name: shell.name, agent: null }]);
   expect(await instance.json('reopen')).toMatchObject({ name: shell.name, cwd: join(instance.project, 'deep') });
   expect((await instance.run('reopen')).stderr).toContain('No pane was closed lately');
+  await instance.ok('stop', shell.name, '--yes');
+  rmSync(join(instance.project, 'deep'), { recursive: true });
+  expect(await instance.json('reopen')).toMatchObject({ cwd: instance.project });
 });
 
 test('a conversation resumes once, with default flags, in the main checkout or in its own made again', async () => {

@@ -52,7 +52,7 @@ export interface LandRequest extends Place {
   message?: string | undefined;
   check?: string | false | undefined;
   /** A branch that has no checkout, to land in place of `checkout`'s. Nothing of it is trusted, so no hook runs. */
-  foreign?: { branch: string; base: string };
+  foreign?: { branch: string; base: string; title: string };
   /** Runs the check elsewhere than on the host. The checkout at `root` is its own from then on. */
   startCheck?(pane: string, place: { root: string; inside: string }, command: string[]): Promise<Pane>;
 }
@@ -66,7 +66,7 @@ interface Ends {
 
 const refusal = (message: string) => new PaddockError('refused', `${message} Nothing was changed.`);
 
-async function squashMessage(git: Git, { source, target, name }: Ends): Promise<string> {
+async function squashMessage(git: Git, { source, target, name }: Ends, title = `Squash ${name}`): Promise<string> {
   const messages = (
     await git.text([
       'log',
@@ -82,11 +82,11 @@ async function squashMessage(git: Git, { source, target, name }: Ends): Promise<
     .filter(Boolean);
   return messages.length === 1
     ? (messages[0] as string)
-    : `Squash ${name}\n\n${messages.map((text) => `* ${text.split('\n')[0]}`).join('\n')}`;
+    : `${title}\n\n${messages.map((text) => `* ${text.split('\n')[0]}`).join('\n')}`;
 }
 
 /** Leaves the result at HEAD, or gives the files that conflict. */
-async function combine(scratch: Checkout, ends: Ends, { method, message }: LandRequest): Promise<string[]> {
+async function combine(scratch: Checkout, ends: Ends, { method, message, foreign }: LandRequest): Promise<string[]> {
   const run = (...args: string[]) => scratch.git.run([...PLAIN, ...args]);
   const { source, target, name, into } = ends;
   try {
@@ -97,7 +97,13 @@ async function combine(scratch: Checkout, ends: Ends, { method, message }: LandR
     else {
       await run('merge', '-q', '--ff', '--squash', source);
       if ((await statusOf(scratch)).length > 0)
-        await run('commit', '-q', '--cleanup=whitespace', '-m', message ?? (await squashMessage(scratch.git, ends)));
+        await run(
+          'commit',
+          '-q',
+          '--cleanup=whitespace',
+          '-m',
+          message ?? (await squashMessage(scratch.git, ends, foreign?.title)),
+        );
     }
     return [];
   } catch (error) {
