@@ -1,12 +1,29 @@
 /** Long enough for input and a frame to pass between two steps. */
 const GAP_MS = 30;
 
-let last = Promise.resolve();
+const waiting = { inSight: [] as (() => void)[], ahead: [] as (() => void)[] };
+let due = false;
 
-/** Resolves in a task of its own, after those who asked earlier, so that many small jobs never make one long task. */
-export function spareMoment(): Promise<void> {
-  last = last.then(() => new Promise((resolve) => setTimeout(resolve, GAP_MS)));
-  return last;
+function stepLater(): void {
+  if (!due) setTimeout(step, GAP_MS);
+  due = true;
+}
+
+function step(): void {
+  const next = waiting.inSight.shift() ?? waiting.ahead.shift();
+  due = false;
+  next?.();
+  // The gap starts once the job is done.
+  if (next) queueMicrotask(stepLater);
+}
+
+/**
+ * Resolves in a task of its own, after those who asked earlier, so that many small jobs never make one long task.
+ * What is `inSight` goes before all that is only done ahead of need.
+ */
+export function spareMoment({ inSight = false } = {}): Promise<void> {
+  stepLater();
+  return new Promise((resolve) => waiting[inSight ? 'inSight' : 'ahead'].push(resolve));
 }
 
 /** Returns how to cancel it. */

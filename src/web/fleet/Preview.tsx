@@ -31,7 +31,7 @@ export function Preview({ pane: { id, cols } }: { pane: Pane }) {
     if (!near || !visible) return;
     let stop: (() => void) | undefined;
     let wanted = true;
-    void spareMoment().then(() => {
+    void spareMoment({ inSight: true }).then(() => {
       if (!wanted) return;
       const size = { cols, rows: ROWS };
       const terminal = new Terminal({
