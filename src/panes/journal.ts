@@ -9,6 +9,9 @@ import { ScreenFile } from './screen-file.ts';
 /** A longer journal is folded into a snapshot. Less would pause a flooding pane often; more would restore slowly. */
 const LONGEST_JOURNAL = 32 * 1024 * 1024;
 
+/** A snapshot holds up every echo for some milliseconds, so up to this length it waits for a pause in typing. */
+const LONGEST_WHILE_TYPING = 4 * LONGEST_JOURNAL;
+
 /** A parked pane's journal may be this long, which replays in about the time that a snapshot takes to load. */
 const LONGEST_PARKED_JOURNAL = 1024 * 1024;
 
@@ -54,9 +57,9 @@ export class Journal {
   }
 
   /** Moves what the landing holds to the file. */
-  flush(engine: Engine): void {
+  flush(engine: Engine, { typing }: { typing: boolean }): void {
     const { landing } = this;
-    if (this.#file && this.#file.journalBytes < LONGEST_JOURNAL) {
+    if (this.#file && this.#file.journalBytes < (typing ? LONGEST_WHILE_TYPING : LONGEST_JOURNAL)) {
       this.#attempt(() => this.#file?.append(landing.settled, landing.start));
     } else if (this.#file || Date.now() - this.#failedAt > RETRY_MS) this.#write(engine, false);
     landing.restartAt(landing.end);

@@ -118,6 +118,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       reported: () => this.emit('reported'),
       variable: (value) => isAbsolute(value) && this.emit('announced', value),
       reply: (bytes) => this.#reply(bytes),
+      someoneTypes: () => pumps.someoneTypes,
       bell: () => this.audience.ring(),
       clipboard: (text) => this.audience.tell({ type: 'clipboard', text }, this.control.holder),
       title: (title) => this.#titleChanged(title),

@@ -49,6 +49,10 @@ export class Pumps {
   /** The pane that was last typed into, and whether its echo is still to come. */
   typing: { pump: Pump; at: number; awaited: boolean } | undefined;
 
+  get someoneTypes(): boolean {
+    return this.typing !== undefined && performance.now() - this.typing.at < TYPING_MS;
+  }
+
   join(pump: Pump): void {
     this.#batch.add(pump);
     this.#batchTimer ??= setInterval(() => {
@@ -129,9 +133,8 @@ export class Pump {
 
   #readable(): void {
     const now = performance.now();
-    const { typing } = this.pumps;
-    const someoneTypes = typing !== undefined && now - typing.at < TYPING_MS;
-    if (someoneTypes && typing.awaited && typing.pump !== this) {
+    const { typing, someoneTypes } = this.pumps;
+    if (someoneTypes && typing?.awaited && typing.pump !== this) {
       this.pty.watching = false;
       this.pumps.standAside(this);
       return;

@@ -21,6 +21,7 @@ function mortalScreen() {
     output: ignore,
     title: ignore,
     reported: ignore,
+    someoneTypes: ignore,
     clipboard: ignore,
     bell: () => heard.push('bell'),
   };

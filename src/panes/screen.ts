@@ -30,6 +30,8 @@ export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   reported(): void;
   /** The value that the program has given a user variable (OSC 1337). */
   variable(value: string): void;
+  /** Into any pane. */
+  someoneTypes(): boolean;
 }
 
 /** A pane's screen: an engine while the pane is in use, and otherwise only its journal. */
@@ -203,7 +205,7 @@ export class Screen {
     landing.commit();
     this.sendReplies();
     if (this.#engine !== engine) this.journal.checkpoint(this.engine);
-    else if (landing.room < LEAST_ROOM) this.journal.flush(engine);
+    else if (landing.room < LEAST_ROOM) this.journal.flush(engine, { typing: this.listener.someoneTypes() });
   }
 
   #parse(bytes: Buffer): void {
