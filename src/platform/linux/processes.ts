@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { uptime } from 'node:os';
 import type { ProcessTable } from '../process-table.ts';
 
@@ -14,8 +14,15 @@ function orNothing(read: () => string): string {
 const CLOCK_TICKS = 100;
 
 let pageBytes = 0;
-const pageSize = () =>
-  (pageBytes ||= 1024 * Number(/^KernelPageSize: +(\d+)/m.exec(procFile(process.pid, 'smaps'))?.[1] ?? 4));
+function pageSize(): number {
+  if (pageBytes) return pageBytes;
+  // The first mapping alone, since reading on has the kernel walk every page of this process.
+  const [fd, start] = [openSync('/proc/self/smaps', 'r'), Buffer.alloc(1024)];
+  readSync(fd, start);
+  closeSync(fd);
+  pageBytes = 1024 * Number(/^KernelPageSize: +(\d+)/m.exec(start.toString())?.[1] ?? 4);
+  return pageBytes;
+}
 
 const procFile = (pid: number, file: string) => orNothing(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
 
