@@ -8,6 +8,8 @@ import type { Table } from '../store.ts';
 import type { Setting } from './edit.ts';
 import { readConfigFile } from './parse.ts';
 
+let editing: Promise<typeof import('./edit.ts')> | undefined;
+
 const LAST_GOOD = 'config';
 const SETTLE_MS = 100;
 
@@ -58,7 +60,9 @@ export class Settings {
   }
 
   async set(key: string[], value: Setting | null): Promise<void> {
-    const { setInFile } = await import('./edit.ts');
+    // One promise for all, since calls of `import` that overlap may end in another order.
+    editing ??= import('./edit.ts');
+    const { setInFile } = await editing;
     setInFile(this.file, this.schema, key, value);
     this.refresh();
   }

@@ -102,10 +102,10 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
   }, [api]);
 
   const save = async (key: string[], value: Setting) => {
+    setError(null);
     try {
       const owner = key[0] === 'appearance' || key[0] === 'notifications' ? local : workbench;
       await owner.client.api.settings.set({ key, value });
-      setError(null);
       if (key[0] === 'agents') await workbench.findAgents();
     } catch (error) {
       // Leaving a field by closing the dialog saves it too, and that must not fail unseen.
