@@ -39,6 +39,7 @@ test('a second browser is told who holds control, its keys are dropped, and it c
   await button(second, 'Take control').click();
   await onSecond.inControl();
   await second.keyboard.type('two ');
+  await expect.poll(recorder.received).toBe('one two ');
 
   await first.getByText('Held by another browser').waitFor();
   await first.keyboard.type('lost ');

@@ -45,6 +45,7 @@ test('tiles are live, size no pane, take an answer in place, and move only when 
   await expect.poll(groups(page)).toEqual(['Bees: brook', 'Others: ada']);
   await page.getByLabel('Group by').selectOption('State');
   await brook.ask('make');
+  await cardOf(page, brook).waitFor();
   await button(page, 'Rearrange (1 changed)').waitFor();
   expect(await groups(page)()).toEqual(['Idle: ada,brook']);
   await button(page, 'Rearrange (1 changed)').click();
