@@ -51,6 +51,7 @@ test('a tapped link shows its real address before it opens, and a line that is r
   await page.getByLabel('Send a line').fill('ls');
   await page.keyboard.press('Enter');
   await expect.poll(recorder.received).toBe('ls\r');
+  await expect.poll(() => page.getByLabel('Send a line').inputValue()).toBe('');
 
   await (await paddock.client()).api.panes.takeControl({ pane: recorder.id });
   await page.getByLabel('Send a line').fill('refused');
