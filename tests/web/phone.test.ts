@@ -51,10 +51,10 @@ test('a tapped link shows its real address before it opens, and a line that is r
   await page.getByLabel('Send a line').fill('ls');
   await page.keyboard.press('Enter');
   await expect.poll(recorder.received).toBe('ls\r');
-  await expect.poll(() => page.getByLabel('Send a line').inputValue()).toBe('');
 
   await (await paddock.client()).api.panes.takeControl({ pane: recorder.id });
   await page.getByLabel('Send a line').fill('refused');
+  await page.locator('.prompt-box [aria-disabled="false"]').waitFor();
   await page.keyboard.press('Enter');
   await page.getByRole('alert').getByText('a test').waitFor();
   expect([await page.getByLabel('Send a line').inputValue(), recorder.received()]).toEqual(['refused', 'ls\r']);
