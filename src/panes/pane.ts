@@ -15,12 +15,10 @@ import { Control } from './control.ts';
 import { markHeard, RESET_INPUT_MODES, RESET_TERMINAL, readEnding, WRAPPER_NOTICE } from './ending.ts';
 import type { Journal } from './journal.ts';
 import { Pump, type Pumps } from './pump.ts';
+import { Quiet } from './quiet.ts';
 import type { PaneRecord } from './record.ts';
 import { Screen } from './screen.ts';
 import type { Terminal, Wrapper } from './terminals.ts';
-
-/** A pane without output or use for this long is saved in its lasting form, and parked if nobody watches it. */
-const QUIET_MS = 10_000;
 
 /** Titles hold spinners, so they are passed on no more often than this. */
 const TITLE_MS = 1000;
@@ -94,8 +92,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly #pumps: Pumps;
   readonly #endingFile: string;
   readonly #modeOwner: ModeOwner;
-  readonly #quiet = setTimeout(() => this.#rest(), QUIET_MS);
-  #usedAt = 0;
+  readonly #quiet = new Quiet(() => this.#rest());
   #titleTimer: NodeJS.Timeout | undefined;
   #activity = NO_ACTIVITY;
   #wrapper: Wrapper | undefined;
@@ -241,7 +238,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   /** Brings the screen up to date with all that the program has written, and keeps it in memory for a while. */
   catchUp(): void {
     this.pump?.catchUp();
-    this.#stayAwake();
+    this.#quiet.used();
   }
 
   /** Turns off input modes that a dead job left on. Call before passing on a mouse or focus report. */
@@ -268,7 +265,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** Parks it now, if nobody watches it and it has been quiet this long. */
   parkIfQuietFor(ms: number): void {
-    if (!this.#watched && performance.now() - this.#usedAt > ms) this.#rest();
+    if (!this.#watched && this.#quiet.lastedMs > ms) this.#rest();
   }
 
   closePty(): void {
@@ -285,7 +282,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.closePty();
     this.audience.close();
     this.screen.close();
-    clearTimeout(this.#quiet);
+    this.#quiet.stop();
     clearTimeout(this.#titleTimer);
     this.emit('closed');
     this.removeAllListeners();
@@ -309,7 +306,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   #flowed(): void {
     for (const viewer of this.audience.viewers.keys()) viewer.flowed();
     if (this.#modeOwner.abandoned(this.screen.engine)) this.#resetInputModes();
-    this.#stayAwake();
+    this.#quiet.used();
     this.emit('flowed');
   }
 
@@ -326,20 +323,12 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.pump?.wake();
   }
 
-  #stayAwake(): void {
-    const now = performance.now();
-    // Moving a timer on every read would cost more than it is worth.
-    if (now - this.#usedAt < QUIET_MS / 10 || this.closed) return;
-    this.#usedAt = now;
-    this.#quiet.refresh();
-  }
-
   #rest(): void {
     if (this.screen.parked) return;
     this.emit('recorded');
     const saved = this.screen.rest({ park: !this.#watched });
     if (this.screen.parked) this.emit('parked');
-    else if (!saved && !this.record.private) this.#quiet.refresh();
+    else if (!saved && !this.record.private) this.#quiet.tellAgainLater();
   }
 
   #titleChanged(title: string): void {
