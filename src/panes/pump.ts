@@ -21,7 +21,7 @@ const SLICE_BYTES = 64 * 1024;
 
 /** What one read of a pty can bring. Less has emptied it, though in a flood half of that means more is on its way. */
 const LARGEST_READ = 4095;
-const FULL_READ = 2048;
+export const FULL_READ = 2048;
 
 /** While someone types, other panes get one read a turn, and stand aside this long for each key's echo. */
 const TYPING_MS = 1000;

@@ -4,6 +4,7 @@ import type { Effects } from '../terminal/effects.ts';
 import { type Engine, SYNCHRONIZED_OUTPUT } from '../terminal/engine.ts';
 import { StatusScanner } from '../terminal/status-scanner.ts';
 import type { Journal } from './journal.ts';
+import { FULL_READ } from './pump.ts';
 
 const FRAME_END = Buffer.from(`\x1b[?${SYNCHRONIZED_OUTPUT}l`);
 const COLOR_SCHEME_REPORTS = 2031;
@@ -18,7 +19,7 @@ const LEAST_ROOM = 4096;
  * Storing a state costs more than parsing a read, so for this many bytes after a status, full reads are taken as one.
  * Otherwise each is parsed at once, which lets the program write the next meanwhile.
  */
-const JOINING = { bytes: 32 * 1024, leastRead: 2048 };
+const JOINING_BYTES = 32 * 1024;
 
 export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   title(title: string): void;
@@ -93,7 +94,7 @@ export class Screen {
     const { landing } = this.journal;
     let total = landing.fill(source);
     const joins = landing.committed < this.#joinsUntil;
-    for (let count = total; joins && count >= JOINING.leastRead && total < most && landing.room >= LEAST_ROOM; ) {
+    for (let count = total; joins && count >= FULL_READ && total < most && landing.room >= LEAST_ROOM; ) {
       count = landing.fill(source);
       total += Math.max(0, count);
     }
@@ -198,7 +199,7 @@ export class Screen {
       else this.listener.status(body);
     }
     if (sequences.length > 0) {
-      this.#joinsUntil = landing.end + JOINING.bytes;
+      this.#joinsUntil = landing.end + JOINING_BYTES;
       this.listener.reported();
     }
     if (done < bytes.length) this.#parse(done === 0 ? bytes : bytes.subarray(done));
