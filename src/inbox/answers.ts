@@ -10,7 +10,7 @@ import { encodeKey, parseKey } from '../terminal/keys.ts';
 import { bracketedPaste } from '../terminal/paste.ts';
 import type { AnswerLog } from './answer-log.ts';
 import type { Prompts } from './prompts.ts';
-import { paneOf, planAnswer, requestId } from './requests.ts';
+import { paneIdIn, planAnswer, requestId } from './requests.ts';
 import { until } from './until.ts';
 
 /** A request this new may still be getting its details. */
@@ -78,7 +78,7 @@ export class Answers {
   #standing(id: string): Watched {
     let watched: Watched;
     try {
-      watched = this.agents.find(paneOf(id));
+      watched = this.agents.find(paneIdIn(id));
     } catch (error) {
       throw hasCode(error, 'not-found')
         ? stale(id, 'there is no such request. `paddock inbox` lists those that are open')

@@ -9,7 +9,7 @@ import type { Feed } from '../protocol/feed.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Pane } from '../protocol/pane.ts';
 import { type Entry, GETTING_READY, type Obstacle, PromptQueue, type StoredQueue } from './prompt-queue.ts';
-import { paneOf } from './requests.ts';
+import { paneIdIn } from './requests.ts';
 import { asPrompt } from './submit.ts';
 import { until } from './until.ts';
 
@@ -142,7 +142,7 @@ export class Prompts {
   }
 
   async wait(ticket: string, signal: AbortSignal): Promise<Pane> {
-    const queue = this.#queueOf(paneOf(ticket));
+    const queue = this.#queueOf(paneIdIn(ticket));
     const { pane, tracker } = queue.watched;
     const waiting = () => queue.entries.find((entry) => entry.ticket === ticket);
     let outcome: Pane | undefined;
@@ -175,7 +175,7 @@ export class Prompts {
   }
 
   cancel(ticket: string): void {
-    if (this.#queueOf(paneOf(ticket)).remove(ticket)) return;
+    if (this.#queueOf(paneIdIn(ticket)).remove(ticket)) return;
     throw new PaddockError(
       'stale',
       `${ticket} is not queued: it has been submitted or cancelled. \`paddock queue\` lists what is.`,

@@ -18,7 +18,7 @@ export const requestId = ({ pane, tracker }: Watched): string | null =>
   tracker.tracked.showing && `${pane.id}-${tracker.tracked.showing.serial}`;
 
 /** The id of a request, or the ticket of a prompt, starts with its pane's. */
-export const paneOf = (id: string): string => id.replace(/-[^-]*$/, '');
+export const paneIdIn = (id: string): string => id.replace(/-[^-]*$/, '');
 
 /** Why keys could land somewhere other than on the request as it opened, or null if they cannot. */
 function whyNoKeys({ tracker: { tracked, followed, inForeground } }: Watched): string | null {
