@@ -1,6 +1,10 @@
 export const SANDBOX_KINDS = ['bwrap', 'docker', 'kubernetes', 'cloudflare', 'host'] as const;
 export type SandboxKind = (typeof SANDBOX_KINDS)[number];
 
+/** The kinds that run on another machine. */
+export const REMOTE_KINDS = ['kubernetes', 'cloudflare'] as const satisfies SandboxKind[];
+export type RemoteKind = (typeof REMOTE_KINDS)[number];
+
 export const TASK_STATUSES = ['queued', 'running', 'held', 'review', 'done', 'failed'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 

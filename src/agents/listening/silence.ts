@@ -2,6 +2,7 @@
 // Only whether there is output counts, and nothing of what it shows.
 
 import { descendants, processes } from '../../platform/processes.ts';
+import { REMOTE_KINDS } from '../../protocol/task.ts';
 import type { Tracker } from '../tracker.ts';
 
 /** With its spinner turned off it still counts seconds. */
@@ -10,12 +11,11 @@ const LOOK_MS = 1500;
 /** One look in a row is not enough: a key or a resize redraws the dialog, and a busy machine delays a frame. */
 const LOOKS = 2;
 
-/** A connection that drops is silent too. */
-const REMOTE = ['kubernetes', 'cloudflare'];
-
 /** Whether silence can mean nothing but a dialog. A tool that has the focus stops the spinner as well. */
 function couldDraw({ pane: { record }, tracked, followed }: Tracker): boolean {
-  if (record.paused || followed.aside || record.plainHost || REMOTE.includes(record.sandbox?.kind ?? '')) return false;
+  // A connection that drops is silent too.
+  const distant = record.plainHost || REMOTE_KINDS.some((kind) => kind === record.sandbox?.kind);
+  if (record.paused || followed.aside || distant) return false;
   return tracked.asks.length === 0 && !descendants(record.pid).some(({ pid }) => processes.isRunnable(pid));
 }
 

@@ -1,9 +1,8 @@
+import type { RemoteKind } from '../../protocol/task.ts';
 import type { Engine } from './engine.ts';
 
 /** Each loads when it is first used. */
-export const ENGINES = {
-  kubernetes: async (): Promise<Engine> => (await import('../kubernetes/engine.ts')).kubernetes,
-  cloudflare: async (): Promise<Engine> => (await import('../cloudflare/engine.ts')).cloudflare,
+export const ENGINES: Record<RemoteKind, () => Promise<Engine>> = {
+  kubernetes: async () => (await import('../kubernetes/engine.ts')).kubernetes,
+  cloudflare: async () => (await import('../cloudflare/engine.ts')).cloudflare,
 };
-
-export type RemoteKind = keyof typeof ENGINES;

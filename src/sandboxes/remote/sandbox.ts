@@ -4,9 +4,10 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { enforcedBy, READ_LIMITS } from '../../platform/cgroups/limits.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import { REMOTE_KINDS, type RemoteKind } from '../../protocol/task.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { Site } from './engine.ts';
-import { ENGINES, type RemoteKind } from './engines.ts';
+import { ENGINES } from './engines.ts';
 import { type Description, MEMORY_MARK } from './link/description.ts';
 
 const NEEDED = ['node', 'git', 'tar', 'script', 'stty'];
@@ -57,6 +58,7 @@ function remoteSandbox(kind: RemoteKind): Sandbox<Handle> {
   };
 }
 
-export const REMOTE_SANDBOXES = Object.fromEntries(
-  (Object.keys(ENGINES) as RemoteKind[]).map((kind) => [kind, remoteSandbox(kind)]),
-) as Record<RemoteKind, Sandbox<Handle>>;
+export const REMOTE_SANDBOXES = Object.fromEntries(REMOTE_KINDS.map((kind) => [kind, remoteSandbox(kind)])) as Record<
+  RemoteKind,
+  Sandbox<Handle>
+>;

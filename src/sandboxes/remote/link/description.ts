@@ -1,5 +1,5 @@
+import type { RemoteKind } from '../../../protocol/task.ts';
 import type { Site } from '../engine.ts';
-import type { RemoteKind } from '../engines.ts';
 import type { Logs } from '../messages.ts';
 
 /** In the sandbox's folder: made if it was killed for memory. */
