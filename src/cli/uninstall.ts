@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { unregisterLinks } from '../platform/browser.ts';
+import { deleteFolder } from '../platform/delete.ts';
 import { instancePaths, isWithin } from '../platform/paths.ts';
 import { printable } from '../protocol/text.ts';
 import { confirm } from './confirm.ts';
@@ -45,6 +46,7 @@ export async function uninstall(options: { yes?: boolean }): Promise<void> {
   await stop({ yes: true });
   if (service) removeService();
   if (isUsual) unregisterLinks();
-  rmSync(paths.state, { recursive: true, force: true, maxRetries: 5 });
+  const leftover = await deleteFolder(paths.state);
+  if (leftover) warn(leftover);
   print('Removed. `npm uninstall -g paddock` removes this command too.');
 }

@@ -1,6 +1,7 @@
 // What the workspaces, in a browser and in a terminal, read from the published repositories.
 
 import type { CheckoutInfo, Repository } from '../protocol/checkout.ts';
+import type { Pane } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
 import { listed } from '../protocol/text.ts';
 
@@ -56,6 +57,12 @@ export function hasUnlistedCheckouts(state: State, workspace: string): boolean {
   const home = state.workspaces[workspace];
   if (!home || checkoutAt(state, home.path)) return false;
   return Object.values(state.panes).some((pane) => pane.workspace === workspace && !holding([home], pane.cwd));
+}
+
+/** For an agent that is started in a branch's checkout, given the panes that are there. Null if no agent is. */
+export function sharingWarning(branch: string, panes: Pick<Pane, 'name' | 'agent'>[]): string | null {
+  const names = panes.flatMap(({ name, agent }) => (agent ? name : []));
+  return names.length > 0 ? `${branch} is in use by ${listed(names)}, so these agents will share its files.` : null;
 }
 
 export const UNTRUSTED = 'The [worktrees] settings in paddock.toml do not apply until you have run `paddock trust`.';

@@ -43,7 +43,8 @@ const SHAPES: Partial<Record<Collection, Check>> = {
   }),
   prompts: shape({ id: text, pane: id, text, queuedAt: time, waiting: text, notBefore: maybe(time) }),
   problems: shape({ id: text, message: text }),
-  tasks: shape({ id: text, title: text, status: text, project: text }),
+  tasks: shape({ id: text, title: text, status: text, project: text, actions: texts }),
+  landings: shape({ id: text, name: text, subject: shape({ checkout: text, task: maybe(text) }) }),
   closed: shape({ id, name: text, cwd: text, closedAt: time, agent: maybe(text) }),
 };
 

@@ -8,16 +8,33 @@ import type { Worktree } from './worktrees.ts';
 export interface Base {
   name: string;
   commit: string;
+  /** A tag counts as a commit. */
+  kind: 'local' | 'remote' | 'commit';
+  /** The same branch in its other place: `origin/main` for `main`, and the reverse. Either may be behind. */
+  twin: { name: string; commit: string } | null;
+}
+
+/** `main` for `origin/main`. */
+export const withoutRemote = (name: string): string => name.replace(/^[^/]*\//, '');
+
+const remoteNameOf = async (git: Git, branch: string) =>
+  `${(await git.ask('config', '--get', `branch.${branch}.remote`)) ?? 'origin'}/${branch}`;
+
+async function twinOf(git: Git, name: string, kind: 'local' | 'remote'): Promise<Base['twin']> {
+  const twin = kind === 'local' ? await remoteNameOf(git, name) : withoutRemote(name);
+  if (kind === 'remote' && (await remoteNameOf(git, twin)) !== name) return null;
+  const commit = await git.commit(`refs/${kind === 'local' ? 'remotes' : 'heads'}/${twin}`);
+  return commit ? { name: twin, commit } : null;
 }
 
 /** A branch comes before a tag of the same name. Anything else is named by its commit, since HEAD~1 would move. */
 export async function resolveBase(git: Git, name: string): Promise<Base | null> {
-  for (const kind of /[~^]|@\{/.test(name) ? [] : ['heads', 'remotes', 'tags']) {
-    const commit = await git.commit(`refs/${kind}/${name}`);
-    if (commit) return { name, commit };
-  }
-  const commit = await git.commit(name);
-  return commit ? { name: commit, commit } : null;
+  const refs = ['heads', 'remotes', 'tags'].map((kind) => `refs/${kind}/${name}`);
+  const [local, remote, tag] = /[~^\n]|@\{/.test(name) ? [] : await git.commits(refs);
+  if (local) return { name, commit: local, kind: 'local', twin: await twinOf(git, name, 'local') };
+  if (remote) return { name, commit: remote, kind: 'remote', twin: await twinOf(git, name, 'remote') };
+  const commit = tag ?? (await git.commit(name));
+  return commit ? { name: tag ? name : commit, commit, kind: 'commit', twin: null } : null;
 }
 
 export async function requireBase(git: Git, name: string): Promise<Base> {
@@ -50,16 +67,10 @@ export async function baseOf(
   for (const candidate of [...names, trunk, 'main', 'master']) {
     const name = typeof candidate === 'function' ? await candidate() : candidate;
     const base = name && (await resolve(name === own ? `origin/${name}` : name));
-    if (base || (name && name === own)) return base || null;
+    if (base) return base.twin?.name === own ? { ...base, twin: null } : base;
+    if (name && name === own) return null;
   }
   return null;
-}
-
-/** The local branch that a base stands for: itself, or for `origin/main` that of the same name. */
-export async function localBranchOf(git: Git, name: string): Promise<string | null> {
-  if (await git.commit(`refs/heads/${name}`)) return name;
-  const plain = name.replace(/^[^/]*\//, '');
-  return (await git.commit(`refs/remotes/${name}`)) && (await git.commit(`refs/heads/${plain}`)) ? plain : null;
 }
 
 /** Local branches and then remote ones, each newest first. */

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
-import { signal } from '../platform/processes.ts';
+import { processesEnded, signal } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import { SYSTEM } from '../platform/system.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
@@ -48,6 +48,11 @@ export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>
   return use(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
 
+/** Arguments that mark a git as part of an operation, so that a later server can wait for it with `gitsEnded`. */
+export const partOf = (operation: string): string[] => ['-c', `paddock.operation=${operation}`];
+
+export const gitsEnded = (operation: string): Promise<void> => processesEnded(`paddock.operation=${operation}`);
+
 /** The system's git, in one directory. */
 export class Git {
   private constructor(
@@ -69,13 +74,18 @@ export class Git {
   }
 
   /** A command that changes no working copy, index or ref of the user's. Paths in it are literal. */
-  look(args: string[], { input, accept = [] }: Options = {}): Promise<Buffer> {
+  async look(args: string[], options?: Options): Promise<Buffer> {
+    return (await this.outcome(args, options)).output;
+  }
+
+  /** Like `look`, with the exit code. */
+  outcome(args: string[], { input, accept = [] }: Options = {}): Promise<{ code: number; output: Buffer }> {
     return new Promise((resolve, reject) => {
       this.#assertOwn();
       const options = { ...LOOK, cwd: this.cwd, env: this.env, encoding: 'buffer' } as const;
-      const child = execFile('git', [...JUST_LOOKING, ...args], options, (error, stdout, stderr) =>
+      const child = execFile('git', [...JUST_LOOKING, ...args], options, (error, output, stderr) =>
         !error || accept.includes(Number(error.code))
-          ? resolve(stdout)
+          ? resolve({ code: Number(error?.code ?? 0), output })
           : reject(this.#failure('git', error, `${stderr}`)),
       );
       child.stdin?.on('error', () => {}).end(input);
@@ -107,6 +117,10 @@ export class Git {
     const input = names.map((name) => `${name}^{commit}\n`).join('');
     const lines = (await this.text(['cat-file', '--batch-check=%(objectname)'], { input })).split('\n');
     return names.map((_, index) => /^[0-9a-f]+$/.exec(lines[index] ?? '')?.[0] ?? null);
+  }
+
+  async isAncestor(older: string, newer: string): Promise<boolean> {
+    return older === newer || (await this.ask('merge-base', '--is-ancestor', older, newer)) !== null;
   }
 
   /** A command that the user asked for, with their hooks. It waits a little for a locked index. */

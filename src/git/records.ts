@@ -1,5 +1,12 @@
 import type { Table } from '../platform/store.ts';
 import type { Comment } from '../protocol/checkout.ts';
+import type { Anchor } from './review/anchor.ts';
+
+export interface StoredComment extends Comment {
+  anchor?: Anchor | undefined;
+  /** Of the queued prompt that has it. It is kept until the agent has that. */
+  ticket?: string | undefined;
+}
 
 /** What Paddock keeps about one checkout. */
 export interface CheckoutRecord {
@@ -8,13 +15,15 @@ export interface CheckoutRecord {
   base?: { name: string; of: string | null };
   batch?: string;
   ports?: { first: number; count: number };
-  /** The last commit of its own that has landed. After a squash or a rebase git cannot tell. */
-  landed?: string;
+  /** From before git makes it until its first pane has started, with the project's `copy` and `setup`. */
+  unfinished?: true | undefined;
+  /** The commit whose diff against the base was last shown. A landing that names no commit means this one. */
+  shown?: string | undefined;
   /** A snapshot, and the name of the folder that has its objects. */
   looked?: { commit: string; objects: string; at: string } | undefined;
   /** The stamps of files that are marked as viewed. */
   viewed: [path: string, stamp: string][];
-  comments: Comment[];
+  comments: StoredComment[];
 }
 
 export class CheckoutRecords {

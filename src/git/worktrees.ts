@@ -94,8 +94,8 @@ export class Worktrees {
   }
 
   /** So that a task's conversations count as its project's. */
-  noteClone(clone: Pick<Worktree, 'path' | 'main' | 'branch'>): void {
-    this.#note({ ...clone, clone: true, seenAt: Date.now(), removed: false, bare: false, head: null });
+  noteClone(clone: Pick<Worktree, 'path' | 'main' | 'branch' | 'removed'>): void {
+    this.#note({ ...clone, clone: true, seenAt: Date.now(), bare: false, head: null });
   }
 
   /** The linked worktree that a directory was in at some time, as far as is remembered. */

@@ -113,6 +113,7 @@ export class Moves {
         setup: move.setup,
       });
     }
+    this.parts.isolation.noteStarted(move.to);
     prompts.handOver(watched, leaving.since, move.prompt);
     pane.change({ move: undefined });
     watched.tracker.commit();

@@ -46,7 +46,7 @@ function newEntry({ pane, tracker }: Watched, text: string, fields: Partial<Entr
 
 /** Submits prompts to agents, and follows the turns that they start. */
 export class Prompts {
-  readonly #queues = new WeakMap<Watched['pane'], PromptQueue>();
+  readonly #queues = new Map<string, PromptQueue>();
 
   constructor(
     private readonly agents: Agents,
@@ -54,7 +54,9 @@ export class Prompts {
     table: Table<StoredQueue>,
   ) {
     agents.on('watching', (watched) => {
-      this.#queues.set(watched.pane, new PromptQueue(watched, memoryFor(watched.pane, table, 'prompts'), feed));
+      const { pane } = watched;
+      this.#queues.set(pane.id, new PromptQueue(watched, memoryFor(pane, table, 'prompts'), feed));
+      pane.on('closed', () => this.#queues.delete(pane.id));
     });
   }
 
@@ -116,7 +118,7 @@ export class Prompts {
 
   /** Queues a pane's first prompt. Asked again, as after a crash, it does nothing. */
   enqueueOnce(watched: Watched, text: string): void {
-    const queue = this.#queues.get(watched.pane);
+    const queue = this.#queues.get(watched.pane.id);
     if (queue?.isUnused) queue.add(newEntry(watched, asPrompt(text)));
   }
 
@@ -127,9 +129,22 @@ export class Prompts {
     return entry ? (queue.obstacle(entry)?.why ?? 'an earlier prompt comes first') : null;
   }
 
+  /** A prompt is lost once it will never be typed, or was typed with no sign that its agent took it. */
+  fateOf(ticket: string): 'waiting' | 'submitted' | 'lost' {
+    const queue = this.#queueWith(ticket);
+    if (queue?.turnOf(ticket) !== undefined) return 'submitted';
+    const entry = queue?.entries.find((queued) => queued.ticket === ticket);
+    return queue && entry && !queue.isUncertain(entry) && !queue.whyVoid(entry) ? 'waiting' : 'lost';
+  }
+
+  /** Takes a prompt out of its queue, if it is still there. */
+  withdraw(ticket: string): void {
+    this.#queueWith(ticket)?.remove(ticket);
+  }
+
   /** Whether a prompt is still to be submitted there. */
   isPending({ pane }: Watched): boolean {
-    return this.#queues.get(pane)?.next !== undefined;
+    return this.#queues.get(pane.id)?.next !== undefined;
   }
 
   /** Hands what waited for one agent in a pane to the one that has taken up its conversation, behind `first`. */
@@ -191,7 +206,11 @@ export class Prompts {
     );
   }
 
+  #queueWith(ticket: string): PromptQueue | undefined {
+    return this.#queues.get(paneIdIn(ticket));
+  }
+
   #queueOf(pane: string): PromptQueue {
-    return this.#queues.get(this.agents.find(pane).pane) as PromptQueue;
+    return this.#queues.get(this.agents.find(pane).pane.id) as PromptQueue;
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, resolve, sep } from 'node:path';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export interface Paths {
   config: string;
@@ -24,6 +24,7 @@ export interface Paths {
   data: string;
   /** Under `data`. Sandboxes write here. */
   tasks: string;
+  trash: string;
 }
 
 function xdg(variable: string, fallback: string): string {
@@ -54,6 +55,7 @@ export function instancePaths(): Paths {
     hosts: join(state, 'hosts'),
     data,
     tasks: join(data, 'tasks'),
+    trash: join(data, 'trash'),
   };
 }
 
@@ -74,10 +76,16 @@ export function inAnyOf(folders: string[]): (directory: string) => boolean {
   };
 }
 
+/** What a removed task's folder is called in its entry of the trash. */
+export const TRASHED_TASK = 'task';
+
 /** Whether a real path is among a task's files, which may hold traps for any program that the host ran there. */
 export function isTaskFile(path: string): boolean {
-  const { tasks } = instancePaths();
-  return existsSync(tasks) && isWithin(realpathSync.native(tasks), path);
+  const { tasks, trash } = instancePaths();
+  if (existsSync(tasks) && isWithin(realpathSync.native(tasks), path)) return true;
+  if (!existsSync(trash)) return false;
+  const [entry, part] = relative(realpathSync.native(trash), path).split(sep);
+  return entry !== '..' && part === TRASHED_TASK;
 }
 
 export const TASK_FILES_REFUSAL =

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../protocol/errors.ts';
 import { linux } from './linux/processes.ts';
 import type { ProcessInfo, ProcessTable } from './process-table.ts';
@@ -36,6 +37,16 @@ export function descendants(pid: number): ProcessInfo[] {
   const found = all.filter(({ parent }) => parent === pid);
   for (const child of found) found.push(...all.filter(({ parent }) => parent === child.pid));
   return found;
+}
+
+/** Returns once no process has that text in an argument. It is for programs that have outlived the last server. */
+export async function processesEnded(text: string): Promise<void> {
+  let running = processes.all().map(({ pid }) => pid);
+  for (;;) {
+    running = running.filter((pid) => processes.arguments(pid).some((argument) => argument.includes(text)));
+    if (running.length === 0) return;
+    await sleep(50);
+  }
 }
 
 /** A shell that was given nothing to run, and so takes what is typed for commands. */

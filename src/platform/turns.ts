@@ -10,6 +10,20 @@ export class Turns {
     this.#last.set(key, over);
     return result;
   }
+
+  /** Like `take`, but it gives up its place if the signal aborts before its turn has come. */
+  takeUnless<T>(signal: AbortSignal, key: string, work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const giveUp = () => reject(signal.reason);
+      signal.addEventListener('abort', giveUp);
+      const begin = () => {
+        signal.removeEventListener('abort', giveUp);
+        signal.throwIfAborted();
+        return work();
+      };
+      this.take(key, begin).then(resolve, reject);
+    });
+  }
 }
 
 /** Like `Promise.all` over `map`, with only a few under way at once. */

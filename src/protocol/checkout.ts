@@ -9,7 +9,7 @@ export interface CheckoutInfo {
   base: string | null;
   /** Null before the first commit. */
   head: string | null;
-  /** Commits that the base lacks, and that it lacks of the base. */
+  /** Commits that the base lacks in any form, be it a squash or a rebase, and that it lacks of the base. */
   ahead: number;
   behind: number;
   /** How many files have uncommitted changes, untracked ones included. */
@@ -55,10 +55,20 @@ export interface ChangedFile {
   viewed: boolean;
 }
 
+export interface CommitSummary {
+  id: string;
+  /** Untrusted text. */
+  subject: string;
+}
+
+/** What a checkout's or a task's review, and its landing, are known by. */
+export const reviewKey = (subject: { path: string } | { task: string }): string =>
+  'task' in subject ? `task ${subject.task}` : subject.path;
+
 export interface Comment {
   id: string;
   path: string;
-  /** The first line, counted in the file before or after the change. */
+  /** The first line, counted in the file before the change, or in the file as it is now. */
   line: number;
   side: 'old' | 'new';
   /** The lines as the reviewer saw them. */
@@ -68,10 +78,11 @@ export interface Comment {
 
 export interface TrashEntry {
   id: string;
-  kind: 'checkout' | 'discard';
+  kind: 'checkout' | 'task' | 'discard';
   /** The checkout that was removed, or that changes were discarded in. */
   path: string;
   branch: string | null;
+  task: { id: string; title: string } | null;
   /** For a discard. */
   files: string[];
   /** Rebuildable folders that were left out. */

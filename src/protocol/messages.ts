@@ -4,7 +4,7 @@ import type { Size } from './pane.ts';
 import type { Change, Problem, State } from './state.ts';
 
 /** Raised when a client and a server of different versions could misread each other. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** A client acknowledges output in steps of this many bytes, once it has shown them. */
 export const ACK_STEP = 16 * 1024;

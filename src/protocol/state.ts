@@ -5,6 +5,7 @@ import type { IndexStatus } from './conversation.ts';
 import type { Group } from './group.ts';
 import type { Host } from './host.ts';
 import type { InboxItem, QueuedPrompt } from './inbox.ts';
+import type { LandingUnderWay } from './landing.ts';
 import type { Envelope } from './mail.ts';
 import type { Pane } from './pane.ts';
 import type { Task } from './task.ts';
@@ -57,6 +58,9 @@ export interface Records {
   closed: ClosedPane;
   /** As they were when last looked at. */
   repositories: Repository;
+  landings: LandingUnderWay;
+  /** By `reviewKey`, for reviews whose comments have changed under this server: something that changes with them. */
+  comments: { id: string; revision: string };
   tasks: Task;
   /** Other hosts, by name in lower case. */
   hosts: Host;
@@ -80,6 +84,8 @@ export const EMPTY_STATE: State = {
   history: {},
   closed: {},
   repositories: {},
+  landings: {},
+  comments: {},
   tasks: {},
   hosts: {},
 };

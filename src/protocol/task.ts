@@ -8,6 +8,9 @@ export type RemoteKind = (typeof REMOTE_KINDS)[number];
 export const TASK_STATUSES = ['queued', 'running', 'held', 'review', 'done', 'failed'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
+/** What a user can do to a task, as far as that depends on where it is in its life. */
+export type TaskAction = 'reply' | 'retry' | 'cancel' | 'take-over' | 'close' | 'merge' | 'remove';
+
 export type TerminalMode = 'inspect' | 'take-over';
 
 /** Whether each limit was found in force, from inside a sandbox. */
@@ -53,7 +56,14 @@ export interface Task {
   message: string | null;
   /** How many commits its branch has gained. */
   commits: number;
-  /** Changes that are in no commit. They stay in its files, and `ref` in the project has a copy. */
+  /** The commit that its branch was at when it was last saved. */
+  head: string;
+  /** Whether it may have commits that its branch lacks: something has run since it was last saved, or saving failed. */
+  unsaved: boolean;
+  /** The branch that has all its commits, and the result of the merge or, for one made elsewhere, a commit after that. */
+  merged: { into: string; commit: string } | null;
+  actions: TaskAction[];
+  /** Changes that are in no commit. They stay in its files. `ref` has a copy, but for repositories inside it. */
   uncommitted: { count: number; files: string[]; ref: string } | null;
   /** Null before it has run. */
   enforced: Enforced | null;

@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import type { Agents } from '../agents/agents.ts';
 import { Isolation } from '../git/checkouts/isolation.ts';
-import { Lander } from '../git/checkouts/landing.ts';
 import { Repositories } from '../git/checkouts/repositories.ts';
 import { Setups } from '../git/checkouts/setup.ts';
+import { Lander } from '../git/landing/lander.ts';
+import { LandingsUnderWay } from '../git/landing/under-way.ts';
 import type { CheckoutRecords } from '../git/records.ts';
+import { Comments } from '../git/review/comments.ts';
 import { Review } from '../git/review/review.ts';
 import { Summaries } from '../git/summary.ts';
 import { Remover } from '../git/trash/remover.ts';
 import type { Trash } from '../git/trash/trash.ts';
 import { Watches } from '../git/watch.ts';
 import type { Worktrees } from '../git/worktrees.ts';
+import type { Prompts } from '../inbox/prompts.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Store } from '../platform/store.ts';
 import type { Feed } from '../protocol/feed.ts';
@@ -18,6 +21,7 @@ import type { LauncherParts } from '../workspaces/launcher.ts';
 
 interface Parts extends LauncherParts {
   agents: Agents;
+  prompts: Prompts;
   worktrees: Worktrees;
   records: CheckoutRecords;
   trash: Trash;
@@ -33,12 +37,15 @@ export function createGitServices(parts: Parts, store: Store, paths: Paths) {
     repositories,
     setups: new Setups(store.table('trust')),
   };
+  const remover = new Remover(shared);
   return {
     ...shared,
     summaries: new Summaries(watches),
     review: new Review({ ...shared, looks: paths.looks }),
-    isolation: new Isolation({ ...shared, folder: join(paths.data, 'worktrees') }),
+    isolation: new Isolation({ ...shared, remover, folder: join(paths.data, 'worktrees') }),
     lander: new Lander({ ...shared, attempts: store.table('landings'), scratch }),
-    remover: new Remover(shared),
+    landings: new LandingsUnderWay(parts.feed),
+    comments: new Comments(parts.records, parts.prompts, parts.feed),
+    remover,
   };
 }

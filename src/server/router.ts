@@ -3,6 +3,7 @@ import { PaddockError } from '../protocol/errors.ts';
 import type { Web } from './http/index.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import { assertSupported } from './posix-only.ts';
+import { AFTER_RECOVERY } from './recovery.ts';
 import { agentToolRoutes } from './routes/agent-tools.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
@@ -77,6 +78,7 @@ export function createDispatcher(...parts: Parameters<typeof createRouter>): Ses
       throw new PaddockError('incompatible', `The server lacks ${path.join('.')}. Run \`paddock server restart\`.`);
     }
     assertSupported(path);
+    if (AFTER_RECOVERY.has(`${path[0]}`)) await parts[0].recovered;
     try {
       return await call(procedure, input, { context: { session } });
     } catch (error) {

@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
 import { AGENT_MARKERS } from '../agents/adapters.ts';
 import { Agents } from '../agents/agents.ts';
 import { Catalogs } from '../agents/catalogs.ts';
@@ -13,6 +12,7 @@ import { AssistantsSwitch } from '../assistants/switch.ts';
 import { portVariables } from '../git/checkouts/setup.ts';
 import { CheckoutRecords } from '../git/records.ts';
 import { Ages } from '../git/trash/ages.ts';
+import { Restoring } from '../git/trash/restoring.ts';
 import { Trash } from '../git/trash/trash.ts';
 import { Worktrees } from '../git/worktrees.ts';
 import { History } from '../history/history.ts';
@@ -44,6 +44,7 @@ import { Recipes } from '../workspaces/recipes.ts';
 import { Workspaces } from '../workspaces/workspaces.ts';
 import { createGitServices } from './git-services.ts';
 import { createGroupServices } from './group-services.ts';
+import { recover } from './recovery.ts';
 import { createTaskServices } from './task-services.ts';
 
 export type Services = ReturnType<typeof createServices>;
@@ -87,7 +88,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   const recipes = new Recipes(store.table('recipes'), launcher);
   const worktrees = new Worktrees(store.table('worktrees'));
   const history = new History({ ...launcher, agents, worktrees, facts, feed, paths });
-  const trash = new Trash(join(paths.data, 'trash'), new Ages(facts));
+  const trash = new Trash(paths.trash, new Ages(facts), reporter('trash'));
   const resumer = new Resumer({ ...launcher, history, worktrees, trash });
   const restorer = new Restorer({
     ...launcher,
@@ -99,17 +100,31 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     feed,
     closed: store.table('closed'),
   });
-  const git = createGitServices({ ...launcher, agents, worktrees, records, feed, trash }, store, paths);
-  const { repositories, lander } = git;
+  const git = createGitServices({ ...launcher, agents, prompts, worktrees, records, feed, trash }, store, paths);
+  const { repositories, lander, setups } = git;
   const tasks = createTaskServices(
-    { ...launcher, facts, feed, agents, prompts, history, worktrees, repositories, lander },
+    {
+      ...launcher,
+      facts,
+      feed,
+      agents,
+      prompts,
+      history,
+      worktrees,
+      repositories,
+      lander,
+      trash,
+      setups,
+      reviews: records,
+    },
     store,
     paths,
   );
   git.review.ofTask = (task, scope) => tasks.tasks.comparison(task, scope);
+  const restoring = new Restoring({ trash, repositories, feed, checkouts: git.remover, tasks: tasks.removal });
   panes.adopt((path) => workspaces.open(path).id);
-  for (const service of [git.lander, git.remover]) service.recover().catch(console.error);
-  tasks.start();
+  git.comments.start();
+  const recovered = recover({ lander, restoring, tasks });
   const loads = new Loads(panes);
   const groups = createGroupServices(
     {
@@ -154,6 +169,8 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     departures: new Departures({ agents, history, login }),
     arrivals: new Arrivals({ ...launcher, history, isolation: git.isolation }),
     git,
+    restoring,
+    recovered,
     tasks,
     inbox,
     prompts,

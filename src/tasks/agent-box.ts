@@ -95,7 +95,7 @@ export async function startAgent(
     const destination = destinationOf(address.includes('://') ? address : `https://${address}`);
     return destination ? entryFor(destination) : [];
   });
-  records.update(task.id, { own: { endpoints } });
+  records.note(task.id, { own: { endpoints } });
   const passed = [...(keys ?? []), ...unattended.variables].flatMap((name) =>
     hostEnv[name] && !(hasKeys && unattended.keys?.includes(name)) ? [[name, hostEnv[name]]] : [],
   );
@@ -118,7 +118,7 @@ export async function startAgent(
   const args = resumes || unattended.startsAs?.(conversation);
   const prompt = resumes ? prompts.later : prompts.first;
   const prompted = resumes ? unattended.promptsOnResume : adapter.capabilities.firstPrompt;
-  records.update(task.id, { own: { unsent: prompted ? null : prompt } });
+  records.note(task.id, { own: { unsent: prompted ? null : prompt } });
   return boxPanes.start(
     { id, project: task.project, box, role: 'agent', task: task.id, enlisted },
     async ({ enter, env, node }) => ({

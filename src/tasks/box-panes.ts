@@ -138,7 +138,7 @@ export class BoxPanes {
       const fresh = boxes.refused(pane.id).slice(seen);
       seen += fresh.length;
       if (task && fresh.length > 0)
-        records.update(task.id, { refused: [...new Set([...task.refused, ...fresh])].slice(-MOST_REFUSED) });
+        records.note(task.id, { refused: [...new Set([...task.refused, ...fresh])].slice(-MOST_REFUSED) });
     };
     let seen = 0;
     let watcher: ReturnType<typeof watch> | undefined;

@@ -7,14 +7,18 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { join as shellWords } from 'shlex';
 import { branchIn, resolveBase } from '../git/base.ts';
+import { checkoutAt } from '../git/checkout.ts';
 import { asText, Git } from '../git/git.ts';
 import { NOBODY } from '../git/snapshot.ts';
-import { removeAll } from '../git/trash/move.ts';
+import { unmergedOf } from '../git/unmerged.ts';
 import { listWorktrees, type Worktrees } from '../git/worktrees.ts';
+import { deleteFolder } from '../platform/delete.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Boxes, BoxRequest } from '../sandboxes/boxes.ts';
 import { SANDBOXES } from '../sandboxes/kinds.ts';
-import type { TaskChange, TaskRecord, TaskRecords } from './record.ts';
+import type { Saved } from './life.ts';
+import { CLONE_SETTINGS, makeClone } from './make-clone.ts';
+import type { TaskRecord, TaskRecords } from './record.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Something planted in a clone could make its git wait for good. */
@@ -24,10 +28,14 @@ const TRANSFER_MS = 10 * 60_000;
 const RETRY_MS = 500;
 
 const SHOWN_FILES = 100;
+const MOST_IGNORED = 500;
 
 const INNER_GIT = 'git -c core.hooksPath=/dev/null -c core.fsmonitor=false';
 
-/** Makes a commit of the files as they are, without touching the index, gives each stash a ref, and serves the repository. */
+/**
+ * Makes a commit of the files as they are, without touching the index, gives each stash a ref, and serves the
+ * repository. Its status goes along as a blob, with any folder of a submodule whose files no submodule accounts for.
+ */
 const SERVE = `{
   index=$(mktemp) && cp -p .git/index "$index"
   [ -s "$index" ] || rm -f "$index"
@@ -36,6 +44,12 @@ const SERVE = `{
     ${INNER_GIT} update-ref refs/paddock/files "$(${INNER_GIT} commit-tree --no-gpg-sign -p HEAD -m 'Uncommitted changes' "$tree")" || exit
   rm -f "$index"
   for stash in $(${INNER_GIT} stash list --format=%H); do ${INNER_GIT} update-ref "refs/paddock/stash/$stash" "$stash" || exit; done
+  status=$({
+    ${INNER_GIT} --no-optional-locks status --porcelain -z --no-renames --untracked-files=all --ignored=matching
+    ${INNER_GIT} -c core.quotePath=false ls-files --stage | grep ^160000 | while read -r _ _ _ path; do
+      [ -f "$path/.git" ] || [ -z "$(ls -A -- "$path")" ] || printf '?? %s\\000' "$path"
+    done
+  } | ${INNER_GIT} hash-object -w --stdin) && ${INNER_GIT} update-ref refs/paddock/status "$status" || exit
 } </dev/null >&2
 exec ${INNER_GIT} upload-pack .`;
 
@@ -47,6 +61,7 @@ function receiveClone({ branch, own }: TaskRecord, format: string): string {
   const checks = ['fsckObjects=true', 'shallowUpdate=true', ...FORGIVEN.map((fault) => `fsck.${fault}=ignore`)];
   return `set -e
 { rm -rf files; mkdir -p files home; cd files; git init -q --template= --object-format=${format} -b paddock-unborn; } </dev/null >&2
+${CLONE_SETTINGS.map((setting) => shellWords(['git', 'config', ...setting.split('=')])).join('\n')}
 git ${checks.map((check) => `-c receive.${check}`).join(' ')} receive-pack .
 { ${shellWords(['git', 'checkout', '-q', branch, '--'])}; mkdir -p ${shellWords([`./${own.inside}`])}; } </dev/null >&2`;
 }
@@ -65,8 +80,8 @@ export interface ClonesParts {
 
 const refsOf = ({ id }: TaskRecord) => `refs/paddock/tasks/${id}`;
 
-const isAncestor = async (git: Git, older: string, newer: string) =>
-  (await git.ask('merge-base', '--is-ancestor', older, newer)) !== null;
+/** Saving has found commits that cannot go to the task's branch. */
+export class CommitsLeftBehind extends PaddockError {}
 
 export class Clones {
   constructor(private readonly parts: ClonesParts) {}
@@ -85,7 +100,7 @@ export class Clones {
       await git.look(['update-ref', `refs/heads/${branch}`, own.saved, '']);
     await mkdir(dirname(files), { recursive: true, mode: 0o700 });
     await (SANDBOXES[task.sandbox].remote ? this.#cloneAfar(task) : this.#cloneHere(task, git));
-    this.parts.worktrees.noteClone({ path: files, main: own.main, branch });
+    this.parts.worktrees.noteClone({ path: files, main: own.main, branch, removed: false });
   }
 
   /** Deletes what a remote kind keeps of it. */
@@ -100,7 +115,7 @@ export class Clones {
     const request = await surroundings.bare(records.find(task.id), 'clone', { writable: true });
     const place =
       request.place ?? (await SANDBOXES[task.sandbox].remote?.())?.locate(request.settings, request.hostEnv);
-    records.update(task.id, { own: { place } });
+    records.note(task.id, { own: { place } });
     const [root, ref] = [dirname(task.files), `refs/heads/${task.branch}`];
     await this.#talk(
       task,
@@ -117,27 +132,8 @@ export class Clones {
   async #cloneHere({ files, branch, own }: TaskRecord, git: Git): Promise<void> {
     // An earlier server's git may still be writing its own draft.
     const draft = join(dirname(files), `.draft-${process.pid}`);
-    await removeAll(draft);
-    // An image's git may be too old for reftable.
-    await git
-      .with({ GIT_DEFAULT_REF_FORMAT: 'files' })
-      .run([
-        '-c',
-        'core.hooksPath=/dev/null',
-        'clone',
-        '-q',
-        '--no-local',
-        '--no-tags',
-        '--single-branch',
-        '--template=',
-        '--origin=origin',
-        `--branch=${branch}`,
-        '--',
-        own.main,
-        draft,
-      ]);
-    await git.run(['config', '--file', join(draft, '.git', 'config'), '--remove-section', 'remote.origin']);
-    await git.run(['config', '--file', join(draft, '.git', 'config'), '--remove-section', `branch.${branch}`]);
+    await deleteFolder(draft);
+    await makeClone(git, draft, { branch });
     await mkdir(join(draft, own.inside), { recursive: true });
     await rename(draft, files);
   }
@@ -158,9 +154,9 @@ export class Clones {
     await this.#talk(task, `${INNER_GIT} receive-pack . || exit\n${catchUp}`, push(sent));
   }
 
-  /** Saves its commits to its branch in the project, and a copy of any other changes under a ref. */
-  async save(task: TaskRecord): Promise<TaskChange> {
-    if (!existsSync(task.files)) return {};
+  /** Saves its commits to its branch in the project, and a copy of any other changes under a ref. Null if it has no clone. */
+  async save(task: TaskRecord): Promise<Saved | null> {
+    if (!existsSync(task.files)) return null;
     const git = await this.git(task);
     const refs = refsOf(task);
     const fetch = (command: string) => [
@@ -177,6 +173,7 @@ export class Clones {
       ],
       ...[`--upload-pack=${command}`, '--', '/', `+refs/paddock/files:${refs}/files`, `+refs/heads/*:${refs}/heads/*`],
       `+refs/paddock/stash/*:${refs}/stash/*`,
+      `+refs/paddock/status:${refs}/status`,
     ];
     await this.#talk(task, SERVE, fetch).catch(async (error) => {
       if (!/cannot lock ref/.test(messageOf(error))) throw error;
@@ -188,19 +185,26 @@ export class Clones {
     );
     if (!files || !head) throw new PaddockError('refused', 'Its clone has no commit checked out.');
     // An agent may have gone on in another branch, or be in the middle of a rebase.
-    const saved = await this.#setBranch(git, task, own && !(await isAncestor(git, own, head)) ? own : head);
+    const agreed = await this.#setBranch(git, task, own && !(await git.isAncestor(own, head)) ? own : head);
+    const tip = (await git.commit(`refs/heads/${task.branch}`)) ?? agreed;
 
-    const changed = (await git.fields(['diff-tree', '-r', '-z', '--name-only', head, files])).map(asText);
+    const statuses = (await git.fields(['cat-file', 'blob', `${refs}/status`])).map(asText);
+    const ignored = statuses.filter((status) => status.startsWith('!!')).map((status) => status.slice(3));
+    const loose = statuses
+      .filter((status) => !status.startsWith('!!'))
+      .map((status) => status.slice(3).replace(/\/$/, ''));
+    const copied = (await git.fields(['diff-tree', '-r', '-z', '--name-only', head, files])).map(asText);
+    const changed = [...new Set([...copied, ...loose])];
     const ref = `${refs}/uncommitted/${files.slice(0, 8)}`;
     if (changed.length > 0) await git.look(['update-ref', ref, files]);
     const base = await resolveBase(git, task.base);
-    const commits = Number(
-      await git.text(['rev-list', '--count', saved, `^${task.own.start}`, ...(base ? [`^${base.commit}`] : [])]),
-    );
+    const range = base ? (await unmergedOf(checkoutAt(git.cwd, git.env), base, tip)).range : [tip];
     return {
-      commits,
+      head: tip,
+      agreed,
+      commits: Number(await git.text(['rev-list', '--count', ...range, `^${task.own.start}`])),
       uncommitted: changed.length > 0 ? { count: changed.length, files: changed.slice(0, SHOWN_FILES), ref } : null,
-      own: { saved },
+      ignoredFolders: ignored.filter((path) => path.endsWith('/')).slice(0, MOST_IGNORED),
     };
   }
 
@@ -209,18 +213,18 @@ export class Clones {
     const { branch, own } = task;
     const tip = await git.commit(`refs/heads/${branch}`);
     const movedByOthers = tip && tip !== own.saved;
-    if (tip === commit || (movedByOthers && (await isAncestor(git, commit, tip)))) return commit;
+    if (tip === commit || (movedByOthers && (await git.isAncestor(commit, tip)))) return commit;
     const incoming = `${refsOf(task)}/incoming`;
     const refuse = async (why: string) => {
       await git.look(['update-ref', incoming, commit]);
-      return new PaddockError('refused', `${why} The task's commits are in ${incoming}.`);
+      return new CommitsLeftBehind('refused', `${why} The task's commits are in ${incoming}.`);
     };
     const holder = (await listWorktrees(git)).find((worktree) => branchIn(worktree) === branch);
     if (holder)
       throw await refuse(
         `${branch} is checked out in ${holder.path}, so it cannot be moved. Switch that to another branch.`,
       );
-    if (tip && !(await isAncestor(git, tip, commit))) {
+    if (tip && !(await git.isAncestor(tip, commit))) {
       if (movedByOthers)
         throw await refuse(
           `${branch} has commits that the task lacks. Rename that branch, or merge origin/${branch} in a take-over.`,

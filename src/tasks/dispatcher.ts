@@ -3,6 +3,7 @@ import type { Prompts } from '../inbox/prompts.ts';
 import { readText } from '../panes/observe.ts';
 import type { Pane } from '../panes/pane.ts';
 import { newPaneId } from '../panes/panes.ts';
+import { crashPoint } from '../platform/crash-point.ts';
 import { findProgram } from '../platform/programs.ts';
 import type { Turns } from '../platform/turns.ts';
 import { messageOf } from '../protocol/errors.ts';
@@ -11,7 +12,9 @@ import { EXIT_UNKNOWN } from '../protocol/pane.ts';
 import { type AgentBoxParts, startAgent } from './agent-box.ts';
 import { type Enlisted, plainly } from './box-panes.ts';
 import type { Clones } from './clones.ts';
-import type { TaskChange, TaskRecord } from './record.ts';
+import type { TaskEvent } from './life.ts';
+import type { Lives } from './lives.ts';
+import type { TaskRecord } from './record.ts';
 
 const LAST_LINES = 8;
 const LONGEST_MESSAGE = 8000;
@@ -25,6 +28,7 @@ export interface DispatcherParts extends AgentBoxParts {
   agents: Agents;
   prompts: Prompts;
   clones: Clones;
+  lives: Lives;
   feed: Feed;
   /** All that changes a task takes a turn here, under its id. */
   turns: Turns;
@@ -44,18 +48,22 @@ export class Dispatcher {
   readonly #members = new Map<string, string>();
 
   constructor(private readonly parts: DispatcherParts) {
+    parts.lives.on('dispatch', () => this.dispatch());
     parts.agents.on('watching', (watched) => this.#follow(watched));
     parts.feed.subscribe(({ collection }) => collection === 'settings' && queueMicrotask(() => this.dispatch()));
   }
 
   /** Call once the panes of earlier servers have been adopted. */
   start(): void {
-    const { records, boxPanes } = this.parts;
+    const { records, boxPanes, lives, turns } = this.parts;
     this.#halted = false;
-    for (const { id, status, pane, own } of records.all) {
-      const neverRan = !boxPanes.get(pane)?.record.pid && own.turn < 0;
-      if (status === 'running' && neverRan) records.update(id, { status: 'queued' });
-      else if (status === 'running') this.#check(id);
+    for (const { id, status, pane, takenOverIn, own } of records.all) {
+      const hasStarted = !!boxPanes.get(own.hold ? takenOverIn : pane)?.record.pid;
+      if (own.step || own.hold)
+        turns
+          .take(id, () => lives.apply(id, { type: 'recovered', hasStarted }))
+          .then(() => this.dispatch(), console.error);
+      if (status === 'running') this.#check(id);
     }
     this.dispatch();
   }
@@ -83,10 +91,8 @@ export class Dispatcher {
 
   /** Starts it now, in a pane with that id. It returns once that has started, or the task has failed. */
   run(id: string, pane: string, enlisted?: Enlisted): Promise<void> {
-    const { records, turns, surroundings } = this.parts;
-    const { pane: last, own } = records.find(id);
-    const earlier = [...own.earlier, ...(last ? [last] : [])];
-    records.update(id, { status: 'running', error: null, own: { turn: -1, earlier }, pane });
+    const { lives, turns, surroundings } = this.parts;
+    lives.store(id, { type: 'dispatched', pane });
     const start = new AbortController();
     surroundings.starts.set(id, start);
     return turns.take(id, async () => {
@@ -95,35 +101,16 @@ export class Dispatcher {
     });
   }
 
-  /** Saves the task's work. Call in its turn. It gives why that failed, or null. */
-  async save(id: string): Promise<string | null> {
-    const { records, clones } = this.parts;
-    try {
-      records.update(id, await clones.save(records.find(id)));
-      return null;
-    } catch (error) {
-      return `Its commits could not be saved, and its files have been left as they are. ${messageOf(error)}`;
-    }
-  }
-
-  /** Ends its agent or its command, and whatever an interrupted start left. Call in its turn. */
-  async stop(id: string): Promise<void> {
-    const { records, boxPanes } = this.parts;
-    const { pane, own } = records.find(id);
-    for (const other of [...own.earlier, pane]) await boxPanes.stop(other);
-    records.update(id, { pane: null, own: { earlier: [] } });
-  }
-
   async #launch(id: string, paneId: string, signal: AbortSignal, enlisted?: Enlisted): Promise<void> {
-    const { records, boxes, boxPanes, surroundings, clones } = this.parts;
+    const { records, lives, boxes, boxPanes, surroundings, clones } = this.parts;
     const task = records.get(id);
-    if (task?.status !== 'running' || task.pane !== paneId) return;
+    if (task?.own.step !== 'starting' || task.pane !== paneId) return;
     try {
       for (const earlier of task.own.earlier) await boxPanes.stop(earlier);
       const enforced = await boxes.probe(await surroundings.kindOf(task));
       await clones.prepare(task);
       if (task.enforced) await clones.update(task);
-      const ready = records.update(id, { enforced, own: { earlier: [] } });
+      const ready = records.note(id, { enforced });
       if (task.agent) {
         const first = [briefing(task), task.own.next].filter(Boolean).join('\n\n');
         await startAgent(
@@ -143,14 +130,13 @@ export class Dispatcher {
           plainly(task.command),
         );
       }
-      records.update(id, { own: { turn: 0 } });
+      crashPoint('task: pane made');
+      await lives.apply(id, { type: 'started' });
       this.#check(id);
     } catch (error) {
       if (signal.aborted) return;
       // Whoever starts a member of a group is told by that call.
-      const falseStart = enlisted ? undefined : { snoozedUntil: 0 };
-      records.update(id, { status: 'failed', error: messageOf(error), pane: null, own: { falseStart } });
-      this.dispatch();
+      await lives.apply(id, { type: 'start-failed', error: messageOf(error), forInbox: !enlisted });
     }
   }
 
@@ -171,76 +157,67 @@ export class Dispatcher {
     this.parts.turns.take(id, () => this.#advance(id)).catch(console.error);
   }
 
+  /** Turns what its pane shows into events of its life. */
   async #advance(id: string): Promise<void> {
-    const { records, boxPanes, agents, prompts } = this.parts;
+    const { records, lives, boxPanes, agents, prompts } = this.parts;
     const task = records.get(id);
-    if (this.#halted || !task?.pane || !['running', 'review', 'failed'].includes(task.status)) return;
+    if (this.#halted || !task?.pane || task.own.step || task.status === 'queued' || task.status === 'held') return;
     const pane = boxPanes.get(task.pane);
-    // Its start is still to come.
-    if (task.status === 'running' && task.own.turn < 0 && !pane) return;
     if (!pane?.running) {
-      if (task.status === 'running') await this.#finish(task, await this.#ending(task, pane));
-      else if (!pane) records.update(id, { pane: null });
+      if (task.status === 'running') {
+        const ending = await this.#ending(task, pane);
+        if (!ending.failure) lives.store(id, { type: 'heard' });
+        await lives.apply(id, ending);
+      }
+      if (!pane || pane.record.stopping) await lives.apply(id, { type: 'pane-closed' });
       return;
     }
     if (!task.agent) return;
     const watched = agents.watched(pane);
     const { verdict, tracked } = watched.tracker;
     const conversation = tracked.conversation?.id;
-    if (conversation && conversation !== task.own.conversation) records.update(id, { own: { conversation } });
-    const { unsent, next } = task.own;
+    if (conversation) records.note(id, { own: { conversation } });
+    const { unsent, next, turn } = task.own;
     if (unsent && verdict) {
       prompts.enqueueOnce(watched, unsent);
-      records.update(id, { own: { unsent: null } });
+      records.note(id, { own: { unsent: null } });
     }
 
     const { number, acted, empty } = tracked.turn;
-    if (!verdict || number <= Math.max(0, task.own.turn)) return;
+    if (!verdict || number <= turn) return;
     const over = ['idle', 'done', 'failed'].includes(verdict.state);
     // Someone may prompt it in its own pane.
-    if (!over && verdict.state !== 'unknown' && task.status !== 'running')
-      records.update(id, { status: 'running', error: null });
-    if (next && acted) records.update(id, { own: { next: null } });
-    if (!over || (empty && task.status === 'running' && task.own.turn <= 0)) return;
+    if (verdict.state !== 'unknown' && task.status !== 'running') lives.store(id, { type: 'prompted' });
+    if (next && acted) lives.store(id, { type: 'heard' });
+    if (!over || (empty && task.status === 'running' && turn === 0)) return;
     const message = (verdict.message ?? tracked.ending?.message ?? tracked.said)?.slice(0, LONGEST_MESSAGE) ?? null;
-    const failure = verdict.reason === 'quota' ? 'The agent has run out of quota.' : "The agent's turn failed.";
-    const failed = verdict.state === 'failed';
-    await this.#finish(task, {
-      ...(failed ? { error: `${failure} ${message ?? ''}`.trim() } : { message }),
-      own: { turn: number },
-    });
+    const cause = verdict.reason === 'quota' ? 'The agent has run out of quota.' : "The agent's turn failed.";
+    const outcome =
+      verdict.state === 'failed' ? { failure: `${cause} ${message ?? ''}`.trim() } : { failure: null, message };
+    await lives.apply(id, { type: 'ended', turn: number, ...outcome });
   }
 
-  async #ending({ agent, project }: TaskRecord, pane: Pane | undefined): Promise<TaskChange> {
-    if (!pane || pane.record.stopping) return { pane: null, error: 'Its pane was stopped before it had finished.' };
+  async #ending(
+    { agent, project }: TaskRecord,
+    pane: Pane | undefined,
+  ): Promise<Extract<TaskEvent, { type: 'ended' }>> {
+    const failed = (failure: string) => ({ type: 'ended', failure }) as const;
+    if (!pane || pane.record.stopping) return failed('Its pane was stopped before it had finished.');
     const { exitCode } = pane.record;
     const lines = (await readText(pane, true)).split('\n').filter((line) => line.trim());
     const message = lines.slice(-LAST_LINES).join('\n').slice(-LONGEST_MESSAGE) || null;
-    if (exitCode === 0 && !agent) return { message, own: { next: null } };
-    if (exitCode === EXIT_UNKNOWN) return { error: 'It ended unobserved, as when the machine goes down.' };
+    if (exitCode === 0 && !agent) return { type: 'ended', failure: null, message };
+    if (exitCode === EXIT_UNKNOWN) return failed('It ended unobserved, as when the machine goes down.');
     const { member, lost, killedForMemory } = pane.record;
     const limit = member
       ? `the ${member.limits.memoryMb} MB of memory that it reserved in its group`
       : `its limit of ${this.parts.surroundings.settings(project).memory_mb} MB of memory, which is tasks.memory_mb in config.toml`;
-    if (lost && !killedForMemory) return { error: lost };
+    if (lost && !killedForMemory) return failed(lost);
     const exited = `${agent ? 'The agent' : 'The command'} exited with code ${exitCode}.`;
     // A card has room for the first few words.
     const why = killedForMemory
       ? `Out of memory: it reached ${limit}. ${exited}`
       : `${exited}${exitCode === KILLED ? ` It was killed, perhaps at ${limit}.` : ''}`;
-    return { error: `${why}${message ? `\n${message}` : ''}` };
-  }
-
-  async #finish({ id }: TaskRecord, outcome: TaskChange): Promise<void> {
-    const unsaved = await this.save(id);
-    const error = [outcome.error, unsaved].filter(Boolean).join('\n') || null;
-    const task = this.parts.records.update(id, { ...outcome, error, status: error ? 'failed' : 'review' });
-    const pane = this.parts.boxPanes.get(task.pane);
-    // An agent that still runs says so itself.
-    if (pane && !pane.running) {
-      const text = [task.title, error ?? task.message].filter(Boolean).join('\n');
-      pane.change({ outcome: { kind: error ? 'failed' : 'done', text, at: task.statusSince } });
-    }
-    this.dispatch();
+    return failed(`${why}${message ? `\n${message}` : ''}`);
   }
 }

@@ -42,7 +42,7 @@ export class FalseStarts {
   #change(item: string, falseStart: TaskRecord['own']['falseStart']): void {
     const task = this.feed.state.inbox[item]?.task;
     if (!task) throw new PaddockError('stale', `${item} is no longer in the inbox.`);
-    this.records.update(task.id, { own: { falseStart } });
+    this.records.note(task.id, { own: { falseStart } });
     this.#refresh(task.id);
   }
 

@@ -11,9 +11,9 @@ test('the queue, the running tasks and the branches are always what a scan of al
       for (const [time, [number, status]] of steps.entries()) {
         const [id, createdAt] = [`${number}`, new Date(time).toISOString()];
         if (!records.get(id))
-          records.add({ id, branch: id, prompt: '', status: 'queued', createdAt, own: { main: '/' } });
+          records.put({ id, branch: id, prompt: '', status: 'queued', createdAt, own: { main: '/' } });
         else if (status === 'removed') records.remove(id);
-        else records.update(id, { status });
+        else records.put({ ...records.get(id), status });
         const having = (wanted) => records.all.filter((task) => task.status === wanted).map((task) => task.id);
         expect([records.next(3), records.running]).toEqual([having('queued').slice(0, 3), new Set(having('running'))]);
         expect(records.hasBranch('/', id)).toBe(!!records.get(id));

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Table } from '../platform/store.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { didYouMean } from '../protocol/suggest.ts';
 import type { Task, TaskStatus } from '../protocol/task.ts';
+import { upgraded, type Version1 } from './upgrade.ts';
 
 const SHOWN_PROMPT = 2000;
 
@@ -14,7 +16,7 @@ export interface TaskRecord extends Task {
     inside: string;
     flags: string[];
     model: string | undefined;
-    /** The commit that it started from, and the one that its branch was last set to. */
+    /** The commit that it started from, and the last one that its clone and its branch agreed on. */
     start: string;
     saved: string;
     conversation: string | null;
@@ -28,8 +30,17 @@ export interface TaskRecord extends Task {
     unsent: string | null;
     /** Panes of earlier runs, which are stopped before the next one starts. */
     earlier: string[];
-    /** The number of the last turn in its pane that has been dealt with, or -1 until that pane has started. */
+    /** The number of the last turn in its pane that has been dealt with. */
     turn: number;
+    /** What is under way. `ending` follows a turn, and `concluding` a merge: both wait for a save. */
+    step: 'starting' | 'ending' | 'cancelling' | 'concluding' | 'removing' | null;
+    /** The branch that was named, while it is being merged. */
+    mergingInto: string | null;
+    /** The two things that `error` can tell. */
+    failure: string | null;
+    saveError: string | null;
+    /** Those that its git ignored when it was last saved. Untrusted text. */
+    ignoredFolders: string[];
     /** While it is held: what it was, and whether a terminal ever opened, whose going is then a close. */
     hold: { before: TaskStatus; from: string | null; opened: boolean } | null;
     /** It failed before it had a pane, and the user has not seen that. Any change of status ends this. */
@@ -37,7 +48,10 @@ export interface TaskRecord extends Task {
   };
 }
 
-export type TaskChange = Partial<Omit<TaskRecord, 'own'>> & { own?: Partial<TaskRecord['own']> };
+/** What is learned of a task that does not move it through its life. `life.ts` changes the rest. */
+type Facts = Partial<Pick<TaskRecord, 'enforced' | 'refused'>> & {
+  own?: Partial<Pick<TaskRecord['own'], 'conversation' | 'place' | 'endpoints' | 'unsent' | 'falseStart'>>;
+};
 
 export const homeOf = ({ files }: Task): string => join(files, '..', 'home');
 export const cwdOf = ({ files, own }: TaskRecord): string => join(files, own.inside);
@@ -58,10 +72,10 @@ export class TaskRecords {
   readonly #queue: string[] = [];
 
   constructor(
-    private readonly table: Table<TaskRecord>,
+    private readonly table: Table<TaskRecord | Version1>,
     private readonly feed: Feed,
   ) {
-    for (const task of table.all()) this.#keep({ ...task, waiting: null });
+    for (const task of table.all()) this.#keep({ ...upgraded(task), waiting: null });
   }
 
   get count(): number {
@@ -102,20 +116,15 @@ export class TaskRecords {
     );
   }
 
-  add(task: TaskRecord): TaskRecord {
+  put(task: TaskRecord): TaskRecord {
+    if (isDeepStrictEqual(task, this.#tasks.get(task.id))) return task;
     this.table.put(task.id, task);
     return this.#keep(task);
   }
 
-  update(id: string, { own, ...fields }: TaskChange): TaskRecord {
+  note(id: string, { own, ...fields }: Facts): TaskRecord {
     const before = this.find(id);
-    const moved = fields.status && fields.status !== before.status;
-    return this.add({
-      ...before,
-      ...fields,
-      ...(moved && { statusSince: new Date().toISOString() }),
-      own: { ...before.own, ...(moved && { falseStart: undefined }), ...own },
-    });
+    return this.put({ ...before, ...fields, own: { ...before.own, ...own } });
   }
 
   /** It holds only for this server, so it is not stored. */

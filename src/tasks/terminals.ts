@@ -1,11 +1,13 @@
 import type { Pane } from '../panes/pane.ts';
 import { type NewPane, newPaneId, type Panes } from '../panes/panes.ts';
+import { crashPoint } from '../platform/crash-point.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import type { TerminalMode } from '../protocol/task.ts';
 import { listed } from '../protocol/text.ts';
 import { DEFAULT_KIND, SANDBOXES } from '../sandboxes/kinds.ts';
 import { plainly, SHELL } from './box-panes.ts';
 import type { Dispatcher, DispatcherParts } from './dispatcher.ts';
+import { whyNot } from './life.ts';
 import type { TaskRecord } from './record.ts';
 
 const TOLD_COMMITS = 30;
@@ -33,22 +35,10 @@ export class Terminals {
     });
   }
 
-  /** Call once the panes of earlier servers have been adopted. */
+  /** Call once the dispatcher has started. */
   start(): void {
-    const { records, turns, dispatcher, boxPanes } = this.parts;
     this.#halted = false;
-    for (const { id, status, own, takenOverIn } of records.all) {
-      if (status !== 'held') continue;
-      if (!own.hold?.opened) {
-        const opened = !!boxPanes.get(takenOverIn)?.record.pid;
-        records.update(id, {
-          takenOverIn: opened ? takenOverIn : null,
-          own: { hold: own.hold && { ...own.hold, opened } },
-        });
-        turns.take(id, () => dispatcher.stop(id)).catch(console.error);
-      }
-      this.#closeIfGone(id);
-    }
+    for (const { id, status } of this.parts.records.all) if (status === 'held') this.#closeIfGone(id);
   }
 
   halt(): void {
@@ -82,7 +72,7 @@ export class Terminals {
   }
 
   async #takeOver(id: string, look: Look): Promise<Pane> {
-    const { records, dispatcher, clones, boxes, boxPanes, surroundings } = this.parts;
+    const { records, lives, clones, boxes, boxPanes, surroundings } = this.parts;
     const task = records.find(id);
     const open = boxPanes.get(task.takenOverIn);
     if (open?.running) {
@@ -92,33 +82,27 @@ export class Terminals {
         `It has already been taken over, in ${name}. \`paddock attach ${name}\` goes there, and \`paddock task close\` ends that.`,
       );
     }
-    if (task.status === 'done') throw new PaddockError('refused', 'That task is done. It can still be inspected.');
+    const refusal = whyNot(task, 'take-over');
+    if (refusal) throw new PaddockError('refused', refusal);
     const enforced = await boxes.probe(await surroundings.kindOf(task));
 
     const pane = newPaneId();
-    const hold = { before: records.find(id).status, from: null, ...task.own.hold, opened: false };
-    records.update(id, { status: 'held', takenOverIn: pane, own: { hold } });
+    const { own } = await lives.apply(id, { type: 'taken-over', pane });
     try {
-      await boxPanes.stop(task.takenOverIn);
-      await dispatcher.stop(id);
-      dispatcher.dispatch();
+      if (own.earlier.length > 0 || records.find(id).pane) throw new Error(own.saveError ?? 'It could not be stopped.');
       await clones.prepare(task);
       // The user may have come to mend whatever makes these fail.
-      const error = await dispatcher.save(id);
-      await clones.update(records.find(id)).catch(() => {});
-      const from = hold.from ?? records.find(id).own.saved;
-      const box = await surroundings.furnished(
-        records.update(id, { enforced, error, own: { hold: { ...hold, from } } }),
-        'take-over',
-      );
+      await clones.update(await lives.save(id)).catch(() => {});
+      const box = await surroundings.furnished(records.note(id, { enforced }), 'take-over');
       const started = await boxPanes.start(
         { id: pane, project: task.project, box, role: 'take-over', task: id },
         shell(look),
       );
-      records.update(id, { own: { hold: { ...hold, from, opened: true } } });
+      crashPoint('task: terminal made');
+      lives.store(id, { type: 'terminal-opened' });
       return started;
     } catch (error) {
-      records.update(id, { takenOverIn: null, error: messageOf(error) });
+      lives.store(id, { type: 'terminal-failed', error: messageOf(error) });
       throw new PaddockError('refused', `${messageOf(error)} The task stays held until \`paddock task close\`.`);
     }
   }
@@ -133,18 +117,14 @@ export class Terminals {
   }
 
   async #close(id: string): Promise<string> {
-    const { records, dispatcher, boxPanes, clones } = this.parts;
-    const { status, takenOverIn, own } = records.find(id);
-    if (status !== 'held' || !own.hold) throw new PaddockError('stale', 'That task is not held.');
-    const error = await boxPanes
-      .stop(takenOverIn)
-      .then(() => dispatcher.stop(id))
-      .then(() => dispatcher.save(id), messageOf);
-    if (error) {
-      records.update(id, { takenOverIn: null, error });
-      throw new PaddockError('refused', `${error}\nThe task stays held. Take it over again, or close it again.`);
+    const { records, lives, clones } = this.parts;
+    const { own } = records.find(id);
+    if (!own.hold) throw new PaddockError('stale', 'That task is not held.');
+    const task = await lives.apply(id, { type: 'closing' });
+    if (task.unsaved) {
+      lives.store(id, { type: 'terminal-failed', error: null });
+      throw new PaddockError('refused', `${task.error}\nThe task stays held. Take it over again, or close it again.`);
     }
-    const task = records.find(id);
     const git = await clones.git(task);
     const log = await git.ask(
       'log',
@@ -167,15 +147,7 @@ export class Terminals {
       ...(uncommitted ? [`These files have uncommitted changes: ${listed(uncommitted.files, TOLD_COMMITS)}`] : []),
       'Look at where things stand, and carry on with the task.',
     ];
-    const runsAgain = task.agent || ['queued', 'running'].includes(own.hold.before);
-    const next = task.agent ? [task.own.next, told.join('\n\n')].filter(Boolean).join('\n\n') : task.own.next;
-    records.update(id, {
-      status: runsAgain ? 'queued' : 'review',
-      takenOverIn: null,
-      error: null,
-      own: { hold: null, next },
-    });
-    dispatcher.dispatch();
+    await lives.apply(id, { type: 'closed', told: told.join('\n\n') });
     const kept =
       uncommitted &&
       ` Uncommitted changes did not go to the branch: ${listed(uncommitted.files)}. They stay in the task's files, and ${uncommitted.ref} has a copy.`;

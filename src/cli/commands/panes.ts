@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { sharingWarning } from '../../client/checkouts.ts';
 import { CONFIG_OPTION, JSON_OPTION, PANE_HELP, parseSize, YES_OPTION } from '../arguments.ts';
 import { here, offerTrust } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
@@ -48,6 +49,11 @@ export function paneCommands(program: Command): void {
           worktree: branch === undefined ? undefined : { branch, base },
           config: config && pathThere(config),
         });
+        if (branch !== undefined && pane.agent) {
+          const others = (await api.panes.list({})).filter(({ id, cwd }) => id !== pane.id && cwd === pane.cwd);
+          const warning = sharingWarning(branch, others);
+          if (warning) warn(warning);
+        }
         show(pane, { json }, ({ name }) => name);
       },
     );

@@ -17,10 +17,11 @@ import { JSON_OPTION, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
 import { here } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
+import { land, landingOptions } from '../landing.ts';
 import { count, excerpt, print, show, table, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
 import { attachTo } from './attach.ts';
-import { landingOptions, reportLanding } from './worktree.ts';
+import { restore } from './trash.ts';
 
 const TASK_HELP = "the task's id or title";
 
@@ -50,6 +51,7 @@ function describe(task: Task): string {
     ['Sandbox', task.sandbox === 'host' ? `host. ${NO_ISOLATION}` : task.sandbox],
     ['Not enforced', unenforced.length > 0 ? `the limit on ${unenforced.join(' and ')}` : ''],
     ['Branch', `${branch}, from ${base}`],
+    ['Merged', task.merged ? `into ${task.merged.into}` : ''],
     ['Changes', outcomeOf({ ...task, error: null })],
     ['Uncommitted', uncommitted ? `${listed(uncommitted.files, 20)} (a copy is in ${uncommitted.ref})` : ''],
     ['Refused hosts', refused.length > 0 ? `${refused.join(', ')} (\`paddock task allow ${id} HOST\`)` : ''],
@@ -226,20 +228,10 @@ export function taskCommands(program: Command): void {
   landingOptions(command('merge', "land a task's commits on its base, and mark it done")).action(
     async (reference: string, options) => {
       const { api } = await connect();
-      const { squash, rebase, message, check } = options;
-      const landing = await api.tasks.merge({
-        task: reference,
-        method: squash ? 'squash' : rebase ? 'rebase' : 'merge',
-        message,
-        check,
-        env: here().env,
-      });
-      await reportLanding(
-        api,
-        landing,
-        options,
-        async (conflict) => (await api.tasks.handOver({ task: reference, ...conflict })).agent ?? 'Its command',
-      );
+      const { id: task, project: checkout } = await api.tasks.get({ task: reference });
+      const handOver = async (conflict: { into: string; files: string[] }) =>
+        (await api.tasks.handOver({ task, ...conflict })).agent ?? 'Its command';
+      await land(api, { checkout, task }, options, handOver);
     },
   );
 
@@ -247,16 +239,28 @@ export function taskCommands(program: Command): void {
     .argument('<host>', 'as in example.com, *.example.com, localhost:8080, or a preset such as npm')
     .action(async (reference: string, host: string) => (await connect()).api.tasks.allow({ task: reference, host }));
 
-  command('rm', "delete a task's files and its conversation; its branch stays")
+  command('rm', 'move a task to the trash for 14 days; its branch and its conversations stay')
     .option('--force', 'also one that is running or held, or that cannot be saved')
     .option(...YES_OPTION)
     .action(async (reference: string, options) => {
       const { api } = await connect();
       const { id, title, branch } = await api.tasks.get({ task: reference });
-      await confirm(
-        `Delete the files, ignored ones included, and the conversation of "${title}" for good? ${branch} stays.`,
-        options,
+      await confirm(`Move "${title}" to the trash? ${branch} stays.`, options);
+      const removed = await api.tasks.remove({ task: id, force: options.force });
+      if (removed.notice) warn(removed.notice);
+      show(removed, options, () => `Removed. \`paddock task restore ${id}\` brings it back for 14 days.`);
+    });
+
+  command('restore', 'bring a removed task back, with all its files')
+    .addOption(new Option(...YES_OPTION).hideHelp())
+    .action(async (reference: string, options) => {
+      const { api } = await connect();
+      const wanted = reference.trim().toLowerCase();
+      const entry = (await api.trash.list({})).find(({ id, task, branch }) =>
+        task ? [id, task.id, task.title.toLowerCase(), branch?.toLowerCase()].includes(wanted) : false,
       );
-      await api.tasks.remove({ task: id, force: options.force });
+      if (!entry)
+        throw new PaddockError('not-found', `No task "${reference}" is in the trash. \`paddock trash\` lists what is.`);
+      await restore(api, entry.id, options);
     });
 }

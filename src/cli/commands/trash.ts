@@ -43,11 +43,14 @@ function describeRemoval({
   return [heading, ...(lines.length > 0 ? lines : ['It has nothing that its base lacks.'])].map(printable).join('\n');
 }
 
-const contentOf = (entry: TrashEntry) =>
-  entry.kind === 'checkout' ? 'the checkout' : `changes to ${excerpt(listed(entry.files, 2), 50)}`;
+function contentOf({ kind, task, files }: TrashEntry): string {
+  if (task) return `the task ${task.id}, "${excerpt(task.title, 30)}"`;
+  return kind === 'checkout' ? 'the checkout' : `changes to ${excerpt(listed(files, 2), 50)}`;
+}
+
 const totalSize = (entries: TrashEntry[]) => sizeOf(entries.reduce((sum, { bytes }) => sum + bytes, 0));
 
-async function restore(api: Api, id: string, options: { json?: boolean }): Promise<void> {
+export async function restore(api: Api, id: string, options: { json?: boolean }): Promise<void> {
   const restored = await api.trash.restore({ id, env: here().env });
   if (restored.notice) warn(restored.notice);
   show(restored, options, ({ path }) => printable(path));
@@ -71,6 +74,7 @@ export function removalCommands(program: Command, worktree: Command): void {
       (options.json ? process.stderr : process.stdout).write(`${describeRemoval(removal)}\n`);
       await confirm(`Move ${nameOf(checkout)} to the trash?`, options);
       const entry = await api.checkouts.remove({ ...target, deleteBranch: options.deleteBranch });
+      if (entry.notice) warn(entry.notice);
       show({ ...removal, ...entry }, options, () => 'Removed. `paddock worktree restore` brings it back for 14 days.');
     });
 
@@ -116,7 +120,7 @@ export function removalCommands(program: Command, worktree: Command): void {
 
   trash
     .command('restore')
-    .description('bring back a checkout, or undo a discard')
+    .description('bring back a checkout or a task, or undo a discard')
     .argument('<id>')
     .option(...JSON_OPTION)
     .action(async (id: string, options) => restore((await connect()).api, id, options));
@@ -132,6 +136,7 @@ export function removalCommands(program: Command, worktree: Command): void {
       const ids = named.length > 0 ? named : entries.map(({ id }) => id);
       if (ids.length === 0) return print('The trash is empty.');
       await confirm(`Delete ${count(ids.length, 'item')}, ${totalSize(entries)}, for good?`, options);
-      await api.trash.empty({ ids });
+      const { notice } = await api.trash.empty({ ids });
+      if (notice) warn(notice);
     });
 }

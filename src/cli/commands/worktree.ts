@@ -1,19 +1,16 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Repository } from '../../protocol/checkout.ts';
-import type { Landing } from '../../protocol/contract/checkouts.ts';
-import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import { listed, printableLines } from '../../protocol/text.ts';
+import { listed } from '../../protocol/text.ts';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { CHECKOUT_HELP, connectTo, here, nameOf, offerTrust, showSetup, TRUST_QUESTION } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
+import { land, landingOptions } from '../landing.ts';
 import { count, show, table, warn } from '../output.ts';
 import { fromHome, paneTable } from '../pane-text.ts';
 import { removalCommands } from './trash.ts';
-
-const SHOWN_LINES = 40;
 
 function withClashes({ checkouts, clashes }: Repository) {
   const clashesOf = (path: string) =>
@@ -44,47 +41,6 @@ function checkoutTable(rows: ReturnType<typeof withClashes>): string {
   return table([['BRANCH', 'BASE', 'STATE', 'PATH'], ...cells]);
 }
 
-async function explainFailure(api: Api, landing: Landing): Promise<string | null> {
-  if (landing.outcome === 'conflict')
-    return `It conflicts with ${landing.into} in ${listed(landing.files, 20)}. Nothing was changed.`;
-  if (landing.outcome !== 'check-failed') return null;
-  const [{ text }, { name }] = await Promise.all([
-    api.panes.read({ pane: landing.pane, history: true }),
-    api.panes.get({ pane: landing.pane }),
-  ]);
-  process.stderr.write(`${printableLines(text).split('\n').slice(-SHOWN_LINES).join('\n')}\n`);
-  return `The check failed with exit code ${landing.exitCode}, so nothing was changed. The pane ${name} has all of its output.`;
-}
-
-export const landingOptions = (command: Command): Command =>
-  command
-    .addOption(new Option('--squash', 'as one commit').conflicts('rebase'))
-    .option('--rebase', 'as copies of its commits on top of the base')
-    .option('-m, --message <text>', 'for the merge or the squashed commit')
-    .option('--check <command>', "run this on the result, in place of the project's check")
-    .option('--no-check', 'run no check')
-    .option('--hand-over', 'on a conflict, ask the agent to resolve it')
-    .addOption(new Option(...YES_OPTION).hideHelp());
-
-/** Fails unless it has landed. `handOver` gives the name of whoever it asked. */
-export async function reportLanding(
-  api: Api,
-  landing: Landing,
-  options: { json?: boolean; handOver?: boolean },
-  handOver: (conflict: { into: string; files: string[] }) => Promise<string>,
-): Promise<void> {
-  if ('notice' in landing && landing.notice) warn(landing.notice);
-  const told = { landed: `Landed on ${landing.into}.`, nothing: `${landing.into} already has all of its commits.` };
-  show(landing, options, ({ outcome }) => table([[told[outcome as 'landed'] ?? '']]));
-  const failure = await explainFailure(api, landing);
-  if (!failure) return;
-  if (landing.outcome !== 'conflict') throw new PaddockError('refused', failure);
-  const next = options.handOver
-    ? `${await handOver(landing)} has been asked to resolve it.`
-    : '--hand-over asks its agent to resolve that.';
-  throw new PaddockError('refused', `${failure} ${next}`);
-}
-
 function mergeCommand(worktree: Command): void {
   landingOptions(worktree.command('merge'))
     .summary("land a checkout's commits on its base")
@@ -92,20 +48,13 @@ function mergeCommand(worktree: Command): void {
       "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed.",
     )
     .argument('<branch>', CHECKOUT_HELP)
-    .option('--into <branch>', 'land on this branch, and not its base')
     .option(...JSON_OPTION)
     .action(async (reference: string, options) => {
-      const { squash, rebase, into, message, check } = options;
       const { api, place } = await connectTo(reference);
-      if (check === undefined && process.stdin.isTTY) await offerTrust(api, place);
-      const method = squash ? 'squash' : rebase ? 'rebase' : 'merge';
-      const landing = await api.checkouts.land({ ...place, method, into, message, check });
-      await reportLanding(
-        api,
-        landing,
-        options,
-        async (conflict) => (await api.checkouts.handOver({ ...place, ...conflict })).name,
-      );
+      if (options.check === undefined && process.stdin.isTTY) await offerTrust(api, place);
+      const handOver = async (conflict: { into: string; files: string[] }) =>
+        (await api.checkouts.handOver({ ...place, ...conflict })).name;
+      await land(api, { checkout: place.checkout }, options, handOver);
     });
 }
 

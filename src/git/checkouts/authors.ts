@@ -46,12 +46,12 @@ async function authorOf(
   return panes.find(resumed.pane.id);
 }
 
-/** Queues a prompt for the agent that works in a checkout, resuming the last one there if none does. */
+/** Queues a prompt for the agent that works in a checkout, resuming the last one there if none does. It gives a ticket if that waits. */
 export async function tellAuthor(
   parts: AuthorsParts,
   located: Located,
   { text, pane: named, caller }: { text: string; pane: string | undefined; caller: Caller & { signal: AbortSignal } },
-): Promise<Pane> {
+): Promise<{ pane: Pane; ticket: string | null }> {
   const pane = named ? parts.panes.find(named) : await authorOf(parts, located);
   const request = {
     pane: pane.id,
@@ -61,6 +61,6 @@ export async function tellAuthor(
     force: false,
     take: false,
   };
-  await parts.prompts.submit(caller, request, caller.signal);
-  return pane;
+  const { ticket, queued } = await parts.prompts.submit(caller, request, caller.signal);
+  return { pane, ticket: queued ? ticket : null };
 }

@@ -2,8 +2,9 @@
 
 import { mapFewAtOnce } from '../../platform/turns.ts';
 import type { Clash } from '../../protocol/checkout.ts';
-import { PaddockError } from '../../protocol/errors.ts';
+import { hasCode } from '../../protocol/errors.ts';
 import { asText, type Git } from '../git.ts';
+import { MERGE_TREE, mergeCommits } from '../merge-tree.ts';
 
 export interface Side {
   path: string;
@@ -12,26 +13,25 @@ export interface Side {
   files: Set<string> | null;
 }
 
-const MERGE = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z'];
-
 /** More in one run of git could outlast its time limit, in a large repository. */
 const MERGES_AT_ONCE = 40;
 
 /** The files that would conflict. A merge is two commits, with a space between. */
 async function conflictsOf(git: Git, merge: string): Promise<string[]> {
-  const [, ...files] = await git.fields([...MERGE, ...merge.split(' ')], { accept: [1] }).catch((error) => {
-    if (/^usage: /m.test(error.message))
-      throw new PaddockError('refused', 'Warnings of conflicts need git 2.38 or later.');
+  const [one, other] = merge.split(' ') as [string, string];
+  try {
+    return (await mergeCommits(git, one, other)).conflicts;
+  } catch (error) {
     // Histories with nothing in common have no merge to warn of.
+    if (hasCode(error, 'incompatible')) throw error;
     return [];
-  });
-  return files.filter(Boolean);
+  }
 }
 
 /** The same for many. One pair with nothing in common fails them all, as does git 2.38, and then each is tried alone. */
 async function conflictsOfEach(git: Git, merges: string[]): Promise<string[][]> {
   try {
-    const output = await git.look([...MERGE, '--stdin'], { input: `${merges.join('\n')}\n` });
+    const output = await git.look([...MERGE_TREE, '--stdin'], { input: `${merges.join('\n')}\n` });
     // Each answer is whether it is clean, a tree, the files, and an empty field.
     return output
       .toString('latin1')

@@ -4,10 +4,11 @@ import type { CheckoutInfo } from '../../protocol/checkout.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { type Base, baseOf, branchIn, resolveBase } from '../base.ts';
 import { checkoutAt, operationIn, statusOf } from '../checkout.ts';
-import { asText, type Git } from '../git.ts';
+import { asText } from '../git.ts';
 import type { CheckoutRecords } from '../records.ts';
 import { contentStamp, digestOf } from '../review/changes.ts';
 import { snapshot, withOwnObjects } from '../snapshot.ts';
+import { unmergedOf } from '../unmerged.ts';
 import type { Worktree } from '../worktrees.ts';
 import type { Side } from './clashes.ts';
 import type { Located } from './repositories.ts';
@@ -22,13 +23,6 @@ export interface Look {
   fork?: string;
   /** Of its watch, if it had one. */
   revision?: number | undefined;
-}
-
-async function distance(git: Git, base: string, head: string, landed: string | null) {
-  const range = [`${base}...${head}`, ...(landed ? [`^${landed}`] : [])];
-  const counts = await git.text(['rev-list', '--left-right', '--count', ...range]);
-  const [behind = 0, ahead = 0] = counts.split('\t').map(Number);
-  return { behind, ahead };
 }
 
 /** For one round of a repository's checkouts, most of which share a base. Snapshots go to the folder `objects`. */
@@ -61,17 +55,17 @@ export function looker({ checkout: from, main, all }: Located, records: Checkout
       });
       const stamps = await Promise.all(statuses.map((status) => contentStamp(checkout, asText(status.path))));
       const content = digestOf(JSON.stringify([head, statuses, stamps]));
-      const basis = digestOf(JSON.stringify([info, base, record.landed, all.length === 1, content]));
+      const basis = digestOf(JSON.stringify([info, base, all.length === 1, content]));
       if (last?.basis === basis) return last;
-      const landed =
-        record.landed && head && (await git.ask('merge-base', '--is-ancestor', record.landed, head)) !== null
-          ? record.landed
-          : null;
-      if (base && head && base.commit !== head) Object.assign(info, await distance(git, base.commit, head, landed));
+      const unmerged = base && head && base.commit !== head ? await unmergedOf(checkout, base, head) : null;
+      if (base && unmerged) {
+        info.ahead = unmerged.count;
+        info.behind = Number(await git.text(['rev-list', '--count', base.commit, `^${head}`]));
+      }
       const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
       if (brief || all.length === 1 || !head || nothing) return { info, basis, side: null };
 
-      const fork = landed ?? (base && (await git.ask('merge-base', base.commit, head))) ?? head;
+      const fork = unmerged?.from ?? head;
       const before = last?.content === content ? last.side : null;
       if (before && last?.fork === fork) return { info, basis, content, fork, side: before };
       const own = await withOwnObjects(checkout, objects);

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agents } from '../../agents/agents.ts';
 import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import type { Environment } from '../../platform/programs.ts';
-import { hasLinkedWorktrees } from '../../platform/project.ts';
+import { hasLinkedWorktrees, projectRoot } from '../../platform/project.ts';
 import { mapFewAtOnce, Turns } from '../../platform/turns.ts';
 import type { Repository } from '../../protocol/checkout.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
@@ -54,6 +54,12 @@ export interface Located {
   all: Worktree[];
 }
 
+/** Where a project is inside its checkout, and where it is in the main one, whose settings count. */
+export function projectIn({ checkout, main }: Located, directory: string): { inside: string; project: string } {
+  const inside = relative(checkout.path, projectRoot(directory));
+  return { inside, project: join(main.bare ? checkout.path : main.path, inside) };
+}
+
 interface Memory {
   since: number;
   tookMs: number;
@@ -63,7 +69,7 @@ interface Memory {
 
 /** Knows how each repository's checkouts stand. It looks when asked, when a turn ends, and while a client watches. */
 export class Repositories {
-  /** Whatever adds or removes a checkout takes a turn here, under the repository's own folder. */
+  /** Whatever adds or removes a checkout, or changes the trash, takes a turn here, under the repository's own folder. */
   readonly turns = new Turns();
   readonly #looking = new Turns();
   readonly #memories = new Map<string, Memory>();

@@ -1,6 +1,6 @@
 // What a project asks for in each new checkout. None of it applies until the user has trusted those very settings.
 
-import { cp, mkdir } from 'node:fs/promises';
+import { cp, rename, rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { readConfigFile } from '../../platform/config/parse.ts';
@@ -11,6 +11,7 @@ import type { ProjectSetup } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { asText, type Git } from '../git.ts';
 import { digestOf } from '../review/changes.ts';
+import { isThere } from '../trash/move.ts';
 
 /** Below the ports that systems hand out by themselves. */
 const PORTS = { first: 20_000, last: 32_000 };
@@ -58,8 +59,12 @@ export async function copyIgnored(git: Git, patterns: string[], target: string):
     ...globs,
   ]);
   for (const file of files.map(asText)) {
-    await mkdir(dirname(join(target, file)), { recursive: true });
-    await cp(join(git.cwd, file), join(target, file), { force: false, recursive: true });
+    const [copy, draft] = [join(target, file), join(target, dirname(file), '.paddock-copy')];
+    if (isThere(copy)) continue;
+    // A copy that a crash cut short must not pass for a whole one.
+    await rm(draft, { recursive: true, force: true });
+    await cp(join(git.cwd, file), draft, { recursive: true });
+    await rename(draft, copy);
   }
 }
 

@@ -1,18 +1,18 @@
 import { randomBytes } from 'node:crypto';
-import { readdir } from 'node:fs/promises';
+import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ChangedFile, Comment, Scope } from '../../protocol/checkout.ts';
+import { deleteFolder } from '../../platform/delete.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { type ChangedFile, reviewKey, type Scope } from '../../protocol/checkout.ts';
 import type { Changes, Diff } from '../../protocol/contract/review.ts';
-import { PaddockError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { emptyObject, statusOf } from '../checkout.ts';
 import type { Place, Repositories } from '../checkouts/repositories.ts';
 import type { CheckoutRecords } from '../records.ts';
 import { snapshot, withOwnObjects } from '../snapshot.ts';
-import { removeAll } from '../trash/move.ts';
+import { unmergedOf } from '../unmerged.ts';
 import { type Comparison, changesIn, contentStamps, digestOf, patchOf } from './changes.ts';
-
-const MOST_COMMENTS = 500;
+import type { Reviewed } from './comments.ts';
 
 export interface ReviewParts {
   repositories: Repositories;
@@ -28,15 +28,13 @@ type Scoped = Subject & { scope: Scope };
 const stampOf = (files: ChangedFile[]) =>
   digestOf(JSON.stringify(files.map(({ path, added, removed }) => [path, added, removed])));
 
-export function commentsPrompt(comments: Comment[]): string {
-  const described = comments.map(({ path, line, side, quote, text }, index) => {
-    const where = `${/[\s"]/.test(path) ? JSON.stringify(path) : path}:${line}${side === 'old' ? ' (before your change)' : ''}`;
-    return [`${index + 1}. ${where}`, ...(quote ? [quote.replace(/^/gm, '> ')] : []), text].join('\n');
-  });
-  return ['I reviewed your changes. Please address these comments.', ...described].join('\n\n');
+async function textOf(root: string, file: string): Promise<string | null> {
+  const path = join(root, file);
+  const stats = isWithin(root, path) ? await lstat(path).catch(() => null) : null;
+  return stats?.isFile() && stats.size <= LIMITS.diffBytes ? readFile(path, 'utf8').catch(() => null) : null;
 }
 
-/** What has changed in a checkout, and what the user has seen and said of it. */
+/** What has changed in a checkout, and what the user has seen of it. */
 export class Review {
   ofTask: ((task: string, scope: Scope) => Promise<Comparison>) | undefined;
 
@@ -44,7 +42,25 @@ export class Review {
 
   /** What its marks and comments are kept under. */
   async keyOf({ task, ...place }: Subject): Promise<string> {
-    return task ? `task ${task}` : (await this.parts.repositories.checkout(place)).path;
+    return reviewKey(task ? { task } : await this.parts.repositories.checkout(place));
+  }
+
+  async reviewed(subject: Subject): Promise<Reviewed> {
+    const read = async (file: string) => {
+      if (!subject.task) return textOf((await this.parts.repositories.checkout(subject)).path, file);
+      for (const scope of ['base', 'uncommitted'] as const) {
+        const { checkout, to } = await this.comparison({ ...subject, scope });
+        const text = await checkout.git.ask('cat-file', 'blob', `${to}:${file}`);
+        if (text !== null) return text;
+      }
+      return null;
+    };
+    return { key: await this.keyOf(subject), read };
+  }
+
+  /** For when the user has asked for more commits, or made one, and so expects another head than they were shown. */
+  async forgetShown(subject: Subject): Promise<void> {
+    this.#noteShown(await this.keyOf(subject), undefined);
   }
 
   async comparison({ scope, task, ...place }: Scoped): Promise<Comparison> {
@@ -62,10 +78,9 @@ export class Review {
     }
     const base =
       scope === 'base' || scope === 'since' ? await repositories.baseOf(await repositories.locate(place)) : null;
-    const against =
-      (base && (await git.ask('merge-base', base.commit, 'HEAD'))) ??
-      (await git.commit('HEAD')) ??
-      (await emptyObject(git, 'tree'));
+    const head = await git.commit('HEAD');
+    const from = base && head && (await unmergedOf(checkout, base, head)).from;
+    const against = from ?? head ?? (await emptyObject(git, 'tree'));
     return { checkout, scope: scope === 'since' ? 'base' : scope, against };
   }
 
@@ -87,7 +102,10 @@ export class Review {
     const comparison = await this.comparison(request);
     // The stamp comes first, so that a change meanwhile takes the mark away.
     const [stamp = ''] = await contentStamps(comparison, paths.slice(-1));
+    const showsCommits = comparison.scope === 'base' || comparison.scope === 'since';
+    const head = showsCommits && (comparison.to ?? (await comparison.checkout.git.commit('HEAD')));
     const patch = await patchOf(comparison, paths, context);
+    if (head) this.#noteShown(await this.keyOf(request), head === comparison.against ? undefined : head);
     const tooLarge = patch.length > LIMITS.diffBytes;
     return { bytes: tooLarge ? Buffer.alloc(0) : patch, tooLarge, version: tooLarge ? '' : digestOf(patch), stamp };
   }
@@ -121,18 +139,13 @@ export class Review {
       const same = !seen || (await this.changes({ ...place, scope: seen.scope })).stamp === seen.stamp;
       if (same) records.update(checkout.path, { looked: { commit, objects, at: new Date().toISOString() } });
       const used = new Set(records.all().map(({ looked }) => looked?.objects));
-      for (const name of await readdir(looks)) if (!used.has(name)) await removeAll(join(looks, name));
+      for (const name of await readdir(looks)) if (!used.has(name)) await deleteFolder(join(looks, name));
       return same;
     });
   }
 
-  comments(path: string, change?: (comments: Comment[]) => Comment[]): Comment[] {
+  #noteShown(key: string, shown: string | undefined): void {
     const { records } = this.parts;
-    if (!change) return records.get(path).comments;
-    const comments = change(records.get(path).comments);
-    if (comments.length > MOST_COMMENTS)
-      throw new PaddockError('limit', `A checkout has at most ${MOST_COMMENTS} unsent comments. Send them first.`);
-    records.update(path, { comments });
-    return comments;
+    if (records.get(key).shown !== shown) records.update(key, { shown });
   }
 }

@@ -60,12 +60,13 @@ function withoutRename(header: string[]): string[] {
   return header.filter((line) => !/^(old|new) mode /.test(line));
 }
 
-export const applyPatch = ({ git }: Checkout, input: Buffer, ...flags: string[]) =>
-  git.run([...APPLY, ...flags], { input });
+/** `settings` are git's own arguments, which go before its command. */
+export const applyPatch = ({ git }: Checkout, input: Buffer, flags: string[], settings: string[] = []) =>
+  git.run([...settings, ...APPLY, ...flags], { input });
 
 export async function stage(comparison: Comparison, choice: Choice): Promise<void> {
   const { checkout } = comparison;
-  if (choice.hunks) return void (await applyPatch(checkout, await chosenPatch(comparison, choice), '--cached'));
+  if (choice.hunks) return void (await applyPatch(checkout, await chosenPatch(comparison, choice), ['--cached']));
   // A repository inside the checkout would become a link to a commit that nobody else has.
   const files = (await chosenFiles(checkout, choice.paths)).filter(
     ({ code, path }) => code[1] !== ' ' && !path.endsWith('/'),
@@ -78,16 +79,16 @@ export async function stage(comparison: Comparison, choice: Choice): Promise<voi
 export async function unstage(comparison: Comparison, choice: Choice): Promise<void> {
   const { checkout } = comparison;
   if (choice.hunks)
-    return void (await applyPatch(checkout, await chosenPatch(comparison, choice), '--cached', '--reverse'));
+    return void (await applyPatch(checkout, await chosenPatch(comparison, choice), ['--cached', '--reverse']));
   const files = (await chosenFiles(checkout, choice.paths)).filter(
     (status) => /^[^ ?]/.test(status.code) && !isConflicted(status),
   );
   await resetIndex(checkout, files);
 }
 
-export async function resetIndex({ git }: Checkout, files: Status[]): Promise<void> {
+export async function resetIndex({ git }: Checkout, files: Status[], settings: string[] = []): Promise<void> {
   if (files.length > 0)
-    await git.run(['--literal-pathspecs', 'reset', '-q', ...FROM_INPUT], {
+    await git.run([...settings, '--literal-pathspecs', 'reset', '-q', ...FROM_INPUT], {
       input: joined(files.map(({ path }) => path)),
     });
 }

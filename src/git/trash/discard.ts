@@ -1,68 +1,30 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { PaddockError } from '../../protocol/errors.ts';
-import { branchOf, type Checkout, isConflicted } from '../checkout.ts';
-import { asField, asText, joined } from '../git.ts';
-import { type Comparison, contentStamp, digestOf } from '../review/changes.ts';
+import { existsSync } from 'node:fs';
+import { cp, readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { crashPoint } from '../../platform/crash-point.ts';
+import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import { type Checkout, isConflicted, type Status, statusOf } from '../checkout.ts';
+import { asField, asText, gitsEnded, joined, partOf } from '../git.ts';
+import type { Comparison } from '../review/changes.ts';
 import { applyPatch, type Choice, chosenFiles, chosenPatch, resetIndex } from '../review/staging.ts';
-import { isThere, move } from './move.ts';
-import { type Discard, keepObjects, newEntry, type Trash } from './trash.ts';
+import { beginEntry, indexLines, isPresent, keptAt, patchAt, pathIn, takeFiles } from './discarded-files.ts';
+import type { Discard } from './entry.ts';
+import { asideOf, isThere, move } from './move.ts';
+import type { Trash } from './trash.ts';
 
 const AS_IT_IS = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
 
-/** Not under its own path, since one file of an entry may be the folder of another. */
-const keptAt = (trash: Trash, entry: Discard, file: string) =>
-  trash.path(entry, 'files', digestOf(file), basename(file));
+const isStaged = ({ code }: Status) => /^[^ ?]|A$/.test(code);
 
-/** Whether no link on the way to a path leads elsewhere. */
-const isDirect = (path: string): boolean =>
-  existsSync(dirname(path)) ? realpathSync(dirname(path)) === dirname(path) : isDirect(dirname(path));
-
-const isPresent = ({ path }: Checkout, file: string) => isDirect(join(path, file)) && isThere(join(path, file));
-
-async function indexEntries({ git }: Checkout, files: string[]): Promise<string[]> {
-  const wanted = new Set(files.map(asField));
-  return (await git.fields(['ls-files', '-z', '--stage'])).filter((line) =>
-    wanted.has(line.slice(line.indexOf('\t') + 1)),
-  );
+function obstacleAmong(checkout: Checkout, chosen: Status[], files: string[]): string | undefined {
+  const odd = chosen.find(({ path }) => asField(asText(path)) !== path);
+  if (odd) return `The name ${asText(odd.path)} is not UTF-8`;
+  const repository = files.find((file) => isPresent(checkout, file) && isThere(join(checkout.path, file, '.git')));
+  if (repository) return `${repository} is a repository of its own`;
+  const conflict = chosen.find(isConflicted);
+  if (conflict) return `${asText(conflict.path)} has a conflict`;
+  return files.length === 0 ? 'That has no unstaged change' : undefined;
 }
-
-/** An entry with what the index has for these files, if that is to change. Their own content is yet to be added. */
-async function begin(trash: Trash, checkout: Checkout, files: string[], withIndex: boolean): Promise<Discard> {
-  const { path, common } = checkout;
-  const index = withIndex ? await indexEntries(checkout, files) : null;
-  const entry: Discard = {
-    ...newEntry(),
-    kind: 'discard',
-    path,
-    common,
-    branch: await branchOf(checkout),
-    files,
-    index,
-    stamps: [],
-  };
-  if (index) await keepObjects(checkout, entry, [], index);
-  trash.save(entry);
-  return entry;
-}
-
-async function takeFiles(trash: Trash, checkout: Checkout, entry: Discard): Promise<void> {
-  for (const file of entry.files)
-    if (isPresent(checkout, file)) await move(join(checkout.path, file), keptAt(trash, entry, file), entry.id);
-}
-
-async function finish(trash: Trash, checkout: Checkout, entry: Discard): Promise<Discard> {
-  const finished = { ...entry, stamps: await Promise.all(entry.files.map((file) => contentStamp(checkout, file))) };
-  trash.save(finished);
-  return finished;
-}
-
-/** An entry that holds nothing yet goes again if its first step is refused. */
-const orForget = (trash: Trash, entry: Discard) => async (error: unknown) => {
-  await trash.delete(entry);
-  throw error;
-};
 
 /** `unstaged` is the comparison that hunks are chosen from. With `staged`, the index goes back to HEAD too. */
 export async function discard(
@@ -71,63 +33,81 @@ export async function discard(
   choice: Choice & { staged: boolean },
 ): Promise<Discard> {
   const { checkout } = unstaged;
-  const staged = choice.staged && !choice.hunks;
-  const chosen = (await chosenFiles(checkout, choice.paths)).filter(({ code }) => staged || code[1] !== ' ');
+  const withIndex = choice.staged && !choice.hunks;
+  const chosen = (await chosenFiles(checkout, choice.paths)).filter(({ code }) => withIndex || code[1] !== ' ');
   const files = [...new Set(chosen.map(({ path }) => asText(path)))].sort();
-  const odd = chosen.find(({ path }) => asField(asText(path)) !== path);
-  const repository = files.find((file) => isPresent(checkout, file) && isThere(join(checkout.path, file, '.git')));
-  const conflict = chosen.find(isConflicted);
-  const obstacle =
-    (odd && `The name ${asText(odd.path)} is not UTF-8`) ||
-    (repository && `${repository} is a repository of its own`) ||
-    (conflict && `${asText(conflict.path)} has a conflict`) ||
-    (files.length === 0 && 'That has no unstaged change');
+  const obstacle = obstacleAmong(checkout, chosen, files);
   if (obstacle) throw new PaddockError('refused', `${obstacle}, so nothing was discarded.`);
 
   const patch = choice.hunks && (await chosenPatch(unstaged, choice));
-  const entry = await begin(trash, checkout, files, staged);
-  if (patch) {
-    for (const file of files.filter((path) => isPresent(checkout, path)))
-      await cp(join(checkout.path, file), keptAt(trash, entry, file), AS_IT_IS);
-    await applyPatch(checkout, patch, '--reverse').catch(orForget(trash, entry));
-  } else {
-    if (staged)
-      await resetIndex(
-        checkout,
-        chosen.filter(({ code }) => /^[^ ?]|A$/.test(code)),
-      ).catch(orForget(trash, entry));
-    await takeFiles(trash, checkout, entry);
-    // Without force, so that whatever else is in the way is left alone.
-    const tracked = (await indexEntries(checkout, files)).map((line) => line.slice(line.indexOf('\t') + 1));
-    await checkout.git.run(['checkout-index', '-z', '--stdin'], { input: joined(tracked) });
+  const entry = await beginEntry(trash, checkout, { state: patch ? 'patching' : 'taking', files, withIndex });
+  crashPoint('discard: recorded');
+  try {
+    if (patch) await takeHunks(trash, checkout, entry, patch);
+    if (withIndex) await resetIndex(checkout, chosen.filter(isStaged), partOf(entry.id));
+  } catch (error) {
+    await trash.forget(entry);
+    throw error;
   }
-  return finish(trash, checkout, entry);
+  return patch ? trash.save({ ...entry, state: 'kept' }) : replaceFiles(trash, checkout, entry);
 }
 
-/** Gives the entry that holds what the files had become since, if they had changed. */
-export async function undoDiscard(trash: Trash, checkout: Checkout, entry: Discard): Promise<Discard | null> {
-  const { files, index, stamps } = entry;
-  const now = await Promise.all(files.map((file) => contentStamp(checkout, file)));
-  const displaced = await begin(trash, checkout, files, index !== null);
-  if (index) {
-    const cleared = (displaced.index ?? []).map((line) => line.replace(/^\d+/, '0'));
-    await checkout.git
-      .run(['update-index', '--replace', '-z', '--index-info'], { input: joined([...cleared, ...index]) })
-      .catch(orForget(trash, displaced));
+async function takeHunks(trash: Trash, checkout: Checkout, entry: Discard, patch: Buffer): Promise<void> {
+  for (const file of entry.files)
+    if (isPresent(checkout, file)) await cp(join(checkout.path, file), keptAt(trash, entry, file), AS_IT_IS);
+  await writeFile(trash.path(entry, 'patch.new'), patch, { flush: true });
+  await rename(trash.path(entry, 'patch.new'), patchAt(trash, entry));
+  crashPoint('discard: hunks copied');
+  await applyPatch(checkout, patch, ['--reverse'], partOf(entry.id));
+  crashPoint('discard: hunks taken');
+}
+
+/** Moves the files into the entry, and gives the checkout those of the index. */
+async function replaceFiles(trash: Trash, checkout: Checkout, entry: Discard): Promise<Discard> {
+  const failures: string[] = [];
+  const note = (error: unknown) => failures.push(messageOf(error));
+  if (entry.state === 'taking') await takeFiles(trash, entry).catch(note);
+  trash.save({ ...entry, state: 'refilling' });
+  crashPoint('discard: files taken');
+  const wanted = (await indexLines(checkout, entry.files)).map(pathIn);
+  const input = joined(wanted.filter((file) => !isPresent(checkout, asText(file))));
+  // Without force, so that whatever else is in the way is left alone.
+  await checkout.git.run([...partOf(entry.id), 'checkout-index', '-z', '--stdin'], { input }).catch(note);
+  const kept = trash.save({ ...entry, state: 'kept' });
+  if (failures.length === 0) return kept;
+  throw new PaddockError(
+    'refused',
+    `That was only partly discarded: ${failures.join('\n')}\n\`paddock trash restore ${entry.id}\` undoes that part.`,
+  );
+}
+
+async function isUnchanged(trash: Trash, entry: Discard): Promise<boolean> {
+  const contentOf = (path: string) => readFile(path, 'latin1').catch(() => null);
+  for (const file of entry.files)
+    if ((await contentOf(join(entry.path, file))) !== (await contentOf(keptAt(trash, entry, file)))) return false;
+  return true;
+}
+
+/** Finishes a discard that a crash cut short. One of hunks that had changed nothing yet is dropped. */
+export async function finishDiscard(trash: Trash, checkout: Checkout, entry: Discard): Promise<void> {
+  await gitsEnded(entry.id);
+  if (entry.state === 'patching') {
+    if (!existsSync(patchAt(trash, entry)) || (await isUnchanged(trash, entry))) await trash.forget(entry);
+    else trash.save({ ...entry, state: 'kept' });
+  } else if (entry.state === 'cut-short') {
+    // Version 1 set every file aside under the entry's id, one at a time.
+    const file = entry.files.find((path) => !isThere(keptAt(trash, entry, path)) && !isPresent(checkout, path));
+    if (file && isThere(asideOf(join(entry.path, file), entry.id)))
+      await move(join(entry.path, file), keptAt(trash, entry, file), entry.id);
+    trash.save({ ...entry, state: 'kept' });
+  } else {
+    const own = new Set(entry.files.map(asField));
+    const staged = entry.index && entry.state === 'taking' ? (await statusOf(checkout)).filter(isStaged) : [];
+    await resetIndex(
+      checkout,
+      staged.filter(({ path }) => own.has(path)),
+      partOf(entry.id),
+    );
+    await replaceFiles(trash, checkout, entry);
   }
-  // After a discard that was cut short, a file that the entry lacks may be one that it never got to.
-  const affected = stamps.length > 0 ? files : files.filter((file) => isThere(keptAt(trash, entry, file)));
-  await takeFiles(trash, checkout, { ...displaced, files: affected });
-  for (const file of files) {
-    const kept = keptAt(trash, entry, file);
-    if (!isThere(kept)) continue;
-    if (!isDirect(join(checkout.path, file)))
-      throw new PaddockError('refused', `${file} now lies behind a link, so it stays in ${kept}.`);
-    await cp(kept, join(checkout.path, file), AS_IT_IS);
-  }
-  await trash.delete(entry);
-  if (now.some((stamp, place) => stamp !== stamps[place]))
-    return finish(trash, checkout, { ...displaced, files: affected });
-  await trash.delete(displaced);
-  return null;
 }

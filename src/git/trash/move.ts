@@ -1,38 +1,58 @@
 import { execFile } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import { existsSync, lstatSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { mkdir, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { crashPoint } from '../../platform/crash-point.ts';
+import { deleteFolder } from '../../platform/delete.ts';
+import { processesEnded } from '../../platform/processes.ts';
 import { hasCode } from '../../protocol/errors.ts';
 
 /** Also a link that leads nowhere. */
 export const isThere = (path: string): boolean =>
   existsSync(`${dirname(path)}/`) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
-export const removeAll = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
+/** Whether no link on the way from a folder to a path in it leads elsewhere. */
+export function isDirect(folder: string, inside: string): boolean {
+  const parent = dirname(inside);
+  if (parent === '.') return true;
+  if (!existsSync(join(folder, parent))) return isDirect(folder, parent);
+  return realpathSync(join(folder, parent)) === join(realpathSync(folder), parent);
+}
+
+/** Where a move between file systems keeps the original until the copy is whole. */
+export const asideOf = (from: string, tag: string): string => join(dirname(from), `.paddock-moving-${tag}`);
+
+async function copyAcross(from: string, to: string, tag: string): Promise<void> {
+  const [aside, copy] = [asideOf(from, tag), join(dirname(to), `.paddock-copy-${tag}`)];
+  // The last server's copy may still be under way.
+  if (isThere(aside)) await processesEnded(copy);
+  else await rename(from, aside);
+  crashPoint('move: set aside');
+  try {
+    const leftover = await deleteFolder(copy);
+    if (leftover) throw new Error(leftover);
+    await promisify(execFile)('cp', ['-a', aside, copy]);
+  } catch (error) {
+    await deleteFolder(copy);
+    if (!isThere(from)) await rename(aside, from);
+    throw error;
+  }
+  await rename(copy, to);
+  crashPoint('move: copied');
+}
 
 /**
- * Moves a file or a folder, and can be called again after a crash at any point. Between file systems it is first set
- * aside under a name with `tag` in it, so that nothing is ever deleted by a name that someone else may have taken.
+ * Moves a file or a folder, unless something is at `to`. It can be called again after a crash at any point, with the
+ * same `tag`, which no other move may have. Between file systems it gives what could not be deleted of the original.
  */
-export async function move(from: string, to: string, tag: string): Promise<void> {
-  const aside = join(dirname(from), `.paddock-moving-${tag}`);
+export async function move(from: string, to: string, tag: string): Promise<string | null> {
+  const aside = asideOf(from, tag);
   if (!isThere(to) && (isThere(aside) || isThere(from))) {
     await mkdir(dirname(to), { recursive: true });
-    try {
-      await rename(isThere(aside) ? aside : from, to);
-    } catch (error) {
-      if (!hasCode(error, 'EXDEV')) throw error;
-      if (!isThere(aside)) await rename(from, aside);
-      const copy = join(dirname(to), `.paddock-copy-${randomBytes(4).toString('hex')}`);
-      await promisify(execFile)('cp', ['-a', aside, copy]).catch(async (failure) => {
-        await removeAll(copy);
-        if (!isThere(from)) await rename(aside, from);
-        throw failure;
-      });
-      await rename(copy, to);
-    }
+    await rename(isThere(aside) ? aside : from, to).catch((error) =>
+      hasCode(error, 'EXDEV') ? copyAcross(from, to, tag) : Promise.reject(error),
+    );
   }
-  if (isThere(to)) await removeAll(aside);
+  return isThere(to) && isThere(aside) ? deleteFolder(aside) : null;
 }

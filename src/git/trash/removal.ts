@@ -2,9 +2,12 @@
 
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { deleteFolder } from '../../platform/delete.ts';
+import { mapFewAtOnce } from '../../platform/turns.ts';
 import type { Removal } from '../../protocol/contract/checkouts.ts';
 import { type Checkout, statusOf } from '../checkout.ts';
-import { asField, asText, type Git } from '../git.ts';
+import { asText } from '../git.ts';
+import { isDirect } from './move.ts';
 
 const REBUILDABLE = ['node_modules'];
 
@@ -17,59 +20,34 @@ export function ownFolderOf(common: string, path: string): string | undefined {
   });
 }
 
-/** A name matches a folder at any depth, and a path the folder that it ends. Only folders with nothing tracked count. */
-async function rebuildableAmong({ git }: Checkout, paths: string[], listed: string[]): Promise<Set<string>> {
-  const names = [...REBUILDABLE, ...listed].map((name) => `/${asField(name).replace(/^\.?\/|\/$/g, '')}/`);
-  const folders = new Set<string>();
-  for (const path of paths) {
-    const ends = names.flatMap((name) => (`/${path}`.includes(name) ? `/${path}`.indexOf(name) + name.length - 1 : []));
-    if (ends.length > 0) folders.add(path.slice(0, Math.min(...ends)));
-  }
-  const tracked = folders.size > 0 ? await git.fields(['ls-files', '-z', '--', ...[...folders].map(asText)]) : [];
-  return new Set([...folders].filter((folder) => !tracked.some((file) => file.startsWith(folder))));
+/** Of folders that git ignores, those that are named as rebuildable. A name matches at any depth, and a path its end. */
+export function rebuildableAmong(ignored: string[], named: string[]): string[] {
+  const endings = [...REBUILDABLE, ...named].map((name) => `/${name.replace(/^\.?\/|\/$/g, '')}/`);
+  return ignored.filter((path) => endings.some((ending) => `/${path}`.endsWith(ending)));
+}
+
+/** Gives what could not be deleted. `folder` may be a task's, where any name may have been made a link. */
+export async function deleteRebuildable(folder: string, rebuildable: string[]): Promise<string[]> {
+  const inside = rebuildable.map((path) => path.replace(/\/$/, '')).filter((path) => !path.split('/').includes('..'));
+  const leftovers = await mapFewAtOnce(inside, async (path) =>
+    isDirect(folder, path) ? deleteFolder(join(folder, path)) : null,
+  );
+  return leftovers.filter((leftover) => leftover !== null);
 }
 
 export async function filesAtStake(
   checkout: Checkout,
-  rebuildable: string[],
+  named: string[],
 ): Promise<Pick<Removal, 'uncommitted' | 'untracked' | 'ignored' | 'rebuildable'>> {
+  // This gives a folder only if a pattern ignores the folder itself, and nothing in it is tracked.
   const statuses = await statusOf(checkout, '--ignored=matching');
-  const loose = statuses.filter(({ code }) => /[?!]/.test(code));
-  const folders = [
-    ...(await rebuildableAmong(
-      checkout,
-      loose.map(({ path }) => path),
-      rebuildable,
-    )),
-  ];
-  const withCode = (code: RegExp) =>
-    statuses
-      .filter((status) => code.test(status.code) && !folders.some((folder) => status.path.startsWith(folder)))
-      .map(({ path }) => asText(path));
+  const withCode = (wanted: RegExp) => statuses.filter(({ code }) => wanted.test(code)).map(({ path }) => asText(path));
+  const ignored = withCode(/!/);
+  const rebuildable = rebuildableAmong(ignored, named);
   return {
     uncommitted: withCode(/[^?!]/),
     untracked: withCode(/\?/),
-    ignored: withCode(/!/),
-    rebuildable: folders.map(asText),
+    ignored: ignored.filter((path) => !rebuildable.includes(path)),
+    rebuildable,
   };
-}
-
-/** Commits that none of `merged` has. */
-export async function unmergedCommits(git: Git, tips: string[], merged: string[]): Promise<Removal['unmerged']> {
-  if (tips.length === 0) return [];
-  const log = await git.text([
-    'log',
-    '-z',
-    '--no-show-signature',
-    '--ignore-missing',
-    '--format=%H %s',
-    ...tips,
-    '--not',
-    ...merged,
-    '--',
-  ]);
-  return log
-    .split('\0')
-    .filter(Boolean)
-    .map((line) => ({ id: line.slice(0, line.indexOf(' ')), subject: line.slice(line.indexOf(' ') + 1) }));
 }

@@ -5,26 +5,25 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Panes } from '../../panes/panes.ts';
+import { crashPoint } from '../../platform/crash-point.ts';
 import { unused } from '../../platform/names.ts';
 import { isWithin } from '../../platform/paths.ts';
-import type { Environment } from '../../platform/programs.ts';
-import type { TrashEntry } from '../../protocol/checkout.ts';
-import type { Removal } from '../../protocol/contract/checkouts.ts';
+import { mapFewAtOnce } from '../../platform/turns.ts';
+import type { Removal, Removed, Restored } from '../../protocol/contract/checkouts.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { Feed } from '../../protocol/feed.ts';
-import { baseOf, branchesOf, branchIn } from '../base.ts';
+import { baseOf, branchesOf, branchIn, resolveBase } from '../base.ts';
 import { branchSetAside, checkoutAt, operationIn } from '../checkout.ts';
 import { panesIn } from '../checkouts/authors.ts';
-import { projectIn } from '../checkouts/isolation.ts';
-import type { Place, Repositories } from '../checkouts/repositories.ts';
+import { type Place, projectIn, type Repositories } from '../checkouts/repositories.ts';
 import type { Setups } from '../checkouts/setup.ts';
 import { Git, LOCK_WAIT, lockHeld } from '../git.ts';
 import type { CheckoutRecords } from '../records.ts';
+import { commitsIn, unmergedOf } from '../unmerged.ts';
 import { listWorktrees } from '../worktrees.ts';
-import { undoDiscard } from './discard.ts';
-import { isThere, move, removeAll } from './move.ts';
-import { filesAtStake, ownFolderOf, unmergedCommits } from './removal.ts';
-import { keepObjects, newEntry, type RemovedCheckout, type Trash } from './trash.ts';
+import { newEntry, type RemovedCheckout } from './entry.ts';
+import { isThere, move } from './move.ts';
+import { deleteRebuildable, filesAtStake, ownFolderOf } from './removal.ts';
+import { keepObjects, type Trash } from './trash.ts';
 
 /** What a checkout may name besides HEAD: refs, which need not be files, and files of its own folder. */
 const OTHER_HEADS = {
@@ -32,49 +31,37 @@ const OTHER_HEADS = {
   files: ['rebase-merge/orig-head', 'rebase-merge/onto', 'rebase-merge/autostash'],
 };
 
+const MOST_VISITED = 200;
+
 export interface RemoverParts {
   repositories: Repositories;
   records: CheckoutRecords;
   setups: Setups;
   trash: Trash;
   panes: Panes;
-  feed: Feed;
 }
 
 type Target = Place & { path: string };
-type Restored = { path: string; branch: string | null; notice: string | null };
 
 const ownFolder = ({ common, name }: RemovedCheckout) => join(common, 'worktrees', name);
 
 export class Remover {
   constructor(private readonly parts: RemoverParts) {}
 
-  /** Finishes what an earlier server had begun. Call once its panes have been adopted. */
-  async recover(): Promise<void> {
-    const { trash, repositories, feed } = this.parts;
-    for (const entry of trash.entries) {
-      if (entry.kind === 'discard' || entry.state === 'removed') continue;
-      const finish = () => (entry.state === 'removing' ? this.#moveOut(entry) : this.#moveBack(entry));
-      await repositories.turns
-        .take(entry.common, finish)
-        .catch((error) =>
-          feed.report(
-            entry.id,
-            `${entry.state === 'removing' ? 'Removing' : 'Restoring'} ${entry.path} was cut short, and could not be finished: ${messageOf(error)}. What has been moved is in ${trash.path(entry)}.`,
-          ),
-        );
-    }
-    await trash.sweep();
+  /** Finishes a removal or a restore that was cut short. Call in its repository's turn. */
+  async finish(entry: RemovedCheckout): Promise<void> {
+    if (entry.state === 'removing') await this.#moveOut(entry);
+    if (entry.state === 'restoring') await this.#moveBack(entry);
   }
 
   async inspect(target: Target): Promise<Removal> {
     return (await this.#inspect(target)).removal;
   }
 
-  async remove(target: Target & { deleteBranch: boolean }): Promise<TrashEntry> {
+  async remove(target: Target & { deleteBranch: boolean }): Promise<Removed> {
     const { repositories, records, trash, panes } = this.parts;
     const { checkout, main } = await repositories.locate(target);
-    const entry = await repositories.turns.take(checkout.common, async () => {
+    const { entry, leftovers } = await repositories.turns.take(checkout.common, async () => {
       const first = await this.#inspect(target);
       const lock = join(first.own, 'index.lock');
       for (let tries = 0; existsSync(lock); await sleep(LOCK_WAIT.everyMs))
@@ -84,16 +71,17 @@ export class Remover {
       const { removal, own, tips, head } = first.removal.panes.length > 0 ? await this.#inspect(target) : first;
       const { path, branch, rebuildable: leftOut } = removal;
       const entry: RemovedCheckout = {
-        ...{
-          ...newEntry(),
-          kind: 'checkout',
-          state: 'removing',
-          path,
-          branch,
-          common: checkout.common,
-          name: basename(own),
-        },
-        ...{ head, leftOut, deleteBranch: target.deleteBranch, record: { ...records.get(path), looked: undefined } },
+        ...newEntry(),
+        kind: 'checkout',
+        state: 'removing',
+        path,
+        branch,
+        common: checkout.common,
+        name: basename(own),
+        head,
+        leftOut,
+        deleteBranch: target.deleteBranch,
+        record: { ...records.get(path), looked: undefined },
       };
       const git = checkout.git.in(checkout.common);
       const ownGit = git.with({ GIT_DIR: own });
@@ -102,34 +90,21 @@ export class Remover {
         .filter(existsSync)
         .map((file) => readFileSync(file, 'utf8').split('\n')[0] ?? '');
       const commits = await ownGit.commits([...OTHER_HEADS.refs, ...named]);
+      // Git looks after the commits in a checkout's reflog only while it knows that checkout.
+      const visited = await ownGit.ask('rev-list', '--walk-reflogs', `--max-count=${MOST_VISITED}`, 'HEAD', '--');
       const indexed = await ownGit.fields(['ls-files', '-z', '--stage']);
-      await keepObjects({ git }, entry, [...tips, ...commits.filter((id) => id !== null)], indexed);
+      const needed = [...tips, ...commits.filter((id) => id !== null), ...(visited?.match(/\w+/g) ?? [])];
+      await keepObjects({ git }, entry, needed, indexed);
       trash.save(entry);
-      await this.#moveOut(entry).catch(async (error) => {
-        if (!isThere(trash.path(entry, 'files')) && isThere(path)) await trash.delete(entry);
+      crashPoint('remove checkout: recorded');
+      const leftovers = await this.#moveOut(entry).catch(async (error) => {
+        if (!isThere(trash.path(entry, 'files')) && isThere(path)) await trash.forget(entry);
         throw new PaddockError('refused', `${path} could not be moved to the trash: ${messageOf(error)}`);
       });
-      return entry;
+      return { entry, leftovers };
     });
     await repositories.refresh({ ...target, checkout: main.path }, () => false).catch(() => {});
-    return trash.describe(entry);
-  }
-
-  async restore(id: string, env: Environment | undefined): Promise<Restored> {
-    const { trash, repositories } = this.parts;
-    const restored = await repositories.turns.take(trash.get(id).common, async (): Promise<Restored> => {
-      const entry = trash.get(id);
-      if (entry.kind === 'checkout') return this.#restore(entry);
-      if (!existsSync(join(entry.path, '.git')))
-        throw new PaddockError('refused', `${entry.path} is gone. Restore that checkout first.`);
-      const displaced = await undoDiscard(trash, await repositories.checkout({ checkout: entry.path, env }), entry);
-      const notice =
-        displaced && `The files had changed since. What they had become is now in the trash, as ${displaced.id}.`;
-      return { path: entry.path, branch: entry.branch, notice };
-    });
-    if (existsSync(restored.path))
-      await repositories.refresh({ checkout: restored.path, env }, (path) => path === restored.path);
-    return restored;
+    return { ...(await trash.describe(entry)), notice: leftovers.join(' ') || null };
   }
 
   async #inspect({ path, ...place }: Target) {
@@ -160,13 +135,18 @@ export class Remover {
     const tips = [worktree.head, branch && (await git.commit(`refs/heads/${branch}`))].filter(
       (id): id is string => !!id,
     );
-    const merged = [base?.commit ?? main.head, record.landed].filter((id): id is string => !!id);
+    const against = base ?? (main.head ? await resolveBase(git, main.head) : null);
+    const unmerged = await mapFewAtOnce([...new Set(tips)], async (tip) =>
+      commitsIn(git, against ? (await unmergedOf({ ...checkout, git }, against, tip)).range : [tip]),
+    );
     const { rebuildable = [] } = setups.inForce(projectIn(located, place.checkout).project);
     const none = { uncommitted: [], untracked: [], ignored: [], rebuildable: [] };
     const removal: Removal = {
-      ...{ path, branch, operation: await operationIn({ git, own }) },
+      path,
+      branch,
+      operation: await operationIn({ git, own }),
       ...(worktree.removed ? none : await filesAtStake(checkoutAt(path, git.env), rebuildable)),
-      unmerged: await unmergedCommits(git, tips, merged),
+      unmerged: [...new Map(unmerged.flat().map((commit) => [commit.id, commit])).values()],
       panes: panesIn(panes, path, all)
         .filter(({ running }) => running)
         .map(({ id, record }) => ({ id, name: record.name })),
@@ -174,20 +154,25 @@ export class Remover {
     return { removal, own, tips, head: tips.at(-1) ?? null };
   }
 
-  async #moveOut(entry: RemovedCheckout): Promise<void> {
+  /** Gives what could not be deleted. */
+  async #moveOut(entry: RemovedCheckout): Promise<string[]> {
     const { trash, records } = this.parts;
     const { id, path, branch, head } = entry;
+    const [files, own] = [trash.path(entry, 'files'), trash.path(entry, 'git')];
     // Once git's folder has gone, whatever is at the path is someone else's.
-    if (!isThere(trash.path(entry, 'git'))) await move(path, trash.path(entry, 'files'), id);
-    await move(ownFolder(entry), trash.path(entry, 'git'), id);
-    for (const folder of entry.leftOut) await removeAll(trash.path(entry, 'files', folder));
+    const leftovers = isThere(own) ? [] : [await move(path, files, id)];
+    crashPoint('remove checkout: files moved');
+    leftovers.push(await move(ownFolder(entry), own, id), ...(await deleteRebuildable(files, entry.leftOut)));
+    crashPoint('remove checkout: git moved');
     if (entry.deleteBranch && branch && head)
       await Git.at(entry.common).ask('update-ref', '-d', `refs/heads/${branch}`, head);
     records.forget(path);
-    trash.save({ ...entry, state: 'removed' });
+    trash.save({ ...entry, state: 'kept' });
+    return leftovers.filter((leftover) => leftover !== null);
   }
 
-  async #restore(removed: RemovedCheckout): Promise<Restored> {
+  /** Call in its repository's turn. */
+  async restore(removed: RemovedCheckout): Promise<Restored> {
     const { trash } = this.parts;
     const { common, head } = removed;
     if (!existsSync(common))
@@ -195,11 +180,8 @@ export class Remover {
         'refused',
         `Its repository, ${common}, is gone. Its files are in ${trash.path(removed, 'files')}.`,
       );
-    if (removed.state !== 'removed')
-      throw new PaddockError(
-        'refused',
-        `An earlier move of it was cut short. Its files are in ${trash.path(removed)}.`,
-      );
+    await this.finish(removed);
+    if (removed.state === 'restoring') return { path: removed.path, branch: removed.branch, notice: null };
     const git = Git.at(common);
     const worktrees = await listWorktrees(git);
     const path = unused(
@@ -225,6 +207,7 @@ export class Remover {
     }
     const entry: RemovedCheckout = { ...removed, state: 'restoring', path, name, branch };
     trash.save(entry);
+    crashPoint('restore checkout: recorded');
     await this.#moveBack(entry);
     const notices = [
       branch !== removed.branch && `${removed.branch} has moved on or is in use, so it is on the new branch ${branch}.`,
@@ -250,6 +233,7 @@ export class Remover {
         );
     }
     await move(files, path, id);
+    crashPoint('restore checkout: files moved');
     await move(own, ownFolder(entry), id);
     if (isThere(files) || isThere(own)) throw new Error(`something else is now at ${path}`);
     const git = Git.at(entry.common).with({ GIT_DIR: ownFolder(entry) });
@@ -263,6 +247,7 @@ export class Remover {
       ...(ports && portsAreFree && { ports }),
       ...(record.base && { base: { ...record.base, of: branch } }),
     });
-    await trash.delete(entry);
+    crashPoint('restore checkout: moved');
+    await trash.forget(entry);
   }
 }

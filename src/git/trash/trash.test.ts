@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Ages } from './ages.ts';
-import { newEntry, Trash } from './trash.ts';
+import { newEntry } from './entry.ts';
+import { Trash } from './trash.ts';
 
 const HOUR = 3600_000;
 const DAY = 24 * HOUR;
@@ -13,9 +14,9 @@ const DAY = 24 * HOUR;
 async function hoursKept(root, { everyHours, jumpAtHour, jump }) {
   const stored = new Map();
   const facts = { get: (id) => stored.get(id), keep: (id, value) => stored.set(id, value ?? undefined) };
-  const open = () => new Trash(root, new Ages(facts));
+  const open = () => new Trash(root, new Ages(facts), () => {});
   const start = Date.now();
-  open().save({ ...newEntry(), kind: 'discard', common: root });
+  open().save({ ...newEntry(), kind: 'discard', state: 'kept', common: root });
   let hours = 0;
   while (open().entries.length > 0 && hours < 20 * 24) {
     hours += everyHours;

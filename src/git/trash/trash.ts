@@ -2,55 +2,21 @@
 // objects that it needs from being collected.
 
 import { execFile } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { deleteFolder } from '../../platform/delete.ts';
 import { isWithin } from '../../platform/paths.ts';
 import type { TrashEntry } from '../../protocol/checkout.ts';
-import { PaddockError } from '../../protocol/errors.ts';
+import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Checkout } from '../checkout.ts';
 import { Git, joined, withTemporaryFolder } from '../git.ts';
-import type { CheckoutRecord } from '../records.ts';
 import { commitOf } from '../snapshot.ts';
 import { type Ages, LONGEST_GAP_MS } from './ages.ts';
-import { removeAll } from './move.ts';
+import { type Entry, type RemovedTask, upgraded } from './entry.ts';
 
 const KEPT_MS = 14 * 86_400_000;
 const SWEEP_MS = 6 * 3600_000;
 const DOOMED = 'deleted-';
-
-interface Common extends Pick<TrashEntry, 'id' | 'path' | 'branch' | 'at'> {
-  version: 1;
-  /** The repository's own folder. */
-  common: string;
-}
-
-export interface RemovedCheckout extends Common {
-  kind: 'checkout';
-  /** A later server finishes either of the moves. */
-  state: 'removing' | 'removed' | 'restoring';
-  /** Its name among the repository's worktrees. */
-  name: string;
-  head: string | null;
-  leftOut: string[];
-  deleteBranch: boolean;
-  record: CheckoutRecord;
-}
-
-export interface Discard extends Common {
-  kind: 'discard';
-  /** Each path's file is in the entry's `files` folder, if it had one. */
-  files: string[];
-  /** As `ls-files --stage` gave them, if the index was changed too. */
-  index: string[] | null;
-  /** Each file's stamp after the discard, by which an undo knows of later work. */
-  stamps: string[];
-}
-
-export type Entry = RemovedCheckout | Discard;
-
-export const newEntry = () =>
-  ({ version: 1, id: randomBytes(4).toString('hex'), at: new Date().toISOString() }) as const;
 
 const refOf = ({ id }: Entry) => `refs/paddock/trash/${id}`;
 
@@ -73,23 +39,32 @@ export async function keepObjects(
 
 export class Trash {
   #sweeping: NodeJS.Timeout | undefined;
+  #releaseTask = async (_entry: RemovedTask) => {};
 
   constructor(
     private readonly root: string,
     private readonly ages: Ages,
+    /** Told what a sweep could not delete, or null. */
+    private readonly report: (problem: string | null) => void,
   ) {}
+
+  /** `release` deletes what is kept of a task outside its entry, just before that goes for good. */
+  beforeDeletingTask(release: (entry: RemovedTask) => Promise<void>): void {
+    this.#releaseTask = release;
+  }
 
   /** Newest first. */
   get entries(): Entry[] {
-    const entries = this.#names().flatMap((name): Entry[] => {
-      const file = join(this.root, name, 'entry.json');
-      return !name.startsWith(DOOMED) && existsSync(file) ? [JSON.parse(readFileSync(file, 'utf8'))] : [];
-    });
+    const entries = this.#names().flatMap((name) => (name.startsWith(DOOMED) ? [] : (this.#read(name) ?? [])));
     return entries.sort((a, b) => b.at.localeCompare(a.at));
   }
 
+  find(id: string): Entry | undefined {
+    return /^[0-9a-f]+$/.test(id) ? this.#read(id) : undefined;
+  }
+
   get(id: string): Entry {
-    const entry = this.entries.find((other) => other.id === id);
+    const entry = this.find(id);
     if (!entry)
       throw new PaddockError('not-found', `There is nothing "${id}" in the trash. \`paddock trash\` lists what is.`);
     return entry;
@@ -98,6 +73,10 @@ export class Trash {
   /** The checkout last removed from around that directory. */
   holding(directory: string): Entry | undefined {
     return this.entries.find(({ kind, path }) => kind === 'checkout' && isWithin(path, directory) && !existsSync(path));
+  }
+
+  hasTask(id: string): boolean {
+    return this.entries.some((entry) => entry.kind === 'task' && entry.task.id === id);
   }
 
   reservedNames(): Set<string> {
@@ -110,11 +89,12 @@ export class Trash {
     return join(this.root, id, ...inside);
   }
 
-  save(entry: Entry): void {
+  save<Saved extends Entry>(entry: Saved): Saved {
     mkdirSync(this.path(entry), { recursive: true, mode: 0o700 });
     writeFileSync(this.path(entry, 'entry.new'), JSON.stringify(entry), { mode: 0o600, flush: true });
     renameSync(this.path(entry, 'entry.new'), this.path(entry, 'entry.json'));
     this.#sweepLater();
+    return entry;
   }
 
   async describe(entry: Entry): Promise<TrashEntry> {
@@ -124,38 +104,57 @@ export class Trash {
       execFile('du', ['-sk', this.path(entry)], (_, output) => resolve(output)),
     );
     return {
-      ...{
-        id,
-        kind,
-        path,
-        branch,
-        at,
-        expiresAt: new Date(Date.now() + Math.max(0, KEPT_MS - this.ages.of(entry))).toISOString(),
-      },
-      ...(entry.kind === 'checkout' ? { files: [], leftOut: entry.leftOut } : { files: entry.files, leftOut: [] }),
+      id,
+      kind,
+      path,
+      branch,
+      at,
+      expiresAt: new Date(Date.now() + Math.max(0, KEPT_MS - this.ages.of(entry))).toISOString(),
+      task: entry.kind === 'task' ? entry.task : null,
+      files: entry.kind === 'discard' ? entry.files : [],
+      leftOut: entry.kind === 'discard' ? [] : entry.leftOut,
       bytes: 1024 * (Number.parseInt(used, 10) || 0),
     };
   }
 
-  /** For good. */
-  async delete(entry: Entry): Promise<void> {
+  /** Deletes an entry with all that it holds, for good. It gives what could not be deleted. */
+  async empty(entry: Entry): Promise<string[]> {
+    const kept = entry.kind === 'task' ? await this.#releaseTask(entry).catch(messageOf) : undefined;
+    return [kept, await this.forget(entry)].filter((leftover) => typeof leftover === 'string');
+  }
+
+  /** Deletes an entry's folder and its ref, as when it has been restored. */
+  async forget(entry: Entry): Promise<string | null> {
     const doomed = join(this.root, DOOMED + entry.id);
     renameSync(this.path(entry), doomed);
     await Git.at(entry.common).ask('update-ref', '-d', refOf(entry));
-    await removeAll(doomed);
+    return deleteFolder(doomed);
   }
 
-  /** Deletes what has expired, and what a crash left half deleted. */
+  /** Deletes what has expired, and what is left of earlier deletions. One that fails holds up no other. */
   async sweep(): Promise<void> {
-    for (const name of this.#names()) if (name.startsWith(DOOMED)) await removeAll(join(this.root, name));
+    const leftovers: (string | null)[] = [];
+    for (const name of this.#names())
+      if (name.startsWith(DOOMED)) leftovers.push(await deleteFolder(join(this.root, name)));
     const { entries } = this;
-    const ages = this.ages.count(entries);
-    for (const entry of entries) {
-      const settled = entry.kind === 'discard' || entry.state === 'removed';
-      // The margin is what a jump of the clock can have added.
-      if (settled && (ages[entry.id] ?? 0) > KEPT_MS + LONGEST_GAP_MS) await this.delete(entry);
-      else this.#sweepLater();
-    }
+    // The margin is what a jump of the clock can have added.
+    const expired = Object.entries(this.ages.count(entries)).filter(([, age]) => age > KEPT_MS + LONGEST_GAP_MS);
+    for (const [id] of expired) leftovers.push(await this.#expire(id).catch(messageOf));
+    this.report(leftovers.filter(Boolean).join(' ') || null);
+    if (this.#names().length > 0) this.#sweepLater();
+  }
+
+  async #expire(id: string): Promise<string | null> {
+    const entry = this.find(id);
+    if (entry?.state !== 'kept') return null;
+    // If this fails, as when a cluster is out of reach, the next sweep tries again.
+    if (entry.kind === 'task') await this.#releaseTask(entry);
+    return this.find(id)?.state === 'kept' ? this.forget(entry) : null;
+  }
+
+  #read(id: string): Entry | undefined {
+    const file = join(this.root, id, 'entry.json');
+    return existsSync(file) ? upgraded(JSON.parse(readFileSync(file, 'utf8')), join(this.root, id)) : undefined;
   }
 
   #names(): string[] {

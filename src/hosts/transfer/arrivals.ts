@@ -105,6 +105,7 @@ export class Arrivals {
       workspace: this.parts.workspaces.open(git.cwd).id,
       continues: { args, conversation: forks ? undefined : traveller.conversation },
     });
+    this.parts.isolation.noteStarted(cwd);
     return { pane: pane.info, branch };
   }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import type { CheckoutInfo, Operation, Repository, TrashEntry } from '../checkout.ts';
+import type { CheckoutInfo, CommitSummary, Operation, Repository, TrashEntry } from '../checkout.ts';
 import type { WorktreeSettings } from '../config.ts';
+import { type Landing, type LandingPlan, METHODS } from '../landing.ts';
 import type { Pane } from '../pane.ts';
 import { absolutePath, callerEnv, colorScheme, procedure, word } from './common.ts';
 
@@ -17,19 +18,10 @@ export interface Removal {
   ignored: string[];
   /** Folders that are deleted for good. */
   rebuildable: string[];
-  unmerged: { id: string; subject: string }[];
+  unmerged: CommitSummary[];
   /** They are stopped. */
   panes: { id: string; name: string }[];
 }
-
-/** With any outcome but `landed`, no checkout and no branch has changed. */
-export type Landing = { into: string } & (
-  | { outcome: 'landed'; commit: string; notice: string | null }
-  | { outcome: 'nothing'; notice: string | null }
-  | { outcome: 'conflict'; files: string[] }
-  /** The pane stays, with the check's output. */
-  | { outcome: 'check-failed'; pane: string; exitCode: number }
-);
 
 export interface ProjectSetup {
   /** The `[worktrees]` table of the project's `paddock.toml`. */
@@ -38,8 +30,31 @@ export interface ProjectSetup {
   untrusted: string | null;
 }
 
-export const METHODS = ['merge', 'squash', 'rebase'] as const;
-export type Method = (typeof METHODS)[number];
+/** How to land a checkout's or a task's commits. */
+export const landingOptions = {
+  method: z.enum(METHODS).default('merge'),
+  /** A branch in place of its base. */
+  into: word.optional(),
+  /** The head that the user was shown, and by default that of the last diff against the base. Any other is `stale`. */
+  commit: z
+    .string()
+    .regex(/^[0-9a-f]{4,64}$/i, 'Give a commit by its id, or at least the first four digits of that.')
+    .optional(),
+  message: word.optional(),
+  /** A command in place of the project's, or false for none. */
+  check: z.union([word.min(1), z.literal(false)]).optional(),
+  env: callerEnv,
+};
+export type LandingOptions = z.output<z.ZodObject<typeof landingOptions>>;
+
+/** `notice` names what could not be deleted, and for a task any work that was not merged. */
+export type Removed = TrashEntry & { notice: string | null };
+
+export interface Restored {
+  path: string;
+  branch: string | null;
+  notice: string | null;
+}
 
 export const checkouts = {
   /** Looks at every checkout afresh, and publishes the result in the `repositories` collection. */
@@ -73,14 +88,12 @@ export const checkouts = {
       .max(20, 'A prompt fans out to at most 20 agents.'),
     scheme: colorScheme.default('dark'),
   }),
-  /** Lands its commits. `check` is a command in place of the project's, or false for none. */
-  land: procedure<Landing>()({
-    ...place,
-    method: z.enum(METHODS).default('merge'),
-    into: word.optional(),
-    message: word.optional(),
-    check: z.union([word.min(1), z.literal(false)]).optional(),
-  }),
+  /** What `land` would land. It fails as that would, if the base is no branch to land on. */
+  plan: procedure<LandingPlan>()({ ...place, into: word.optional() }),
+  /** Lands its commits. That goes on if the connection ends, and its outcome is then published as a problem. */
+  land: procedure<Landing>()({ ...place, ...landingOptions }),
+  /** Of a checkout, or with `task` of that. The landing's own call says whether this came in time. */
+  cancelLanding: procedure()({ ...place, task: z.string().optional() }),
   /** Asks the checkout's agent to resolve a conflict. Gives its pane. */
   handOver: procedure<Pane>()({ ...place, into: word, files: z.array(z.string()), pane: z.string().optional() }),
   /** Whether `gh` is installed. */
@@ -94,17 +107,14 @@ export const checkouts = {
   }),
   /** What removing would take. `path` is the linked worktree, whose folder may be gone. It changes nothing. */
   removal: procedure<Removal>()({ ...place, path: absolutePath }),
-  remove: procedure<TrashEntry>()({ ...place, path: absolutePath, deleteBranch: z.boolean().default(false) }),
+  remove: procedure<Removed>()({ ...place, path: absolutePath, deleteBranch: z.boolean().default(false) }),
 };
 
 export const trash = {
   /** Newest first. Without `checkout`, of every repository. */
   list: procedure<TrashEntry[]>()({ checkout: absolutePath.optional() }),
-  /** Brings back a checkout, or undoes a discard. */
-  restore: procedure<{ path: string; branch: string | null; notice: string | null }>()({
-    id: z.string(),
-    env: callerEnv,
-  }),
-  /** Deletes them for good. */
-  empty: procedure()({ ids: z.array(z.string()) }),
+  /** Brings back a checkout or a task, or undoes a discard. */
+  restore: procedure<Restored>()({ id: z.string(), env: callerEnv }),
+  /** Deletes them for good. `notice` names what could not be. */
+  empty: procedure<{ notice: string | null }>()({ ids: z.array(z.string()) }),
 };

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { TaskSettings } from '../config.ts';
+import type { Landing, LandingPlan } from '../landing.ts';
 import type { Pane } from '../pane.ts';
 import { type Enforced, SANDBOX_KINDS, type SandboxKind, type Task } from '../task.ts';
-import { type Landing, METHODS } from './checkouts.ts';
+import { landingOptions, type Removed } from './checkouts.ts';
 import { absolutePath, callerEnv, colorScheme, procedure, size, word } from './common.ts';
 
 /** A prompt is an argument of a process, and the system limits those. */
@@ -52,7 +53,7 @@ export interface TaskDefaults {
 
 export const tasks = {
   defaults: procedure<TaskDefaults>()({ path: absolutePath.optional() }),
-  /** Oldest first. Without `path`, of every project. */
+  /** Oldest first. Without `path`, of every project. Both ask git which tasks are merged. */
   list: procedure<Task[]>()({ path: absolutePath.optional() }),
   get: procedure<Task>()({ task }),
   /** The latest of those saved to its branch, newest first. Subjects are untrusted text. */
@@ -62,18 +63,14 @@ export const tasks = {
   sendBack: procedure<Task>()({ task, text: prompt.trim().min(1, 'The reply is empty.').optional(), env: callerEnv }),
   /** Stops a queued or running task, which then has failed and can be retried. */
   cancel: procedure<Task>()({ task }),
-  /** The project's check runs in the task's kind of sandbox. With no commits to land, this just marks it done. */
-  merge: procedure<Landing>()({
-    task,
-    method: z.enum(METHODS).default('merge'),
-    message: word.optional(),
-    check: z.union([word.min(1), z.literal(false)]).optional(),
-    env: callerEnv,
-  }),
+  /** What `merge` would land, of what has been saved. */
+  plan: procedure<LandingPlan>()({ task, into: word.optional() }),
+  /** As `checkouts.land`, with the check in the task's kind of sandbox. With no commits to land, it is just done. */
+  merge: procedure<Landing>()({ task, ...landingOptions }),
   /** Sends it back to resolve a conflict. */
   handOver: procedure<Task>()({ task, into: word, files: z.array(z.string()) }),
-  /** Deletes its clone and its home for good. Its branch and refs stay. `force` does so even if saving fails. */
-  remove: procedure()({ task, force: z.boolean().default(false) }),
+  /** Moves it to the trash. Its branch and its conversations stay. `force` does so even if it runs, or saving fails. */
+  remove: procedure<Removed>()({ task, force: z.boolean().default(false) }),
   /** A shell in a sandbox of its own. Stopping that pane closes it. */
   open: procedure<Pane>()({
     task,

@@ -1,17 +1,19 @@
-import { branchesOf, branchIn, localBranchOf, requireBase } from '../../git/base.ts';
-import { checkoutAt } from '../../git/checkout.ts';
+import { branchesOf, branchIn, requireBase, withoutRemote } from '../../git/base.ts';
+import { branchOf, checkoutAt } from '../../git/checkout.ts';
 import { tellAuthor } from '../../git/checkouts/authors.ts';
-import { projectIn } from '../../git/checkouts/isolation.ts';
-import { conflictPrompt } from '../../git/checkouts/landing.ts';
-import type { Place } from '../../git/checkouts/repositories.ts';
+import { type Place, projectIn } from '../../git/checkouts/repositories.ts';
+import { conflictPrompt } from '../../git/landing/lander.ts';
+import { planOf, refusal } from '../../git/landing/plan.ts';
+import { checkoutSource } from '../../git/landing/source.ts';
 import { openPullRequest } from '../../git/review/sharing.ts';
 import { findProgram } from '../../platform/programs.ts';
 import { mapFewAtOnce } from '../../platform/turns.ts';
+import { reviewKey } from '../../protocol/checkout.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
 export function checkoutRoutes(services: Services) {
-  const { repositories, setups, records, isolation, lander, remover } = services.git;
+  const { repositories, setups, records, isolation, lander, landings, remover, review } = services.git;
   const projectOf = async (place: Place) => projectIn(await repositories.locate(place), place.checkout).project;
   return {
     list: api.checkouts.list.handler(({ input }) => repositories.refresh(input)),
@@ -41,10 +43,22 @@ export function checkoutRoutes(services: Services) {
       const { panes, failures } = await isolation.fanOut(input);
       return { panes: panes.map(({ info }) => info), failures };
     }),
-    land: api.checkouts.land.handler(({ input, context }) => lander.land(input, context.session.signal)),
+    plan: api.checkouts.plan.handler(async ({ input }) =>
+      planOf(await repositories.checkout(input), await checkoutSource(services.git, input), input.into),
+    ),
+    land: api.checkouts.land.handler(async ({ input, context }) => {
+      const checkout = await repositories.checkout(input);
+      const name = (await branchOf(checkout)) ?? checkout.path;
+      const landing = { key: reviewKey(checkout), name, subject: { checkout: checkout.path } };
+      return landings.run(landing, context.session.signal, async (cancelled) => {
+        const source = await checkoutSource(services.git, input);
+        return lander.land(source, { ...input, commit: await lander.expect(source, input.commit) }, cancelled);
+      });
+    }),
+    cancelLanding: api.checkouts.cancelLanding.handler(async ({ input }) => landings.cancel(await review.keyOf(input))),
     handOver: api.checkouts.handOver.handler(async ({ input, context }) => {
       const request = { text: conflictPrompt(input), pane: input.pane, caller: context.session };
-      return (await tellAuthor(services, await repositories.locate(input), request)).info;
+      return (await tellAuthor(services, await repositories.locate(input), request)).pane.info;
     }),
     canOpenPullRequest: api.checkouts.canOpenPullRequest.handler(
       async ({ input }) => findProgram('gh', input.env ?? (await services.login.get())) !== null,
@@ -52,9 +66,12 @@ export function checkoutRoutes(services: Services) {
     openPullRequest: api.checkouts.openPullRequest.handler(async ({ input }) => {
       const located = await repositories.locate(input);
       const base = await repositories.baseOf(located);
+      // With no base, gh would choose the default branch.
+      if (base?.kind === 'commit')
+        throw refusal(`Its base, ${base.name}, is a tag or a commit. Choose a branch with \`paddock worktree base\`.`);
       return openPullRequest(located.checkout, {
         ...input,
-        base: base && (await localBranchOf(located.checkout.git, base.name)),
+        base: base && (base.kind === 'remote' ? withoutRemote(base.name) : base.name),
       });
     }),
     removal: api.checkouts.removal.handler(({ input }) => remover.inspect(input)),
@@ -62,22 +79,19 @@ export function checkoutRoutes(services: Services) {
   };
 }
 
-export function trashRoutes({ git: { trash, remover, repositories } }: Services) {
+export function trashRoutes({ git: { trash }, restoring }: Services) {
   return {
     list: api.trash.list.handler(async ({ input: { checkout } }) => {
       const common = checkout && checkoutAt(checkout).common;
-      // A removal that a crash cut short is being finished.
-      if (common) await repositories.turns.take(common, async () => {});
       return mapFewAtOnce(
         trash.entries.filter((entry) => !common || entry.common === common),
         (entry) => trash.describe(entry),
       );
     }),
-    restore: api.trash.restore.handler(({ input }) => remover.restore(input.id, input.env)),
+    restore: api.trash.restore.handler(({ input }) => restoring.restore(input.id, input.env)),
     empty: api.trash.empty.handler(async ({ input, context }) => {
       context.session.assertPerson('empty the trash');
-      for (const { id, common } of input.ids.map((id) => trash.get(id)))
-        await repositories.turns.take(common, () => trash.delete(trash.get(id)));
+      return { notice: (await restoring.empty(input.ids)).join(' ') || null };
     }),
   };
 }

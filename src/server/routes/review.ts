@@ -1,15 +1,13 @@
 import { tellAuthor } from '../../git/checkouts/authors.ts';
 import type { Place } from '../../git/checkouts/repositories.ts';
-import { commentsPrompt } from '../../git/review/review.ts';
 import { commit, draftPrompt, push } from '../../git/review/sharing.ts';
 import { stage, unstage } from '../../git/review/staging.ts';
 import { discard } from '../../git/trash/discard.ts';
-import { PaddockError } from '../../protocol/errors.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
 export function reviewRoutes(services: Services) {
-  const { review, repositories, trash } = services.git;
+  const { review, comments, repositories, trash } = services.git;
   const against = (scope: 'staged' | 'unstaged', place: Place) => review.comparison({ ...place, scope });
   /** Changes to one checkout take turns, so that a call that is sent twice finds the first one's result. */
   const inTurn = async <T>(place: Place, change: () => Promise<T>) => {
@@ -29,14 +27,20 @@ export function reviewRoutes(services: Services) {
       inTurn(input, async () => unstage(await against('staged', input), input)),
     ),
     discard: api.review.discard.handler(({ input }) =>
-      inTurn(input, async () =>
-        trash.describe(
-          await discard(trash, await against('unstaged', input), { ...input, staged: input.scope === 'uncommitted' }),
-        ),
-      ),
+      inTurn(input, async () => {
+        const unstaged = await against('unstaged', input);
+        const choice = { ...input, staged: input.scope === 'uncommitted' };
+        return trash.describe(
+          await repositories.turns.take(unstaged.checkout.common, () => discard(trash, unstaged, choice)),
+        );
+      }),
     ),
     commit: api.review.commit.handler(({ input }) =>
-      inTurn(input, async () => commit(await against('unstaged', input), input.message, input.all)),
+      inTurn(input, async () => {
+        const made = await commit(await against('unstaged', input), input.message, input.all);
+        await review.forgetShown(input);
+        return made;
+      }),
     ),
     draftMessage: api.review.draftMessage.handler(async ({ input }) => {
       const { reply, agent } = await services.oneShots.ask(
@@ -47,28 +51,31 @@ export function reviewRoutes(services: Services) {
     }),
     push: api.review.push.handler(async ({ input }) => push(await repositories.checkout(input))),
 
-    comments: api.review.comments.handler(async ({ input }) => review.comments(await review.keyOf(input))),
-    comment: api.review.comment.handler(async ({ input: { comment, ...place } }) =>
-      review.comments(await review.keyOf(place), (all) => [
-        ...new Map([...all, comment].map((one) => [one.id, one])).values(),
-      ]),
-    ),
-    deleteComment: api.review.deleteComment.handler(async ({ input }) =>
-      review.comments(await review.keyOf(input), (all) => all.filter(({ id }) => id !== input.id)),
-    ),
+    comments: api.review.comments.handler(async ({ input }) => comments.list(await review.reviewed(input))),
+    comment: api.review.comment.handler(async ({ input: { comment, ...subject } }) => {
+      const reviewed = await review.reviewed(subject);
+      await comments.save(reviewed, comment);
+      return comments.list(reviewed);
+    }),
+    deleteComment: api.review.deleteComment.handler(async ({ input }) => {
+      const reviewed = await review.reviewed(input);
+      comments.delete(reviewed.key, input.id);
+      return comments.list(reviewed);
+    }),
     sendComments: api.review.sendComments.handler(async ({ input, context }) => {
-      const key = await review.keyOf(input);
-      return repositories.turns.take(`comments ${key}`, async () => {
-        const sent = review.comments(key);
-        if (sent.length === 0) throw new PaddockError('stale', 'There are no comments to send.');
-        const request = { text: commentsPrompt(sent), pane: input.pane, caller: context.session };
-        const pane = input.task ? null : await tellAuthor(services, await repositories.locate(input), request);
-        if (input.task) await services.tasks.tasks.sendBack(input.task, request.text, input.env);
-        review.comments(key, (all) =>
-          all.filter(({ id, text }) => !sent.some((one) => one.id === id && one.text === text)),
-        );
-        return pane?.info ?? null;
+      const { pane } = await comments.send(await review.reviewed(input), async (text) => {
+        if (!input.task)
+          return tellAuthor(services, await repositories.locate(input), {
+            text,
+            pane: input.pane,
+            caller: context.session,
+          });
+        // The task's record holds them from here on.
+        await services.tasks.tasks.sendBack(input.task, text, input.env);
+        return { pane: null, ticket: null };
       });
+      await review.forgetShown(input);
+      return pane?.info ?? null;
     }),
   };
 }

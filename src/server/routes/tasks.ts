@@ -1,42 +1,65 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { conflictPrompt } from '../../git/checkouts/landing.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { conflictPrompt } from '../../git/landing/lander.ts';
 import { inMainCheckout, projectRoot } from '../../platform/project.ts';
+import { reviewKey } from '../../protocol/checkout.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { SANDBOXES } from '../../sandboxes/kinds.ts';
 import { startLogin } from '../../tasks/agent-box.ts';
-import { infoOf } from '../../tasks/record.ts';
+import { infoOf, type TaskRecord } from '../../tasks/record.ts';
 import { DEFAULTS } from '../../tasks/surroundings.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
+/** How long a list waits for git to say which tasks are merged. What git says later reaches clients as changes. */
+const LIST_WAIT_MS = 2000;
+
 const projectAt = (path: string) => inMainCheckout(projectRoot(path)) ?? projectRoot(path);
 
 export function taskRoutes(services: Services) {
-  const { tasks, records, terminals, surroundings } = services.tasks;
+  const { tasks, records, terminals, surroundings, merges, merged, removal } = services.tasks;
+  const { landings, review } = services.git;
+  const current = async (reference: string) => {
+    const task = records.find(reference);
+    await merged.refresh([task]);
+    return records.find(task.id);
+  };
+  const expectNewCommits = ({ id, project }: TaskRecord) => review.forgetShown({ checkout: project, task: id });
   return {
     defaults: api.tasks.defaults.handler(({ input: { path } }) => ({
       defaults: DEFAULTS,
       key: path ? surroundings.keyOf(projectAt(path)) : null,
     })),
-    list: api.tasks.list.handler(({ input: { path } }) => {
+    list: api.tasks.list.handler(async ({ input: { path } }) => {
       const project = path && projectAt(path);
-      return records.all.filter((task) => !project || task.project === project).map(infoOf);
+      const chosen = () => records.all.filter((task) => !project || task.project === project);
+      await Promise.race([merged.refresh(chosen()), sleep(LIST_WAIT_MS)]);
+      return chosen().map(infoOf);
     }),
-    get: api.tasks.get.handler(({ input }) => infoOf(records.find(input.task))),
+    get: api.tasks.get.handler(async ({ input }) => infoOf(await current(input.task))),
     commits: api.tasks.commits.handler(({ input }) => tasks.commits(input.task)),
     create: api.tasks.create.handler(async ({ input }) => infoOf(await tasks.create(input))),
-    sendBack: api.tasks.sendBack.handler(async ({ input }) =>
-      infoOf(await tasks.sendBack(input.task, input.text, input.env)),
-    ),
+    sendBack: api.tasks.sendBack.handler(async ({ input }) => {
+      const task = await tasks.sendBack((await current(input.task)).id, input.text, input.env);
+      await expectNewCommits(task);
+      return infoOf(task);
+    }),
     cancel: api.tasks.cancel.handler(async ({ input }) => infoOf(await tasks.cancel(input.task))),
-    merge: api.tasks.merge.handler(({ input, context }) => tasks.merge(input.task, input, context.session.signal)),
+    plan: api.tasks.plan.handler(({ input }) => merges.plan(records.find(input.task), input.into)),
+    merge: api.tasks.merge.handler(({ input, context }) => {
+      const { id, title, project, status } = records.find(input.task);
+      const landing = { key: reviewKey({ task: id }), name: title, subject: { checkout: project, task: id } };
+      return landings.run(landing, context.session.signal, async (cancelled) =>
+        merges.merge(status === 'done' ? await current(id) : records.find(id), input, cancelled),
+      );
+    }),
     handOver: api.tasks.handOver.handler(async ({ input: { task, into, files } }) =>
       infoOf(await tasks.sendBack(task, conflictPrompt({ into: `origin/${into}`, files }))),
     ),
     remove: api.tasks.remove.handler(({ input, context }) => {
-      context.session.assertPerson("delete a task's files");
-      return tasks.remove(input.task, input.force);
+      context.session.assertPerson('remove a task');
+      return removal.remove(records.find(input.task).id, input.force);
     }),
     open: api.tasks.open.handler(async ({ input: { task, mode, size, scheme, env }, context }) => {
       if (mode === 'take-over') context.session.assertPerson('take a task over');
@@ -48,6 +71,7 @@ export function taskRoutes(services: Services) {
       context.session.assertPerson('end a take-over');
       const { id } = records.find(input.task);
       const notice = await terminals.close(id);
+      await expectNewCommits(records.find(id));
       return { notice, task: infoOf(records.find(id)) };
     }),
     allow: api.tasks.allow.handler(({ input, context }) => {

@@ -1,4 +1,4 @@
-import { CircleAlert, Info, TriangleAlert, Unplug, X } from 'lucide-react';
+import { CircleAlert, GitMerge, Info, TriangleAlert, Unplug, X } from 'lucide-react';
 import { OfflineHost } from '../remote/index.tsx';
 import { RestoreOffer } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -45,6 +45,7 @@ function HostNotices() {
         {announcement}
       </p>
       {inFront && <RestoreOffer />}
+      <Landings />
       {notice && (
         <div className="chip" role="status">
           <Info />
@@ -64,6 +65,27 @@ function HostNotices() {
       )}
     </>
   );
+}
+
+/** A landing outlasts the window that began it, so every window shows it, and can stop it. */
+function Landings() {
+  const workbench = useWorkbench();
+  const landings = useHost(({ state }) => state.landings);
+  return Object.values(landings).map(({ id, name, subject }) => (
+    <div key={id} className="chip unhurried">
+      <GitMerge />
+      <span>Landing {name}…</span>
+      <button
+        data-changes
+        type="button"
+        className="button"
+        aria-label={`Stop landing ${name}`}
+        onClick={() => workbench.attempt(() => workbench.client.api.checkouts.cancelLanding(subject))}
+      >
+        Stop
+      </button>
+    </div>
+  ));
 }
 
 export function Problems() {

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
-import { useHost, usePane } from '../app/context.ts';
+import { useDevice, useHost, usePane, useWorkbench } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { TaskView } from './detail/TaskView.tsx';
 import { Dialog } from './dialogs/Dialog.tsx';
@@ -26,6 +26,10 @@ export function Tasks() {
   const dialog = useSource(taskDialog, ({ open }) => open);
   const sheet = useSheet();
   const page = useRef<HTMLDivElement>(null);
+  const { api } = useWorkbench().client;
+  const visible = useDevice(({ visible }) => visible);
+  // Listing has the server ask git which tasks are merged, which may have changed outside Paddock.
+  useEffect(() => void (visible && api.tasks.list({}).catch(() => {})), [api, visible]);
   const covered = sheet !== null;
   // biome-ignore lint/correctness/useExhaustiveDependencies: what had the focus leaves with the page before.
   useLayoutEffect(() => {

@@ -1,24 +1,24 @@
 import { Ban, FileDiff, GitMerge, Link, ListTodo, RotateCw, SquareTerminal, Trash2 } from 'lucide-react';
 import type { MouseEvent } from 'react';
-import { type Task, type TaskStatus, type TerminalMode, terminalLink } from '../../protocol/task.ts';
+import { type Task, type TaskAction, type TerminalMode, terminalLink } from '../../protocol/task.ts';
 import { device } from '../app/device.ts';
 import type { Workbench } from '../app/workbench.ts';
 import { type MenuItem, openContextMenu } from '../ui/Menu.tsx';
 import { roomIn } from '../xterm/room.ts';
 import { hideSheet, openTaskDialog, SHEET_WIDTH, type SheetRequest, showing, showSheet, showTask } from './state.ts';
 
-/** What can be done to a task. One that its status rules out is false. */
+/** What can be done to a task. One that the server does not allow now is false. */
 export function taskActions(workbench: Workbench, task: Task) {
-  const { id, status } = task;
+  const { id, status, actions } = task;
   const { tasks } = workbench.client.api;
-  const when = (statuses: TaskStatus[], item: MenuItem) => statuses.includes(status) && item;
+  const when = (action: TaskAction, item: MenuItem) => actions.includes(action) && item;
   const ask = (type: 'terminal' | 'merge' | 'remove') => () => openTaskDialog(workbench, { type, task: id });
   const attempt = (action: () => Promise<unknown>) => () => workbench.attempt(action);
   return {
     open: { title: 'Open', icon: ListTodo, run: () => showTask(workbench, id) },
     review: { title: 'Review the changes', icon: FileDiff, run: () => showTask(workbench, id, 'changes') },
     terminal: { title: 'Terminal in the sandbox', icon: SquareTerminal, run: ask('terminal') },
-    takeOver: when(['held'], {
+    takeOver: when('close', {
       title: 'Back to the take-over',
       icon: SquareTerminal,
       run: () => showTakeOver(workbench, task),
@@ -28,14 +28,16 @@ export function taskActions(workbench: Workbench, task: Task) {
       icon: Link,
       run: attempt(() => navigator.clipboard.writeText(terminalLink(task))),
     },
-    merge: when(['review', 'failed'], { title: 'Merge', icon: GitMerge, run: ask('merge') }),
-    retry: when(['failed'], { title: 'Retry', icon: RotateCw, run: attempt(() => tasks.sendBack({ task: id })) }),
-    cancel: when(['queued', 'running'], {
+    merge: when('merge', { title: 'Merge', icon: GitMerge, run: ask('merge') }),
+    retry:
+      status === 'failed' &&
+      when('retry', { title: 'Retry', icon: RotateCw, run: attempt(() => tasks.sendBack({ task: id })) }),
+    cancel: when('cancel', {
       title: 'Cancel the task',
       icon: Ban,
       run: attempt(() => tasks.cancel({ task: id })),
     }),
-    remove: when(['queued', 'review', 'failed', 'done'], { title: 'Remove', icon: Trash2, run: ask('remove') }),
+    remove: when('remove', { title: 'Remove', icon: Trash2, run: ask('remove') }),
   };
 }
 

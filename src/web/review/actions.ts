@@ -2,9 +2,16 @@ import { checkoutName } from '../../client/checkouts.ts';
 import type { CheckoutInfo, TrashEntry } from '../../protocol/checkout.ts';
 import type { Workbench } from '../app/workbench.ts';
 
-export async function restoreFromTrash({ client, ui }: Workbench, { id, kind }: TrashEntry): Promise<void> {
+export function tellOfRemoval({ ui }: Workbench, name: string, notice: string | null): void {
+  ui.update({
+    notice: [`${name} is in the trash, and can be restored for 14 days.`, notice].filter(Boolean).join(' '),
+  });
+}
+
+export async function restoreFromTrash({ client, ui }: Workbench, { id, kind, task }: TrashEntry): Promise<void> {
   const restored = await client.api.trash.restore({ id });
-  ui.update({ notice: restored.notice ?? (kind === 'checkout' ? `Restored ${checkoutName(restored)}.` : null) });
+  const name = task?.title ?? checkoutName(restored);
+  ui.update({ notice: restored.notice ?? (kind === 'discard' ? null : `Restored ${name}.`) });
 }
 
 export function push(workbench: Workbench, checkout: CheckoutInfo): void {

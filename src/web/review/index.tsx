@@ -46,7 +46,13 @@ export function registerReviewCommands(workbench: Workbench): void {
       },
     },
     {
-      ...{ ...common, id: 'trash', title: 'Trash', detail: 'Removed checkouts and discarded changes', icon: Trash2 },
+      ...{
+        ...common,
+        id: 'trash',
+        title: 'Trash',
+        detail: 'Removed checkouts and tasks, and discarded changes',
+        icon: Trash2,
+      },
       run: () => openDialog({ type: 'trash', directory: home() }),
     },
   );

@@ -1,22 +1,27 @@
 import { useState } from 'react';
 import type { Task } from '../../../protocol/task.ts';
 import { useWorkbench } from '../../app/context.ts';
+import { tellOfRemoval } from '../../review/actions.ts';
 import { Tick, useLongSubmit } from '../../review/dialogs/fields.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IsolationWarning } from '../marks.tsx';
 
 export function RemoveForm({ task, close }: { task: Task; close(): void }) {
-  const { api } = useWorkbench().client;
+  const workbench = useWorkbench();
   const [force, setForce] = useState(false);
   const { busy, error, submit } = useLongSubmit();
-  const remove = submit(() => api.tasks.remove({ task: task.id, force }).then(close));
+  const remove = submit(async () => {
+    const { notice } = await workbench.client.api.tasks.remove({ task: task.id, force });
+    close();
+    tellOfRemoval(workbench, `“${task.title}”`, notice);
+  });
   return (
     <form onSubmit={remove}>
       <h2>Remove “{task.title}”?</h2>
       <IsolationWarning kind={task.sandbox} />
       <p>
-        This deletes its files, ignored ones too, and its conversation for good. Its branch {task.branch} stays
-        {task.uncommitted ? `, as does the copy of its uncommitted changes in ${task.uncommitted.ref}` : ''}.
+        Its files go to the trash, from where it can be restored for 14 days. Its branch {task.branch} stays, as do its
+        conversations.
       </p>
       <Failure>{error}</Failure>
       {(error || force) && (

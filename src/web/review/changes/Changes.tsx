@@ -1,13 +1,15 @@
 import { CheckCheck, Undo2, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
-import type { Scope } from '../../../protocol/checkout.ts';
+import { checkoutAt } from '../../../client/checkouts.ts';
+import { reviewKey, type Scope } from '../../../protocol/checkout.ts';
 import { listed } from '../../../protocol/text.ts';
-import { useDevice, useOnline, useWorkbench } from '../../app/context.ts';
+import { useDevice, useHost, useOnline, useWorkbench } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { isField } from '../../commands/shortcuts.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
+import { useOneClick } from '../../ui/repeated-click.ts';
 import { reviewing } from '../state.ts';
 import { Composer } from './Composer.tsx';
 import { draftFor } from './draft.ts';
@@ -65,6 +67,11 @@ function ChangesAt({ place, readOnly, revision, base, ...props }: Props) {
   const narrow = useDevice(({ phone }) => phone) || props.narrow === true;
   const split = useSource(reviewing, ({ split }) => split) && !narrow;
   const online = useOnline();
+  const oneClick = useOneClick();
+  const commentsRevision = useHost(({ state }) => {
+    const path = checkoutAt(state, place.checkout)?.path ?? place.checkout;
+    return state.comments[reviewKey(place.task ? { task: place.task } : { path })]?.revision;
+  });
   const body = useRef<HTMLDivElement>(null);
   const focusDiff = () => (body.current?.querySelector<HTMLElement>('.diff-rows') ?? body.current)?.focus();
 
@@ -76,6 +83,7 @@ function ChangesAt({ place, readOnly, revision, base, ...props }: Props) {
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is the reason to read again.
   useEffect(() => void (online && reading.refresh()), [reading, revision, online]);
+  useEffect(() => void (commentsRevision && reading.refreshComments()), [reading, commentsRevision]);
   // Nobody is left to tell, and a look that was not marked only shows more the next time.
   useEffect(() => () => void reading.markLooked().catch(() => {}), [reading]);
   // What had the focus often leaves the page: a hunk's button, or the diff before. The keys must go on working.
@@ -101,6 +109,7 @@ function ChangesAt({ place, readOnly, revision, base, ...props }: Props) {
       className="changes"
       data-narrow={narrow}
       onKeyDown={onKeyDown}
+      onClickCapture={oneClick}
       onFocus={() => (holdsKeys.current = true)}
       onBlur={({ relatedTarget }) => (holdsKeys.current &&= !relatedTarget)}
     >

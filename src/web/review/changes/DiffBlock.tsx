@@ -124,7 +124,13 @@ function Rest({ text }: { text: string }) {
 function Heading({ reading, file, section }: { reading: Reading; file: ChangedFile; section: Section }) {
   const scope = reading.canChange ? section.choice?.scope : undefined;
   const action = (title: string, run: () => void) => (
-    <button type="button" className="button quiet" aria-label={`${title} hunk`} onClick={run}>
+    <button
+      type="button"
+      className="button quiet"
+      data-once={title === 'Discard' || undefined}
+      aria-label={`${title} hunk`}
+      onClick={run}
+    >
       {title}
     </button>
   );

@@ -62,7 +62,7 @@ export function FilePane({ reading, draft, file, split }: Props) {
           />
         )}
         {reading.canChange && scope !== 'staged' && (
-          <IconButton icon={Trash2} label="Discard file" onClick={() => reading.discard(file)} />
+          <IconButton icon={Trash2} label="Discard file" data-once onClick={() => reading.discard(file)} />
         )}
         {reading.canChange && scope !== 'unstaged' && staged !== 'none' && (
           <ShortButton

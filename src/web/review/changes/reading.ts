@@ -80,6 +80,9 @@ export class Reading extends Store<ReadingState> {
   }
 
   readonly refresh = coalesced(() => this.#list().catch(this.#fail));
+  readonly refreshComments = coalesced(() =>
+    this.#review.comments(this.place).then((comments) => this.update({ comments }), this.#fail),
+  );
   readonly #refreshDiff = coalesced(() => this.#readDiff().catch(this.#fail));
 
   setScope(scope: Scope): void {
@@ -176,15 +179,12 @@ export class Reading extends Store<ReadingState> {
 
   async #list(): Promise<void> {
     const { scope } = this.getSnapshot();
-    const [changes, comments] = await Promise.all([
-      this.#review.changes({ ...this.place, scope }),
-      this.#review.comments(this.place),
-    ]);
+    const [changes] = await Promise.all([this.#review.changes({ ...this.place, scope }), this.refreshComments()]);
     const now = this.getSnapshot();
     if (now.scope !== scope) return;
     // A file that has gone gives way to the one after it.
     const file = changes.files.find(({ path }) => path >= (now.file?.path ?? '')) ?? changes.files.at(-1);
-    this.update({ changes, comments, file, error: null });
+    this.update({ changes, file, error: null });
     await this.#refreshDiff();
   }
 

@@ -1,10 +1,12 @@
 import { Plus, X } from 'lucide-react';
-import { useState } from 'react';
-import { useUi, useWorkbench } from '../../app/context.ts';
+import { useCallback, useState } from 'react';
+import { holding, sharingWarning } from '../../../client/checkouts.ts';
+import { useHost, useUi, useWorkbench } from '../../app/context.ts';
 import { device } from '../../app/device.ts';
 import { Footer } from '../../dialogs/parts.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
+import { useResult } from '../../ui/result.ts';
 import { BranchField, Field, LongField, useLongSubmit } from './fields.tsx';
 import { useTrust } from './trust.tsx';
 
@@ -12,6 +14,24 @@ interface Seat {
   key: number;
   agent: string | undefined;
   model: string;
+}
+
+/** Says so if the branch has a checkout already, and who works there. */
+function Sharing({ directory, branch }: { directory: string; branch: string }) {
+  const { api } = useWorkbench().client;
+  const panes = useHost(({ state }) => state.panes);
+  const { value: checkouts = [] } = useResult(
+    useCallback(() => api.checkouts.names({ checkout: directory }), [api, directory]),
+  );
+  const taken = checkouts.slice(1).find((checkout) => checkout.branch === branch);
+  if (!taken) return null;
+  const there = Object.values(panes).filter(({ cwd }) => holding(checkouts, cwd) === taken);
+  return (
+    <p data-tone="attention" role="status">
+      {sharingWarning(branch, there) ??
+        `${branch} has a checkout already. The agent will share its files with whatever runs there.`}
+    </p>
+  );
 }
 
 export function IsolateForm({ directory, close }: { directory: string; close(): void }) {
@@ -127,6 +147,7 @@ export function IsolateForm({ directory, close }: { directory: string; close(): 
         value={prompt}
         onChange={setPrompt}
       />
+      {!several && <Sharing directory={directory} branch={branch.trim()} />}
       {trust.question}
       <Failure>{error ?? trust.error}</Failure>
       <Footer action="Start" busy={busy || trust.loading || !agents} close={close} />

@@ -1,24 +1,13 @@
 import type { ReactNode } from 'react';
 import { checkoutName } from '../../../client/checkouts.ts';
-import type { Landing } from '../../../protocol/contract/checkouts.ts';
+import { type Landing, landingHeadline } from '../../../protocol/landing.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { listed } from '../../../protocol/text.ts';
 import { useWorkbench } from '../../app/context.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { CloseFooter, Names } from '../parts.tsx';
 import { openDialog } from '../state.ts';
 import { useAuthor } from './author.tsx';
 import { type CheckoutFormProps, useLongSubmit } from './fields.tsx';
-
-function headline(name: string, landing: Landing): string {
-  if (landing.outcome === 'landed') return `${name} landed on ${landing.into} as ${landing.commit.slice(0, 7)}`;
-  if (landing.outcome === 'nothing') return `${landing.into} already has all of ${name}`;
-  if (landing.outcome === 'conflict') return `${name} conflicts with ${landing.into}`;
-  return `The check of ${name} failed with exit code ${landing.exitCode}`;
-}
-
-export const landingSummary = (name: string, landing: Landing): string =>
-  `${headline(name, landing)}${landing.outcome === 'conflict' ? ` in ${listed(landing.files)}` : ''}.`;
 
 const focus = (element: HTMLElement | null) => element?.focus();
 
@@ -55,7 +44,7 @@ export function Outcome({ name, landing, afterwards, handOver, author, removal, 
   return (
     <form onSubmit={submit(async () => run())}>
       <h2 ref={focus} tabIndex={-1}>
-        {headline(name, landing)}
+        {landingHeadline(name, landing)}
       </h2>
       <p>{'notice' in landing ? (landing.notice ?? afterwards) : 'Nothing was changed.'}</p>
       {landing.outcome === 'conflict' && <Names title="Files that conflict" names={landing.files} />}

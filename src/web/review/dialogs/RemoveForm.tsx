@@ -3,6 +3,7 @@ import { checkoutName, repositoryAt } from '../../../client/checkouts.ts';
 import { useWorkbench } from '../../app/context.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { useResult } from '../../ui/result.ts';
+import { tellOfRemoval } from '../actions.ts';
 import { Names } from '../parts.tsx';
 import { type CheckoutFormProps, Tick, useLongSubmit } from './fields.tsx';
 
@@ -19,10 +20,10 @@ export function RemoveForm({ checkout: info, close }: CheckoutFormProps) {
   const { busy, error, submit } = useLongSubmit();
   const remove = submit(async () => {
     if (!removal) return;
-    await checkouts.remove({ checkout, path, deleteBranch });
+    const { notice } = await checkouts.remove({ checkout, path, deleteBranch });
     close();
     if (workbench.ui.getSnapshot().view === 'review') workbench.showView('checkouts');
-    workbench.ui.update({ notice: `${checkoutName(info)} is in the trash, and can be restored for 14 days.` });
+    tellOfRemoval(workbench, checkoutName(info), notice);
   });
 
   return (

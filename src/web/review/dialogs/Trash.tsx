@@ -7,6 +7,7 @@ import { useWorkbench } from '../../app/context.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
+import { useOneClick } from '../../ui/repeated-click.ts';
 import { useResult } from '../../ui/result.ts';
 import { restoreFromTrash } from '../actions.ts';
 import { CloseFooter, counted, visible } from '../parts.tsx';
@@ -15,12 +16,12 @@ import { useLongSubmit } from './fields.tsx';
 const sizeOfAll = (entries: TrashEntry[]) => sizeOf(entries.reduce((sum, { bytes }) => sum + bytes, 0));
 
 const titleOf = (entry: TrashEntry) =>
-  entry.kind === 'checkout' ? checkoutName(entry) : visible(listed(entry.files, 3));
+  entry.kind === 'discard' ? visible(listed(entry.files, 3)) : (entry.task?.title ?? checkoutName(entry));
 
 function detailOf(entry: TrashEntry): string {
   const { kind, at, bytes, leftOut, expiresAt } = entry;
   return [
-    `${kind === 'checkout' ? 'removed' : `discarded in ${checkoutName(entry)}`} ${age(at)} ago`,
+    `${{ checkout: 'removed', task: 'task, removed', discard: `discarded in ${checkoutName(entry)}` }[kind]} ${age(at)} ago`,
     sizeOf(bytes),
     `until ${new Date(expiresAt).toLocaleDateString(undefined, { month: 'short', day: 'numeric' })}`,
     ...(leftOut.length > 0 ? [`without ${listed(leftOut)}`] : []),
@@ -36,15 +37,18 @@ export function Trash({ directory, close }: { directory: string; close(): void }
   const list = useCallback(() => trash.list({ checkout: directory }), [trash, directory, round]);
   const { value: entries, error: unlisted } = useResult(list);
   const [doomed, setDoomed] = useState<TrashEntry[]>();
+  const oneClick = useOneClick();
   const { busy, error, submit } = useLongSubmit();
 
   return (
     <>
       <form>
         <h2>Trash {entries?.[0] && <small>{sizeOfAll(entries)} on disk</small>}</h2>
-        {entries?.length === 0 && <p>It is empty. Removed checkouts and discarded changes stay here for 14 days.</p>}
+        {entries?.length === 0 && (
+          <p>It is empty. Removed checkouts and tasks, and discarded changes, stay here for 14 days.</p>
+        )}
         {entries?.[0] && (
-          <ul className="dialog-scroll">
+          <ul className="dialog-scroll" onClickCapture={oneClick}>
             {entries.map((entry) => (
               <li key={entry.id} className="trash-entry">
                 <div>
@@ -54,6 +58,7 @@ export function Trash({ directory, close }: { directory: string; close(): void }
                 <button
                   type="button"
                   className="button"
+                  data-once
                   aria-label={`Restore ${titleOf(entry)}`}
                   aria-disabled={busy}
                   onClick={submit(() => restoreFromTrash(workbench, entry).finally(again))}
@@ -79,7 +84,10 @@ export function Trash({ directory, close }: { directory: string; close(): void }
           title={`Delete ${counted(doomed.length, 'item')} for good?`}
           action="Delete"
           destructive
-          submit={() => trash.empty({ ids: doomed.map(({ id }) => id) }).finally(again)}
+          submit={async () => {
+            const { notice } = await trash.empty({ ids: doomed.map(({ id }) => id) }).finally(again);
+            if (notice) workbench.ui.update({ error: notice });
+          }}
           onClose={() => setDoomed(undefined)}
         >
           That frees {sizeOfAll(doomed)}, and cannot be undone.

@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
+import { type Landing, type LandingUnderWay, landingSummary } from '../../protocol/landing.ts';
+import { printable } from '../../protocol/text.ts';
+import { refusal } from './plan.ts';
+
+/** The id of the problem that tells how a landing ended, when its caller could not be told. */
+export const outcomeId = (key: string): string => `landing ${key}`;
+
+/** A landing belongs to the server, and not to the window that asked for it. Any client can see it, and stop it. */
+export class LandingsUnderWay {
+  readonly #stops = new Map<AbortController, string>();
+
+  constructor(private readonly feed: Feed) {}
+
+  /** `connection` aborts when the caller has gone. */
+  async run(
+    { key, name, subject }: Omit<LandingUnderWay, 'id'> & { key: string },
+    connection: AbortSignal,
+    land: (cancelled: AbortSignal) => Promise<Landing>,
+  ): Promise<Landing> {
+    const [id, stop] = [randomUUID(), new AbortController()];
+    const tell = (outcome: string) => connection.aborted && this.feed.notify(outcomeId(key), printable(outcome));
+    this.#stops.set(stop, key);
+    this.feed.report(outcomeId(key), null);
+    this.feed.publish('landings', id, { id, name, subject });
+    try {
+      const landing = await land(stop.signal);
+      tell(landingSummary(name, landing));
+      return landing;
+    } catch (error) {
+      if (!stop.signal.aborted) tell(`${name} did not land. ${messageOf(error)}`);
+      throw error;
+    } finally {
+      this.#stops.delete(stop);
+      this.feed.publish('landings', id, null);
+    }
+  }
+
+  cancel(key: string): void {
+    for (const [stop, own] of this.#stops) if (own === key) stop.abort(refusal('The landing was cancelled.'));
+  }
+}
