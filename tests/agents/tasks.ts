@@ -103,4 +103,12 @@ export async function wholeTask(agent, world) {
   await instance.ok('task', 'merge', task.id);
   await becomes(task, { status: 'done', pane: null });
   expect(git(instance.project, 'log', '--no-merges', '-3', '--format=%s')).toBe('By hand\ntwo\none\n');
+
+  const used = totalOf(await tokens(), 'output');
+  await instance.ok('task', 'rm', task.id, '--yes');
+  await instance.ok('trash', 'empty', '--yes');
+  expect([await instance.json('history'), totalOf(await tokens(), 'output')]).toMatchObject([
+    [{ agent, worktree: { branch: task.branch, removed: true } }],
+    used,
+  ]);
 }

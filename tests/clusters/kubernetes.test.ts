@@ -73,8 +73,11 @@ test('tasks share one watch, their pods have limits and no token, and a claim go
     limits: { cpu: '2', memory: '4Gi' },
   });
   await instance.ok('task', 'rm', tasks[0].id, '--force', '--yes');
-  const claims = await Promise.all(tasks.map(({ id }) => list('persistentvolumeclaims', `paddock.task=${id}`)));
-  expect([claims.map(({ length }) => length), await podOf(tasks[0])]).toEqual([[0, 1], undefined]);
+  const claims = () =>
+    Promise.all(tasks.map(async ({ id }) => (await list('persistentvolumeclaims', `paddock.task=${id}`)).length));
+  expect([await claims(), await podOf(tasks[0])]).toEqual([[1, 1], undefined]);
+  await instance.ok('trash', 'empty', '--yes');
+  await expect.poll(claims).toEqual([0, 1]);
 });
 
 test('a network that is not closed refuses a task, and names the setting that accepts it', async () => {

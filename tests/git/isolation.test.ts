@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { createCrashes } from '../rig/crash.ts';
 import { commit, contentOf, createRepository, git, numbered, stateOf, write } from '../rig/git.ts';
 import { findProgram } from '../rig/programs.ts';
 
@@ -199,4 +200,36 @@ test('a watched repository follows its files, and git runs only after a change, 
   await expect.poll(published).toEqual([1, 0]);
   client.close();
   await watching;
+});
+
+test('a checkout whose making was cut short is set up at the next try, and once', async () => {
+  const crashes = createCrashes();
+  const settings = '[worktrees]\ncopy = [".env"]\nsetup = "echo once >> ran"\n';
+  const instance = withAgents(
+    createRepository({ 'paddock.toml': settings, '.gitignore': '.env\n' }, { env: crashes.env }),
+  );
+  const { project } = instance;
+  write(project, { '.env': 'KEY=1' });
+  await instance.ok('trust', '--yes');
+  const start = (branch) => instance.run('new', '--worktree', branch, '--base', 'main', '--', 'true');
+  const hook = join(project, '.git/hooks/post-checkout');
+  writeFileSync(hook, '#!/bin/sh\necho the hook says no; exit 1\n', { mode: 0o755 });
+  expect((await start('hooked')).stderr).toMatch(/the hook says no\n.*not set up yet/);
+  rmSync(hook);
+  for (const branch of ['killed', 'half-made'])
+    expect(await crashes.during(instance, 'new checkout: made', () => start(branch))).not.toBeNull();
+  // As a power cut leaves it while git writes the files.
+  rmSync(join(project, '.git/worktrees/half-made/index'));
+  write(project, { '.git/worktrees/half-made/locked': 'initializing' });
+
+  for (const branch of ['hooked', 'killed', 'half-made']) {
+    expect(await start(branch)).toMatchObject({ code: 0 });
+    const agent = await instance.json('new', '--worktree', branch, '--agent', 'claude');
+    await instance.waitForText(agent, 'agent in');
+    await expect.poll(() => git(agent.cwd, 'status', '--short')).toBe('?? ran\n');
+    expect([contentOf(agent.cwd, '.env'), contentOf(agent.cwd, 'ran')]).toEqual(['KEY=1', 'once\n']);
+  }
+  expect((await instance.run('new', '--worktree', 'hooked', '--agent', 'codex')).stderr).toContain(
+    'will share its files',
+  );
 });

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { createCrashes } from '../rig/crash.ts';
 import { commit, contentOf, createRepository, git, initRepository, stateOf, write } from '../rig/git.ts';
 import { isAlive } from '../rig/instance.ts';
 
@@ -12,8 +13,8 @@ function fill(folder) {
   return stateOf(folder);
 }
 
-function start(files = {}) {
-  const instance = createRepository({ a: 'a\n', '.gitignore': '.env\nnode_modules\ntarget/\n', ...files });
+function start(files = {}, options = {}) {
+  const instance = createRepository({ a: 'a\n', '.gitignore': '.env\nnode_modules\ntarget/\n', ...files }, options);
   const entryFile = async () => join(instance.data, 'trash', (await instance.json('trash', 'ls'))[0].id, 'entry.json');
   const amend = async (fields, file) =>
     write('/', { [file]: JSON.stringify({ ...JSON.parse(contentOf(file)), ...fields }) });
@@ -144,35 +145,18 @@ test('a checkout on another file system goes to the trash and comes back', async
   expect([stateOf(join(far, 'checkout')), readdirSync(far)]).toEqual([before, ['checkout']]);
 });
 
-test('a server that is killed at any step of a removal or a restore loses nothing', async () => {
-  const { instance, project, entryFile, amend } = start();
+test('a server that is killed at any step of a removal or a restore finishes it', async () => {
+  const crashes = createCrashes();
+  const { instance } = start({}, { env: crashes.env });
   const topic = await instance.isolate('topic');
   const before = fill(topic);
-  const own = join(project, '.git/worktrees/topic');
-  for (const state of ['removing', 'restoring']) {
-    // Each step is a rename, so these are all the states that a kill can leave.
-    for (const back of [[], [state === 'removing' ? 'git' : 'files'], ['git', 'files']]) {
-      await instance.ok('worktree', 'rm', 'topic', '--yes');
-      const file = await entryFile();
-      await amend({ state }, file);
-      for (const part of back) renameSync(join(file, '..', part), part === 'git' ? own : topic);
-      await instance.kill();
-      if (state === 'removing') await instance.ok('worktree', 'restore', 'topic');
-      await expect.poll(() => instance.json('trash', 'ls')).toEqual([]);
-      expect(stateOf(topic), `${state} ${back}`).toBe(before);
-    }
-  }
-
-  const { api } = await instance.client();
-  for (let delay = 0; delay <= 120; delay += 40) {
-    const { pid } = await instance.status();
-    const removing = api.checkouts.remove({ checkout: project, env: instance.env, path: topic }).catch(() => {});
-    await new Promise((resolve) => setTimeout(resolve, delay));
-    process.kill(pid, 'SIGKILL');
-    await removing;
-    await expect.poll(async () => (await api.server.status({}).catch(() => ({ pid }))).pid).not.toBe(pid);
-    await instance.run('worktree', 'restore', 'topic');
-    expect(stateOf(topic)).toBe(before);
+  for (const step of [1, 2, 3]) {
+    const crashIn = (...args) =>
+      crashes.during(instance, step, () => instance.run('worktree', ...args, 'topic', '--yes'));
+    expect(await crashIn('rm')).toContain('remove checkout');
+    expect([await instance.json('worktree', 'ls'), existsSync(topic)]).toEqual([[], false]);
+    expect(await crashIn('restore')).toContain('restore checkout');
+    expect([await instance.json('trash', 'ls'), stateOf(topic)]).toEqual([[], before]);
   }
 });
 

@@ -264,3 +264,29 @@ test("comments outlive the server, and reach that checkout's agent as one prompt
     expect.stringContaining('no comments'),
   ]);
 });
+
+test('comments follow their lines, and return to the review if their agent goes before it has them', async () => {
+  const instance = createRepository({ 'a.ts': numbered(9, { 2: '}', 5: '}' }) });
+  const { project } = instance;
+  await instance.ok('review', 'comment', 'a.ts:5', 'Why?');
+  write(project, { 'a.ts': `${'new\n'.repeat(10)}${contentOf(project, 'a.ts')}` });
+  const waiting = () => instance.json('review', 'comments');
+  const sendTo = async () => {
+    const agent = await startStandIn(instance);
+    await agent.report('working');
+    await instance.ok('review', 'send');
+    expect(await waiting()).toEqual([]);
+    return agent;
+  };
+  const closed = await sendTo();
+  await instance.kill();
+  await instance.ok('stop', closed.id, '--yes');
+  expect(await waiting()).toMatchObject([{ line: 15, text: 'Why?' }]);
+
+  const agent = await sendTo();
+  await agent.report('done');
+  await expect.poll(agent.heard).toContain('1. a.ts:15\n> }\nWhy?');
+  await agent.report('working');
+  await instance.ok('stop', agent.id, '--yes');
+  expect(await waiting()).toEqual([]);
+});

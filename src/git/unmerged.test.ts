@@ -1,0 +1,60 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { commit, contentOf, git, initRepository, numbered } from '../../tests/rig/git.ts';
+import { resolveBase } from './base.ts';
+import { checkoutAt } from './checkout.ts';
+import { commitsIn, unmergedOf } from './unmerged.ts';
+
+/** Each step is `BRANCH: FILE LINE TEXT`, which commits that line with TEXT as its subject, or `BRANCH: git …`. */
+function play(steps) {
+  const root = mkdtempSync(join(tmpdir(), 'paddock-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  initRepository(root, { a: numbered(30), b: numbered(30) });
+  git(root, 'branch', 'topic');
+  for (const [branch, first, ...words] of steps.map((step) => step.split(/:? /))) {
+    git(root, 'checkout', '-q', branch);
+    if (first === 'git') git(root, ...words);
+    else {
+      const lines = contentOf(root, first).split('\n');
+      commit(root, { [first]: lines.with(words[0] - 1, words[1].replace('_', ' ')).join('\n') }, words[1]);
+    }
+  }
+  return root;
+}
+
+const TWO = ['topic: a 1 one', 'topic: b 1 two'];
+const SQUASH = ['main: git merge --squash topic', 'main: git commit -m Squashed'];
+const REBASE = ['main: a 30 other', 'main: git cherry-pick ..topic'];
+
+test.for([
+  ['nothing of it', [...TWO, 'main: a 30 other'], ['two', 'one']],
+  ['a merge', [...TWO, 'main: a 30 other', 'main: git merge --no-edit topic'], []],
+  ['a squash', [...TWO, ...SQUASH], []],
+  ['a rebase', [...TWO, ...REBASE], []],
+  ['a squash whose lines were changed again', [...TWO, 'main: a 3 near', ...SQUASH, 'main: a 1 later'], []],
+  ['a rebase whose lines were changed again', [...TWO, ...REBASE, 'main: a 1 later', 'main: b 1 later'], []],
+  ['a squash, and more work on its lines', [...TWO, ...SQUASH, 'topic: a 1 three'], ['three']],
+  ['two squashes', [...TWO, ...SQUASH, 'topic: a 1 three', 'main: a 1 three', 'main: a 1 later'], []],
+  ['a squash that the branch then partly took back', [...TWO, ...SQUASH, 'topic: b 1 1'], ['1']],
+  ['a squash that was reverted', [...TWO, ...SQUASH, 'main: git revert --no-edit HEAD'], ['two', 'one']],
+  ['a squash that was reset', [...TWO, ...SQUASH, 'main: git reset --hard HEAD^'], ['two', 'one']],
+  ['a squash that the branch merged back', [...TWO, ...SQUASH, 'topic: git merge --no-edit main'], []],
+  ['the same files, made by hand with other work', [...TWO, 'main: b 1 two', 'main: a 9 other', 'main: a 1 one'], []],
+  ['only its first commit', [...TWO, 'main: a 1 one'], ['two']],
+  [
+    'the same line in another place',
+    ['topic: git commit --allow-empty -m empty', 'topic: a 1 same', 'main: a 20 same'],
+    ['same', 'empty'],
+  ],
+  ['the same line but for its spaces', ['topic: a 1 _x', 'main: a 1 x'], ['_x']],
+])('where the base has %s', async ([, steps, expected]) => {
+  const root = play(steps);
+  const checkout = checkoutAt(root);
+  const objects = git(root, 'count-objects');
+  const base = await resolveBase(checkout.git, 'main');
+  const { range, count } = await unmergedOf(checkout, base, git(root, 'rev-parse', 'topic').trim());
+  const subjects = (await commitsIn(checkout.git, range)).map(({ subject }) => subject);
+  expect([subjects, count, git(root, 'count-objects')]).toEqual([expected, expected.length, objects]);
+});
