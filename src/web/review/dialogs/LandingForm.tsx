@@ -71,9 +71,13 @@ export function LandingForm({ subject, name, expected, action, heading, outcome,
   };
 
   if (landing) return outcome(landing);
+  const count = plan?.count ?? expected.commits;
+  // Rows are kept free for them, so that the buttons do not move when git answers.
+  const commits =
+    plan?.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`) ?? Array(Math.min(count, 100)).fill(' ');
   return (
     <form onSubmit={land}>
-      <h2>{heading(counted(plan?.count ?? expected.commits, 'commit'), plan?.into ?? null)}</h2>
+      <h2>{heading(counted(count, 'commit'), plan?.into ?? null)}</h2>
       {children}
       {expected.uncommitted > 0 && (
         <p data-tone="attention">This leaves out {counted(expected.uncommitted, 'uncommitted file')}.</p>
@@ -93,13 +97,7 @@ export function LandingForm({ subject, name, expected, action, heading, outcome,
       )}
       {trust.question}
       <Field label="Check" placeholder="A command that must pass on the result" value={check} onChange={setCheck} />
-      {plan && (
-        <Names
-          title="Commits"
-          names={plan.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)}
-          total={plan.count}
-        />
-      )}
+      {!unplanned && <Names title="Commits" names={commits} total={count} />}
       {busy && check && <p role="status">The check is running. It goes on if you leave, and Cancel stops it.</p>}
       <Failure>{error ?? unplanned ?? trust.error}</Failure>
       <Footer action={action} busy={busy || trust.loading} close={cancel} />
