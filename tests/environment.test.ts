@@ -80,7 +80,7 @@ test('an agent is found though only a slow and noisy rc file puts it on PATH', a
   await instance.waitForText(fromCli, 'started: , marker: .');
 });
 
-test('when an agent is killed the shell takes over, with modes reset, no state and none of its input', async () => {
+test('when an agent is killed the shell takes over, with modes reset, no agent and none of its input', async () => {
   const instance = createInstance();
   standIn(
     instance.bin,
@@ -96,7 +96,7 @@ test('when an agent is killed the shell takes over, with modes reset, no state a
   process.kill(Number(readFileSync(join(instance.project, 'pid'), 'utf8')), 'SIGKILL');
   await expect
     .poll(() => instance.pane(pane))
-    .toMatchObject({ agent: null, state: null, exitCode: null, pid: pane.pid });
+    .toMatchObject({ agent: null, state: 'failed', exitCode: null, pid: pane.pid });
 
   const shown = showInXterm(await instance.client(), pane);
   await expect.poll(shown.text).toMatch(/[$#]$/);

@@ -41,16 +41,59 @@ test('requests come first, longest waiting on top, then failures, stalls and res
   expect(await instance.pane(failed)).toMatchObject({ state: 'failed' });
 });
 
-test('an agent that dies in its turn is listed as failed, until its pane is typed into', async () => {
+test('an agent that dies leaves a failed pane until that is typed into, and no snooze hides the next death', async () => {
   const instance = createInstance();
+  const client = await instance.client();
   const agent = await startStandIn(instance);
-  await agent.report('working');
+  const now = () => client.getSnapshot().state.panes[agent.id];
+  await agent.report('idle');
   for (const { pid } of descendants(agent.pid)) signal(pid, 'SIGKILL');
-  await expect
-    .poll(() => instance.json('inbox'))
-    .toMatchObject([{ pane: agent.id, kind: 'failed', text: expect.stringContaining('code 137') }]);
+  await expect.poll(now).toMatchObject({ agent: null, crashed: 'claude', state: 'failed', reason: 'crashed' });
+  const [item] = await instance.json('inbox');
+  expect(item).toMatchObject({ pane: agent.id, kind: 'failed', text: expect.stringContaining('code 137') });
+  await instance.kill();
+  expect(await instance.ok('ls')).toMatch(/failed \(crashed\) +claude/);
+  expect(await instance.run('prompt', agent.id, 'touch never')).toMatchObject(refusedWith('no agent'));
+  await instance.ok('snooze', item.id, '--for', '1h');
+
+  // The same agent again, now typed into the shell.
+  writeFileSync(join(instance.project, `${agent.id}.say`), '');
+  await instance.ok('send', agent.id, join(instance.bin, 'claude'), '--enter');
+  await agent.report('working');
+  expect(now()).toMatchObject({ agent: 'claude', crashed: null });
+  const [shell] = descendants(agent.pid).filter(({ parent }) => parent === agent.pid);
+  for (const { pid } of descendants(shell.pid)) signal(pid, 'SIGKILL');
+  await expect.poll(() => instance.json('inbox')).toMatchObject([{ kind: 'failed', snoozedUntil: null }]);
+  await client.api.panes.seen({ pane: agent.id });
+  expect([now().state, await instance.json('inbox')]).toEqual(['failed', []]);
   await instance.ok('send', agent.id, 'x');
-  expect(await instance.json('inbox')).toEqual([]);
+  await expect.poll(now).toMatchObject({ state: null, crashed: null });
+});
+
+test('a title that is set just once is not lost while its job is still being recognised', async () => {
+  const instance = createInstance();
+  // The first look finds only the launcher, as it does on a busy machine.
+  writeFileSync(join(instance.bin, 'launcher'), `#!/bin/sh\necho starting; sleep 0.1\nexec ${instance.bin}/grok\n`, {
+    mode: 0o755,
+  });
+  const grok = `#!/bin/sh
+mkdir -p ~/.grok; echo "[{\\"pid\\": $$, \\"session_id\\": \\"one\\"}]" > ~/.grok/active_sessions.json
+printf '\\033]0;grok\\007'; read never`;
+  writeFileSync(join(instance.bin, 'grok'), grok, { mode: 0o755 });
+  const pane = await instance.json('new');
+  await instance.ok('send', pane.id, join(instance.bin, 'launcher'), '--enter');
+  expect(await instance.json('wait', pane.id, '--state', 'idle', '--timeout', '20')).toMatchObject({ agent: 'grok' });
+});
+
+test('Gemini CLI is resumed, without its first prompt, when it restarts itself and refuses its own id', async () => {
+  const instance = createInstance({ env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } });
+  const gemini = '#!/bin/sh\necho "given $*."; read line; case $1 in --session-id=*) exit 42; esac';
+  writeFileSync(join(instance.bin, 'gemini'), gemini, { mode: 0o755 });
+  const pane = await instance.json('new', '--agent', 'gemini', '--prompt', 'hello', '--', '--yolo');
+  await instance.waitForText(pane, 'hello.');
+  await instance.ok('keys', pane.id, 'Enter');
+  await instance.waitForText(pane, `given --yolo --resume=${pane.conversation}.`);
+  expect(await instance.pane(pane)).toMatchObject({ agent: 'gemini', conversation: pane.conversation });
 });
 
 test('a long build is not a stall, though no signal tells of tools', async () => {

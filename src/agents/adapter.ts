@@ -3,6 +3,7 @@ import type { Capabilities, Model } from '../protocol/contract/agents.ts';
 import type { QuotaWindow } from '../protocol/contract/usage.ts';
 import type { Answer, RequestKind } from '../protocol/inbox.ts';
 import type { Reader } from './logs/reader.ts';
+import type { StatusReport } from './signals/program-status.ts';
 import type { Ask, Signal } from './signals/signal.ts';
 
 export interface LaunchRequest {
@@ -32,6 +33,8 @@ export interface Injection {
   links?: Record<string, string>;
   /** The conversation's id, if the flags choose one. */
   conversation?: string;
+  /** For a CLI that restarts itself with the same flags, and then fails on them: that exit code, and flags that work. */
+  restart?: { exitCode: number; flags: string[] };
 }
 
 /** A server on stdio, which needs these variables of the agent's environment. */
@@ -60,6 +63,7 @@ export interface Job {
   sandboxed?: boolean;
   /** When it started, in milliseconds since the epoch. */
   since: number;
+  title: string;
   /** The conversation that it is taken to be in. */
   known: { id: string; log: string | null } | null;
 }
@@ -195,6 +199,10 @@ export interface Adapter {
 
   /** `payload` is undefined if it was over the limit. */
   fromHook?(event: string, payload: unknown): Signal[];
+  /** For a CLI that passes its hooks on to conversations which are not on its screen. */
+  isShowing?(payload: unknown, place: Place, job: Job): boolean;
+  /** For a CLI whose program status reports mean something other than they say. */
+  fromStatus?(report: StatusReport): StatusReport;
   fromTitle?(title: string): Signal[];
   /**
    * One record of the conversation's log. Give each signal its `at`, so that old turns are passed over.
@@ -202,14 +210,19 @@ export interface Adapter {
    */
   fromLog?(record: unknown): Signal[];
   /**
-   * For a CLI whose title says ready at a trust or login screen too, where a prompt's Enter would choose for the user.
+   * For a CLI that gives no signal of asking whether to trust a folder, and restarts once that is trusted.
+   * `place` has its whole environment.
+   */
+  folderTrust?(place: Place, flags: string[]): 'undecided' | 'trusted' | 'distrusted';
+  /**
+   * For a CLI whose title says ready at a login screen too, where a prompt's Enter would choose for the user.
    * With `soon` it is asked again, and with false only at its next title.
    */
   isAtPrompt?(place: Place, job: Job): boolean | 'soon';
   /** For when no hook tells of it. Null if it cannot be told, or need not be. It is asked several times a second. */
   findConversation?(place: Place, job: Job): string | null;
   /** For a conversation whose log no hook has named. Null while there is none. */
-  findLog?(conversation: string, place: Place): string | null;
+  findLog?(conversation: string, place: Place, job: Job): string | null;
 
   /** Null if that answer cannot be given safely. A denial whose reason it cannot carry is asked for again without. */
   answer?(request: Request, answer: Answer): Delivery | null;

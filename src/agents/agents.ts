@@ -77,7 +77,10 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
 
   explain(reference: string): Explanation {
     const { pane, tracker } = this.find(reference);
-    const because = tracker.verdict?.because ?? 'No agent is known to run here, and the program has reported nothing.';
+    const because =
+      tracker.verdict?.because ??
+      tracker.followed.crash?.text ??
+      'No agent is known to run here, and the program has reported nothing.';
     return { pane: pane.info, because, signals: tracker.followed.signals };
   }
 

@@ -19,8 +19,8 @@ export interface Continuation {
   variables?: Environment;
   /** In place of those from the settings and the request. */
   exactly?: { flags: string[]; model: string | undefined };
-  /** The flags that continue a conversation, and its id unless it is a fork. */
-  continues?: { args: string[]; conversation: string | undefined };
+  /** The flags that continue a conversation, and its id: as `forkOf` if they continue a copy of it. */
+  continues?: { args: string[]; conversation: string | undefined; forkOf?: string | undefined };
   /** Its program inside a sandbox, the whole environment for that, and Node there if it can reach the tool socket. */
   boxed?: { command: string[]; env: Environment; node?: string[] | undefined };
 }
@@ -77,14 +77,14 @@ function toolServer(folder: string, nodeInSandbox: string[] | undefined): McpSer
 
 export async function prepareLaunch(
   profile: Profile,
-  { args, model: chosenModel, prompt, cwd, variables, exactly, continues, boxed }: Launch & Continuation,
+  { args, model: chosenModel, prompt: firstPrompt, cwd, variables, exactly, continues, boxed }: Launch & Continuation,
   from: { env: Environment; login: LoginEnvironment },
 ): Promise<Pick<NewPane, 'command' | 'shownCommand' | 'env' | 'launched' | 'enrich'>> {
   const { adapter, settings } = profile;
   const model = exactly ? exactly.model : (chosenModel ?? settings.model);
   const unsupported =
     (model && !adapter.capabilities.modelFlag && 'model') ||
-    (prompt && !adapter.capabilities.firstPrompt && 'first prompt');
+    (firstPrompt && !adapter.capabilities.firstPrompt && 'first prompt');
   if (unsupported)
     throw new PaddockError(
       'invalid',
@@ -96,10 +96,16 @@ export async function prepareLaunch(
     boxed ?? (await locate(profile, { ...Object.fromEntries(others), ...variables }, from.login));
   const ownFlags = exactly?.flags ?? [...split(settings.flags ?? ''), ...args];
   const flags = [...ownFlags, ...(continues?.args ?? [])];
+  // The agent would begin under its trust dialog, and then lose that turn as it restarts.
+  const held =
+    !boxed && settings.status_reporting !== false && adapter.folderTrust?.({ cwd, env }, flags) === 'undecided';
+  const prompt = held ? undefined : firstPrompt;
   const launched: NonNullable<NewPane['launched']> = {
     ...{ agent: profile.id, adapter: adapter.id, variables: homeVariablesIn(env, adapter), flags: ownFlags, model },
     reporting: settings.status_reporting !== false,
     conversation: continues?.conversation,
+    forkOf: continues?.forkOf,
+    heldPrompt: held ? firstPrompt : undefined,
   };
   return {
     env,
@@ -122,9 +128,15 @@ export async function prepareLaunch(
       if (hooks?.conversation) launched.conversation = hooks.conversation;
       const added = tools ?? hooks;
       if (!added) return null;
+      // A sandbox ends with its program.
+      const restart = boxed ? undefined : hooks?.restart;
       return {
         env: { ...hooks?.env, ...tools?.env },
         command: [...command, ...adapter.arguments({ flags: added.flags, model, prompt })],
+        restart: restart && {
+          exitCode: restart.exitCode,
+          command: [...command, ...adapter.arguments({ flags: restart.flags, model, prompt: undefined })],
+        },
       };
     },
   };

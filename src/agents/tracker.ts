@@ -11,7 +11,7 @@ import type { LogPlace } from './signals/log-tail.ts';
 import type { AgentEvent, Signal, Source } from './signals/signal.ts';
 import { type Draft, NO_DRAFT } from './state/draft.ts';
 import { reduce, whyIgnored } from './state/reducer.ts';
-import { notAfter, type Tracked, untracked } from './state/tracked.ts';
+import { backgroundWork, notAfter, type Tracked, untracked } from './state/tracked.ts';
 import { judge, type Verdict } from './state/verdict.ts';
 
 const REMEMBERED_SIGNALS = 30;
@@ -46,9 +46,15 @@ export interface Followed {
   log: LogPlace | null;
   /** The last hook report that was taken in, should the server have died before removing it. */
   lastReport: string | null;
+  /** The agent that died here, until the pane is typed into or another starts. */
+  crash?: { agent: string; text: string; at: string } | undefined;
 }
 
 export const NO_JOB = { adapter: null, group: 0, ofShell: false, aside: false, log: null };
+
+/** Such events would crowd those that explain a state out of the explanation. */
+const isRoutine = (event: AgentEvent) =>
+  event.type === 'proposal' ? !event.ask : /^(facts|step|progress|said|typed|quota|conversation)$/.test(event.type);
 
 function summarise(event: AgentEvent): string {
   const detail =
@@ -59,6 +65,12 @@ function summarise(event: AgentEvent): string {
     (event.type === 'ask' && event.ask.kind) ||
     (event.type === 'started' && event.agent);
   return detail ? `${event.type} ${detail}` : event.type;
+}
+
+function activityWithoutAgent({ crash }: Followed): Activity {
+  if (!crash) return NO_ACTIVITY;
+  const { agent, text, at } = crash;
+  return { ...NO_ACTIVITY, crashed: agent, state: 'failed', reason: 'crashed', message: text, stateSince: at };
 }
 
 /** Keeps the state of one pane's agent: it reduces events, stores the result, and publishes what that means. */
@@ -127,8 +139,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     const before = this.tracked;
     const ignored = whyIgnored(before, event);
     this.followed.tracked = reduce(before, event);
-    if (!/^(facts|progress|said|typed|quota|conversation)$/.test(event.type) || ignored)
-      this.note(event.source, summarise(event), ignored, event.at);
+    if (!isRoutine(event) || ignored) this.note(event.source, summarise(event), ignored, event.at);
     this.emit('reduced', before);
   }
 
@@ -163,7 +174,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
 
     if (!passing) this.save();
     if (tracked.told || tracked.records.length > 0 || tracked.title) this.pane.heard();
-    this.pane.activity = verdict ? this.#activity(verdict) : NO_ACTIVITY;
+    this.pane.activity = verdict ? this.#activity(verdict) : activityWithoutAgent(followed);
     this.emit('changed');
   }
 
@@ -183,7 +194,8 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
       resetsAt: reason === 'quota' && resetsAt ? new Date(resetsAt).toISOString() : null,
       conversation: conversation?.id ?? null,
       draft: this.followed.draft.length > 0,
-      facts: { ...facts, tool: tools?.at(-1)?.name ?? null },
+      facts: { ...facts, tool: tools?.at(-1)?.name ?? null, background: backgroundWork(this.tracked) },
+      crashed: null,
     };
   }
 }

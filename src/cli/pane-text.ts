@@ -6,27 +6,22 @@ import type { OfHost } from './elsewhere.ts';
 import { excerpt, localTime, table } from './output.ts';
 import { homeThere } from './target.ts';
 
-export function describeState({
-  exitCode,
-  restorable,
-  state,
-  reason,
-  resetsAt,
-  paused,
-  killedForMemory,
-}: Pane): string {
+export function describeState(pane: Pane): string {
+  const { exitCode, restorable, state, reason, resetsAt, paused, killedForMemory } = pane;
   if (restorable) return 'restorable';
   if (paused) return 'paused';
-  if (killedForMemory && !state) return 'killed for memory';
+  if (killedForMemory && (!state || reason === 'crashed')) return 'killed for memory';
   if (exitCode !== null) return exitCode === EXIT_UNKNOWN ? 'lost' : `exited ${exitCode}`;
   if (resetsAt) return `${state} (${reason}, until ${localTime(resetsAt)})`;
-  return reason ? `${state} (${reason})` : (state ?? 'running');
+  const background = pane.facts?.background?.length;
+  const detail = [reason, background && `${background} still running`].filter(Boolean).join(', ');
+  return detail ? `${state} (${detail})` : (state ?? 'running');
 }
 
-function describeProgram({ agent, command: [program = '', ...args], sandbox, assistant }: Pane): string {
+function describeProgram({ agent, crashed, command: [program = '', ...args], sandbox, assistant }: Pane): string {
   if (assistant) return `assistant ${excerpt(assistant, 32)}`;
   const where = sandbox ? ` (${sandbox.role}, ${sandbox.kind === 'host' ? 'no isolation' : sandbox.kind})` : '';
-  return excerpt(agent ?? [basename(program), ...args].join(' '), 32) + where;
+  return excerpt(agent ?? crashed ?? [basename(program), ...args].join(' '), 32) + where;
 }
 
 export const fromHome = (path: string) => (isWithin(homeThere(), path) ? `~${path.slice(homeThere().length)}` : path);

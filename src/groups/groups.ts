@@ -16,6 +16,7 @@ import { whyRefused } from './admission.ts';
 import type { Budgets } from './budgets.ts';
 import { chooseAmong } from './choices.ts';
 import { type Granter, limitsOf } from './grants.ts';
+import { assertWorkerName, isReservedName } from './names.ts';
 import { type GroupRecords, replaced } from './records.ts';
 
 const LAST_AGENT = 'last-main-agent';
@@ -63,6 +64,7 @@ export class Groups {
   async startWorker(request: WorkerRequest & Partial<FullLaunch>, by?: Pane): Promise<Pane> {
     const { records, budgets, agents, workspaces } = this.parts;
     const { id: workspace, path } = workspaces.get(request.workspace);
+    assertWorkerName(request.name);
     // A main agent may ask in its first moment.
     await this.#starting.get(workspace)?.catch(() => {});
     const group = records.in(workspace);
@@ -106,6 +108,12 @@ export class Groups {
       throw new PaddockError('refused', 'A main agent is starting in this workspace. Try again once it has.');
     const { agent, conversation } = pane.activity;
     const demoted = group.main && panes.get(group.main.pane) ? [group.main.pane] : [];
+    const reserved = demoted.map((id) => panes.find(id).record.name).find(isReservedName);
+    if (reserved)
+      throw new PaddockError(
+        'refused',
+        `The main agent would become a worker, which cannot be named "${reserved}". Rename it first.`,
+      );
     const main = { pane: pane.id, agent, cwd, conversation, task: sandbox?.task ?? undefined };
     const promoted = records.save({
       ...group,

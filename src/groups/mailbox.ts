@@ -7,6 +7,7 @@ import type { Feed } from '../protocol/feed.ts';
 import type { Group } from '../protocol/group.ts';
 import { awaitsUser, type Envelope, type Mail, type Party, PUBLISHED_MAIL, USER } from '../protocol/mail.ts';
 import type { MailStore } from './mail-store.ts';
+import { isReservedName } from './names.ts';
 import type { GroupRecords } from './records.ts';
 
 const MOST = { count: 100_000, bytes: 256 * 2 ** 20 };
@@ -171,7 +172,9 @@ export class Mailbox {
   #partyOf(pane: Pane): Party {
     const { workspace, name } = pane.record;
     const group = this.parts.records.in(workspace);
-    return group?.main?.pane === pane.id ? { id: group.id, name: 'main' } : { id: pane.id, name };
+    if (group?.main?.pane === pane.id) return { id: group.id, name: 'main' };
+    // An earlier version let a worker have such a name.
+    return { id: pane.id, name: isReservedName(name) ? pane.id : name };
   }
 
   #resolve(workspace: string, address: string): Party {

@@ -142,6 +142,21 @@ export class Restorer {
     const { row, flags, request } = await this.#recall(last);
     if (!row || row.copyOnly) {
       if (!existsSync(last.cwd)) return shell(`It becomes a shell, as ${last.cwd} is gone.`);
+      // A fork may be saved only with its first prompt.
+      const forkOf = last.conversation === last.first ? last.forkOf : undefined;
+      const original = forkOf ? await history.locate(adapter.id, { id: forkOf }) : null;
+      if (original && !original.copyOnly && adapter.fork) {
+        const args = adapter.fork({ id: original.ownId, log: original.path, cwd: last.cwd });
+        return {
+          agent,
+          conversation: null,
+          title: original.title,
+          flags,
+          cwd: last.cwd,
+          notice: `It is forked again from ${original.id}, as ${name} had not saved the fork yet.`,
+          request: { ...request, cwd: last.cwd, continues: { args, conversation: undefined, forkOf } },
+        };
+      }
       const notice = `${name} starts a new conversation, as no saved one of this pane was found.`;
       return {
         agent,

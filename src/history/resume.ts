@@ -109,7 +109,11 @@ export class Resumer {
     const { cwd, notice } = destination;
     const pane = await launch(this.parts, {
       ...{ agent: profile.id, cwd, name, scheme, env, args: [], private: false, variables: row.home.env },
-      continues: { args: continues({ id: row.ownId, log: row.path, cwd }), conversation: fork ? undefined : row.ownId },
+      continues: {
+        args: continues({ id: row.ownId, log: row.path, cwd }),
+        conversation: fork ? undefined : row.ownId,
+        forkOf: fork ? row.ownId : undefined,
+      },
     });
     return { pane: pane.info, already: false, notice };
   }

@@ -82,7 +82,14 @@ export class TrailKeeper {
     const { cwd, env: variables } = placeOf(tracker);
     const own = job === 'agent' ? launched : null;
     const flags = own?.flags ?? typedFlags(adapter as Adapter, followed.group);
-    const start = same ?? { id: own?.agent ?? tracked.agent, flags, model: own?.model, variables, cwd };
+    const start = same ?? {
+      id: own?.agent ?? tracked.agent,
+      flags,
+      model: own?.model,
+      forkOf: own?.forkOf,
+      variables,
+      cwd,
+    };
     const first = same?.first ?? conversation;
     this.#update({ agent: { ...start, since: tracked.since, conversation, first, state: 'running' } });
   }

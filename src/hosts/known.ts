@@ -14,7 +14,9 @@ const SHAPES = {
   inbox: z.looseObject({
     ...{ id, pane: id.nullable(), task: z.object({ id, title: text }).optional() },
     ...{ text, since: text, options: z.array(text), answers: z.array(text) },
-    kind: z.enum(['permission', 'question', 'auth', 'failed', 'stalled', 'done']),
+    descriptions: z.array(text).optional(),
+    mail: z.object({ id: z.int(), from: text, workspace: id }).optional(),
+    kind: z.enum(['permission', 'question', 'auth', 'mail', 'failed', 'stalled', 'done']),
   }),
 };
 

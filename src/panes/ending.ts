@@ -42,7 +42,7 @@ export function markHeard(file: string): void {
 
 type Ended = 'again' | 'plain' | 'agent' | 'exit';
 
-/** What has ended so far: a set-up that failed, the enriched launch, the agent, with the shell now running, or the whole pane. */
+/** What has ended so far: a set-up that failed or an agent that is restarted, the enriched launch, the agent, with the shell now running, or the whole pane. */
 export function readEnding(file: string): { ended: Ended; code: number; killedForMemory: boolean } | null {
   try {
     const [, ended, code, starved] = /^(again|plain|agent|exit) (\d+)(!?)/.exec(readFileSync(file, 'latin1')) ?? [];

@@ -21,7 +21,7 @@ import { Pane } from './pane.ts';
 import { enclosingPanes, endTrees, suspendTrees, type Tree } from './process-tree.ts';
 import { Pumps } from './pump.ts';
 import { DEFAULT_SIZE, forDisk, type PaneRecord } from './record.ts';
-import type { Program, Start, Terminal, Terminals, Wrapper } from './terminals.ts';
+import type { Enriched, Program, Start, Terminal, Terminals, Wrapper } from './terminals.ts';
 
 /** Wasm memory goes back to the system only when it is collected, and an idle server would never get to that. */
 const COLLECT_MS = 1000;
@@ -43,7 +43,7 @@ export interface NewPane
   /** What is shown and stored as its command. */
   shownCommand: string[];
   /** Given a folder of its own, the same command with more added to it. */
-  enrich?: (folder: string) => Pick<Program, 'command' | 'env'> | null;
+  enrich?: (folder: string) => Enriched | null;
 }
 
 export interface PanesParts {

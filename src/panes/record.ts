@@ -21,6 +21,8 @@ export interface LastAgent {
   /** The agent's own ids, for its conversation now and for the one that it began with. */
   conversation: string | null;
   first: string | null;
+  /** The conversation that `first` is a copy of. */
+  forkOf?: string | undefined;
 }
 
 /** What it would take to bring a pane back. */
@@ -78,6 +80,10 @@ export interface PaneRecord {
     reporting: boolean;
     /** If the launch chose it. */
     conversation?: string | undefined;
+    /** The conversation that it began as a copy of. */
+    forkOf?: string | undefined;
+    /** A first prompt that could not go among its flags, until that is queued. */
+    heldPrompt?: string | undefined;
   } | null;
   title: string;
   scheme: ColorScheme;
@@ -112,7 +118,7 @@ export interface PaneRecord {
 export function forDisk(record: PaneRecord): PaneRecord {
   if (!record.private) return record;
   const { command, launched, trail } = record;
-  const withoutFlags = launched && { ...launched, flags: [] };
+  const withoutFlags = launched && { ...launched, flags: [], heldPrompt: undefined };
   return {
     ...record,
     title: '',

@@ -38,10 +38,16 @@ export interface Program {
   member?: Membership | undefined;
 }
 
+/** A program's command with more added to it. */
+export interface Enriched extends Pick<Program, 'command' | 'env'> {
+  /** What to run instead, once, if it ends with this code after it has been heard from. */
+  restart?: { exitCode: number; command: string[] } | undefined;
+}
+
 export interface Start {
   program: Program;
-  /** The same command with more added to it, and a file that it may be kept in. */
-  enriched: (Pick<Program, 'command' | 'env'> & { file: string }) | undefined;
+  /** With a file that it may be kept in. */
+  enriched: (Enriched & { file: string }) | undefined;
   size: Size;
   /** Where the wrapper writes how the program ended. */
   endingFile: string;

@@ -8,7 +8,7 @@ import { HAS_STARVED } from '../platform/cgroups/limits.ts';
 import { type Environment, scriptShell } from '../platform/programs.ts';
 import { SYSTEM } from '../platform/system.ts';
 import { HEARD, prepareEnding, RESET_TERMINAL, WRAPPER_NOTICE } from './ending.ts';
-import type { Program } from './terminals.ts';
+import type { Enriched, Program } from './terminals.ts';
 
 /** A CLI that rejects what was added to its launch does so within this time. */
 const REJECTION_SECONDS = 15;
@@ -84,6 +84,11 @@ elif [ -n "$paddock_enriched" ]; then
   paddock_began=$(command -p date +%s)
   paddock_kept=$paddock_env paddock_env=
   run /bin/sh "$paddock_enriched" "$paddock_kept"
+  if [ -e "$paddock_enriched.$paddock_code" -a -e "$paddock_file${HEARD}" ]; then
+    echo 'Paddock: resuming the conversation.'
+    note again
+    run /bin/sh "$paddock_enriched.$paddock_code" "$paddock_kept"
+  fi
   paddock_env=$paddock_kept
   # It failed at once, unheard and untouched, so it did nothing that would now be done twice.
   if [ $paddock_code -gt 0 -a $paddock_code -lt 128 -a ! -e "$paddock_file${HEARD}" ] &&
@@ -156,7 +161,8 @@ export function spawnWrapped(
   return child;
 }
 
-export function writeEnrichedScript(path: string, { command, env }: Pick<Program, 'command' | 'env'>): string {
+export function writeEnrichedScript(path: string, { command, env, restart }: Enriched): string {
+  if (restart) writeEnrichedScript(`${path}.${restart.exitCode}`, { command: restart.command, env });
   const exports = Object.entries(env).map(([name, value]) => `export ${name}=${quote(value)}\n`);
   // It holds the first prompt, and perhaps the user's secrets.
   writeFileSync(

@@ -80,4 +80,6 @@ export interface PushMessage {
   host: string | null;
   item: string;
   pane: string | null;
+  /** Set when its snooze has ended, since the first notification may still be showing. */
+  again?: true;
 }

@@ -1,7 +1,7 @@
 import type { Pane } from './pane.ts';
 
 export type RequestKind = 'permission' | 'question' | 'auth';
-export type InboxKind = RequestKind | 'failed' | 'stalled' | 'done';
+export type InboxKind = RequestKind | 'mail' | 'failed' | 'stalled' | 'done';
 
 export type Answer =
   | { type: 'allow' }
@@ -11,20 +11,29 @@ export type Answer =
   | { type: 'option'; index: number }
   | { type: 'text'; text: string };
 
-/** An open request, or an outcome that the user has not seen. */
+/** An open request, waiting mail, or an outcome that the user has not seen. */
 export interface InboxItem {
   /** Names this very request or outcome. It is never used again. */
   id: string;
-  /** Null for a task that failed before it had one, which `task` then names. */
+  /** Null for a task that failed before it had one, which `task` then names, and for mail. */
   pane: string | null;
   task?: { id: string; title: string };
+  /** Its body is not here, since a device that only observes may not read that. */
+  mail?: { id: number; from: string; workspace: string };
   kind: InboxKind;
-  /** The exact command, question or last message, or empty if the agent gave none. Untrusted text. */
+  /**
+   * The exact command, question, plan or last message. For a request of which the agent says nothing, the end of its
+   * screen. Untrusted text.
+   */
   text: string;
+  /** Set on a permission to carry out a plan. `text` is then Markdown, `allow` approves, and `deny` keeps planning. */
+  plan?: true;
   since: string;
   /** The tool that asks for permission. */
   tool: string | null;
   options: string[];
+  /** What the agent says of each option, if it does of any. Untrusted text. */
+  descriptions?: string[];
   /** The answers that can be delivered safely now. With none, offer to open the pane. */
   answers: Answer['type'][];
   /** When the quota that ran out resets, where known. */
@@ -69,13 +78,28 @@ export function failedTaskOf({ kind, task }: InboxItem, pane: Pane | undefined):
   const ended = kind === 'failed' && pane.exitCode !== null && pane.sandbox?.role === 'agent';
   return (ended && pane.sandbox?.task) || undefined;
 }
-/** That of its pane, or the title of its task. Untrusted text. */
+/** That of its pane or its sender, or the title of its task. Untrusted text. */
 export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { name: string }>>): string =>
-  item.task?.title ?? paneOf(item, panes)?.name ?? 'An agent';
+  item.task?.title ?? item.mail?.from ?? paneOf(item, panes)?.name ?? 'An agent';
 export const needsAttention = (item: InboxItem): boolean => !item.muted && item.snoozedUntil === null;
 
-const RANK: Record<InboxKind, number> = { permission: 0, question: 0, auth: 0, failed: 1, stalled: 2, done: 3 };
+/** Its kind, as a person is told it. */
+export const kindLabel = ({ kind, plan }: InboxItem): string => (plan ? 'plan' : kind);
 
-/** Requests, then failures, stalls and results. Within each, the longest waiting comes first. */
+/** Its options by number, each with what the agent says of it. Untrusted text. */
+export const numberedOptions = ({ options, descriptions }: InboxItem): string[] =>
+  options.map((option, index) => `${index + 1}. ${[option, descriptions?.[index]].filter(Boolean).join(': ')}`);
+
+const RANK: Record<InboxKind, number> = {
+  permission: 0,
+  question: 0,
+  auth: 0,
+  mail: 1,
+  failed: 2,
+  stalled: 3,
+  done: 4,
+};
+
+/** Requests, then mail, failures, stalls and results. Within each, the longest waiting comes first. */
 export const inboxOrder = <Item extends InboxItem>(items: Item[]): Item[] =>
   items.toSorted((a, b) => RANK[a.kind] - RANK[b.kind] || a.since.localeCompare(b.since));

@@ -2,7 +2,7 @@ import type { PaneSandbox } from './task.ts';
 
 export const AGENT_STATES = ['unknown', 'idle', 'working', 'blocked', 'done', 'failed', 'stalled'] as const;
 export type AgentState = (typeof AGENT_STATES)[number];
-export type StateReason = 'interrupted' | 'permission' | 'question' | 'auth' | 'quota' | 'error';
+export type StateReason = 'interrupted' | 'permission' | 'question' | 'auth' | 'quota' | 'error' | 'crashed';
 
 export interface Size {
   cols: number;
@@ -21,6 +21,8 @@ export interface Facts {
   plan: { done: number; total: number } | null;
   /** The tool that is running. */
   tool: string | null;
+  /** What it has left running between turns, such as a shell with a server in it. Untrusted text. */
+  background?: string[];
 }
 
 export const NO_FACTS: Facts = {
@@ -48,6 +50,8 @@ export interface Activity {
   /** Whether a person may have text in its prompt box. */
   draft: boolean | null;
   facts: Facts | null;
+  /** The agent that died here. `agent` is then null and the state `failed`, until the pane is typed into. */
+  crashed: string | null;
 }
 
 export const NO_ACTIVITY: Activity = {
@@ -60,7 +64,12 @@ export const NO_ACTIVITY: Activity = {
   conversation: null,
   draft: null,
   facts: null,
+  crashed: null,
 };
+
+/** A line on what an agent has left running, or null. */
+export const backgroundNote = ({ facts }: Activity): string | null =>
+  facts?.background?.length ? `Still running: ${facts.background.join(', ')}` : null;
 
 /** The exit code of a pane whose program ended unobserved, as when the machine lost power. */
 export const EXIT_UNKNOWN = -1;

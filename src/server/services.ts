@@ -23,6 +23,7 @@ import { Arrivals } from '../hosts/transfer/arrivals.ts';
 import { Departures } from '../hosts/transfer/departures.ts';
 import { AnswerLog } from '../inbox/answer-log.ts';
 import { Answers } from '../inbox/answers.ts';
+import { queueHeldPrompts } from '../inbox/held-prompts.ts';
 import { Inbox } from '../inbox/inbox.ts';
 import { Prompts } from '../inbox/prompts.ts';
 import { PaneFolders } from '../panes/folders.ts';
@@ -81,6 +82,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   const quotas = new Quotas(agents, cli, store.table('quotas'));
   const inbox = new Inbox(panes, agents, feed, store.table('snoozes'));
   const prompts = new Prompts(agents, feed, store.table('prompts'));
+  queueHeldPrompts(agents, prompts);
   const answers = new Answers(agents, prompts, new AnswerLog(store.table('answers')));
   const workspaces = new Workspaces(store.table('workspaces'), facts, feed, panes);
   const notes = new Notes(store.table('notes'), workspaces);
@@ -133,6 +135,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
       ...{ tasks: tasks.tasks, boxes: tasks.boxes, surroundings: tasks.surroundings },
     },
     store,
+    inbox,
   );
 
   const clockJump = watchClock();

@@ -15,7 +15,8 @@ export interface PaneEvent {
 function whatHappened(before: Pane | undefined, after: Pane | undefined): Span | null {
   if (!before) return ['started'];
   if (!after) return ['closed', 'dim'];
-  if (before.agent && !after.agent) return [`${before.agent} exited`, 'dim'];
+  if (before.agent && !after.agent)
+    return after.crashed ? [`${before.agent} crashed`, 'failure'] : [`${before.agent} exited`, 'dim'];
   const label = stateLabel(after);
   return label[0] === stateLabel(before)[0] || after.state === 'unknown' ? null : label;
 }

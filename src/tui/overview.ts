@@ -42,10 +42,11 @@ function partOf(source: Source, prefix: string) {
       workspace: workspace && own(workspace),
       sandbox: sandbox && { ...sandbox, task: sandbox.task && own(sandbox.task) },
     })),
-    inbox: each(inbox, ({ id, pane, task }) => ({
+    inbox: each(inbox, ({ id, pane, task, mail }) => ({
       id: own(id),
       pane: pane && own(pane),
       task: task && { id: own(task.id), title: own(task.title) },
+      mail: mail && { ...mail, from: own(mail.from) },
     })),
     workspaces: each(workspaces, ({ id, name }) => ({ id: own(id), name: own(name) })),
     groups: each(groups, ({ main }) => ({ main: main ? { ...main, pane: own(main.pane) } : null })),

@@ -3,7 +3,7 @@ import type { Client } from '../client/client.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Api } from '../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../protocol/errors.ts';
-import { type InboxItem, nameOf } from '../protocol/inbox.ts';
+import { type InboxItem, kindLabel, nameOf } from '../protocol/inbox.ts';
 import type { Pane } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
 import { Background } from './background.ts';
@@ -318,13 +318,13 @@ export class Tui implements OverlayHost {
   }
 
   #alert(source: Source, item: InboxItem): void {
-    const { pane, kind, text } = item;
+    const { pane, text } = item;
     const shown = source.client === this.client;
     const name = `${shown ? '' : `${hostName(source)}/`}${nameOf(item, source.client.getSnapshot().state.panes)}`;
     if (shown && this.#focused && this.receiver?.view.pane === pane) return;
     this.#terminal.write('\x07');
     if (this.state.settings.user?.notifications.desktop)
-      this.#terminal.notify(`${name}, ${kind}${text && `: ${gist(text)}`}`);
+      this.#terminal.notify(`${name}, ${kindLabel(item)}${text && `: ${gist(text)}`}`);
   }
 
   #markSeen({ id, state }: Pane): void {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
+import { SLOW_COMMAND } from '../rig/agents/markers.ts';
 import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
@@ -68,6 +69,65 @@ test('claude: allowing for the conversation asks no more and saves no rule, and 
   await agent.instance.ok('answer', (await agent.request('text')).id, 'a sort of mauve');
   await expect.poll(() => JSON.stringify(agent.model.requests.at(-1).body)).toContain('a sort of mauve');
   expect((await agent.instance.json('models', 'claude')).length).toBeGreaterThan(1);
+});
+
+test('claude: a task list, a question in parts, a plan, and a shell that outlasts its turn', async () => {
+  const agent = await startAgent('claude', {
+    options: ['--', '--permission-mode', 'acceptEdits'],
+    prepare: async ({ env }) => Object.assign(env, { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' }),
+  });
+  const { instance, model } = agent;
+  const turnOf = (prompt, ...calls) => {
+    model.script({
+      prompt,
+      title: 'A title',
+      steps: [...calls.map(([name, input]) => ({ call: { name, input } })), { text: 'Over.' }],
+    });
+    return agent.turn(prompt);
+  };
+
+  await turnOf(
+    'keep a list',
+    ...['One', 'Two', 'Three'].map((subject) => ['TaskCreate', { subject, description: subject }]),
+    ['TaskUpdate', { taskId: '1', status: 'completed' }],
+    ['TaskUpdate', { taskId: '3', status: 'deleted' }],
+  );
+  await agent.becomes({ facts: { plan: { done: 1, total: 2 } } });
+
+  const options = ['Red', 'Blue'].map((label) => ({ label, description: `Very ${label}` }));
+  const questions = [
+    { question: 'Which walls?', header: 'Walls', options, multiSelect: true },
+    { question: 'Which door?', header: 'Door', options, multiSelect: false },
+  ];
+  await turnOf('ask twice', ['AskUserQuestion', { questions }]);
+  const choices = '- Red: Very Red\n- Blue: Very Blue';
+  const question = await agent.request('deny', `Which walls? (choose any)\n${choices}\n\nWhich door?\n${choices}`);
+  await instance.ok('answer', question.id, 'deny', '--reason', 'any');
+  await agent.becomes({ state: 'done' });
+
+  await turnOf('start planning', ['EnterPlanMode', {}]);
+  const [file_path] = /[^\s"]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(model.requests.map(({ body }) => body)));
+  const content = '# Cart\n\n1. Remove the **cart**\n';
+  await turnOf('propose it', ['Write', { file_path, content }], ['ExitPlanMode', {}], ['ExitPlanMode', {}]);
+  const first = await agent.request('deny', content);
+  expect(first).toMatchObject({ plan: true, text: content, answers: ['allow', 'deny'] });
+  await instance.ok('answer', first.id, 'keep-planning', '--reason', 'keep the cart');
+  await expect.poll(agent.inbox).toMatchObject([{ plan: true, id: expect.not.stringMatching(first.id) }]);
+  expect(model.requests.at(-1).results.at(-1)).toContain('keep the cart');
+  await instance.ok('answer', (await agent.request('allow')).id, 'approve');
+  await agent.becomes({ state: 'done', facts: { mode: 'acceptEdits' } });
+
+  const server = { command: SLOW_COMMAND, description: 'Dev server', run_in_background: true };
+  expect(await turnOf('start a server', ['Bash', server])).toMatchObject({ state: 'done' });
+  await expect.poll(agent.inbox).toMatchObject([{ kind: 'done', text: 'Over.\n\nStill running: Dev server' }]);
+  await agent.prompt('@@hold');
+  await agent.prompt('queued behind it');
+  model.release();
+  await agent.becomes({
+    state: 'done',
+    message: 'Mock reply: queued behind it',
+    facts: { background: ['Dev server'] },
+  });
 });
 
 test("claude: a person's draft is neither lost nor joined to a script's prompt", async () => {

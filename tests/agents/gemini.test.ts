@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
+import { initRepository } from '../rig/git.ts';
 import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
@@ -26,13 +27,18 @@ test('gemini: its dialog about a quota needs the user, and stopping there is a f
   expect(agent.states).not.toContain('done');
 });
 
-test('gemini: at the trust screen, where its title says ready, the state is unknown', async () => {
-  const agent = await startAgent('gemini', { options: ['--cwd', '../bin'], ready: 'unknown' });
-  await agent.instance.waitForText(agent.pane, 'Do you trust');
-  await agent.prompt('hello', '--queue');
-  expect(agent.now().state).toBe('unknown');
-  await agent.instance.ok('keys', agent.pane.id, 'Enter');
+test('gemini: its trust dialog blocks, and the first prompt goes once the folder is trusted', async () => {
+  const agent = await startAgent('gemini', {
+    options: ['--worktree', 'topic', '--prompt', 'hello'],
+    prepare: async ({ project }) => initRepository(project),
+    ready: 'blocked',
+  });
+  const { instance, model, pane } = agent;
+  await expect.poll(agent.inbox).toMatchObject([{ text: expect.stringContaining('Do you trust'), answers: [] }]);
+  expect(await agent.prompt('another')).toMatchObject({ code: 1, stderr: expect.stringContaining('blocked') });
+  await instance.ok('keys', pane.id, 'Enter');
   await agent.becomes({ state: 'done', message: 'Mock reply: hello' });
+  expect(model.prompts).toEqual(['hello']);
 });
 
 test('gemini: the integration follows it in a shell and through /clear, and can be undone', async () => {
@@ -62,6 +68,7 @@ test('gemini: the integration follows it in a shell and through /clear, and can 
 test("gemini: a subagent's request blocks, and is left to the pane", async () => {
   const agent = await startAgent('gemini');
   expect(await agent.turn('@@subagent-runs touch made')).toMatchObject({ state: 'blocked' });
-  await agent.instance.waitForText(agent.pane, 'Allow once');
-  expect(agent.inbox()).toMatchObject([{ text: '', answers: [] }]);
+  await expect
+    .poll(agent.inbox)
+    .toMatchObject([{ text: expect.stringMatching(/touch made.*Allow once/s), answers: [] }]);
 });

@@ -5,7 +5,7 @@ import { startAgent } from './scenarios.ts';
 
 const test = agentTest('claude', 'codex');
 
-test('agents that share a directory each return to their own conversation, with their own flags', async () => {
+test('agents that share a directory each return to the conversation that they were in, with their own flags', async () => {
   const nesting = ['--allowedTools', 'Bash(claude:*)'];
   const first = await startAgent('claude', { options: ['--', ...nesting] });
   const { instance } = first;
@@ -28,14 +28,38 @@ test('agents that share a directory each return to their own conversation, with 
   await instance.ok('send', quitter.id, '/exit', '--enter');
   await expect.poll(() => instance.pane(quitter)).toMatchObject({ agent: null });
   expect((await instance.json('history')).length).toBe(5);
+  const conversationOf = async (pane) => (await instance.pane(pane)).conversation;
+  const [original, older] = [await conversationOf(first.pane), await conversationOf(third)];
+  // It has no log until its first prompt.
+  const fork = await instance.json('fork', await conversationOf(second));
+
+  await instance.ok('prompt', third.id, '/new');
+  await expect.poll(() => conversationOf(third)).not.toBe(older);
+  await turn(third, 'newer');
+  await instance.ok('keys', third.id, 'Left');
+  await instance.waitForText(third, 'enter open');
+  await instance.ok('keys', third.id, 'Down', 'Enter');
+  await expect.poll(() => conversationOf(third)).toBe(older);
+
+  // This moves the conversation to a background process, and starts a spare one that inherits the hooks too.
+  await instance.ok('keys', first.pane.id, 'Left');
+  await expect.poll(() => instance.ok('explain', first.pane.id)).toContain("another conversation's");
+  await instance.ok('keys', first.pane.id, 'Escape');
+  await ready(first.pane, 'idle,done');
+  const { conversation: moved } = await first.turn('moved');
+  expect(moved).not.toBe(original);
+  await instance.ok('keys', first.pane.id, 'Left');
+  await first.becomes({ state: 'unknown', conversation: moved });
+  await ready(fork);
   const before = await instance.json('ls');
 
   await reboot(instance, 'shutdown');
   expect(await instance.json('restore', '--yes')).toMatchObject([
-    { agent: 'claude', conversation: before[0].conversation, flags: nesting, error: null },
+    { agent: 'claude', conversation: moved, flags: nesting, error: null },
     { agent: 'claude', conversation: before[1].conversation, flags: ['--verbose'], error: null },
-    { agent: 'codex', conversation: before[2].conversation, flags: ['--no-alt-screen'], error: null },
+    { agent: 'codex', conversation: older, flags: ['--no-alt-screen'], error: null },
     { agent: null, error: null },
+    { agent: 'claude', notice: expect.stringContaining('forked again'), error: null },
   ]);
   expect((await instance.pane(second)).command).toContain('--model=haiku');
   const prompts = await Promise.all(
@@ -47,10 +71,16 @@ test('agents that share a directory each return to their own conversation, with 
     }),
   );
   expect(prompts).toEqual([
-    ['@@run claude -p nested', 'again'],
+    ['@@run claude -p nested', 'moved', 'again'],
     ['given as a flag', 'again'],
     ['third', 'again'],
   ]);
+
+  await ready(fork);
+  await turn(fork, 'aside');
+  expect(JSON.stringify(first.model.requests.find(({ prompt }) => prompt === 'aside').body)).toContain(
+    'given as a flag',
+  );
 
   await instance.ok('stop', third.id, '--yes');
   expect(await instance.json('reopen')).toMatchObject({ name: third.name, conversation: before[2].conversation });

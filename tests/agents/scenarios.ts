@@ -165,6 +165,7 @@ export function agentScenarios(
       await agent.turn('@@question');
       const question = await agent.request('option');
       expect(question).toMatchObject({ kind: 'question', options: ['Red', 'Blue'] });
+      if (has('descriptions')) expect(question.descriptions).toEqual(['A warm colour', 'A cool colour']);
       await agent.instance.ok('answer', question.id, 'blue');
       await agent.becomes({ state: 'done', message: expect.stringContaining('you chose Blue') });
     });

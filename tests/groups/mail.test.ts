@@ -38,11 +38,22 @@ test('a member and the user write to each other in a thread, and only the recipi
   expect(await instance.read(worker)).toMatch(/fix the build.*There is no message 2 to or from you/s);
   expect((await instance.read(bystander)).trim()).toBe('');
   expect((await instance.json('mail', 'ls', '--unacknowledged')).map(({ id }) => id)).toEqual([2, 3]);
+  const [item] = await instance.json('inbox');
+  expect(item).toMatchObject({ kind: 'mail', pane: null, mail: { id: 3, from: 'Ada' } });
+  expect(await instance.ok('inbox')).toMatch(/Ada +mail.*paddock mail read 3/s);
+  await client.api.inbox.snooze({ id: item.id, seconds: 3600 });
+  await instance.kill();
+  expect(await instance.json('inbox', '--all')).toMatchObject([{ id: item.id, snoozedUntil: expect.any(String) }]);
   await instance.ok('mail', 'ack', '3');
+  expect(await instance.json('inbox', '--all')).toEqual([]);
   expect((await instance.run('mail', 'wait', '--timeout', '0')).code).toBe(3);
   expect(await instance.json('mail', 'clear', '--yes')).toEqual({ deleted: 2 });
   expect(await instance.refused('mail', 'send', 'main', '-', { input: 'é'.repeat(32 * 1024 + 1) })).toContain('64 KiB');
   expect(await instance.refused('mail', 'send', 'nobody', 'hi')).toContain('Write to user, main, other, Ada');
+
+  const named = await instance.run('group', 'start-worker', '--name', 'User', '--', 'cat');
+  const renamed = await instance.run('rename', 'other', 'main');
+  for (const { stderr } of [named, renamed]) expect(stderr).toContain('A worker cannot be named');
 });
 
 test('of 10,000 messages sent through server kills, none is lost or doubled', async () => {

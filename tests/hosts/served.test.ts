@@ -180,7 +180,7 @@ function decrypt(message, keys, auth) {
   return JSON.parse(plain.subarray(0, plain.lastIndexOf(2)));
 }
 
-test('behind nginx a quiet terminal stays open, and a phone that asked for it gets one push for a request', async () => {
+test('behind nginx a quiet terminal stays open, and a phone that asked for it gets a push for a request, and one after a snooze', async () => {
   const instance = createInstance();
   const [tls, port] = [createCertificate(instance.root), await freePort()];
   instance.env.NODE_EXTRA_CA_CERTS = tls.cert;
@@ -199,7 +199,7 @@ test('behind nginx a quiet terminal stays open, and a phone that asked for it ge
       authorization: incoming.headers.authorization,
       message: decrypt(await buffer(incoming), keys, auth),
     });
-    response.writeHead(pushes.length > 1 ? 410 : 201).end();
+    response.writeHead(pushes.length > 2 ? 410 : 201).end();
   });
   await once(service.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => service.close());
@@ -225,10 +225,12 @@ test('behind nginx a quiet terminal stays open, and a phone that asked for it ge
         message: { title: 'ada needs permission', body: 'rm -rf <b>é</b>', host: null, item: item.id, pane: agent.id },
       },
     ]);
+  await instance.ok('snooze', item.id, '--for', '1s');
+  await expect.poll(() => pushes[1]?.message).toMatchObject({ item: item.id, again: true });
   await ask('to a phone that has unsubscribed');
   await expect.poll(() => instance.json('device', 'ls')).toMatchObject([{ push: false }]);
 
   await idle;
-  expect([quiet.readyState, pushes.length]).toEqual([WebSocket.OPEN, 2]);
+  expect([quiet.readyState, pushes.length]).toEqual([WebSocket.OPEN, 3]);
   quiet.terminate();
 });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { initRepository } from '../rig/git.ts';
+import { reportPlan } from '../rig/plan.ts';
 import { testWith } from '../rig/programs.ts';
 import { createProject, openTui, openWithMain, PREFIX, standIn, startWorker, WIDE } from './rig.ts';
 
@@ -19,7 +20,7 @@ async function openOnRequest() {
 }
 
 test('a denial that is pressed twice is sent once, and does not answer the next request', async () => {
-  const { tui, main, worker } = await openOnRequest();
+  const { instance, tui, main, worker } = await openOnRequest();
   tui.type('nn');
   await expect.poll(worker.heard).toBe('\x1b');
   expect(tui.text()).not.toContain('Error');
@@ -30,6 +31,18 @@ test('a denial that is pressed twice is sent once, and does not answer the next 
   tui.type('ny\x1b[200~y\x1b[201~');
   await tui.shows('Not pasted');
   expect([worker.heard(), main.heard()]).toEqual(['\x1b', '']);
+
+  worker.report('working');
+  await tui.shows('Nobody needs you');
+  const decision = reportPlan(instance, worker, '# Cart\n\n- Remove the **cart**');
+  worker.report('blocked', { kind: 'permission', message: 'approve plan' });
+  await tui.shows('1 needs you');
+  tui.type('j');
+  await tui.shows('• Remove the cart');
+  await tui.shows('y approve  n keep planning');
+  tui.type('rkeep it\r');
+  expect(await decision).toEqual({ behavior: 'deny', message: 'keep it' });
+  worker.report('working');
 });
 
 test('a request is not allowed while the terminal has no room to show it', async () => {

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { connectMcp, createGroup } from '../groups/rig.ts';
-import { audit, button, openWeb, PHONE, paneOn, runCommand, setHidden, test } from '../rig/browser.ts';
+import { audit, button, cardOf, openWeb, PHONE, paneOn, runCommand, setHidden, test } from '../rig/browser.ts';
 import { createProject } from '../tui/rig.ts';
 
 /** Records the procedures that a page calls, as in `mail.read`. */
@@ -75,8 +75,9 @@ test('mail shows as envelopes until one is opened, and nothing is sampled out of
   await reads(paneOn(page, { name: 'helper' }).region, /\d+ MB · \d+%/);
   await button(page, 'Group and mail: 1 for you').click();
   await button(page, 'Inbox').click();
-  await button(page, '1 message for you in project, from helper').waitFor();
-  await button(page, 'Close the inbox').click();
+  await reads(cardOf(page, { name: 'helper' }), /has written to you.*Message 2/);
+  await audit(page, 'inbox-mail-light');
+  await button(cardOf(page, { name: 'helper' }), 'Open').click();
   const message = (id) => page.getByRole('listitem', { name: `Message ${id}` });
   await reads(message(1), /#1helpermainthread 1unacknowledged/);
   await page.getByRole('table', { name: 'Members' }).waitFor();

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
-import { button, cardOf, openWeb, paneOn, runCommand, test } from '../rig/browser.ts';
+import { audit, button, cardOf, openWeb, paneOn, runCommand, test } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
+import { reportPlan } from '../rig/plan.ts';
 import { standIn } from '../rig/web-agents.ts';
 
 async function withAgents(names, options) {
@@ -46,6 +47,16 @@ test('a card takes no key from the terminal, shows the whole request, and answer
   await expect.poll(ada.received).toBe('1n');
   // The agent may have taken that key, so no answer is safe any more.
   await expect.poll(() => button(page, 'Allow').count()).toBe(0);
+
+  await ada.become('working');
+  const decision = reportPlan(paddock, ada, '# Cart\n\n1. Remove the **cart** <b>now</b>');
+  await ada.become('blocked', { kind: 'permission', message: 'approve plan' });
+  await card.getByRole('heading', { name: 'Cart' }).waitFor();
+  expect(await card.getByRole('listitem').textContent()).toBe('Remove the cart <b>now</b>');
+  await audit(page, 'plan');
+  await button(card, 'Approve').click();
+  expect(await decision).toMatchObject({ behavior: 'allow' });
+  await ada.become('working');
 });
 
 test('a key does not allow a request whose end is out of sight', async () => {
@@ -153,7 +164,7 @@ test('a prompt for a busy agent is queued in plain sight, and one that is cancel
   await queue.waitFor({ state: 'detached' });
 });
 
-test('an event alerts once across tabs and reloads, and never for a pane that is in view or muted', async () => {
+test('an event alerts once across tabs and reloads, again after a snooze, and never for a pane that is in view or muted', async () => {
   const {
     paddock,
     client,
@@ -197,4 +208,7 @@ test('an event alerts once across tabs and reloads, and never for a pane that is
   await ada.finish('done', 'Built.');
   await expect.poll(() => alerts.slice(1)).toEqual(['ada is done · home: Built.']);
   await expect.poll(() => notes).toBe(4);
+  const { id } = (await paddock.json('inbox')).find(({ pane }) => pane === ada.id);
+  await paddock.ok('snooze', id, '--for', '1s');
+  await expect.poll(() => alerts.slice(2)).toEqual(['ada is done · home: Built.']);
 });

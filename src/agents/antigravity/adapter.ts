@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { type Adapter, EVERY_STATE } from '../adapter.ts';
 import { hookCommand } from '../signals/hooks.ts';
-import { field, outcomeOfError, questionOf, text } from '../signals/payload.ts';
+import { field, outcomeOfError, text } from '../signals/payload.ts';
+import { questionOf } from '../signals/question.ts';
 import type { Signal } from '../signals/signal.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';

@@ -1,13 +1,11 @@
 import { basename, join } from 'node:path';
 import { type Adapter, mcpServersOf, usualArguments } from '../adapter.ts';
-import { homeFolder } from '../logs/parts.ts';
-import { jsonIn } from '../logs/peek.ts';
-import { text } from '../signals/payload.ts';
 import { answer } from './answer.ts';
 import { askQuota, listModels, WITHOUT_EFFECTS } from './control.ts';
+import { findConversation, isShowing } from './conversation.ts';
 import { inject } from './inject.ts';
 import { reader } from './reader.ts';
-import { fromHook, fromLog } from './signals.ts';
+import { fromHook, fromLog, fromStatus } from './signals.ts';
 import { login, unattended } from './unattended.ts';
 
 const SUBCOMMAND =
@@ -20,7 +18,9 @@ export const claude: Adapter = {
   tested: '2.1.358',
   notes: `States come from its program status reports, also when it is typed into a shell. Hooks and a status line that are added
     to the launch give requests and the footer. An answer goes to the request's own hook, or for a subagent's request by keys.
-    Approving a plan and trusting a folder are left to the pane.`,
+    An approved plan goes on in the permission mode from before planning. Trusting a folder is left to the pane. Its log
+    gives its task list. Left at an empty prompt moves the conversation to a background process, where it is followed;
+    another that you open from that list is followed from its next prompt.`,
   capabilities: {
     states: ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'],
     answers: ['allow', 'allow-conversation', 'deny', 'option', 'text'],
@@ -53,15 +53,12 @@ export const claude: Adapter = {
   login,
   fromHook,
   fromLog,
+  fromStatus,
   answer,
   listModels,
   askQuota,
-
-  findConversation({ env }, { pid, known }) {
-    if (known?.log) return null;
-    const live = join(homeFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'sessions', `${pid}.json`);
-    return text(jsonIn(live), 'sessionId') ?? null;
-  },
+  findConversation,
+  isShowing,
 
   oneShot: (run, input) =>
     run(['-p', '--tools', '', '--disable-slash-commands', ...WITHOUT_EFFECTS], {

@@ -3,10 +3,7 @@ import type { Delivery, Request } from '../adapter.ts';
 import { text } from '../signals/payload.ts';
 import type { Ask } from '../signals/signal.ts';
 
-/** Approving a plan also chooses a permission mode, which is for the user to do in the pane. */
-const PLAN_TOOL = 'ExitPlanMode';
-
-function decide({ kind, text: question, options = [], data }: Ask, answer: Answer): object | null {
+function decide({ kind, text: question, options = [], plan, data }: Ask, answer: Answer): object | null {
   if (answer.type === 'deny')
     return answer.reason ? { behavior: 'deny', message: answer.reason } : { behavior: 'deny', interrupt: true };
   if (kind === 'question') {
@@ -15,6 +12,8 @@ function decide({ kind, text: question, options = [], data }: Ask, answer: Answe
       ? { behavior: 'allow', updatedInput: { ...(data as object), answers: { [question]: chosen } } }
       : null;
   }
+  // With no mode named, it goes back to the one that it had before planning.
+  if (plan) return answer.type === 'allow' ? { behavior: 'allow', updatedInput: {} } : null;
   if (answer.type === 'allow') return { behavior: 'allow' };
   // Of what the agent suggests, only rules are taken: a change of mode or of directories grants more than was asked.
   const rules = (data as object[]).filter((suggestion) => text(suggestion, 'type') === 'addRules');
@@ -23,15 +22,14 @@ function decide({ kind, text: question, options = [], data }: Ask, answer: Answe
 }
 
 export function answer({ kind, message, ask }: Request, given: Answer): Delivery | null {
-  if (ask?.tool === PLAN_TOOL || message?.includes(PLAN_TOOL)) return null;
   if (ask?.awaitsReply) {
     const decision = decide(ask, given);
     return (
       decision && { reply: JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } }) }
     );
   }
-  // The trust dialog is a permission too, and its keys mean other things.
-  if (kind !== 'permission' || !/^approve \S+: /.test(message ?? '')) return null;
+  // The trust dialog and a plan are permissions too, and their keys mean other things.
+  if (kind !== 'permission' || !/^approve (?!ExitPlanMode)\S+: /.test(message ?? '')) return null;
   if (given.type === 'allow' && (ask || !/(…|\.\.\.)$/.test(message ?? ''))) return { keys: ['1'] };
   return given.type === 'deny' && !given.reason ? { keys: ['Escape'] } : null;
 }

@@ -1,14 +1,23 @@
-import { field, list, number, planOf, questionOf, text, toolText } from '../signals/payload.ts';
+import { field, list, number, planOf, text, toolText } from '../signals/payload.ts';
+import type { StatusReport } from '../signals/program-status.ts';
+import { questionOf } from '../signals/question.ts';
 import type { Ask, Signal } from '../signals/signal.ts';
 
 export const QUESTION_TOOL = 'AskUserQuestion';
 
+const PLAN_TOOL = 'ExitPlanMode';
+const NO_PLAN = 'It has written no plan, and wants to leave plan mode.';
+
 /** A tool that only waits for a subagent, whose own tools say whether anything runs. */
 const DELEGATING_TOOL = 'Agent';
 
+const ONLY_SHELLS_RUN = /^(\d+ (shell|monitor)s?(,| and)? )+still running$/;
+
 /** A request has no id of its own, so it is known by what it is about. */
-const keyOf = (tool: string, input: unknown) =>
-  tool === QUESTION_TOOL ? questionOf(input).text : `${tool} ${toolText(input)}`;
+function keyOf(tool: string, input: unknown): string {
+  if (tool === PLAN_TOOL) return tool;
+  return tool === QUESTION_TOOL ? questionOf(input).text : `${tool} ${toolText(input)}`;
+}
 
 function askOf(tool: string, payload: unknown, subagent: boolean): Ask {
   const input = field(payload, 'tool_input');
@@ -21,6 +30,8 @@ function askOf(tool: string, payload: unknown, subagent: boolean): Ask {
       cue: `answer: ${text(input, 'questions.0.question')}`,
       data: input,
     };
+  if (tool === PLAN_TOOL)
+    return { ...common, kind: 'permission', plan: true, text: text(input, 'plan') ?? NO_PLAN, cue: 'approve plan' };
   const command = text(input, 'command');
   return {
     ...{ ...common, kind: 'permission', text: toolText(input), data: list(payload, 'permission_suggestions') },
@@ -98,11 +109,36 @@ export function fromHook(event: string, payload: unknown): Signal[] {
   return signals.map((signal) => ({ ...signal, turn, subagent }));
 }
 
+/** It says working for as long as a background shell runs, though the turn is over and its prompt is free. */
+export function fromStatus(report: StatusReport): StatusReport {
+  // While a subagent works, the root says so too.
+  if (report.id !== '') return { ...report, background: true };
+  const turnIsOver = report.state === 'working' && ONLY_SHELLS_RUN.test(report.message ?? '');
+  return turnIsOver ? { ...report, state: 'done', message: null } : report;
+}
+
+function stepOf(id: string | undefined, status: string | undefined): Signal[] {
+  if (!id || !status) return [];
+  return [{ type: 'step', id, status: status === 'completed' ? 'done' : status === 'deleted' ? 'removed' : 'open' }];
+}
+
+/** From the results of TaskCreate, TaskUpdate and TaskList. The last tells of what subagents have done. */
+function stepsIn(result: unknown): Signal[] {
+  const task = field(result, 'task');
+  const id = text(task, 'id');
+  // TaskGet gives a task too, and with its status.
+  if (id && text(task, 'subject') && !text(task, 'status')) return [{ type: 'step', id, status: 'added' }];
+  return [
+    ...stepOf(text(result, 'taskId'), text(result, 'statusChange.to')),
+    ...list(result, 'tasks').flatMap((listed) => stepOf(text(listed, 'id'), text(listed, 'status'))),
+  ];
+}
+
 export function fromLog(record: unknown): Signal[] {
   const at = Date.parse(text(record, 'timestamp') ?? '');
   if (!at || field(record, 'isSidechain')) return [];
   if (text(record, 'message.content.0.text')?.startsWith('[Request interrupted by user')) {
     return [{ type: 'turn-end', outcome: 'interrupted', turn: text(record, 'promptId'), at }];
   }
-  return text(record, 'type') === 'assistant' ? [{ type: 'progress', at }] : [];
+  return text(record, 'type') === 'assistant' ? [{ type: 'progress', at }] : stepsIn(field(record, 'toolUseResult'));
 }

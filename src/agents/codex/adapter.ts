@@ -5,7 +5,7 @@ import { type Adapter, usualArguments } from '../adapter.ts';
 import { headOf } from '../logs/peek.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { list, text } from '../signals/payload.ts';
-import { findConversation } from './conversation.ts';
+import { findConversation, findLog, titleFlags } from './conversation.ts';
 import { askQuota } from './quota.ts';
 import { reader } from './reader.ts';
 import { fromHook, fromLog } from './signals.ts';
@@ -52,8 +52,11 @@ export const codex: Adapter = {
   command: 'codex',
   tested: '0.177.4',
   notes: `States come from its program status reports, also when it is typed into a shell. Hooks that are added to the launch give
-    requests, and its log gives failures, the quota and context use. Answers go by keys, and only a command or a patch can be
-    allowed. If you pass hooks as flags, Paddock adds none.`,
+    requests, and its log gives plans, failures, the quota and context use. Answers go by keys, and only a command, a patch
+    or a plan can be allowed. If you pass hooks as flags, Paddock adds none. It gives no signal when "Implement this plan?"
+    is closed, so Paddock goes by the keys: after a click on "No" it stays \`blocked\` until the next Enter or Esc.
+    Paddock adds the conversation's id to its title. With a \`terminal_title\` of your own, or in a shell, going back to
+    a conversation that is already open is followed only from the next prompt.`,
   capabilities: {
     states: ['idle', 'working', 'blocked', 'done', 'failed', 'stalled'],
     answers: ['allow', 'deny', 'option'],
@@ -80,12 +83,12 @@ export const codex: Adapter = {
   unattended,
   login,
 
-  inject({ flags }) {
+  inject({ flags, ...place }) {
     // Its shared background server would belong to the first pane that started it, and end when that pane is stopped.
     const embedded = flags.includes('--no-daemon') ? [] : ['--no-daemon'];
     // Hooks that the user passes as flags would replace these, or be replaced.
     const ownHooks = flags.some((flag) => /(^|=|^-c)hooks[.=]/.test(flag));
-    return { flags: [...embedded, ...(ownHooks ? [] : hookFlags()), ...flags] };
+    return { flags: [...embedded, ...titleFlags(place, flags), ...(ownHooks ? [] : hookFlags()), ...flags] };
   },
   addMcp({ flags }, { name, command, args, variables }) {
     const fields = Object.entries({ command, args, env_vars: variables, tool_timeout_sec: 3600 });
@@ -95,6 +98,7 @@ export const codex: Adapter = {
   fromHook,
   fromLog,
   findConversation,
+  findLog,
   askQuota,
 
   oneShot: (run, input) =>
@@ -107,6 +111,7 @@ export const codex: Adapter = {
   answer({ ask }, answer) {
     if (!ask) return null;
     if (answer.type === 'deny' && !answer.reason) return { keys: ['Escape'] };
+    if (ask.plan) return answer.type === 'allow' ? { keys: ['1'] } : null;
     if (answer.type === 'option' && ask.kind === 'question' && answer.index < 9)
       return { keys: [`${answer.index + 1}`] };
     return answer.type === 'allow' && (ask.tool === 'Bash' || ask.tool === 'apply_patch') ? { keys: ['y'] } : null;

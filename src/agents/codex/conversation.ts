@@ -1,17 +1,47 @@
+// One Codex can hold several conversations open, and no hook tells of moving between them before the next prompt.
+
 import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { processes } from '../../platform/processes.ts';
 import type { Job, Place } from '../adapter.ts';
-import { headOf } from '../logs/peek.ts';
+import { homeFolder } from '../logs/parts.ts';
+import { headOf, namesIn, textIn } from '../logs/peek.ts';
 import { idInName } from './reader.ts';
 
-const writtenAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/** Each open conversation has a file here, also before it has a log. */
+const LOCKS = 'thread-writer-locks';
 
-/** Until a hook names it, it is the latest of the logs that Codex holds open, besides its subagents'. */
-export function findConversation(_: Place, { pid, known }: Job): string | null {
-  if (known?.log) return null;
-  const [log = ''] = processes
-    .openFiles(pid)
-    .filter((path) => /\/rollout-[^/]+\.jsonl$/.test(path) && !/source":{?"subagent"/.test(headOf(path)))
-    .sort((a, b) => writtenAt(b) - writtenAt(a));
-  return idInName(log) ?? null;
+const homeOf = ({ env }: Place) => homeFolder(env, 'CODEX_HOME', '.codex');
+const writtenAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const isLog = (path: string) => /\/rollout-[^/]+\.jsonl$/.test(path);
+
+/** Flags that add the start of the conversation's id to its usual title. One that the user has chosen is left alone. */
+export function titleFlags(place: Place, flags: string[]): string[] {
+  const settings = [textIn(join(homeOf(place), 'config.toml')), ...flags];
+  if (settings.some((setting) => setting.includes('terminal_title'))) return [];
+  return ['-c', 'tui.terminal_title=["activity","thread-name","project","thread-id"]'];
 }
+
+function namedInTitle(place: Place, { title }: Job): string | undefined {
+  const start = /\| ([\da-f]{8}-[\da-f-]{15,27})(\.\.\.)?$/.exec(title)?.[1];
+  const lock = start && namesIn(join(homeOf(place), LOCKS)).find((name) => name.startsWith(start));
+  return lock && basename(lock, '.lock');
+}
+
+/** The one that was opened or written to last, besides its subagents'. */
+function latestOpen({ pid }: Job): string | undefined {
+  const files = processes.openFiles(pid).filter((path) => isLog(path) || path.includes(`/${LOCKS}/`));
+  const idOf = (path: string) => (isLog(path) ? idInName(path) : basename(path, '.lock'));
+  const subagents = files.filter((path) => isLog(path) && /source":{?"subagent"/.test(headOf(path))).map(idOf);
+  return files
+    .sort((a, b) => writtenAt(b) - writtenAt(a))
+    .map(idOf)
+    .find((id) => !subagents.includes(id));
+}
+
+export const findConversation = (place: Place, job: Job): string | null =>
+  namedInTitle(place, job) ?? latestOpen(job) ?? null;
+
+/** It holds the log of an open conversation open. */
+export const findLog = (conversation: string, _: Place, { pid }: Job): string | null =>
+  processes.openFiles(pid).find((path) => isLog(path) && idInName(path) === conversation) ?? null;

@@ -1,4 +1,5 @@
-import { field, list, number, planOf, questionOf, text, toolText } from '../signals/payload.ts';
+import { field, list, number, planOf, text, toolText } from '../signals/payload.ts';
+import { questionOf } from '../signals/question.ts';
 import type { Signal } from '../signals/signal.ts';
 
 const QUESTION_TOOL = 'request_user_input';
@@ -56,13 +57,23 @@ function fromTokenCount(event: unknown, at: number): Signal[] {
   ];
 }
 
-/** No hook tells of a failure, so the log does. */
+/** A turn that proposes a plan ends in the dialog "Implement this plan?", unless another prompt comes first. */
+function proposalIn(item: unknown, at: number): Signal[] {
+  const [type, plan] = [text(item, 'type'), text(item, 'text')];
+  if (type === 'UserMessage') return [{ type: 'proposal', ask: null, at }];
+  if (type !== 'Plan' || !plan) return [];
+  const closedBy = ['Enter', 'Escape', 'C-c', '1', '2', '3'];
+  return [{ type: 'proposal', ask: { key: 'plan', kind: 'permission', plan: true, text: plan, closedBy }, at }];
+}
+
+/** No hook tells of a failure or a plan, so the log does. */
 export function fromLog(record: unknown): Signal[] {
   const at = Date.parse(text(record, 'timestamp') ?? '');
   const event = text(record, 'type') === 'event_msg' && at ? field(record, 'payload') : undefined;
   const type = text(event, 'type');
   if (type === 'token_count') return fromTokenCount(event, at);
-  if (type === 'item_completed') return [{ type: 'progress', at }];
+  if (type === 'item_completed') return [{ type: 'progress', at }, ...proposalIn(field(event, 'item'), at)];
+  if (type === 'turn_aborted') return [{ type: 'proposal', ask: null, at }];
   if (type !== 'task_complete' || !field(event, 'error')) return [];
   const outcome = text(event, 'error.codex_error_info') === 'usage_limit_exceeded' ? 'quota' : 'error';
   return [{ type: 'turn-end', outcome, message: text(event, 'error.message'), turn: text(event, 'turn_id'), at }];

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
 import { type Adapter, EVERY_STATE } from '../adapter.ts';
+import { lastingFlags } from '../own-flags.ts';
 import { hookTable } from '../signals/hooks.ts';
 import { text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
@@ -8,10 +9,11 @@ import { titleReader } from '../signals/title.ts';
 import { findConversation, isLoading } from './conversation.ts';
 import { findLog, fromLog } from './log.ts';
 import { reader } from './reader.ts';
-import { isSetUp } from './start-up.ts';
+import { folderTrust, hasSignInMethod } from './start-up.ts';
 import { login, unattended } from './unattended.ts';
 
 const IMPORT_FLAG = '--session-file=';
+const BAD_INPUT = 42;
 const NO_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
 const CHOOSES_CONVERSATION = /^(-r|--resume|--session-id|--session-file)(=|$)/;
 
@@ -30,7 +32,8 @@ export const gemini: Adapter = {
     A subagent's request, or one of several tool calls made at once, has no text and is left to the pane. Its dialogs about a
     quota or a loop give no signal but stop its spinner, so a turn with no output for 3 s shows as \`blocked\`. In a remote
     sandbox or on a plain host they show as \`working\` and then \`stalled\`. The state is \`unknown\` with its dynamic title
-    turned off, and before the first turn while its settings record no sign-in method or no choice about trusting the folder.`,
+    turned off, and before the first turn while its settings record no sign-in method. While they record no choice about
+    trusting the folder it is \`blocked\`, and a first prompt is queued. When it restarts itself, Paddock resumes the conversation.`,
   capabilities: {
     states: EVERY_STATE,
     answers: ['allow', 'deny', 'option'],
@@ -67,7 +70,12 @@ export const gemini: Adapter = {
     }
     if (flags.some((flag) => CHOOSES_CONVERSATION.test(flag))) return { flags };
     const conversation = randomUUID();
-    return { flags: [`--session-id=${conversation}`, ...flags], conversation };
+    return {
+      flags: [`--session-id=${conversation}`, ...flags],
+      conversation,
+      // It restarts itself after a change of trust, sign-in or settings, and then refuses an id that has a log.
+      restart: { exitCode: BAD_INPUT, flags: [...lastingFlags(gemini, flags, []), `--resume=${conversation}`] },
+    };
   },
 
   integration: {
@@ -93,7 +101,8 @@ export const gemini: Adapter = {
     return [{ type: 'conversation', id }, ...ready];
   },
   fromTitle: titleReader({ blocked: /^✋ /, working: /^[✦⏲] /, ready: /^◇ / }),
-  isAtPrompt: (place, job) => isSetUp(place) && (!isLoading(place, job) || 'soon'),
+  folderTrust,
+  isAtPrompt: (place, job) => hasSignInMethod(place) && (!isLoading(place, job) || 'soon'),
   fromLog,
   findConversation,
   findLog,

@@ -1,22 +1,43 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Place } from '../adapter.ts';
+import { isWithin } from '../../platform/paths.ts';
+import type { Adapter, Place } from '../adapter.ts';
 import { textIn } from '../logs/peek.ts';
+
+const SYSTEM_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 
 export const homeOf = (env: Place['env']): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini');
 
-/** Whether its files show that it has no reason to ask how to sign in, or whether to trust this folder. */
-export function isSetUp({ cwd, env }: Place): boolean {
-  const read = (name: string) => textIn(join(homeOf(env), name));
-  try {
-    // Settings may have comments, so they are searched and not parsed.
-    const settings = read('settings.json');
-    if (!settings.includes('"selectedType"')) return false;
-    if (/"folderTrust"\s*:\s*{\s*"enabled"\s*:\s*false/.test(settings)) return true;
-    return Object.entries(JSON.parse(read('trustedFolders.json'))).some(([path, choice]) =>
-      join(realpathSync(cwd), '/').startsWith(join(choice === 'TRUST_PARENT' ? dirname(path) : path, '/')),
-    );
-  } catch {
-    return false;
-  }
+// Its files may have comments, so they are searched and not parsed.
+
+export const hasSignInMethod = ({ env }: Place): boolean =>
+  textIn(join(homeOf(env), 'settings.json')).includes('"selectedType"');
+
+function trustIsOff(env: Place['env']): boolean {
+  const files = [
+    join(homeOf(env), 'settings.json'),
+    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? join(SYSTEM_FOLDER, 'settings.json'),
+    env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH ?? join(SYSTEM_FOLDER, 'system-defaults.json'),
+  ];
+  return files.some((file) => /"folderTrust"\s*:\s*{\s*"enabled"\s*:\s*false/.test(textIn(file)));
 }
+
+const real = (path: string) => (existsSync(path) ? realpathSync(path) : path);
+
+/** Of the rules that cover a folder, the one with the longest path counts. */
+function choiceFor({ cwd, env }: Place): string | undefined {
+  const saved = textIn(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? join(homeOf(env), 'trustedFolders.json'));
+  const [rule] = [...saved.matchAll(/"((?:[^"\\\n]|\\.)+)"\s*:\s*"(TRUST_FOLDER|TRUST_PARENT|DO_NOT_TRUST)"/g)]
+    .map(([, escaped = '', choice]) => ({ path: escaped.replace(/\\(.)/g, '$1'), choice }))
+    .filter(({ path, choice }) => isWithin(real(choice === 'TRUST_PARENT' ? dirname(path) : path), real(cwd)))
+    .sort((a, b) => b.path.length - a.path.length);
+  return rule?.choice;
+}
+
+export const folderTrust: NonNullable<Adapter['folderTrust']> = (place, flags) => {
+  const { GEMINI_CLI_TRUST_WORKSPACE: granted, GEMINI_RESTRICTED_MODE: restricted } = place.env;
+  if (restricted === 'true' || granted === 'false') return 'distrusted';
+  if (granted === 'true' || flags.includes('--skip-trust') || trustIsOff(place.env)) return 'trusted';
+  const choice = choiceFor(place);
+  return !choice ? 'undecided' : choice === 'DO_NOT_TRUST' ? 'distrusted' : 'trusted';
+};

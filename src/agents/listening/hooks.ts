@@ -4,6 +4,7 @@ import { type Report, Spool } from '../signals/spool.ts';
 import type { Tracked } from '../state/tracked.ts';
 import type { Tracker } from '../tracker.ts';
 import type { JobWatch } from './job.ts';
+import { jobOf, placeOf } from './place.ts';
 
 export const reportsFolder = (paneFolder: string): string => join(paneFolder, 'reports');
 
@@ -47,12 +48,20 @@ export class HookReports {
     tracker.followed.lastReport = id;
     this.job.checkSpeaker();
     const { adapter } = tracker;
-    if (adapter?.id === sender) {
+    if (adapter?.id === sender && !this.#isShowing(payload)) tracker.note('hook', event, "another conversation's");
+    else if (adapter?.id === sender) {
       if (payload === undefined) tracker.note('hook', event, 'its payload is not JSON, or is over the limit of 1 MB');
       tracker.hear('hook', () => adapter.fromHook?.(event, payload) ?? [], { at, from: id });
     } else tracker.note('hook', `${sender} ${event}`, adapter ? "a nested agent's" : 'no such agent runs');
     if (!tracker.tracked.asks.some(({ report }) => report === id)) this.reply(id, '');
     tracker.save();
+  }
+
+  #isShowing(payload: unknown): boolean {
+    const { tracker } = this;
+    // Inside a sandbox processes have other ids.
+    if (tracker.pane.record.sandbox) return true;
+    return tracker.adapter?.isShowing?.(payload, placeOf(tracker), jobOf(tracker)) ?? true;
   }
 
   /** A hook whose request was answered in the pane would otherwise wait for good. */

@@ -32,7 +32,7 @@ export class InBandReports {
     pane.prependListener('job-ended', () => this.#commit());
   }
 
-  #take(report: StatusReport): void {
+  #take(sent: StatusReport): void {
     const { tracker } = this;
     this.#burst ??= { gathered: false, ended: false, toldEnding: false };
     const burst = this.#burst;
@@ -41,11 +41,12 @@ export class InBandReports {
       burst.toldEnding = true;
       tracker.commit({ passing: true });
     }
-    const ignored = this.#admit(report);
+    const ignored = this.#admit(sent);
     if (ignored) {
-      tracker.note('in-band', `status ${report.state}`, ignored);
+      tracker.note('in-band', `status ${sent.state}`, ignored);
       return;
     }
+    const report = tracker.adapter?.fromStatus?.(sent) ?? sent;
     // Hooks and the log hold the details of a request or an ending, so they go first.
     if (report.state !== 'working' && !burst.gathered) {
       burst.gathered = true;

@@ -2,34 +2,37 @@ import { descendants, isInteractiveShell, type ProcessInfo, processes, signal } 
 import type { Adapter } from '../adapter.ts';
 import { adapterById } from '../profiles.ts';
 import { NO_JOB, type Tracker } from '../tracker.ts';
+import { Crashes } from './crashes.ts';
 import { recognise } from './recognise.ts';
 
 /** A job's first look may catch it between fork and exec, or in a launcher, so it gets more. */
 const LOOKS = { count: 6, everyMs: 300 };
 
+/** After this many, a job that speaks is looked at no more often than `LOOKS` says. */
+const MOST_LOOKS = 30;
+
 /** A hidden pane's report may be read this long after it was written. */
 const REPORT_LAG_MS = 200;
-
-/** An agent's own exit, and Ctrl-C. */
-const MEANT_CODES = [0, 130];
 
 /** Follows which agent runs in a pane: the one that it was launched with, or one that was typed into its shell. */
 export class JobWatch {
   #group = 0;
   #looks = 0;
+  #lookedAt = 0;
+  readonly #crashes: Crashes;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly tracker: Tracker) {
     const { pane } = tracker;
+    this.#crashes = new Crashes(tracker);
     pane.on('flowed', () => this.check());
     // Nothing else would end a state that a shell holds.
     pane.on('typed', (bytes) => tracker.followed.ofShell && bytes.includes(0x0d) && this.exited());
     pane.on('started', () => this.launched());
     pane.on('job-ended', () => {
-      this.#reportDeath();
+      this.#crashes.launchEnded();
       this.exited();
     });
-    pane.on('typed', () => this.#forgetDeath());
     pane.on('closed', () => clearTimeout(this.#timer));
     pane.on('plain-retry', () => {
       tracker.note('process', 'the CLI failed with hooks added, and was started again without');
@@ -38,7 +41,7 @@ export class JobWatch {
   }
 
   start(agent: string, adapter: Adapter | undefined, { anchored, group }: { anchored: boolean; group: number }): void {
-    this.#forgetDeath();
+    this.#crashes.forget();
     const ofShell = group > 0 && isInteractiveShell(processes.arguments(group));
     Object.assign(this.tracker.followed, NO_JOB, { adapter: adapter?.id ?? null, group, ofShell });
     this.tracker.apply({ type: 'started', agent, anchored, source: 'process', at: Date.now() });
@@ -66,7 +69,10 @@ export class JobWatch {
     const { record, pty, running } = this.tracker.pane;
     const { followed, tracked } = this.tracker;
     if (record.job === 'agent' || record.sandbox || !running) return;
-    if (tracked.agent !== null && followed.group > 0 && !signal(-followed.group, 0)) this.exited();
+    if (tracked.agent !== null && this.#hasVanished()) {
+      this.#crashes.jobVanished();
+      this.exited();
+    }
     // Only a shell moves from job to job.
     if (record.job === 'command' && this.#group > 0 && this.#group !== record.pid) return;
     const group = pty?.foreground ?? 0;
@@ -81,16 +87,16 @@ export class JobWatch {
     this.#look();
   }
 
-  /** Like `check`, but a job that was slow to start gets one more look. */
-  checkAgain(): void {
-    this.check();
-    if (!this.tracker.adapter && this.#looks === LOOKS.count) this.#look();
-  }
-
-  /** For a job that has just spoken, and so is past its start. It may be stopped before the next look is due. */
+  /**
+   * For a job that has just spoken, and so is past its start. What it said would be lost if it waited for the next look:
+   * an agent may set its title only once, and may be stopped before then.
+   */
   checkSpeaker(): void {
     this.check();
-    if (this.tracker.tracked.agent !== null || this.#looks === 0 || this.#looks > LOOKS.count) return;
+    const now = performance.now();
+    if (this.tracker.tracked.agent !== null || this.#looks === 0) return;
+    // A program that is no agent may set its title all the time.
+    if (this.#looks > MOST_LOOKS && now - this.#lookedAt < LOOKS.everyMs) return;
     clearTimeout(this.#timer);
     this.#look();
   }
@@ -105,25 +111,16 @@ export class JobWatch {
     }
   }
 
-  /** A dead agent has no state, so nothing else would tell the user that its work has stopped. A task says so itself. */
-  #reportDeath(): void {
-    const { pane, verdict } = this.tracker;
-    const { job, sandbox, stopping, move, killedForMemory } = pane.record;
-    const code = pane.lastJobCode ?? 0;
-    if (job !== 'agent' || sandbox || stopping || move?.leaving || MEANT_CODES.includes(code)) return;
-    if (!killedForMemory && !['working', 'blocked', 'stalled'].includes(verdict?.state ?? '')) return;
-    const text = killedForMemory
-      ? 'The agent was killed for memory.'
-      : `The agent exited with code ${code} before its turn had ended.`;
-    pane.change({ outcome: { kind: 'failed', text, at: new Date().toISOString() } });
-  }
-
-  #forgetDeath(): void {
-    const { pane } = this.tracker;
-    if (pane.record.outcome && !pane.record.sandbox) pane.change({ outcome: undefined });
+  /** What a dead agent started may linger in its process group. */
+  #hasVanished(): boolean {
+    const { followed, tracked, pane } = this.tracker;
+    const { group } = followed;
+    if (group === 0) return false;
+    return !signal(-group, 0) || (tracked.anchored && pane.pty?.foreground !== group && !processes.one(group));
   }
 
   #look(): void {
+    this.#lookedAt = performance.now();
     const adapter = recognise(this.#group);
     if (adapter && (this.tracker.tracked.agent !== adapter.id || this.tracker.followed.group !== this.#group)) {
       this.start(adapter.id, adapter, { anchored: true, group: this.#group });

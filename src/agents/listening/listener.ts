@@ -8,6 +8,7 @@ import { JobWatch } from './job.ts';
 import { LogFollower } from './log.ts';
 import { followSilence } from './silence.ts';
 import { TitleFilter } from './title.ts';
+import { TrustDialog } from './trust.ts';
 
 export class Listener {
   readonly hooks: HookReports;
@@ -29,9 +30,12 @@ export class Listener {
     });
     followSilence(tracker);
 
+    const trust = new TrustDialog(tracker, (title) => titles.take(title));
     pane.on('title', (title) => {
-      this.#job.checkAgain();
-      titles.take(title);
+      this.#job.checkSpeaker();
+      trust.take(title);
+      // A title may name another conversation.
+      if (tracker.adapter?.findConversation && !tracker.tracked.turn.running) this.#log.readSoon();
     });
     pane.on('resumed', () => this.#resumed());
     tracker.on('due', () => {

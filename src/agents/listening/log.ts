@@ -30,6 +30,11 @@ export class LogFollower {
     this.#rounds = ROUNDS.after;
   }
 
+  readSoon(): void {
+    this.#rounds ||= 1;
+    this.#schedule();
+  }
+
   readForReport(): void {
     const now = performance.now();
     if (now - this.#readForReportAt < FLOOD_MS) {
@@ -51,7 +56,7 @@ export class LogFollower {
     if (adapter.fromTitle && !title) return;
     const place = placeOf(tracker);
     const named = conversation.log && ownLog(adapter, place, conversation.log);
-    const found = named || adapter.findLog?.(conversation.id, place);
+    const found = named || adapter.findLog?.(conversation.id, place, jobOf(tracker));
     // A sandbox can report any id, such as one that climbs out of its home.
     const path = found && tracker.pane.record.sandbox ? ownLog(adapter, place, found) : found;
     if (!path) return;
@@ -60,8 +65,8 @@ export class LogFollower {
     followed.log = next;
     // A turn is older than its launch only if the clock has been set back.
     const began = Math.min(since, turn.startedAt || since);
-    // A log that was resumed holds turns from before this launch, of which only the facts still hold.
-    const current = ({ type, at = turn.startedAt }: Signal) => type === 'facts' || at >= began;
+    // A log that was resumed holds turns from before this launch, of which only the facts and the task list still hold.
+    const current = ({ type, at = turn.startedAt }: Signal) => type === 'facts' || type === 'step' || at >= began;
     for (const record of records) tracker.hear('log', () => adapter.fromLog?.(record).filter(current) ?? []);
   }
 

@@ -16,5 +16,6 @@ export const jobOf = ({ pane: { pty, record }, followed, tracked }: Tracker): Jo
   isOwn: (pid) => processes.one(pid)?.group === (pty?.foreground ?? -1),
   sandboxed: Boolean(record.sandbox),
   since: tracked.since,
+  title: record.title,
   known: tracked.conversation,
 });

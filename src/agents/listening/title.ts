@@ -11,7 +11,7 @@ export class TitleFilter {
 
   constructor(
     private readonly tracker: Tracker,
-    private readonly believe: (signals: Signal[], phase: string | undefined) => void,
+    private readonly believe: (signals: Signal[], phase: string | null | undefined) => void,
   ) {
     tracker.pane.on('closed', () => clearTimeout(this.#held));
   }

@@ -1,9 +1,13 @@
 import { type Input, InputDecoder } from '../../protocol/input-decoder.ts';
 import { NO_DRAFT, typeIntoDraft, UNMEASURED_DRAFT } from '../state/draft.ts';
+import { shownAsk } from '../state/showing.ts';
 import type { Tracker } from '../tracker.ts';
 
 /** Longer input is taken as one paste, without decoding each key of it. */
 const LONGEST_DECODED = 4096;
+
+/** A choice in a dialog may start a turn, which the agent reports within this time. */
+const CLOSING_MS = 1000;
 
 const MOUSE_PRESS = /^\x1b\[<[012];\d+;\d+M$/;
 
@@ -16,6 +20,18 @@ function decode(bytes: Uint8Array): Input[] {
   return [{ type: 'paste', bytes: null }, ...(bytes.at(-1) === 0x0d ? decode(bytes.subarray(-1)) : [])];
 }
 
+/** Ends a request of whose closing the agent will give no signal, if these keys close it. */
+function closeByKeys(tracker: Tracker, inputs: Input[]): void {
+  const { key, closedBy } = shownAsk(tracker.tracked) ?? {};
+  if (!inputs.some((input) => input.type !== 'paste' && input.name && closedBy?.includes(input.name))) return;
+  const { serial } = tracker.tracked;
+  setTimeout(() => {
+    if (tracker.tracked.showing?.serial !== serial) return;
+    tracker.apply({ type: 'answered', key, source: 'user', at: Date.now() });
+    tracker.commit();
+  }, CLOSING_MS);
+}
+
 /** Follows input to an agent, which may leave a draft in its prompt box or change the request that it shows. */
 export function followTyping(tracker: Tracker): void {
   const { followed, pane } = tracker;
@@ -25,6 +41,7 @@ export function followTyping(tracker: Tracker): void {
     const inputs = agent === null || followed.aside ? [] : decode(bytes).filter(isDeliberate);
     if (inputs.length === 0) return;
     pane.heard();
+    closeByKeys(tracker, inputs);
     const before = followed.draft;
     const untouched = showing?.touched === false || asks.some(({ touched }) => !touched);
     if (untouched) tracker.apply({ type: 'typed', source: 'user', at: Date.now() });

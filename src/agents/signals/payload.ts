@@ -22,17 +22,6 @@ export function list(value: unknown, path: string): unknown[] {
 /** What a tool was asked to do, exactly: its command if it has one, and otherwise all its input. */
 export const toolText = (input: unknown): string => text(input, 'command') ?? JSON.stringify(input ?? {}, null, 2);
 
-/** The usual form of an ask-the-user tool. Only a single question with a single choice gets options. */
-export function questionOf(input: unknown): { text: string; options: string[] } {
-  const questions = list(input, 'questions');
-  const [first] = questions;
-  const simple = questions.length === 1 && !field(first, 'multiSelect') && !field(first, 'multiple');
-  return {
-    text: questions.map((question) => text(question, 'question')).join('\n'),
-    options: simple ? list(first, 'options').map((option) => text(option, 'label') ?? String(option)) : [],
-  };
-}
-
 /** The progress of a to-do list whose entries have a `status`. */
 export const planOf = (steps: unknown[]) =>
   steps.length > 0

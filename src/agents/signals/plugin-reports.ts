@@ -1,6 +1,7 @@
 // What Paddock's own plugins report. They see the agent from inside, so they speak in signals' terms already.
 
-import { field, list, number, outcomeOfError, planOf, questionOf, text, toolText } from './payload.ts';
+import { field, list, number, outcomeOfError, planOf, text, toolText } from './payload.ts';
+import { questionOf } from './question.ts';
 import type { Signal } from './signal.ts';
 
 type Maybe<T> = { [Key in keyof T]?: T[Key] | undefined };

@@ -15,7 +15,12 @@ test('any printable message comes through, padded or not', () => {
 
 test('malformed pairs and unknown keys are skipped, and the last of a repeated key counts', () => {
   expect(parseStatus('state=idle:junk:x=y:app=a b:state=blocked:kind=auth:id=a/b')).toEqual({
-    ...{ state: 'blocked', kind: 'auth', id: 'a/b', app: null, message: null },
+    state: 'blocked',
+    kind: 'auth',
+    id: 'a/b',
+    app: null,
+    message: null,
+    title: null,
   });
 });
 

@@ -14,6 +14,9 @@ export interface StatusReport {
   kind: (typeof KINDS)[number] | null;
   app: string | null;
   message: string | null;
+  title: string | null;
+  /** Set by an adapter, on work that may go on between turns. */
+  background?: boolean;
 }
 
 /** Undefined if the text is not base64 of printable UTF-8 within the limit. */
@@ -38,11 +41,10 @@ export function parseStatus(body: string): StatusReport | null {
   const validId =
     (id ?? '').length <= LONGEST.id && names.length <= LONGEST.idNames && names.every((n) => NAME.test(n));
   const message = decodeText(fields.get('msg'), LONGEST.message);
-  if (!state || !validId || message === undefined || decodeText(fields.get('title'), LONGEST.title) === undefined) {
-    return null;
-  }
+  const title = decodeText(fields.get('title'), LONGEST.title);
+  if (!state || !validId || message === undefined || title === undefined) return null;
   const app = fields.get('app') ?? '';
   if (app.length > 32) return null;
   const kind = (state === 'blocked' && KINDS.find((known) => known === fields.get('kind'))) || null;
-  return { state, id: id ?? '', kind, app: NAME.test(app) ? app : null, message };
+  return { state, id: id ?? '', kind, app: NAME.test(app) ? app : null, message, title };
 }

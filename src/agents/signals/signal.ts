@@ -4,8 +4,11 @@ import type { StatusReport } from './program-status.ts';
 
 export type Outcome = 'done' | 'interrupted' | 'error' | 'quota';
 
-/** With `silent` it says working, but the agent has stopped drawing. */
-export type TitlePhase = 'ready' | 'working' | 'blocked' | 'silent';
+/**
+ * With `silent` it says working, but the agent has stopped drawing. With `untrusted`, whatever it says, the agent asks
+ * whether to trust its folder.
+ */
+export type TitlePhase = 'ready' | 'working' | 'blocked' | 'silent' | 'untrusted';
 
 /** The details of a request, as a hook gives them. */
 export interface Ask {
@@ -16,6 +19,12 @@ export interface Ask {
   text: string;
   tool?: string | undefined;
   options?: string[] | undefined;
+  /** What the agent says of each option, if it does of any. */
+  descriptions?: string[] | undefined;
+  /** Whether `text` is a plan in Markdown, which allowing approves. */
+  plan?: boolean | undefined;
+  /** For a dialog that the agent tells of neither opening nor closing: the keys that close it. */
+  closedBy?: string[] | undefined;
   /** Text that the agent's in-band message holds while this request is the one showing. */
   cue?: string | undefined;
   /** Whether the hook that sent it waits for a reply, which then answers exactly this request. */
@@ -40,15 +49,19 @@ type Meaning =
   /** Without `id`, every tool has ended. `wakes` says that the root conversation will go on with the result. */
   | { type: 'tool-end'; id?: string | undefined; wakes?: boolean }
   | { type: 'ask'; ask: Ask }
+  /** What the agent will ask once this turn is done, with no signal of that. Null withdraws it. */
+  | { type: 'proposal'; ask: (Ask & { closedBy: string[] }) | null }
   /** Without `key`, no request is open. */
   | { type: 'answered'; key?: string | undefined }
   /** The turn is getting somewhere. A spinner is not this. */
   | { type: 'progress' }
   | { type: 'facts'; facts: Partial<Facts> }
+  /** One step of a task list that is told of step by step. */
+  | { type: 'step'; id: string; status: 'added' | 'open' | 'done' | 'removed' }
   /** When the quota resets, should this turn have run out of it. */
   | { type: 'quota'; resetsAt: number }
   /** What the title says of now. It cannot tell how a turn ended. */
-  | { type: 'phase'; phase: TitlePhase }
+  | { type: 'phase'; phase: TitlePhase | null }
   | { type: 'status'; report: StatusReport };
 
 /** What an adapter makes of a hook, a title or a line of a log. Times are milliseconds since the epoch. */

@@ -1,6 +1,7 @@
 // For agents whose log tells of a tool call, while only their title tells whether it waits for approval.
 
-import { questionOf, toolText } from './payload.ts';
+import { toolText } from './payload.ts';
+import { questionOf } from './question.ts';
 import type { Ask, Signal } from './signal.ts';
 
 export interface ToolCall {

@@ -1,10 +1,10 @@
 import type { RequestKind } from '../../protocol/inbox.ts';
-import { subagentRuns, type Tracked } from './tracked.ts';
+import { isProposal, subagentRuns, type Tracked } from './tracked.ts';
 
 /** What the best source says of now. `ready` leaves open how the last turn ended. */
 export interface Phase {
   is: 'unknown' | 'ready' | 'working' | 'blocked' | 'done' | 'error';
-  source: 'in-band' | 'title' | 'silence' | 'hook' | null;
+  source: 'in-band' | 'title' | 'silence' | 'settings' | 'hook' | 'proposal' | null;
   kind?: RequestKind | null;
   message?: string | null;
 }
@@ -14,6 +14,9 @@ const SILENT: Phase = {
   message: 'It has stopped at a dialog, such as the one about a quota.',
 };
 
+const UNTRUSTED: Phase = { is: 'blocked', source: 'settings', kind: 'permission' };
+const PROPOSING: Phase = { is: 'blocked', source: 'proposal', kind: 'permission' };
+
 function inBand({ records }: Tracked): Phase | null {
   const root = records.find(({ id }) => id === '');
   const blocked = root?.state === 'blocked' ? root : records.find(({ state }) => state === 'blocked');
@@ -21,7 +24,7 @@ function inBand({ records }: Tracked): Phase | null {
   const says = (is: Phase['is']): Phase => ({ is, source: 'in-band', message: root?.message ?? null });
   if (root?.state === 'error') return says('error');
   if (root?.state === 'idle') return says('ready');
-  if (records.some(({ state }) => state === 'working')) return says('working');
+  if (records.some(({ state, background }) => state === 'working' && !background)) return says('working');
   return root ? says('done') : null;
 }
 
@@ -34,8 +37,10 @@ function fromHooks({ asks, told }: Tracked): Phase {
 export function phaseOf(tracked: Tracked): Phase {
   const { title, hooksSuffice, asks } = tracked;
   const confirms = title === 'blocked' && (asks.some(({ tentative }) => tentative) || subagentRuns(tracked));
-  const byTitle = title && (!hooksSuffice || confirms);
-  return (
-    inBand(tracked) ?? (!byTitle ? fromHooks(tracked) : title === 'silent' ? SILENT : { is: title, source: 'title' })
-  );
+  const reported = inBand(tracked);
+  if ((reported?.is === 'done' || reported?.is === 'ready') && asks.some(isProposal)) return PROPOSING;
+  if (reported) return reported;
+  if (title === 'untrusted') return UNTRUSTED;
+  if (!title || (hooksSuffice && !confirms)) return fromHooks(tracked);
+  return title === 'silent' ? SILENT : { is: title, source: 'title' };
 }

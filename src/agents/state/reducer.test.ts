@@ -16,6 +16,7 @@ const status = (state, fields = {}) => ({
 const title = (phase) => ({ type: 'phase', source: 'title', phase });
 const ask = (key, fields = {}, more = {}) =>
   hook('ask', { from: key, ask: { key, kind: 'permission', text: key, ...more }, ...fields });
+const proposal = hook('proposal', { ask: { key: 'plan', kind: 'permission', text: 'Do it', closedBy: ['Escape'] } });
 const timed = (events) => events.map((event, index) => ({ at: 1000 + index, ...event }));
 
 const after = (events) => [STARTED, ...timed(events)].reduce(reduce, untracked());
@@ -50,6 +51,28 @@ test.each([
   ],
   ['a title with no word of the outcome', [title('working'), title('ready')], 'idle'],
   ['a title, and then the log', [title('working'), title('ready'), hook('turn-end', { outcome: 'done' })], 'done'],
+  [
+    'a shell that outlasts its turn',
+    [status('working'), status('working', { id: 'a', background: true }), status('done')],
+    'done',
+  ],
+  ['a plan in a turn that goes on', [status('working'), proposal], 'working'],
+  ['a plan in a turn that is interrupted', [status('working'), proposal, status('idle')], 'idle (interrupted)'],
+  [
+    'a plan that a prompt overtakes',
+    [status('working'), proposal, hook('proposal', { ask: null }), status('done')],
+    'done',
+  ],
+  [
+    'a plan that is dismissed',
+    [status('working'), proposal, status('done'), status('idle'), hook('answered', { key: 'plan' })],
+    'idle (interrupted)',
+  ],
+  [
+    'a plan that is carried out',
+    [status('working'), proposal, status('done'), status('working'), status('done')],
+    'done',
+  ],
   ['a report of leaving', [status('working'), status('clear')], 'unknown'],
 ])('after %s', (_, events, expected) => {
   expect(label(after(events))).toBe(expected);
@@ -80,6 +103,36 @@ test('a request is identified only beyond doubt, and the next one has another nu
   const first = [status('working'), ask('a'), blocked];
   const second = after([...first, ask('b'), status('working'), blocked]);
   expect([shownAsk(second).key, second.showing.serial]).toEqual(['b', after(first).showing.serial + 1]);
+});
+
+test('a plan blocks once its turn is done, wherever the log and the hooks fall among the reports', () => {
+  const reports = [status('idle'), status('working'), status('done')];
+  fc.assert(
+    fc.property(fc.nat(3), fc.nat(4), fc.boolean(), (logged, stopped, keyPressed) => {
+      const events = reports
+        .toSpliced(logged, 0, proposal)
+        .toSpliced(stopped, 0, hook('turn-end', { outcome: 'done' }));
+      const tracked = after(keyPressed ? [...events, status('idle')] : events);
+      expect([label(tracked), shownAsk(tracked)?.text]).toEqual(['blocked (permission)', 'Do it']);
+    }),
+  );
+});
+
+test("a tool call is never taken for the request while a trust dialog covers it, or a plan for a tool's", () => {
+  expect(shownAsk(after([title('untrusted'), ask('a', {}, { tentative: true }), ask('b')]))).toBe(null);
+  expect(shownAsk(after([status('working'), proposal, status('blocked', { kind: 'permission' })]))).toBe(null);
+});
+
+test('the plan counts the steps of the current list', () => {
+  const step = (id, status) => hook('step', { id: `${id}`, status });
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom('open', 'done', 'removed'), { minLength: 1 }), (fates) => {
+      const earlierList = [step('old', 'added'), step('old', 'done')];
+      const events = [...fates.map((_, id) => step(id, 'added')), ...fates.map((fate, id) => step(id, fate))];
+      const [done, open] = ['done', 'open'].map((wanted) => fates.filter((fate) => fate === wanted).length);
+      expect(after([...earlierList, ...events]).facts.plan).toEqual(done + open ? { done, total: done + open } : null);
+    }),
+  );
 });
 
 const outcome = fc.constantFrom('done', 'interrupted', 'error', 'quota');

@@ -2,10 +2,11 @@
 
 import { NO_FACTS } from '../../protocol/pane.ts';
 import type { StatusReport } from '../signals/program-status.ts';
-import type { AgentEvent, Outcome } from '../signals/signal.ts';
+import type { AgentEvent, Ask, Outcome } from '../signals/signal.ts';
 import { type Phase, phaseOf } from './phase.ts';
 import { followRequests } from './showing.ts';
-import { subagentRuns, type Tracked, turnNumbered, untracked } from './tracked.ts';
+import { withStep } from './steps.ts';
+import { isProposal, subagentRuns, type Tracked, turnNumbered, untracked } from './tracked.ts';
 
 /** A program that reports without end cannot make the server grow. The oldest go first. */
 const MOST = { records: 64, asks: 32, tools: 64, pastTurns: 32 };
@@ -78,7 +79,7 @@ function withTurnEnd(before: Tracked, event: Of<'turn-end'>): Tracked {
     awaitsSubagents: false,
     tools: tracked.tools && [],
     // The screen may still show a request, such as what to do about the error, but no longer one of these.
-    asks: [],
+    asks: event.outcome === 'done' ? tracked.asks.filter(isProposal) : [],
   };
 }
 
@@ -93,7 +94,23 @@ function withConversation(tracked: Tracked, { id, log }: Of<'conversation'>): Tr
   if (tracked.conversation?.id === id)
     return { ...tracked, conversation: { id, log: log ?? tracked.conversation.log } };
   const { model, mode, contextWindow } = tracked.facts;
-  return { ...tracked, conversation: { id, log: log ?? null }, facts: { ...NO_FACTS, model, mode, contextWindow } };
+  return {
+    ...withProposal(tracked, null),
+    conversation: { id, log: log ?? null },
+    facts: { ...NO_FACTS, model, mode, contextWindow },
+    steps: [],
+  };
+}
+
+function withProposal(tracked: Tracked, proposal: Ask | null): Tracked {
+  return { ...tracked, proposal, asks: tracked.asks.filter((ask) => !isProposal(ask)) };
+}
+
+/** A proposal is asked about once the agent reports that its turn is done, whichever of the two is heard first. */
+function openProposal(tracked: Tracked): Tracked {
+  const { proposal, records } = tracked;
+  if (!proposal || !records.some(({ id, state }) => id === '' && state === 'done')) return tracked;
+  return { ...tracked, proposal: null, asks: [{ ...proposal, report: proposal.key, touched: false }] };
 }
 
 function apply(tracked: Tracked, event: AgentEvent): Tracked {
@@ -147,6 +164,10 @@ function apply(tracked: Tracked, event: AgentEvent): Tracked {
       if (over || asks.some((ask) => ask.report === report)) return tracked;
       return { ...tracked, asks: [...asks, { ...event.ask, report, touched: false }].slice(-MOST.asks) };
     }
+    case 'proposal':
+      return withProposal(tracked, event.ask);
+    case 'step':
+      return withStep(tracked, event);
     case 'answered': {
       const closed = event.key === undefined ? asks : [asks.find(({ key }) => key === event.key)];
       return { ...tracked, asks: asks.filter((ask) => !closed.includes(ask)) };
@@ -190,7 +211,7 @@ function followTurns(tracked: Tracked, phase: Phase, was: Phase, at: number): Tr
 export function reduce(before: Tracked, event: AgentEvent): Tracked {
   if (whyIgnored(before, event)) return before;
   const was = phaseOf(before);
-  let tracked = apply(before, event);
+  let tracked = openProposal(apply(before, event));
   if ('hooksSuffice' in event) tracked = { ...tracked, hooksSuffice: true };
   const phase = phaseOf(tracked);
   const changedRecords = event.type === 'status' && JSON.stringify(before.records) !== JSON.stringify(tracked.records);

@@ -1,12 +1,14 @@
 // Which request is on the agent's screen. A wrong guess here is a wrong approval, so doubt leaves it unidentified.
 
 import type { Phase } from './phase.ts';
-import { type OpenAsk, type Showing, subagentRuns, type Tracked } from './tracked.ts';
+import { isProposal, type OpenAsk, type Showing, subagentRuns, type Tracked } from './tracked.ts';
 
 const squeezed = (text: string) => text.replace(/[\s\p{Cc}]+/gu, '');
 
 /** An in-band message may be cut short, with an ellipsis. */
-function agrees({ cue, kind }: OpenAsk, phase: Phase): boolean {
+function agrees(ask: OpenAsk, phase: Phase): boolean {
+  const { cue, kind } = ask;
+  if (phase.source === 'settings' || isProposal(ask) !== (phase.source === 'proposal')) return false;
   if (phase.kind && phase.kind !== kind) return false;
   if (!cue || !phase.message) return true;
   const [said, expected] = [squeezed(phase.message), squeezed(cue)];

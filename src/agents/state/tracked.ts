@@ -62,8 +62,20 @@ export interface Tracked {
   /** Null until a signal has told of a tool, since only then does an empty list mean that none runs. */
   tools: { id: string; name: string; delegates?: boolean }[] | null;
   asks: OpenAsk[];
+  /** It joins `asks` when the turn is done. */
+  proposal?: Ask | null;
   showing: Showing | null;
   facts: Facts;
+  /** The task list behind `facts.plan`, for an agent that never gives all of it. */
+  steps?: { id: string; done: boolean }[];
+}
+
+export const isProposal = ({ closedBy }: Ask): boolean => closedBy !== undefined;
+
+/** What goes on though no turn runs, such as a development server. */
+export function backgroundWork({ records, turn }: Tracked): string[] {
+  const working = turn.running ? [] : records.filter(({ state, background }) => background && state === 'working');
+  return working.map(({ title, id }) => title ?? id);
 }
 
 export const subagentRuns = ({ tools }: Tracked): boolean => tools?.some(({ delegates }) => delegates) ?? false;

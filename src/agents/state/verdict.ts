@@ -19,7 +19,9 @@ const SOURCES = {
   'in-band': 'The agent reports',
   title: 'Its title says',
   silence: 'Its silence in a turn says',
+  settings: 'Its settings, which record no choice about trusting this folder, say',
   hook: 'Its hooks or log say',
+  proposal: 'Its log, which ends in a plan, says',
 };
 
 function judgeWork({ tools, progressAt }: Tracked, says: string, now: number, stallMs: number): Verdict {

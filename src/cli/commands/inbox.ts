@@ -1,6 +1,14 @@
 import type { Command } from 'commander';
 import { PaddockError } from '../../protocol/errors.ts';
-import { type Answer, failedTaskOf, type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
+import {
+  type Answer,
+  failedTaskOf,
+  type InboxItem,
+  inboxOrder,
+  kindLabel,
+  needsAttention,
+  numberedOptions,
+} from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { age, printable, spelledOut } from '../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, parseDuration } from '../arguments.ts';
@@ -20,13 +28,17 @@ const WORDS: Record<Answer['type'], string> = {
   text: 'TEXT',
 };
 
+const KEEP_PLANNING = /^keep[- ]planning$/i;
+
 function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
-  const { id, kind, answers, resetsAt, host, stale } = item;
+  const { id, kind, answers, resetsAt, mail, host, stale } = item;
   const [name, task, failed] = [pane?.name ?? item.pane, pane?.sandbox?.task, failedTaskOf(item, pane)];
   const paddock = host ? `paddock --host ${host}` : 'paddock';
   if (stale) return [`${host} is offline, so this may have changed.`];
   if (failed) return [`${paddock} task retry ${failed}`];
-  if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => WORDS[type]).join(' | ')}`];
+  if (mail) return [`${paddock} mail read ${mail.id}`, `${paddock} mail ack ${mail.id}`];
+  const words = item.plan ? { ...WORDS, allow: 'approve', deny: 'keep-planning' } : WORDS;
+  if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => words[type]).join(' | ')}`];
   if (resetsAt)
     return [
       `The quota resets ${localTime(resetsAt)}. To carry on then: ${paddock} prompt ${name} continue --after-reset`,
@@ -37,17 +49,20 @@ function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
 
 function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
   const pane = panes.find(({ id, host }) => id === item.pane && host === item.host);
-  const { name = item.task?.title ?? item.pane ?? '', agent, sandbox } = pane ?? {};
-  const about = [agent, sandbox?.task && `task ${sandbox.task}`].filter(Boolean).join(', ');
-  const marks = [item.tool, item.stale && 'stale', item.muted && 'muted', item.snoozedUntil && 'snoozed'].filter(
-    Boolean,
-  );
+  const { name = item.task?.title ?? item.mail?.from ?? item.pane ?? '', agent, crashed, sandbox } = pane ?? {};
+  const about = [agent ?? crashed, sandbox?.task && `task ${sandbox.task}`].filter(Boolean).join(', ');
+  const marks = [
+    !item.plan && item.tool,
+    item.stale && 'stale',
+    item.muted && 'muted',
+    item.snoozedUntil && 'snoozed',
+  ].filter(Boolean);
   const lines = item.text ? spelledOut(item.text).split('\n') : [];
   const body = item.kind === 'done' && lines.length > RESULT_LINES ? [...lines.slice(0, RESULT_LINES), '…'] : lines;
   return [
-    printable([item.id, about ? `${name} (${about})` : name, item.kind, ...marks, age(item.since)].join('  ')),
+    printable([item.id, about ? `${name} (${about})` : name, kindLabel(item), ...marks, age(item.since)].join('  ')),
     ...body.map((line) => `  │ ${line}`),
-    ...item.options.map((option, index) => `  ${index + 1}. ${printable(option)}`),
+    ...numberedOptions(item).map((option) => `  ${printable(option.replace(/\s+/g, ' '))}`),
     ...nextStep(item, pane).map((line) => `  → ${printable(line)}`),
   ].join('\n');
 }
@@ -61,8 +76,15 @@ function readAnswer(
   const options = item?.options.map((option) => option.toLowerCase()) ?? [];
   const index = options.includes(word) ? options.indexOf(word) : /^\d+$/.test(word) ? Number(word) - 1 : -1;
   if (options[index] !== undefined) return { type: 'option', index };
+  if (item?.plan && word === 'approve') return { type: 'allow' };
+  if (item?.plan && KEEP_PLANNING.test(word)) return { type: 'deny', reason: flags.reason };
   if (word === 'allow') return { type: flags.forConversation ? 'allow-conversation' : 'allow' };
   if (word === 'deny') return { type: 'deny', reason: flags.reason };
+  if (item?.plan)
+    throw new PaddockError(
+      'invalid',
+      'A plan takes approve or keep-planning. To say what to change, use: keep-planning --reason TEXT',
+    );
   if (item?.kind === 'permission')
     throw new PaddockError('invalid', 'A permission takes allow or deny. To say why, use: deny --reason TEXT');
   return { type: 'text', text: words };
@@ -90,7 +112,7 @@ export function inboxCommands(program: Command): void {
     .command('inbox')
     .summary('list who needs you')
     .description(
-      'Lists open requests on every host, longest waiting first, and then failures, stalls and unseen results.',
+      'Lists open requests on every host, longest waiting first, and then mail, failures, stalls and unseen results.',
     )
     .option('--all', 'list muted and snoozed items too')
     .option(...JSON_OPTION)
@@ -108,11 +130,15 @@ export function inboxCommands(program: Command): void {
     .summary('answer a request')
     .description('Answers a request, if it is still the one showing, and returns once the agent has confirmed that.')
     .argument('<id>', 'the request, from `paddock inbox`')
-    .argument('<answer>', "allow, deny, an option's number or label, or a line of text")
-    .option('--reason <text>', 'with deny: tell the agent why')
+    .argument(
+      '<answer>',
+      "allow, deny, an option's number or label, or a line of text; for a plan, approve or keep-planning",
+    )
+    .option('--reason <text>', 'with deny or keep-planning: tell the agent why')
     .option('--for-conversation', 'with allow: also allow the same for the rest of this conversation')
     .action(async (reference: string, words: string, options, command: Command) => {
-      if (options.reason !== undefined && !/^deny$/i.test(words)) command.error('--reason goes with deny.');
+      if (options.reason !== undefined && !/^deny$/i.test(words) && !KEEP_PLANNING.test(words))
+        command.error('--reason goes with deny or keep-planning.');
       if (options.forConversation && !/^allow$/i.test(words)) command.error('--for-conversation goes with allow.');
       const { api, id } = await hostOf(reference);
       const item = (await api.inbox.list({})).find((open) => open.id === id);

@@ -26,7 +26,7 @@ export const inbox = {
       .min(0)
       .max(7 * 24 * 3600, 'A snooze lasts at most 7 days.'),
   }),
-  /** Takes a result or a failure out of the inbox. */
+  /** Takes a result or a failure out of the inbox, or acknowledges mail. */
   seen: procedure()({ id: z.string() }),
   mute: procedure()({ pane, muted: z.boolean() }),
   /** Who answered what, newest first. */

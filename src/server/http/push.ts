@@ -14,16 +14,21 @@ const BODY_LENGTH = 300;
 const KEYS = 'push-keys';
 
 const SAYS: Record<InboxKind, string> = {
-  ...{ permission: 'needs permission', question: 'has a question', auth: 'needs you to sign in' },
-  ...{ failed: 'has failed', stalled: 'has stalled', done: 'is done' },
+  permission: 'needs permission',
+  question: 'has a question',
+  auth: 'needs you to sign in',
+  mail: 'has written to you',
+  failed: 'has failed',
+  stalled: 'has stalled',
+  done: 'is done',
 };
 
 const delivery = () => import('./push-delivery.ts');
 
-/** Tells the devices that asked for it of each inbox item, once, on this host and on the others. */
+/** Tells the devices that asked for it of each inbox item, on this host and on the others: once, and after a snooze. */
 export class Push {
-  /** By host, the items that have been dealt with. */
-  readonly #known = new Map<string | null, Set<string>>();
+  /** By host, the inbox as it was last. */
+  readonly #known = new Map<string | null, LastKnown['inbox']>();
 
   constructor(
     private readonly services: Services,
@@ -32,7 +37,7 @@ export class Push {
   ) {
     const { feed, hosts } = services;
     for (const [host, { inbox }] of [[null, feed.state] as const, ...Object.entries(hosts.lastKnown)])
-      this.#known.set(host, new Set(Object.keys(inbox)));
+      this.#known.set(host, { ...inbox });
     feed.subscribe(({ collection }) => collection === 'inbox' && this.#follow(null, () => feed.state));
     hosts.on('inbox', (host) => this.#follow(host, () => hosts.lastKnown[host]));
   }
@@ -52,24 +57,25 @@ export class Push {
 
   #follow(host: string | null, state: () => LastKnown | undefined): void {
     const inbox = state()?.inbox ?? {};
-    const known = new Set([...(this.#known.get(host) ?? [])].filter((id) => Object.hasOwn(inbox, id)));
-    this.#known.set(host, known);
-    for (const { id } of Object.values(inbox).filter((item) => needsAttention(item) && !known.has(item.id))) {
-      known.add(id);
+    const known = this.#known.get(host) ?? {};
+    this.#known.set(host, { ...inbox });
+    for (const { id } of Object.values(inbox).filter(needsAttention)) {
+      const before = known[id];
+      if (before && needsAttention(before)) continue;
       setTimeout(() => {
         const item = state()?.inbox[id];
-        if (item && needsAttention(item)) void this.#send(host, item, state()?.panes ?? {});
+        if (item && needsAttention(item)) void this.#send(host, item, state()?.panes ?? {}, before !== undefined);
       }, GRACE_MS);
     }
   }
 
-  async #send(host: string | null, about: InboxItem, panes: LastKnown['panes']): Promise<void> {
+  async #send(host: string | null, about: InboxItem, panes: LastKnown['panes'], again: boolean): Promise<void> {
     const { id: item, pane, kind, text } = about;
     const { feed } = this.services;
-    const title = `${nameOf(about, panes)}${host ? ` on ${host}` : ''} ${SAYS[kind]}`;
+    const title = `${nameOf(about, panes)}${host ? ` on ${host}` : ''} ${about.plan ? 'has a plan' : SAYS[kind]}`;
     // A phone keeps notifications, and a private pane keeps nothing.
     const body = paneOf(about, panes)?.private ? '' : text.slice(0, BODY_LENGTH);
-    const message: PushMessage = { title, body, host, item, pane };
+    const message: PushMessage = { title, body, host, item, pane, ...(again && { again }) };
     const sending = this.devices.subscriptions.map(async ({ device, subscription }) => {
       const sender = { ...(await this.keys()), subject: this.#subject };
       if (!(await (await delivery()).deliver(subscription, message, sender))) this.devices.setPush(device, undefined);

@@ -1,3 +1,4 @@
+import { assertWorkerName } from '../../groups/names.ts';
 import { sendKeys, sendText } from '../../panes/input.ts';
 import { readText, waitFor } from '../../panes/observe.ts';
 import { upload } from '../../panes/upload.ts';
@@ -24,6 +25,7 @@ export function paneRoutes(services: Services) {
     loads: api.panes.loads.handler(() => loads.now()),
     rename: api.panes.rename.handler(({ input }) => {
       const pane = panes.find(input.pane);
+      if (groups.records.roleOf(pane) === 'worker') assertWorkerName(input.name);
       panes.rename(pane, input.name);
       return pane.info;
     }),

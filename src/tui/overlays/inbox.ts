@@ -1,4 +1,12 @@
-import { type Answer, failedTaskOf, type InboxItem, isRequest, nameOf, paneOf } from '../../protocol/inbox.ts';
+import {
+  type Answer,
+  failedTaskOf,
+  type InboxItem,
+  isRequest,
+  nameOf,
+  numberedOptions,
+  paneOf,
+} from '../../protocol/inbox.ts';
 import type { Size } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { spelledOut } from '../../protocol/text.ts';
@@ -7,6 +15,7 @@ import { fitted, type Line, lineWidth, wrap } from '../chrome/line.ts';
 import type { Staleness } from '../overview.ts';
 import { waitingIn } from '../roster.ts';
 import { Field } from './field.ts';
+import { MessageOverlay } from './message.ts';
 import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
 
 type OfPane = InboxItem & { pane: string };
@@ -18,10 +27,11 @@ const UNREAD = 'Read all of it first: Space';
 const NO_ROOM = 'No room to show it: dismiss the error';
 
 /** What typed text would be for an item. */
-function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | null {
+function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | 'Change this' | null {
   if (!isRequest(item)) return item.pane ? 'Prompt' : null;
   if (item.answers.includes('text') && item.kind === 'question') return 'Answer';
-  return item.answers.includes('deny') && item.kind === 'permission' ? 'Deny, because' : null;
+  if (!item.answers.includes('deny') || item.kind !== 'permission') return null;
+  return item.plan ? 'Change this' : 'Deny, because';
 }
 
 /** The keys for an item, in as many rows as they need. */
@@ -30,11 +40,13 @@ function actionLines(item: InboxItem & Staleness, { panes }: State, cols: number
     return [[[' Offline: this may be over.', 'attention'], ...(item.pane ? keyHelp(['Enter', 'open']) : [])]];
   const retries = failedTaskOf(item, paneOf(item, panes)) !== undefined;
   const offered: [boolean, string, string][] = [
-    [item.answers.includes('allow'), 'y', 'allow'],
-    [item.answers.includes('deny'), 'n', 'deny'],
+    [item.answers.includes('allow'), 'y', item.plan ? 'approve' : 'allow'],
+    [item.answers.includes('deny'), 'n', item.plan ? 'keep planning' : 'deny'],
     [item.answers.includes('option'), `1-${Math.min(item.options.length, 9)}`, 'choose'],
     [retries || replyKind(item) !== null, 'r', retries ? 'retry' : 'reply'],
     [item.pane !== null, 'Enter', 'open'],
+    [item.mail !== undefined, 'Enter', 'read'],
+    [item.mail !== undefined, 'x', 'acknowledge'],
     [item.answers.includes('allow-conversation'), 'Y', 'allow for this conversation'],
     [item.kind === 'done' || item.kind === 'failed', 'x', 'seen'],
     [true, 's', 'snooze'],
@@ -57,6 +69,7 @@ export class InboxOverlay implements Overlay {
   #answering: string | undefined;
   #list = { first: 0, rows: 0 };
   #text: { top: number; rows: number; hindrance: string | null } = { top: 0, rows: 1, hindrance: UNREAD };
+  #layOutPlan: ((markdown: string, cols: number) => Line[]) | 'loading' | undefined;
 
   constructor(private readonly host: OverlayHost) {
     this.#selected = waitingIn(host.overview)[0]?.id;
@@ -81,8 +94,7 @@ export class InboxOverlay implements Overlay {
     const actions = this.#reply
       ? [this.#reply.field.line(`${replyKind(this.#reply.to)}:`, cols)]
       : actionLines(item, state, cols);
-    const text = [item.text, ...item.options.map((option, index) => `${index + 1}. ${option}`)].join('\n');
-    const all = wrap(spelledOut(text), cols - 2).map((row): Line => [[` ${row}`]]);
+    const all = this.#textLines(item, cols - 2).map((line): Line => [[' '], ...line]);
     const spare = rows - room.rows - actions.length;
     const height = Math.max(1, spare);
     const top = Math.max(0, Math.min(this.#text.top, all.length - height));
@@ -90,7 +102,7 @@ export class InboxOverlay implements Overlay {
     this.#text = { top, rows: height, hindrance: spare < 1 ? NO_ROOM : below > 0 ? UNREAD : null };
     const about: Line = below > 0 ? [[` ${below} more rows`, 'attention'], ...keyHelp(['Space', ''])] : [];
     const rule = fitted(
-      [RULE, ...about, [` ${item.tool ? `${item.tool}, ` : ''}since ${clock(item.since)} `, 'dim']],
+      [RULE, ...about, [` ${item.tool && !item.plan ? `${item.tool}, ` : ''}since ${clock(item.since)} `, 'dim']],
       cols,
       RULE,
     );
@@ -123,6 +135,32 @@ export class InboxOverlay implements Overlay {
 
   click(row: number): void {
     if (row < this.#list.rows) this.#choose(waitingIn(this.host.overview)[this.#list.first + row]);
+  }
+
+  /** A plan shows as its source until the code that lays it out has loaded. */
+  #textLines(item: InboxItem, cols: number): Line[] {
+    const text = spelledOut([item.text, ...numberedOptions(item)].join('\n'));
+    if (item.plan && typeof this.#layOutPlan === 'function') return this.#layOutPlan(text, cols);
+    if (item.plan && !this.#layOutPlan) {
+      this.#layOutPlan = 'loading';
+      const loading = import('../conversation/plan.ts').then(({ planLayout }) => {
+        this.#layOutPlan = planLayout(() => this.host.changed());
+      });
+      void this.host.attempt(loading);
+    }
+    return wrap(text, cols).map((row): Line => [[row]]);
+  }
+
+  /** Another host's id has a slash, and its mail is answered there. */
+  #readMail(item: InboxItem, id: number): void {
+    const { host } = this;
+    const [elsewhere] = item.id.split('/').slice(0, -1);
+    const back = () => host.open(new InboxOverlay(host));
+    if (elsewhere) host.tell(`To read it: paddock --host ${elsewhere} mail read ${id}`);
+    else
+      void host.attempt(
+        host.unlessMovedOn(host.api.mail.read({ id }), (mail) => host.open(new MessageOverlay(host, mail, back))),
+      );
   }
 
   /** What to say while no item is selected. */
@@ -158,6 +196,7 @@ export class InboxOverlay implements Overlay {
     } else if (key === 'x') void host.attempt(host.on(item.id, (api, id) => api.inbox.seen({ id })));
     else if (key === 's')
       void host.attempt(host.on(item.id, (api, id) => api.inbox.snooze({ id, seconds: SNOOZE_SECONDS })));
+    else if (key === 'Enter' && item.mail) this.#readMail(item, item.mail.id);
     else if (key === 'Enter' && pane) {
       host.close(this);
       host.select(pane);

@@ -199,11 +199,15 @@ export class Workbench {
     this.ui.update({ revealing: pane.id, inboxOpen: false });
   }
 
-  /** Goes to its pane or, if it has none, to its task. */
+  /** Goes to its pane or, if it has none, to its task or its mailbox. */
   revealItem(item: InboxItem): void {
     const pane = paneOf(item, this.state.panes);
     if (pane) this.reveal(pane);
     else if (item.task) showTask(this, item.task.id, 'summary');
+    else if (item.mail) {
+      this.showWorkspace(item.mail.workspace);
+      this.showView('group');
+    }
     this.ui.update({ inboxOpen: false });
   }
 

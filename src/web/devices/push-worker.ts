@@ -42,7 +42,13 @@ self.addEventListener('push', (event) => {
   const { title, body, host, item } = message;
   // An open page gives its own notification of the item the same tag, so that one replaces the other.
   const tag = keyOf(host, item);
-  const options = { body: printable(body), tag, icon: '/icon-192.png', data: message };
+  const options = {
+    body: printable(body),
+    tag,
+    renotify: message.again === true,
+    icon: '/icon-192.png',
+    data: message,
+  };
   event.waitUntil(self.registration.showNotification(printable(title), options));
 });
 

@@ -71,7 +71,7 @@ export function groupOf(pane: FleetPane, by: Grouping, { rules, agentName, now }
   const rule = rules.find(
     ({ agent, state, directory, pane: name }) =>
       // The browser does not know the host's home directory.
-      fits(agent, pane.agent ?? '') &&
+      fits(agent, pane.agent ?? pane.crashed ?? '') &&
       fits(state, pane.state ?? '') &&
       fits(name, pane.name) &&
       fits(directory?.replace(/^~/, '*'), pane.cwd),

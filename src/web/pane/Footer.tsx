@@ -82,6 +82,7 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
     : pane.sandbox
       ? [['Sandbox', Box, kindName(pane.sandbox.kind)], branch]
       : [['Directory', Folder, shortPath(cwd), cwd], branch, ['Program', SquareTerminal, program]];
+  if (facts.background?.length) shown.push(['Still running', SquareTerminal, facts.background.join(', ')]);
   const load = useLoad(pane);
   // What else is known of such a pane is of its ssh.
   if (pane.plainHost)

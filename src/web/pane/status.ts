@@ -22,7 +22,8 @@ const TONES: Record<Exclude<AgentState, 'idle'>, Tone> = {
 /** Null for an idle agent and for a program that reports nothing. */
 export function statusOf({ exitCode, state, reason, paused, killedForMemory }: Pane): Status | null {
   if (paused && exitCode === null) return { kind: 'paused', tone: 'attention', label: 'paused' };
-  if (killedForMemory && !state) return { kind: 'failed', tone: 'failure', label: 'killed for memory' };
+  if (killedForMemory && (!state || reason === 'crashed'))
+    return { kind: 'failed', tone: 'failure', label: 'killed for memory' };
   if (exitCode === EXIT_UNKNOWN) return { kind: 'exited', tone: 'quiet', label: 'exited' };
   if (exitCode !== null) return { kind: 'exited', tone: exitCode ? 'failure' : 'quiet', label: `exit ${exitCode}` };
   if (state === null || state === 'idle') return null;
@@ -39,16 +40,21 @@ const HEADLINES: Record<InboxKind, string> = {
   permission: 'needs permission',
   question: 'has a question',
   auth: 'needs a sign-in',
+  mail: 'has written to you',
   failed: 'failed',
   stalled: 'has stalled',
   done: 'is done',
 };
 
 /** What follows the pane's name in a sentence about an item. */
-export const headlineOf = ({ kind, resetsAt, task }: InboxItem): string =>
-  task ? 'failed to start' : kind === 'failed' && resetsAt ? 'is out of quota' : HEADLINES[kind];
+export function headlineOf({ kind, plan, resetsAt, task }: InboxItem): string {
+  if (task) return 'failed to start';
+  if (plan) return 'has a plan';
+  return kind === 'failed' && resetsAt ? 'is out of quota' : HEADLINES[kind];
+}
 
 /** The agent's name, or else that of the pane's command. */
-export function programOf({ agent, command }: Pane, agents: AgentInfo[] | null): string {
-  return agents?.find(({ id }) => id === agent)?.name ?? agent ?? command[0]?.split('/').at(-1) ?? 'the shell';
+export function programOf(pane: Pane, agents: AgentInfo[] | null): string {
+  const agent = pane.agent ?? pane.crashed;
+  return agents?.find(({ id }) => id === agent)?.name ?? agent ?? pane.command[0]?.split('/').at(-1) ?? 'the shell';
 }

@@ -31,13 +31,30 @@ export function Action({ hotkey, primary, disabled, onPress, children }: ActionP
   );
 }
 
+const WORDS = {
+  allow: 'Allow',
+  deny: 'Deny',
+  explain: 'Deny with a reason',
+  reason: 'Reason for denying',
+  send: 'Deny and send',
+};
+
+const PLAN_WORDS: typeof WORDS = {
+  allow: 'Approve',
+  deny: 'Keep planning',
+  explain: 'Ask for changes',
+  reason: 'What to change',
+  send: 'Send',
+};
+
 /** The answers that the server can deliver safely to a request, and no others. */
 export function Answers({ item, disabled, send }: { item: InboxItem; disabled: boolean; send(answer: Answer): void }) {
   const [text, setText] = useDraft(useWorkbench().key(item.id));
   const [explaining, setExplaining] = useState(false);
   const can = (type: Answer['type']) => item.answers.includes(type);
   const action = (answer: Answer) => ({ disabled, onPress: () => send(answer) });
-  const label = explaining ? 'Reason for denying' : 'Your answer';
+  const words = item.plan ? PLAN_WORDS : WORDS;
+  const label = explaining ? words.reason : 'Your answer';
 
   return (
     <>
@@ -46,6 +63,7 @@ export function Answers({ item, disabled, send }: { item: InboxItem; disabled: b
           {item.options.map((option, index) => (
             <Action key={option} hotkey={index < 9 ? `${index + 1}` : undefined} {...action({ type: 'option', index })}>
               {spelledOut(option)}
+              {item.descriptions?.[index] && <small>{spelledOut(item.descriptions[index])}</small>}
             </Action>
           ))}
         </div>
@@ -66,23 +84,23 @@ export function Answers({ item, disabled, send }: { item: InboxItem; disabled: b
             onChange={({ target }) => setText(target.value)}
           />
           <button type="submit" className="button" aria-disabled={disabled || !text.trim()}>
-            {explaining ? 'Deny and send' : 'Send'}
+            {explaining ? words.send : 'Send'}
           </button>
         </form>
       )}
       {can('allow') && (
         <Action hotkey="Y" primary {...action({ type: 'allow' })}>
-          Allow
+          {words.allow}
         </Action>
       )}
       {can('deny') && (
         <Action hotkey="N" {...action({ type: 'deny' })}>
-          Deny
+          {words.deny}
         </Action>
       )}
       {can('deny') && !can('text') && !explaining && (
         <Action disabled={disabled} onPress={() => setExplaining(true)}>
-          Deny with a reason
+          {words.explain}
         </Action>
       )}
       {can('allow-conversation') && (

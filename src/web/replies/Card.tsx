@@ -1,4 +1,4 @@
-import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, X } from 'lucide-react';
+import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, Mail, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { ownerName } from '../../protocol/assistant.ts';
 import { type Answer, failedTaskOf, type InboxItem, isRequest } from '../../protocol/inbox.ts';
@@ -16,6 +16,7 @@ import { Age, clockTime } from '../ui/Age.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { Action, Answers } from './Answers.tsx';
+import { Plan } from './Plan.tsx';
 import { QuotaOffer } from './Queue.tsx';
 
 /** A card takes no answer for this long after it appears, changes or moves, so a press meant for another misses it. */
@@ -26,7 +27,7 @@ const SNOOZES = { '15 minutes': SHORT_SNOOZE, 'an hour': 3600, '8 hours': 8 * 36
 
 interface Props {
   item: InboxItem;
-  /** A task that failed to start has none. */
+  /** Mail, and a task that failed to start, have none. */
   pane: Pane | undefined;
   /** In the inbox, its place in the list. A card on its own pane or tile has none. */
   position?: number;
@@ -83,11 +84,13 @@ export function Card({ item, pane, position, onHide }: Props) {
   const { api } = workbench.client;
   const element = useRef<HTMLElement>(null);
   const handledHere = useRef(false);
-  const workspace = useHost(({ state }) =>
-    pane ? ownerName(state, pane) : state.tasks[item.task?.id ?? '']?.project.split('/').at(-1),
-  );
+  const workspace = useHost(({ state }) => {
+    if (pane) return ownerName(state, pane);
+    if (item.mail) return state.workspaces[item.mail.workspace]?.name;
+    return item.task && state.tasks[item.task.id]?.project.split('/').at(-1);
+  });
   const task = useHost(({ state }) => state.tasks[pane?.sandbox?.task ?? '']?.title) ?? item.task?.title;
-  const name = pane?.name ?? item.task?.title;
+  const name = pane?.name ?? item.mail?.from ?? item.task?.title;
   const failedTask = failedTaskOf(item, pane);
   const online = useOnline();
   const stale = useStale();
@@ -152,15 +155,15 @@ export function Card({ item, pane, position, onHide }: Props) {
           (pane ? (
             <StatusMark pane={pane} />
           ) : (
-            <span className="pane-mark">
-              <TaskMark status="failed" />
+            <span className="pane-mark" data-tone={toneOfItem(item)}>
+              {item.mail ? <Mail /> : <TaskMark status="failed" />}
             </span>
           ))}
-        {listed && <strong className="truncate">{pane?.name ?? 'A task'}</strong>}
+        {listed && <strong className="truncate">{item.task ? 'A task' : name}</strong>}
         <span className="card-headline" data-tone={toneOfItem(item)}>
           {headlineOf(item)}
         </span>
-        <span className="pane-detail truncate">{listed ? workspace : item.tool}</span>
+        <span className="pane-detail truncate">{listed ? workspace : !item.plan && item.tool}</span>
         {listed && <HostTag />}
         <Age since={item.since} />
         {!observing && !stale && (
@@ -180,7 +183,8 @@ export function Card({ item, pane, position, onHide }: Props) {
           <IsolationMark kind={pane?.sandbox?.kind} />
         </small>
       )}
-      {text && (
+      {item.plan && <Plan text={text} />}
+      {text && !item.plan && (
         <pre className="card-text" data-request={isRequest(item)}>
           {spelledOut(text)}
         </pre>
@@ -194,9 +198,9 @@ export function Card({ item, pane, position, onHide }: Props) {
             Retry
           </Action>
         )}
-        {!observing && (item.kind === 'done' || item.kind === 'failed') && (
+        {!observing && (item.kind === 'done' || item.kind === 'failed' || item.mail) && (
           <Action hotkey="E" disabled={!ready} onPress={() => handle(() => api.inbox.seen({ id: item.id }))}>
-            Seen
+            {item.mail ? 'Acknowledge' : 'Seen'}
           </Action>
         )}
         {!onHide && (listed || item.answers.length === 0) && (

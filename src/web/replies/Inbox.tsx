@@ -1,12 +1,9 @@
-import { BellRing, Check, Mail, X } from 'lucide-react';
+import { BellRing, Check, X } from 'lucide-react';
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
-import { mailIn } from '../../client/groups.ts';
 import { type InboxItem, needsAttention } from '../../protocol/inbox.ts';
-import { awaitsUser } from '../../protocol/mail.ts';
-import { useDesk, useDevice, useHost, useLocal, usePane, useWaiting, useWorkbench } from '../app/context.ts';
+import { useDesk, useDevice, useLocal, usePane, useWaiting, useWorkbench } from '../app/context.ts';
 import type { Placed } from '../app/desk.ts';
 import { EachHost, OnHost } from '../app/OnHost.tsx';
-import { HostTag } from '../remote/index.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Card } from './Card.tsx';
@@ -48,7 +45,7 @@ function Cards({ items }: { items: Placed<InboxItem>[] }) {
 
 function ListedCard({ item, position }: { item: InboxItem; position: number }) {
   const pane = usePane(item.pane ?? '');
-  return (pane || item.task) && <Card item={item} pane={pane} position={position} />;
+  return (pane || !item.pane) && <Card item={item} pane={pane} position={position} />;
 }
 
 function HostQueue() {
@@ -59,34 +56,6 @@ function HostQueue() {
       <Queue />
     </>
   );
-}
-
-/** Mail is no inbox item, but waits for the user too. */
-function WaitingMail() {
-  const workbench = useWorkbench();
-  const mail = useHost(({ state }) => state.mail);
-  const workspaces = useHost(({ state }) => state.workspaces);
-  return Object.values(workspaces).map(({ id, name }) => {
-    const waiting = mailIn(mail, id).filter(awaitsUser);
-    const count = waiting.length;
-    const senders = [...new Set(waiting.map(({ from }) => from.name))].join(', ');
-    const open = () => {
-      workbench.showWorkspace(id);
-      workbench.showView('group');
-      workbench.ui.update({ inboxOpen: false });
-    };
-    return (
-      count > 0 && (
-        <button key={id} type="button" className="button quiet" onClick={open}>
-          <Mail />
-          <span className="truncate">
-            {count === 1 ? '1 message' : `${count} messages`} for you in {name}, from {senders}
-          </span>
-          <HostTag />
-        </button>
-      )
-    );
-  });
 }
 
 export function Inbox() {
@@ -107,7 +76,6 @@ export function Inbox() {
         )}
       </div>
       <EachHost>
-        <WaitingMail />
         <HostQueue />
       </EachHost>
       {quiet.length > 0 && (

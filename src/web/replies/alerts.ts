@@ -1,4 +1,5 @@
-// Each inbox item alerts once in a browser: a Web Lock decides among open tabs, and local storage among later ones.
+// Each inbox item alerts once in a browser, and again as a snooze ends. A Web Lock decides among open tabs, and local
+// storage among later ones.
 
 import { ownerName } from '../../protocol/assistant.ts';
 import { type InboxItem, nameOf, needsAttention, paneOf } from '../../protocol/inbox.ts';
@@ -34,10 +35,12 @@ function claim(key: string, gone: Promise<void>): Promise<boolean> {
 function notify(workbench: Workbench, item: InboxItem, gone: Promise<void>): void {
   const { notifications } = workbench.desk.settings ?? {};
   const pane = paneOf(item, workbench.state.panes);
-  if (!pane && !item.task) return;
+  if (item.pane && !pane) return;
   if (notifications?.sound) chime(item.kind === 'done');
   if (!notifications?.desktop || window.Notification?.permission !== 'granted') return;
-  const place = [pane ? ownerName(workbench.state, pane) : 'Tasks', workbench.host].filter(Boolean).join(' on ');
+  const place = [pane ? ownerName(workbench.state, pane) : item.mail ? 'Mail' : 'Tasks', workbench.host]
+    .filter(Boolean)
+    .join(' on ');
   // Android shows only a service worker's notifications, and throws at this.
   if (/Android/.test(navigator.userAgent)) return;
   const notification = new Notification(`${nameOf(item, workbench.state.panes)} ${headlineOf(item)} · ${place}`, {
@@ -58,6 +61,8 @@ function notify(workbench: Workbench, item: InboxItem, gone: Promise<void>): voi
 export function alertOnInbox(workbench: Workbench): () => void {
   const { client, sessions, ui } = workbench;
   const open = new Map<string, () => void>();
+  /** By item, when its latest snooze was to end. That tells the alert at its end from earlier ones. */
+  const snoozes = new Map<string, string>();
 
   const isInView = ({ pane }: InboxItem) => {
     const { focused } = device.getSnapshot();
@@ -66,7 +71,7 @@ export function alertOnInbox(workbench: Workbench): () => void {
 
   async function follow(item: InboxItem, silent: boolean): Promise<void> {
     const gone = new Promise<void>((resolve) => open.set(item.id, resolve));
-    const key = qualify(client.getSnapshot().host, item.id);
+    const key = qualify(client.getSnapshot().host, [item.id, snoozes.get(item.id)].filter(Boolean).join(' '));
     if (silent || isInView(item)) void claim(key, gone);
     if (silent) return;
     await new Promise((resolve) => setTimeout(resolve, GRACE_MS));
@@ -80,9 +85,13 @@ export function alertOnInbox(workbench: Workbench): () => void {
 
   const sync = (atLoad = false) => {
     const { inbox } = workbench.state;
-    for (const item of Object.values(inbox)) if (!open.has(item.id)) void follow(item, atLoad);
+    for (const item of Object.values(inbox)) {
+      if (item.snoozedUntil) snoozes.set(item.id, item.snoozedUntil);
+      else if (!open.has(item.id)) void follow(item, atLoad);
+    }
+    for (const id of snoozes.keys()) if (!(id in inbox)) snoozes.delete(id);
     for (const [id, end] of open) {
-      if (id in inbox) continue;
+      if (inbox[id] && !inbox[id].snoozedUntil) continue;
       end();
       open.delete(id);
     }

@@ -12,6 +12,7 @@ const BADGES = [
 ];
 
 const itemsOf = grouping<InboxItem>(({ pane }) => pane);
+const mailOf = grouping<InboxItem>(({ mail }) => mail?.workspace ?? null);
 const falseStartsIn = grouping<InboxItem>(({ task }) => (task ? 'all' : null));
 
 /** Counts a workspace's part of the inbox. */
@@ -19,6 +20,7 @@ export function Badges({ workspace }: { workspace: Workspace }) {
   const tones: string[] = useHostList(({ state }) =>
     [
       ...allPanesOf(state.panes, workspace.id).flatMap(({ id }) => itemsOf(state.inbox, id)),
+      ...mailOf(state.inbox, workspace.id),
       ...falseStartsIn(state.inbox, 'all').filter(
         ({ task }) => task && state.tasks[task.id]?.project === workspace.path,
       ),

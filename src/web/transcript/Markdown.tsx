@@ -3,6 +3,7 @@ import { Component, memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { Code } from '../ui/Code.tsx';
+import './prose.css';
 
 const PLUGINS = [remarkGfm];
 

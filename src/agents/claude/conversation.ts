@@ -1,0 +1,38 @@
+// Left at an empty prompt moves the conversation, as a fork, to a background process, and lists all that run there.
+// Those processes inherit the launch's hooks. Each of Claude Code's processes keeps a file that says what it is.
+
+import { join } from 'node:path';
+import type { Job, Place } from '../adapter.ts';
+import { homeFolder } from '../logs/parts.ts';
+import { jsonIn, namesIn } from '../logs/peek.ts';
+import { field, text } from '../signals/payload.ts';
+
+const sessionsFolder = ({ env }: Place) => join(homeFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'sessions');
+
+const sessionOf = (place: Place, { pid }: Job) => jsonIn(join(sessionsFolder(place), `${pid}.json`));
+
+/** Only those files are read, since keys lie beside them. */
+const allSessions = (place: Place) =>
+  namesIn(sessionsFolder(place))
+    .filter((name) => /^\d+\.json$/.test(name))
+    .map((name) => jsonIn(join(sessionsFolder(place), name)));
+
+export function findConversation(place: Place, job: Job): string | null {
+  const own = sessionOf(place, job);
+  const [started, parked] = [text(own, 'sessionId'), text(own, 'parkedJobId')];
+  if (!parked) return job.known?.log ? null : (started ?? null);
+  // A hook has since named one that was opened from the list.
+  if (job.known?.log && job.known.id !== started) return null;
+  const moved = allSessions(place).find((session) => text(session, 'jobId') === parked);
+  return text(moved, 'sessionId') ?? null;
+}
+
+export function isShowing(payload: unknown, place: Place, job: Job): boolean {
+  if (!text(sessionOf(place, job), 'parkedJobId')) return true;
+  // A process starts out of sight, and its file says so only a moment later.
+  if (/^(startup|fork)$/.test(text(payload, 'source') ?? '')) return false;
+  const conversation = text(payload, 'session_id');
+  return allSessions(place).some(
+    (session) => text(session, 'sessionId') === conversation && text(session, 'jobId') && !field(session, 'unwatched'),
+  );
+}
