@@ -3,6 +3,7 @@ import type { Capabilities, Model } from '../protocol/contract/agents.ts';
 import type { QuotaWindow } from '../protocol/contract/usage.ts';
 import type { Answer, RequestKind } from '../protocol/inbox.ts';
 import type { Reader } from './logs/reader.ts';
+import type { PromptBox } from './prompt-box.ts';
 import type { StatusReport } from './signals/program-status.ts';
 import type { Ask, Signal } from './signals/signal.ts';
 
@@ -159,6 +160,10 @@ export interface Adapter {
   restoresPrompt?: boolean;
   /** Whether, with no hook to say otherwise, moving to another conversation looks like an interrupted turn. */
   switchesInATurn?: boolean;
+  /** Without this, a prompt is only looked for on its screen, and keys alone tell whether it has a draft. */
+  promptBox?: PromptBox;
+  /** Whether the plugin that `inject` adds submits prompts, so that only commands are typed. */
+  pluginTakesPrompts?: boolean;
   /** How long after a paste Enter does not submit yet. */
   pasteLingersMs?: number;
   /** How long its title may say working in the middle of being blocked, as it blinks. */

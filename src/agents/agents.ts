@@ -7,8 +7,10 @@ import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { type Environment, findProgram } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { AgentInfo, Explanation } from '../protocol/contract/agents.ts';
+import { followBox } from './listening/box.ts';
 import { Listener } from './listening/listener.ts';
 import { followTyping } from './listening/typing.ts';
+import { followUnfinished } from './listening/unfinished.ts';
 import { memoryFor } from './memory.ts';
 import { capabilitiesOf, findProfile, type Profile, profilesIn } from './profiles.ts';
 import { type Followed, Tracker } from './tracker.ts';
@@ -34,7 +36,7 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
     panes.on('added', (pane) => {
       const tracker = new Tracker(pane, memoryFor(pane, table, 'activity'), () => settings.current);
       const listener = new Listener(tracker);
-      followTyping(tracker);
+      for (const follow of [followTyping, followBox, followUnfinished]) follow(tracker);
       this.#watched.set(pane, { pane, tracker, listener });
       this.emit('watching', { pane, tracker, listener });
     });
@@ -70,8 +72,9 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
   seen(reference: string): void {
     const { pane, tracker } = this.find(reference);
     if (pane.record.outcome) pane.change({ outcome: undefined });
-    if (tracker.verdict?.state !== 'done' && tracker.verdict?.state !== 'failed') return;
-    tracker.apply({ type: 'seen', source: 'user', at: Date.now() });
+    tracker.followed.unfinished = undefined;
+    if (tracker.verdict?.state === 'done' || tracker.verdict?.state === 'failed')
+      tracker.apply({ type: 'seen', source: 'user', at: Date.now() });
     tracker.commit();
   }
 

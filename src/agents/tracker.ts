@@ -5,6 +5,7 @@ import type { Explanation } from '../protocol/contract/agents.ts';
 import { messageOf } from '../protocol/errors.ts';
 import { type Activity, NO_ACTIVITY } from '../protocol/pane.ts';
 import type { Adapter } from './adapter.ts';
+import type { Unfinished } from './listening/unfinished.ts';
 import type { Memory } from './memory.ts';
 import { adapterById } from './profiles.ts';
 import type { LogPlace } from './signals/log-tail.ts';
@@ -48,9 +49,12 @@ export interface Followed {
   lastReport: string | null;
   /** The agent that died here, until the pane is typed into or another starts. */
   crash?: { agent: string; text: string; at: string } | undefined;
+  unfinished?: Unfinished | undefined;
+  /** Whether this agent has been seen to draw its prompt box as its adapter describes. */
+  hasDrawnBox?: boolean;
 }
 
-export const NO_JOB = { adapter: null, group: 0, ofShell: false, aside: false, log: null };
+export const NO_JOB = { adapter: null, group: 0, ofShell: false, aside: false, log: null, hasDrawnBox: false };
 
 /** Such events would crowd those that explain a state out of the explanation. */
 const isRoutine = (event: AgentEvent) =>

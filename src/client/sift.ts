@@ -1,5 +1,6 @@
 // Another host is not trusted. A record that the lists of all hosts could not show is left out.
 
+import { INBOX_KINDS } from '../protocol/inbox.ts';
 import type { ServerMessage } from '../protocol/messages.ts';
 import { applyChanges, type Change, type Collection, EMPTY_STATE, type State } from '../protocol/state.ts';
 
@@ -39,7 +40,10 @@ const SHAPES: Partial<Record<Collection, Check>> = {
     ...{ id, pane: maybe(id), task: maybe(shape({ id, title: text })) },
     ...{ text, since: time, tool: maybe(text), options: texts, answers: texts },
     ...{ resetsAt: maybe(time), snoozedUntil: maybe(time) },
-    kind: oneOf('permission', 'question', 'auth', 'failed', 'stalled', 'done'),
+    kind: oneOf(...INBOX_KINDS),
+    descriptions: maybe(texts),
+    prompts: maybe(texts),
+    mail: maybe(shape({ id: count, from: text, workspace: id })),
   }),
   prompts: shape({ id: text, pane: id, text, queuedAt: time, waiting: text, notBefore: maybe(time) }),
   problems: shape({ id: text, message: text }),

@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import type { LastKnown } from '../protocol/host.ts';
+import { INBOX_KINDS } from '../protocol/inbox.ts';
 import type { ServerMessage } from '../protocol/messages.ts';
 import { applyChanges, type Change, EMPTY_STATE } from '../protocol/state.ts';
 
@@ -16,7 +17,8 @@ const SHAPES = {
     ...{ text, since: text, options: z.array(text), answers: z.array(text) },
     descriptions: z.array(text).optional(),
     mail: z.object({ id: z.int(), from: text, workspace: id }).optional(),
-    kind: z.enum(['permission', 'question', 'auth', 'mail', 'failed', 'stalled', 'done']),
+    prompts: z.array(id).optional(),
+    kind: z.enum(INBOX_KINDS),
   }),
 };
 

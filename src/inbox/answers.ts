@@ -10,7 +10,7 @@ import { encodeKey, parseKey } from '../terminal/keys.ts';
 import { bracketedPaste } from '../terminal/paste.ts';
 import type { AnswerLog } from './answer-log.ts';
 import type { Prompts } from './prompts.ts';
-import { paneIdIn, planAnswer, requestId } from './requests.ts';
+import { paneIdIn, planAnswer, requestId, whyNotOnScreen } from './requests.ts';
 import { until } from './until.ts';
 
 /** A request this new may still be getting its details. */
@@ -18,6 +18,8 @@ const DETAILS_MS = 300;
 
 /** Until then an agent may take keys for its prompt box, so that someone who is typing does not answer by accident. */
 const TAKES_KEYS_MS = 1500;
+/** How long a request gets to appear on the screen after that. */
+const DRAWING = { looks: 20, everyMs: 100 };
 const KEY_GAP_MS = 80;
 const CONFIRM_MS = 8000;
 
@@ -37,7 +39,11 @@ export class Answers {
     const opened = this.#standing(id).tracker.tracked.showing?.since ?? 0;
     const openFor = (ms: number) => sleep(Math.min(ms, Math.max(0, opened + ms - Date.now())));
     await openFor(DETAILS_MS);
-    if (!('reply' in planAnswer(this.#standing(id), answer))) await openFor(TAKES_KEYS_MS);
+    if (!('reply' in planAnswer(this.#standing(id), answer))) {
+      await openFor(TAKES_KEYS_MS);
+      for (let looks = 0; looks < DRAWING.looks && whyNotOnScreen(this.#standing(id)); looks++)
+        await sleep(DRAWING.everyMs);
+    }
 
     // From here to the delivery nothing else runs, so the request that was checked is the one that is answered.
     const watched = this.#standing(id);
@@ -46,6 +52,8 @@ export class Answers {
     let delivery = planAnswer(watched, answer);
     const reason = 'unsafe' in delivery && answer.type === 'deny' ? answer.reason : undefined;
     if (reason) delivery = planAnswer(watched, { type: 'deny' });
+    const unseen = 'keys' in delivery && whyNotOnScreen(watched);
+    if (unseen) delivery = { unsafe: unseen };
     if ('unsafe' in delivery) {
       throw new PaddockError(
         'refused',
@@ -95,7 +103,7 @@ export class Answers {
       const inputs = pane.inputs;
       if (index > 0) await sleep(KEY_GAP_MS);
       if (index > 0) listener.catchUp();
-      if (pane.closed || gone() || pane.inputs !== inputs) return false;
+      if (pane.closed || gone() || pane.inputs !== inputs || !tracker.inForeground) return false;
       pane.write(
         typeof key === 'string' ? encodeKey(pane.screen.engine, parseKey(key)) : bracketedPaste(Buffer.from(key.paste)),
       );

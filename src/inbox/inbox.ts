@@ -5,6 +5,7 @@ import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { type InboxItem, inboxOrder, isRequest } from '../protocol/inbox.ts';
 import { itemOf } from './pane-item.ts';
+import type { Prompts } from './prompts.ts';
 import { ScreenExcerpt } from './screen-excerpt.ts';
 
 export interface Snooze {
@@ -21,6 +22,7 @@ export class Inbox {
   constructor(
     private readonly panes: Panes,
     private readonly agents: Agents,
+    private readonly prompts: Prompts,
     private readonly feed: Feed,
     private readonly snoozes: Table<Snooze>,
   ) {
@@ -67,10 +69,11 @@ export class Inbox {
   #follow(watched: Watched): void {
     const { pane, tracker } = watched;
     const refresh = () => {
-      const item = pane.closed ? null : itemOf(watched);
-      const wordless = item && isRequest(item) && !item.text ? item : null;
-      const text = excerpt.follow(wordless?.id ?? null);
-      this.post(pane.id, wordless ? { ...wordless, text } : item);
+      const holdup = this.prompts.holdupIn(watched);
+      const item = pane.closed ? null : itemOf(watched, holdup);
+      const isOnScreen = item && (isRequest(item) ? !item.text : item.kind === 'unsent' && holdup?.needsLook);
+      const rows = excerpt.follow(isOnScreen ? item.id : null);
+      this.post(pane.id, isOnScreen ? { ...item, text: [item.text, rows].filter(Boolean).join('\n\n') } : item);
     };
     const excerpt = new ScreenExcerpt(pane, refresh);
     this.#excerpts.set(pane, excerpt);

@@ -1,16 +1,31 @@
 import type { Watched } from '../agents/agents.ts';
 import { shownAsk } from '../agents/state/showing.ts';
-import type { InboxItem } from '../protocol/inbox.ts';
+import { type InboxItem, isRequest } from '../protocol/inbox.ts';
 import { backgroundNote } from '../protocol/pane.ts';
+import type { Holdup } from './prompt-queue.ts';
 import { possibleAnswers, requestId } from './requests.ts';
 
-/** The one item, if any, that follows from a pane's state. */
-export function itemOf(watched: Watched): InboxItem | null {
+/** The one item, if any, that follows from a pane's state and from its prompts that cannot go. */
+export function itemOf(watched: Watched, holdup: Holdup | null): InboxItem | null {
+  const { pane } = watched;
+  const item = itemOfState(watched);
+  if (!holdup) return item;
+  const { why, needsLook, since, tickets: prompts } = holdup;
+  if (item && (isRequest(item) || !needsLook)) return { ...item, prompts };
+  const [id, text] = [`${pane.id}-unsent${since.toString(36)}`, `A prompt was not sent: ${why}.`];
+  return { ...plainFor(pane), id, kind: 'unsent', text, since: new Date(since).toISOString(), prompts };
+}
+
+function plainFor({ id, record: { muted } }: Watched['pane']) {
+  return { pane: id, tool: null, options: [], answers: [], resetsAt: null, muted, snoozedUntil: null };
+}
+
+function itemOfState(watched: Watched): InboxItem | null {
   const { pane, tracker } = watched;
   const { verdict, tracked, followed } = tracker;
-  const { outcome, muted } = pane.record;
-  const plain = { pane: pane.id, tool: null, options: [], answers: [], resetsAt: null, muted, snoozedUntil: null };
-  if (outcome) {
+  const outcome = followed.unfinished?.wentDown ? followed.unfinished : pane.record.outcome;
+  const plain = plainFor(pane);
+  if (outcome && verdict?.state !== 'blocked') {
     const { kind, text, at } = outcome;
     return { ...plain, id: `${pane.id}-end${Date.parse(at).toString(36)}`, kind, text, since: at };
   }

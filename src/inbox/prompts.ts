@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agents, Watched } from '../agents/agents.ts';
 import { memoryFor } from '../agents/memory.ts';
 import type { Caller } from '../panes/control.ts';
@@ -8,16 +9,14 @@ import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Pane } from '../protocol/pane.ts';
-import { type Entry, GETTING_READY, type Obstacle, PromptQueue, type StoredQueue } from './prompt-queue.ts';
+import { AFTER_RESET_MS, type Obstacle } from './obstacles.ts';
+import { type Entry, type Holdup, PromptQueue, type StoredQueue } from './prompt-queue.ts';
 import { paneIdIn } from './requests.ts';
 import { asPrompt } from './submit.ts';
 import { until } from './until.ts';
 
 /** An agent that is starting gets this long to say that it is ready. */
 const STARTING_MS = 30_000;
-
-/** Clocks differ, so a prompt that waits for a quota waits a little longer. */
-const AFTER_RESET_MS = 30_000;
 
 /** Just after an interrupt, the agent's log may yet show that its prompt was not put back. */
 const LOG_LAG_MS = 2000;
@@ -85,6 +84,7 @@ export class Prompts {
     if (!holds && !request.force)
       await until(watched, () => tracker.verdict?.state !== 'unknown' || !tracker.inForeground, STARTING_MS);
     await until(watched, () => request.force || !tracker.followed.draft.restored, LOG_LAG_MS);
+    if (!holds) await sleep(queue.unsettledMs);
     // A caller that gave up meanwhile must not find its prompt sent after all.
     signal.throwIfAborted();
 
@@ -93,18 +93,41 @@ export class Prompts {
     const { ticket } = entry;
     const obstacle = queue.obstacle(entry);
     if (obstacle?.advice && (!tracker.verdict || !holds)) throw refusal(name, obstacle);
-    const ahead = queue.next !== undefined;
-    queue.add(entry);
+    // What carries on a turn that ran out of quota comes before the prompts that were to follow that turn.
+    queue.add(entry, { first: request.afterReset });
+    const queued = await this.#tryNow(queue, entry, { mayBeHeld: holds });
+    return { ticket, queued, pane: pane.info };
+  }
 
-    const waits = () => !entry.typed && (queue.obstacle(entry)?.why ?? GETTING_READY) !== GETTING_READY;
-    if (!ahead)
-      await until(
-        watched,
-        () => waits() || !queue.entries.includes(entry) || queue.isUncertain(entry),
-        2 * STARTING_MS,
-      );
-    if (queue.isUncertain(entry)) throw this.#unconfirmed(queue, entry);
-    return { ticket, queued: queue.turnOf(ticket) === undefined, pane: pane.info };
+  /** Sends a waiting prompt to the agent that runs there now, past a draft that is only guessed, a quota or control. */
+  async sendAnyway(caller: Caller, ticket: string): Promise<{ queued: boolean }> {
+    caller.assertPerson('override a draft or an unknown state');
+    const { queue, entry } = this.#find(ticket);
+    const { pane, tracker } = queue.watched;
+    if (queue.isBeingSubmitted(entry)) throw new PaddockError('stale', 'That prompt is being sent.');
+    if (!tracker.verdict) {
+      const advice = pane.record.restorable ? '`paddock restore` brings it back.' : 'Start one, and try again.';
+      throw refusal(pane.record.name, { why: 'no agent runs there', advice });
+    }
+    pane.control.clearFor(caller, true);
+    // An agent that is starting would lose it.
+    await until(
+      queue.watched,
+      () => tracker.verdict?.state !== 'unknown' || tracker.tracked.since < Date.now() - STARTING_MS,
+      STARTING_MS,
+    );
+    if (!queue.entries.includes(entry) || queue.isBeingSubmitted(entry)) return { queued: false };
+    queue.insist(entry, caller.id);
+    return { queued: await this.#tryNow(queue, entry, { mayBeHeld: false }) };
+  }
+
+  /** All of it, of which its record has only the start. */
+  textOf(ticket: string): string {
+    return this.#find(ticket).entry.text;
+  }
+
+  holdupIn({ pane }: Watched): Holdup | null {
+    return this.#queues.get(pane.id)?.holdup ?? null;
   }
 
   /** Tells an agent why it was denied, and returns once it has that or must wait for it. */
@@ -112,7 +135,7 @@ export class Prompts {
     const queue = this.#queueOf(watched.pane.id);
     // The words before it keep a reason that starts with `/` or `!` from being run as a command.
     const entry = newEntry(watched, `I denied that: ${asPrompt(reason)}`, { client: caller.id });
-    queue.add(entry);
+    queue.add(entry, { first: true });
     await until(watched, () => !queue.entries.includes(entry), REASON_MS);
   }
 
@@ -190,10 +213,31 @@ export class Prompts {
   }
 
   cancel(ticket: string): void {
-    if (this.#queueOf(paneIdIn(ticket)).remove(ticket)) return;
+    if (!this.#find(ticket).queue.remove(ticket)) throw new PaddockError('stale', 'That prompt is being sent.');
+  }
+
+  #find(ticket: string): { queue: PromptQueue; entry: Entry } {
+    const queue = this.#queueOf(paneIdIn(ticket));
+    const entry = queue.entries.find((queued) => queued.ticket === ticket);
+    if (entry) return { queue, entry };
     throw new PaddockError(
       'stale',
       `${ticket} is not queued: it has been submitted or cancelled. \`paddock queue\` lists what is.`,
+    );
+  }
+
+  /** Returns once it has been submitted or has to wait, and says whether it waits. */
+  async #tryNow(queue: PromptQueue, entry: Entry, { mayBeHeld }: { mayBeHeld: boolean }): Promise<boolean> {
+    const { ticket } = entry;
+    const holdup = () => (queue.holdup?.tickets.includes(ticket) ? queue.holdup : null);
+    const waits = () => !queue.isBeingSubmitted(entry) && (queue.next !== entry || queue.hasToWait(entry));
+    await until(queue.watched, () => !queue.entries.includes(entry) || holdup() !== null || waits(), 2 * STARTING_MS);
+    if (queue.isUncertain(entry)) throw this.#unconfirmed(queue, entry);
+    const held = holdup();
+    if (!held || mayBeHeld) return queue.turnOf(ticket) === undefined;
+    throw new PaddockError(
+      'held',
+      `Not sent to ${queue.watched.pane.record.name}: ${queue.whyVoid(entry) ?? held.why}. Nothing was pressed. Look at the pane. The prompt stays queued, and \`paddock queue --cancel ${ticket}\` takes it back.`,
     );
   }
 

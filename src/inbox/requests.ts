@@ -2,9 +2,14 @@
 
 import type { Delivery, Request } from '../agents/adapter.ts';
 import type { Watched } from '../agents/agents.ts';
+import { lookAtBox } from '../agents/listening/box.ts';
+import { squeezed } from '../agents/prompt-box.ts';
 import { phaseOf } from '../agents/state/phase.ts';
 import { shownAsk } from '../agents/state/showing.ts';
 import type { Answer } from '../protocol/inbox.ts';
+import { plainText } from '../terminal/format.ts';
+
+const MOST_WORDS = 200;
 
 const SAMPLES: Answer[] = [
   { type: 'allow' },
@@ -26,6 +31,17 @@ function whyNoKeys({ tracker: { tracked, followed, inForeground } }: Watched): s
   if (tracked.showing?.touched || shownAsk(tracked)?.touched) return 'someone has typed into the pane since it opened';
   if (followed.draft.length > 0) return 'its prompt box may hold a draft, which the keys could join';
   return tracked.asks.length > 1 ? 'the agent has several requests open' : null;
+}
+
+/** Why the screen does not bear out that the request is what keys would reach, or null if it does. */
+export function whyNotOnScreen({ tracker, pane }: Watched): string | null {
+  if (typeof lookAtBox(tracker) !== 'string') return 'the agent shows its prompt box, and not that request';
+  const ask = shownAsk(tracker.tracked);
+  const screen = squeezed(pane.peek((engine) => plainText(engine, { history: false })));
+  // A dialog words a request in its own way, and cuts a long one short.
+  const words = (ask?.options?.[0] ?? ask?.text ?? phaseOf(tracker.tracked).message)?.match(/[\p{L}\p{N}]{3,}/gu);
+  const isShown = ask?.plan || !words || words.slice(0, MOST_WORDS).some((word) => screen.includes(word));
+  return isShown ? null : 'that request is not on its screen';
 }
 
 /** How to deliver an answer to the request that is showing, or why that cannot be done safely. */

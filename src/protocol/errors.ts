@@ -8,6 +8,8 @@ export type ErrorCode =
   | 'stale'
   /** Input was sent, and the agent gave no sign of taking it. It is not sent again. */
   | 'unconfirmed'
+  /** A prompt was not sent, because of what its pane shows. It stays queued. */
+  | 'held'
   | 'timeout'
   /** The link dropped before an answer came, so the call may or may not have run. */
   | 'disconnected'

@@ -1,7 +1,19 @@
 import type { Pane } from './pane.ts';
 
 export type RequestKind = 'permission' | 'question' | 'auth';
-export type InboxKind = RequestKind | 'mail' | 'failed' | 'stalled' | 'done';
+/** `unsent` is a prompt that cannot go by itself, and `interrupted` a turn that a reboot cut short. */
+export const INBOX_KINDS = [
+  'permission',
+  'question',
+  'auth',
+  'unsent',
+  'mail',
+  'interrupted',
+  'failed',
+  'stalled',
+  'done',
+] as const;
+export type InboxKind = (typeof INBOX_KINDS)[number];
 
 export type Answer =
   | { type: 'allow' }
@@ -36,6 +48,8 @@ export interface InboxItem {
   descriptions?: string[];
   /** The answers that can be delivered safely now. With none, offer to open the pane. */
   answers: Answer['type'][];
+  /** The tickets of its pane's prompts that wait for the user. */
+  prompts?: string[];
   /** When the quota that ran out resets, where known. */
   resetsAt: string | null;
   /** A muted or snoozed item raises no alert, and is listed only on request. */
@@ -83,6 +97,10 @@ export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { name: s
   item.task?.title ?? item.mail?.from ?? paneOf(item, panes)?.name ?? 'An agent';
 export const needsAttention = (item: InboxItem): boolean => !item.muted && item.snoozedUntil === null;
 
+/** Whether it is something that has happened, which goes once the user has seen it. */
+export const isOutcome = ({ kind }: InboxItem): boolean =>
+  kind === 'done' || kind === 'failed' || kind === 'interrupted';
+
 /** Its kind, as a person is told it. */
 export const kindLabel = ({ kind, plan }: InboxItem): string => (plan ? 'plan' : kind);
 
@@ -94,12 +112,14 @@ const RANK: Record<InboxKind, number> = {
   permission: 0,
   question: 0,
   auth: 0,
+  unsent: 1,
   mail: 1,
+  interrupted: 2,
   failed: 2,
   stalled: 3,
   done: 4,
 };
 
-/** Requests, then mail, failures, stalls and results. Within each, the longest waiting comes first. */
+/** Requests, then unsent prompts and mail, interruptions and failures, stalls and results. Within each, the longest waiting comes first. */
 export const inboxOrder = <Item extends InboxItem>(items: Item[]): Item[] =>
   items.toSorted((a, b) => RANK[a.kind] - RANK[b.kind] || a.since.localeCompare(b.since));

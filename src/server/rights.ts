@@ -34,7 +34,7 @@ const ALLOWED: Record<Exclude<Rights, 'full'>, Allowed> = {
 };
 
 /** Those that reach a pane's program. */
-const INPUT: Allowed = { panes: ['send', 'keys', 'upload'], inbox: ['answer'], prompts: ['submit'] };
+const INPUT: Allowed = { panes: ['send', 'keys', 'upload'], inbox: ['answer'], prompts: ['submit', 'sendAnyway'] };
 
 const lists = (allowed: Allowed, [area = '', procedure = '']: readonly string[]) =>
   Object.entries<string[]>(allowed).some(([name, names]) => name === area && names.includes(procedure));

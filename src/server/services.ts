@@ -80,8 +80,8 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   const cli = new CliRunner(login, paths.state);
   const catalogs = new Catalogs(cli, store.table('catalogs'));
   const quotas = new Quotas(agents, cli, store.table('quotas'));
-  const inbox = new Inbox(panes, agents, feed, store.table('snoozes'));
   const prompts = new Prompts(agents, feed, store.table('prompts'));
+  const inbox = new Inbox(panes, agents, prompts, feed, store.table('snoozes'));
   queueHeldPrompts(agents, prompts);
   const answers = new Answers(agents, prompts, new AnswerLog(store.table('answers')));
   const workspaces = new Workspaces(store.table('workspaces'), facts, feed, panes);

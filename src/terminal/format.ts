@@ -49,6 +49,10 @@ export function plainText(engine: Engine, { history }: { history: boolean }): st
 export const textFrom = (engine: Engine, top: number): string =>
   format(engine, top, { x: engine.size.cols - 1, y: engine.size.rows - 1 }, []);
 
+/** The first columns of a row of the screen. */
+export const rowText = (engine: Engine, y: number, columns: number): string =>
+  columns > 0 ? format(engine, y, { x: Math.min(columns, engine.size.cols) - 1, y }, []).replace(/\n/g, '') : '';
+
 /** The text of each row, from the oldest of the history to the last that is not blank. */
 export function rowTexts(engine: Engine): string[] {
   return textFrom(engine, -engine.historyRows)

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** It prints what is added to its `say` file, and adds what it is sent to its `heard` file. */
+/** It prints what is added to its `say` file, and what it is sent, which it also adds to its `heard` file. */
 const SCRIPT = `#!/bin/sh
 stty raw -echo
-printf '\\033[?2004hready'
+printf '\\033[?2004hready\\r\\n'
 : >> "$PADDOCK_PANE.say"
 tail -s 0.02 -n +1 -f "$PADDOCK_PANE.say" &
-cat >> "$PADDOCK_PANE.heard"
+tee -a "$PADDOCK_PANE.heard"
 `;
 
 /** A scripted stand-in for an agent's CLI, for what a real one cannot be made to do on cue. */
@@ -24,7 +24,10 @@ export async function startStandIn(instance, { agent = 'claude', app = 'claude-c
     /** Sends a program status report, and returns once the server has a state from it. */
     async report(state, { kind = '', message = '', becomes = state } = {}) {
       const mark = `<${Math.random().toString(36).slice(2, 8)}>`;
-      say(`\x1b]7501;state=${state}:app=${app}:kind=${kind}:msg=${Buffer.from(message).toString('base64')}\x07${mark}`);
+      const shown = state === 'blocked' ? message : '';
+      say(
+        `\x1b]7501;state=${state}:app=${app}:kind=${kind}:msg=${Buffer.from(message).toString('base64')}\x07\r\n${shown}${mark}`,
+      );
       await instance.waitForText(pane, mark);
       return instance.json('wait', pane.id, '--state', becomes, '--timeout', '20');
     },

@@ -6,12 +6,13 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 
-/** Prints what a test writes to the pipe in its folder, and records its input there. */
+/** Prints what a test writes to the pipe in its folder, and what it is sent, which it also records there. */
 const PUPPET = `#!/bin/sh
 stty raw -echo opost
 [ -n "$PUPPET" ] || { echo "arguments: $*" | tail -c 200; exec cat; }
+printf '\\033[?2004h'
 cat "$PUPPET/pipe" &
-exec cat >> "$PUPPET/input"
+exec tee -a "$PUPPET/input"
 `;
 
 export const report = (fields) => `\x1b]7501;${fields}\x07`;
@@ -37,7 +38,8 @@ export async function standIn(paddock, client, name, launch = {}) {
   const print = (text) => writer.writeFile(text);
   const become = async (state, { kind = '', message = '' } = {}) => {
     const text = message && `:msg=${Buffer.from(message).toString('base64')}`;
-    await print(report(`state=${state}${kind && `:kind=${kind}`}:app=claude-code${text}`));
+    const dialog = state === 'blocked' ? `\n${message}\n` : '';
+    await print(dialog + report(`state=${state}${kind && `:kind=${kind}`}:app=claude-code${text}`));
     await expect
       .poll(() => now().stateSince !== null && now().state)
       .toBeOneOf(state === 'error' ? ['failed'] : state === 'done' ? ['done', 'idle'] : [state]);

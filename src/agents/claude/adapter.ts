@@ -36,6 +36,12 @@ export const claude: Adapter = {
   homeVariables: ['CLAUDE_CONFIG_DIR'],
   restoresPrompt: true,
   switchesInATurn: true,
+  promptBox: {
+    start: /(?<=^─{8}.*\n)(❯|(?=!))/gm,
+    row: /^( {2}|$)/,
+    end: /\n─{8}/,
+    placeholder: /^!?\[Pastedtext#\d+(\+\d+lines?)?\]$/,
+  },
   // Even after `--`, a prompt that is the name of a subcommand runs that. With a space after it, it does not.
   arguments: ({ prompt, ...rest }) => usualArguments({ ...rest, prompt: prompt?.replace(SUBCOMMAND, '$& ') }),
   resume: ({ id }) => [`--resume=${id}`],

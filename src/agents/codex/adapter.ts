@@ -66,6 +66,13 @@ export const codex: Adapter = {
   app: 'codex',
   markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX*', 'CODEX_CI', 'CODEX_MANAGED_*'],
   homeVariables: ['CODEX_HOME'],
+  promptBox: {
+    start: /^(›|(?=!))/gm,
+    row: /^( {2}|$)/,
+    end: /\n *(\n|$)|$/,
+    placeholder: /^\[PastedContent\d+chars\](#\d+)?$/,
+    showsCursor: true,
+  },
   arguments: usualArguments,
   // Without a directory it would ask which to use.
   resume: ({ id, cwd }) => ['resume', `--cd=${cwd}`, '--', id],

@@ -44,6 +44,13 @@ export const gemini: Adapter = {
   homeVariables: ['GEMINI_CLI_HOME'],
   pasteLingersMs: 300,
   silentUnderDialogs: true,
+  promptBox: {
+    start: /(?<=^ *[▄╭─].*\n)[ │]*[>*]/gm,
+    row: /^([ │]|$)/,
+    end: /\n *[▀╰─]/,
+    placeholder: /^\[PastedText:\d+(lines|chars)(#\d+)?\]$/,
+    hint: /Type your message/,
+  },
   arguments: ({ flags, model, prompt }) => [
     ...flags,
     ...(model ? [`--model=${model}`] : []),

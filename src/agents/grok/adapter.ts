@@ -36,6 +36,14 @@ export const grok: Adapter = {
   pasteLingersMs: 100,
   // It blinks about twice a second while the terminal is not focused.
   titleBlinkMs: 1200,
+  promptBox: {
+    // Once its text has scrolled, the first row has no arrow.
+    start: /(?<=^ *╭─.*\n) *│ (❯|(?= {2}\S))/gm,
+    row: /^ *│/,
+    end: /\n *╰─/,
+    placeholder: /^\[Pasted:[\d.]+\w+\]$/,
+    showsCursor: true,
+  },
   arguments: usualArguments,
   resume: ({ id }) => [`--resume=${id}`],
   fork: ({ id }) => [`--resume=${id}`, '--fork-session'],

@@ -21,9 +21,9 @@ export class Crashes {
   /** For the agent that the pane was started with. A task says how it ended itself. */
   launchEnded(): void {
     const { pane } = this.tracker;
-    const { job, sandbox, stopping, move, killedForMemory } = pane.record;
+    const { job, sandbox, stopping, move, killedForMemory, restorable } = pane.record;
     const code = pane.lastJobCode ?? 0;
-    if (job !== 'agent' || sandbox || stopping || move?.leaving || MEANT_CODES.includes(code)) return;
+    if (job !== 'agent' || sandbox || stopping || restorable || move?.leaving || MEANT_CODES.includes(code)) return;
     if (killedForMemory) this.#note('The agent was killed for memory.');
     else if (this.#busy) this.#note(`The agent exited with code ${code} before its turn had ended.`);
     else if (!ASKED_TO_END.includes(code)) this.#note(`The agent exited with code ${code}.`);

@@ -33,6 +33,11 @@ export class HookReports {
     return this.#spool?.reply(report, text) ?? false;
   }
 
+  /** False if the agent's plugin did not take it in that time, and so never will. */
+  async offerPrompt(text: string, withinMs: number): Promise<boolean> {
+    return (await this.#spool?.offerPrompt(text, withinMs)) ?? false;
+  }
+
   #open(): void {
     const { folder } = this.tracker.pane;
     try {

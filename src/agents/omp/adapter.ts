@@ -35,6 +35,13 @@ export const omp: Adapter = {
     'XDG_DATA_HOME',
   ],
   pasteLingersMs: 100,
+  promptBox: {
+    start: /^╰─(?= |$)/gm,
+    row: /^( {3}|$)/,
+    end: /\n(?! {3}\S)|$/,
+    placeholder: /^(📄#\d+|\[paste#\d+.*\])$/iu,
+  },
+  pluginTakesPrompts: true,
   arguments: familyArguments,
   resume: ({ log }) => ['--resume', log],
   fork: ({ log }) => ['--fork', log],

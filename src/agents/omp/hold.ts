@@ -48,9 +48,10 @@ export function holdUntilStarted(report: Reporter, host: Host): Reporter {
     }
   });
 
-  return (event, payload) => {
+  const holding: (...args: Parameters<Reporter>) => void = (event, payload) => {
     if (event === 'turn-start') release();
     if (held) held.push(() => report(event, payload));
     else report(event, payload);
   };
+  return Object.assign(holding, { onPrompt: report.onPrompt });
 }

@@ -57,6 +57,16 @@ export const opencode: Adapter = {
   markers: ['OPENCODE', 'OPENCODE_PID', 'OPENCODE_CALLER', 'OPENCODE_CLIENT'],
   homeVariables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
   pasteLingersMs: 250,
+  promptBox: {
+    // It starts with an empty row. Only suggestions, which have a bar on both sides, are joined to that.
+    start: /(?<=^(?:(?! *┃).*|.*┃.*┃ *)\n *┃ *\n) *┃/gm,
+    row: /^ *┃/,
+    end: /\n *┃ *\n *┃.*\n *╹/,
+    placeholder: /^\[Pasted~\d+lines?\]$/,
+    hint: /Ask anything/,
+    edge: /^ *╹▀+/m,
+    showsCursor: true,
+  },
   arguments: ({ flags, model, prompt }) => [
     ...flags,
     ...(model ? [`--model=${model}`] : []),

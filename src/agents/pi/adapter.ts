@@ -24,6 +24,13 @@ export const pi: Adapter = {
   app: 'pi',
   markers: ['PI_CODING_AGENT', 'PI_SESSION_ID', 'PI_SESSION_FILE', 'PI_PROVIDER', 'PI_MODEL', 'PI_REASONING_LEVEL'],
   homeVariables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
+  promptBox: {
+    start: /(?<=^─{2}.*\n)/gm,
+    row: /^/,
+    end: /\n─{2}/,
+    placeholder: /^\[paste#\d+\+?\d+(lines|chars)\]$/,
+  },
+  pluginTakesPrompts: true,
   arguments: familyArguments,
   // With an id in place of the path, it may stop to ask.
   resume: ({ log }) => ['--session', log],

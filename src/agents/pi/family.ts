@@ -43,6 +43,7 @@ type Handler = (event: Event, context: Context) => void;
 
 export interface Host {
   on(event: string, handler: Handler): void;
+  sendUserMessage?(text: string): void;
 }
 
 /** Reports what both agents tell alike. It runs inside them, so it may use only its arguments. */
@@ -74,6 +75,9 @@ export function followSession(report: Reporter, host: Host) {
     on(name, (_, context) => report('opened', { id: context.sessionManager.getSessionId() }));
     on(name, tellFacts);
   }
+  // An extension is loaded anew for each conversation, and the one before may then no longer be used.
+  on('session_start', () => report.onPrompt(host.sendUserMessage?.bind(host)));
+  on('session_shutdown', () => report.onPrompt(undefined));
   on('model_select', tellFacts);
   on('turn_end', tellFacts);
   on('agent_start', () => {

@@ -35,3 +35,6 @@ export const hookTable = (adapter: string, events: string[], more: object = {}):
   Object.fromEntries(
     events.map((event) => [event, [{ hooks: [{ type: 'command', command: hookCommand(adapter, event), ...more }] }]]),
   );
+
+/** Among the reports: a prompt that waits for the agent's plugin to take it. */
+export const PROMPT_FILE = 'prompt';

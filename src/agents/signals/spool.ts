@@ -1,18 +1,24 @@
+import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   constants,
+  existsSync,
   lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
   readSync,
+  renameSync,
   rmSync,
+  writeFileSync,
   writeSync,
 } from 'node:fs';
+import { unlink } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { watchArrivals } from '../../platform/watch.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { REPLY_SUFFIX } from './hooks.ts';
+import { PROMPT_FILE, REPLY_SUFFIX } from './hooks.ts';
 
 export const REPORT_NAME = /^([a-z]+)\.([\w-]+)\.(\d+)$/;
 
@@ -52,6 +58,8 @@ export class Spool {
     arrived: () => void,
   ) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // The next agent here must not get what the last server offered an earlier one.
+    rmSync(join(folder, PROMPT_FILE), { force: true, recursive: true });
     this.close = watchArrivals(folder, (name) => (name === null || REPORT_NAME.test(name)) && arrived());
   }
 
@@ -74,6 +82,18 @@ export class Spool {
       });
       rmSync(path, { force: true });
     }
+  }
+
+  /** Leaves a prompt for the agent's plugin. Whoever deletes the file has it, so it is either taken or taken back. */
+  async offerPrompt(text: string, withinMs: number): Promise<boolean> {
+    const [file, draft] = [join(this.folder, PROMPT_FILE), join(this.folder, `${randomUUID()}~`)];
+    writeFileSync(draft, text, { flag: 'wx', mode: 0o600 });
+    renameSync(draft, file);
+    for (const end = performance.now() + withinMs; existsSync(file) && performance.now() < end; ) await sleep(15);
+    return unlink(file).then(
+      () => false,
+      () => true,
+    );
   }
 
   /** Gives a waiting hook its reply, or with an empty one lets it go. False if no hook waits. */

@@ -43,8 +43,21 @@ function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
     return [
       `The quota resets ${localTime(resetsAt)}. To carry on then: ${paddock} prompt ${name} continue --after-reset`,
     ];
+  if (kind === 'interrupted') return [`${paddock} prompt ${name} continue`];
+  if (kind === 'unsent' && pane?.restorable) return [];
   if (kind !== 'done') return [`${paddock} attach ${name} --control`];
   return task ? [`${paddock} review diff --task ${task}`] : [];
+}
+
+/** What comes first for a pane that went down, and last for its prompts that wait. */
+function steps(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
+  const paddock = item.host ? `paddock --host ${item.host}` : 'paddock';
+  if (item.stale) return nextStep(item, pane);
+  return [
+    ...(pane?.restorable ? [`${paddock} restore`] : []),
+    ...nextStep(item, pane),
+    ...(item.prompts ?? []).map((ticket) => `${paddock} queue --send ${ticket}  (or --print, or --cancel)`),
+  ];
 }
 
 function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
@@ -63,7 +76,7 @@ function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
     printable([item.id, about ? `${name} (${about})` : name, kindLabel(item), ...marks, age(item.since)].join('  ')),
     ...body.map((line) => `  │ ${line}`),
     ...numberedOptions(item).map((option) => `  ${printable(option.replace(/\s+/g, ' '))}`),
-    ...nextStep(item, pane).map((line) => `  → ${printable(line)}`),
+    ...steps(item, pane).map((line) => `  → ${printable(line)}`),
   ].join('\n');
 }
 
@@ -112,7 +125,7 @@ export function inboxCommands(program: Command): void {
     .command('inbox')
     .summary('list who needs you')
     .description(
-      'Lists open requests on every host, longest waiting first, and then mail, failures, stalls and unseen results.',
+      'Lists open requests on every host, longest waiting first, and then unsent prompts, mail, interruptions, failures, stalls and unseen results.',
     )
     .option('--all', 'list muted and snoozed items too')
     .option(...JSON_OPTION)

@@ -3,10 +3,10 @@ import type { Connection } from '../../client/connection.ts';
 import type { PromptRequest } from '../../protocol/contract/inbox.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { Pane } from '../../protocol/pane.ts';
-import { age } from '../../protocol/text.ts';
+import { age, printableLines } from '../../protocol/text.ts';
 import { JSON_OPTION, TAKE_OPTION, TIMEOUT_OPTION } from '../arguments.ts';
 import { connect } from '../connect.ts';
-import { excerpt, show, table, warn } from '../output.ts';
+import { excerpt, print, show, table, warn } from '../output.ts';
 import { describeState } from '../pane-text.ts';
 import { explainUncertainty, textArgument } from '../sending.ts';
 import { acrossRestarts, within } from '../waiting.ts';
@@ -36,7 +36,10 @@ export function promptCommands(program: Command): void {
     .option(...TIMEOUT_OPTION)
     .option('--queue', 'hold it until the agent is free, in place of refusing')
     .option('--after-reset', "hold it until the agent's quota has reset")
-    .option('--force', 'there is no draft, and an agent in an unknown state is at its prompt')
+    .option(
+      '--force',
+      'there is no draft, and an agent in an unknown state is at its prompt; the screen must still agree',
+    )
     .option(...TAKE_OPTION)
     .option(...JSON_OPTION)
     .action(async (references: string, text: string, { json, wait, timeout, ...options }) => {
@@ -70,10 +73,17 @@ export function promptCommands(program: Command): void {
     .command('queue')
     .description('list the prompts that wait for their agents')
     .option('--cancel <id>', 'take one back')
+    .option('--send <id>', 'send one anyway, as with --force and --take, to the agent that runs there now')
+    .option('--print <id>', 'print the whole of one')
     .option(...JSON_OPTION)
     .action(async (options) => {
       const { api } = await connect();
       if (options.cancel) return api.prompts.cancel({ ticket: options.cancel });
+      if (options.print) return print(printableLines(await api.prompts.text({ ticket: options.print })));
+      if (options.send) {
+        const { queued } = await api.prompts.sendAnyway({ ticket: options.send }).catch(explainUncertainty);
+        return queued ? warn('It is next, and waits for the agent to be free.') : undefined;
+      }
       const [prompts, panes] = await Promise.all([api.prompts.list({}), api.panes.list({})]);
       const rows = prompts.map(({ id, pane, queuedAt, waiting, text }) => [
         id,

@@ -41,7 +41,7 @@ const prompt = {
   queue: z.boolean().default(false),
   /** Holds it until the agent's quota has reset. */
   afterReset: z.boolean().default(false),
-  /** The user says that there is no draft, and that an agent in an unknown state is at its prompt. */
+  /** The user says that there is no draft, and that an agent in an unknown state is at its prompt. The screen can still say no. */
   force: z.boolean().default(false),
   take: z.boolean().default(false),
 };
@@ -53,5 +53,9 @@ export const prompts = {
   /** Returns when the turn that this prompt started has ended or is blocked. */
   wait: procedure<Pane>()({ ticket: z.string() }),
   list: procedure<QueuedPrompt[]>()({}),
+  /** The whole of a queued prompt. */
+  text: procedure<string>()({ ticket: z.string() }),
+  /** As with `force` and `take`, to the agent that runs there now. It fails with `held` if the screen does not allow it. */
+  sendAnyway: procedure<{ queued: boolean }>()({ ticket: z.string() }),
   cancel: procedure()({ ticket: z.string() }),
 };

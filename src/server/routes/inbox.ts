@@ -33,5 +33,7 @@ export const promptRoutes = ({ prompts, feed }: Services) => ({
   ),
   wait: api.prompts.wait.handler(({ input, context }) => prompts.wait(input.ticket, context.session.signal)),
   list: api.prompts.list.handler(() => Object.values(feed.state.prompts)),
+  text: api.prompts.text.handler(({ input }) => prompts.textOf(input.ticket)),
+  sendAnyway: api.prompts.sendAnyway.handler(({ input, context }) => prompts.sendAnyway(context.session, input.ticket)),
   cancel: api.prompts.cancel.handler(({ input }) => prompts.cancel(input.ticket)),
 });

@@ -9,7 +9,9 @@ import { fitted, type Line, lineWidth, type Span, type Style } from './line.ts';
 const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
   ...{ unknown: 'dim', idle: 'dim', working: 'busy', done: 'success', failed: 'failure', stalled: 'attention' },
   ...{ blocked: 'attention', permission: 'attention', question: 'attention', auth: 'attention' },
+  unsent: 'attention',
   mail: 'attention',
+  interrupted: 'attention',
 };
 
 export const RULE: Span = ['─', 'dim'];

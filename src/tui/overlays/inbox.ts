@@ -1,7 +1,10 @@
+import { carryOn, sendAnyway } from '../../client/restore.ts';
+import { hasCode } from '../../protocol/errors.ts';
 import {
   type Answer,
   failedTaskOf,
   type InboxItem,
+  isOutcome,
   isRequest,
   nameOf,
   numberedOptions,
@@ -48,7 +51,10 @@ function actionLines(item: InboxItem & Staleness, { panes }: State, cols: number
     [item.mail !== undefined, 'Enter', 'read'],
     [item.mail !== undefined, 'x', 'acknowledge'],
     [item.answers.includes('allow-conversation'), 'Y', 'allow for this conversation'],
-    [item.kind === 'done' || item.kind === 'failed', 'x', 'seen'],
+    [item.kind === 'interrupted', 'c', 'continue'],
+    [!isRequest(item) && item.prompts !== undefined, 'p', 'send its prompt'],
+    [item.kind === 'unsent', 'x', 'cancel it'],
+    [isOutcome(item), 'x', 'seen'],
     [true, 's', 'snooze'],
   ];
   const rows: (readonly [string, string])[][] = [[]];
@@ -185,6 +191,8 @@ export class InboxOverlay implements Overlay {
     const { host } = this;
     const { pane } = item;
     const task = failedTaskOf(item, paneOf(item, host.overview.panes));
+    const restorable = paneOf(item, host.overview.panes)?.restorable === true;
+    const [ticket] = (!isRequest(item) && item.prompts) || [];
     const index = /^[1-9]$/.test(key) ? Number(key) - 1 : -1;
     if (key === 'y' || key === 'Y') this.#agree(item, { type: key === 'y' ? 'allow' : 'allow-conversation' });
     else if (key === 'n') this.#answer(item, { type: 'deny' });
@@ -193,7 +201,13 @@ export class InboxOverlay implements Overlay {
     else if (key === 'r' && pane && replyKind(item)) {
       this.#reply = { to: { ...item, pane }, field: new Field() };
       this.#reply.field.paste(this.#unsent.get(pane) ?? '');
-    } else if (key === 'x') void host.attempt(host.on(item.id, (api, id) => api.inbox.seen({ id })));
+    } else if (key === 'c' && pane && item.kind === 'interrupted')
+      void host.attempt(host.on(pane, (api, id) => carryOn(api, { id, restorable })));
+    else if (key === 'p' && pane && ticket)
+      void host.attempt(host.on(pane, (api, id) => sendAnyway(api, { id, restorable }, ticket)));
+    else if (key === 'x' && pane && ticket && item.kind === 'unsent')
+      void host.attempt(host.on(pane, (api) => api.prompts.cancel({ ticket })));
+    else if (key === 'x') void host.attempt(host.on(item.id, (api, id) => api.inbox.seen({ id })));
     else if (key === 's')
       void host.attempt(host.on(item.id, (api, id) => api.inbox.snooze({ id, seconds: SNOOZE_SECONDS })));
     else if (key === 'Enter' && item.mail) this.#readMail(item, item.mail.id);
@@ -212,7 +226,7 @@ export class InboxOverlay implements Overlay {
     if (text.trim() === '') return;
     if (!isRequest(item)) {
       const submitted = host.on(item.pane, (api, pane) => api.prompts.submit({ pane, bytes: Buffer.from(text) }));
-      submitted.catch(keep);
+      submitted.catch((error) => hasCode(error, 'held') || keep());
       void host.attempt(submitted.then(({ queued }) => host.tell(queued ? 'Queued.' : 'Sent.')));
     } else if (open) {
       const answer: Answer = replyKind(item) === 'Answer' ? { type: 'text', text } : { type: 'deny', reason: text };

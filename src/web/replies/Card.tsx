@@ -1,7 +1,8 @@
 import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, Mail, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { carryOn, sendAnyway } from '../../client/restore.ts';
 import { ownerName } from '../../protocol/assistant.ts';
-import { type Answer, failedTaskOf, type InboxItem, isRequest } from '../../protocol/inbox.ts';
+import { type Answer, failedTaskOf, type InboxItem, isOutcome, isRequest } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { spelledOut } from '../../protocol/text.ts';
 import { useHost, useObserving, useOnline, useWorkbench } from '../app/context.ts';
@@ -92,6 +93,7 @@ export function Card({ item, pane, position, onHide }: Props) {
   const task = useHost(({ state }) => state.tasks[pane?.sandbox?.task ?? '']?.title) ?? item.task?.title;
   const name = pane?.name ?? item.mail?.from ?? item.task?.title;
   const failedTask = failedTaskOf(item, pane);
+  const [unsent] = (!isRequest(item) && item.prompts) || [];
   const online = useOnline();
   const stale = useStale();
   const observing = useObserving();
@@ -198,7 +200,22 @@ export function Card({ item, pane, position, onHide }: Props) {
             Retry
           </Action>
         )}
-        {!observing && (item.kind === 'done' || item.kind === 'failed' || item.mail) && (
+        {!observing && pane && item.kind === 'interrupted' && (
+          <Action hotkey="C" disabled={!ready} onPress={() => handle(() => carryOn(api, pane))}>
+            Continue
+          </Action>
+        )}
+        {!observing && pane && unsent && (
+          <Action hotkey="P" disabled={!ready} onPress={() => handle(() => sendAnyway(api, pane, unsent))}>
+            {item.kind === 'unsent' ? 'Send anyway' : 'Send its prompt'}
+          </Action>
+        )}
+        {!observing && unsent && item.kind === 'unsent' && (
+          <Action hotkey="X" disabled={!ready} onPress={() => handle(() => api.prompts.cancel({ ticket: unsent }))}>
+            Cancel the prompt
+          </Action>
+        )}
+        {!observing && (isOutcome(item) || item.mail) && (
           <Action hotkey="E" disabled={!ready} onPress={() => handle(() => api.inbox.seen({ id: item.id }))}>
             {item.mail ? 'Acknowledge' : 'Seen'}
           </Action>

@@ -14,6 +14,9 @@ import { TextBox } from '../ui/TextBox.tsx';
 const encoder = new TextEncoder();
 const drafts = new Store<Record<string, string>>({});
 
+/** The keys of drafts that were written for an agent. They stay prompts if it exits, or its shell would run them. */
+const forAgents = new Set<string>();
+
 /** Unsent text, which outlives the box that it was typed in. */
 export const useDraft = (key: string) =>
   [useSource(drafts, (all) => all[key] ?? ''), (text: string) => drafts.update({ [key]: text })] as const;
@@ -36,16 +39,20 @@ export function PromptBox({ pane }: { pane: Pane }) {
   const online = useOnline();
   const off = !online || pane.exitCode !== null;
   const queues = pane.state === 'working' || pane.state === 'stalled' || pane.state === 'blocked';
-  const label = isAgent(pane) ? `Prompt ${pane.name}` : `Send a line to ${pane.name}`;
+  if (isAgent(pane)) forAgents.add(key);
+  else if (!text && !busy) forAgents.delete(key);
+  const prompts = forAgents.has(key);
+  const label = prompts ? `Prompt ${pane.name}` : `Send a line to ${pane.name}`;
 
   const send = submit(async () => {
     if (off || !text.trim()) return;
     // The box empties at once, so that one which is opened meanwhile cannot send the text again.
     setText('');
     try {
-      if (isAgent(pane)) await sendPrompt(client, pane.id, text);
+      if (prompts) await sendPrompt(client, pane.id, text);
       else await client.api.panes.send({ pane: pane.id, bytes: encoder.encode(text), enter: true });
     } catch (error) {
+      if (prompts) forAgents.add(key);
       setText([text, drafts.getSnapshot()[key]].filter(Boolean).join('\n'));
       throw new Error(failureOf(error));
     }

@@ -1,5 +1,6 @@
-import { Clock, Hourglass, TriangleAlert, X } from 'lucide-react';
+import { Clock, Copy, Hourglass, TriangleAlert, X } from 'lucide-react';
 import { useMemo } from 'react';
+import { sendAnyway } from '../../client/restore.ts';
 import type { QueuedPrompt } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { useHost, usePane, useWorkbench } from '../app/context.ts';
@@ -41,7 +42,11 @@ function Queued({
   named: boolean;
 }) {
   const workbench = useWorkbench();
-  const name = usePane(pane)?.name;
+  const { api } = workbench.client;
+  const owner = usePane(pane);
+  const name = owner?.name;
+  // Nothing could send it sooner.
+  const waitsForTurn = owner?.state === 'working' || owner?.state === 'stalled' || owner?.state === 'blocked';
   return (
     <li>
       {uncertain ? <TriangleAlert data-tone="attention" /> : <Clock />}
@@ -55,11 +60,30 @@ function Queued({
           {notBefore && ` until ${clockTime(notBefore)}`}: {waiting}
         </small>
       </div>
+      {owner && !waitsForTurn && (
+        <button
+          type="button"
+          className="button quiet"
+          data-changes
+          aria-label={`Send the prompt to ${name} anyway`}
+          onClick={() => workbench.attempt(() => sendAnyway(api, owner, id))}
+        >
+          Send anyway
+        </button>
+      )}
+      <IconButton
+        data-changes
+        icon={Copy}
+        label={`Copy the prompt for ${name}`}
+        onClick={() =>
+          workbench.attempt(async () => navigator.clipboard.writeText(await api.prompts.text({ ticket: id })))
+        }
+      />
       <IconButton
         data-changes
         icon={X}
         label={`${uncertain ? 'Dismiss' : 'Cancel'} the prompt for ${name}`}
-        onClick={() => workbench.attempt(() => workbench.client.api.prompts.cancel({ ticket: id }))}
+        onClick={() => workbench.attempt(() => api.prompts.cancel({ ticket: id }))}
       />
     </li>
   );
