@@ -12,8 +12,13 @@ const SETTLE_MS = 150;
 
 const BORDERS = /^[\s\u2500-\u259f]+|[\s\u2500-\u259f]+$/g;
 
-export function excerptOf(screen: string): string {
-  const lines = screen.split('\n').map((line) => line.replace(BORDERS, '').replace(/ {3,}/g, '  '));
+function excerptOf(screen: string): string {
+  // A screen that ends in a box shows just where the dialog begins.
+  const start = screen.trimEnd().endsWith('╯') ? Math.max(0, screen.lastIndexOf('╭')) : 0;
+  const lines = screen
+    .slice(start)
+    .split('\n')
+    .map((line) => line.replace(BORDERS, '').replace(/ {3,}/g, '  '));
   return lines.filter(Boolean).slice(-MOST_LINES).join('\n');
 }
 

@@ -34,7 +34,7 @@ test('gemini: its trust dialog blocks, and the first prompt goes once the folder
     ready: 'blocked',
   });
   const { instance, model, pane } = agent;
-  await expect.poll(agent.inbox).toMatchObject([{ text: expect.stringContaining('Do you trust'), answers: [] }]);
+  await expect.poll(agent.inbox).toMatchObject([{ text: expect.stringMatching(/^Do you trust/), answers: [] }]);
   expect(await agent.prompt('another')).toMatchObject({ code: 1, stderr: expect.stringContaining('blocked') });
   await instance.ok('keys', pane.id, 'Enter');
   await agent.becomes({ state: 'done', message: 'Mock reply: hello' });
