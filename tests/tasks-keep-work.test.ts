@@ -52,6 +52,30 @@ test('a commit that a task gains in review, during its check or once done is sav
   expect(filesOn(instance, task.branch)).toContain('four');
 });
 
+test("in a bare repository, a task's renamed branches are followed, and commits on other branches are named", async () => {
+  const instance = start();
+  const [bare, main] = [join(instance.root, 'bare.git'), join(instance.root, 'main')];
+  git(instance.root, 'clone', '-q', '--bare', instance.project, bare);
+  git(bare, 'worktree', 'add', '-q', main, 'main');
+  const line = `git checkout -qb side; ${COMMIT('aside')}; git checkout -q -; ${COMMIT('old')}`;
+  const task = await instance.reaches(
+    await instance.json('task', 'new', 'A task', '--', 'sh', '-c', line, { cwd: main }),
+    'review',
+  );
+  git(task.files, 'branch', '-m', 'side', 'side/one');
+  git(task.files, 'branch', '-m', 'better');
+  git(task.files, 'reset', '-q', '--hard', 'HEAD^');
+  commit(task.files, { new: '' }, 'New');
+  expect((await instance.run('task', 'merge', task.id)).stderr).toContain('"New"');
+  const named = /outside its branch, .*: \w+ "aside"\./;
+  expect((await instance.run('task', 'merge', task.id)).stderr).toMatch(named);
+  expect((await instance.run('task', 'rm', task.id, '--yes')).stderr).toMatch(named);
+  expect([filesOn({ project: main }, 'main'), git(bare, 'for-each-ref', '--contains', task.head)]).toEqual([
+    ['a.txt', 'new'],
+    expect.stringContaining('/rewritten/'),
+  ]);
+});
+
 test('a removed task comes back whole, with repositories inside it, and without what can be built again', async () => {
   const instance = start({ files: { '.gitignore': 'node_modules\n.env\n' } });
   const { project } = instance;

@@ -34,6 +34,11 @@ const OPERATIONS: [file: string, Operation][] = [
   ['BISECT_LOG', 'bisect'],
 ];
 
+/** For work on commits alone. `main` is the first worktree that git lists, which may be a bare repository. */
+export function repositoryAt(main: string, env?: Environment): Checkout {
+  return { path: main, git: Git.at(main, env), ...(gitFolders(main) ?? { own: main, common: main }) };
+}
+
 /** The checkout that holds a directory. */
 export function checkoutAt(directory: string, env?: Environment): Checkout {
   if (isTaskFile(realFolder(directory))) throw new PaddockError('refused', TASK_FILES_REFUSAL);

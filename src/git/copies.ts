@@ -8,129 +8,163 @@ import type { Checkout } from './checkout.ts';
 import { asText, type Git, withTemporaryFolder } from './git.ts';
 import { applyChange } from './merge-tree.ts';
 import { withOwnObjects } from './snapshot.ts';
+import { extend, lineBetween, lineSumsOf, type Step, type Stretch, stepsOf } from './steps.ts';
 
 /** Naming more files to git would cost more than it saves. */
 const MOST_NAMED = 200;
 
-const DIFF_EACH = ['diff-tree', '--stdin', '--always', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
+/** Asking whether the base's files have a change takes a merge, so a long branch is not asked about commit by commit. */
+const MOST_MISSES = 5;
 
-/** By path: its mode and its blob, before and after. */
-type Changes = Map<string, { before: string; after: string }>;
+/** `theirsUsed` is how many of the base's steps it took to have it. */
+type Found = Stretch & { theirsUsed: number };
 
-interface Step {
-  commit: string;
-  changes: Changes;
-}
-
-/** Some commits of the branch, up to `commit`, as one change. */
-interface Stretch extends Step {
-  from: string;
-}
-
-/** The commits from one to its descendant, oldest first. */
-async function lineBetween(git: Git, from: string, head: string): Promise<{ commit: string; isMerge: boolean }[]> {
-  const rows = await git.text(['rev-list', '--ancestry-path', '--parents', `${from}..${head}`]);
-  const parentsOf = new Map(rows.split('\n').map((row) => [row.split(' ')[0], row.split(' ').slice(1)]));
-  const line = [];
-  for (let commit: string | undefined = head; commit && parentsOf.has(commit); ) {
-    const parents: string[] = parentsOf.get(commit) ?? [];
-    line.push({ commit, isMerge: parents.length > 1 });
-    commit = parents.find((parent) => parentsOf.has(parent));
-  }
-  return line.reverse();
-}
-
-/** Each request is a commit, and after a space what to compare it with if not its parent. */
-async function stepsOf(git: Git, requests: string[], paths: string[] = []): Promise<Step[]> {
-  const input = `${requests.join('\n')}\n`;
-  const fields = (await git.fields([...DIFF_EACH, '-z', '--raw', '--', ...paths], { input })).values();
-  const steps: Step[] = [];
-  for (const field of fields) {
-    const [oldMode, newMode, oldBlob, newBlob] = field.slice(1).split(' ');
-    const path = field.startsWith(':') && fields.next().value;
-    if (path) steps.at(-1)?.changes.set(path, { before: `${oldMode} ${oldBlob}`, after: `${newMode} ${newBlob}` });
-    else steps.push({ commit: field, changes: new Map() });
-  }
-  return steps;
-}
-
-/** The lines that each adds and removes, wherever in their files those are. */
-async function patchesOf(git: Git, requests: string[], paths: string[]): Promise<string[]> {
-  const output = await git.look([...DIFF_EACH, '--unified=0', '--', ...paths], { input: `${requests.join('\n')}\n` });
-  const [, ...patches] = output.toString('latin1').split(/^[0-9a-f]{40,}\n/m);
-  return patches.map((patch) => patch.replace(/^(@@|index) .*\n/gm, ''));
-}
-
-function extend(stretch: Stretch, { commit, changes }: Step): void {
-  stretch.commit = commit;
-  for (const [path, change] of changes) {
-    const before = stretch.changes.get(path)?.before ?? change.before;
-    if (before === change.after) stretch.changes.delete(path);
-    else stretch.changes.set(path, { before, after: change.after });
-  }
-}
+const stretchFrom = (from: string): Stretch => ({ from, commit: from, changes: new Map(), steps: [] });
+const filesOf = ({ changes }: Step) => [...changes.keys()].sort().join('\0');
 
 /** Compares a branch's steps with those of the base that touch the same files. */
 class Search {
-  /** The stretches of the branch that the base has, in order, each with how many of the base's steps that took. */
-  readonly #found: (Stretch & { theirsUsed: number })[] = [];
-  #ownUsed = 0;
+  /** The stretches of the branch that the base has, in order. */
+  #found: Found[] = [];
   readonly #touched: Set<string>;
+  readonly #byFiles = new Map<string, { step: Step; used: number }[]>();
+  readonly #lineSums = new Map<Step, number>();
 
   constructor(
     private readonly git: Git,
-    private readonly ends: { from: string; tip: string },
+    private readonly ends: Record<'from' | 'head' | 'tip', string>,
     private readonly own: Step[],
     private readonly theirs: Step[],
     private readonly paths: string[],
   ) {
     this.#touched = new Set(theirs.flatMap(({ changes }) => [...changes.keys()]));
+    for (const [index, step] of theirs.entries()) {
+      const candidate = { step, used: index + 1 };
+      if (!this.#byFiles.get(filesOf(step))?.push(candidate)) this.#byFiles.set(filesOf(step), [candidate]);
+    }
   }
 
   async run(): Promise<string> {
-    const { tip } = this.ends;
-    await this.#advance((stretch) => this.#findCopy(stretch));
-    await this.#advance(async ({ from, commit }) => ((await this.#has(tip, from, commit)) ? this.theirs.length : null));
-    for (const { from, commit, changes, theirsUsed } of this.#found.toReversed()) {
-      const changedSince = this.theirs
-        .slice(theirsUsed)
-        .some((step) => [...step.changes.keys()].some((path) => changes.has(path)));
-      if (!changedSince || !(await this.#has(tip, commit, from))) return commit;
-    }
-    return this.ends.from;
+    await this.#findCopies();
+    await this.#findInFiles();
+    this.#addCancelled();
+    await this.#dropReverted();
+    return this.#reached;
+  }
+
+  get #remaining(): Step[] {
+    return this.own.slice(this.#found.flatMap(({ steps }) => steps).length);
+  }
+
+  get #reached(): string {
+    return this.#found.at(-1)?.commit ?? this.ends.from;
   }
 
   /** `find` gives how many of the base's steps it takes to have a stretch, or null if it does not. */
   async #advance(find: (stretch: Stretch) => Promise<number | null>): Promise<void> {
-    const from = this.#found.at(-1)?.commit ?? this.ends.from;
-    let stretch: Stretch = { from, commit: from, changes: new Map() };
-    for (const [index, step] of [...this.own.entries()].slice(this.#ownUsed)) {
+    let stretch = stretchFrom(this.#reached);
+    for (const step of this.#remaining) {
       extend(stretch, step);
       const paths = [...stretch.changes.keys()];
       const theirsUsed =
         paths.length > 0 && paths.every((path) => this.#touched.has(path)) ? await find(stretch) : null;
       if (theirsUsed === null) continue;
       this.#found.push({ ...stretch, theirsUsed });
-      this.#ownUsed = index + 1;
-      stretch = { from: step.commit, commit: step.commit, changes: new Map() };
+      stretch = stretchFrom(step.commit);
     }
   }
 
-  async #findCopy({ from, commit, changes }: Stretch): Promise<number | null> {
-    const wanted = [...changes];
-    const candidates = this.theirs
-      .slice(this.#found.at(-1)?.theirsUsed ?? 0)
-      .filter((step) => step.changes.size === changes.size && wanted.every(([path]) => step.changes.has(path)));
-    if (candidates.length === 0) return null;
-    const exact = candidates.find((step) =>
-      wanted.every(([path, { after }]) => step.changes.get(path)?.after === after),
+  /** Steps that cancel out leave no trace in a squash, so they count with the stretch before them. */
+  #addCancelled(): void {
+    const last = this.#found.at(-1);
+    if (!last) return;
+    const rest = stretchFrom(last.commit);
+    for (const step of this.#remaining) {
+      extend(rest, step);
+      if (rest.changes.size === 0) for (const cancelled of rest.steps.splice(0)) extend(last, cancelled);
+    }
+  }
+
+  /** One merge usually confirms all that look like copies. Only if it does not is each confirmed by itself. */
+  async #findCopies(): Promise<void> {
+    await this.#advance((stretch) => this.#findCopy(stretch, { confirm: false }));
+    const lastCopy = this.theirs[(this.#found.at(-1)?.theirsUsed ?? 0) - 1];
+    if (!lastCopy || (await this.#has(lastCopy.commit, this.ends.from, this.#reached))) return;
+    this.#found = [];
+    await this.#advance((stretch) => this.#findCopy(stretch, { confirm: true }));
+  }
+
+  async #findCopy(stretch: Stretch, { confirm }: { confirm: boolean }): Promise<number | null> {
+    const { from, commit, changes } = stretch;
+    const candidates = this.#withSameFiles(stretch, this.#found.at(-1)?.theirsUsed ?? 0);
+    const exact = candidates.find(({ step }) =>
+      [...changes].every(([path, { after }]) => step.changes.get(path)?.after === after),
     );
-    if (exact) return this.theirs.indexOf(exact) + 1;
-    const requests = [`${commit} ${from}`, ...candidates.map((step) => step.commit)];
-    const [patch, ...theirPatches] = await patchesOf(this.git, requests, this.paths);
-    for (const step of candidates.filter((_, index) => theirPatches[index] === patch))
-      if (await this.#has(step.commit, from, commit)) return this.theirs.indexOf(step) + 1;
+    if (exact || candidates.length === 0) return exact?.used ?? null;
+    const sum = await this.#lineSum(stretch.steps);
+    for (const { step, used } of candidates)
+      if ((await this.#lineSum([step])) === sum && (!confirm || (await this.#has(step.commit, from, commit))))
+        return used;
     return null;
+  }
+
+  async #findInFiles(): Promise<void> {
+    const { tip, head } = this.ends;
+    let misses = 0;
+    let hasRest: boolean | undefined;
+    await this.#advance(async ({ from, commit }) => {
+      if (misses >= MOST_MISSES) {
+        hasRest ??= await this.#has(tip, from, head);
+        if (!hasRest) return null;
+      }
+      // A merge driver that always keeps the base's side would have the reverse as well.
+      const has = (await this.#has(tip, from, commit)) && !(await this.#has(tip, commit, from));
+      misses = has ? 0 : misses + 1;
+      return has ? this.theirs.length : null;
+    });
+  }
+
+  /** The last stretch may have been taken back in any way. One before it counts if a commit of the base reverts just that. */
+  async #dropReverted(): Promise<void> {
+    const copies = new Set(this.#found.map(({ theirsUsed }) => theirsUsed));
+    for (const [index, found] of this.#found.entries()) {
+      const others = this.#withSameFiles(found, found.theirsUsed).filter(({ used }) => !copies.has(used));
+      const sums = [];
+      for (const { step } of others) sums.push(await this.#lineSum([step, ...found.steps]));
+      if (!sums.includes(0) || !(await this.#isReverted(found))) continue;
+      this.#found.splice(index);
+      break;
+    }
+    for (const found of this.#found.toReversed()) {
+      const changedSince = this.theirs
+        .slice(found.theirsUsed)
+        .some((step) => [...step.changes.keys()].some((path) => found.changes.has(path)));
+      if (!changedSince || !(await this.#isReverted(found))) return;
+      this.#found.pop();
+    }
+  }
+
+  async #isReverted({ from, commit }: Stretch): Promise<boolean> {
+    const { tip } = this.ends;
+    return (await this.#has(tip, commit, from)) && !(await this.#has(tip, from, commit));
+  }
+
+  /** Of the base's steps after the first `skipped`. */
+  #withSameFiles(stretch: Stretch, skipped: number) {
+    return (this.#byFiles.get(filesOf(stretch)) ?? []).filter(({ used }) => used > skipped);
+  }
+
+  /** Patches are read only when needed, and then with those that are likely to be needed next. */
+  async #lineSum(steps: Step[]): Promise<number> {
+    for (const step of steps) {
+      if (this.#lineSums.has(step)) continue;
+      const batch = this.own.includes(step)
+        ? this.own
+        : (this.#byFiles.get(filesOf(step)) ?? []).map((other) => other.step);
+      const sums = await lineSumsOf(this.git, batch, this.paths);
+      for (const [index, other] of batch.entries()) this.#lineSums.set(other, sums[index] ?? Number.NaN);
+    }
+    return steps.reduce((total, step) => total + (this.#lineSums.get(step) ?? Number.NaN), 0);
   }
 
   /** Whether making that change to `target` would change nothing. */
@@ -150,7 +184,7 @@ export async function lastCopiedCommit(
   if (tip === fork && !line[0]?.isMerge) return from;
   const steps = await stepsOf(
     git,
-    line.map(({ commit }, index) => `${commit} ${line[index - 1]?.commit ?? from}`),
+    line.map(({ commit }, index) => ({ commit, from: line[index - 1]?.commit ?? from })),
   );
   // A merge of the base that leaves nothing of the branch's own shows that the base had it all.
   const absorbed = line[0]?.isMerge && steps[0]?.changes.size === 0 ? steps.shift() : undefined;
@@ -162,9 +196,13 @@ export async function lastCopiedCommit(
   const listing = ['rev-list', '--reverse', '--topo-order', '--no-merges', '--full-history', `${fork}..${tip}`];
   const commits = await git.text([...listing, '--', ...paths]);
   if (!commits) return start;
-  const theirs = await stepsOf(git, commits.split('\n'), paths);
+  const theirs = await stepsOf(
+    git,
+    commits.split('\n').map((commit) => ({ commit })),
+    paths,
+  );
   return withTemporaryFolder(async (objects) => {
     const { git: scratch } = await withOwnObjects(checkout, objects);
-    return new Search(scratch, { from: start, tip }, steps, theirs, paths).run();
+    return new Search(scratch, { from: start, head, tip }, steps, theirs, paths).run();
   });
 }

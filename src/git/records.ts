@@ -19,6 +19,8 @@ export interface CheckoutRecord {
   unfinished?: true | undefined;
   /** The commit whose diff against the base was last shown. A landing that names no commit means this one. */
   shown?: string | undefined;
+  /** The name of the base in that diff. */
+  shownAgainst?: string | undefined;
   /** A snapshot, and the name of the folder that has its objects. */
   looked?: { commit: string; objects: string; at: string } | undefined;
   /** The stamps of files that are marked as viewed. */

@@ -27,6 +27,8 @@ function play(steps) {
 const TWO = ['topic: a 1 one', 'topic: b 1 two'];
 const SQUASH = ['main: git merge --squash topic', 'main: git commit -m Squashed'];
 const REBASE = ['main: a 30 other', 'main: git cherry-pick ..topic'];
+const LONG = [...'234567'].map((text) => `topic: a 1 v${text}`).concat('topic: b 1 other', 'topic: a 1 7');
+const OURS = ['main: git config merge.ours.driver true', 'main: git config merge.default ours'];
 
 test.for([
   ['nothing of it', [...TWO, 'main: a 30 other'], ['two', 'one']],
@@ -39,6 +41,12 @@ test.for([
   ['two squashes', [...TWO, ...SQUASH, 'topic: a 1 three', 'main: a 1 three', 'main: a 1 later'], []],
   ['a squash that the branch then partly took back', [...TWO, ...SQUASH, 'topic: b 1 1'], ['1']],
   ['a squash that was reverted', [...TWO, ...SQUASH, 'main: git revert --no-edit HEAD'], ['two', 'one']],
+  ['a rebase whose first commit was reverted', [...TWO, ...REBASE, 'main: git revert --no-edit HEAD^'], ['two', 'one']],
+  ['a rebase of a branch that took a commit back', [...TWO, 'topic: a 1 1', ...REBASE], []],
+  ['a squash whose last commits cancel out', [...TWO, 'topic: a 9 debug', 'topic: a 9 9', ...SQUASH], []],
+  ['a long branch, made by hand with other work', [...LONG, 'main: b 1 other', 'main: a 20 other', 'main: a 1 7'], []],
+  ['a driver that keeps its side', [...OURS, 'topic: a 1 one', 'main: a 30 other'], ['one']],
+  ['a squash, and a driver that keeps its side', [...OURS, 'topic: a 1 one', ...SQUASH, 'main: a 30 other'], []],
   ['a squash that was reset', [...TWO, ...SQUASH, 'main: git reset --hard HEAD^'], ['two', 'one']],
   ['a squash that the branch merged back', [...TWO, ...SQUASH, 'topic: git merge --no-edit main'], []],
   ['the same files, made by hand with other work', [...TWO, 'main: b 1 two', 'main: a 9 other', 'main: a 1 one'], []],

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { join as shellWords } from 'shlex';
 import { branchIn, resolveBase } from '../git/base.ts';
-import { checkoutAt } from '../git/checkout.ts';
+import { repositoryAt } from '../git/checkout.ts';
 import { asText, Git } from '../git/git.ts';
 import { NOBODY } from '../git/snapshot.ts';
 import { unmergedOf } from '../git/unmerged.ts';
@@ -16,6 +16,7 @@ import { deleteFolder } from '../platform/delete.ts';
 import { messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Boxes, BoxRequest } from '../sandboxes/boxes.ts';
 import { SANDBOXES } from '../sandboxes/kinds.ts';
+import { keepingDropped, keepRewritten, refsOf } from './kept-refs.ts';
 import type { Saved } from './life.ts';
 import { CLONE_SETTINGS, makeClone } from './make-clone.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
@@ -77,8 +78,6 @@ export interface ClonesParts {
   surroundings: Surroundings;
   worktrees: Worktrees;
 }
-
-const refsOf = ({ id }: TaskRecord) => `refs/paddock/tasks/${id}`;
 
 /** Saving has found commits that cannot go to the task's branch. */
 export class CommitsLeftBehind extends PaddockError {}
@@ -166,7 +165,9 @@ export class Clones {
         'fetch',
         '-q',
         '--no-tags',
-        '--no-prune',
+        // A copy of a branch that has gone would pass for the task's work, or be in the way of a new one's name.
+        '--prune',
+        '--no-prune-tags',
         '--no-recurse-submodules',
         '--no-write-fetch-head',
         '--no-auto-gc',
@@ -175,11 +176,13 @@ export class Clones {
       `+refs/paddock/stash/*:${refs}/stash/*`,
       `+refs/paddock/status:${refs}/status`,
     ];
-    await this.#talk(task, SERVE, fetch).catch(async (error) => {
-      if (!/cannot lock ref/.test(messageOf(error))) throw error;
-      await sleep(RETRY_MS);
-      await this.#talk(task, SERVE, fetch);
-    });
+    await keepingDropped(git, task, () =>
+      this.#talk(task, SERVE, fetch).catch(async (error) => {
+        if (!/cannot lock ref/.test(messageOf(error))) throw error;
+        await sleep(RETRY_MS);
+        await this.#talk(task, SERVE, fetch);
+      }),
+    );
     const [files, head, own] = await Promise.all(
       [`${refs}/files`, `${refs}/files^`, `${refs}/heads/${task.branch}`].map((name) => git.commit(name)),
     );
@@ -198,7 +201,7 @@ export class Clones {
     const ref = `${refs}/uncommitted/${files.slice(0, 8)}`;
     if (changed.length > 0) await git.look(['update-ref', ref, files]);
     const base = await resolveBase(git, task.base);
-    const range = base ? (await unmergedOf(checkoutAt(git.cwd, git.env), base, tip)).range : [tip];
+    const range = base ? (await unmergedOf(repositoryAt(git.cwd, git.env), base, tip)).range : [tip];
     return {
       head: tip,
       agreed,
@@ -229,7 +232,7 @@ export class Clones {
         throw await refuse(
           `${branch} has commits that the task lacks. Rename that branch, or merge origin/${branch} in a take-over.`,
         );
-      await git.look(['update-ref', `${refsOf(task)}/rewritten/${tip.slice(0, 8)}`, tip]);
+      await keepRewritten(git, task, tip);
     }
     await git.look(['update-ref', '-m', `task ${task.id}`, `refs/heads/${branch}`, commit, tip ?? '']);
     return commit;

@@ -50,7 +50,7 @@ export class MergedTasks {
   async #refresh(tasks: TaskRecord[]): Promise<void> {
     const { records, lives, repositories } = this.parts;
     const [first] = tasks as [TaskRecord];
-    const checkout = await repositories.checkout({ checkout: first.own.main });
+    const checkout = await repositories.repository(first.own.main);
     const base = await resolveBase(checkout.git, branchToAsk(first));
     if (!base || base.kind === 'commit') return;
     const results = tasks.flatMap(({ merged }) => merged?.commit ?? []);

@@ -15,6 +15,7 @@ import type { Landing, LandingPlan } from '../protocol/landing.ts';
 import { listed } from '../protocol/text.ts';
 import { type BoxPanes, plainly } from './box-panes.ts';
 import type { Clones } from './clones.ts';
+import { describeOtherCommits } from './kept-refs.ts';
 import type { Lives } from './lives.ts';
 import { makeClone } from './make-clone.ts';
 import { mergedInto } from './merged.ts';
@@ -41,7 +42,7 @@ export class Merges {
     const { repositories, turns, lives } = this.parts;
     for (const task of tasks) {
       const merged = await repositories
-        .checkout({ checkout: task.own.main })
+        .repository(task.own.main)
         .then((checkout) => mergedInto(checkout, task, task.own.mergingInto))
         .catch(() => null);
       await turns.take(task.id, () =>
@@ -81,7 +82,7 @@ export class Merges {
         landing.outcome === 'landed' ? landing.commit : commits > 0 && (await resolveBase(git, into))?.commit;
       const merged = result ? { into, commit: result } : null;
       const after = await turns.take(id, () => lives.apply(id, { type: 'merged', merged }));
-      const notices = [landing.notice, await this.#whatStays(after, commit)];
+      const notices = [landing.notice, await this.#whatStays(after, commit), await describeOtherCommits(git, after)];
       return { ...landing, notice: notices.filter(Boolean).join(' ') || null };
     } finally {
       if (records.get(id)?.own.mergingInto) lives.store(id, { type: 'not-merged' });

@@ -28,6 +28,7 @@ import { listed } from '../protocol/text.ts';
 import type { BoxPanes } from './box-panes.ts';
 import type { Clones } from './clones.ts';
 import type { Dispatcher } from './dispatcher.ts';
+import { describeOtherCommits } from './kept-refs.ts';
 import { completed } from './life.ts';
 import type { Lives } from './lives.ts';
 import { homeOf, type TaskRecord, type TaskRecords } from './record.ts';
@@ -154,12 +155,17 @@ export class TaskRemoval {
     return { ...(await trash.describe(entry)), notice: notices.filter(Boolean).join(' ') || null };
   }
 
-  async #describeUnmerged({ own, head, branch, base, merged }: TaskRecord): Promise<string | null> {
-    const checkout = await this.parts.repositories.checkout({ checkout: own.main });
+  async #describeUnmerged(task: TaskRecord): Promise<string | null> {
+    const { own, head, branch, base, merged } = task;
+    const checkout = await this.parts.repositories.repository(own.main);
     const against =
       (await resolveBase(checkout.git, merged?.into ?? base)) ?? (await resolveBase(checkout.git, own.start));
     const commits = against && (await subjectsIn(checkout.git, (await unmergedOf(checkout, against, head)).range));
-    return commits ? `${branch} keeps commits that are not merged: ${commits}.` : null;
+    const notices = [
+      commits && `${branch} keeps commits that are not merged: ${commits}.`,
+      await describeOtherCommits(checkout.git, task),
+    ];
+    return notices.filter(Boolean).join(' ') || null;
   }
 
   #rebuildableIn({ project, own, unsaved }: TaskRecord): string[] {

@@ -191,7 +191,7 @@ export class Tasks {
   async comparison(reference: string, scope: Scope): Promise<Comparison> {
     const { records, repositories } = this.parts;
     const { branch, base: name, uncommitted, own } = records.find(reference);
-    const checkout = await repositories.checkout({ checkout: own.main });
+    const checkout = await repositories.repository(own.main);
     const { git } = checkout;
     const to = (await git.commit(`refs/heads/${branch}`)) ?? own.saved;
     if (scope !== 'base' && scope !== 'since')

@@ -122,6 +122,38 @@ test('a commit that came after the diff, or during the check, is named, and noth
   expect(idOf(project, 'main')).toBe(idOf(topic, 'HEAD'));
 });
 
+test('a diff stands for its commit and its base until they have landed', async () => {
+  const { instance, project, land } = await start();
+  const topic = join(instance.root, 'topic');
+  git(project, 'worktree', 'add', '-q', topic);
+  commit(topic, { seen: '' });
+  await instance.ok('review', 'diff', '-c', 'topic', '--scope', 'base');
+  git(project, 'checkout', '-qb', 'release');
+  await expect(land(topic)).rejects.toThrow('reviewed against main, and its base is now release');
+  git(project, 'checkout', '-q', 'main');
+  expect(await land(topic, { check: 'false' })).toMatchObject({ outcome: 'check-failed' });
+  commit(topic, { unseen: '' }, 'Unseen');
+  await expect(land(topic)).rejects.toThrow('"Unseen"');
+  expect(await land(topic)).toMatchObject({ outcome: 'landed', into: 'main' });
+});
+
+test('a rebase lands a commit whose copy was reverted, and never drops what a merge commit changed', async () => {
+  const { instance, project, land } = await start();
+  const topic = await instance.isolate('topic');
+  commit(topic, { b: 'b' });
+  commit(project, { c: '' });
+  await land(topic, { method: 'rebase' });
+  git(project, 'revert', '--no-edit', 'HEAD');
+  expect([await land(topic, { method: 'rebase' }), contentOf(project, 'b')]).toMatchObject([
+    { outcome: 'landed' },
+    'b',
+  ]);
+
+  git(topic, 'merge', '-q', '--no-commit', 'main');
+  commit(topic, { fix: '' }, 'Merge, with a fix');
+  await expect(land(topic, { method: 'rebase' })).rejects.toThrow('would not give the same fix.');
+});
+
 test('Ctrl-C cancels a landing, a closed terminal does not, and after a crash it is told how one ended', async () => {
   const crashes = createCrashes();
   const { instance, project, client, land } = await start({ env: crashes.env });

@@ -83,6 +83,15 @@ test('comes back beside a newer checkout of its branch, on a branch of its own',
   expect([git(second, 'status', '--short'), readdirSync(first)]).toEqual(['', ['squatter']]);
 });
 
+test('comes back when a newer branch is in the way of its name', async () => {
+  const { instance } = start();
+  await instance.isolate('fix/login');
+  await instance.ok('worktree', 'rm', 'fix/login', '--delete-branch', '--yes');
+  git(instance.project, 'branch', 'fix');
+  const { path } = await instance.json('worktree', 'restore', 'fix/login');
+  expect(git(path, 'status', '--short', '--branch')).toBe('## fix-login-restored\n');
+});
+
 test('a rebase in progress and work in a submodule come back too', async () => {
   const { instance, project } = start();
   const library = join(instance.root, 'library');

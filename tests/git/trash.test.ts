@@ -61,6 +61,20 @@ test('restoring entries in any order keeps every line in the file or in the tras
   }
 });
 
+test("what a filter keeps out of git, such as a notebook's outputs, outlasts a discard and its undoing", async () => {
+  const { project, entries, discard, restore } = await start({ a: 'code\n', '.gitattributes': 'a filter=strip\n' });
+  git(project, 'config', 'filter.strip.clean', 'sed /output/d');
+  for (const hunk of [undefined, 0]) {
+    write(project, { a: 'edit\nfirst output\n' });
+    const entry = await discard(['a'], hunk);
+    write(project, { a: 'code\nsecond output\n' });
+    await restore(entry);
+    expect(contentOf(project, 'a')).toBe('edit\nfirst output\n');
+    await restore((await entries())[0]);
+    expect(contentOf(project, 'a')).toBe('code\nsecond output\n');
+  }
+});
+
 test('only a folder that git ignores is rebuildable', async () => {
   const settings = '[worktrees]\nrebuildable = ["target"]\n';
   const instance = createRepository({ 'paddock.toml': settings, '.gitignore': '/target\n*.log\n' });

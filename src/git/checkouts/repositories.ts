@@ -11,7 +11,7 @@ import type { Repository } from '../../protocol/checkout.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { type Base, baseOf } from '../base.ts';
-import { type Checkout, checkoutAt } from '../checkout.ts';
+import { type Checkout, checkoutAt, repositoryAt } from '../checkout.ts';
 import type { CheckoutRecords } from '../records.ts';
 import { digestOf } from '../review/changes.ts';
 import { withOwnObjects } from '../snapshot.ts';
@@ -86,6 +86,11 @@ export class Repositories {
 
   async checkout({ checkout, env }: Place): Promise<Checkout> {
     return checkoutAt(checkout, env ?? (await this.parts.login.get()));
+  }
+
+  /** Like `checkout`, for a main worktree that may be bare. */
+  async repository(main: string): Promise<Checkout> {
+    return repositoryAt(main, await this.parts.login.get());
   }
 
   async locate(place: Place): Promise<Located> {

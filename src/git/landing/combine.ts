@@ -1,10 +1,11 @@
 // Works out the commit that a branch is to become. No ref moves.
 
 import type { Method } from '../../protocol/landing.ts';
+import { listed } from '../../protocol/text.ts';
 import { type Checkout, isConflicted, statusOf } from '../checkout.ts';
 import { asText, type Git } from '../git.ts';
-import { applyChange, mergeCommits } from '../merge-tree.ts';
-import type { Ends } from './plan.ts';
+import { applyChange, type Merged, mergeCommits } from '../merge-tree.ts';
+import { type Ends, refusal } from './plan.ts';
 import type { Source } from './source.ts';
 
 /** The user's hooks and habits belong to their own checkouts. None may record a resolution or move another branch. */
@@ -44,7 +45,7 @@ async function commitTree(git: Git, tree: string, parents: string[], message: st
 }
 
 async function rebase(scratch: Checkout, { onto, unmerged }: Ends): Promise<Combined> {
-  const flags = ['-q', '--no-autosquash', '--no-autostash', '--no-fork-point'];
+  const flags = ['-q', '--no-autosquash', '--no-autostash', '--no-fork-point', '--reapply-cherry-picks'];
   const upstream = unmerged.from === unmerged.fork ? onto : `${unmerged.from}`;
   try {
     await scratch.git.run([...PLAIN, 'rebase', ...flags, '--onto', onto, upstream]);
@@ -56,15 +57,30 @@ async function rebase(scratch: Checkout, { onto, unmerged }: Ends): Promise<Comb
   }
 }
 
+/** A rebase leaves merge commits out, and with them whatever was changed in those. */
+async function assertSameFiles(git: Git, { unmerged }: Ends, rebased: string, merged: Merged): Promise<void> {
+  if (!(await git.text(['rev-list', '--merges', '--max-count=1', ...unmerged.range]))) return;
+  const differing = await git.fields(['diff-tree', '-r', '-z', '--name-only', rebased, merged.tree]);
+  if (differing.length > 0)
+    throw refusal(
+      `It has merge commits, and a rebase would not give the same ${listed(differing.map(asText))}. Merge or squash it.`,
+    );
+}
+
 export async function combine(git: Git, { source, ends, method, message, checkOut }: Combination): Promise<Combined> {
   const { head, into, onto, unmerged } = ends;
   const { fork, from, count } = unmerged;
   if (count === 0) return { commit: onto };
-  if (method === 'rebase') return rebase(await checkOut(head), ends);
   if (method === 'merge' && onto === fork) return { commit: head };
   // What landed earlier as a copy must not be merged again, or it would conflict with what has changed it since.
   const merging = from && from !== fork ? applyChange(git, onto, { from, to: head }) : mergeCommits(git, onto, head);
-  const { tree, clean, conflicts } = await merging;
+  const merged = await merging;
+  if (method === 'rebase') {
+    const rebased = await rebase(await checkOut(head), ends);
+    if ('commit' in rebased) await assertSameFiles(git, ends, rebased.commit, merged);
+    return rebased;
+  }
+  const { tree, clean, conflicts } = merged;
   if (!clean) return { conflicts: conflicts.map(asText) };
   if (method === 'merge') return commitTree(git, tree, [onto, head], message ?? `Merge ${source.name} into ${into}`);
   if (tree === (await git.text(['rev-parse', `${onto}^{tree}`]))) return { commit: onto };

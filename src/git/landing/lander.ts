@@ -113,26 +113,36 @@ export class Lander {
     );
   }
 
-  /** The commit that must be the source's head: the one that is named, or else that of the last diff, which counts once. */
+  /** The commit that must be the source's head: the one that is named, or else the last that was shown. */
   async expect(source: Source, named: string | undefined, otherwise?: string): Promise<string> {
-    const { repositories, records } = this.parts;
-    const shown = named?.toLowerCase() ?? records.get(source.key).shown ?? otherwise;
+    const { records } = this.parts;
+    const { shown } = records.get(source.key);
+    const expected = named?.toLowerCase() ?? shown ?? otherwise;
     const head = await source.head();
-    const same = shown === undefined || head.startsWith(shown);
-    // The refusal names what is new, so that has now been shown.
-    if (!same || records.get(source.key).shown) records.update(source.key, { shown: same ? undefined : head });
-    if (same) return head;
-    throw await notAsShown((await repositories.checkout(source.place)).git, source.name, shown, head);
+    if (expected !== undefined && !head.startsWith(expected)) throw await this.#notAsShown(source, expected, head);
+    if (shown && shown !== head) records.update(source.key, { shown: head });
+    return head;
+  }
+
+  /** The refusal names what is new, so that has then been shown. */
+  async #notAsShown({ key, name, place }: Source, shown: string, head: string): Promise<Error> {
+    const { repositories, records } = this.parts;
+    records.update(key, { shown: head });
+    return notAsShown((await repositories.checkout(place)).git, name, shown, head);
   }
 
   /** `commit` is from `expect`. */
   async land(source: Source, options: LandingOptions & { commit: string }, cancelled: AbortSignal): Promise<Landing> {
-    const { repositories } = this.parts;
+    const { repositories, records } = this.parts;
     const { checkout, all } = await repositories.locate(source.place);
     // A check may take long, so only other landings wait for it.
     const landing = await repositories.turns.takeUnless(cancelled, `land ${checkout.common}`, () =>
       this.#land(source, options, cancelled),
     );
+    // After any other outcome, the next try must still be for the commit that was shown.
+    const isIn = landing.outcome === 'landed' || landing.outcome === 'nothing';
+    if (isIn && records.get(source.key).shown === options.commit)
+      records.update(source.key, { shown: undefined, shownAgainst: undefined });
     // Every checkout is now further behind. There may be hundreds, so the caller does not wait to learn by how much.
     if (landing.outcome === 'landed') for (const { path } of all) repositories.touched(path);
     return landing;
@@ -143,7 +153,7 @@ export class Lander {
     const located = await repositories.locate(source.place);
     const { checkout } = located;
     const ends = await endsOf(checkout, source, options.into);
-    if (ends.head !== options.commit) throw await notAsShown(checkout.git, source.name, options.commit, ends.head);
+    if (ends.head !== options.commit) throw await this.#notAsShown(source, options.commit, ends.head);
     const check = this.#checkOf(located, source, options);
 
     mkdirSync(scratch, { recursive: true, mode: 0o700 });
@@ -195,7 +205,7 @@ export class Lander {
       if (exitCode !== 0) return { into, outcome: 'check-failed', pane, exitCode };
       await source.save?.();
       const now = await source.head();
-      if (now !== head) throw await notAsShown(checkout.git, source.name, head, now);
+      if (now !== head) throw await this.#notAsShown(source, head, now);
     }
 
     const holder = await holderOf(await repositories.locate(source.place), ends, result);

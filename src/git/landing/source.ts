@@ -61,13 +61,18 @@ export async function checkoutSource(
     },
 
     async base() {
-      const [base, { base: chosen }] = [await repositories.baseOf(located), records.get(path)];
+      const [base, { base: chosen, shownAgainst }] = [await repositories.baseOf(located), records.get(path)];
       // A review may fall back on another base. A landing must not.
       if (chosen && chosen.name !== base?.name && chosen.name !== branch) {
         const why = branch && chosen.of && chosen.of !== branch ? `was chosen for ${chosen.of}` : 'is gone';
         throw refusal(`Its base, ${chosen.name}, ${why}. Name a branch for it to land on.`);
       }
       if (!base) throw refusal('It has no base. Name a branch for it to land on.');
+      // With none chosen, it follows whatever branch the main checkout is on.
+      if (!chosen && shownAgainst && shownAgainst !== base.name)
+        throw refusal(
+          `It was reviewed against ${shownAgainst}, and its base is now ${base.name}. Name a branch for it to land on.`,
+        );
       return base.name;
     },
 

@@ -18,6 +18,8 @@ export interface Comparison {
   against: string;
   /** A commit on the right, in place of the checkout's files. */
   to?: string;
+  /** The name of the base that `against` was worked out from. */
+  base?: string | undefined;
 }
 
 export const digestOf = (content: string | Uint8Array): string =>

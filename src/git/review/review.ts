@@ -81,7 +81,7 @@ export class Review {
     const head = await git.commit('HEAD');
     const from = base && head && (await unmergedOf(checkout, base, head)).from;
     const against = from ?? head ?? (await emptyObject(git, 'tree'));
-    return { checkout, scope: scope === 'since' ? 'base' : scope, against };
+    return { checkout, scope: scope === 'since' ? 'base' : scope, against, base: base?.name };
   }
 
   async changes(request: Scoped): Promise<Changes> {
@@ -105,7 +105,8 @@ export class Review {
     const showsCommits = comparison.scope === 'base' || comparison.scope === 'since';
     const head = showsCommits && (comparison.to ?? (await comparison.checkout.git.commit('HEAD')));
     const patch = await patchOf(comparison, paths, context);
-    if (head) this.#noteShown(await this.keyOf(request), head === comparison.against ? undefined : head);
+    if (head)
+      this.#noteShown(await this.keyOf(request), head === comparison.against ? undefined : head, comparison.base);
     const tooLarge = patch.length > LIMITS.diffBytes;
     return { bytes: tooLarge ? Buffer.alloc(0) : patch, tooLarge, version: tooLarge ? '' : digestOf(patch), stamp };
   }
@@ -144,8 +145,10 @@ export class Review {
     });
   }
 
-  #noteShown(key: string, shown: string | undefined): void {
+  #noteShown(key: string, shown: string | undefined, base?: string): void {
     const { records } = this.parts;
-    if (records.get(key).shown !== shown) records.update(key, { shown });
+    const record = records.get(key);
+    const shownAgainst = shown && (base ?? record.shownAgainst);
+    if (record.shown !== shown || record.shownAgainst !== shownAgainst) records.update(key, { shown, shownAgainst });
   }
 }

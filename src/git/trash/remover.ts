@@ -198,10 +198,14 @@ export class Remover {
     let { branch } = removed;
     if (branch && head) {
       const tip = await git.commit(`refs/heads/${branch}`);
+      const taken = await branchesOf(git, ['heads']);
+      // Git cannot have both `a` and `a/b`.
+      const isBlocked = (name: string) =>
+        taken.some((other) => name.startsWith(`${other}/`) || other.startsWith(`${name}/`));
       // Its files and its index belong to that commit.
-      if ((tip && tip !== head) || worktrees.some((worktree) => branchIn(worktree) === branch)) {
-        const taken = await branchesOf(git, ['heads']);
-        branch = unused(`${branch}-restored`, (other) => taken.includes(other));
+      if ((tip && tip !== head) || isBlocked(branch) || worktrees.some((worktree) => branchIn(worktree) === branch)) {
+        const stem = isBlocked(branch) ? branch.replaceAll('/', '-') : branch;
+        branch = unused(`${stem}-restored`, (other) => taken.includes(other) || isBlocked(other));
       }
       if (branch !== removed.branch || !tip) await git.look(['update-ref', `refs/heads/${branch}`, head, '']);
     }
@@ -210,7 +214,8 @@ export class Remover {
     crashPoint('restore checkout: recorded');
     await this.#moveBack(entry);
     const notices = [
-      branch !== removed.branch && `${removed.branch} has moved on or is in use, so it is on the new branch ${branch}.`,
+      branch !== removed.branch &&
+        `${removed.branch} has moved on, or its name is taken, so it is on the new branch ${branch}.`,
       path !== removed.path && `Its old place is taken, so it is in ${path}.`,
       removed.leftOut.length > 0 && `Left out, and to be built again: ${removed.leftOut.join(', ')}.`,
     ];

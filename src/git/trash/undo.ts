@@ -45,7 +45,14 @@ function mergeHunks(trash: Trash, checkout: Checkout, entry: Discard, patch: Buf
   });
 }
 
+/** A patch has only what a filter lets into git, and applying one drops the rest from the file. */
+async function anyIsFiltered({ git }: Checkout, files: string[]): Promise<boolean> {
+  const fields = await git.fields(['check-attr', '-z', '--stdin', 'filter'], { input: joined(files.map(asField)) });
+  return fields.some((value, index) => index % 3 === 2 && value !== 'unspecified' && value !== 'unset');
+}
+
 async function reapplyHunks(trash: Trash, checkout: Checkout, entry: Discard): Promise<boolean> {
+  if (await anyIsFiltered(checkout, entry.files)) return false;
   const patch = await readFile(patchAt(trash, entry));
   trash.save({ ...entry, state: 'reapplying' });
   const applied =
@@ -58,7 +65,7 @@ async function reapplyHunks(trash: Trash, checkout: Checkout, entry: Discard): P
   return applied;
 }
 
-/** Whether a file in the trash is, byte for byte or once filtered, what a line of the index stands for. */
+/** Whether a file in the trash is, byte for byte, what a line of the index has or would be checked out as. */
 async function isAsIndexed({ git }: Checkout, file: string, kept: string, indexLine: string): Promise<boolean> {
   const [mode, blob] = indexLine.split(' ');
   const stats = lstatSync(kept);
@@ -67,7 +74,8 @@ async function isAsIndexed({ git }: Checkout, file: string, kept: string, indexL
   const content = await (stats.isFile() ? readFile(kept) : readlink(kept, 'buffer'));
   const hash = createHash(blob?.length === 64 ? 'sha256' : 'sha1').update(`blob ${content.length}\0`);
   if (hash.update(content).digest('hex') === blob) return true;
-  return stats.isFile() && (await git.ask('hash-object', `--path=${file}`, '--', kept)) === blob;
+  // Not the other way round: a filter may drop part of a file on its way into git, such as a notebook's outputs.
+  return stats.isFile() && content.equals(await git.look(['cat-file', '--filters', `--path=${file}`, `${blob}`]));
 }
 
 /** Whether the last commit, or an index that stays as it is, has all that an entry holds. */
