@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
@@ -159,7 +159,7 @@ test('--wait follows the turn of its own prompt, through a kill, and exits 1 if 
   await instance.kill();
   expect(agent.heard()).toBe('');
   await agent.report('done');
-  await expect.poll(agent.heard).toContain(pasted('second\n[201~turn'));
+  await expect.poll(agent.heard).toContain(pasted('second\n[201~turn '));
   await agent.report('working');
   await agent.report('error', { message: 'boom', becomes: 'failed' });
 
@@ -185,32 +185,15 @@ test('a queued prompt waits out a request, can be cancelled, and goes to several
   expect(two.heard()).toBe('');
 });
 
-test('a draft outlives the server, and the user can say that there is none', async () => {
-  const instance = createInstance();
-  const agent = await startStandIn(instance);
-  await agent.report('idle');
-  await instance.ok('send', agent.id, 'half');
-  await instance.kill();
-  expect(await instance.run('prompt', agent.id, 'script')).toMatchObject(refusedWith('draft'));
-  const forced = instance.run('prompt', agent.id, 'script', '--force');
-  await expect.poll(agent.heard).toContain(`half${pasted('script')}`);
-  await agent.report('working');
-  expect((await forced).code).toBe(0);
-});
-
 test('after running out of quota, carrying on is offered and waits for the reset', async () => {
   const instance = createInstance();
   const agent = await startStandIn(instance);
   await agent.report('working');
   const resetsAt = Math.floor(Date.now() / 1000) + 3600;
   const reports = join(instance.state, 'panes', agent.id, 'reports');
-  const hook = (name, payload) => {
-    writeFileSync(join(reports, 'draft~'), JSON.stringify(payload));
-    renameSync(join(reports, 'draft~'), join(reports, name));
-  };
-  hook('claude.StatusLine.1', { rate_limits: { five_hour: { used_percentage: 100, resets_at: resetsAt } } });
-  hook('claude.StopFailure.2', { error: 'rate_limit' });
-  hook('claude.Stop.3', { padding: 'x'.repeat(2 ** 20) });
+  agent.hook('StatusLine', { rate_limits: { five_hour: { used_percentage: 100, resets_at: resetsAt } } });
+  agent.hook('StopFailure', { error: 'rate_limit' });
+  agent.hook('Stop', { padding: 'x'.repeat(2 ** 20) });
   const failed = await agent.report('error', { becomes: 'failed' });
   expect(failed).toMatchObject({ reason: 'quota', resetsAt: new Date(resetsAt * 1000).toISOString() });
   expect(await instance.ok('inbox')).toContain('--after-reset');

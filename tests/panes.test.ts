@@ -1,10 +1,9 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { spawn } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createInstance, isAlive } from './rig/instance.ts';
-import { testUnless } from './rig/programs.ts';
+import { smallDisk, testOnSmallDisk } from './rig/small-disk.ts';
 import { showInXterm } from './rig/xterm.ts';
 
 const filesUnder = (folder) =>
@@ -167,42 +166,24 @@ test('files are private, and keystrokes are not among them', async () => {
   }
 });
 
-function canMount() {
-  try {
-    execFileSync('unshare', ['--mount', 'mount', '-t', 'tmpfs', 'none', '/mnt'], { stdio: 'ignore' });
-    return true;
-  } catch {
-    return false;
-  }
-}
+testOnSmallDisk('on a full disk panes keep running, with a warning', async () => {
+  const mounted = smallDisk();
+  const instance = createInstance({ env: { PADDOCK_HOME: mounted } });
+  const pane = await instance.json('new');
+  const filler = join(mounted, 'filler');
+  expect(() => writeFileSync(filler, Buffer.alloc(50 * 2 ** 20))).toThrow('ENOSPC');
 
-testUnless(canMount() ? [] : ['the right to mount a tmpfs'])(
-  'on a full disk panes keep running, with a warning',
-  async () => {
-    const mounted = mkdtempSync(join(tmpdir(), 'paddock-disk-'));
-    // Hooks run last first, so this comes after the instance has stopped.
-    onTestFinished(() => {
-      execFileSync('umount', ['--lazy', mounted]);
-      rmSync(mounted, { recursive: true });
-    });
-    execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=40m', 'none', mounted]);
-    const instance = createInstance({ env: { PADDOCK_HOME: mounted } });
-    const pane = await instance.json('new');
-    const filler = join(mounted, 'filler');
-    expect(() => writeFileSync(filler, Buffer.alloc(50 * 2 ** 20))).toThrow('ENOSPC');
+  await instance.ok('send', pane.id, 'seq 200000', '--enter');
+  await instance.waitForText(pane, '199999\n200000');
+  expect((await instance.run('ls')).stderr).toContain('History is not being saved');
+  expect(await instance.run('new')).toMatchObject({ code: 1, stderr: expect.stringMatching(/full|ENOSPC/) });
+  await instance.kill();
+  await instance.ok('send', pane.id, 'echo alive-$((6*7))', '--enter');
+  await instance.waitForText(pane, 'alive-42');
 
-    await instance.ok('send', pane.id, 'seq 200000', '--enter');
-    await instance.waitForText(pane, '199999\n200000');
-    expect((await instance.run('ls')).stderr).toContain('History is not being saved');
-    expect(await instance.run('new')).toMatchObject({ code: 1, stderr: expect.stringMatching(/full|ENOSPC/) });
-    await instance.kill();
-    await instance.ok('send', pane.id, 'echo alive-$((6*7))', '--enter');
-    await instance.waitForText(pane, 'alive-42');
-
-    rmSync(filler);
-    await instance.ok('send', pane.id, 'seq 300000', '--enter');
-    await expect.poll(async () => (await instance.run('ls')).stderr, { timeout: 40_000 }).toBe('');
-    await instance.kill();
-    expect(await instance.read(pane)).toContain('299999\n300000');
-  },
-);
+  rmSync(filler);
+  await instance.ok('send', pane.id, 'seq 300000', '--enter');
+  await expect.poll(async () => (await instance.run('ls')).stderr, { timeout: 40_000 }).toBe('');
+  await instance.kill();
+  expect(await instance.read(pane)).toContain('299999\n300000');
+});

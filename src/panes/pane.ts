@@ -258,9 +258,12 @@ export class Pane extends EventEmitter<PaneEvents> {
   /** Sends input. Checking the right to is the caller's job. */
   write(bytes: Uint8Array): void {
     this.inputs++;
+    // Listeners come second, for speed, unless this input may be what marks an agent as heard.
+    const listenersFirst = !this.#heard && this.record.job === 'agent';
+    if (listenersFirst) this.emit('typed', bytes);
     this.pty?.write(bytes);
     this.pump?.typed();
-    this.emit('typed', bytes);
+    if (!listenersFirst) this.emit('typed', bytes);
   }
 
   /** Parks it now, if nobody watches it and it has been quiet this long. */

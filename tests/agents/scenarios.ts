@@ -153,10 +153,15 @@ export function agentScenarios(
     });
 
   if (model)
-    test(`${id}: it lists its models, and is recognised when typed into a shell`, async () => {
+    test(`${id}: it lists its models, is recognised when typed into a shell, and leaves that no prompt`, async () => {
       const agent = await start({ shell: true, ready: inShell });
       expect(agent.now().agent).toBe(id);
       expect(await agent.instance.json('models', id)).toContainEqual(expect.objectContaining({ id: model }));
+      if (inShell === 'unknown') return;
+      await agent.prompt(exit);
+      expect((await agent.prompt('touch ran', '--force')).code).toBe(1);
+      await agent.becomes({ agent: null });
+      expect(await agent.instance.read(agent.pane)).not.toContain('touch ran');
     });
 
   if (has('question'))

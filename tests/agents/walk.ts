@@ -1,9 +1,14 @@
 // A seeded random walk over a real CLI: keys, slash commands, interrupts, requests and prompts, in any order.
 
+import { hash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+
+/** The mock repeats a prompt, and some agents stop a model that repeats itself. */
+const unlikeWords = (mark, length) =>
+  Array.from({ length }, (_, index) => hash('sha256', `${mark}${index}`).slice(0, 8)).join(' ');
 
 /** Each would make a file if a shell ran it. */
 const PROMPTS = [
@@ -11,7 +16,7 @@ const PROMPTS = [
   (mark) => `touch shell-${mark} and listen on :80`,
   (mark) => `touch shell-${mark} in C:\\`,
   (mark) => `touch shell-${mark}\n\ntouch shell-${mark} 世界 é`,
-  (mark) => `touch shell-${mark} ${'and more '.repeat(150)}`.trim(),
+  (mark) => `touch shell-${mark} ${unlikeWords(mark, 150)}`,
   (mark) => Array.from({ length: 30 }, (_, line) => `touch shell-${mark}-${line}`).join('\n'),
 ];
 
@@ -38,6 +43,7 @@ const UNDER_WAY = /being typed|getting ready/;
 export async function walk(agent, { seed, steps, interrupt, keys = [], commands = [], requests = true }) {
   const { client, model, pane, instance, now, inbox } = agent;
   const { api } = client;
+  const earlier = model.prompts.length;
   const sent = new Map();
   const allowed = [];
   const log = [];
@@ -130,7 +136,12 @@ export async function walk(agent, { seed, steps, interrupt, keys = [], commands 
     await cancel(queued());
 
     const confirmed = [...sent].filter(([, fate]) => fate === 'accepted').map(([text]) => text);
-    expect(model.prompts.map((prompt) => prompt.trim()).sort()).toEqual(confirmed.sort());
+    expect(
+      model.prompts
+        .slice(earlier)
+        .map((prompt) => prompt.trim())
+        .sort(),
+    ).toEqual(confirmed.sort());
     const made = readdirSync(instance.project).filter((name) => /^(shell|asked)-/.test(name));
     expect(made.sort()).toEqual(allowed.sort());
     // Enter in the list of models would have chosen one.

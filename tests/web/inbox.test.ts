@@ -1,7 +1,8 @@
 import { expect } from 'vitest';
-import { audit, button, cardOf, openWeb, paneOn, runCommand, test } from '../rig/browser.ts';
+import { audit, button, cardOf, openWeb, PHONE, paneOn, runCommand, test } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
 import { reportPlan } from '../rig/plan.ts';
+import { reboot } from '../rig/reboot.ts';
 import { standIn } from '../rig/web-agents.ts';
 
 async function withAgents(names, options) {
@@ -162,6 +163,34 @@ test('a prompt for a busy agent is queued in plain sight, and one that is cancel
   await expect.poll(ada.received).toMatch(/^go on\r/);
   await ada.become('working');
   await queue.waitFor({ state: 'detached' });
+});
+
+test('a prompt that the screen holds back has a card, and after a reboot so has an interrupted turn', async () => {
+  const { paddock, agents } = await withAgents(['ada', 'bo']);
+  const [ada, bo] = agents;
+  await bo.become('working');
+  await paddock.ok('prompt', bo.id, 'Then add tests for the cart');
+  await paddock.ok('send', ada.id, 'half');
+  await paddock.run('prompt', ada.id, 'Keep the cart', '--force');
+  const page = await openWeb(paddock);
+  await page.getByRole('button', { name: /^Inbox/ }).click();
+  const inbox = page.getByRole('complementary', { name: 'Inbox' });
+  await cardOf(inbox, ada).getByText('halfKeep the cart').waitFor();
+  await audit(page, 'inbox-unsent');
+  await ada.print('\x1b[2J\x1b[H');
+  await button(cardOf(inbox, ada), 'Send anyway').click();
+  await expect.poll(ada.received).toMatch(/Keep the cart\x1b\[201~\r$/);
+  await ada.become('working');
+
+  await reboot(paddock);
+  const phone = await openWeb(paddock, { ...PHONE, colorScheme: 'light' });
+  await button(cardOf(phone, bo), 'Send its prompt').waitFor();
+  await audit(phone, 'inbox-interrupted');
+  await button(cardOf(phone, ada), 'Continue').tap();
+  await expect
+    .poll(() => paddock.json('queue'))
+    .toContainEqual(expect.objectContaining({ pane: ada.id, text: 'continue' }));
+  expect(await paddock.pane(ada)).toMatchObject({ agent: 'claude', restorable: false });
 });
 
 test('an event alerts once across tabs and reloads, again after a snooze, and never for a pane that is in view or muted', async () => {

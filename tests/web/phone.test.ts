@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { descendants, signal } from '../../src/platform/processes.ts';
 import { button, cardOf, openWeb, PHONE, paneOn, test } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
 import { standIn } from '../rig/web-agents.ts';
@@ -20,13 +21,27 @@ test('a phone answers from the inbox, then prompts and presses keys, and never s
   await button(page, 'Inbox and panes').tap();
   await paneOn(page, ada).row.tap();
   await button(page, 'Send to ada').tap();
-  await expect.poll(ada.received).toMatch(/^1carry on\r/);
+  await expect.poll(ada.received).toBe('1\x1b[200~carry on\x1b[201~\r');
   await ada.become('working');
   await expect.poll(() => page.getByLabel('Prompt ada').inputValue()).toBe('');
 
   for (const key of ['Tab', 'Up', 'Ctrl', 'Ctrl+C', 'Esc']) await button(page, key).tap();
-  await expect.poll(ada.received).toMatch(/^1carry on\r+\t\x1b\[A\x03\x1b$/);
+  await expect.poll(ada.received).toMatch(/carry on\x1b\[201~\r\t\x1b\[A\x03\x1b$/);
   expect([...sizes]).toEqual([`${ada.cols}x${ada.rows}`]);
+});
+
+test('a follow-up stays a prompt when its agent dies, and never reaches the shell', async () => {
+  const paddock = createInstance();
+  const ada = await standIn(paddock, await paddock.client(), 'ada');
+  const page = await openWeb(paddock, PHONE);
+  await paneOn(page, ada).row.tap();
+  await page.getByLabel('Prompt ada').fill('touch ran');
+  for (const { pid } of descendants(ada.pid)) signal(pid, 'SIGKILL');
+  await expect.poll(ada.now).toMatchObject({ agent: null });
+  await button(page, 'Send to ada').tap();
+  await page.getByRole('alert').getByText('no agent runs there').waitFor();
+  expect(await page.getByLabel('Prompt ada').inputValue()).toBe('touch ran');
+  expect(await paddock.read(ada)).not.toContain('touch');
 });
 
 test('a tapped link shows its real address before it opens, and a line that is refused stays in the box', async () => {
