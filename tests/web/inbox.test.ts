@@ -160,7 +160,7 @@ test('a prompt for a busy agent is queued in plain sight, and one that is cancel
   await button(queue, 'Cancel the prompt for ada').first().click();
   await queue.getByText('never mind').waitFor({ state: 'detached' });
   await ada.become('done');
-  await expect.poll(ada.received).toMatch(/^go on\r/);
+  await expect.poll(ada.received).toBe('\x1b[200~go on\x1b[201~\r');
   await ada.become('working');
   await queue.waitFor({ state: 'detached' });
 });

@@ -14,6 +14,7 @@ test('a phone answers from the inbox, then prompts and presses keys, and never s
   const page = await openWeb(paddock, PHONE);
   await button(cardOf(page, ada), 'Allow').tap();
   await expect.poll(ada.received).toBe('1');
+  await ada.print('\n');
   await ada.become('idle');
 
   await paneOn(page, ada).row.tap();

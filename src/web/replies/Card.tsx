@@ -1,4 +1,4 @@
-import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, Mail, X } from 'lucide-react';
+import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, Mail, TriangleAlert, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { carryOn, sendAnyway } from '../../client/restore.ts';
 import { ownerName } from '../../protocol/assistant.ts';
@@ -79,6 +79,15 @@ function pressIfSeen(button: HTMLElement): void {
 const withoutTitle = (text: string, title: string) =>
   `${text}\n`.startsWith(`${title}\n`) ? text.slice(title.length + 1) : text;
 
+function Mark({ item, pane }: Pick<Props, 'item' | 'pane'>) {
+  if (pane && item.kind !== 'unsent') return <StatusMark pane={pane} />;
+  return (
+    <span className="pane-mark" data-tone={toneOfItem(item)}>
+      {pane ? <TriangleAlert /> : item.mail ? <Mail /> : <TaskMark status="failed" />}
+    </span>
+  );
+}
+
 /** One inbox item, with what can be done about it. Its nearest `.cards` takes the focus when it goes. */
 export function Card({ item, pane, position, onHide }: Props) {
   const workbench = useWorkbench();
@@ -153,14 +162,7 @@ export function Card({ item, pane, position, onHide }: Props) {
       onKeyDown={onKeyDown}
     >
       <div className="card-heading">
-        {listed &&
-          (pane ? (
-            <StatusMark pane={pane} />
-          ) : (
-            <span className="pane-mark" data-tone={toneOfItem(item)}>
-              {item.mail ? <Mail /> : <TaskMark status="failed" />}
-            </span>
-          ))}
+        {listed && <Mark item={item} pane={pane} />}
         {listed && <strong className="truncate">{item.task ? 'A task' : name}</strong>}
         <span className="card-headline" data-tone={toneOfItem(item)}>
           {headlineOf(item)}

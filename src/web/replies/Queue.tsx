@@ -59,18 +59,18 @@ function Queued({
           {uncertain ? 'Not confirmed' : 'Queued'}
           {notBefore && ` until ${clockTime(notBefore)}`}: {waiting}
         </small>
+        {owner && !waitsForTurn && (
+          <button
+            type="button"
+            className="button"
+            data-changes
+            aria-label={`Send anyway to ${name}`}
+            onClick={() => workbench.attempt(() => sendAnyway(api, owner, id))}
+          >
+            Send anyway
+          </button>
+        )}
       </div>
-      {owner && !waitsForTurn && (
-        <button
-          type="button"
-          className="button quiet"
-          data-changes
-          aria-label={`Send the prompt to ${name} anyway`}
-          onClick={() => workbench.attempt(() => sendAnyway(api, owner, id))}
-        >
-          Send anyway
-        </button>
-      )}
       <IconButton
         data-changes
         icon={Copy}
