@@ -2,7 +2,7 @@
 // so that all of Paddock works on it unchanged.
 
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { emitKeypressEvents } from 'node:readline';
 import { createInterface } from 'node:readline/promises';
@@ -13,13 +13,14 @@ const STEP_MS = 900;
 
 const id = randomUUID();
 const log = join(process.env.PI_CODING_AGENT_DIR ?? '', 'sessions/demo', `${id}.jsonl`);
+const folder = process.env.PADDOCK_REPORTS ?? '';
 let reports = 0;
 let interrupted = new AbortController();
 
 const show = (color: number, text: string) => process.stdout.write(`\x1b[${color}m${text}\x1b[0m\r\n`);
 
 function report(event: string, payload: object = {}): void {
-  const file = join(process.env.PADDOCK_REPORTS ?? '', `pi.${event}.${++reports}`);
+  const file = join(folder, `pi.${event}.${++reports}`);
   writeFileSync(`${file}~`, JSON.stringify(payload));
   renameSync(`${file}~`, file);
 }
@@ -92,9 +93,25 @@ async function turn(prompt: string): Promise<void> {
   report('turn-end', await perform(stepsFor(prompt)).catch(() => ({ outcome: 'interrupted' })));
 }
 
+/** Paddock leaves one among the reports, for Pi's plugin. */
+function offeredPrompt(signal: AbortSignal): Promise<string> {
+  const file = join(folder, 'prompt');
+  return new Promise((resolve) =>
+    watch(folder, { signal }, () => {
+      if (!existsSync(file)) return;
+      const text = readFileSync(file, 'utf8');
+      rmSync(file);
+      show(0, text.replaceAll('\n', '\r\n'));
+      resolve(text);
+    }),
+  );
+}
+
 async function nextPrompt(): Promise<string> {
   const lines = createInterface({ input: process.stdin, output: process.stdout });
-  const prompt = await lines.question('\n> ').catch(() => process.exit());
+  const done = new AbortController();
+  const prompt = await Promise.race([lines.question('\n> '), offeredPrompt(done.signal)]).catch(() => process.exit());
+  done.abort();
   lines.close();
   return prompt.trim();
 }
