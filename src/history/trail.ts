@@ -79,6 +79,8 @@ export class TrailKeeper {
     const same = trail.agent?.state === 'running' && trail.agent.since === tracked.since ? trail.agent : undefined;
     const conversation = tracked.conversation?.id ?? same?.conversation ?? null;
     if (same?.conversation === conversation) return;
+    // That key chose another conversation.
+    if (same?.conversation) this.#askedAt = 0;
     const { cwd, env: variables } = placeOf(tracker);
     const own = job === 'agent' ? launched : null;
     const flags = own?.flags ?? typedFlags(adapter as Adapter, followed.group);

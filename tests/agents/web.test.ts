@@ -32,7 +32,7 @@ test('claude: the card allows, denies and picks an option with one key, and the 
   expect([agent.made('first'), agent.made('second')]).toEqual([true, false]);
 
   await type('@@question');
-  await button(card, 'Blue').waitFor();
+  await button(card, 'Blue A cool colour').waitFor();
   await audit(page, 'claude-question');
   await answer('Blue', '2');
   await pane.shows('you chose Blue');
