@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 
 /** It prints what is added to its `say` file, and adds what it is sent to its `heard` file. */
 const SCRIPT = `#!/bin/sh
@@ -16,6 +17,9 @@ const RULE = '─'.repeat(20);
 /** An empty prompt box as Claude Code draws it, with the cursor inside. */
 const BOX = `\r\n${RULE}\r\n\r\n${RULE}\x1b[A\r❯ `;
 
+/** A turn starts at the Enter that follows a paste, and not before. */
+export const untilEntered = (input) => expect.poll(() => input().endsWith('\x1b[201~')).toBe(false);
+
 /** A scripted stand-in for an agent's CLI, for what a real one cannot be made to do on cue. One that `echoes` shows its input. */
 export async function startStandIn(
   instance,
@@ -27,6 +31,7 @@ export async function startStandIn(
   await instance.waitForText(pane, 'ready');
   const file = (ending) => join(pane.cwd, `${pane.id}.${ending}`);
   const say = (text) => writeFileSync(file('say'), text, { flag: 'a' });
+  const heard = () => (existsSync(file('heard')) ? readFileSync(file('heard'), 'utf8') : '');
   let hooks = 0;
   return {
     ...pane,
@@ -38,9 +43,10 @@ export async function startStandIn(
       writeFileSync(join(reports, 'draft~'), JSON.stringify(payload));
       renameSync(join(reports, 'draft~'), join(reports, `${agent}.${event}.${++hooks}`));
     },
-    heard: () => (existsSync(file('heard')) ? readFileSync(file('heard'), 'utf8') : ''),
+    heard,
     /** Sends a program status report, and returns once the server has a state from it. */
     async report(state, { kind = '', message = '', becomes = state } = {}) {
+      if (state === 'working') await untilEntered(heard);
       const mark = `<${Math.random().toString(36).slice(2, 8)}>`;
       const shown = state === 'blocked' ? message : '';
       say(

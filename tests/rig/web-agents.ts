@@ -5,6 +5,7 @@ import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { untilEntered } from './stand-in.ts';
 
 /** Prints what a test writes to the pipe in its folder, and what it is sent, which it also records there. */
 const PUPPET = `#!/bin/sh
@@ -36,7 +37,9 @@ export async function standIn(paddock, client, name, launch = {}) {
 
   const now = () => client.getSnapshot().state.panes[pane.id];
   const print = (text) => writer.writeFile(text);
+  const received = () => (existsSync(input) ? readFileSync(input, 'utf8') : '');
   const become = async (state, { kind = '', message = '' } = {}) => {
+    if (state === 'working') await untilEntered(received);
     const text = message && `:msg=${Buffer.from(message).toString('base64')}`;
     const dialog = state === 'blocked' ? `\n${message}\n` : '';
     await print(dialog + report(`state=${state}${kind && `:kind=${kind}`}:app=claude-code${text}`));
@@ -47,7 +50,7 @@ export async function standIn(paddock, client, name, launch = {}) {
   await become('idle');
   return {
     ...{ ...pane, now, print, become },
-    received: () => (existsSync(input) ? readFileSync(input, 'utf8') : ''),
+    received,
     async ask(command) {
       await become('working');
       await become('blocked', { kind: 'permission', message: `approve Bash: ${command}` });

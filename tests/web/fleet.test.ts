@@ -70,7 +70,7 @@ test('a selection gets one prompt, and is tiled or cascaded as terminals', async
   await page.keyboard.type('run the tests');
   await page.keyboard.press('Enter');
   await page.keyboard.press('Enter');
-  await expect.poll(ada.received).toMatch(/^run the tests\r+$/);
+  await expect.poll(ada.received).toBe('\x1b[200~run the tests\x1b[201~\r');
   await ada.become('working');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   expect(await tile(brook).getByText('run the tests').count()).toBe(1);
