@@ -48,6 +48,16 @@ test('a draft outlives the server, is never sent with a prompt, and can be overr
   expect((await sending).code).toBe(0);
 });
 
+test('a prompt that waits behind what Enter left in the box is in the inbox', async () => {
+  const instance = createInstance();
+  const agent = await startStandIn(instance, { drawsBox: true });
+  await agent.report('idle');
+  await instance.ok('send', agent.id, '/nonsense', '--enter');
+  await instance.ok('prompt', agent.id, 'behind it', '--queue');
+  await expect.poll(() => instance.json('inbox')).toMatchObject([{ kind: 'unsent' }]);
+  expect(agent.heard()).not.toContain('behind it');
+});
+
 test('an answer by keys needs its request on the screen', async () => {
   const instance = createInstance();
   const agent = await startStandIn(instance);

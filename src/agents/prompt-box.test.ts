@@ -40,6 +40,49 @@ test('a prompt that is joined to anything else is not', () => {
   );
 });
 
+test('lines and arrows in a box are text like any other', () => {
+  fc.assert(
+    fc.property(fc.stringMatching(/^[─━┼█↑]{1,30}$/u), prompts, ...drawings, (lines, text, drawing, width) => {
+      const content = shown(drawing, lines, width);
+      expect(content.text).toBe(lines);
+      expect(holdsPaste(drawing[0], content, lines)).toBe(true);
+      expect(holdsPaste(drawing[0], content, text)).toBe(false);
+      expect(holdsExactly(shown(drawing, `${lines} ${text}`, width), text)).toBe(false);
+    }),
+  );
+});
+
+test.for([
+  [claude, 'ship 👩‍💻 it 🇩🇪 now 👍🏽done', 'ship 👩‍ it 🇩 now 👍done', true],
+  [claude, 'ship 👩‍💻 it', 'ship it', false],
+  [claude, '/work/shot.png', '[Image #2]', true],
+  [claude, 'what is this\n/work/my shot.png', '[Image #1]what is this', true],
+  [claude, 'what is this\n/work/shot.png', '[Image #1]', false],
+  [claude, 'hello', '[Image #1]hello', false],
+  [gemini, '/work/notes.txt', '@/work/notes.txt', true],
+  [gemini, '/work/shot.png', '[Image shot.png]', true],
+  [codex, 'a\nb\nc\nd\ne', 'c ↑ d e', true],
+  [codex, 'a\nb\nc\nd\ne', 'e', false],
+])('a paste is known as its agent draws it: %$', ([{ promptBox }, prompt, drawn, expected]) => {
+  const drawing = BOXES.find(([box]) => box === promptBox);
+  expect(holdsPaste(promptBox, shown(drawing, drawn, 60), prompt)).toBe(expected);
+});
+
+test("Claude Code's box is read when its top is off the screen", () => {
+  const around = { before: '  the end of\n  a long prompt', after: `\n${RULE}`, visible: true, faint: false };
+  expect(readBox(claude.promptBox, around)).toEqual({ text: 'theendofalongprompt', rest: '' });
+});
+
+test("the sparkles in Codex's box are no text", () => {
+  const around = { before: '⠁   ⠈\n›⠂y', after: '   ⠈\n⠐   ⠄\n  gpt-5 default', visible: true, faint: false };
+  expect(readBox(codex.promptBox, around)).toEqual({ text: 'y', rest: '' });
+});
+
+test("the box under Claude Code's list of sessions is not its prompt box", () => {
+  const around = { before: `${RULE}\n❯ `, after: `describe a task for a new session\n${RULE}\n  enter to open` };
+  expect(readBox(claude.promptBox, { ...around, visible: true, faint: true })).toBeNull();
+});
+
 test('a menu that has the cursor is no box, though the prompt is on the screen', () => {
   fc.assert(
     fc.property(prompts, fc.constantFrom(...BOXES), (text, [box, first, , last]) => {

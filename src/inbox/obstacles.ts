@@ -46,6 +46,11 @@ function hasDraft({ tracker }: Watched, { text }: Entry): boolean {
   return typeof box === 'string' || !(box.text + box.rest === '' || holdsExactly(box, text));
 }
 
+/** Nobody may know of a menu, of what Enter failed to submit, or of what Paddock pasted, so nobody would clear it. */
+function isLeftOver({ tracker }: Watched, { pastedAfterTurn }: Entry): boolean {
+  return lookAtBox(tracker) === 'hidden' || tracker.followed.draft.entered || pastedAfterTurn !== undefined;
+}
+
 /** No option skips this. */
 function obstacleOnScreen({ tracker, pane }: Watched, { text }: Entry): Obstacle | null {
   const box = lookAtBox(tracker);
@@ -74,8 +79,7 @@ export function obstacleTo(watched: Watched, entry: Entry, typedAt: number): Obs
     };
   }
   if (state === 'blocked') return { why: 'the agent is blocked', advice: 'Answer it first, or add --queue.' };
-  if (!force && hasDraft(watched, entry))
-    return lookAtBox(tracker) === 'hidden' ? { ...DRAFT, needsLook: true } : DRAFT;
+  if (!force && hasDraft(watched, entry)) return isLeftOver(watched, entry) ? { ...DRAFT, needsLook: true } : DRAFT;
   if (holder && holder.id !== client)
     return { why: `${holder.label} holds control`, advice: 'Add --queue or --take.', retryAt: now + CONTROL_CHECK_MS };
   if (state === 'unknown' && !force) {

@@ -37,10 +37,13 @@ export const claude: Adapter = {
   restoresPrompt: true,
   switchesInATurn: true,
   promptBox: {
-    start: /(?<=^─{8}.*\n)(❯|(?=!))/gm,
+    // The top of a box that is taller than the pane is off the screen.
+    start: /(?<=^─{8}.*\n)(❯|(?=!))|(?<![\s\S])(❯|(?=\n* {2,}\S))/gm,
     row: /^( {2}|$)/,
-    end: /\n─{8}/,
+    // Its list of sessions has the same box, where a prompt would start another conversation.
+    end: /(?<!^\s*describe a task for.*)\n─{8}/,
     placeholder: /^!?\[Pastedtext#\d+(\+\d+lines?)?\]$/,
+    image: /\[Image#\d+\]/g,
   },
   // Even after `--`, a prompt that is the name of a subcommand runs that. With a space after it, it does not.
   arguments: ({ prompt, ...rest }) => usualArguments({ ...rest, prompt: prompt?.replace(SUBCOMMAND, '$& ') }),

@@ -71,6 +71,8 @@ export const codex: Adapter = {
     row: /^( {2}|$)/,
     end: /\n *(\n|$)|$/,
     placeholder: /^\[PastedContent\d+chars\](#\d+)?$/,
+    decoration: /[⠁⠂⠄⠈⠐⠠⡀⢀]/g,
+    image: /\[Image#\d+\]/g,
     showsCursor: true,
   },
   arguments: usualArguments,

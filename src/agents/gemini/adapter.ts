@@ -49,6 +49,8 @@ export const gemini: Adapter = {
     row: /^([ │]|$)/,
     end: /\n *[▀╰─]/,
     placeholder: /^\[PastedText:\d+(lines|chars)(#\d+)?\]$/,
+    image: /\[Image[^\]]*\]/g,
+    pathMarks: /[@\\'"]/g,
     hint: /Type your message/,
   },
   arguments: ({ flags, model, prompt }) => [

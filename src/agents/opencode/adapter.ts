@@ -63,6 +63,7 @@ export const opencode: Adapter = {
     row: /^ *┃/,
     end: /\n *┃ *\n *┃.*\n *╹/,
     placeholder: /^\[Pasted~\d+lines?\]$/,
+    image: /\[Image\d+\]/g,
     hint: /Ask anything/,
     edge: /^ *╹▀+/m,
     showsCursor: true,
