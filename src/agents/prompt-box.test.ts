@@ -78,11 +78,6 @@ test("the sparkles in Codex's box are no text", () => {
   expect(readBox(codex.promptBox, around)).toEqual({ text: 'y', rest: '' });
 });
 
-test("the box under Claude Code's list of sessions is not its prompt box", () => {
-  const around = { before: `${RULE}\n❯ `, after: `describe a task for a new session\n${RULE}\n  enter to open` };
-  expect(readBox(claude.promptBox, { ...around, visible: true, faint: true })).toBeNull();
-});
-
 test('a menu that has the cursor is no box, though the prompt is on the screen', () => {
   fc.assert(
     fc.property(prompts, fc.constantFrom(...BOXES), (text, [box, first, , last]) => {

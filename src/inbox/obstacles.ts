@@ -78,6 +78,8 @@ export function obstacleTo(watched: Watched, entry: Entry, typedAt: number): Obs
       advice: 'Bring it back with `fg`, or add --queue.',
     };
   }
+  // What it shows then may look like its prompt box, and start another conversation.
+  if (tracker.tracked.withdrawn) return { why: 'the agent has left its conversation', needsLook: true };
   if (state === 'blocked') return { why: 'the agent is blocked', advice: 'Answer it first, or add --queue.' };
   if (!force && hasDraft(watched, entry)) return isLeftOver(watched, entry) ? { ...DRAFT, needsLook: true } : DRAFT;
   if (holder && holder.id !== client)

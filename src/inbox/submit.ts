@@ -82,9 +82,8 @@ class Typist {
   isUndisturbed(): boolean {
     const { listener, tracker, pane } = this.watched;
     listener.catchUp();
-    return (
-      this.isAlone && tracker.verdict !== null && tracker.inForeground && !pane.record.paused && !this.hasStarted()
-    );
+    const isThere = tracker.verdict !== null && tracker.inForeground && !tracker.tracked.withdrawn;
+    return isThere && this.isAlone && !pane.record.paused && !this.hasStarted();
   }
 
   write(bytes: Buffer): void {

@@ -40,8 +40,7 @@ export const claude: Adapter = {
     // The top of a box that is taller than the pane is off the screen.
     start: /(?<=^─{8}.*\n)(❯|(?=!))|(?<![\s\S])(❯|(?=\n* {2,}\S))/gm,
     row: /^( {2}|$)/,
-    // Its list of sessions has the same box, where a prompt would start another conversation.
-    end: /(?<!^\s*describe a task for.*)\n─{8}/,
+    end: /\n─{8}/,
     placeholder: /^!?\[Pastedtext#\d+(\+\d+lines?)?\]$/,
     image: /\[Image#\d+\]/g,
   },

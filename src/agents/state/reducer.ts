@@ -42,12 +42,13 @@ function withReport(tracked: Tracked, report: StatusReport): Tracked {
     );
     if (records.length > 0 || id !== '') return { ...tracked, records };
     const { agent, anchored, since } = tracked;
-    return anchored ? { ...untracked(tracked), agent, anchored, since } : untracked(tracked);
+    const withdrawn = tracked.withdrawn || tracked.records.length > 0;
+    return anchored ? { ...untracked(tracked), agent, anchored, since, withdrawn } : untracked(tracked);
   }
   const before = tracked.records.find((record) => record.id === id);
   const records = [...tracked.records.filter((record) => record !== before), report];
   if (records.length > MOST.records) records.splice(records[0]?.id === '' ? 1 : 0, 1);
-  return { ...tracked, records, seen: tracked.seen && (id !== '' || before?.state === report.state) };
+  return { ...tracked, records, withdrawn: false, seen: tracked.seen && (id !== '' || before?.state === report.state) };
 }
 
 function withTurn(

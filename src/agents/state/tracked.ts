@@ -47,6 +47,8 @@ export interface Tracked {
   progressAt: number;
 
   records: StatusReport[];
+  /** Whether it has taken back its reports and still runs, as in Claude Code's list of sessions. */
+  withdrawn?: boolean;
   title: TitlePhase | null;
 
   conversation: { id: string; log: string | null } | null;
