@@ -9,7 +9,8 @@ const endToEnd = {
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // Tests spend much of their time waiting, so three keep two cores busy.
+    maxWorkers: 3,
     projects: [
       {
         test: {

@@ -109,7 +109,10 @@ export class PromptQueue {
   }
 
   /** Why it will not be sent unless the user says so, if that is so. It stays in sight, so that its text is not lost. */
-  whyVoid({ agentSince, notBefore, afterTurn, typed, garbled }: Entry): string | null {
+  whyVoid(entry: Entry): string | null {
+    // It may be the command that ends its agent.
+    if (entry === this.#submitting) return null;
+    const { agentSince, notBefore, afterTurn, typed, garbled } = entry;
     const { since, turn, agent } = this.watched.tracker.tracked;
     if (this.watched.pane.record.move?.leaving?.since === agentSince) return null;
     if (agentSince !== since || agent === null) return 'its agent has exited';

@@ -53,7 +53,7 @@ export const asPrompt = (text: string): string =>
 function closed(text: string): string {
   const last = /\S*$/.exec(text.slice(-500))?.[0] ?? text;
   const isCommandAlone = COMMAND.test(text) && last === text;
-  return isCommandAlone || /^[\p{L}\p{N}][\p{L}\p{N}'’-]*[.,;!?]*$/u.test(last) ? text : `${text} `;
+  return isCommandAlone || /^[\p{L}\p{N}][^@:\\]*$/u.test(last) ? text : `${text} `;
 }
 
 const screenOf = ({ pane }: Watched) => pane.peek((engine) => plainText(engine, { history: false }));
@@ -171,8 +171,8 @@ export async function submit(watched: Watched, submission: Submission): Promise<
     if (unsent) return unsent;
   }
 
-  if (LEAVING.test(text))
-    await until(watched, () => !tracker.verdict || tracker.tracked.since !== since, WAIT_MS.prompt);
+  const hasLeft = () => !tracker.verdict || tracker.tracked.since !== since;
+  if (LEAVING.test(text) && (await until(watched, hasLeft, WAIT_MS.prompt))) return { turn: 0 };
   const taken = await until(watched, typist.hasStarted, WAIT_MS[kind]);
   // A command may have left a menu open.
   const left = kind === 'tidy' || taken ? NO_DRAFT : { ...UNMEASURED_DRAFT, entered: true };

@@ -113,7 +113,7 @@ export function agentScenarios(
       expect(agent.now().conversation).not.toBe(conversation);
     }
 
-    await agent.prompt(exit);
+    expect((await agent.prompt(exit)).code).toBe(0);
     await agent.becomes({ agent: null, state: null, exitCode: null });
     expect(agent.inbox()).toEqual([]);
   });

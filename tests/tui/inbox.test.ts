@@ -5,7 +5,10 @@ import { reportPlan } from '../rig/plan.ts';
 import { testWith } from '../rig/programs.ts';
 import { createProject, openTui, openWithMain, PREFIX, standIn, startWorker, WIDE } from './rig.ts';
 
-const ask = (pane, command) => pane.report('blocked', { kind: 'permission', message: `approve Bash: ${command}` });
+function ask(pane, command) {
+  pane.say('Bash command\r\n');
+  pane.report('blocked', { kind: 'permission', message: `approve Bash: ${command}` });
+}
 
 /** The inbox, open on a worker's request that keys can answer. */
 async function openOnRequest() {

@@ -59,7 +59,7 @@ test("scrolling up leads into an agent's conversation, and no key strays on the 
   await closed();
   await read();
   await page.keyboard.press('Control+c');
-  await expect.poll(agent.received).toBe('aBc\x7fpasted\x03');
+  await expect.poll(agent.received).toBe('aBc\x7f\x1b[200~pasted\x1b[201~\x03');
 
   await read();
   await page.keyboard.press('Control+Shift+E');
@@ -76,7 +76,7 @@ test("scrolling up leads into an agent's conversation, and no key strays on the 
   await cardOf(page, agent)
     .getByRole('button', { name: /^Allow/ })
     .click();
-  await expect.poll(agent.received).toBe('aBc\x7fpasted\x031');
+  await expect.poll(agent.received).toBe('aBc\x7f\x1b[200~pasted\x1b[201~\x031');
   expect(agent.now()).toMatchObject({ cols, rows });
 });
 
