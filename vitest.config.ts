@@ -9,8 +9,7 @@ const endToEnd = {
 
 export default defineConfig({
   test: {
-    // Tests spend much of their time waiting, so three keep two cores busy.
-    maxWorkers: 3,
+    maxWorkers: 2,
     projects: [
       {
         test: {

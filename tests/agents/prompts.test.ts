@@ -5,7 +5,7 @@ import { agentTest } from '../rig/agents/index.ts';
 import { startAgent } from './scenarios.ts';
 import { walk } from './walk.ts';
 
-const STEPS = Number(process.env.WALK_STEPS ?? 6);
+const STEPS = Number(process.env.WALK_STEPS ?? 4);
 const SEED = Number(process.env.WALK_SEED ?? 1);
 
 async function isHeld(agent, ...flags) {

@@ -59,16 +59,19 @@ function readBranches(world) {
   return Object.fromEntries(pairs.map(([name, id]) => [name, readCommit(world, id)]));
 }
 
+/** A take-over whose pane has gone is being closed, as after a crash in the middle of that. */
+const isAtWork = ({ status, takenOverIn }, panes) =>
+  status === 'queued' || status === 'running' || (takenOverIn && !panes.some(({ id }) => id === takenOverIn));
+
 /** Gives the tasks, once none is at work. */
 export async function waitForTasks({ api }) {
-  let tasks = await api.tasks.list({});
-  const atWork = () => tasks.filter(({ status }) => status === 'queued' || status === 'running');
-  if (atWork().length === 0) return tasks;
+  let tasks = [];
   await expect
     .poll(async () => {
       // A crash ends the wait.
-      tasks = await api.tasks.list({}).catch(() => []);
-      return atWork();
+      const [listed, panes] = await Promise.all([api.tasks.list({}), api.panes.list({})]).catch(() => [[], []]);
+      tasks = listed;
+      return tasks.filter((task) => isAtWork(task, panes));
     })
     .toEqual([]);
   return tasks;

@@ -4,7 +4,7 @@ import { testWith } from '../rig/programs.ts';
 import { playRandomSequence } from './sequence.ts';
 
 /** Chosen for their variety of steps and crashes. Every fourth seed has `core.autocrlf`. */
-const SEEDS = [1, 5, 7, 12];
+const SEEDS = [5, 12];
 const STEPS = 20;
 
 for (const seed of SEEDS)

@@ -80,6 +80,9 @@ function checkConflict({ world, step, place, before, shown }, files) {
   expect(without(files, new Set(changed)), 'Rule 3: files that conflict with their own merged work').toEqual([]);
 }
 
+const lackedByTarget = ({ world, step, place, before, shown }) =>
+  without(readCommit(world, shown.head, place.path).tree, before.branches[step.into].history);
+
 export const merge = {
   async prepare({ world, step, place }) {
     let { shown } = place;
@@ -107,13 +110,14 @@ export const merge = {
     return landing;
   },
 
-  mayRefuse(context, { code }) {
+  mayRefuse(context, { code, message }) {
     if (code === 'stale') return isStale(context);
+    if (message.includes('no commits to land')) return lackedByTarget(context).length === 0;
     return context.hadLooseWork && context.step.into === BASE;
   },
 
   check(context) {
-    const { world, step, place, before, after, shown, answer } = context;
+    const { world, step, before, after, answer } = context;
     if (!answer) return checkLanded(context);
     expect(answer.into, 'Rule 2: the branch that the answer names').toBe(step.into);
     if (answer.outcome === 'landed') {
@@ -124,10 +128,8 @@ export const merge = {
     expect(isStale(context), `Rule 2: "${answer.outcome}" for a head that was not shown`).toBe(false);
     if (answer.outcome === 'conflict') checkConflict(context, answer.files);
     if (answer.outcome === 'check-failed') expect(step.check, 'The check failed').toBe('fails');
-    if (answer.outcome === 'nothing') {
-      const missing = without(readCommit(world, shown.head, place.path).tree, before.branches[step.into].history);
-      expect(missing, `Rule 3: there is nothing to merge, and ${step.into} lacks markers`).toEqual([]);
-    }
+    if (answer.outcome === 'nothing')
+      expect(lackedByTarget(context), `Rule 3: there is nothing to merge, and ${step.into} lacks markers`).toEqual([]);
   },
 };
 
