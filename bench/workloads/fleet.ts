@@ -16,12 +16,16 @@ const BYTES_PER_CONVERSATION = 12_000;
 /** These have run, and await review. All other tasks stay queued. */
 const FINISHED_TASKS = 3;
 
-/** In place of Claude Code, so that no time is an agent's own. It takes each line for a turn. */
+/** In place of Claude Code, so that no time is an agent's own. It takes each line, or each paste, for a turn. */
 const STAND_IN = `#!/bin/sh
 report() { printf '\\033]7501;state=%s:app=claude-code\\007' "$1"; }
 printf %s "$PADDOCK_CREDENTIAL" >"$HOME/credential-$PADDOCK_PANE"
+printf '\\033[?2004h'
 report idle
-while read -r line; do report working; report done; done
+while read -r line; do
+  case $line in *'[201~') pasting= ;; *'[200~'*) pasting=1 ;; esac
+  [ -n "$pasting" ] || { report working; report done; }
+done
 `;
 
 export const credentialOf = (scratch: Scratch, standIn: { id: string }): string =>
