@@ -29,7 +29,7 @@ function proxyTo(target: string): Record<string, ProxyOptions> {
 const devTarget = process.env.PADDOCK_DEV_TARGET;
 
 export default defineConfig({
-  root: fromRoot('src/web'),
+  root: fromRoot('src/apps/web'),
   plugins: [react()],
   server: { host: '127.0.0.1', proxy: devTarget ? proxyTo(devTarget) : undefined },
   build: {

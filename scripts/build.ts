@@ -36,13 +36,13 @@ const server = join(dist, 'server');
 rmSync(dist, { recursive: true, force: true });
 await build({
   ...forNode,
-  entryPoints: { paddock: 'src/cli/bin.ts' },
-  plugins: [oneStartChunk('src/cli/main.ts')],
+  entryPoints: { paddock: 'src/apps/cli/bin.ts' },
+  plugins: [oneStartChunk('src/apps/cli/main.ts')],
   outdir: dist,
   banner: { js: `#!/usr/bin/env node\n${forNode.banner?.js}` },
 });
 chmodSync(join(dist, 'paddock.js'), 0o755);
-await build({ ...forNode, splitting: false, entryPoints: { 'demo-agent': 'src/cli/demo/agent.ts' }, outdir: dist });
+await build({ ...forNode, splitting: false, entryPoints: { 'demo-agent': 'src/apps/cli/demo/agent.ts' }, outdir: dist });
 // Another host gets `dist` alone.
 copyFileSync(join(root, 'docs/agent-guide.md'), join(dist, 'agent-guide.md'));
 // For completions, which ask no server and load no adapter.
@@ -65,7 +65,7 @@ await build({
   plugins: [oneStartChunk('src/server/main.ts')],
   outdir: server,
 });
-await build({ ...forNode, entryPoints: { history: 'src/history/indexing/main.ts' }, outdir: server });
+await build({ ...forNode, entryPoints: { history: 'src/features/history/indexing/main.ts' }, outdir: server });
 // Each of these runs as a process of its own, and one inside sandboxes, so each is a single file.
 await build({
   ...forNode,
@@ -91,7 +91,7 @@ await build({
   ...{ entryPoints: ['src/sandboxes/cloudflare/worker/main.ts'], outfile: join(server, 'deploy/cloudflare/worker.js') },
 });
 copyFileSync(join(root, 'src/sandboxes/docker/Dockerfile'), join(server, 'deploy/cloudflare/Dockerfile'));
-await build({ ...forNode, splitting: false, entryPoints: ['src/mcp/main.ts'], outfile: join(server, 'mcp.mjs') });
+await build({ ...forNode, splitting: false, entryPoints: ['src/apps/mcp/main.ts'], outfile: join(server, 'mcp.mjs') });
 copyFileSync(join(root, 'src/sandboxes/docker/Dockerfile'), join(server, 'Dockerfile'));
 copyFileSync(createRequire(import.meta.url).resolve('ghostty-webgpu/ghostty-vt.wasm'), join(server, 'engine.wasm'));
 if (values['skip-web']) mkdirSync(join(server, 'web'));

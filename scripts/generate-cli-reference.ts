@@ -1,7 +1,7 @@
 // docs/cli-reference.md, from the definitions of the commands.
 
 import type { Command } from 'commander';
-import { program } from '../src/cli/main.ts';
+import { program } from '../src/apps/cli/main.ts';
 
 export const PAGE = new URL('../docs/cli-reference.md', import.meta.url);
 
@@ -46,7 +46,7 @@ const contents = below(program).map((command) =>
   row(`[\`${command.name()}\`](#paddock-${command.name()})`, sentence(help.subcommandDescription(command))),
 );
 
-export const page = `<!-- Generated from the definitions in src/cli/ by \`npm run docs\`. -->
+export const page = `<!-- Generated from the definitions in src/apps/cli/ by \`npm run docs\`. -->
 
 # Command reference
 

@@ -2,7 +2,7 @@ import { gitFolders } from '../platform/project.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { branchSetAside } from './checkout.ts';
 import type { Git } from './git.ts';
-import type { CheckoutRecord } from './records.ts';
+import type { CheckoutRecord } from '../features/checkouts/records.ts';
 import type { Worktree } from './worktrees.ts';
 
 export interface Base {

@@ -1,23 +1,23 @@
 import { join } from 'node:path';
 import type { Agents } from '../agents/agents.ts';
-import { Isolation } from '../git/checkouts/isolation.ts';
-import { Repositories } from '../git/checkouts/repositories.ts';
-import { Setups } from '../git/checkouts/setup.ts';
-import { Lander } from '../git/landing/lander.ts';
-import { LandingsUnderWay } from '../git/landing/under-way.ts';
-import type { CheckoutRecords } from '../git/records.ts';
-import { Comments } from '../git/review/comments.ts';
-import { Review } from '../git/review/review.ts';
+import { Isolation } from '../features/checkouts/isolation.ts';
+import { Repositories } from '../features/checkouts/repositories.ts';
+import { Setups } from '../features/checkouts/setup.ts';
+import { Lander } from '../features/merging/lander.ts';
+import { LandingsUnderWay } from '../features/merging/under-way.ts';
+import type { CheckoutRecords } from '../features/checkouts/records.ts';
+import { Comments } from '../features/review/comments.ts';
+import { Review } from '../features/review/review.ts';
 import { Summaries } from '../git/summary.ts';
-import { Remover } from '../git/trash/remover.ts';
-import type { Trash } from '../git/trash/trash.ts';
+import { Remover } from '../features/trash/remover.ts';
+import type { Trash } from '../features/trash/trash.ts';
 import { Watches } from '../git/watch.ts';
 import type { Worktrees } from '../git/worktrees.ts';
-import type { Prompts } from '../inbox/prompts.ts';
+import type { Prompts } from '../features/prompts/prompts.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Store } from '../platform/store.ts';
 import type { Feed } from '../protocol/feed.ts';
-import type { LauncherParts } from '../workspaces/launcher.ts';
+import type { LauncherParts } from '../launch/launcher.ts';
 
 interface Parts extends LauncherParts {
   agents: Agents;

@@ -1,13 +1,13 @@
-import { Budgets, type BudgetsParts } from '../groups/budgets.ts';
-import { Granter } from '../groups/grants.ts';
-import { Groups, type GroupsParts } from '../groups/groups.ts';
-import { openMailStore } from '../groups/mail-store.ts';
-import { Mailbox } from '../groups/mailbox.ts';
-import { Moves, type MovesParts } from '../groups/moves.ts';
-import { GroupRecords } from '../groups/records.ts';
-import { AgentTools, type ToolsParts } from '../groups/tools.ts';
-import { postWaitingMail } from '../groups/waiting-mail.ts';
-import type { Inbox } from '../inbox/inbox.ts';
+import { Budgets, type BudgetsParts } from '../features/groups/budgets.ts';
+import { Granter } from '../features/groups/grants.ts';
+import { Groups, type GroupsParts } from '../features/groups/groups.ts';
+import { openMailStore } from '../features/groups/mail-store.ts';
+import { Mailbox } from '../features/groups/mailbox.ts';
+import { Moves, type MovesParts } from '../features/groups/moves.ts';
+import { GroupRecords } from '../features/groups/records.ts';
+import { AgentTools, type ToolsParts } from '../features/groups/tools.ts';
+import { postWaitingMail } from '../features/groups/waiting-mail.ts';
+import type { Inbox } from '../features/inbox/inbox.ts';
 import type { Store } from '../platform/store.ts';
 import type { Group } from '../protocol/group.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Lander } from '../git/landing/lander.ts';
-import type { Restoring } from '../git/trash/restoring.ts';
+import type { Lander } from '../features/merging/lander.ts';
+import type { Restoring } from '../features/trash/restoring.ts';
 import type { createTaskServices } from './task-services.ts';
 
 /** A slow hook of the user's, or a cluster that is out of reach, must not hold every call up for good. */

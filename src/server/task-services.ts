@@ -3,18 +3,18 @@ import type { Paths } from '../platform/paths.ts';
 import type { Store } from '../platform/store.ts';
 import { Turns } from '../platform/turns.ts';
 import { Boxes } from '../sandboxes/boxes.ts';
-import { BoxPanes, type BoxPanesParts } from '../tasks/box-panes.ts';
-import { Clones, type ClonesParts } from '../tasks/clones.ts';
-import { Dispatcher } from '../tasks/dispatcher.ts';
-import { FalseStarts } from '../tasks/false-starts.ts';
-import { Lives } from '../tasks/lives.ts';
-import { MergedTasks } from '../tasks/merged.ts';
-import { Merges, type MergesParts } from '../tasks/merges.ts';
-import { TaskRecords } from '../tasks/record.ts';
-import { type RemovalParts, TaskRemoval } from '../tasks/removal.ts';
-import { Surroundings, type SurroundingsParts } from '../tasks/surroundings.ts';
-import { Tasks, type TasksParts } from '../tasks/tasks.ts';
-import { Terminals } from '../tasks/terminals.ts';
+import { BoxPanes, type BoxPanesParts } from '../features/tasks/box-panes.ts';
+import { Clones, type ClonesParts } from '../features/tasks/clones.ts';
+import { Dispatcher } from '../features/tasks/dispatcher.ts';
+import { FalseStarts } from '../features/tasks/false-starts.ts';
+import { Lives } from '../features/tasks/lives.ts';
+import { MergedTasks } from '../features/tasks/merged.ts';
+import { Merges, type MergesParts } from '../features/tasks/merges.ts';
+import { TaskRecords } from '../features/tasks/record.ts';
+import { type RemovalParts, TaskRemoval } from '../features/tasks/removal.ts';
+import { Surroundings, type SurroundingsParts } from '../features/tasks/surroundings.ts';
+import { Tasks, type TasksParts } from '../features/tasks/tasks.ts';
+import { Terminals } from '../features/tasks/terminals.ts';
 
 type Parts = SurroundingsParts &
   Pick<BoxPanesParts, 'workspaces'> &

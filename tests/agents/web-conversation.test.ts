@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
 import { audit, button, openWeb, paneOn } from '../rig/browser.ts';
-import { inSight, messagesOn } from '../web/conversations/helpers.ts';
+import { inSight, messagesOn } from '../web/history/helpers.ts';
 import { startAgent } from './scenarios.ts';
 
 const TAKES_MOUSE = { claude: false, codex: true };

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { fetchNode, fetchPackage } from '../../src/hosts/ssh/downloads.ts';
+import { fetchNode, fetchPackage } from '../../src/features/hosts/ssh/downloads.ts';
 import { exportBuild } from '../../src/platform/builds.ts';
 import { write } from '../rig/git.ts';
 import { createInstance } from '../rig/instance.ts';

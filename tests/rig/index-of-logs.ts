@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { onTestFinished } from 'vitest';
-import { Index } from '../../src/history/indexing/index.ts';
+import { Index } from '../../src/features/history/indexing/index.ts';
 
 function literal(value) {
   if (typeof value === 'number') return value;

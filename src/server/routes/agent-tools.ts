@@ -1,4 +1,4 @@
-import type { Asker } from '../../groups/tools.ts';
+import type { Asker } from '../../features/groups/tools.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Services } from '../services.ts';

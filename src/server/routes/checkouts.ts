@@ -1,11 +1,11 @@
 import { branchesOf, branchIn, requireBase, withoutRemote } from '../../git/base.ts';
 import { branchOf, checkoutAt } from '../../git/checkout.ts';
-import { tellAuthor } from '../../git/checkouts/authors.ts';
-import { type Place, projectIn } from '../../git/checkouts/repositories.ts';
-import { conflictPrompt } from '../../git/landing/lander.ts';
-import { planOf, refusal } from '../../git/landing/plan.ts';
-import { checkoutSource } from '../../git/landing/source.ts';
-import { openPullRequest } from '../../git/review/sharing.ts';
+import { tellAuthor } from '../../features/checkouts/authors.ts';
+import { type Place, projectIn } from '../../features/checkouts/repositories.ts';
+import { conflictPrompt } from '../../features/merging/lander.ts';
+import { planOf, refusal } from '../../features/merging/plan.ts';
+import { checkoutSource } from '../../features/merging/source.ts';
+import { openPullRequest } from '../../features/review/sharing.ts';
 import { findProgram } from '../../platform/programs.ts';
 import { mapFewAtOnce } from '../../platform/turns.ts';
 import { reviewKey } from '../../protocol/checkout.ts';

@@ -1,10 +1,10 @@
-import { awaitChanges } from '../../files/changes.ts';
-import { readContent, writeContent } from '../../files/content.ts';
-import { inside } from '../../files/inside.ts';
-import { indexFiles, listFolder, locateFile } from '../../files/listing.ts';
+import { awaitChanges } from '../../features/files/changes.ts';
+import { readContent, writeContent } from '../../features/files/content.ts';
+import { inside } from '../../features/files/inside.ts';
+import { indexFiles, listFolder, locateFile } from '../../features/files/listing.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import { portsOf, probe } from '../../workspaces/dev-servers.ts';
-import { currentDirectory } from '../../workspaces/whereabouts.ts';
+import { portsOf, probe } from '../../features/workspaces/dev-servers.ts';
+import { currentDirectory } from '../../features/workspaces/whereabouts.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 

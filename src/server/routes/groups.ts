@@ -1,4 +1,4 @@
-import { grantsFrom } from '../../groups/grants.ts';
+import { grantsFrom } from '../../features/groups/grants.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { projectRoot } from '../../platform/project.ts';
 import type { Services } from '../services.ts';

@@ -1,4 +1,4 @@
-import { searchScrollback } from '../../history/scrollback.ts';
+import { searchScrollback } from '../../features/history/scrollback.ts';
 import { projectRoot } from '../../platform/project.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';

@@ -1,4 +1,4 @@
-import { asUser } from '../../groups/mailbox.ts';
+import { asUser } from '../../features/groups/mailbox.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 

@@ -1,4 +1,4 @@
-import { asUser, type Correspondent } from '../../groups/mailbox.ts';
+import { asUser, type Correspondent } from '../../features/groups/mailbox.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Services } from '../services.ts';
 import type { Session } from '../session.ts';

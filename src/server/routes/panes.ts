@@ -1,9 +1,9 @@
-import { assertWorkerName } from '../../groups/names.ts';
+import { assertWorkerName } from '../../features/groups/names.ts';
 import { sendKeys, sendText } from '../../panes/input.ts';
 import { readText, waitFor } from '../../panes/observe.ts';
 import { upload } from '../../panes/upload.ts';
-import { launch } from '../../workspaces/launcher.ts';
-import { whereabouts } from '../../workspaces/whereabouts.ts';
+import { launch } from '../../launch/launcher.ts';
+import { whereabouts } from '../../features/workspaces/whereabouts.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 import { askingPane } from './groups.ts';

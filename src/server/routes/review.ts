@@ -1,8 +1,8 @@
-import { tellAuthor } from '../../git/checkouts/authors.ts';
-import type { Place } from '../../git/checkouts/repositories.ts';
-import { commit, draftPrompt, push } from '../../git/review/sharing.ts';
-import { stage, unstage } from '../../git/review/staging.ts';
-import { discard } from '../../git/trash/discard.ts';
+import { tellAuthor } from '../../features/checkouts/authors.ts';
+import type { Place } from '../../features/checkouts/repositories.ts';
+import { commit, draftPrompt, push } from '../../features/review/sharing.ts';
+import { stage, unstage } from '../../git/staging.ts';
+import { discard } from '../../features/trash/discard.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 

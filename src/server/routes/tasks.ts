@@ -1,14 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { conflictPrompt } from '../../git/landing/lander.ts';
+import { conflictPrompt } from '../../features/merging/lander.ts';
 import { inMainCheckout, projectRoot } from '../../platform/project.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { SANDBOXES } from '../../sandboxes/kinds.ts';
-import { startLogin } from '../../tasks/agent-box.ts';
-import { infoOf, type TaskRecord } from '../../tasks/record.ts';
-import { DEFAULTS } from '../../tasks/surroundings.ts';
+import { startLogin } from '../../features/tasks/agent-box.ts';
+import { infoOf, type TaskRecord } from '../../features/tasks/record.ts';
+import { DEFAULTS } from '../../features/tasks/surroundings.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 

@@ -1,4 +1,4 @@
-import { Parcel } from '../../hosts/transfer/parcel.ts';
+import { Parcel } from '../../features/hosts/transfer/parcel.ts';
 import type { Services } from '../services.ts';
 import type { Session } from '../session.ts';
 import { api } from './api.ts';

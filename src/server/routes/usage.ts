@@ -1,4 +1,4 @@
-import { tokensUsed } from '../../usage/tokens.ts';
+import { tokensUsed } from '../../features/usage/tokens.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { browse } from '../../workspaces/browse.ts';
+import { browse } from '../../features/workspaces/browse.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 

@@ -1,0 +1,99 @@
+import type { Command } from 'commander';
+import type { Connection } from '../../../client/connection.ts';
+import type { PromptRequest } from '../../../protocol/contract/inbox.ts';
+import { hasCode, messageOf } from '../../../protocol/errors.ts';
+import type { Pane } from '../../../protocol/pane.ts';
+import { age, printableLines } from '../../../protocol/text.ts';
+import { JSON_OPTION, TAKE_OPTION, TIMEOUT_OPTION } from '../arguments.ts';
+import { connect } from '../connect.ts';
+import { excerpt, print, show, table, warn } from '../output.ts';
+import { describeState } from '../pane-text.ts';
+import { explainUncertainty, textArgument } from '../sending.ts';
+import { acrossRestarts, within } from '../waiting.ts';
+
+async function promptOne(connection: Connection, request: PromptRequest, wait: boolean): Promise<Pane> {
+  const { ticket, queued, pane } = await connection.api.prompts.submit(request).catch(explainUncertainty);
+  if (queued) warn(`Queued for ${pane.name} as ${ticket}. \`paddock queue --cancel ${ticket}\` takes it back.`);
+  if (!wait) return pane;
+  const ended = await acrossRestarts(connection, (api) => api.prompts.wait({ ticket }));
+  if (ended.state === 'failed') {
+    warn(`The turn in ${ended.name} failed${ended.message ? `: ${ended.message}` : '.'}`);
+    process.exitCode = 1;
+  }
+  return ended;
+}
+
+export function promptCommands(program: Command): void {
+  program
+    .command('prompt')
+    .summary('submit a prompt to an agent')
+    .description(
+      'Submits a prompt. During a turn it follows that turn. It is refused while the agent is blocked, or a person has a draft or control there.',
+    )
+    .argument('<pane>', "the pane's id or name, or several with commas between")
+    .argument('<text>', 'the prompt, or - to read it from stdin')
+    .option('--wait', 'wait for that turn to end or block; exit 1 if it failed')
+    .option(...TIMEOUT_OPTION)
+    .option('--queue', 'hold it until the agent is free, in place of refusing')
+    .option('--after-reset', "hold it until the agent's quota has reset")
+    .option(
+      '--force',
+      'there is no draft, and an agent in an unknown state is at its prompt; the screen must still agree',
+    )
+    .option(...TAKE_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (references: string, text: string, { json, wait, timeout, ...options }) => {
+      const bytes = await textArgument(text);
+      const connection = await connect();
+      // A mistyped name must not leave the prompt sent to only some.
+      const found = await Promise.all(
+        references.split(',').map((pane) => connection.api.panes.get({ pane: pane.trim() })),
+      );
+      const ids = [...new Set(found.map(({ id }) => id))];
+      const results = await Promise.allSettled(
+        ids.map((pane) =>
+          within(
+            timeout,
+            'the agent. A prompt that is queued stays so: see `paddock queue`',
+            promptOne(connection, { ...options, pane, bytes }, wait),
+          ),
+        ),
+      );
+      const panes = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+      const describe = () =>
+        wait ? table(panes.map((pane) => [pane.name, describeState(pane), excerpt(pane.message ?? '', 200)])) : '';
+      if (panes.length > 0) show(found.length > 1 ? panes : panes[0], { json }, describe);
+      for (const { reason } of results.filter((result) => result.status === 'rejected')) {
+        warn(messageOf(reason));
+        process.exitCode = hasCode(reason, 'timeout') && !process.exitCode ? 3 : 1;
+      }
+    });
+
+  program
+    .command('queue')
+    .description('list the prompts that wait for their agents')
+    .option('--cancel <id>', 'take one back')
+    .option('--send <id>', 'send one anyway, as with --force and --take, to the agent that runs there now')
+    .option('--print <id>', 'print the whole of one')
+    .option(...JSON_OPTION)
+    .action(async (options) => {
+      const { api } = await connect();
+      if (options.cancel) return api.prompts.cancel({ ticket: options.cancel });
+      if (options.print) return print(printableLines(await api.prompts.text({ ticket: options.print })));
+      if (options.send) {
+        const { queued } = await api.prompts.sendAnyway({ ticket: options.send }).catch(explainUncertainty);
+        return queued ? warn('It is next, and waits for the agent to be free.') : undefined;
+      }
+      const [prompts, panes] = await Promise.all([api.prompts.list({}), api.panes.list({})]);
+      const rows = prompts.map(({ id, pane, queuedAt, waiting, text }) => [
+        id,
+        panes.find((known) => known.id === pane)?.name ?? pane,
+        age(queuedAt),
+        waiting,
+        excerpt(text, 50),
+      ]);
+      show(prompts, options, () =>
+        rows.length > 0 ? table([['ID', 'PANE', 'AGE', 'WAITS BECAUSE', 'PROMPT'], ...rows]) : 'No prompt is queued.',
+      );
+    });
+}

@@ -1,0 +1,110 @@
+import type { Command } from 'commander';
+import { failuresOf } from '../../../client/restore.ts';
+import type { Comeback } from '../../../protocol/contract/restore.ts';
+import { PaddockError } from '../../../protocol/errors.ts';
+import { age } from '../../../protocol/text.ts';
+import { JSON_OPTION, PANE_HELP, YES_OPTION } from '../arguments.ts';
+import { comebackTable } from '../comebacks.ts';
+import { confirm } from '../confirm.ts';
+import { connect, lastingClient } from '../connect.ts';
+import { count, show, table, warn } from '../output.ts';
+import { fromHome } from '../pane-text.ts';
+import { CONVERSATION_HELP } from './history.ts';
+
+function continueCommand(program: Command, name: 'resume' | 'fork', description: string): void {
+  program
+    .command(name)
+    .description(description)
+    .argument('<id>', CONVERSATION_HELP)
+    .option('--name <name>', "the pane's name (default: a fresh one)")
+    .option('--recreate', 'if its checkout was removed, make that again from its branch')
+    .option(...YES_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (conversation: string, options) => {
+      const { api } = await connect();
+      const request = {
+        conversation,
+        fork: name === 'fork',
+        name: options.name,
+        env: process.env as Record<string, string>,
+      };
+      let resumed = await api.history.resume({ ...request, recreate: options.recreate });
+      if (!resumed.pane) {
+        const { path, branch } = resumed.recreatable;
+        await confirm(`It can go on only in ${path}, which is gone. Check out ${branch} there again?`, options);
+        resumed = await api.history.resume({ ...request, recreate: true });
+      }
+      if (!resumed.pane) return;
+      const { pane, already, notice } = resumed;
+      if (already || notice) warn(notice ?? `That conversation is already open in ${pane.name}.`);
+      show(pane, options, () => pane.name);
+    });
+}
+
+export function resumeCommands(program: Command): void {
+  continueCommand(program, 'resume', 'continue a conversation in a new pane');
+  continueCommand(program, 'fork', 'continue a copy of a conversation in a new pane');
+
+  program
+    .command('restore')
+    .summary('bring back the agents and shells that a reboot ended')
+    .description(
+      'After the machine went down, resumes each agent in its own conversation and reopens each shell in its directory, in the same panes. No other command is run again.',
+    )
+    .argument('[panes...]', 'only these')
+    .option('--dry-run', 'print what would start, and start nothing')
+    .option('--decline', 'leave them as they are, and stop offering')
+    .option(...YES_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (named: string[], options) => {
+      const { api } = await connect();
+      const asked = { panes: named.length > 0 ? named : undefined };
+      if (options.decline) return api.restore.decline(asked);
+      const plan = await api.restore.plan(asked);
+      const tell = (comebacks: Comeback[]) => {
+        for (const { name, notice } of comebacks) if (notice) warn(`${name}: ${notice}`);
+      };
+      if (plan.length === 0 || options.dryRun) {
+        tell(plan);
+        return show(plan, options, () => (plan.length > 0 ? comebackTable(plan) : 'There is nothing to restore.'));
+      }
+      if (!options.yes) {
+        process.stderr.write(`${comebackTable(plan)}\n`);
+        tell(plan);
+      }
+      await confirm(`Restore ${count(plan.length, 'pane')}?`, options);
+      const results = await api.restore.run({ panes: plan.map(({ pane }) => pane) });
+      const restored = results.filter(({ error }) => !error);
+      if (options.yes) tell(restored);
+      show(results, options, () => (options.yes && restored.length > 0 ? comebackTable(restored) : ''));
+      const failures = failuresOf(results);
+      if (failures.length > 0) throw new PaddockError('refused', failures.join('\n'));
+    });
+
+  program
+    .command('reopen')
+    .description('open a pane that was closed lately again, in its conversation or its directory')
+    .argument('[pane]', `${PANE_HELP} (default: the last one closed)`)
+    .option('--list', 'list those panes')
+    .option(...JSON_OPTION)
+    .action(async (reference: string | undefined, options) => {
+      const connection = await connect();
+      if (options.list) {
+        const client = lastingClient(connection);
+        await new Promise<void>((resolve) => client.subscribe(resolve));
+        const closed = Object.values(client.getSnapshot().state.closed).sort((a, b) =>
+          b.closedAt.localeCompare(a.closedAt),
+        );
+        const rows = closed.map(({ name, agent, closedAt, cwd }) => [
+          name,
+          agent ?? 'shell',
+          age(closedAt),
+          fromHome(cwd),
+        ]);
+        return show(closed, options, () => table(rows) || 'No pane was closed lately.');
+      }
+      const { pane, notice } = await connection.api.restore.reopen({ pane: reference });
+      if (notice) warn(notice);
+      show(pane, options, () => pane.name);
+    });
+}

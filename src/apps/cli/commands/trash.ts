@@ -1,0 +1,142 @@
+import type { Command } from 'commander';
+import type { TrashEntry } from '../../../protocol/checkout.ts';
+import type { Removal } from '../../../protocol/contract/checkouts.ts';
+import type { Api } from '../../../protocol/contract/index.ts';
+import { PaddockError } from '../../../protocol/errors.ts';
+import { age, listed, printable, sizeOf } from '../../../protocol/text.ts';
+import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
+import { CHECKOUT_HELP, findCheckout, here, nameOf } from '../checkouts.ts';
+import { confirm } from '../confirm.ts';
+import { connect } from '../connect.ts';
+import { count, excerpt, print, show, table, warn } from '../output.ts';
+import { fromHome } from '../pane-text.ts';
+import { pathThere } from '../target.ts';
+
+const SHOWN_EACH = 50;
+
+function describeRemoval({
+  path,
+  operation,
+  uncommitted,
+  untracked,
+  ignored,
+  unmerged,
+  rebuildable,
+  panes,
+}: Removal): string {
+  const sections: [string, string[]][] = [
+    ['Uncommitted changes', uncommitted],
+    ['Untracked files', untracked],
+    ['Ignored files', ignored],
+    ['Unmerged commits', unmerged.map(({ id, subject }) => `${id.slice(0, 10)} ${subject}`)],
+    ['Rebuildable folders, which are deleted for good', rebuildable],
+    ['Running panes, which are stopped', panes.map(({ name }) => name)],
+  ];
+  const lines = sections.flatMap(([title, items]) => {
+    const more =
+      items.length > SHOWN_EACH ? [`and ${items.length - SHOWN_EACH} more, which --dry-run --json lists`] : [];
+    return items.length === 0
+      ? []
+      : [`${title}:`, ...[...items.slice(0, SHOWN_EACH), ...more].map((item) => `  ${item}`)];
+  });
+  const heading = `${fromHome(path)}${operation ? `, in the middle of a ${operation}` : ''}`;
+  return [heading, ...(lines.length > 0 ? lines : ['It has nothing that its base lacks.'])].map(printable).join('\n');
+}
+
+function contentOf({ kind, task, files }: TrashEntry): string {
+  if (task) return `the task ${task.id}, "${excerpt(task.title, 30)}"`;
+  return kind === 'checkout' ? 'the checkout' : `changes to ${excerpt(listed(files, 2), 50)}`;
+}
+
+const totalSize = (entries: TrashEntry[]) => sizeOf(entries.reduce((sum, { bytes }) => sum + bytes, 0));
+
+export async function restore(api: Api, id: string, options: { json?: boolean }): Promise<void> {
+  const restored = await api.trash.restore({ id, env: here().env });
+  if (restored.notice) warn(restored.notice);
+  show(restored, options, ({ path }) => printable(path));
+}
+
+export function removalCommands(program: Command, worktree: Command): void {
+  worktree
+    .command('rm')
+    .description('list what a checkout holds, and move it to the trash for 14 days')
+    .argument('<branch>', CHECKOUT_HELP)
+    .option('--delete-branch', 'its branch too; a restore brings that back')
+    .option('--dry-run', 'only list')
+    .option(...YES_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (reference: string, options) => {
+      const { api } = await connect();
+      const checkout = findCheckout(await api.checkouts.names(here()), reference);
+      const target = { ...here(), path: checkout.path };
+      const removal = await api.checkouts.removal(target);
+      if (options.dryRun) return show(removal, options, describeRemoval);
+      (options.json ? process.stderr : process.stdout).write(`${describeRemoval(removal)}\n`);
+      await confirm(`Move ${nameOf(checkout)} to the trash?`, options);
+      const entry = await api.checkouts.remove({ ...target, deleteBranch: options.deleteBranch });
+      if (entry.notice) warn(entry.notice);
+      show({ ...removal, ...entry }, options, () => 'Removed. `paddock worktree restore` brings it back for 14 days.');
+    });
+
+  worktree
+    .command('restore')
+    .description('bring a removed checkout back, with its uncommitted, untracked and ignored files')
+    .argument('<branch>', `${CHECKOUT_HELP}, or its id in the trash`)
+    .option(...YES_OPTION)
+    .option(...JSON_OPTION)
+    .action(async (reference: string, options) => {
+      const { api } = await connect();
+      const removed = (await api.trash.list({ checkout: pathThere() })).filter(({ kind }) => kind === 'checkout');
+      const entry = removed.find(
+        ({ branch, id, path }) => branch === reference || id === reference || path === pathThere(reference),
+      );
+      if (!entry)
+        throw new PaddockError(
+          'not-found',
+          `No checkout "${reference}" of this repository is in the trash. \`paddock trash\` lists what is.`,
+        );
+      await restore(api, entry.id, options);
+    });
+
+  const trash = program.command('trash').description('list, restore or delete removed checkouts and discarded changes');
+  trash
+    .command('ls', { isDefault: true })
+    .description('list what is in the trash, and what it takes on disk')
+    .option(...JSON_OPTION)
+    .action(async (options) => {
+      const entries = await (await connect()).api.trash.list({});
+      const rows = entries.map((entry) => [
+        entry.id,
+        age(entry.at),
+        sizeOf(entry.bytes),
+        entry.branch ?? '',
+        contentOf(entry),
+        fromHome(entry.path),
+      ]);
+      const listing = () =>
+        `${table([['ID', 'AGE', 'SIZE', 'BRANCH', 'HOLDS', 'FROM'], ...rows])}\n${totalSize(entries)} in all. Each is kept for 14 days.`;
+      show(entries, options, () => (entries.length > 0 ? listing() : 'The trash is empty.'));
+    });
+
+  trash
+    .command('restore')
+    .description('bring back a checkout or a task, or undo a discard')
+    .argument('<id>')
+    .option(...JSON_OPTION)
+    .action(async (id: string, options) => restore((await connect()).api, id, options));
+
+  trash
+    .command('empty')
+    .description('delete what is in the trash, for good')
+    .argument('[ids...]', 'only these')
+    .option(...YES_OPTION)
+    .action(async (named: string[], options) => {
+      const { api } = await connect();
+      const entries = (await api.trash.list({})).filter(({ id }) => named.length === 0 || named.includes(id));
+      const ids = named.length > 0 ? named : entries.map(({ id }) => id);
+      if (ids.length === 0) return print('The trash is empty.');
+      await confirm(`Delete ${count(ids.length, 'item')}, ${totalSize(entries)}, for good?`, options);
+      const { notice } = await api.trash.empty({ ids });
+      if (notice) warn(notice);
+    });
+}

@@ -1,0 +1,148 @@
+import type { Command } from 'commander';
+import type { Repository } from '../../../protocol/checkout.ts';
+import { PaddockError } from '../../../protocol/errors.ts';
+import { listed } from '../../../protocol/text.ts';
+import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
+import { CHECKOUT_HELP, connectTo, here, nameOf, offerTrust, showSetup, TRUST_QUESTION } from '../checkouts.ts';
+import { confirm } from '../confirm.ts';
+import { connect } from '../connect.ts';
+import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
+import { land, landingOptions } from '../landing.ts';
+import { count, show, table, warn } from '../output.ts';
+import { fromHome, paneTable } from '../pane-text.ts';
+import { removalCommands } from './trash.ts';
+
+function withClashes({ checkouts, clashes }: Repository) {
+  const clashesOf = (path: string) =>
+    clashes.flatMap(({ between, files }) => {
+      const other =
+        between.includes(path) &&
+        checkouts.find((checkout) => checkout.path !== path && between.includes(checkout.path));
+      return other ? { branch: other.branch, path: other.path, files } : [];
+    });
+  return checkouts.map((checkout) => ({ ...checkout, conflicts: clashesOf(checkout.path) }));
+}
+
+function checkoutTable(rows: ReturnType<typeof withClashes>): string {
+  const cells = rows.map(({ branch, base, ahead, behind, uncommitted, operation, error, path }) => {
+    const notes = [
+      ahead && `${ahead} ahead`,
+      behind && `${behind} behind`,
+      uncommitted && `${uncommitted} uncommitted`,
+      operation && `in a ${operation}`,
+    ];
+    return [
+      branch ?? '(detached)',
+      base?.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, '$1') ?? '',
+      error ?? (notes.filter(Boolean).join(', ') || 'clean'),
+      fromHome(path),
+    ];
+  });
+  return table([['BRANCH', 'BASE', 'STATE', 'PATH'], ...cells]);
+}
+
+function mergeCommand(worktree: Command): void {
+  landingOptions(worktree.command('merge'))
+    .summary("land a checkout's commits on its base")
+    .description(
+      "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed.",
+    )
+    .argument('<branch>', CHECKOUT_HELP)
+    .option(...JSON_OPTION)
+    .action(async (reference: string, options) => {
+      const { api, place } = await connectTo(reference);
+      if (options.check === undefined && process.stdin.isTTY) await offerTrust(api, place);
+      const handOver = async (conflict: { into: string; files: string[] }) =>
+        (await api.checkouts.handOver({ ...place, ...conflict })).name;
+      await land(api, { checkout: place.checkout }, options, handOver);
+    });
+}
+
+export function worktreeCommands(program: Command): void {
+  const worktree = program
+    .command('worktree')
+    .description('list, land, remove and restore isolated checkouts; `paddock new --worktree` makes one');
+  worktree
+    .command('ls')
+    .description("list this repository's linked worktrees, and warn of changes that would conflict")
+    .option('--all', 'the main checkout too')
+    .option(...JSON_OPTION)
+    .action(async (options) => {
+      const all = withClashes(await (await connect()).api.checkouts.list(here()));
+      const rows = all.filter(({ main }) => options.all || !main);
+      show(rows, options, () =>
+        rows.length > 0 ? checkoutTable(rows) : 'No isolated checkouts. `paddock new --worktree BRANCH` makes one.',
+      );
+      for (const [index, checkout] of all.entries()) {
+        const later = checkout.conflicts.filter(({ path }) => all.findIndex((other) => other.path === path) > index);
+        for (const other of later)
+          warn(`${nameOf(checkout)} and ${nameOf(other)} would conflict in ${listed(other.files)}.`);
+      }
+    });
+
+  worktree
+    .command('fan-out')
+    .description('give one prompt to several agents, each in a new checkout')
+    .argument('<branch>', "how each new branch's name starts")
+    .argument('<prompt>')
+    .requiredOption('--agents <ids>', 'with commas; one may repeat, or be ID:MODEL')
+    .option('--base <branch>', "what they start from (default: this checkout's branch)")
+    .option(...JSON_OPTION)
+    .action(async (branch: string, prompt: string, options) => {
+      const { api } = await connect();
+      await offerTrust(api, here());
+      const agents = (options.agents as string)
+        .split(',')
+        .map((word) => word.trim().split(/:(.*)/))
+        .map(([agent = '', model]) => ({ agent, model }));
+      const { panes, failures } = await api.checkouts.fanOut({ ...here(), branch, prompt, agents, base: options.base });
+      show(panes, options, () => (panes.length > 0 ? paneTable(panes) : ''));
+      if (failures.length > 0)
+        throw new PaddockError('refused', `${count(failures.length, 'agent')} did not start.\n${failures.join('\n')}`);
+    });
+
+  worktree
+    .command('base')
+    .description('choose what a checkout is compared with, and lands on')
+    .argument('<branch>', CHECKOUT_HELP)
+    .argument('<base>', 'a branch or a commit')
+    .action(async (reference: string, base: string) => {
+      const { api, place } = await connectTo(reference);
+      await api.checkouts.setBase({ ...place, base });
+    });
+
+  mergeCommand(worktree);
+
+  worktree
+    .command('pr')
+    .description("push a checkout's branch and open a pull request, through gh")
+    .argument('<branch>', CHECKOUT_HELP)
+    .option('--title <text>', 'default: from its commits')
+    .option('--body <text>')
+    .option('--draft')
+    .option(...JSON_OPTION)
+    .action(async (reference: string, { json, ...request }) => {
+      const { api, place } = await connectTo(reference);
+      show(await api.checkouts.openPullRequest({ ...place, ...request }), { json }, ({ url }) => table([[url]]));
+    });
+
+  removalCommands(program, worktree);
+
+  program
+    .command('trust')
+    .description("read and agree to the commands and grants in this project's paddock.toml")
+    .option(...YES_OPTION)
+    .action(async (options) => {
+      const { api } = await connect();
+      const { checkout: path } = here();
+      const { untrusted: grants } = await api.groups.grants({ path });
+      // A project that is no repository has no checkouts.
+      const setup = await api.checkouts.setup(here()).catch((error) => (grants ? null : Promise.reject(error)));
+      if (!setup?.untrusted && !grants) return warn('There is nothing new to trust here.');
+      if (setup?.untrusted) showSetup(setup);
+      if (grants) process.stderr.write(`${describeGrants(grants).join('\n')}\n`);
+      await confirm(setup?.untrusted ? TRUST_QUESTION : GRANTS_QUESTION, options);
+      if (setup?.untrusted) await api.checkouts.trust({ ...here(), digest: setup.untrusted });
+      if (grants) await api.groups.trust({ path, digest: grants.digest });
+    });
+}

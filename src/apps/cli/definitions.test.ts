@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { PAGE, page } from '../../../scripts/generate-cli-reference.ts';
+import { complete } from './completion/complete.ts';
+import { program } from './main.ts';
+
+const NO_SERVER = { agents: () => ({ claude: 'Claude Code', codex: 'Codex' }), dial: async () => null };
+const offered = async (words) =>
+  (await complete(program, words, NO_SERVER)).split('\n').map((line) => line.split('\t')[0]);
+
+test('docs/cli-reference.md is up to date', () => {
+  expect(readFileSync(PAGE, 'utf8'), 'It is stale. Run `npm run docs`.').toBe(page);
+});
+
+test.each([
+  ['gro', 'words group'],
+  ['__', 'words'],
+  ['group start-worker --mem', 'words --memory-mb'],
+  ['new --name group --agent c', 'words claude codex'],
+  ['new --agent=co', 'words codex'],
+  ['new --cwd ', 'folders'],
+  ['new -- ls --ag', 'files'],
+  ['wait x --state idle,bl', 'words idle,blocked'],
+  ['completion ', 'words bash zsh fish'],
+  ['read ', 'words'],
+])('"%s" completes to: %s', async (line, expected) => {
+  expect((await offered(line.split(' '))).join(' ')).toBe(expected);
+});
+
+test('whatever was typed, each candidate goes on from its last word', async () => {
+  const word = fc.oneof(fc.constantFrom('group', 'new', 'wait', '--agent', '--state', '--', '-', ''), fc.string());
+  await fc.assert(
+    fc.asyncProperty(fc.array(word, { minLength: 1, maxLength: 5 }), async (words) => {
+      const [kind, ...candidates] = await offered(words);
+      expect(['words', 'files', 'folders']).toContain(kind);
+      const typed = words
+        .at(-1)
+        .replace(/^--[^=]+=/, '')
+        .toLowerCase();
+      expect(candidates.filter((candidate) => !candidate.toLowerCase().startsWith(typed))).toEqual([]);
+    }),
+  );
+});

@@ -1,0 +1,122 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { expandHome } from '../../platform/paths.ts';
+import { hasCode, messageOf } from '../../protocol/errors.ts';
+import { THIS_HOST } from '../../protocol/host.ts';
+import { agentCommands } from './commands/agents.ts';
+import { assistantCommands } from './commands/assistants.ts';
+import { attachCommand } from './commands/attach.ts';
+import { groupCommands } from './commands/groups.ts';
+import { historyCommands } from './commands/history.ts';
+import { hostCommands } from './commands/hosts.ts';
+import { inboxCommands } from './commands/inbox.ts';
+import { inputCommands } from './commands/input.ts';
+import { mailCommands } from './commands/mail.ts';
+import { mcpCommand } from './commands/mcp.ts';
+import { openCommand } from './commands/open.ts';
+import { paneCommands } from './commands/panes.ts';
+import { promptCommands } from './commands/prompts.ts';
+import { recipeCommands } from './commands/recipes.ts';
+import { resumeCommands } from './commands/resume.ts';
+import { reviewCommands } from './commands/review.ts';
+import { sandboxCommands } from './commands/sandbox.ts';
+import { scriptingCommands } from './commands/scripting.ts';
+import { serverCommands } from './commands/server.ts';
+import { servingCommands } from './commands/serving.ts';
+import { taskCommands } from './commands/tasks.ts';
+import { impliesTui, tuiCommands } from './commands/tui.ts';
+import { upkeepCommands } from './commands/upkeep.ts';
+import { usageCommand } from './commands/usage.ts';
+import { waitCommand } from './commands/wait.ts';
+import { webCommand } from './commands/web.ts';
+import { worktreeCommands } from './commands/worktree.ts';
+import { print, warn } from './output.ts';
+import { PACKAGE_ROOT } from './package.ts';
+import { parseHost, takeHost } from './target.ts';
+
+const Exit = { failed: 1, usage: 2, timedOut: 3 };
+
+const EPILOGUE = `
+Start with:
+  paddock                        the terminal workspace for this directory
+  paddock web                    the web workspace for this directory
+  paddock new --agent claude     an agent in a pane, which outlives this terminal
+  paddock attach NAME --control  that pane, here
+  paddock demo                   a look around, with no agent installed
+
+Exit status: 0 done, 1 failed or refused, 2 wrong usage, 3 timed out.
+PADDOCK_HOME=DIR runs a separate instance, with all its files under DIR.`;
+
+export const program = new Command('paddock')
+  .description('Runs and supervises coding agents in real terminals that cannot be lost.')
+  .exitOverride()
+  .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, '').trimEnd()) })
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText('after', EPILOGUE)
+  .option('--host <name[:dir]>', 'send any command to another host, in that directory (default: its home)')
+  .option('-V, --version', 'print the version')
+  .on('option:version', () => {
+    print(JSON.parse(readFileSync(`${PACKAGE_ROOT}/package.json`, 'utf8')).version);
+    throw new CommanderError(0, 'version', '');
+  })
+  .enablePositionalOptions();
+
+for (const register of [
+  tuiCommands,
+  webCommand,
+  paneCommands,
+  inputCommands,
+  waitCommand,
+  attachCommand,
+  promptCommands,
+  inboxCommands,
+  historyCommands,
+  resumeCommands,
+  usageCommand,
+  worktreeCommands,
+  reviewCommands,
+  taskCommands,
+  sandboxCommands,
+  groupCommands,
+  mailCommands,
+  mcpCommand,
+  openCommand,
+  agentCommands,
+  assistantCommands,
+  recipeCommands,
+  hostCommands,
+  servingCommands,
+  scriptingCommands,
+  serverCommands,
+  upkeepCommands,
+]) {
+  register(program);
+}
+
+export async function run(): Promise<void> {
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', (error) => hasCode(error, 'EPIPE') && process.exit());
+  try {
+    const { host, rest: args } = takeHost(process.argv.slice(2));
+    if (host === '') program.error('--host needs the name of a host. `paddock host ls` lists them.');
+    const { name, directory } = parseHost(host ?? THIS_HOST);
+    if (name === undefined && directory) process.chdir(expandHome(directory));
+    if (name !== undefined)
+      program.hook('preAction', async (_, command) =>
+        (await import('./reaching.ts')).aimCommandAt(name, directory, command),
+      );
+    if (args.length === 0 && !(process.stdin.isTTY && process.stdout.isTTY)) program.outputHelp();
+    else await program.parseAsync(args.length === 0 || impliesTui(args) ? ['tui', ...args] : args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : Exit.usage;
+    else {
+      const cause = messageOf(error).includes('uv_cwd')
+        ? 'This directory no longer exists. Change to another.'
+        : messageOf(error);
+      warn(cause + (hasCode(error, 'control-held') ? ' Add --take to do that.' : ''));
+      process.exitCode = hasCode(error, 'timeout') ? Exit.timedOut : Exit.failed;
+    }
+  }
+  // Open connections would keep the process alive.
+  process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+}

@@ -1,0 +1,37 @@
+import { printable } from '../../protocol/text.ts';
+import { widthOf } from '../tui/chrome/line.ts';
+
+export const print = (text: string): void => void process.stdout.write(`${text}\n`);
+
+/** Messages quote paths, names and programs' words, which must not reach the terminal as escape sequences. */
+export function warn(message: string): void {
+  process.stderr.write(`paddock: ${message.split('\n').map(printable).join('\n')}\n`);
+}
+
+/** Prints a result as JSON or, by `describe`, for a person. */
+export function show<T>(value: T, { json }: { json?: boolean }, describe: (value: T) => string): void {
+  const text = json ? JSON.stringify(value, null, 2) : describe(value);
+  if (text) print(text);
+}
+
+export function table(rows: string[][]): string {
+  const widths =
+    rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0)) ?? [];
+  const line = (row: string[]) =>
+    row.map((cell, column) => printable(cell) + ' '.repeat((widths[column] ?? 0) - widthOf(cell))).join('  ');
+  return rows.map((row) => line(row).trimEnd()).join('\n');
+}
+
+export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
+
+/** The start of a text, on one line. */
+export function excerpt(text: string, length: number): string {
+  const line = text
+    .slice(0, 4 * length)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+}
+
+export const localTime = (iso: string): string =>
+  new Date(iso).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'medium' });

@@ -1,0 +1,36 @@
+import { basename } from 'node:path';
+import { isWithin } from '../../platform/paths.ts';
+import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
+import { EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
+import type { OfHost } from './elsewhere.ts';
+import { excerpt, localTime, table } from './output.ts';
+import { homeThere } from './target.ts';
+
+export function describeState(pane: Pane): string {
+  const { exitCode, restorable, state, reason, resetsAt, paused, killedForMemory } = pane;
+  if (restorable) return 'restorable';
+  if (paused) return 'paused';
+  if (killedForMemory && (!state || reason === 'crashed')) return 'killed for memory';
+  if (exitCode !== null) return exitCode === EXIT_UNKNOWN ? 'lost' : `exited ${exitCode}`;
+  if (resetsAt) return `${state} (${reason}, until ${localTime(resetsAt)})`;
+  const background = pane.facts?.background?.length;
+  const detail = [reason, background && `${background} still running`].filter(Boolean).join(', ');
+  return detail ? `${state} (${detail})` : (state ?? 'running');
+}
+
+function describeProgram({ agent, crashed, command: [program = '', ...args], sandbox, assistant }: Pane): string {
+  if (assistant) return `assistant ${excerpt(assistant, 32)}`;
+  const where = sandbox ? ` (${sandbox.role}, ${sandbox.kind === 'host' ? 'no isolation' : sandbox.kind})` : '';
+  return excerpt(agent ?? crashed ?? [basename(program), ...args].join(' '), 32) + where;
+}
+
+export const fromHome = (path: string) => (isWithin(homeThere(), path) ? `~${path.slice(homeThere().length)}` : path);
+
+const rowOf = (pane: OfHost<Pane>): string[] => [
+  ...[pane.host ? `${pane.name} on ${pane.host}` : pane.name, pane.id],
+  ...[`${describeState(pane)}${pane.stale ? ' (stale)' : ''}`, describeProgram(pane)],
+  pane.plainHost ? `on ${pane.plainHost}; ${ENDS_WITH_CONNECTION}` : pane.host ? pane.cwd : fromHome(pane.cwd),
+];
+
+export const paneTable = (panes: OfHost<Pane>[]): string =>
+  table([['NAME', 'ID', 'STATE', 'PROGRAM', 'DIRECTORY'], ...panes.map(rowOf)]);

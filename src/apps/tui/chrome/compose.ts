@@ -1,0 +1,182 @@
+// Turns a scene into chrome, and into the places of the panes between it.
+
+import type { Pane, Size } from '../../../protocol/pane.ts';
+import {
+  atLeast,
+  COORDINATION_ROWS,
+  MINIMUM,
+  type Rect,
+  singleLayout,
+  splitRows,
+  WIDE,
+  wideLayout,
+} from '../layout.ts';
+import { waitingIn } from '../roster.ts';
+import type { Place } from '../tiles.ts';
+import { errorLines, narrowCoordination, wideCoordination } from './coordination.ts';
+import { Frame } from './frame.ts';
+import { keyHelp, needYou, onBranch, programOf, RULE, stateLabel } from './labels.ts';
+import { fitted, type Line, lineWidth, spread, wrap } from './line.ts';
+import type { Scene } from './scene.ts';
+import { singleStatus, wideStatus } from './status.ts';
+
+/** An error leaves this many rows of a small terminal to the pane or the overlay. */
+const LEAST_STAGE_ROWS = 3;
+
+export interface Composition {
+  frame: Frame;
+  places: Place[];
+  /** Where a click selects a pane. */
+  zones: { rect: Rect; pane: string }[];
+  overlay: Rect | null;
+}
+
+function centre(frame: Frame, rect: Rect, lines: Line[]): void {
+  const indent = (line: Line) => ' '.repeat(Math.max(0, Math.floor((rect.cols - lineWidth(line)) / 2)));
+  const above = Array<Line>(Math.max(0, Math.floor((rect.rows - lines.length) / 2))).fill([]);
+  frame.fill(rect, [...above, ...lines.map((line): Line => [[indent(line)], ...line])]);
+}
+
+function title(scene: Scene, tag: string, pane: Pane, cols: number): Line {
+  const selected = pane === scene.target;
+  const style = !selected ? 'strong' : scene.input ? 'successChip' : 'chip';
+  const place =
+    pane === scene.roster.main ? ` in ${scene.state.workspaces[scene.workspace]?.name}` : onBranch(pane, scene.state);
+  // Whoever types here may be answering a question whose end is out of sight.
+  const cropped = selected && scene.input && pane !== scene.roster.main && pane.cols > cols;
+  const name: Line = [
+    RULE,
+    [` ${tag}${pane.name} `, style],
+    cropped ? [' cropped ', 'attention'] : [`${selected ? ' ' : ''}${programOf(pane)}${place} `, 'dim'],
+  ];
+  return spread(name, [[' '], stateLabel({ ...pane, stale: !scene.online }), [' ─', 'dim']], cols, RULE);
+}
+
+function withoutMain({ roster: { record }, prefix }: Scene): Line[] {
+  if (record?.status === 'starting') return [[[`Starting ${record.agent}…`, 'dim']]];
+  const why = !record
+    ? 'This workspace has no main agent.'
+    : record.status === 'interrupted'
+      ? 'The start was interrupted.'
+      : record.status === 'running'
+        ? 'The main pane is this terminal.'
+        : 'The main agent has stopped.';
+  return [[[why]], [], keyHelp([`${prefix} s`, record?.resumable ? 'resume, or start anew' : 'start a main agent'])];
+}
+
+function put(out: Composition, scene: Scene, pane: Pane, place: Pick<Place, 'role' | 'rect' | 'height'>): void {
+  const selected = pane === scene.target;
+  const rect = { ...place.rect, rows: place.height };
+  const { lines, window: history } = (selected && scene.history?.show(rect)) || {};
+  if (lines) out.frame.fill(rect, lines);
+  const height = lines ? 0 : place.height;
+  out.places.push({ ...place, height, pane: pane.id, cursor: selected && scene.input, history });
+  out.zones.push({ pane: pane.id, rect });
+  if (selected && scene.input) out.frame.cursor = 'pane';
+  if (history && scene.history) out.frame.cursor = scene.history.cursor;
+}
+
+/** The large area. `room` is the part of it that nothing covers, and an overlay takes that. */
+function stage(
+  out: Composition,
+  scene: Scene,
+  pane: Pane | undefined,
+  place: Pick<Place, 'role' | 'rect'>,
+  room: Rect,
+) {
+  if (pane) put(out, scene, pane, { ...place, height: scene.overlay ? 0 : room.rows });
+  else if (!scene.overlay) centre(out.frame, room, withoutMain(scene));
+}
+
+function overlay(out: Composition, { overlay, state }: Scene, rect: Rect): void {
+  if (!overlay) return;
+  const [heading, rest] = splitRows(rect, 1);
+  const [body, footer] = splitRows(rest, -1);
+  const page = overlay.page(state, body);
+  out.frame.fill(heading, [
+    spread([RULE, [` ${page.title} `, 'chip']], [...keyHelp(['Esc', 'close ']), RULE], rect.cols, RULE),
+  ]);
+  out.frame.fill(body, page.lines);
+  out.frame.fill(footer, [page.footer]);
+  out.overlay = body;
+}
+
+function composeWide(out: Composition, scene: Scene, size: Size): void {
+  const { frame } = out;
+  const { roster, target, prefix, state } = scene;
+  const { main, workers } = roster;
+  const selected = workers.indexOf(target as Pane);
+  const alone = selected !== -1 && scene.control !== 'OBSERVE';
+  const layout = wideLayout(size, { count: workers.length, selected: Math.max(0, selected), alone });
+
+  stage(out, scene, main, { role: 'desktop', rect: layout.stage }, layout.stage);
+  if (scene.overlay) overlay(out, scene, { ...layout.stage, top: 0, rows: layout.stage.rows + 1 });
+  else
+    frame.fill(layout.title, [
+      main ? title(scene, 'MAIN ', main, layout.title.cols) : fitted([], layout.title.cols, RULE),
+    ]);
+  if (main) out.zones.push({ pane: main.id, rect: layout.title });
+
+  const joints = new Set(layout.tiles.map((tile) => tile.title.top));
+  const divider = (row: number): Line => [[row === 0 ? '┬' : joints.has(row) ? '├' : '│', 'dim']];
+  frame.fill(
+    layout.divider,
+    Array.from({ length: layout.divider.rows }, (_, row) => divider(row)),
+  );
+
+  const hidden = new Set(workers.map(({ id }) => id));
+  for (const tile of layout.tiles) {
+    const worker = workers[tile.index] as Pane;
+    hidden.delete(worker.id);
+    frame.fill(tile.title, [title(scene, tile.index < 9 ? `${tile.index + 1} ` : '', worker, tile.title.cols)]);
+    put(out, scene, worker, { role: 'preview', rect: tile.body, height: tile.body.rows });
+    out.zones.push({ pane: worker.id, rect: tile.title });
+  }
+  if (workers.length === 0) {
+    const [heading, body] = splitRows(layout.dock, 1);
+    frame.fill(heading, [fitted([RULE, [' Workers ', 'strong']], heading.cols, RULE)]);
+    centre(frame, body, [[['No workers yet.', 'dim']], [], keyHelp([`${prefix} n`, 'start one'])]);
+  }
+  if (layout.overflow) {
+    const waiting = new Set(waitingIn(state).flatMap(({ pane }) => (pane && hidden.has(pane) ? pane : []))).size;
+    const more: Line = [
+      [` ${hidden.size} more`, 'strong'],
+      [waiting > 0 ? `  ${needYou(waiting)}` : '', 'attention'],
+    ];
+    frame.fill(layout.overflow, [spread(more, keyHelp([`${prefix} w`, 'all ']), layout.overflow.cols)]);
+  }
+  frame.fill(layout.coordination, wideCoordination(scene, size.cols, layout.divider.left));
+  frame.fill(layout.status, [wideStatus(scene, size.cols)]);
+}
+
+/** `sizes` is false for a worker that has left the dock only to have its history read. */
+function composeSingle(out: Composition, scene: Scene, size: Size, sizes: boolean): void {
+  const { frame } = out;
+  const layout = singleLayout(size);
+  const error = errorLines(scene, size.cols, layout.stage.rows - LEAST_STAGE_ROWS);
+  const managing = scene.overlay?.manages && error.length === 0;
+  const below = managing ? narrowCoordination(scene, size.cols) : error;
+  const covered = managing ? Math.min(COORDINATION_ROWS, Math.floor(layout.stage.rows / 4)) : error.length;
+  const [room, rest] = splitRows(layout.stage, layout.stage.rows - covered);
+  stage(out, scene, scene.target, { role: sizes ? 'desktop' : 'preview', rect: layout.stage }, room);
+  overlay(out, scene, room);
+  frame.fill(rest, below);
+  const { hint, status } = singleStatus(scene, size.cols);
+  frame.fill(layout.hint, [hint]);
+  frame.fill(layout.status, [status]);
+}
+
+export function compose(scene: Scene, size: Size): Composition {
+  const out: Composition = { frame: new Frame(), places: [], zones: [], overlay: null };
+  if (!atLeast(size, MINIMUM)) {
+    const text = `Too small: ${size.cols} × ${size.rows}.\nPaddock needs ${MINIMUM.cols} × ${MINIMUM.rows}.\nInput is off.\n${scene.prefix} d detaches.`;
+    centre(
+      out.frame,
+      { ...size, left: 0, top: 0 },
+      wrap(text, size.cols).map((row) => [[row]]),
+    );
+  } else if (scene.zoomed || !atLeast(size, WIDE)) composeSingle(out, scene, size, true);
+  else if (scene.history && scene.target !== scene.roster.main) composeSingle(out, scene, size, false);
+  else composeWide(out, scene, size);
+  return out;
+}

@@ -1,0 +1,35 @@
+import type { Pane } from '../../../protocol/pane.ts';
+import type { State } from '../../../protocol/state.ts';
+import type { ControlState } from '../control.ts';
+import type { Notices } from '../notices.ts';
+import type { Overlay } from '../overlays/overlay.ts';
+import type { HistoryReader } from '../reading/reader.ts';
+import type { Roster } from '../roster.ts';
+
+/** All that decides what the terminal workspace shows. Drawing it changes nothing. */
+export interface Scene {
+  /** The name of the host that shows, unless there is no other. */
+  host: string | null;
+  state: State;
+  /** All hosts together. */
+  overview: State;
+  /** Of the others. */
+  offlineHosts: string[];
+  online: boolean;
+  workspace: string;
+  roster: Roster;
+  target: Pane | undefined;
+  zoomed: boolean;
+  control: ControlState;
+  /** Whether a key would reach the target now. */
+  input: boolean;
+  /** As in `Ctrl-g`. */
+  prefix: string;
+  afterPrefix: boolean;
+  notices: Pick<Notices, 'errors' | 'events' | 'hint'>;
+  overlay: Overlay | undefined;
+  history: HistoryReader | undefined;
+}
+
+export const roleOf = ({ target, roster }: Scene): 'MAIN' | 'WORKER' =>
+  !target || target === roster.main ? 'MAIN' : 'WORKER';

@@ -1,0 +1,75 @@
+import type { Api } from '../../../protocol/contract/index.ts';
+import type { Size } from '../../../protocol/pane.ts';
+import type { State } from '../../../protocol/state.ts';
+import { fitted, type Line, restyle } from '../chrome/line.ts';
+import type { Rect } from '../layout.ts';
+import type { Mouse } from '../reports.ts';
+
+export interface Page {
+  title: string;
+  lines: Line[];
+  footer: Line;
+}
+
+/** Something that takes the place of the large pane, and all keys but the prefix, until it is closed. */
+export interface Overlay {
+  /** Whether a small terminal shows the inbox and recent events under it. */
+  readonly manages?: boolean;
+  /** While set, Escape is a key like any other, and does not close it. */
+  readonly keepsEscape?: boolean;
+  page(state: State, room: Rect): Page;
+  key(name: string, state: State): void;
+  /** False if nothing is being typed. */
+  paste?(text: string): boolean;
+  /** A click on a row of its page. */
+  click?(row: number, state: State): void;
+  /** False leaves the event to the usual handling. */
+  mouse?(mouse: Mouse): boolean;
+  closed?(): void;
+}
+
+/** What an overlay may do to the terminal workspace. */
+export interface OverlayHost {
+  readonly api: Api;
+  /** All hosts together. `on`, `select`, `enter` and `promote` take its ids. */
+  readonly overview: State;
+  readonly offlineHosts: string[];
+  /** Calls the host of an id, with the id that it has there. */
+  on<T>(id: string, call: (api: Api, id: string) => Promise<T>): Promise<T>;
+  open(overlay: Overlay): void;
+  /** Closes the overlay, if it is still the one showing. */
+  close(overlay: object): void;
+  select(pane: string, options?: { zoom?: boolean }): void;
+  enter(workspace: string): void;
+  promote(pane: string): void;
+  /** Shows the result of slow work, unless the user has since turned to something else, whose keys it would take. */
+  unlessMovedOn<T>(work: Promise<T>, show: (result: T) => void): Promise<void>;
+  copy(text: string): void;
+  tell(hint: string): void;
+  changed(): void;
+  /** Redraws once the work has ended. Its failure stays as an error. */
+  attempt(work: Promise<unknown>): Promise<void>;
+}
+
+const STEPS: Record<string, number> = { Up: -1, 'C-p': -1, Down: 1, 'C-n': 1, Tab: 1, PageUp: -10, PageDown: 10 };
+
+/** Where a key moves the selection of a list. Undefined for a key that does not. */
+export function moved(key: string, from: number, length: number): number | undefined {
+  const step = STEPS[key];
+  return step && Math.max(0, Math.min(from + step, length - 1));
+}
+
+/** The rows of a list that fit, around the selected one, which is highlighted. `first` is the index of the top one. */
+export function listWindow<Item>(
+  items: Item[],
+  selected: number,
+  { cols, rows }: Size,
+  lineOf: (item: Item) => Line,
+): { first: number; lines: Line[] } {
+  const first = Math.max(0, Math.min(selected - Math.floor(rows / 2), items.length - rows));
+  const shown = items.slice(first, first + rows).map(lineOf);
+  return {
+    first,
+    lines: shown.map((line, row) => (first + row === selected ? restyle(fitted(line, cols), 'selected') : line)),
+  };
+}

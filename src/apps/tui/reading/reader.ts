@@ -1,0 +1,234 @@
+import type { Subject } from '../../../client/transcript.ts';
+import type { HistoryWindow } from '../../../protocol/contract/views.ts';
+import type { Point } from '../chrome/frame.ts';
+import { type KeyHint, keysThatFit } from '../chrome/labels.ts';
+import { type Line, lineWidth, widthOf } from '../chrome/line.ts';
+import type { ConversationSource } from '../conversation/source.ts';
+import type { Rect } from '../layout.ts';
+import { Field } from '../overlays/field.ts';
+import type { OverlayHost } from '../overlays/overlay.ts';
+import type { Mouse } from '../reports.ts';
+import { Place } from './place.ts';
+import { freezeScrollback, type SearchFrom, type Source } from './source.ts';
+
+const WHEEL_LINES = 3;
+const LONGEST_SEARCH = 1000;
+
+export interface Reading {
+  /** The conversation, or the pane that may have one. */
+  subject: Subject;
+  /** The view of that pane, for its scrollback. */
+  view?: number;
+  first: 'conversation' | 'scrollback';
+  /** It is left when the wheel brings it back to the end. */
+  passing?: boolean;
+  leave(): void;
+}
+
+/** Reads a conversation or a pane's scrollback, with the same keys. The program is sent nothing. */
+export class HistoryReader {
+  #place = new Place({ left: 0, top: 0, cols: 80, rows: 1 });
+  #source: Source | undefined;
+  /** The source, if it is a conversation. */
+  #conversation: ConversationSource | undefined;
+  #hasConversation = false;
+  #search: Field | undefined;
+  /** Keys act in order, though some wait for the server. */
+  readonly #waiting: (() => unknown)[] = [];
+  #closed = false;
+
+  constructor(
+    private readonly host: OverlayHost,
+    private readonly reading: Reading,
+  ) {
+    this.#then(async () => {
+      if (reading.first === 'scrollback' || !(await this.#readConversation())) await this.#readScrollback();
+    });
+  }
+
+  get typing(): boolean {
+    return this.#search !== undefined;
+  }
+
+  get cursor(): Point | 'hidden' {
+    const { rect, line, top } = this.#place;
+    return this.typing ? 'hidden' : { x: rect.left, y: rect.top + line - top };
+  }
+
+  /** What to show in this rectangle: lines to draw, or a window for the server to paint. Neither while it loads. */
+  show(rect: Rect): { lines?: Line[]; window?: HistoryWindow } {
+    const [place, conversation] = [this.#place, this.#conversation];
+    place.rect = rect;
+    conversation?.sync();
+    place.goTo(place.line);
+    conversation?.pageAhead();
+    return conversation ? { lines: conversation.lines() } : this.#source ? { window: place.window } : {};
+  }
+
+  footer(cols: number): Line {
+    if (this.#search) return this.#search.line('/', cols);
+    const [{ found, line, size }, conversation] = [this.#place, this.#conversation];
+    if (conversation?.state.error) return [[` ${conversation.state.error}`, 'failure']];
+    const roomy = cols >= 70;
+    const more = conversation?.state.hasEarlier || conversation?.state.hasLater ? '+' : '';
+    const lines = `${Math.min(line + 1, size.lines)}/${this.#source ? size.lines : '…'}`;
+    const where = found ? `match ${found.match.index + 1}/${found.match.count}${more}` : `${lines}${more}`;
+    const name = conversation ? 'Conversation ' : 'History ';
+    const chip: Line = [[` ${roomy ? name : ''}${where} `, 'attentionChip']];
+    const swap: KeyHint = ['Tab', conversation ? 'raw' : roomy ? 'conversation' : 'styled'];
+    const keys: (KeyHint | false)[] = [
+      ['q', 'quit'],
+      this.#hasConversation && this.reading.view !== undefined && swap,
+      conversation !== undefined && ['o', 'unfold'],
+      found ? ['n N', roomy ? 'older, newer' : 'next'] : ['/', roomy ? 'search' : 'find'],
+      ['v y', 'copy'],
+    ];
+    return [
+      ...chip,
+      ...keysThatFit(
+        keys.filter((key) => key !== false),
+        cols - lineWidth(chip),
+      ),
+    ];
+  }
+
+  key(name: string): void {
+    if (name === 'Escape' || name === 'C-c') this.#conversation?.interrupt();
+    this.#then(() => (this.#search ? this.#searchKey(name, this.#search) : this.#key(name)));
+  }
+
+  paste(text: string): boolean {
+    this.#then(() => this.#search?.paste(text));
+    return this.typing || this.#waiting.length > 0;
+  }
+
+  mouse({ action, y }: Mouse): void {
+    this.#then(() => {
+      const place = this.#place;
+      const atEnd = place.top >= place.lastTop && !this.#conversation?.state.hasLater;
+      if (action === 'wheel-down' && this.reading.passing && atEnd) this.reading.leave();
+      else if (action === 'wheel-up' || action === 'wheel-down')
+        place.scroll(action === 'wheel-up' ? -WHEEL_LINES : WHEEL_LINES);
+      else if (action === 'press' || action === 'drag') {
+        place.anchor = action === 'press' ? undefined : (place.anchor ?? place.line);
+        place.goTo(place.top + y - place.rect.top);
+      } else if (action === 'release' && place.anchor !== undefined) return this.#copy();
+      else if (action === 'release') this.#conversation?.toggle({ headingOnly: true });
+    });
+  }
+
+  /** The pane's agent has gone on to another conversation. */
+  conversationChanged(): void {
+    this.#conversation?.transcript.recheck();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#source?.close();
+  }
+
+  /** False if the pane has none. */
+  async #readConversation(): Promise<boolean> {
+    const { subject } = this.reading;
+    const { ConversationSource } = await import('../conversation/source.ts');
+    const place = new Place(this.#place.rect);
+    const source = new ConversationSource(this.host, subject, place);
+    await source.loaded;
+    const { conversation, error } = source.state;
+    if (!conversation && 'pane' in subject) {
+      if (error) this.host.tell(error);
+      source.close();
+      return false;
+    }
+    this.#use(source, place);
+    this.#conversation = source;
+    this.#hasConversation = true;
+    source.sync();
+    if ('around' in subject && subject.around !== undefined) source.goToEntry(subject.around);
+    return true;
+  }
+
+  async #readScrollback(): Promise<void> {
+    const { view } = this.reading;
+    if (view === undefined) return;
+    this.#use(await freezeScrollback(this.host, view), new Place(this.#place.rect));
+    this.#conversation = undefined;
+  }
+
+  #use(source: Source, place: Place): void {
+    (this.#closed ? source : this.#source)?.close();
+    place.rect = this.#place.rect;
+    place.relocate(source.size, () => undefined);
+    this.#source = source;
+    this.#place = place;
+  }
+
+  async #swap(): Promise<void> {
+    if (this.#conversation) await this.#readScrollback();
+    else if (!(await this.#readConversation())) this.host.tell('This pane has no saved conversation.');
+  }
+
+  #then(step: () => unknown): void {
+    if (this.#waiting.push(step) === 1) void this.#work();
+  }
+
+  /** A step that needs no answer is done at once, so that the keys right after `q` reach the program. */
+  async #work(): Promise<void> {
+    for (let step = this.#waiting[0]; step && !this.#closed; step = this.#waiting[0]) {
+      const result = step();
+      if (result instanceof Promise) await this.host.attempt(result);
+      this.#waiting.shift();
+    }
+    this.host.changed();
+  }
+
+  #key(name: string): unknown {
+    const [place, conversation] = [this.#place, this.#conversation];
+    const { rows, cols } = place.rect;
+    const is = (...names: string[]) => names.includes(name);
+    if (is('Up', 'k')) return place.goTo(place.line - 1);
+    if (is('Down', 'j')) return place.goTo(place.line + 1);
+    if (is('PageUp', 'b', 'C-b')) return place.scroll(-rows);
+    if (is('PageDown', ' ', 'C-f')) return place.scroll(rows);
+    if (is('C-u', 'C-d')) return place.scroll(Math.ceil(rows / 2) * (is('C-u') ? -1 : 1));
+    if (is('Home', 'g')) return conversation ? conversation.jumpTo('start') : place.goTo(0);
+    if (is('End', 'G')) return conversation ? conversation.jumpTo('end') : place.goTo(Number.POSITIVE_INFINITY);
+    if (is('Left', 'Right')) return place.pan(place.column + Math.ceil(cols / 2) * (is('Left') ? -1 : 1));
+    if (is('Tab')) return this.#swap();
+    if (is('O')) return conversation?.toggleAll();
+    if (is('o') && conversation)
+      return conversation.toggle() || this.host.tell('Nothing is folded on this line. O unfolds all.');
+    if (is('Enter') && place.anchor === undefined && conversation?.toggle()) return;
+    if (is('y', 'Enter')) return this.#copy();
+    if (is('n', 'N') && place.found)
+      return this.#find(place.found.text, { match: place.found.match, step: is('n') ? -1 : 1 });
+    if (is('/', '?')) this.#search = new Field();
+    else if (is('v', 'V')) place.anchor = place.anchor === undefined ? place.line : undefined;
+    else if (is('Escape') && place.anchor !== undefined) place.anchor = undefined;
+    else if (is('Escape', 'q', 'C-c')) this.reading.leave();
+  }
+
+  #searchKey(name: string, field: Field): unknown {
+    if (name !== 'Enter' && name !== 'Escape' && name !== 'C-c') return field.key(name);
+    this.#search = undefined;
+    if (name === 'Enter' && field.text)
+      return this.#find(field.text.slice(0, LONGEST_SEARCH), { line: this.#place.line });
+  }
+
+  async #find(text: string, from: SearchFrom): Promise<void> {
+    const place = this.#place;
+    const match = await this.#source?.search(text, from);
+    place.found = match ? { text, match } : undefined;
+    if (!match) return this.host.tell(`Not found: ${text}`);
+    place.centre(match.line);
+    place.pan(widthOf(match.before + match.text) > place.rect.cols ? widthOf(match.before) : 0);
+  }
+
+  async #copy(): Promise<void> {
+    if (!this.#source) return;
+    const [from, to] = this.#place.selection;
+    this.host.copy(await this.#source.text(from, to));
+    this.#place.anchor = undefined;
+    this.host.tell(from === to ? 'Copied 1 line.' : `Copied ${to - from + 1} lines.`);
+  }
+}

@@ -1,0 +1,42 @@
+import { hasCode, messageOf } from '../../protocol/errors.ts';
+import type { ViewEvent } from '../../protocol/messages.ts';
+import type { State } from '../../protocol/state.ts';
+import { Control } from './control.ts';
+import { Display } from './display.ts';
+import type { Notices } from './notices.ts';
+import type { OuterTerminal } from './outer-terminal.ts';
+import type { Source } from './overview.ts';
+
+/** What shows a host's panes, and types into them. */
+export interface Seat extends Source {
+  display: Display;
+  control: Control;
+}
+
+interface Owner {
+  readonly notices: Notices;
+  readonly prefix: string;
+  readonly state: State;
+  changed(): void;
+}
+
+/** `drawNow` is for a change of modes, which the next key must find made. */
+export function seatAt({ host, client }: Source, terminal: OuterTerminal, owner: Owner, drawNow: () => void): Seat {
+  const { notices } = owner;
+  const display = new Display(client, terminal, (event: ViewEvent) => {
+    if (event.type === 'modes') drawNow();
+    else if (event.type === 'clipboard') terminal.copy(event.text);
+    else if (event.type === 'bell') terminal.write('\x07');
+    else if (event.type === 'input-refused') notices.fail(event.message);
+  });
+  const control = new Control(client, {
+    changed: () => owner.changed(),
+    refused: (error) =>
+      notices.fail(`${messageOf(error)}${hasCode(error, 'control-held') ? `\n${owner.prefix} t takes control.` : ''}`),
+    taken: (pane, by) =>
+      notices.fail(
+        `Control of ${owner.state.panes[pane]?.name} was taken by ${by}.\n${owner.prefix} c asks for it again.`,
+      ),
+  });
+  return { host, client, display, control };
+}

@@ -1,0 +1,50 @@
+import type { Client } from '../../client/client.ts';
+import type { Connection } from '../../client/connection.ts';
+import { OtherHosts } from '../../client/other-hosts.ts';
+import type { InboxItem } from '../../protocol/inbox.ts';
+import type { State } from '../../protocol/state.ts';
+import { isOnline, type Source } from './overview.ts';
+import { waitingIn } from './roster.ts';
+
+/** The hosts that a terminal workspace covers: the one that it opened on, the local one, and all which that knows. */
+export class Sources {
+  onChange: () => void = () => {};
+  readonly #others: OtherHosts;
+  readonly #heard = new WeakMap<Client, State['inbox']>();
+
+  constructor(
+    readonly first: Source,
+    private readonly local: Client,
+    dial: (host: string) => Promise<Connection>,
+  ) {
+    this.#others = new OtherHosts(local, dial, () => this.onChange());
+    this.#others.follow();
+    for (const client of new Set([first.client, local])) client.subscribe(() => this.onChange());
+  }
+
+  get all(): Source[] {
+    const known = [
+      { host: null, client: this.local },
+      ...this.#others.all.map(({ name, client }) => ({ host: name, client })),
+    ];
+    return [this.first, ...known.filter(({ host }) => host !== this.first.host)];
+  }
+
+  /** What has come to need the user since the last call. What waited when a host was first reached is no news. */
+  news(): { source: Source; item: InboxItem }[] {
+    return this.all.filter(isOnline).flatMap((source) => {
+      const { state } = source.client.getSnapshot();
+      const inbox = this.#heard.get(source.client);
+      this.#heard.set(source.client, state.inbox);
+      if (!inbox || inbox === state.inbox) return [];
+      const known = new Set(waitingIn({ ...state, inbox }).map(({ id }) => id));
+      return waitingIn(state).flatMap((item) => (known.has(item.id) ? [] : { source, item }));
+    });
+  }
+
+  close(): void {
+    this.onChange = () => {};
+    this.#others.close();
+    if (this.local !== this.first.client) this.local.close();
+  }
+}

@@ -1,0 +1,153 @@
+import { RefreshCw } from 'lucide-react';
+import { useEffect } from 'react';
+import { listenForShortcuts } from '../commands/shortcuts.ts';
+import { Dialogs, preloadDialogs } from '../dialogs/Dialogs.tsx';
+import { warmUpWhenIdle } from '../usage/warm-up.ts';
+import { Home } from '../phone/Home.tsx';
+import { HostDialogs } from '../hosts/index.tsx';
+import { alertOnInbox } from '../inbox/alerts.ts';
+import { InboxPanel } from '../inbox/Inbox.tsx';
+import { CheckoutDialogs } from '../review/index.tsx';
+import { Settings } from '../settings/index.tsx';
+import { Rail, WorkspaceTabs } from '../sidebar/Compact.tsx';
+import { Sidebar } from '../sidebar/Sidebar.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { OpenMenu, preloadMenu } from '../ui/Menu.tsx';
+import {
+  useCurrentWorkspace,
+  useDevice,
+  useHome,
+  useHost,
+  useLocal,
+  useObserving,
+  useOnline,
+  useUi,
+  useWorkbench,
+  WorkbenchContext,
+} from './context.ts';
+import { deferred } from './deferred.tsx';
+import type { Desk } from './desk.ts';
+import { toggleScreenReader } from './device.ts';
+import { Header } from './Header.tsx';
+import { HostScreens, preloadHistory, Undrawable } from './HostScreens.tsx';
+import { spareMoment } from './idle.ts';
+import { Notices, Problems } from './Notices.tsx';
+import { EachHost, OnHost } from './OnHost.tsx';
+import { Popout } from './Popout.tsx';
+import { SignedOut } from './SignedOut.tsx';
+import { useSource } from './store.ts';
+import { useWindowTitle } from './title.ts';
+
+const Fleet = deferred(async () => (await import('../fleet/Fleet.tsx')).Fleet);
+
+export function App({ desk, linkError }: { desk: Desk; linkError: string | null }) {
+  const status = useSource(desk.local.client, ({ status }) => status);
+  const host = useSource(desk.local.client, ({ host }) => host);
+  const current = useSource(desk.state, ({ current }) => current);
+  if (status === 'unauthorized') return <SignedOut reason={linkError ?? 'This browser is signed out.'} />;
+  if (status === 'incompatible') return <Outdated />;
+  return <WorkbenchContext value={current}>{host ? <Shell key={host} /> : <Notices />}</WorkbenchContext>;
+}
+
+function Shell() {
+  const workbench = useWorkbench();
+  const { desk } = workbench;
+  const online = useLocal(({ status }) => status === 'online');
+  const observing = useObserving();
+  const phone = useDevice(({ phone }) => phone);
+  const screenReader = useDevice(({ screenReader }) => screenReader);
+
+  useEffect(() => listenForShortcuts(workbench), [workbench]);
+  useEffect(() => warmUpWhenIdle(desk.local.client), [desk]);
+  // After an upgrade, the server no longer has the code that an open page would ask for later.
+  useEffect(() => {
+    for (const preload of [preloadDialogs, preloadMenu, Fleet.preload, preloadHistory])
+      void spareMoment().then(preload);
+  }, []);
+
+  return (
+    <div className="shell" data-phone={phone} data-online={online} data-observing={observing}>
+      <button type="button" className="button skip" aria-pressed={screenReader} onClick={toggleScreenReader}>
+        Screen reader mode
+      </button>
+      {workbench.popout ? (
+        <OnHost workbench={workbench} fallback={<Undrawable />}>
+          <Popout id={workbench.popout} />
+        </OnHost>
+      ) : (
+        <FullWindow />
+      )}
+      <Notices />
+      <EachHost>
+        <HostErrands />
+        <Dialogs />
+      </EachHost>
+      <OnHost key={workbench.host} workbench={workbench}>
+        <CheckoutDialogs />
+        <Settings />
+      </OnHost>
+      <HostDialogs />
+      <OpenMenu />
+    </div>
+  );
+}
+
+/** What goes on for a host whether or not it shows. */
+function HostErrands() {
+  const workbench = useWorkbench();
+  const online = useOnline();
+  const known = useHost(({ host }) => host !== null);
+  const agentSettings = useHost(({ state }) => state.settings.user?.agents);
+  useEffect(() => (known ? alertOnInbox(workbench) : undefined), [workbench, known]);
+  useEffect(() => {
+    if (online && agentSettings) void workbench.findAgents();
+  }, [workbench, online, agentSettings]);
+  return null;
+}
+
+function FullWindow() {
+  const workbench = useWorkbench();
+  const workspace = useCurrentWorkspace();
+  const phone = useDevice(({ phone }) => phone);
+  const chosen = useLocal(({ state }) => state.settings.user?.appearance.navigation);
+  const navigation = phone ? undefined : chosen;
+  const home = useHome();
+  const view = useUi(({ view }) => view);
+  const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
+  useWindowTitle();
+
+  return (
+    <>
+      {navigation === 'sidebar' && <Sidebar />}
+      {navigation === 'rail' && <Rail />}
+      <main className="main">
+        {navigation === 'tabs' && <WorkspaceTabs />}
+        <OnHost key={workbench.host} workbench={workbench}>
+          <Header workspace={workspace} home={home} />
+          <Problems />
+        </OnHost>
+        <div className="stages">
+          <EachHost fallback={<Undrawable />}>
+            <HostScreens />
+          </EachHost>
+          {view === 'fleet' && !home && <Fleet />}
+          {home && <Home />}
+          {inboxOpen && !phone && <InboxPanel />}
+        </div>
+      </main>
+    </>
+  );
+}
+
+function Outdated() {
+  return (
+    <main className="page">
+      <EmptyState icon={RefreshCw} title="The server runs another version">
+        <p>Your panes are still running. Reload this page to go on.</p>
+        <button type="button" className="button primary" onClick={() => location.reload()}>
+          Reload
+        </button>
+      </EmptyState>
+    </main>
+  );
+}

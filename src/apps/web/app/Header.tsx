@@ -1,0 +1,133 @@
+import { Bell, ChevronLeft, Eye, FolderPlus, GitFork, Inbox, Search } from 'lucide-react';
+import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
+import type { Workspace } from '../../../protocol/state.ts';
+import { AssistantButtons } from '../assistants/index.tsx';
+import { BesideButtons } from '../side-panel/index.tsx';
+import { shortcutLabel } from '../commands/shortcuts.ts';
+import { VIEW_BUTTONS } from '../commands/window-commands.ts';
+import { GroupButton } from '../groups/index.tsx';
+import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
+import { toneOfItem } from '../pane/status.ts';
+import { HostTag } from '../hosts/index.tsx';
+import { ClashWarning } from '../review/index.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { useCurrentAssistant, useDevice, useObserving, useUi, useWaiting, useWorkbench } from './context.ts';
+import { HomePath } from './HomePath.tsx';
+import { VIEWS } from './workbench.ts';
+
+export function Header({ workspace, home }: { workspace: Workspace | undefined; home: boolean }) {
+  const workbench = useWorkbench();
+  const phone = useDevice(({ phone }) => phone);
+  const view = useUi(({ view }) => (home ? null : view));
+  const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
+  const shown = view || home ? undefined : workspace;
+  const current = useCurrentAssistant();
+  const assistant = view || home ? undefined : current;
+  const observing = useObserving();
+  const project = workspace?.plainHost ? undefined : workspace;
+  const ofWorkspace = view === 'checkouts' || view === 'review';
+  return (
+    <header className="header">
+      {phone && !home && (
+        <IconButton icon={ChevronLeft} label="Inbox and panes" onClick={() => workbench.showInbox(true)} />
+      )}
+      <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? assistant?.title ?? 'Paddock')}</h1>
+      {!home && view !== 'fleet' && <HostTag />}
+      <span className="header-detail truncate">
+        {!phone &&
+          (ofWorkspace || view === 'group' ? (
+            workspace?.name
+          ) : shown?.plainHost ? (
+            `A plain host: each pane ${ENDS_WITH_CONNECTION}`
+          ) : shown ? (
+            <span className="header-path">
+              <HomePath path={shown.path} />
+            </span>
+          ) : (
+            assistant?.description
+          ))}
+      </span>
+      {observing && (
+        <span className="host-tag" data-tone="attention" title="This device may look, and change nothing">
+          <Eye />
+          Observing only
+        </span>
+      )}
+      {assistant && !observing && <AssistantButtons assistant={assistant} />}
+      {shown && project && <ClashWarning workspace={shown} />}
+      {shown && !phone && <LaunchButtons />}
+      {shown && project && !phone && !observing && (
+        <div className="header-tools">
+          <BesideButtons workspace={shown} />
+        </div>
+      )}
+      <div className="header-tools">
+        {!home && <WaitingBell />}
+        {!phone && (
+          <IconButton
+            icon={Inbox}
+            label="Inbox"
+            title={`Inbox (${shortcutLabel('Y')})`}
+            aria-pressed={inboxOpen}
+            onClick={() => workbench.showInbox(!inboxOpen)}
+          />
+        )}
+        {project && !phone && (
+          <IconButton
+            icon={GitFork}
+            label="Checkouts"
+            aria-pressed={ofWorkspace}
+            onClick={() => workbench.showView(ofWorkspace ? null : 'checkouts')}
+          />
+        )}
+        {project && (!phone || home) && <GroupButton workspace={project.id} />}
+        {(!phone || home) &&
+          VIEW_BUTTONS.map(({ id, icon, title, key }) => (
+            <IconButton
+              key={id}
+              icon={icon}
+              label={title}
+              title={key ? `${title} (${shortcutLabel(key)})` : title}
+              aria-pressed={view === id}
+              onClick={() => workbench.toggleView(id)}
+            />
+          ))}
+        <IconButton
+          icon={Search}
+          label="Command palette"
+          title={`Command palette (${shortcutLabel('K')})`}
+          onClick={() => workbench.openPalette()}
+        />
+        {home && !observing && (
+          <IconButton
+            icon={FolderPlus}
+            label="Open a workspace"
+            onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+          />
+        )}
+        {shown && phone && !observing && <LaunchMenu />}
+      </div>
+    </header>
+  );
+}
+
+function WaitingBell() {
+  const workbench = useWorkbench();
+  const waiting = useWaiting();
+  return (
+    <button
+      type="button"
+      className="icon-button bell"
+      aria-label={`${waiting.length} waiting: go to the longest`}
+      title={`Go to whoever has waited longest (${shortcutLabel('J')})`}
+      onClick={() => workbench.desk.revealWaiting()}
+    >
+      <Bell />
+      {waiting[0] && (
+        <span className="count" data-tone={toneOfItem(waiting[0])}>
+          {waiting.length}
+        </span>
+      )}
+    </button>
+  );
+}

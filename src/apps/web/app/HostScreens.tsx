@@ -1,0 +1,93 @@
+import { FolderOpen, TriangleAlert } from 'lucide-react';
+import { AssistantStages, WithAssistants } from '../assistants/index.tsx';
+import { Tasks } from '../tasks/index.tsx';
+import { Coordination } from '../groups/index.tsx';
+import { Stages } from '../layout/Stages.tsx';
+import { useStale } from '../hosts/state.ts';
+import { Checkouts, Review } from '../review/index.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import {
+  useCurrentAssistant,
+  useCurrentWorkspace,
+  useHome,
+  useHost,
+  useInFront,
+  useLastWorkspace,
+  useObserving,
+  useUi,
+  useWorkbench,
+} from './context.ts';
+import { deferred } from './deferred.tsx';
+import type { View } from './workbench.ts';
+
+const History = deferred(async () => (await import('../history/History.tsx')).History);
+const Usage = deferred(async () => (await import('../usage/Usage.tsx')).Usage);
+export const preloadHistory = History.preload;
+
+/** Every host's panes stay laid out, so that switching to one shows them at once. */
+export function HostScreens() {
+  const workspace = useCurrentWorkspace();
+  const lastWorkspace = useLastWorkspace();
+  const assistant = useCurrentAssistant();
+  const home = useHome();
+  const inFront = useInFront();
+  const stale = useStale();
+  const view = useUi(({ view }) => view);
+  const known = useHost(({ host }) => host !== null);
+  const away = home || !inFront;
+  return (
+    <div className="host-screens" data-stale={stale}>
+      {lastWorkspace ? (
+        <Stages current={lastWorkspace} covered={view !== null || away || !workspace} />
+      ) : (
+        known && !view && !away && !assistant && <NoWorkspace />
+      )}
+      <WithAssistants>
+        <AssistantStages covered={view !== null || away} />
+      </WithAssistants>
+      {view && !away && <HostView view={view} />}
+    </div>
+  );
+}
+
+function HostView({ view }: { view: View }) {
+  const workspace = useCurrentWorkspace();
+  if (view === 'fleet') return null;
+  if (view === 'history') return <History />;
+  if (view === 'tasks') return <Tasks />;
+  if (view === 'usage') return <Usage />;
+  if (!workspace) return <NoWorkspace />;
+  if (view === 'review') return <Review workspace={workspace} />;
+  const Screen = view === 'checkouts' ? Checkouts : Coordination;
+  return <Screen key={workspace.id} workspace={workspace} />;
+}
+
+export function Undrawable() {
+  const { host } = useWorkbench();
+  return (
+    useInFront() && (
+      <EmptyState icon={TriangleAlert} title="This cannot be shown">
+        <p>Paddock could not draw what {host ?? 'the server'} sent. Its panes are still running.</p>
+      </EmptyState>
+    )
+  );
+}
+
+function NoWorkspace() {
+  const workbench = useWorkbench();
+  const observing = useObserving();
+  return (
+    <EmptyState icon={FolderOpen} title="No workspace is open">
+      <p>A workspace is a project directory, with its panes. Opening one starts nothing.</p>
+      {!observing && (
+        <button
+          type="button"
+          className="button primary"
+          onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+        >
+          Open a workspace
+        </button>
+      )}
+    </EmptyState>
+  );
+}

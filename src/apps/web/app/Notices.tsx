@@ -1,0 +1,99 @@
+import { CircleAlert, GitMerge, Info, TriangleAlert, Unplug, X } from 'lucide-react';
+import { OfflineHost } from '../hosts/index.tsx';
+import { RestoreOffer } from '../restore/index.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { useHost, useInFront, useLocal, useUi, useWorkbench } from './context.ts';
+import { IS_PAIRED } from './device.ts';
+import { EachHost } from './OnHost.tsx';
+
+/** These float over the page: taking room would resize every pane. */
+export function Notices() {
+  const offline = useLocal(({ status }) => status === 'offline');
+  return (
+    <div className="notices">
+      {offline && (
+        <div className="chip unhurried" role="alert">
+          <Unplug data-tone="attention" />
+          <span>
+            <strong>Not connected.</strong> Typing is off until the server is back.
+            {!IS_PAIRED && (
+              <>
+                {' '}
+                If it was stopped, run <code>paddock web</code>.
+              </>
+            )}
+          </span>
+        </div>
+      )}
+      <OfflineHost />
+      <EachHost>
+        <HostNotices />
+      </EachHost>
+    </div>
+  );
+}
+
+function HostNotices() {
+  const { ui, host } = useWorkbench();
+  const inFront = useInFront();
+  const error = useUi(({ error }) => error);
+  const notice = useUi(({ notice }) => notice);
+  const announcement = useUi(({ announcement }) => announcement);
+  return (
+    <>
+      <p className="unseen" aria-live="polite">
+        {announcement}
+      </p>
+      {inFront && <RestoreOffer />}
+      <Landings />
+      {notice && (
+        <div className="chip" role="status">
+          <Info />
+          <span>{notice}</span>
+          <IconButton icon={X} label="Dismiss" onClick={() => ui.update({ notice: null })} />
+        </div>
+      )}
+      {error && (
+        <div className="chip" role="alert">
+          <CircleAlert data-tone="failure" />
+          <span>
+            {host && `${host}: `}
+            {error}
+          </span>
+          <IconButton icon={X} label="Dismiss" onClick={() => ui.update({ error: null })} />
+        </div>
+      )}
+    </>
+  );
+}
+
+/** A landing outlasts the window that began it, so every window shows it, and can stop it. */
+function Landings() {
+  const workbench = useWorkbench();
+  const landings = useHost(({ state }) => state.landings);
+  return Object.values(landings).map(({ id, name, subject }) => (
+    <div key={id} className="chip unhurried">
+      <GitMerge />
+      <span>Landing {name}…</span>
+      <button
+        data-changes
+        type="button"
+        className="button"
+        aria-label={`Stop landing ${name}`}
+        onClick={() => workbench.attempt(() => workbench.client.api.checkouts.cancelLanding(subject))}
+      >
+        Stop
+      </button>
+    </div>
+  ));
+}
+
+export function Problems() {
+  const problems = useHost(({ state }) => state.problems);
+  return Object.values(problems).map(({ id, message }) => (
+    <div key={id} className="problem" role="alert">
+      <TriangleAlert data-tone="attention" />
+      <span>{message}</span>
+    </div>
+  ));
+}

@@ -1,0 +1,37 @@
+import { useEffect } from 'react';
+import type { InboxItem } from '../../../protocol/inbox.ts';
+import { toneOfItem } from '../pane/status.ts';
+import { useCurrentAssistant, useCurrentWorkspace, useLocal, useUi, useWaiting, useWorkbench } from './context.ts';
+import { VIEWS } from './workbench.ts';
+
+const BADGE_COLORS = { attention: '#e5c07b', failure: '#f0717a', success: '#7fce8a' };
+
+function iconFor(waiting: InboxItem[]): string {
+  if (!waiting[0]) return '/icon.svg';
+  const count = waiting.length > 9 ? '9+' : waiting.length;
+  return `data:image/svg+xml,${encodeURIComponent(
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="${BADGE_COLORS[toneOfItem(waiting[0])]}"/><text x="16" y="24" text-anchor="middle" font-family="sans-serif" font-size="22" font-weight="700" fill="#0c0d0f">${count}</text></svg>`,
+  )}`;
+}
+
+/** Keeps the count of the inbox in the window's title, its icon and the installed app's badge. */
+export function useWindowTitle(): void {
+  const online = useLocal(({ status }) => status === 'online');
+  const { host } = useWorkbench();
+  const waiting = useWaiting();
+  const workspace = useCurrentWorkspace();
+  const assistant = useCurrentAssistant();
+  const place = useUi(({ view }) => view && VIEWS[view]) ?? workspace?.name ?? assistant?.title;
+  const count = online ? waiting.length : 0;
+  const title = `${online ? (count ? `(${count}) ` : '') : '(offline) '}${place ? `${place} · ` : ''}${host ? `${host} · ` : ''}Paddock`;
+  const icon = iconFor(online ? waiting : []);
+
+  useEffect(() => {
+    document.title = title;
+    return () => {
+      document.title = 'Paddock';
+    };
+  }, [title]);
+  useEffect(() => document.querySelector('link[rel="icon"]')?.setAttribute('href', icon), [icon]);
+  useEffect(() => void navigator.setAppBadge?.(count).catch(() => {}), [count]);
+}

@@ -1,0 +1,308 @@
+import type { Client } from '../../../client/client.ts';
+import { paneOfAssistant } from '../../../protocol/assistant.ts';
+import type { AgentInfo } from '../../../protocol/contract/agents.ts';
+import { hasCode, messageOf } from '../../../protocol/errors.ts';
+import { type InboxItem, paneOf } from '../../../protocol/inbox.ts';
+import type { Pane, Size } from '../../../protocol/pane.ts';
+import { showSandboxed, showTask } from '../tasks/state.ts';
+import { Commands } from '../commands/registry.ts';
+import type { Arrangement } from '../layout/arrangement.ts';
+import { PaneSessions } from '../pane/sessions.ts';
+import { type Address, writeAddress } from './address.ts';
+import type { Desk } from './desk.ts';
+import { device } from './device.ts';
+import { keyOn, nameClient } from './keys.ts';
+import { currentAssistant, currentWorkspace, panesOf } from './selectors.ts';
+import { Store } from './store.ts';
+
+export interface Split {
+  pane: string;
+  direction: 'right' | 'below';
+}
+
+/** What arranges the panes of the workspace in view. */
+export interface Stage {
+  /** Makes room for a pane, has it created at the size of that room, and puts it there. */
+  add(create: (size: Size) => Promise<Pane>, split?: Split): Promise<Pane>;
+}
+
+export interface LaunchRequest {
+  /** By default, the user's shell. */
+  agent?: string;
+  model?: string;
+  prompt?: string;
+  /** By default, the workspace's folder. */
+  cwd?: string;
+  /** On a plain host, the directory there. */
+  remoteCwd?: string;
+  worktree?: { branch: string; base?: string };
+  split?: Split;
+}
+
+/** What can take the place of the workspace, with its title. */
+export const VIEWS = {
+  fleet: 'Fleet',
+  tasks: 'Tasks',
+  history: 'History',
+  usage: 'Usage',
+  checkouts: 'Checkouts',
+  review: 'Review',
+  group: 'Group and mail',
+};
+export type View = keyof typeof VIEWS;
+
+export type DialogRequest =
+  | { type: 'palette'; source?: string }
+  | { type: 'open-workspace' | 'shortcuts' | 'launch' | 'restore' }
+  /** By their keys, since they may be on several hosts. */
+  | { type: 'prompt'; panes: string[] }
+  | { type: 'rename-pane' | 'close-pane'; pane: string };
+
+export interface UiState {
+  workspace: string | null;
+  /** While it is listed, this assistant takes the place of the workspace. */
+  assistant: string | null;
+  /** For each workspace, the pane that shortcuts act on. */
+  activePanes: Record<string, string | undefined>;
+  /** A pane to bring to the front. It takes the keyboard once it is there. */
+  revealing: string | null;
+  /** The installed agents, or null until the host has looked. */
+  agents: AgentInfo[] | null;
+  /** Also those that are not installed, which a plain host may have. */
+  knownAgents: AgentInfo[];
+  /** By id, also of those that are not installed. */
+  agentNames: Record<string, string>;
+  dialog: DialogRequest | null;
+  /** The active pane fills the workspace. */
+  zoomed: boolean;
+  view: View | null;
+  inboxOpen: boolean;
+  /** On a phone, the inbox and the list of panes take the place of the pane. */
+  home: boolean;
+  /** The latest event, for a screen reader. */
+  announcement: string;
+  /** Why the last action failed. */
+  error: string | null;
+  /** What the user should know of an action that worked. */
+  notice: string | null;
+}
+
+/** What this window shows of a host, and the actions that buttons, menus and shortcuts share. */
+export class Workbench {
+  readonly ui = new Store<UiState>({
+    workspace: null,
+    assistant: null,
+    activePanes: {},
+    revealing: null,
+    agents: null,
+    knownAgents: [],
+    agentNames: {},
+    dialog: null,
+    zoomed: false,
+    view: null,
+    inboxOpen: false,
+    home: true,
+    announcement: '',
+    error: null,
+    notice: null,
+  });
+  readonly commands = new Commands(() => this.observing);
+  readonly sessions: PaneSessions;
+  stage: Stage | undefined;
+  /** The split panes in view. A phone and a popped-out window have none. */
+  arrangement: Arrangement | undefined;
+
+  constructor(
+    readonly desk: Desk,
+    readonly client: Client,
+    /** Null for the host that served this page. */
+    readonly host: string | null,
+  ) {
+    if (host) nameClient(client, host);
+    this.sessions = new PaneSessions(client);
+  }
+
+  get popout(): string | null {
+    return this.desk.popout;
+  }
+
+  get observing(): boolean {
+    return this.client.getSnapshot().observing || this.desk.local.client.getSnapshot().observing;
+  }
+
+  key(id: string): string {
+    return keyOn(this.client, id);
+  }
+
+  get state() {
+    return this.client.getSnapshot().state;
+  }
+
+  get assistant() {
+    return currentAssistant(this.state.assistants, this.ui.getSnapshot().assistant);
+  }
+
+  /** None while an assistant shows. */
+  get workspace() {
+    if (this.assistant) return undefined;
+    return currentWorkspace(this.state.workspaces, this.ui.getSnapshot().workspace);
+  }
+
+  /** The workspace in view, unless it is a plain host's, which has no files here. */
+  get project() {
+    return this.workspace?.plainHost ? undefined : this.workspace;
+  }
+
+  get activePane(): Pane | undefined {
+    if (this.assistant) return paneOfAssistant(this.state.panes, this.assistant.id);
+    const id = this.workspace && this.ui.getSnapshot().activePanes[this.workspace.id];
+    return id ? this.state.panes[id] : undefined;
+  }
+
+  showWorkspace(workspace: string): void {
+    this.desk.switchTo(this);
+    const zoomed = this.ui.getSnapshot().zoomed && workspace === this.workspace?.id;
+    this.ui.update({ workspace, assistant: null, zoomed, view: null, home: false, revealing: null });
+    this.#writeAddress({ workspace, pane: this.popout });
+  }
+
+  showAssistant(assistant: string): void {
+    this.desk.switchTo(this);
+    this.ui.update({ assistant, view: null, home: false, revealing: null });
+    this.#writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant, pane: this.popout });
+  }
+
+  /** Shows a view or, if it is the one that shows, goes back to the workspace. */
+  toggleView(wanted: View): void {
+    const { view: shown, home } = this.ui.getSnapshot();
+    this.showView(wanted === shown && !(home && device.getSnapshot().phone) ? null : wanted);
+  }
+
+  showView(view: View | null): void {
+    this.desk.switchTo(this);
+    this.ui.update({ view, home: false, revealing: null });
+    this.#writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant: this.assistant?.id, view });
+    if (!view) this.returnToPane();
+  }
+
+  setActivePane(workspace: string, pane: string | undefined): void {
+    const { activePanes } = this.ui.getSnapshot();
+    if (activePanes[workspace] !== pane) this.ui.update({ activePanes: { ...activePanes, [workspace]: pane } });
+  }
+
+  reveal(pane: Pane): void {
+    if (pane.sandbox) showSandboxed(this, pane, pane.sandbox);
+    else if (pane.workspace) {
+      this.showWorkspace(pane.workspace);
+      this.setActivePane(pane.workspace, pane.id);
+    } else if (pane.assistant) this.showAssistant(pane.assistant);
+    this.ui.update({ revealing: pane.id, inboxOpen: false });
+  }
+
+  /** Goes to its pane or, if it has none, to its task or its mailbox. */
+  revealItem(item: InboxItem): void {
+    const pane = paneOf(item, this.state.panes);
+    if (pane) this.reveal(pane);
+    else if (item.task) showTask(this, item.task.id, 'summary');
+    else if (item.mail) {
+      this.showWorkspace(item.mail.workspace);
+      this.showView('group');
+    }
+    this.ui.update({ inboxOpen: false });
+  }
+
+  /** Gives the keyboard back to the active pane, if that is in view. */
+  returnToPane(): void {
+    const { activePane } = this;
+    if (activePane && this.desk.current === this && !this.ui.getSnapshot().view) this.reveal(activePane);
+  }
+
+  revealNeighbor(step: 1 | -1): void {
+    if (!this.workspace) return;
+    const panes = panesOf(this.state.panes, this.workspace.id);
+    const neighbor = panes.at((panes.indexOf(this.activePane as Pane) + step) % panes.length);
+    if (neighbor) this.reveal(neighbor);
+  }
+
+  showInbox(open: boolean): void {
+    this.ui.update(device.getSnapshot().phone ? { home: open } : { inboxOpen: open });
+    if (!open) this.returnToPane();
+  }
+
+  /** Starts a pane in the workspace in view, and leaves the keyboard where it is. */
+  async start({ split, ...launch }: LaunchRequest): Promise<Pane> {
+    const { workspace, stage } = this;
+    if (!workspace || !stage) throw new Error('Open a workspace first.');
+    const { scheme } = device.getSnapshot();
+    const cwd = launch.cwd ?? workspace.path;
+    this.showWorkspace(workspace.id);
+    this.ui.update({ zoomed: false });
+    return stage.add(
+      (size) => this.client.api.panes.create({ ...launch, cwd, workspace: workspace.id, size, scheme }),
+      split,
+    );
+  }
+
+  /** Starts a pane, and moves the keyboard to it. */
+  launch(request: LaunchRequest = {}): void {
+    // Keys typed from now on are meant for the new pane, and must not reach the one that was split.
+    (document.activeElement as HTMLElement | null)?.blur();
+    this.attempt(async () => {
+      const pane = await this.start(request);
+      // A launch can take seconds. If the user has gone elsewhere meanwhile, their keys must not follow it here.
+      const stayed = this.desk.current === this && this.workspace?.id === pane.workspace;
+      if (document.activeElement !== document.body || !stayed) return;
+      this.reveal(pane);
+      if (device.getSnapshot().phone) this.sessions.of(pane.id).control.enter();
+    });
+  }
+
+  /** Asks first, unless the program has exited or is a shell at its prompt. */
+  closePane({ id: pane, exitCode, agent }: Pane): void {
+    const { panes } = this.client.api;
+    this.attempt(async () => {
+      const busy = exitCode === null && (agent !== null || (await panes.whereabouts({ pane })).busy);
+      if (busy) this.openDialog({ type: 'close-pane', pane });
+      else await panes.stop({ pane });
+    });
+  }
+
+  openDialog(dialog: DialogRequest): void {
+    this.ui.update({ dialog });
+  }
+
+  /** Opens the palette on everything, or on one source alone. */
+  openPalette(source?: string): void {
+    this.openDialog({ type: 'palette', source });
+  }
+
+  /** For the window's own settings, which are the local host's. */
+  setSetting(key: string[], value: string | number | boolean): void {
+    this.attempt(() => this.desk.local.client.api.settings.set({ key, value }));
+  }
+
+  async findAgents(): Promise<void> {
+    try {
+      const known = await this.client.api.agents.list({});
+      const agentNames = Object.fromEntries(known.map(({ id, name }) => [id, name]));
+      this.ui.update({ agents: known.filter(({ path }) => path !== null), knownAgents: known, agentNames });
+    } catch (error) {
+      if (!hasCode(error, 'disconnected')) this.ui.update({ error: messageOf(error) });
+    }
+  }
+
+  /** Runs an action that the user asked for, and tells them if it fails. */
+  attempt(action: () => Promise<unknown>): void {
+    this.ui.update({ error: null, notice: null });
+    action().catch((error) => this.ui.update({ error: messageOf(error) }));
+  }
+
+  dispose(): void {
+    this.sessions.dispose();
+    this.client.close();
+  }
+
+  #writeAddress(address: Address): void {
+    writeAddress({ host: this.host, ...address });
+  }
+}

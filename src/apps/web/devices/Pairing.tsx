@@ -1,0 +1,58 @@
+import { useState } from 'react';
+import type { Device } from '../../../protocol/host.ts';
+import { useWorkbench } from '../app/context.ts';
+import { clockTime, useNow } from '../ui/Age.tsx';
+import { Failure } from '../ui/Failure.tsx';
+import { useSubmit } from '../ui/submit.ts';
+
+/** Scanners need this many light modules around a code. */
+const MARGIN = 4;
+
+function QrCode({ rows }: { rows: boolean[][] }) {
+  const side = rows.length + 2 * MARGIN;
+  const modules = rows.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x + MARGIN} ${y + MARGIN}h1v1h-1z` : '')));
+  return (
+    <svg role="img" aria-label="QR code of the link" viewBox={`0 0 ${side} ${side}`} shapeRendering="crispEdges">
+      <rect width={side} height={side} fill="#fff" />
+      <path d={modules.join('')} fill="#000" />
+    </svg>
+  );
+}
+
+export function Pairing() {
+  const { api } = useWorkbench().desk.local.client;
+  const [link, setLink] = useState<{ url: string; expiresAt: string; qr: boolean[][]; rights: Device['rights'] }>();
+  const { error, submit } = useSubmit();
+  const now = useNow(5000);
+  const pair = (rights: Device['rights']) =>
+    submit(async () => setLink({ ...(await api.devices.pair({ rights })), rights }));
+  return (
+    <>
+      <div className="setting">
+        <p>A device with full rights can run any command here.</p>
+        <div className="setting-actions">
+          <button type="button" className="button" onClick={pair('observe')}>
+            Pair an observer
+          </button>
+          <button type="button" className="button primary" onClick={pair('full')}>
+            Pair a device
+          </button>
+        </div>
+      </div>
+      <Failure>{error}</Failure>
+      {link && Date.parse(link.expiresAt) > now && (
+        <div className="pairing">
+          <QrCode rows={link.qr} />
+          <div>
+            <p>
+              Scan this, or open the link there. It gives{' '}
+              {link.rights === 'full' ? 'full rights' : 'the right to observe'}, and works once, until{' '}
+              {clockTime(link.expiresAt)}.
+            </p>
+            <code>{link.url}</code>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { FileQuestion } from 'lucide-react';
+import { useLayoutEffect, useRef } from 'react';
+import type { FileContent } from '../../../protocol/contract/files.ts';
+import { useSource } from '../app/store.ts';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import type { FileBuffer } from './buffer.ts';
+
+const amount = (bytes: number) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
+
+function Unopenable({ disk: { kind, size } }: { disk: FileContent }) {
+  const [title, why] =
+    kind === 'missing'
+      ? ['This file does not exist', 'It was deleted or moved. If it comes back, it opens here.']
+      : kind === 'binary'
+        ? ['This is a binary file', `It holds ${amount(size)} that is not UTF-8 text.`]
+        : ['This file is too large', `It holds ${amount(size)}, and the editor's limit is 16 MB.`];
+  return (
+    <EmptyState icon={FileQuestion} title={title}>
+      <p>{why}</p>
+    </EmptyState>
+  );
+}
+
+export function FileView({ buffer }: { buffer: FileBuffer }) {
+  const { disk, view, conflict, error } = useSource(buffer, (state) => state);
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (view) frame.current?.replaceChildren(view.dom);
+  }, [view]);
+  const deleted = disk?.kind === 'missing';
+
+  return (
+    <div className="beside-column">
+      {conflict && (
+        <div className="beside-bar file-notice" role="alert">
+          <span data-tone="attention">
+            {deleted ? 'This file was deleted while you edited it.' : 'This file changed on disk while you edited it.'}
+          </span>
+          <button type="button" className="button" onClick={() => buffer.takeDisk()}>
+            {deleted ? 'Discard mine' : 'Use the new one'}
+          </button>
+          <button type="button" className="button" onClick={() => buffer.overwrite()}>
+            {deleted ? 'Save it again' : 'Overwrite it'}
+          </button>
+        </div>
+      )}
+      {error && (
+        <p className="beside-bar file-notice" role="alert" data-tone="failure">
+          {error}
+        </p>
+      )}
+      {view ? <div ref={frame} className="file-editor" /> : disk && <Unopenable disk={disk} />}
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import type { Client } from '../../../client/client.ts';
+import { keyOn } from '../app/keys.ts';
+import { besideOf } from '../side-panel/state.ts';
+import { FileBuffer } from './buffer.ts';
+import { showLine } from './editor.ts';
+import { linkedRootOf } from './roots.ts';
+import { Tree } from './tree.ts';
+
+/** One workspace's tree and open files, which it keeps in step with the disk while they are on show. */
+export class Project {
+  readonly tree: Tree;
+  readonly #buffers = new Map<string, FileBuffer>();
+  #watching = false;
+  #watched = '';
+  #round = 0;
+
+  constructor(
+    readonly client: Client,
+    readonly workspace: string,
+  ) {
+    this.tree = new Tree(client, workspace, besideOf(this.client, workspace).getSnapshot().root);
+    this.tree.subscribe(() => this.#watch());
+    window.addEventListener('beforeunload', (event) => {
+      if ([...this.#buffers.values()].some((buffer) => buffer.getSnapshot().dirty)) event.preventDefault();
+    });
+  }
+
+  buffer(path: string): FileBuffer {
+    const known = this.#buffers.get(path);
+    if (known) return known;
+    const buffer = new FileBuffer(this.client, { workspace: this.workspace, path });
+    buffer.subscribe(() => this.#watch());
+    this.#buffers.set(path, buffer);
+    return buffer;
+  }
+
+  async open(path: string, line?: number): Promise<void> {
+    const store = besideOf(this.client, this.workspace);
+    const buffer = this.buffer(path);
+    store.update({ tabs: [...new Set([...store.getSnapshot().tabs, path])], activeTab: path });
+    await Promise.all([buffer.refresh(), this.#reveal(path)]);
+    const { view } = buffer.getSnapshot();
+    if (view && line) showLine(view, line);
+    // The editor is in the page only after the next render.
+    requestAnimationFrame(() => store.getSnapshot().activeTab === path && view?.focus());
+  }
+
+  setRoot(root: string): void {
+    besideOf(this.client, this.workspace).update({ root });
+    this.tree.setRoot(root);
+  }
+
+  async #reveal(path: string): Promise<void> {
+    const root = await linkedRootOf(this.client, this.workspace, path);
+    if (besideOf(this.client, this.workspace).getSnapshot().activeTab !== path || (!root && path.startsWith('/')))
+      return;
+    this.setRoot(root?.path ?? '');
+    await this.tree.reveal(path);
+  }
+
+  close(path: string): void {
+    const store = besideOf(this.client, this.workspace);
+    const { tabs, activeTab } = store.getSnapshot();
+    const rest = tabs.filter((tab) => tab !== path);
+    store.update({
+      tabs: rest,
+      activeTab: activeTab === path ? (rest[Math.max(0, tabs.indexOf(path) - 1)] ?? null) : activeTab,
+    });
+    this.#buffers.get(path)?.close();
+    this.#buffers.delete(path);
+    this.#watch();
+  }
+
+  /** Call with true when it comes on show or back online. Whatever changed meanwhile then shows at once. */
+  setWatching(watching: boolean): void {
+    this.#watching = watching;
+    this.#watched = '';
+    this.#watch();
+    if (!watching) return;
+    const { root } = this.tree.getSnapshot();
+    if (!this.tree.open.has(root)) void this.tree.expand(root);
+    for (const path of besideOf(this.client, this.workspace).getSnapshot().tabs) {
+      if (!this.buffer(path).getSnapshot().disk) void this.buffer(path).refresh();
+    }
+  }
+
+  #stamps(): Record<string, string> {
+    const folders = [...this.tree.open].map(([path, { stamp }]) => [path, stamp]);
+    const files = [...this.#buffers].map(([path, buffer]) => [path, buffer.getSnapshot().disk?.stamp]);
+    return Object.fromEntries(this.#watching ? [...folders, ...files].filter(([, stamp]) => stamp !== undefined) : []);
+  }
+
+  /** Each read gives a new stamp, which starts the next round. One that fails gives none, and so is not tried for ever. */
+  #watch(): void {
+    const stamps = this.#stamps();
+    if (JSON.stringify(stamps) === this.#watched) return;
+    this.#watched = JSON.stringify(stamps);
+    const round = ++this.#round;
+    this.client.api.files.changes({ workspace: this.workspace, stamps }).then(
+      (paths) => {
+        if (round !== this.#round) return;
+        for (const path of paths) void (this.#buffers.get(path)?.refresh() ?? this.tree.expand(path));
+      },
+      () => {},
+    );
+  }
+}
+
+const projects = new Map<string, Project>();
+
+export function projectOf(client: Client, workspace: string): Project {
+  const known = projects.get(keyOn(client, workspace));
+  const project = known?.client === client ? known : new Project(client, workspace);
+  projects.set(keyOn(client, workspace), project);
+  return project;
+}

@@ -1,0 +1,184 @@
+import { ArrowDownWideNarrow, ChevronLeft, Grid2x2, Layers, LayoutGrid, MessageSquare } from 'lucide-react';
+import { useCallback, useEffect, useRef, useState } from 'react';
+import { ownerName } from '../../../protocol/assistant.ts';
+import type { Pane } from '../../../protocol/pane.ts';
+import { useDevice, useLocal, useObserving, useUi, useWorkbench } from '../app/context.ts';
+import { OnHost } from '../app/OnHost.tsx';
+import { remembered, useSource } from '../app/store.ts';
+import { shortPath } from '../pane/facts.ts';
+import { isAgent, programOf } from '../pane/status.ts';
+import { useNow } from '../ui/Age.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { type FleetPane, GROUPINGS, type Grouping, groupOf, type Seating, seat } from './grouping.ts';
+import { Spread, type Spreading } from './Spread.tsx';
+import { Tile } from './Tile.tsx';
+
+const preferences = remembered('paddock.fleet', { by: 'workspace' as Grouping, sorted: false });
+
+/** Tiles keep their places until the user asks otherwise. `misplaced` counts those that now belong in another group. */
+function useSeating(panes: FleetPane[]) {
+  const { by, sorted } = useSource(preferences, (state) => state);
+  const agents = useUi(({ agents }) => agents);
+  const rules = useLocal(({ state }) => state.settings.user?.fleet.groups) ?? [];
+  const surroundings = { rules, now: useNow(30_000), agentName: (pane: Pane) => programOf(pane, agents) };
+  const basis = JSON.stringify([by, rules, agents?.length]);
+  const [kept, keep] = useState<{ basis: string; seating: Seating }>({ basis, seating: [] });
+
+  const seating = seat(sorted || kept.basis !== basis ? [] : kept.seating, panes, by, surroundings);
+  if (JSON.stringify(kept) !== JSON.stringify({ basis, seating })) keep({ basis, seating });
+  const titles = new Map(seating.map(({ pane, group }) => [pane, group.title]));
+  return {
+    seating,
+    misplaced: panes.filter((pane) => groupOf(pane, by, surroundings).title !== titles.get(pane.id)).length,
+    rearrange: () => keep({ basis, seating: [] }),
+    noRules: by === 'rules' && rules.length === 0,
+  };
+}
+
+export function Fleet() {
+  const workbench = useWorkbench();
+  const element = useRef<HTMLElement>(null);
+  const agents = useSource(workbench.desk.fleet, ({ panes }) => panes).filter(isAgent);
+  const known = new Map(agents.map((pane) => [pane.key, pane]));
+  const observing = useObserving();
+  const phone = useDevice(({ phone }) => phone);
+  const { by, sorted } = useSource(preferences, (state) => state);
+  const panes = agents.map((pane) => ({
+    ...pane,
+    id: pane.key,
+    host: pane.workbench.host,
+    owner: ownerName(pane.workbench.state, pane),
+  }));
+  const { seating, misplaced, rearrange, noRules } = useSeating(panes);
+  const [selection, setSelection] = useState<string[]>([]);
+  const [spreading, setSpreading] = useState<Spreading | null>(null);
+  const selected = selection.flatMap((id) => known.get(id) ?? []);
+  const spread = selected.length > 0 && !phone ? spreading : null;
+  const select = useCallback(
+    (ids: string[], on: boolean) =>
+      setSelection((before) => [...before.filter((id) => !ids.includes(id)), ...(on ? ids : [])]),
+    [],
+  );
+  useEffect(() => element.current?.focus(), []);
+
+  const spreadButton = (how: Spreading, Icon: typeof Layers, title: string) =>
+    !phone && (
+      <button type="button" className="button" aria-pressed={spread === how} onClick={() => setSpreading(how)}>
+        <Icon />
+        {title}
+      </button>
+    );
+
+  return (
+    <section ref={element} className="view fleet" aria-label="Fleet view" tabIndex={-1}>
+      <div className="view-bar">
+        {spread ? (
+          <button type="button" className="button" onClick={() => setSpreading(null)}>
+            <ChevronLeft />
+            All agents
+          </button>
+        ) : (
+          <>
+            <label>
+              Group by
+              <select value={by} onChange={({ target }) => preferences.update({ by: target.value as Grouping })}>
+                {Object.entries(GROUPINGS).map(([id, title]) => (
+                  <option key={id} value={id}>
+                    {title}
+                  </option>
+                ))}
+              </select>
+            </label>
+            <label>
+              <input
+                type="checkbox"
+                checked={sorted}
+                onChange={({ target }) => preferences.update({ sorted: target.checked })}
+              />
+              Keep sorted
+            </label>
+            {misplaced > 0 && (
+              <button type="button" className="button" onClick={rearrange}>
+                <ArrowDownWideNarrow />
+                Rearrange ({misplaced} changed)
+              </button>
+            )}
+          </>
+        )}
+        {selected.length > 0 && (
+          <div className="fleet-selection">
+            {!observing && (
+              <button
+                type="button"
+                className="button"
+                onClick={() => workbench.openDialog({ type: 'prompt', panes: selected.map(({ key }) => key) })}
+              >
+                <MessageSquare />
+                Prompt {selected.length}
+              </button>
+            )}
+            {spreadButton('tile', Grid2x2, 'Tile')}
+            {spreadButton('cascade', Layers, 'Cascade')}
+            <button
+              type="button"
+              className="button quiet"
+              onClick={() => {
+                setSelection([]);
+                setSpreading(null);
+              }}
+            >
+              Clear
+            </button>
+          </div>
+        )}
+      </div>
+      {spread && <Spread panes={selected} how={spread} />}
+      {!spread && panes.length === 0 && (
+        <EmptyState icon={LayoutGrid} title="No agent is running">
+          <p>Every agent that you launch, in any workspace, shows here as a live tile.</p>
+        </EmptyState>
+      )}
+      {!spread && panes.length > 0 && (
+        <div className="fleet-groups">
+          {noRules && (
+            <p data-tone="quiet">
+              Your groups are the <code>[[fleet.groups]]</code> tables of <code>config.toml</code>. There are none yet.
+            </p>
+          )}
+          {[...new Set(seating.map(({ group }) => group.title))].map((title) => {
+            const ids = seating.filter(({ group }) => group.title === title).map(({ pane }) => pane);
+            return (
+              <section key={title} aria-label={title}>
+                <div className="fleet-heading">
+                  <input
+                    type="checkbox"
+                    aria-label={`Select all of ${title}`}
+                    checked={ids.every((id) => selection.includes(id))}
+                    onChange={({ target }) => select(ids, target.checked)}
+                  />
+                  <h2 className="truncate" title={title}>
+                    {by === 'directory' ? shortPath(title) : title}
+                  </h2>
+                  <span data-tone="quiet">{ids.length}</span>
+                </div>
+                <ul className="tiles">
+                  {ids
+                    .flatMap((id) => known.get(id) ?? [])
+                    .map(({ key, id, workbench }) => (
+                      <OnHost key={key} workbench={workbench}>
+                        <Tile
+                          pane={workbench.state.panes[id] as Pane}
+                          selected={selection.includes(key)}
+                          onSelect={select}
+                        />
+                      </OnHost>
+                    ))}
+                </ul>
+              </section>
+            );
+          })}
+        </div>
+      )}
+    </section>
+  );
+}

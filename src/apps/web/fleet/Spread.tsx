@@ -1,0 +1,34 @@
+import { useState } from 'react';
+import type { Pane } from '../../../protocol/pane.ts';
+import type { Placed } from '../app/desk.ts';
+import { OnHost } from '../app/OnHost.tsx';
+import { FramedPane } from '../pane/FramedPane.tsx';
+
+export type Spreading = 'tile' | 'cascade';
+
+/** Selected panes as full terminals, from any workspace, side by side or overlapping. No saved layout changes. */
+export function Spread({ panes, how }: { panes: Placed<Pane>[]; how: Spreading }) {
+  const [raised, setRaised] = useState<string[]>([]);
+  const raise = (id: string) => setRaised((before) => [...before.filter((other) => other !== id), id]);
+  return (
+    <div
+      className="spread"
+      data-how={how}
+      style={{ '--columns': Math.ceil(Math.sqrt(panes.length)), '--last': panes.length - 1 } as object}
+    >
+      {panes.map((pane, index) => (
+        // biome-ignore lint/a11y/noStaticElementInteractions: it follows the focus of the controls in it.
+        <div
+          key={pane.key}
+          style={{ '--index': index, zIndex: raised.indexOf(pane.key) + 1 } as object}
+          onFocus={() => raise(pane.key)}
+          onPointerDown={() => raise(pane.key)}
+        >
+          <OnHost workbench={pane.workbench}>
+            <FramedPane pane={pane} />
+          </OnHost>
+        </div>
+      ))}
+    </div>
+  );
+}

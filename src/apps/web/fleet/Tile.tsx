@@ -1,0 +1,66 @@
+import { memo } from 'react';
+import { isRequest } from '../../../protocol/inbox.ts';
+import type { Pane } from '../../../protocol/pane.ts';
+import { useInboxItem, useWorkbench } from '../app/context.ts';
+import { openPaneMenu } from '../pane/PaneActions.tsx';
+import { PaneLabel } from '../pane/PaneLabel.tsx';
+import { statusOf } from '../pane/status.ts';
+import { useStale } from '../hosts/state.ts';
+import { Card } from '../inbox/Card.tsx';
+import { PromptBox } from '../inbox/PromptBox.tsx';
+import { Queue, QuotaOffer } from '../inbox/Queue.tsx';
+import { Age } from '../ui/Age.tsx';
+import { Preview } from './Preview.tsx';
+
+interface Props {
+  pane: Pane;
+  selected: boolean;
+  onSelect(panes: string[], selected: boolean): void;
+}
+
+/** Its size never changes, so a request moves no other tile. */
+export const Tile = memo(({ pane, selected, onSelect }: Props) => {
+  const workbench = useWorkbench();
+  const item = useInboxItem(pane.id);
+  const stale = useStale();
+  const open = () => workbench.reveal(pane);
+  return (
+    <li
+      className="tile"
+      aria-label={pane.name}
+      data-selected={selected}
+      data-stale={stale}
+      data-state={statusOf(pane)?.tone}
+    >
+      <div className="tile-heading">
+        <input
+          type="checkbox"
+          aria-label={`Select ${pane.name}`}
+          checked={selected}
+          onChange={({ target }) => onSelect([workbench.key(pane.id)], target.checked)}
+        />
+        <button
+          type="button"
+          title={`Open ${pane.name}`}
+          onClick={open}
+          onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
+        >
+          <PaneLabel pane={pane} withHost />
+        </button>
+        {pane.stateSince && <Age since={pane.stateSince} />}
+      </div>
+      <div className="tile-body">
+        {/* biome-ignore lint/a11y: the heading's button does the same. */}
+        <div className="tile-screen" onClick={open}>
+          <Preview pane={pane} />
+        </div>
+        <div className="cards" tabIndex={-1}>
+          {item && isRequest(item) && <Card key={item.id} item={item} pane={pane} />}
+          <QuotaOffer pane={pane} />
+          <Queue pane={pane.id} />
+        </div>
+      </div>
+      <PromptBox pane={pane} />
+    </li>
+  );
+});

@@ -1,0 +1,48 @@
+// A workspace's group and its mail. The shell loads this file at once, and the screen when it is opened.
+
+import { Users } from 'lucide-react';
+import { mailIn } from '../../../client/groups.ts';
+import { awaitsUser } from '../../../protocol/mail.ts';
+import { useHost, useUi, useWorkbench } from '../app/context.ts';
+import { deferred } from '../app/deferred.tsx';
+import type { Workbench } from '../app/workbench.ts';
+
+const TITLE = 'Group and mail';
+
+export const Coordination = deferred(async () => (await import('./Coordination.tsx')).Coordination);
+
+export function GroupButton({ workspace }: { workspace: string }) {
+  const workbench = useWorkbench();
+  const shown = useUi(({ view, home }) => view === 'group' && !home);
+  const waiting = useHost(({ state }) => mailIn(state.mail, workspace).filter(awaitsUser).length);
+  return (
+    <button
+      type="button"
+      className="icon-button bell"
+      aria-label={waiting > 0 ? `${TITLE}: ${waiting} for you` : TITLE}
+      title={TITLE}
+      aria-pressed={shown}
+      onClick={() => workbench.toggleView('group')}
+    >
+      <Users />
+      {waiting > 0 && (
+        <span className="count" data-tone="attention">
+          {waiting}
+        </span>
+      )}
+    </button>
+  );
+}
+
+export function registerGroupCommands(workbench: Workbench): void {
+  workbench.commands.add({
+    id: 'group',
+    section: 'Group',
+    title: TITLE,
+    detail: 'Workers, their budget, and who wrote to whom',
+    icon: Users,
+    looks: true,
+    available: () => workbench.project !== undefined,
+    run: () => workbench.toggleView('group'),
+  });
+}

@@ -1,0 +1,237 @@
+import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, Mail, TriangleAlert, X } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { carryOn, sendAnyway } from '../../../client/restore.ts';
+import { ownerName } from '../../../protocol/assistant.ts';
+import { type Answer, failedTaskOf, type InboxItem, isOutcome, isRequest } from '../../../protocol/inbox.ts';
+import type { Pane } from '../../../protocol/pane.ts';
+import { spelledOut } from '../../../protocol/text.ts';
+import { useHost, useObserving, useOnline, useWorkbench } from '../app/context.ts';
+import type { Workbench } from '../app/workbench.ts';
+import { IsolationMark, TaskMark } from '../tasks/marks.tsx';
+import { isField } from '../commands/shortcuts.ts';
+import { StatusMark } from '../pane/PaneLabel.tsx';
+import { headlineOf, toneOfItem } from '../pane/status.ts';
+import { HostTag } from '../hosts/index.tsx';
+import { useStale } from '../hosts/state.ts';
+import { Age, clockTime } from '../ui/Age.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { Menu, type MenuItem } from '../ui/Menu.tsx';
+import { Action, Answers } from './Answers.tsx';
+import { Plan } from './Plan.tsx';
+import { QuotaOffer } from './Queue.tsx';
+
+/** A card takes no answer for this long after it appears, changes or moves, so a press meant for another misses it. */
+const SETTLE_MS = 500;
+
+const SHORT_SNOOZE = 15 * 60;
+const SNOOZES = { '15 minutes': SHORT_SNOOZE, 'an hour': 3600, '8 hours': 8 * 3600 };
+
+interface Props {
+  item: InboxItem;
+  /** Mail, and a task that failed to start, have none. */
+  pane: Pane | undefined;
+  /** In the inbox, its place in the list. A card on its own pane or tile has none. */
+  position?: number;
+  /** On the pane itself, hides the card. */
+  onHide?(): void;
+}
+
+function useSettled(picture: string): boolean {
+  const [settled, setSettled] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(picture), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [picture]);
+  return settled === picture;
+}
+
+function menuOf(workbench: Workbench, { id, pane, muted, snoozedUntil }: InboxItem): MenuItem[][] {
+  const { inbox } = workbench.client.api;
+  const snooze = (seconds: number) => () => workbench.attempt(() => inbox.snooze({ id, seconds }));
+  return [
+    snoozedUntil
+      ? [{ title: 'End the snooze', icon: AlarmClockOff, run: snooze(0) }]
+      : Object.entries(SNOOZES).map(([time, seconds]) => ({
+          title: `Snooze for ${time}`,
+          icon: AlarmClock,
+          run: snooze(seconds),
+        })),
+    pane
+      ? [
+          {
+            title: muted ? 'Unmute the pane' : 'Mute the pane',
+            icon: muted ? Bell : BellOff,
+            run: () => workbench.attempt(() => inbox.mute({ pane, muted: !muted })),
+          },
+        ]
+      : [],
+  ];
+}
+
+/** The buttons follow the text, so one that is out of sight means text that has not been seen. It is shown first. */
+function pressIfSeen(button: HTMLElement): void {
+  const { x, y, width, height } = button.getBoundingClientRect();
+  if (button.contains(document.elementFromPoint(x + width / 2, y + height / 2))) button.click();
+  else button.scrollIntoView({ block: 'nearest' });
+}
+
+/** The outcome of a task's pane starts with its title, which a listed card has on a line of its own. */
+const withoutTitle = (text: string, title: string) =>
+  `${text}\n`.startsWith(`${title}\n`) ? text.slice(title.length + 1) : text;
+
+function Mark({ item, pane }: Pick<Props, 'item' | 'pane'>) {
+  if (pane && item.kind !== 'unsent') return <StatusMark pane={pane} />;
+  return (
+    <span className="pane-mark" data-tone={toneOfItem(item)}>
+      {pane ? <TriangleAlert /> : item.mail ? <Mail /> : <TaskMark status="failed" />}
+    </span>
+  );
+}
+
+/** One inbox item, with what can be done about it. Its nearest `.cards` takes the focus when it goes. */
+export function Card({ item, pane, position, onHide }: Props) {
+  const workbench = useWorkbench();
+  const { api } = workbench.client;
+  const element = useRef<HTMLElement>(null);
+  const handledHere = useRef(false);
+  const workspace = useHost(({ state }) => {
+    if (pane) return ownerName(state, pane);
+    if (item.mail) return state.workspaces[item.mail.workspace]?.name;
+    return item.task && state.tasks[item.task.id]?.project.split('/').at(-1);
+  });
+  const task = useHost(({ state }) => state.tasks[pane?.sandbox?.task ?? '']?.title) ?? item.task?.title;
+  const name = pane?.name ?? item.mail?.from ?? item.task?.title;
+  const failedTask = failedTaskOf(item, pane);
+  const [unsent] = (!isRequest(item) && item.prompts) || [];
+  const online = useOnline();
+  const stale = useStale();
+  const observing = useObserving();
+  const [sending, setSending] = useState(false);
+  const ready = useSettled(`${position} ${item.answers} ${item.text}`) && online && !sending;
+  const listed = position !== undefined;
+  const text = listed && task && !isRequest(item) ? withoutTitle(item.text, task) : item.text;
+
+  useLayoutEffect(() => {
+    const card = element.current as HTMLElement;
+    return () => {
+      if (!card.contains(document.activeElement)) return;
+      const list = card.closest<HTMLElement>('.cards');
+      const next = card.nextElementSibling as HTMLElement | null;
+      // If it went for another reason the user may be typing, and their keys must not answer the next request.
+      const onward = () =>
+        handledHere.current && (next?.matches('.card') ? next : list?.querySelector<HTMLElement>('.card'));
+      queueMicrotask(() => (onward() || list)?.focus());
+    };
+  }, []);
+
+  const handle = (action: () => Promise<unknown>) => {
+    handledHere.current = true;
+    element.current?.focus({ preventScroll: true });
+    setSending(true);
+    workbench.attempt(() =>
+      action()
+        .catch((error) => {
+          handledHere.current = false;
+          throw error;
+        })
+        .finally(() => setSending(false)),
+    );
+  };
+  const send = (answer: Answer) => handle(() => api.inbox.answer({ id: item.id, answer }));
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
+    if (isField(target) || repeat || ctrlKey || metaKey || altKey || !/^\w$/.test(key)) return;
+    event.preventDefault();
+    if (key === 's' && ready && !observing) handle(() => api.inbox.snooze({ id: item.id, seconds: SHORT_SNOOZE }));
+    const button = element.current?.querySelector<HTMLElement>(`[aria-keyshortcuts="${key.toUpperCase()}"]`);
+    if (button && ready) pressIfSeen(button);
+  };
+
+  return (
+    <article
+      ref={element}
+      className="card"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: its one-key answers work while it has the focus.
+      tabIndex={0}
+      aria-label={`${name} ${headlineOf(item)}`}
+      aria-description={spelledOut(item.text)}
+      aria-busy={sending}
+      data-ready={ready}
+      data-stale={stale}
+      onKeyDown={onKeyDown}
+    >
+      <div className="card-heading">
+        {listed && <Mark item={item} pane={pane} />}
+        {listed && <strong className="truncate">{item.task ? 'A task' : name}</strong>}
+        <span className="card-headline" data-tone={toneOfItem(item)}>
+          {headlineOf(item)}
+        </span>
+        <span className="pane-detail truncate">{listed ? workspace : !item.plan && item.tool}</span>
+        {listed && <HostTag />}
+        <Age since={item.since} />
+        {!observing && !stale && (
+          <Menu
+            icon={Ellipsis}
+            label={`${pane ? 'Snooze or mute' : 'Snooze'} ${name}`}
+            sections={menuOf(workbench, item)}
+          />
+        )}
+        {onHide && <IconButton icon={X} label="Hide the card" onClick={onHide} />}
+      </div>
+      {listed && task && (
+        <small className="card-task">
+          <span className="truncate" title={task}>
+            {task}
+          </span>
+          <IsolationMark kind={pane?.sandbox?.kind} />
+        </small>
+      )}
+      {item.plan && <Plan text={text} />}
+      {text && !item.plan && (
+        <pre className="card-text" data-request={isRequest(item)}>
+          {spelledOut(text)}
+        </pre>
+      )}
+      {item.snoozedUntil && <small>Snoozed until {clockTime(item.snoozedUntil)}</small>}
+      {listed && pane && <QuotaOffer pane={pane} />}
+      <div className="card-actions">
+        {!observing && <Answers item={item} disabled={!ready} send={send} />}
+        {!observing && failedTask && (
+          <Action hotkey="R" disabled={!ready} onPress={() => handle(() => api.tasks.sendBack({ task: failedTask }))}>
+            Retry
+          </Action>
+        )}
+        {!observing && pane && item.kind === 'interrupted' && (
+          <Action hotkey="C" disabled={!ready} onPress={() => handle(() => carryOn(api, pane))}>
+            Continue
+          </Action>
+        )}
+        {!observing && pane && unsent && (
+          <Action hotkey="P" disabled={!ready} onPress={() => handle(() => sendAnyway(api, pane, unsent))}>
+            {item.kind === 'unsent' ? 'Send anyway' : 'Send its prompt'}
+          </Action>
+        )}
+        {!observing && unsent && item.kind === 'unsent' && (
+          <Action hotkey="X" disabled={!ready} onPress={() => handle(() => api.prompts.cancel({ ticket: unsent }))}>
+            Cancel the prompt
+          </Action>
+        )}
+        {!observing && (isOutcome(item) || item.mail) && (
+          <Action hotkey="E" disabled={!ready} onPress={() => handle(() => api.inbox.seen({ id: item.id }))}>
+            {item.mail ? 'Acknowledge' : 'Seen'}
+          </Action>
+        )}
+        {!onHide && (listed || item.answers.length === 0) && (
+          <Action hotkey="O" onPress={() => workbench.revealItem(item)}>
+            Open
+          </Action>
+        )}
+        {stale && <small>{workbench.host} is offline, so this may be over.</small>}
+        {isRequest(item) && item.answers.length === 0 && !stale && !observing && (
+          <small>{sending ? 'Waiting for the agent…' : 'Answer this one in the pane.'}</small>
+        )}
+      </div>
+    </article>
+  );
+}

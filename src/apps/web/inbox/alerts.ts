@@ -1,0 +1,102 @@
+// Each inbox item alerts once in a browser, and again as a snooze ends. A Web Lock decides among open tabs, and local
+// storage among later ones.
+
+import { ownerName } from '../../../protocol/assistant.ts';
+import { type InboxItem, nameOf, needsAttention, paneOf } from '../../../protocol/inbox.ts';
+import { printable } from '../../../protocol/text.ts';
+import { device } from '../app/device.ts';
+import { qualify } from '../app/selectors.ts';
+import type { Workbench } from '../app/workbench.ts';
+import { headlineOf } from '../pane/status.ts';
+import { chime } from './chime.ts';
+
+/** The agent may still refine an item's text, and a tab that shows the pane gets to claim it first. */
+const GRACE_MS = 600;
+
+const STORAGE_KEY = 'paddock.alerted';
+const REMEMBERED = 300;
+const BODY_LENGTH = 300;
+
+const alerted = (): string[] => JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '[]');
+
+/** True in one tab alone. The lock is kept until `gone`, since a write to storage reaches other tabs late. */
+function claim(key: string, gone: Promise<void>): Promise<boolean> {
+  return new Promise((resolve) =>
+    navigator.locks.request(`${STORAGE_KEY}.${key}`, { ifAvailable: true }, (lock) => {
+      const first = lock !== null && !alerted().includes(key);
+      resolve(first);
+      if (!first) return;
+      localStorage.setItem(STORAGE_KEY, JSON.stringify([...alerted(), key].slice(-REMEMBERED)));
+      return gone;
+    }),
+  );
+}
+
+function notify(workbench: Workbench, item: InboxItem, gone: Promise<void>): void {
+  const { notifications } = workbench.desk.settings ?? {};
+  const pane = paneOf(item, workbench.state.panes);
+  if (item.pane && !pane) return;
+  if (notifications?.sound) chime(item.kind === 'done');
+  if (!notifications?.desktop || window.Notification?.permission !== 'granted') return;
+  const place = [pane ? ownerName(workbench.state, pane) : item.mail ? 'Mail' : 'Tasks', workbench.host]
+    .filter(Boolean)
+    .join(' on ');
+  // Android shows only a service worker's notifications, and throws at this.
+  if (/Android/.test(navigator.userAgent)) return;
+  const notification = new Notification(`${nameOf(item, workbench.state.panes)} ${headlineOf(item)} · ${place}`, {
+    // The system keeps notifications, and a private pane keeps nothing.
+    body: pane?.private ? '' : printable(item.text).slice(0, BODY_LENGTH),
+    tag: workbench.key(item.id),
+    icon: '/icon-192.png',
+    silent: true,
+  });
+  notification.onclick = () => {
+    window.focus();
+    if (!workbench.popout) workbench.revealItem(item);
+  };
+  void gone.then(() => notification.close());
+}
+
+/** Raises a notification, a sound and an announcement for each new item. Returns how to stop. */
+export function alertOnInbox(workbench: Workbench): () => void {
+  const { client, sessions, ui } = workbench;
+  const open = new Map<string, () => void>();
+  /** By item, when its latest snooze was to end. That tells the alert at its end from earlier ones. */
+  const snoozes = new Map<string, string>();
+
+  const isInView = ({ pane }: InboxItem) => {
+    const { focused } = device.getSnapshot();
+    return focused && pane !== null && sessions.find(pane)?.shown === true;
+  };
+
+  async function follow(item: InboxItem, silent: boolean): Promise<void> {
+    const gone = new Promise<void>((resolve) => open.set(item.id, resolve));
+    const key = qualify(client.getSnapshot().host, [item.id, snoozes.get(item.id)].filter(Boolean).join(' '));
+    if (silent || isInView(item)) void claim(key, gone);
+    if (silent) return;
+    await new Promise((resolve) => setTimeout(resolve, GRACE_MS));
+    const current = workbench.state.inbox[item.id];
+    if (!current || !needsAttention(current)) return;
+    ui.update({
+      announcement: `${nameOf(item, workbench.state.panes)} ${headlineOf(item)}. ${printable(current.text).slice(0, BODY_LENGTH)}`,
+    });
+    if ((await claim(key, gone)) && !isInView(item)) notify(workbench, current, gone);
+  }
+
+  const sync = (atLoad = false) => {
+    const { inbox } = workbench.state;
+    for (const item of Object.values(inbox)) {
+      if (item.snoozedUntil) snoozes.set(item.id, item.snoozedUntil);
+      else if (!open.has(item.id)) void follow(item, atLoad);
+    }
+    for (const id of snoozes.keys()) if (!(id in inbox)) snoozes.delete(id);
+    for (const [id, end] of open) {
+      if (inbox[id] && !inbox[id].snoozedUntil) continue;
+      end();
+      open.delete(id);
+    }
+  };
+  // What was already waiting is on the page that the user has just opened.
+  sync(true);
+  return client.subscribe(() => sync());
+}

@@ -1,0 +1,63 @@
+import { memo, useEffect, useState } from 'react';
+import type { State, Workspace } from '../../../protocol/state.ts';
+import { useDevice, useHost, useHostList } from '../app/context.ts';
+import { deferred } from '../app/deferred.tsx';
+import { spareMoment } from '../app/idle.ts';
+import { allPanesOf } from '../app/selectors.ts';
+import { Beside } from '../side-panel/index.tsx';
+import { KEPT } from '../pane/retention.ts';
+import { SinglePane } from '../phone/SinglePane.tsx';
+
+const Dock = deferred(async () => (await import('./Dock.tsx')).Dock);
+export const preloadDock = Dock.preload;
+
+/** The first workspaces, as far as pictures of their panes are kept. Every dock adds to the cost of each change of style. */
+function worthPreparing({ workspaces, panes }: State): string[] {
+  let room = KEPT.screens;
+  return Object.keys(workspaces).filter((id) => {
+    const fits = room > 0;
+    room -= Math.max(1, allPanesOf(panes, id).length);
+    return fits;
+  });
+}
+
+/** While `covered`, by a view or a phone's inbox, no pane is shown. */
+export function Stages({ current, covered }: { current: Workspace; covered: boolean }) {
+  const phone = useDevice(({ phone }) => phone);
+  const workspaces = useHost(({ state }) => state.workspaces);
+  const early = useHostList(({ state }) => worthPreparing(state));
+  if (phone) return <SinglePane workspace={current} covered={covered} />;
+  return Object.values(workspaces).map((workspace) => (
+    <Stage
+      key={workspace.id}
+      {...{ workspace, covered }}
+      current={workspace.id === current.id}
+      early={early.includes(workspace.id)}
+    />
+  ));
+}
+
+interface StageProps {
+  workspace: Workspace;
+  current: boolean;
+  covered: boolean;
+  /** Whether its dock is laid out ahead of its first visit, in a spare moment. */
+  early: boolean;
+}
+
+/** Once made, a dock is kept. */
+const Stage = memo(({ workspace, current, covered, early }: StageProps) => {
+  const inView = current && !covered;
+  const [visited, setVisited] = useState(current);
+  const [prepared, setPrepared] = useState(false);
+  if (current && !visited) setVisited(true);
+  useEffect(() => {
+    if (early) void spareMoment().then(() => setPrepared(true));
+  }, [early]);
+  return (
+    <div className="stage" inert={!inView}>
+      {(visited || prepared) && <Dock workspace={workspace} current={current} inView={inView} />}
+      {visited && <Beside workspace={workspace} inView={inView} />}
+    </div>
+  );
+});

@@ -1,0 +1,68 @@
+import {
+  BellOff,
+  Check,
+  CircleAlert,
+  CircleDashed,
+  CirclePause,
+  CircleX,
+  LoaderCircle,
+  type LucideIcon,
+  Pause,
+  Square,
+} from 'lucide-react';
+import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
+import type { Pane } from '../../../protocol/pane.ts';
+import { useHost, useUi } from '../app/context.ts';
+import { IsolationMark } from '../tasks/marks.tsx';
+import { ROLE_NAMES } from '../tasks/words.ts';
+import { HostTag } from '../hosts/index.tsx';
+import { programOf, type Status, statusOf } from './status.ts';
+
+const MARKS: Record<Status['kind'], LucideIcon> = {
+  unknown: CircleDashed,
+  working: LoaderCircle,
+  blocked: CircleAlert,
+  stalled: CirclePause,
+  failed: CircleX,
+  done: Check,
+  exited: Square,
+  paused: Pause,
+};
+
+export function StatusMark({ pane }: { pane: Pane }) {
+  const status = statusOf(pane);
+  const Mark = status && MARKS[status.kind];
+  return (
+    <span className="pane-mark" data-tone={status?.tone} data-status={status?.kind}>
+      {Mark && <Mark />}
+    </span>
+  );
+}
+
+/** A pane on one line. Its state is a shape and a word as well as a colour. */
+export function PaneLabel({ pane, withTitle, withHost }: { pane: Pane; withTitle?: boolean; withHost?: boolean }) {
+  const agents = useUi(({ agents }) => agents);
+  const status = statusOf(pane);
+  const { role, kind, task } = pane.sandbox ?? {};
+  const taskTitle = useHost(({ state }) => state.tasks[task ?? '']?.title);
+  const purpose = [role && role !== 'agent' && ROLE_NAMES[role], taskTitle].filter(Boolean).join(' · ');
+  const program = pane.plainHost ? ENDS_WITH_CONNECTION : programOf(pane, agents);
+  const detail = purpose || (withTitle && !pane.plainHost && pane.title) || program;
+  return (
+    <span className="pane-label" data-status={status?.kind}>
+      <StatusMark pane={pane} />
+      <span className="pane-name truncate">{pane.name}</span>
+      <span className="pane-detail truncate" title={detail}>
+        {detail}
+      </span>
+      {withHost && <HostTag />}
+      <IsolationMark kind={kind} />
+      {pane.muted && <BellOff className="pane-muted" role="img" aria-label="muted" />}
+      {status && (
+        <span className="pane-status" data-tone={status.tone} title={pane.message ?? undefined}>
+          {status.label}
+        </span>
+      )}
+    </span>
+  );
+}

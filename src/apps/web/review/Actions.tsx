@@ -1,0 +1,72 @@
+import {
+  Ellipsis,
+  FolderTree,
+  GitCommitHorizontal,
+  GitCompareArrows,
+  GitMerge,
+  GitPullRequest,
+  Plus,
+  Trash2,
+  Upload,
+} from 'lucide-react';
+import { type ReactNode, useCallback } from 'react';
+import { checkoutName, folderIn } from '../../../client/checkouts.ts';
+import type { CheckoutInfo, Repository } from '../../../protocol/checkout.ts';
+import { useDevice, useUi, useWorkbench } from '../app/context.ts';
+import { browseFiles } from '../side-panel/index.tsx';
+import { launchers } from '../pane/Launch.tsx';
+import { Menu, type MenuItem } from '../ui/Menu.tsx';
+import { useResult } from '../ui/result.ts';
+import { push } from './actions.ts';
+import { ShortButton } from './parts.tsx';
+import { type CheckoutAction, openDialog } from './state.ts';
+
+interface Props {
+  repository: Repository;
+  checkout: CheckoutInfo;
+  /** Gives Commit a button of its own. */
+  committing?: boolean;
+  /** Buttons that go before the menus. */
+  children?: ReactNode;
+}
+
+/** What can be done with a checkout, wherever it is shown. */
+export function Actions({ repository, checkout, committing, children }: Props) {
+  const workbench = useWorkbench();
+  const { api } = workbench.client;
+  const agents = useUi(({ agents }) => agents);
+  const phone = useDevice(({ phone }) => phone);
+  const { value: hasGh } = useResult(useCallback(() => api.checkouts.canOpenPullRequest({}), [api]));
+  const name = checkoutName(checkout);
+  const { main, error, uncommitted, ahead, branch } = checkout;
+  const folder = folderIn(repository.checkouts, checkout, workbench.workspace?.path ?? '');
+  const ask = (type: CheckoutAction) => () => openDialog({ type, checkout });
+  const offer = (when: unknown, item: MenuItem) => (when && !error ? [item] : []);
+  const sections = [
+    [
+      ...offer(uncommitted && !committing, { title: 'Commit…', icon: GitCommitHorizontal, run: ask('commit') }),
+      ...offer(branch, { title: 'Push', icon: Upload, run: () => push(workbench, checkout) }),
+      ...offer(branch && hasGh, { title: 'Open a pull request…', icon: GitPullRequest, run: ask('pull-request') }),
+    ],
+    [
+      ...offer(!phone, { title: 'Browse its files', icon: FolderTree, run: () => browseFiles(workbench, folder) }),
+      ...offer(true, { title: 'Change the base…', icon: GitCompareArrows, run: ask('base') }),
+    ],
+    main ? [] : [{ title: 'Remove…', icon: Trash2, run: ask('remove') }],
+  ];
+
+  if (workbench.observing) return children;
+  return (
+    <>
+      {committing && uncommitted > 0 && (
+        <ShortButton icon={GitCommitHorizontal} title="Commit" onClick={ask('commit')} />
+      )}
+      {ahead > 0 && !main && (
+        <ShortButton icon={GitMerge} title="Land" aria-label={`Land ${name}`} onClick={ask('land')} />
+      )}
+      {children}
+      {!error && <Menu icon={Plus} label={`Launch in ${name}`} sections={[launchers(workbench, agents, folder)]} />}
+      <Menu icon={Ellipsis} label={`More for ${name}`} sections={sections} />
+    </>
+  );
+}

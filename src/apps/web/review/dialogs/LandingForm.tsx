@@ -1,0 +1,106 @@
+import { type ReactNode, useCallback, useState } from 'react';
+import { hasCode } from '../../../../protocol/errors.ts';
+import { type Landing, type LandingUnderWay, landingSummary, type Method } from '../../../../protocol/landing.ts';
+import { useWorkbench } from '../../app/context.ts';
+import { Footer } from '../../dialogs/parts.tsx';
+import { Failure } from '../../ui/Failure.tsx';
+import { useResult } from '../../ui/result.ts';
+import { counted, Names } from '../parts.tsx';
+import { BranchField, Field, LongField, MethodField, useLongSubmit } from './fields.tsx';
+import { useTrust } from './trust.tsx';
+
+interface Props {
+  subject: LandingUnderWay['subject'];
+  name: string;
+  /** What is known of it until git has been asked. */
+  expected: { base: string | null; head: string | undefined; commits: number; uncommitted: number };
+  action: string;
+  heading(commits: string, into: string | null): string;
+  outcome(landing: Landing): ReactNode;
+  close(): void;
+  /** Goes under the heading. */
+  children?: ReactNode;
+}
+
+/** Lands a checkout or a task. It lists the commits and names the branch, and has the server refuse any other. */
+export function LandingForm({ subject, name, expected, action, heading, outcome, close, children }: Props) {
+  const { client, ui } = useWorkbench();
+  const { checkouts, tasks } = client.api;
+  const { checkout, task } = subject;
+  const trust = useTrust(checkout);
+  const [method, setMethod] = useState<Method>('merge');
+  const [typedInto, setInto] = useState('');
+  const [message, setMessage] = useState('');
+  const [typedCheck, setCheck] = useState<string>();
+  const [round, setRound] = useState(0);
+  const [landing, setLanding] = useState<Landing>();
+  const { busy, error, submit, isOpen } = useLongSubmit();
+  const check = typedCheck ?? trust.settings?.check ?? '';
+  const into = typedInto.trim() || undefined;
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each round counts the commits anew.
+  const askPlan = useCallback(
+    () => (task ? tasks.plan({ task, into }) : checkouts.plan({ checkout, into })),
+    [tasks, checkouts, task, checkout, into, round],
+  );
+  const { value: plan, error: unplanned } = useResult(askPlan);
+
+  const land = submit(async () => {
+    if (trust.loading) return;
+    await trust.settle();
+    const request = {
+      method,
+      into: into ?? plan?.into ?? expected.base ?? undefined,
+      // Until git has answered, the form shows what this window knew.
+      commit: plan?.head ?? expected.head,
+      message: (method !== 'rebase' && message.trim()) || undefined,
+      check: check.trim() || (false as const),
+    };
+    const result = await (task ? tasks.merge({ ...request, task }) : checkouts.land({ ...request, checkout })).catch(
+      (error) => {
+        if (hasCode(error, 'stale')) setRound(round + 1);
+        throw error;
+      },
+    );
+    if (isOpen()) setLanding(result);
+    else ui.update({ ['notice' in result ? 'notice' : 'error']: landingSummary(name, result) });
+  });
+  const cancel = () => {
+    if (busy) checkouts.cancelLanding(subject).catch(() => {});
+    close();
+  };
+
+  if (landing) return outcome(landing);
+  const count = plan?.count ?? expected.commits;
+  // Rows are kept free for them, so that the buttons do not move when git answers.
+  const commits =
+    plan?.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`) ?? Array(Math.min(count, 100)).fill(' ');
+  return (
+    <form onSubmit={land}>
+      <h2>{heading(counted(count, 'commit'), plan?.into ?? null)}</h2>
+      {children}
+      {expected.uncommitted > 0 && (
+        <p data-tone="attention">This leaves out {counted(expected.uncommitted, 'uncommitted file')}.</p>
+      )}
+      <div className="fields">
+        <MethodField value={method} onChange={setMethod} />
+        <BranchField
+          label="Into"
+          directory={checkout}
+          placeholder={plan?.into ?? expected.base ?? ''}
+          value={typedInto}
+          onChange={setInto}
+        />
+      </div>
+      {method !== 'rebase' && (
+        <LongField label="Message" placeholder="Optional" value={message} onChange={setMessage} />
+      )}
+      {trust.question}
+      <Field label="Check" placeholder="A command that must pass on the result" value={check} onChange={setCheck} />
+      {!unplanned && <Names title="Commits" names={commits} total={count} />}
+      {busy && check && <p role="status">The check is running. It goes on if you leave, and Cancel stops it.</p>}
+      <Failure>{error ?? unplanned ?? trust.error}</Failure>
+      <Footer action={action} busy={busy || trust.loading} close={cancel} />
+    </form>
+  );
+}

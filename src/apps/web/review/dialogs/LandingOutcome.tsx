@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import { checkoutName } from '../../../../client/checkouts.ts';
+import { type Landing, landingHeadline } from '../../../../protocol/landing.ts';
+import type { Pane } from '../../../../protocol/pane.ts';
+import { useWorkbench } from '../../app/context.ts';
+import { Failure } from '../../ui/Failure.tsx';
+import { CloseFooter, Names } from '../parts.tsx';
+import { openDialog } from '../state.ts';
+import { useAuthor } from './author.tsx';
+import { type CheckoutFormProps, useLongSubmit } from './fields.tsx';
+
+const focus = (element: HTMLElement | null) => element?.focus();
+
+interface OutcomeProps {
+  /** Of what was to land. */
+  name: string;
+  landing: Landing;
+  /** What is left, once it has landed. */
+  afterwards: string;
+  /** Gives the pane to go to, if there is one. */
+  handOver(conflict: { into: string; files: string[] }): Promise<Pane | undefined>;
+  /** The part of the form that says who gets a conflict. */
+  author?: ReactNode;
+  removal: [title: string, run: () => void];
+  close(): void;
+}
+
+export function Outcome({ name, landing, afterwards, handOver, author, removal, close }: OutcomeProps) {
+  const workbench = useWorkbench();
+  const { api } = workbench.client;
+  const { busy, error, submit, isOpen } = useLongSubmit();
+  const [action, run] = ((): [string, () => unknown] => {
+    const show = (pane: Pane | undefined) => {
+      if (!isOpen()) return;
+      close();
+      if (pane) workbench.reveal(pane);
+    };
+    if (landing.outcome === 'conflict') return ['Hand it to the agent', () => handOver(landing).then(show)];
+    if (landing.outcome === 'check-failed')
+      return ['Show its output', () => api.panes.get({ pane: landing.pane }).then(show)];
+    return removal;
+  })();
+
+  return (
+    <form onSubmit={submit(async () => run())}>
+      <h2 ref={focus} tabIndex={-1}>
+        {landingHeadline(name, landing)}
+      </h2>
+      <p>{'notice' in landing ? (landing.notice ?? afterwards) : 'Nothing was changed.'}</p>
+      {landing.outcome === 'conflict' && <Names title="Files that conflict" names={landing.files} />}
+      {landing.outcome === 'conflict' && author}
+      <Failure>{error}</Failure>
+      <CloseFooter close={close}>
+        <button type="submit" className="button primary" aria-disabled={busy}>
+          {action}
+        </button>
+      </CloseFooter>
+    </form>
+  );
+}
+
+export function LandingOutcome({ checkout, landing, close }: CheckoutFormProps & { landing: Landing }) {
+  const { api } = useWorkbench().client;
+  const author = useAuthor(checkout.path);
+  return (
+    <Outcome
+      name={checkoutName(checkout)}
+      landing={landing}
+      afterwards="Its branch and its checkout are as they were."
+      handOver={({ into, files }) =>
+        api.checkouts.handOver({ checkout: checkout.path, into, files, pane: author.pane })
+      }
+      author={author.field}
+      removal={['Remove the checkout…', () => openDialog({ type: 'remove', checkout })]}
+      close={close}
+    />
+  );
+}

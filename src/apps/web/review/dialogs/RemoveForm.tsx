@@ -1,0 +1,65 @@
+import { useCallback, useState } from 'react';
+import { checkoutName, repositoryAt } from '../../../../client/checkouts.ts';
+import { useWorkbench } from '../../app/context.ts';
+import { Failure } from '../../ui/Failure.tsx';
+import { useResult } from '../../ui/result.ts';
+import { tellOfRemoval } from '../actions.ts';
+import { Names } from '../parts.tsx';
+import { type CheckoutFormProps, Tick, useLongSubmit } from './fields.tsx';
+
+export function RemoveForm({ checkout: info, close }: CheckoutFormProps) {
+  const workbench = useWorkbench();
+  const { checkouts } = workbench.client.api;
+  const { path } = info;
+  // Its own folder may be gone.
+  const [checkout] = useState(repositoryAt(workbench.state, path)?.id ?? path);
+  const { value: removal, error: unknown } = useResult(
+    useCallback(() => checkouts.removal({ checkout, path }), [checkouts, checkout, path]),
+  );
+  const [deleteBranch, setDeleteBranch] = useState(false);
+  const { busy, error, submit } = useLongSubmit();
+  const remove = submit(async () => {
+    if (!removal) return;
+    const { notice } = await checkouts.remove({ checkout, path, deleteBranch });
+    close();
+    if (workbench.ui.getSnapshot().view === 'review') workbench.showView('checkouts');
+    tellOfRemoval(workbench, checkoutName(info), notice);
+  });
+
+  return (
+    <form onSubmit={remove}>
+      <h2>Remove {checkoutName(info)}?</h2>
+      <p>{path} goes to the trash, from where it can be restored for 14 days.</p>
+      {removal && (
+        <>
+          {removal.operation && <p data-tone="attention">A {removal.operation} is in progress.</p>}
+          <Names title="Panes that will be stopped" names={removal.panes.map(({ name }) => name)} />
+          <Names
+            title="Unmerged commits"
+            names={removal.unmerged.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)}
+          />
+          <Names title="Uncommitted files" names={removal.uncommitted} />
+          <Names title="Untracked files" names={removal.untracked} />
+          <Names title="Ignored files" names={removal.ignored} />
+          <Names title="Rebuildable, and deleted for good" names={removal.rebuildable} />
+          {removal.branch && (
+            <Tick checked={deleteBranch} onChange={setDeleteBranch}>
+              Delete the branch too
+            </Tick>
+          )}
+        </>
+      )}
+      <Failure>{error ?? unknown}</Failure>
+      <footer>
+        <button type="button" className="button" onClick={close}>
+          Cancel
+        </button>
+        {removal && (
+          <button type="submit" className="button destructive" aria-disabled={busy}>
+            Remove
+          </button>
+        )}
+      </footer>
+    </form>
+  );
+}

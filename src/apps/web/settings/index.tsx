@@ -1,0 +1,39 @@
+// The settings screens. The shell loads this file at once, so anything heavy belongs behind `import()`.
+
+import { Settings as Gear } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { useObserving, useWorkbench, WorkbenchContext } from '../app/context.ts';
+import { Store, useSource } from '../app/store.ts';
+import type { Workbench } from '../app/workbench.ts';
+import { useStale } from '../hosts/state.ts';
+import { IconButton } from '../ui/IconButton.tsx';
+
+const SettingsDialog = lazy(() => import('./SettingsDialog.tsx'));
+
+const dialog = new Store<{ open: boolean; page: string | null }>({ open: false, page: null });
+export const openSettings = (page: string | null) => dialog.update({ open: true, page });
+const open = () => openSettings(null);
+
+/** Always mounted, beside the shell's dialogs. */
+export function Settings() {
+  const { open: shown, page } = useSource(dialog, (state) => state);
+  const workbench = useWorkbench();
+  // The way to mend a host that is offline is among the local settings.
+  const owner = useStale() ? workbench.desk.local : workbench;
+  return (
+    <WorkbenchContext value={owner}>
+      <Suspense>{shown && <SettingsDialog firstPage={page} onClose={() => dialog.update({ open: false })} />}</Suspense>
+    </WorkbenchContext>
+  );
+}
+
+/** Sits at the foot of the sidebar or the rail, or among the workspace tabs. There is room for one `IconButton`. */
+export function SettingsButton() {
+  if (useObserving()) return null;
+  return <IconButton icon={Gear} label="Settings" onClick={open} />;
+}
+
+/** Called once for each workbench, before it has connected. */
+export function registerSettingsCommands(workbench: Workbench): void {
+  workbench.commands.add({ id: 'settings', section: 'Go', title: 'Settings', icon: Gear, key: ',', run: open });
+}

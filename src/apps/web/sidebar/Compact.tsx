@@ -1,0 +1,155 @@
+// The two forms of navigation that take less room than the sidebar.
+
+import { PanelLeftOpen } from 'lucide-react';
+import type { Pane } from '../../../protocol/pane.ts';
+import type { Workspace } from '../../../protocol/state.ts';
+import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { EachHost } from '../app/OnHost.tsx';
+import { sortedWorkspaces } from '../app/selectors.ts';
+import { AssistantList, WithAssistants } from '../assistants/index.tsx';
+import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
+import { openPaneMenu } from '../pane/PaneActions.tsx';
+import { StatusMark } from '../pane/PaneLabel.tsx';
+import { statusOf } from '../pane/status.ts';
+import { HostHeading } from '../hosts/HostHeading.tsx';
+import { HostTag } from '../hosts/index.tsx';
+import { useStale } from '../hosts/state.ts';
+import { SettingsButton } from '../settings/index.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { Badges } from './Badges.tsx';
+import { arrowsAmongRows, OpenWorkspaceButton } from './Sidebar.tsx';
+
+function ExpandButton() {
+  const workbench = useWorkbench();
+  return (
+    <IconButton
+      data-changes
+      icon={PanelLeftOpen}
+      label="Show the sidebar"
+      onClick={() => workbench.setSetting(['appearance', 'navigation'], 'sidebar')}
+    />
+  );
+}
+
+function RailItems() {
+  const { host } = useWorkbench();
+  const workspaces = useHost(({ state }) => state.workspaces);
+  const current = useCurrentWorkspace();
+  return (
+    <>
+      <HostHeading name={host} rail />
+      {sortedWorkspaces(workspaces).map((workspace) => (
+        <RailItem key={workspace.id} workspace={workspace} current={workspace === current} />
+      ))}
+      <WithAssistants>
+        <AssistantList form="rail" />
+      </WithAssistants>
+    </>
+  );
+}
+
+export function Rail() {
+  return (
+    <nav className="navigation rail" aria-label="Workspaces" onKeyDown={arrowsAmongRows}>
+      <div className="header">
+        <ExpandButton />
+      </div>
+      <ul className="workspaces">
+        <EachHost>
+          <RailItems />
+        </EachHost>
+      </ul>
+      <div className="navigation-foot">
+        <OpenWorkspaceButton />
+        <SettingsButton />
+      </div>
+    </nav>
+  );
+}
+
+export function initials(name: string): string {
+  const words = name.match(/[\p{L}\p{N}]+/gu) ?? [name];
+  return (words.length > 1 ? words.map(([first]) => first) : [...(words[0] ?? '')]).slice(0, 2).join('');
+}
+
+function RailItem({ workspace, current }: { workspace: Workspace; current: boolean }) {
+  const { id, name } = workspace;
+  const workbench = useWorkbench();
+  const active = useUi(({ activePanes }) => activePanes[id]);
+  const stale = useStale();
+  const labelOf = (pane: Pane) => [pane.name, statusOf(pane)?.label, stale && 'stale'].filter(Boolean).join(': ');
+  const title = workbench.host ? `${name} on ${workbench.host}` : name;
+  return (
+    <li data-stale={stale}>
+      <button
+        type="button"
+        className="row rail-workspace"
+        title={title}
+        aria-current={current}
+        onClick={() => workbench.showWorkspace(id)}
+      >
+        <span aria-hidden>{initials(name)}</span>
+        <span className="unseen">{title}</span>
+      </button>
+      {usePanes(id).map((pane) => (
+        <button
+          key={pane.id}
+          type="button"
+          className="row rail-pane"
+          aria-label={labelOf(pane)}
+          title={labelOf(pane)}
+          aria-current={current && pane.id === active}
+          onClick={() => workbench.reveal(pane)}
+          onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
+        >
+          <StatusMark pane={pane} />
+        </button>
+      ))}
+      <SidebarTasks workspace={workspace} rail />
+    </li>
+  );
+}
+
+function Tabs() {
+  const workbench = useWorkbench();
+  const workspaces = useHost(({ state }) => state.workspaces);
+  const current = useCurrentWorkspace();
+  const stale = useStale();
+  return (
+    <>
+      {sortedWorkspaces(workspaces).map((workspace) => (
+        <li key={workspace.id} data-stale={stale}>
+          <button
+            type="button"
+            className="row workspace-row"
+            title={workspace.path}
+            aria-current={workspace.id === current?.id}
+            onClick={() => workbench.showWorkspace(workspace.id)}
+          >
+            <span className="truncate">{workspace.name}</span>
+            <HostTag />
+            <Badges workspace={workspace} />
+          </button>
+        </li>
+      ))}
+      <WithAssistants>
+        <AssistantList form="tabs" />
+      </WithAssistants>
+    </>
+  );
+}
+
+export function WorkspaceTabs() {
+  return (
+    <nav className="navigation workspace-tabs" aria-label="Workspaces">
+      <ExpandButton />
+      <ul>
+        <EachHost>
+          <Tabs />
+        </EachHost>
+      </ul>
+      <OpenWorkspaceButton />
+      <SettingsButton />
+    </nav>
+  );
+}

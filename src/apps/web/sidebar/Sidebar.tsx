@@ -1,0 +1,161 @@
+import { Fence, FolderPlus, Keyboard, PanelLeftClose, X } from 'lucide-react';
+import { memo } from 'react';
+import type { Pane } from '../../../protocol/pane.ts';
+import type { Workspace } from '../../../protocol/state.ts';
+import { useCurrentWorkspace, useHost, useObserving, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { EachHost } from '../app/OnHost.tsx';
+import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
+import { AssistantList, WithAssistants } from '../assistants/index.tsx';
+import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
+import { openPaneMenu } from '../pane/PaneActions.tsx';
+import { PaneLabel } from '../pane/PaneLabel.tsx';
+import { HostHeading } from '../hosts/HostHeading.tsx';
+import { statusWord, toneOfHost, useHostRecord, useStale } from '../hosts/state.ts';
+import { SettingsButton } from '../settings/index.tsx';
+import { arrowsAmong } from '../ui/arrows.ts';
+import { IconButton } from '../ui/IconButton.tsx';
+import { Badges } from './Badges.tsx';
+
+export const arrowsAmongRows = arrowsAmong('.row');
+
+/** It waits for the frame, whose layout it would otherwise force early. */
+function scrollIntoView(row: HTMLElement | null): void {
+  if (row?.closest('.sidebar')) requestAnimationFrame(() => row.scrollIntoView({ block: 'nearest' }));
+}
+
+export function OpenWorkspaceButton() {
+  const workbench = useWorkbench();
+  if (useObserving()) return null;
+  return (
+    <IconButton
+      icon={FolderPlus}
+      label="Open a workspace"
+      onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+    />
+  );
+}
+
+export function Sidebar() {
+  const workbench = useWorkbench();
+  return (
+    <nav className="navigation sidebar" aria-label="Workspaces" onKeyDown={arrowsAmongRows}>
+      <div className="header">
+        <Fence />
+        <strong>Paddock</strong>
+        <OpenWorkspaceButton />
+        <IconButton
+          data-changes
+          icon={PanelLeftClose}
+          label="Collapse the sidebar"
+          onClick={() => workbench.setSetting(['appearance', 'navigation'], 'rail')}
+        />
+      </div>
+      <WorkspaceList />
+      <div className="navigation-foot">
+        <SettingsButton />
+        <IconButton
+          icon={Keyboard}
+          label="Keyboard shortcuts"
+          onClick={() => workbench.openDialog({ type: 'shortcuts' })}
+        />
+      </div>
+    </nav>
+  );
+}
+
+export function WorkspaceList() {
+  return (
+    <ul className="workspaces">
+      <EachHost>
+        <HostWorkspaces />
+      </EachHost>
+    </ul>
+  );
+}
+
+function HostWorkspaces() {
+  const { host } = useWorkbench();
+  const workspaces = useHost(({ state }) => state.workspaces);
+  const current = useCurrentWorkspace();
+  return (
+    <>
+      <HostHeading name={host} />
+      {sortedWorkspaces(workspaces).map((workspace) => (
+        <WorkspaceItem key={workspace.id} workspace={workspace} current={workspace === current} />
+      ))}
+      <WithAssistants>
+        <AssistantList form="sidebar" />
+      </WithAssistants>
+    </>
+  );
+}
+
+const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; current: boolean }) => {
+  const workbench = useWorkbench();
+  const panes = usePanes(workspace.id);
+  const empty = useHost(({ state }) => hasNoPanes(state.panes, workspace.id));
+  const activePane = useUi(({ activePanes }) => activePanes[workspace.id]);
+  const stale = useStale();
+  const observing = useObserving();
+  const plainHost = useHostRecord(workbench.host ? null : workspace.plainHost);
+  const close = () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: workspace.id }));
+  return (
+    <li data-stale={stale}>
+      <div className="workspace-heading">
+        <button
+          type="button"
+          className="row workspace-row"
+          title={workspace.path}
+          aria-current={current}
+          onClick={() => workbench.showWorkspace(workspace.id)}
+        >
+          <span className="truncate">{workspace.name}</span>
+          {stale && (
+            <span className="host-tag" data-tone="quiet">
+              stale
+            </span>
+          )}
+          {plainHost && (
+            <span className="host-tag" data-tone={toneOfHost(plainHost)}>
+              {plainHost.status === 'online' ? 'plain host' : statusWord(plainHost)}
+            </span>
+          )}
+          <Badges workspace={workspace} />
+        </button>
+        {empty && !stale && !observing && !workspace.plainHost && (
+          <IconButton icon={X} label={`Close ${workspace.name}`} onClick={close} />
+        )}
+      </div>
+      <ul>
+        {panes.map((pane) => (
+          <PaneRow key={pane.id} pane={pane} current={current && pane.id === activePane} />
+        ))}
+        <SidebarTasks workspace={workspace} />
+      </ul>
+    </li>
+  );
+});
+
+const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
+  const workbench = useWorkbench();
+  const explained = pane.message && (pane.state === 'blocked' || pane.state === 'failed');
+  return (
+    <li>
+      <button
+        type="button"
+        ref={current ? scrollIntoView : undefined}
+        className="row pane-row"
+        aria-current={current}
+        onClick={() => workbench.reveal(pane)}
+        onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
+      >
+        <PaneLabel pane={pane} />
+        {explained && (
+          <span className="pane-message truncate" title={pane.message ?? undefined}>
+            {pane.message}
+          </span>
+        )}
+      </button>
+    </li>
+  );
+});

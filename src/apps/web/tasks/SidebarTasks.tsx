@@ -1,0 +1,65 @@
+import { type ComponentProps, memo } from 'react';
+import type { Workspace } from '../../../protocol/state.ts';
+import type { Task } from '../../../protocol/task.ts';
+import { useHostList, usePane, useWorkbench } from '../app/context.ts';
+import { grouping } from '../app/selectors.ts';
+import { useSource } from '../app/store.ts';
+import { StatusMark } from '../pane/PaneLabel.tsx';
+import { statusOf } from '../pane/status.ts';
+import { openTaskMenu, taskActions } from './actions.ts';
+import { IsolationMark, TaskMark } from './marks.tsx';
+import { showing } from './state.ts';
+import { isIsolated } from './words.ts';
+
+const activeTasksOf = grouping<Task>(({ project, status }) =>
+  status === 'running' || status === 'held' ? project : null,
+);
+
+/** A workspace's running and held tasks. The others are on the board. */
+export function SidebarTasks({ workspace, rail = false }: { workspace: Workspace; rail?: boolean }) {
+  return useHostList(({ state }) => activeTasksOf(state.tasks, workspace.path))
+    .toSorted((a, b) => a.createdAt.localeCompare(b.createdAt))
+    .map((task) => <TaskRow key={task.id} task={task} rail={rail} />);
+}
+
+const TaskRow = memo(({ task, rail }: { task: Task; rail: boolean }) => {
+  const workbench = useWorkbench();
+  const pane = usePane(task.pane ?? undefined);
+  const current = useSource(showing, (shown) => shown.task === task.id);
+  const status = pane && statusOf(pane);
+  const { takeOver, open } = taskActions(workbench, task);
+  const mark = status ? <StatusMark pane={pane} /> : <TaskMark status={task.status} />;
+  const word = status?.label ?? task.status;
+  const row: ComponentProps<'button'> = {
+    'aria-current': current,
+    onClick: pane ? () => workbench.reveal(pane) : (takeOver || open).run,
+    onContextMenu: (event) => openTaskMenu(event, workbench, task),
+  };
+  if (rail) {
+    const label = `${task.title}: task, ${word}${isIsolated(task.sandbox) ? '' : ', no isolation'}`;
+    return (
+      <button type="button" className="row rail-pane" aria-label={label} title={label} {...row}>
+        {mark}
+      </button>
+    );
+  }
+  return (
+    <li>
+      <button type="button" className="row pane-row" {...row}>
+        <span className="pane-label">
+          {mark}
+          <span className="truncate" title={task.title}>
+            {task.title}
+          </span>
+          <span className="pane-detail truncate">task</span>
+          <span className="pane-status" data-tone={status?.tone ?? 'quiet'}>
+            {word}
+          </span>
+        </span>
+        <span className="pane-message">
+          <IsolationMark kind={task.sandbox} />
+        </span>
+      </button>
+    </li>
+  );
+});

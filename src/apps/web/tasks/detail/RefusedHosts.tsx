@@ -1,0 +1,34 @@
+import type { Task } from '../../../../protocol/task.ts';
+import { useWorkbench } from '../../app/context.ts';
+import { visible } from '../../review/parts.tsx';
+
+export function RefusedHosts({ task: { id, refused } }: { task: Task }) {
+  const workbench = useWorkbench();
+  const allow = (host: string) =>
+    workbench.attempt(async () => {
+      await workbench.client.api.tasks.allow({ task: id, host });
+      workbench.ui.update({ notice: `This project's tasks may now reach ${host}.` });
+    });
+  if (refused.length === 0) return null;
+  return (
+    <section className="refused-hosts" aria-label="Refused hosts">
+      <h3 data-tone="attention">Refused hosts</h3>
+      <ul>
+        {refused.map((host) => (
+          <li key={host}>
+            <span>{visible(host)}</span>
+            <button
+              data-changes
+              type="button"
+              className="button"
+              aria-label={`Allow ${visible(host)}`}
+              onClick={() => allow(host)}
+            >
+              Allow
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,79 @@
+import type { Task } from '../../../../protocol/task.ts';
+import { printableLines } from '../../../../protocol/text.ts';
+import { useAgentName, useHost } from '../../app/context.ts';
+import { Names } from '../../review/parts.tsx';
+import { Age } from '../../ui/Age.tsx';
+import { Failure } from '../../ui/Failure.tsx';
+import { SandboxedPanes } from '../SandboxedPanes.tsx';
+import { hasChanges, kindName, runnerOf, unenforcedLimits } from '../words.ts';
+import { Commits } from './Commits.tsx';
+import { RefusedHosts } from './RefusedHosts.tsx';
+import { Reply } from './Reply.tsx';
+
+function Passage({ title, text }: { title: string; text: string | null }) {
+  if (!text) return null;
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      <pre>{printableLines(text)}</pre>
+    </section>
+  );
+}
+
+export function Summary({ task }: { task: Task }) {
+  const { id, status, commits, uncommitted, error, branch, base } = task;
+  const agentName = useAgentName();
+  const panes = useHost(({ state }) => state.panes);
+  const terminals = Object.values(panes).filter(({ sandbox }) => sandbox?.task === id && sandbox.role !== 'agent');
+  const unenforced = unenforcedLimits(task.enforced);
+  const facts = {
+    Runs: runnerOf(task, agentName),
+    Sandbox: kindName(task.sandbox),
+    Project: task.project,
+    Branch: branch,
+    Base: base,
+    Id: id,
+  };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
+    <section className="task-summary" aria-label="Summary" tabIndex={0}>
+      {error && (
+        <section>
+          <h3>{status === 'failed' ? 'Why it failed' : 'What went wrong'}</h3>
+          <Failure>{printableLines(error)}</Failure>
+        </section>
+      )}
+      <Passage title="Waiting for its sandbox" text={task.waiting ?? null} />
+      {status === 'review' && !hasChanges(task) && (
+        <p>
+          <strong>No change at all.</strong> It made no commit, and left nothing uncommitted.
+        </p>
+      )}
+      <Passage title="Last message" text={task.message} />
+      {(status === 'review' || status === 'failed') && <Reply task={task} />}
+      {commits > 0 && <Commits task={task} />}
+      {uncommitted && (
+        <div>
+          <Names title="Uncommitted changes" names={uncommitted.files} total={uncommitted.count} />
+          <small>
+            They are not on the branch. They are kept in the task's files, and {uncommitted.ref} has a copy.
+          </small>
+        </div>
+      )}
+      <RefusedHosts task={task} />
+      <SandboxedPanes title="Terminals" panes={terminals} />
+      {task.prompt !== task.title && <Passage title="Prompt" text={task.prompt} />}
+      <dl>
+        <dt>Status</dt>
+        <dd>
+          {status} <Age since={task.statusSince} />
+        </dd>
+        {Object.entries(facts).flatMap(([name, value]) => [
+          <dt key={name}>{name}</dt>,
+          <dd key={`${name}:`}>{value}</dd>,
+        ])}
+      </dl>
+      {unenforced && <p data-tone="attention">{unenforced}</p>}
+    </section>
+  );
+}

@@ -1,0 +1,34 @@
+import type { Task } from '../../../../protocol/task.ts';
+import { useWorkbench } from '../../app/context.ts';
+import { LandingForm } from '../../review/dialogs/LandingForm.tsx';
+import { Outcome } from '../../review/dialogs/LandingOutcome.tsx';
+import { IsolationWarning } from '../marks.tsx';
+import { openTaskDialog } from '../state.ts';
+
+export function MergeForm({ task, close }: { task: Task; close(): void }) {
+  const workbench = useWorkbench();
+  const { tasks } = workbench.client.api;
+  const { id, title, project, branch, base, head, commits, uncommitted } = task;
+  return (
+    <LandingForm
+      subject={{ checkout: project, task: id }}
+      name={branch}
+      expected={{ base, head, commits, uncommitted: uncommitted?.count ?? 0 }}
+      action="Merge"
+      heading={(counted, into) => `Merge ${counted} of “${title}” into ${into ?? base}`}
+      outcome={(landing) => (
+        <Outcome
+          name={branch}
+          landing={landing}
+          afterwards="The task is done. Its files stay until you remove it."
+          close={close}
+          handOver={async ({ into, files }) => void (await tasks.handOver({ task: id, into, files }))}
+          removal={['Remove the task…', () => openTaskDialog(workbench, { type: 'remove', task: id })]}
+        />
+      )}
+      close={close}
+    >
+      <IsolationWarning kind={task.sandbox} />
+    </LandingForm>
+  );
+}

@@ -1,0 +1,66 @@
+import { Eye, Hand } from 'lucide-react';
+import { useId } from 'react';
+import type { Task, TerminalMode } from '../../../../protocol/task.ts';
+import { useWorkbench } from '../../app/context.ts';
+import { device } from '../../app/device.ts';
+import { useLongSubmit } from '../../review/dialogs/fields.tsx';
+import { Failure } from '../../ui/Failure.tsx';
+import { terminalOf } from '../actions.ts';
+import { IsolationWarning } from '../marks.tsx';
+import { ROLE_NAMES } from '../words.ts';
+
+const MODES = [
+  ['inspect', Eye],
+  ['take-over', Hand],
+] as const;
+
+function describe(mode: TerminalMode, { status, agent, branch }: Task): string {
+  const runner = agent ? 'the agent' : 'the command';
+  if (mode === 'inspect')
+    return `Leaves ${runner} undisturbed. The shell sees the files read-only, and has no network.`;
+  if (status === 'done') return 'A task that is done cannot be taken over.';
+  if (status === 'held') return 'It is held already. This goes back to that take-over.';
+  return `Stops ${runner} and holds the task. The shell has its real files and its network. Closing saves your commits to ${branch}.`;
+}
+
+export function ModeChoice({ task, close }: { task: Task; close(): void }) {
+  const workbench = useWorkbench();
+  const id = useId();
+  const { busy, error, submit, isOpen } = useLongSubmit();
+  const open = (mode: TerminalMode) =>
+    submit(async () => {
+      const pane = await terminalOf(workbench, task.id, mode);
+      // If the user left while it started, their keys must not follow it.
+      if (!isOpen()) return;
+      close();
+      workbench.reveal(pane);
+      if (device.getSnapshot().phone) void workbench.sessions.of(pane.id).control.enter();
+    });
+  return (
+    <form>
+      <h2>A terminal in “{task.title}”</h2>
+      <IsolationWarning kind={task.sandbox} />
+      {MODES.map(([mode, Icon]) => (
+        <div key={mode} className="mode">
+          <button
+            type="button"
+            aria-describedby={id + mode}
+            aria-disabled={busy}
+            disabled={mode === 'take-over' && task.status === 'done'}
+            onClick={open(mode)}
+          >
+            <Icon />
+            {ROLE_NAMES[mode]}
+          </button>
+          <p id={id + mode}>{describe(mode, task)}</p>
+        </div>
+      ))}
+      <Failure>{error}</Failure>
+      <footer>
+        <button type="button" className="button" onClick={close}>
+          Cancel
+        </button>
+      </footer>
+    </form>
+  );
+}

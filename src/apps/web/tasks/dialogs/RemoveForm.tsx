@@ -1,0 +1,42 @@
+import { useState } from 'react';
+import type { Task } from '../../../../protocol/task.ts';
+import { useWorkbench } from '../../app/context.ts';
+import { tellOfRemoval } from '../../review/actions.ts';
+import { Tick, useLongSubmit } from '../../review/dialogs/fields.tsx';
+import { Failure } from '../../ui/Failure.tsx';
+import { IsolationWarning } from '../marks.tsx';
+
+export function RemoveForm({ task, close }: { task: Task; close(): void }) {
+  const workbench = useWorkbench();
+  const [force, setForce] = useState(false);
+  const { busy, error, submit } = useLongSubmit();
+  const remove = submit(async () => {
+    const { notice } = await workbench.client.api.tasks.remove({ task: task.id, force });
+    close();
+    tellOfRemoval(workbench, `“${task.title}”`, notice);
+  });
+  return (
+    <form onSubmit={remove}>
+      <h2>Remove “{task.title}”?</h2>
+      <IsolationWarning kind={task.sandbox} />
+      <p>
+        Its files go to the trash, from where it can be restored for 14 days. Its branch {task.branch} stays, as do its
+        conversations.
+      </p>
+      <Failure>{error}</Failure>
+      {(error || force) && (
+        <Tick checked={force} onChange={setForce}>
+          Remove it even if its work cannot be saved
+        </Tick>
+      )}
+      <footer>
+        <button type="button" className="button" onClick={close}>
+          Cancel
+        </button>
+        <button type="submit" className="button destructive" aria-disabled={busy}>
+          Remove
+        </button>
+      </footer>
+    </form>
+  );
+}

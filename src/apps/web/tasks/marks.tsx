@@ -1,0 +1,39 @@
+import { Check, CircleDashed, CircleX, Eye, Hand, LoaderCircle, type LucideIcon, ShieldOff } from 'lucide-react';
+import { NO_ISOLATION, type SandboxKind, type TaskStatus } from '../../../protocol/task.ts';
+import type { Tone } from '../pane/status.ts';
+import { isIsolated } from './words.ts';
+
+const MARKS: Record<TaskStatus, [LucideIcon, Tone]> = {
+  queued: [CircleDashed, 'quiet'],
+  running: [LoaderCircle, 'quiet'],
+  held: [Hand, 'attention'],
+  review: [Eye, 'success'],
+  done: [Check, 'quiet'],
+  failed: [CircleX, 'failure'],
+};
+
+export function TaskMark({ status }: { status: TaskStatus }) {
+  const [Icon, tone] = MARKS[status];
+  return <Icon data-tone={tone} />;
+}
+
+/** For a line that names a task or its pane. An isolated one gets nothing. */
+export function IsolationMark({ kind }: { kind: SandboxKind | undefined }) {
+  if (!kind || isIsolated(kind)) return null;
+  return (
+    <span className="no-isolation" data-tone="attention" title={NO_ISOLATION}>
+      <ShieldOff />
+      no isolation
+    </span>
+  );
+}
+
+export function IsolationWarning({ kind }: { kind: SandboxKind | undefined }) {
+  if (!kind || isIsolated(kind)) return null;
+  return (
+    <p className="problem" data-tone="plain">
+      <ShieldOff data-tone="attention" />
+      <span>{NO_ISOLATION}</span>
+    </p>
+  );
+}

@@ -1,0 +1,31 @@
+import { useCallback } from 'react';
+import type { SandboxStatus } from '../../../protocol/contract/tasks.ts';
+import { useHost, useWorkbench } from '../app/context.ts';
+import { useResult } from '../ui/result.ts';
+import { unenforcedLimits } from './words.ts';
+
+/** The settings of a project's tasks or, without a path, of all. Undefined until the host has given its defaults. */
+export function useTaskSettings(path: string | undefined) {
+  const { api } = useWorkbench().client;
+  const all = useHost(({ state }) => state.settings.user?.tasks);
+  const { value, error } = useResult(
+    useCallback(async () => ({ path, ...(await api.tasks.defaults({ path })) }), [api, path]),
+  );
+  if (!all || !value || value.path !== path) return { error };
+  const { defaults, key } = value;
+  return {
+    error,
+    settings: key
+      ? { table: ['tasks', 'projects', key], own: all.projects[key] ?? {}, inherited: { ...defaults, ...all } }
+      : { table: ['tasks'], own: all, inherited: { ...defaults, allow: [] } },
+  };
+}
+
+/** The host starts a sandbox of each kind to find out, which takes a moment. */
+export function useSandboxStatus(path: string | undefined) {
+  const { api } = useWorkbench().client;
+  return useResult(useCallback(() => api.sandboxes.status({ path }), [api, path]));
+}
+
+export const describeStatus = ({ problem, enforced }: SandboxStatus): string =>
+  problem ?? `It works. ${unenforcedLimits(enforced) ?? 'Memory and processes are limited.'}`;

@@ -1,0 +1,44 @@
+import { join } from 'shlex';
+import type { Enforced, PaneSandbox, SandboxKind, Task, TaskStatus } from '../../../protocol/task.ts';
+
+export const STATUS_NAMES: Record<TaskStatus, string> = {
+  queued: 'Queued',
+  running: 'Running',
+  held: 'Held',
+  review: 'Review',
+  done: 'Done',
+  failed: 'Failed',
+};
+
+export const ROLE_NAMES: Record<PaneSandbox['role'], string> = {
+  agent: 'Agent',
+  check: 'Check',
+  login: 'Sign-in',
+  inspect: 'Inspect',
+  'take-over': 'Take over',
+};
+
+export const isIsolated = (kind: SandboxKind): boolean => kind !== 'host';
+
+export const kindName = (kind: SandboxKind): string => (isIsolated(kind) ? kind : `${kind} (no isolation)`);
+
+export const projectName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+export const hasChanges = ({ commits, uncommitted }: Task): boolean => commits > 0 || uncommitted !== null;
+
+export function runnerOf({ agent, command }: Task, agentName: (id: string) => string): string {
+  if (agent) return agentName(agent);
+  const [program, flag, line] = command;
+  return command.length === 3 && program === 'sh' && flag === '-c' && line ? line : join(command);
+}
+
+/** Null while every limit holds, or none has been tried. */
+export function unenforcedLimits(enforced: Enforced | null): string | null {
+  const limits = [
+    enforced?.memory === false && 'memory',
+    enforced?.pids === false && 'processes',
+    enforced?.network === false && 'the network',
+  ].filter(Boolean);
+  if (limits.length === 0) return null;
+  return `The ${limits.length > 1 ? 'limits' : 'limit'} on ${limits.join(' and ')} ${limits.length > 1 ? 'are' : 'is'} not enforced on this host.`;
+}

@@ -1,0 +1,175 @@
+import { useCallback } from 'react';
+import type { Tokens, Use } from '../../../protocol/contract/usage.ts';
+import { sumBy, TOKEN_KINDS, totalOf } from '../../../protocol/tokens.ts';
+import { useAgentName, useWorkbench } from '../app/context.ts';
+import { remembered, useSource } from '../app/store.ts';
+import { compact, costOf, dollars, shortPath } from '../pane/facts.ts';
+import { Failure } from '../ui/Failure.tsx';
+import { usePolled } from '../ui/polled.ts';
+import { useResult } from '../ui/result.ts';
+import { Select } from '../ui/Select.tsx';
+import { Chart, dayLabel, Swatch } from './Chart.tsx';
+import { POLL_MS } from './Quotas.tsx';
+import { lastDays, seriesOf } from './series.ts';
+
+const SPANS = { 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days' } as Record<string, string>;
+const SPLITS = { agent: 'By agent', workspace: 'By workspace' };
+const MEASURE_TITLES = { tokens: 'Tokens', cost: 'Cost' };
+const MEASURES = {
+  tokens: { of: totalOf, format: compact.format },
+  cost: { of: ({ costUsd }: Tokens) => costUsd ?? 0, format: dollars },
+};
+const KIND_TITLES = { input: 'Input', output: 'Output', cacheRead: 'Cache read', cacheWrite: 'Cache write' };
+
+const preferences = remembered('paddock.usage', {
+  span: '30',
+  split: 'agent' as keyof typeof SPLITS,
+  measure: 'tokens' as keyof typeof MEASURES,
+});
+
+/** What the index holds at once, and the whole when every log has been read. */
+function useUses(days: number) {
+  const { api } = useWorkbench().client;
+  const ask = useCallback(
+    async (wait: 'known' | 'indexed') => {
+      const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+      return (await api.usage.tokens({ days, timeZone, wait })).uses;
+    },
+    [api, days],
+  );
+  const known = useResult(useCallback(() => ask('known'), [ask]));
+  const { value, error } = usePolled(
+    useCallback(() => ask('indexed'), [ask]),
+    POLL_MS,
+  );
+  return { uses: value ?? known.value ?? [], complete: value !== undefined, error };
+}
+
+export function Spending() {
+  const { span, split, measure } = useSource(preferences, (state) => state);
+  const nameOf = useAgentName();
+  const { uses, complete, error } = useUses(Number(span));
+  const { of, format } = MEASURES[measure];
+  const days = lastDays(Number(span));
+  const titleOf = (key: string | null) =>
+    key === null ? 'Others' : split === 'agent' ? nameOf(key) : shortPath(key) || 'Unknown';
+  const series = seriesOf(uses, days, (use: Use) => use[split] ?? '', of).map((one) => ({
+    ...one,
+    title: titleOf(one.key),
+  }));
+  const [all] = sumBy(
+    series.map(({ total }) => total),
+    () => '',
+  ).values();
+  const title = `${MEASURE_TITLES[measure]} each day, ${SPLITS[split].toLowerCase()}`;
+
+  return (
+    <section aria-label="Tokens and cost">
+      <div className="usage-heading view-bar">
+        <h2>Tokens and cost</h2>
+        <Select
+          label="Measure"
+          options={MEASURE_TITLES}
+          value={measure}
+          onChange={(measure) => preferences.update({ measure })}
+        />
+        <Select label="Split" options={SPLITS} value={split} onChange={(split) => preferences.update({ split })} />
+        <Select label="Period" options={SPANS} value={span} onChange={(span) => preferences.update({ span })} />
+      </div>
+      <Failure>{error}</Failure>
+      {complete && !all && <p data-tone="quiet">No agent has logged any use in these days.</p>}
+      {all && (
+        <>
+          {measure === 'cost' && all.costUsd === null ? (
+            <p className="no-chart" data-tone="quiet">
+              None of these agents reports its cost.
+            </p>
+          ) : (
+            <Chart
+              label={`${title}. The figures are in the tables that follow.`}
+              days={days}
+              series={series}
+              format={format}
+            />
+          )}
+          <table className="figures" aria-label="Totals">
+            <thead>
+              <tr>
+                <th scope="col">{split === 'agent' ? 'Agent' : 'Workspace'}</th>
+                {TOKEN_KINDS.map((kind) => (
+                  <th key={kind} scope="col" data-detail>
+                    {KIND_TITLES[kind]}
+                  </th>
+                ))}
+                <th scope="col">Tokens</th>
+                <th scope="col">Cost</th>
+              </tr>
+            </thead>
+            <tbody>
+              {series.map(({ key, title, total }, index) => (
+                <tr key={key}>
+                  <th scope="row" title={key ?? undefined}>
+                    <Swatch index={index} />
+                    {title}
+                  </th>
+                  <Totals tokens={total} />
+                </tr>
+              ))}
+            </tbody>
+            {series.length > 1 && (
+              <tfoot>
+                <tr>
+                  <th scope="row">Total</th>
+                  <Totals tokens={all} />
+                </tr>
+              </tfoot>
+            )}
+          </table>
+          <p className="caption">Cost is only what the agents report themselves. A dash means that none did.</p>
+          <details>
+            <summary>{title}</summary>
+            <table className="figures" aria-label={title}>
+              <thead>
+                <tr>
+                  <th scope="col">Day</th>
+                  {series.map(({ key, title }) => (
+                    <th key={key} scope="col">
+                      {title}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {days.map(
+                  (day, index) =>
+                    series.some(({ values }) => values[index]) && (
+                      <tr key={day}>
+                        <th scope="row">{dayLabel(day)}</th>
+                        {series.map(({ key, values }) => (
+                          <td key={key}>{format(values[index] ?? 0)}</td>
+                        ))}
+                      </tr>
+                    ),
+                )}
+              </tbody>
+            </table>
+          </details>
+        </>
+      )}
+    </section>
+  );
+}
+
+function Totals({ tokens }: { tokens: Tokens }) {
+  return (
+    <>
+      {TOKEN_KINDS.map((kind) => (
+        <td key={kind} data-detail>
+          {compact.format(tokens[kind])}
+        </td>
+      ))}
+      <td>{compact.format(totalOf(tokens))}</td>
+      <td>{costOf(tokens) ?? '–'}</td>
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+// How one checkout stands. Each answer costs a run of git, so what follows from unchanged facts is taken from the last look.
+
+import type { CheckoutInfo } from '../../protocol/checkout.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import { type Base, baseOf, branchIn, resolveBase } from '../../git/base.ts';
+import { checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
+import { asText } from '../../git/git.ts';
+import type { CheckoutRecords } from './records.ts';
+import { contentStamp, digestOf } from '../../git/changes.ts';
+import { snapshot, withOwnObjects } from '../../git/snapshot.ts';
+import { unmergedOf } from '../../git/unmerged.ts';
+import type { Worktree } from '../../git/worktrees.ts';
+import type { Side } from './clashes.ts';
+import type { Located } from './repositories.ts';
+
+export interface Look {
+  info: CheckoutInfo;
+  side: Side | null;
+  /** All that it was worked out from. */
+  basis?: string;
+  /** What its side's snapshot was made from, and the commit that its files were compared with. */
+  content?: string;
+  fork?: string;
+  /** Of its watch, if it had one. */
+  revision?: number | undefined;
+}
+
+/** For one round of a repository's checkouts, most of which share a base. Snapshots go to the folder `objects`. */
+export function looker({ checkout: from, main, all }: Located, records: CheckoutRecords, objects: string) {
+  const bases = new Map<string, Promise<Base | null>>();
+  const resolve = (name: string) => {
+    const base = bases.get(name) ?? resolveBase(from.git, name);
+    bases.set(name, base);
+    return base;
+  };
+
+  /** A `brief` look leaves out what warnings of conflicts need, which is most of the work. */
+  return async (worktree: Worktree, last: Look | undefined, { brief = false } = {}): Promise<Look> => {
+    const { path, head } = worktree;
+    const record = records.get(path);
+    const info: CheckoutInfo = {
+      ...{ path, branch: branchIn(worktree), main: path === main.path, base: null, head },
+      ...{ ahead: 0, behind: 0, uncommitted: 0, operation: null, error: null },
+      ...{ batch: record.batch ?? null, ports: record.ports ?? null },
+    };
+    try {
+      if (worktree.removed) throw new Error('Its folder is gone.');
+      const checkout = checkoutAt(path, from.git.env);
+      const { git } = checkout;
+      const [base, statuses] = await Promise.all([baseOf(git, worktree, main, record, resolve), statusOf(checkout)]);
+      Object.assign(info, {
+        base: base?.name ?? null,
+        uncommitted: statuses.length,
+        operation: await operationIn(checkout),
+      });
+      const stamps = await Promise.all(statuses.map((status) => contentStamp(checkout, asText(status.path))));
+      const content = digestOf(JSON.stringify([head, statuses, stamps]));
+      const basis = digestOf(JSON.stringify([info, base, all.length === 1, content]));
+      if (last?.basis === basis) return last;
+      const unmerged = base && head && base.commit !== head ? await unmergedOf(checkout, base, head) : null;
+      if (base && unmerged) {
+        info.ahead = unmerged.count;
+        info.behind = Number(await git.text(['rev-list', '--count', base.commit, `^${head}`]));
+      }
+      const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
+      if (brief || all.length === 1 || !head || nothing) return { info, basis, side: null };
+
+      const fork = unmerged?.from ?? head;
+      const before = last?.content === content ? last.side : null;
+      if (before && last?.fork === fork) return { info, basis, content, fork, side: before };
+      const own = await withOwnObjects(checkout, objects);
+      const commit = before?.snapshot ?? (await snapshot(own, head, statuses).catch(() => head));
+      const files = info.main
+        ? null
+        : new Set(await own.git.fields(['diff-tree', '-r', '-z', '--name-only', fork, commit]));
+      return { info, basis, content, fork, side: { path, snapshot: commit, files } };
+    } catch (error) {
+      return { info: { ...info, error: messageOf(error) }, side: null };
+    }
+  };
+}

@@ -1,0 +1,49 @@
+import type { Table } from '../../platform/store.ts';
+import type { Comment } from '../../protocol/checkout.ts';
+import type { Anchor } from '../review/anchor.ts';
+
+export interface StoredComment extends Comment {
+  anchor?: Anchor | undefined;
+  /** Of the queued prompt that has it. It is kept until the agent has that. */
+  ticket?: string | undefined;
+}
+
+/** What Paddock keeps about one checkout. */
+export interface CheckoutRecord {
+  path: string;
+  /** As the user chose it, and the branch that it was chosen for. */
+  base?: { name: string; of: string | null };
+  batch?: string;
+  ports?: { first: number; count: number };
+  /** From before git makes it until its first pane has started, with the project's `copy` and `setup`. */
+  unfinished?: true | undefined;
+  /** The commit whose diff against the base was last shown. A landing that names no commit means this one. */
+  shown?: string | undefined;
+  /** The name of the base in that diff. */
+  shownAgainst?: string | undefined;
+  /** A snapshot, and the name of the folder that has its objects. */
+  looked?: { commit: string; objects: string; at: string } | undefined;
+  /** The stamps of files that are marked as viewed. */
+  viewed: [path: string, stamp: string][];
+  comments: StoredComment[];
+}
+
+export class CheckoutRecords {
+  constructor(private readonly table: Table<CheckoutRecord>) {}
+
+  all(): CheckoutRecord[] {
+    return this.table.all();
+  }
+
+  get(path: string): CheckoutRecord {
+    return this.table.get(path) ?? { path, viewed: [], comments: [] };
+  }
+
+  update(path: string, fields: Partial<CheckoutRecord>): void {
+    this.table.put(path, { ...this.get(path), ...fields, path });
+  }
+
+  forget(path: string): void {
+    this.table.keep(path, null);
+  }
+}

@@ -1,0 +1,226 @@
+import { once } from 'node:events';
+import { rm } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Agents } from '../../agents/agents.ts';
+import type { LoginEnvironment } from '../../platform/login-environment.ts';
+import type { Environment } from '../../platform/programs.ts';
+import { hasLinkedWorktrees, projectRoot } from '../../platform/project.ts';
+import { mapFewAtOnce, Turns } from '../../platform/turns.ts';
+import type { Repository } from '../../protocol/checkout.ts';
+import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
+import { type Base, baseOf } from '../../git/base.ts';
+import { type Checkout, checkoutAt, repositoryAt } from '../../git/checkout.ts';
+import type { CheckoutRecords } from './records.ts';
+import { digestOf } from '../../git/changes.ts';
+import { withOwnObjects } from '../../git/snapshot.ts';
+import { Watches } from '../../git/watch.ts';
+import type { Worktree, Worktrees } from '../../git/worktrees.ts';
+import { clashesAmong } from './clashes.ts';
+import { type Look, looker } from './look.ts';
+
+/** A change is followed by others, so git waits this long, and twice as long as its last look took. */
+const SETTLE_MS = 200;
+
+/** With more checkouts than this, a first full look takes long enough for a client to be shown a brief one meanwhile. */
+const MANY = 8;
+
+/** Snapshots' objects are thrown away after this long. */
+const OBJECTS_MS = 3600_000;
+
+export interface RepositoriesParts {
+  worktrees: Worktrees;
+  records: CheckoutRecords;
+  watches: Watches;
+  agents: Agents;
+  login: LoginEnvironment;
+  feed: Feed;
+  /** A folder for what need not outlive the server. */
+  scratch: string;
+}
+
+export interface Place {
+  checkout: string;
+  env?: Environment | undefined;
+}
+
+/** A checkout, among those of its repository. */
+export interface Located {
+  checkout: Checkout;
+  worktree: Worktree;
+  main: Worktree;
+  /** Those that git lists, the main one first. */
+  all: Worktree[];
+}
+
+/** Where a project is inside its checkout, and where it is in the main one, whose settings count. */
+export function projectIn({ checkout, main }: Located, directory: string): { inside: string; project: string } {
+  const inside = relative(checkout.path, projectRoot(directory));
+  return { inside, project: join(main.bare ? checkout.path : main.path, inside) };
+}
+
+interface Memory {
+  since: number;
+  tookMs: number;
+  looks: Map<string, Look>;
+  merges: Map<string, string[]>;
+}
+
+/** Knows how each repository's checkouts stand. It looks when asked, when a turn ends, and while a client watches. */
+export class Repositories {
+  /** Whatever adds or removes a checkout, or changes the trash, takes a turn here, under the repository's own folder. */
+  readonly turns = new Turns();
+  readonly #looking = new Turns();
+  readonly #memories = new Map<string, Memory>();
+  readonly #due = new Map<string, Set<string>>();
+
+  constructor(private readonly parts: RepositoriesParts) {
+    parts.agents.on('watching', ({ pane, tracker }) =>
+      tracker.on(
+        'reduced',
+        ({ turn }) => turn.running && !tracker.tracked.turn.running && this.touched(pane.record.cwd),
+      ),
+    );
+  }
+
+  async checkout({ checkout, env }: Place): Promise<Checkout> {
+    return checkoutAt(checkout, env ?? (await this.parts.login.get()));
+  }
+
+  /** Like `checkout`, for a main worktree that may be bare. */
+  async repository(main: string): Promise<Checkout> {
+    return repositoryAt(main, await this.parts.login.get());
+  }
+
+  async locate(place: Place): Promise<Located> {
+    const checkout = await this.checkout(place);
+    const all = await this.parts.worktrees.listed(checkout.git);
+    const [main, worktree] = [all[0], all.find(({ path }) => path === checkout.path)];
+    if (main && worktree) return { checkout, worktree, main, all };
+    throw new PaddockError(
+      'refused',
+      `Git does not list ${checkout.path} as a checkout. \`git worktree repair\` there may mend that.`,
+    );
+  }
+
+  baseOf({ checkout, worktree, main }: Located): Promise<Base | null> {
+    return baseOf(checkout.git, worktree, main, this.parts.records.get(checkout.path));
+  }
+
+  /** Looks again at the checkouts for which `again` holds, and at any new one. */
+  async refresh(
+    place: Place,
+    again = (_path: string) => true,
+    revisions: Record<string, number> = {},
+  ): Promise<Repository> {
+    const { common } = await this.checkout(place);
+    return this.#looking.take(common, async () => {
+      const { feed, records, scratch } = this.parts;
+      const began = performance.now();
+      const located = await this.locate(place);
+      const { main } = located;
+      const objects = join(scratch, `objects-${digestOf(main.path)}`);
+      let memory = this.#memories.get(main.path);
+      if (!memory || Date.now() - memory.since > OBJECTS_MS) {
+        await rm(objects, { recursive: true, force: true });
+        memory = { since: Date.now(), tookMs: 0, looks: new Map(), merges: new Map() };
+      }
+      const known = memory.looks;
+      const lookAt = looker(located, records, objects);
+      const looks = await mapFewAtOnce(
+        located.all.filter(({ bare }) => !bare),
+        async (worktree) => {
+          const { path } = worktree;
+          const look = known.get(path);
+          return look && !again(path) ? look : { ...(await lookAt(worktree, look)), revision: revisions[path] };
+        },
+      );
+      const { git } = await withOwnObjects(located.checkout, objects);
+      const clashes = await clashesAmong(
+        git,
+        looks.flatMap(({ side }) => side ?? []),
+        memory.merges,
+      ).catch((error) => {
+        feed.report('clashes', messageOf(error));
+        return [];
+      });
+      this.#memories.set(main.path, {
+        ...memory,
+        tookMs: performance.now() - began,
+        looks: new Map(looks.map((look) => [look.info.path, look])),
+      });
+      const repository = { id: main.path, checkouts: looks.map(({ info }) => info), clashes };
+      feed.publish('repositories', main.path, repository);
+      return repository;
+    });
+  }
+
+  /** Says that a checkout has changed. Its repository is looked at soon, if there is another checkout to clash with. */
+  touched(directory: string): void {
+    let checkout: Checkout;
+    try {
+      checkout = checkoutAt(directory);
+    } catch {
+      return;
+    }
+    const { common, path } = checkout;
+    if (!hasLinkedWorktrees(common) && !this.#memories.has(path)) return;
+    if (this.#due.get(common)?.add(path)) return;
+    const paths = new Set([path]);
+    this.#due.set(common, paths);
+    setTimeout(() => {
+      this.#due.delete(common);
+      this.refresh({ checkout: path }, (other) => paths.has(other)).catch(() => {});
+    }, SETTLE_MS);
+  }
+
+  async changed(place: Place, known: Record<string, number>, signal: AbortSignal): Promise<Record<string, number>> {
+    const { watches } = this.parts;
+    const first = await this.locate(place);
+    const home = { ...place, checkout: first.main.bare ? first.checkout.path : first.main.path };
+    let { all } = first;
+    if (all.length > MANY && !this.parts.feed.state.repositories[first.main.path]) await this.#glance(first);
+    while (!signal.aborted) {
+      const stirred = new AbortController();
+      const onChange = (path: string) => path in known && stirred.abort();
+      watches.on('changed', onChange);
+      const present = all.filter(({ removed, bare }) => !removed && !bare);
+      const entries = await mapFewAtOnce(
+        present,
+        async ({ path }) => [path, await watches.revision(checkoutAt(path), { untracked: true })] as const,
+      ).catch(() => []);
+      const revisions = Object.fromEntries(entries);
+      const same =
+        entries.length === Object.keys(known).length && entries.every(([path, revision]) => known[path] === revision);
+      if (same)
+        await Promise.race([
+          sleep(Watches.RENEW_MS, null, { signal: stirred.signal }).catch(() => {}),
+          once(signal, 'abort', { signal: stirred.signal }).catch(() => {}),
+        ]);
+      watches.off('changed', onChange);
+      const quiet = !stirred.signal.aborted;
+      stirred.abort();
+      const memory = this.#memories.get(first.main.path);
+      if (!same) {
+        await this.refresh(home, (path) => memory?.looks.get(path)?.revision !== revisions[path], revisions);
+        return revisions;
+      }
+      if (quiet) continue;
+      await sleep(SETTLE_MS + 2 * (memory?.tookMs ?? 0));
+      ({ all } = await this.locate(home));
+    }
+    return known;
+  }
+
+  async #glance(located: Located): Promise<void> {
+    const { feed, records, scratch } = this.parts;
+    const lookAt = looker(located, records, scratch);
+    const checkouts = await mapFewAtOnce(
+      located.all.filter(({ bare }) => !bare),
+      async (worktree) => (await lookAt(worktree, undefined, { brief: true })).info,
+    );
+    const id = located.main.path;
+    if (!feed.state.repositories[id]) feed.publish('repositories', id, { id, checkouts, clashes: [] });
+  }
+}

@@ -1,0 +1,89 @@
+// What a project asks for in each new checkout. None of it applies until the user has trusted those very settings.
+
+import { cp, rename, rm } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { dirname, join } from 'node:path';
+import { readConfigFile } from '../../platform/config/parse.ts';
+import { PROJECT_CONFIG } from '../../platform/project.ts';
+import type { Table } from '../../platform/store.ts';
+import { projectConfig, type WorktreeSettings } from '../../protocol/config.ts';
+import type { ProjectSetup } from '../../protocol/contract/checkouts.ts';
+import { PaddockError } from '../../protocol/errors.ts';
+import { asText, type Git } from '../../git/git.ts';
+import { digestOf } from '../../git/changes.ts';
+import { isThere } from '../trash/move.ts';
+
+/** Below the ports that systems hand out by themselves. */
+const PORTS = { first: 20_000, last: 32_000 };
+
+export class Setups {
+  /** The table has the trusted digest of each project's settings, by its path. */
+  constructor(private readonly trusted: Table<string>) {}
+
+  of(project: string): ProjectSetup {
+    const settings = readConfigFile(join(project, PROJECT_CONFIG), projectConfig).worktrees;
+    const digest = digestOf(JSON.stringify(settings));
+    return {
+      settings,
+      untrusted: Object.keys(settings).length === 0 || this.trusted.get(project) === digest ? null : digest,
+    };
+  }
+
+  inForce(project: string): WorktreeSettings {
+    const { settings, untrusted } = this.of(project);
+    return untrusted ? {} : settings;
+  }
+
+  trust(project: string, digest: string): void {
+    const { untrusted } = this.of(project);
+    if (untrusted && untrusted !== digest)
+      throw new PaddockError('stale', `${PROJECT_CONFIG} has changed since it was shown. Read it again.`);
+    if (untrusted) this.trusted.put(project, digest);
+  }
+}
+
+/** Copies the ignored files that match, from the project that `git` is in to the same project in another checkout. */
+export async function copyIgnored(git: Git, patterns: string[], target: string): Promise<void> {
+  if (patterns.length === 0) return;
+  const globs = patterns
+    .flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, '')}/**`])
+    .map((glob) => `:(glob)${glob}`);
+  const files = await git.fields([
+    '--no-literal-pathspecs',
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--',
+    ...globs,
+  ]);
+  for (const file of files.map(asText)) {
+    const [copy, draft] = [join(target, file), join(target, dirname(file), '.paddock-copy')];
+    if (isThere(copy)) continue;
+    // A copy that a crash cut short must not pass for a whole one.
+    await rm(draft, { recursive: true, force: true });
+    await cp(join(git.cwd, file), draft, { recursive: true });
+    await rename(draft, copy);
+  }
+}
+
+const isFree = (port: number) =>
+  new Promise<boolean>((resolve) => {
+    const server = createServer().on('error', () => resolve(false));
+    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
+  });
+
+type Ports = { first: number; count: number };
+
+export async function freePorts(count: number, taken: Ports[]): Promise<Ports> {
+  for (let first = PORTS.first; first + count <= PORTS.last; first += count) {
+    if (taken.some((other) => other.first < first + count && first < other.first + other.count)) continue;
+    const free = await Promise.all(Array.from({ length: count }, (_, index) => isFree(first + index)));
+    if (free.every(Boolean)) return { first, count };
+  }
+  throw new PaddockError('limit', `No ${count} ports in a row are free between ${PORTS.first} and ${PORTS.last}.`);
+}
+
+export const portVariables = (ports: Ports | undefined) =>
+  ports && { PORT: `${ports.first}`, PADDOCK_PORT: `${ports.first}`, PADDOCK_PORT_COUNT: `${ports.count}` };

@@ -1,0 +1,175 @@
+// Every log that is known, and the conversations that they make.
+
+import { statSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { ONE_SHOT_FOLDER } from '../../../agents/adapter.ts';
+import type { Log } from '../../../agents/logs/reader.ts';
+import { inAnyOf } from '../../../platform/paths.ts';
+import { PaddockError } from '../../../protocol/errors.ts';
+import type { IndexDatabase } from './database.ts';
+import { aboutOf, type Found, type Home, type IndexedLog, type Known, keyOf, readerOf, unread } from './log.ts';
+import { forgetRecords } from './reading.ts';
+
+/** For the share of the work that a conversation in a database is. */
+const GUESSED_ROWS_BYTES = 256 * 1024;
+
+/** A shorter start of an id would too easily come to mean another conversation. */
+const SHORTEST_REFERENCE = 4;
+
+/** A conversation, as the index gives it to the main thread. */
+export interface Row {
+  id: string;
+  /** The id that its agent knows. */
+  ownId: string;
+  home: Home;
+  path: string;
+  title: string;
+  cwd: string | null;
+  createdAt: number;
+  updatedAt: number;
+  copyOnly: boolean;
+}
+
+export interface Listed extends Row {
+  log: IndexedLog;
+}
+
+export function onDisk(log: Log, home: Home): Found {
+  const { size, mtimeMs, birthtimeMs } = statSync(log.path);
+  const { rows, about } = log;
+  return {
+    home,
+    size: rows ? GUESSED_ROWS_BYTES : size,
+    stamp: rows?.stamp ?? `${size} ${mtimeMs}`,
+    // Rows share their file's times, which would have every conversation stored again at each change to one.
+    modifiedAt: rows ? (about?.updatedAt ?? mtimeMs) : mtimeMs,
+    createdAt: rows ? 0 : birthtimeMs,
+    ...log,
+  };
+}
+
+/** Whether two values would be stored alike. Each look asks this of every log, and writing both out is far slower. */
+function alike(one: unknown, other: unknown): boolean {
+  if (!one || !other || typeof one !== 'object' || typeof other !== 'object') return Object.is(one, other);
+  const [a, b] = [one, other] as [Record<string, unknown>, Record<string, unknown>];
+  for (const key in a) if (!alike(a[key], b[key])) return false;
+  for (const key in b) if (b[key] !== undefined && !(key in a)) return false;
+  return true;
+}
+
+export class Catalog {
+  readonly logs = new Map<string, IndexedLog>();
+  /** Grows with every change. */
+  revision = 0;
+  #listed: Listed[] | undefined;
+  /** Kept until that log changes, since one busy agent has the list made again at every look. */
+  readonly #abouts = new Map<IndexedLog, Known>();
+
+  constructor(private readonly database: IndexDatabase) {
+    for (const { number, state } of database.all<{ number: number; state: string }>('SELECT * FROM logs')) {
+      const log: IndexedLog = Object.assign(JSON.parse(state), { number });
+      if (readerOf(log.found)) this.logs.set(keyOf(log.found), log);
+    }
+  }
+
+  /** Newest first. */
+  get conversations(): Listed[] {
+    this.#listed ??= this.#list();
+    return this.#listed;
+  }
+
+  within(folders: string[] | null): Listed[] {
+    const { conversations } = this;
+    if (!folders) return conversations;
+    const covered = inAnyOf(folders);
+    return conversations.filter(({ cwd }) => cwd !== null && covered(cwd));
+  }
+
+  about(log: IndexedLog): Readonly<Known> {
+    const about = this.#abouts.get(log) ?? aboutOf(log);
+    this.#abouts.set(log, about);
+    return about;
+  }
+
+  /** By id, or by the start of one, in any letter case. */
+  named(reference: string): Listed | undefined {
+    const exact = this.conversations.find(({ id }) => id === reference);
+    if (exact || reference.length < SHORTEST_REFERENCE) return exact;
+    const fits = this.conversations.filter(({ id }) => id.toLowerCase().startsWith(reference.toLowerCase()));
+    if (fits.length <= 1) return fits[0];
+    throw new PaddockError(
+      'invalid',
+      `"${reference}" is the start of ${fits.length} conversations' ids. Give more of it.`,
+    );
+  }
+
+  /** The conversation whose log a fork starts with. */
+  baseOf(log: IndexedLog): { log: IndexedLog; bytes: number } | undefined {
+    const { base } = aboutOf(log);
+    if (!base || log.found.copy) return undefined;
+    const { adapter } = log.found.home;
+    const parent = this.conversations.find(
+      ({ ownId, home }) => ownId === base.conversation && home.adapter === adapter,
+    );
+    // A copy of a fork has its base in front of it, so offsets into it mean nothing.
+    const usable = parent && parent.log !== log && !(parent.copyOnly && aboutOf(parent.log).base);
+    return usable ? { log: parent.log, bytes: base.bytes } : undefined;
+  }
+
+  /** Takes in a log as it is now. */
+  note(found: Found, known = this.logs.get(keyOf(found))): IndexedLog {
+    if (known && alike(known.found, found)) return known;
+    const number = known?.number ?? this.database.run('INSERT INTO logs (created) VALUES (?)', found.createdAt);
+    const log = Object.assign(known ?? { number, glimpse: null, progress: unread() }, { found });
+    this.logs.set(keyOf(found), log);
+    this.save(log);
+    return log;
+  }
+
+  save(log: IndexedLog): void {
+    this.database.run('UPDATE logs SET state = ? WHERE number = ?', JSON.stringify(log), log.number);
+    this.#changed(log);
+  }
+
+  forget(log: IndexedLog): void {
+    forgetRecords(this.database, log);
+    this.database.run('DELETE FROM logs WHERE number = ?', log.number);
+    this.logs.delete(keyOf(log.found));
+    this.#changed(log);
+  }
+
+  #changed(log: IndexedLog): void {
+    this.#abouts.delete(log);
+    this.revision++;
+    this.#listed = undefined;
+  }
+
+  #list(): Listed[] {
+    const titles = new Map<string, string>();
+    const listed: Listed[] = [];
+    const oldestFirst = [...this.logs.values()].sort(
+      (a, b) => a.found.createdAt - b.found.createdAt || a.number - b.number,
+    );
+    for (const log of oldestFirst) {
+      const { home, path, createdAt, modifiedAt, copy } = log.found;
+      const { id: ownId, cwd = null, kind, base, name, title: saved, prompt, reply, updatedAt } = this.about(log);
+      if (!ownId || kind || cwd?.endsWith(`/${ONE_SHOT_FOLDER}`) || !(prompt || reply || base)) continue;
+      const id = titles.has(ownId) ? `${ownId}~${crc32(keyOf(log.found)).toString(36)}` : ownId;
+      const title = name ?? saved ?? prompt ?? reply ?? titles.get(base?.conversation ?? '') ?? 'Fork';
+      titles.set(id, title);
+      listed.push({
+        id,
+        ownId,
+        home,
+        path,
+        title,
+        cwd,
+        createdAt,
+        updatedAt: updatedAt ?? modifiedAt,
+        copyOnly: !!copy,
+        log,
+      });
+    }
+    return listed.sort((a, b) => b.updatedAt - a.updatedAt);
+  }
+}

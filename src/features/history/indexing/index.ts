@@ -1,0 +1,154 @@
+// What the main thread can ask of the index.
+
+import { realpathSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { IndexStatus } from '../../../protocol/conversation.ts';
+import { PaddockError } from '../../../protocol/errors.ts';
+import { Catalog, type Listed, type Row } from './catalog.ts';
+import { IndexDatabase } from './database.ts';
+import { Indexer } from './indexer.ts';
+import { type Home, isBehind, keyOf } from './log.ts';
+import { lineage, Path, previewOf, type Where } from './pages.ts';
+import { Pins } from './pins.ts';
+import { understood } from './records.ts';
+import { search } from './search.ts';
+import { spendingSince } from './spending.ts';
+
+/** A log that takes longer than this to read through is shown from its last lines meanwhile. */
+const PREVIEW_AFTER_MS = 100;
+
+export interface IndexPaths {
+  index: string;
+  pins: string;
+}
+
+export interface Scope {
+  homes: Home[];
+  wait: 'known' | 'listed' | 'indexed';
+  /** Null for everywhere. */
+  folders: string[] | null;
+}
+
+/** A conversation's id, and where to look for it if it is not known. */
+export interface Reference {
+  conversation: string;
+  homes: Home[];
+}
+
+export type PinnedRow = Row & { pinned: boolean };
+
+export class Index {
+  readonly #database: IndexDatabase;
+  readonly #catalog: Catalog;
+  readonly #pins: Pins;
+  readonly #indexer: Indexer;
+
+  constructor(paths: IndexPaths, report: (status: IndexStatus) => void, fail: (error: unknown) => never) {
+    this.#database = new IndexDatabase(paths.index, fail);
+    this.#catalog = new Catalog(this.#database);
+    this.#pins = new Pins(paths.pins);
+    this.#indexer = new Indexer({ database: this.#database, catalog: this.#catalog, pins: this.#pins, report });
+  }
+
+  async list(scope: Scope) {
+    await this.#freshen(scope);
+    return {
+      rows: this.#catalog.within(scope.folders).map((listed) => this.#row(listed)),
+      status: this.#indexer.status,
+    };
+  }
+
+  async search({ query, limit, ...scope }: Scope & { query: string; limit: number }) {
+    await this.#freshen(scope);
+    const { hits, more } = search(this.#database, this.#catalog.within(scope.folders), query, limit);
+    const rows = hits.map(({ conversation, found }) => ({ row: this.#row(conversation), found }));
+    return { rows, more, status: this.#indexer.status };
+  }
+
+  async spending({ since, timeZone, ...scope }: Omit<Scope, 'folders'> & { since: number; timeZone: string }) {
+    await this.#freshen({ ...scope, folders: null });
+    return { spent: spendingSince(this.#database, this.#catalog, since, timeZone), status: this.#indexer.status };
+  }
+
+  /** A conversation, as its log is now. */
+  async get(reference: Reference): Promise<PinnedRow> {
+    return this.#row(this.#checked(reference));
+  }
+
+  /** The conversation that an agent knows by this id, or keeps in this file. */
+  async locate({ homes, id, path }: { homes: Home[]; id?: string; path?: string }): Promise<PinnedRow | null> {
+    const adapters = new Set(homes.map(({ adapter }) => adapter));
+    const fits = (listed: Listed) =>
+      adapters.has(listed.home.adapter) &&
+      (path ? understood(() => realpathSync(listed.path), '') === path : listed.ownId === id);
+    const known = this.#catalog.conversations.find(fits);
+    if (known) this.#indexer.recheck(known.log);
+    if (!this.#catalog.conversations.some(fits)) this.#indexer.look(homes);
+    const found = this.#catalog.conversations.find(fits);
+    return found ? this.#row(found) : null;
+  }
+
+  async page({ where, ...reference }: Reference & { where: Where }) {
+    const { log } = this.#checked(reference);
+    const logs = lineage(this.#catalog, log);
+    for (const { log: base } of logs.slice(1)) this.#indexer.recheck(base);
+    const read = Promise.all(logs.map(({ log }) => this.#indexer.read(log)));
+    const previewable = where === 'end' && !log.found.rows && isBehind(log);
+    const failures = await (previewable ? Promise.race([read, sleep(PREVIEW_AFTER_MS)]) : read);
+    if (failures?.[0]) throw new PaddockError('refused', `That conversation could not be read: ${failures[0]}`);
+    const row = this.#row(this.#known(reference.conversation));
+    if (!failures) return { row, stamp: '', ...previewOf(log) };
+    return { row, stamp: log.progress.stamp, ...new Path(this.#database, logs).piece(where) };
+  }
+
+  /** The stamp that a conversation's page would have now. */
+  async stamp(conversation: string): Promise<string | null> {
+    const log = this.#catalog.named(conversation)?.log;
+    if (log) this.#indexer.recheck(log);
+    return log && this.#catalog.logs.has(keyOf(log.found)) ? log.found.stamp : null;
+  }
+
+  async pin({ pinned, ...reference }: Reference & { pinned: boolean }): Promise<PinnedRow> {
+    const listed = this.#checked(reference);
+    await (pinned ? this.#pins.keep(listed, lineage(this.#catalog, listed.log)) : this.#pins.remove(listed));
+    this.#catalog.save(listed.log);
+    this.#indexer.syncCopies();
+    return this.#row(listed);
+  }
+
+  /** Returns once the thread may end. */
+  async rest(): Promise<void> {
+    await this.#indexer.finished();
+    this.#database.commit();
+  }
+
+  async #freshen({ homes, wait, folders }: Scope): Promise<void> {
+    if (wait !== 'known') this.#indexer.look(homes, folders);
+    if (wait === 'indexed') await this.#indexer.finished();
+  }
+
+  #checked({ conversation, homes }: Reference): Listed {
+    const before = this.#catalog.named(conversation);
+    if (before) this.#indexer.recheck(before.log);
+    if (this.#catalog.named(conversation)?.copyOnly !== false) this.#indexer.look(homes);
+    if (before && !this.#catalog.named(conversation))
+      throw new PaddockError(
+        'not-found',
+        `The log of that conversation is gone, or holds no record that can be read: ${before.path}`,
+      );
+    return this.#known(conversation);
+  }
+
+  #known(conversation: string): Listed {
+    const listed = this.#catalog.named(conversation);
+    if (listed) return listed;
+    throw new PaddockError(
+      'not-found',
+      `There is no conversation "${conversation}". \`paddock history --all\` lists them.`,
+    );
+  }
+
+  #row({ log: _, ...row }: Listed): PinnedRow {
+    return { ...row, pinned: this.#pins.has(row) };
+  }
+}

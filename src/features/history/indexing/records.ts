@@ -1,0 +1,113 @@
+// Where a log's records come from: the lines of a file, or the rows of a database.
+
+import { fstatSync, readSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import type { Database, Reader } from '../../../agents/logs/reader.ts';
+import type { Message } from '../../../protocol/conversation.ts';
+import { withFile } from './disk.ts';
+import { foreignDatabase } from './foreign-database.ts';
+import { lineAt, linesOf } from './lines.ts';
+import { type Found, type Known, learn, readerOf } from './log.ts';
+
+const KB = 1024;
+
+/** A first look reads at most this much of a log's start, and this much of its end. */
+const GLIMPSE = { records: 400, chunk: 32 * KB, tail: 32 * KB };
+
+const CHECKED_BYTES = 256;
+
+/** A record that an adapter cannot make sense of is passed over like any unknown one. */
+export function understood<T>(read: () => T, otherwise: T): T {
+  try {
+    return read();
+  } catch {
+    return otherwise;
+  }
+}
+
+export const messagesOf = (reader: Reader, record: unknown): Message[] =>
+  record ? understood(() => reader.messages(record), []) : [];
+
+/** A time that a date can hold. */
+export function timeOf(reader: Reader, record: unknown): number | undefined {
+  const at = understood(() => reader.time(record), undefined);
+  return at && at > 0 && at < 1e14 ? Math.round(at) : undefined;
+}
+
+export const searchedText = (messages: Message[]): string =>
+  messages
+    .map((message) => ('diff' in message && message.diff ? `${message.text}\n${message.diff}` : message.text))
+    .join('\n');
+
+export function withRows<T>(found: Found, use: (rows: RowSource) => T): T {
+  return use(new RowSource(foreignDatabase(found.path), found));
+}
+
+class RowSource {
+  constructor(
+    private readonly database: Database,
+    private readonly found: Found,
+  ) {}
+
+  list() {
+    return readerOf(this.found).rows?.list(this.database, this.found.rows?.id ?? '') ?? [];
+  }
+
+  record(position: number): unknown {
+    return readerOf(this.found).rows?.record(this.database, this.found.rows?.id ?? '', position);
+  }
+}
+
+/** Opens a log in order to fetch records by where the index says they are. */
+export function withRecords<T>(found: Found, use: (fetch: (position: number, size: number) => unknown) => T): T {
+  if (found.rows) return withRows(found, (rows) => use((position) => rows.record(position)));
+  return withFile(found.path, (fd) => use((position, size) => lineAt(fd, position, size)));
+}
+
+export function checksumBefore(fd: number, offset: number): number {
+  const bytes = Buffer.alloc(Math.min(CHECKED_BYTES, offset));
+  return crc32(bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, offset - bytes.length)));
+}
+
+/** The records in about the last `bytes` of a file. */
+export function lastRecords(fd: number, bytes: number, from = 0): unknown[] {
+  const start = Math.max(from, fstatSync(fd).size - bytes);
+  // The first line is likely to be the end of one, which does not parse.
+  return [...linesOf(fd, start, GLIMPSE.chunk)].flatMap(({ record }) => record ?? []);
+}
+
+/** Enough of a log for a row of the list, from its start and its end. */
+export function glimpse(found: Found, before: Known): Known {
+  const reader = readerOf(found);
+  const [known, memory] = [{ ...before }, {}];
+  const take = (record: unknown) => {
+    const { about } = understood(() => reader.read(record, memory), {});
+    learn(known, about, messagesOf(reader, record), timeOf(reader, record));
+  };
+  const enough = () => {
+    const { id, cwd, prompt, kind } = { ...known, ...JSON.parse(JSON.stringify(found.about ?? {})) };
+    return id && cwd && (prompt || kind);
+  };
+  if (enough() && (found.rows || found.about?.kind)) return known;
+  if (found.rows) {
+    withRows(found, (rows) => {
+      for (const { position } of rows.list().slice(0, GLIMPSE.records)) if (!enough()) take(rows.record(position));
+    });
+    return known;
+  }
+  withFile(found.path, (fd) => {
+    let [count, offset] = [0, 0];
+    for (const { record, next } of linesOf(fd, 0, GLIMPSE.chunk)) {
+      if (record) take(record);
+      offset = next;
+      if (enough() || ++count > GLIMPSE.records) break;
+    }
+    // Only the log's date can tell how late it goes on, unless its end holds a message.
+    if (offset < found.size - GLIMPSE.tail) known.updatedAt = undefined;
+    const { prompt } = known;
+    const last = lastRecords(fd, GLIMPSE.tail, offset);
+    for (const record of last) take(record);
+    if (prompt) known.prompt = prompt;
+  });
+  return known;
+}

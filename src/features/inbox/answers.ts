@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Delivery } from '../../agents/adapter.ts';
+import type { Agents, Watched } from '../../agents/agents.ts';
+import { UNMEASURED_DRAFT } from '../../agents/state/draft.ts';
+import { shownAsk } from '../../agents/state/showing.ts';
+import type { Caller } from '../../panes/control.ts';
+import { hasCode, PaddockError } from '../../protocol/errors.ts';
+import type { Answer } from '../../protocol/inbox.ts';
+import { encodeKey, parseKey } from '../../terminal/keys.ts';
+import { bracketedPaste } from '../../terminal/paste.ts';
+import type { AnswerLog } from './answer-log.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import { paneIdIn, planAnswer, requestId, whyNotOnScreen } from './requests.ts';
+import { until } from '../prompts/until.ts';
+
+/** A request this new may still be getting its details. */
+const DETAILS_MS = 300;
+
+/** Until then an agent may take keys for its prompt box, so that someone who is typing does not answer by accident. */
+const TAKES_KEYS_MS = 1500;
+/** How long a request gets to appear on the screen after that. */
+const DRAWING = { looks: 20, everyMs: 100 };
+const KEY_GAP_MS = 80;
+const CONFIRM_MS = 8000;
+
+const stale = (id: string, why: string) =>
+  new PaddockError('stale', `Request ${id} is stale: ${why}. Nothing was sent.`);
+
+/** Delivers answers: each at most once, and only to the very request that it names. */
+export class Answers {
+  constructor(
+    private readonly agents: Agents,
+    private readonly prompts: Prompts,
+    readonly log: AnswerLog,
+  ) {}
+
+  async answer(caller: Caller, id: string, answer: Answer): Promise<void> {
+    caller.assertPerson('answer a request');
+    const opened = this.#standing(id).tracker.tracked.showing?.since ?? 0;
+    const openFor = (ms: number) => sleep(Math.min(ms, Math.max(0, opened + ms - Date.now())));
+    await openFor(DETAILS_MS);
+    if (!('reply' in planAnswer(this.#standing(id), answer))) {
+      await openFor(TAKES_KEYS_MS);
+      for (let looks = 0; looks < DRAWING.looks && whyNotOnScreen(this.#standing(id)); looks++)
+        await sleep(DRAWING.everyMs);
+    }
+
+    // From here to the delivery nothing else runs, so the request that was checked is the one that is answered.
+    const watched = this.#standing(id);
+    const { pane, tracker } = watched;
+    pane.assertNotPaused();
+    let delivery = planAnswer(watched, answer);
+    const reason = 'unsafe' in delivery && answer.type === 'deny' ? answer.reason : undefined;
+    if (reason) delivery = planAnswer(watched, { type: 'deny' });
+    const unseen = 'keys' in delivery && whyNotOnScreen(watched);
+    if (unseen) delivery = { unsafe: unseen };
+    if ('unsafe' in delivery) {
+      throw new PaddockError(
+        'refused',
+        `Not sent: ${delivery.unsafe}. Answer in the pane: \`paddock attach ${pane.record.name} --control\`.`,
+      );
+    }
+    // Before the delivery, so that a crash leaves no answer unrecorded.
+    const record = this.log.add(watched, { request: id, answer, by: caller.label });
+    tracker.apply({ type: 'answering', source: 'user', at: Date.now() });
+    tracker.commit();
+
+    const gone = () => requestId(watched) !== id;
+    const confirmed =
+      (await this.#deliver(watched, delivery, gone)) &&
+      (await until(watched, gone, CONFIRM_MS)) &&
+      tracker.verdict !== null;
+    if (!confirmed) {
+      // The keys may have gone to the prompt box.
+      if ('keys' in delivery) tracker.followed.draft = UNMEASURED_DRAFT;
+      tracker.commit();
+      throw new PaddockError(
+        'unconfirmed',
+        `The answer is not confirmed: ${pane.record.name} gave no sign of taking it. It will not be sent again. Look at the pane.`,
+      );
+    }
+    this.log.confirm(record);
+    if (reason) await this.prompts.explainDenial(watched, reason, caller);
+  }
+
+  #standing(id: string): Watched {
+    let watched: Watched;
+    try {
+      watched = this.agents.find(paneIdIn(id));
+    } catch (error) {
+      throw hasCode(error, 'not-found')
+        ? stale(id, 'there is no such request. `paddock inbox` lists those that are open')
+        : error;
+    }
+    if (requestId(watched) !== id) throw stale(id, 'it is no longer showing, or is an outcome, which takes no answer');
+    if (watched.tracker.tracked.showing?.attempted) throw stale(id, 'it has been answered');
+    return watched;
+  }
+
+  async #deliver({ pane, tracker, listener }: Watched, delivery: Delivery, gone: () => boolean): Promise<boolean> {
+    if ('reply' in delivery) return listener.hooks.reply(shownAsk(tracker.tracked)?.report ?? '', delivery.reply);
+    for (const [index, key] of delivery.keys.entries()) {
+      const inputs = pane.inputs;
+      if (index > 0) await sleep(KEY_GAP_MS);
+      if (index > 0) listener.catchUp();
+      if (pane.closed || gone() || pane.inputs !== inputs || !tracker.inForeground) return false;
+      pane.write(
+        typeof key === 'string' ? encodeKey(pane.screen.engine, parseKey(key)) : bracketedPaste(Buffer.from(key.paste)),
+      );
+    }
+    return true;
+  }
+}

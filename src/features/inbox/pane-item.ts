@@ -1,0 +1,55 @@
+import type { Watched } from '../../agents/agents.ts';
+import { shownAsk } from '../../agents/state/showing.ts';
+import { type InboxItem, isRequest } from '../../protocol/inbox.ts';
+import { backgroundNote } from '../../protocol/pane.ts';
+import type { Holdup } from '../prompts/prompt-queue.ts';
+import { possibleAnswers, requestId } from './requests.ts';
+
+/** The one item, if any, that follows from a pane's state and from its prompts that cannot go. */
+export function itemOf(watched: Watched, holdup: Holdup | null): InboxItem | null {
+  const { pane } = watched;
+  const item = itemOfState(watched);
+  if (!holdup) return item;
+  const { why, needsLook, since, tickets: prompts } = holdup;
+  if (item && (isRequest(item) || !needsLook)) return { ...item, prompts };
+  const [id, text] = [`${pane.id}-unsent${since.toString(36)}`, `A prompt was not sent: ${why}.`];
+  return { ...plainFor(pane), id, kind: 'unsent', text, since: new Date(since).toISOString(), prompts };
+}
+
+function plainFor({ id, record: { muted } }: Watched['pane']) {
+  return { pane: id, tool: null, options: [], answers: [], resetsAt: null, muted, snoozedUntil: null };
+}
+
+function itemOfState(watched: Watched): InboxItem | null {
+  const { pane, tracker } = watched;
+  const { verdict, tracked, followed } = tracker;
+  const outcome = followed.unfinished?.wentDown ? followed.unfinished : pane.record.outcome;
+  const plain = plainFor(pane);
+  if (outcome && verdict?.state !== 'blocked') {
+    const { kind, text, at } = outcome;
+    return { ...plain, id: `${pane.id}-end${Date.parse(at).toString(36)}`, kind, text, since: at };
+  }
+  if (!verdict) return null;
+  const { state, reason, message } = verdict;
+  const id = requestId(watched) ?? `${pane.id}-${followed.state.since.toString(36)}`;
+  const since = new Date(followed.state.since).toISOString();
+  if (state === 'done' || state === 'stalled' || (state === 'failed' && !tracked.seen)) {
+    const text = [message, backgroundNote(pane.activity)].filter(Boolean).join('\n\n');
+    return { ...plain, id, kind: state, text, since, resetsAt: pane.activity.resetsAt };
+  }
+  if (state !== 'blocked') return null;
+  const ask = shownAsk(tracked);
+  return {
+    ...plain,
+    id,
+    // An agent that does not say what it waits for still needs a person to look and decide.
+    kind: reason === 'permission' || reason === 'auth' ? reason : 'question',
+    text: message ?? '',
+    ...(ask?.plan && { plan: true }),
+    since,
+    tool: ask?.tool ?? null,
+    options: ask?.options ?? [],
+    ...(ask?.descriptions && { descriptions: ask.descriptions }),
+    answers: possibleAnswers(watched),
+  };
+}

@@ -1,0 +1,63 @@
+// The request that a pane shows, and how each answer to it would be delivered.
+
+import type { Delivery, Request } from '../../agents/adapter.ts';
+import type { Watched } from '../../agents/agents.ts';
+import { lookAtBox } from '../../agents/listening/box.ts';
+import { squeezed } from '../../agents/prompt-box.ts';
+import { phaseOf } from '../../agents/state/phase.ts';
+import { shownAsk } from '../../agents/state/showing.ts';
+import type { Answer } from '../../protocol/inbox.ts';
+import { plainText } from '../../terminal/format.ts';
+
+const MOST_WORDS = 200;
+
+const SAMPLES: Answer[] = [
+  { type: 'allow' },
+  { type: 'allow-conversation' },
+  { type: 'deny' },
+  { type: 'option', index: 0 },
+  { type: 'text', text: 'text' },
+];
+
+export const requestId = ({ pane, tracker }: Watched): string | null =>
+  tracker.tracked.showing && `${pane.id}-${tracker.tracked.showing.serial}`;
+
+/** The id of a request, or the ticket of a prompt, starts with its pane's. */
+export const paneIdIn = (id: string): string => id.replace(/-[^-]*$/, '');
+
+/** Why keys could land somewhere other than on the request as it opened, or null if they cannot. */
+function whyNoKeys({ tracker: { tracked, followed, inForeground } }: Watched): string | null {
+  if (!inForeground) return 'the agent is not in the foreground';
+  if (tracked.showing?.touched || shownAsk(tracked)?.touched) return 'someone has typed into the pane since it opened';
+  if (followed.draft.length > 0) return 'its prompt box may hold a draft, which the keys could join';
+  return tracked.asks.length > 1 ? 'the agent has several requests open' : null;
+}
+
+/** Why the screen does not bear out that the request is what keys would reach, or null if it does. */
+export function whyNotOnScreen({ tracker, pane }: Watched): string | null {
+  if (typeof lookAtBox(tracker) !== 'string') return 'the agent shows its prompt box, and not that request';
+  const ask = shownAsk(tracker.tracked);
+  const screen = squeezed(pane.peek((engine) => plainText(engine, { history: false })));
+  // A dialog words a request in its own way, and cuts a long one short.
+  const words = (ask?.options?.[0] ?? ask?.text ?? phaseOf(tracker.tracked).message)?.match(/[\p{L}\p{N}]{3,}/gu);
+  const isShown = ask?.plan || !words || words.slice(0, MOST_WORDS).some((word) => screen.includes(word));
+  return isShown ? null : 'that request is not on its screen';
+}
+
+/** How to deliver an answer to the request that is showing, or why that cannot be done safely. */
+export function planAnswer(watched: Watched, answer: Answer): Delivery | { unsafe: string } {
+  const { tracked } = watched.tracker;
+  const { kind = null, message = null } = phaseOf(tracked);
+  const ask = shownAsk(tracked);
+  const request: Request = { kind: ask?.kind ?? kind, message, ask };
+  const exists = answer.type !== 'option' || answer.index < (ask?.options?.length ?? 0);
+  const delivery = exists && watched.tracker.adapter?.answer?.(request, answer);
+  if (!delivery) return { unsafe: 'Paddock has no safe way to give this agent that answer' };
+  const unsafe = 'keys' in delivery && whyNoKeys(watched);
+  return unsafe ? { unsafe } : delivery;
+}
+
+export const possibleAnswers = (watched: Watched): Answer['type'][] =>
+  watched.tracker.tracked.showing?.attempted
+    ? []
+    : SAMPLES.filter((answer) => !('unsafe' in planAnswer(watched, answer))).map(({ type }) => type);

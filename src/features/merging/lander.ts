@@ -1,0 +1,286 @@
+// A landing is worked out, and checked, apart from every checkout of the user's. Only a finished result is given to the
+// target branch, as a fast-forward, so whatever goes wrong before that changes nothing.
+
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { waitFor } from '../../panes/observe.ts';
+import type { Pane } from '../../panes/pane.ts';
+import { newPaneId } from '../../panes/panes.ts';
+import { crashPoint } from '../../platform/crash-point.ts';
+import { deleteFolder } from '../../platform/delete.ts';
+import { PROJECT_CONFIG } from '../../platform/project.ts';
+import type { Table } from '../../platform/store.ts';
+import type { LandingOptions } from '../../protocol/contract/checkouts.ts';
+import type { Feed } from '../../protocol/feed.ts';
+import { type Landing, landingSummary } from '../../protocol/landing.ts';
+import { listed, printable } from '../../protocol/text.ts';
+import { type LauncherParts, launch } from '../../launch/launcher.ts';
+import { branchIn } from '../../git/base.ts';
+import { type Checkout, checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
+import { type Located, projectIn, type Repositories } from '../checkouts/repositories.ts';
+import { copyIgnored, type Setups } from '../checkouts/setup.ts';
+import { asText, Git, gitsEnded, partOf } from '../../git/git.ts';
+import type { CheckoutRecords } from '../checkouts/records.ts';
+import { LANDING_PREFIX } from '../../git/worktrees.ts';
+import { combine, PLAIN } from './combine.ts';
+import { type Ends, endsOf, notAsShown, refusal } from './plan.ts';
+import type { Check, Source } from './source.ts';
+import { outcomeId } from './under-way.ts';
+
+const FAST_FORWARD = [
+  '-q',
+  '--ff-only',
+  '--no-squash',
+  '--no-autostash',
+  '--no-overwrite-ignore',
+  '--no-verify-signatures',
+];
+
+/** A landing under way, so that a later server can clear up after it, and say how it ended. */
+export interface Attempt {
+  /** Of its throwaway checkout, if it comes to need one. */
+  path: string;
+  common: string;
+  pane: string;
+  /** For a check in a sandbox. */
+  clone?: string | undefined;
+  /** `result` is set just before the branch is moved to it. */
+  work?: { key: string; name: string; into: string; result?: string };
+}
+
+export interface LanderParts extends LauncherParts {
+  repositories: Repositories;
+  records: CheckoutRecords;
+  setups: Setups;
+  attempts: Table<Attempt>;
+  feed: Feed;
+  scratch: string;
+}
+
+interface Underway {
+  located: Located;
+  source: Source;
+  ends: Ends;
+  attempt: Attempt & Required<Pick<Attempt, 'work'>>;
+  check: string[] | undefined;
+}
+
+const together = (...notices: (string | null)[]) => notices.filter(Boolean).join(' ') || null;
+
+/** The checkout that has the target branch, if it can take the result. */
+async function holderOf({ checkout, all }: Located, { into, target }: Ends, result: string): Promise<Checkout | null> {
+  if ((await checkout.git.commit(`refs/heads/${into}`)) !== target)
+    throw refusal(`${into} has moved meanwhile. Try again.`);
+  const worktree = all.find((other) => !other.removed && branchIn(other) === into);
+  if (!worktree) return null;
+  const holder = checkoutAt(worktree.path, checkout.git.env);
+  const operation = await operationIn(holder);
+  if (operation) throw refusal(`A ${operation} of ${into} is in progress in ${holder.path}. Finish or abort it first.`);
+  const changing = new Set(
+    await holder.git.fields(['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=all', target, result]),
+  );
+  const inTheWay = (await statusOf(holder)).filter(({ path }) => changing.has(path)).map(({ path }) => asText(path));
+  if (inTheWay.length > 0)
+    throw refusal(
+      `That would overwrite uncommitted work in ${holder.path}: ${listed(inTheWay)}. Commit or discard it first.`,
+    );
+  return holder;
+}
+
+/** The attempt's throwaway checkout, which is made at the first call. */
+async function checkOut({ git }: Checkout, { path }: Attempt, commit: string): Promise<Checkout> {
+  if (!existsSync(path))
+    await git.run([...partOf(basename(path)), ...PLAIN, 'worktree', 'add', '-q', '--detach', '--', path, commit]);
+  return checkoutAt(path, git.env);
+}
+
+export const conflictPrompt = ({ into, files }: { into: string; files: string[] }): string =>
+  [
+    `Your commits conflict with the branch ${JSON.stringify(into)} in these files:`,
+    files.map((file) => `- ${JSON.stringify(file)}`).join('\n'),
+    'Rebase your branch onto it, resolve the conflicts so that both changes keep their intent, and check the result. Work only in this checkout, and leave that branch as it is.',
+  ].join('\n\n');
+
+export class Lander {
+  constructor(private readonly parts: LanderParts) {}
+
+  /** Clears up after the landings of an earlier server, and tells how they ended. Call once its panes have been adopted. */
+  async recover(): Promise<void> {
+    const { attempts, repositories } = this.parts;
+    await Promise.all(
+      attempts.all().map((attempt) => repositories.turns.take(`land ${attempt.common}`, () => this.#recover(attempt))),
+    );
+  }
+
+  /** The commit that must be the source's head: the one that is named, or else the last that was shown. */
+  async expect(source: Source, named: string | undefined, otherwise?: string): Promise<string> {
+    const { records } = this.parts;
+    const { shown } = records.get(source.key);
+    const expected = named?.toLowerCase() ?? shown ?? otherwise;
+    const head = await source.head();
+    if (expected !== undefined && !head.startsWith(expected)) throw await this.#notAsShown(source, expected, head);
+    if (shown && shown !== head) records.update(source.key, { shown: head });
+    return head;
+  }
+
+  /** The refusal names what is new, so that has then been shown. */
+  async #notAsShown({ key, name, place }: Source, shown: string, head: string): Promise<Error> {
+    const { repositories, records } = this.parts;
+    records.update(key, { shown: head });
+    return notAsShown((await repositories.checkout(place)).git, name, shown, head);
+  }
+
+  /** `commit` is from `expect`. */
+  async land(source: Source, options: LandingOptions & { commit: string }, cancelled: AbortSignal): Promise<Landing> {
+    const { repositories, records } = this.parts;
+    const { checkout, all } = await repositories.locate(source.place);
+    // A check may take long, so only other landings wait for it.
+    const landing = await repositories.turns.takeUnless(cancelled, `land ${checkout.common}`, () =>
+      this.#land(source, options, cancelled),
+    );
+    // After any other outcome, the next try must still be for the commit that was shown.
+    const isIn = landing.outcome === 'landed' || landing.outcome === 'nothing';
+    if (isIn && records.get(source.key).shown === options.commit)
+      records.update(source.key, { shown: undefined, shownAgainst: undefined });
+    // Every checkout is now further behind. There may be hundreds, so the caller does not wait to learn by how much.
+    if (landing.outcome === 'landed') for (const { path } of all) repositories.touched(path);
+    return landing;
+  }
+
+  async #land(source: Source, options: LandingOptions & { commit: string }, cancelled: AbortSignal): Promise<Landing> {
+    const { repositories, attempts, feed, scratch } = this.parts;
+    const located = await repositories.locate(source.place);
+    const { checkout } = located;
+    const ends = await endsOf(checkout, source, options.into);
+    if (ends.head !== options.commit) throw await this.#notAsShown(source, options.commit, ends.head);
+    const check = this.#checkOf(located, source, options);
+
+    mkdirSync(scratch, { recursive: true, mode: 0o700 });
+    const name = LANDING_PREFIX + randomBytes(4).toString('hex');
+    const attempt = {
+      path: join(realpathSync.native(scratch), name),
+      common: checkout.common,
+      pane: newPaneId(),
+      clone: source.sandbox && join(source.sandbox.root, name),
+      work: { key: source.key, name: source.name, into: ends.into },
+    };
+    attempts.put(attempt.path, attempt);
+    crashPoint('land: recorded');
+    const landing = await this.#attempt({ located, source, ends, attempt, check }, options, cancelled).catch(
+      (error: Error) => error,
+    );
+    const failedCheck = 'outcome' in landing && landing.outcome === 'check-failed';
+    const leftover = await this.#clear(attempt, { keepsPane: failedCheck });
+    if ('notice' in landing) return { ...landing, notice: together(landing.notice, await source.leftOut(), leftover) };
+    if (leftover) feed.notify(attempt.path, leftover);
+    if (landing instanceof Error) throw landing;
+    return landing;
+  }
+
+  async #attempt(
+    { located, source, ends, attempt, check }: Underway,
+    { method, message }: LandingOptions,
+    cancelled: AbortSignal,
+  ): Promise<Landing> {
+    const { repositories, attempts } = this.parts;
+    const { checkout } = located;
+    const { into, target, head } = ends;
+    const scratchAt = (commit: string) => checkOut(checkout, attempt, commit);
+    const combined = await combine(checkout.git, { source, ends, method, message, checkOut: scratchAt });
+    if ('conflicts' in combined) return { into, outcome: 'conflict', files: combined.conflicts };
+    const result = combined.commit;
+    if (result === target) return { into, outcome: 'nothing', notice: null };
+
+    if (check) {
+      await holderOf(located, ends, result);
+      const { pane } = attempt;
+      const request = { commit: result, into, pane, folder: attempt.clone ?? attempt.path, command: check };
+      const started = await (source.sandbox?.startCheck(request) ??
+        this.#startCheck(located, source, attempt, request));
+      crashPoint('land: checking');
+      cancelled.throwIfAborted();
+      const { exitCode } = await waitFor(started, { exit: true }, cancelled);
+      if (started.record.stopping || exitCode === null) throw refusal('The check was stopped.');
+      if (exitCode !== 0) return { into, outcome: 'check-failed', pane, exitCode };
+      await source.save?.();
+      const now = await source.head();
+      if (now !== head) throw await this.#notAsShown(source, head, now);
+    }
+
+    const holder = await holderOf(await repositories.locate(source.place), ends, result);
+    cancelled.throwIfAborted();
+    attempts.put(attempt.path, { ...attempt, work: { ...attempt.work, result } });
+    crashPoint('land: worked out');
+    const settings = [...partOf(basename(attempt.path)), ...(source.sandbox ? PLAIN : [])];
+    await (holder
+      ? holder.git.run([...settings, 'merge', ...FAST_FORWARD, result])
+      : checkout.git.run([
+          ...settings,
+          'update-ref',
+          '-m',
+          `land ${source.name}`,
+          `refs/heads/${into}`,
+          result,
+          target,
+        ]));
+    crashPoint('land: branch moved');
+    return { into, outcome: 'landed', commit: result, notice: ends.notice };
+  }
+
+  /** The words that set a new checkout up and run the check, if there is one. */
+  #checkOf(located: Located, { place }: Source, { check: chosen }: LandingOptions): string[] | undefined {
+    const { setups } = this.parts;
+    const { project } = projectIn(located, place.checkout);
+    if (chosen === false) return undefined;
+    const { settings, untrusted } = setups.of(project);
+    if (chosen === undefined && settings.check && untrusted)
+      throw refusal(
+        `${PROJECT_CONFIG} has a check that you have not trusted. Run \`paddock trust\`, or land without a check.`,
+      );
+    const [check, setup] = [chosen ?? settings.check, untrusted ? undefined : settings.setup];
+    return check ? ['/bin/sh', '-c', setup ? `(\n${setup}\n) && (\n${check}\n)` : check] : undefined;
+  }
+
+  async #startCheck(located: Located, { place }: Source, attempt: Attempt, check: Check): Promise<Pane> {
+    const { setups, workspaces } = this.parts;
+    const { inside, project } = projectIn(located, place.checkout);
+    const cwd = join((await checkOut(located.checkout, attempt, check.commit)).path, inside);
+    await copyIgnored(located.checkout.git.in(project), setups.inForce(project).copy ?? [], cwd);
+    return launch(this.parts, {
+      id: check.pane,
+      cwd,
+      env: place.env,
+      args: check.command,
+      workspace: workspaces.open(project).id,
+      scheme: 'dark',
+      private: false,
+    });
+  }
+
+  async #recover(attempt: Attempt): Promise<void> {
+    const { work, common, path } = attempt;
+    await gitsEnded(basename(path));
+    const landed = work?.result && (await Git.at(common).isAncestor(work.result, `refs/heads/${work.into}`));
+    if (work) {
+      const { key, name, into, result: commit } = work;
+      const outcome =
+        landed && commit
+          ? landingSummary(name, { into, outcome: 'landed', commit, notice: null })
+          : `${name} did not land on ${into}, because the server was restarted. Nothing was changed.`;
+      this.parts.feed.notify(outcomeId(key), printable(outcome));
+    }
+    const leftover = await this.#clear(attempt, { keepsPane: false });
+    if (leftover) this.parts.feed.notify(path, leftover);
+  }
+
+  /** Gives what could not be deleted. */
+  async #clear({ path, common, pane, clone }: Attempt, { keepsPane }: { keepsPane: boolean }): Promise<string | null> {
+    const { panes, attempts } = this.parts;
+    if (!keepsPane) await panes.stop(panes.all.filter(({ id }) => id === pane));
+    const folders = [path, join(common, 'worktrees', basename(path)), ...(clone ? [clone] : [])];
+    const leftovers = await Promise.all(folders.map(deleteFolder));
+    attempts.keep(path, null);
+    return together(...leftovers);
+  }
+}

@@ -1,0 +1,154 @@
+import { randomBytes } from 'node:crypto';
+import { lstat, readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { deleteFolder } from '../../platform/delete.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { type ChangedFile, reviewKey, type Scope } from '../../protocol/checkout.ts';
+import type { Changes, Diff } from '../../protocol/contract/review.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { emptyObject, statusOf } from '../../git/checkout.ts';
+import type { Place, Repositories } from '../checkouts/repositories.ts';
+import type { CheckoutRecords } from '../checkouts/records.ts';
+import { snapshot, withOwnObjects } from '../../git/snapshot.ts';
+import { unmergedOf } from '../../git/unmerged.ts';
+import { type Comparison, changesIn, contentStamps, digestOf, patchOf } from '../../git/changes.ts';
+import type { Reviewed } from './comments.ts';
+
+export interface ReviewParts {
+  repositories: Repositories;
+  records: CheckoutRecords;
+  /** The folder for the objects of last looks. */
+  looks: string;
+}
+
+/** With `task`, that task's changes as the project has them. */
+type Subject = Place & { task?: string | undefined };
+type Scoped = Subject & { scope: Scope };
+
+const stampOf = (files: ChangedFile[]) =>
+  digestOf(JSON.stringify(files.map(({ path, added, removed }) => [path, added, removed])));
+
+async function textOf(root: string, file: string): Promise<string | null> {
+  const path = join(root, file);
+  const stats = isWithin(root, path) ? await lstat(path).catch(() => null) : null;
+  return stats?.isFile() && stats.size <= LIMITS.diffBytes ? readFile(path, 'utf8').catch(() => null) : null;
+}
+
+/** What has changed in a checkout, and what the user has seen of it. */
+export class Review {
+  ofTask: ((task: string, scope: Scope) => Promise<Comparison>) | undefined;
+
+  constructor(private readonly parts: ReviewParts) {}
+
+  /** What its marks and comments are kept under. */
+  async keyOf({ task, ...place }: Subject): Promise<string> {
+    return reviewKey(task ? { task } : await this.parts.repositories.checkout(place));
+  }
+
+  async reviewed(subject: Subject): Promise<Reviewed> {
+    const read = async (file: string) => {
+      if (!subject.task) return textOf((await this.parts.repositories.checkout(subject)).path, file);
+      for (const scope of ['base', 'uncommitted'] as const) {
+        const { checkout, to } = await this.comparison({ ...subject, scope });
+        const text = await checkout.git.ask('cat-file', 'blob', `${to}:${file}`);
+        if (text !== null) return text;
+      }
+      return null;
+    };
+    return { key: await this.keyOf(subject), read };
+  }
+
+  /** For when the user has asked for more commits, or made one, and so expects another head than they were shown. */
+  async forgetShown(subject: Subject): Promise<void> {
+    this.#noteShown(await this.keyOf(subject), undefined);
+  }
+
+  async comparison({ scope, task, ...place }: Scoped): Promise<Comparison> {
+    if (task && this.ofTask) return this.ofTask(task, scope);
+    const { repositories, records, looks } = this.parts;
+    const checkout = await repositories.checkout(place);
+    const { git } = checkout;
+    const { looked } = records.get(checkout.path);
+    if (scope === 'unstaged') return { checkout, scope, against: '' };
+    if (scope === 'since' && looked) {
+      const own = await withOwnObjects(checkout, join(looks, looked.objects));
+      // It borrows from the repository, which may have collected a commit that was rebased away.
+      if ((await own.git.ask('rev-list', '--objects', '--no-walk', '--quiet', looked.commit)) !== null)
+        return { checkout: own, scope, against: looked.commit };
+    }
+    const base =
+      scope === 'base' || scope === 'since' ? await repositories.baseOf(await repositories.locate(place)) : null;
+    const head = await git.commit('HEAD');
+    const from = base && head && (await unmergedOf(checkout, base, head)).from;
+    const against = from ?? head ?? (await emptyObject(git, 'tree'));
+    return { checkout, scope: scope === 'since' ? 'base' : scope, against, base: base?.name };
+  }
+
+  async changes(request: Scoped): Promise<Changes> {
+    const comparison = await this.comparison(request);
+    const files = await changesIn(comparison);
+    const { viewed, looked } = this.parts.records.get(await this.keyOf(request));
+    const marks = new Map(viewed);
+    const marked = files.filter(({ path }) => marks.has(path));
+    const stamps = await contentStamps(
+      comparison,
+      marked.map(({ path }) => path),
+    );
+    for (const [index, file] of marked.entries()) file.viewed = marks.get(file.path) === stamps[index];
+    return { files, stamp: stampOf(files), lookedAt: request.scope === comparison.scope ? (looked?.at ?? null) : null };
+  }
+
+  async diff({ paths, context, ...request }: Scoped & { paths: string[]; context: number }): Promise<Diff> {
+    const comparison = await this.comparison(request);
+    // The stamp comes first, so that a change meanwhile takes the mark away.
+    const [stamp = ''] = await contentStamps(comparison, paths.slice(-1));
+    const showsCommits = comparison.scope === 'base' || comparison.scope === 'since';
+    const head = showsCommits && (comparison.to ?? (await comparison.checkout.git.commit('HEAD')));
+    const patch = await patchOf(comparison, paths, context);
+    if (head)
+      this.#noteShown(await this.keyOf(request), head === comparison.against ? undefined : head, comparison.base);
+    const tooLarge = patch.length > LIMITS.diffBytes;
+    return { bytes: tooLarge ? Buffer.alloc(0) : patch, tooLarge, version: tooLarge ? '' : digestOf(patch), stamp };
+  }
+
+  async markViewed({
+    path,
+    viewed,
+    stamp,
+    ...subject
+  }: Subject & { path: string; viewed: boolean; stamp?: string | undefined }): Promise<void> {
+    const { records } = this.parts;
+    const key = await this.keyOf(subject);
+    const [now = ''] =
+      stamp === undefined ? await contentStamps(await this.comparison({ ...subject, scope: 'base' }), [path]) : [stamp];
+    const others = records.get(key).viewed.filter(([other]) => other !== path);
+    records.update(key, {
+      viewed: (viewed ? [...others, [path, now] as [string, string]] : others).slice(-LIMITS.viewedFiles),
+    });
+  }
+
+  markLooked({ seen, ...place }: Place & { seen?: { scope: Scope; stamp: string } | undefined }): Promise<boolean> {
+    const { repositories, records, looks } = this.parts;
+    return repositories.turns.take(looks, async () => {
+      const checkout = await repositories.checkout(place);
+      const objects = randomBytes(6).toString('hex');
+      const commit = await snapshot(
+        await withOwnObjects(checkout, join(looks, objects)),
+        await checkout.git.commit('HEAD'),
+        await statusOf(checkout),
+      );
+      const same = !seen || (await this.changes({ ...place, scope: seen.scope })).stamp === seen.stamp;
+      if (same) records.update(checkout.path, { looked: { commit, objects, at: new Date().toISOString() } });
+      const used = new Set(records.all().map(({ looked }) => looked?.objects));
+      for (const name of await readdir(looks)) if (!used.has(name)) await deleteFolder(join(looks, name));
+      return same;
+    });
+  }
+
+  #noteShown(key: string, shown: string | undefined, base?: string): void {
+    const { records } = this.parts;
+    const record = records.get(key);
+    const shownAgainst = shown && (base ?? record.shownAgainst);
+    if (record.shown !== shown || record.shownAgainst !== shownAgainst) records.update(key, { shown, shownAgainst });
+  }
+}

@@ -1,0 +1,159 @@
+// Panes whose programs run in sandboxes. Each sandbox has its pane's id, and goes when that pane's program has.
+
+import { existsSync, mkdirSync, readFileSync, watch } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { reportsFolder } from '../../agents/listening/hooks.ts';
+import type { Pane } from '../../panes/pane.ts';
+import type { NewPane, Panes } from '../../panes/panes.ts';
+import type { Membership } from '../../panes/record.ts';
+import { instancePaths } from '../../platform/paths.ts';
+import type { PaneSandbox } from '../../protocol/task.ts';
+import type { Boxes, BoxRequest, Entrance } from '../../sandboxes/boxes.ts';
+import type { Workspaces } from '../../launch/workspaces.ts';
+import type { TaskRecords } from './record.ts';
+
+/** The sandbox's own shell. The user's would lack its start-up files. */
+export const SHELL = ['/bin/sh', '-c', 'SHELL=$(command -v bash || echo /bin/sh); export SHELL; exec "$SHELL"'];
+
+const MOST_REFUSED = 50;
+
+export interface BoxPanesParts {
+  panes: Panes;
+  workspaces: Workspaces;
+  boxes: Boxes;
+  records: TaskRecords;
+  /** Where panes keep their files. */
+  paneFolders: string;
+}
+
+type Program = Pick<NewPane, 'command' | 'shownCommand' | 'env'> & Partial<NewPane>;
+
+/** What makes a task's pane a member of a group. */
+export type Enlisted = Pick<NewPane, 'name' | 'size' | 'scheme'> & { member: Membership };
+
+export interface BoxPane extends Omit<PaneSandbox, 'kind'> {
+  id: string;
+  project: string;
+  box: BoxRequest;
+  enlisted?: Enlisted | undefined;
+}
+
+export const plainly =
+  (command: string[], shownCommand = command) =>
+  ({ enter, env }: Entrance): Program => ({ command: [...enter, ...command], shownCommand, env });
+
+export class BoxPanes {
+  constructor(private readonly parts: BoxPanesParts) {
+    parts.panes.on('added', (pane) => {
+      if (!pane.record.sandbox) return;
+      this.#follow(pane);
+      if (pane.record.sandbox.role !== 'inspect') this.#followLink(pane);
+    });
+  }
+
+  get(id: string | null | undefined): Pane | undefined {
+    return this.parts.panes.get(id);
+  }
+
+  async start(
+    { id, project, box, role, task, enlisted }: BoxPane,
+    program: (entrance: Entrance) => Program | Promise<Program>,
+  ): Promise<Pane> {
+    const { panes, workspaces, boxes, paneFolders } = this.parts;
+    const folder = join(paneFolders, id);
+    const own =
+      role === 'agent'
+        ? [
+            { path: reportsFolder(folder), writable: true },
+            { path: join(folder, 'launch'), copied: true },
+          ]
+        : [];
+    for (const { path } of own) mkdirSync(path, { recursive: true, mode: 0o700 });
+    const mounts = [...box.mounts, ...own, ...(enlisted ? [{ path: dirname(instancePaths().toolSocket) }] : [])];
+    try {
+      const entrance = await boxes.open(id, {
+        ...box,
+        mounts,
+        reports: own[0]?.path,
+        limits: enlisted?.member.limits ?? box.limits,
+      });
+      return panes.create({
+        ...{
+          id,
+          cwd: box.cwd,
+          name: undefined,
+          size: undefined,
+          scheme: 'dark',
+          private: false,
+          launched: null,
+          job: 'command',
+        },
+        ...enlisted,
+        ...(await program(entrance)),
+        rejoin: entrance.rejoin,
+        // It starts outside the task's files, whose folders the task may have replaced.
+        ...{ workspace: workspaces.open(project).id, sandbox: { kind: box.kind, role, task }, startsIn: '/' },
+      });
+    } catch (error) {
+      await boxes.close(id).catch(() => {});
+      throw error;
+    }
+  }
+
+  /** Returns once nothing runs in its sandbox. */
+  async stop(id: string | null | undefined): Promise<void> {
+    const pane = this.get(id);
+    await this.parts.panes.stop(pane ? [pane] : []);
+    if (id) await this.parts.boxes.close(id);
+  }
+
+  /** Removes the sandboxes that earlier servers left with nothing running. Call once their panes have been adopted. */
+  async sweep(): Promise<void> {
+    const { boxes } = this.parts;
+    await Promise.allSettled(boxes.ids.filter((id) => !this.get(id)?.running).map((id) => boxes.close(id)));
+  }
+
+  /** Shows on the task when its remote sandbox is out of reach. */
+  #followLink(pane: Pane): void {
+    const { boxes, records } = this.parts;
+    const [file, task] = [boxes.awayFile(pane.id), pane.record.sandbox?.task];
+    if (!task || !existsSync(file)) return;
+    const note = () =>
+      records.noteWaiting(task, (pane.running && existsSync(file) && readFileSync(file, 'utf8')) || null);
+    const watcher = watch(file, note).on('error', () => {});
+    const end = () => {
+      watcher.close();
+      records.noteWaiting(task, null);
+    };
+    pane
+      .on('resumed', note)
+      .once('job-ended', end)
+      .once('closed', () => watcher.close());
+  }
+
+  #follow(pane: Pane): void {
+    const { boxes, records } = this.parts;
+    const noteRefusals = () => {
+      const task = records.get(pane.record.sandbox?.task);
+      const fresh = boxes.refused(pane.id).slice(seen);
+      seen += fresh.length;
+      if (task && fresh.length > 0)
+        records.note(task.id, { refused: [...new Set([...task.refused, ...fresh])].slice(-MOST_REFUSED) });
+    };
+    let seen = 0;
+    let watcher: ReturnType<typeof watch> | undefined;
+    try {
+      watcher = watch(join(boxes.folder(pane.id), 'refused'), noteRefusals).on('error', () => {});
+    } catch {
+      // It has no network.
+    }
+    const end = () => {
+      watcher?.close();
+      noteRefusals();
+      pane.record.killedForMemory ||= boxes.killedForMemory(pane.id);
+      pane.record.lost ??= boxes.lost(pane.id);
+      boxes.close(pane.id).catch(() => {});
+    };
+    pane.on('resumed', noteRefusals).on('job-ended', end).on('closed', end);
+  }
+}

@@ -1,0 +1,144 @@
+// What a task's sandboxes are made of: the project's settings, and the environment of whoever asked.
+
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Git } from '../../git/git.ts';
+import type { Settings } from '../../platform/config/settings.ts';
+import type { LoginEnvironment } from '../../platform/login-environment.ts';
+import { expandHome } from '../../platform/paths.ts';
+import type { Environment } from '../../platform/programs.ts';
+import type { Table } from '../../platform/store.ts';
+import type { TaskSettings } from '../../protocol/config.ts';
+import { SANDBOX_KINDS, type SandboxKind } from '../../protocol/task.ts';
+import type { BoxRequest, KindRequest } from '../../sandboxes/boxes.ts';
+import { DEFAULT_KIND, ownSettings, SANDBOXES } from '../../sandboxes/kinds.ts';
+import type { Policy } from '../../sandboxes/network/policy.ts';
+import { cwdOf, homeOf, type TaskRecord, type TaskRecords } from './record.ts';
+
+export const DEFAULTS = {
+  sandbox: DEFAULT_KIND,
+  image: 'paddock-sandbox',
+  memory_mb: 4096,
+  pids: 2048,
+  approvals: true,
+  network: 'allow-list',
+} as const;
+
+export interface SurroundingsParts {
+  settings: Settings;
+  login: LoginEnvironment;
+  facts: Table<unknown>;
+}
+
+type ProjectSettings = TaskSettings & Required<Pick<TaskSettings, keyof typeof DEFAULTS | 'allow' | 'variables'>>;
+
+const gitValue = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replace(/\n/g, ' ')}"`;
+
+export class Surroundings {
+  /** Callers' environments hold secrets, so they are never stored. */
+  readonly #callers = new Map<string, Environment>();
+
+  /** Of tasks that are starting, which may wait without end for a remote sandbox. */
+  readonly starts = new Map<string, AbortController>();
+
+  constructor(private readonly parts: SurroundingsParts & { records: TaskRecords }) {}
+
+  /** The key under which config.toml has a project's settings, or would. */
+  keyOf(project: string): string {
+    return (
+      Object.keys(this.parts.settings.user.tasks.projects).find(
+        (path) => expandHome(path).replace(/\/$/, '') === project,
+      ) ?? project
+    );
+  }
+
+  settings(project: string): ProjectSettings {
+    const { projects, limit: _, ...all } = this.parts.settings.user.tasks;
+    const own = projects[this.keyOf(project)] ?? {};
+    const both = (key: 'allow' | 'variables') => [...(all[key] ?? []), ...(own[key] ?? [])];
+    const tables = SANDBOX_KINDS.flatMap((kind) =>
+      kind in all && kind in own ? [[kind, { ...ownSettings(kind, all), ...ownSettings(kind, own) }]] : [],
+    );
+    return {
+      ...DEFAULTS,
+      ...all,
+      ...own,
+      ...Object.fromEntries(tables),
+      allow: both('allow'),
+      variables: both('variables'),
+    };
+  }
+
+  remember(task: string, env: Environment | undefined | null, { unlessKnown = false } = {}): void {
+    if (env && !(unlessKnown && this.#callers.has(task))) this.#callers.set(task, env);
+    else if (env === null) this.#callers.delete(task);
+  }
+
+  async env(task: string): Promise<Environment> {
+    return this.#callers.get(task) ?? this.parts.login.get();
+  }
+
+  /** Null for no network. `endpoints` are those of the agent's model provider. */
+  policy(project: string, endpoints: string[]): Policy | null {
+    const { network, allow } = this.settings(project);
+    return network === 'none'
+      ? null
+      : { open: network === 'open', allow: [...endpoints, ...allow], never: this.webPorts };
+  }
+
+  get webPorts(): number[] {
+    const { open = [], usual = 0 } = (this.parts.facts.get('web-ports') ?? {}) as { open?: number[]; usual?: number };
+    const { port: served = 0 } = (this.parts.facts.get('serving') ?? {}) as { port?: number };
+    return [...open, usual, served, this.parts.settings.user.web.port ?? 0].filter(Boolean);
+  }
+
+  kind(kind: SandboxKind, project: string, hostEnv: Environment): KindRequest {
+    const settings = this.settings(project);
+    const { image, memory_mb: memoryMb, pids } = settings;
+    return { kind, image, settings, limits: { memoryMb, pids }, hostEnv };
+  }
+
+  async kindOf({ id, sandbox, project, own }: TaskRecord): Promise<KindRequest> {
+    const request = this.kind(sandbox, project, await this.env(id));
+    if (!SANDBOXES[sandbox].remote) return request;
+    const waiting = (cause: string | null) => this.parts.records.noteWaiting(id, cause);
+    return { ...request, waiting, place: own.place, signal: this.starts.get(id)?.signal };
+  }
+
+  /** The name under which a remote kind keeps the task's files and its home. */
+  workspaceOf({ id }: TaskRecord): string {
+    return `paddock-${String(this.parts.facts.get('host')).slice(0, 6)}-task-${id}`;
+  }
+
+  /** A sandbox that has the task's files and nothing else. */
+  async bare(task: TaskRecord, role: string, { writable }: { writable: boolean }): Promise<BoxRequest> {
+    return {
+      ...(await this.kindOf(task)),
+      workspace: { name: this.workspaceOf(task), root: dirname(task.files), use: writable ? 'write' : 'read' },
+      ...{ labels: { 'paddock.task': task.id, 'paddock.role': role }, cwd: cwdOf(task), terminal: true },
+      mounts: [{ path: task.files, writable }],
+      env: { PADDOCK_TASK: task.id },
+    };
+  }
+
+  /** One to work in: with the task's home, the user's git identity, and the project's network and variables. */
+  async furnished(task: TaskRecord, role: string): Promise<BoxRequest> {
+    const request = await this.bare(task, role, { writable: true });
+    const { hostEnv } = request;
+    const home = homeOf(task);
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    const [, name = '', email = ''] =
+      /^(.*) <(.*)>/.exec(
+        (await Git.at(task.project, hostEnv).ask('var', 'GIT_AUTHOR_IDENT')) ?? 'Paddock <paddock@localhost>',
+      ) ?? [];
+    const passed = this.settings(task.project).variables.flatMap((variable) =>
+      variable in hostEnv ? [[variable, hostEnv[variable]]] : [],
+    );
+    return {
+      ...{ ...request, home, policy: this.policy(task.project, task.own.endpoints) },
+      mounts: [...request.mounts, { path: home, writable: true }],
+      seed: { '.gitconfig': `[user]\n\tname = ${gitValue(name)}\n\temail = ${gitValue(email)}\n` },
+      env: { ...Object.fromEntries(passed), ...request.env },
+    };
+  }
+}

@@ -1,0 +1,53 @@
+// What removing a checkout would take with it.
+
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { deleteFolder } from '../../platform/delete.ts';
+import { mapFewAtOnce } from '../../platform/turns.ts';
+import type { Removal } from '../../protocol/contract/checkouts.ts';
+import { type Checkout, statusOf } from '../../git/checkout.ts';
+import { asText } from '../../git/git.ts';
+import { isDirect } from './move.ts';
+
+const REBUILDABLE = ['node_modules'];
+
+/** The repository's folder for a linked worktree, found from its side, since the worktree may be gone. */
+export function ownFolderOf(common: string, path: string): string | undefined {
+  const folders = readdirSync(join(common, 'worktrees')).map((name) => join(common, 'worktrees', name));
+  return folders.find((folder) => {
+    const link = join(folder, 'gitdir');
+    return existsSync(link) && dirname(resolve(folder, readFileSync(link, 'utf8').replace(/\n$/, ''))) === path;
+  });
+}
+
+/** Of folders that git ignores, those that are named as rebuildable. A name matches at any depth, and a path its end. */
+export function rebuildableAmong(ignored: string[], named: string[]): string[] {
+  const endings = [...REBUILDABLE, ...named].map((name) => `/${name.replace(/^\.?\/|\/$/g, '')}/`);
+  return ignored.filter((path) => endings.some((ending) => `/${path}`.endsWith(ending)));
+}
+
+/** Gives what could not be deleted. `folder` may be a task's, where any name may have been made a link. */
+export async function deleteRebuildable(folder: string, rebuildable: string[]): Promise<string[]> {
+  const inside = rebuildable.map((path) => path.replace(/\/$/, '')).filter((path) => !path.split('/').includes('..'));
+  const leftovers = await mapFewAtOnce(inside, async (path) =>
+    isDirect(folder, path) ? deleteFolder(join(folder, path)) : null,
+  );
+  return leftovers.filter((leftover) => leftover !== null);
+}
+
+export async function filesAtStake(
+  checkout: Checkout,
+  named: string[],
+): Promise<Pick<Removal, 'uncommitted' | 'untracked' | 'ignored' | 'rebuildable'>> {
+  // This gives a folder only if a pattern ignores the folder itself, and nothing in it is tracked.
+  const statuses = await statusOf(checkout, '--ignored=matching');
+  const withCode = (wanted: RegExp) => statuses.filter(({ code }) => wanted.test(code)).map(({ path }) => asText(path));
+  const ignored = withCode(/!/);
+  const rebuildable = rebuildableAmong(ignored, named);
+  return {
+    uncommitted: withCode(/[^?!]/),
+    untracked: withCode(/\?/),
+    ignored: ignored.filter((path) => !rebuildable.includes(path)),
+    rebuildable,
+  };
+}

@@ -1,0 +1,258 @@
+// Removing a checkout moves its folder, and git's folder for it, to the trash. So it comes back with its index, its
+// ignored files, its submodules and any rebase in progress.
+
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Panes } from '../../panes/panes.ts';
+import { crashPoint } from '../../platform/crash-point.ts';
+import { unused } from '../../platform/names.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { mapFewAtOnce } from '../../platform/turns.ts';
+import type { Removal, Removed, Restored } from '../../protocol/contract/checkouts.ts';
+import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import { baseOf, branchesOf, branchIn, resolveBase } from '../../git/base.ts';
+import { branchSetAside, checkoutAt, operationIn } from '../../git/checkout.ts';
+import { panesIn } from '../checkouts/authors.ts';
+import { type Place, projectIn, type Repositories } from '../checkouts/repositories.ts';
+import type { Setups } from '../checkouts/setup.ts';
+import { Git, LOCK_WAIT, lockHeld } from '../../git/git.ts';
+import type { CheckoutRecords } from '../checkouts/records.ts';
+import { commitsIn, unmergedOf } from '../../git/unmerged.ts';
+import { listWorktrees } from '../../git/worktrees.ts';
+import { newEntry, type RemovedCheckout } from './entry.ts';
+import { isThere, move } from './move.ts';
+import { deleteRebuildable, filesAtStake, ownFolderOf } from './removal.ts';
+import { keepObjects, type Trash } from './trash.ts';
+
+/** What a checkout may name besides HEAD: refs, which need not be files, and files of its own folder. */
+const OTHER_HEADS = {
+  refs: ['ORIG_HEAD', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'MERGE_AUTOSTASH'],
+  files: ['rebase-merge/orig-head', 'rebase-merge/onto', 'rebase-merge/autostash'],
+};
+
+const MOST_VISITED = 200;
+
+export interface RemoverParts {
+  repositories: Repositories;
+  records: CheckoutRecords;
+  setups: Setups;
+  trash: Trash;
+  panes: Panes;
+}
+
+type Target = Place & { path: string };
+
+const ownFolder = ({ common, name }: RemovedCheckout) => join(common, 'worktrees', name);
+
+export class Remover {
+  constructor(private readonly parts: RemoverParts) {}
+
+  /** Finishes a removal or a restore that was cut short. Call in its repository's turn. */
+  async finish(entry: RemovedCheckout): Promise<void> {
+    if (entry.state === 'removing') await this.#moveOut(entry);
+    if (entry.state === 'restoring') await this.#moveBack(entry);
+  }
+
+  async inspect(target: Target): Promise<Removal> {
+    return (await this.#inspect(target)).removal;
+  }
+
+  async remove(target: Target & { deleteBranch: boolean }): Promise<Removed> {
+    const { repositories, records, trash, panes } = this.parts;
+    const { checkout, main } = await repositories.locate(target);
+    const { entry, leftovers } = await repositories.turns.take(checkout.common, async () => {
+      const first = await this.#inspect(target);
+      const lock = join(first.own, 'index.lock');
+      for (let tries = 0; existsSync(lock); await sleep(LOCK_WAIT.everyMs))
+        if (++tries === LOCK_WAIT.tries) throw lockHeld(lock);
+      await panes.stop(panes.all.filter(({ id }) => first.removal.panes.some((pane) => pane.id === id)));
+      // An agent may have worked on until it was stopped.
+      const { removal, own, tips, head } = first.removal.panes.length > 0 ? await this.#inspect(target) : first;
+      const { path, branch, rebuildable: leftOut } = removal;
+      const entry: RemovedCheckout = {
+        ...newEntry(),
+        kind: 'checkout',
+        state: 'removing',
+        path,
+        branch,
+        common: checkout.common,
+        name: basename(own),
+        head,
+        leftOut,
+        deleteBranch: target.deleteBranch,
+        record: { ...records.get(path), looked: undefined },
+      };
+      const git = checkout.git.in(checkout.common);
+      const ownGit = git.with({ GIT_DIR: own });
+      const named = OTHER_HEADS.files
+        .map((name) => join(own, name))
+        .filter(existsSync)
+        .map((file) => readFileSync(file, 'utf8').split('\n')[0] ?? '');
+      const commits = await ownGit.commits([...OTHER_HEADS.refs, ...named]);
+      // Git looks after the commits in a checkout's reflog only while it knows that checkout.
+      const visited = await ownGit.ask('rev-list', '--walk-reflogs', `--max-count=${MOST_VISITED}`, 'HEAD', '--');
+      const indexed = await ownGit.fields(['ls-files', '-z', '--stage']);
+      const needed = [...tips, ...commits.filter((id) => id !== null), ...(visited?.match(/\w+/g) ?? [])];
+      await keepObjects({ git }, entry, needed, indexed);
+      trash.save(entry);
+      crashPoint('remove checkout: recorded');
+      const leftovers = await this.#moveOut(entry).catch(async (error) => {
+        if (!isThere(trash.path(entry, 'files')) && isThere(path)) await trash.forget(entry);
+        throw new PaddockError('refused', `${path} could not be moved to the trash: ${messageOf(error)}`);
+      });
+      return { entry, leftovers };
+    });
+    await repositories.refresh({ ...target, checkout: main.path }, () => false).catch(() => {});
+    return { ...(await trash.describe(entry)), notice: leftovers.join(' ') || null };
+  }
+
+  async #inspect({ path, ...place }: Target) {
+    const { repositories, records, setups, panes } = this.parts;
+    const located = await repositories.locate(place);
+    const { all, main, checkout } = located;
+    const worktree = all.find((other) => other.path === path);
+    const own = worktree && worktree !== main && ownFolderOf(checkout.common, path);
+    if (!own)
+      throw new PaddockError(
+        'refused',
+        worktree === main ? 'The main checkout cannot be removed.' : `${path} is not a checkout of this repository.`,
+      );
+    if (existsSync(join(own, 'locked')))
+      throw new PaddockError('refused', `${path} is locked. \`git worktree unlock\` lifts that.`);
+    const inner = all.find((other) => other !== worktree && !other.removed && isWithin(path, other.path));
+    if (inner) throw new PaddockError('refused', `${path} holds another checkout, ${inner.path}. Remove that first.`);
+    if (worktree.removed && existsSync(path))
+      throw new PaddockError(
+        'refused',
+        `${path} is no longer linked to this repository. \`git worktree repair\` may mend that.`,
+      );
+
+    const git = checkout.git.in(checkout.common);
+    const branch = worktree.branch ?? branchSetAside({ own });
+    const record = records.get(path);
+    const base = await baseOf(git, worktree, main, record);
+    const tips = [worktree.head, branch && (await git.commit(`refs/heads/${branch}`))].filter(
+      (id): id is string => !!id,
+    );
+    const against = base ?? (main.head ? await resolveBase(git, main.head) : null);
+    const unmerged = await mapFewAtOnce([...new Set(tips)], async (tip) =>
+      commitsIn(git, against ? (await unmergedOf({ ...checkout, git }, against, tip)).range : [tip]),
+    );
+    const { rebuildable = [] } = setups.inForce(projectIn(located, place.checkout).project);
+    const none = { uncommitted: [], untracked: [], ignored: [], rebuildable: [] };
+    const removal: Removal = {
+      path,
+      branch,
+      operation: await operationIn({ git, own }),
+      ...(worktree.removed ? none : await filesAtStake(checkoutAt(path, git.env), rebuildable)),
+      unmerged: [...new Map(unmerged.flat().map((commit) => [commit.id, commit])).values()],
+      panes: panesIn(panes, path, all)
+        .filter(({ running }) => running)
+        .map(({ id, record }) => ({ id, name: record.name })),
+    };
+    return { removal, own, tips, head: tips.at(-1) ?? null };
+  }
+
+  /** Gives what could not be deleted. */
+  async #moveOut(entry: RemovedCheckout): Promise<string[]> {
+    const { trash, records } = this.parts;
+    const { id, path, branch, head } = entry;
+    const [files, own] = [trash.path(entry, 'files'), trash.path(entry, 'git')];
+    // Once git's folder has gone, whatever is at the path is someone else's.
+    const leftovers = isThere(own) ? [] : [await move(path, files, id)];
+    crashPoint('remove checkout: files moved');
+    leftovers.push(await move(ownFolder(entry), own, id), ...(await deleteRebuildable(files, entry.leftOut)));
+    crashPoint('remove checkout: git moved');
+    if (entry.deleteBranch && branch && head)
+      await Git.at(entry.common).ask('update-ref', '-d', `refs/heads/${branch}`, head);
+    records.forget(path);
+    trash.save({ ...entry, state: 'kept' });
+    return leftovers.filter((leftover) => leftover !== null);
+  }
+
+  /** Call in its repository's turn. */
+  async restore(removed: RemovedCheckout): Promise<Restored> {
+    const { trash } = this.parts;
+    const { common, head } = removed;
+    if (!existsSync(common))
+      throw new PaddockError(
+        'refused',
+        `Its repository, ${common}, is gone. Its files are in ${trash.path(removed, 'files')}.`,
+      );
+    await this.finish(removed);
+    if (removed.state === 'restoring') return { path: removed.path, branch: removed.branch, notice: null };
+    const git = Git.at(common);
+    const worktrees = await listWorktrees(git);
+    const path = unused(
+      removed.path,
+      (other) => isThere(other) || worktrees.some((worktree) => worktree.path === other),
+    );
+    const name = unused(removed.name, (other) => isThere(join(common, 'worktrees', other)));
+    if ((path !== removed.path || name !== removed.name) && existsSync(trash.path(removed, 'git', 'modules')))
+      throw new PaddockError(
+        'refused',
+        `Its submodules need its old place, which is taken. Free ${removed.path} and ${ownFolder(removed)} first.`,
+      );
+
+    let { branch } = removed;
+    if (branch && head) {
+      const tip = await git.commit(`refs/heads/${branch}`);
+      const taken = await branchesOf(git, ['heads']);
+      // Git cannot have both `a` and `a/b`.
+      const isBlocked = (name: string) =>
+        taken.some((other) => name.startsWith(`${other}/`) || other.startsWith(`${name}/`));
+      // Its files and its index belong to that commit.
+      if ((tip && tip !== head) || isBlocked(branch) || worktrees.some((worktree) => branchIn(worktree) === branch)) {
+        const stem = isBlocked(branch) ? branch.replaceAll('/', '-') : branch;
+        branch = unused(`${stem}-restored`, (other) => taken.includes(other) || isBlocked(other));
+      }
+      if (branch !== removed.branch || !tip) await git.look(['update-ref', `refs/heads/${branch}`, head, '']);
+    }
+    const entry: RemovedCheckout = { ...removed, state: 'restoring', path, name, branch };
+    trash.save(entry);
+    crashPoint('restore checkout: recorded');
+    await this.#moveBack(entry);
+    const notices = [
+      branch !== removed.branch &&
+        `${removed.branch} has moved on, or its name is taken, so it is on the new branch ${branch}.`,
+      path !== removed.path && `Its old place is taken, so it is in ${path}.`,
+      removed.leftOut.length > 0 && `Left out, and to be built again: ${removed.leftOut.join(', ')}.`,
+    ];
+    return { path, branch, notice: notices.filter(Boolean).join(' ') || null };
+  }
+
+  async #moveBack(entry: RemovedCheckout): Promise<void> {
+    const { trash, records } = this.parts;
+    const { id, path, branch, record } = entry;
+    const [files, own] = [trash.path(entry, 'files'), trash.path(entry, 'git')];
+    if (isThere(files)) writeFileSync(join(files, '.git'), `gitdir: ${ownFolder(entry)}\n`);
+    if (isThere(own)) {
+      writeFileSync(join(own, 'gitdir'), `${path}/.git\n`);
+      for (const file of ['rebase-merge/head-name', 'rebase-apply/head-name']
+        .map((name) => join(own, name))
+        .filter(existsSync))
+        writeFileSync(
+          file,
+          readFileSync(file, 'utf8').replace(/refs\/heads\/.*/, () => `refs/heads/${branch}`),
+        );
+    }
+    await move(files, path, id);
+    crashPoint('restore checkout: files moved');
+    await move(own, ownFolder(entry), id);
+    if (isThere(files) || isThere(own)) throw new Error(`something else is now at ${path}`);
+    const git = Git.at(entry.common).with({ GIT_DIR: ownFolder(entry) });
+    const head = await git.ask('symbolic-ref', '-q', 'HEAD');
+    if (branch && head && head !== `refs/heads/${branch}`)
+      await git.look(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
+    const { ports, ...rest } = record;
+    const portsAreFree = !records.all().some((other) => other.ports?.first === ports?.first);
+    records.update(path, {
+      ...rest,
+      ...(ports && portsAreFree && { ports }),
+      ...(record.base && { base: { ...record.base, of: branch } }),
+    });
+    crashPoint('restore checkout: moved');
+    await trash.forget(entry);
+  }
+}

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import type { Worktrees } from '../../git/worktrees.ts';
+import type { History } from '../history/history.ts';
+import type { Scope } from '../history/indexing/index.ts';
+import { isWithin } from '../../platform/paths.ts';
+import type { Environment } from '../../platform/programs.ts';
+import { projectRoot } from '../../platform/project.ts';
+import type { Use } from '../../protocol/contract/usage.ts';
+import { PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
+import { sumBy } from '../../protocol/tokens.ts';
+
+const DAY_MS = 86_400_000;
+
+export interface TokensParts {
+  history: History;
+  worktrees: Worktrees;
+  feed: Feed;
+}
+
+export interface TokensRequest {
+  days: number;
+  timeZone: string;
+  wait: Scope['wait'];
+  env?: Environment | undefined;
+}
+
+function todayIn(timeZone: string): string {
+  try {
+    return new Intl.DateTimeFormat('en-CA', { timeZone }).format();
+  } catch {
+    throw new PaddockError('invalid', `"${timeZone}" is not a time zone.`);
+  }
+}
+
+/** Gives the project that each directory belongs to. A linked worktree belongs to its main checkout. */
+async function projectsOf(
+  { worktrees, feed }: TokensParts,
+  directories: Set<string | null>,
+): Promise<Map<string | null, string>> {
+  const open = Object.values(feed.state.workspaces)
+    .map(({ path }) => path)
+    .sort((a, b) => b.length - a.length);
+  await worktrees.notice(open);
+  const projectOf = (directory: string) =>
+    worktrees.around(directory, 0)?.main ??
+    (existsSync(directory) ? projectRoot(directory) : (open.find((path) => isWithin(path, directory)) ?? directory));
+  return new Map(
+    [...directories].flatMap((directory) => (directory === null ? [] : [[directory, projectOf(directory)]])),
+  );
+}
+
+export async function tokensUsed(parts: TokensParts, { days, timeZone, wait, env }: TokensRequest) {
+  const { history } = parts;
+  const firstDay = new Date(Date.parse(todayIn(timeZone)) - (days - 1) * DAY_MS).toISOString().slice(0, 10);
+  // No time zone is a day ahead of UTC.
+  const since = Date.parse(firstDay) - DAY_MS;
+  const { spent, status } = await history.index.call('spending', {
+    homes: await history.homes.all(env),
+    wait,
+    since,
+    timeZone,
+  });
+  const projects = await projectsOf(parts, new Set(spent.map(({ cwd }) => cwd)));
+  const all = spent
+    .filter(({ day }) => day >= firstDay)
+    .map(({ cwd, ...rest }): Use => ({ ...rest, workspace: projects.get(cwd) ?? null }));
+  const uses = sumBy(all, ({ day, agent, workspace, model }) => JSON.stringify([day, agent, workspace, model]));
+  return {
+    uses: [...uses.values()].sort((a, b) => a.day.localeCompare(b.day)),
+    warnings: status.warnings,
+    progress: status.progress,
+  };
+}
