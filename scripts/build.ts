@@ -42,7 +42,12 @@ await build({
   banner: { js: `#!/usr/bin/env node\n${forNode.banner?.js}` },
 });
 chmodSync(join(dist, 'paddock.js'), 0o755);
-await build({ ...forNode, splitting: false, entryPoints: { 'demo-agent': 'src/apps/cli/demo/agent.ts' }, outdir: dist });
+await build({
+  ...forNode,
+  splitting: false,
+  entryPoints: { 'demo-agent': 'src/apps/cli/demo/agent.ts' },
+  outdir: dist,
+});
 // Another host gets `dist` alone.
 copyFileSync(join(root, 'docs/agent-guide.md'), join(dist, 'agent-guide.md'));
 // For completions, which ask no server and load no adapter.
@@ -87,8 +92,12 @@ for (const kind of readdirSync(join(root, 'src/sandboxes'))) {
   if (existsSync(files)) cpSync(files, join(server, 'deploy', kind), { recursive: true });
 }
 await build({
-  ...{ absWorkingDir: root, bundle: true, format: 'esm', logLevel: 'warning' },
-  ...{ entryPoints: ['src/sandboxes/cloudflare/worker/main.ts'], outfile: join(server, 'deploy/cloudflare/worker.js') },
+  absWorkingDir: root,
+  bundle: true,
+  format: 'esm',
+  logLevel: 'warning',
+  entryPoints: ['src/sandboxes/cloudflare/worker/main.ts'],
+  outfile: join(server, 'deploy/cloudflare/worker.js'),
 });
 copyFileSync(join(root, 'src/sandboxes/docker/Dockerfile'), join(server, 'deploy/cloudflare/Dockerfile'));
 await build({ ...forNode, splitting: false, entryPoints: ['src/apps/mcp/main.ts'], outfile: join(server, 'mcp.mjs') });

@@ -4,7 +4,9 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
 const vitest = (...projects: string[]) => [
-  ...[process.execPath, 'node_modules/vitest/vitest.mjs', 'run'],
+  process.execPath,
+  'node_modules/vitest/vitest.mjs',
+  'run',
   ...projects.flatMap((project) => ['--project', project]),
 ];
 

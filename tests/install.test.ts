@@ -87,8 +87,12 @@ async function expectTypesToCheck(scratch) {
   symlinkSync(installed, join(project, 'node_modules/paddock'));
   writeFileSync(join(project, 'script.mts'), CONSUMER);
   const compilerOptions = {
-    ...{ module: 'nodenext', strict: true, noEmit: true, checkJs: true },
-    ...{ types: ['node'], typeRoots: [join(CHECKOUT, 'node_modules/@types')] },
+    module: 'nodenext',
+    strict: true,
+    noEmit: true,
+    checkJs: true,
+    types: ['node'],
+    typeRoots: [join(CHECKOUT, 'node_modules/@types')],
   };
   writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
   expect(await run(project, join(CHECKOUT, 'node_modules/.bin/tsc')).catch(({ stdout }) => stdout || 'failed')).toBe(

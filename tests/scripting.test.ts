@@ -49,7 +49,9 @@ test('a script starts the server, follows it through a kill, and exits once it h
   writeFileSync(join(instance.project, 'script.mjs'), SCRIPT);
   expect((await run(instance, process.execPath, 'script.mjs')).trimEnd().split('\n')).toEqual([
     "refused: Paddock's server is not running.",
-    ...['added', 'changed', 'two'],
+    'added',
+    'changed',
+    'two',
     expect.stringMatching(/^not-found: .*nobody/),
     'refused: This client has been closed.',
   ]);

@@ -1,5 +1,5 @@
-import type { Size } from '../../src/protocol/pane.ts';
 import { wideLayout } from '../../src/apps/tui/layout.ts';
+import type { Size } from '../../src/protocol/pane.ts';
 import { paneCommand } from '../rig/pane.ts';
 import { SIZE } from '../rig/terminal.ts';
 import type { Multiplexer } from './multiplexer.ts';

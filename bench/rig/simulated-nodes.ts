@@ -49,7 +49,8 @@ export async function simulateNodes(cluster: Cluster, cpusPerPod: number): Promi
 export async function simulateStorage(cluster: Cluster): Promise<void> {
   const storageClassName = 'simulated';
   await cluster.call('POST', '/apis/storage.k8s.io/v1/storageclasses', {
-    ...{ metadata: { name: storageClassName }, provisioner: 'paddock.test/simulated' },
+    metadata: { name: storageClassName },
+    provisioner: 'paddock.test/simulated',
     volumeBindingMode: 'WaitForFirstConsumer',
   });
   const served = new Set<string>();
@@ -60,8 +61,11 @@ export async function simulateStorage(cluster: Cluster): Promise<void> {
     return cluster.call('POST', '/api/v1/persistentvolumes', {
       metadata: { name },
       spec: {
-        ...{ storageClassName, capacity: spec.resources?.requests, accessModes: spec.accessModes },
-        ...{ claimRef: { name, namespace, uid }, hostPath: { path: '/nowhere' } },
+        storageClassName,
+        capacity: spec.resources?.requests,
+        accessModes: spec.accessModes,
+        claimRef: { name, namespace, uid },
+        hostPath: { path: '/nowhere' },
       },
     });
   });

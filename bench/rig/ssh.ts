@@ -40,18 +40,14 @@ export async function startSshd(scratch: Scratch, env: Record<string, string>, w
     await scratch.run('ssh-keygen', '-qt', 'ed25519', '-N', '', '-f', scratch.path(key));
   const variables = Object.entries({ ...scratch.env, ...env }).filter(([name]) => name !== 'TERM');
   const settings = [
-    ...[
-      `ListenAddress 127.0.0.1:${port}`,
-      `HostKey ${scratch.path('hostkey')}`,
-      `AuthorizedKeysFile ${scratch.path('id.pub')}`,
-    ],
-    ...[
-      `PidFile ${scratch.path('sshd.pid')}`,
-      'StrictModes no',
-      'UsePAM no',
-      'PasswordAuthentication no',
-      'PermitUserRC no',
-    ],
+    `ListenAddress 127.0.0.1:${port}`,
+    `HostKey ${scratch.path('hostkey')}`,
+    `AuthorizedKeysFile ${scratch.path('id.pub')}`,
+    `PidFile ${scratch.path('sshd.pid')}`,
+    'StrictModes no',
+    'UsePAM no',
+    'PasswordAuthentication no',
+    'PermitUserRC no',
     `SetEnv ${variables.map(([name, value]) => `${name}=${value}`).join(' ')}`,
   ];
   writeFileSync(scratch.path('sshd_config'), settings.join('\n'));

@@ -25,7 +25,10 @@ async function measure({ paddock, seed }: Bench, scratch: Scratch, factor: numbe
     ).api;
   const samples: Record<string, number[]> = {};
   const site: Site = {
-    ...{ paddock, scratch, api: await dial('server.sock'), project: projectOf(scratch, 0) },
+    paddock,
+    scratch,
+    api: await dial('server.sock'),
+    project: projectOf(scratch, 0),
     dialAs: (credential) => dial('tools/socket', { credential }),
     record(work, ms) {
       samples[work] = [...(samples[work] ?? []), ms];

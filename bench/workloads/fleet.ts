@@ -2,7 +2,7 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapFewAtOnce } from '../../src/platform/turns.ts';
+import { mapFewAtOnce } from '../../src/platform/concurrency.ts';
 import type { Api } from '../../src/protocol/contract/index.ts';
 import type { Scratch } from '../rig/scratch.ts';
 import { eventually } from '../rig/waiting.ts';
@@ -70,7 +70,9 @@ export async function fill(api: Api, scratch: Scratch, random: Random, factor: n
   );
   await mapFewAtOnce(upTo(USUAL.panes * factor), (index) =>
     api.panes.create({
-      ...{ env, name: `pane-${index}`, cwd: projectOf(scratch, index % (USUAL.workspaces * factor)) },
+      env,
+      name: `pane-${index}`,
+      cwd: projectOf(scratch, index % (USUAL.workspaces * factor)),
       args: ['sh', '-c', `seq 2000; printf '\\033]7501;${report(index)}\\007'; exec cat`],
     }),
   );

@@ -14,14 +14,14 @@ export interface LaunchRequest {
   prompt: string | undefined;
 }
 
-export interface Place {
+export interface AgentContext {
   cwd: string;
   /** HOME and the adapter's `homeVariables` are all that is sure to be here. */
   env: Environment;
 }
 
 /** `folder` is private to the launch. */
-export type Launching = Place & { flags: string[]; folder: string };
+export type Launching = AgentContext & { flags: string[]; folder: string };
 
 /** What makes one launch report. Nothing in it may outlast the launch or change the user's own settings. */
 export interface Injection {
@@ -120,7 +120,7 @@ export interface Unattended {
   files: Record<string, string>;
 }
 
-export interface UnattendedPlace extends Place {
+export interface UnattendedPlace extends AgentContext {
   model: string | undefined;
   /** If so, it cannot start a sandbox of its own. */
   isolated: boolean;
@@ -205,7 +205,7 @@ export interface Adapter {
   /** `payload` is undefined if it was over the limit. */
   fromHook?(event: string, payload: unknown): Signal[];
   /** For a CLI that passes its hooks on to conversations which are not on its screen. */
-  isShowing?(payload: unknown, place: Place, job: Job): boolean;
+  isShowing?(payload: unknown, place: AgentContext, job: Job): boolean;
   /** For a CLI whose program status reports mean something other than they say. */
   fromStatus?(report: StatusReport): StatusReport;
   fromTitle?(title: string): Signal[];
@@ -218,16 +218,16 @@ export interface Adapter {
    * For a CLI that gives no signal of asking whether to trust a folder, and restarts once that is trusted.
    * `place` has its whole environment.
    */
-  folderTrust?(place: Place, flags: string[]): 'undecided' | 'trusted' | 'distrusted';
+  folderTrust?(place: AgentContext, flags: string[]): 'undecided' | 'trusted' | 'distrusted';
   /**
    * For a CLI whose title says ready at a login screen too, where a prompt's Enter would choose for the user.
    * With `soon` it is asked again, and with false only at its next title.
    */
-  isAtPrompt?(place: Place, job: Job): boolean | 'soon';
+  isAtPrompt?(place: AgentContext, job: Job): boolean | 'soon';
   /** For when no hook tells of it. Null if it cannot be told, or need not be. It is asked several times a second. */
-  findConversation?(place: Place, job: Job): string | null;
+  findConversation?(place: AgentContext, job: Job): string | null;
   /** For a conversation whose log no hook has named. Null while there is none. */
-  findLog?(conversation: string, place: Place, job: Job): string | null;
+  findLog?(conversation: string, place: AgentContext, job: Job): string | null;
 
   /** Null if that answer cannot be given safely. A denial whose reason it cannot carry is asked for again without. */
   answer?(request: Request, answer: Answer): Delivery | null;

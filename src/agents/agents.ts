@@ -13,22 +13,22 @@ import { followTyping } from './listening/typing.ts';
 import { followUnfinished } from './listening/unfinished.ts';
 import { memoryFor } from './memory.ts';
 import { capabilitiesOf, findProfile, type Profile, profilesIn } from './profiles.ts';
-import { type Followed, Tracker } from './tracker.ts';
+import { Tracker, type TrackerRecord } from './tracker.ts';
 
 /** One pane, with what follows its agent. */
-export interface Watched {
+export interface AgentPane {
   pane: Pane;
   tracker: Tracker;
   listener: Listener;
 }
 
 /** Finds agents, and follows the one in each pane. */
-export class Agents extends EventEmitter<{ watching: [Watched] }> {
-  readonly #watched = new WeakMap<Pane, Watched>();
+export class Agents extends EventEmitter<{ watching: [AgentPane] }> {
+  readonly #agentPanes = new WeakMap<Pane, AgentPane>();
 
   constructor(
     private readonly panes: Panes,
-    table: Table<Followed>,
+    table: Table<TrackerRecord>,
     private readonly settings: Settings,
     private readonly login: LoginEnvironment,
   ) {
@@ -37,21 +37,21 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
       const tracker = new Tracker(pane, memoryFor(pane, table, 'activity'), () => settings.current);
       const listener = new Listener(tracker);
       for (const follow of [followTyping, followBox, followUnfinished]) follow(tracker);
-      this.#watched.set(pane, { pane, tracker, listener });
+      this.#agentPanes.set(pane, { pane, tracker, listener });
       this.emit('watching', { pane, tracker, listener });
     });
   }
 
   /** A pane by id or name, with all that its agent has said so far taken in. */
-  find(reference: string): Watched {
-    const watched = this.watched(this.panes.find(reference));
-    watched.listener.catchUp();
-    return watched;
+  find(reference: string): AgentPane {
+    const agentPane = this.of(this.panes.find(reference));
+    agentPane.listener.readSignals();
+    return agentPane;
   }
 
   /** As far as it has been heard. */
-  watched(pane: Pane): Watched {
-    return this.#watched.get(pane) as Watched;
+  of(pane: Pane): AgentPane {
+    return this.#agentPanes.get(pane) as AgentPane;
   }
 
   profile(id: string): Profile {
@@ -63,8 +63,12 @@ export class Agents extends EventEmitter<{ watching: [Watched] }> {
     const login = await this.login.get();
     const env = { ...login, PATH: [callerEnv?.PATH, login.PATH].filter(Boolean).join(delimiter) };
     return profilesIn(this.settings.user).map(({ id, name, command, settings, adapter }) => ({
-      ...{ id, name, path: findProgram(command[0] ?? '', env), visible: settings.visible ?? true },
-      ...{ model: settings.model ?? null, favouriteModels: settings.favourite_models ?? [] },
+      id,
+      name,
+      path: findProgram(command[0] ?? '', env),
+      visible: settings.visible ?? true,
+      model: settings.model ?? null,
+      favouriteModels: settings.favourite_models ?? [],
       capabilities: capabilitiesOf(adapter),
     }));
   }

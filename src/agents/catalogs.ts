@@ -43,7 +43,7 @@ export class Catalogs {
       const models = await list();
       if (models.length === 0) throw new Error('it listed none');
       const catalog = { models, fetchedAt: new Date().toISOString(), error: null };
-      this.table.keep(profile.id, catalog);
+      this.table.putOrRetry(profile.id, catalog);
       return catalog;
     } catch (error) {
       return { ...known, error: `${profile.name} did not give its models: ${messageOf(error)}` };

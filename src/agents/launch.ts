@@ -101,7 +101,11 @@ export async function prepareLaunch(
     !boxed && settings.status_reporting !== false && adapter.folderTrust?.({ cwd, env }, flags) === 'undecided';
   const prompt = held ? undefined : firstPrompt;
   const launched: NonNullable<NewPane['launched']> = {
-    ...{ agent: profile.id, adapter: adapter.id, variables: homeVariablesIn(env, adapter), flags: ownFlags, model },
+    agent: profile.id,
+    adapter: adapter.id,
+    variables: homeVariablesIn(env, adapter),
+    flags: ownFlags,
+    model,
     reporting: settings.status_reporting !== false,
     conversation: continues?.conversation,
     forkOf: continues?.forkOf,

@@ -15,7 +15,7 @@ export function memoryFor<T>(pane: Pane, table: Table<T>, name: string): Memory<
   if (!pane.record.private) {
     return {
       load: () => table.get(pane.id),
-      save: (value) => table.keep(pane.id, value),
+      save: (value) => table.putOrRetry(pane.id, value),
       saveOrThrow: (value) => table.put(pane.id, value),
     };
   }

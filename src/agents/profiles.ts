@@ -28,7 +28,12 @@ export const adapterById = (id: string | undefined): Adapter | undefined => ADAP
 
 /** A CLI that the user has named. It gets a state if it sends program status reports. */
 export const OTHER_CLI: Adapter = {
-  ...{ id: 'other', name: '', command: '', tested: null, markers: [], homeVariables: [] },
+  id: 'other',
+  name: '',
+  command: '',
+  tested: null,
+  markers: [],
+  homeVariables: [],
   capabilities: { states: [], answers: [], modelFlag: false, firstPrompt: false },
   arguments: ({ flags }) => flags,
 };
@@ -55,7 +60,10 @@ export function profilesIn({ agents }: Config): Profile[] {
     const [program = adapter.command, ...rest] = split(settings.command ?? '');
     const [homeVariable] = adapter.homeVariables;
     return {
-      ...{ id, adapter, settings, command: [expandHome(program), ...rest] },
+      id,
+      adapter,
+      settings,
+      command: [expandHome(program), ...rest],
       name: settings.name ?? (adapter.id === id ? adapter.name : known ? `${known.name} (${id})` : id),
       env: settings.home && homeVariable ? { [homeVariable]: expandHome(settings.home) } : {},
     };

@@ -30,11 +30,13 @@ test('claude gives each window that has a figure, and fails if it could not fetc
     },
   });
   const limits = {
-    ...{ five_hour: { utilization: 25, resets_at: RESET }, seven_day: null },
+    five_hour: { utilization: 25, resets_at: RESET },
+    seven_day: null,
     seven_day_opus: { utilization: 104, resets_at: 'soon' },
   };
   expect(await ask('claude', usage(limits))).toEqual({
-    ...{ status: 'ok', plan: 'max' },
+    status: 'ok',
+    plan: 'max',
     windows: [window('5 hours', 0.75), window('Week, opus', 0, null)],
   });
   await expect(ask('claude', usage(null))).rejects.toThrow('could not fetch');

@@ -12,7 +12,7 @@ import type { LogPlace } from './signals/log-tail.ts';
 import type { AgentEvent, Signal, Source } from './signals/signal.ts';
 import { type Draft, NO_DRAFT } from './state/draft.ts';
 import { reduce, whyIgnored } from './state/reducer.ts';
-import { backgroundWork, notAfter, type Tracked, untracked } from './state/tracked.ts';
+import { backgroundWork, notAfter, type ReducerState, untracked } from './state/reducer-state.ts';
 import { judge, type Verdict } from './state/verdict.ts';
 
 const REMEMBERED_SIGNALS = 30;
@@ -31,8 +31,8 @@ const ASIDE: Verdict = {
 };
 
 /** What outlives the server. */
-export interface Followed {
-  tracked: Tracked;
+export interface TrackerRecord {
+  tracked: ReducerState;
   /** The state that was last published, and since when. */
   state: { name: string; since: number };
   draft: Draft;
@@ -71,15 +71,15 @@ function summarise(event: AgentEvent): string {
   return detail ? `${event.type} ${detail}` : event.type;
 }
 
-function activityWithoutAgent({ crash }: Followed): Activity {
+function activityWithoutAgent({ crash }: TrackerRecord): Activity {
   if (!crash) return NO_ACTIVITY;
   const { agent, text, at } = crash;
   return { ...NO_ACTIVITY, crashed: agent, state: 'failed', reason: 'crashed', message: text, stateSince: at };
 }
 
 /** Keeps the state of one pane's agent: it reduces events, stores the result, and publishes what that means. */
-export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed: []; due: [] }> {
-  readonly followed: Followed;
+export class Tracker extends EventEmitter<{ reduced: [before: ReducerState]; changed: []; due: [] }> {
+  readonly followed: TrackerRecord;
   /** Null with no agent. */
   verdict: Verdict | null = null;
   #saved = '';
@@ -87,14 +87,18 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
 
   constructor(
     readonly pane: Pane,
-    private readonly memory: Memory<Followed>,
+    private readonly memory: Memory<TrackerRecord>,
     private readonly config: () => Config,
   ) {
     super();
     this.setMaxListeners(0);
     this.followed = memory.load() ?? {
-      ...{ tracked: untracked(), state: { name: '', since: 0 }, draft: NO_DRAFT, signals: [] },
-      ...{ ...NO_JOB, lastReport: null },
+      tracked: untracked(),
+      state: { name: '', since: 0 },
+      draft: NO_DRAFT,
+      signals: [],
+      ...NO_JOB,
+      lastReport: null,
     };
     this.#saved = JSON.stringify(this.followed);
     pane.on('closed', () => {
@@ -103,7 +107,7 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
     });
   }
 
-  get tracked(): Tracked {
+  get tracked(): ReducerState {
     return this.followed.tracked;
   }
 
@@ -193,7 +197,10 @@ export class Tracker extends EventEmitter<{ reduced: [before: Tracked]; changed:
   #activity({ state, reason, message }: Verdict): Activity {
     const { agent, conversation, facts, tools, resetsAt } = this.tracked;
     return {
-      ...{ agent, state, reason, message: message?.slice(0, MESSAGE_LENGTH) ?? null },
+      agent,
+      state,
+      reason,
+      message: message?.slice(0, MESSAGE_LENGTH) ?? null,
       stateSince: new Date(this.followed.state.since).toISOString(),
       resetsAt: reason === 'quota' && resetsAt ? new Date(resetsAt).toISOString() : null,
       conversation: conversation?.id ?? null,

@@ -1,8 +1,8 @@
+import type { CheckoutRecord } from '../features/checkouts/records.ts';
 import { gitFolders } from '../platform/project.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { branchSetAside } from './checkout.ts';
 import type { Git } from './git.ts';
-import type { CheckoutRecord } from '../features/checkouts/records.ts';
 import type { Worktree } from './worktrees.ts';
 
 export interface Base {

@@ -130,9 +130,13 @@ function describe(
   const change = ({ A: own?.code === '??' ? 'untracked' : 'added', D: 'deleted', R: 'renamed' } as const)[letter];
   const conflicted = own && isConflicted(own);
   return {
-    ...{ path: asText(path), from: from && asText(from), change: conflicted ? 'conflicted' : (change ?? 'modified') },
+    path: asText(path),
+    from: from && asText(from),
+    change: conflicted ? 'conflicted' : (change ?? 'modified'),
     content: modes.includes(SUBMODULE_MODE) ? 'repository' : added === '-' ? 'binary' : 'text',
-    ...{ added: Number(added) || 0, removed: Number(removed) || 0, viewed: false },
+    added: Number(added) || 0,
+    removed: Number(removed) || 0,
+    viewed: false,
     staged: !inIndex || conflicted ? 'none' : inFile ? 'part' : 'all',
   };
 }

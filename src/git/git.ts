@@ -15,7 +15,8 @@ const LOOK = { timeout: 60_000, maxBuffer: 256 * 1024 * 1024 };
 
 // Looking must not take the lock that an agent's git needs, or start a command that the repository's config names.
 const JUST_LOOKING = [
-  ...['--no-optional-locks', '--literal-pathspecs'],
+  '--no-optional-locks',
+  '--literal-pathspecs',
   ...['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.splitIndex=false', 'core.quotePath=false'].flatMap(
     (setting) => ['-c', setting],
   ),

@@ -17,7 +17,7 @@ export interface Merged {
 export async function mergeCommits(git: Git, ours: string, theirs: string): Promise<Merged> {
   const { code, output } = await git.outcome([...MERGE_TREE, ours, theirs], { accept: [1] }).catch((error) => {
     if (!/^usage: /m.test(error.message)) throw error;
-    throw new PaddockError('incompatible', 'Landing, and warnings of conflicts, need git 2.38 or later.');
+    throw new PaddockError('incompatible', 'Merging, and warnings of conflicts, need git 2.38 or later.');
   });
   const [tree, ...conflicts] = output.toString('latin1').split('\0').filter(Boolean);
   if (!tree) throw new PaddockError('refused', `Git could not merge ${theirs} into ${ours}.`);

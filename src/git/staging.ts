@@ -2,9 +2,9 @@
 
 import { parseDiff } from '../protocol/diff.ts';
 import { PaddockError } from '../protocol/errors.ts';
+import { type Comparison, digestOf, patchOf } from './changes.ts';
 import { type Checkout, isConflicted, type Status, statusOf } from './checkout.ts';
 import { asField, asText, joined } from './git.ts';
-import { type Comparison, digestOf, patchOf } from './changes.ts';
 
 export interface Choice {
   /** None means every changed file. */

@@ -2,16 +2,16 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
+import { mapFewAtOnce } from '../platform/concurrency.ts';
 import { gitFolders, hasLinkedWorktrees } from '../platform/project.ts';
 import type { Table } from '../platform/store.ts';
-import { mapFewAtOnce } from '../platform/turns.ts';
 import { Git } from './git.ts';
 
 /** `seenAt` is not stored again more often than this. */
 const SEEN_MS = 60_000;
 
 /** Starts the name of a checkout that exists only while a landing is worked out. It is never listed. */
-export const LANDING_PREFIX = 'paddock-landing-';
+export const MERGE_PREFIX = 'paddock-landing-';
 
 export interface Worktree {
   path: string;
@@ -42,10 +42,14 @@ export async function listWorktrees(git: Git): Promise<Worktree[]> {
   const main = resolve(first, elsewhere || '');
   return records.flatMap((record, index) => {
     const path = resolve((index > 0 && paths[index]) || main);
-    if (path.includes(sep + LANDING_PREFIX)) return [];
+    if (path.includes(sep + MERGE_PREFIX)) return [];
     return {
-      ...{ path, main, seenAt: Date.now(), branch: attribute(record, 'branch refs/heads/') },
-      ...{ head: attribute(record, 'HEAD (?!0{40})'), bare: attribute(record, 'bare') !== null },
+      path,
+      main,
+      seenAt: Date.now(),
+      branch: attribute(record, 'branch refs/heads/'),
+      head: attribute(record, 'HEAD (?!0{40})'),
+      bare: attribute(record, 'bare') !== null,
       removed: attribute(record, 'prunable') !== null || !existsSync(path),
     };
   });
@@ -121,7 +125,7 @@ export class Worktrees {
     this.#known.set(idOf(worktree), worktree);
     this.#byPath = undefined;
     if (same && Math.floor(worktree.seenAt / SEEN_MS) === Math.floor(before.seenAt / SEEN_MS)) return;
-    this.table.keep(idOf(worktree), worktree);
+    this.table.putOrRetry(idOf(worktree), worktree);
   }
 }
 

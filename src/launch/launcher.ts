@@ -64,8 +64,17 @@ export async function launch(parts: LauncherParts, request: FullLaunch): Promise
     const cgroup = member && (await createCgroup(`paddock-${id}`, member.limits, env));
     try {
       return panes.create({
-        ...{ ...program, id, into, setup, cwd, name, size, scheme, private: request.private },
-        ...{ workspace: request.workspace ?? workspaces.open(root).id, member: member && { ...member, cgroup } },
+        ...program,
+        id,
+        into,
+        setup,
+        cwd,
+        name,
+        size,
+        scheme,
+        private: request.private,
+        workspace: request.workspace ?? workspaces.open(root).id,
+        member: member && { ...member, cgroup },
       });
     } catch (error) {
       if (cgroup && !into) await removeCgroup(cgroup);

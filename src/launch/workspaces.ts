@@ -35,7 +35,8 @@ export class Workspaces {
     if (!isAbsolute(expanded)) throw new PaddockError('invalid', 'Give a full path, starting with / or ~.');
     const path = projectRoot(expanded);
     const recent = this.recent();
-    if (recent[0] !== path) this.facts.keep('recent-workspaces', [...new Set([path, ...recent])].slice(0, RECENT));
+    if (recent[0] !== path)
+      this.facts.putOrRetry('recent-workspaces', [...new Set([path, ...recent])].slice(0, RECENT));
     const known = Object.values(this.feed.state.workspaces).find((workspace) => workspace.path === path);
     return (
       known ?? this.#save({ id: randomBytes(5).toString('hex'), name: basename(path) || path, path, layout: null })
@@ -74,7 +75,7 @@ export class Workspaces {
   }
 
   forget(id: string): void {
-    this.table.keep(id, null);
+    this.table.putOrRetry(id, null);
     this.feed.publish('workspaces', id, null);
   }
 
@@ -83,7 +84,7 @@ export class Workspaces {
   }
 
   #save(workspace: Workspace): Workspace {
-    this.table.keep(workspace.id, workspace);
+    this.table.putOrRetry(workspace.id, workspace);
     this.feed.publish('workspaces', workspace.id, workspace);
     return workspace;
   }

@@ -41,7 +41,7 @@ export function typeInto(pane: Pane, caller: Caller, bytes: Uint8Array): void {
     pane.write(bytes);
     return;
   }
-  pane.catchUp();
+  pane.updateScreen();
   pane.dropAbandonedModes();
   pane.write(withoutStrayReports(bytes, pane.screen.engine));
 }
@@ -49,14 +49,14 @@ export function typeInto(pane: Pane, caller: Caller, bytes: Uint8Array): void {
 /** A paste from the client in control. */
 export function pasteInto(pane: Pane, caller: Caller, text: Uint8Array): void {
   pane.control.use(caller);
-  pane.catchUp();
+  pane.updateScreen();
   assertWritable(pane, caller, text.length);
   pane.write(pane.screen.engine.mode(BRACKETED_PASTE) ? bracketedPaste(text) : plainPaste(text));
 }
 
 /** Holds control just for one write, so that it never sizes the pane. */
 function borrowControl(pane: Pane, caller: Caller, length: number, take: boolean): void {
-  pane.catchUp();
+  pane.updateScreen();
   assertWritable(pane, caller, length);
   pane.control.clearFor(caller, take);
   pane.dropAbandonedModes();

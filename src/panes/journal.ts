@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../protocol/errors.ts';
 import type { Size } from '../protocol/pane.ts';
 import { Engine } from '../terminal/engine.ts';
-import { Landing } from './landing.ts';
+import { OutputBuffer } from './output-buffer.ts';
 import { ScreenFile } from './screen-file.ts';
 
 /** A longer journal is folded into a snapshot. Less would pause a flooding pane often; more would restore slowly. */
@@ -19,7 +19,7 @@ const RETRY_MS = 5000;
 
 /** Keeps enough of a pane's output, in a folder, to rebuild its screen after the server or the engine is gone. */
 export class Journal {
-  readonly landing: Landing;
+  readonly outputBuffer: OutputBuffer;
   /** Null while the disk lacks something, so that the engine in memory is the only whole copy. */
   #file: ScreenFile | null;
   /** The file as it was found, if output is missing after it. */
@@ -33,15 +33,15 @@ export class Journal {
     private readonly report: (failure: string | null) => void,
     private readonly reportDamage: () => void = () => {},
   ) {
-    const landing = new Landing(folder && join(folder, 'landing'));
+    const outputBuffer = new OutputBuffer(folder && join(folder, 'landing'));
     const file = folder === null ? null : ScreenFile.open(join(folder, 'screen'));
-    // The last server may have died between saving the landing and emptying it.
-    if (file && file.end > landing.start && file.end >= landing.committed) landing.restartAt(file.end);
-    this.landing = landing;
-    this.#file = file && file.end >= landing.start ? file : null;
+    // The last server may have died between saving the output buffer and emptying it.
+    if (file && file.end > outputBuffer.start && file.end >= outputBuffer.committed) outputBuffer.restartAt(file.end);
+    this.outputBuffer = outputBuffer;
+    this.#file = file && file.end >= outputBuffer.start ? file : null;
     if (!this.#file) this.#stale = file;
-    if (landing.damaged || (folder && !file && existsSync(join(folder, 'screen')))) reportDamage();
-    if (!file && landing.end === 0) this.#write(blank, true);
+    if (outputBuffer.damaged || (folder && !file && existsSync(join(folder, 'screen')))) reportDamage();
+    if (!file && outputBuffer.end === 0) this.#write(blank, true);
   }
 
   get size(): Size {
@@ -52,23 +52,23 @@ export class Journal {
   /** The screen after all the output that has been acted on. What cannot be read is left out. */
   restore(): Engine {
     const engine = this.#restoreFile() ?? Engine.create(this.size);
-    engine.write(this.landing.settled);
+    engine.write(this.outputBuffer.settled);
     return engine;
   }
 
-  /** Moves what the landing holds to the file. */
+  /** Moves what the output buffer holds to the file. */
   flush(engine: Engine, { typing }: { typing: boolean }): void {
-    const { landing } = this;
+    const { outputBuffer } = this;
     if (this.#file && this.#file.journalBytes < (typing ? LONGEST_WHILE_TYPING : LONGEST_JOURNAL)) {
-      this.#attempt(() => this.#file?.append(landing.settled, landing.start));
+      this.#attempt(() => this.#file?.append(outputBuffer.settled, outputBuffer.start));
     } else if (this.#file || Date.now() - this.#failedAt > RETRY_MS) this.#write(engine, false);
-    landing.restartAt(landing.end);
+    outputBuffer.restartAt(outputBuffer.end);
   }
 
   /** Saves the screen as it is now, as a change that the output does not show, such as a resize, requires. */
   checkpoint(engine: Engine, { portable = false } = {}): void {
     this.#write(engine, portable);
-    this.landing.restartAt(this.landing.end);
+    this.outputBuffer.restartAt(this.outputBuffer.end);
   }
 
   /** Tidies up while the pane is quiet. Returns whether the engine could be dropped without loss. */
@@ -76,14 +76,14 @@ export class Journal {
     if (!this.#file?.portable || this.#file.journalBytes > LONGEST_PARKED_JOURNAL) {
       this.checkpoint(engine, { portable: true });
     }
-    return this.#file !== null && this.landing.lasting;
+    return this.#file !== null && this.outputBuffer.lasting;
   }
 
   #restoreFile(): Engine | undefined {
     const file = this.#file ?? this.#stale;
     for (const fromText of [false, true]) {
       try {
-        return file?.restore(this.landing.start, { fromText });
+        return file?.restore(this.outputBuffer.start, { fromText });
       } catch {
         // The next save replaces it.
         [this.#file, this.#stale] = [null, file];
@@ -101,7 +101,7 @@ export class Journal {
       return;
     }
     this.#attempt(() => {
-      this.#file = ScreenFile.write(join(folder, 'screen'), screen, { position: this.landing.end, portable });
+      this.#file = ScreenFile.write(join(folder, 'screen'), screen, { position: this.outputBuffer.end, portable });
       this.#stale = null;
       this.report(null);
     });

@@ -11,7 +11,7 @@ const LOOK_MS = 25;
 export type Condition = { states: AgentState[] } | { text: string } | { exit: true };
 
 export function readText(pane: Pane, history: boolean): Promise<string> {
-  pane.catchUp();
+  pane.updateScreen();
   return new Promise((resolve) => pane.screen.whenWhole(() => resolve(plainText(pane.screen.engine, { history }))));
 }
 
@@ -50,7 +50,7 @@ function watchForText(pane: Pane, text: string, found: () => void): () => void {
 export async function waitFor(pane: Pane, until: Condition, signal: AbortSignal): Promise<PaneInfo> {
   const cleanups: (() => void)[] = [];
   const refusal = (what: string) => new PaddockError('refused', `${pane.record.name} ${what} before that happened.`);
-  pane.catchUp();
+  pane.updateScreen();
   pane.watchers++;
   pane.pump?.wake();
   try {
@@ -75,6 +75,6 @@ export async function waitFor(pane: Pane, until: Condition, signal: AbortSignal)
   } finally {
     for (const cleanup of cleanups) cleanup();
     pane.watchers--;
-    pane.catchUp();
+    pane.updateScreen();
   }
 }

@@ -152,7 +152,19 @@ export class Pane extends EventEmitter<PaneEvents> {
     const command = (job === 'shell' && followedBy) || this.record.command;
     const { holder } = this.control;
     return {
-      ...{ id, name, pid, cwd, ...this.screen.size, ...this.#activity, exitCode, workspace, command, title, createdAt },
+      id,
+      name,
+      label: name,
+      task: null,
+      pid,
+      cwd,
+      ...this.screen.size,
+      ...this.#activity,
+      exitCode,
+      workspace,
+      command,
+      title,
+      createdAt,
       restorable: this.record.restorable,
       assistant: this.record.assistant ?? null,
       killedForMemory: this.record.killedForMemory ?? false,
@@ -167,7 +179,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** Like `info`, but first reads any report that is waiting for the next batch. */
   currentInfo(): PaneInfo {
-    this.pump?.catchUp();
+    this.pump?.readAll();
     return this.info;
   }
 
@@ -187,7 +199,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       // This can come after the pane's next program has started.
       if (this.#wrapper !== wrapper) return;
       this.#wrapper = undefined;
-      this.pump?.catchUp();
+      this.pump?.readAll();
       this.#end(code ?? (signal ? 128 + constants.signals[signal] : EXIT_UNKNOWN));
     });
     this.emit('started');
@@ -197,7 +209,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   /** For a pane that an earlier server started: catches up with what happened in between. */
   resume(): void {
     this.screen.recover();
-    this.pump?.catchUp();
+    this.pump?.readAll();
     if (this.pty) this.#readEnding();
     else this.#end(EXIT_UNKNOWN);
     this.emit('resumed');
@@ -218,7 +230,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** Looks at the screen, and leaves it parked if it was. */
   peek<T>(look: (engine: Engine) => T): T {
-    this.pump?.catchUp();
+    this.pump?.readAll();
     if (this.screen.parked) this.emit('shed');
     return look(this.screen.copyIfParked());
   }
@@ -236,8 +248,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   /** Brings the screen up to date with all that the program has written, and keeps it in memory for a while. */
-  catchUp(): void {
-    this.pump?.catchUp();
+  updateScreen(): void {
+    this.pump?.readAll();
     this.#quiet.used();
   }
 
@@ -356,7 +368,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     }
     if (!size || (size.cols === this.screen.size.cols && size.rows === this.screen.size.rows)) return;
     // What was written for the old size is laid out at the old size.
-    this.catchUp();
+    this.updateScreen();
     const { engine } = this.screen;
     this.screen.resize(size);
     if (this.screen.engine !== engine) this.emit('shed');

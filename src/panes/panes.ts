@@ -145,10 +145,21 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     }
     if (spec.name !== undefined) this.#assertFree(spec.name);
     const record = this.#newRecord(spec.id ?? newPaneId(), {
-      ...{ cwd, workspace, job, launched, scheme, command, private: spec.private, sizePinned: spec.size !== undefined },
+      cwd,
+      workspace,
+      job,
+      launched,
+      scheme,
+      command,
+      private: spec.private,
+      sizePinned: spec.size !== undefined,
       ...(spec.name !== undefined && { name: spec.name }),
-      ...{ assistant: spec.assistant, sandbox: spec.sandbox, plainHost: spec.plainHost, member: spec.member },
-      ...{ rejoin: spec.rejoin, followedBy: spec.fallback },
+      assistant: spec.assistant,
+      sandbox: spec.sandbox,
+      plainHost: spec.plainHost,
+      member: spec.member,
+      rejoin: spec.rejoin,
+      followedBy: spec.fallback,
     });
 
     let pane: Pane | undefined;
@@ -211,7 +222,10 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
         command,
         followedBy: spec.fallback,
         exitCode: null,
-        ...{ restorable: false, paused: false, killedForMemory: false, member: spec.member },
+        restorable: false,
+        paused: false,
+        killedForMemory: false,
+        member: spec.member,
         trail: { state: 'running' },
       });
       pane.started(wrapper);
@@ -264,9 +278,21 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
 
   #newRecord(id: string, fields: Pick<PaneRecord, 'cwd' | 'workspace'> & Partial<PaneRecord>): PaneRecord {
     return {
-      ...{ id, pid: 0, command: [], job: 'command', launched: null, title: '', scheme: 'dark', exitCode: null },
-      ...{ sizePinned: false, private: false, muted: false, stopping: false, createdAt: new Date().toISOString() },
-      ...{ trail: { state: 'running' }, restorable: false },
+      id,
+      pid: 0,
+      command: [],
+      job: 'command',
+      launched: null,
+      title: '',
+      scheme: 'dark',
+      exitCode: null,
+      sizePinned: false,
+      private: false,
+      muted: false,
+      stopping: false,
+      createdAt: new Date().toISOString(),
+      trail: { state: 'running' },
+      restorable: false,
       ...fields,
       name: fields.name ?? this.#freshName(),
     };
@@ -276,7 +302,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const { facts } = this.parts;
     const recent = (facts.get('recent-names') ?? []) as string[];
     const name = pickName(new Set(this.all.map(({ record }) => foldName(record.name))), recent);
-    facts.keep('recent-names', [...recent.filter((other) => other !== name), name].slice(-RECENT_NAMES));
+    facts.putOrRetry('recent-names', [...recent.filter((other) => other !== name), name].slice(-RECENT_NAMES));
     return name;
   }
 
@@ -308,7 +334,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       endingFile: folders.endingFile(record),
     });
     pane.on('changed', () => feed.publish('panes', record.id, pane.info));
-    pane.on('recorded', () => table.keep(record.id, forDisk(record)));
+    pane.on('recorded', () => table.putOrRetry(record.id, forDisk(record)));
     pane.on('pty-closed', () => terminals.drop(record.id));
     for (const event of ['parked', 'shed'] as const) pane.on(event, () => this.#collectSoon());
     this.#panes.set(record.id, pane);
@@ -322,7 +348,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     this.#panes.delete(record.id);
     feed.publish('panes', record.id, null);
     folders.remove(record);
-    table.keep(record.id, null);
+    table.putOrRetry(record.id, null);
     this.#reportSaving(record.id, null);
     this.#collectSoon();
   }

@@ -1,12 +1,12 @@
 import { closeSync, constants, openSync } from 'node:fs';
 import { openPty, sessionLeader } from '../platform/syscalls.ts';
-import { Custody } from './custody.ts';
+import { KeeperHandle } from './keeper-handle.ts';
 import { Pty } from './pty.ts';
 import type { OpenTerminals, Start } from './terminals.ts';
 import { spawnWrapped, writeEnrichedScript } from './wrapper.ts';
 
 export const openTerminals: OpenTerminals = (paths, held, report) => {
-  const custody = new Custody(paths, held, report);
+  const keeper = new KeeperHandle(paths, held, report);
 
   function open(pane: string) {
     const { master, slavePath } = openPty();
@@ -15,7 +15,7 @@ export const openTerminals: OpenTerminals = (paths, held, report) => {
       const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
       try {
         pty.resize(size);
-        custody.hold(pane, master);
+        keeper.hold(pane, master);
         const enriched = added && writeEnrichedScript(added.file, added);
         const wrapper = spawnWrapped({ ...program, enriched }, { slave, slavePath }, endingFile).on('error', () => {});
         if (wrapper.pid === undefined) throw new Error(`no process could be started in ${program.cwd}`);
@@ -30,18 +30,16 @@ export const openTerminals: OpenTerminals = (paths, held, report) => {
   return {
     open,
     get keeperPid() {
-      return custody.keeperPid;
+      return keeper.keeperPid;
     },
     get holdsLock() {
-      return custody.holdsLock;
+      return keeper.holdsLock;
     },
-    lockAgain: () => custody.lockAgain(),
+    lockAgain: () => keeper.lockAgain(),
     inherited: () =>
-      new Map(
-        [...custody.masters].map(([id, master]) => [id, { pty: new Pty(master), leader: sessionLeader(master) }]),
-      ),
-    drop: (pane) => custody.drop(pane),
-    takeOver: () => custody.replaceKeeper(),
-    end: () => custody.end(),
+      new Map([...keeper.masters].map(([id, master]) => [id, { pty: new Pty(master), leader: sessionLeader(master) }])),
+    drop: (pane) => keeper.drop(pane),
+    takeOver: () => keeper.replaceKeeper(),
+    end: () => keeper.end(),
   };
 };

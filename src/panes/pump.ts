@@ -112,7 +112,7 @@ export class Pump {
   }
 
   /** Takes in all that the program has written so far. */
-  catchUp(): void {
+  readAll(): void {
     this.#read(CATCH_UP_BYTES, 1);
   }
 

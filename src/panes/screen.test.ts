@@ -73,7 +73,7 @@ test('crashes, parking and resizes change neither the screen nor what is answere
         for (let round = 0; round < repeat; round++) for (const { screen } of [life, immortal]) screen.inject(output);
         if (size) for (const { screen } of [life, immortal]) screen.resize(size);
         if (dieAfterReading) {
-          life.journal.landing.add(Buffer.from(dieAfterReading));
+          life.journal.outputBuffer.add(Buffer.from(dieAfterReading));
           immortal.screen.inject(dieAfterReading);
         }
         if (crash || dieAfterReading) life.crash();

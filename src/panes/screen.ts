@@ -12,7 +12,7 @@ const COLOR_SCHEME_REPORTS = 2031;
 /** A synchronized frame that stays open this long is shown as it is. */
 const FRAME_TIMEOUT_MS = 1000;
 
-/** The landing is emptied when less than one read of a pty would fit. */
+/** The output buffer is emptied when less than one read of a pty would fit. */
 const LEAST_ROOM = 4096;
 
 /**
@@ -82,20 +82,20 @@ export class Screen {
 
   /** Acts on output that the last server read and did not live to act on. */
   recover(): void {
-    const { landing } = this.journal;
-    if (landing.fresh.length > 0 || landing.room < LEAST_ROOM) this.#act();
-    else landing.release();
+    const { outputBuffer } = this.journal;
+    if (outputBuffer.fresh.length > 0 || outputBuffer.room < LEAST_ROOM) this.#act();
+    else outputBuffer.release();
   }
 
   /** Takes in one read of a pty, or in a flood of statuses as many as bring `most` bytes, and passes on the result. */
   pull(source: { read(address: number, length: number): number }, most = 1): number {
     // A listener that asks to catch up is called from the midst of a read, whose bytes must not be acted on twice.
     if (this.#acting) return 0;
-    const { landing } = this.journal;
-    let total = landing.fill(source);
-    const joins = landing.committed < this.#joinsUntil;
-    for (let count = total; joins && count >= FULL_READ && total < most && landing.room >= LEAST_ROOM; ) {
-      count = landing.fill(source);
+    const { outputBuffer } = this.journal;
+    let total = outputBuffer.fill(source);
+    const joins = outputBuffer.committed < this.#joinsUntil;
+    for (let count = total; joins && count >= FULL_READ && total < most && outputBuffer.room >= LEAST_ROOM; ) {
+      count = outputBuffer.fill(source);
       total += Math.max(0, count);
     }
     if (total > 0) this.#act();
@@ -104,7 +104,7 @@ export class Screen {
 
   /** Takes in a short sequence as if the program had written it. */
   inject(sequence: string): void {
-    this.journal.landing.add(Buffer.from(sequence));
+    this.journal.outputBuffer.add(Buffer.from(sequence));
     this.#act();
   }
 
@@ -148,7 +148,7 @@ export class Screen {
     if (this.#engine && !this.journal.settle(this.#engine)) return false;
     if (park && !this.#frameTimer) {
       this.#engine = undefined;
-      this.journal.landing.release();
+      this.journal.outputBuffer.release();
     }
     return true;
   }
@@ -161,7 +161,7 @@ export class Screen {
   close(): void {
     this.#endFrame();
     this.#engine = undefined;
-    this.journal.landing.close();
+    this.journal.outputBuffer.close();
   }
 
   #use(engine: Engine): Engine {
@@ -180,14 +180,14 @@ export class Screen {
     } finally {
       this.#acting = false;
       // Should a listener have thrown, the output still counts as seen.
-      this.journal.landing.commit();
+      this.journal.outputBuffer.commit();
     }
   }
 
   #actOnFresh(): void {
-    const { landing } = this.journal;
+    const { outputBuffer } = this.journal;
     const { engine } = this;
-    const bytes = landing.fresh;
+    const bytes = outputBuffer.fresh;
     let done = 0;
     const sequences = this.#scanner.scan(bytes);
     for (const { body, terminator, end, variable } of sequences) {
@@ -199,14 +199,14 @@ export class Screen {
       else this.listener.status(body);
     }
     if (sequences.length > 0) {
-      this.#joinsUntil = landing.end + JOINING_BYTES;
+      this.#joinsUntil = outputBuffer.end + JOINING_BYTES;
       this.listener.reported();
     }
     if (done < bytes.length) this.#parse(done === 0 ? bytes : bytes.subarray(done));
-    landing.commit();
+    outputBuffer.commit();
     this.sendReplies();
     if (this.#engine !== engine) this.journal.checkpoint(this.engine);
-    else if (landing.room < LEAST_ROOM) this.journal.flush(engine, { typing: this.listener.someoneTypes() });
+    else if (outputBuffer.room < LEAST_ROOM) this.journal.flush(engine, { typing: this.listener.someoneTypes() });
   }
 
   #parse(bytes: Buffer): void {

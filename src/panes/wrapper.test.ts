@@ -17,12 +17,12 @@ function startUnder(shell, program) {
   const slave = openSync(slavePath, constants.O_RDWR | constants.O_NOCTTY);
   const child = spawnWrapped({ cwd, env: { PATH: '/usr/bin:/bin' }, ...program }, { slave, slavePath }, file, sh);
   closeSync(slave);
-  const [pty, landing] = [new Pty(master), mapFile(null, 4096)];
+  const [pty, outputBuffer] = [new Pty(master), mapFile(null, 4096)];
   let output = '';
   pty.onReadable = () => {
-    const count = pty.read(landing.address, landing.bytes.length);
+    const count = pty.read(outputBuffer.address, outputBuffer.bytes.length);
     if (count < 0) pty.close();
-    else output += landing.bytes.toString('utf8', 0, count);
+    else output += outputBuffer.bytes.toString('utf8', 0, count);
   };
   onTestFinished(() => {
     pty.close();

@@ -32,16 +32,22 @@ const forXml = (text: string) => text.replace(/[&<>]/g, (character) => `&#${char
 function systemd({ command, env }: Wanted): Service {
   const run = command.map((word) => forSystemd(word).replaceAll('$', '$$$$')).join(' ');
   const lines = [
-    ...['[Unit]', 'Description=Paddock', '', '[Service]', 'Type=oneshot', 'RemainAfterExit=yes'],
-    ...[
-      `ExecStart=${run} server start`,
-      `ExecReload=${run} server restart`,
-      'KillMode=process',
-      'OOMPolicy=continue',
-      'TasksMax=infinity',
-    ],
+    '[Unit]',
+    'Description=Paddock',
+    '',
+    '[Service]',
+    'Type=oneshot',
+    'RemainAfterExit=yes',
+    `ExecStart=${run} server start`,
+    `ExecReload=${run} server restart`,
+    'KillMode=process',
+    'OOMPolicy=continue',
+    'TasksMax=infinity',
     ...placesIn(env).map(([name, value]) => `Environment=${forSystemd(`${name}=${value}`)}`),
-    ...['', '[Install]', 'WantedBy=default.target', ''],
+    '',
+    '[Install]',
+    'WantedBy=default.target',
+    '',
   ];
   const control = ['systemctl', '--user'];
   return {

@@ -13,7 +13,7 @@ export interface Table<T> {
   /** Writes, or with null deletes. Throws if the disk refuses. */
   put(id: string, value: T | null): void;
   /** Like `put`, for what has already happened: a failure is reported and tried again. */
-  keep(id: string, value: T | null): void;
+  putOrRetry(id: string, value: T | null): void;
   /** Deletes all but the newest records. */
   trim(count: number): void;
 }
@@ -55,7 +55,7 @@ export class Store {
         });
         this.#save();
       },
-      keep: (id, value) => {
+      putOrRetry: (id, value) => {
         this.#unsaved.set(`${name}/${id}`, () => put(id, value));
         this.#save();
       },

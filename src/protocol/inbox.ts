@@ -32,6 +32,8 @@ export interface InboxItem {
   task?: { id: string; title: string };
   /** Its body is not here, since a device that only observes may not read that. */
   mail?: { id: number; from: string; workspace: string };
+  /** Where a request would run, or an outcome came about: the workspace's name, and the branch there. Untrusted text. */
+  where: { workspace: string; branch: string | null } | null;
   kind: InboxKind;
   /**
    * The exact command, question, plan or last message. For a request of which the agent says nothing, the end of its

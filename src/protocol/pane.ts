@@ -1,4 +1,4 @@
-import type { PaneSandbox } from './task.ts';
+import type { PaneSandbox, TaskName } from './task.ts';
 
 export const AGENT_STATES = ['unknown', 'idle', 'working', 'blocked', 'done', 'failed', 'stalled'] as const;
 export type AgentState = (typeof AGENT_STATES)[number];
@@ -76,7 +76,15 @@ export const EXIT_UNKNOWN = -1;
 
 export interface Pane extends Size, Activity {
   id: string;
+  /** Its handle in commands: the one that the user gave it, or a short random one. */
   name: string;
+  /**
+   * What to call it on a screen: the name that the user gave it, else for a task's agent that task's title, else its
+   * conversation's title, else its handle. Untrusted text.
+   */
+  label: string;
+  /** The task in whose checkout it runs, be it that task's agent, a shell or a dev server. */
+  task: TaskName | null;
   pid: number;
   cwd: string;
   /** The id of its workspace. An assistant's pane has none. */

@@ -5,8 +5,8 @@ import type { IndexStatus } from './conversation.ts';
 import type { Group } from './group.ts';
 import type { Host } from './host.ts';
 import type { InboxItem, QueuedPrompt } from './inbox.ts';
-import type { LandingUnderWay } from './landing.ts';
 import type { Envelope } from './mail.ts';
+import type { MergeUnderWay } from './merge.ts';
 import type { Pane } from './pane.ts';
 import type { Task } from './task.ts';
 
@@ -58,7 +58,7 @@ export interface Records {
   closed: ClosedPane;
   /** As they were when last looked at. */
   repositories: Repository;
-  landings: LandingUnderWay;
+  landings: MergeUnderWay;
   /** By `reviewKey`, for reviews whose comments have changed under this server: something that changes with them. */
   comments: { id: string; revision: string };
   tasks: Task;

@@ -28,6 +28,8 @@ export interface PaneSandbox {
   task: string | null;
 }
 
+export type TaskName = Pick<Task, 'id' | 'title' | 'branch'>;
+
 export interface Task {
   id: string;
   title: string;
@@ -37,6 +39,8 @@ export interface Task {
   /** With no agent. */
   command: string[];
   sandbox: SandboxKind;
+  /** It started at once, in front of the user. It takes no place in the queue, and its agent is sent nothing unasked. */
+  attended: boolean;
   /** The path of its workspace. */
   project: string;
   /** Its private clone. Paddock runs nothing there outside a sandbox, and neither should you. */

@@ -1,6 +1,6 @@
 import type { Enforced } from '../protocol/task.ts';
-import type { KindRequest } from './boxes.ts';
 import { ownSettings, SANDBOXES } from './kinds.ts';
+import type { KindRequest } from './sandboxes.ts';
 
 /** A kind that has started this lately is not probed again. A remote one takes several containers to probe. */
 const KEPT_MS = { local: 60_000, remote: 15 * 60_000 };

@@ -25,7 +25,10 @@ export function createGroupServices(parts: Parts, store: Store, inbox: Inbox) {
   const groups = new Groups({ ...parts, table, records, granter, budgets });
   postWaitingMail(parts.feed, inbox);
   return {
-    ...{ records, granter, budgets, groups },
+    records,
+    granter,
+    budgets,
+    groups,
     mailbox: new Mailbox({ ...parts, records, stored: openMailStore(store) }),
     moves: new Moves(parts),
     tools: new AgentTools({ ...parts, records, groups }),

@@ -66,7 +66,7 @@ export class Lifecycle {
     tasks.halt();
     await this.services.assistants.halt();
     while (panes.all.length > 0) await panes.stop(panes.all);
-    await tasks.boxPanes.sweep();
+    await tasks.sandboxPanes.sweep();
     await this.services.hosts.stop();
     this.onStop();
     terminals.end();

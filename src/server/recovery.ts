@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Lander } from '../features/merging/lander.ts';
+import type { Merger } from '../features/merging/merger.ts';
 import type { Restoring } from '../features/trash/restoring.ts';
 import type { createTaskServices } from './task-services.ts';
 
@@ -10,19 +10,19 @@ const LONGEST_WAIT_MS = 10_000;
 export const AFTER_RECOVERY = new Set(['checkouts', 'review', 'tasks', 'trash']);
 
 interface Parts {
-  lander: Lander;
+  merger: Merger;
   restoring: Restoring;
   tasks: ReturnType<typeof createTaskServices>;
 }
 
 /** Finishes or undoes what the last server had begun with the user's work. Call once its panes have been adopted. */
-export function recover({ lander, restoring, tasks }: Parts): Promise<unknown> {
+export function recover({ merger, restoring, tasks }: Parts): Promise<unknown> {
   const merging = tasks.records.all.filter(({ own }) => own.mergingInto !== null);
   const unsettled = tasks.records.all.filter(({ own }) => own.step === 'concluding' || own.step === 'removing');
   tasks.start();
-  const settled = Promise.all(unsettled.map(({ id }) => tasks.turns.take(id, async () => {})));
+  const settled = Promise.all(unsettled.map(({ id }) => tasks.locks.hold(id, async () => {})));
   const recoveries = [
-    lander.recover().then(() => tasks.merges.recover(merging)),
+    merger.recover().then(() => tasks.merges.recover(merging)),
     settled.then(() => restoring.recover()),
   ];
   return Promise.race([

@@ -9,12 +9,8 @@ import { OneShots } from '../agents/one-shots.ts';
 import { checkedConfig } from '../agents/profiles.ts';
 import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
 import { AssistantsSwitch } from '../features/assistants/switch.ts';
-import { portVariables } from '../features/checkouts/setup.ts';
 import { CheckoutRecords } from '../features/checkouts/records.ts';
-import { Ages } from '../features/trash/ages.ts';
-import { Restoring } from '../features/trash/restoring.ts';
-import { Trash } from '../features/trash/trash.ts';
-import { Worktrees } from '../git/worktrees.ts';
+import { portVariables } from '../features/checkouts/setup.ts';
 import { History } from '../features/history/history.ts';
 import { Restorer } from '../features/history/restore.ts';
 import { Resumer } from '../features/history/resume.ts';
@@ -23,9 +19,17 @@ import { Arrivals } from '../features/hosts/transfer/arrivals.ts';
 import { Departures } from '../features/hosts/transfer/departures.ts';
 import { AnswerLog } from '../features/inbox/answer-log.ts';
 import { Answers } from '../features/inbox/answers.ts';
-import { queueHeldPrompts } from '../features/prompts/held-prompts.ts';
 import { Inbox } from '../features/inbox/inbox.ts';
+import { queueHeldPrompts } from '../features/prompts/held-prompts.ts';
 import { Prompts } from '../features/prompts/prompts.ts';
+import { Ages } from '../features/trash/ages.ts';
+import { Restoring } from '../features/trash/restoring.ts';
+import { Trash } from '../features/trash/trash.ts';
+import { Quotas } from '../features/usage/quotas.ts';
+import { Notes } from '../features/workspaces/notes.ts';
+import { Recipes } from '../features/workspaces/recipes.ts';
+import { Worktrees } from '../git/worktrees.ts';
+import { Workspaces } from '../launch/workspaces.ts';
 import { PaneFolders } from '../panes/folders.ts';
 import { Loads } from '../panes/loads.ts';
 import { Panes } from '../panes/panes.ts';
@@ -39,10 +43,6 @@ import { checkoutRoot } from '../platform/project.ts';
 import { Store } from '../platform/store.ts';
 import { Feed } from '../protocol/feed.ts';
 import { age } from '../protocol/text.ts';
-import { Quotas } from '../features/usage/quotas.ts';
-import { Notes } from '../features/workspaces/notes.ts';
-import { Recipes } from '../features/workspaces/recipes.ts';
-import { Workspaces } from '../launch/workspaces.ts';
 import { createGitServices } from './git-services.ts';
 import { createGroupServices } from './group-services.ts';
 import { recover } from './recovery.ts';
@@ -103,7 +103,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     closed: store.table('closed'),
   });
   const git = createGitServices({ ...launcher, agents, prompts, worktrees, records, feed, trash }, store, paths);
-  const { repositories, lander, setups } = git;
+  const { repositories, merger, setups } = git;
   const tasks = createTaskServices(
     {
       ...launcher,
@@ -114,7 +114,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
       history,
       worktrees,
       repositories,
-      lander,
+      merger,
       trash,
       setups,
       reviews: records,
@@ -126,13 +126,23 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   const restoring = new Restoring({ trash, repositories, feed, checkouts: git.remover, tasks: tasks.removal });
   panes.adopt((path) => workspaces.open(path).id);
   git.comments.start();
-  const recovered = recover({ lander, restoring, tasks });
+  const recovered = recover({ merger, restoring, tasks });
   const loads = new Loads(panes);
   const groups = createGroupServices(
     {
-      ...{ ...launcher, facts, feed, agents, prompts, history, restorer, loads },
-      ...{ isolation: git.isolation, summaries: git.summaries },
-      ...{ tasks: tasks.tasks, boxes: tasks.boxes, surroundings: tasks.surroundings },
+      ...launcher,
+      facts,
+      feed,
+      agents,
+      prompts,
+      history,
+      restorer,
+      loads,
+      worktreeMaker: git.worktreeMaker,
+      summaries: git.summaries,
+      tasks: tasks.tasks,
+      sandboxes: tasks.sandboxes,
+      specs: tasks.specs,
     },
     store,
     inbox,
@@ -143,7 +153,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
 
   return {
     /** Looks for what no event tells of. It is called when a client connects, so that nothing need poll. */
-    catchUp(): void {
+    refresh(): void {
       settings.refresh();
       const jump = clockJump();
       const by = `${jump < 0 ? 'back' : 'forward'} by ${age(new Date(0).toISOString(), Math.abs(jump))}`;
@@ -170,7 +180,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     oneShots: new OneShots(agents, cli),
     hosts: new Hosts({ ...launcher, id: host, table: store.table('hosts'), feed, folder: paths.hosts, build }),
     departures: new Departures({ agents, history, login }),
-    arrivals: new Arrivals({ ...launcher, history, isolation: git.isolation }),
+    arrivals: new Arrivals({ ...launcher, history, worktreeMaker: git.worktreeMaker }),
     git,
     restoring,
     recovered,

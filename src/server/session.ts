@@ -17,7 +17,7 @@ import {
 } from '../protocol/messages.ts';
 import type { Change } from '../protocol/state.ts';
 import { printable } from '../protocol/text.ts';
-import { Distance } from './distance.ts';
+import { LinkMonitor } from './link-monitor.ts';
 import { isInput, mayCall, type Rights } from './rights.ts';
 import type { Services } from './services.ts';
 import { Views } from './views.ts';
@@ -28,8 +28,13 @@ const CONGESTED_RETRY_MS = 250;
 
 const clientMessage: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
   z.object({
-    ...{ type: z.literal('hello'), protocol: z.int(), label: z.string(), credential: z.string().optional() },
-    ...{ host: z.string().optional(), at: z.number().optional(), limit: z.enum(['observe', 'agent']).optional() },
+    type: z.literal('hello'),
+    protocol: z.int(),
+    label: z.string(),
+    credential: z.string().optional(),
+    host: z.string().optional(),
+    at: z.number().optional(),
+    limit: z.enum(['observe', 'agent']).optional(),
   }),
   z.object({ type: z.literal('clock'), at: z.number() }),
   z.object({ type: z.literal('call'), id: z.int(), path: z.array(z.string()), input: z.unknown() }),
@@ -71,7 +76,7 @@ export class Session implements Caller {
   #changeTimer: NodeJS.Timeout | undefined;
   #unsubscribe: (() => void) | undefined;
   #hello: Hello | undefined;
-  #distance: Distance | undefined;
+  #monitor: LinkMonitor | undefined;
 
   constructor(
     private readonly host: SessionHost,
@@ -124,7 +129,7 @@ export class Session implements Caller {
   }
 
   get isDistant(): boolean {
-    return this.#distance !== undefined;
+    return this.#monitor !== undefined;
   }
 
   get isPerson(): boolean {
@@ -145,7 +150,7 @@ export class Session implements Caller {
 
   #receive(frame: Frame): void {
     if (frame.kind !== FrameKind.message) {
-      if (this.#distance?.isLate(frame.body.length)) this.link.close();
+      if (this.#monitor?.isLate(frame.body.length)) this.link.close();
       else if (this.peer.rights === 'full') this.views.input(frame);
       return;
     }
@@ -163,10 +168,10 @@ export class Session implements Caller {
     if (message.type === 'hello') this.#greet(message);
     else if (message.type === 'watch' && this.peer.rights !== 'pane') this.#watch();
     else if (message.type === 'ping') this.#send({ type: 'pong' });
-    else if (message.type === 'clock') this.#distance?.toldTime(message.at);
+    else if (message.type === 'clock') this.#monitor?.toldTime(message.at);
     else if (message.type === 'ack') this.views.acknowledge(message.view, message.bytes);
     else if (message.type !== 'call') return;
-    else if (this.#distance?.isLate(bytes.length) && isInput(message.path)) this.link.close();
+    else if (this.#monitor?.isLate(bytes.length) && isInput(message.path)) this.link.close();
     else {
       // Only a process of this host has an environment that means anything here.
       const foreign = this.peer.pid === undefined || this.isDistant;
@@ -191,11 +196,17 @@ export class Session implements Caller {
       services.hosts.join(hello.host, this.link, { ...hello, limit });
       return;
     }
-    if (hello.at !== undefined) this.#distance = new Distance(hello.at, this.link, () => this.#send({ type: 'ping' }));
-    services.catchUp();
+    if (hello.at !== undefined)
+      this.#monitor = new LinkMonitor(hello.at, this.link, () => this.#send({ type: 'ping' }));
+    services.refresh();
     this.#send({
-      ...{ type: 'welcome', protocol: PROTOCOL_VERSION, version, client: this.id, host: services.host },
-      ...{ home: homedir(), observing: rights === 'observe' },
+      type: 'welcome',
+      protocol: PROTOCOL_VERSION,
+      version,
+      client: this.id,
+      host: services.host,
+      home: homedir(),
+      observing: rights === 'observe',
       problems: rights === 'pane' ? [] : Object.values(services.feed.state.problems),
     });
   }
@@ -260,7 +271,7 @@ export class Session implements Caller {
   #close(): void {
     for (const controller of [this.#ended, ...this.#waiting.values()]) controller.abort();
     this.#unsubscribe?.();
-    this.#distance?.close();
+    this.#monitor?.close();
     clearTimeout(this.#changeTimer);
     this.views.closeAll();
     for (const pane of this.host.services.panes.all) pane.control.release(this);

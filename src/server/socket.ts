@@ -10,6 +10,6 @@ import { MAX_CLIENT_FRAME } from '../protocol/limits.ts';
 export function listenOnSocket(path: string, accept: (link: Link, pid: number) => void): Promise<void> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   return native.listen(path, (fd, pid) =>
-    accept(new SocketLink((onread) => new Socket({ fd, ...{ onread } }), MAX_CLIENT_FRAME), pid),
+    accept(new SocketLink((onread) => new Socket({ fd, onread }), MAX_CLIENT_FRAME), pid),
   );
 }

@@ -19,7 +19,7 @@ function rebuild({ terminals, panes, store, facts }: Services, paths: Paths, sou
   installBuild(source, paths.builds);
   const lost = `${paths.state} was deleted, and has been made again. Every running pane is here, but quiet ones may have lost their history, and pinned copies are gone. \`paddock uninstall\` is the way to remove it.`;
   if (!existsSync(paths.database)) {
-    facts.keep(NOTICE, lost);
+    facts.putOrRetry(NOTICE, lost);
     rmSync(`${paths.database}-wal`, { force: true });
     store.copyTo(paths.database);
   }
@@ -36,7 +36,7 @@ export function guardState(services: Services, paths: Paths, build: string, exit
   const source = sourceOf(build);
   const notice = facts.get(NOTICE);
   if (notice) feed.notify(NOTICE, `${notice}`);
-  if (notice) facts.keep(NOTICE, null);
+  if (notice) facts.putOrRetry(NOTICE, null);
 
   const watcher = watch(paths.lock, async () => {
     if (terminals.holdsLock) return;

@@ -1,9 +1,4 @@
 import { join } from 'node:path';
-import type { Paths } from '../platform/paths.ts';
-import type { Store } from '../platform/store.ts';
-import { Turns } from '../platform/turns.ts';
-import { Boxes } from '../sandboxes/boxes.ts';
-import { BoxPanes, type BoxPanesParts } from '../features/tasks/box-panes.ts';
 import { Clones, type ClonesParts } from '../features/tasks/clones.ts';
 import { Dispatcher } from '../features/tasks/dispatcher.ts';
 import { FalseStarts } from '../features/tasks/false-starts.ts';
@@ -12,34 +7,39 @@ import { MergedTasks } from '../features/tasks/merged.ts';
 import { Merges, type MergesParts } from '../features/tasks/merges.ts';
 import { TaskRecords } from '../features/tasks/record.ts';
 import { type RemovalParts, TaskRemoval } from '../features/tasks/removal.ts';
-import { Surroundings, type SurroundingsParts } from '../features/tasks/surroundings.ts';
+import { SandsandboxPanes, type SandsandboxPanesParts } from '../features/tasks/sandbox-panes.ts';
+import { SandboxSpecs, type SandboxSpecsParts } from '../features/tasks/sandbox-specs.ts';
 import { Tasks, type TasksParts } from '../features/tasks/tasks.ts';
 import { Terminals } from '../features/tasks/terminals.ts';
+import { KeyedLock } from '../platform/concurrency.ts';
+import type { Paths } from '../platform/paths.ts';
+import type { Store } from '../platform/store.ts';
+import { Sandboxes } from '../sandboxes/sandboxes.ts';
 
-type Parts = SurroundingsParts &
-  Pick<BoxPanesParts, 'workspaces'> &
+type Parts = SandboxSpecsParts &
+  Pick<SandsandboxPanesParts, 'workspaces'> &
   Pick<ClonesParts, 'worktrees'> &
   Pick<TasksParts, 'panes' | 'agents' | 'prompts' | 'history' | 'feed' | 'repositories' | 'trash'> &
-  Pick<MergesParts, 'lander'> &
+  Pick<MergesParts, 'merger'> &
   Pick<RemovalParts, 'reviews' | 'setups'>;
 
 export function createTaskServices(parts: Parts, store: Store, paths: Paths) {
-  const boxes = new Boxes(join(paths.state, 'boxes'), String(parts.facts.get('host')));
+  const sandboxes = new Sandboxes(join(paths.state, 'boxes'), String(parts.facts.get('host')));
   const records = new TaskRecords(store.table('tasks'), parts.feed);
   const base = {
     ...parts,
-    boxes,
+    sandboxes,
     records,
-    surroundings: new Surroundings({ ...parts, records }),
+    specs: new SandboxSpecs({ ...parts, records }),
   };
-  const boxPanes = new BoxPanes({ ...base, paneFolders: paths.panes });
+  const sandboxPanes = new SandsandboxPanes({ ...base, paneFolders: paths.panes });
   const clones = new Clones(base);
   const shared = {
     ...base,
-    boxPanes,
+    sandboxPanes,
     clones,
-    lives: new Lives({ records, boxPanes, clones }),
-    turns: new Turns(),
+    lives: new Lives({ records, sandboxPanes, clones }),
+    locks: new KeyedLock(),
     logins: join(paths.state, 'logins'),
   };
   const dispatcher = new Dispatcher(shared);
@@ -55,7 +55,7 @@ export function createTaskServices(parts: Parts, store: Store, paths: Paths) {
     falseStarts: new FalseStarts(records, parts.feed),
     /** Call once the panes of earlier servers have been adopted. */
     start(): void {
-      void boxPanes.sweep();
+      void sandboxPanes.sweep();
       dispatcher.start();
       terminals.start();
     },

@@ -18,7 +18,7 @@ export class Views {
 
   open(id: number, pane: Pane, viewport: Viewport): void {
     this.close(id);
-    pane.catchUp();
+    pane.updateScreen();
     pane.pump?.wake();
     this.#open.set(id, { pane, viewer: pane.audience.add(this.caller, viewport, this.sinkFor(id)) });
   }
@@ -56,7 +56,7 @@ export class Views {
     this.#open.delete(id);
     view?.pane.audience.remove(view.viewer);
     // This starts the wait after which the pane is parked.
-    view?.pane.catchUp();
+    view?.pane.updateScreen();
   }
 
   closeAll(): void {

@@ -8,8 +8,21 @@ import { plainText } from './format.ts';
 const SIZE = { cols: 40, rows: 5 };
 const PROMPT = '\r\x1b]133;A\x07$]133;\x1b]133;B\x1b\\';
 const STEPS = [
-  ...['\x1b[H\x1b[2J', '\x1b[2J', '\x1b[3J', '\x1b[H\x1b[J', '\x1b[?1049h\r\nover\r\n\x1b[?1049l', PROMPT, '\x1b[5H'],
-  ...['\x1b[1;3r', '\x1b[2;4r', '\x1b[r', '\x1b[S', '\x1b[2S', '\x1b[9S', '\rone\r\n', '\rtwo\r\nthree\r\nfour\r\n'],
+  '\x1b[H\x1b[2J',
+  '\x1b[2J',
+  '\x1b[3J',
+  '\x1b[H\x1b[J',
+  '\x1b[?1049h\r\nover\r\n\x1b[?1049l',
+  PROMPT,
+  '\x1b[5H',
+  '\x1b[1;3r',
+  '\x1b[2;4r',
+  '\x1b[r',
+  '\x1b[S',
+  '\x1b[2S',
+  '\x1b[9S',
+  '\rone\r\n',
+  '\rtwo\r\nthree\r\nfour\r\n',
 ];
 
 test('xterm.js and the engine keep the same history through erases, regions and prompt marks', async () => {

@@ -10,7 +10,10 @@ import { agentScenarios, startAgent } from './scenarios.ts';
 const test = agentTest('claude');
 
 agentScenarios('claude', {
-  ...{ interrupt: ['Escape'], exit: '/exit', clear: '/clear', denied: { state: 'idle', reason: 'interrupted' } },
+  interrupt: ['Escape'],
+  exit: '/exit',
+  clear: '/clear',
+  denied: { state: 'idle', reason: 'interrupted' },
   facts: { model: expect.any(String), contextUsed: expect.any(Number), costUsd: expect.any(Number), mode: 'default' },
 });
 

@@ -7,7 +7,10 @@ import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 agentScenarios('codex', {
-  ...{ interrupt: ['Escape'], exit: '/exit', clear: '/clear', denied: { state: 'idle', reason: 'interrupted' } },
+  interrupt: ['Escape'],
+  exit: '/exit',
+  clear: '/clear',
+  denied: { state: 'idle', reason: 'interrupted' },
   facts: { model: expect.any(String), contextUsed: expect.any(Number), contextWindow: expect.any(Number) },
 });
 

@@ -10,8 +10,13 @@ const test = agentTest('gemini');
 const integrate = (instance) => instance.ok('integrate', 'gemini', '--yes');
 
 agentScenarios('gemini', {
-  ...{ interrupt: ['Escape'], exit: '/quit', clear: null, denied: { state: 'idle', reason: 'interrupted' } },
-  ...{ facts: { model: 'gemini-2.5-pro', contextUsed: 1200 }, without: ['quota'], model: 'gemini-2.5-pro' },
+  interrupt: ['Escape'],
+  exit: '/quit',
+  clear: null,
+  denied: { state: 'idle', reason: 'interrupted' },
+  facts: { model: 'gemini-2.5-pro', contextUsed: 1200 },
+  without: ['quota'],
+  model: 'gemini-2.5-pro',
 });
 
 historyScenario('gemini');

@@ -9,15 +9,14 @@ import { agentScenarios, startAgent } from './scenarios.ts';
 const test = agentTest('grok');
 
 agentScenarios('grok', {
-  ...{
-    interrupt: ['C-c'],
-    exit: '/exit',
-    clear: '/new',
-    denied: null,
-    resetTime: false,
-    without: ['allow', 'subagent'],
-  },
-  ...{ facts: { model: 'mock-model', contextUsed: expect.any(Number) }, model: 'mock-model' },
+  interrupt: ['C-c'],
+  exit: '/exit',
+  clear: '/new',
+  denied: null,
+  resetTime: false,
+  without: ['allow', 'subagent'],
+  facts: { model: 'mock-model', contextUsed: expect.any(Number) },
+  model: 'mock-model',
 });
 
 historyScenario('grok', {

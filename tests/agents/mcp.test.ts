@@ -54,8 +54,11 @@ agentTest('claude')(
     const mcp = await connectMcp(instance, await instance.pane({ id: main.pane }));
 
     expect(await mcp.json('workspace_context')).toMatchObject({
-      ...{ root: instance.project, checkout: instance.project, branch: 'main' },
-      ...{ you: { name: 'boss', role: 'main' }, panes: [{ state: 'done' }] },
+      root: instance.project,
+      checkout: instance.project,
+      branch: 'main',
+      you: { name: 'boss', role: 'main' },
+      panes: [{ state: 'done' }],
     });
     expect(await mcp.json('search_history', { query: 'wombat' })).toMatchObject([{ id: conversation }]);
     const worker = await mcp.json('start_worker', { agent: 'claude', branch: 'side', name: 'helper' });

@@ -4,7 +4,11 @@ import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 agentScenarios('omp', {
-  ...{ interrupt: ['Escape'], exit: '/exit', clear: '/new', denied: { state: 'done' }, resetTime: false },
+  interrupt: ['Escape'],
+  exit: '/exit',
+  clear: '/new',
+  denied: { state: 'done' },
+  resetTime: false,
   facts: { model: 'mock-model', contextUsed: expect.any(Number), contextWindow: 100_000 },
   model: 'mock/mock-model',
 });

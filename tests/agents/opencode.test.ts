@@ -6,14 +6,13 @@ import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 agentScenarios('opencode', {
-  ...{
-    interrupt: ['Escape', 'Escape'],
-    exit: '/exit',
-    clear: '/new',
-    denied: { state: 'idle', reason: 'interrupted' },
-  },
+  interrupt: ['Escape', 'Escape'],
+  exit: '/exit',
+  clear: '/new',
+  denied: { state: 'idle', reason: 'interrupted' },
   facts: { model: 'mock-model', contextUsed: 1240, contextWindow: 100_000, mode: 'build' },
-  ...{ model: 'mock/mock-model', inShell: 'unknown' },
+  model: 'mock/mock-model',
+  inShell: 'unknown',
 });
 
 /** As on a busy machine, the screen moves to a fork well after that has been made. */

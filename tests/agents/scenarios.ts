@@ -50,7 +50,14 @@ export async function startAgent(
   await becomes({ state: ready });
 
   return {
-    ...{ instance, client, model, pane, now, inbox, states, becomes },
+    instance,
+    client,
+    model,
+    pane,
+    now,
+    inbox,
+    states,
+    becomes,
     made: (file) => existsSync(join(instance.project, file)),
     prompt: (text, ...flags) => instance.run('prompt', pane.id, text, '--json', ...flags),
     /** Submits a prompt, and gives the pane as that turn ended or blocked. */

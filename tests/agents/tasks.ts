@@ -49,7 +49,10 @@ export async function createAgentTasks(sandbox, { remote = false, ...options } =
     Object.values(state().inbox).find((item) => item.pane === now(task).pane && item.answers?.length);
 
   return {
-    ...{ instance, model, upstream, becomes },
+    instance,
+    model,
+    upstream,
+    becomes,
     queue: (agent, prompt, ...flags) =>
       instance.json('task', 'new', 'A task', '--agent', agent, '--prompt', prompt, ...flags),
     inReview: (task, message, more = {}) =>

@@ -13,8 +13,10 @@ const RESET_S = 1_900_000_000;
 /** A Codex home with a made-up ChatGPT login, whose limits come from a server on loopback. */
 async function signInToCodex(home) {
   const window = (used_percent, hours) => ({
-    ...{ used_percent, limit_window_seconds: 3600 * hours },
-    ...{ reset_after_seconds: 60, reset_at: RESET_S },
+    used_percent,
+    limit_window_seconds: 3600 * hours,
+    reset_after_seconds: 60,
+    reset_at: RESET_S,
   });
   const limits = {
     allowed: true,

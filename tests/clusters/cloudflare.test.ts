@@ -37,7 +37,9 @@ const asksForInternet = (container) =>
   JSON.parse(worker.docker('logs', `${container}-proxy`).trim().split('\n').at(-1)).internet.enabled;
 
 sandboxSuite(test, 'cloudflare', {
-  ...{ options, leftovers: containers, limited: { memory: false, pids: false } },
+  options,
+  leftovers: containers,
+  limited: { memory: false, pids: false },
   cannot: {
     'a sandbox has no interface but loopback': 'Cloudflare closes the network outside the container',
     "a task's files are on this machine": 'they are in a container, or in its snapshot',

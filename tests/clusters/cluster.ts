@@ -39,8 +39,10 @@ function writeImage(folder: string, name: string, programs: Record<string, strin
   const layer = packRoot(parts, programs);
   const digest = `sha256:${createHash('sha256').update(readFileSync(layer)).digest('hex')}`;
   const config = {
-    ...{ os: 'linux', architecture: process.arch === 'x64' ? 'amd64' : process.arch },
-    ...{ config: { Env: ['PATH=/bin'], Entrypoint }, rootfs: { type: 'layers', diff_ids: [digest] } },
+    os: 'linux',
+    architecture: process.arch === 'x64' ? 'amd64' : process.arch,
+    config: { Env: ['PATH=/bin'], Entrypoint },
+    rootfs: { type: 'layers', diff_ids: [digest] },
   };
   const Layers = [layer.slice(parts.length + 1)];
   writeFileSync(join(parts, 'config.json'), JSON.stringify(config));
@@ -56,7 +58,10 @@ export async function startCluster({ programs = {}, volumes = 60 } = {}) {
   const authority = join(folder, 'certs', 'apiserver.crt');
   const writeKubeconfig = (name: string, port: number, token: string) => {
     const config = {
-      ...{ apiVersion: 'v1', kind: 'Config', 'current-context': 'test', users: [{ name: 'test', user: { token } }] },
+      apiVersion: 'v1',
+      kind: 'Config',
+      'current-context': 'test',
+      users: [{ name: 'test', user: { token } }],
       clusters: [
         { name: 'test', cluster: { server: `https://127.0.0.1:${port}`, 'certificate-authority': authority } },
       ],
@@ -96,8 +101,11 @@ export async function startCluster({ programs = {}, volumes = 60 } = {}) {
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await call('POST', '/api/v1/namespaces', { metadata: { name: 'tasks', labels } });
   const binding = {
-    ...{ apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'RoleBinding', metadata: { name: 'paddock' } },
-    ...{ roleRef: { kind: 'Role', name: 'paddock' }, subjects: [{ kind: 'User', name: 'paddock' }] },
+    apiVersion: 'rbac.authorization.k8s.io/v1',
+    kind: 'RoleBinding',
+    metadata: { name: 'paddock' },
+    roleRef: { kind: 'Role', name: 'paddock' },
+    subjects: [{ kind: 'User', name: 'paddock' }],
   };
   for (const object of [...parseAllDocuments(readFileSync(MANIFEST, 'utf8')).map((part) => part.toJS()), binding]) {
     const plural = `${object.kind.toLowerCase().replace(/y$/, 'ie')}s`;
@@ -123,7 +131,9 @@ export async function startCluster({ programs = {}, volumes = 60 } = {}) {
   await call('PATCH', '/api/v1/nodes/node1', { spec: { taints: null } });
 
   return {
-    ...{ line, open, call },
+    line,
+    open,
+    call,
     env: { KUBECONFIG: writeKubeconfig('user.json', line.port, tokens.paddock) },
     wrongToken: { KUBECONFIG: writeKubeconfig('stranger.json', line.port, 'wrong') },
     /** Runs a line of shell on the node. */

@@ -53,7 +53,9 @@ function configure(instance, from, to) {
 }
 
 sandboxSuite(test, 'kubernetes', {
-  ...{ options, leftovers, limited: { memory: true, pids: false } },
+  options,
+  leftovers,
+  limited: { memory: true, pids: false },
   cannot: {
     'a sandbox has no interface but loopback': 'a pod has an address, which a network policy closes',
     "a task's files are on this machine": 'they are in a volume',

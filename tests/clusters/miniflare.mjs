@@ -16,7 +16,10 @@ const images = Object.keys(config.containers[0].images).map((name) => ({ name, i
 const localDocker = { socketPath: `unix://${folder}/docker.sock`, containerEgressInterceptorImage: 'test/egress:1' };
 const miniflare = new Miniflare(
   convertV4MiniflareOptions({
-    ...{ cf: false, modules: true, script, compatibilityDate: config.compatibility_date },
+    cf: false,
+    modules: true,
+    script,
+    compatibilityDate: config.compatibility_date,
     bindings: { PADDOCK_SECRET: secret },
     containerEngine: { localDocker },
     durableObjects: { [name]: { className, useSQLite: true, container: { images } } },

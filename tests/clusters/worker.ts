@@ -52,7 +52,10 @@ export async function startWorker({ programs = {} } = {}) {
     if (++tries === 600) throw new Error('Miniflare did not start.');
   const line = await startLine(join(folder, 'worker.sock'));
   return {
-    ...{ line, docker: daemon.docker, url: `http://127.0.0.1:${line.port}`, secretFile: join(folder, 'secret') },
+    line,
+    docker: daemon.docker,
+    url: `http://127.0.0.1:${line.port}`,
+    secretFile: join(folder, 'secret'),
     async stop() {
       line.close();
       await daemon.stop();

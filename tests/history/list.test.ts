@@ -27,7 +27,10 @@ test('lists the newest first, by saved title or first real prompt, and skips wha
 
   expect(await titles()).toEqual(['Greeting', 'Fix the parser']);
   expect((await instance.json('history', '--no-wait'))[1]).toMatchObject({
-    ...{ id: older.id, agent: 'claude', cwd: instance.project, updatedAt: '2026-03-01T10:00:00.002Z' },
+    id: older.id,
+    agent: 'claude',
+    cwd: instance.project,
+    updatedAt: '2026-03-01T10:00:00.002Z',
   });
   expect(await instance.ok('history')).toMatch(new RegExp(`${older.id} +claude +\\d+d +Fix the parser`));
 });

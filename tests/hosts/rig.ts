@@ -23,7 +23,10 @@ export async function addHost(instance, machine, ...flags) {
     };
   const info = async () => (await instance.json('host', 'ls'))[0];
   return {
-    ...{ run: aimed('run'), ok: aimed('ok'), json: aimed('json'), info },
+    run: aimed('run'),
+    ok: aimed('ok'),
+    json: aimed('json'),
+    info,
     becomes: (status) => expect.poll(info, { timeout: 40_000 }).toMatchObject({ status }),
     /** A client of that host, by way of this one's server, as a browser is. */
     async client() {

@@ -35,7 +35,10 @@ const METHODS = {
     ['include_sessions'],
     ({ include_sessions = true }) => ({
       profiles: world().profiles.map((profile) => ({
-        ...{ display_name: '', description: '', is_default: profile.name === 'default', ...profile },
+        display_name: '',
+        description: '',
+        is_default: profile.name === 'default',
+        ...profile,
         ...(include_sessions && { canonical_session: saved(profile.name)[0] ?? null }),
       })),
     }),

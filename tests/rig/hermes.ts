@@ -45,7 +45,9 @@ export async function withHermes(settings = 'enabled = true') {
   };
   const lines = (name) => readFileSync(file(name), 'utf8').split('\n').filter(Boolean).map(JSON.parse);
   const hermes = {
-    ...{ program, file, profiles: WORLD.profiles },
+    program,
+    file,
+    profiles: WORLD.profiles,
     /** How the stand-in differs from usual: `fails` or `holds` a method, `listsNothing`, `hidesToken`, other `profiles`. */
     behave: (changes) => replace(file('world.json'), JSON.stringify({ ...WORLD, ...changes })),
     configure: (lines) => replace(join(paddock.data, 'config.toml'), config(lines)),

@@ -36,7 +36,9 @@ export function startIndex(adapters, variables = {}) {
   const scope = { homes, wait: 'indexed', folders: null } as const;
 
   return {
-    ...{ index, homes, HOME },
+    index,
+    homes,
+    HOME,
     /** Adds records to a file, one to a line. */
     append: (name, ...records) =>
       writeFileSync(prepared(name), records.map((record) => `${JSON.stringify(record)}\n`).join(''), { flag: 'a' }),

@@ -35,7 +35,13 @@ export function createInstance({
   const clients = [];
 
   const instance = {
-    ...{ root, home, project, data, bin, cli, env },
+    root,
+    home,
+    project,
+    data,
+    bin,
+    cli,
+    env,
     state: join(data, 'state'),
 
     /** Runs the CLI. A last argument `{ input, env, cwd }` adjusts that. */

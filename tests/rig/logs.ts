@@ -10,7 +10,9 @@ export function claudeLog(home, cwd, { id = randomUUID(), at = Date.now() - 60_0
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, '');
   const log = {
-    ...{ id, path, last: null },
+    id,
+    path,
+    last: null,
     line(fields) {
       const common = { parentUuid: log.last, uuid: randomUUID(), cwd, sessionId: id };
       const record = { ...common, timestamp: new Date(at++).toISOString(), ...fields };
@@ -47,7 +49,10 @@ const userRecord = (content) => ({ type: 'user', origin: { kind: 'human' }, mess
 const replyRecord = (text, message = {}) => ({
   type: 'assistant',
   message: {
-    ...{ id: `msg_${randomUUID()}`, role: 'assistant', model: 'claude-test', content: [{ type: 'text', text }] },
+    id: `msg_${randomUUID()}`,
+    role: 'assistant',
+    model: 'claude-test',
+    content: [{ type: 'text', text }],
     usage: { input_tokens: 10, output_tokens: 5, cache_read_input_tokens: 100, cache_creation_input_tokens: 20 },
     ...message,
   },

@@ -75,20 +75,16 @@ export async function startSshd() {
   writeFileSync(at('passwd'), `${readFileSync('/etc/passwd')}far:x:${REMOTE_UID}:${REMOTE_UID}::${home}:/bin/sh\n`);
   writeFileSync(at('shadow'), `far:${hash}:20000:0:99999:7:::\n`);
   const server = [
-    ...[
-      `ListenAddress 127.0.0.1:${port}`,
-      `HostKey ${at('hostkey')}`,
-      `PidFile ${at('pid')}`,
-      `AuthorizedKeysFile ${at('id.pub')}`,
-    ],
-    ...[
-      'AllowUsers far',
-      'StrictModes no',
-      'UsePAM no',
-      'KbdInteractiveAuthentication no',
-      'AcceptEnv *',
-      'SetEnv PATH=/usr/bin:/bin',
-    ],
+    `ListenAddress 127.0.0.1:${port}`,
+    `HostKey ${at('hostkey')}`,
+    `PidFile ${at('pid')}`,
+    `AuthorizedKeysFile ${at('id.pub')}`,
+    'AllowUsers far',
+    'StrictModes no',
+    'UsePAM no',
+    'KbdInteractiveAuthentication no',
+    'AcceptEnv *',
+    'SetEnv PATH=/usr/bin:/bin',
   ];
   writeFileSync(at('sshd_config'), server.join('\n'));
   const own = () => execFileSync('chown', ['-R', `${REMOTE_UID}:${REMOTE_UID}`, home]);
@@ -103,28 +99,30 @@ export async function startSshd() {
   const wire = await startWire(port);
   writeFileSync(at('known'), `box ${readFileSync(at('hostkey.pub'))}`);
   const client = [
-    ...[
-      'Host box direct',
-      'HostKeyAlias box',
-      `IdentityFile ${at('id')}`,
-      `UserKnownHostsFile ${at('known')}`,
-      'Host direct',
-      `Port ${port}`,
-    ],
-    ...['Host asking', 'PubkeyAuthentication no', `UserKnownHostsFile ${at('unknown')}`],
-    ...[
-      'Host *',
-      'HostName 127.0.0.1',
-      `Port ${wire.port}`,
-      'User far',
-      'IdentitiesOnly yes',
-      'IdentityAgent none',
-      'SendEnv *',
-    ],
+    'Host box direct',
+    'HostKeyAlias box',
+    `IdentityFile ${at('id')}`,
+    `UserKnownHostsFile ${at('known')}`,
+    'Host direct',
+    `Port ${port}`,
+    'Host asking',
+    'PubkeyAuthentication no',
+    `UserKnownHostsFile ${at('unknown')}`,
+    'Host *',
+    'HostName 127.0.0.1',
+    `Port ${wire.port}`,
+    'User far',
+    'IdentitiesOnly yes',
+    'IdentityAgent none',
+    'SendEnv *',
   ];
   writeFileSync(at('config'), `${client.join('\n')}\n`);
   return {
-    ...{ home, wire, own, port, config: at('config') },
+    home,
+    wire,
+    own,
+    port,
+    config: at('config'),
     /** Has the client notice a cut within seconds. */
     hurry: () => writeFileSync(at('config'), 'ServerAliveInterval 1\nServerAliveCountMax 3\n', { flag: 'a' }),
     /** Runs a line of shell there, over a connection of its own. */

@@ -49,7 +49,10 @@ export async function standIn(paddock, client, name, launch = {}) {
   };
   await become('idle');
   return {
-    ...{ ...pane, now, print, become },
+    ...pane,
+    now,
+    print,
+    become,
     received,
     async ask(command) {
       await become('working');

@@ -25,8 +25,12 @@ testUnless(missing)("the toolchains on the user's PATH run, read-only, without w
   const instance = createTaskInstance('bwrap');
   const { home } = instance;
   write(home, {
-    ...{ '.tool/lib/words': 'from its library', '.tool/bin/.keep': '', '.tool/credentials': 'secret' },
-    ...{ '.local/bin/.keep': '', '.local/share/app/token': 'secret', '.local/share/app/1.0/.keep': '' },
+    '.tool/lib/words': 'from its library',
+    '.tool/bin/.keep': '',
+    '.tool/credentials': 'secret',
+    '.local/bin/.keep': '',
+    '.local/share/app/token': 'secret',
+    '.local/share/app/1.0/.keep': '',
   });
   writeFileSync(join(home, '.tool/bin/tool'), `#!/bin/sh\ncat ${home}/.tool/lib/words; echo\n`, { mode: 0o755 });
   writeFileSync(join(home, '.local/share/app/1.0/app'), '#!/bin/sh\necho linked\n', { mode: 0o755 });

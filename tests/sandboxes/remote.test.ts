@@ -29,7 +29,8 @@ test('with no cluster a task fails with the cause, leaves nothing behind, and ca
   const { server, address } = await listen();
   server.close();
   const kubeconfig = {
-    ...{ 'current-context': 'gone', contexts: [{ name: 'gone', context: { cluster: 'gone' } }] },
+    'current-context': 'gone',
+    contexts: [{ name: 'gone', context: { cluster: 'gone' } }],
     clusters: [{ name: 'gone', cluster: { server: `https://${address}` } }],
   };
   write(instance.home, { '.kube/config': JSON.stringify(kubeconfig) });

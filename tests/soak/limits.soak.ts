@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { expect } from 'vitest';
-import { mapFewAtOnce } from '../../src/platform/turns.ts';
+import { mapFewAtOnce } from '../../src/platform/concurrency.ts';
 import { LIMITS } from '../../src/protocol/limits.ts';
 import { initRepository, write } from '../rig/git.ts';
 import { createInstance } from '../rig/instance.ts';

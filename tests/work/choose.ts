@@ -1,7 +1,7 @@
 // Chooses what happens next, from what can happen now. Steps are plain data, so a failure can print them.
 
 import { Random } from '../../bench/workloads/random.ts';
-import { METHODS } from '../../src/protocol/landing.ts';
+import { METHODS } from '../../src/protocol/merge.ts';
 import { LINES, onSameLine, TRACKED } from './edits.ts';
 import { without } from './observe.ts';
 import { committable } from './operations/checkouts.ts';

@@ -10,20 +10,22 @@ test('files written from reports of it are read, also where its index lags, and 
   const transcript = (id, name, ...steps) =>
     append(`${ROOT}/brain/${id}/.system_generated/logs/${name}.jsonl`, ...steps);
   const prompt = (text) => ({
-    ...{ step_index: 0, type: 'USER_INPUT', created_at: '2026-09-26T09:00:00Z' },
+    step_index: 0,
+    type: 'USER_INPUT',
+    created_at: '2026-09-26T09:00:00Z',
     content: `<USER_REQUEST>\n${text}\n</USER_REQUEST>\n<ADDITIONAL_METADATA>The time</ADDITIONAL_METADATA>`,
   });
   const result = (status, content) => ({ step_index: 2, source: 'MODEL', type: 'RUN_COMMAND', status, content });
   const calls = [{ name: 'run_command', args: { CommandLine: 'ls' } }];
   transcript('indexed', 'transcript', prompt('Cut short'));
   transcript(
-    ...['indexed', 'transcript_full', prompt('List it')],
+    'indexed',
+    'transcript_full',
+    prompt('List it'),
     { step_index: 1, source: 'MODEL', type: 'PLANNER_RESPONSE', tool_calls: calls },
-    ...[
-      result('RUNNING', 'a'),
-      result('DONE', 'a b'),
-      { step_index: 3, source: 'SYSTEM', type: 'CHECKPOINT', content: 'x' },
-    ],
+    result('RUNNING', 'a'),
+    result('DONE', 'a b'),
+    { step_index: 3, source: 'SYSTEM', type: 'CHECKPOINT', content: 'x' },
   );
   transcript('lagging', 'transcript', prompt('Not indexed'));
   transcript('child', 'transcript', prompt('A task'));

@@ -51,7 +51,9 @@ function indexed(root: string, disk: Disk): Map<string | undefined, About> {
     const uri = text(parseJson(text(row, 'workspace_uris')), '0');
     const at = isoTime(row, 'last_modified_time');
     add(text(row, 'conversation_id'), {
-      ...{ title: text(row, 'title'), prompt: text(row, 'preview'), updatedAt: at && at > 0 ? at : undefined },
+      title: text(row, 'title'),
+      prompt: text(row, 'preview'),
+      updatedAt: at && at > 0 ? at : undefined,
       cwd: uri?.startsWith('file:///') ? fileURLToPath(uri) : undefined,
       kind: number(row, 'nesting_depth') ? 'subagent' : undefined,
     });

@@ -2,8 +2,10 @@ import type { Adapter } from '../adapter.ts';
 
 const FOLDER = '.gemini/antigravity-cli';
 const GOOGLE_ACCOUNT = [
-  ...['cloudcode-pa.googleapis.com', 'daily-cloudcode-pa.googleapis.com'],
-  ...['oauth2.googleapis.com', 'www.googleapis.com'],
+  'cloudcode-pa.googleapis.com',
+  'daily-cloudcode-pa.googleapis.com',
+  'oauth2.googleapis.com',
+  'www.googleapis.com',
 ];
 
 export const unattended: Adapter['unattended'] = ({ cwd, env, skipsApprovals }) => ({

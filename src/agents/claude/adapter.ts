@@ -29,9 +29,17 @@ export const claude: Adapter = {
   },
   app: 'claude-code',
   markers: [
-    ...['CLAUDECODE', 'CLAUDE_PID', 'CLAUDE_PROJECT_DIR', 'CLAUDE_ENV_FILE', 'CLAUDE_AGENT_SDK_VERSION'],
-    ...['CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_EXECPATH', 'CLAUDE_CODE_SSE_PORT', 'CLAUDE_CODE_SESSION_*'],
-    ...['CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_MESSAGING_*'],
+    'CLAUDECODE',
+    'CLAUDE_PID',
+    'CLAUDE_PROJECT_DIR',
+    'CLAUDE_ENV_FILE',
+    'CLAUDE_AGENT_SDK_VERSION',
+    'CLAUDE_CODE_ENTRYPOINT',
+    'CLAUDE_CODE_EXECPATH',
+    'CLAUDE_CODE_SSE_PORT',
+    'CLAUDE_CODE_SESSION_*',
+    'CLAUDE_CODE_CHILD_SESSION',
+    'CLAUDE_CODE_MESSAGING_*',
   ],
   homeVariables: ['CLAUDE_CONFIG_DIR'],
   restoresPrompt: true,
@@ -70,7 +78,8 @@ export const claude: Adapter = {
 
   oneShot: (run, input) =>
     run(['-p', '--tools', '', '--disable-slash-commands', ...WITHOUT_EFFECTS], {
-      ...{ input, files: {} },
+      input,
+      files: {},
       // Otherwise a word such as @/etc/passwd attaches that file.
       env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' },
     }),

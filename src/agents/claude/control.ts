@@ -7,8 +7,10 @@ import { leftOf, quotaOf, quotaWindow, SIGNED_OUT, unavailable } from '../quota.
 import { field, list, number, text } from '../signals/payload.ts';
 
 export const WITHOUT_EFFECTS = [
-  ...['--no-session-persistence', '--strict-mcp-config'],
-  ...['--settings', '{"disableAllHooks":true}'],
+  '--no-session-persistence',
+  '--strict-mcp-config',
+  '--settings',
+  '{"disableAllHooks":true}',
 ];
 
 /** The response to each request, in order. */

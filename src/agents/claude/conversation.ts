@@ -2,22 +2,22 @@
 // Those processes inherit the launch's hooks. Each of Claude Code's processes keeps a file that says what it is.
 
 import { join } from 'node:path';
-import type { Job, Place } from '../adapter.ts';
+import type { AgentContext, Job } from '../adapter.ts';
 import { homeFolder } from '../logs/parts.ts';
 import { jsonIn, namesIn } from '../logs/peek.ts';
 import { field, text } from '../signals/payload.ts';
 
-const sessionsFolder = ({ env }: Place) => join(homeFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'sessions');
+const sessionsFolder = ({ env }: AgentContext) => join(homeFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'sessions');
 
-const sessionOf = (place: Place, { pid }: Job) => jsonIn(join(sessionsFolder(place), `${pid}.json`));
+const sessionOf = (place: AgentContext, { pid }: Job) => jsonIn(join(sessionsFolder(place), `${pid}.json`));
 
 /** Only those files are read, since keys lie beside them. */
-const allSessions = (place: Place) =>
+const allSessions = (place: AgentContext) =>
   namesIn(sessionsFolder(place))
     .filter((name) => /^\d+\.json$/.test(name))
     .map((name) => jsonIn(join(sessionsFolder(place), name)));
 
-export function findConversation(place: Place, job: Job): string | null {
+export function findConversation(place: AgentContext, job: Job): string | null {
   const own = sessionOf(place, job);
   const [started, parked] = [text(own, 'sessionId'), text(own, 'parkedJobId')];
   if (!parked) return job.known?.log ? null : (started ?? null);
@@ -27,7 +27,7 @@ export function findConversation(place: Place, job: Job): string | null {
   return text(moved, 'sessionId') ?? null;
 }
 
-export function isShowing(payload: unknown, place: Place, job: Job): boolean {
+export function isShowing(payload: unknown, place: AgentContext, job: Job): boolean {
   if (!text(sessionOf(place, job), 'parkedJobId')) return true;
   // A process starts out of sight, and its file says so only a moment later.
   if (/^(startup|fork)$/.test(text(payload, 'source') ?? '')) return false;

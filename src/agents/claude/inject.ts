@@ -1,12 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Adapter, Place } from '../adapter.ts';
+import type { Adapter, AgentContext } from '../adapter.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { field, text } from '../signals/payload.ts';
 
 const EVENTS = [
-  ...['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure'],
-  ...['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch'],
+  'SessionStart',
+  'UserPromptSubmit',
+  'Stop',
+  'StopFailure',
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'PostToolBatch',
 ];
 
 /** A request can wait over a weekend. */
@@ -30,7 +36,7 @@ function takeSettings(flags: string[], cwd: string): { rest: string[]; settings:
 const readJson = (path: string): Settings => JSON.parse(new TextDecoder().decode(readFileSync(path)));
 
 /** The status line that would have run. Null if that cannot be told, and then it is left alone. */
-function usersStatusLine(given: Settings, flags: string[], { cwd, env }: Place): object | null {
+function usersStatusLine(given: Settings, flags: string[], { cwd, env }: AgentContext): object | null {
   const home = env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? '', '.claude');
   try {
     if (field(given, 'statusLine')) return field(given, 'statusLine') as object;

@@ -55,7 +55,10 @@ function spendingOf(record: unknown): Spending | undefined {
   const usage = field(record, 'message.usage');
   if (!key || !usage || model === '<synthetic>') return undefined;
   return {
-    ...{ key, model, input: number(usage, 'input_tokens') ?? 0, output: number(usage, 'output_tokens') ?? 0 },
+    key,
+    model,
+    input: number(usage, 'input_tokens') ?? 0,
+    output: number(usage, 'output_tokens') ?? 0,
     cacheRead: number(usage, 'cache_read_input_tokens') ?? 0,
     cacheWrite: number(usage, 'cache_creation_input_tokens') ?? 0,
   };

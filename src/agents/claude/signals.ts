@@ -34,7 +34,10 @@ function askOf(tool: string, payload: unknown, subagent: boolean): Ask {
     return { ...common, kind: 'permission', plan: true, text: text(input, 'plan') ?? NO_PLAN, cue: 'approve plan' };
   const command = text(input, 'command');
   return {
-    ...{ ...common, kind: 'permission', text: toolText(input), data: list(payload, 'permission_suggestions') },
+    ...common,
+    kind: 'permission',
+    text: toolText(input),
+    data: list(payload, 'permission_suggestions'),
     cue: tool === 'Bash' ? `approve Bash: ${command}` : undefined,
   };
 }

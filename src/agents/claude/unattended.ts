@@ -15,11 +15,9 @@ export const unattended: Adapter['unattended'] = ({ cwd, env, skipsApprovals }) 
   promptsOnResume: true,
   files: {
     '.claude.json': JSON.stringify({
-      ...{
-        hasCompletedOnboarding: true,
-        hasSeenAutoDefaultNudge: true,
-        projects: { [cwd]: { hasTrustDialogAccepted: true } },
-      },
+      hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
+      projects: { [cwd]: { hasTrustDialogAccepted: true } },
       customApiKeyResponses: {
         approved: env.ANTHROPIC_API_KEY ? [env.ANTHROPIC_API_KEY.slice(-20)] : [],
         rejected: [],

@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { processes } from '../../platform/processes.ts';
-import type { Job, Place } from '../adapter.ts';
+import type { AgentContext, Job } from '../adapter.ts';
 import { homeFolder } from '../logs/parts.ts';
 import { headOf, namesIn, textIn } from '../logs/peek.ts';
 import { idInName } from './reader.ts';
@@ -11,18 +11,18 @@ import { idInName } from './reader.ts';
 /** Each open conversation has a file here, also before it has a log. */
 const LOCKS = 'thread-writer-locks';
 
-const homeOf = ({ env }: Place) => homeFolder(env, 'CODEX_HOME', '.codex');
+const homeOf = ({ env }: AgentContext) => homeFolder(env, 'CODEX_HOME', '.codex');
 const writtenAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const isLog = (path: string) => /\/rollout-[^/]+\.jsonl$/.test(path);
 
 /** Flags that add the start of the conversation's id to its usual title. One that the user has chosen is left alone. */
-export function titleFlags(place: Place, flags: string[]): string[] {
+export function titleFlags(place: AgentContext, flags: string[]): string[] {
   const settings = [textIn(join(homeOf(place), 'config.toml')), ...flags];
   if (settings.some((setting) => setting.includes('terminal_title'))) return [];
   return ['-c', 'tui.terminal_title=["activity","thread-name","project","thread-id"]'];
 }
 
-function namedInTitle(place: Place, { title }: Job): string | undefined {
+function namedInTitle(place: AgentContext, { title }: Job): string | undefined {
   const start = /\| ([\da-f]{8}-[\da-f-]{15,27})(\.\.\.)?$/.exec(title)?.[1];
   const lock = start && namesIn(join(homeOf(place), LOCKS)).find((name) => name.startsWith(start));
   return lock && basename(lock, '.lock');
@@ -39,9 +39,9 @@ function latestOpen({ pid }: Job): string | undefined {
     .find((id) => !subagents.includes(id));
 }
 
-export const findConversation = (place: Place, job: Job): string | null =>
+export const findConversation = (place: AgentContext, job: Job): string | null =>
   namedInTitle(place, job) ?? latestOpen(job) ?? null;
 
 /** It holds the log of an open conversation open. */
-export const findLog = (conversation: string, _: Place, { pid }: Job): string | null =>
+export const findLog = (conversation: string, _: AgentContext, { pid }: Job): string | null =>
   processes.openFiles(pid).find((path) => isLog(path) && idInName(path) === conversation) ?? null;

@@ -92,7 +92,9 @@ function aboutOf(header: unknown): About {
   ];
   const subagent = text(header, 'thread_source') === 'subagent' || field(header, 'source.subagent');
   return {
-    ...{ id: text(header, 'id'), cwd: text(header, 'cwd'), kind: subagent ? 'subagent' : undefined },
+    id: text(header, 'id'),
+    cwd: text(header, 'cwd'),
+    kind: subagent ? 'subagent' : undefined,
     base: conversation && bytes ? { conversation, bytes } : undefined,
   };
 }

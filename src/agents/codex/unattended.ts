@@ -26,7 +26,9 @@ export const unattended: Adapter['unattended'] = async ({ cwd, env, isolated, sk
     ...picked(own.values, 'model', 'model_reasoning_effort', 'model_context_window', 'chatgpt_base_url'),
     ...(provider && { model_provider: id, model_providers: { [id]: provider } }),
     ...(isolated && !skipsApprovals && { developer_instructions: ESCALATE }),
-    ...{ check_for_update_on_startup: false, cli_auth_credentials_store: 'file', analytics: { enabled: false } },
+    check_for_update_on_startup: false,
+    cli_auth_credentials_store: 'file',
+    analytics: { enabled: false },
     // It would fetch its catalogue of plugins, from hosts that then show as refused.
     features: { daemon_auto_start: false, plugins: false },
     projects: { [cwd]: { trust_level: 'trusted' } },
@@ -38,7 +40,8 @@ export const unattended: Adapter['unattended'] = async ({ cwd, env, isolated, sk
       ? [text(own.values, 'chatgpt_base_url') ?? [], known.endpoints].flat()
       : [];
   return {
-    ...{ ...access, endpoints: [...new Set([...access.endpoints, ...account])] },
+    ...access,
+    endpoints: [...new Set([...access.endpoints, ...account])],
     // These are flags, since a resumed conversation keeps its own over those of the file. With no sandbox of its own it
     // would never ask, and with one that cannot start, it can do only what is approved.
     flags: skipsApprovals

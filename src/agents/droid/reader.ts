@@ -18,8 +18,11 @@ function totalOf(settings: unknown): Total | undefined {
   if (!field(settings, 'tokenUsage')) return undefined;
   const count = (name: string) => number(settings, `tokenUsage.${name}Tokens`) ?? 0;
   return {
-    ...{ model: text(settings, 'model'), input: count('input'), output: count('output') + count('thinking') },
-    ...{ cacheRead: count('cacheRead'), cacheWrite: count('cacheCreation') },
+    model: text(settings, 'model'),
+    input: count('input'),
+    output: count('output') + count('thinking'),
+    cacheRead: count('cacheRead'),
+    cacheWrite: count('cacheCreation'),
   };
 }
 
@@ -31,7 +34,8 @@ export const reader: Reader = {
       .homes(env)
       .flatMap((home) => disk.files(home, /\.jsonl$/, 1))
       .map((path) => ({
-        ...{ path, about: { id: basename(path, '.jsonl') } },
+        path,
+        about: { id: basename(path, '.jsonl') },
         total: totalOf(disk.json(path.replace(/jsonl$/, 'settings.json'))),
       })),
 

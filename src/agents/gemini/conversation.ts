@@ -3,7 +3,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { processes } from '../../platform/processes.ts';
-import type { Job, Place } from '../adapter.ts';
+import type { AgentContext, Job } from '../adapter.ts';
 import { headOf, jsonIn, namesIn } from '../logs/peek.ts';
 import { readLog } from '../signals/log-tail.ts';
 import { field, text } from '../signals/payload.ts';
@@ -58,7 +58,7 @@ function afterClear(id: string, log: string, since: number): string | undefined 
 }
 
 /** A fork's first message names the file that it was made from. */
-function importOf(file: string, { cwd, env }: Place): string | undefined {
+function importOf(file: string, { cwd, env }: AgentContext): string | undefined {
   const slugs = field(jsonIn(join(homeOf(env), 'projects.json')), 'projects') as Record<string, string> | undefined;
   const chats = join(homeOf(env), 'tmp', `${slugs?.[realpathSync(cwd)]}`, 'chats');
   const head = namesIn(chats)
@@ -69,7 +69,7 @@ function importOf(file: string, { cwd, env }: Place): string | undefined {
   return head && headerField(head, 'sessionId');
 }
 
-export function findConversation(place: Place, { pid, since, known }: Job): string | null {
+export function findConversation(place: AgentContext, { pid, since, known }: Job): string | null {
   if (known) return (known.log && afterClear(known.id, known.log, since)) ?? null;
   const words = processes.arguments(pid).join('\0');
   const file = /\0--session-file[=\0]([^\0]+)/.exec(words)?.[1];
@@ -78,7 +78,7 @@ export function findConversation(place: Place, { pid, since, known }: Job): stri
 }
 
 /** Its title says ready before a saved conversation has loaded, and a prompt that is sent then is lost. */
-export function isLoading(place: Place, job: Job): boolean {
+export function isLoading(place: AgentContext, job: Job): boolean {
   const continues = processes.arguments(job.pid).some((word) => /^(-r|--resume|--session-file)(=|$)/.test(word));
   if (!continues || Date.now() - job.since > LONGEST_LOADING_MS) return false;
   const id = job.known?.id ?? findConversation(place, job);

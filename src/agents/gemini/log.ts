@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Place } from '../adapter.ts';
+import type { AgentContext } from '../adapter.ts';
 import { namesIn } from '../logs/peek.ts';
 import { field, list, number, outcomeOfError, planOf, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
@@ -7,7 +7,7 @@ import { askOfCall, callEnded } from '../signals/tool-calls.ts';
 import { homeOf } from './start-up.ts';
 
 /** Resuming can leave a second, empty log under the same id, so the oldest is taken. */
-export function findLog(conversation: string, { env }: Place): string | null {
+export function findLog(conversation: string, { env }: AgentContext): string | null {
   const projects = join(homeOf(env), 'tmp');
   const ending = `-${conversation.slice(0, 8)}.jsonl`;
   for (const project of namesIn(projects)) {

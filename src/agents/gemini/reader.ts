@@ -47,7 +47,10 @@ function spendingOf(key: string | undefined, record: unknown): Spending | undefi
   if (!key || !field(record, 'tokens')) return undefined;
   const count = (name: string) => number(record, `tokens.${name}`) ?? 0;
   return {
-    ...{ key, model: text(record, 'model'), cacheRead: count('cached'), cacheWrite: 0 },
+    key,
+    model: text(record, 'model'),
+    cacheRead: count('cached'),
+    cacheWrite: 0,
     input: Math.max(0, count('input') - count('cached')) + count('tool'),
     output: count('output') + count('thoughts'),
   };
@@ -74,7 +77,10 @@ export const reader: Reader = {
     const key = text(record, 'id');
     const kind = text(record, 'kind') === 'subagent' ? 'subagent' : undefined;
     return {
-      ...{ key, replaces: true, spent: spendingOf(key, record), rewindsTo: text(record, '$rewindTo') },
+      key,
+      replaces: true,
+      spent: spendingOf(key, record),
+      rewindsTo: text(record, '$rewindTo'),
       about: { id: text(record, 'sessionId'), kind, title: text(record, '$set.summary') ?? text(record, 'summary') },
       removes: list(record, '$patch.removeIds').map(String),
     };

@@ -1,19 +1,19 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../../platform/paths.ts';
-import type { Adapter, Place } from '../adapter.ts';
+import type { Adapter, AgentContext } from '../adapter.ts';
 import { textIn } from '../logs/peek.ts';
 
 const SYSTEM_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 
-export const homeOf = (env: Place['env']): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini');
+export const homeOf = (env: AgentContext['env']): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini');
 
 // Its files may have comments, so they are searched and not parsed.
 
-export const hasSignInMethod = ({ env }: Place): boolean =>
+export const hasSignInMethod = ({ env }: AgentContext): boolean =>
   textIn(join(homeOf(env), 'settings.json')).includes('"selectedType"');
 
-function trustIsOff(env: Place['env']): boolean {
+function trustIsOff(env: AgentContext['env']): boolean {
   const files = [
     join(homeOf(env), 'settings.json'),
     env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? join(SYSTEM_FOLDER, 'settings.json'),
@@ -25,7 +25,7 @@ function trustIsOff(env: Place['env']): boolean {
 const real = (path: string) => (existsSync(path) ? realpathSync(path) : path);
 
 /** Of the rules that cover a folder, the one with the longest path counts. */
-function choiceFor({ cwd, env }: Place): string | undefined {
+function choiceFor({ cwd, env }: AgentContext): string | undefined {
   const saved = textIn(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ?? join(homeOf(env), 'trustedFolders.json'));
   const [rule] = [...saved.matchAll(/"((?:[^"\\\n]|\\.)+)"\s*:\s*"(TRUST_FOLDER|TRUST_PARENT|DO_NOT_TRUST)"/g)]
     .map(([, escaped = '', choice]) => ({ path: escaped.replace(/\\(.)/g, '$1'), choice }))

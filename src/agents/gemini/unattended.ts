@@ -22,7 +22,8 @@ export const unattended: Adapter['unattended'] = async ({ cwd, env, skipsApprova
       '.gemini/settings.json': JSON.stringify({
         security: { auth: { selectedType: byKey ? 'gemini-api-key' : 'oauth-personal' } },
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-        ...{ privacy: { usageStatisticsEnabled: false }, model: { name } },
+        privacy: { usageStatisticsEnabled: false },
+        model: { name },
       }),
       '.gemini/trustedFolders.json': JSON.stringify({ [cwd]: 'TRUST_FOLDER' }),
     },

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Job, Place } from '../adapter.ts';
+import type { AgentContext, Job } from '../adapter.ts';
 import { jsonIn, namesIn } from '../logs/peek.ts';
 import { field, list, number, planOf, text } from '../signals/payload.ts';
 import type { Outcome, Signal } from '../signals/signal.ts';
@@ -9,15 +9,15 @@ import { askOfCall, callEnded } from '../signals/tool-calls.ts';
 const QUESTION_TOOL = 'ask_user_question';
 const OUTCOMES: Record<string, Outcome> = { end_turn: 'done', cancelled: 'interrupted', rate_limit: 'quota' };
 
-export const homeOf = (env: Place['env']): string => env.GROK_HOME ?? join(env.HOME ?? '', '.grok');
+export const homeOf = (env: AgentContext['env']): string => env.GROK_HOME ?? join(env.HOME ?? '', '.grok');
 
-export function findConversation({ env }: Place, { isOwn }: Job): string | null {
+export function findConversation({ env }: AgentContext, { isOwn }: Job): string | null {
   const open = [jsonIn(join(homeOf(env), 'active_sessions.json')) ?? []].flat();
   const own = open.filter((entry) => isOwn(number(entry, 'pid') ?? 0));
   return own.length === 1 ? (text(own[0], 'session_id') ?? null) : null;
 }
 
-export function findLog(conversation: string, { env }: Place): string | null {
+export function findLog(conversation: string, { env }: AgentContext): string | null {
   const sessions = join(homeOf(env), 'sessions');
   const paths = namesIn(sessions).map((project) => join(sessions, project, conversation, 'updates.jsonl'));
   return paths.find(existsSync) ?? null;

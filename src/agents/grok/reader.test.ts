@@ -12,9 +12,12 @@ test('a rewind drops its turns, and a conversation with no summary is still list
   const usage = { inputTokens: 100, cachedReadTokens: 60, outputTokens: 5, costUsdTicks: 2.5e9 };
   append(
     'moved/sessions/%2Fmy%20app/rewound/updates.jsonl',
-    ...[prompt(0, 'kept'), prompt(1, 'dropped'), prompt(1, 'dropped too')],
+    prompt(0, 'kept'),
+    prompt(1, 'dropped'),
+    prompt(1, 'dropped too'),
     update('turn_completed', { prompt_id: 'p', stop_reason: 'end_turn', usage }),
-    ...[update('rewind_marker', { target_prompt_index: 1 }), prompt(1, 'instead')],
+    update('rewind_marker', { target_prompt_index: 1 }),
+    prompt(1, 'instead'),
   );
   expect(await list()).toMatchObject([{ id: 'rewound', cwd: '/my app', title: 'kept' }]);
   expect((await messages('rewound')).map(({ text }) => text)).toEqual(['kept', 'instead']);

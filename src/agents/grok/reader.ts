@@ -49,8 +49,12 @@ function spendingOf(key: string | undefined, usage: unknown): Spending | undefin
   const count = (name: string) => number(usage, `${name}Tokens`) ?? 0;
   const [cacheRead, cacheWrite, ticks] = [count('cachedRead'), count('cacheCreation'), number(usage, 'costUsdTicks')];
   return {
-    ...{ key, model: Object.keys(field(usage, 'modelUsage') ?? {})[0], cacheRead, cacheWrite },
-    ...{ input: Math.max(0, count('input') - cacheRead - cacheWrite), output: count('output') },
+    key,
+    model: Object.keys(field(usage, 'modelUsage') ?? {})[0],
+    cacheRead,
+    cacheWrite,
+    input: Math.max(0, count('input') - cacheRead - cacheWrite),
+    output: count('output'),
     costUsd: ticks && ticks / TICKS_PER_USD,
   };
 }
@@ -61,7 +65,9 @@ function aboutOf(folder: string, disk: Disk): About {
   const hidden = field(summary, 'hidden') ?? text(summary, 'session_kind')?.startsWith('subagent');
   const named = () => disk.text(join(project, '.cwd'))?.trim() ?? decodeURIComponent(basename(project));
   return {
-    ...{ id: basename(folder), cwd: text(summary, 'info.cwd') ?? named(), kind: hidden ? 'subagent' : undefined },
+    id: basename(folder),
+    cwd: text(summary, 'info.cwd') ?? named(),
+    kind: hidden ? 'subagent' : undefined,
     title: text(summary, 'generated_title') ?? text(summary, 'session_summary'),
   };
 }

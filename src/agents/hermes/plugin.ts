@@ -2,15 +2,36 @@ import { REPORTS_VARIABLE } from '../signals/hooks.ts';
 
 // Nothing that can block a tool is hooked, and a callback returns nothing, since text would enter the prompt.
 const EVENTS = [
-  ...['pre_llm_call', 'pre_api_request', 'api_request_error', 'post_llm_call', 'on_session_end'],
-  ...['pre_approval_request', 'post_approval_response', 'on_human_input_request', 'on_human_input_resolved'],
+  'pre_llm_call',
+  'pre_api_request',
+  'api_request_error',
+  'post_llm_call',
+  'on_session_end',
+  'pre_approval_request',
+  'post_approval_response',
+  'on_human_input_request',
+  'on_human_input_resolved',
 ];
 
 /** The rest of a callback's arguments hold the whole conversation. */
 const FIELDS = [
-  ...['session_id', 'model', 'assistant_response', 'completed', 'failed', 'interrupted', 'turn_exit_reason'],
-  ...['error', 'reason', 'retryable', 'retry_count', 'max_retries'],
-  ...['command', 'surface', 'kind', 'request_id', 'prompt'],
+  'session_id',
+  'model',
+  'assistant_response',
+  'completed',
+  'failed',
+  'interrupted',
+  'turn_exit_reason',
+  'error',
+  'reason',
+  'retryable',
+  'retry_count',
+  'max_retries',
+  'command',
+  'surface',
+  'kind',
+  'request_id',
+  'prompt',
 ];
 
 export const MANIFEST = 'name: paddock\nversion: 1.0.0\ndescription: Tells Paddock what Hermes is doing in a pane\n';

@@ -8,8 +8,21 @@ import { field, number, text } from '../signals/payload.ts';
 
 const TOKEN_COLUMNS = ['input', 'output', 'cache_read', 'cache_write'].map((kind) => `${kind}_tokens`);
 const SESSION_COLUMNS = [
-  ...['id', 'source', 'model', 'model_config', 'parent_session_id', 'end_reason', 'cwd', 'title', 'hidden'],
-  ...['started_at', 'message_count', 'rewind_count', 'estimated_cost_usd', 'actual_cost_usd', ...TOKEN_COLUMNS],
+  'id',
+  'source',
+  'model',
+  'model_config',
+  'parent_session_id',
+  'end_reason',
+  'cwd',
+  'title',
+  'hidden',
+  'started_at',
+  'message_count',
+  'rewind_count',
+  'estimated_cost_usd',
+  'actual_cost_usd',
+  ...TOKEN_COLUMNS,
 ];
 const MESSAGE_COLUMNS = ['role', 'tool_call_id', 'tool_calls', 'reasoning', 'timestamp', 'display_kind'];
 
@@ -54,8 +67,12 @@ function totalOf(chain: unknown[]): Total {
   const count = (kind: string) => sum(chain.map((session) => number(session, `${kind}_tokens`)));
   const costs = chain.map((session) => number(session, 'actual_cost_usd') || number(session, 'estimated_cost_usd'));
   return {
-    ...{ model: text(chain.at(-1), 'model'), input: count('input'), output: count('output') },
-    ...{ cacheRead: count('cache_read'), cacheWrite: count('cache_write'), costUsd: sum(costs) || undefined },
+    model: text(chain.at(-1), 'model'),
+    input: count('input'),
+    output: count('output'),
+    cacheRead: count('cache_read'),
+    cacheWrite: count('cache_write'),
+    costUsd: sum(costs) || undefined,
   };
 }
 
@@ -66,7 +83,8 @@ function logOf(path: string, chain: unknown[]): Log {
   const hidden = delegated || isMarked(first, 'delegate') || number(last, 'hidden') || text(first, 'source') === 'tool';
   const updatedAt = Math.round(1000 * (number(last, 'last_message_at') ?? number(last, 'started_at') ?? 0));
   return {
-    ...{ path, total: totalOf(chain) },
+    path,
+    total: totalOf(chain),
     about: {
       id: latest('id'),
       cwd: latest('cwd'),

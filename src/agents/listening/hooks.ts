@@ -1,21 +1,21 @@
 import { join } from 'node:path';
 import { messageOf } from '../../protocol/errors.ts';
 import { type Report, Spool } from '../signals/spool.ts';
-import type { Tracked } from '../state/tracked.ts';
+import type { ReducerState } from '../state/reducer-state.ts';
 import type { Tracker } from '../tracker.ts';
 import type { JobWatch } from './job.ts';
 import { jobOf, placeOf } from './place.ts';
 
 export const reportsFolder = (paneFolder: string): string => join(paneFolder, 'reports');
 
-/** Takes in the reports that a pane's hooks leave, and replies to those that wait. `catchUp` must come to `read`. */
+/** Takes in the reports that a pane's hooks leave, and replies to those that wait. `readSignals` must come to `read`. */
 export class HookReports {
   #spool: Spool | undefined;
 
   constructor(
     private readonly tracker: Tracker,
     private readonly job: JobWatch,
-    private readonly catchUp: () => void,
+    private readonly readSignals: () => void,
   ) {
     const { pane } = tracker;
     if (pane.running) this.#open();
@@ -41,7 +41,7 @@ export class HookReports {
   #open(): void {
     const { folder } = this.tracker.pane;
     try {
-      if (folder) this.#spool ??= new Spool(reportsFolder(folder), this.catchUp);
+      if (folder) this.#spool ??= new Spool(reportsFolder(folder), this.readSignals);
     } catch (error) {
       this.tracker.note('hook', `cannot be heard: ${messageOf(error)}`);
     }
@@ -70,7 +70,7 @@ export class HookReports {
   }
 
   /** A hook whose request was answered in the pane would otherwise wait for good. */
-  #release(before: Tracked): void {
+  #release(before: ReducerState): void {
     const { asks } = this.tracker.tracked;
     for (const { report, awaitsReply } of before.asks) {
       if (awaitsReply && !asks.some((ask) => ask.report === report)) this.reply(report, '');

@@ -19,8 +19,8 @@ export class Listener {
   constructor(private readonly tracker: Tracker) {
     const { pane } = tracker;
     this.#job = new JobWatch(tracker);
-    this.hooks = new HookReports(tracker, this.#job, () => this.catchUp());
-    this.#log = new LogFollower(tracker, () => this.catchUp());
+    this.hooks = new HookReports(tracker, this.#job, () => this.readSignals());
+    this.#log = new LogFollower(tracker, () => this.readSignals());
     new InBandReports(tracker, this.#job, () => this.#gather(() => this.#log.readForReport()));
     const titles = new TitleFilter(tracker, (signals, phase) => {
       if (phase !== 'working') this.#gather();
@@ -40,16 +40,16 @@ export class Listener {
     pane.on('resumed', () => this.#resumed());
     tracker.on('due', () => {
       this.#job.noteProgress();
-      this.catchUp();
+      this.readSignals();
     });
     tracker.commit();
   }
 
   /** Takes in all that the agent has said so far, by any route. What it wrote to its terminal came first. */
-  catchUp(): void {
+  readSignals(): void {
     const { pane } = this.tracker;
     if (pane.closed || this.#gathering) return;
-    pane.pump?.catchUp();
+    pane.pump?.readAll();
     this.#gather();
     this.tracker.commit();
   }
@@ -60,7 +60,7 @@ export class Listener {
     else if (record.job === 'agent' && this.tracker.tracked.agent === null) this.#job.launched();
     if (this.tracker.tracked.agent === null) return;
     this.#job.check();
-    this.catchUp();
+    this.readSignals();
   }
 
   #gather(readLog = () => this.#log.read()): void {

@@ -10,7 +10,7 @@ const ROUNDS = { everyMs: 300, after: 6 };
 /** In a flood of reports, the log is read for them no more often than this. */
 const FLOOD_MS = 20;
 
-/** Follows the log of the root conversation. `catchUp` must come to `read`. */
+/** Follows the log of the root conversation. `readSignals` must come to `read`. */
 export class LogFollower {
   #timer: NodeJS.Timeout | undefined;
   #rounds = 0;
@@ -18,7 +18,7 @@ export class LogFollower {
 
   constructor(
     private readonly tracker: Tracker,
-    private readonly catchUp: () => void,
+    private readonly readSignals: () => void,
   ) {
     tracker.on('changed', () => this.#schedule());
     tracker.pane.on('status', () => tracker.tracked.conversation || this.expectMore());
@@ -86,7 +86,7 @@ export class LogFollower {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       this.#rounds--;
-      this.catchUp();
+      this.readSignals();
     }, ROUNDS.everyMs);
   }
 }

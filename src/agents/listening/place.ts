@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { processes } from '../../platform/processes.ts';
-import type { Job, Place } from '../adapter.ts';
+import type { AgentContext, Job } from '../adapter.ts';
 import type { Tracker } from '../tracker.ts';
 
 /** Of an agent that was typed into a shell, its process tells. */
-export function placeOf({ pane: { record }, adapter, followed: { group } }: Tracker): Place {
+export function placeOf({ pane: { record }, adapter, followed: { group } }: Tracker): AgentContext {
   if (record.job === 'agent' && record.launched) return { cwd: record.cwd, env: record.launched.variables };
   const names = ['HOME', ...(adapter?.homeVariables ?? [])];
   const variables = names.map((name) => [name, processes.variable(group, name)]).filter(([, value]) => value);

@@ -27,7 +27,7 @@ export function followSilence(tracker: Tracker): void {
   let contrary = 0;
 
   function look(): void {
-    pane.pump?.catchUp();
+    pane.pump?.readAll();
     const silent = tracker.tracked.title === 'silent';
     contrary = (silent ? flowed : !flowed && couldDraw(tracker)) ? contrary + 1 : 0;
     flowed = false;

@@ -1,6 +1,6 @@
 // What an agent had for the user when the machine took it down. Its pane's state goes with it, and this does not.
 
-import type { Tracked } from '../state/tracked.ts';
+import type { ReducerState } from '../state/reducer-state.ts';
 import { judge } from '../state/verdict.ts';
 import type { Tracker } from '../tracker.ts';
 
@@ -12,7 +12,7 @@ export interface Unfinished {
   wentDown: boolean;
 }
 
-function unfinishedIn(tracked: Tracked): Pick<Unfinished, 'kind' | 'text'> | null {
+function unfinishedIn(tracked: ReducerState): Pick<Unfinished, 'kind' | 'text'> | null {
   const { state, message } = judge(tracked, Date.now(), 0);
   if (state === 'working') return { kind: 'interrupted', text: 'The machine went down in the middle of its turn.' };
   if (state === 'blocked') {

@@ -82,7 +82,8 @@ export const opencode: Adapter = {
   // A title saves it asking the model for one.
   oneShot: (run, input) =>
     run(['run', '--agent=paddock', '--title=Paddock'], {
-      ...{ input, env: { OPENCODE_DB: ':memory:' } },
+      input,
+      env: { OPENCODE_DB: ':memory:' },
       files: { 'opencode.json': JSON.stringify(WITHOUT_TOOLS) },
     }),
 

@@ -27,7 +27,9 @@ const dataFolder = (env: Environment) => resolve(homeFolder(env, 'XDG_DATA_HOME'
 function logOf(path: string, session: unknown): Log {
   const [id = '', title = ''] = [text(session, 'id'), text(session, 'title')];
   const about = {
-    ...{ id, cwd: text(session, 'directory'), updatedAt: number(session, 'time_updated') },
+    id,
+    cwd: text(session, 'directory'),
+    updatedAt: number(session, 'time_updated'),
     title: title.startsWith('New session - ') ? undefined : title,
     kind: text(session, 'parent_id') ? ('subagent' as const) : undefined,
   };
@@ -67,8 +69,10 @@ function messages(record: unknown): Message[] {
 function spendingOf(record: unknown): Spending | undefined {
   const count = (name: string) => number(record, `tokens.${name}`) ?? 0;
   const tokens = {
-    ...{ input: count('input'), output: count('output') + count('reasoning') },
-    ...{ cacheRead: count('cache.read'), cacheWrite: count('cache.write') },
+    input: count('input'),
+    output: count('output') + count('reasoning'),
+    cacheRead: count('cache.read'),
+    cacheWrite: count('cache.write'),
   };
   if (!number(record, 'time.completed') || !Object.values(tokens).some(Boolean)) return undefined;
   // A fork gives each message a new id, and keeps its times.

@@ -22,7 +22,9 @@ export const unattended: Adapter['unattended'] = async ({ env, skipsApprovals, .
   const id = providerOf(model);
   const defined = entryIn(own, 'provider', id);
   const config = {
-    ...{ model, autoupdate: false, provider: id && defined && { [id]: defined } },
+    model,
+    autoupdate: false,
+    provider: id && defined && { [id]: defined },
     // By itself it asks for none of these.
     permission: skipsApprovals ? 'allow' : { bash: 'ask', edit: 'ask', webfetch: 'ask' },
   };

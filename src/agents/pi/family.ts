@@ -66,7 +66,9 @@ export function followSession(report: Reporter, host: Host) {
     const usage = context.getContextUsage();
     const costs = context.sessionManager.getEntries().map(({ message }) => message?.usage?.cost?.total ?? 0);
     report('facts', {
-      ...{ model: context.model?.id, contextUsed: usage?.tokens, contextWindow: usage?.contextWindow },
+      model: context.model?.id,
+      contextUsed: usage?.tokens,
+      contextWindow: usage?.contextWindow,
       costUsd: costs.reduce((sum, cost) => sum + cost, 0),
     });
   }

@@ -4,7 +4,10 @@ import { startIndex } from '../../../tests/rig/index-of-logs.ts';
 const usage = { input: 10, output: 5, cacheRead: 0, cacheWrite: 0, totalTokens: 15, cost: { total: 0.5 } };
 const header = (id) => ({ type: 'session', version: 3, id, cwd: '/app' });
 const entry = (id, parentId, role) => ({
-  ...{ type: 'message', id, parentId, timestamp: '2027-01-01T00:00:00Z' },
+  type: 'message',
+  id,
+  parentId,
+  timestamp: '2027-01-01T00:00:00Z',
   message: { role, content: [{ type: 'text', text: id }], usage },
 });
 const turn = (name, parent) => [entry(`${name}?`, parent, 'user'), entry(`${name}!`, `${name}?`, 'assistant')];

@@ -46,9 +46,13 @@ function spendingOf(record: unknown): Spending | undefined {
   const count = (name: string) => number(source, `usage.${name}`) ?? 0;
   return {
     // An id is unique only in its log. A fork keeps both.
-    ...{ key: `${text(record, 'id')} ${text(record, 'timestamp')}`, model: text(source, 'model') },
-    ...{ input: count('input'), output: count('output'), costUsd: number(source, 'usage.cost.total') },
-    ...{ cacheRead: count('cacheRead'), cacheWrite: count('cacheWrite') },
+    key: `${text(record, 'id')} ${text(record, 'timestamp')}`,
+    model: text(source, 'model'),
+    input: count('input'),
+    output: count('output'),
+    costUsd: number(source, 'usage.cost.total'),
+    cacheRead: count('cacheRead'),
+    cacheWrite: count('cacheWrite'),
   };
 }
 
@@ -95,7 +99,8 @@ export const familyReader = (
     const parent = field(record, 'parentId');
     const inTree = parent === null || typeof parent === 'string';
     return {
-      ...{ about: aboutOf(record), spent: spendingOf(record) },
+      about: aboutOf(record),
+      spent: spendingOf(record),
       ...(inTree && { key: text(record, 'id'), follows: parent }),
     };
   },

@@ -1,5 +1,5 @@
 import type { RequestKind } from '../../protocol/inbox.ts';
-import { isProposal, subagentRuns, type Tracked } from './tracked.ts';
+import { isProposal, type ReducerState, subagentRuns } from './reducer-state.ts';
 
 /** What the best source says of now. `ready` leaves open how the last turn ended. */
 export interface Phase {
@@ -10,14 +10,16 @@ export interface Phase {
 }
 
 const SILENT: Phase = {
-  ...{ is: 'blocked', source: 'silence', kind: 'question' },
+  is: 'blocked',
+  source: 'silence',
+  kind: 'question',
   message: 'It has stopped at a dialog, such as the one about a quota.',
 };
 
 const UNTRUSTED: Phase = { is: 'blocked', source: 'settings', kind: 'permission' };
 const PROPOSING: Phase = { is: 'blocked', source: 'proposal', kind: 'permission' };
 
-function inBand({ records }: Tracked): Phase | null {
+function inBand({ records }: ReducerState): Phase | null {
   const root = records.find(({ id }) => id === '');
   const blocked = root?.state === 'blocked' ? root : records.find(({ state }) => state === 'blocked');
   if (blocked) return { is: 'blocked', source: 'in-band', kind: blocked.kind, message: blocked.message };
@@ -28,13 +30,13 @@ function inBand({ records }: Tracked): Phase | null {
   return root ? says('done') : null;
 }
 
-function fromHooks({ asks, told }: Tracked): Phase {
+function fromHooks({ asks, told }: ReducerState): Phase {
   if (asks.some(({ tentative }) => !tentative)) return { is: 'blocked', source: 'hook' };
   return told ? { is: told.running ? 'working' : 'ready', source: 'hook' } : { is: 'unknown', source: null };
 }
 
 /** In-band reports outrank the title, which outranks hooks unless those are known to tell everything. */
-export function phaseOf(tracked: Tracked): Phase {
+export function phaseOf(tracked: ReducerState): Phase {
   const { title, hooksSuffice, asks } = tracked;
   const confirms = title === 'blocked' && (asks.some(({ tentative }) => tentative) || subagentRuns(tracked));
   const reported = inBand(tracked);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reduce } from './reducer.ts';
+import { untracked } from './reducer-state.ts';
 import { shownAsk } from './showing.ts';
-import { untracked } from './tracked.ts';
 import { judge } from './verdict.ts';
 
 const STALL_MS = 300_000;
@@ -10,7 +10,8 @@ const STARTED = { type: 'started', agent: 'some', anchored: true, source: 'proce
 
 const hook = (type, fields = {}) => ({ type, source: 'hook', ...fields });
 const status = (state, fields = {}) => ({
-  ...{ type: 'status', source: 'in-band' },
+  type: 'status',
+  source: 'in-band',
   report: { state, id: '', kind: null, app: null, message: null, ...fields },
 });
 const title = (phase) => ({ type: 'phase', source: 'title', phase });

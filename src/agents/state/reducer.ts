@@ -4,9 +4,9 @@ import { NO_FACTS } from '../../protocol/pane.ts';
 import type { StatusReport } from '../signals/program-status.ts';
 import type { AgentEvent, Ask, Outcome } from '../signals/signal.ts';
 import { type Phase, phaseOf } from './phase.ts';
+import { isProposal, type ReducerState, subagentRuns, turnNumbered, untracked } from './reducer-state.ts';
 import { followRequests } from './showing.ts';
 import { withStep } from './steps.ts';
-import { isProposal, subagentRuns, type Tracked, turnNumbered, untracked } from './tracked.ts';
 
 /** A program that reports without end cannot make the server grow. The oldest go first. */
 const MOST = { records: 64, asks: 32, tools: 64, pastTurns: 32 };
@@ -17,7 +17,7 @@ const WEIGHT: Record<Outcome, number> = { done: 0, interrupted: 1, error: 2, quo
 type Of<Type extends AgentEvent['type']> = Extract<AgentEvent, { type: Type }>;
 
 /** Why an event says nothing of the root conversation's current turn, or null if it does. */
-export function whyIgnored(tracked: Tracked, event: AgentEvent): string | null {
+export function whyIgnored(tracked: ReducerState, event: AgentEvent): string | null {
   if (event.source === 'process' || event.source === 'user') return null;
   if (tracked.agent === null) return 'no agent runs';
   const { conversation, told, pastTurns, turn } = tracked;
@@ -34,7 +34,7 @@ export function whyIgnored(tracked: Tracked, event: AgentEvent): string | null {
   return event.at < told.at ? "an older turn's" : null;
 }
 
-function withReport(tracked: Tracked, report: StatusReport): Tracked {
+function withReport(tracked: ReducerState, report: StatusReport): ReducerState {
   const { id } = report;
   if (report.state === 'clear') {
     const records = tracked.records.filter(
@@ -52,9 +52,9 @@ function withReport(tracked: Tracked, report: StatusReport): Tracked {
 }
 
 function withTurn(
-  tracked: Tracked,
+  tracked: ReducerState,
   { turn: id = null, at }: { turn?: string | null | undefined; at: number },
-): Tracked {
+): ReducerState {
   const { told, pastTurns } = tracked;
   return {
     ...tracked,
@@ -66,7 +66,7 @@ function withTurn(
   };
 }
 
-function withTurnEnd(before: Tracked, event: Of<'turn-end'>): Tracked {
+function withTurnEnd(before: ReducerState, event: Of<'turn-end'>): ReducerState {
   if (event.outcome === 'done' && subagentRuns(before)) return { ...before, awaitsSubagents: true };
   const known = before.told && (!event.turn || !before.told.id || event.turn === before.told.id);
   const tracked = known ? before : withTurn(before, event);
@@ -84,14 +84,14 @@ function withTurnEnd(before: Tracked, event: Of<'turn-end'>): Tracked {
   };
 }
 
-function withToolEnd(before: Tracked, { id, wakes, source, at }: Of<'tool-end'>): Tracked {
+function withToolEnd(before: ReducerState, { id, wakes, source, at }: Of<'tool-end'>): ReducerState {
   const tools = (before.tools ?? []).filter((tool) => id !== undefined && tool.id !== id);
   const tracked = { ...before, tools, awaitsSubagents: before.awaitsSubagents && !wakes };
   if (!tracked.awaitsSubagents) return tracked;
   return withTurnEnd(tracked, { type: 'turn-end', outcome: 'done', source, at });
 }
 
-function withConversation(tracked: Tracked, { id, log }: Of<'conversation'>): Tracked {
+function withConversation(tracked: ReducerState, { id, log }: Of<'conversation'>): ReducerState {
   if (tracked.conversation?.id === id)
     return { ...tracked, conversation: { id, log: log ?? tracked.conversation.log } };
   const { model, mode, contextWindow } = tracked.facts;
@@ -103,18 +103,18 @@ function withConversation(tracked: Tracked, { id, log }: Of<'conversation'>): Tr
   };
 }
 
-function withProposal(tracked: Tracked, proposal: Ask | null): Tracked {
+function withProposal(tracked: ReducerState, proposal: Ask | null): ReducerState {
   return { ...tracked, proposal, asks: tracked.asks.filter((ask) => !isProposal(ask)) };
 }
 
 /** A proposal is asked about once the agent reports that its turn is done, whichever of the two is heard first. */
-function openProposal(tracked: Tracked): Tracked {
+function openProposal(tracked: ReducerState): ReducerState {
   const { proposal, records } = tracked;
   if (!proposal || !records.some(({ id, state }) => id === '' && state === 'done')) return tracked;
   return { ...tracked, proposal: null, asks: [{ ...proposal, report: proposal.key, touched: false }] };
 }
 
-function apply(tracked: Tracked, event: AgentEvent): Tracked {
+function apply(tracked: ReducerState, event: AgentEvent): ReducerState {
   const { asks, showing, told, turn } = tracked;
   const tools = tracked.tools ?? [];
   switch (event.type) {
@@ -140,7 +140,10 @@ function apply(tracked: Tracked, event: AgentEvent): Tracked {
       return withConversation(tracked, event);
     case 'ready':
       return {
-        ...{ ...tracked, told: { id: told?.id ?? null, running: false, at: event.at }, ending: null, asks: [] },
+        ...tracked,
+        told: { id: told?.id ?? null, running: false, at: event.at },
+        ending: null,
+        asks: [],
         turn: { ...turn, endedAt: 0, cutShort: false, empty: true },
       };
     case 'turn-start':
@@ -183,7 +186,7 @@ function apply(tracked: Tracked, event: AgentEvent): Tracked {
 }
 
 /** A turn runs from the first sign of work until the agent is neither working nor blocked. */
-function followTurns(tracked: Tracked, phase: Phase, was: Phase, at: number): Tracked {
+function followTurns(tracked: ReducerState, phase: Phase, was: Phase, at: number): ReducerState {
   const { turn } = tracked;
   if (!turn.running && phase.is === 'working') {
     return {
@@ -209,7 +212,7 @@ function followTurns(tracked: Tracked, phase: Phase, was: Phase, at: number): Tr
   };
 }
 
-export function reduce(before: Tracked, event: AgentEvent): Tracked {
+export function reduce(before: ReducerState, event: AgentEvent): ReducerState {
   if (whyIgnored(before, event)) return before;
   const was = phaseOf(before);
   let tracked = openProposal(apply(before, event));

@@ -1,7 +1,7 @@
 // Which request is on the agent's screen. A wrong guess here is a wrong approval, so doubt leaves it unidentified.
 
 import type { Phase } from './phase.ts';
-import { isProposal, type OpenAsk, type Showing, subagentRuns, type Tracked } from './tracked.ts';
+import { isProposal, type OpenAsk, type ReducerState, type Showing, subagentRuns } from './reducer-state.ts';
 
 const squeezed = (text: string) => text.replace(/[\s\p{Cc}]+/gu, '');
 
@@ -24,7 +24,7 @@ function identify(asks: OpenAsk[], phase: Phase, delegating: boolean): OpenAsk |
 }
 
 /** Brings `showing` into line with the phase. A request that leaves the screen takes its ask with it. */
-export function followRequests(tracked: Tracked, phase: Phase, at: number): Tracked {
+export function followRequests(tracked: ReducerState, phase: Phase, at: number): ReducerState {
   const sign = phase.is === 'blocked' ? `${phase.source} ${phase.kind} ${phase.message}` : null;
   let { asks, showing } = tracked;
   if (showing && (showing.sign !== sign || (showing.ask && !asks.some(({ report }) => report === showing?.ask)))) {
@@ -47,5 +47,5 @@ export function followRequests(tracked: Tracked, phase: Phase, at: number): Trac
   };
 }
 
-export const shownAsk = ({ asks, showing }: Tracked): OpenAsk | null =>
+export const shownAsk = ({ asks, showing }: ReducerState): OpenAsk | null =>
   asks.find(({ report }) => report === showing?.ask) ?? null;

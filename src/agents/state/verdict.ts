@@ -1,7 +1,7 @@
 import type { AgentState, StateReason } from '../../protocol/pane.ts';
 import { type Phase, phaseOf } from './phase.ts';
+import type { ReducerState } from './reducer-state.ts';
 import { shownAsk } from './showing.ts';
-import type { Tracked } from './tracked.ts';
 
 /** A title says that a turn is over a moment before a hook or the log says how it ended. */
 const ENDING_MS = 1500;
@@ -24,7 +24,7 @@ const SOURCES = {
   proposal: 'Its log, which ends in a plan, says',
 };
 
-function judgeWork({ tools, progressAt }: Tracked, says: string, now: number, stallMs: number): Verdict {
+function judgeWork({ tools, progressAt }: ReducerState, says: string, now: number, stallMs: number): Verdict {
   const working = {
     state: 'working',
     reason: null,
@@ -40,7 +40,7 @@ function judgeWork({ tools, progressAt }: Tracked, says: string, now: number, st
   };
 }
 
-function judgeEnd({ ending, turn, seen }: Tracked, phase: Phase, says: string, now: number): Verdict {
+function judgeEnd({ ending, turn, seen }: ReducerState, phase: Phase, says: string, now: number): Verdict {
   const idle = (because: string, reason: StateReason | null = null): Verdict => ({
     state: 'idle',
     reason,
@@ -83,7 +83,7 @@ function judgeEnd({ ending, turn, seen }: Tracked, phase: Phase, says: string, n
 }
 
 /** The state that the signals give at a time. A `stallMs` of 0 never finds a stall. */
-export function judge(tracked: Tracked, now: number, stallMs: number): Verdict {
+export function judge(tracked: ReducerState, now: number, stallMs: number): Verdict {
   const phase = phaseOf(tracked);
   if (phase.source === null) {
     return {

@@ -7,7 +7,9 @@ export const comebackTable = (comebacks: Comeback[]): string =>
   table([
     ['NAME', 'STARTS', 'CONVERSATION', 'DIRECTORY'],
     ...comebacks.map(({ name, agent, flags, title, cwd }) => [
-      ...[name, agent ? join([agent, ...flags]) : 'a shell'],
-      ...[excerpt(title ?? (agent ? '(a new one)' : ''), 40), fromHome(cwd)],
+      name,
+      agent ? join([agent, ...flags]) : 'a shell',
+      excerpt(title ?? (agent ? '(a new one)' : ''), 40),
+      fromHome(cwd),
     ]),
   ]);

@@ -41,8 +41,12 @@ function describe(group: GroupReport): string {
     ['Budget', describeEnforcement(enforcement)],
   ]);
   const rows = members.map(({ pane, role, reservedMb, enforced, memoryKills, load }) => [
-    ...[pane.name, role, describeState(pane), `${reservedMb} MB${enforced ? '' : ', not enforced'}`],
-    ...[...loadCells(load), `${memoryKills}`],
+    pane.name,
+    role,
+    describeState(pane),
+    `${reservedMb} MB${enforced ? '' : ', not enforced'}`,
+    ...loadCells(load),
+    `${memoryKills}`,
   ]);
   return `${summary}\n\n${table([['NAME', 'ROLE', 'STATE', 'RESERVED', 'MEMORY', 'CPU', 'PROCESSES', 'MEMORY KILLS'], ...rows])}`;
 }
@@ -90,7 +94,10 @@ export async function list(options: Options): Promise<void> {
   const { api } = await connect();
   const [groups, workspaces] = await Promise.all([api.groups.list({}), api.workspaces.list({})]);
   const rows = groups.map((group) => [
-    ...[group.id, statusOfGroup(group), group.main?.agent ?? '-', `${group.workers.length}`],
+    group.id,
+    statusOfGroup(group),
+    group.main?.agent ?? '-',
+    `${group.workers.length}`,
     group.enforcement.memory ? 'enforced' : 'not enforced',
     fromHome(workspaces.find(({ id }) => id === group.workspace)?.path ?? ''),
   ]);

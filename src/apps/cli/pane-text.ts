@@ -27,8 +27,10 @@ function describeProgram({ agent, crashed, command: [program = '', ...args], san
 export const fromHome = (path: string) => (isWithin(homeThere(), path) ? `~${path.slice(homeThere().length)}` : path);
 
 const rowOf = (pane: OfHost<Pane>): string[] => [
-  ...[pane.host ? `${pane.name} on ${pane.host}` : pane.name, pane.id],
-  ...[`${describeState(pane)}${pane.stale ? ' (stale)' : ''}`, describeProgram(pane)],
+  pane.host ? `${pane.name} on ${pane.host}` : pane.name,
+  pane.id,
+  `${describeState(pane)}${pane.stale ? ' (stale)' : ''}`,
+  describeProgram(pane),
   pane.plainHost ? `on ${pane.plainHost}; ${ENDS_WITH_CONNECTION}` : pane.host ? pane.cwd : fromHome(pane.cwd),
 ];
 

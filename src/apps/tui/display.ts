@@ -71,7 +71,11 @@ export class Display {
   #report(scene: Scene): void {
     const { workspace, target, control, input, notices, online } = scene;
     const report: TuiReport = {
-      ...{ pid: process.pid, workspace, control, input, errors: notices.errors },
+      pid: process.pid,
+      workspace,
+      control,
+      input,
+      errors: notices.errors,
       target: target ? { role: roleOf(scene), pane: target.id, name: target.name } : null,
     };
     const text = online ? JSON.stringify(report) : '';

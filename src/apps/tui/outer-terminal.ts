@@ -35,9 +35,7 @@ export class OuterTerminal {
       this.#read(buffer.subarray(0, length));
       return true;
     };
-    this.#keyboard = new ReadStream(0, { readable: true, ...{ onread: { buffer, callback } } })
-      .setRawMode(true)
-      .resume();
+    this.#keyboard = new ReadStream(0, { readable: true, onread: { buffer, callback } }).setRawMode(true).resume();
     this.#restoreConsole = actAsTerminal();
     process.stdout.on('error', listener.lost);
     // Not the stream's `resize`, which misses a terminal that shrank, lost its contents and grew back.

@@ -341,9 +341,22 @@ export class Tui implements OverlayHost {
     const { overlay, history } = this.cover;
     const input = this.#inputIsOn;
     const scene: Scene = {
-      ...{ host: this.#seats.name, online: this.#online, overview, offlineHosts, state },
-      ...{ workspace, roster, target, zoomed: this.#selection.zoomed, overlay, history, notices },
-      ...{ control: this.control.state, input, prefix, afterPrefix: this.#keyboard.afterPrefix },
+      host: this.#seats.name,
+      online: this.#online,
+      overview,
+      offlineHosts,
+      state,
+      workspace,
+      roster,
+      target,
+      zoomed: this.#selection.zoomed,
+      overlay,
+      history,
+      notices,
+      control: this.control.state,
+      input,
+      prefix,
+      afterPrefix: this.#keyboard.afterPrefix,
     };
     this.display.show(scene, this.#scheme);
     if (input && target && this.#focused !== false) this.#markSeen(target);

@@ -10,9 +10,9 @@ import { keyOf } from './app/keys.ts';
 import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { VIEWS, type View } from './app/workbench.ts';
-import { openTaskDialog, showTask } from './tasks/state.ts';
 import { registerCommands } from './commands/register.ts';
 import { preloadDock } from './layout/Stages.tsx';
+import { openTaskDialog, showTask } from './tasks/state.ts';
 import { loadTerminalFont } from './xterm/appearance.ts';
 
 const root = createRoot(document.getElementById('root') as HTMLElement);

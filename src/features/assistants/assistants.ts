@@ -3,7 +3,7 @@ import { prepareLaunch } from '../../agents/launch.ts';
 import { findProfile } from '../../agents/profiles.ts';
 import { foldName } from '../../panes/names.ts';
 import type { Pane } from '../../panes/pane.ts';
-import { Turns } from '../../platform/turns.ts';
+import { KeyedLock } from '../../platform/concurrency.ts';
 import { type Assistant, type AssistantService, sortedAssistants } from '../../protocol/assistant.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { Model, ModelCatalog } from '../../protocol/contract/agents.ts';
@@ -24,7 +24,7 @@ interface OpenRequest {
 /** Hermes's named profiles, each with at most one pane. */
 export class Assistants {
   readonly #link: Link;
-  readonly #turns = new Turns();
+  readonly #locks = new KeyedLock();
   #halted = false;
 
   constructor(private readonly parts: AssistantsParts) {
@@ -60,7 +60,7 @@ export class Assistants {
 
   open(request: OpenRequest): Promise<Pane> {
     const id = request.assistant;
-    return this.#turns.take(id, async () => {
+    return this.#locks.hold(id, async () => {
       const pane = this.#paneOf(id);
       if (pane?.running) return pane;
       const gateway = await this.#reach();
@@ -99,7 +99,10 @@ export class Assistants {
     const cwd = homedir();
     // The launcher's flags and model are left out, and no directory is named: the profile has its own.
     const launch = {
-      ...{ cwd, args: [], scheme, private: false },
+      cwd,
+      args: [],
+      scheme,
+      private: false,
       exactly: { flags: ['--profile', assistant, '--tui'], model: settings.user.assistants.profiles[assistant]?.model },
       continues: { args: [`--resume=${chat}`], conversation: chat },
     };
@@ -109,7 +112,14 @@ export class Assistants {
     const name = assistant.slice(0, LONGEST_PANE_NAME);
     const taken = panes.all.some(({ id, record }) => [id, foldName(record.name)].includes(foldName(name)));
     return panes.create({
-      ...{ ...prepared, cwd, size: undefined, scheme, assistant, workspace: null, job: 'agent', private: false },
+      ...prepared,
+      cwd,
+      size: undefined,
+      scheme,
+      assistant,
+      workspace: null,
+      job: 'agent',
+      private: false,
       name: taken ? undefined : name,
       into: this.#paneOf(assistant),
     });
@@ -135,6 +145,6 @@ export class Assistants {
     for (const id of Object.keys(feed.state.assistants)) {
       if (!listed.some((assistant) => assistant.id === id) && !this.#paneOf(id)) feed.publish('assistants', id, null);
     }
-    facts.keep(KNOWN_ASSISTANTS.key, Object.values(feed.state.assistants));
+    facts.putOrRetry(KNOWN_ASSISTANTS.key, Object.values(feed.state.assistants));
   }
 }

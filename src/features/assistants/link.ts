@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { locate } from '../../agents/launch.ts';
 import { findProfile } from '../../agents/profiles.ts';
-import { Turns } from '../../platform/turns.ts';
+import { KeyedLock } from '../../platform/concurrency.ts';
 import type { Assistant, AssistantService } from '../../protocol/assistant.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { Gateway } from './gateway.ts';
@@ -17,7 +17,7 @@ const RETRY = { firstMs: 1000, longestMs: 30_000 };
 /** Keeps one connection to `hermes serve`, and publishes how that stands. */
 export class Link {
   readonly #own: OwnService;
-  readonly #turns = new Turns();
+  readonly #locks = new KeyedLock();
   /** Aborted when the settings that it was begun under change. */
   #spell = new AbortController();
   #gateway: Gateway | undefined;
@@ -34,7 +34,7 @@ export class Link {
   /** Connects if need be, and lists the assistants. Only a user's request `mayStart`, so a crash cannot loop. */
   reach({ mayStart } = { mayStart: true }): Promise<Gateway> {
     const { signal } = this.#spell;
-    return this.#turns.take('', async () => {
+    return this.#locks.hold('', async () => {
       try {
         signal.throwIfAborted();
         clearTimeout(this.#retry);
@@ -57,7 +57,7 @@ export class Link {
     this.#spell.abort();
     this.#spell = new AbortController();
     this.#disconnect();
-    return this.#turns.take('', async () => {
+    return this.#locks.hold('', async () => {
       if (this.#own.running?.port !== keptPort) await this.#own.stop();
     });
   }

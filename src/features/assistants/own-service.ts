@@ -68,6 +68,6 @@ export class OwnService {
       const deadline = Date.now() + GRACE_MS;
       while (this.running && Date.now() < deadline) await sleep(LOOK_MS);
     }
-    if (OWN_SERVICE.in(this.facts)) this.facts.keep(OWN_SERVICE.key, null);
+    if (OWN_SERVICE.in(this.facts)) this.facts.putOrRetry(OWN_SERVICE.key, null);
   }
 }

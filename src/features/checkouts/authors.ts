@@ -1,12 +1,12 @@
-import type { History } from '../history/history.ts';
-import type { Resumer } from '../history/resume.ts';
-import type { Prompts } from '../prompts/prompts.ts';
+import type { Worktree } from '../../git/worktrees.ts';
 import type { Caller } from '../../panes/control.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import type { Worktree } from '../../git/worktrees.ts';
+import type { History } from '../history/history.ts';
+import type { Resumer } from '../history/resume.ts';
+import type { Prompts } from '../prompts/prompts.ts';
 import type { Located } from './repositories.ts';
 
 export interface AuthorsParts {

@@ -1,10 +1,10 @@
 // Finds changes in two checkouts that could not be merged, by merging snapshots of them in memory.
 
-import { mapFewAtOnce } from '../../platform/turns.ts';
-import type { Clash } from '../../protocol/checkout.ts';
-import { hasCode } from '../../protocol/errors.ts';
 import { asText, type Git } from '../../git/git.ts';
 import { MERGE_TREE, mergeCommits } from '../../git/merge-tree.ts';
+import { mapFewAtOnce } from '../../platform/concurrency.ts';
+import type { Clash } from '../../protocol/checkout.ts';
+import { hasCode } from '../../protocol/errors.ts';
 
 export interface Side {
   path: string;

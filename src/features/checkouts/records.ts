@@ -44,6 +44,6 @@ export class CheckoutRecords {
   }
 
   forget(path: string): void {
-    this.table.keep(path, null);
+    this.table.putOrRetry(path, null);
   }
 }

@@ -3,22 +3,22 @@ import { rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agents } from '../../agents/agents.ts';
-import type { LoginEnvironment } from '../../platform/login-environment.ts';
-import type { Environment } from '../../platform/programs.ts';
-import { hasLinkedWorktrees, projectRoot } from '../../platform/project.ts';
-import { mapFewAtOnce, Turns } from '../../platform/turns.ts';
-import type { Repository } from '../../protocol/checkout.ts';
-import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { Feed } from '../../protocol/feed.ts';
 import { type Base, baseOf } from '../../git/base.ts';
-import { type Checkout, checkoutAt, repositoryAt } from '../../git/checkout.ts';
-import type { CheckoutRecords } from './records.ts';
 import { digestOf } from '../../git/changes.ts';
+import { type Checkout, checkoutAt, repositoryAt } from '../../git/checkout.ts';
 import { withOwnObjects } from '../../git/snapshot.ts';
 import { Watches } from '../../git/watch.ts';
 import type { Worktree, Worktrees } from '../../git/worktrees.ts';
+import { KeyedLock, mapFewAtOnce } from '../../platform/concurrency.ts';
+import type { LoginEnvironment } from '../../platform/login-environment.ts';
+import type { Environment } from '../../platform/programs.ts';
+import { hasLinkedWorktrees, projectRoot } from '../../platform/project.ts';
+import type { Repository } from '../../protocol/checkout.ts';
+import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
 import { clashesAmong } from './clashes.ts';
-import { type Look, looker } from './look.ts';
+import type { CheckoutRecords } from './records.ts';
+import { type Survey, surveyor } from './survey.ts';
 
 /** A change is followed by others, so git waits this long, and twice as long as its last look took. */
 const SETTLE_MS = 200;
@@ -40,7 +40,7 @@ export interface RepositoriesParts {
   scratch: string;
 }
 
-export interface Place {
+export interface CheckoutRef {
   checkout: string;
   env?: Environment | undefined;
 }
@@ -63,15 +63,15 @@ export function projectIn({ checkout, main }: Located, directory: string): { ins
 interface Memory {
   since: number;
   tookMs: number;
-  looks: Map<string, Look>;
+  looks: Map<string, Survey>;
   merges: Map<string, string[]>;
 }
 
 /** Knows how each repository's checkouts stand. It looks when asked, when a turn ends, and while a client watches. */
 export class Repositories {
-  /** Whatever adds or removes a checkout, or changes the trash, takes a turn here, under the repository's own folder. */
-  readonly turns = new Turns();
-  readonly #looking = new Turns();
+  /** Whatever adds or removes a checkout, or changes the trash, holds a lock here, by the repository's own folder. */
+  readonly locks = new KeyedLock();
+  readonly #looking = new KeyedLock();
   readonly #memories = new Map<string, Memory>();
   readonly #due = new Map<string, Set<string>>();
 
@@ -84,7 +84,7 @@ export class Repositories {
     );
   }
 
-  async checkout({ checkout, env }: Place): Promise<Checkout> {
+  async checkout({ checkout, env }: CheckoutRef): Promise<Checkout> {
     return checkoutAt(checkout, env ?? (await this.parts.login.get()));
   }
 
@@ -93,7 +93,7 @@ export class Repositories {
     return repositoryAt(main, await this.parts.login.get());
   }
 
-  async locate(place: Place): Promise<Located> {
+  async locate(place: CheckoutRef): Promise<Located> {
     const checkout = await this.checkout(place);
     const all = await this.parts.worktrees.listed(checkout.git);
     const [main, worktree] = [all[0], all.find(({ path }) => path === checkout.path)];
@@ -110,12 +110,12 @@ export class Repositories {
 
   /** Looks again at the checkouts for which `again` holds, and at any new one. */
   async refresh(
-    place: Place,
+    place: CheckoutRef,
     again = (_path: string) => true,
     revisions: Record<string, number> = {},
   ): Promise<Repository> {
     const { common } = await this.checkout(place);
-    return this.#looking.take(common, async () => {
+    return this.#looking.hold(common, async () => {
       const { feed, records, scratch } = this.parts;
       const began = performance.now();
       const located = await this.locate(place);
@@ -127,7 +127,7 @@ export class Repositories {
         memory = { since: Date.now(), tookMs: 0, looks: new Map(), merges: new Map() };
       }
       const known = memory.looks;
-      const lookAt = looker(located, records, objects);
+      const lookAt = surveyor(located, records, objects);
       const looks = await mapFewAtOnce(
         located.all.filter(({ bare }) => !bare),
         async (worktree) => {
@@ -175,7 +175,11 @@ export class Repositories {
     }, SETTLE_MS);
   }
 
-  async changed(place: Place, known: Record<string, number>, signal: AbortSignal): Promise<Record<string, number>> {
+  async changed(
+    place: CheckoutRef,
+    known: Record<string, number>,
+    signal: AbortSignal,
+  ): Promise<Record<string, number>> {
     const { watches } = this.parts;
     const first = await this.locate(place);
     const home = { ...place, checkout: first.main.bare ? first.checkout.path : first.main.path };
@@ -215,7 +219,7 @@ export class Repositories {
 
   async #glance(located: Located): Promise<void> {
     const { feed, records, scratch } = this.parts;
-    const lookAt = looker(located, records, scratch);
+    const lookAt = surveyor(located, records, scratch);
     const checkouts = await mapFewAtOnce(
       located.all.filter(({ bare }) => !bare),
       async (worktree) => (await lookAt(worktree, undefined, { brief: true })).info,

@@ -3,14 +3,14 @@
 import { cp, rename, rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
+import { digestOf } from '../../git/changes.ts';
+import { asText, type Git } from '../../git/git.ts';
 import { readConfigFile } from '../../platform/config/parse.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
 import type { Table } from '../../platform/store.ts';
 import { projectConfig, type WorktreeSettings } from '../../protocol/config.ts';
 import type { ProjectSetup } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import { asText, type Git } from '../../git/git.ts';
-import { digestOf } from '../../git/changes.ts';
 import { isThere } from '../trash/move.ts';
 
 /** Below the ports that systems hand out by themselves. */

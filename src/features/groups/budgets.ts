@@ -11,8 +11,8 @@ import type { GroupReport, MemberReport } from '../../protocol/contract/groups.t
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Enforcement, Grants, Group } from '../../protocol/group.ts';
 import type { Workspace } from '../../protocol/state.ts';
-import type { Boxes } from '../../sandboxes/boxes.ts';
-import type { Surroundings } from '../tasks/surroundings.ts';
+import type { Sandboxes } from '../../sandboxes/sandboxes.ts';
+import type { SandboxSpecs } from '../tasks/sandbox-specs.ts';
 import { limitsOf } from './grants.ts';
 import type { GroupRecords } from './records.ts';
 
@@ -22,8 +22,8 @@ export interface BudgetsParts {
   login: LoginEnvironment;
   records: GroupRecords;
   loads: Loads;
-  boxes: Boxes;
-  surroundings: Surroundings;
+  sandboxes: Sandboxes;
+  specs: SandboxSpecs;
 }
 
 /** What groups have reserved and use, and holding them still. */
@@ -59,11 +59,11 @@ export class Budgets {
     { id: workspace, path: project }: Pick<Workspace, 'id' | 'path'>,
     callerEnv?: Environment,
   ): Promise<Enforcement> {
-    const { login, boxes, surroundings } = this.parts;
+    const { login, sandboxes, specs } = this.parts;
     const env = callerEnv ?? (await login.get());
     const limits = limitsOf({ workspace, grants }, grants.memberMemoryMb);
     if (grants.sandbox !== 'docker') return probeCgroup(`paddock-${randomBytes(5).toString('hex')}`, limits, env);
-    const { memory } = await boxes.probe({ ...surroundings.kind('docker', project, env), limits });
+    const { memory } = await sandboxes.probe({ ...specs.kind('docker', project, env), limits });
     return { by: 'container', memory, pids: false, cpu: !grants.cpus };
   }
 
@@ -74,7 +74,9 @@ export class Budgets {
       const { member, pid } = pane.record;
       const confined = pane.running && member?.cgroup && enforcedOn(pid, member.limits).memory;
       return {
-        ...{ pane: pane.currentInfo(), role: records.roleOf(pane) ?? 'worker', load: load[pane.id] ?? null },
+        pane: pane.currentInfo(),
+        role: records.roleOf(pane) ?? 'worker',
+        load: load[pane.id] ?? null,
         reservedMb: pane.running ? (member?.limits.memoryMb ?? group.grants.memberMemoryMb) : 0,
         enforced: !!member && group.enforcement.memory && (!!confined || !member.cgroup || !pane.running),
         memoryKills: Math.max(confined ? memoryKillsAround(pid) : 0, Number(pane.info.killedForMemory)),
@@ -85,28 +87,28 @@ export class Budgets {
   }
 
   async pause(group: Group, paused: boolean, from?: Pane): Promise<Group> {
-    const { records, panes, boxes } = this.parts;
+    const { records, panes, sandboxes } = this.parts;
     if (from && records.membersOf(group).includes(from))
       throw new PaddockError('refused', 'This terminal is a member, and would be paused too. Use another.');
     const changed = records.save({ ...group, paused });
     const members = records.membersOf(changed);
     const boxed = members.filter(({ record, running }) => running && record.sandbox && !!record.paused !== paused);
     panes.pause(members, paused);
-    await Promise.all(boxed.map(({ id }) => boxes.pause(id, paused)));
+    await Promise.all(boxed.map(({ id }) => sandboxes.pause(id, paused)));
     for (const pane of members) this.#restartStallClock(pane);
     return changed;
   }
 
   async stop(group: Group): Promise<void> {
-    const { records, panes, boxes } = this.parts;
+    const { records, panes, sandboxes } = this.parts;
     const members = records.membersOf(group);
     records.remove(group.workspace);
     await panes.stop(members);
-    await Promise.all(members.map(({ id, record }) => record.sandbox && boxes.close(id)));
+    await Promise.all(members.map(({ id, record }) => record.sandbox && sandboxes.close(id)));
   }
 
   #restartStallClock(pane: Pane): void {
-    const { tracker } = this.parts.agents.watched(pane);
+    const { tracker } = this.parts.agents.of(pane);
     if (tracker.verdict?.state === 'working') tracker.apply({ type: 'progress', source: 'user', at: Date.now() });
     tracker.commit();
   }

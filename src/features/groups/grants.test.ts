@@ -6,7 +6,10 @@ import { grantsFrom, widening } from './grants.ts';
 const amount = fc.integer({ min: 16, max: 20_000 });
 const settings = fc.record(
   {
-    ...{ workers: fc.nat(30), memory_mb: amount, member_memory_mb: amount, pids: amount },
+    workers: fc.nat(30),
+    memory_mb: amount,
+    member_memory_mb: amount,
+    pids: amount,
     agents: fc.subarray(['claude', 'codex', 'pi']),
     cpus: fc.integer({ min: 1, max: 8 }),
     sandbox: fc.constantFrom('host', 'bwrap'),

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Agents } from '../../agents/agents.ts';
-import type { Isolation } from '../checkouts/isolation.ts';
-import type { History } from '../history/history.ts';
+import { type FullLaunch, type LauncherParts, launch } from '../../launch/launcher.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { newPaneId } from '../../panes/panes.ts';
 import type { Membership } from '../../panes/record.ts';
@@ -10,8 +9,9 @@ import type { Table } from '../../platform/store.ts';
 import type { AgentChoices, MainRequest, WorkerRequest } from '../../protocol/contract/groups.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { type Group, hasEnded, type Main } from '../../protocol/group.ts';
+import type { WorktreeMaker } from '../checkouts/worktree-maker.ts';
+import type { History } from '../history/history.ts';
 import type { Tasks } from '../tasks/tasks.ts';
-import { type FullLaunch, type LauncherParts, launch } from '../../launch/launcher.ts';
 import { whyRefused } from './admission.ts';
 import type { Budgets } from './budgets.ts';
 import { chooseAmong } from './choices.ts';
@@ -24,7 +24,7 @@ const LAST_AGENT = 'last-main-agent';
 export interface GroupsParts extends LauncherParts {
   agents: Agents;
   history: History;
-  isolation: Isolation;
+  worktreeMaker: WorktreeMaker;
   tasks: Tasks;
   records: GroupRecords;
   granter: Granter;
@@ -128,15 +128,13 @@ export class Groups {
     const { granter, workspaces } = this.parts;
     const { grants, untrusted } = granter.offer(workspaces.get(workspace).path, config ?? undefined);
     return {
-      ...{
-        id: `g${randomBytes(3).toString('hex')}`,
-        workspace,
-        main: null,
-        workers: [],
-        config,
-        grants,
-        paused: false,
-      },
+      id: `g${randomBytes(3).toString('hex')}`,
+      workspace,
+      main: null,
+      workers: [],
+      config,
+      grants,
+      paused: false,
       withheld: Object.keys(untrusted?.settings ?? {}),
       enforcement: { by: null, memory: false, pids: false, cpu: false },
     };
@@ -178,8 +176,14 @@ export class Groups {
     try {
       await this.#readBack(group, asked.env);
       const request: MemberLaunch = {
-        ...{ ...asked, id: main.pane, workspace, agent: agent ?? undefined, cwd, config: config ?? undefined },
-        ...{ private: false, member: { limits, startedBy: null, briefed: !!asked.prompt } },
+        ...asked,
+        id: main.pane,
+        workspace,
+        agent: agent ?? undefined,
+        cwd,
+        config: config ?? undefined,
+        private: false,
+        member: { limits, startedBy: null, briefed: !!asked.prompt },
         ...(resumed && !task && (await this.#continuing(resumed))),
       };
       main.task = (await this.#launch(group, request, task)).record.sandbox?.task ?? undefined;
@@ -192,7 +196,7 @@ export class Groups {
       const { member } = pane.record;
       if (member) pane.change({ member: { ...member, limits: { ...member.limits, within: limits.within } } });
     }
-    if (agent) facts.keep(LAST_AGENT, agent);
+    if (agent) facts.putOrRetry(LAST_AGENT, agent);
     return records.save({ ...(records.in(workspace) ?? group), main: records.observed(main) });
   }
 
@@ -207,8 +211,8 @@ export class Groups {
 
   /** In a sandbox a member is a task, with a clone and a branch of its own. `task` is one to go on with. */
   #launch({ grants: { sandbox } }: Group, request: MemberLaunch, task?: string): Promise<Pane> {
-    const { tasks, isolation } = this.parts;
+    const { tasks, worktreeMaker } = this.parts;
     if (sandbox !== 'host' || task) return tasks.startMember(request, sandbox, task);
-    return request.worktree ? isolation.launch(request, request.worktree) : launch(this.parts, request);
+    return request.worktree ? worktreeMaker.launch(request, request.worktree) : launch(this.parts, request);
   }
 }

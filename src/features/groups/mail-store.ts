@@ -39,8 +39,13 @@ export function openMailStore(store: Store) {
   return {
     add: ({ from, to, ...draft }: Draft) =>
       insert({
-        ...{ ...draft, from: from.id, fromName: from.name, to: to.id, toName: to.name },
-        ...{ bytes: Buffer.byteLength(draft.body), now: new Date().toISOString() },
+        ...draft,
+        from: from.id,
+        fromName: from.name,
+        to: to.id,
+        toName: to.name,
+        bytes: Buffer.byteLength(draft.body),
+        now: new Date().toISOString(),
       })[0] as Envelope,
     get: query<Mail>(`SELECT ${ENVELOPE}, body FROM mail WHERE id = :id`),
     byKey: query<Mail>(

@@ -97,8 +97,13 @@ export class Mailbox {
         'This mailbox has reached its limit of 100,000 messages or 256 MB. `paddock mail clear` makes room.',
       );
     const envelope = stored.add({
-      ...{ workspace, from: sender.as, to: recipient(), body },
-      ...{ replyTo: replyTo ?? null, thread: answered?.thread ?? null, key: key ?? null },
+      workspace,
+      from: sender.as,
+      to: recipient(),
+      body,
+      replyTo: replyTo ?? null,
+      thread: answered?.thread ?? null,
+      key: key ?? null,
     });
     this.#sizes.set(workspace, { count: size.count + 1, bytes: size.bytes + envelope.bytes });
     this.#publish(envelope);
@@ -108,7 +113,11 @@ export class Mailbox {
 
   list(reader: Correspondent, { after, limit, thread, unacknowledged }: Selection & { unacknowledged: boolean }) {
     return this.parts.stored.list({
-      ...{ workspace: reader.workspace, after, limit, thread: thread ?? null, unacknowledged: Number(unacknowledged) },
+      workspace: reader.workspace,
+      after,
+      limit,
+      thread: thread ?? null,
+      unacknowledged: Number(unacknowledged),
       among: reader.as === USER ? null : JSON.stringify(reader.ids),
     });
   }

@@ -61,7 +61,7 @@ export class GroupRecords {
   save(group: Group): Group {
     const { table, feed } = this.parts;
     const { workspace } = group;
-    if (JSON.stringify(group) !== JSON.stringify(this.in(workspace))) table.keep(workspace, group);
+    if (JSON.stringify(group) !== JSON.stringify(this.in(workspace))) table.putOrRetry(workspace, group);
     feed.publish('groups', workspace, group);
     return group;
   }
@@ -72,7 +72,7 @@ export class GroupRecords {
   }
 
   remove(workspace: string): void {
-    this.parts.table.keep(workspace, null);
+    this.parts.table.putOrRetry(workspace, null);
     this.parts.feed.publish('groups', workspace, null);
   }
 
@@ -92,7 +92,9 @@ export class GroupRecords {
     const now = { ...main, agent: agent ?? main.agent, conversation: (hasTurn && current) || earlier };
     const profile = profilesIn(this.parts.settings.current).find(({ id }) => id === now.agent);
     return {
-      ...{ ...now, cwd: pane?.record.cwd ?? main.cwd, status: running ? 'running' : 'stopped' },
+      ...now,
+      cwd: pane?.record.cwd ?? main.cwd,
+      status: running ? 'running' : 'stopped',
       resumable: !!(now.conversation && profile?.adapter.resume),
     };
   }

@@ -1,8 +1,6 @@
-import type { Agents, Watched } from '../../agents/agents.ts';
+import type { AgentPane, Agents } from '../../agents/agents.ts';
 import type { Summaries } from '../../git/summary.ts';
-import type { History } from '../history/history.ts';
-import type { Prompts } from '../prompts/prompts.ts';
-import { until } from '../prompts/until.ts';
+import type { Workspaces } from '../../launch/workspaces.ts';
 import type { Caller } from '../../panes/control.ts';
 import { readText } from '../../panes/observe.ts';
 import type { Pane } from '../../panes/pane.ts';
@@ -12,7 +10,9 @@ import type { PaneSummary, WorkerOrder, WorkerOutcome, WorkspaceContext } from '
 import type { Hit } from '../../protocol/conversation.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
-import type { Workspaces } from '../../launch/workspaces.ts';
+import type { History } from '../history/history.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import { until } from '../prompts/until.ts';
 import type { Groups } from './groups.ts';
 import type { GroupRecords } from './records.ts';
 
@@ -44,7 +44,8 @@ export class AgentTools {
     const task = feed.state.tasks[asker.pane?.record.sandbox?.task ?? ''];
     const group = records.in(workspace);
     return {
-      ...{ root, checkout: task?.files ?? checkoutRoot(directory) },
+      root,
+      checkout: task?.files ?? checkoutRoot(directory),
       branch: task?.branch ?? (await summaries.of(directory))?.branch ?? null,
       you: asker.pane ? this.#summary(asker.pane) : null,
       group: group ? { id: group.id, grants: group.grants, paused: group.paused } : null,
@@ -98,11 +99,11 @@ export class AgentTools {
   }
 
   async wait(main: Pane, reference: string, signal: AbortSignal): Promise<WorkerOutcome> {
-    const watched = this.parts.agents.find(this.#workerOf(main, reference).id);
-    const settled = this.#isSettled(watched) || (await until(watched, () => this.#isSettled(watched), signal));
-    const { pane } = watched;
+    const agentPane = this.parts.agents.find(this.#workerOf(main, reference).id);
+    const settled = this.#isSettled(agentPane) || (await until(agentPane, () => this.#isSettled(agentPane), signal));
+    const { pane } = agentPane;
     if (pane.closed) throw new PaddockError('not-found', `${pane.record.name} was stopped.`);
-    return { settled, worker: this.#summary(pane), reply: settled ? await this.#replyOf(watched) : null };
+    return { settled, worker: this.#summary(pane), reply: settled ? await this.#replyOf(agentPane) : null };
   }
 
   async stopWorker(main: Pane, reference: string): Promise<void> {
@@ -112,18 +113,18 @@ export class AgentTools {
     await this.parts.panes.stop([worker]);
   }
 
-  #isSettled(watched: Watched): boolean {
-    const { pane, tracker } = watched;
+  #isSettled(agentPane: AgentPane): boolean {
+    const { pane, tracker } = agentPane;
     const { job, member, move } = pane.record;
     const state = tracker.verdict?.state;
     if (move && state !== 'blocked') return false;
     if (!pane.running || state === 'blocked') return true;
     if (!state) return job === 'shell';
     const unbegun = member?.briefed && tracker.tracked.turn.number === 0 && state === 'idle';
-    return ['idle', 'done', 'failed'].includes(state) && !unbegun && !this.parts.prompts.isPending(watched);
+    return ['idle', 'done', 'failed'].includes(state) && !unbegun && !this.parts.prompts.isPending(agentPane);
   }
 
-  async #replyOf({ pane, tracker: { verdict, tracked } }: Watched): Promise<string | null> {
+  async #replyOf({ pane, tracker: { verdict, tracked } }: AgentPane): Promise<string | null> {
     const { history } = this.parts;
     if (verdict?.state === 'blocked' || verdict?.state === 'failed') return verdict.message;
     // What was reported is newer than what the log has yet.

@@ -1,12 +1,13 @@
-import type { Inbox } from '../inbox/inbox.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { InboxItem } from '../../protocol/inbox.ts';
 import { awaitsUser, type Envelope } from '../../protocol/mail.ts';
+import type { Inbox } from '../inbox/inbox.ts';
 
 const itemOf = ({ id, from, workspace, sentAt }: Envelope): InboxItem => ({
   // The number of a message that was cleared may be used again.
   id: `mail${id}-${Date.parse(sentAt).toString(36)}`,
   pane: null,
+  where: null,
   mail: { id, from: from.name, workspace },
   kind: 'mail',
   text: `Message ${id} waits for you.`,

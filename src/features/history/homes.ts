@@ -50,6 +50,6 @@ export class Homes {
     const ofTask = ({ env }: Home) => isTaskFile(env.HOME ?? '/');
     const all = [...known, ...fresh];
     const ofTasks = all.filter((home) => ofTask(home) && existsSync(home.env.HOME ?? ''));
-    this.parts.facts.keep(FACT, [...all.filter((home) => !ofTask(home)).slice(-REMEMBERED), ...ofTasks]);
+    this.parts.facts.putOrRetry(FACT, [...all.filter((home) => !ofTask(home)).slice(-REMEMBERED), ...ofTasks]);
   }
 }

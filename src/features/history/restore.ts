@@ -3,15 +3,15 @@ import { homedir } from 'node:os';
 import type { Agents } from '../../agents/agents.ts';
 import { lastingFlags } from '../../agents/own-flags.ts';
 import { findProfile } from '../../agents/profiles.ts';
+import { type FullLaunch, launch } from '../../launch/launcher.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { LastAgent, PaneRecord } from '../../panes/record.ts';
+import { KeyedLock } from '../../platform/concurrency.ts';
 import type { Table } from '../../platform/store.ts';
-import { Turns } from '../../platform/turns.ts';
 import type { Comeback, Restored } from '../../protocol/contract/restore.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { ClosedPane } from '../../protocol/state.ts';
-import { type FullLaunch, launch } from '../../launch/launcher.ts';
 import type { ResumeParts, Resumer } from './resume.ts';
 import { TrailKeeper } from './trail.ts';
 
@@ -33,14 +33,14 @@ type Plan = Omit<Comeback, 'pane' | 'name'> & {
 
 /** Brings back panes that the machine took with it when it went down, and ones that were closed. */
 export class Restorer {
-  readonly #turns = new Turns();
+  readonly #locks = new KeyedLock();
 
   constructor(private readonly parts: RestoreParts) {
     const { agents, closed, feed } = parts;
     for (const { trail: _, scheme: __, ...pane } of closed.all()) feed.publish('closed', pane.id, pane);
-    agents.on('watching', (watched) => {
-      const { pane } = watched;
-      new TrailKeeper(watched);
+    agents.on('watching', (agentPane) => {
+      const { pane } = agentPane;
+      new TrailKeeper(agentPane);
       pane.on('closed', () => this.#remember(pane));
     });
   }
@@ -56,7 +56,7 @@ export class Restorer {
 
   /** One pane's failure stops no other, and leaves that pane on offer. */
   restore(references?: string[]): Promise<Restored[]> {
-    return this.#turns.take('', async () => {
+    return this.#locks.hold('', async () => {
       const results: Restored[] = [];
       for (const pane of this.#restorable(references)) {
         const { record } = pane;
@@ -80,7 +80,7 @@ export class Restorer {
 
   /** By id or name, and by default the last that was closed. */
   reopen(reference: string | undefined): Promise<{ pane: Pane; notice: string | null }> {
-    return this.#turns.take('', async () => {
+    return this.#locks.hold('', async () => {
       const { closed, feed, panes } = this.parts;
       const wanted = reference?.toLowerCase();
       const record = closed.all().findLast(({ id, name }) => !wanted || id === wanted || name.toLowerCase() === wanted);
@@ -89,7 +89,9 @@ export class Restorer {
       const { request, notice, openIn } = await this.#plan(record, true);
       const nameIsFree = !panes.all.some((pane) => pane.record.name.toLowerCase() === record.name.toLowerCase());
       const same = {
-        ...{ scheme: record.scheme, private: false, name: nameIsFree ? record.name : undefined },
+        scheme: record.scheme,
+        private: false,
+        name: nameIsFree ? record.name : undefined,
         workspace: feed.state.workspaces[record.workspace]?.id,
       };
       const pane = openIn ? panes.find(openIn) : await launch(this.parts, { args: [], ...same, ...request });
@@ -122,7 +124,12 @@ export class Restorer {
     const project = this.parts.feed.state.workspaces[workspace ?? '']?.path ?? cwd;
     const directory = [wanted, cwd, project].find(existsSync) ?? homedir();
     const shell = (notice: string | null): Plan => ({
-      ...{ agent: null, conversation: null, title: null, flags: [], cwd: directory, notice },
+      agent: null,
+      conversation: null,
+      title: null,
+      flags: [],
+      cwd: directory,
+      notice,
       request: { cwd: directory },
     });
     if (!trail.agent || (trail.agent.state === 'left' && !evenIfLeft))
@@ -227,14 +234,14 @@ export class Restorer {
       agent: trail.agent?.id ?? null,
       closedAt: new Date().toISOString(),
     };
-    closed.keep(id, { ...pane, trail, scheme });
+    closed.putOrRetry(id, { ...pane, trail, scheme });
     feed.publish('closed', id, pane);
     const oldestFirst = Object.values(feed.state.closed).sort((a, b) => a.closedAt.localeCompare(b.closedAt));
     for (const old of oldestFirst.slice(0, -REMEMBERED_CLOSED)) this.#forget(old.id);
   }
 
   #forget(id: string): void {
-    this.parts.closed.keep(id, null);
+    this.parts.closed.putOrRetry(id, null);
     this.parts.feed.publish('closed', id, null);
   }
 }

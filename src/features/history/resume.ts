@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { findProfile } from '../../agents/profiles.ts';
 import { Git } from '../../git/git.ts';
-import type { Trash } from '../trash/trash.ts';
 import type { Worktree, Worktrees } from '../../git/worktrees.ts';
+import { type LauncherParts, launch } from '../../launch/launcher.ts';
+import { KeyedLock } from '../../platform/concurrency.ts';
 import { isTaskFile } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { checkoutRoot } from '../../platform/project.ts';
-import { Turns } from '../../platform/turns.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { Resumed } from '../../protocol/contract/history.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import { type LauncherParts, launch } from '../../launch/launcher.ts';
+import type { Trash } from '../trash/trash.ts';
 import type { History } from './history.ts';
 import type { PinnedRow } from './indexing/index.ts';
 
@@ -42,12 +42,12 @@ async function recreate({ main, path, branch }: Worktree & { branch: string }): 
 /** Continues saved conversations in panes. */
 export class Resumer {
   /** Two panes in one conversation would write over each other, so requests take turns. */
-  readonly #turns = new Turns();
+  readonly #locks = new KeyedLock();
 
   constructor(private readonly parts: ResumeParts) {}
 
   resume(request: ResumeRequest): Promise<Resumed> {
-    return this.#turns.take('', () => this.#resume(request));
+    return this.#locks.hold('', () => this.#resume(request));
   }
 
   /** Where a conversation can go on: in its own directory, else in its main checkout, else once that is made again. */
@@ -108,7 +108,14 @@ export class Resumer {
     if ('pane' in destination) return destination;
     const { cwd, notice } = destination;
     const pane = await launch(this.parts, {
-      ...{ agent: profile.id, cwd, name, scheme, env, args: [], private: false, variables: row.home.env },
+      agent: profile.id,
+      cwd,
+      name,
+      scheme,
+      env,
+      args: [],
+      private: false,
+      variables: row.home.env,
       continues: {
         args: continues({ id: row.ownId, log: row.path, cwd }),
         conversation: fork ? undefined : row.ownId,

@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import type { Adapter } from '../../agents/adapter.ts';
-import type { Watched } from '../../agents/agents.ts';
+import type { AgentPane } from '../../agents/agents.ts';
 import { placeOf } from '../../agents/listening/place.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Trail } from '../../panes/record.ts';
@@ -43,8 +43,8 @@ export class TrailKeeper {
   #grace: NodeJS.Timeout | undefined;
   #looks: NodeJS.Timeout[] = [];
 
-  constructor(private readonly watched: Watched) {
-    const { pane, tracker } = watched;
+  constructor(private readonly agentPane: AgentPane) {
+    const { pane, tracker } = agentPane;
     tracker.on('changed', () => this.#followAgent());
     pane.on('typed', (bytes) => this.#typed(bytes));
     pane.on('changed', () => this.#followExit());
@@ -54,7 +54,7 @@ export class TrailKeeper {
   }
 
   #update(fields: Partial<Trail>): void {
-    const { pane } = this.watched;
+    const { pane } = this.agentPane;
     const trail = { ...pane.record.trail, ...fields };
     if (JSON.stringify(trail) !== JSON.stringify(pane.record.trail)) pane.change({ trail });
   }
@@ -64,7 +64,7 @@ export class TrailKeeper {
   }
 
   #followAgent(): void {
-    const { pane, tracker } = this.watched;
+    const { pane, tracker } = this.agentPane;
     const { trail, job, launched } = pane.record;
     const { tracked, adapter, followed } = tracker;
     if (pane.record.restorable || (pane.record.sandbox && job !== 'agent')) return;
@@ -97,7 +97,7 @@ export class TrailKeeper {
   }
 
   #followExit(): void {
-    const { exitCode, trail, restorable } = this.watched.pane.record;
+    const { exitCode, trail, restorable } = this.agentPane.pane.record;
     if (exitCode === null || trail.state !== 'running' || restorable) return;
     this.#update({ state: this.#wasAsked(exitCode) ? 'left' : 'ended' });
     this.#startGrace();
@@ -109,14 +109,14 @@ export class TrailKeeper {
   }
 
   #endGrace(): void {
-    const { trail, restorable } = this.watched.pane.record;
+    const { trail, restorable } = this.agentPane.pane.record;
     if (restorable) return;
     if (trail.state === 'ended') this.#update({ state: 'left' });
     if (trail.agent?.state === 'ended') this.#update({ agent: { ...trail.agent, state: 'left' } });
   }
 
   #typed(bytes: Uint8Array): void {
-    const { pane, tracker } = this.watched;
+    const { pane, tracker } = this.agentPane;
     if (!ASKING_KEY.test(String.fromCharCode(...bytes.subarray(-16)))) return;
     [this.#askedAt, this.#turnWhenAsked] = [Date.now(), tracker.tracked.turn.number];
     if (pane.record.job !== 'shell' || tracker.tracked.agent !== null) return;
@@ -127,7 +127,7 @@ export class TrailKeeper {
   }
 
   #look(): void {
-    const { pane } = this.watched;
+    const { pane } = this.agentPane;
     const directory = pane.record.job === 'shell' && pane.running && shellDirectory(pane);
     if (directory) this.#update({ directory });
   }

@@ -60,8 +60,19 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
     this.ssh = kind === 'url' ? undefined : new SshRoute(new Master(join(parts.folder, key), record, asking));
     this.known = known ?? NOTHING_KNOWN;
     this.info = {
-      ...{ name, kind, target, id, version, agents, workspace, outdated: false, question: null },
-      ...{ status: 'connecting', statusSince: new Date().toISOString(), detail: null, retrying: true },
+      name,
+      kind,
+      target,
+      id,
+      version,
+      agents,
+      workspace,
+      outdated: false,
+      question: null,
+      status: 'connecting',
+      statusSince: new Date().toISOString(),
+      detail: null,
+      retrying: true,
     };
     this.#update({});
   }
@@ -170,7 +181,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   store(fields: Partial<HostRecord>): void {
     this.record = { ...this.record, ...fields };
     const { id, version, agents, workspace, name } = this.record;
-    if (!this.#closed) this.parts.table.keep(name.toLowerCase(), this.record);
+    if (!this.#closed) this.parts.table.putOrRetry(name.toLowerCase(), this.record);
     this.#update({ id, version, agents, workspace });
   }
 

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Workspaces } from '../../launch/workspaces.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
 import type { NewHost } from '../../protocol/contract/hosts.ts';
@@ -12,7 +13,6 @@ import { type Host, type LastKnown, THIS_HOST } from '../../protocol/host.ts';
 import type { Hello } from '../../protocol/messages.ts';
 import type { Workspace } from '../../protocol/state.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
-import type { Workspaces } from '../../launch/workspaces.ts';
 import { type HostParts, OtherHost } from './host.ts';
 import { joinLinks } from './join.ts';
 import { plainProgram } from './plain.ts';
@@ -109,17 +109,16 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
     if (!master) throw new PaddockError('refused', `${plainHost} is not reached by SSH.`);
     return panes.create({
       ...plainProgram(info, master, request, request.env ?? (await login.get())),
-      ...{
-        name,
-        size,
-        scheme,
-        workspace,
-        plainHost: info.name,
-        private: request.private,
-        launched: null,
-        job: 'command',
-      },
-      ...{ cwd: this.parts.workspaces.get(workspace).path, startsIn: master.folder },
+      name,
+      size,
+      scheme,
+      workspace,
+      plainHost: info.name,
+      private: request.private,
+      launched: null,
+      job: 'command',
+      cwd: this.parts.workspaces.get(workspace).path,
+      startsIn: master.folder,
     });
   }
 
@@ -161,7 +160,7 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
     if (this.#hosts.get(name.toLowerCase()) !== host) return;
     this.#hosts.delete(name.toLowerCase());
     const closed = host.close();
-    table.keep(name.toLowerCase(), null);
+    table.putOrRetry(name.toLowerCase(), null);
     feed.publish('hosts', name.toLowerCase(), null);
     await Promise.all([
       closed,

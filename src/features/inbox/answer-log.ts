@@ -1,4 +1,4 @@
-import type { Watched } from '../../agents/agents.ts';
+import type { AgentPane } from '../../agents/agents.ts';
 import type { Table } from '../../platform/store.ts';
 import type { Answer, AnswerRecord } from '../../protocol/inbox.ts';
 
@@ -20,22 +20,26 @@ export class AnswerLog {
   }
 
   add(
-    { pane, tracker }: Watched,
+    { pane, tracker }: AgentPane,
     { request, answer, by }: Pick<AnswerRecord, 'request' | 'answer' | 'by'>,
   ): AnswerRecord {
     const secret = pane.record.private;
     const record: AnswerRecord = {
-      ...{ at: new Date().toISOString(), request, pane: pane.id, paneName: pane.record.name, by },
+      at: new Date().toISOString(),
+      request,
+      pane: pane.id,
+      paneName: pane.record.name,
+      by,
       text: secret ? '' : (tracker.verdict?.message?.slice(0, LOGGED_TEXT) ?? ''),
       answer: secret ? withoutWords(answer) : answer,
       result: 'not confirmed',
     };
-    this.table.keep(request, record);
+    this.table.putOrRetry(request, record);
     this.table.trim(LOG_LENGTH);
     return record;
   }
 
   confirm(record: AnswerRecord): void {
-    this.table.keep(record.request, { ...record, result: 'confirmed' });
+    this.table.putOrRetry(record.request, { ...record, result: 'confirmed' });
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Delivery } from '../../agents/adapter.ts';
-import type { Agents, Watched } from '../../agents/agents.ts';
+import type { AgentPane, Agents } from '../../agents/agents.ts';
 import { UNMEASURED_DRAFT } from '../../agents/state/draft.ts';
 import { shownAsk } from '../../agents/state/showing.ts';
 import type { Caller } from '../../panes/control.ts';
@@ -8,10 +8,10 @@ import { hasCode, PaddockError } from '../../protocol/errors.ts';
 import type { Answer } from '../../protocol/inbox.ts';
 import { encodeKey, parseKey } from '../../terminal/keys.ts';
 import { bracketedPaste } from '../../terminal/paste.ts';
-import type { AnswerLog } from './answer-log.ts';
 import type { Prompts } from '../prompts/prompts.ts';
-import { paneIdIn, planAnswer, requestId, whyNotOnScreen } from './requests.ts';
 import { until } from '../prompts/until.ts';
+import type { AnswerLog } from './answer-log.ts';
+import { paneIdIn, planAnswer, requestId, whyNotOnScreen } from './requests.ts';
 
 /** A request this new may still be getting its details. */
 const DETAILS_MS = 300;
@@ -46,13 +46,13 @@ export class Answers {
     }
 
     // From here to the delivery nothing else runs, so the request that was checked is the one that is answered.
-    const watched = this.#standing(id);
-    const { pane, tracker } = watched;
+    const agentPane = this.#standing(id);
+    const { pane, tracker } = agentPane;
     pane.assertNotPaused();
-    let delivery = planAnswer(watched, answer);
+    let delivery = planAnswer(agentPane, answer);
     const reason = 'unsafe' in delivery && answer.type === 'deny' ? answer.reason : undefined;
-    if (reason) delivery = planAnswer(watched, { type: 'deny' });
-    const unseen = 'keys' in delivery && whyNotOnScreen(watched);
+    if (reason) delivery = planAnswer(agentPane, { type: 'deny' });
+    const unseen = 'keys' in delivery && whyNotOnScreen(agentPane);
     if (unseen) delivery = { unsafe: unseen };
     if ('unsafe' in delivery) {
       throw new PaddockError(
@@ -61,14 +61,14 @@ export class Answers {
       );
     }
     // Before the delivery, so that a crash leaves no answer unrecorded.
-    const record = this.log.add(watched, { request: id, answer, by: caller.label });
+    const record = this.log.add(agentPane, { request: id, answer, by: caller.label });
     tracker.apply({ type: 'answering', source: 'user', at: Date.now() });
     tracker.commit();
 
-    const gone = () => requestId(watched) !== id;
+    const gone = () => requestId(agentPane) !== id;
     const confirmed =
-      (await this.#deliver(watched, delivery, gone)) &&
-      (await until(watched, gone, CONFIRM_MS)) &&
+      (await this.#deliver(agentPane, delivery, gone)) &&
+      (await until(agentPane, gone, CONFIRM_MS)) &&
       tracker.verdict !== null;
     if (!confirmed) {
       // The keys may have gone to the prompt box.
@@ -80,29 +80,30 @@ export class Answers {
       );
     }
     this.log.confirm(record);
-    if (reason) await this.prompts.explainDenial(watched, reason, caller);
+    if (reason) await this.prompts.explainDenial(agentPane, reason, caller);
   }
 
-  #standing(id: string): Watched {
-    let watched: Watched;
+  #standing(id: string): AgentPane {
+    let agentPane: AgentPane;
     try {
-      watched = this.agents.find(paneIdIn(id));
+      agentPane = this.agents.find(paneIdIn(id));
     } catch (error) {
       throw hasCode(error, 'not-found')
         ? stale(id, 'there is no such request. `paddock inbox` lists those that are open')
         : error;
     }
-    if (requestId(watched) !== id) throw stale(id, 'it is no longer showing, or is an outcome, which takes no answer');
-    if (watched.tracker.tracked.showing?.attempted) throw stale(id, 'it has been answered');
-    return watched;
+    if (requestId(agentPane) !== id)
+      throw stale(id, 'it is no longer showing, or is an outcome, which takes no answer');
+    if (agentPane.tracker.tracked.showing?.attempted) throw stale(id, 'it has been answered');
+    return agentPane;
   }
 
-  async #deliver({ pane, tracker, listener }: Watched, delivery: Delivery, gone: () => boolean): Promise<boolean> {
+  async #deliver({ pane, tracker, listener }: AgentPane, delivery: Delivery, gone: () => boolean): Promise<boolean> {
     if ('reply' in delivery) return listener.hooks.reply(shownAsk(tracker.tracked)?.report ?? '', delivery.reply);
     for (const [index, key] of delivery.keys.entries()) {
       const inputs = pane.inputs;
       if (index > 0) await sleep(KEY_GAP_MS);
-      if (index > 0) listener.catchUp();
+      if (index > 0) listener.readSignals();
       if (pane.closed || gone() || pane.inputs !== inputs || !tracker.inForeground) return false;
       pane.write(
         typeof key === 'string' ? encodeKey(pane.screen.engine, parseKey(key)) : bracketedPaste(Buffer.from(key.paste)),

@@ -1,11 +1,11 @@
-import type { Agents, Watched } from '../../agents/agents.ts';
+import type { AgentPane, Agents } from '../../agents/agents.ts';
 import type { Panes } from '../../panes/panes.ts';
 import type { Table } from '../../platform/store.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { type InboxItem, inboxOrder, isRequest } from '../../protocol/inbox.ts';
-import { itemOf } from './pane-item.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import { itemOf } from './pane-item.ts';
 import { ScreenExcerpt } from './screen-excerpt.ts';
 
 export interface Snooze {
@@ -17,7 +17,7 @@ export interface Snooze {
 export class Inbox {
   /** By source. `wake` ends a snooze. */
   readonly #posted = new Map<string, { item: InboxItem; wake: NodeJS.Timeout | undefined }>();
-  readonly #excerpts = new WeakMap<Watched['pane'], ScreenExcerpt>();
+  readonly #excerpts = new WeakMap<AgentPane['pane'], ScreenExcerpt>();
 
   constructor(
     private readonly panes: Panes,
@@ -26,11 +26,11 @@ export class Inbox {
     private readonly feed: Feed,
     private readonly snoozes: Table<Snooze>,
   ) {
-    agents.on('watching', (watched) => this.#follow(watched));
+    agents.on('watching', (agentPane) => this.#follow(agentPane));
   }
 
   list(): InboxItem[] {
-    for (const { id } of this.panes.all) this.#excerpts.get(this.agents.find(id).pane)?.catchUp();
+    for (const { id } of this.panes.all) this.#excerpts.get(this.agents.find(id).pane)?.flush();
     return inboxOrder(Object.values(this.feed.state.inbox));
   }
 
@@ -51,7 +51,7 @@ export class Inbox {
   /** For a source that will post no more. */
   withdraw(source: string): void {
     this.post(source, null);
-    this.snoozes.keep(source, null);
+    this.snoozes.putOrRetry(source, null);
   }
 
   snooze(id: string, seconds: number): void {
@@ -66,11 +66,11 @@ export class Inbox {
     this.panes.find(reference).change({ muted });
   }
 
-  #follow(watched: Watched): void {
-    const { pane, tracker } = watched;
+  #follow(agentPane: AgentPane): void {
+    const { pane, tracker } = agentPane;
     const refresh = () => {
-      const holdup = this.prompts.holdupIn(watched);
-      const item = pane.closed ? null : itemOf(watched, holdup);
+      const holdup = this.prompts.holdupIn(agentPane);
+      const item = pane.closed ? null : itemOf(agentPane, holdup);
       const isOnScreen = item && (isRequest(item) ? !item.text : item.kind === 'unsent' && holdup?.needsLook);
       const rows = excerpt.follow(isOnScreen ? item.id : null);
       this.post(pane.id, isOnScreen ? { ...item, text: [item.text, rows].filter(Boolean).join('\n\n') } : item);

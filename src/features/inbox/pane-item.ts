@@ -1,4 +1,4 @@
-import type { Watched } from '../../agents/agents.ts';
+import type { AgentPane } from '../../agents/agents.ts';
 import { shownAsk } from '../../agents/state/showing.ts';
 import { type InboxItem, isRequest } from '../../protocol/inbox.ts';
 import { backgroundNote } from '../../protocol/pane.ts';
@@ -6,9 +6,9 @@ import type { Holdup } from '../prompts/prompt-queue.ts';
 import { possibleAnswers, requestId } from './requests.ts';
 
 /** The one item, if any, that follows from a pane's state and from its prompts that cannot go. */
-export function itemOf(watched: Watched, holdup: Holdup | null): InboxItem | null {
-  const { pane } = watched;
-  const item = itemOfState(watched);
+export function itemOf(agentPane: AgentPane, holdup: Holdup | null): InboxItem | null {
+  const { pane } = agentPane;
+  const item = itemOfState(agentPane);
   if (!holdup) return item;
   const { why, needsLook, since, tickets: prompts } = holdup;
   if (item && (isRequest(item) || !needsLook)) return { ...item, prompts };
@@ -16,12 +16,12 @@ export function itemOf(watched: Watched, holdup: Holdup | null): InboxItem | nul
   return { ...plainFor(pane), id, kind: 'unsent', text, since: new Date(since).toISOString(), prompts };
 }
 
-function plainFor({ id, record: { muted } }: Watched['pane']) {
-  return { pane: id, tool: null, options: [], answers: [], resetsAt: null, muted, snoozedUntil: null };
+function plainFor({ id, record: { muted } }: AgentPane['pane']) {
+  return { pane: id, where: null, tool: null, options: [], answers: [], resetsAt: null, muted, snoozedUntil: null };
 }
 
-function itemOfState(watched: Watched): InboxItem | null {
-  const { pane, tracker } = watched;
+function itemOfState(agentPane: AgentPane): InboxItem | null {
+  const { pane, tracker } = agentPane;
   const { verdict, tracked, followed } = tracker;
   const outcome = followed.unfinished?.wentDown ? followed.unfinished : pane.record.outcome;
   const plain = plainFor(pane);
@@ -31,7 +31,7 @@ function itemOfState(watched: Watched): InboxItem | null {
   }
   if (!verdict) return null;
   const { state, reason, message } = verdict;
-  const id = requestId(watched) ?? `${pane.id}-${followed.state.since.toString(36)}`;
+  const id = requestId(agentPane) ?? `${pane.id}-${followed.state.since.toString(36)}`;
   const since = new Date(followed.state.since).toISOString();
   if (state === 'done' || state === 'stalled' || (state === 'failed' && !tracked.seen)) {
     const text = [message, backgroundNote(pane.activity)].filter(Boolean).join('\n\n');
@@ -50,6 +50,6 @@ function itemOfState(watched: Watched): InboxItem | null {
     tool: ask?.tool ?? null,
     options: ask?.options ?? [],
     ...(ask?.descriptions && { descriptions: ask.descriptions }),
-    answers: possibleAnswers(watched),
+    answers: possibleAnswers(agentPane),
   };
 }

@@ -1,7 +1,7 @@
 // The request that a pane shows, and how each answer to it would be delivered.
 
 import type { Delivery, Request } from '../../agents/adapter.ts';
-import type { Watched } from '../../agents/agents.ts';
+import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
 import { squeezed } from '../../agents/prompt-box.ts';
 import { phaseOf } from '../../agents/state/phase.ts';
@@ -19,14 +19,14 @@ const SAMPLES: Answer[] = [
   { type: 'text', text: 'text' },
 ];
 
-export const requestId = ({ pane, tracker }: Watched): string | null =>
+export const requestId = ({ pane, tracker }: AgentPane): string | null =>
   tracker.tracked.showing && `${pane.id}-${tracker.tracked.showing.serial}`;
 
 /** The id of a request, or the ticket of a prompt, starts with its pane's. */
 export const paneIdIn = (id: string): string => id.replace(/-[^-]*$/, '');
 
 /** Why keys could land somewhere other than on the request as it opened, or null if they cannot. */
-function whyNoKeys({ tracker: { tracked, followed, inForeground } }: Watched): string | null {
+function whyNoKeys({ tracker: { tracked, followed, inForeground } }: AgentPane): string | null {
   if (!inForeground) return 'the agent is not in the foreground';
   if (tracked.showing?.touched || shownAsk(tracked)?.touched) return 'someone has typed into the pane since it opened';
   if (followed.draft.length > 0) return 'its prompt box may hold a draft, which the keys could join';
@@ -34,7 +34,7 @@ function whyNoKeys({ tracker: { tracked, followed, inForeground } }: Watched): s
 }
 
 /** Why the screen does not bear out that the request is what keys would reach, or null if it does. */
-export function whyNotOnScreen({ tracker, pane }: Watched): string | null {
+export function whyNotOnScreen({ tracker, pane }: AgentPane): string | null {
   if (typeof lookAtBox(tracker) !== 'string') return 'the agent shows its prompt box, and not that request';
   const ask = shownAsk(tracker.tracked);
   const screen = squeezed(pane.peek((engine) => plainText(engine, { history: false })));
@@ -45,19 +45,19 @@ export function whyNotOnScreen({ tracker, pane }: Watched): string | null {
 }
 
 /** How to deliver an answer to the request that is showing, or why that cannot be done safely. */
-export function planAnswer(watched: Watched, answer: Answer): Delivery | { unsafe: string } {
-  const { tracked } = watched.tracker;
+export function planAnswer(agentPane: AgentPane, answer: Answer): Delivery | { unsafe: string } {
+  const { tracked } = agentPane.tracker;
   const { kind = null, message = null } = phaseOf(tracked);
   const ask = shownAsk(tracked);
   const request: Request = { kind: ask?.kind ?? kind, message, ask };
   const exists = answer.type !== 'option' || answer.index < (ask?.options?.length ?? 0);
-  const delivery = exists && watched.tracker.adapter?.answer?.(request, answer);
+  const delivery = exists && agentPane.tracker.adapter?.answer?.(request, answer);
   if (!delivery) return { unsafe: 'Paddock has no safe way to give this agent that answer' };
-  const unsafe = 'keys' in delivery && whyNoKeys(watched);
+  const unsafe = 'keys' in delivery && whyNoKeys(agentPane);
   return unsafe ? { unsafe } : delivery;
 }
 
-export const possibleAnswers = (watched: Watched): Answer['type'][] =>
-  watched.tracker.tracked.showing?.attempted
+export const possibleAnswers = (agentPane: AgentPane): Answer['type'][] =>
+  agentPane.tracker.tracked.showing?.attempted
     ? []
-    : SAMPLES.filter((answer) => !('unsafe' in planAnswer(watched, answer))).map(({ type }) => type);
+    : SAMPLES.filter((answer) => !('unsafe' in planAnswer(agentPane, answer))).map(({ type }) => type);

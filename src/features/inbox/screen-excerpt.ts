@@ -45,7 +45,7 @@ export class ScreenExcerpt {
   }
 
   /** Reads now what would be read in a moment. */
-  catchUp(): void {
+  flush(): void {
     if (!this.#timer) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -55,6 +55,6 @@ export class ScreenExcerpt {
   }
 
   #readSoon(): void {
-    if (this.#request !== null) this.#timer ??= setTimeout(() => this.catchUp(), SETTLE_MS);
+    if (this.#request !== null) this.#timer ??= setTimeout(() => this.flush(), SETTLE_MS);
   }
 }

@@ -1,10 +1,10 @@
 // Works out the commit that a branch is to become. No ref moves.
 
-import type { Method } from '../../protocol/landing.ts';
-import { listed } from '../../protocol/text.ts';
 import { type Checkout, isConflicted, statusOf } from '../../git/checkout.ts';
 import { asText, type Git } from '../../git/git.ts';
 import { applyChange, type Merged, mergeCommits } from '../../git/merge-tree.ts';
+import type { Method } from '../../protocol/merge.ts';
+import { listed } from '../../protocol/text.ts';
 import { type Ends, refusal } from './plan.ts';
 import type { Source } from './source.ts';
 

@@ -1,12 +1,12 @@
 // What a landing would put where. Nothing here changes anything.
 
-import { PaddockError } from '../../protocol/errors.ts';
-import type { LandingPlan } from '../../protocol/landing.ts';
-import { listed } from '../../protocol/text.ts';
 import { type Base, resolveBase, withoutRemote } from '../../git/base.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import type { Git } from '../../git/git.ts';
 import { commitsIn, type Unmerged, unmergedOf } from '../../git/unmerged.ts';
+import { PaddockError } from '../../protocol/errors.ts';
+import type { MergePlan } from '../../protocol/merge.ts';
+import { listed } from '../../protocol/text.ts';
 import type { Source } from './source.ts';
 
 const LISTED_COMMITS = 100;
@@ -70,7 +70,7 @@ export async function endsOf(checkout: Checkout, source: Source, named: string |
   return { head, into, target, onto: fork, unmerged, notice };
 }
 
-export async function planOf(checkout: Checkout, source: Source, named: string | undefined): Promise<LandingPlan> {
+export async function planOf(checkout: Checkout, source: Source, named: string | undefined): Promise<MergePlan> {
   const { into, head, unmerged } = await endsOf(checkout, source, named);
   return { into, head, count: unmerged.count, commits: await commitsIn(checkout.git, unmerged.range, LISTED_COMMITS) };
 }

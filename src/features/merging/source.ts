@@ -1,9 +1,9 @@
-import type { Pane } from '../../panes/pane.ts';
-import { reviewKey } from '../../protocol/checkout.ts';
 import { branchIn } from '../../git/base.ts';
 import { branchOf, operationIn, statusOf } from '../../git/checkout.ts';
-import type { Place, Repositories } from '../checkouts/repositories.ts';
+import type { Pane } from '../../panes/pane.ts';
+import { reviewKey } from '../../protocol/checkout.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
+import type { CheckoutRef, Repositories } from '../checkouts/repositories.ts';
 import { refusal } from './plan.ts';
 
 /** The check of a result, in a folder and a pane that are yet to be made. */
@@ -18,7 +18,7 @@ export interface Check {
 /** Whose commits are to land: a checkout's or a task's. */
 export interface Source {
   /** A directory of its project, in any checkout. */
-  place: Place;
+  place: CheckoutRef;
   key: string;
   branch: string | null;
   name: string;
@@ -37,7 +37,7 @@ export interface Source {
 
 export async function checkoutSource(
   { repositories, records }: { repositories: Repositories; records: CheckoutRecords },
-  place: Place,
+  place: CheckoutRef,
 ): Promise<Source> {
   const located = await repositories.locate(place);
   const { checkout } = located;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
-import { type Landing, type LandingUnderWay, landingSummary } from '../../protocol/landing.ts';
+import { type MergeResult, type MergeUnderWay, mergeSummary } from '../../protocol/merge.ts';
 import { printable } from '../../protocol/text.ts';
 import { refusal } from './plan.ts';
 
@@ -9,17 +9,17 @@ import { refusal } from './plan.ts';
 export const outcomeId = (key: string): string => `landing ${key}`;
 
 /** A landing belongs to the server, and not to the window that asked for it. Any client can see it, and stop it. */
-export class LandingsUnderWay {
+export class MergesUnderWay {
   readonly #stops = new Map<AbortController, string>();
 
   constructor(private readonly feed: Feed) {}
 
   /** `connection` aborts when the caller has gone. */
   async run(
-    { key, name, subject }: Omit<LandingUnderWay, 'id'> & { key: string },
+    { key, name, subject }: Omit<MergeUnderWay, 'id'> & { key: string },
     connection: AbortSignal,
-    land: (cancelled: AbortSignal) => Promise<Landing>,
-  ): Promise<Landing> {
+    land: (cancelled: AbortSignal) => Promise<MergeResult>,
+  ): Promise<MergeResult> {
     const [id, stop] = [randomUUID(), new AbortController()];
     const tell = (outcome: string) => connection.aborted && this.feed.notify(outcomeId(key), printable(outcome));
     this.#stops.set(stop, key);
@@ -27,7 +27,7 @@ export class LandingsUnderWay {
     this.feed.publish('landings', id, { id, name, subject });
     try {
       const landing = await land(stop.signal);
-      tell(landingSummary(name, landing));
+      tell(mergeSummary(name, landing));
       return landing;
     } catch (error) {
       if (!stop.signal.aborted) tell(`${name} did not land. ${messageOf(error)}`);

@@ -1,6 +1,6 @@
 // What keeps a prompt from being submitted now.
 
-import type { Watched } from '../../agents/agents.ts';
+import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
 import { holdsExactly } from '../../agents/prompt-box.ts';
 import { BRACKETED_PASTE } from '../../protocol/input-modes.ts';
@@ -33,26 +33,26 @@ const DRAFT: Obstacle = {
 };
 
 /** Until when a prompt that was queued before the quota ran out waits for it. 0 if it does not. */
-export function quotaWait({ tracker: { verdict, tracked, followed } }: Watched, { queuedAt, force }: Entry): number {
+export function quotaWait({ tracker: { verdict, tracked, followed } }: AgentPane, { queuedAt, force }: Entry): number {
   if (verdict?.reason !== 'quota' || force || queuedAt >= followed.state.since) return 0;
   const end = tracked.resetsAt ? tracked.resetsAt + AFTER_RESET_MS : Number.POSITIVE_INFINITY;
   return end > Date.now() ? end : 0;
 }
 
 /** Keys only suggest a draft. A box that is seen to be empty, or to hold this very prompt, has none. */
-function hasDraft({ tracker }: Watched, { text }: Entry): boolean {
+function hasDraft({ tracker }: AgentPane, { text }: Entry): boolean {
   if (tracker.followed.draft.length === 0) return false;
   const box = lookAtBox(tracker);
   return typeof box === 'string' || !(box.text + box.rest === '' || holdsExactly(box, text));
 }
 
 /** Nobody may know of a menu, of what Enter failed to submit, or of what Paddock pasted, so nobody would clear it. */
-function isLeftOver({ tracker }: Watched, { pastedAfterTurn }: Entry): boolean {
+function isLeftOver({ tracker }: AgentPane, { pastedAfterTurn }: Entry): boolean {
   return lookAtBox(tracker) === 'hidden' || tracker.followed.draft.entered || pastedAfterTurn !== undefined;
 }
 
 /** No option skips this. */
-function obstacleOnScreen({ tracker, pane }: Watched, { text }: Entry): Obstacle | null {
+function obstacleOnScreen({ tracker, pane }: AgentPane, { text }: Entry): Obstacle | null {
   const box = lookAtBox(tracker);
   const pastes = pane.peek((engine) => engine.mode(BRACKETED_PASTE));
   if (box === 'unknown')
@@ -63,8 +63,8 @@ function obstacleOnScreen({ tracker, pane }: Watched, { text }: Entry): Obstacle
 }
 
 /** `typedAt` is when the pane last had input. */
-export function obstacleTo(watched: Watched, entry: Entry, typedAt: number): Obstacle | null {
-  const { pane, tracker } = watched;
+export function obstacleTo(agentPane: AgentPane, entry: Entry, typedAt: number): Obstacle | null {
+  const { pane, tracker } = agentPane;
   const { force, notBefore, client } = entry;
   const { state } = tracker.verdict ?? {};
   const now = Date.now();
@@ -81,16 +81,16 @@ export function obstacleTo(watched: Watched, entry: Entry, typedAt: number): Obs
   // What it shows then may look like its prompt box, and start another conversation.
   if (tracker.tracked.withdrawn) return { why: 'the agent has left its conversation', needsLook: true };
   if (state === 'blocked') return { why: 'the agent is blocked', advice: 'Answer it first, or add --queue.' };
-  if (!force && hasDraft(watched, entry)) return isLeftOver(watched, entry) ? { ...DRAFT, needsLook: true } : DRAFT;
+  if (!force && hasDraft(agentPane, entry)) return isLeftOver(agentPane, entry) ? { ...DRAFT, needsLook: true } : DRAFT;
   if (holder && holder.id !== client)
     return { why: `${holder.label} holds control`, advice: 'Add --queue or --take.', retryAt: now + CONTROL_CHECK_MS };
   if (state === 'unknown' && !force) {
     const advice = 'It may be at a login or trust screen. Look at the pane, and add --force if it is at its prompt.';
     return { why: "the agent's state is unknown", advice };
   }
-  const reset = Math.max(notBefore, quotaWait(watched, entry));
+  const reset = Math.max(notBefore, quotaWait(agentPane, entry));
   if (now < reset) return { why: 'its quota has not reset yet', retryAt: reset };
   if (state === 'working' || state === 'stalled') return { why: 'a turn is running' };
   const settled = Math.max(tracker.followed.state.since, typedAt) + SETTLE_MS;
-  return now < settled ? { why: GETTING_READY, retryAt: settled } : obstacleOnScreen(watched, entry);
+  return now < settled ? { why: GETTING_READY, retryAt: settled } : obstacleOnScreen(agentPane, entry);
 }

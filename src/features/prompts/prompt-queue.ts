@@ -1,4 +1,4 @@
-import type { Watched } from '../../agents/agents.ts';
+import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
 import type { Memory } from '../../agents/memory.ts';
 import { holdsExactly } from '../../agents/prompt-box.ts';
@@ -63,11 +63,11 @@ export class PromptQueue {
   #unexplained: { why: string; since: number; told: boolean } | undefined;
 
   constructor(
-    readonly watched: Watched,
+    readonly agentPane: AgentPane,
     private readonly memory: Memory<StoredQueue>,
     private readonly feed: Feed,
   ) {
-    const { pane, tracker } = watched;
+    const { pane, tracker } = agentPane;
     this.#stored = memory.load() ?? { entries: [], turns: [] };
     tracker.on('changed', () => this.#advanceSoon());
     pane.on('typed', () => {
@@ -113,20 +113,20 @@ export class PromptQueue {
     // It may be the command that ends its agent.
     if (entry === this.#submitting) return null;
     const { agentSince, notBefore, afterTurn, typed, garbled } = entry;
-    const { since, turn, agent } = this.watched.tracker.tracked;
-    if (this.watched.pane.record.move?.leaving?.since === agentSince) return null;
+    const { since, turn, agent } = this.agentPane.tracker.tracked;
+    if (this.agentPane.pane.record.move?.leaving?.since === agentSince) return null;
     if (agentSince !== since || agent === null) return 'its agent has exited';
     if (garbled) return 'it was pasted, but did not show alone in the prompt box';
     // Some agents carry on by themselves when their quota resets.
     const overtaken =
-      notBefore > 0 && !typed && turn.number > afterTurn && this.watched.pane.activity.reason !== 'quota';
+      notBefore > 0 && !typed && turn.number > afterTurn && this.agentPane.pane.activity.reason !== 'quota';
     return overtaken ? 'the agent has carried on without it' : null;
   }
 
   /** The prompt whose turn it is. Those that wait for a quota let others by. */
   get next(): Entry | undefined {
     const waiting = this.entries.filter((entry) => !this.isUncertain(entry) && !this.whyVoid(entry));
-    return waiting.find((entry) => !quotaWait(this.watched, entry)) ?? waiting[0];
+    return waiting.find((entry) => !quotaWait(this.agentPane, entry)) ?? waiting[0];
   }
 
   get holdup(): Holdup | null {
@@ -138,15 +138,15 @@ export class PromptQueue {
     const [first] = stuck;
     if (!first) return null;
     const why = this.whyVoid(first) ?? 'it was typed, but no turn started';
-    const needsLook = first.agentSince === this.watched.tracker.tracked.since && (first.typed || !!first.garbled);
+    const needsLook = first.agentSince === this.agentPane.tracker.tracked.since && (first.typed || !!first.garbled);
     return { why, needsLook, since: first.queuedAt, tickets };
   }
 
   obstacle(entry: Entry): Obstacle | null {
-    const { pane, tracker } = this.watched;
+    const { pane, tracker } = this.agentPane;
     // What the box holds meanwhile is no draft.
     if (this.#submitting) return entry === this.#submitting ? null : { why: 'an earlier prompt comes first' };
-    const obstacle = obstacleTo(this.watched, entry, this.#typedAt);
+    const obstacle = obstacleTo(this.agentPane, entry, this.#typedAt);
     const setback = this.#setback;
     if (obstacle || setback?.inputs !== pane.inputs || setback.state !== tracker.followed.state.since) return obstacle;
     const isOver = Date.now() >= (setback.obstacle.retryAt ?? Number.POSITIVE_INFINITY) || this.#isInBox(entry);
@@ -175,7 +175,7 @@ export class PromptQueue {
 
   /** Makes it the next for the agent that runs now, whatever it waited for. The screen can still keep it back. */
   insist(entry: Entry, client: string): void {
-    const { since, turn } = this.watched.tracker.tracked;
+    const { since, turn } = this.agentPane.tracker.tracked;
     const afresh = { typed: false, garbled: undefined, pastedAfterTurn: undefined, notBefore: 0 };
     Object.assign(entry, afresh, { force: true, client, agentSince: since, afterTurn: turn.number });
     this.#stored.entries = [entry, ...this.entries.filter((other) => other !== entry)];
@@ -184,19 +184,19 @@ export class PromptQueue {
   }
 
   #isInBox({ text }: Entry): boolean {
-    const box = lookAtBox(this.watched.tracker);
+    const box = lookAtBox(this.agentPane.tracker);
     return typeof box !== 'string' && holdsExactly(box, text);
   }
 
   /** Those who wait for a prompt listen to the tracker. */
   #changed(): void {
     this.memory.save(this.#stored);
-    this.watched.tracker.emit('changed');
+    this.agentPane.tracker.emit('changed');
   }
 
   /** A menu may close, or a draft go, with no signal but that. */
   #advanceOnceDrawn(): void {
-    if (this.entries.length === 0 || this.watched.tracker.tracked.turn.running) return;
+    if (this.entries.length === 0 || this.agentPane.tracker.tracked.turn.running) return;
     this.#redrawn ??= setTimeout(() => {
       this.#redrawn = undefined;
       this.#advanceSoon();
@@ -208,9 +208,9 @@ export class PromptQueue {
     if (this.#pending || this.entries.length === 0) return;
     this.#pending = true;
     setImmediate(() => {
-      this.watched.listener.catchUp();
+      this.agentPane.listener.readSignals();
       this.#pending = false;
-      if (!this.watched.pane.closed) this.#advance();
+      if (!this.agentPane.pane.closed) this.#advance();
     });
   }
 
@@ -218,7 +218,7 @@ export class PromptQueue {
     const { next } = this;
     const idle = next && !this.#submitting;
     const pasted = next?.pastedAfterTurn;
-    if (idle && pasted !== undefined && pasted !== this.watched.tracker.tracked.turn.number && !this.#isInBox(next)) {
+    if (idle && pasted !== undefined && pasted !== this.agentPane.tracker.tracked.turn.number && !this.#isInBox(next)) {
       next.garbled = true;
       this.#changed();
       return;
@@ -232,7 +232,7 @@ export class PromptQueue {
     const isNews = waiting !== this.#waiting;
     this.#waiting = waiting;
     if (idle && !obstacle) void this.#submit(next);
-    else if (isNews) this.watched.tracker.emit('changed');
+    else if (isNews) this.agentPane.tracker.emit('changed');
     for (const entry of this.entries)
       this.#publish(entry, entry === next ? (obstacle?.why ?? 'it is being typed') : 'an earlier prompt comes first');
   }
@@ -245,7 +245,7 @@ export class PromptQueue {
     // Each key has the prompt wait a moment, which does not mean that the screen has cleared.
     if (before && obstacle?.retryAt && this.unsettledMs > 0) return Number.POSITIVE_INFINITY;
     this.#unexplained = obstacle?.needsLook ? { why: obstacle.why, since, told } : undefined;
-    if (!!before?.told !== !!this.#unexplained?.told) this.watched.tracker.emit('changed');
+    if (!!before?.told !== !!this.#unexplained?.told) this.agentPane.tracker.emit('changed');
     return this.#unexplained && !told ? since + LOOK_AFTER_MS : Number.POSITIVE_INFINITY;
   }
 
@@ -254,7 +254,7 @@ export class PromptQueue {
     const uncertain = this.isUncertain(entry);
     this.feed.publish('prompts', ticket, {
       id: ticket,
-      pane: this.watched.pane.id,
+      pane: this.agentPane.pane.id,
       text: text.slice(0, SHOWN_TEXT),
       waiting: uncertain
         ? 'it was typed, but no turn started'
@@ -273,7 +273,7 @@ export class PromptQueue {
   }
 
   async #submit(entry: Entry): Promise<void> {
-    const { pane, tracker } = this.watched;
+    const { pane, tracker } = this.agentPane;
     const steps = {
       pasting: { pastedAfterTurn: tracker.tracked.turn.number },
       submitting: { typed: true },
@@ -281,7 +281,7 @@ export class PromptQueue {
     };
     this.#submitting = entry;
     const record = (step: keyof typeof steps) => this.#record(entry, steps[step]);
-    const outcome: Submitted | Obstacle = await submit(this.watched, { text: entry.text, record }).catch((error) => ({
+    const outcome: Submitted | Obstacle = await submit(this.agentPane, { text: entry.text, record }).catch((error) => ({
       why: `sending it could not be recorded (${messageOf(error)})`,
       retryAt: Date.now() + DISK_RETRY_MS,
     }));

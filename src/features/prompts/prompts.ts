@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Agents, Watched } from '../../agents/agents.ts';
+import type { AgentPane, Agents } from '../../agents/agents.ts';
 import { memoryFor } from '../../agents/memory.ts';
 import type { Caller } from '../../panes/control.ts';
 import type { Table } from '../../platform/store.ts';
@@ -9,9 +9,9 @@ import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Pane } from '../../protocol/pane.ts';
+import { paneIdIn } from '../inbox/requests.ts';
 import { AFTER_RESET_MS, type Obstacle } from './obstacles.ts';
 import { type Entry, type Holdup, PromptQueue, type StoredQueue } from './prompt-queue.ts';
-import { paneIdIn } from '../inbox/requests.ts';
 import { asPrompt } from './submit.ts';
 import { until } from './until.ts';
 
@@ -27,7 +27,7 @@ const MOST_QUEUED = 100;
 const refusal = (name: string, { why, advice = '' }: Obstacle) =>
   new PaddockError('refused', `Not sent to ${name}: ${why}. ${advice}`.trim());
 
-function newEntry({ pane, tracker }: Watched, text: string, fields: Partial<Entry> = {}): Entry {
+function newEntry({ pane, tracker }: AgentPane, text: string, fields: Partial<Entry> = {}): Entry {
   const ticket = `${pane.id}-p${randomBytes(3).toString('hex')}`;
   return {
     ticket,
@@ -52,9 +52,9 @@ export class Prompts {
     feed: Feed,
     table: Table<StoredQueue>,
   ) {
-    agents.on('watching', (watched) => {
-      const { pane } = watched;
-      this.#queues.set(pane.id, new PromptQueue(watched, memoryFor(pane, table, 'prompts'), feed));
+    agents.on('watching', (agentPane) => {
+      const { pane } = agentPane;
+      this.#queues.set(pane.id, new PromptQueue(agentPane, memoryFor(pane, table, 'prompts'), feed));
       pane.on('closed', () => this.#queues.delete(pane.id));
     });
   }
@@ -65,8 +65,8 @@ export class Prompts {
     signal: AbortSignal,
   ): Promise<{ ticket: string; queued: boolean; pane: Pane }> {
     const queue = this.#queueOf(request.pane);
-    const { watched } = queue;
-    const { pane, tracker } = watched;
+    const { agentPane } = queue;
+    const { pane, tracker } = agentPane;
     const { name } = pane.record;
     const text = asPrompt(new TextDecoder().decode(request.bytes));
     if (!text) throw new PaddockError('invalid', 'The prompt is empty.');
@@ -82,14 +82,14 @@ export class Prompts {
     if (request.force) caller.assertPerson('override a draft or an unknown state');
     if (request.take) pane.control.clearFor(caller, true);
     if (!holds && !request.force)
-      await until(watched, () => tracker.verdict?.state !== 'unknown' || !tracker.inForeground, STARTING_MS);
-    await until(watched, () => request.force || !tracker.followed.draft.restored, LOG_LAG_MS);
+      await until(agentPane, () => tracker.verdict?.state !== 'unknown' || !tracker.inForeground, STARTING_MS);
+    await until(agentPane, () => request.force || !tracker.followed.draft.restored, LOG_LAG_MS);
     if (!holds) await sleep(queue.unsettledMs);
     // A caller that gave up meanwhile must not find its prompt sent after all.
     signal.throwIfAborted();
 
     const notBefore = request.afterReset ? Date.parse(resetsAt ?? '') + AFTER_RESET_MS : 0;
-    const entry = newEntry(watched, text, { notBefore, force: request.force, client: caller.id });
+    const entry = newEntry(agentPane, text, { notBefore, force: request.force, client: caller.id });
     const { ticket } = entry;
     const obstacle = queue.obstacle(entry);
     if (obstacle?.advice && (!tracker.verdict || !holds)) throw refusal(name, obstacle);
@@ -103,7 +103,7 @@ export class Prompts {
   async sendAnyway(caller: Caller, ticket: string): Promise<{ queued: boolean }> {
     caller.assertPerson('override a draft or an unknown state');
     const { queue, entry } = this.#find(ticket);
-    const { pane, tracker } = queue.watched;
+    const { pane, tracker } = queue.agentPane;
     if (queue.isBeingSubmitted(entry)) throw new PaddockError('stale', 'That prompt is being sent.');
     if (!tracker.verdict) {
       const advice = pane.record.restorable ? '`paddock restore` brings it back.' : 'Start one, and try again.';
@@ -112,7 +112,7 @@ export class Prompts {
     pane.control.clearFor(caller, true);
     // An agent that is starting would lose it.
     await until(
-      queue.watched,
+      queue.agentPane,
       () => tracker.verdict?.state !== 'unknown' || tracker.tracked.since < Date.now() - STARTING_MS,
       STARTING_MS,
     );
@@ -126,23 +126,23 @@ export class Prompts {
     return this.#find(ticket).entry.text;
   }
 
-  holdupIn({ pane }: Watched): Holdup | null {
+  holdupIn({ pane }: AgentPane): Holdup | null {
     return this.#queues.get(pane.id)?.holdup ?? null;
   }
 
   /** Tells an agent why it was denied, and returns once it has that or must wait for it. */
-  async explainDenial(watched: Watched, reason: string, caller: Caller): Promise<void> {
-    const queue = this.#queueOf(watched.pane.id);
+  async explainDenial(agentPane: AgentPane, reason: string, caller: Caller): Promise<void> {
+    const queue = this.#queueOf(agentPane.pane.id);
     // The words before it keep a reason that starts with `/` or `!` from being run as a command.
-    const entry = newEntry(watched, `I denied that: ${asPrompt(reason)}`, { client: caller.id });
+    const entry = newEntry(agentPane, `I denied that: ${asPrompt(reason)}`, { client: caller.id });
     queue.add(entry, { first: true });
-    await until(watched, () => !queue.entries.includes(entry), REASON_MS);
+    await until(agentPane, () => !queue.entries.includes(entry), REASON_MS);
   }
 
   /** Queues a pane's first prompt. Asked again, as after a crash, it does nothing. */
-  enqueueOnce(watched: Watched, text: string): void {
-    const queue = this.#queues.get(watched.pane.id);
-    if (queue?.isUnused) queue.add(newEntry(watched, asPrompt(text)));
+  enqueueOnce(agentPane: AgentPane, text: string): void {
+    const queue = this.#queues.get(agentPane.pane.id);
+    if (queue?.isUnused) queue.add(newEntry(agentPane, asPrompt(text)));
   }
 
   /** Why a prompt waits, or null if it is not queued. */
@@ -166,27 +166,27 @@ export class Prompts {
   }
 
   /** Whether a prompt is still to be submitted there. */
-  isPending({ pane }: Watched): boolean {
+  isPending({ pane }: AgentPane): boolean {
     return this.#queues.get(pane.id)?.next !== undefined;
   }
 
   /** Hands what waited for one agent in a pane to the one that has taken up its conversation, behind `first`. */
-  handOver(watched: Watched, since: number, first: string | undefined): void {
-    const queue = this.#queueOf(watched.pane.id);
+  handOver(agentPane: AgentPane, since: number, first: string | undefined): void {
+    const queue = this.#queueOf(agentPane.pane.id);
     const waiting = queue.entries.filter((entry) => entry.agentSince === since && !entry.typed);
     for (const { ticket } of waiting) queue.remove(ticket);
-    if (first) queue.add(newEntry(watched, asPrompt(first)));
-    for (const entry of waiting) queue.add({ ...entry, agentSince: watched.tracker.tracked.since });
+    if (first) queue.add(newEntry(agentPane, asPrompt(first)));
+    for (const entry of waiting) queue.add({ ...entry, agentSince: agentPane.tracker.tracked.since });
   }
 
   async wait(ticket: string, signal: AbortSignal): Promise<Pane> {
     const queue = this.#queueOf(paneIdIn(ticket));
-    const { pane, tracker } = queue.watched;
+    const { pane, tracker } = queue.agentPane;
     const waiting = () => queue.entries.find((entry) => entry.ticket === ticket);
     let outcome: Pane | undefined;
     // The pane is taken as it is at that moment, since a queued prompt may start the next turn at once.
     await until(
-      queue.watched,
+      queue.agentPane,
       () => {
         const [entry, turn, state] = [waiting(), queue.turnOf(ticket), tracker.verdict?.state];
         if (entry && state) return queue.isUncertain(entry) || queue.whyVoid(entry) !== null;
@@ -231,19 +231,19 @@ export class Prompts {
     const { ticket } = entry;
     const holdup = () => (queue.holdup?.tickets.includes(ticket) ? queue.holdup : null);
     const waits = () => !queue.isBeingSubmitted(entry) && (queue.next !== entry || queue.hasToWait(entry));
-    await until(queue.watched, () => !queue.entries.includes(entry) || holdup() !== null || waits(), 2 * STARTING_MS);
+    await until(queue.agentPane, () => !queue.entries.includes(entry) || holdup() !== null || waits(), 2 * STARTING_MS);
     if (queue.isUncertain(entry)) throw this.#unconfirmed(queue, entry);
     const held = holdup();
     if (!held || mayBeHeld) return queue.turnOf(ticket) === undefined;
     throw new PaddockError(
       'held',
-      `Not sent to ${queue.watched.pane.record.name}: ${queue.whyVoid(entry) ?? held.why}. Nothing was pressed. Look at the pane. The prompt stays queued, and \`paddock queue --cancel ${ticket}\` takes it back.`,
+      `Not sent to ${queue.agentPane.pane.record.name}: ${queue.whyVoid(entry) ?? held.why}. Nothing was pressed. Look at the pane. The prompt stays queued, and \`paddock queue --cancel ${ticket}\` takes it back.`,
     );
   }
 
   #unconfirmed(queue: PromptQueue, { ticket }: Entry): PaddockError {
     queue.remove(ticket);
-    const { name } = queue.watched.pane.record;
+    const { name } = queue.agentPane.pane.record;
     return new PaddockError(
       'unconfirmed',
       `The prompt is not confirmed: it was typed into ${name}, but no turn started. It will not be typed again. Look at the pane.`,

@@ -2,7 +2,7 @@
 // alone, in the prompt box: in a dialog that the agent has not reported, it would choose for the user.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Watched } from '../../agents/agents.ts';
+import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
 import { holdsExactly, holdsPaste, timesShown } from '../../agents/prompt-box.ts';
 import { NO_DRAFT, TIDY_COMMANDS, UNMEASURED_DRAFT } from '../../agents/state/draft.ts';
@@ -56,54 +56,54 @@ function closed(text: string): string {
   return isCommandAlone || /^[\p{L}\p{N}][^@:\\]*$/u.test(last) ? text : `${text} `;
 }
 
-const screenOf = ({ pane }: Watched) => pane.peek((engine) => plainText(engine, { history: false }));
+const screenOf = ({ pane }: AgentPane) => pane.peek((engine) => plainText(engine, { history: false }));
 
 /** Types into an agent for as long as nobody else does, and the same agent is at its prompt. */
 class Typist {
-  readonly #before: Watched['tracker']['tracked'];
+  readonly #before: AgentPane['tracker']['tracked'];
   #inputs: number;
 
-  constructor(private readonly watched: Watched) {
-    this.#before = watched.tracker.tracked;
-    this.#inputs = watched.pane.inputs;
+  constructor(private readonly agentPane: AgentPane) {
+    this.#before = agentPane.tracker.tracked;
+    this.#inputs = agentPane.pane.inputs;
   }
 
   /** A quick agent may go to a request without reporting work first. */
   readonly hasStarted = (): boolean => {
-    const { turn, showing } = this.watched.tracker.tracked;
+    const { turn, showing } = this.agentPane.tracker.tracked;
     return turn.number > this.#before.turn.number || showing !== null;
   };
 
   get isAlone(): boolean {
-    const { pane, tracker } = this.watched;
+    const { pane, tracker } = this.agentPane;
     return !pane.closed && pane.inputs === this.#inputs && tracker.tracked.since === this.#before.since;
   }
 
   isUndisturbed(): boolean {
-    const { listener, tracker, pane } = this.watched;
-    listener.catchUp();
+    const { listener, tracker, pane } = this.agentPane;
+    listener.readSignals();
     const isThere = tracker.verdict !== null && tracker.inForeground && !tracker.tracked.withdrawn;
     return isThere && this.isAlone && !pane.record.paused && !this.hasStarted();
   }
 
   write(bytes: Buffer): void {
-    this.watched.pane.write(bytes);
-    this.#inputs = this.watched.pane.inputs;
+    this.agentPane.pane.write(bytes);
+    this.#inputs = this.agentPane.pane.inputs;
   }
 
   enter(): void {
-    this.write(encodeKey(this.watched.pane.screen.engine, ENTER));
+    this.write(encodeKey(this.agentPane.pane.screen.engine, ENTER));
   }
 }
 
 /** Gives a test of whether the prompt shows, for use once it has been pasted. */
-function readBack(watched: Watched, text: string): () => boolean {
-  const { tracker } = watched;
-  const before = lookAtBox(tracker) === 'unknown' ? timesShown(screenOf(watched), text) : null;
+function readBack(agentPane: AgentPane, text: string): () => boolean {
+  const { tracker } = agentPane;
+  const before = lookAtBox(tracker) === 'unknown' ? timesShown(screenOf(agentPane), text) : null;
   return () => {
     const content = lookAtBox(tracker);
     const box = tracker.adapter?.promptBox;
-    if (content === 'unknown') return before !== null && timesShown(screenOf(watched), text) > before;
+    if (content === 'unknown') return before !== null && timesShown(screenOf(agentPane), text) > before;
     // A box that is first seen now was not seen to be empty.
     const trusted = before === null || (content !== 'hidden' && box?.placeholder.test(content.text));
     return content !== 'hidden' && (box && trusted ? holdsPaste(box, content, text) : holdsExactly(content, text));
@@ -111,11 +111,11 @@ function readBack(watched: Watched, text: string): () => boolean {
 }
 
 /** Null once Enter has been pressed. */
-async function type(watched: Watched, typist: Typist, { text, record }: Submission): Promise<Submitted | null> {
-  const { pane, tracker } = watched;
+async function type(agentPane: AgentPane, typist: Typist, { text, record }: Submission): Promise<Submitted | null> {
+  const { pane, tracker } = agentPane;
   const found = lookAtBox(tracker);
-  const shows = readBack(watched, text);
-  const screen = screenOf(watched);
+  const shows = readBack(agentPane, text);
+  const screen = screenOf(agentPane);
   // An earlier paste may have shown too late, or under the last server.
   if (typeof found === 'string' || !holdsExactly(found, text)) {
     record('pasting');
@@ -129,21 +129,21 @@ async function type(watched: Watched, typist: Typist, { text, record }: Submissi
     if (shows()) break;
     if (performance.now() < deadline) continue;
     const left = lookAtBox(tracker);
-    return { unsent: (typeof left === 'string' ? screenOf(watched) !== screen : left.text) ? 'garbled' : 'ignored' };
+    return { unsent: (typeof left === 'string' ? screenOf(agentPane) !== screen : left.text) ? 'garbled' : 'ignored' };
   }
   record('submitting');
   typist.enter();
   crashPoint('prompt: entered');
   // A busy agent may take that Enter as part of the paste. In a box that Paddock knows, the text is then still there.
   const mayLinger = !COMMAND.test(text) && lookAtBox(tracker) !== 'unknown';
-  if (mayLinger && !(await until(watched, typist.hasStarted, WAIT_MS.command)) && typist.isUndisturbed() && shows())
+  if (mayLinger && !(await until(agentPane, typist.hasStarted, WAIT_MS.command)) && typist.isUndisturbed() && shows())
     typist.enter();
   return null;
 }
 
 /** False if no plugin took it. */
-async function handToPlugin(watched: Watched, { text, record }: Submission): Promise<boolean> {
-  const { tracker, listener, pane } = watched;
+async function handToPlugin(agentPane: AgentPane, { text, record }: Submission): Promise<boolean> {
+  const { tracker, listener, pane } = agentPane;
   const { sandbox, rejoin, job } = pane.record;
   // A remote sandbox has its own copy of the folder, and an agent that was typed into a shell has no plugin.
   const listens =
@@ -155,25 +155,25 @@ async function handToPlugin(watched: Watched, { text, record }: Submission): Pro
   return taken;
 }
 
-export async function submit(watched: Watched, submission: Submission): Promise<Submitted> {
-  const { tracker } = watched;
+export async function submit(agentPane: AgentPane, submission: Submission): Promise<Submitted> {
+  const { tracker } = agentPane;
   const { text } = submission;
   const { followed } = tracker;
   const { turn, since } = tracker.tracked;
   const unknown = tracker.verdict?.state === 'unknown';
   const kind = unknown || TIDY_COMMANDS.includes(text) ? 'tidy' : COMMAND.test(text) ? 'command' : 'prompt';
-  const typist = new Typist(watched);
-  if (!(await handToPlugin(watched, submission))) {
+  const typist = new Typist(agentPane);
+  if (!(await handToPlugin(agentPane, submission))) {
     if (!typist.isUndisturbed()) return { unsent: 'disturbed' };
     followed.draft = NO_DRAFT;
-    const unsent = await type(watched, typist, submission);
+    const unsent = await type(agentPane, typist, submission);
     if (unsent && 'unsent' in unsent && unsent.unsent === 'ignored') followed.draft = NO_DRAFT;
     if (unsent) return unsent;
   }
 
   const hasLeft = () => !tracker.verdict || tracker.tracked.since !== since;
-  if (LEAVING.test(text) && (await until(watched, hasLeft, WAIT_MS.prompt))) return { turn: 0 };
-  const taken = await until(watched, typist.hasStarted, WAIT_MS[kind]);
+  if (LEAVING.test(text) && (await until(agentPane, hasLeft, WAIT_MS.prompt))) return { turn: 0 };
+  const taken = await until(agentPane, typist.hasStarted, WAIT_MS[kind]);
   // A command may have left a menu open.
   const left = kind === 'tidy' || taken ? NO_DRAFT : { ...UNMEASURED_DRAFT, entered: true };
   if (typist.isAlone && !followed.draft.restored) followed.draft = left;

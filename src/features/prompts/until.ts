@@ -1,7 +1,11 @@
-import type { Watched } from '../../agents/agents.ts';
+import type { AgentPane } from '../../agents/agents.ts';
 
 /** Resolves to true once `holds` does, and to false if the time runs out, the pane closes or the caller leaves first. */
-export function until({ pane, tracker }: Watched, holds: () => boolean, limit: number | AbortSignal): Promise<boolean> {
+export function until(
+  { pane, tracker }: AgentPane,
+  holds: () => boolean,
+  limit: number | AbortSignal,
+): Promise<boolean> {
   const signal = typeof limit === 'number' ? AbortSignal.timeout(limit) : limit;
   return new Promise((resolve) => {
     const finish = (result: boolean) => {

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Prompts } from '../prompts/prompts.ts';
 import type { Pane } from '../../panes/pane.ts';
-import { Turns } from '../../platform/turns.ts';
+import { KeyedLock } from '../../platform/concurrency.ts';
 import type { Comment } from '../../protocol/checkout.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { CheckoutRecords, StoredComment } from '../checkouts/records.ts';
+import type { Prompts } from '../prompts/prompts.ts';
 import { anchorAt, lineNow, linesOf, quoteAsAnchor } from './anchor.ts';
 
 const MOST_COMMENTS = 500;
@@ -30,7 +30,7 @@ function promptOf(comments: Placed[]): string {
 
 /** Line comments. Each follows its lines, and is kept until an agent has it. */
 export class Comments {
-  readonly #sending = new Turns();
+  readonly #sending = new KeyedLock();
   /** The key of the review that each queued prompt came from, by its ticket. */
   readonly #queued = new Map<string, string>();
 
@@ -80,7 +80,7 @@ export class Comments {
   /** Hands them over as one prompt. `deliver` gives its ticket, if that has only been queued. */
   send(reviewed: Reviewed, deliver: (prompt: string) => Promise<Receipt>): Promise<Receipt> {
     const { key } = reviewed;
-    return this.#sending.take(key, async () => {
+    return this.#sending.hold(key, async () => {
       const sent = await this.#placed(reviewed);
       if (sent.length === 0) throw new PaddockError('stale', 'There are no comments to send.');
       const receipt = await deliver(promptOf(sent));

@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { type Comparison, changesIn, contentStamps, digestOf, patchOf } from '../../git/changes.ts';
+import { emptyObject, statusOf } from '../../git/checkout.ts';
+import { snapshot, withOwnObjects } from '../../git/snapshot.ts';
+import { unmergedOf } from '../../git/unmerged.ts';
 import { deleteFolder } from '../../platform/delete.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { type ChangedFile, reviewKey, type Scope } from '../../protocol/checkout.ts';
 import type { Changes, Diff } from '../../protocol/contract/review.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { emptyObject, statusOf } from '../../git/checkout.ts';
-import type { Place, Repositories } from '../checkouts/repositories.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
-import { snapshot, withOwnObjects } from '../../git/snapshot.ts';
-import { unmergedOf } from '../../git/unmerged.ts';
-import { type Comparison, changesIn, contentStamps, digestOf, patchOf } from '../../git/changes.ts';
+import type { CheckoutRef, Repositories } from '../checkouts/repositories.ts';
 import type { Reviewed } from './comments.ts';
 
 export interface ReviewParts {
@@ -22,7 +22,7 @@ export interface ReviewParts {
 }
 
 /** With `task`, that task's changes as the project has them. */
-type Subject = Place & { task?: string | undefined };
+type Subject = CheckoutRef & { task?: string | undefined };
 type Scoped = Subject & { scope: Scope };
 
 const stampOf = (files: ChangedFile[]) =>
@@ -127,9 +127,12 @@ export class Review {
     });
   }
 
-  markLooked({ seen, ...place }: Place & { seen?: { scope: Scope; stamp: string } | undefined }): Promise<boolean> {
+  markLooked({
+    seen,
+    ...place
+  }: CheckoutRef & { seen?: { scope: Scope; stamp: string } | undefined }): Promise<boolean> {
     const { repositories, records, looks } = this.parts;
-    return repositories.turns.take(looks, async () => {
+    return repositories.locks.hold(looks, async () => {
       const checkout = await repositories.checkout(place);
       const objects = randomBytes(6).toString('hex');
       const commit = await snapshot(

@@ -1,10 +1,10 @@
 // Commits, pushes and pull requests.
 
-import { PaddockError } from '../../protocol/errors.ts';
+import { type Comparison, patchOf } from '../../git/changes.ts';
 import { branchOf, type Checkout, isConflicted, operationIn, statusOf } from '../../git/checkout.ts';
 import { asText } from '../../git/git.ts';
-import { type Comparison, patchOf } from '../../git/changes.ts';
 import { stage } from '../../git/staging.ts';
+import { PaddockError } from '../../protocol/errors.ts';
 
 /** A drafting agent gets at most this much of a diff. */
 const DRAFT_BYTES = { files: 8000, diff: 80_000 };

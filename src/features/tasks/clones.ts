@@ -14,13 +14,13 @@ import { unmergedOf } from '../../git/unmerged.ts';
 import { listWorktrees, type Worktrees } from '../../git/worktrees.ts';
 import { deleteFolder } from '../../platform/delete.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { Boxes, BoxRequest } from '../../sandboxes/boxes.ts';
 import { SANDBOXES } from '../../sandboxes/kinds.ts';
+import type { Sandboxes, SandboxRequest } from '../../sandboxes/sandboxes.ts';
 import { keepingDropped, keepRewritten, refsOf } from './kept-refs.ts';
 import type { Saved } from './life.ts';
 import { CLONE_SETTINGS, makeClone } from './make-clone.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
-import type { Surroundings } from './surroundings.ts';
+import type { SandboxSpecs } from './sandbox-specs.ts';
 
 /** Something planted in a clone could make its git wait for good. */
 const TRANSFER_MS = 10 * 60_000;
@@ -68,14 +68,22 @@ git ${checks.map((check) => `-c receive.${check}`).join(' ')} receive-pack .
 }
 
 const push = (refs: string[]) => (command: string) => [
-  ...['push', '-q', '--no-verify', '--no-signed', '--no-follow-tags', '--recurse-submodules=no'],
-  ...[`--receive-pack=${command}`, '--', '/', ...refs],
+  'push',
+  '-q',
+  '--no-verify',
+  '--no-signed',
+  '--no-follow-tags',
+  '--recurse-submodules=no',
+  `--receive-pack=${command}`,
+  '--',
+  '/',
+  ...refs,
 ];
 
 export interface ClonesParts {
   records: TaskRecords;
-  boxes: Boxes;
-  surroundings: Surroundings;
+  sandboxes: Sandboxes;
+  specs: SandboxSpecs;
   worktrees: Worktrees;
 }
 
@@ -87,7 +95,7 @@ export class Clones {
 
   /** The project's git. */
   async git(task: TaskRecord): Promise<Git> {
-    return Git.at(task.own.main, await this.parts.surroundings.env(task.id));
+    return Git.at(task.own.main, await this.parts.specs.env(task.id));
   }
 
   /** Makes the clone, unless it is there. It has its own copy of its branch's history, and nothing else of the project's. */
@@ -105,13 +113,13 @@ export class Clones {
   /** Deletes what a remote kind keeps of it. */
   async discard(task: TaskRecord): Promise<void> {
     const engine = task.own.place ? await SANDBOXES[task.sandbox].remote?.() : null;
-    await engine?.discard(task.own.place, this.parts.surroundings.workspaceOf(task));
+    await engine?.discard(task.own.place, this.parts.specs.workspaceOf(task));
   }
 
   /** An empty folder stands for it on this machine, once it is whole. */
   async #cloneAfar(task: TaskRecord): Promise<void> {
-    const { records, surroundings } = this.parts;
-    const request = await surroundings.bare(records.find(task.id), 'clone', { writable: true });
+    const { records, specs } = this.parts;
+    const request = await specs.bare(records.find(task.id), 'clone', { writable: true });
     const place =
       request.place ?? (await SANDBOXES[task.sandbox].remote?.())?.locate(request.settings, request.hostEnv);
     records.note(task.id, { own: { place } });
@@ -121,8 +129,10 @@ export class Clones {
       receiveClone(task, task.own.start.length === 64 ? 'sha256' : 'sha1'),
       push([`${ref}:${ref}`]),
       {
-        ...{ cwd: root, mounts: [{ path: root, writable: true }], labels: request.labels },
-        workspace: { name: surroundings.workspaceOf(task), root, use: 'create' },
+        cwd: root,
+        mounts: [{ path: root, writable: true }],
+        labels: request.labels,
+        workspace: { name: specs.workspaceOf(task), root, use: 'create' },
       },
     );
     await mkdir(join(task.files, task.own.inside), { recursive: true });
@@ -149,8 +159,8 @@ export class Clones {
       ...(moved ? [`+${tip}:refs/remotes/origin/${task.branch}`] : []),
     ];
     if (sent.length === 0) return;
-    const catchUp = moved ? `${INNER_GIT} merge -q --ff-only ${tip} </dev/null >&2 || true` : '';
-    await this.#talk(task, `${INNER_GIT} receive-pack . || exit\n${catchUp}`, push(sent));
+    const fastForward = moved ? `${INNER_GIT} merge -q --ff-only ${tip} </dev/null >&2 || true` : '';
+    await this.#talk(task, `${INNER_GIT} receive-pack . || exit\n${fastForward}`, push(sent));
   }
 
   /** Saves its commits to its branch in the project, and a copy of any other changes under a ref. Null if it has no clone. */
@@ -159,20 +169,22 @@ export class Clones {
     const git = await this.git(task);
     const refs = refsOf(task);
     const fetch = (command: string) => [
-      ...[
-        '-c',
-        'fetch.fsckObjects=true',
-        'fetch',
-        '-q',
-        '--no-tags',
-        // A copy of a branch that has gone would pass for the task's work, or be in the way of a new one's name.
-        '--prune',
-        '--no-prune-tags',
-        '--no-recurse-submodules',
-        '--no-write-fetch-head',
-        '--no-auto-gc',
-      ],
-      ...[`--upload-pack=${command}`, '--', '/', `+refs/paddock/files:${refs}/files`, `+refs/heads/*:${refs}/heads/*`],
+      '-c',
+      'fetch.fsckObjects=true',
+      'fetch',
+      '-q',
+      '--no-tags',
+      // A copy of a branch that has gone would pass for the task's work, or be in the way of a new one's name.
+      '--prune',
+      '--no-prune-tags',
+      '--no-recurse-submodules',
+      '--no-write-fetch-head',
+      '--no-auto-gc',
+      `--upload-pack=${command}`,
+      '--',
+      '/',
+      `+refs/paddock/files:${refs}/files`,
+      `+refs/heads/*:${refs}/heads/*`,
       `+refs/paddock/stash/*:${refs}/stash/*`,
       `+refs/paddock/status:${refs}/status`,
     ];
@@ -243,12 +255,12 @@ export class Clones {
     task: TaskRecord,
     script: string,
     argsFor: (command: string) => string[],
-    more: Partial<BoxRequest> = {},
+    more: Partial<SandboxRequest> = {},
   ): Promise<void> {
-    const { boxes, surroundings, records } = this.parts;
-    const request = await surroundings.bare(records.find(task.id), 'git', { writable: true });
+    const { sandboxes, specs, records } = this.parts;
+    const request = await specs.bare(records.find(task.id), 'git', { writable: true });
     const git = await this.git(task);
-    await boxes.with({ ...request, cwd: task.files, terminal: false, env: NOBODY, ...more }, ({ enter, env }) => {
+    await sandboxes.with({ ...request, cwd: task.files, terminal: false, env: NOBODY, ...more }, ({ enter, env }) => {
       // Git adds a path, which the script takes for its name.
       const variables = Object.entries(env)
         .filter(([name]) => /^(PATH|HOME|GIT_(AUTHOR|COMMITTER)_\w+)$/.test(name))

@@ -1,20 +1,20 @@
-import type { Agents, Watched } from '../../agents/agents.ts';
-import type { Prompts } from '../prompts/prompts.ts';
+import type { AgentPane, Agents } from '../../agents/agents.ts';
 import { readText } from '../../panes/observe.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { newPaneId } from '../../panes/panes.ts';
+import type { KeyedLock } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { findProgram } from '../../platform/programs.ts';
-import type { Turns } from '../../platform/turns.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { EXIT_UNKNOWN } from '../../protocol/pane.ts';
-import { type AgentBoxParts, startAgent } from './agent-box.ts';
-import { type Enlisted, plainly } from './box-panes.ts';
+import type { Prompts } from '../prompts/prompts.ts';
 import type { Clones } from './clones.ts';
 import type { TaskEvent } from './life.ts';
 import type { Lives } from './lives.ts';
 import type { TaskRecord } from './record.ts';
+import { type Enlisted, plainly } from './sandbox-panes.ts';
+import { type SandboxedAgentParts, startAgent } from './sandboxed-agent.ts';
 
 const LAST_LINES = 8;
 const LONGEST_MESSAGE = 8000;
@@ -24,14 +24,14 @@ const KILLED = 137;
 
 const CARRY_ON = 'Carry on with the task from where you were.';
 
-export interface DispatcherParts extends AgentBoxParts {
+export interface DispatcherParts extends SandboxedAgentParts {
   agents: Agents;
   prompts: Prompts;
   clones: Clones;
   lives: Lives;
   feed: Feed;
-  /** All that changes a task takes a turn here, under its id. */
-  turns: Turns;
+  /** All that changes a task holds a lock here, by its id. */
+  locks: KeyedLock;
 }
 
 const briefing = ({ prompt, branch }: TaskRecord) =>
@@ -49,19 +49,19 @@ export class Dispatcher {
 
   constructor(private readonly parts: DispatcherParts) {
     parts.lives.on('dispatch', () => this.dispatch());
-    parts.agents.on('watching', (watched) => this.#follow(watched));
+    parts.agents.on('watching', (agentPane) => this.#follow(agentPane));
     parts.feed.subscribe(({ collection }) => collection === 'settings' && queueMicrotask(() => this.dispatch()));
   }
 
   /** Call once the panes of earlier servers have been adopted. */
   start(): void {
-    const { records, boxPanes, lives, turns } = this.parts;
+    const { records, sandboxPanes, lives, locks } = this.parts;
     this.#halted = false;
     for (const { id, status, pane, takenOverIn, own } of records.all) {
-      const hasStarted = !!boxPanes.get(own.hold ? takenOverIn : pane)?.record.pid;
+      const hasStarted = !!sandboxPanes.get(own.hold ? takenOverIn : pane)?.record.pid;
       if (own.step || own.hold)
-        turns
-          .take(id, () => lives.apply(id, { type: 'recovered', hasStarted }))
+        locks
+          .hold(id, () => lives.apply(id, { type: 'recovered', hasStarted }))
           .then(() => this.dispatch(), console.error);
       if (status === 'running') this.#check(id);
     }
@@ -71,7 +71,7 @@ export class Dispatcher {
   /** For a server that is stopping for good. The next one finds what became of each task. */
   halt(): void {
     this.#halted = true;
-    for (const start of this.parts.surroundings.starts.values()) start.abort();
+    for (const start of this.parts.specs.starts.values()) start.abort();
   }
 
   dispatch(): void {
@@ -84,30 +84,30 @@ export class Dispatcher {
     for (const id of records.next(room)) void this.run(id, newPaneId());
   }
 
-  /** Gives up a start that is waiting for its sandbox, and so holds the task's turn. The caller then stops the task. */
+  /** Gives up a start that is waiting for its sandbox, and so holds the task's lock. The caller then stops the task. */
   interrupt(id: string): void {
-    this.parts.surroundings.starts.get(id)?.abort();
+    this.parts.specs.starts.get(id)?.abort();
   }
 
   /** Starts it now, in a pane with that id. It returns once that has started, or the task has failed. */
   run(id: string, pane: string, enlisted?: Enlisted): Promise<void> {
-    const { lives, turns, surroundings } = this.parts;
+    const { lives, locks, specs } = this.parts;
     lives.store(id, { type: 'dispatched', pane });
     const start = new AbortController();
-    surroundings.starts.set(id, start);
-    return turns.take(id, async () => {
+    specs.starts.set(id, start);
+    return locks.hold(id, async () => {
       await this.#launch(id, pane, start.signal, enlisted);
-      if (surroundings.starts.get(id) === start) surroundings.starts.delete(id);
+      if (specs.starts.get(id) === start) specs.starts.delete(id);
     });
   }
 
   async #launch(id: string, paneId: string, signal: AbortSignal, enlisted?: Enlisted): Promise<void> {
-    const { records, lives, boxes, boxPanes, surroundings, clones } = this.parts;
+    const { records, lives, sandboxes, sandboxPanes, specs, clones } = this.parts;
     const task = records.get(id);
     if (task?.own.step !== 'starting' || task.pane !== paneId) return;
     try {
-      for (const earlier of task.own.earlier) await boxPanes.stop(earlier);
-      const enforced = await boxes.probe(await surroundings.kindOf(task));
+      for (const earlier of task.own.earlier) await sandboxPanes.stop(earlier);
+      const enforced = await sandboxes.probe(await specs.kindOf(task));
       await clones.prepare(task);
       if (task.enforced) await clones.update(task);
       const ready = records.note(id, { enforced });
@@ -121,11 +121,11 @@ export class Dispatcher {
           enlisted,
         );
       } else {
-        const box = await surroundings.furnished(ready, 'agent');
+        const box = await specs.furnished(ready, 'agent');
         const env = { ...box.env, PADDOCK_PROMPT: task.prompt, PADDOCK_REPLY: task.own.next ?? '' };
         const program = findProgram(task.command[0] ?? '', box.hostEnv);
         const request = { ...box, env, programs: program ? [program] : [] };
-        await boxPanes.start(
+        await sandboxPanes.start(
           { id: paneId, project: task.project, box: request, role: 'agent', task: id, enlisted },
           plainly(task.command),
         );
@@ -140,7 +140,7 @@ export class Dispatcher {
     }
   }
 
-  #follow({ pane, tracker }: Watched): void {
+  #follow({ pane, tracker }: AgentPane): void {
     const { sandbox } = pane.record;
     if (sandbox?.role !== 'agent' || !sandbox.task) return;
     const { task } = sandbox;
@@ -154,15 +154,15 @@ export class Dispatcher {
 
   #check(id: string): void {
     if (this.#halted) return;
-    this.parts.turns.take(id, () => this.#advance(id)).catch(console.error);
+    this.parts.locks.hold(id, () => this.#advance(id)).catch(console.error);
   }
 
   /** Turns what its pane shows into events of its life. */
   async #advance(id: string): Promise<void> {
-    const { records, lives, boxPanes, agents, prompts } = this.parts;
+    const { records, lives, sandboxPanes, agents, prompts } = this.parts;
     const task = records.get(id);
     if (this.#halted || !task?.pane || task.own.step || task.status === 'queued' || task.status === 'held') return;
-    const pane = boxPanes.get(task.pane);
+    const pane = sandboxPanes.get(task.pane);
     if (!pane?.running) {
       if (task.status === 'running') {
         const ending = await this.#ending(task, pane);
@@ -173,13 +173,13 @@ export class Dispatcher {
       return;
     }
     if (!task.agent) return;
-    const watched = agents.watched(pane);
-    const { verdict, tracked } = watched.tracker;
+    const agentPane = agents.of(pane);
+    const { verdict, tracked } = agentPane.tracker;
     const conversation = tracked.conversation?.id;
     if (conversation) records.note(id, { own: { conversation } });
     const { unsent, next, turn } = task.own;
     if (unsent && verdict) {
-      prompts.enqueueOnce(watched, unsent);
+      prompts.enqueueOnce(agentPane, unsent);
       records.note(id, { own: { unsent: null } });
     }
 
@@ -211,7 +211,7 @@ export class Dispatcher {
     const { member, lost, killedForMemory } = pane.record;
     const limit = member
       ? `the ${member.limits.memoryMb} MB of memory that it reserved in its group`
-      : `its limit of ${this.parts.surroundings.settings(project).memory_mb} MB of memory, which is tasks.memory_mb in config.toml`;
+      : `its limit of ${this.parts.specs.settings(project).memory_mb} MB of memory, which is tasks.memory_mb in config.toml`;
     if (lost && !killedForMemory) return failed(lost);
     const exited = `${agent ? 'The agent' : 'The command'} exited with code ${exitCode}.`;
     // A card has room for the first few words.

@@ -7,9 +7,18 @@ function itemOf({ id, title, error, statusSince, own: { falseStart } }: TaskReco
   if (!falseStart) return null;
   const { snoozedUntil } = falseStart;
   return {
-    ...{ id: `${id}-${Date.parse(statusSince).toString(36)}`, pane: null, task: { id, title } },
-    ...{ kind: 'failed', text: error ?? '', since: statusSince },
-    ...{ tool: null, options: [], answers: [], resetsAt: null, muted: false },
+    id: `${id}-${Date.parse(statusSince).toString(36)}`,
+    pane: null,
+    where: null,
+    task: { id, title },
+    kind: 'failed',
+    text: error ?? '',
+    since: statusSince,
+    tool: null,
+    options: [],
+    answers: [],
+    resetsAt: null,
+    muted: false,
     snoozedUntil: snoozedUntil > Date.now() ? new Date(snoozedUntil).toISOString() : null,
   };
 }

@@ -2,10 +2,10 @@
 
 import { type Base, resolveBase } from '../../git/base.ts';
 import type { Checkout } from '../../git/checkout.ts';
-import type { Repositories } from '../checkouts/repositories.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
-import { mapFewAtOnce, Turns } from '../../platform/turns.ts';
+import { KeyedLock, mapFewAtOnce } from '../../platform/concurrency.ts';
 import type { Task } from '../../protocol/task.ts';
+import type { Repositories } from '../checkouts/repositories.ts';
 import type { Lives } from './lives.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
 
@@ -32,7 +32,7 @@ async function presentIn({ git }: Checkout, base: Base, commits: string[]): Prom
 }
 
 export class MergedTasks {
-  readonly #asking = new Turns();
+  readonly #asking = new KeyedLock();
 
   constructor(private readonly parts: { records: TaskRecords; lives: Lives; repositories: Repositories }) {}
 
@@ -44,7 +44,7 @@ export class MergedTasks {
       const key = `${task.own.main}\0${branchToAsk(task)}`;
       if (!byBase.get(key)?.push(task)) byBase.set(key, [task]);
     }
-    await mapFewAtOnce([...byBase], ([key, same]) => this.#asking.take(key, () => this.#refresh(same)).catch(() => {}));
+    await mapFewAtOnce([...byBase], ([key, same]) => this.#asking.hold(key, () => this.#refresh(same)).catch(() => {}));
   }
 
   async #refresh(tasks: TaskRecord[]): Promise<void> {

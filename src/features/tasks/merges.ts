@@ -1,36 +1,36 @@
 import { dirname, join } from 'node:path';
 import { resolveBase } from '../../git/base.ts';
-import type { Repositories } from '../checkouts/repositories.ts';
-import type { Lander } from '../merging/lander.ts';
-import { planOf, refusal, subjectsIn } from '../merging/plan.ts';
-import type { Check, Source } from '../merging/source.ts';
 import type { Pane } from '../../panes/pane.ts';
+import type { KeyedLock } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import type { Environment } from '../../platform/programs.ts';
-import type { Turns } from '../../platform/turns.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
-import type { LandingOptions } from '../../protocol/contract/checkouts.ts';
+import type { MergeOptions } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import type { Landing, LandingPlan } from '../../protocol/landing.ts';
+import type { MergePlan, MergeResult } from '../../protocol/merge.ts';
 import { listed } from '../../protocol/text.ts';
-import { type BoxPanes, plainly } from './box-panes.ts';
+import type { Repositories } from '../checkouts/repositories.ts';
+import type { Merger } from '../merging/merger.ts';
+import { planOf, refusal, subjectsIn } from '../merging/plan.ts';
+import type { Check, Source } from '../merging/source.ts';
 import type { Clones } from './clones.ts';
 import { describeOtherCommits } from './kept-refs.ts';
 import type { Lives } from './lives.ts';
 import { makeClone } from './make-clone.ts';
 import { mergedInto } from './merged.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
-import type { Surroundings } from './surroundings.ts';
+import { plainly, type SandsandboxPanes } from './sandbox-panes.ts';
+import type { SandboxSpecs } from './sandbox-specs.ts';
 
 export interface MergesParts {
   records: TaskRecords;
   lives: Lives;
-  turns: Turns;
+  locks: KeyedLock;
   clones: Clones;
-  boxPanes: BoxPanes;
-  surroundings: Surroundings;
+  sandboxPanes: SandsandboxPanes;
+  specs: SandboxSpecs;
   repositories: Repositories;
-  lander: Lander;
+  merger: Merger;
 }
 
 /** Lands tasks. A task is saved before, after a check, and once its agent has been stopped, so no commit goes unnoticed. */
@@ -39,35 +39,35 @@ export class Merges {
 
   /** Finds out how the merges of an earlier server ended. Call once its landings have been cleared up. */
   async recover(tasks: TaskRecord[]): Promise<void> {
-    const { repositories, turns, lives } = this.parts;
+    const { repositories, locks, lives } = this.parts;
     for (const task of tasks) {
       const merged = await repositories
         .repository(task.own.main)
         .then((checkout) => mergedInto(checkout, task, task.own.mergingInto))
         .catch(() => null);
-      await turns.take(task.id, () =>
+      await locks.hold(task.id, () =>
         lives.apply(task.id, merged ? { type: 'merged', merged } : { type: 'not-merged' }),
       );
     }
   }
 
-  async plan(task: TaskRecord, into: string | undefined): Promise<LandingPlan> {
+  async plan(task: TaskRecord, into: string | undefined): Promise<MergePlan> {
     const source = this.#sourceOf(task, undefined);
     return planOf(await this.parts.repositories.checkout(source.place), source, into);
   }
 
-  async merge(task: TaskRecord, options: LandingOptions, cancelled: AbortSignal): Promise<Landing> {
-    const { lives, turns, lander, clones, records } = this.parts;
+  async merge(task: TaskRecord, options: MergeOptions, cancelled: AbortSignal): Promise<MergeResult> {
+    const { lives, locks, merger, clones, records } = this.parts;
     const { id } = task;
     const source = this.#sourceOf(task, options.env);
-    const asShown = await turns.take(id, async () => {
+    const asShown = await locks.hold(id, async () => {
       const tip = await this.#tipOf(task);
       await lives.apply(id, { type: 'merging', into: options.into ?? task.base });
       return tip;
     });
     try {
-      const commit = await lander.expect(source, options.commit, asShown ?? task.head);
-      const landing = await lander.land(source, { ...options, commit }, cancelled);
+      const commit = await merger.expect(source, options.commit, asShown ?? task.head);
+      const landing = await merger.land(source, { ...options, commit }, cancelled);
       if (landing.outcome !== 'landed' && landing.outcome !== 'nothing') return landing;
       const { uncommitted, commits } = records.find(id);
       if (uncommitted && landing.outcome === 'nothing')
@@ -81,7 +81,7 @@ export class Merges {
       const result =
         landing.outcome === 'landed' ? landing.commit : commits > 0 && (await resolveBase(git, into))?.commit;
       const merged = result ? { into, commit: result } : null;
-      const after = await turns.take(id, () => lives.apply(id, { type: 'merged', merged }));
+      const after = await locks.hold(id, () => lives.apply(id, { type: 'merged', merged }));
       const notices = [landing.notice, await this.#whatStays(after, commit), await describeOtherCommits(git, after)];
       return { ...landing, notice: notices.filter(Boolean).join(' ') || null };
     } finally {
@@ -105,7 +105,7 @@ export class Merges {
   }
 
   #sourceOf(task: TaskRecord, env: Environment | undefined): Source {
-    const { records, lives, turns } = this.parts;
+    const { records, lives, locks } = this.parts;
     const { id, branch, title, project } = task;
     return {
       place: { checkout: project, env },
@@ -115,7 +115,7 @@ export class Merges {
       title,
       base: async () => task.base,
       leftOut: async () => null,
-      save: async () => void (await turns.take(id, () => lives.save(id))),
+      save: async () => void (await locks.hold(id, () => lives.save(id))),
       head: async () => {
         const { status, own } = records.find(id);
         if (own.mergingInto && status === 'running') throw refusal('Its agent is at work again.');
@@ -130,8 +130,8 @@ export class Merges {
 
   /** In a clone of its own, since a sandbox cannot reach the project's repository. */
   async #startCheck(task: TaskRecord, { commit, into, folder, pane, command }: Check): Promise<Pane> {
-    const { clones, surroundings, boxPanes } = this.parts;
-    const box = await surroundings.furnished(task, 'check');
+    const { clones, specs, sandboxPanes } = this.parts;
+    const box = await specs.furnished(task, 'check');
     // As for a check on the host, `.git` is a file, so tools that walk the files do not walk the history.
     const [files, gitFolder] = [join(folder, 'files'), join(folder, 'git')];
     await makeClone(await clones.git(task), files, { branch: into, commit, gitFolder });
@@ -139,7 +139,7 @@ export class Merges {
       ...box.mounts.filter(({ path }) => path !== task.files),
       { path: folder, writable: true, copied: true },
     ];
-    return boxPanes.start(
+    return sandboxPanes.start(
       {
         id: pane,
         project: task.project,

@@ -5,44 +5,44 @@ import { readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { ADAPTERS } from '../../agents/adapters.ts';
 import { resolveBase } from '../../git/base.ts';
-import type { Repositories } from '../checkouts/repositories.ts';
-import type { Setups } from '../checkouts/setup.ts';
-import { subjectsIn } from '../merging/plan.ts';
-import type { CheckoutRecords } from '../checkouts/records.ts';
 import { digestOf } from '../../git/changes.ts';
-import { newEntry, type RemovedTask } from '../trash/entry.ts';
-import { isDirect, isThere, move } from '../trash/move.ts';
-import { deleteRebuildable, rebuildableAmong } from '../trash/removal.ts';
-import type { Trash } from '../trash/trash.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
 import type { Worktrees } from '../../git/worktrees.ts';
 import type { Panes } from '../../panes/panes.ts';
+import type { KeyedLock } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { isWithin, TRASHED_TASK } from '../../platform/paths.ts';
 import { gitFolders } from '../../platform/project.ts';
-import type { Turns } from '../../platform/turns.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
 import type { Removed, Restored } from '../../protocol/contract/checkouts.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { listed } from '../../protocol/text.ts';
-import type { BoxPanes } from './box-panes.ts';
+import type { CheckoutRecords } from '../checkouts/records.ts';
+import type { Repositories } from '../checkouts/repositories.ts';
+import type { Setups } from '../checkouts/setup.ts';
+import { subjectsIn } from '../merging/plan.ts';
+import { newEntry, type RemovedTask } from '../trash/entry.ts';
+import { isDirect, isThere, move } from '../trash/move.ts';
+import { deleteRebuildable, rebuildableAmong } from '../trash/removal.ts';
+import type { Trash } from '../trash/trash.ts';
 import type { Clones } from './clones.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { describeOtherCommits } from './kept-refs.ts';
 import { completed } from './life.ts';
 import type { Lives } from './lives.ts';
 import { homeOf, type TaskRecord, type TaskRecords } from './record.ts';
-import type { Surroundings } from './surroundings.ts';
+import type { SandsandboxPanes } from './sandbox-panes.ts';
+import type { SandboxSpecs } from './sandbox-specs.ts';
 
 export interface RemovalParts {
   records: TaskRecords;
   lives: Lives;
-  turns: Turns;
+  locks: KeyedLock;
   dispatcher: Dispatcher;
   clones: Clones;
   panes: Panes;
-  boxPanes: BoxPanes;
-  surroundings: Surroundings;
+  sandboxPanes: SandsandboxPanes;
+  specs: SandboxSpecs;
   repositories: Repositories;
   reviews: CheckoutRecords;
   worktrees: Worktrees;
@@ -82,9 +82,9 @@ export class TaskRemoval {
   }
 
   remove(id: string, force: boolean): Promise<Removed> {
-    const { turns, dispatcher, lives, records } = this.parts;
+    const { locks, dispatcher, lives, records } = this.parts;
     if (force) dispatcher.interrupt(id);
-    return turns.take(id, async () => {
+    return locks.hold(id, async () => {
       const task = await lives.apply(id, { type: 'removing', force });
       try {
         return await this.#remove(task, force);
@@ -94,13 +94,13 @@ export class TaskRemoval {
     });
   }
 
-  /** Finishes a removal or a restore that was cut short. Call in its repository's turn. */
+  /** Finishes a removal or a restore that was cut short. Call under its repository's lock. */
   async finish(entry: RemovedTask): Promise<void> {
     if (entry.state === 'removing') await this.#moveOut(entry as Entry);
     if (entry.state === 'restoring') await this.#moveBack(entry as Entry);
   }
 
-  /** Call in its repository's turn. */
+  /** Call under its repository's lock. */
   async restore(removed: RemovedTask): Promise<Restored> {
     const { records, trash } = this.parts;
     const { path, branch, leftOut, record } = removed as Entry;
@@ -118,13 +118,13 @@ export class TaskRemoval {
   }
 
   async #remove(task: TaskRecord, force: boolean): Promise<Removed> {
-    const { panes, boxPanes, trash, repositories } = this.parts;
+    const { panes, sandboxPanes, trash, repositories } = this.parts;
     const { id, title, branch, files, own } = task;
     if (own.saveError && !force)
       throw new PaddockError('refused', `${own.saveError}\nIt was not removed. --force moves it to the trash even so.`);
     // A remote sandbox may be out of reach for good.
     for (const pane of panes.all.filter(({ record }) => record.sandbox?.task === id))
-      await boxPanes.stop(pane.id).catch((error) => force || Promise.reject(error));
+      await sandboxPanes.stop(pane.id).catch((error) => force || Promise.reject(error));
 
     const unmerged = await this.#describeUnmerged(task).catch(() => null);
     const entry: Entry = {
@@ -138,7 +138,7 @@ export class TaskRemoval {
       leftOut: this.#rebuildableIn(task),
       record: { task, moved: allButConversations(task) },
     };
-    const leftovers = await repositories.turns.take(entry.common, async () => {
+    const leftovers = await repositories.locks.hold(entry.common, async () => {
       trash.save(entry);
       crashPoint('remove task: recorded');
       return this.#moveOut(entry).catch(async (error) => {
@@ -181,7 +181,7 @@ export class TaskRemoval {
 
   /** Gives what could not be deleted. */
   async #moveOut(entry: Entry): Promise<string[]> {
-    const { trash, records, surroundings, worktrees } = this.parts;
+    const { trash, records, specs, worktrees } = this.parts;
     const { task, moved } = entry.record;
     const leftovers: (string | null)[] = [];
     for (const path of moved) {
@@ -190,7 +190,7 @@ export class TaskRemoval {
       crashPoint('remove task: moved');
     }
     if (records.get(task.id)) records.remove(task.id);
-    surroundings.remember(task.id, null);
+    specs.remember(task.id, null);
     worktrees.noteClone({ path: task.files, main: task.own.main, branch: task.branch, removed: true });
     leftovers.push(...(await deleteRebuildable(trash.path(entry, TRASHED_TASK, 'files'), entry.leftOut)));
     trash.save({ ...entry, state: 'kept' });

@@ -3,12 +3,10 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProfile } from '../../agents/profiles.ts';
 import { assertBranchName, requireBase, resolveBase } from '../../git/base.ts';
-import { branchOf } from '../../git/checkout.ts';
-import { slugOf } from '../checkouts/isolation.ts';
-import { projectIn, type Repositories } from '../checkouts/repositories.ts';
 import type { Comparison } from '../../git/changes.ts';
-import type { Trash } from '../trash/trash.ts';
+import { branchOf } from '../../git/checkout.ts';
 import { commitsIn, unmergedOf } from '../../git/unmerged.ts';
+import type { FullLaunch } from '../../launch/launcher.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Membership } from '../../panes/record.ts';
 import type { Environment } from '../../platform/programs.ts';
@@ -17,10 +15,12 @@ import type { NewTask } from '../../protocol/contract/tasks.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { HOST_PATTERN } from '../../protocol/network.ts';
 import type { SandboxKind } from '../../protocol/task.ts';
-import type { FullLaunch } from '../../launch/launcher.ts';
-import { SHELL } from './box-panes.ts';
+import { projectIn, type Repositories } from '../checkouts/repositories.ts';
+import { slugOf } from '../checkouts/worktree-maker.ts';
+import type { Trash } from '../trash/trash.ts';
 import { completed, whyNot } from './life.ts';
 import type { TaskRecord } from './record.ts';
+import { SHELL } from './sandbox-panes.ts';
 import type { TerminalsParts } from './terminals.ts';
 
 const MOST_TASKS = 10_000;
@@ -48,12 +48,12 @@ export class Tasks {
 
   /** A member of a group, in a sandbox. It is a new task, or goes on with `earlier`. */
   async startMember(request: FullLaunch & { id: string; member: Membership }, sandbox: SandboxKind, earlier?: string) {
-    const { records, dispatcher, boxPanes, surroundings } = this.parts;
+    const { records, dispatcher, sandboxPanes, specs } = this.parts;
     const { id: pane, member, name, size, scheme, agent, model, prompt = '', args, env, worktree, cwd } = request;
     const run = async ({ id }: TaskRecord): Promise<Pane> => {
-      surroundings.remember(id, env);
+      specs.remember(id, env);
       await dispatcher.run(id, pane, { member, name, size, scheme });
-      const started = boxPanes.get(pane);
+      const started = sandboxPanes.get(pane);
       if (started) return started;
       throw new PaddockError('refused', `Task ${id} failed. ${records.find(id).error ?? ''}`.trim());
     };
@@ -69,7 +69,7 @@ export class Tasks {
 
   /** `added` is called at once, before the task can be dispatched. */
   async #add<T>(request: NewTask, added: (task: TaskRecord) => T | Promise<T>): Promise<T> {
-    const { repositories, records, surroundings, settings, trash, folder } = this.parts;
+    const { repositories, records, specs, settings, trash, folder } = this.parts;
     const { path, title, args, env } = request;
     if (records.count >= MOST_TASKS)
       throw new PaddockError('limit', 'This server has reached its limit of 10,000 tasks. Remove some first.');
@@ -99,17 +99,18 @@ export class Tasks {
     await git.look(['update-ref', `refs/heads/${branch}`, base.commit, '']);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const now = new Date().toISOString();
-    surroundings.remember(id, env);
+    specs.remember(id, env);
     const task = completed({
       id,
       title,
+      attended: false,
       prompt: request.prompt ?? title,
       agent,
       command: agent ? [] : args,
       project,
       branch,
       base: base.name,
-      sandbox: request.sandbox ?? surroundings.settings(project).sandbox,
+      sandbox: request.sandbox ?? specs.settings(project).sandbox,
       files: join(realpathSync(folder), id, 'files'),
       status: 'queued',
       pane: null,
@@ -149,21 +150,21 @@ export class Tasks {
   }
 
   sendBack(reference: string, text: string | undefined, env?: Environment): Promise<TaskRecord> {
-    const { records, surroundings, lives, turns } = this.parts;
+    const { records, specs, lives, locks } = this.parts;
     const { id } = records.find(reference);
-    surroundings.remember(id, env);
-    return turns.take(id, () => lives.apply(id, { type: 'replied', text }));
+    specs.remember(id, env);
+    return locks.hold(id, () => lives.apply(id, { type: 'replied', text }));
   }
 
   cancel(reference: string): Promise<TaskRecord> {
-    const { records, dispatcher, lives, turns } = this.parts;
+    const { records, dispatcher, lives, locks } = this.parts;
     const { id } = records.find(reference);
     dispatcher.interrupt(id);
-    return turns.take(id, () => lives.apply(id, { type: 'cancelled' }));
+    return locks.hold(id, () => lives.apply(id, { type: 'cancelled' }));
   }
 
   async allow(reference: string, host: string): Promise<void> {
-    const { records, settings, surroundings } = this.parts;
+    const { records, settings, specs } = this.parts;
     const { project } = records.find(reference);
     const [entry, , port] = HOST_PATTERN.exec(host.trim().toLowerCase()) ?? [];
     if (!entry)
@@ -171,11 +172,11 @@ export class Tasks {
         'invalid',
         `"${host}" is no host. Write one as example.com, *.example.com or example.com:8080.`,
       );
-    if (surroundings.webPorts.includes(Number(port)))
+    if (specs.webPorts.includes(Number(port)))
       throw new PaddockError('refused', `Port ${port} is Paddock's own, which no task may reach.`);
-    if (surroundings.settings(project).network === 'none')
+    if (specs.settings(project).network === 'none')
       throw new PaddockError('refused', "This project's tasks have no network. Change tasks.network in config.toml.");
-    const key = surroundings.keyOf(project);
+    const key = specs.keyOf(project);
     await settings.set(
       ['tasks', 'projects', key, 'allow'],
       [...new Set([...(settings.user.tasks.projects[key]?.allow ?? []), entry])],
@@ -215,13 +216,13 @@ export class Tasks {
   }
 
   #applyPolicies(): void {
-    const { panes, records, boxes, surroundings } = this.parts;
+    const { panes, records, sandboxes, specs } = this.parts;
     for (const { id, record } of panes.all) {
       const task = records.get(record.sandbox?.task);
       if (task)
-        boxes.setPolicy(
+        sandboxes.setPolicy(
           id,
-          surroundings.policy(task.project, task.own.endpoints) ?? { open: false, allow: [], never: [] },
+          specs.policy(task.project, task.own.endpoints) ?? { open: false, allow: [], never: [] },
         );
     }
   }

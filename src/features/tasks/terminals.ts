@@ -5,10 +5,10 @@ import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { TerminalMode } from '../../protocol/task.ts';
 import { listed } from '../../protocol/text.ts';
 import { DEFAULT_KIND, SANDBOXES } from '../../sandboxes/kinds.ts';
-import { plainly, SHELL } from './box-panes.ts';
 import type { Dispatcher, DispatcherParts } from './dispatcher.ts';
 import { whyNot } from './life.ts';
 import type { TaskRecord } from './record.ts';
+import { plainly, SHELL } from './sandbox-panes.ts';
 
 const TOLD_COMMITS = 30;
 
@@ -17,11 +17,11 @@ export interface TerminalsParts extends DispatcherParts {
   dispatcher: Dispatcher;
 }
 
-type Look = Pick<NewPane, 'size' | 'scheme'>;
+type Appearance = Pick<NewPane, 'size' | 'scheme'>;
 
-const shell = (look: Look) => (entrance: Parameters<ReturnType<typeof plainly>>[0]) => ({
+const shell = (appearance: Appearance) => (entrance: Parameters<ReturnType<typeof plainly>>[0]) => ({
   ...plainly(SHELL, ['sh'])(entrance),
-  ...look,
+  ...appearance,
 });
 
 /** Shells in tasks' sandboxes. Each step of a take-over is stored first, and the clone itself is never touched. */
@@ -45,36 +45,41 @@ export class Terminals {
     this.#halted = true;
   }
 
-  open(id: string, mode: TerminalMode, look: Look): Promise<Pane> {
-    return mode === 'inspect' ? this.#inspect(id, look) : this.parts.turns.take(id, () => this.#takeOver(id, look));
+  open(id: string, mode: TerminalMode, appearance: Appearance): Promise<Pane> {
+    return mode === 'inspect'
+      ? this.#inspect(id, appearance)
+      : this.parts.locks.hold(id, () => this.#takeOver(id, appearance));
   }
 
   /** Gives what to tell the user. */
   close(id: string): Promise<string> {
-    return this.parts.turns.take(id, () => this.#close(id));
+    return this.parts.locks.hold(id, () => this.#close(id));
   }
 
-  async #inspect(id: string, look: Look): Promise<Pane> {
-    const { records, turns, clones, boxes, boxPanes, surroundings } = this.parts;
+  async #inspect(id: string, appearance: Appearance): Promise<Pane> {
+    const { records, locks, clones, sandboxes, sandboxPanes, specs } = this.parts;
     const task = records.find(id);
-    if (!task.enforced) await turns.take(id, () => clones.prepare(task));
-    const box = await surroundings.bare(records.find(id), 'inspect', { writable: false });
+    if (!task.enforced) await locks.hold(id, () => clones.prepare(task));
+    const box = await specs.bare(records.find(id), 'inspect', { writable: false });
     if (!SANDBOXES[box.kind].isolated) {
       box.kind = DEFAULT_KIND;
-      await boxes.probe(box).catch((error) => {
+      await sandboxes.probe(box).catch((error) => {
         throw new PaddockError(
           'refused',
           `This task has no sandbox, and only one can make its files read-only. ${messageOf(error)}`,
         );
       });
-    } else if (!task.enforced || SANDBOXES[box.kind].remote) await boxes.probe(box, { closed: true });
-    return boxPanes.start({ id: newPaneId(), project: task.project, box, role: 'inspect', task: id }, shell(look));
+    } else if (!task.enforced || SANDBOXES[box.kind].remote) await sandboxes.probe(box, { closed: true });
+    return sandboxPanes.start(
+      { id: newPaneId(), project: task.project, box, role: 'inspect', task: id },
+      shell(appearance),
+    );
   }
 
-  async #takeOver(id: string, look: Look): Promise<Pane> {
-    const { records, lives, clones, boxes, boxPanes, surroundings } = this.parts;
+  async #takeOver(id: string, appearance: Appearance): Promise<Pane> {
+    const { records, lives, clones, sandboxes, sandboxPanes, specs } = this.parts;
     const task = records.find(id);
-    const open = boxPanes.get(task.takenOverIn);
+    const open = sandboxPanes.get(task.takenOverIn);
     if (open?.running) {
       const { name } = open.record;
       throw new PaddockError(
@@ -84,7 +89,7 @@ export class Terminals {
     }
     const refusal = whyNot(task, 'take-over');
     if (refusal) throw new PaddockError('refused', refusal);
-    const enforced = await boxes.probe(await surroundings.kindOf(task));
+    const enforced = await sandboxes.probe(await specs.kindOf(task));
 
     const pane = newPaneId();
     const { own } = await lives.apply(id, { type: 'taken-over', pane });
@@ -93,10 +98,10 @@ export class Terminals {
       await clones.prepare(task);
       // The user may have come to mend whatever makes these fail.
       await clones.update(await lives.save(id)).catch(() => {});
-      const box = await surroundings.furnished(records.note(id, { enforced }), 'take-over');
-      const started = await boxPanes.start(
+      const box = await specs.furnished(records.note(id, { enforced }), 'take-over');
+      const started = await sandboxPanes.start(
         { id: pane, project: task.project, box, role: 'take-over', task: id },
-        shell(look),
+        shell(appearance),
       );
       crashPoint('task: terminal made');
       lives.store(id, { type: 'terminal-opened' });
@@ -109,11 +114,11 @@ export class Terminals {
 
   /** Only stopping its pane closes a take-over. A shell that exits, or a client that goes, does not. */
   #closeIfGone(id: string | null): void {
-    const { records, turns, boxPanes } = this.parts;
+    const { records, locks, sandboxPanes } = this.parts;
     const isGone = (task: TaskRecord | undefined) =>
-      !this.#halted && task?.takenOverIn && task.own.hold?.opened && !boxPanes.get(task.takenOverIn);
+      !this.#halted && task?.takenOverIn && task.own.hold?.opened && !sandboxPanes.get(task.takenOverIn);
     // A failure is shown on the task.
-    if (id) turns.take(id, async () => isGone(records.get(id)) && this.#close(id)).catch(() => {});
+    if (id) locks.hold(id, async () => isGone(records.get(id)) && this.#close(id)).catch(() => {});
   }
 
   async #close(id: string): Promise<string> {

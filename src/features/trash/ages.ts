@@ -19,7 +19,7 @@ type Dated = { id: string; at: string };
 const gapSince = (time: number) => Math.max(-LONGEST_GAP_MS, Math.min(Date.now() - time, LONGEST_GAP_MS));
 
 export class Ages {
-  constructor(private readonly facts: Pick<Table<unknown>, 'get' | 'keep'>) {}
+  constructor(private readonly facts: Pick<Table<unknown>, 'get' | 'putOrRetry'>) {}
 
   of(entry: Dated, last = this.#last): number {
     const counted = last?.ages[entry.id];
@@ -30,7 +30,7 @@ export class Ages {
   count(entries: Dated[]): Count['ages'] {
     const last = this.#last;
     const ages = Object.fromEntries(entries.map((entry) => [entry.id, this.of(entry, last)]));
-    if (last || entries.length > 0) this.facts.keep(FACT, entries.length > 0 ? { at: Date.now(), ages } : null);
+    if (last || entries.length > 0) this.facts.putOrRetry(FACT, entries.length > 0 ? { at: Date.now(), ages } : null);
     return ages;
   }
 

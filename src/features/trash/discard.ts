@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { cp, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { crashPoint } from '../../platform/crash-point.ts';
-import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { Comparison } from '../../git/changes.ts';
 import { type Checkout, isConflicted, type Status, statusOf } from '../../git/checkout.ts';
 import { asField, asText, gitsEnded, joined, partOf } from '../../git/git.ts';
-import type { Comparison } from '../../git/changes.ts';
 import { applyPatch, type Choice, chosenFiles, chosenPatch, resetIndex } from '../../git/staging.ts';
+import { crashPoint } from '../../platform/crash-point.ts';
+import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { beginEntry, indexLines, isPresent, keptAt, patchAt, pathIn, takeFiles } from './discarded-files.ts';
 import type { Discard } from './entry.ts';
 import { asideOf, isThere, move } from './move.ts';

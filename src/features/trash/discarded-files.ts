@@ -1,10 +1,10 @@
 // The files of a discard, on their way between a checkout and an entry of the trash.
 
 import { join } from 'node:path';
-import { crashPoint } from '../../platform/crash-point.ts';
+import { digestOf } from '../../git/changes.ts';
 import { branchOf, type Checkout } from '../../git/checkout.ts';
 import { asField } from '../../git/git.ts';
-import { digestOf } from '../../git/changes.ts';
+import { crashPoint } from '../../platform/crash-point.ts';
 import { type Discard, newEntry, placeOf } from './entry.ts';
 import { isDirect, isThere, move } from './move.ts';
 import { keepObjects, type Trash } from './trash.ts';

@@ -2,9 +2,9 @@
 
 import { randomBytes } from 'node:crypto';
 import { basename, join } from 'node:path';
+import { digestOf } from '../../git/changes.ts';
 import type { TrashEntry } from '../../protocol/checkout.ts';
 import type { CheckoutRecord } from '../checkouts/records.ts';
-import { digestOf } from '../../git/changes.ts';
 import { isThere } from './move.ts';
 
 interface Common extends Pick<TrashEntry, 'id' | 'path' | 'branch' | 'at'> {

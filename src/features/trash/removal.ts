@@ -2,11 +2,11 @@
 
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { deleteFolder } from '../../platform/delete.ts';
-import { mapFewAtOnce } from '../../platform/turns.ts';
-import type { Removal } from '../../protocol/contract/checkouts.ts';
 import { type Checkout, statusOf } from '../../git/checkout.ts';
 import { asText } from '../../git/git.ts';
+import { mapFewAtOnce } from '../../platform/concurrency.ts';
+import { deleteFolder } from '../../platform/delete.ts';
+import type { Removal } from '../../protocol/contract/checkouts.ts';
 import { isDirect } from './move.ts';
 
 const REBUILDABLE = ['node_modules'];

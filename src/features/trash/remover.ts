@@ -4,22 +4,22 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { baseOf, branchesOf, branchIn, resolveBase } from '../../git/base.ts';
+import { branchSetAside, checkoutAt, operationIn } from '../../git/checkout.ts';
+import { Git, LOCK_WAIT, lockHeld } from '../../git/git.ts';
+import { commitsIn, unmergedOf } from '../../git/unmerged.ts';
+import { listWorktrees } from '../../git/worktrees.ts';
 import type { Panes } from '../../panes/panes.ts';
+import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { unused } from '../../platform/names.ts';
 import { isWithin } from '../../platform/paths.ts';
-import { mapFewAtOnce } from '../../platform/turns.ts';
 import type { Removal, Removed, Restored } from '../../protocol/contract/checkouts.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import { baseOf, branchesOf, branchIn, resolveBase } from '../../git/base.ts';
-import { branchSetAside, checkoutAt, operationIn } from '../../git/checkout.ts';
 import { panesIn } from '../checkouts/authors.ts';
-import { type Place, projectIn, type Repositories } from '../checkouts/repositories.ts';
-import type { Setups } from '../checkouts/setup.ts';
-import { Git, LOCK_WAIT, lockHeld } from '../../git/git.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
-import { commitsIn, unmergedOf } from '../../git/unmerged.ts';
-import { listWorktrees } from '../../git/worktrees.ts';
+import { type CheckoutRef, projectIn, type Repositories } from '../checkouts/repositories.ts';
+import type { Setups } from '../checkouts/setup.ts';
 import { newEntry, type RemovedCheckout } from './entry.ts';
 import { isThere, move } from './move.ts';
 import { deleteRebuildable, filesAtStake, ownFolderOf } from './removal.ts';
@@ -41,14 +41,14 @@ export interface RemoverParts {
   panes: Panes;
 }
 
-type Target = Place & { path: string };
+type Target = CheckoutRef & { path: string };
 
 const ownFolder = ({ common, name }: RemovedCheckout) => join(common, 'worktrees', name);
 
 export class Remover {
   constructor(private readonly parts: RemoverParts) {}
 
-  /** Finishes a removal or a restore that was cut short. Call in its repository's turn. */
+  /** Finishes a removal or a restore that was cut short. Call under its repository's lock. */
   async finish(entry: RemovedCheckout): Promise<void> {
     if (entry.state === 'removing') await this.#moveOut(entry);
     if (entry.state === 'restoring') await this.#moveBack(entry);
@@ -61,7 +61,7 @@ export class Remover {
   async remove(target: Target & { deleteBranch: boolean }): Promise<Removed> {
     const { repositories, records, trash, panes } = this.parts;
     const { checkout, main } = await repositories.locate(target);
-    const { entry, leftovers } = await repositories.turns.take(checkout.common, async () => {
+    const { entry, leftovers } = await repositories.locks.hold(checkout.common, async () => {
       const first = await this.#inspect(target);
       const lock = join(first.own, 'index.lock');
       for (let tries = 0; existsSync(lock); await sleep(LOCK_WAIT.everyMs))
@@ -171,7 +171,7 @@ export class Remover {
     return leftovers.filter((leftover) => leftover !== null);
   }
 
-  /** Call in its repository's turn. */
+  /** Call under its repository's lock. */
   async restore(removed: RemovedCheckout): Promise<Restored> {
     const { trash } = this.parts;
     const { common, head } = removed;

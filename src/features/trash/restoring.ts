@@ -64,7 +64,7 @@ export class Restoring {
 
   #inTurn<T>(id: string, work: (entry: Entry) => Promise<T>): Promise<T> {
     const { trash, repositories } = this.parts;
-    return repositories.turns.take(trash.get(id).common, () => work(trash.get(id)));
+    return repositories.locks.hold(trash.get(id).common, () => work(trash.get(id)));
   }
 
   async #finish(entry: Entry): Promise<void> {

@@ -4,13 +4,13 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Checkout } from '../../git/checkout.ts';
+import { Git, joined, withTemporaryFolder } from '../../git/git.ts';
+import { commitOf } from '../../git/snapshot.ts';
 import { deleteFolder } from '../../platform/delete.ts';
 import { isWithin } from '../../platform/paths.ts';
 import type { TrashEntry } from '../../protocol/checkout.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { Checkout } from '../../git/checkout.ts';
-import { Git, joined, withTemporaryFolder } from '../../git/git.ts';
-import { commitOf } from '../../git/snapshot.ts';
 import { type Ages, LONGEST_GAP_MS } from './ages.ts';
 import { type Entry, type RemovedTask, upgraded } from './entry.ts';
 

@@ -13,7 +13,7 @@ function start() {
     profile: (id) => ({ id, name: id, adapter: { askQuota: asked[id] }, settings: { quota: id !== 'off' } }),
   };
   const kept = new Map();
-  const table = { get: (id) => kept.get(id), keep: (id, quota) => kept.set(id, quota) };
+  const table = { get: (id) => kept.get(id), putOrRetry: (id, quota) => kept.set(id, quota) };
   const restart = () => new Quotas(agents, { runner: () => null }, table);
   return { asked, restart, quotas: restart() };
 }

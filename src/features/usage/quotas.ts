@@ -92,7 +92,7 @@ export class Quotas {
     } catch (error) {
       quota = { ...this.#last(profile), error: messageOf(error) };
     }
-    this.table.keep(agent, quota);
+    this.table.putOrRetry(agent, quota);
     return quota;
   }
 }

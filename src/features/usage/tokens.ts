@@ -1,7 +1,5 @@
 import { existsSync } from 'node:fs';
 import type { Worktrees } from '../../git/worktrees.ts';
-import type { History } from '../history/history.ts';
-import type { Scope } from '../history/indexing/index.ts';
 import { isWithin } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { projectRoot } from '../../platform/project.ts';
@@ -9,6 +7,8 @@ import type { Use } from '../../protocol/contract/usage.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { sumBy } from '../../protocol/tokens.ts';
+import type { History } from '../history/history.ts';
+import type { Scope } from '../history/indexing/index.ts';
 
 const DAY_MS = 86_400_000;
 

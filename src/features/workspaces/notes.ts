@@ -1,6 +1,6 @@
+import type { Workspaces } from '../../launch/workspaces.ts';
 import type { Table } from '../../platform/store.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import type { Workspaces } from '../../launch/workspaces.ts';
 
 export interface Note {
   text: string;

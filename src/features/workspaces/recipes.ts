@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { type LauncherParts, launch } from '../../launch/launcher.ts';
 import type { Caller } from '../../panes/control.ts';
 import { readConfigFile } from '../../platform/config/parse.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
@@ -10,7 +11,6 @@ import type { Recipe } from '../../protocol/contract/recipes.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
-import { type LauncherParts, launch } from '../../launch/launcher.ts';
 
 /** What is kept for one workspace, by its path. */
 export interface StoredRecipes {

@@ -21,7 +21,9 @@ const succeeds = ([program = '', ...args]: string[]) =>
   );
 
 const propertiesOf = ({ memoryMb, pids, cpus }: Limits) => [
-  ...[`MemoryMax=${memoryMb}M`, 'MemorySwapMax=0', `TasksMax=${pids}`],
+  `MemoryMax=${memoryMb}M`,
+  'MemorySwapMax=0',
+  `TasksMax=${pids}`,
   `CPUQuota=${cpus ? `${Math.floor(cpus * 100)}%` : ''}`,
 ];
 
@@ -63,7 +65,10 @@ export async function inScope(name: string, limits: Limits, env: Environment): P
       ...propertiesOf(within.limits),
     ]);
   return [
-    ...[...run, ...flags, `--description=${name}`, ...(slice ? [`--slice=${slice}`] : [])],
+    ...run,
+    ...flags,
+    `--description=${name}`,
+    ...(slice ? [`--slice=${slice}`] : []),
     ...propertiesOf(limits).map((property) => `--property=${property}`),
     '--',
   ];

@@ -90,7 +90,7 @@ export class Settings {
       if (stamp === this.#stamp) return;
       this.#stamp = stamp;
       const config = readConfigFile(this.file, this.schema);
-      if (JSON.stringify(config) !== JSON.stringify(this.#config)) this.facts.keep(LAST_GOOD, config);
+      if (JSON.stringify(config) !== JSON.stringify(this.#config)) this.facts.putOrRetry(LAST_GOOD, config);
       this.#config = config;
       this.feed.report('config', null);
     } catch (error) {

@@ -13,7 +13,10 @@ export function linkApplet(command: string[], home: string): { path: string; ste
   const words = [...[...command, '--'].map(literal), 'theLink'].map((word) => `quoted form of ${word}`);
   const script = ['on open location theLink', `do shell script ${words.join(' & " " & ')}`, 'end open location'];
   const set = (key: string, ...value: string[]) => [
-    ...['/usr/bin/plutil', '-replace', key, ...value],
+    '/usr/bin/plutil',
+    '-replace',
+    key,
+    ...value,
     join(path, 'Contents', 'Info.plist'),
   ];
   return {

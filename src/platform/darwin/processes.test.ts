@@ -46,8 +46,14 @@ const tableWith = (strings = '') =>
 test("processes are listed without zombies, and another user's with what little is told", () => {
   expect(tableWith().all()).toMatchObject([
     {
-      ...{ pid: 70, parent: 60, group: 65, session: 50, name: 'node', startedAt: 1_700_000_000_250 },
-      ...{ cpuSeconds: expect.closeTo(3), residentBytes: 2 ** 33 },
+      pid: 70,
+      parent: 60,
+      group: 65,
+      session: 50,
+      name: 'node',
+      startedAt: 1_700_000_000_250,
+      cpuSeconds: expect.closeTo(3),
+      residentBytes: 2 ** 33,
     },
     { pid: 60, parent: 50, group: 60, name: 'sudo', cpuSeconds: 0 },
   ]);

@@ -99,8 +99,12 @@ test('a program is found by PATH and then PATHEXT, and in the directory only whe
   const env = { Path: 'C:\\npm;;"C:\\a b"', PathExt: '.PS1;.EXE;.CMD' };
   const find = (name) => resolveProgram(name, env, 'C:\\repo', (path) => files.includes(path));
   expect(['claude', 'claude.exe', 'pi', 'git', './git', ''].map(find)).toEqual([
-    ...['C:\\npm\\claude.cmd', 'C:\\a b\\claude.exe', 'C:\\a b\\pi.exe'],
-    ...[null, 'C:\\repo\\git.exe', null],
+    'C:\\npm\\claude.cmd',
+    'C:\\a b\\claude.exe',
+    'C:\\a b\\pi.exe',
+    null,
+    'C:\\repo\\git.exe',
+    null,
   ]);
 });
 

@@ -32,7 +32,10 @@ export const native: Native = {
     try {
       // The lock is held for as long as any copy of its handle is open, and the supervisor's input is one.
       const supervisor = spawn(process.execPath, [join(buildAt(paths.builds, 'next'), 'supervisor.js')], {
-        ...{ cwd: paths.state, env, detached: true, windowsHide: true },
+        cwd: paths.state,
+        env,
+        detached: true,
+        windowsHide: true,
         stdio: [lock, 'ignore', log],
       });
       supervisor.unref();

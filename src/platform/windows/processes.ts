@@ -43,8 +43,12 @@ export const describe = (pid: number, session: number): ProcessInfo | undefined 
     // An orphan keeps its parent's number, which a later process may have been given.
     const isParent = withProcess(parent, (other) => timesOf(other).made <= made);
     return {
-      ...{ pid, parent: isParent ? parent : 0, group: pid, session },
-      ...{ started: `${made}`, startedAt: Number(made) / TICKS_A_MS - MS_TO_1970 },
+      pid,
+      parent: isParent ? parent : 0,
+      group: pid,
+      session,
+      started: `${made}`,
+      startedAt: Number(made) / TICKS_A_MS - MS_TO_1970,
       name: basename(imageOf(process)).replace(/\.exe$/i, ''),
       cpuSeconds: used / TICKS_A_MS / 1000,
       residentBytes: Number(memory.readBigUInt64LE(16)),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { CheckoutInfo, CommitSummary, Operation, Repository, TrashEntry } from '../checkout.ts';
 import type { WorktreeSettings } from '../config.ts';
-import { type Landing, type LandingPlan, METHODS } from '../landing.ts';
+import { METHODS, type MergePlan, type MergeResult } from '../merge.ts';
 import type { Pane } from '../pane.ts';
 import { absolutePath, callerEnv, colorScheme, procedure, word } from './common.ts';
 
@@ -31,7 +31,7 @@ export interface ProjectSetup {
 }
 
 /** How to land a checkout's or a task's commits. */
-export const landingOptions = {
+export const mergeOptions = {
   method: z.enum(METHODS).default('merge'),
   /** A branch in place of its base. */
   into: word.optional(),
@@ -45,7 +45,7 @@ export const landingOptions = {
   check: z.union([word.min(1), z.literal(false)]).optional(),
   env: callerEnv,
 };
-export type LandingOptions = z.output<z.ZodObject<typeof landingOptions>>;
+export type MergeOptions = z.output<z.ZodObject<typeof mergeOptions>>;
 
 /** `notice` names what could not be deleted, and for a task any work that was not merged. */
 export type Removed = TrashEntry & { notice: string | null };
@@ -89,9 +89,9 @@ export const checkouts = {
     scheme: colorScheme.default('dark'),
   }),
   /** What `land` would land. It fails as that would, if the base is no branch to land on. */
-  plan: procedure<LandingPlan>()({ ...place, into: word.optional() }),
+  plan: procedure<MergePlan>()({ ...place, into: word.optional() }),
   /** Lands its commits. That goes on if the connection ends, and its outcome is then published as a problem. */
-  land: procedure<Landing>()({ ...place, ...landingOptions }),
+  land: procedure<MergeResult>()({ ...place, ...mergeOptions }),
   /** Of a checkout, or with `task` of that. The landing's own call says whether this came in time. */
   cancelLanding: procedure()({ ...place, task: z.string().optional() }),
   /** Asks the checkout's agent to resolve a conflict. Gives its pane. */

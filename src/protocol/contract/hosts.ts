@@ -78,7 +78,7 @@ export const devices = {
   revoke: procedure()({ device: z.string().min(1) }),
   /** The key that a browser subscribes with. */
   pushKey: procedure<{ key: string }>()({}),
-  /** Turns Web Push on for the calling device, or with null off. */
+  /** KeyedLock Web Push on for the calling device, or with null off. */
   setPush: procedure()({
     subscription: z
       .object({

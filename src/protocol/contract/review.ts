@@ -67,8 +67,12 @@ export const review = {
   comment: procedure<Comment[]>()({
     ...subject,
     comment: z.object({
-      ...{ id: z.string().min(1), path: word, line: z.int().min(1), side: z.enum(['old', 'new']) },
-      ...{ quote: text, text: text.trim().min(1, 'The comment is empty.') },
+      id: z.string().min(1),
+      path: word,
+      line: z.int().min(1),
+      side: z.enum(['old', 'new']),
+      quote: text,
+      text: text.trim().min(1, 'The comment is empty.'),
     }),
   }),
   deleteComment: procedure<Comment[]>()({ ...subject, id: z.string() }),

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { TaskSettings } from '../config.ts';
-import type { Landing, LandingPlan } from '../landing.ts';
+import type { MergePlan, MergeResult } from '../merge.ts';
 import type { Pane } from '../pane.ts';
 import { type Enforced, SANDBOX_KINDS, type SandboxKind, type Task } from '../task.ts';
-import { landingOptions, type Removed } from './checkouts.ts';
+import { mergeOptions, type Removed } from './checkouts.ts';
 import { absolutePath, callerEnv, colorScheme, procedure, size, word } from './common.ts';
 
 /** A prompt is an argument of a process, and the system limits those. */
@@ -64,9 +64,9 @@ export const tasks = {
   /** Stops a queued or running task, which then has failed and can be retried. */
   cancel: procedure<Task>()({ task }),
   /** What `merge` would land, of what has been saved. */
-  plan: procedure<LandingPlan>()({ task, into: word.optional() }),
+  plan: procedure<MergePlan>()({ task, into: word.optional() }),
   /** As `checkouts.land`, with the check in the task's kind of sandbox. With no commits to land, it is just done. */
-  merge: procedure<Landing>()({ task, ...landingOptions }),
+  merge: procedure<MergeResult>()({ task, ...mergeOptions }),
   /** Sends it back to resolve a conflict. */
   handOver: procedure<Task>()({ task, into: word, files: z.array(z.string()) }),
   /** Moves it to the trash. Its branch and its conversations stay. `force` does so even if it runs, or saving fails. */

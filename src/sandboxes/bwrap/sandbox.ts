@@ -61,12 +61,27 @@ function hostMounts(env: Environment, programs: string[]): string[] {
 function argumentsFor({ name, cwd, mounts, limits, programs, hostEnv }: Box): string[] {
   const scratch = (path: string) => ['--size', `${limits.memoryMb * 2 ** 20}`, '--tmpfs', path];
   return [
-    ...[...ISOLATION, '--hostname', name, '--unsetenv', 'XDG_RUNTIME_DIR'],
+    ...ISOLATION,
+    '--hostname',
+    name,
+    '--unsetenv',
+    'XDG_RUNTIME_DIR',
     // Root could otherwise write the kernel's settings.
-    ...['--proc', '/proc', '--remount-ro', '/proc', '--dev', '/dev', ...scratch('/dev/shm'), ...scratch('/tmp')],
+    '--proc',
+    '/proc',
+    '--remount-ro',
+    '/proc',
+    '--dev',
+    '/dev',
+    ...scratch('/dev/shm'),
+    ...scratch('/tmp'),
     ...hostMounts(hostEnv, programs),
     ...mounts.flatMap(({ path, at = path, writable }) => [writable ? '--bind' : '--ro-bind', path, at]),
-    ...['--remount-ro', '/', '--chdir', cwd, '--'],
+    '--remount-ro',
+    '/',
+    '--chdir',
+    cwd,
+    '--',
   ];
 }
 

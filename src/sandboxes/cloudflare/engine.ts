@@ -83,14 +83,13 @@ export const cloudflare: Engine<Account> = {
     const isKept = (folder: string) => !!workspace && isWithin(workspace.root, folder);
     const box: StartBox = {
       files: workspace && (workspace.use === 'read' ? { copyOf: workspace.name } : workspace.use),
-      ...{
-        helper,
-        internet: direct,
-        instance: settings.cloudflare?.instance ?? 'standard-1',
-        entrypoint: IDLE,
-        labels,
-      },
-      ...{ kept: folders.filter(isKept), scratch: folders.filter((folder) => !isKept(folder)) },
+      helper,
+      internet: direct,
+      instance: settings.cloudflare?.instance ?? 'standard-1',
+      entrypoint: IDLE,
+      labels,
+      kept: folders.filter(isKept),
+      scratch: folders.filter((folder) => !isKept(folder)),
     };
     waiting?.('Its container is starting.');
     await call(place, 'PUT', pathOf(site), box, signal);

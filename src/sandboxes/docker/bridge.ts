@@ -18,7 +18,8 @@ export interface Bridge {
 
 /** Words that run a command once the bridge is up, or end after 20 s. */
 export const afterBridge = ({ sockets }: Bridge): string[] => [
-  ...['/bin/sh', '-c'],
+  '/bin/sh',
+  '-c',
   `for _ in $(seq 400); do [ -S "$0" ] && exec "$@"; sleep 0.05; done
 echo 'Paddock: the network of this sandbox did not start. On this engine its image must have node.' >&2; exit 125`,
   sockets.at(-1)?.at ?? '',

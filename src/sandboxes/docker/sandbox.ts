@@ -84,11 +84,26 @@ function containerFor(
   const forSockets = bridge?.sockets.map(({ at }) => dirname(at)) ?? [];
   const Memory = limits.memoryMb * 2 ** 20;
   return {
-    ...{ Image: image, Labels: labels, Hostname: name, User, WorkingDir: cwd, Tty: terminal },
-    ...{ OpenStdin: true, StdinOnce: !terminal, AttachStdin: true, AttachStdout: true, AttachStderr: true },
+    Image: image,
+    Labels: labels,
+    Hostname: name,
+    User,
+    WorkingDir: cwd,
+    Tty: terminal,
+    OpenStdin: true,
+    StdinOnce: !terminal,
+    AttachStdin: true,
+    AttachStdout: true,
+    AttachStderr: true,
     HostConfig: {
-      ...{ CapDrop: ['ALL'], SecurityOpt: ['no-new-privileges'], ReadonlyRootfs: true, NetworkMode: 'none' },
-      ...{ Memory, MemorySwap: Memory, PidsLimit: limits.pids, LogConfig: { Type: 'none' } },
+      CapDrop: ['ALL'],
+      SecurityOpt: ['no-new-privileges'],
+      ReadonlyRootfs: true,
+      NetworkMode: 'none',
+      Memory,
+      MemorySwap: Memory,
+      PidsLimit: limits.pids,
+      LogConfig: { Type: 'none' },
       Tmpfs: {
         '/tmp': `rw,exec,mode=1777,size=${Memory}`,
         ...Object.fromEntries(forSockets.map((at) => [at, 'rw,mode=1777,size=64k'])),

@@ -42,17 +42,19 @@ export function podFor({ name, workspace, helper }: Site, box: Box, network: Net
   return {
     metadata: { name, labels: { ...box.labels, ...neighbours, 'paddock.network': network } },
     spec: {
-      ...{ restartPolicy: 'Never', automountServiceAccountToken: false, enableServiceLinks: false },
-      ...{ terminationGracePeriodSeconds: 2, activeDeadlineSeconds: helper ? HELPER_SECONDS : undefined },
+      restartPolicy: 'Never',
+      automountServiceAccountToken: false,
+      enableServiceLinks: false,
+      terminationGracePeriodSeconds: 2,
+      activeDeadlineSeconds: helper ? HELPER_SECONDS : undefined,
       nodeSelector: own.node_selector,
       securityContext: {
-        ...{
-          runAsNonRoot: true,
-          runAsUser: own.user,
-          runAsGroup: own.user,
-          seccompProfile: { type: 'RuntimeDefault' },
-        },
-        ...{ fsGroup: own.user, fsGroupChangePolicy: 'OnRootMismatch' },
+        runAsNonRoot: true,
+        runAsUser: own.user,
+        runAsGroup: own.user,
+        seccompProfile: { type: 'RuntimeDefault' },
+        fsGroup: own.user,
+        fsGroupChangePolicy: 'OnRootMismatch',
       },
       // A claim can be mounted on one node at a time.
       ...(neighbours && {
@@ -66,7 +68,10 @@ export function podFor({ name, workspace, helper }: Site, box: Box, network: Net
       }),
       containers: [
         {
-          ...{ name: 'sandbox', image: own.image ?? box.image, command: IDLE, volumeMounts },
+          name: 'sandbox',
+          image: own.image ?? box.image,
+          command: IDLE,
+          volumeMounts,
           envFrom: own.secret && box.labels['paddock.role'] === 'agent' ? [{ secretRef: { name: own.secret } }] : [],
           resources: {
             requests: {
@@ -76,7 +81,8 @@ export function podFor({ name, workspace, helper }: Site, box: Box, network: Net
             limits: { cpu: `${own.cpu_limit}`, memory: `${memoryMb}Mi` },
           },
           securityContext: {
-            ...{ allowPrivilegeEscalation: false, readOnlyRootFilesystem: true },
+            allowPrivilegeEscalation: false,
+            readOnlyRootFilesystem: true,
             capabilities: { drop: ['ALL'] },
           },
         },

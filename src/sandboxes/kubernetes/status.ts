@@ -22,7 +22,9 @@ export function stateOf(pod: V1Pod | null): PodState {
   const condition = (type: string) => status.conditions?.find((other) => other.type === type);
   const finished = status.phase === 'Failed' || status.phase === 'Succeeded';
   const over = (cause: string, forMemory = false): PodState => ({
-    ...{ is: 'over', cause, forMemory },
+    is: 'over',
+    cause,
+    forMemory,
     stopped: finished || !!terminated,
   });
 

@@ -76,7 +76,10 @@ async function reach(destination: Destination | null): Promise<Socket> {
     return throughUpstream(upstream, destination);
   // It connects to the addresses that were checked, and not to what the name means by then.
   const socket = connect({
-    ...{ host: bare(destination.host), port: destination.port, allowHalfOpen: true, noDelay: true },
+    host: bare(destination.host),
+    port: destination.port,
+    allowHalfOpen: true,
+    noDelay: true,
     autoSelectFamily: true,
     lookup: (_, __, found) => found(null, addresses),
   });

@@ -48,7 +48,7 @@ export class WebAccess {
 
   #store(ports: StoredPorts): void {
     this.#ports = ports;
-    this.services.facts.keep('web-ports', ports);
+    this.services.facts.putOrRetry('web-ports', ports);
   }
 
   /** Port 0 is any free port, and the same one each time. */

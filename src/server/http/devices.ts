@@ -38,7 +38,10 @@ function nameFrom(userAgent: string): string {
 }
 
 const deviceOf = (secret: StoredSecret): Device => ({
-  ...{ id: idOf(secret), name: secret.name ?? '', rights: secret.rights, push: secret.push !== undefined },
+  id: idOf(secret),
+  name: secret.name ?? '',
+  rights: secret.rights,
+  push: secret.push !== undefined,
   pairedAt: new Date(secret.issuedAt).toISOString(),
   lastSeenAt: new Date(secret.expires - LIFE_MS.credential).toISOString(),
 });
@@ -78,7 +81,7 @@ export class Devices extends EventEmitter<{ revoked: [id: string] }> {
 
   accepts(credential: string): Device | undefined {
     const found = this.#find(credential, 'credential');
-    if (found) this.table.keep(found.hash, { ...found, expires: Date.now() + LIFE_MS.credential });
+    if (found) this.table.putOrRetry(found.hash, { ...found, expires: Date.now() + LIFE_MS.credential });
     return found && deviceOf(found);
   }
 

@@ -14,7 +14,8 @@ export type Web = ReturnType<typeof createWeb>;
 export function createWeb(services: Services, build: string, accept: (link: Link, peer: Peer) => void) {
   const devices = new Devices(services.store.table('credentials'));
   const site: Omit<WebOptions, 'port'> = {
-    ...{ assets: join(build, 'web'), devices },
+    assets: join(build, 'web'),
+    devices,
     accept: (link, { id, rights }) => accept(link, { rights, device: id }),
   };
   const served = new Served(services, site);

@@ -1,20 +1,20 @@
-import { branchesOf, branchIn, requireBase, withoutRemote } from '../../git/base.ts';
-import { branchOf, checkoutAt } from '../../git/checkout.ts';
 import { tellAuthor } from '../../features/checkouts/authors.ts';
-import { type Place, projectIn } from '../../features/checkouts/repositories.ts';
-import { conflictPrompt } from '../../features/merging/lander.ts';
+import { type CheckoutRef, projectIn } from '../../features/checkouts/repositories.ts';
+import { conflictPrompt } from '../../features/merging/merger.ts';
 import { planOf, refusal } from '../../features/merging/plan.ts';
 import { checkoutSource } from '../../features/merging/source.ts';
 import { openPullRequest } from '../../features/review/sharing.ts';
+import { branchesOf, branchIn, requireBase, withoutRemote } from '../../git/base.ts';
+import { branchOf, checkoutAt } from '../../git/checkout.ts';
+import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { findProgram } from '../../platform/programs.ts';
-import { mapFewAtOnce } from '../../platform/turns.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
 export function checkoutRoutes(services: Services) {
-  const { repositories, setups, records, isolation, lander, landings, remover, review } = services.git;
-  const projectOf = async (place: Place) => projectIn(await repositories.locate(place), place.checkout).project;
+  const { repositories, setups, records, worktreeMaker, merger, landings, remover, review } = services.git;
+  const projectOf = async (place: CheckoutRef) => projectIn(await repositories.locate(place), place.checkout).project;
   return {
     list: api.checkouts.list.handler(({ input }) => repositories.refresh(input)),
     names: api.checkouts.names.handler(async ({ input }) =>
@@ -40,7 +40,7 @@ export function checkoutRoutes(services: Services) {
       await repositories.refresh(input, (path) => path === checkout.path);
     }),
     fanOut: api.checkouts.fanOut.handler(async ({ input }) => {
-      const { panes, failures } = await isolation.fanOut(input);
+      const { panes, failures } = await worktreeMaker.fanOut(input);
       return { panes: panes.map(({ info }) => info), failures };
     }),
     plan: api.checkouts.plan.handler(async ({ input }) =>
@@ -52,7 +52,7 @@ export function checkoutRoutes(services: Services) {
       const landing = { key: reviewKey(checkout), name, subject: { checkout: checkout.path } };
       return landings.run(landing, context.session.signal, async (cancelled) => {
         const source = await checkoutSource(services.git, input);
-        return lander.land(source, { ...input, commit: await lander.expect(source, input.commit) }, cancelled);
+        return merger.land(source, { ...input, commit: await merger.expect(source, input.commit) }, cancelled);
       });
     }),
     cancelLanding: api.checkouts.cancelLanding.handler(async ({ input }) => landings.cancel(await review.keyOf(input))),

@@ -2,9 +2,9 @@ import { awaitChanges } from '../../features/files/changes.ts';
 import { readContent, writeContent } from '../../features/files/content.ts';
 import { inside } from '../../features/files/inside.ts';
 import { indexFiles, listFolder, locateFile } from '../../features/files/listing.ts';
-import { PaddockError } from '../../protocol/errors.ts';
 import { portsOf, probe } from '../../features/workspaces/dev-servers.ts';
 import { currentDirectory } from '../../features/workspaces/whereabouts.ts';
+import { PaddockError } from '../../protocol/errors.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 

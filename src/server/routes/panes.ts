@@ -1,9 +1,9 @@
 import { assertWorkerName } from '../../features/groups/names.ts';
+import { whereabouts } from '../../features/workspaces/whereabouts.ts';
+import { launch } from '../../launch/launcher.ts';
 import { sendKeys, sendText } from '../../panes/input.ts';
 import { readText, waitFor } from '../../panes/observe.ts';
 import { upload } from '../../panes/upload.ts';
-import { launch } from '../../launch/launcher.ts';
-import { whereabouts } from '../../features/workspaces/whereabouts.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 import { askingPane } from './groups.ts';
@@ -20,7 +20,7 @@ export function paneRoutes(services: Services) {
       const by = askingPane(context.session);
       if (by?.record.workspace && groups.records.roleOf(by))
         return (await groups.groups.startWorker({ ...input, workspace: by.record.workspace }, by)).info;
-      return (await (input.worktree ? git.isolation.launch(input, input.worktree) : launch(services, input))).info;
+      return (await (input.worktree ? git.worktreeMaker.launch(input, input.worktree) : launch(services, input))).info;
     }),
     loads: api.panes.loads.handler(() => loads.now()),
     rename: api.panes.rename.handler(({ input }) => {
@@ -34,7 +34,7 @@ export function paneRoutes(services: Services) {
       const held = tasks.records.all.find(({ takenOverIn }) => takenOverIn === pane.id);
       if (held) context.session.assertPerson('end a take-over');
       if (held) return { notice: await tasks.terminals.close(held.id) };
-      await (pane.record.sandbox ? tasks.boxPanes.stop(pane.id) : panes.stop([pane]));
+      await (pane.record.sandbox ? tasks.sandboxPanes.stop(pane.id) : panes.stop([pane]));
       return { notice: null };
     }),
     read: api.panes.read.handler(async ({ input }) => ({

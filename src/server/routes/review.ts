@@ -1,18 +1,18 @@
 import { tellAuthor } from '../../features/checkouts/authors.ts';
-import type { Place } from '../../features/checkouts/repositories.ts';
+import type { CheckoutRef } from '../../features/checkouts/repositories.ts';
 import { commit, draftPrompt, push } from '../../features/review/sharing.ts';
-import { stage, unstage } from '../../git/staging.ts';
 import { discard } from '../../features/trash/discard.ts';
+import { stage, unstage } from '../../git/staging.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
 export function reviewRoutes(services: Services) {
   const { review, comments, repositories, trash } = services.git;
-  const against = (scope: 'staged' | 'unstaged', place: Place) => review.comparison({ ...place, scope });
+  const against = (scope: 'staged' | 'unstaged', place: CheckoutRef) => review.comparison({ ...place, scope });
   /** Changes to one checkout take turns, so that a call that is sent twice finds the first one's result. */
-  const inTurn = async <T>(place: Place, change: () => Promise<T>) => {
+  const inTurn = async <T>(place: CheckoutRef, change: () => Promise<T>) => {
     const { path } = await repositories.checkout(place);
-    return repositories.turns.take(path, change).finally(() => repositories.touched(path));
+    return repositories.locks.hold(path, change).finally(() => repositories.touched(path));
   };
   return {
     changes: api.review.changes.handler(({ input }) => review.changes(input)),
@@ -31,7 +31,7 @@ export function reviewRoutes(services: Services) {
         const unstaged = await against('unstaged', input);
         const choice = { ...input, staged: input.scope === 'uncommitted' };
         return trash.describe(
-          await repositories.turns.take(unstaged.checkout.common, () => discard(trash, unstaged, choice)),
+          await repositories.locks.hold(unstaged.checkout.common, () => discard(trash, unstaged, choice)),
         );
       }),
     ),

@@ -1,14 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { conflictPrompt } from '../../features/merging/lander.ts';
+import { conflictPrompt } from '../../features/merging/merger.ts';
+import { infoOf, type TaskRecord } from '../../features/tasks/record.ts';
+import { DEFAULTS } from '../../features/tasks/sandbox-specs.ts';
+import { startLogin } from '../../features/tasks/sandboxed-agent.ts';
 import { inMainCheckout, projectRoot } from '../../platform/project.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { SANDBOXES } from '../../sandboxes/kinds.ts';
-import { startLogin } from '../../features/tasks/agent-box.ts';
-import { infoOf, type TaskRecord } from '../../features/tasks/record.ts';
-import { DEFAULTS } from '../../features/tasks/surroundings.ts';
 import type { Services } from '../services.ts';
 import { api } from './api.ts';
 
@@ -18,7 +18,7 @@ const LIST_WAIT_MS = 2000;
 const projectAt = (path: string) => inMainCheckout(projectRoot(path)) ?? projectRoot(path);
 
 export function taskRoutes(services: Services) {
-  const { tasks, records, terminals, surroundings, merges, merged, removal } = services.tasks;
+  const { tasks, records, terminals, specs, merges, merged, removal } = services.tasks;
   const { landings, review } = services.git;
   const current = async (reference: string) => {
     const task = records.find(reference);
@@ -29,7 +29,7 @@ export function taskRoutes(services: Services) {
   return {
     defaults: api.tasks.defaults.handler(({ input: { path } }) => ({
       defaults: DEFAULTS,
-      key: path ? surroundings.keyOf(projectAt(path)) : null,
+      key: path ? specs.keyOf(projectAt(path)) : null,
     })),
     list: api.tasks.list.handler(async ({ input: { path } }) => {
       const project = path && projectAt(path);
@@ -64,7 +64,7 @@ export function taskRoutes(services: Services) {
     open: api.tasks.open.handler(async ({ input: { task, mode, size, scheme, env }, context }) => {
       if (mode === 'take-over') context.session.assertPerson('take a task over');
       const { id } = records.find(task);
-      surroundings.remember(id, env, { unlessKnown: true });
+      specs.remember(id, env, { unlessKnown: true });
       return (await terminals.open(id, mode, { size, scheme })).info;
     }),
     close: api.tasks.close.handler(async ({ input, context }) => {
@@ -82,12 +82,12 @@ export function taskRoutes(services: Services) {
 }
 
 export function sandboxRoutes({ tasks, login, agents }: Services) {
-  const { surroundings, boxes, logins } = tasks;
+  const { specs, sandboxes, logins } = tasks;
   return {
     status: api.sandboxes.status.handler(async ({ input: { path, env } }) => {
       const hostEnv = env ?? (await login.get());
       const statusOf = ({ kind, isolated }: (typeof SANDBOXES)['host']) =>
-        boxes.status(surroundings.kind(kind, path ? projectAt(path) : '', hostEnv)).then(
+        sandboxes.status(specs.kind(kind, path ? projectAt(path) : '', hostEnv)).then(
           (enforced) => ({ kind, isolated, enforced, problem: null }),
           (error) => ({ kind, isolated, enforced: null, problem: messageOf(error) }),
         );
@@ -96,7 +96,7 @@ export function sandboxRoutes({ tasks, login, agents }: Services) {
     login: api.sandboxes.login.handler(async ({ input: { agent, args = [], sandbox, path, env }, context }) => {
       context.session.assertPerson('sign in');
       const project = projectAt(path);
-      const kind = sandbox ?? surroundings.settings(project).sandbox;
+      const kind = sandbox ?? specs.settings(project).sandbox;
       return (await startLogin(tasks, { agent, args, project, kind, env: env ?? (await login.get()) })).info;
     }),
     logout: api.sandboxes.logout.handler(({ input, context }) => {

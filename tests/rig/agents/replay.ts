@@ -1,5 +1,5 @@
 import { reduce } from '../../../src/agents/state/reducer.ts';
-import { untracked } from '../../../src/agents/state/tracked.ts';
+import { untracked } from '../../../src/agents/state/reducer-state.ts';
 import { judge } from '../../../src/agents/state/verdict.ts';
 
 const STALL_MS = 300_000;

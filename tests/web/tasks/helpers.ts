@@ -19,7 +19,9 @@ export async function startTasks(settings = 'network = "none"', prepare = (_padd
   const client = await paddock.client();
   const now = ({ id }) => client.getSnapshot().state.tasks[id];
   return {
-    ...{ paddock, client, now },
+    paddock,
+    client,
+    now,
     queue: (title, line, more = {}) =>
       client.api.tasks.create({ path: paddock.project, title, args: ['sh', '-c', line], env: paddock.env, ...more }),
     reaches: (task, status) => expect.poll(() => now(task)?.status).toBe(status),

@@ -75,7 +75,12 @@ export function mailCommands(program: Command): void {
         more = page.length === PAGE;
       }
       const rows = all.map(({ id, thread, from, to, sentAt, acknowledgedAt }) => [
-        ...[`${id}`, `${thread}`, from.name, to.name, age(sentAt), acknowledgedAt ? 'yes' : 'no'],
+        `${id}`,
+        `${thread}`,
+        from.name,
+        to.name,
+        age(sentAt),
+        acknowledgedAt ? 'yes' : 'no',
       ]);
       show(all, { json }, () =>
         rows.length > 0 ? table([['ID', 'THREAD', 'FROM', 'TO', 'AGE', 'ACKNOWLEDGED'], ...rows]) : 'No mail.',

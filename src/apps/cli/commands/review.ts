@@ -55,7 +55,9 @@ async function hunksOf({ api, place, paths }: Awaited<ReturnType<typeof open>>, 
 }
 
 const changeRow = ({ path, from, change, content, added, removed, staged, viewed }: ChangedFile) => [
-  ...[change, content === 'text' ? `+${added} -${removed}` : content, from === null ? path : `${from} → ${path}`],
+  change,
+  content === 'text' ? `+${added} -${removed}` : content,
+  from === null ? path : `${from} → ${path}`,
   [{ none: '', part: 'partly staged', all: 'staged' }[staged], viewed && 'viewed'].filter(Boolean).join(', '),
 ];
 

@@ -17,7 +17,7 @@ import { JSON_OPTION, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
 import { here } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
-import { land, landingOptions } from '../landing.ts';
+import { land, mergeOptions } from '../merging.ts';
 import { count, excerpt, print, show, table, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
 import { attachTo } from './attach.ts';
@@ -225,7 +225,7 @@ export function taskCommands(program: Command): void {
     show(await (await connect()).api.tasks.cancel({ task: reference }), options, () => ''),
   );
 
-  landingOptions(command('merge', "land a task's commits on its base, and mark it done")).action(
+  mergeOptions(command('merge', "land a task's commits on its base, and mark it done")).action(
     async (reference: string, options) => {
       const { api } = await connect();
       const { id: task, project: checkout } = await api.tasks.get({ task: reference });

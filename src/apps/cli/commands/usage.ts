@@ -21,7 +21,9 @@ function quotaLines({ name, status, plan, windows, reason, checkedAt, error }: Q
     error && `${checkedAt ? 'stale' : 'no answer'}: ${error}`,
   ];
   const rows = windows.map(({ label, remaining, resetsAt }) => [
-    ...[`  ${label}`, bar(remaining), `${Math.round(100 * remaining)}% left`],
+    `  ${label}`,
+    bar(remaining),
+    `${Math.round(100 * remaining)}% left`,
     resetsAt ? `resets ${localTime(resetsAt)}` : '',
   ]);
   const heading = table([[`${name}: ${notes.flatMap((note) => (note ? excerpt(note, 200) : [])).join('; ')}`]]);
@@ -32,7 +34,8 @@ function tokenTable(uses: Use[], by: (typeof GROUPINGS)[number]): string {
   const sums = [...sumBy(uses, (use) => fromHome(use[by] ?? 'unknown'))];
   if (by !== 'day') sums.sort(([, a], [, b]) => totalOf(b) - totalOf(a));
   const rows = [...sums, ...sumBy(uses, () => 'Total')].map(([label, sum]) => [
-    ...[label, ...TOKEN_KINDS.map((kind) => sum[kind].toLocaleString('en'))],
+    label,
+    ...TOKEN_KINDS.map((kind) => sum[kind].toLocaleString('en')),
     sum.costUsd === null ? '-' : `$${sum.costUsd.toFixed(2)}`,
   ]);
   return table([[by.toUpperCase(), 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'REPORTED COST'], ...rows]);

@@ -7,7 +7,7 @@ import { CHECKOUT_HELP, connectTo, here, nameOf, offerTrust, showSetup, TRUST_QU
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
-import { land, landingOptions } from '../landing.ts';
+import { land, mergeOptions } from '../merging.ts';
 import { count, show, table, warn } from '../output.ts';
 import { fromHome, paneTable } from '../pane-text.ts';
 import { removalCommands } from './trash.ts';
@@ -42,7 +42,7 @@ function checkoutTable(rows: ReturnType<typeof withClashes>): string {
 }
 
 function mergeCommand(worktree: Command): void {
-  landingOptions(worktree.command('merge'))
+  mergeOptions(worktree.command('merge'))
     .summary("land a checkout's commits on its base")
     .description(
       "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed.",

@@ -28,7 +28,9 @@ interface Scene {
 
 export const SCENES: Scene[] = [
   {
-    ...{ name: 'login', project: 'shop', prompt: 'Fix the flaky login test' },
+    name: 'login',
+    project: 'shop',
+    prompt: 'Fix the flaky login test',
     steps: [
       { say: 'The test gives up before a slow server has answered.' },
       { edit: 'src/login.js', add: 'export const RETRIES = 3;' },
@@ -37,14 +39,19 @@ export const SCENES: Scene[] = [
     ],
   },
   {
-    ...{ name: 'discounts', project: 'shop', branch: 'discounts', prompt: 'Add discounts to the cart' },
+    name: 'discounts',
+    project: 'shop',
+    branch: 'discounts',
+    prompt: 'Add discounts to the cart',
     steps: [
       { edit: 'src/cart.js', add: 'export const off = (sum, rate) => sum * (1 - rate);' },
       { say: 'Added a discount rate, in my own checkout. Review it.' },
     ],
   },
   {
-    ...{ name: 'audit', project: 'shop', prompt: 'Look for slow queries' },
+    name: 'audit',
+    project: 'shop',
+    prompt: 'Look for slow queries',
     steps: [
       { say: 'Reading src/cart.js' },
       { say: 'Reading src/login.js' },
@@ -53,7 +60,9 @@ export const SCENES: Scene[] = [
     ],
   },
   {
-    ...{ name: 'guide', project: 'handbook', prompt: 'Write the setup guide' },
+    name: 'guide',
+    project: 'handbook',
+    prompt: 'Write the setup guide',
     steps: [
       { ask: 'Which system should the guide start with?', options: ['Linux', 'macOS'] },
       { edit: 'setup.md', add: 'Install Node, and then run `npm start`.' },

@@ -38,7 +38,10 @@ export const READING_TOOLS = [
     async call(input, paddock) {
       const hits = await paddock.insist((api) => api.agentTools.search({ ...input, path: process.cwd() }));
       return hits.map(({ id, agent, title, updatedAt, excerpts }) => ({
-        ...{ id, agent, title, updatedAt },
+        id,
+        agent,
+        title,
+        updatedAt,
         excerpts: excerpts.map(({ text }) => text),
       }));
     },

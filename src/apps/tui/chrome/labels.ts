@@ -7,8 +7,16 @@ import type { Staleness } from '../overview.ts';
 import { fitted, type Line, lineWidth, type Span, type Style } from './line.ts';
 
 const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
-  ...{ unknown: 'dim', idle: 'dim', working: 'busy', done: 'success', failed: 'failure', stalled: 'attention' },
-  ...{ blocked: 'attention', permission: 'attention', question: 'attention', auth: 'attention' },
+  unknown: 'dim',
+  idle: 'dim',
+  working: 'busy',
+  done: 'success',
+  failed: 'failure',
+  stalled: 'attention',
+  blocked: 'attention',
+  permission: 'attention',
+  question: 'attention',
+  auth: 'attention',
   unsent: 'attention',
   mail: 'attention',
   interrupted: 'attention',

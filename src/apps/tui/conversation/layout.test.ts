@@ -28,7 +28,11 @@ const textFrom = (units) => fc.string({ unit: fc.constantFrom(...units), maxLeng
 const text = textFrom([...PIECES, ...CONTROLS, ...BLOCKS]);
 const message = fc.record({
   kind: fc.constantFrom('user', 'assistant', 'thinking', 'notice', 'error', 'call', 'result'),
-  ...{ text, tool: text, diff: text, call: fc.constantFrom('a', 'b'), failed: fc.boolean() },
+  text,
+  tool: text,
+  diff: text,
+  call: fc.constantFrom('a', 'b'),
+  failed: fc.boolean(),
 });
 const entriesOf = (messages) => messages.map((one, position) => ({ position, at: null, messages: [one] }));
 

@@ -2,17 +2,17 @@ import { RefreshCw } from 'lucide-react';
 import { useEffect } from 'react';
 import { listenForShortcuts } from '../commands/shortcuts.ts';
 import { Dialogs, preloadDialogs } from '../dialogs/Dialogs.tsx';
-import { warmUpWhenIdle } from '../usage/warm-up.ts';
-import { Home } from '../phone/Home.tsx';
 import { HostDialogs } from '../hosts/index.tsx';
 import { alertOnInbox } from '../inbox/alerts.ts';
 import { InboxPanel } from '../inbox/Inbox.tsx';
+import { Home } from '../phone/Home.tsx';
 import { CheckoutDialogs } from '../review/index.tsx';
 import { Settings } from '../settings/index.tsx';
 import { Rail, WorkspaceTabs } from '../sidebar/Compact.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { OpenMenu, preloadMenu } from '../ui/Menu.tsx';
+import { warmUpWhenIdle } from '../usage/warm-up.ts';
 import {
   useCurrentWorkspace,
   useDevice,

@@ -2,14 +2,14 @@ import { Bell, ChevronLeft, Eye, FolderPlus, GitFork, Inbox, Search } from 'luci
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { AssistantButtons } from '../assistants/index.tsx';
-import { BesideButtons } from '../side-panel/index.tsx';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { VIEW_BUTTONS } from '../commands/window-commands.ts';
 import { GroupButton } from '../groups/index.tsx';
+import { HostTag } from '../hosts/index.tsx';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
 import { toneOfItem } from '../pane/status.ts';
-import { HostTag } from '../hosts/index.tsx';
 import { ClashWarning } from '../review/index.tsx';
+import { BesideButtons } from '../side-panel/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { useCurrentAssistant, useDevice, useObserving, useUi, useWaiting, useWorkbench } from './context.ts';
 import { HomePath } from './HomePath.tsx';

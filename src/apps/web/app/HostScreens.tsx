@@ -1,10 +1,10 @@
 import { FolderOpen, TriangleAlert } from 'lucide-react';
 import { AssistantStages, WithAssistants } from '../assistants/index.tsx';
-import { Tasks } from '../tasks/index.tsx';
 import { Coordination } from '../groups/index.tsx';
-import { Stages } from '../layout/Stages.tsx';
 import { useStale } from '../hosts/state.ts';
+import { Stages } from '../layout/Stages.tsx';
 import { Checkouts, Review } from '../review/index.tsx';
+import { Tasks } from '../tasks/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import {
   useCurrentAssistant,

@@ -74,7 +74,7 @@ function Landings() {
   return Object.values(landings).map(({ id, name, subject }) => (
     <div key={id} className="chip unhurried">
       <GitMerge />
-      <span>Landing {name}…</span>
+      <span>Merging {name}…</span>
       <button
         data-changes
         type="button"

@@ -3,10 +3,10 @@ import { useEffect, useState } from 'react';
 import { type Assistant, sortedAssistants } from '../../../protocol/assistant.ts';
 import { useCurrentAssistant, useDevice, useHost, useWorkbench } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
-import { BrowserOf } from '../side-panel/Browser.tsx';
-import { SidePanel } from '../side-panel/SidePanel.tsx';
 import { matching } from '../commands/matching.ts';
 import { FramedPane } from '../pane/FramedPane.tsx';
+import { BrowserOf } from '../side-panel/Browser.tsx';
+import { SidePanel } from '../side-panel/SidePanel.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -22,7 +22,10 @@ export function AssistantStages({ covered }: { covered: boolean }) {
   useEffect(() => {
     const choices = () =>
       sortedAssistants(workbench.state.assistants).map(({ id, title, description }) => ({
-        ...{ id: `assistant ${id}`, title, icon: Bot, detail: description },
+        id: `assistant ${id}`,
+        title,
+        icon: Bot,
+        detail: description,
         run: () => openAssistant(workbench, id),
       }));
     const search = (query: string) => matching(choices(), query);

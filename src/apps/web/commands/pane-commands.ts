@@ -23,10 +23,10 @@ import type { Pane } from '../../../protocol/pane.ts';
 import { device } from '../app/device.ts';
 import { mergeBack, popOut, popouts } from '../app/popouts.ts';
 import type { Workbench } from '../app/workbench.ts';
-import { openTaskDialog } from '../tasks/state.ts';
+import { openHostDialog } from '../hosts/state.ts';
 import { isAgent } from '../pane/status.ts';
 import { chooseFiles } from '../pane/upload.ts';
-import { openHostDialog } from '../hosts/state.ts';
+import { openTaskDialog } from '../tasks/state.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
 import { shortcutLabel } from './shortcuts.ts';
 

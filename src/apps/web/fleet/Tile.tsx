@@ -2,13 +2,13 @@ import { memo } from 'react';
 import { isRequest } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useInboxItem, useWorkbench } from '../app/context.ts';
-import { openPaneMenu } from '../pane/PaneActions.tsx';
-import { PaneLabel } from '../pane/PaneLabel.tsx';
-import { statusOf } from '../pane/status.ts';
 import { useStale } from '../hosts/state.ts';
 import { Card } from '../inbox/Card.tsx';
 import { PromptBox } from '../inbox/PromptBox.tsx';
 import { Queue, QuotaOffer } from '../inbox/Queue.tsx';
+import { openPaneMenu } from '../pane/PaneActions.tsx';
+import { PaneLabel } from '../pane/PaneLabel.tsx';
+import { statusOf } from '../pane/status.ts';
 import { Age } from '../ui/Age.tsx';
 import { Preview } from './Preview.tsx';
 

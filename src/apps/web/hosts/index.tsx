@@ -90,7 +90,11 @@ export function HostTag() {
 
 export function registerHostCommands({ commands, desk }: Workbench): void {
   commands.add({
-    ...{ id: 'add-host', section: 'Hosts', title: 'Add a host', detail: 'By SSH or a link', icon: Server },
+    id: 'add-host',
+    section: 'Hosts',
+    title: 'Add a host',
+    detail: 'By SSH or a link',
+    icon: Server,
     run: () => openHostDialog({ type: 'add' }),
   });
   commands.addSource({

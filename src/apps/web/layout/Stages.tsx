@@ -4,9 +4,9 @@ import { useDevice, useHost, useHostList } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
 import { spareMoment } from '../app/idle.ts';
 import { allPanesOf } from '../app/selectors.ts';
-import { Beside } from '../side-panel/index.tsx';
 import { KEPT } from '../pane/retention.ts';
 import { SinglePane } from '../phone/SinglePane.tsx';
+import { Beside } from '../side-panel/index.tsx';
 
 const Dock = deferred(async () => (await import('./Dock.tsx')).Dock);
 export const preloadDock = Dock.preload;
@@ -30,7 +30,8 @@ export function Stages({ current, covered }: { current: Workspace; covered: bool
   return Object.values(workspaces).map((workspace) => (
     <Stage
       key={workspace.id}
-      {...{ workspace, covered }}
+      workspace={workspace}
+      covered={covered}
       current={workspace.id === current.id}
       early={early.includes(workspace.id)}
     />

@@ -13,9 +13,9 @@ import {
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useHost, useUi } from '../app/context.ts';
+import { HostTag } from '../hosts/index.tsx';
 import { IsolationMark } from '../tasks/marks.tsx';
 import { ROLE_NAMES } from '../tasks/words.ts';
-import { HostTag } from '../hosts/index.tsx';
 import { programOf, type Status, statusOf } from './status.ts';
 
 const MARKS: Record<Status['kind'], LucideIcon> = {

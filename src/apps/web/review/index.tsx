@@ -39,20 +39,23 @@ export function registerReviewCommands(workbench: Workbench): void {
     { ...common, ...isolatedAgent(workbench), id: 'isolate', detail: 'Or one prompt for several' },
     { ...common, ...checkoutsItem(workbench), id: 'checkouts', looks: true, detail: 'Branches and worktrees' },
     {
-      ...{ ...common, id: 'review', looks: true, title: 'Review changes', icon: FileDiff, key: '.' },
+      ...common,
+      id: 'review',
+      looks: true,
+      title: 'Review changes',
+      icon: FileDiff,
+      key: '.',
       run() {
         if (workbench.ui.getSnapshot().view === 'review') workbench.toggleView('review');
         else openReview(workbench, workbench.activePane?.cwd ?? home());
       },
     },
     {
-      ...{
-        ...common,
-        id: 'trash',
-        title: 'Trash',
-        detail: 'Removed checkouts and tasks, and discarded changes',
-        icon: Trash2,
-      },
+      ...common,
+      id: 'trash',
+      title: 'Trash',
+      detail: 'Removed checkouts and tasks, and discarded changes',
+      icon: Trash2,
       run: () => openDialog({ type: 'trash', directory: home() }),
     },
   );

@@ -9,10 +9,10 @@ import { useWorkbench } from '../app/context.ts';
 import { device } from '../app/device.ts';
 import { useSource } from '../app/store.ts';
 import type { Workbench } from '../app/workbench.ts';
-import { IconButton } from '../ui/IconButton.tsx';
 import { quickOpen } from '../files/quick-open.ts';
 import { recipeSource } from '../recipes/commands.ts';
 import { RecipeDialogs } from '../recipes/RecipeDialogs.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
 import { besideOf, type Tool, toggleTool } from './state.ts';
 import './side-panel.css';
 
@@ -94,7 +94,10 @@ export function registerBesideCommands(workbench: Workbench): void {
       run: () => workbench.openPalette('files'),
     },
     ...TOOLS.map(({ tool, title, icon }) => ({
-      ...{ ...common, id: `toggle-${tool}`, title: `Show or hide ${title.toLowerCase()}`, icon },
+      ...common,
+      id: `toggle-${tool}`,
+      title: `Show or hide ${title.toLowerCase()}`,
+      icon,
       run: () => workbench.workspace && toggleTool(workbench.client, workbench.workspace.id, tool),
     })),
   );

@@ -7,14 +7,14 @@ import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../
 import { EachHost } from '../app/OnHost.tsx';
 import { sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
-import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
-import { openPaneMenu } from '../pane/PaneActions.tsx';
-import { StatusMark } from '../pane/PaneLabel.tsx';
-import { statusOf } from '../pane/status.ts';
 import { HostHeading } from '../hosts/HostHeading.tsx';
 import { HostTag } from '../hosts/index.tsx';
 import { useStale } from '../hosts/state.ts';
+import { openPaneMenu } from '../pane/PaneActions.tsx';
+import { StatusMark } from '../pane/PaneLabel.tsx';
+import { statusOf } from '../pane/status.ts';
 import { SettingsButton } from '../settings/index.tsx';
+import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Badges } from './Badges.tsx';
 import { arrowsAmongRows, OpenWorkspaceButton } from './Sidebar.tsx';

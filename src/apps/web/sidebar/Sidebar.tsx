@@ -6,12 +6,12 @@ import { useCurrentWorkspace, useHost, useObserving, usePanes, useUi, useWorkben
 import { EachHost } from '../app/OnHost.tsx';
 import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
-import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
-import { openPaneMenu } from '../pane/PaneActions.tsx';
-import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { HostHeading } from '../hosts/HostHeading.tsx';
 import { statusWord, toneOfHost, useHostRecord, useStale } from '../hosts/state.ts';
+import { openPaneMenu } from '../pane/PaneActions.tsx';
+import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { SettingsButton } from '../settings/index.tsx';
+import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Badges } from './Badges.tsx';

@@ -6,8 +6,13 @@ import { lastDays, MOST_SERIES, roundUp, seriesOf } from './series.ts';
 const days = lastDays(3, new Date(2027, 2, 1, 23, 59));
 const count = fc.nat(1e6);
 const use = fc.record({
-  ...{ day: fc.constantFrom(...days), agent: fc.constantFrom(...'abcdefghi') },
-  ...{ input: count, output: count, cacheRead: count, cacheWrite: count, costUsd: fc.constant(null) },
+  day: fc.constantFrom(...days),
+  agent: fc.constantFrom(...'abcdefghi'),
+  input: count,
+  output: count,
+  cacheRead: count,
+  cacheWrite: count,
+  costUsd: fc.constant(null),
 });
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 

@@ -17,17 +17,22 @@ export async function loadTerminalFont(): Promise<void> {
 }
 
 const ANSI_NAMES = [
-  ...['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'],
-  ...[
-    'brightBlack',
-    'brightRed',
-    'brightGreen',
-    'brightYellow',
-    'brightBlue',
-    'brightMagenta',
-    'brightCyan',
-    'brightWhite',
-  ],
+  'black',
+  'red',
+  'green',
+  'yellow',
+  'blue',
+  'magenta',
+  'cyan',
+  'white',
+  'brightBlack',
+  'brightRed',
+  'brightGreen',
+  'brightYellow',
+  'brightBlue',
+  'brightMagenta',
+  'brightCyan',
+  'brightWhite',
 ];
 
 export function colorOptions(scheme: ColorScheme): ITerminalOptions {

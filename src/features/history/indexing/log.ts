@@ -54,8 +54,14 @@ export interface IndexedLog {
 }
 
 export const unread = (): Progress => ({
-  ...{ stamp: '', offset: 0, check: 0, count: 0, lastKey: null },
-  ...{ branches: [], known: {}, memory: {} },
+  stamp: '',
+  offset: 0,
+  check: 0,
+  count: 0,
+  lastKey: null,
+  branches: [],
+  known: {},
+  memory: {},
 });
 
 export const keyIn = (home: Home, { path, rows }: Log): string => `${home.adapter}\n${path}\n${rows?.id ?? ''}`;

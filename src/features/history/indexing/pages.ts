@@ -51,10 +51,10 @@ function entryOf(log: IndexedLog, position: number, record: unknown): Entry {
   return { position, at: at ? new Date(at).toISOString() : null, messages: messagesOf(reader, record) };
 }
 
-type Place = { id: number; position: number; size: number };
+type RecordSpan = { id: number; position: number; size: number };
 
 export function entriesAt(database: IndexDatabase, log: IndexedLog, ids: number[]): Entry[] {
-  const places = ids.flatMap((id) => database.all<Place>('SELECT * FROM records WHERE id = ?', id));
+  const places = ids.flatMap((id) => database.all<RecordSpan>('SELECT * FROM records WHERE id = ?', id));
   return withRecords(log.found, (fetch) =>
     places.map(({ id, position, size }) => entryOf(log, id, fetch(position, size))),
   );
@@ -80,7 +80,7 @@ export class Path {
       if (bytes === undefined) return stretchesOf(log);
       const sql = 'SELECT id FROM records WHERE id BETWEEN ? AND ? AND position < ? ORDER BY id DESC LIMIT 1';
       const start = recordId(log.number, 0);
-      const last = database.one<Place>(sql, start, start + log.progress.count, bytes);
+      const last = database.one<RecordSpan>(sql, start, start + log.progress.count, bytes);
       return last ? stretchesOf(log, last.id - start) : [];
     });
   }
@@ -119,7 +119,7 @@ export class Path {
     const entries: Entry[] = [];
     let characters = 0;
     const more = (way === 'on' ? stretches : stretches.toReversed()).some(({ log, first, last }) => {
-      const places = this.database.all<Place>(sql, first, last, most - entries.length + 1);
+      const places = this.database.all<RecordSpan>(sql, first, last, most - entries.length + 1);
       if (places.length === 0 || most === 0) return places.length > 0;
       return withRecords(log.found, (fetch) =>
         places.some(({ id, position, size }) => {

@@ -12,8 +12,10 @@ import type { Master } from './master.ts';
 import { INSTALLED } from './route.ts';
 
 const PLATFORMS: Record<string, string> = {
-  ...{ 'Linux x86_64': 'linux-x64', 'Linux aarch64': 'linux-arm64' },
-  ...{ 'Darwin x86_64': 'darwin-x64', 'Darwin arm64': 'darwin-arm64' },
+  'Linux x86_64': 'linux-x64',
+  'Linux aarch64': 'linux-arm64',
+  'Darwin x86_64': 'darwin-x64',
+  'Darwin arm64': 'darwin-arm64',
 };
 
 const NEW_ENOUGH = `-e 'const [a, b] = process.versions.node.split("."); process.exit(a * 1000 + +b >= 20019 ? 0 : 1)'`;

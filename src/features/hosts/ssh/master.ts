@@ -20,8 +20,15 @@ const COMMAND_MS = 60_000;
 
 /** What would make the master anything but a connection that others share. */
 const AS_MASTER = [
-  ...['ControlPersist=no', 'RemoteCommand=none', 'RequestTTY=no', 'PermitLocalCommand=no', 'ClearAllForwardings=yes'],
-  ...['StreamLocalBindUnlink=yes', 'StreamLocalBindMask=0177', 'GatewayPorts=no', 'Compression=yes'],
+  'ControlPersist=no',
+  'RemoteCommand=none',
+  'RequestTTY=no',
+  'PermitLocalCommand=no',
+  'ClearAllForwardings=yes',
+  'StreamLocalBindUnlink=yes',
+  'StreamLocalBindMask=0177',
+  'GatewayPorts=no',
+  'Compression=yes',
 ];
 
 /** For what the user's own config leaves off, which ssh then prints like this. */
@@ -148,7 +155,9 @@ export class Master {
     rmSync(join(this.folder, 'log'), { force: true });
     const log = openSync(join(this.folder, 'log'), 'a', 0o600);
     const master = spawn(program, [...args, '-M', '-N', ...asOptions([...AS_MASTER, ...added]), ...target], {
-      ...{ cwd: this.folder, env, detached: true },
+      cwd: this.folder,
+      env,
+      detached: true,
       stdio: ['ignore', 'ignore', log],
     });
     closeSync(log);

@@ -6,16 +6,16 @@ import { pipeline } from 'node:stream/promises';
 import { locate } from '../../../agents/launch.ts';
 import { findProfile } from '../../../agents/profiles.ts';
 import { assertBranchName, branchesOf } from '../../../git/base.ts';
-import type { Isolation } from '../../checkouts/isolation.ts';
 import { Git } from '../../../git/git.ts';
-import type { History } from '../../history/history.ts';
+import { type LauncherParts, launch } from '../../../launch/launcher.ts';
 import { unused } from '../../../platform/names.ts';
 import { expandHome, isWithin } from '../../../platform/paths.ts';
 import type { Environment } from '../../../platform/programs.ts';
 import type { ColorScheme } from '../../../protocol/colors.ts';
 import type { Manifest, Traveller } from '../../../protocol/contract/transfer.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
-import { type LauncherParts, launch } from '../../../launch/launcher.ts';
+import type { WorktreeMaker } from '../../checkouts/worktree-maker.ts';
+import type { History } from '../../history/history.ts';
 import type { Parcel } from './parcel.ts';
 
 /** Of the newest branches and tags, this many are offered as commits that need not be sent. */
@@ -23,7 +23,7 @@ const MOST_HAVES = 2000;
 
 export interface ArrivalsParts extends LauncherParts {
   history: History;
-  isolation: Isolation;
+  worktreeMaker: WorktreeMaker;
 }
 
 interface Arrival {
@@ -93,19 +93,17 @@ export class Arrivals {
       ({ record }) => record.name.toLowerCase() === traveller.name.toLowerCase(),
     );
     const pane = await launch(this.parts, {
-      ...{
-        agent: profile.id,
-        cwd,
-        args: [],
-        scheme,
-        private: false,
-        setup,
-        name: nameIsFree ? traveller.name : undefined,
-      },
+      agent: profile.id,
+      cwd,
+      args: [],
+      scheme,
+      private: false,
+      setup,
+      name: nameIsFree ? traveller.name : undefined,
       workspace: this.parts.workspaces.open(git.cwd).id,
       continues: { args, conversation: forks ? undefined : traveller.conversation },
     });
-    this.parts.isolation.noteStarted(cwd);
+    this.parts.worktreeMaker.noteStarted(cwd);
     return { pane: pane.info, branch };
   }
 
@@ -142,7 +140,7 @@ export class Arrivals {
     if (fresh) await git.run(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
     const { made, setup } = fresh
       ? { made: null, setup: undefined }
-      : await this.parts.isolation.prepare({ checkout: git.cwd }, { branch });
+      : await this.parts.worktreeMaker.prepare({ checkout: git.cwd }, { branch });
     if (!fresh && !made) throw new PaddockError('refused', `${branch} has a checkout already.`);
     const root = realpathSync(made ?? git.cwd);
     await git.in(root).run(['read-tree', '--reset', '-u', commits.files]);

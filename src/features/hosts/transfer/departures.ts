@@ -6,13 +6,13 @@ import { adapterById } from '../../../agents/profiles.ts';
 import { branchOf, type Checkout, checkoutAt, operationIn, statusOf, withIndexCopy } from '../../../git/checkout.ts';
 import { asText } from '../../../git/git.ts';
 import { commitOf, withOwnObjects } from '../../../git/snapshot.ts';
-import type { History } from '../../history/history.ts';
 import type { LoginEnvironment } from '../../../platform/login-environment.ts';
 import { isWithin } from '../../../platform/paths.ts';
 import { inMainCheckout } from '../../../platform/project.ts';
 import type { Manifest, Traveller } from '../../../protocol/contract/transfer.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
 import { listed } from '../../../protocol/text.ts';
+import type { History } from '../../history/history.ts';
 import type { Parcel } from './parcel.ts';
 
 export interface DeparturesParts {

@@ -1,4 +1,4 @@
-import { Turns } from '../../../platform/turns.ts';
+import { KeyedLock } from '../../../platform/concurrency.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { BoxState, StartBox } from '../requests.ts';
 import { bridge } from './bridge.ts';
@@ -8,8 +8,13 @@ const USER = '1000';
 
 /** Words that run a command as that user, with no capabilities and no way to gain any. */
 const UNPRIVILEGED = [
-  ...['/usr/bin/setpriv', '--no-new-privs', '--bounding-set=-all', '--inh-caps=-all'],
-  ...[`--reuid=${USER}`, `--regid=${USER}`, '--clear-groups'],
+  '/usr/bin/setpriv',
+  '--no-new-privs',
+  '--bounding-set=-all',
+  '--inh-caps=-all',
+  `--reuid=${USER}`,
+  `--regid=${USER}`,
+  '--clear-groups',
 ];
 
 const MAKE_FOLDERS = `for path; do [ -e "$path" ] || { mkdir -p "$path" && chown -h ${USER}:${USER} "$path"; } || exit; done`;
@@ -33,7 +38,7 @@ const NOTHING: Stored = { boxes: {}, keepsFiles: false, snapshot: null, ending: 
 
 /** A Durable Object: one container, the boxes in it, and the snapshot that holds its files while it is stopped. */
 export class Workspace {
-  readonly #turns = new Turns();
+  readonly #locks = new KeyedLock();
   readonly #container: Container;
 
   constructor(
@@ -47,7 +52,7 @@ export class Workspace {
   async fetch(request: Request): Promise<Response> {
     const { pathname, searchParams } = new URL(request.url);
     const [, , , part, box = '', action] = pathname.split('/');
-    const inTurn = async (work: () => Promise<unknown>) => Response.json((await this.#turns.take('', work)) ?? {});
+    const inTurn = async (work: () => Promise<unknown>) => Response.json((await this.#locks.hold('', work)) ?? {});
     try {
       switch ([request.method, part, action].filter(Boolean).join(' ')) {
         case 'PUT boxes':
@@ -71,7 +76,7 @@ export class Workspace {
   }
 
   alarm(): Promise<void> {
-    return this.#turns.take('', async () => {
+    return this.#locks.hold('', async () => {
       if (!this.#container.running) return;
       await this.state.storage.setAlarm(Date.now() + CHECKPOINT_MS);
       const { boxes } = await this.#read();
@@ -93,7 +98,10 @@ export class Workspace {
     const image = this.#container.images.sandbox ?? '';
     await this.#write({ boxes: {}, keepsFiles: typeof files === 'string', ending: null });
     this.#container.start({
-      ...{ entrypoint, enableInternet: internet, instance, labels },
+      entrypoint,
+      enableInternet: internet,
+      instance,
+      labels,
       ...(containerSnapshot ? { containerSnapshot } : { image }),
     });
     await this.#supervise();

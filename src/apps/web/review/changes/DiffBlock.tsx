@@ -103,7 +103,7 @@ export function DiffBlock({ reading, draft, file, rows, block, items, selected, 
         {comments
           .filter(({ under }) => under && row.includes(under))
           .map(({ comment }) => (
-            <CommentCard key={comment.id} {...{ reading, draft, comment }} />
+            <CommentCard key={comment.id} reading={reading} draft={draft} comment={comment} />
           ))}
       </div>
     );

@@ -129,7 +129,7 @@ export function DiffView({ reading, draft, file, lines, split }: Props) {
       {adrift.length > 0 && (
         <div className="comments-adrift">
           {adrift.map(({ comment }) => (
-            <CommentCard key={comment.id} {...{ reading, draft, comment }} note="not in this diff" />
+            <CommentCard key={comment.id} reading={reading} draft={draft} comment={comment} note="not in this diff" />
           ))}
         </div>
       )}
@@ -146,7 +146,14 @@ export function DiffView({ reading, draft, file, lines, split }: Props) {
           {[...blocks].map(([block, items]) => (
             <DiffBlock
               key={block}
-              {...{ reading, draft, file, rows, block, items, selected, pick }}
+              reading={reading}
+              draft={draft}
+              file={file}
+              rows={rows}
+              block={block}
+              items={items}
+              selected={selected}
+              pick={pick}
               side={spot?.side}
               comments={placedComments}
               measure={list.measureElement}

@@ -96,7 +96,16 @@ export function FilePane({ reading, draft, file, split }: Props) {
           <p>{why}</p>
         </EmptyState>
       ) : (
-        diff && <DiffView key={path} {...{ reading, draft, file }} lines={diff.lines} split={split && twoSided} />
+        diff && (
+          <DiffView
+            key={path}
+            reading={reading}
+            draft={draft}
+            file={file}
+            lines={diff.lines}
+            split={split && twoSided}
+          />
+        )
       )}
     </section>
   );

@@ -28,7 +28,7 @@ export function SendComments({ reading, draft, close }: { reading: Reading; draf
       <h2>Send {counted(comments.length, 'comment')}</h2>
       <div className="dialog-scroll">
         {comments.map((comment) => (
-          <CommentCard key={comment.id} {...{ reading, draft, comment }} onEdit={close} />
+          <CommentCard key={comment.id} reading={reading} draft={draft} comment={comment} onEdit={close} />
         ))}
       </div>
       {author?.field}

@@ -1,4 +1,4 @@
-import { Turns } from '../../../../platform/turns.ts';
+import { KeyedLock } from '../../../../platform/concurrency.ts';
 import type { ChangedFile, Comment, Scope, TrashEntry } from '../../../../protocol/checkout.ts';
 import type { Changes } from '../../../../protocol/contract/review.ts';
 import { hasCode, messageOf } from '../../../../protocol/errors.ts';
@@ -43,7 +43,7 @@ function coalesced(work: () => Promise<void>): () => Promise<void> {
 
 /** One checkout's changes as they are being read, and what can be done to them. */
 export class Reading extends Store<ReadingState> {
-  readonly #turns = new Turns();
+  readonly #locks = new KeyedLock();
   /** The changes that were asked for and are not yet done. */
   readonly #asked = new Set<string>();
 
@@ -170,7 +170,7 @@ export class Reading extends Store<ReadingState> {
     if (this.#asked.has(key) || this.readOnly) return;
     this.#asked.add(key);
     this.workbench.attempt(() =>
-      this.#turns.take('', action).finally(() => {
+      this.#locks.hold('', action).finally(() => {
         this.#asked.delete(key);
         void this.refresh();
       }),

@@ -1,8 +1,8 @@
 import { checkoutName, folderIn, repositoryAt } from '../../../../client/checkouts.ts';
 import { useWorkbench } from '../../app/context.ts';
 import type { CheckoutFormProps } from './fields.tsx';
-import { LandingForm } from './LandingForm.tsx';
-import { LandingOutcome } from './LandingOutcome.tsx';
+import { MergeDialog } from './MergeDialog.tsx';
+import { MergeOutcome } from './MergeOutcome.tsx';
 
 export function LandForm({ checkout, close }: CheckoutFormProps) {
   const { state, workspace } = useWorkbench();
@@ -10,13 +10,13 @@ export function LandForm({ checkout, close }: CheckoutFormProps) {
   const { base, head, ahead, uncommitted } = checkout;
   const name = checkoutName(checkout);
   return (
-    <LandingForm
+    <MergeDialog
       subject={{ checkout: folder }}
       name={name}
       expected={{ base, head: head ?? undefined, commits: ahead, uncommitted }}
       action="Land"
       heading={(commits) => `Land ${commits} of ${name}`}
-      outcome={(landing) => <LandingOutcome checkout={checkout} landing={landing} close={close} />}
+      outcome={(landing) => <MergeOutcome checkout={checkout} landing={landing} close={close} />}
       close={close}
     />
   );

@@ -1,7 +1,7 @@
 import { type ComponentProps, type ReactNode, useCallback, useEffect, useId, useRef } from 'react';
 import type { CheckoutInfo } from '../../../../protocol/checkout.ts';
 import { messageOf } from '../../../../protocol/errors.ts';
-import type { Method } from '../../../../protocol/landing.ts';
+import type { Method } from '../../../../protocol/merge.ts';
 import { useWorkbench } from '../../app/context.ts';
 import { VERBATIM } from '../../dialogs/parts.tsx';
 import { useResult } from '../../ui/result.ts';

@@ -1,7 +1,7 @@
 import type { Task } from '../../../../protocol/task.ts';
 import { useWorkbench } from '../../app/context.ts';
-import { LandingForm } from '../../review/dialogs/LandingForm.tsx';
-import { Outcome } from '../../review/dialogs/LandingOutcome.tsx';
+import { MergeDialog } from '../../review/dialogs/MergeDialog.tsx';
+import { Outcome } from '../../review/dialogs/MergeOutcome.tsx';
 import { IsolationWarning } from '../marks.tsx';
 import { openTaskDialog } from '../state.ts';
 
@@ -10,7 +10,7 @@ export function MergeForm({ task, close }: { task: Task; close(): void }) {
   const { tasks } = workbench.client.api;
   const { id, title, project, branch, base, head, commits, uncommitted } = task;
   return (
-    <LandingForm
+    <MergeDialog
       subject={{ checkout: project, task: id }}
       name={branch}
       expected={{ base, head, commits, uncommitted: uncommitted?.count ?? 0 }}
@@ -29,6 +29,6 @@ export function MergeForm({ task, close }: { task: Task; close(): void }) {
       close={close}
     >
       <IsolationWarning kind={task.sandbox} />
-    </LandingForm>
+    </MergeDialog>
   );
 }

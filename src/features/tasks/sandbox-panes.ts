@@ -3,13 +3,13 @@
 import { existsSync, mkdirSync, readFileSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { reportsFolder } from '../../agents/listening/hooks.ts';
+import type { Workspaces } from '../../launch/workspaces.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { NewPane, Panes } from '../../panes/panes.ts';
 import type { Membership } from '../../panes/record.ts';
 import { instancePaths } from '../../platform/paths.ts';
 import type { PaneSandbox } from '../../protocol/task.ts';
-import type { Boxes, BoxRequest, Entrance } from '../../sandboxes/boxes.ts';
-import type { Workspaces } from '../../launch/workspaces.ts';
+import type { Entrance, Sandboxes, SandboxRequest } from '../../sandboxes/sandboxes.ts';
 import type { TaskRecords } from './record.ts';
 
 /** The sandbox's own shell. The user's would lack its start-up files. */
@@ -17,10 +17,10 @@ export const SHELL = ['/bin/sh', '-c', 'SHELL=$(command -v bash || echo /bin/sh)
 
 const MOST_REFUSED = 50;
 
-export interface BoxPanesParts {
+export interface SandsandboxPanesParts {
   panes: Panes;
   workspaces: Workspaces;
-  boxes: Boxes;
+  sandboxes: Sandboxes;
   records: TaskRecords;
   /** Where panes keep their files. */
   paneFolders: string;
@@ -31,10 +31,10 @@ type Program = Pick<NewPane, 'command' | 'shownCommand' | 'env'> & Partial<NewPa
 /** What makes a task's pane a member of a group. */
 export type Enlisted = Pick<NewPane, 'name' | 'size' | 'scheme'> & { member: Membership };
 
-export interface BoxPane extends Omit<PaneSandbox, 'kind'> {
+export interface SandboxPane extends Omit<PaneSandbox, 'kind'> {
   id: string;
   project: string;
-  box: BoxRequest;
+  box: SandboxRequest;
   enlisted?: Enlisted | undefined;
 }
 
@@ -42,8 +42,8 @@ export const plainly =
   (command: string[], shownCommand = command) =>
   ({ enter, env }: Entrance): Program => ({ command: [...enter, ...command], shownCommand, env });
 
-export class BoxPanes {
-  constructor(private readonly parts: BoxPanesParts) {
+export class SandsandboxPanes {
+  constructor(private readonly parts: SandsandboxPanesParts) {
     parts.panes.on('added', (pane) => {
       if (!pane.record.sandbox) return;
       this.#follow(pane);
@@ -56,10 +56,10 @@ export class BoxPanes {
   }
 
   async start(
-    { id, project, box, role, task, enlisted }: BoxPane,
+    { id, project, box, role, task, enlisted }: SandboxPane,
     program: (entrance: Entrance) => Program | Promise<Program>,
   ): Promise<Pane> {
-    const { panes, workspaces, boxes, paneFolders } = this.parts;
+    const { panes, workspaces, sandboxes, paneFolders } = this.parts;
     const folder = join(paneFolders, id);
     const own =
       role === 'agent'
@@ -71,31 +71,31 @@ export class BoxPanes {
     for (const { path } of own) mkdirSync(path, { recursive: true, mode: 0o700 });
     const mounts = [...box.mounts, ...own, ...(enlisted ? [{ path: dirname(instancePaths().toolSocket) }] : [])];
     try {
-      const entrance = await boxes.open(id, {
+      const entrance = await sandboxes.open(id, {
         ...box,
         mounts,
         reports: own[0]?.path,
         limits: enlisted?.member.limits ?? box.limits,
       });
       return panes.create({
-        ...{
-          id,
-          cwd: box.cwd,
-          name: undefined,
-          size: undefined,
-          scheme: 'dark',
-          private: false,
-          launched: null,
-          job: 'command',
-        },
+        id,
+        cwd: box.cwd,
+        name: undefined,
+        size: undefined,
+        scheme: 'dark',
+        private: false,
+        launched: null,
+        job: 'command',
         ...enlisted,
         ...(await program(entrance)),
         rejoin: entrance.rejoin,
         // It starts outside the task's files, whose folders the task may have replaced.
-        ...{ workspace: workspaces.open(project).id, sandbox: { kind: box.kind, role, task }, startsIn: '/' },
+        workspace: workspaces.open(project).id,
+        sandbox: { kind: box.kind, role, task },
+        startsIn: '/',
       });
     } catch (error) {
-      await boxes.close(id).catch(() => {});
+      await sandboxes.close(id).catch(() => {});
       throw error;
     }
   }
@@ -104,19 +104,19 @@ export class BoxPanes {
   async stop(id: string | null | undefined): Promise<void> {
     const pane = this.get(id);
     await this.parts.panes.stop(pane ? [pane] : []);
-    if (id) await this.parts.boxes.close(id);
+    if (id) await this.parts.sandboxes.close(id);
   }
 
   /** Removes the sandboxes that earlier servers left with nothing running. Call once their panes have been adopted. */
   async sweep(): Promise<void> {
-    const { boxes } = this.parts;
-    await Promise.allSettled(boxes.ids.filter((id) => !this.get(id)?.running).map((id) => boxes.close(id)));
+    const { sandboxes } = this.parts;
+    await Promise.allSettled(sandboxes.ids.filter((id) => !this.get(id)?.running).map((id) => sandboxes.close(id)));
   }
 
   /** Shows on the task when its remote sandbox is out of reach. */
   #followLink(pane: Pane): void {
-    const { boxes, records } = this.parts;
-    const [file, task] = [boxes.awayFile(pane.id), pane.record.sandbox?.task];
+    const { sandboxes, records } = this.parts;
+    const [file, task] = [sandboxes.awayFile(pane.id), pane.record.sandbox?.task];
     if (!task || !existsSync(file)) return;
     const note = () =>
       records.noteWaiting(task, (pane.running && existsSync(file) && readFileSync(file, 'utf8')) || null);
@@ -132,10 +132,10 @@ export class BoxPanes {
   }
 
   #follow(pane: Pane): void {
-    const { boxes, records } = this.parts;
+    const { sandboxes, records } = this.parts;
     const noteRefusals = () => {
       const task = records.get(pane.record.sandbox?.task);
-      const fresh = boxes.refused(pane.id).slice(seen);
+      const fresh = sandboxes.refused(pane.id).slice(seen);
       seen += fresh.length;
       if (task && fresh.length > 0)
         records.note(task.id, { refused: [...new Set([...task.refused, ...fresh])].slice(-MOST_REFUSED) });
@@ -143,16 +143,16 @@ export class BoxPanes {
     let seen = 0;
     let watcher: ReturnType<typeof watch> | undefined;
     try {
-      watcher = watch(join(boxes.folder(pane.id), 'refused'), noteRefusals).on('error', () => {});
+      watcher = watch(join(sandboxes.folder(pane.id), 'refused'), noteRefusals).on('error', () => {});
     } catch {
       // It has no network.
     }
     const end = () => {
       watcher?.close();
       noteRefusals();
-      pane.record.killedForMemory ||= boxes.killedForMemory(pane.id);
-      pane.record.lost ??= boxes.lost(pane.id);
-      boxes.close(pane.id).catch(() => {});
+      pane.record.killedForMemory ||= sandboxes.killedForMemory(pane.id);
+      pane.record.lost ??= sandboxes.lost(pane.id);
+      sandboxes.close(pane.id).catch(() => {});
     };
     pane.on('resumed', noteRefusals).on('job-ended', end).on('closed', end);
   }

@@ -8,7 +8,7 @@ import { messageOf } from '../protocol/errors.ts';
 const RETRY_MS = 1000;
 
 /** The server's side of the keeper: it sees to it that one always holds a copy of every pty master. */
-export class Custody {
+export class KeeperHandle {
   readonly #masters: Map<string, number>;
   #keeper: ChildProcess | undefined;
   /** The writing end of the present keeper's pipe. At first that is the keeper that started this server. */

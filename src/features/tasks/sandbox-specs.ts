@@ -10,9 +10,9 @@ import type { Environment } from '../../platform/programs.ts';
 import type { Table } from '../../platform/store.ts';
 import type { TaskSettings } from '../../protocol/config.ts';
 import { SANDBOX_KINDS, type SandboxKind } from '../../protocol/task.ts';
-import type { BoxRequest, KindRequest } from '../../sandboxes/boxes.ts';
 import { DEFAULT_KIND, ownSettings, SANDBOXES } from '../../sandboxes/kinds.ts';
 import type { Policy } from '../../sandboxes/network/policy.ts';
+import type { KindRequest, SandboxRequest } from '../../sandboxes/sandboxes.ts';
 import { cwdOf, homeOf, type TaskRecord, type TaskRecords } from './record.ts';
 
 export const DEFAULTS = {
@@ -24,7 +24,7 @@ export const DEFAULTS = {
   network: 'allow-list',
 } as const;
 
-export interface SurroundingsParts {
+export interface SandboxSpecsParts {
   settings: Settings;
   login: LoginEnvironment;
   facts: Table<unknown>;
@@ -34,14 +34,14 @@ type ProjectSettings = TaskSettings & Required<Pick<TaskSettings, keyof typeof D
 
 const gitValue = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replace(/\n/g, ' ')}"`;
 
-export class Surroundings {
+export class SandboxSpecs {
   /** Callers' environments hold secrets, so they are never stored. */
   readonly #callers = new Map<string, Environment>();
 
   /** Of tasks that are starting, which may wait without end for a remote sandbox. */
   readonly starts = new Map<string, AbortController>();
 
-  constructor(private readonly parts: SurroundingsParts & { records: TaskRecords }) {}
+  constructor(private readonly parts: SandboxSpecsParts & { records: TaskRecords }) {}
 
   /** The key under which config.toml has a project's settings, or would. */
   keyOf(project: string): string {
@@ -111,18 +111,20 @@ export class Surroundings {
   }
 
   /** A sandbox that has the task's files and nothing else. */
-  async bare(task: TaskRecord, role: string, { writable }: { writable: boolean }): Promise<BoxRequest> {
+  async bare(task: TaskRecord, role: string, { writable }: { writable: boolean }): Promise<SandboxRequest> {
     return {
       ...(await this.kindOf(task)),
       workspace: { name: this.workspaceOf(task), root: dirname(task.files), use: writable ? 'write' : 'read' },
-      ...{ labels: { 'paddock.task': task.id, 'paddock.role': role }, cwd: cwdOf(task), terminal: true },
+      labels: { 'paddock.task': task.id, 'paddock.role': role },
+      cwd: cwdOf(task),
+      terminal: true,
       mounts: [{ path: task.files, writable }],
       env: { PADDOCK_TASK: task.id },
     };
   }
 
   /** One to work in: with the task's home, the user's git identity, and the project's network and variables. */
-  async furnished(task: TaskRecord, role: string): Promise<BoxRequest> {
+  async furnished(task: TaskRecord, role: string): Promise<SandboxRequest> {
     const request = await this.bare(task, role, { writable: true });
     const { hostEnv } = request;
     const home = homeOf(task);
@@ -135,7 +137,9 @@ export class Surroundings {
       variable in hostEnv ? [[variable, hostEnv[variable]]] : [],
     );
     return {
-      ...{ ...request, home, policy: this.policy(task.project, task.own.endpoints) },
+      ...request,
+      home,
+      policy: this.policy(task.project, task.own.endpoints),
       mounts: [...request.mounts, { path: home, writable: true }],
       seed: { '.gitconfig': `[user]\n\tname = ${gitValue(name)}\n\temail = ${gitValue(email)}\n` },
       env: { ...Object.fromEntries(passed), ...request.env },

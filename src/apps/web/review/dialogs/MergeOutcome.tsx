@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { checkoutName } from '../../../../client/checkouts.ts';
-import { type Landing, landingHeadline } from '../../../../protocol/landing.ts';
+import { type MergeResult, mergeHeadline } from '../../../../protocol/merge.ts';
 import type { Pane } from '../../../../protocol/pane.ts';
 import { useWorkbench } from '../../app/context.ts';
 import { Failure } from '../../ui/Failure.tsx';
@@ -14,7 +14,7 @@ const focus = (element: HTMLElement | null) => element?.focus();
 interface OutcomeProps {
   /** Of what was to land. */
   name: string;
-  landing: Landing;
+  landing: MergeResult;
   /** What is left, once it has landed. */
   afterwards: string;
   /** Gives the pane to go to, if there is one. */
@@ -44,7 +44,7 @@ export function Outcome({ name, landing, afterwards, handOver, author, removal, 
   return (
     <form onSubmit={submit(async () => run())}>
       <h2 ref={focus} tabIndex={-1}>
-        {landingHeadline(name, landing)}
+        {mergeHeadline(name, landing)}
       </h2>
       <p>{'notice' in landing ? (landing.notice ?? afterwards) : 'Nothing was changed.'}</p>
       {landing.outcome === 'conflict' && <Names title="Files that conflict" names={landing.files} />}
@@ -59,7 +59,7 @@ export function Outcome({ name, landing, afterwards, handOver, author, removal, 
   );
 }
 
-export function LandingOutcome({ checkout, landing, close }: CheckoutFormProps & { landing: Landing }) {
+export function MergeOutcome({ checkout, landing, close }: CheckoutFormProps & { landing: MergeResult }) {
   const { api } = useWorkbench().client;
   const author = useAuthor(checkout.path);
   return (

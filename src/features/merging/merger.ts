@@ -4,6 +4,11 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { branchIn } from '../../git/base.ts';
+import { type Checkout, checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
+import { asText, Git, gitsEnded, partOf } from '../../git/git.ts';
+import { MERGE_PREFIX } from '../../git/worktrees.ts';
+import { type LauncherParts, launch } from '../../launch/launcher.ts';
 import { waitFor } from '../../panes/observe.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { newPaneId } from '../../panes/panes.ts';
@@ -11,18 +16,13 @@ import { crashPoint } from '../../platform/crash-point.ts';
 import { deleteFolder } from '../../platform/delete.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
 import type { Table } from '../../platform/store.ts';
-import type { LandingOptions } from '../../protocol/contract/checkouts.ts';
+import type { MergeOptions } from '../../protocol/contract/checkouts.ts';
 import type { Feed } from '../../protocol/feed.ts';
-import { type Landing, landingSummary } from '../../protocol/landing.ts';
+import { type MergeResult, mergeSummary } from '../../protocol/merge.ts';
 import { listed, printable } from '../../protocol/text.ts';
-import { type LauncherParts, launch } from '../../launch/launcher.ts';
-import { branchIn } from '../../git/base.ts';
-import { type Checkout, checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
+import type { CheckoutRecords } from '../checkouts/records.ts';
 import { type Located, projectIn, type Repositories } from '../checkouts/repositories.ts';
 import { copyIgnored, type Setups } from '../checkouts/setup.ts';
-import { asText, Git, gitsEnded, partOf } from '../../git/git.ts';
-import type { CheckoutRecords } from '../checkouts/records.ts';
-import { LANDING_PREFIX } from '../../git/worktrees.ts';
 import { combine, PLAIN } from './combine.ts';
 import { type Ends, endsOf, notAsShown, refusal } from './plan.ts';
 import type { Check, Source } from './source.ts';
@@ -49,7 +49,7 @@ export interface Attempt {
   work?: { key: string; name: string; into: string; result?: string };
 }
 
-export interface LanderParts extends LauncherParts {
+export interface MergerParts extends LauncherParts {
   repositories: Repositories;
   records: CheckoutRecords;
   setups: Setups;
@@ -102,14 +102,14 @@ export const conflictPrompt = ({ into, files }: { into: string; files: string[] 
     'Rebase your branch onto it, resolve the conflicts so that both changes keep their intent, and check the result. Work only in this checkout, and leave that branch as it is.',
   ].join('\n\n');
 
-export class Lander {
-  constructor(private readonly parts: LanderParts) {}
+export class Merger {
+  constructor(private readonly parts: MergerParts) {}
 
   /** Clears up after the landings of an earlier server, and tells how they ended. Call once its panes have been adopted. */
   async recover(): Promise<void> {
     const { attempts, repositories } = this.parts;
     await Promise.all(
-      attempts.all().map((attempt) => repositories.turns.take(`land ${attempt.common}`, () => this.#recover(attempt))),
+      attempts.all().map((attempt) => repositories.locks.hold(`land ${attempt.common}`, () => this.#recover(attempt))),
     );
   }
 
@@ -132,11 +132,11 @@ export class Lander {
   }
 
   /** `commit` is from `expect`. */
-  async land(source: Source, options: LandingOptions & { commit: string }, cancelled: AbortSignal): Promise<Landing> {
+  async land(source: Source, options: MergeOptions & { commit: string }, cancelled: AbortSignal): Promise<MergeResult> {
     const { repositories, records } = this.parts;
     const { checkout, all } = await repositories.locate(source.place);
     // A check may take long, so only other landings wait for it.
-    const landing = await repositories.turns.takeUnless(cancelled, `land ${checkout.common}`, () =>
+    const landing = await repositories.locks.holdUnless(cancelled, `land ${checkout.common}`, () =>
       this.#land(source, options, cancelled),
     );
     // After any other outcome, the next try must still be for the commit that was shown.
@@ -148,7 +148,11 @@ export class Lander {
     return landing;
   }
 
-  async #land(source: Source, options: LandingOptions & { commit: string }, cancelled: AbortSignal): Promise<Landing> {
+  async #land(
+    source: Source,
+    options: MergeOptions & { commit: string },
+    cancelled: AbortSignal,
+  ): Promise<MergeResult> {
     const { repositories, attempts, feed, scratch } = this.parts;
     const located = await repositories.locate(source.place);
     const { checkout } = located;
@@ -157,7 +161,7 @@ export class Lander {
     const check = this.#checkOf(located, source, options);
 
     mkdirSync(scratch, { recursive: true, mode: 0o700 });
-    const name = LANDING_PREFIX + randomBytes(4).toString('hex');
+    const name = MERGE_PREFIX + randomBytes(4).toString('hex');
     const attempt = {
       path: join(realpathSync.native(scratch), name),
       common: checkout.common,
@@ -180,9 +184,9 @@ export class Lander {
 
   async #attempt(
     { located, source, ends, attempt, check }: Underway,
-    { method, message }: LandingOptions,
+    { method, message }: MergeOptions,
     cancelled: AbortSignal,
-  ): Promise<Landing> {
+  ): Promise<MergeResult> {
     const { repositories, attempts } = this.parts;
     const { checkout } = located;
     const { into, target, head } = ends;
@@ -229,7 +233,7 @@ export class Lander {
   }
 
   /** The words that set a new checkout up and run the check, if there is one. */
-  #checkOf(located: Located, { place }: Source, { check: chosen }: LandingOptions): string[] | undefined {
+  #checkOf(located: Located, { place }: Source, { check: chosen }: MergeOptions): string[] | undefined {
     const { setups } = this.parts;
     const { project } = projectIn(located, place.checkout);
     if (chosen === false) return undefined;
@@ -266,7 +270,7 @@ export class Lander {
       const { key, name, into, result: commit } = work;
       const outcome =
         landed && commit
-          ? landingSummary(name, { into, outcome: 'landed', commit, notice: null })
+          ? mergeSummary(name, { into, outcome: 'landed', commit, notice: null })
           : `${name} did not land on ${into}, because the server was restarted. Nothing was changed.`;
       this.parts.feed.notify(outcomeId(key), printable(outcome));
     }
@@ -280,7 +284,7 @@ export class Lander {
     if (!keepsPane) await panes.stop(panes.all.filter(({ id }) => id === pane));
     const folders = [path, join(common, 'worktrees', basename(path)), ...(clone ? [clone] : [])];
     const leftovers = await Promise.all(folders.map(deleteFolder));
-    attempts.keep(path, null);
+    attempts.putOrRetry(path, null);
     return together(...leftovers);
   }
 }

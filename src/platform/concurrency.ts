@@ -1,8 +1,8 @@
 /** Work that shares a key runs one at a time, in order. */
-export class Turns {
+export class KeyedLock {
   readonly #last = new Map<string, Promise<unknown>>();
 
-  take<T>(key: string, work: () => Promise<T>): Promise<T> {
+  hold<T>(key: string, work: () => Promise<T>): Promise<T> {
     const result = (this.#last.get(key) ?? Promise.resolve()).then(work);
     const over: Promise<unknown> = result
       .catch(() => {})
@@ -11,8 +11,8 @@ export class Turns {
     return result;
   }
 
-  /** Like `take`, but it gives up its place if the signal aborts before its turn has come. */
-  takeUnless<T>(signal: AbortSignal, key: string, work: () => Promise<T>): Promise<T> {
+  /** Like `hold`, but it gives up its place if the signal aborts while it waits. */
+  holdUnless<T>(signal: AbortSignal, key: string, work: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const giveUp = () => reject(signal.reason);
       signal.addEventListener('abort', giveUp);
@@ -21,7 +21,7 @@ export class Turns {
         signal.throwIfAborted();
         return work();
       };
-      this.take(key, begin).then(resolve, reject);
+      this.hold(key, begin).then(resolve, reject);
     });
   }
 }

@@ -5,7 +5,7 @@ export const METHODS = ['merge', 'squash', 'rebase'] as const;
 export type Method = (typeof METHODS)[number];
 
 /** What would land, and where. Given to the landing, `into` and `head` make sure that nothing else does. */
-export interface LandingPlan {
+export interface MergePlan {
   into: string;
   head: string;
   count: number;
@@ -14,7 +14,7 @@ export interface LandingPlan {
 }
 
 /** With any outcome but `landed`, no checkout and no branch has changed. */
-export type Landing = { into: string } & (
+export type MergeResult = { into: string } & (
   | { outcome: 'landed'; commit: string; notice: string | null }
   | { outcome: 'nothing'; notice: string | null }
   | { outcome: 'conflict'; files: string[] }
@@ -23,7 +23,7 @@ export type Landing = { into: string } & (
 );
 
 /** A landing that has been asked for, and has not ended. */
-export interface LandingUnderWay {
+export interface MergeUnderWay {
   id: string;
   /** The branch, or the task's title. */
   name: string;
@@ -31,15 +31,15 @@ export interface LandingUnderWay {
   subject: { checkout: string; task?: string | undefined };
 }
 
-export function landingHeadline(name: string, landing: Landing): string {
+export function mergeHeadline(name: string, landing: MergeResult): string {
   if (landing.outcome === 'landed') return `${name} landed on ${landing.into} as ${landing.commit.slice(0, 7)}`;
   if (landing.outcome === 'nothing') return `${landing.into} already has all of ${name}`;
   if (landing.outcome === 'conflict') return `${name} conflicts with ${landing.into}`;
   return `The check of ${name} failed with exit code ${landing.exitCode}`;
 }
 
-export function landingSummary(name: string, landing: Landing): string {
+export function mergeSummary(name: string, landing: MergeResult): string {
   const files = landing.outcome === 'conflict' ? ` in ${listed(landing.files)}` : '';
   const notice = 'notice' in landing && landing.notice ? ` ${landing.notice}` : '';
-  return `${landingHeadline(name, landing)}${files}.${notice}`;
+  return `${mergeHeadline(name, landing)}${files}.${notice}`;
 }

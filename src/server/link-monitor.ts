@@ -8,7 +8,7 @@ const LATE_MS = 5000;
 const SLOW_BYTES_PER_MS = 10;
 
 /** What it takes to have a client on another machine: knowing when it has gone, and when its input is stale. */
-export class Distance {
+export class LinkMonitor {
   /** By the client's clock. It is told again before input, so no input was sent much after this. */
   #toldAt: number;
   /** The least that the two clocks have differed, which is that of a quick trip. */

@@ -2,6 +2,11 @@ import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { locate } from '../../agents/launch.ts';
 import { findProfile } from '../../agents/profiles.ts';
+import { assertBranchName, branchesOf, branchIn, requireBase, resolveBase } from '../../git/base.ts';
+import { digestOf } from '../../git/changes.ts';
+import { branchOf } from '../../git/checkout.ts';
+import { gitsEnded, partOf } from '../../git/git.ts';
+import { type FullLaunch, type LauncherParts, launch } from '../../launch/launcher.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { unused } from '../../platform/names.ts';
@@ -9,19 +14,14 @@ import type { Environment } from '../../platform/programs.ts';
 import { checkoutRoot } from '../../platform/project.ts';
 import type { Launch } from '../../protocol/contract/panes.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import { type FullLaunch, type LauncherParts, launch } from '../../launch/launcher.ts';
-import { assertBranchName, branchesOf, branchIn, requireBase, resolveBase } from '../../git/base.ts';
-import { branchOf } from '../../git/checkout.ts';
-import { gitsEnded, partOf } from '../../git/git.ts';
-import type { CheckoutRecords } from './records.ts';
-import { digestOf } from '../../git/changes.ts';
 import { ownFolderOf } from '../trash/removal.ts';
 import type { Remover } from '../trash/remover.ts';
 import type { Trash } from '../trash/trash.ts';
-import { type Located, type Place, projectIn, type Repositories } from './repositories.ts';
+import type { CheckoutRecords } from './records.ts';
+import { type CheckoutRef, type Located, projectIn, type Repositories } from './repositories.ts';
 import { copyIgnored, freePorts, type Setups } from './setup.ts';
 
-export interface IsolationParts extends LauncherParts {
+export interface WorktreeMakerParts extends LauncherParts {
   repositories: Repositories;
   records: CheckoutRecords;
   setups: Setups;
@@ -37,7 +37,7 @@ interface Wanted {
   batch?: string;
 }
 
-interface FanOut extends Place, Pick<Launch, 'scheme'> {
+interface FanOut extends CheckoutRef, Pick<Launch, 'scheme'> {
   branch: string;
   base?: string | undefined;
   prompt: string;
@@ -45,8 +45,8 @@ interface FanOut extends Place, Pick<Launch, 'scheme'> {
 }
 
 /** Starts panes in linked worktrees, and makes those. */
-export class Isolation {
-  constructor(private readonly parts: IsolationParts) {}
+export class WorktreeMaker {
+  constructor(private readonly parts: WorktreeMakerParts) {}
 
   /** In the branch's checkout, which is made if there is none. */
   async launch(request: FullLaunch, wanted: Wanted): Promise<Pane> {
@@ -55,7 +55,7 @@ export class Isolation {
     const place = { checkout: request.cwd, env };
     const { common } = await repositories.checkout(place);
     // Of two panes that start at once, only the first runs the set-up.
-    return repositories.turns.take(`start ${common} ${wanted.branch}`, async () => {
+    return repositories.locks.hold(`start ${common} ${wanted.branch}`, async () => {
       const { cwd, project, made, setup } = await this.prepare(place, wanted, async (root, found) => {
         if (agent) await locate(findProfile(agent, settings.forProject(root, config)), found, login);
       });
@@ -72,14 +72,14 @@ export class Isolation {
    * Finds or makes the branch's checkout. `check` comes first, so that what can be known to fail leaves none behind.
    * It gives the checkout as `made`, with the set-up to run, each time until `noteStarted` has been called.
    */
-  async prepare(place: Place, wanted: Wanted, check?: (project: string, env: Environment) => Promise<void>) {
+  async prepare(place: CheckoutRef, wanted: Wanted, check?: (project: string, env: Environment) => Promise<void>) {
     const { repositories, setups, records } = this.parts;
     const first = await repositories.locate(place);
     const { inside, project } = projectIn(first, place.checkout);
     await check?.(project, first.checkout.git.env);
     const { setup, copy = [] } = setups.inForce(project);
     await this.#clearHalfMade(first, wanted.branch);
-    const { path, unfinished } = await repositories.turns.take(first.checkout.common, async () => {
+    const { path, unfinished } = await repositories.locks.hold(first.checkout.common, async () => {
       const located = await repositories.locate(place);
       const record = records.get(this.#existing(located, wanted) ?? (await this.#make(located, wanted, project)));
       crashPoint('new checkout: made');
@@ -146,7 +146,7 @@ export class Isolation {
       all.find((one) => records.get(one.path).unfinished && records.get(one.path).base?.of === branch) ?? {};
     const halfMade =
       path &&
-      (await repositories.turns.take(checkout.common, async () => {
+      (await repositories.locks.hold(checkout.common, async () => {
         await gitsEnded(digestOf(path));
         const own = ownFolderOf(checkout.common, path);
         // Git holds this lock until it has written all the files.

@@ -3,7 +3,7 @@
 import { type Command, Option } from 'commander';
 import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import type { Landing, LandingUnderWay, Method } from '../../protocol/landing.ts';
+import type { MergeResult, MergeUnderWay, Method } from '../../protocol/merge.ts';
 import { listed, printableLines } from '../../protocol/text.ts';
 import { YES_OPTION } from './arguments.ts';
 import { here } from './checkouts.ts';
@@ -11,7 +11,7 @@ import { show, table, warn } from './output.ts';
 
 const SHOWN_LINES = 40;
 
-interface LandingFlags {
+interface MergeFlags {
   squash?: boolean;
   rebase?: boolean;
   into?: string;
@@ -22,7 +22,7 @@ interface LandingFlags {
   json?: boolean;
 }
 
-export const landingOptions = (command: Command): Command =>
+export const mergeOptions = (command: Command): Command =>
   command
     .addOption(new Option('--squash', 'as one commit').conflicts('rebase'))
     .option('--rebase', 'as copies of its commits on top of the base')
@@ -34,7 +34,7 @@ export const landingOptions = (command: Command): Command =>
     .option('--hand-over', 'on a conflict, ask the agent to resolve it')
     .addOption(new Option(...YES_OPTION).hideHelp());
 
-async function explainFailure(api: Api, landing: Landing): Promise<string | null> {
+async function explainFailure(api: Api, landing: MergeResult): Promise<string | null> {
   if (landing.outcome === 'conflict')
     return `It conflicts with ${landing.into} in ${listed(landing.files, 20)}. Nothing was changed.`;
   if (landing.outcome !== 'check-failed') return null;
@@ -49,8 +49,8 @@ async function explainFailure(api: Api, landing: Landing): Promise<string | null
 /** Fails unless it has landed. Ctrl-C cancels it. `handOver` gives the name of whoever it asked. */
 export async function land(
   api: Api,
-  subject: LandingUnderWay['subject'],
-  flags: LandingFlags,
+  subject: MergeUnderWay['subject'],
+  flags: MergeFlags,
   handOver: (conflict: { into: string; files: string[] }) => Promise<string>,
 ): Promise<void> {
   const { squash, rebase, into, commit, message, check } = flags;

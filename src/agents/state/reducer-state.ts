@@ -36,7 +36,7 @@ export interface Turn {
 }
 
 /** All that the signals so far have said about one pane's agent. It is plain data, and is stored as it is. */
-export interface Tracked {
+export interface ReducerState {
   agent: string | null;
   anchored: boolean;
   since: number;
@@ -75,33 +75,57 @@ export interface Tracked {
 export const isProposal = ({ closedBy }: Ask): boolean => closedBy !== undefined;
 
 /** What goes on though no turn runs, such as a development server. */
-export function backgroundWork({ records, turn }: Tracked): string[] {
+export function backgroundWork({ records, turn }: ReducerState): string[] {
   const working = turn.running ? [] : records.filter(({ state, background }) => background && state === 'working');
   return working.map(({ title, id }) => title ?? id);
 }
 
-export const subagentRuns = ({ tools }: Tracked): boolean => tools?.some(({ delegates }) => delegates) ?? false;
+export const subagentRuns = ({ tools }: ReducerState): boolean => tools?.some(({ delegates }) => delegates) ?? false;
 
 /** A turn of which nothing else is known yet. */
 export const turnNumbered = (number: number): Turn => ({
-  ...{ number, running: false, startedAt: 0, endedAt: 0 },
-  ...{ acted: false, cutShort: false, empty: false },
+  number,
+  running: false,
+  startedAt: 0,
+  endedAt: 0,
+  acted: false,
+  cutShort: false,
+  empty: false,
 });
 
 /** A pane with no agent. Counters carry on from `before`, so that no request or turn shares a number with another. */
-export const untracked = (before?: Tracked): Tracked => ({
-  ...{ agent: null, anchored: false, since: 0, serial: before?.serial ?? 0, seen: false, progressAt: 0 },
+export const untracked = (before?: ReducerState): ReducerState => ({
+  agent: null,
+  anchored: false,
+  since: 0,
+  serial: before?.serial ?? 0,
+  seen: false,
+  progressAt: 0,
   turn: turnNumbered(before?.turn.number ?? 0),
-  ...{ records: [], title: null, conversation: null, told: null, pastTurns: [], ending: null, resetsAt: null },
-  ...{ said: null, awaitsSubagents: false, hooksSuffice: false, tools: null, asks: [], showing: null, facts: NO_FACTS },
+  records: [],
+  title: null,
+  conversation: null,
+  told: null,
+  pastTurns: [],
+  ending: null,
+  resetsAt: null,
+  said: null,
+  awaitsSubagents: false,
+  hooksSuffice: false,
+  tools: null,
+  asks: [],
+  showing: null,
+  facts: NO_FACTS,
 });
 
 /** After the clock has been set back, what has happened must not lie in the future, or all that follows would seem older. */
-export function notAfter(tracked: Tracked, now: number): Tracked {
+export function notAfter(tracked: ReducerState, now: number): ReducerState {
   const { turn, told, showing, progressAt } = tracked;
   const past = (time: number) => Math.min(time, now);
   return {
-    ...{ ...tracked, progressAt: past(progressAt), told: told && { ...told, at: past(told.at) } },
+    ...tracked,
+    progressAt: past(progressAt),
+    told: told && { ...told, at: past(told.at) },
     turn: { ...turn, startedAt: past(turn.startedAt), endedAt: past(turn.endedAt) },
     showing: showing && { ...showing, since: past(showing.since) },
   };

@@ -1,19 +1,19 @@
 // How one checkout stands. Each answer costs a run of git, so what follows from unchanged facts is taken from the last look.
 
-import type { CheckoutInfo } from '../../protocol/checkout.ts';
-import { messageOf } from '../../protocol/errors.ts';
 import { type Base, baseOf, branchIn, resolveBase } from '../../git/base.ts';
+import { contentStamp, digestOf } from '../../git/changes.ts';
 import { checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
 import { asText } from '../../git/git.ts';
-import type { CheckoutRecords } from './records.ts';
-import { contentStamp, digestOf } from '../../git/changes.ts';
 import { snapshot, withOwnObjects } from '../../git/snapshot.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
 import type { Worktree } from '../../git/worktrees.ts';
+import type { CheckoutInfo } from '../../protocol/checkout.ts';
+import { messageOf } from '../../protocol/errors.ts';
 import type { Side } from './clashes.ts';
+import type { CheckoutRecords } from './records.ts';
 import type { Located } from './repositories.ts';
 
-export interface Look {
+export interface Survey {
   info: CheckoutInfo;
   side: Side | null;
   /** All that it was worked out from. */
@@ -26,7 +26,7 @@ export interface Look {
 }
 
 /** For one round of a repository's checkouts, most of which share a base. Snapshots go to the folder `objects`. */
-export function looker({ checkout: from, main, all }: Located, records: CheckoutRecords, objects: string) {
+export function surveyor({ checkout: from, main, all }: Located, records: CheckoutRecords, objects: string) {
   const bases = new Map<string, Promise<Base | null>>();
   const resolve = (name: string) => {
     const base = bases.get(name) ?? resolveBase(from.git, name);
@@ -35,13 +35,22 @@ export function looker({ checkout: from, main, all }: Located, records: Checkout
   };
 
   /** A `brief` look leaves out what warnings of conflicts need, which is most of the work. */
-  return async (worktree: Worktree, last: Look | undefined, { brief = false } = {}): Promise<Look> => {
+  return async (worktree: Worktree, last: Survey | undefined, { brief = false } = {}): Promise<Survey> => {
     const { path, head } = worktree;
     const record = records.get(path);
     const info: CheckoutInfo = {
-      ...{ path, branch: branchIn(worktree), main: path === main.path, base: null, head },
-      ...{ ahead: 0, behind: 0, uncommitted: 0, operation: null, error: null },
-      ...{ batch: record.batch ?? null, ports: record.ports ?? null },
+      path,
+      branch: branchIn(worktree),
+      main: path === main.path,
+      base: null,
+      head,
+      ahead: 0,
+      behind: 0,
+      uncommitted: 0,
+      operation: null,
+      error: null,
+      batch: record.batch ?? null,
+      ports: record.ports ?? null,
     };
     try {
       if (worktree.removed) throw new Error('Its folder is gone.');

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFiles } from '../agents/launch.ts';
+import { KeyedLock } from '../platform/concurrency.ts';
 import type { Environment } from '../platform/programs.ts';
-import { Turns } from '../platform/turns.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Enforced, SandboxKind } from '../protocol/task.ts';
 import { ownSettings, SANDBOXES } from './kinds.ts';
@@ -26,7 +26,7 @@ export interface KindRequest
   kind: SandboxKind;
 }
 
-export interface BoxRequest extends KindRequest, Afar, Pick<Box, 'cwd' | 'mounts' | 'terminal'> {
+export interface SandboxRequest extends KindRequest, Afar, Pick<Box, 'cwd' | 'mounts' | 'terminal'> {
   labels: Record<string, string>;
   programs?: string[];
   /** It must be mounted. Without one, the home is its /tmp. */
@@ -50,9 +50,9 @@ export interface Entrance {
 }
 
 /** The sandboxes of this instance. Each has a folder that says how to remove it, so no other instance's is ever touched. */
-export class Boxes {
+export class Sandboxes {
   readonly #probes = new Probes((request) => this.#probe(request));
-  readonly #closing = new Turns();
+  readonly #closing = new KeyedLock();
 
   constructor(
     private readonly root: string,
@@ -68,7 +68,7 @@ export class Boxes {
   }
 
   /** It runs no command. `id` is that of the pane that it is for, if it is for one. */
-  async open(id: string, request: BoxRequest): Promise<Entrance> {
+  async open(id: string, request: SandboxRequest): Promise<Entrance> {
     const { isolated, remote } = SANDBOXES[request.kind];
     const { hostEnv, home, seed, shared = null } = request;
     const policy = (isolated && request.policy) || null;
@@ -124,7 +124,7 @@ export class Boxes {
   }
 
   /** For a sandbox that lasts as long as one piece of work. */
-  async with<T>(request: BoxRequest, use: (entrance: Entrance) => Promise<T>): Promise<T> {
+  async with<T>(request: SandboxRequest, use: (entrance: Entrance) => Promise<T>): Promise<T> {
     const id = randomBytes(5).toString('hex');
     try {
       return await use(await this.open(id, request));
@@ -185,7 +185,7 @@ export class Boxes {
 
   /** Ends all that runs in it. If that fails, its folder stays, and a later server tries again. */
   close(id: string): Promise<void> {
-    return this.#closing.take(id, async () => {
+    return this.#closing.hold(id, async () => {
       const saved = this.#saved(id);
       if (saved) await SANDBOXES[saved.kind].remove(saved.handle);
       await rm(this.folder(id), { recursive: true, force: true });
@@ -211,12 +211,16 @@ export class Boxes {
 
   async #make(
     id: string,
-    { kind, labels, programs = [], policy, ...request }: BoxRequest,
+    { kind, labels, programs = [], policy, ...request }: SandboxRequest,
   ): Promise<{ box: Box; made: Made<unknown> }> {
     const [sandbox, folder, instance] = [SANDBOXES[kind], this.folder(id), this.instance];
     mkdirSync(join(folder, 'net'), { recursive: true, mode: 0o700 });
     const box: Box = {
-      ...{ ...request, instance, folder, programs, inside: this.#inside(id, kind) },
+      ...request,
+      instance,
+      folder,
+      programs,
+      inside: this.#inside(id, kind),
       name: `paddock-${instance.slice(0, 6)}-${id}`,
       labels: { 'paddock.instance': instance, ...labels },
       networked: !!policy,

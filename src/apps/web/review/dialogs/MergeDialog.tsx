@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { hasCode } from '../../../../protocol/errors.ts';
-import { type Landing, type LandingUnderWay, landingSummary, type Method } from '../../../../protocol/landing.ts';
+import { type MergeResult, type MergeUnderWay, type Method, mergeSummary } from '../../../../protocol/merge.ts';
 import { useWorkbench } from '../../app/context.ts';
 import { Footer } from '../../dialogs/parts.tsx';
 import { Failure } from '../../ui/Failure.tsx';
@@ -10,20 +10,20 @@ import { BranchField, Field, LongField, MethodField, useLongSubmit } from './fie
 import { useTrust } from './trust.tsx';
 
 interface Props {
-  subject: LandingUnderWay['subject'];
+  subject: MergeUnderWay['subject'];
   name: string;
   /** What is known of it until git has been asked. */
   expected: { base: string | null; head: string | undefined; commits: number; uncommitted: number };
   action: string;
   heading(commits: string, into: string | null): string;
-  outcome(landing: Landing): ReactNode;
+  outcome(landing: MergeResult): ReactNode;
   close(): void;
   /** Goes under the heading. */
   children?: ReactNode;
 }
 
 /** Lands a checkout or a task. It lists the commits and names the branch, and has the server refuse any other. */
-export function LandingForm({ subject, name, expected, action, heading, outcome, close, children }: Props) {
+export function MergeDialog({ subject, name, expected, action, heading, outcome, close, children }: Props) {
   const { client, ui } = useWorkbench();
   const { checkouts, tasks } = client.api;
   const { checkout, task } = subject;
@@ -33,7 +33,7 @@ export function LandingForm({ subject, name, expected, action, heading, outcome,
   const [message, setMessage] = useState('');
   const [typedCheck, setCheck] = useState<string>();
   const [round, setRound] = useState(0);
-  const [landing, setLanding] = useState<Landing>();
+  const [landing, setLanding] = useState<MergeResult>();
   const { busy, error, submit, isOpen } = useLongSubmit();
   const check = typedCheck ?? trust.settings?.check ?? '';
   const into = typedInto.trim() || undefined;
@@ -63,7 +63,7 @@ export function LandingForm({ subject, name, expected, action, heading, outcome,
       },
     );
     if (isOpen()) setLanding(result);
-    else ui.update({ ['notice' in result ? 'notice' : 'error']: landingSummary(name, result) });
+    else ui.update({ ['notice' in result ? 'notice' : 'error']: mergeSummary(name, result) });
   });
   const cancel = () => {
     if (busy) checkouts.cancelLanding(subject).catch(() => {});

@@ -28,7 +28,7 @@ function mapOrAllocate(path: string | null): { mapping: Mapping; lasting: boolea
  * Where a pane's output arrives. The kernel reads the pty straight into this shared mapping of a file, so there is no
  * moment at which killing the server loses a byte. Positions count bytes since the pane started.
  */
-export class Landing {
+export class OutputBuffer {
   /** False if it is only memory. */
   readonly lasting: boolean;
   /** Whether its file made no sense, and has been emptied. */
