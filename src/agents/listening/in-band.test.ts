@@ -14,7 +14,7 @@ function follow(...reads) {
   const pane = new Pane({ record, journal, pty: null, endingFile: '', folder: null });
   const [stored, published] = [[], []];
   const save = (followed) =>
-    followed && stored.push({ state: followed.state.name, actedOn: journal.landing.fresh.length === 0 });
+    followed && stored.push({ state: followed.state.name, actedOn: journal.outputBuffer.fresh.length === 0 });
   const tracker = new Tracker(pane, { load() {}, save }, () => ({ stall_seconds: 0, agents: {} }));
   new Listener(tracker);
   pane.screen.inject(report('working'));
