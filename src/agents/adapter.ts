@@ -7,7 +7,7 @@ import type { PromptBox } from './prompt-box.ts';
 import type { StatusReport } from './signals/program-status.ts';
 import type { Ask, Signal } from './signals/signal.ts';
 
-export interface LaunchRequest {
+export interface AgentArguments {
   /** The user's flags, from their settings and then from this launch. */
   flags: string[];
   model: string | undefined;
@@ -171,7 +171,7 @@ export interface Adapter {
   /** Whether it draws at least once a second all through a turn, except under dialogs that its title does not tell of. */
   silentUnderDialogs?: boolean;
 
-  arguments(request: LaunchRequest): string[];
+  arguments(request: AgentArguments): string[];
   /** The flags that continue a conversation, or a copy of it. They come after all others. */
   resume?(saved: Saved): string[];
   fork?(saved: Saved): string[];
@@ -239,7 +239,7 @@ export interface Adapter {
 }
 
 /** The usual form. `=` and `--` keep a model or a prompt that starts with a dash from being read as a flag. */
-export const usualArguments = ({ flags, model, prompt }: LaunchRequest): string[] => [
+export const usualArguments = ({ flags, model, prompt }: AgentArguments): string[] => [
   ...(model ? [`--model=${model}`] : []),
   ...flags,
   ...(prompt ? ['--', prompt] : []),

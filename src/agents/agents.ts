@@ -12,6 +12,7 @@ import { Listener } from './listening/listener.ts';
 import { followTyping } from './listening/typing.ts';
 import { followUnfinished } from './listening/unfinished.ts';
 import { memoryFor } from './memory.ts';
+import { OUTCOME } from './outcome.ts';
 import { capabilitiesOf, findProfile, type Profile, profilesIn } from './profiles.ts';
 import { Tracker, type TrackerRecord } from './tracker.ts';
 
@@ -75,7 +76,7 @@ export class Agents extends EventEmitter<{ watching: [AgentPane] }> {
 
   seen(reference: string): void {
     const { pane, tracker } = this.find(reference);
-    if (pane.record.outcome) pane.change({ outcome: undefined });
+    if (OUTCOME.of(pane)) OUTCOME.set(pane, undefined);
     tracker.followed.unfinished = undefined;
     if (tracker.verdict?.state === 'done' || tracker.verdict?.state === 'failed')
       tracker.apply({ type: 'seen', source: 'user', at: Date.now() });

@@ -13,16 +13,17 @@ import { CREDENTIAL_VARIABLE } from '../protocol/messages.ts';
 import type { Adapter, Injection, McpServer } from './adapter.ts';
 import type { Profile } from './profiles.ts';
 
-/** What a launch may need beyond what a client can ask for. */
-export interface Continuation {
+export interface AgentLaunch extends Pick<Launch, 'cwd' | 'args' | 'model' | 'prompt'> {
   /** The HOME and the adapter's variables under which its conversation was saved. */
-  variables?: Environment;
+  variables?: Environment | undefined;
   /** In place of those from the settings and the request. */
-  exactly?: { flags: string[]; model: string | undefined };
+  exactly?: { flags: string[]; model: string | undefined } | undefined;
   /** The flags that continue a conversation, and its id: as `forkOf` if they continue a copy of it. */
-  continues?: { args: string[]; conversation: string | undefined; forkOf?: string | undefined };
+  continues?:
+    | { args: string[]; conversation: string | undefined; resumed?: boolean; forkOf?: string | undefined }
+    | undefined;
   /** Its program inside a sandbox, the whole environment for that, and Node there if it can reach the tool socket. */
-  boxed?: { command: string[]; env: Environment; node?: string[] | undefined };
+  boxed?: { command: string[]; env: Environment; node?: string[] | undefined } | undefined;
 }
 
 export const homeVariablesIn = (env: Environment, adapter: Adapter): Environment =>
@@ -77,7 +78,7 @@ function toolServer(folder: string, nodeInSandbox: string[] | undefined): McpSer
 
 export async function prepareLaunch(
   profile: Profile,
-  { args, model: chosenModel, prompt: firstPrompt, cwd, variables, exactly, continues, boxed }: Launch & Continuation,
+  { args, model: chosenModel, prompt: firstPrompt, cwd, variables, exactly, continues, boxed }: AgentLaunch,
   from: { env: Environment; login: LoginEnvironment },
 ): Promise<Pick<NewPane, 'command' | 'shownCommand' | 'env' | 'launched' | 'enrich'>> {
   const { adapter, settings } = profile;
@@ -108,6 +109,7 @@ export async function prepareLaunch(
     model,
     reporting: settings.status_reporting !== false,
     conversation: continues?.conversation,
+    resumed: continues?.resumed,
     forkOf: continues?.forkOf,
     heldPrompt: held ? firstPrompt : undefined,
   };

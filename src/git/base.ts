@@ -1,4 +1,3 @@
-import type { CheckoutRecord } from '../features/checkouts/records.ts';
 import { gitFolders } from '../platform/project.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { branchSetAside } from './checkout.ts';
@@ -17,22 +16,45 @@ export interface Base {
 /** `main` for `origin/main`. */
 export const withoutRemote = (name: string): string => name.replace(/^[^/]*\//, '');
 
-const remoteNameOf = async (git: Git, branch: string) =>
-  `${(await git.ask('config', '--get', `branch.${branch}.remote`)) ?? 'origin'}/${branch}`;
+interface Ref {
+  commit: string | undefined;
+  /** The remote that a local branch follows. */
+  remote: string;
+}
 
-async function twinOf(git: Git, name: string, kind: 'local' | 'remote'): Promise<Base['twin']> {
-  const twin = kind === 'local' ? await remoteNameOf(git, name) : withoutRemote(name);
-  if (kind === 'remote' && (await remoteNameOf(git, twin)) !== name) return null;
-  const commit = await git.commit(`refs/${kind === 'local' ? 'remotes' : 'heads'}/${twin}`);
-  return commit ? { name: twin, commit } : null;
+/** The branches and the tag that a name could stand for, and their twins, by their full names. */
+async function refsNamed(git: Git, name: string): Promise<Map<string, Ref>> {
+  if (/[~^\n*?[\\]|@\{/.test(name)) return new Map();
+  const patterns = [
+    ...['heads', 'remotes', 'remotes/**', 'tags'].map((kind) => `refs/${kind}/${name}`),
+    `refs/heads/${withoutRemote(name)}`,
+  ];
+  const format = '--format=%(refname) %(objecttype) %(objectname) %(upstream:remotename)';
+  const lines = (await git.text(['for-each-ref', format, ...patterns])).split('\n');
+  return new Map(
+    lines.map((line) => {
+      const [ref, type, id, remote] = line.split(' ') as [string, string?, string?, string?];
+      return [ref, { commit: type === 'commit' ? id : undefined, remote: remote || 'origin' }];
+    }),
+  );
 }
 
 /** A branch comes before a tag of the same name. Anything else is named by its commit, since HEAD~1 would move. */
 export async function resolveBase(git: Git, name: string): Promise<Base | null> {
-  const refs = ['heads', 'remotes', 'tags'].map((kind) => `refs/${kind}/${name}`);
-  const [local, remote, tag] = /[~^\n]|@\{/.test(name) ? [] : await git.commits(refs);
-  if (local) return { name, commit: local, kind: 'local', twin: await twinOf(git, name, 'local') };
-  if (remote) return { name, commit: remote, kind: 'remote', twin: await twinOf(git, name, 'remote') };
+  const refs = await refsNamed(git, name);
+  const twinOf = (kind: string, twin: string) => {
+    const commit = refs.get(`refs/${kind}/${twin}`)?.commit;
+    return commit ? { name: twin, commit } : null;
+  };
+  const [local, remote] = [refs.get(`refs/heads/${name}`), refs.get(`refs/remotes/${name}`)];
+  if (local?.commit)
+    return { name, commit: local.commit, kind: 'local', twin: twinOf('remotes', `${local.remote}/${name}`) };
+  if (remote?.commit) {
+    const twin = withoutRemote(name);
+    const follows = `${refs.get(`refs/heads/${twin}`)?.remote}/${twin}` === name;
+    return { name, commit: remote.commit, kind: 'remote', twin: follows ? twinOf('heads', twin) : null };
+  }
+  const tag = refs.has(`refs/tags/${name}`) ? await git.commit(`refs/tags/${name}`) : null;
   const commit = tag ?? (await git.commit(name));
   return commit ? { name: tag ? name : commit, commit, kind: 'commit', twin: null } : null;
 }
@@ -54,7 +76,7 @@ export async function baseOf(
   git: Git,
   worktree: Worktree,
   main: Worktree,
-  { base: chosen }: CheckoutRecord,
+  { base: chosen }: { base?: { name: string; of: string | null } },
   resolve = (name: string) => resolveBase(git, name),
 ): Promise<Base | null> {
   const own = branchIn(worktree);

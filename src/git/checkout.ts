@@ -105,3 +105,12 @@ export function withIndexCopy<T>({ git, own }: Checkout, use: (git: Git) => Prom
     return use(git.with({ GIT_INDEX_FILE: copy }));
   });
 }
+
+/** The branch of the checkout that holds a directory, without running git. A repository that uses reftable gives none. */
+export function branchAt(directory: string): string | null {
+  const root = checkoutRoot(directory);
+  const folders = root && gitFolders(root);
+  if (!folders || !existsSync(join(folders.own, 'HEAD'))) return null;
+  const [, branch] = /^ref: refs\/heads\/([^.].*)/.exec(readFileSync(join(folders.own, 'HEAD'), 'utf8')) ?? [];
+  return branch ?? branchSetAside(folders);
+}

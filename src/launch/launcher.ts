@@ -1,99 +1,163 @@
-import { type Continuation, prepareLaunch } from '../agents/launch.ts';
+// The one way to start a program in a pane. Whoever asks, and wherever it runs, a request is admitted by its group's
+// grants, is kept out of a conversation that is open, and gets that conversation's flags.
+
+import { locate, prepareLaunch } from '../agents/launch.ts';
+import { reportsFolder } from '../agents/listening/hooks.ts';
 import { findProfile } from '../agents/profiles.ts';
+import { REPORTS_VARIABLE } from '../agents/signals/hooks.ts';
 import type { Pane } from '../panes/pane.ts';
-import { type NewPane, newPaneId, type Panes } from '../panes/panes.ts';
-import type { Membership } from '../panes/record.ts';
-import { createCgroup, removeCgroup } from '../platform/cgroups/create.ts';
+import type { Panes } from '../panes/panes.ts';
+import { newPaneId } from '../panes/panes.ts';
+import { KeyedLock } from '../platform/concurrency.ts';
 import type { Settings } from '../platform/config/settings.ts';
 import type { LoginEnvironment } from '../platform/login-environment.ts';
-import { expandHome, isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
-import { isInteractiveShell } from '../platform/processes.ts';
-import { type Environment, findProgram, userShell } from '../platform/programs.ts';
+import { isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
+import type { Environment } from '../platform/programs.ts';
 import { realFolder } from '../platform/project.ts';
-import { assertPosix, SYSTEM } from '../platform/system.ts';
+import { assertPosix } from '../platform/system.ts';
 import type { Config } from '../protocol/config.ts';
-import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
+import type { Entrance } from '../sandboxes/sandboxes.ts';
+import type { Places } from './places.ts';
+import type { PaneProgram } from './programs.ts';
+import { agentLaunchOf, commandProgram, shellCommand } from './programs.ts';
+import type { Admission, FlagsMemory, LaunchRequest } from './request.ts';
 import type { Workspaces } from './workspaces.ts';
 
-export interface LauncherParts {
-  panes: Panes;
-  workspaces: Workspaces;
-  settings: Settings;
-  login: LoginEnvironment;
-}
-
-/** `id` is for a caller that records the pane first. `into` is a pane whose program has ended, to start in again. */
-export type FullLaunch = Launch &
-  Continuation & { id?: string; into?: Pane; setup?: string | undefined; member?: Membership };
-
-function shellCommand({ shell }: Config, env: Environment): string[] {
-  const program = shell === undefined ? userShell(env) : findProgram(expandHome(shell), env);
-  if (!program) throw new PaddockError('invalid', `The shell "${shell}" that config.toml names was not found.`);
-  return [program, ...SYSTEM.shellFlags];
-}
-
-function assertRunnable(program: string, env: Environment, cwd: string): void {
-  if (findProgram(program, env, cwd)) return;
-  const advice = /\s/.test(program) && SYSTEM.posix ? ` To run a line of shell, use: -- sh -c '${program}'` : '';
-  const where = program.includes('/') ? 'is missing or not executable' : 'was not found on PATH';
-  throw new PaddockError('refused', `The command "${program}" ${where}.${advice}`);
-}
-
-/** Starts a pane in a workspace: an agent, a command or the user's shell. */
-export async function launch(parts: LauncherParts, request: FullLaunch): Promise<Pane> {
-  const { panes, workspaces, settings, login } = parts;
-  const { agent, args, name, size, scheme } = request;
-  if (agent === undefined && (request.model !== undefined || request.prompt !== undefined)) {
-    throw new PaddockError('invalid', 'A model or a prompt needs an agent. Add --agent.');
+export class AlreadyOpen extends PaddockError {
+  constructor(readonly pane: Pane) {
+    super('refused', `That conversation is already open in ${pane.record.name}.`);
   }
-  if (request.setup || args[0] === '/bin/sh')
-    assertPosix("A line for sh, as in a set-up, a check or a recipe's command,");
-  const cwd = realFolder(request.cwd);
-  if ([cwd, request.variables?.HOME ?? '/'].some(isTaskFile)) throw new PaddockError('refused', TASK_FILES_REFUSAL);
-  const root = request.workspace ? workspaces.get(request.workspace).path : workspaces.rootFor(cwd);
-  if (request.workspace && workspaces.get(request.workspace).plainHost)
-    throw new PaddockError('refused', 'A plain host has only panes of `ssh -t`: no groups, recipes or history.');
-  const config = settings.forProject(root, request.config);
-  const env = { ...(request.env ?? (await login.get())), PWD: cwd };
-  const shell = shellCommand(config, env);
-  const create = async (
-    program: Pick<NewPane, 'command' | 'shownCommand' | 'env' | 'launched' | 'job' | 'fallback'>,
-  ) => {
-    const { into, setup, id = into?.id ?? newPaneId(), member = into?.record.member } = request;
-    const cgroup = member && (await createCgroup(`paddock-${id}`, member.limits, env));
+}
+
+function assertSound({ agent, model, prompt, setup, args, sandbox, grant }: LaunchRequest): void {
+  if (agent === undefined && (model !== undefined || prompt !== undefined))
+    throw new PaddockError('invalid', 'A model or a prompt needs an agent. Add --agent.');
+  if (setup || args?.[0] === '/bin/sh') assertPosix("A line for sh, as in a set-up, a check or a recipe's command,");
+  if (grant && grant.sandbox !== 'host' && !sandbox)
+    throw new PaddockError(
+      'refused',
+      `The group's grant keeps its members in ${grant.sandbox}, and that would run outside.`,
+    );
+}
+
+export class Launcher {
+  /** Two agents in one conversation would write over each other, so requests for one wait for each other. */
+  readonly #conversations = new KeyedLock();
+
+  constructor(
+    private readonly panes: Panes,
+    private readonly workspaces: Workspaces,
+    private readonly places: Places,
+    private readonly settings: Settings,
+    private readonly login: LoginEnvironment,
+    private readonly admission: Admission,
+    private readonly flags: FlagsMemory,
+  ) {}
+
+  launch(request: LaunchRequest): Promise<Pane> {
+    const { continues } = request;
+    const start = () => this.admit(request, (admitted) => this.#start(admitted));
+    if (continues?.how !== 'resume') return start();
+    return this.#conversations.hold(continues.id, () => {
+      this.assertNotOpen(continues.id);
+      return start();
+    });
+  }
+
+  /** For a caller that has to make something first, such as a checkout, which a refusal must not leave behind. */
+  admit<Request extends LaunchRequest, T>(request: Request, start: (admitted: Request) => Promise<T>): Promise<T> {
+    if (request.grant) return start(request);
+    return this.admission.admit(request, (grant) => start({ ...request, grant, by: null, worker: undefined }));
+  }
+
+  async assertInstalled(agent: string, project: string, config: string | undefined, env: Environment): Promise<void> {
+    await locate(findProfile(agent, this.settings.forProject(project, config)), env, this.login);
+  }
+
+  assertNotOpen(conversation: string): void {
+    const open = this.panes.all.find((pane) => pane.running && pane.currentInfo().conversation === conversation);
+    if (open) throw new AlreadyOpen(open);
+  }
+
+  async #start(asked: LaunchRequest): Promise<Pane> {
+    assertSound(asked);
+    const request = { ...asked, cwd: asked.sandbox ? asked.cwd : realFolder(asked.cwd) };
+    const { cwd, grant, into, plain, assistant } = request;
+    const id = grant?.pane ?? request.id ?? into?.id ?? newPaneId();
+    const workspace = grant?.workspace ?? request.workspace;
+    const root = assistant ? undefined : this.#rootOf(request, workspace);
+    const config = root ? this.settings.forProject(root, request.config ?? grant?.config) : this.settings.user;
+    const env = { ...(request.env ?? (await this.login.get())), PWD: cwd };
+
+    const { abandon, entrance, ...place } = await this.places.open(id, request, env);
     try {
-      return panes.create({
+      const program = plain
+        ? ({ ...plain, launched: null, job: 'command' } as const)
+        : await this.#programOf(request, config, entrance?.env ?? env, entrance);
+      return this.panes.create({
+        ...place,
         ...program,
+        env: this.places.environment(program.env, cwd),
+        variablesFor: (folder) => ({ [REPORTS_VARIABLE]: reportsFolder(folder) }),
         id,
         into,
-        setup,
         cwd,
-        name,
-        size,
-        scheme,
-        private: request.private,
-        workspace: request.workspace ?? workspaces.open(root).id,
-        member: member && { ...member, cgroup },
+        assistant,
+        task: request.task,
+        workspace: workspace ?? (root ? this.workspaces.open(root).id : null),
+        setup: request.setup,
+        name: request.name,
+        size: request.size,
+        scheme: request.scheme ?? 'dark',
+        private: request.private ?? false,
       });
     } catch (error) {
-      if (cgroup && !into) await removeCgroup(cgroup);
+      await abandon();
       throw error;
     }
-  };
-
-  if (agent !== undefined) {
-    const prepared = await prepareLaunch(findProfile(agent, config), request, { env, login });
-    return create({ ...prepared, job: 'agent', fallback: shell });
   }
-  const command = args.length > 0 ? args : shell;
-  // The set-up may be what installs it.
-  if (!request.setup) assertRunnable(command[0] ?? '', env, cwd);
-  return create({
-    env,
-    command,
-    shownCommand: command,
-    launched: null,
-    job: args.length === 0 || isInteractiveShell(command) ? 'shell' : 'command',
-  });
+
+  /** The project whose settings apply. */
+  #rootOf(
+    { cwd, project, agent, continues, variables, sandbox, plain }: LaunchRequest,
+    workspace: string | undefined,
+  ): string {
+    const home = (continues?.variables ?? variables)?.HOME;
+    if (!sandbox && (isTaskFile(cwd) || (home && isTaskFile(home))))
+      throw new PaddockError('refused', TASK_FILES_REFUSAL);
+    if (!workspace) return this.workspaces.rootFor(project ?? cwd, { becomesTask: agent !== undefined });
+    const { path, plainHost } = this.workspaces.get(workspace);
+    if (plainHost && !plain)
+      throw new PaddockError('refused', 'A plain host has only panes of `ssh -t`: no groups, recipes or history.');
+    return path;
+  }
+
+  async #programOf(
+    request: LaunchRequest,
+    config: Config,
+    env: Environment,
+    entrance?: Entrance,
+  ): Promise<PaneProgram> {
+    const { agent, args = [], sandbox, grant, assistant, task } = request;
+    if (agent === undefined) {
+      if (!entrance) return commandProgram(request, config, env);
+      const shownCommand = sandbox?.shownCommand ?? args;
+      return { command: [...entrance.enter, ...args], shownCommand, env, launched: null, job: 'command' };
+    }
+    const profile = findProfile(agent, config);
+    const boxed = entrance && {
+      command: [...entrance.enter, ...(sandbox?.agentCommand ?? profile.command)],
+      env,
+      node: grant && entrance.node,
+    };
+    const launch = { ...(await agentLaunchOf(profile, request, this.flags)), boxed };
+    const program = await prepareLaunch(profile, launch, { env, login: this.login });
+    // A pane that is not the user's own ends with its agent.
+    return {
+      ...program,
+      job: 'agent',
+      ...(!sandbox && !assistant && !task && { fallback: shellCommand(config, env) }),
+    };
+  }
 }

@@ -4,7 +4,7 @@ import { basename, isAbsolute } from 'node:path';
 import type { Panes } from '../panes/panes.ts';
 import { expandHome } from '../platform/paths.ts';
 import { inMainCheckout, projectRoot } from '../platform/project.ts';
-import type { Table } from '../platform/store.ts';
+import type { Stored, Table } from '../platform/store.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import type { Workspace } from '../protocol/state.ts';
@@ -15,9 +15,11 @@ const RECENT = 20;
 export class Workspaces {
   constructor(
     private readonly table: Table<Workspace>,
-    private readonly facts: Table<unknown>,
+    private readonly recentPaths: Stored<string[]>,
     private readonly feed: Feed,
     private readonly panes: Panes,
+    /** The project of the task whose checkout holds a directory, if one does. */
+    private readonly projectOfTaskAt: (directory: string) => string | undefined,
   ) {
     for (const workspace of table.all()) feed.publish('workspaces', workspace.id, workspace);
   }
@@ -33,21 +35,27 @@ export class Workspaces {
   open(typed: string): Workspace {
     const expanded = expandHome(typed);
     if (!isAbsolute(expanded)) throw new PaddockError('invalid', 'Give a full path, starting with / or ~.');
-    const path = projectRoot(expanded);
+    const root = projectRoot(expanded);
+    const path = this.projectOfTaskAt(root) ? this.rootFor(root) : root;
     const recent = this.recent();
-    if (recent[0] !== path)
-      this.facts.putOrRetry('recent-workspaces', [...new Set([path, ...recent])].slice(0, RECENT));
+    if (recent[0] !== path) this.recentPaths.putOrRetry([...new Set([path, ...recent])].slice(0, RECENT));
     const known = Object.values(this.feed.state.workspaces).find((workspace) => workspace.path === path);
     return (
       known ?? this.#save({ id: randomBytes(5).toString('hex'), name: basename(path) || path, path, layout: null })
     );
   }
 
-  /** The project that holds a directory. A linked worktree's is its main checkout's, if only that one is open. */
-  rootFor(directory: string): string {
+  /**
+   * The project that holds a directory. Unless a linked worktree is open as a project of its own, it belongs to its main
+   * checkout's if that is open, if it is a task's, or if it is about to become one.
+   */
+  rootFor(directory: string, { becomesTask = false } = {}): string {
     const root = projectRoot(directory);
-    const open = Object.values(this.feed.state.workspaces).map(({ path }) => path);
-    return [root, inMainCheckout(root)].find((path) => path && open.includes(path)) ?? root;
+    const isOpen = (path: string) => Object.values(this.feed.state.workspaces).some((open) => open.path === path);
+    if (isOpen(root)) return root;
+    const main = inMainCheckout(root);
+    const belongs = main && (isOpen(main) || (existsSync(main) && (becomesTask || this.projectOfTaskAt(root))));
+    return belongs ? main : (this.projectOfTaskAt(root) ?? root);
   }
 
   /** The workspace that a directory belongs to, if that is open. */
@@ -57,7 +65,7 @@ export class Workspaces {
   }
 
   recent(): string[] {
-    return ((this.facts.get('recent-workspaces') ?? []) as string[]).filter(existsSync);
+    return (this.recentPaths.get() ?? []).filter(existsSync);
   }
 
   close(id: string): void {

@@ -29,13 +29,13 @@ export function withoutMarkers(base: Environment, agentMarkers: readonly string[
   return Object.fromEntries(Object.entries(base).filter(([name]) => !marker.test(name)));
 }
 
-/** A pane's environment: `base` without its parents' markers, and with Paddock's own. */
-export function paneEnvironment(base: Environment, pane: string, agentMarkers: readonly string[]): Environment {
+/** A pane's environment: `base`, with Paddock's own variables. */
+export function paneEnvironment(base: Environment, pane: string): Environment {
   const { PADDOCK_HOME } = process.env;
   const { locale } = SYSTEM;
   return {
     ...(locale && !base.LC_ALL && !base.LC_CTYPE && { LANG: locale }),
-    ...withoutMarkers(base, agentMarkers),
+    ...base,
     ...(PADDOCK_HOME && { PADDOCK_HOME }),
     TERM: 'xterm-256color',
     COLORTERM: 'truecolor',

@@ -1,4 +1,10 @@
+import type { Stored } from '../platform/store.ts';
 import { PaddockError } from '../protocol/errors.ts';
+import type { Feed } from '../protocol/feed.ts';
+import { foldName, isNamed } from '../protocol/names.ts';
+import { didYouMean } from '../protocol/suggest.ts';
+import { listed } from '../protocol/text.ts';
+import type { Pane } from './pane.ts';
 
 /** Short, and easy to say and to type. */
 export const PANE_NAMES = `
@@ -13,9 +19,6 @@ export const PANE_NAMES = `
 
 /** How many names are remembered, so that a name in a script or a memory does not soon mean another pane. */
 export const RECENT_NAMES = 50;
-
-/** The form in which names are compared. */
-export const foldName = (name: string): string => name.normalize('NFC').toLowerCase();
 
 /** `taken` holds folded names. `recent` has the newest last. */
 export function pickName(taken: ReadonlySet<string>, recent: readonly string[], random = Math.random): string {
@@ -33,4 +36,48 @@ export function assertValidName(name: string): void {
     'invalid',
     'A name has 1 to 40 letters, digits, spaces, dots, dashes or underscores, and starts with a letter or a digit.',
   );
+}
+
+/** Gives panes their handles, and finds a pane by any name that it answers to. */
+export class PaneNames {
+  constructor(
+    private readonly recent: Stored<string[]>,
+    private readonly feed: Feed,
+    /** The ids of the tasks that have that name. */
+    private readonly tasksNamed: (reference: string) => string[],
+  ) {}
+
+  fresh(panes: Pane[]): string {
+    const recent = this.recent.get() ?? [];
+    const name = pickName(new Set(panes.map(({ record }) => foldName(record.name))), recent);
+    this.recent.putOrRetry([...recent.filter((other) => other !== name), name].slice(-RECENT_NAMES));
+    return name;
+  }
+
+  find(reference: string, panes: Pane[]): Pane {
+    const { workspaces } = this.feed.state;
+    const byHandle = panes.find(({ record: { name, workspace } }) =>
+      isNamed(reference, [name], workspace ? workspaces[workspace]?.name : undefined),
+    );
+    // Work may come to share a random handle's name, and input must not go to the wrong one of the two.
+    if (byHandle?.record.named) return byHandle;
+    const tasks = this.tasksNamed(reference);
+    const named = panes.filter(
+      (one) => one === byHandle || (one.marks.leadsTask && tasks.some((task) => task === one.marks.task?.id)),
+    );
+    const running = named.filter((one) => one.running || one === byHandle);
+    const [pane, ...others] = running.length > 0 ? running : named;
+    if (pane && others.length === 0) return pane;
+    if (pane) {
+      const choices = [pane, ...others].map(({ info: { id, name, task, workspace } }) => {
+        const where = [workspace && workspaces[workspace]?.name, task?.branch].filter(Boolean).join('/');
+        return `${isNamed(reference, [name], undefined) ? id : name} (${where})`;
+      });
+      throw new PaddockError('invalid', `"${reference}" names several panes: ${listed(choices)}. Name one of those.`);
+    }
+    if (tasks.length > 0) throw new PaddockError('not-found', `The task "${reference}" has no pane now.`);
+    const names = panes.flatMap(({ info: { name, task } }) => (task ? [name, task.branch] : name));
+    const advice = didYouMean(reference, names) || ' `paddock ls` lists them.';
+    throw new PaddockError('not-found', `There is no pane "${reference}".${advice}`);
+  }
 }

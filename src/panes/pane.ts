@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { constants } from 'node:os';
 import { isAbsolute } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { processes } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Viewport } from '../protocol/contract/views.ts';
@@ -42,6 +43,8 @@ export interface PaneEvents {
   /** This server has started its program, or taken it over from an earlier one. */
   started: [];
   resumed: [];
+  /** Another program is about to start in it. */
+  reused: [];
   /** The agent failed with what was added to its launch, and has been started without. */
   'plain-retry': [];
   /** Bytes of output, valid only during the event. */
@@ -59,7 +62,14 @@ export interface PaneEvents {
   closed: [];
 }
 
-export interface PaneParts {
+/** What features add to a pane's `info`. None of it is stored with the pane. */
+export interface Marks extends Pick<PaneInfo, 'task' | 'muted'> {
+  /** Whether it is that task's agent or command, and not a shell or a server beside those. */
+  leadsTask: boolean;
+  conversationTitle: string | null;
+}
+
+interface PaneOptions {
   record: PaneRecord;
   journal: Journal;
   /** Null if its processes are gone. */
@@ -95,11 +105,12 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly #quiet = new Quiet(() => this.#rest());
   #titleTimer: NodeJS.Timeout | undefined;
   #activity = NO_ACTIVITY;
+  #marks: Marks = { task: null, leadsTask: false, conversationTitle: null, muted: false };
   #wrapper: Wrapper | undefined;
   #unreadReplies = 0;
   #heard = false;
 
-  constructor({ record, journal, pty, pumps, endingFile, folder }: PaneParts) {
+  constructor({ record, journal, pty, pumps, endingFile, folder }: PaneOptions) {
     super();
     this.setMaxListeners(0);
     this.record = record;
@@ -154,8 +165,8 @@ export class Pane extends EventEmitter<PaneEvents> {
     return {
       id,
       name,
-      label: name,
-      task: null,
+      label: this.#label,
+      task: this.#marks.task,
       pid,
       cwd,
       ...this.screen.size,
@@ -172,7 +183,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       sandbox: this.record.sandbox ?? null,
       plainHost: this.record.plainHost ?? null,
       private: this.record.private,
-      muted: this.record.muted,
+      muted: this.#marks.muted,
       control: holder && { client: holder.id, label: holder.label },
     };
   }
@@ -190,6 +201,16 @@ export class Pane extends EventEmitter<PaneEvents> {
   set activity(activity: Activity) {
     this.#activity = activity;
     this.emit('changed');
+  }
+
+  get marks(): Marks {
+    return this.#marks;
+  }
+
+  mark(marks: Partial<Marks>): void {
+    const before = this.#marks;
+    this.#marks = { ...before, ...marks };
+    if (!isDeepStrictEqual(before, this.#marks)) this.emit('changed');
   }
 
   /** For a pane that this server starts: only the parent hears how a wrapper that was killed ended. */
@@ -301,6 +322,13 @@ export class Pane extends EventEmitter<PaneEvents> {
     clearTimeout(this.#titleTimer);
     this.emit('closed');
     this.removeAllListeners();
+  }
+
+  get #label(): string {
+    const { name, named } = this.record;
+    const { task, leadsTask, conversationTitle } = this.#marks;
+    if (named) return name;
+    return (task && leadsTask ? task.title : conversationTitle) ?? name;
   }
 
   get #watched(): boolean {

@@ -10,17 +10,19 @@ import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { CREDENTIAL_VARIABLE } from '../protocol/messages.ts';
+import { foldName } from '../protocol/names.ts';
 import { EXIT_UNKNOWN, type Size } from '../protocol/pane.ts';
-import { didYouMean } from '../protocol/suggest.ts';
 import { issueCredential } from './credential.ts';
 import { paneEnvironment } from './environment.ts';
 import type { PaneFolders } from './folders.ts';
 import { Journal } from './journal.ts';
-import { assertValidName, foldName, pickName, RECENT_NAMES } from './names.ts';
+import type { PaneNames } from './names.ts';
+import { assertValidName } from './names.ts';
 import { Pane } from './pane.ts';
 import { enclosingPanes, endTrees, suspendTrees, type Tree } from './process-tree.ts';
 import { Pumps } from './pump.ts';
-import { DEFAULT_SIZE, forDisk, type PaneRecord } from './record.ts';
+import type { PaneOwner, PanePlace } from './record.ts';
+import { DEFAULT_SIZE, forDisk, type PaneRecord, upgraded, type Version1 } from './record.ts';
 import type { Enriched, Program, Start, Terminal, Terminals, Wrapper } from './terminals.ts';
 
 /** Wasm memory goes back to the system only when it is collected, and an idle server would never get to that. */
@@ -30,10 +32,9 @@ export const newPaneId = (): string => randomBytes(5).toString('hex');
 
 export interface NewPane
   extends Program,
-    Pick<
-      PaneRecord,
-      'workspace' | 'assistant' | 'job' | 'launched' | 'scheme' | 'private' | 'sandbox' | 'plainHost' | 'rejoin'
-    > {
+    PaneOwner,
+    Omit<PanePlace, 'cwd'>,
+    Pick<PaneRecord, 'job' | 'launched' | 'scheme' | 'private'> {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
   /** A pane whose program has ended. It is used again, with its name and its scrollback. */
@@ -42,19 +43,10 @@ export interface NewPane
   size: Size | undefined;
   /** What is shown and stored as its command. */
   shownCommand: string[];
+  /** More for its environment, given the folder for its files. */
+  variablesFor?: (folder: string) => Environment;
   /** Given a folder of its own, the same command with more added to it. */
   enrich?: (folder: string) => Enriched | null;
-}
-
-export interface PanesParts {
-  table: Table<PaneRecord>;
-  facts: Table<unknown>;
-  feed: Feed;
-  terminals: Terminals;
-  folders: PaneFolders;
-  agentMarkers: readonly string[];
-  /** More for the environment of a pane with this folder, that starts in `cwd`. */
-  variablesFor(folder: string | null, cwd: string): Environment;
 }
 
 function notStarted(error: unknown): PaddockError {
@@ -75,7 +67,13 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   readonly #pumps = new Pumps();
   #collect: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: PanesParts) {
+  constructor(
+    private readonly table: Table<PaneRecord | Version1>,
+    private readonly feed: Feed,
+    private readonly terminals: Terminals,
+    private readonly folders: PaneFolders,
+    private readonly names: PaneNames,
+  ) {
     super();
   }
 
@@ -84,7 +82,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   }
 
   get(id: string | null | undefined): Pane | undefined {
-    const pane = this.#panes.get(id ?? '');
+    const pane = id ? this.#panes.get(id) : undefined;
     return pane?.closed ? undefined : pane;
   }
 
@@ -94,39 +92,39 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     return found && this.all.filter(({ id, record }) => found.leaders.has(record.pid) || found.ids.has(id));
   }
 
-  /** By id, or by name in any letter case. */
+  /** By id, or by any of its names. */
   find(reference: string): Pane {
-    const folded = foldName(reference);
-    const pane = this.#panes.get(folded) ?? this.all.find(({ record }) => foldName(record.name) === folded);
-    if (pane) return pane;
-    const names = this.all.map(({ record }) => record.name);
-    const advice = didYouMean(reference, names) || ' `paddock ls` lists them.';
-    throw new PaddockError('not-found', `There is no pane "${reference}".${advice}`);
+    return this.#panes.get(foldName(reference)) ?? this.names.find(reference, this.all);
   }
 
-  /** Takes over what earlier servers left: every stored pane, and every pty that the keeper held. */
-  adopt(workspaceAt: (path: string) => string): void {
-    const { table, terminals } = this.parts;
-    const records = new Map(table.all().map((record) => [record.id, record]));
+  /** Whether a new pane could have this name. */
+  isFree(name: string): boolean {
+    return this.#holderOf(name) === undefined;
+  }
+
+  /**
+   * Takes over what earlier servers left: every stored pane, and every pty that the keeper held. `canRestore` is asked of
+   * each whose processes have gone, and is told whether all have.
+   */
+  adopt(
+    workspaceAt: (path: string) => string,
+    canRestore: (record: PaneRecord, afterReboot: boolean) => boolean,
+  ): void {
+    const { table, terminals } = this;
+    const records = new Map(table.all().map((record) => [record.id, upgraded(record)]));
     const held = terminals.inherited();
     for (const id of new Set([...records.keys(), ...held.keys()])) {
       const { pty, leader = 0 } = held.get(id) ?? {};
       // A pty without a record means that the store was lost or full, which is no reason to lose the program.
       const record = records.get(id) ?? this.#newRecord(id, { cwd: homedir(), workspace: workspaceAt(homedir()) });
       record.pid ||= leader;
-      const { job, trail, exitCode, pid, rejoin } = record;
+      const { exitCode, pid, rejoin } = record;
       if (!pty && exitCode === null && rejoin && existsSync(rejoin)) {
         this.#rejoin(record, rejoin);
         continue;
       }
-      const wentDown = !pty && pid > 0 && (exitCode === null || (held.size === 0 && trail.state === 'ended'));
-      // Tasks and assistants start their own panes again.
-      record.restorable ||=
-        wentDown &&
-        !record.sandbox &&
-        !record.assistant &&
-        !record.plainHost &&
-        (job !== 'command' || (!!trail.agent && trail.agent.state !== 'left'));
+      const wentDown = !pty && pid > 0 && !record.restorable && canRestore(record, held.size === 0);
+      record.restorable ||= wentDown;
       const pane = this.#add(record, pty, DEFAULT_SIZE);
       if (wentDown || !records.has(id)) pane.change({});
       pane.resume();
@@ -137,7 +135,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   }
 
   create(spec: NewPane): Pane {
-    const { table, folders } = this.parts;
+    const { table, folders } = this;
     const { cwd, workspace, job, launched, scheme, shownCommand: command, into } = spec;
     if (into) return this.#restart(into, spec);
     if (this.#panes.size >= LIMITS.panes) {
@@ -155,9 +153,10 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       sizePinned: spec.size !== undefined,
       ...(spec.name !== undefined && { name: spec.name }),
       assistant: spec.assistant,
+      task: spec.task,
       sandbox: spec.sandbox,
       plainHost: spec.plainHost,
-      member: spec.member,
+      confinement: spec.confinement,
       rejoin: spec.rejoin,
       followedBy: spec.fallback,
     });
@@ -167,7 +166,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       // The record and the keeper come before the program, so that a crash at any point leaves nothing unaccounted for.
       table.put(record.id, forDisk(record));
       folders.create(record);
-      const { pty, start } = this.parts.terminals.open(record.id);
+      const { pty, start } = this.terminals.open(record.id);
       pane = this.#add(record, pty, spec.size ?? DEFAULT_SIZE);
       pane.started(this.#spawn(pane, spec, start));
       return pane;
@@ -181,7 +180,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   rename(pane: Pane, name: string): void {
     if (foldName(name) === foldName(pane.record.name)) assertValidName(name);
     else this.#assertFree(name);
-    pane.change({ name });
+    pane.change({ name, named: true });
   }
 
   /** Ends the panes' whole process trees, and removes the panes. */
@@ -211,8 +210,8 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       throw new PaddockError('refused', `${pane.record.name} has been closed or restored meanwhile.`);
     const { cwd, job, launched, shownCommand: command } = spec;
     try {
-      this.parts.folders.create(pane.record);
-      const { pty, start } = this.parts.terminals.open(pane.id);
+      this.folders.create(pane.record);
+      const { pty, start } = this.terminals.open(pane.id);
       pane.reuse(pty, { clear: job === 'agent' });
       const wrapper = this.#spawn(pane, spec, start);
       Object.assign(pane.record, {
@@ -225,9 +224,9 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
         restorable: false,
         paused: false,
         killedForMemory: false,
-        member: spec.member,
-        trail: { state: 'running' },
+        confinement: spec.confinement,
       });
+      pane.emit('reused');
       pane.started(wrapper);
       return pane;
     } catch (error) {
@@ -238,19 +237,22 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
 
   /** Its program has run on elsewhere while this machine was down, so it keeps its screen and its state. */
   #rejoin(record: PaneRecord, script: string): void {
-    const { pty, start } = this.parts.terminals.open(record.id);
+    const { pty, start } = this.terminals.open(record.id);
     const pane = this.#add(record, pty, DEFAULT_SIZE);
     const program = { command: ['/bin/sh', script], cwd: '/', env: { PATH: process.env.PATH ?? '' } };
     pane.change({ pid: this.#spawn(pane, program, start).pid });
     pane.resume();
   }
 
-  #spawn(pane: Pane, spec: Program & Pick<NewPane, 'enrich'>, start: (start: Start) => Wrapper): Wrapper {
-    const { folders, agentMarkers, variablesFor } = this.parts;
+  #spawn(
+    pane: Pane,
+    spec: Program & Pick<NewPane, 'enrich' | 'variablesFor'>,
+    start: (start: Start) => Wrapper,
+  ): Wrapper {
     const { id, record, folder } = pane;
     const env = {
-      ...paneEnvironment(spec.env, id, agentMarkers),
-      ...variablesFor(folder, spec.cwd),
+      ...paneEnvironment(spec.env, id),
+      ...(folder && spec.variablesFor?.(folder)),
       [CREDENTIAL_VARIABLE]: issueCredential(record),
     };
     pane.startedWith = env;
@@ -259,7 +261,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       program: { ...spec, env },
       enriched: added ? { ...added, file: join(folder, 'launch.sh') } : undefined,
       size: pane.screen.size,
-      endingFile: folders.endingFile(record),
+      endingFile: this.folders.endingFile(record),
     });
   }
 
@@ -268,7 +270,9 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     await endTrees(panes.map(treeOf), () => {
       for (const pane of panes) pane.closePty();
     });
-    await Promise.all(panes.map(({ record: { member } }) => member?.cgroup && removeCgroup(member.cgroup)));
+    await Promise.all(
+      panes.map(({ record: { confinement } }) => confinement?.cgroup && removeCgroup(confinement.cgroup)),
+    );
     for (const pane of panes) {
       pane.close();
       this.#forget(pane.record);
@@ -288,33 +292,28 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       exitCode: null,
       sizePinned: false,
       private: false,
-      muted: false,
       stopping: false,
       createdAt: new Date().toISOString(),
-      trail: { state: 'running' },
       restorable: false,
       ...fields,
-      name: fields.name ?? this.#freshName(),
+      name: fields.name ?? this.names.fresh(this.all),
+      named: fields.name !== undefined,
     };
   }
 
-  #freshName(): string {
-    const { facts } = this.parts;
-    const recent = (facts.get('recent-names') ?? []) as string[];
-    const name = pickName(new Set(this.all.map(({ record }) => foldName(record.name))), recent);
-    facts.putOrRetry('recent-names', [...recent.filter((other) => other !== name), name].slice(-RECENT_NAMES));
-    return name;
+  #holderOf(name: string): Pane | undefined {
+    const folded = foldName(name);
+    return this.all.find(({ id, record }) => id === folded || foldName(record.name) === folded);
   }
 
   #assertFree(name: string): void {
     assertValidName(name);
-    const folded = foldName(name);
-    const holder = this.all.find(({ id, record }) => id === folded || foldName(record.name) === folded);
+    const holder = this.#holderOf(name);
     if (holder) throw new PaddockError('refused', `The name "${name}" is taken by pane ${holder.id}. Choose another.`);
   }
 
   #add(record: PaneRecord, pty: Terminal | undefined, size: Size): Pane {
-    const { table, feed, terminals, folders } = this.parts;
+    const { table, feed, terminals, folders } = this;
     const folder = folders.journal(record);
     const pane = new Pane({
       record,
@@ -344,7 +343,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   }
 
   #forget(record: PaneRecord): void {
-    const { table, feed, folders } = this.parts;
+    const { table, feed, folders } = this;
     this.#panes.delete(record.id);
     feed.publish('panes', record.id, null);
     folders.remove(record);
@@ -358,7 +357,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     else this.#unsaved.delete(pane);
     const [cause] = this.#unsaved.values();
     const problem = `History is not being saved (${cause}). Panes keep running, and saving resumes once the disk has room.`;
-    this.parts.feed.report('history', cause ? problem : null);
+    this.feed.report('history', cause ? problem : null);
   }
 
   #collectSoon(): void {

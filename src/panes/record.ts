@@ -3,67 +3,44 @@ import type { Limits } from '../platform/cgroups/limits.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Size } from '../protocol/pane.ts';
 import type { PaneSandbox } from '../protocol/task.ts';
+import { PANE_NAMES } from './names.ts';
 
 export const DEFAULT_SIZE: Size = { cols: 120, rows: 40 };
 
-/** `ended` is a program that ended unasked, a moment ago, as programs do when the machine shuts down. */
-type Life = 'running' | 'ended' | 'left';
-
-/** The agent that runs in a pane, or did last. */
-export interface LastAgent {
-  id: string;
-  state: Life;
-  since: number;
-  cwd: string;
-  flags: string[];
-  model?: string | undefined;
-  variables: Record<string, string>;
-  /** The agent's own ids, for its conversation now and for the one that it began with. */
-  conversation: string | null;
-  first: string | null;
-  /** The conversation that `first` is a copy of. */
-  forkOf?: string | undefined;
-}
-
-/** What it would take to bring a pane back. */
-export interface Trail {
-  state: Life;
-  /** Where its shell was last seen. */
-  directory?: string;
-  agent?: LastAgent | undefined;
-}
-
-/** A pane's place in its group's budget. */
-export interface Membership {
-  limits: Limits;
-  /** The id of the pane that started it, or null for the user. */
-  startedBy: string | null;
-  /** Whether it was started with a prompt. */
-  briefed: boolean;
-  /** Of a member on the host. */
-  cgroup?: Cgroup | undefined;
-}
-
-/** An agent's wish to go on in another checkout, once its turn has ended. */
-export interface Move {
-  to: string;
-  /** The set-up of a checkout that was made for it. */
-  setup: string | undefined;
-  prompt: string | undefined;
-  /** Set once the agent is being ended for it. */
-  leaving?: LastAgent;
-}
-
-/** What is stored of a pane. Its size and screen are in its journal. */
-export interface PaneRecord {
-  id: string;
-  name: string;
-  /** 0 until the program has started. */
-  pid: number;
-  cwd: string;
+/** Whom a pane belongs to. */
+export interface PaneOwner {
   /** A pane belongs to a workspace or to an assistant, never to both. */
   workspace: string | null;
   assistant?: string | undefined;
+  /** The task that started it on this host. That task tells how it ended, and starts it again. */
+  task?: string | undefined;
+}
+
+/** The limits that a pane's processes run under. */
+export interface Confinement {
+  limits: Limits;
+  /** On the host. A sandbox has its own. */
+  cgroup?: Cgroup | undefined;
+}
+
+/** Where a pane's program runs. With none of the options, that is straight on this host. */
+export interface PanePlace {
+  cwd: string;
+  confinement?: Confinement | undefined;
+  sandbox?: PaneSandbox | undefined;
+  plainHost?: string | undefined;
+  /** For a program that runs elsewhere: a script that connects to it again, which exists for as long as that can. */
+  rejoin?: string | undefined;
+}
+
+/** What is stored of a pane. Its size and screen are in its journal, and what a feature knows of it is a `PaneNote`. */
+export interface PaneRecord extends PaneOwner, PanePlace {
+  id: string;
+  name: string;
+  /** Whether the user chose its name. */
+  named: boolean;
+  /** 0 until the program has started. */
+  pid: number;
   command: string[];
   /** What runs in the foreground: an agent that a shell will follow, the user's shell, or a plain command. */
   job: 'agent' | 'shell' | 'command';
@@ -80,6 +57,8 @@ export interface PaneRecord {
     reporting: boolean;
     /** If the launch chose it. */
     conversation?: string | undefined;
+    /** Whether that conversation had been saved before. */
+    resumed?: boolean | undefined;
     /** The conversation that it began as a copy of. */
     forkOf?: string | undefined;
     /** A first prompt that could not go among its flags, until that is queued. */
@@ -89,41 +68,35 @@ export interface PaneRecord {
   scheme: ColorScheme;
   sizePinned: boolean;
   private: boolean;
-  muted: boolean;
   createdAt: string;
   exitCode: number | null;
-  trail: Trail;
+  /** It ended with the machine, and can be started again. */
   restorable: boolean;
-  sandbox?: PaneSandbox | undefined;
-  plainHost?: string | undefined;
-  /** For a program that runs elsewhere: a script that connects to it again, which exists for as long as that can. */
-  rejoin?: string | undefined;
-  /** Why that place went, if it did so before the program had ended. */
-  lost?: string | undefined;
-  member?: Membership | undefined;
-  /** How its task ended, or that its agent died, until the user has seen that. */
-  outcome?: { kind: 'done' | 'failed'; text: string; at: string } | undefined;
   paused?: boolean;
   killedForMemory?: boolean | undefined;
-  move?: Move | undefined;
-  /** Where its agent was before it moved. */
-  movedFrom?: string | undefined;
   /** The hash of its credential. */
   credential?: string;
   /** Set before its processes are signalled, so that another server finishes the job. */
   stopping: boolean;
 }
 
+/** Whether something other than the user starts it again, and tells how it ended. */
+export const isManaged = ({ sandbox, task }: PaneRecord): boolean => sandbox !== undefined || task !== undefined;
+
+/** As 0.1.0 stored it, with its limits among what its group knew of it. */
+export type Version1 = Omit<PaneRecord, 'named'> & { member?: Confinement };
+
+export function upgraded(record: PaneRecord | Version1): PaneRecord {
+  if ('named' in record) return record;
+  const { name, member } = record;
+  const confinement = member && { limits: member.limits, cgroup: member.cgroup };
+  return { ...record, named: !PANE_NAMES.includes(name.replace(/\d+$/, '')), confinement };
+}
+
 /** A private pane's title and arguments are as private as its output. */
 export function forDisk(record: PaneRecord): PaneRecord {
   if (!record.private) return record;
-  const { command, launched, trail } = record;
+  const { command, launched } = record;
   const withoutFlags = launched && { ...launched, flags: [], heldPrompt: undefined };
-  return {
-    ...record,
-    title: '',
-    command: command.slice(0, 1),
-    launched: withoutFlags,
-    trail: { ...trail, agent: undefined },
-  };
+  return { ...record, title: '', command: command.slice(0, 1), launched: withoutFlags };
 }

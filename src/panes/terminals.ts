@@ -3,7 +3,7 @@
 import type { Paths } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Size } from '../protocol/pane.ts';
-import type { Membership } from './record.ts';
+import type { Confinement } from './record.ts';
 
 /** The server's end of a terminal. Input waits here, in order, for as long as the program is slow to read it. */
 export interface Terminal {
@@ -35,7 +35,7 @@ export interface Program {
   fallback?: string[];
   /** A line for `sh` that runs first. If it fails, the user is asked whether to go on. */
   setup?: string | undefined;
-  member?: Membership | undefined;
+  confinement?: Confinement | undefined;
 }
 
 /** A program's command with more added to it. */

@@ -38,7 +38,7 @@ run() {
   if [ $paddock_code -eq 137 -a -n "$paddock_limit" ] && (${HAS_STARVED}); then paddock_starved=!; fi
 }
 explain() {
-  [ -z "$paddock_starved" ] || printf '\\nPaddock: killed for memory. This pane may use %s MB, within what its group has left.\\n' "$paddock_limit"
+  [ -z "$paddock_starved" ] || printf '\\nPaddock: killed for memory. This pane may use %s MB, or less if its group has less left.\\n' "$paddock_limit"
 }
 note() {
   printf '%-16s' "$1 $paddock_code$paddock_starved" 1<>"$paddock_file"
@@ -134,7 +134,7 @@ export function spawnWrapped(
   prepareEnding(file);
   const { env, restore } = smuggled(program.env);
   const [shell = '', ...flags] = program.fallback ?? [];
-  const { cgroup, limits } = program.member ?? {};
+  const { cgroup, limits } = program.confinement ?? {};
   const [first = '', ...args] = [
     ...(cgroup?.enter ?? []),
     sh,

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export interface Paths {
   config: string;
@@ -90,3 +90,7 @@ export function isTaskFile(path: string): boolean {
 
 export const TASK_FILES_REFUSAL =
   "That is among a task's files, where Paddock runs nothing outside a sandbox. `paddock task open` gives a shell there.";
+
+/** Also a link that leads nowhere. */
+export const isThere = (path: string): boolean =>
+  existsSync(`${dirname(path)}/`) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;

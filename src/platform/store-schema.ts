@@ -22,9 +22,26 @@ const TABLES_BY_MIGRATION = [
     'tasks',
     'hosts',
   ],
+  ['launches'],
 ] as const;
 
 export type TableName = (typeof TABLES_BY_MIGRATION)[number][number];
+
+/** The rows of the table `facts`. Each has one owner, which gives it its type. */
+export type ValueName =
+  | 'host'
+  | 'config'
+  | 'recent-names'
+  | 'recent-workspaces'
+  | 'agent-homes'
+  | 'trash-ages'
+  | 'last-main-agent'
+  | 'hermes-service'
+  | 'assistants'
+  | 'web-ports'
+  | 'serving'
+  | 'push-keys'
+  | 'deleted-state';
 
 /** For what is too much to hold in memory, and so is queried. */
 const SQL_BY_MIGRATION = [

@@ -2,7 +2,7 @@ import { closeSync, openSync } from 'node:fs';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { messageOf } from '../protocol/errors.ts';
 import { openWhole } from './store-file.ts';
-import type { TableName } from './store-schema.ts';
+import type { TableName, ValueName } from './store-schema.ts';
 
 const RETRY_MS = 5000;
 
@@ -16,6 +16,13 @@ export interface Table<T> {
   putOrRetry(id: string, value: T | null): void;
   /** Deletes all but the newest records. */
   trim(count: number): void;
+}
+
+/** One JSON value that outlives the server. */
+export interface Stored<T> {
+  get(): T | undefined;
+  put(value: T | null): void;
+  putOrRetry(value: T | null): void;
 }
 
 export class Store {
@@ -59,6 +66,15 @@ export class Store {
         this.#unsaved.set(`${name}/${id}`, () => put(id, value));
         this.#save();
       },
+    };
+  }
+
+  value<T>(name: ValueName): Stored<T> {
+    const table = this.table<T>('facts');
+    return {
+      get: () => table.get(name),
+      put: (value) => table.put(name, value),
+      putOrRetry: (value) => table.putOrRetry(name, value),
     };
   }
 

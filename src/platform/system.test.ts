@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { assertSupported } from '../server/posix-only.ts';
+import { assertMayCall } from '../server/rights.ts';
 import { listenersInNetstat } from './ports.ts';
 import { withUsualNames } from './programs.ts';
 import { serviceFor } from './service.ts';
@@ -10,6 +10,7 @@ import { systemOf } from './system.ts';
 import { watchArrivals } from './watch.ts';
 
 test('only Windows refuses what needs POSIX, and it points to WSL', () => {
+  const assertSupported = (path, system) => assertMayCall({ rights: 'full', isPerson: () => true }, path, {}, system);
   for (const path of ['tasks.create', 'groups.pause', 'transfer.pack'].map((name) => name.split('.'))) {
     expect(() => assertSupported(path, systemOf('win32'))).toThrow(/cannot work on Windows.*WSL/);
     for (const platform of ['linux', 'darwin']) expect(() => assertSupported(path, systemOf(platform))).not.toThrow();

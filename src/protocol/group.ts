@@ -11,6 +11,8 @@ export interface Main {
   /** The last conversation in which it ran a turn. Unlike the pane's, this outlasts the agent. */
   conversation: string | null;
   resumable: boolean;
+  /** The panes that it ran in before it was resumed. The workers that it started there are still its own. */
+  earlierPanes?: string[] | undefined;
   /** In a sandbox it runs as this task. */
   task?: string | undefined;
 }

@@ -91,8 +91,8 @@ export const paneOf = <Known>({ pane }: InboxItem, panes: Readonly<Record<string
 /** The id of the task whose failure it is, if nothing of that task runs any more, so that a retry is the way on. */
 export function failedTaskOf({ kind, task }: InboxItem, pane: Pane | undefined): string | undefined {
   if (!pane) return task?.id;
-  const ended = kind === 'failed' && pane.exitCode !== null && pane.sandbox?.role === 'agent';
-  return (ended && pane.sandbox?.task) || undefined;
+  const isAgent = !pane.sandbox || pane.sandbox.role === 'agent';
+  return kind === 'failed' && pane.exitCode !== null && isAgent ? pane.task?.id : undefined;
 }
 /** That of its pane or its sender, or the title of its task. Untrusted text. */
 export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { name: string }>>): string =>

@@ -4,6 +4,10 @@ export const AGENT_STATES = ['unknown', 'idle', 'working', 'blocked', 'done', 'f
 export type AgentState = (typeof AGENT_STATES)[number];
 export type StateReason = 'interrupted' | 'permission' | 'question' | 'auth' | 'quota' | 'error' | 'crashed';
 
+/** Whether an agent in that state is between turns. */
+export const isAtRest = (state: AgentState | null | undefined): boolean =>
+  state === 'idle' || state === 'done' || state === 'failed';
+
 export interface Size {
   cols: number;
   rows: number;

@@ -43,7 +43,9 @@ export interface Task {
   attended: boolean;
   /** The path of its workspace. */
   project: string;
-  /** Its private clone. Paddock runs nothing there outside a sandbox, and neither should you. */
+  /** A `host` task has a linked worktree, and any other a private clone. So have the `host` tasks that 0.1.0 made. */
+  checkout: 'worktree' | 'clone';
+  /** The path of that. Paddock runs nothing in a clone outside a sandbox, and neither should you. */
   files: string;
   branch: string;
   base: string;
@@ -67,8 +69,8 @@ export interface Task {
   /** The branch that has all its commits, and the result of the merge or, for one made elsewhere, a commit after that. */
   merged: { into: string; commit: string } | null;
   actions: TaskAction[];
-  /** Changes that are in no commit. They stay in its files. `ref` has a copy, but for repositories inside it. */
-  uncommitted: { count: number; files: string[]; ref: string } | null;
+  /** Changes that are in no commit. They stay in its files. Of a clone's, `ref` has a copy, but for repositories inside it. */
+  uncommitted: { count: number; files: string[]; ref: string | null } | null;
   /** Null before it has run. */
   enforced: Enforced | null;
   /** Hosts that its network policy has refused, each as `allow` takes it. Untrusted text. */
@@ -76,6 +78,10 @@ export interface Task {
   createdAt: string;
   statusSince: string;
 }
+
+/** What a task's review and its merge are asked for by. A worktree's are those of that checkout. */
+export const subjectOf = ({ id, checkout, files, project }: Task): { checkout: string; task?: string } =>
+  checkout === 'worktree' ? { checkout: files } : { checkout: project, task: id };
 
 export const NO_ISOLATION = 'No isolation: it runs as you, with your files and your network.';
 

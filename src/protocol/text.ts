@@ -29,3 +29,7 @@ export function sizeOf(bytes: number): string {
   const power = Math.min(4, Math.floor(Math.log10(bytes || 1) / 3));
   return `${Number((bytes / 1000 ** power).toPrecision(bytes < 10 * 1000 ** power ? 2 : 3))} ${['B', 'KB', 'MB', 'GB', 'TB'][power]}`;
 }
+
+/** Those that there are, as one text. */
+export const sentences = (...texts: (string | false | null | undefined)[]): string | null =>
+  texts.filter(Boolean).join(' ') || null;

@@ -5,7 +5,8 @@ import { markBuildGood, versionAt } from '../platform/builds.ts';
 import { lastFailure, markStarted } from '../platform/log.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { ServerStatus } from '../protocol/contract/server.ts';
-import type { Services } from './services.ts';
+import type { Services } from './services/index.ts';
+import { stopServices } from './services/start.ts';
 
 /** Input that a slow program has not read yet gets this long before a restart. */
 const DRAIN_MS = 5000;
@@ -16,8 +17,6 @@ const FAREWELL_MS = 20;
 /** The server's start, restart and stop. */
 export class Lifecycle {
   readonly version: string;
-  /** Called when the user stops the server for good. */
-  onStop: () => void = () => {};
 
   /** `build` is the folder that this process runs from. */
   constructor(
@@ -62,14 +61,8 @@ export class Lifecycle {
   }
 
   async stop(): Promise<void> {
-    const { panes, terminals, tasks } = this.services;
-    tasks.halt();
-    await this.services.assistants.halt();
-    while (panes.all.length > 0) await panes.stop(panes.all);
-    await tasks.sandboxPanes.sweep();
-    await this.services.hosts.stop();
-    this.onStop();
-    terminals.end();
+    await stopServices(this.services);
+    this.services.terminals.end();
     // By its absence another host knows not to start this server again.
     rmSync(this.paths.socket, { force: true });
     setTimeout(() => this.exit(), FAREWELL_MS);

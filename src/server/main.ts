@@ -7,21 +7,28 @@ import type { Link } from '../protocol/frames.ts';
 import { createWeb } from './http/index.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { relieveMemoryPressure } from './memory-pressure.ts';
-import { createDispatcher } from './router.ts';
-import { createServices } from './services.ts';
+import { createCallHandler } from './router.ts';
+import { createServices } from './services/index.ts';
+import { startServices } from './services/start.ts';
 import { type Peer, Session } from './session.ts';
 import { listenOnSocket } from './socket.ts';
 import { guardState } from './state-guard.ts';
+import { createUpkeep } from './upkeep.ts';
 
 const build = dirname(import.meta.filename);
 const paths = instancePaths();
 const services = createServices(paths, build, process.argv.slice(2));
+const recovered = startServices(services);
 process.title = 'paddock-server';
 
 const lifecycle = new Lifecycle(services, paths, build);
 const web = createWeb(services, build, accept);
-const host = { services, version: lifecycle.version, call: createDispatcher(services, lifecycle, web) };
-lifecycle.onStop = () => web.local.forgetPorts();
+const host = {
+  services,
+  version: lifecycle.version,
+  greeted: createUpkeep(services.settings, services.feed),
+  call: createCallHandler(services, lifecycle, web, recovered),
+};
 
 function accept(link: Link, peer: Peer): void {
   new Session(host, link, peer);

@@ -1,5 +1,5 @@
 import { memoryIsLow } from '../platform/memory.ts';
-import type { Services } from './services.ts';
+import type { Services } from './services/index.ts';
 
 const CHECK_MS = 2000;
 

@@ -1,45 +1,43 @@
-// What a connection may call. A procedure that is not named here needs full rights.
+// Checks a call against what its procedure declares.
 
-import type { contract } from '../protocol/contract/index.ts';
+import { getContractRouter, isContractProcedure } from '@orpc/contract';
+import type { System } from '../platform/system.ts';
+import { assertPosix, SYSTEM } from '../platform/system.ts';
+import type { Access } from '../protocol/contract/access.ts';
+import { contract } from '../protocol/contract/index.ts';
+import { PaddockError } from '../protocol/errors.ts';
+import { printable } from '../protocol/text.ts';
 
 /** `observe` is a paired device that may only look, and `pane` the credential of a pane. */
 export type Rights = 'full' | 'observe' | 'pane';
 
-type Allowed = { [Area in keyof typeof contract]?: (keyof (typeof contract)[Area])[] };
+/** Undefined for a procedure that does not exist. */
+export function accessOf(path: readonly string[]): Access | undefined {
+  const procedure = path.length === 2 ? getContractRouter(contract, path) : undefined;
+  return isContractProcedure(procedure) ? (procedure['~orpc'].meta as Access) : undefined;
+}
 
-const ALLOWED: Record<Exclude<Rights, 'full'>, Allowed> = {
-  pane: {
-    agentTools: ['context', 'screen', 'lastReply', 'search', 'startWorker', 'prompt', 'wait', 'stopWorker', 'move'],
-    mail: ['send', 'list', 'read', 'wait', 'acknowledge'],
-  },
-  // None of these reads a file by its name, starts a program of the caller's choosing, or changes anything.
-  observe: {
-    agents: ['list', 'explain'],
-    checkouts: ['list', 'names', 'changed', 'unwatch'],
-    groups: ['list', 'find', 'inspect'],
-    history: ['list', 'search', 'searchScrollback', 'page', 'ofPane', 'changed', 'unfollow'],
-    hosts: ['list', 'lastKnown'],
-    inbox: ['list', 'log'],
-    mail: ['list'],
-    notes: ['get'],
-    panes: ['list', 'get', 'read', 'wait', 'whereabouts', 'loads'],
-    prompts: ['list', 'wait'],
-    review: ['changes', 'diff', 'comments'],
-    server: ['status'],
-    tasks: ['list', 'get', 'commits'],
-    usage: ['quotas', 'tokens'],
-    views: ['open', 'update', 'close', 'freeze', 'thaw', 'search', 'copy'],
-    workspaces: ['list'],
-  },
-};
+export const notForAgents = (action: string): PaddockError =>
+  new PaddockError(
+    'refused',
+    `A command that an agent runs may not ${action}. Ask the user to, or to set safety.agents_act_as_user in config.toml.`,
+  );
 
-/** Those that reach a pane's program. */
-const INPUT: Allowed = { panes: ['send', 'keys', 'upload'], inbox: ['answer'], prompts: ['submit', 'sendAnyway'] };
-
-const lists = (allowed: Allowed, [area = '', procedure = '']: readonly string[]) =>
-  Object.entries<string[]>(allowed).some(([name, names]) => name === area && names.includes(procedure));
-
-export const mayCall = (rights: Rights, path: readonly string[]): boolean =>
-  rights === 'full' || lists(ALLOWED[rights], path);
-
-export const isInput = (path: readonly string[]): boolean => lists(INPUT, path);
+/** `isPerson` costs a look at the caller's ancestors, so it is asked only where it decides something. */
+export function assertMayCall(
+  caller: { rights: Rights; isPerson(): boolean },
+  path: readonly string[],
+  input: Record<string, unknown>,
+  system: System = SYSTEM,
+): void {
+  const [access, name] = [accessOf(path), printable(path.join('.'))];
+  const { rights } = caller;
+  if (rights !== 'full' && !access?.openTo.includes(rights === 'pane' ? 'pane' : 'observer')) {
+    const who = rights === 'pane' ? "A pane's credential" : 'This device may only observe, and';
+    throw new PaddockError('forbidden', `${who} cannot call ${name}.`);
+  }
+  if (!access) throw new PaddockError('incompatible', `The server lacks ${name}. Run \`paddock server restart\`.`);
+  const action = access.forUser?.(input) || (rights === 'full' && !access.openTo.includes('agent') && `call ${name}`);
+  if (action && !caller.isPerson()) throw notForAgents(action);
+  if (access.needsPosix) assertPosix(access.needsPosix, system);
+}

@@ -1,9 +1,8 @@
-import { call, getRouter, isProcedure, ValidationError } from '@orpc/server';
+import { type AnyProcedure, call, getRouter, ValidationError } from '@orpc/server';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Web } from './http/index.ts';
 import type { Lifecycle } from './lifecycle.ts';
-import { assertSupported } from './posix-only.ts';
-import { AFTER_RECOVERY } from './recovery.ts';
+
 import { agentToolRoutes } from './routes/agent-tools.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
@@ -25,7 +24,7 @@ import { transferRoutes } from './routes/transfer.ts';
 import { usageRoutes } from './routes/usage.ts';
 import { viewRoutes } from './routes/views.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
-import type { Services } from './services.ts';
+import type { Services } from './services/index.ts';
 import type { SessionHost } from './session.ts';
 
 function createRouter(services: Services, lifecycle: Lifecycle, web: Web) {
@@ -70,15 +69,20 @@ function invalidInput({ issues }: ValidationError): PaddockError {
   return new PaddockError('invalid', sentences.join(' '));
 }
 
-export function createDispatcher(...parts: Parameters<typeof createRouter>): SessionHost['call'] {
-  const router = createRouter(...parts);
+/** The areas of the API that could show an operation half done, until `recovered`. */
+const AFTER_RECOVERY = new Set(['checkouts', 'review', 'tasks', 'trash']);
+
+export function createCallHandler(
+  services: Services,
+  lifecycle: Lifecycle,
+  web: Web,
+  recovered: Promise<unknown>,
+): SessionHost['call'] {
+  const router = createRouter(services, lifecycle, web);
   return async (session, path, input) => {
-    const procedure = getRouter(router, path);
-    if (!isProcedure(procedure)) {
-      throw new PaddockError('incompatible', `The server lacks ${path.join('.')}. Run \`paddock server restart\`.`);
-    }
-    assertSupported(path);
-    if (AFTER_RECOVERY.has(`${path[0]}`)) await parts[0].recovered;
+    // The session has found it in the contract.
+    const procedure = getRouter(router, path) as AnyProcedure;
+    if (AFTER_RECOVERY.has(`${path[0]}`)) await recovered;
     try {
       return await call(procedure, input, { context: { session } });
     } catch (error) {

@@ -18,8 +18,9 @@ import {
 import type { Change } from '../protocol/state.ts';
 import { printable } from '../protocol/text.ts';
 import { LinkMonitor } from './link-monitor.ts';
-import { isInput, mayCall, type Rights } from './rights.ts';
-import type { Services } from './services.ts';
+import type { Rights } from './rights.ts';
+import { accessOf, assertMayCall, notForAgents } from './rights.ts';
+import type { Services } from './services/index.ts';
 import { Views } from './views.ts';
 
 /** A client with this much unread gets no bells, and only the latest form of each record once it reads again. */
@@ -45,6 +46,8 @@ const clientMessage: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
 export interface SessionHost {
   services: Services;
   version: string;
+  /** Called when a client connects. */
+  greeted(): void;
   call(session: Session, path: readonly string[], input: unknown): Promise<unknown>;
 }
 
@@ -119,12 +122,15 @@ export class Session implements Caller {
 
   /** The pane whose credential it gave, or that its process runs in. */
   get pane(): Pane | undefined {
-    const { panes } = this.host.services;
     const { rights, pid } = this.peer;
-    if (rights !== 'pane') return pid === undefined ? undefined : panes.around(pid)?.[0];
-    const { credential = '' } = this.#hello ?? {};
-    const pane = panes.get(credential.split('.')[0]);
-    if (pane && isCredentialOf(pane.record, credential)) return pane;
+    if (rights === 'pane') return this.#paneOfCredential();
+    return pid === undefined ? undefined : this.host.services.panes.around(pid)?.[0];
+  }
+
+  #paneOfCredential(): Pane {
+    const credential = this.#hello?.credential;
+    const pane = this.host.services.panes.get(credential?.split('.')[0]);
+    if (pane && credential && isCredentialOf(pane.record, credential)) return pane;
     throw new PaddockError('unauthorized', "That is no running pane's credential. A credential ends with its pane.");
   }
 
@@ -141,11 +147,12 @@ export class Session implements Caller {
   }
 
   assertPerson(action: string): void {
-    if (this.isPerson) return;
-    throw new PaddockError(
-      'refused',
-      `A command that an agent runs may not ${action}. Ask the user to, or to set safety.agents_act_as_user in config.toml.`,
-    );
+    if (!this.isPerson) throw notForAgents(action);
+  }
+
+  /** The pane whose agent is calling, unless the user is. */
+  get agentPane(): Pane | null {
+    return (!this.isPerson && this.pane) || null;
   }
 
   #receive(frame: Frame): void {
@@ -171,7 +178,7 @@ export class Session implements Caller {
     else if (message.type === 'clock') this.#monitor?.toldTime(message.at);
     else if (message.type === 'ack') this.views.acknowledge(message.view, message.bytes);
     else if (message.type !== 'call') return;
-    else if (this.#monitor?.isLate(bytes.length) && isInput(message.path)) this.link.close();
+    else if (this.#monitor?.isLate(bytes.length) && accessOf(message.path)?.isInput) this.link.close();
     else {
       // Only a process of this host has an environment that means anything here.
       const foreign = this.peer.pid === undefined || this.isDistant;
@@ -198,7 +205,7 @@ export class Session implements Caller {
     }
     if (hello.at !== undefined)
       this.#monitor = new LinkMonitor(hello.at, this.link, () => this.#send({ type: 'ping' }));
-    services.refresh();
+    this.host.greeted();
     this.#send({
       type: 'welcome',
       protocol: PROTOCOL_VERSION,
@@ -220,11 +227,13 @@ export class Session implements Caller {
     });
   }
 
-  async #answer(id: number, path: readonly string[], input: unknown): Promise<void> {
+  async #answer(id: number, path: readonly string[], input: Record<string, unknown>): Promise<void> {
     let answer: ServerMessage;
     let bytes: unknown;
     try {
-      this.#assertMayCall(path);
+      const { rights } = this.peer;
+      assertMayCall({ rights, isPerson: () => this.isPerson }, path, input);
+      if (rights === 'pane') this.#paneOfCredential();
       const output = await this.host.call(this, path, input);
       bytes = (output as { bytes?: unknown } | undefined)?.bytes;
       answer = {
@@ -242,13 +251,6 @@ export class Session implements Caller {
     this.link.send(messageFrame(answer, bytes instanceof Uint8Array ? bytes : undefined));
     // The connection may have closed before the call began.
     if (this.signal.aborted) this.#close();
-  }
-
-  #assertMayCall(path: readonly string[]): void {
-    const { rights } = this.peer;
-    if (mayCall(rights, path) && (rights !== 'pane' || this.pane)) return;
-    const who = rights === 'pane' ? "A pane's credential" : 'This device may only observe, and';
-    throw new PaddockError('forbidden', `${who} cannot call ${printable(path.join('.'))}.`);
   }
 
   #sendChangesAfter(delayMs: number): void {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { reportsFolder } from '../agents/listening/hooks.ts';
 import { installBuild, sourceOf } from '../platform/builds.ts';
 import type { Paths } from '../platform/paths.ts';
-import type { Services } from './services.ts';
+import type { Services } from './services/index.ts';
 
 /** Whatever deletes the folder gets this long to finish. Much longer, and the next command would start an empty server. */
 const DELETION = { looks: 50, everyMs: 10 };
@@ -15,11 +15,11 @@ const RETRY_MS = 2000;
 
 const NOTICE = 'deleted-state';
 
-function rebuild({ terminals, panes, store, facts }: Services, paths: Paths, source: string): void {
+function rebuild({ terminals, panes, store }: Services, paths: Paths, source: string): void {
   installBuild(source, paths.builds);
   const lost = `${paths.state} was deleted, and has been made again. Every running pane is here, but quiet ones may have lost their history, and pinned copies are gone. \`paddock uninstall\` is the way to remove it.`;
   if (!existsSync(paths.database)) {
-    facts.putOrRetry(NOTICE, lost);
+    store.value<string>(NOTICE).putOrRetry(lost);
     rmSync(`${paths.database}-wal`, { force: true });
     store.copyTo(paths.database);
   }
@@ -32,11 +32,14 @@ function rebuild({ terminals, panes, store, facts }: Services, paths: Paths, sou
 
 /** `exit` ends this server, after which the keeper starts the next. */
 export function guardState(services: Services, paths: Paths, build: string, exit: () => void): void {
-  const { terminals, panes, facts, feed } = services;
+  const { terminals, panes, store, feed } = services;
   const source = sourceOf(build);
-  const notice = facts.get(NOTICE);
-  if (notice) feed.notify(NOTICE, `${notice}`);
-  if (notice) facts.putOrRetry(NOTICE, null);
+  const stored = store.value<string>(NOTICE);
+  const notice = stored.get();
+  if (notice) {
+    feed.notify(NOTICE, notice);
+    stored.putOrRetry(null);
+  }
 
   const watcher = watch(paths.lock, async () => {
     if (terminals.holdsLock) return;

@@ -11,7 +11,7 @@ export class PromptMarks {
   /** How much of a mark the bytes so far end with. */
   #matched = 0;
 
-  /** KeyedLock each mark into a command that nothing knows, in place. The output may come in any pieces. */
+  /** Turns each mark into a command that nothing knows, in place. The output may come in any pieces. */
   spoil(bytes: Buffer): void {
     let matched = this.#matched;
     for (let at = 0; at < bytes.length; at++) {

@@ -1,3 +1,6 @@
+import { isManaged } from '../../panes/record.ts';
+import { MOVE } from '../move.ts';
+import { OUTCOME } from '../outcome.ts';
 import type { Tracker } from '../tracker.ts';
 
 /** An agent's own exit, and Ctrl-C. */
@@ -21,9 +24,10 @@ export class Crashes {
   /** For the agent that the pane was started with. A task says how it ended itself. */
   launchEnded(): void {
     const { pane } = this.tracker;
-    const { job, sandbox, stopping, move, killedForMemory, restorable } = pane.record;
+    const { job, stopping, killedForMemory, restorable } = pane.record;
     const code = pane.lastJobCode ?? 0;
-    if (job !== 'agent' || sandbox || stopping || restorable || move?.leaving || MEANT_CODES.includes(code)) return;
+    const wasMeant = stopping || restorable || MOVE.of(pane)?.leaving || MEANT_CODES.includes(code);
+    if (job !== 'agent' || isManaged(pane.record) || wasMeant) return;
     if (killedForMemory) this.#note('The agent was killed for memory.');
     else if (this.#busy) this.#note(`The agent exited with code ${code} before its turn had ended.`);
     else if (!ASKED_TO_END.includes(code)) this.#note(`The agent exited with code ${code}.`);
@@ -41,7 +45,7 @@ export class Crashes {
   /** False if there was nothing to forget. */
   forget(): boolean {
     const { pane, followed } = this.tracker;
-    if (pane.record.outcome && !pane.record.sandbox) pane.change({ outcome: undefined });
+    if (OUTCOME.of(pane) && !isManaged(pane.record)) OUTCOME.set(pane, undefined);
     if (!followed.crash) return false;
     followed.crash = undefined;
     return true;
@@ -57,6 +61,6 @@ export class Crashes {
     if (tracked.agent === null) return;
     const at = new Date().toISOString();
     followed.crash = { agent: tracked.agent, text, at };
-    pane.change({ outcome: { kind: 'failed', text, at } });
+    OUTCOME.set(pane, { kind: 'failed', text, at });
   }
 }

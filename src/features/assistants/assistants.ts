@@ -1,18 +1,21 @@
 import { homedir } from 'node:os';
-import { prepareLaunch } from '../../agents/launch.ts';
-import { findProfile } from '../../agents/profiles.ts';
-import { foldName } from '../../panes/names.ts';
+import type { Catalogs } from '../../agents/catalogs.ts';
+import type { Launcher } from '../../launch/launcher.ts';
 import type { Pane } from '../../panes/pane.ts';
+import type { Panes } from '../../panes/panes.ts';
 import { KeyedLock } from '../../platform/concurrency.ts';
+import type { Settings } from '../../platform/config/settings.ts';
+import type { Stored } from '../../platform/store.ts';
 import { type Assistant, type AssistantService, sortedAssistants } from '../../protocol/assistant.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { Model, ModelCatalog } from '../../protocol/contract/agents.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import { ensureBotChat } from './bot-chat.ts';
-import { Link } from './link.ts';
+import { AGENT } from './hermes.ts';
+import type { Link } from './link.ts';
 import { listModels } from './listings.ts';
-import { AGENT, type AssistantsParts, KNOWN_ASSISTANTS } from './parts.ts';
 
 const LONGEST_PANE_NAME = 40;
 
@@ -23,20 +26,27 @@ interface OpenRequest {
 
 /** Hermes's named profiles, each with at most one pane. */
 export class Assistants {
-  readonly #link: Link;
   readonly #locks = new KeyedLock();
   #halted = false;
 
-  constructor(private readonly parts: AssistantsParts) {
-    this.#link = new Link(parts, (assistants) => this.#publish(assistants));
+  constructor(
+    private readonly link: Link,
+    private readonly launcher: Launcher,
+    private readonly panes: Panes,
+    private readonly settings: Settings,
+    private readonly catalogs: Catalogs,
+    private readonly known: Stored<Assistant[]>,
+    private readonly feed: Feed,
+  ) {
+    link.on('listed', (assistants) => this.#publish(assistants));
   }
 
   async followSettings(): Promise<void> {
-    const { settings, feed, panes } = this.parts;
+    const { settings, feed, panes } = this;
     const { enabled, start_service, port } = settings.current.assistants;
-    const dropped = this.#link.drop(enabled && start_service ? port : null);
+    const dropped = this.link.drop(enabled && start_service ? port : null);
     // A failure is published as the state of the connection.
-    if (this.#isOn) return void (await Promise.all([dropped, this.#link.reach().catch(() => {})]));
+    if (this.#isOn) return void (await Promise.all([dropped, this.link.reach().catch(() => {})]));
     for (const id of Object.keys(feed.state.assistants)) feed.publish('assistants', id, null);
     feed.publish('assistantService', AGENT, null);
     await Promise.all([dropped, panes.stop(panes.all.filter(({ record }) => record.assistant))]);
@@ -44,11 +54,11 @@ export class Assistants {
 
   halt(): Promise<void> {
     this.#halted = true;
-    return this.#link.drop(null);
+    return this.link.drop(null);
   }
 
   async refresh(): Promise<{ service: AssistantService; assistants: Assistant[] }> {
-    const { state } = this.parts.feed;
+    const { state } = this.feed;
     await this.#reach().catch((error) => {
       if (!state.assistantService[AGENT]) throw error;
     });
@@ -78,11 +88,11 @@ export class Assistants {
 
   models(assistant: string, refresh: boolean): Promise<ModelCatalog> {
     const { id, title } = this.#get(assistant);
-    return this.parts.catalogs.catalog({ id: `assistant ${id}`, name: title }, refresh, () => this.listModels(id));
+    return this.catalogs.catalog({ id: `assistant ${id}`, name: title }, refresh, () => this.listModels(id));
   }
 
   get #isOn(): boolean {
-    return this.parts.settings.current.assistants.enabled && !this.#halted;
+    return this.settings.current.assistants.enabled && !this.#halted;
   }
 
   #assertOn(): void {
@@ -91,42 +101,33 @@ export class Assistants {
 
   async #reach() {
     this.#assertOn();
-    return this.#link.reach();
+    return this.link.reach();
   }
 
   async #launch({ assistant, scheme }: OpenRequest, chat: string): Promise<Pane> {
-    const { panes, settings, login } = this.parts;
-    const cwd = homedir();
-    // The launcher's flags and model are left out, and no directory is named: the profile has its own.
-    const launch = {
-      cwd,
-      args: [],
-      scheme,
-      private: false,
-      exactly: { flags: ['--profile', assistant, '--tui'], model: settings.user.assistants.profiles[assistant]?.model },
-      continues: { args: [`--resume=${chat}`], conversation: chat },
-    };
-    const env = { ...(await login.get()), PWD: cwd };
-    const prepared = await prepareLaunch(findProfile(AGENT, settings.user), launch, { env, login });
-    this.#assertOn();
+    const { launcher, panes, settings } = this;
     const name = assistant.slice(0, LONGEST_PANE_NAME);
-    const taken = panes.all.some(({ id, record }) => [id, foldName(record.name)].includes(foldName(name)));
-    return panes.create({
-      ...prepared,
-      cwd,
-      size: undefined,
-      scheme,
+    this.#assertOn();
+    const pane = await launcher.launch({
+      by: null,
       assistant,
-      workspace: null,
-      job: 'agent',
-      private: false,
-      name: taken ? undefined : name,
+      agent: AGENT,
+      // No directory is named, and the user's flags and model are left out: the profile has its own.
+      cwd: homedir(),
+      flags: { flags: ['--profile', assistant, '--tui'], model: settings.user.assistants.profiles[assistant]?.model },
+      // The flags name the profile, which a log would otherwise tell.
+      continues: { how: 'resume', id: chat, log: '' },
+      scheme,
+      name: panes.isFree(name) ? name : undefined,
       into: this.#paneOf(assistant),
     });
+    if (!this.#isOn) await panes.stop([pane]);
+    this.#assertOn();
+    return pane;
   }
 
   #get(id: string): Assistant {
-    const known = Object.values(this.parts.feed.state.assistants);
+    const known = Object.values(this.feed.state.assistants);
     const assistant = known.find((assistant) => assistant.id === id);
     if (assistant) return assistant;
     const ids = known.map((assistant) => assistant.id);
@@ -135,16 +136,16 @@ export class Assistants {
   }
 
   #paneOf(assistant: string): Pane | undefined {
-    return this.parts.panes.all.find(({ record }) => record.assistant === assistant && !record.stopping);
+    return this.panes.all.find(({ record }) => record.assistant === assistant && !record.stopping);
   }
 
   /** One that Hermes no longer lists stays while it has a pane, which would otherwise be out of reach. */
   #publish(listed: Assistant[]): void {
-    const { feed, facts } = this.parts;
+    const { feed, known } = this;
     for (const assistant of listed) feed.publish('assistants', assistant.id, assistant);
     for (const id of Object.keys(feed.state.assistants)) {
       if (!listed.some((assistant) => assistant.id === id) && !this.#paneOf(id)) feed.publish('assistants', id, null);
     }
-    facts.putOrRetry(KNOWN_ASSISTANTS.key, Object.values(feed.state.assistants));
+    known.putOrRetry(Object.values(feed.state.assistants));
   }
 }

@@ -1,22 +1,24 @@
-import { join } from 'node:path';
+import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { locate } from '../../agents/launch.ts';
 import { findProfile } from '../../agents/profiles.ts';
 import { KeyedLock } from '../../platform/concurrency.ts';
+import type { Settings } from '../../platform/config/settings.ts';
+import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import type { Assistant, AssistantService } from '../../protocol/assistant.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
 import { Gateway } from './gateway.ts';
+import { AGENT } from './hermes.ts';
 import { listAssistants } from './listings.ts';
-import { OwnService } from './own-service.ts';
-import { AGENT, type AssistantsParts } from './parts.ts';
+import type { OwnService } from './own-service.ts';
 
 /** A cold start can take a minute. */
 const START = { withinMs: 90_000, lookMs: 100 };
 const RETRY = { firstMs: 1000, longestMs: 30_000 };
 
 /** Keeps one connection to `hermes serve`, and publishes how that stands. */
-export class Link {
-  readonly #own: OwnService;
+export class Link extends EventEmitter<{ listed: [Assistant[]] }> {
   readonly #locks = new KeyedLock();
   /** Aborted when the settings that it was begun under change. */
   #spell = new AbortController();
@@ -25,10 +27,12 @@ export class Link {
   #retryMs = RETRY.firstMs;
 
   constructor(
-    private readonly parts: AssistantsParts,
-    private readonly listed: (assistants: Assistant[]) => void,
+    private readonly service: OwnService,
+    private readonly settings: Settings,
+    private readonly login: LoginEnvironment,
+    private readonly feed: Feed,
   ) {
-    this.#own = new OwnService(parts.facts, join(parts.paths.state, 'hermes-serve.log'));
+    super();
   }
 
   /** Connects if need be, and lists the assistants. Only a user's request `mayStart`, so a crash cannot loop. */
@@ -41,7 +45,7 @@ export class Link {
         const gateway = this.#gateway ?? (await this.#connect(mayStart, signal));
         const assistants = await listAssistants(gateway);
         signal.throwIfAborted();
-        this.listed(assistants);
+        this.emit('listed', assistants);
         this.#retryMs = RETRY.firstMs;
         this.#publish('connected');
         return gateway;
@@ -58,12 +62,12 @@ export class Link {
     this.#spell = new AbortController();
     this.#disconnect();
     return this.#locks.hold('', async () => {
-      if (this.#own.running?.port !== keptPort) await this.#own.stop();
+      if (this.service.running?.port !== keptPort) await this.service.stop();
     });
   }
 
   async #connect(mayStart: boolean, signal: AbortSignal): Promise<Gateway> {
-    const { settings, login, feed } = this.parts;
+    const { settings, login, feed } = this;
     const { port, start_service } = settings.current.assistants;
     if (!feed.state.assistantService[AGENT]) this.#publish('connecting');
     const program = await locate(findProfile(AGENT, settings.current), await login.get(), login).catch((error) => {
@@ -73,19 +77,20 @@ export class Link {
     for (let started = false; ; await sleep(START.lookMs, null, { signal })) {
       signal.throwIfAborted();
       try {
-        return this.#hold(await Gateway.connect(port, this.#own.running?.token), signal);
+        return this.#hold(await Gateway.connect(port, this.service.running?.token), signal);
       } catch (error) {
         signal.throwIfAborted();
         if (!hasCode(error, 'ECONNREFUSED')) throw error;
       }
-      if (!this.#own.running) {
-        if (started) throw new PaddockError('refused', `\`hermes serve\` ended as it started. See ${this.#own.log}.`);
+      if (!this.service.running) {
+        if (started)
+          throw new PaddockError('refused', `\`hermes serve\` ended as it started. See ${this.service.log}.`);
         if (!start_service) throw nothingAt(port, 'Run `hermes serve`, or let Paddock start it.');
         if (!mayStart) throw nothingAt(port, 'Paddock starts it when you next open or list assistants.');
-        this.#own.start(program, port);
+        this.service.start(program, port);
       }
       if (Date.now() > deadline)
-        throw new PaddockError('timeout', `\`hermes serve\` is still not listening. See ${this.#own.log}.`);
+        throw new PaddockError('timeout', `\`hermes serve\` is still not listening. See ${this.service.log}.`);
       started = true;
       this.#publish('starting');
     }
@@ -99,14 +104,14 @@ export class Link {
   }
 
   #failed(cause: unknown): PaddockError {
-    const { port } = this.parts.settings.current.assistants;
+    const { port } = this.settings.current.assistants;
     const error =
       cause instanceof PaddockError
         ? cause
         : new PaddockError('refused', `The service on port ${port} cannot be used: ${messageOf(cause)}.`);
     this.#disconnect();
     if (error.code === 'not-found') {
-      this.listed([]);
+      this.emit('listed', []);
       this.#publish('not-installed', error.message);
     } else {
       this.#publish('unreachable', error.message);
@@ -123,7 +128,7 @@ export class Link {
   }
 
   #publish(status: AssistantService['status'], problem: string | null = null): void {
-    this.parts.feed.publish('assistantService', AGENT, { status, problem, pid: this.#own.running?.pid ?? null });
+    this.feed.publish('assistantService', AGENT, { status, problem, pid: this.service.running?.pid ?? null });
   }
 }
 

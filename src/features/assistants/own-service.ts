@@ -7,9 +7,9 @@ import { AGENT_MARKERS } from '../../agents/adapters.ts';
 import { withoutMarkers } from '../../panes/environment.ts';
 import { processes, signal } from '../../platform/processes.ts';
 import type { Environment } from '../../platform/programs.ts';
-import type { Table } from '../../platform/store.ts';
+import type { Stored } from '../../platform/store.ts';
 import { assertPosix } from '../../platform/system.ts';
-import { OWN_SERVICE, type StartedService } from './parts.ts';
+import type { StartedService } from './hermes.ts';
 
 const GRACE_MS = 5000;
 const LOOK_MS = 25;
@@ -23,12 +23,12 @@ const AFTER_RECORDING = 'read -r _ && exec "$@" </dev/null';
 /** The `hermes serve` that Paddock started, if it did. It outlives the server. */
 export class OwnService {
   constructor(
-    private readonly facts: Table<unknown>,
+    private readonly stored: Stored<StartedService>,
     readonly log: string,
   ) {}
 
   get running(): StartedService | undefined {
-    const known = OWN_SERVICE.in(this.facts);
+    const known = this.stored.get();
     const now = known && processes.one(known.pid);
     const same = now && now.started === known.started && Math.abs(now.startedAt - known.startedAt) < SAME_BOOT_MS;
     return same ? known : undefined;
@@ -52,7 +52,7 @@ export class OwnService {
       const info = processes.one(child.pid ?? 0);
       if (!info) throw new Error('no process could be started');
       const { pid, started, startedAt } = info;
-      this.facts.put(OWN_SERVICE.key, { pid, started, startedAt, port, token } satisfies StartedService);
+      this.stored.put({ pid, started, startedAt, port, token } satisfies StartedService);
       child.stdin?.write('\n');
     } finally {
       child.stdin?.end();
@@ -68,6 +68,6 @@ export class OwnService {
       const deadline = Date.now() + GRACE_MS;
       while (this.running && Date.now() < deadline) await sleep(LOOK_MS);
     }
-    if (OWN_SERVICE.in(this.facts)) this.facts.putOrRetry(OWN_SERVICE.key, null);
+    if (this.stored.get()) this.stored.putOrRetry(null);
   }
 }

@@ -1,6 +1,13 @@
 import type { Table } from '../../platform/store.ts';
 import type { Comment } from '../../protocol/checkout.ts';
-import type { Anchor } from '../review/anchor.ts';
+
+/** The lines that a comment is on, and those around them. */
+export interface Anchor {
+  /** Nearest first. */
+  before: string[];
+  lines: string[];
+  after: string[];
+}
 
 export interface StoredComment extends Comment {
   anchor?: Anchor | undefined;

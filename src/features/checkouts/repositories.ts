@@ -29,17 +29,6 @@ const MANY = 8;
 /** Snapshots' objects are thrown away after this long. */
 const OBJECTS_MS = 3600_000;
 
-export interface RepositoriesParts {
-  worktrees: Worktrees;
-  records: CheckoutRecords;
-  watches: Watches;
-  agents: Agents;
-  login: LoginEnvironment;
-  feed: Feed;
-  /** A folder for what need not outlive the server. */
-  scratch: string;
-}
-
 export interface CheckoutRef {
   checkout: string;
   env?: Environment | undefined;
@@ -63,7 +52,7 @@ export function projectIn({ checkout, main }: Located, directory: string): { ins
 interface Memory {
   since: number;
   tookMs: number;
-  looks: Map<string, Survey>;
+  surveys: Map<string, Survey>;
   merges: Map<string, string[]>;
 }
 
@@ -71,12 +60,21 @@ interface Memory {
 export class Repositories {
   /** Whatever adds or removes a checkout, or changes the trash, holds a lock here, by the repository's own folder. */
   readonly locks = new KeyedLock();
-  readonly #looking = new KeyedLock();
+  readonly #surveying = new KeyedLock();
   readonly #memories = new Map<string, Memory>();
   readonly #due = new Map<string, Set<string>>();
 
-  constructor(private readonly parts: RepositoriesParts) {
-    parts.agents.on('watching', ({ pane, tracker }) =>
+  constructor(
+    private readonly worktrees: Worktrees,
+    private readonly records: CheckoutRecords,
+    private readonly watches: Watches,
+    private readonly login: LoginEnvironment,
+    private readonly feed: Feed,
+    /** A folder for what need not outlive the server. */
+    private readonly scratch: string,
+    agents: Agents,
+  ) {
+    agents.on('watching', ({ pane, tracker }) =>
       tracker.on(
         'reduced',
         ({ turn }) => turn.running && !tracker.tracked.turn.running && this.touched(pane.record.cwd),
@@ -85,17 +83,25 @@ export class Repositories {
   }
 
   async checkout({ checkout, env }: CheckoutRef): Promise<Checkout> {
-    return checkoutAt(checkout, env ?? (await this.parts.login.get()));
+    return checkoutAt(checkout, env ?? (await this.login.get()));
   }
 
   /** Like `checkout`, for a main worktree that may be bare. */
   async repository(main: string): Promise<Checkout> {
-    return repositoryAt(main, await this.parts.login.get());
+    return repositoryAt(main, await this.login.get());
   }
 
   async locate(place: CheckoutRef): Promise<Located> {
-    const checkout = await this.checkout(place);
-    const all = await this.parts.worktrees.listed(checkout.git);
+    return this.#among(await this.checkout(place));
+  }
+
+  /** Like `locate`, for a main worktree that may be bare. */
+  async locateMain(main: string): Promise<Located> {
+    return this.#among(await this.repository(main));
+  }
+
+  async #among(checkout: Checkout): Promise<Located> {
+    const all = await this.worktrees.listed(checkout.git);
     const [main, worktree] = [all[0], all.find(({ path }) => path === checkout.path)];
     if (main && worktree) return { checkout, worktree, main, all };
     throw new PaddockError(
@@ -105,7 +111,7 @@ export class Repositories {
   }
 
   baseOf({ checkout, worktree, main }: Located): Promise<Base | null> {
-    return baseOf(checkout.git, worktree, main, this.parts.records.get(checkout.path));
+    return baseOf(checkout.git, worktree, main, this.records.get(checkout.path));
   }
 
   /** Looks again at the checkouts for which `again` holds, and at any new one. */
@@ -115,8 +121,8 @@ export class Repositories {
     revisions: Record<string, number> = {},
   ): Promise<Repository> {
     const { common } = await this.checkout(place);
-    return this.#looking.hold(common, async () => {
-      const { feed, records, scratch } = this.parts;
+    return this.#surveying.hold(common, async () => {
+      const { feed, records, scratch } = this;
       const began = performance.now();
       const located = await this.locate(place);
       const { main } = located;
@@ -124,22 +130,22 @@ export class Repositories {
       let memory = this.#memories.get(main.path);
       if (!memory || Date.now() - memory.since > OBJECTS_MS) {
         await rm(objects, { recursive: true, force: true });
-        memory = { since: Date.now(), tookMs: 0, looks: new Map(), merges: new Map() };
+        memory = { since: Date.now(), tookMs: 0, surveys: new Map(), merges: new Map() };
       }
-      const known = memory.looks;
-      const lookAt = surveyor(located, records, objects);
-      const looks = await mapFewAtOnce(
+      const known = memory.surveys;
+      const survey = surveyor(located, records, objects);
+      const surveys = await mapFewAtOnce(
         located.all.filter(({ bare }) => !bare),
         async (worktree) => {
           const { path } = worktree;
-          const look = known.get(path);
-          return look && !again(path) ? look : { ...(await lookAt(worktree, look)), revision: revisions[path] };
+          const last = known.get(path);
+          return last && !again(path) ? last : { ...(await survey(worktree, last)), revision: revisions[path] };
         },
       );
       const { git } = await withOwnObjects(located.checkout, objects);
       const clashes = await clashesAmong(
         git,
-        looks.flatMap(({ side }) => side ?? []),
+        surveys.flatMap(({ side }) => side ?? []),
         memory.merges,
       ).catch((error) => {
         feed.report('clashes', messageOf(error));
@@ -148,9 +154,9 @@ export class Repositories {
       this.#memories.set(main.path, {
         ...memory,
         tookMs: performance.now() - began,
-        looks: new Map(looks.map((look) => [look.info.path, look])),
+        surveys: new Map(surveys.map((one) => [one.info.path, one])),
       });
-      const repository = { id: main.path, checkouts: looks.map(({ info }) => info), clashes };
+      const repository = { id: main.path, checkouts: surveys.map(({ info }) => info), clashes };
       feed.publish('repositories', main.path, repository);
       return repository;
     });
@@ -180,11 +186,11 @@ export class Repositories {
     known: Record<string, number>,
     signal: AbortSignal,
   ): Promise<Record<string, number>> {
-    const { watches } = this.parts;
+    const { watches } = this;
     const first = await this.locate(place);
     const home = { ...place, checkout: first.main.bare ? first.checkout.path : first.main.path };
     let { all } = first;
-    if (all.length > MANY && !this.parts.feed.state.repositories[first.main.path]) await this.#glance(first);
+    if (all.length > MANY && !this.feed.state.repositories[first.main.path]) await this.#glance(first);
     while (!signal.aborted) {
       const stirred = new AbortController();
       const onChange = (path: string) => path in known && stirred.abort();
@@ -207,7 +213,7 @@ export class Repositories {
       stirred.abort();
       const memory = this.#memories.get(first.main.path);
       if (!same) {
-        await this.refresh(home, (path) => memory?.looks.get(path)?.revision !== revisions[path], revisions);
+        await this.refresh(home, (path) => memory?.surveys.get(path)?.revision !== revisions[path], revisions);
         return revisions;
       }
       if (quiet) continue;
@@ -218,11 +224,11 @@ export class Repositories {
   }
 
   async #glance(located: Located): Promise<void> {
-    const { feed, records, scratch } = this.parts;
-    const lookAt = surveyor(located, records, scratch);
+    const { feed, records, scratch } = this;
+    const survey = surveyor(located, records, scratch);
     const checkouts = await mapFewAtOnce(
       located.all.filter(({ bare }) => !bare),
-      async (worktree) => (await lookAt(worktree, undefined, { brief: true })).info,
+      async (worktree) => (await survey(worktree, undefined, { brief: true })).info,
     );
     const id = located.main.path;
     if (!feed.state.repositories[id]) feed.publish('repositories', id, { id, checkouts, clashes: [] });

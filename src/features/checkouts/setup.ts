@@ -6,12 +6,14 @@ import { dirname, join } from 'node:path';
 import { digestOf } from '../../git/changes.ts';
 import { asText, type Git } from '../../git/git.ts';
 import { readConfigFile } from '../../platform/config/parse.ts';
-import { PROJECT_CONFIG } from '../../platform/project.ts';
+import { isThere } from '../../platform/paths.ts';
+import type { Environment } from '../../platform/programs.ts';
+import { checkoutRoot, PROJECT_CONFIG } from '../../platform/project.ts';
 import type { Table } from '../../platform/store.ts';
 import { projectConfig, type WorktreeSettings } from '../../protocol/config.ts';
 import type { ProjectSetup } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import { isThere } from '../trash/move.ts';
+import type { CheckoutRecords } from './records.ts';
 
 /** Below the ports that systems hand out by themselves. */
 const PORTS = { first: 20_000, last: 32_000 };
@@ -85,5 +87,9 @@ export async function freePorts(count: number, taken: Ports[]): Promise<Ports> {
   throw new PaddockError('limit', `No ${count} ports in a row are free between ${PORTS.first} and ${PORTS.last}.`);
 }
 
-export const portVariables = (ports: Ports | undefined) =>
-  ports && { PORT: `${ports.first}`, PADDOCK_PORT: `${ports.first}`, PADDOCK_PORT_COUNT: `${ports.count}` };
+/** The variables that name the ports of the checkout that holds a directory. */
+export function portsAt(records: CheckoutRecords, directory: string): Environment | undefined {
+  const root = checkoutRoot(directory);
+  const ports = root ? records.get(root).ports : undefined;
+  return ports && { PORT: `${ports.first}`, PADDOCK_PORT: `${ports.first}`, PADDOCK_PORT_COUNT: `${ports.count}` };
+}

@@ -1,4 +1,4 @@
-// How one checkout stands. Each answer costs a run of git, so what follows from unchanged facts is taken from the last look.
+// How one checkout stands. Each answer costs a run of git, so what follows from unchanged facts is taken from the last survey.
 
 import { type Base, baseOf, branchIn, resolveBase } from '../../git/base.ts';
 import { contentStamp, digestOf } from '../../git/changes.ts';
@@ -16,6 +16,8 @@ import type { Located } from './repositories.ts';
 export interface Survey {
   info: CheckoutInfo;
   side: Side | null;
+  /** The files with uncommitted changes. */
+  changed: string[];
   /** All that it was worked out from. */
   basis?: string;
   /** What its side's snapshot was made from, and the commit that its files were compared with. */
@@ -34,7 +36,7 @@ export function surveyor({ checkout: from, main, all }: Located, records: Checko
     return base;
   };
 
-  /** A `brief` look leaves out what warnings of conflicts need, which is most of the work. */
+  /** A `brief` one leaves out what warnings of conflicts need, which is most of the work. */
   return async (worktree: Worktree, last: Survey | undefined, { brief = false } = {}): Promise<Survey> => {
     const { path, head } = worktree;
     const record = records.get(path);
@@ -62,7 +64,8 @@ export function surveyor({ checkout: from, main, all }: Located, records: Checko
         uncommitted: statuses.length,
         operation: await operationIn(checkout),
       });
-      const stamps = await Promise.all(statuses.map((status) => contentStamp(checkout, asText(status.path))));
+      const changed = statuses.map((status) => asText(status.path));
+      const stamps = await Promise.all(changed.map((file) => contentStamp(checkout, file)));
       const content = digestOf(JSON.stringify([head, statuses, stamps]));
       const basis = digestOf(JSON.stringify([info, base, all.length === 1, content]));
       if (last?.basis === basis) return last;
@@ -72,19 +75,19 @@ export function surveyor({ checkout: from, main, all }: Located, records: Checko
         info.behind = Number(await git.text(['rev-list', '--count', base.commit, `^${head}`]));
       }
       const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
-      if (brief || all.length === 1 || !head || nothing) return { info, basis, side: null };
+      if (brief || all.length === 1 || !head || nothing) return { info, changed, basis, side: null };
 
       const fork = unmerged?.from ?? head;
       const before = last?.content === content ? last.side : null;
-      if (before && last?.fork === fork) return { info, basis, content, fork, side: before };
+      if (before && last?.fork === fork) return { info, changed, basis, content, fork, side: before };
       const own = await withOwnObjects(checkout, objects);
       const commit = before?.snapshot ?? (await snapshot(own, head, statuses).catch(() => head));
       const files = info.main
         ? null
         : new Set(await own.git.fields(['diff-tree', '-r', '-z', '--name-only', fork, commit]));
-      return { info, basis, content, fork, side: { path, snapshot: commit, files } };
+      return { info, changed, basis, content, fork, side: { path, snapshot: commit, files } };
     } catch (error) {
-      return { info: { ...info, error: messageOf(error) }, side: null };
+      return { info: { ...info, error: messageOf(error) }, changed: [], side: null };
     }
   };
 }

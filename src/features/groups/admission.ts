@@ -1,4 +1,15 @@
+import type { Agents } from '../../agents/agents.ts';
+import type { Admission, Grant, LaunchRequest } from '../../launch/request.ts';
+import type { Pane } from '../../panes/pane.ts';
+import type { Panes } from '../../panes/panes.ts';
+import { newPaneId } from '../../panes/panes.ts';
+import { PaddockError } from '../../protocol/errors.ts';
 import type { Group } from '../../protocol/group.ts';
+import type { Budgets } from './budgets.ts';
+import { grantOf } from './grants.ts';
+import { assertWorkerName } from './names.ts';
+import type { GroupRecords, Member } from './records.ts';
+import { MEMBER, replaced } from './records.ts';
 
 export interface Applicant {
   /** Null for a shell or a command. */
@@ -27,4 +38,62 @@ export function whyRefused(
   return memoryMb > free
     ? `The worker would reserve ${memoryMb} MB of memory, and ${Math.max(0, free)} MB of the group's ${grants.memoryMb} MB are free. Stop a worker, or reserve less with --memory-mb.`
     : null;
+}
+
+/** Applies a group's grants to each worker that is asked for, and to all else that a member's agent starts. */
+export class GroupAdmission implements Admission {
+  constructor(
+    private readonly records: GroupRecords,
+    private readonly budgets: Budgets,
+    private readonly panes: Panes,
+    private readonly agents: Agents,
+  ) {}
+
+  async admit<T>(request: LaunchRequest, start: (grant: Grant | undefined) => Promise<T>): Promise<T> {
+    const { records, budgets, panes } = this;
+    const { by, worker, into, replaces } = request;
+    const workspace = (by && records.roleOf(by) && by.record.workspace) || worker?.workspace;
+    // A member that is started again in its own pane has its place.
+    if (!workspace || (into && records.roleOf(into))) return start(undefined);
+    assertWorkerName(request.name);
+    // A main agent may ask in its first moment.
+    await records.mainStarted(workspace);
+    const group = records.in(workspace);
+    if (worker?.group && worker.group.toLowerCase() !== group?.id) throw replaced(worker.group);
+    if (!group)
+      throw new PaddockError('refused', 'This workspace has no live main agent. `paddock group start` starts one.');
+    const memoryMb = worker?.memoryMb ?? group.grants.memberMemoryMb;
+    const applicant = {
+      agent: request.agent ? this.agents.profile(request.agent).id : null,
+      memoryMb,
+      by: by?.id ?? null,
+    };
+    const staying = { ...group, workers: group.workers.filter((id) => id !== replaces) };
+    const refusal = whyRefused(group, budgets.reservations(staying), applicant);
+    if (refusal) throw new PaddockError('refused', `No worker was started. ${refusal}`);
+
+    const id = into?.id ?? request.id ?? newPaneId();
+    records.save({ ...group, workers: [...group.workers, id] });
+    try {
+      const started = await budgets.reserving(id, memoryMb, () => start(grantOf(group, id, memoryMb)));
+      const pane = panes.get(id);
+      if (pane) await this.#enlist(pane, group, { startedBy: applicant.by, briefed: !!request.prompt });
+      else records.dropWorker(workspace, id);
+      return started;
+    } catch (error) {
+      records.dropWorker(workspace, id);
+      throw error;
+    }
+  }
+
+  /** Its group may have been stopped or paused while it started. */
+  async #enlist(pane: Pane, { id, workspace }: Group, member: Member): Promise<void> {
+    const group = this.records.in(workspace);
+    if (!group?.workers.includes(pane.id)) {
+      await this.panes.stop([pane]);
+      throw replaced(id);
+    }
+    MEMBER.set(pane, member);
+    if (group.paused) await this.budgets.pause(group, true);
+  }
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Agents } from '../../agents/agents.ts';
+import { MOVE } from '../../agents/move.ts';
 import type { Loads } from '../../panes/loads.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
@@ -16,25 +17,25 @@ import type { SandboxSpecs } from '../tasks/sandbox-specs.ts';
 import { limitsOf } from './grants.ts';
 import type { GroupRecords } from './records.ts';
 
-export interface BudgetsParts {
-  panes: Panes;
-  agents: Agents;
-  login: LoginEnvironment;
-  records: GroupRecords;
-  loads: Loads;
-  sandboxes: Sandboxes;
-  specs: SandboxSpecs;
-}
-
 /** What groups have reserved and use, and holding them still. */
 export class Budgets {
   /** The reservations of workers that have no pane yet. */
   readonly #starting = new Map<string, number>();
 
-  constructor(private readonly parts: BudgetsParts) {
-    // The last server may have died half-way through.
-    for (const group of parts.records.all) {
-      const unlike = parts.records.membersOf(group).some(({ record }) => !!record.paused !== group.paused);
+  constructor(
+    private readonly records: GroupRecords,
+    private readonly panes: Panes,
+    private readonly agents: Agents,
+    private readonly loads: Loads,
+    private readonly sandboxes: Sandboxes,
+    private readonly specs: SandboxSpecs,
+    private readonly login: LoginEnvironment,
+  ) {}
+
+  /** The last server may have died half-way through a pause. */
+  start(): void {
+    for (const group of this.records.all) {
+      const unlike = this.records.membersOf(group).some(({ record }) => !!record.paused !== group.paused);
       if (unlike) this.pause(group, group.paused).catch(console.error);
     }
   }
@@ -42,9 +43,11 @@ export class Budgets {
   /** Of each active worker. */
   reservations({ workers, grants }: Group): number[] {
     return workers.flatMap((id) => {
-      const pane = this.parts.panes.get(id);
-      const active = pane && (pane.running || pane.record.move);
-      return this.#starting.get(id) ?? (active ? (pane.record.member?.limits.memoryMb ?? grants.memberMemoryMb) : []);
+      const pane = this.panes.get(id);
+      const active = pane && (pane.running || MOVE.of(pane));
+      return (
+        this.#starting.get(id) ?? (active ? (pane.record.confinement?.limits.memoryMb ?? grants.memberMemoryMb) : [])
+      );
     });
   }
 
@@ -59,7 +62,7 @@ export class Budgets {
     { id: workspace, path: project }: Pick<Workspace, 'id' | 'path'>,
     callerEnv?: Environment,
   ): Promise<Enforcement> {
-    const { login, sandboxes, specs } = this.parts;
+    const { login, sandboxes, specs } = this;
     const env = callerEnv ?? (await login.get());
     const limits = limitsOf({ workspace, grants }, grants.memberMemoryMb);
     if (grants.sandbox !== 'docker') return probeCgroup(`paddock-${randomBytes(5).toString('hex')}`, limits, env);
@@ -68,17 +71,17 @@ export class Budgets {
   }
 
   async inspect(group: Group): Promise<GroupReport> {
-    const { records, loads } = this.parts;
+    const { records, loads } = this;
     const load = await loads.now();
     const members = records.membersOf(group).map((pane): MemberReport => {
-      const { member, pid } = pane.record;
-      const confined = pane.running && member?.cgroup && enforcedOn(pid, member.limits).memory;
+      const { confinement, pid } = pane.record;
+      const confined = pane.running && confinement?.cgroup && enforcedOn(pid, confinement.limits).memory;
       return {
         pane: pane.currentInfo(),
         role: records.roleOf(pane) ?? 'worker',
         load: load[pane.id] ?? null,
-        reservedMb: pane.running ? (member?.limits.memoryMb ?? group.grants.memberMemoryMb) : 0,
-        enforced: !!member && group.enforcement.memory && (!!confined || !member.cgroup || !pane.running),
+        reservedMb: pane.running ? (confinement?.limits.memoryMb ?? group.grants.memberMemoryMb) : 0,
+        enforced: !!confinement && group.enforcement.memory && (!!confined || !confinement.cgroup || !pane.running),
         memoryKills: Math.max(confined ? memoryKillsAround(pid) : 0, Number(pane.info.killedForMemory)),
       };
     });
@@ -87,7 +90,7 @@ export class Budgets {
   }
 
   async pause(group: Group, paused: boolean, from?: Pane): Promise<Group> {
-    const { records, panes, sandboxes } = this.parts;
+    const { records, panes, sandboxes } = this;
     if (from && records.membersOf(group).includes(from))
       throw new PaddockError('refused', 'This terminal is a member, and would be paused too. Use another.');
     const changed = records.save({ ...group, paused });
@@ -100,7 +103,7 @@ export class Budgets {
   }
 
   async stop(group: Group): Promise<void> {
-    const { records, panes, sandboxes } = this.parts;
+    const { records, panes, sandboxes } = this;
     const members = records.membersOf(group);
     records.remove(group.workspace);
     await panes.stop(members);
@@ -108,7 +111,7 @@ export class Budgets {
   }
 
   #restartStallClock(pane: Pane): void {
-    const { tracker } = this.parts.agents.of(pane);
+    const { tracker } = this.agents.of(pane);
     if (tracker.verdict?.state === 'working') tracker.apply({ type: 'progress', source: 'user', at: Date.now() });
     tracker.commit();
   }

@@ -4,6 +4,7 @@
 import { totalmem } from 'node:os';
 import { findProfile } from '../../agents/profiles.ts';
 import { digestOf } from '../../git/changes.ts';
+import type { Grant } from '../../launch/request.ts';
 import type { Limits } from '../../platform/cgroups/limits.ts';
 import { readProjectConfig, type Settings } from '../../platform/config/settings.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
@@ -47,6 +48,14 @@ export function limitsOf({ workspace, grants }: Pick<Group, 'workspace' | 'grant
   const ceiling = Math.min(grants.memoryMb, Math.floor((SHARE_OF_MACHINE * totalmem()) / 2 ** 20));
   return { memoryMb, pids, within: { name: `paddock-group_${workspace}`, limits: { memoryMb: ceiling, pids, cpus } } };
 }
+
+export const grantOf = (group: Group, pane: string, memoryMb = group.grants.memberMemoryMb): Grant => ({
+  pane,
+  workspace: group.workspace,
+  limits: limitsOf(group, memoryMb),
+  sandbox: group.grants.sandbox,
+  config: group.config ?? undefined,
+});
 
 const trustKey = (project: string) => `group of ${project}`;
 

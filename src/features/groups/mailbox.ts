@@ -1,23 +1,15 @@
 import { EventEmitter, once } from 'node:events';
 import type { Pane } from '../../panes/pane.ts';
-import type { Panes } from '../../panes/panes.ts';
 import type { Selection, Sending } from '../../protocol/contract/mail.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { Group } from '../../protocol/group.ts';
 import { awaitsUser, type Envelope, type Mail, type Party, PUBLISHED_MAIL, USER } from '../../protocol/mail.ts';
 import type { MailStore } from './mail-store.ts';
-import { isReservedName } from './names.ts';
+import { findAmong, isReservedName } from './names.ts';
 import type { GroupRecords } from './records.ts';
 
 const MOST = { count: 100_000, bytes: 256 * 2 ** 20 };
-
-export interface MailboxParts {
-  panes: Panes;
-  records: GroupRecords;
-  feed: Feed;
-  stored: MailStore;
-}
 
 /** Whoever uses the mailbox. */
 export interface Correspondent {
@@ -46,18 +38,23 @@ export class Mailbox {
   readonly #heirs = new Map<string, string>();
   readonly #published = new Map<string, number[]>();
 
-  constructor(private readonly parts: MailboxParts) {
-    const { feed } = parts;
-    for (const workspace of Object.keys(feed.state.workspaces)) this.#publishLatest(workspace);
+  constructor(
+    private readonly records: GroupRecords,
+    private readonly stored: MailStore,
+    private readonly feed: Feed,
+  ) {
     feed.subscribe(
       ({ collection, id, value }) => collection === 'workspaces' && !value && this.clear(asUser(id), true),
     );
-    for (const group of parts.records.all) this.#handOver(group);
-    feed.subscribe(({ collection, id }) => collection === 'groups' && this.#handOver(parts.records.in(id)));
+    feed.subscribe(({ collection, id }) => collection === 'groups' && this.#handOver(records.in(id)));
+  }
+
+  start(): void {
+    for (const workspace of Object.keys(this.feed.state.workspaces)) this.#publishLatest(workspace);
   }
 
   asMember(pane: Pane): Correspondent {
-    const { records } = this.parts;
+    const { records } = this;
     const { workspace, name } = pane.record;
     if (!workspace || !records.roleOf(pane))
       throw new PaddockError('refused', `${name} is in no group, and only a group's members and the user have mail.`);
@@ -66,7 +63,7 @@ export class Mailbox {
   }
 
   send(sender: Correspondent, { to: address, body, replyTo, key }: Sending): Envelope {
-    const { stored } = this.parts;
+    const { stored } = this;
     const answered = replyTo === undefined ? undefined : this.read(sender, replyTo);
     const workspace = answered?.workspace ?? workspaceOf(sender);
     const [earlier] = key === undefined ? [] : stored.byKey({ workspace, from: sender.as.id, key });
@@ -112,7 +109,7 @@ export class Mailbox {
   }
 
   list(reader: Correspondent, { after, limit, thread, unacknowledged }: Selection & { unacknowledged: boolean }) {
-    return this.parts.stored.list({
+    return this.stored.list({
       workspace: reader.workspace,
       after,
       limit,
@@ -123,7 +120,7 @@ export class Mailbox {
   }
 
   read({ as, ids }: Correspondent, id: number): Mail {
-    const [mail] = this.parts.stored.get({ id });
+    const [mail] = this.stored.get({ id });
     if (mail && (as === USER || ids.includes(mail.from.id) || ids.includes(mail.to.id))) return mail;
     throw new PaddockError('not-found', `There is no message ${id}${as === USER ? '' : ' to or from you'}.`);
   }
@@ -133,7 +130,7 @@ export class Mailbox {
     const workspace = workspaceOf(reader);
     for (;;) {
       const found = reader.ids.flatMap((recipient) =>
-        this.parts.stored.waiting({ workspace, recipient, after, limit, thread: thread ?? null }),
+        this.stored.waiting({ workspace, recipient, after, limit, thread: thread ?? null }),
       );
       if (found.length > 0 || signal.aborted) return found.sort((a, b) => a.id - b.id).slice(0, limit);
       await once(this.#arrivals, workspace, { signal }).catch(() => {});
@@ -141,7 +138,7 @@ export class Mailbox {
   }
 
   acknowledge(reader: Correspondent, ids: number[]): Envelope[] {
-    const { stored, feed } = this.parts;
+    const { stored, feed } = this;
     for (const id of ids) {
       const { to } = this.read(reader, id);
       if (!reader.ids.includes(to.id))
@@ -158,9 +155,9 @@ export class Mailbox {
 
   clear(user: Correspondent, all: boolean): number {
     const workspace = workspaceOf(user);
-    const deleted = this.parts.stored.clear({ workspace, all: Number(all) }).length;
+    const deleted = this.stored.clear({ workspace, all: Number(all) }).length;
     this.#sizes.delete(workspace);
-    for (const id of this.#published.get(workspace)?.splice(0) ?? []) this.parts.feed.publish('mail', `${id}`, null);
+    for (const id of this.#published.get(workspace)?.splice(0) ?? []) this.feed.publish('mail', `${id}`, null);
     this.#publishLatest(workspace);
     return deleted;
   }
@@ -168,7 +165,7 @@ export class Mailbox {
   /** Workers go on under a new main agent, so it gets those of their reports that the last one never acknowledged. */
   #handOver(group: Group | undefined): void {
     if (group?.main?.status !== 'running' || this.#heirs.get(group.workspace) === group.id) return;
-    const { stored, feed } = this.parts;
+    const { stored, feed } = this;
     const { id, workspace, workers } = group;
     this.#heirs.set(workspace, id);
     if (workers.length === 0) return;
@@ -180,28 +177,28 @@ export class Mailbox {
   /** A main agent goes by its group's id, so that it has its mail also when it is resumed in another pane. */
   #partyOf(pane: Pane): Party {
     const { workspace, name } = pane.record;
-    const group = this.parts.records.in(workspace);
+    const group = this.records.in(workspace);
     if (group?.main?.pane === pane.id) return { id: group.id, name: 'main' };
     // An earlier version let a worker have such a name.
     return { id: pane.id, name: isReservedName(name) ? pane.id : name };
   }
 
   #resolve(workspace: string, address: string): Party {
-    const { records } = this.parts;
+    const { records } = this;
     const wanted = address.toLowerCase();
     if (wanted === USER.id) return USER;
     const group = records.in(workspace);
     if (!group) throw new PaddockError('not-found', 'This workspace has no group. `paddock group start` starts one.');
     if (wanted === 'main' || wanted === group.id) return { id: group.id, name: 'main' };
     const members = records.membersOf(group);
-    const pane = members.find(({ id, record }) => id === wanted || record.name.toLowerCase() === wanted);
+    const pane = findAmong(members, address);
     if (pane) return this.#partyOf(pane);
     const names = new Set([USER.name, 'main', ...members.map((member) => this.#partyOf(member).name)]);
     throw new PaddockError('not-found', `The group has no member "${address}". Write to ${[...names].join(', ')}.`);
   }
 
   #stillThere(workspace: string, party: Party): Party {
-    const group = this.parts.records.in(workspace);
+    const group = this.records.in(workspace);
     if ([USER.id, group?.id, group?.main?.pane, ...(group?.workers ?? [])].includes(party.id)) return party;
     if (party.name === 'main' && group)
       throw new PaddockError(
@@ -215,7 +212,7 @@ export class Mailbox {
   }
 
   #publishLatest(workspace: string): void {
-    const { stored } = this.parts;
+    const { stored } = this;
     const limit = PUBLISHED_MAIL;
     const latest = stored.latest({ workspace, limit }).reverse();
     const older = stored
@@ -225,7 +222,7 @@ export class Mailbox {
   }
 
   #publish(envelope: Envelope): void {
-    const { feed } = this.parts;
+    const { feed } = this;
     const ids = [...(this.#published.get(envelope.workspace) ?? []), envelope.id];
     feed.publish('mail', `${envelope.id}`, envelope);
     const older = ids.splice(0, ids.length - PUBLISHED_MAIL);

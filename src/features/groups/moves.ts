@@ -1,26 +1,27 @@
 import { existsSync } from 'node:fs';
 import type { AgentPane, Agents } from '../../agents/agents.ts';
-import { type LauncherParts, launch } from '../../launch/launcher.ts';
+import type { LastAgent } from '../../agents/last-agent.ts';
+import type { Move } from '../../agents/move.ts';
+import { MOVE } from '../../agents/move.ts';
+import type { Launcher } from '../../launch/launcher.ts';
+import { TRAIL, trailOf } from '../../launch/trail.ts';
+import { PaneNote } from '../../panes/note.ts';
 import type { Pane } from '../../panes/pane.ts';
-import type { LastAgent, Move } from '../../panes/record.ts';
+import type { Panes } from '../../panes/panes.ts';
 import { inMainCheckout } from '../../platform/project.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
+import { isAtRest } from '../../protocol/pane.ts';
 import { printable } from '../../protocol/text.ts';
-import type { WorktreeMaker } from '../checkouts/worktree-maker.ts';
-import type { Restorer } from '../history/restore.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import type { RestorePlans } from '../restore/plans.ts';
+import type { WorktreeTasks } from '../tasks/worktree-tasks.ts';
 
 /** An agent says that its turn has ended a moment before its log has the last of it. */
 const FLUSH_MS = 1000;
 
-export interface MovesParts extends LauncherParts {
-  agents: Agents;
-  prompts: Prompts;
-  worktreeMaker: WorktreeMaker;
-  restorer: Restorer;
-  feed: Feed;
-}
+/** Where a pane's agent was before it moved. */
+const MOVED_FROM = new PaneNote<string>('movedFrom');
 
 interface Wish {
   branch: string | null;
@@ -32,23 +33,32 @@ interface Wish {
 export class Moves {
   readonly #underWay = new WeakSet<Pane>();
 
-  /** The panes of earlier servers must have been adopted. */
-  constructor(private readonly parts: MovesParts) {
-    const follow = (agentPane: AgentPane) => {
-      agentPane.tracker.on('changed', () => this.#check(agentPane));
-      this.#check(agentPane);
-    };
-    for (const pane of parts.panes.all) follow(parts.agents.of(pane));
-    parts.agents.on('watching', follow);
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly worktrees: WorktreeTasks,
+    private readonly plans: RestorePlans,
+    private readonly panes: Panes,
+    private readonly agents: Agents,
+    private readonly prompts: Prompts,
+    private readonly feed: Feed,
+  ) {
+    agents.on('watching', (agentPane) => agentPane.tracker.on('changed', () => this.#check(agentPane)));
+  }
+
+  /** Goes on with those that an earlier server had begun. */
+  start(): void {
+    for (const pane of this.panes.all) this.#check(this.agents.of(pane));
   }
 
   /** Makes the checkout now, so that the agent hears of any failure. */
   async request(pane: Pane, { branch, base, prompt }: Wish): Promise<string> {
-    const { agents, worktreeMaker } = this.parts;
+    const { agents, worktrees } = this;
     const { tracker } = agents.find(pane.id);
-    const { cwd, job, sandbox, movedFrom, move } = pane.record;
+    const { cwd, job, sandbox, task } = pane.record;
+    const [move, movedFrom] = [MOVE.of(pane), MOVED_FROM.of(pane)];
     const { adapter } = tracker;
     if (sandbox) throw new PaddockError('refused', 'You are in a sandbox, with a clone and a branch of your own.');
+    if (task) throw new PaddockError('refused', 'You are in a queued task, with a checkout and a branch of your own.');
     if (job !== 'agent' || !adapter || !pane.record.workspace)
       throw new PaddockError('refused', 'Only an agent that Paddock started can move, and not one typed into a shell.');
     if (!adapter.movable?.length)
@@ -57,29 +67,28 @@ export class Moves {
 
     const back = { cwd: [movedFrom, inMainCheckout(cwd)].find((path) => path && existsSync(path)), setup: undefined };
     const env = pane.environment;
-    const { cwd: to, setup } =
-      branch === null ? back : await worktreeMaker.prepare({ checkout: cwd, env }, { branch, base });
+    const { cwd: to, setup } = branch === null ? back : await worktrees.open({ checkout: cwd, env }, { branch, base });
     if (!to || to === cwd) {
-      pane.change({ move: undefined });
+      MOVE.set(pane, undefined);
       if (!move) throw new PaddockError('refused', `You are in ${branch ? 'that' : 'the main'} checkout already.`);
       return cwd;
     }
-    pane.change({ move: { to, prompt, setup: setup ?? (move?.to === to ? move.setup : undefined) } });
+    MOVE.set(pane, { to, prompt, setup: setup ?? (move?.to === to ? move.setup : undefined) });
     this.#check(agents.of(pane));
     return to;
   }
 
-  #isDue({ pane: { record, closed }, tracker }: AgentPane): boolean {
-    if (!record.move || closed || record.stopping || record.paused) return false;
-    const over = ['idle', 'done', 'failed'].includes(tracker.verdict?.state ?? '');
+  #isDue({ pane, tracker }: AgentPane): boolean {
+    const move = MOVE.of(pane);
+    if (!move || pane.closed || pane.record.stopping || pane.record.paused) return false;
     // Ending the agent would lose a draft.
-    return !!record.move.leaving || (over && tracker.followed.draft.length === 0);
+    return !!move.leaving || (isAtRest(tracker.verdict?.state) && tracker.followed.draft.length === 0);
   }
 
   #check(agentPane: AgentPane): void {
     const { pane } = agentPane;
-    const { move, job } = pane.record;
-    if (move && !move.leaving && job !== 'agent') pane.change({ move: undefined });
+    const move = MOVE.of(pane);
+    if (move && !move.leaving && pane.record.job !== 'agent') MOVE.set(pane, undefined);
     if (!this.#isDue(agentPane) || this.#underWay.has(pane)) return;
     this.#underWay.add(pane);
     setTimeout(async () => {
@@ -89,48 +98,49 @@ export class Moves {
   }
 
   async #move(agentPane: AgentPane): Promise<void> {
-    const { panes, restorer, prompts } = this.parts;
+    const { panes, plans, prompts } = this;
     const { pane } = agentPane;
-    const { workspace, scheme, cwd, trail, movedFrom } = pane.record;
-    const move = pane.record.move as Move;
-    const leaving = move.leaving ?? (trail.agent as LastAgent);
+    const { workspace, scheme, cwd } = pane.record;
+    const [move, movedFrom] = [MOVE.of(pane) as Move, MOVED_FROM.of(pane)];
+    const leaving = move.leaving ?? (trailOf(pane).agent as LastAgent);
     // The last server may have died after it had started the agent there.
     if (!pane.running || cwd !== move.to) {
-      const request = await restorer.continuationIn(move.to, leaving);
+      const request = await plans.continuationIn(move.to, leaving);
       if (!this.#isDue(agentPane)) return;
       const env = pane.running ? pane.environment : undefined;
       const origin = move.leaving ? movedFrom : (movedFrom ?? cwd);
-      pane.change({ move: { ...move, leaving }, movedFrom: origin === move.to ? undefined : origin });
+      MOVED_FROM.set(pane, origin === move.to ? undefined : origin);
+      MOVE.set(pane, { ...move, leaving });
       await panes.end(pane);
-      await launch(this.parts, {
+      await this.launcher.launch({
         ...request,
-        args: [],
+        by: null,
         workspace: workspace ?? undefined,
         scheme,
-        private: false,
         env,
         into: pane,
         setup: move.setup,
       });
     }
-    this.parts.worktreeMaker.noteStarted(move.to);
+    this.worktrees.noteStarted(move.to);
     prompts.handOver(agentPane, leaving.since, move.prompt);
-    pane.change({ move: undefined });
+    MOVE.set(pane, undefined);
     agentPane.tracker.commit();
   }
 
   #fail(pane: Pane, error: unknown): void {
     if (pane.closed) return;
-    const { move, name } = pane.record;
+    const [move, { name }] = [MOVE.of(pane), pane.record];
     const stranded = !pane.running;
-    pane.change({
-      move: undefined,
-      ...(stranded && { restorable: true, trail: { state: 'running', agent: move?.leaving } }),
-    });
+    if (stranded) {
+      pane.change({ restorable: true });
+      TRAIL.set(pane, { state: 'running', agent: move?.leaving });
+    }
+    MOVE.set(pane, undefined);
     const next = stranded ? '`paddock restore` brings it back where it was.' : 'It goes on where it was.';
     const id = `move ${pane.id}`;
-    this.parts.feed.report(id, printable(`${name} could not move to ${move?.to}. ${messageOf(error)} ${next}`));
-    const withdraw = () => this.parts.feed.report(id, null);
+    this.feed.report(id, printable(`${name} could not move to ${move?.to}. ${messageOf(error)} ${next}`));
+    const withdraw = () => this.feed.report(id, null);
     pane.once('typed', withdraw).once('started', withdraw).once('closed', withdraw);
   }
 }

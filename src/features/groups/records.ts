@@ -1,4 +1,6 @@
+import { MOVE } from '../../agents/move.ts';
 import { profilesIn } from '../../agents/profiles.ts';
+import { PaneNote } from '../../panes/note.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
 import type { Settings } from '../../platform/config/settings.ts';
@@ -7,12 +9,15 @@ import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { Group, Main } from '../../protocol/group.ts';
 
-export interface GroupRecordsParts {
-  panes: Panes;
-  settings: Settings;
-  table: Table<Group>;
-  feed: Feed;
+/** What a group knows of one of its members. */
+export interface Member {
+  /** The id of the pane that started it, or null for the user. */
+  startedBy: string | null;
+  /** Whether it was started with a prompt. */
+  briefed: boolean;
 }
+
+export const MEMBER = new PaneNote<Member>('member');
 
 export const replaced = (id: string) =>
   new PaddockError(
@@ -25,21 +30,34 @@ export const replaced = (id: string) =>
  * server dies, the next one can tell whether the start came about.
  */
 export class GroupRecords {
-  /** The panes of earlier servers must have been adopted. */
-  constructor(private readonly parts: GroupRecordsParts) {
-    const { table, feed, panes } = parts;
-    for (const group of table.all()) this.save(this.#recovered(group));
-    for (const pane of panes.all) this.#follow(pane);
+  /** By workspace, while its main agent is being started. */
+  readonly starting = new Map<string, Promise<Group>>();
+
+  constructor(
+    private readonly table: Table<Group>,
+    private readonly panes: Panes,
+    private readonly settings: Settings,
+    private readonly feed: Feed,
+  ) {
     panes.on('added', (pane) => this.#follow(pane));
     feed.subscribe(({ collection, id, value }) => collection === 'workspaces' && !value && this.remove(id));
   }
 
+  /** Finds out what became of the groups of earlier servers. */
+  start(): void {
+    for (const group of this.table.all()) this.save(this.#recovered(group));
+  }
+
   get all(): Group[] {
-    return Object.values(this.parts.feed.state.groups);
+    return Object.values(this.feed.state.groups);
   }
 
   in(workspace: string | null | undefined): Group | undefined {
-    return this.parts.feed.state.groups[workspace ?? ''];
+    return workspace ? this.feed.state.groups[workspace] : undefined;
+  }
+
+  async mainStarted(workspace: string): Promise<void> {
+    await this.starting.get(workspace)?.catch(() => {});
   }
 
   byId(id: string): Group {
@@ -53,13 +71,32 @@ export class GroupRecords {
     return group?.main?.pane === id ? 'main' : group?.workers.includes(id) ? 'worker' : null;
   }
 
+  /** Whether `by` is the main agent that started a worker, in this pane or in one that it has since been resumed from. */
+  #hasStarted(by: Pane, worker: Pane): boolean {
+    const main = this.in(by.record.workspace)?.main;
+    const startedBy = MEMBER.of(worker)?.startedBy;
+    return main?.pane === by.id && !!startedBy && [by.id, ...(main.earlierPanes ?? [])].includes(startedBy);
+  }
+
+  /** An agent may not stop a group, and so may not stop its members one by one either. */
+  assertMayStop(by: Pane | undefined, pane: Pane): void {
+    if (pane !== by && !(by && this.#hasStarted(by, pane)))
+      throw new PaddockError('refused', `You did not start ${pane.record.name}, so only the user can stop it.`);
+  }
+
   /** The main one first. */
   membersOf({ main, workers }: Group): Pane[] {
-    return [main?.pane, ...workers].flatMap((id) => this.parts.panes.get(id) ?? []);
+    return [main?.pane, ...workers].flatMap((id) => this.panes.get(id) ?? []);
+  }
+
+  /** Like `save`, but it throws if the disk refuses. */
+  saveOrThrow(group: Group): Group {
+    this.table.put(group.workspace, group);
+    return this.save(group);
   }
 
   save(group: Group): Group {
-    const { table, feed } = this.parts;
+    const { table, feed } = this;
     const { workspace } = group;
     if (JSON.stringify(group) !== JSON.stringify(this.in(workspace))) table.putOrRetry(workspace, group);
     feed.publish('groups', workspace, group);
@@ -72,8 +109,8 @@ export class GroupRecords {
   }
 
   remove(workspace: string): void {
-    this.parts.table.putOrRetry(workspace, null);
-    this.parts.feed.publish('groups', workspace, null);
+    this.table.putOrRetry(workspace, null);
+    this.feed.publish('groups', workspace, null);
   }
 
   dropWorker(workspace: string, pane: string): void {
@@ -82,15 +119,15 @@ export class GroupRecords {
 
   /** A main as its pane shows it now. An agent that exits leaves a shell behind, and that counts as stopped. */
   observed(main: Main): Main {
-    const pane = this.parts.panes.get(main.pane);
-    if (pane?.record.move?.leaving) return main;
+    const pane = this.panes.get(main.pane);
+    if (pane && MOVE.of(pane)?.leaving) return main;
     const { agent = null, state = null, conversation: current = null } = pane?.activity ?? {};
     const running = pane?.running && (main.agent === null || agent !== null || pane.record.job === 'agent');
     // An agent saves nothing to resume before its first turn.
     const hasTurn = state !== null && state !== 'idle' && state !== 'unknown';
     const earlier = agent === null || agent === main.agent ? main.conversation : null;
     const now = { ...main, agent: agent ?? main.agent, conversation: (hasTurn && current) || earlier };
-    const profile = profilesIn(this.parts.settings.current).find(({ id }) => id === now.agent);
+    const profile = profilesIn(this.settings.current).find(({ id }) => id === now.agent);
     return {
       ...now,
       cwd: pane?.record.cwd ?? main.cwd,
@@ -100,7 +137,7 @@ export class GroupRecords {
   }
 
   #recovered(group: Group): Group {
-    const { panes } = this.parts;
+    const { panes } = this;
     const { main } = group;
     const workers = group.workers.filter((id) => panes.get(id));
     const paused = group.paused && this.membersOf(group).some(({ running }) => running);

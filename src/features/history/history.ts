@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Adapter } from '../../agents/adapter.ts';
 import type { Agents } from '../../agents/agents.ts';
 import { placeOf } from '../../agents/listening/place.ts';
 import { ownLog } from '../../agents/logs/own-log.ts';
 import type { Worktrees } from '../../git/worktrees.ts';
+import type { Continuation } from '../../launch/request.ts';
+import { trailOf } from '../../launch/trail.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
 import { inAnyOf, isWithin } from '../../platform/paths.ts';
@@ -12,7 +15,7 @@ import type { Environment } from '../../platform/programs.ts';
 import { projectRoot } from '../../platform/project.ts';
 import type { Conversation, IndexStatus, Page } from '../../protocol/conversation.ts';
 import type { Feed } from '../../protocol/feed.ts';
-import { Homes, type HomesParts } from './homes.ts';
+import type { Homes } from './homes.ts';
 import type { IndexPaths, PinnedRow, Scope } from './indexing/index.ts';
 import type { Where } from './indexing/pages.ts';
 import { IndexThread } from './thread.ts';
@@ -23,30 +26,33 @@ const FOLLOW_MS = 400;
 /** Agents delete logs after weeks, so pinned copies are brought up to date soon after a start, and then daily. */
 const PIN_UPKEEP = { firstMs: 5 * 60_000, everyMs: 24 * 3600_000 };
 
-export interface HistoryParts extends HomesParts {
-  agents: Agents;
-  panes: Panes;
-  worktrees: Worktrees;
-  feed: Feed;
-  paths: IndexPaths;
-}
-
 export interface Asked {
   path?: string | undefined;
   wait: Scope['wait'];
   env?: Environment | undefined;
 }
 
+export const continuing = ({ ownId, path, home }: PinnedRow, how: Continuation['how']): Continuation => ({
+  how,
+  id: ownId,
+  log: path,
+  variables: home.env,
+});
+
 /** The conversations that this host's agents have saved. */
 export class History {
   readonly index: IndexThread;
-  readonly homes: Homes;
   #status: IndexStatus = { progress: null, revision: 0, warnings: [] };
   #threadRevision = 0;
 
-  constructor(private readonly parts: HistoryParts) {
-    const { agents, worktrees, paths } = parts;
-    this.homes = new Homes(parts);
+  constructor(
+    readonly homes: Homes,
+    private readonly agents: Agents,
+    private readonly panes: Panes,
+    private readonly worktrees: Worktrees,
+    private readonly feed: Feed,
+    private readonly paths: IndexPaths,
+  ) {
     this.index = new IndexThread({ index: paths.index, pins: paths.pins }, (status) => this.#publish(status));
     agents.on('watching', ({ pane, tracker }) => {
       tracker.on('reduced', (before) => {
@@ -104,10 +110,16 @@ export class History {
     return homes.length > 0 ? this.index.call('locate', { homes, ...which }) : null;
   }
 
+  /** How to go on with the conversation that an agent knows by this id, if it has saved that and can. */
+  async continuationOf(adapter: Adapter, id: string | null): Promise<Continuation | undefined> {
+    const row = id && adapter.resume ? await this.locate(adapter.id, { id }) : null;
+    return row && !row.copyOnly ? continuing(row, 'resume') : undefined;
+  }
+
   async ofPane(reference: string): Promise<string | null> {
-    const { pane, tracker } = this.parts.agents.find(reference);
-    const last = pane.record.trail.agent;
-    const adapter = tracker.adapter ?? (last && this.parts.agents.profile(last.id).adapter);
+    const { pane, tracker } = this.agents.find(reference);
+    const last = trailOf(pane).agent;
+    const adapter = tracker.adapter ?? (last && this.agents.profile(last.id).adapter);
     const id = tracker.tracked.conversation?.id ?? last?.conversation;
     const row = adapter && id ? await this.locate(adapter.id, { id }) : null;
     return row?.id ?? null;
@@ -115,7 +127,7 @@ export class History {
 
   /** Turns the index's rows into what clients see, with the panes as they are now. */
   describer(): (row: PinnedRow) => Conversation {
-    const { panes, worktrees } = this.parts;
+    const { panes, worktrees } = this;
     const open = new Map(panes.all.map(({ id, activity }) => [activity.conversation, id]));
     return ({ id, ownId, home, title, cwd, createdAt, updatedAt, pinned, copyOnly }) => {
       const linked = cwd === null ? undefined : worktrees.around(cwd, createdAt || updatedAt);
@@ -135,7 +147,7 @@ export class History {
 
   /** The folders that a workspace covers: its own, and the same in each other checkout of its repository. */
   async foldersOf(path: string): Promise<{ folders: string[]; covers(cwd: string, at: number): boolean }> {
-    const { worktrees } = this.parts;
+    const { worktrees } = this;
     const root = projectRoot(path);
     const checkouts = await worktrees.of(root);
     const [own] = checkouts
@@ -152,7 +164,7 @@ export class History {
   }
 
   async #scopeOf({ path, wait, env }: Asked): Promise<{ scope: Scope; covers(row: PinnedRow): boolean }> {
-    const { feed, worktrees } = this.parts;
+    const { feed, worktrees } = this;
     const everywhere = path === undefined && wait !== 'known' ? Object.values(feed.state.workspaces) : [];
     const [homes, place] = await Promise.all([
       this.homes.all(env),
@@ -161,12 +173,12 @@ export class History {
     ]);
     return {
       scope: { homes, wait, folders: place?.folders ?? null },
-      covers: ({ cwd, createdAt, updatedAt }) => place?.covers(cwd ?? '', createdAt || updatedAt) ?? true,
+      covers: ({ cwd, createdAt, updatedAt }) => !place || (cwd !== null && place.covers(cwd, createdAt || updatedAt)),
     };
   }
 
   async #announced(pane: Pane, named: string): Promise<void> {
-    const { tracker } = this.parts.agents.find(pane.id);
+    const { tracker } = this.agents.find(pane.id);
     const { adapter, tracked } = tracker;
     const path = adapter && ownLog(adapter, placeOf(tracker), named);
     if (!path || path === tracked.conversation?.log) return;
@@ -177,7 +189,7 @@ export class History {
   }
 
   #keepPins(): void {
-    if (existsSync(this.parts.paths.pins)) this.list({ wait: 'indexed' }).catch(() => {});
+    if (existsSync(this.paths.pins)) this.list({ wait: 'indexed' }).catch(() => {});
   }
 
   /** Null says that the thread has ended. Each thread counts revisions from zero. */
@@ -188,6 +200,6 @@ export class History {
       ...(status ?? { ...this.#status, progress: null }),
       revision: this.#status.revision + Number(changed),
     };
-    this.parts.feed.publish('history', 'index', this.#status);
+    this.feed.publish('history', 'index', this.#status);
   }
 }

@@ -5,26 +5,23 @@ import type { Settings } from '../../platform/config/settings.ts';
 import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import { isTaskFile } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
-import type { Table } from '../../platform/store.ts';
+import type { Stored } from '../../platform/store.ts';
 import type { Home } from './indexing/log.ts';
 
 const REMEMBERED = 100;
-const FACT = 'agent-homes';
-
-export interface HomesParts {
-  settings: Settings;
-  login: LoginEnvironment;
-  facts: Table<unknown>;
-}
 
 const placeOf = ({ adapter, env }: Home) => JSON.stringify([adapter, adapterById(adapter)?.reader?.homes(env)]);
 
 /** Where agents keep conversations: where the login environment says, and wherever a pane or a caller has had them. */
 export class Homes {
-  constructor(private readonly parts: HomesParts) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly login: LoginEnvironment,
+    private readonly stored: Stored<Home[]>,
+  ) {}
 
   async all(callerEnv?: Environment): Promise<Home[]> {
-    const usual = this.#under(await this.parts.login.get());
+    const usual = this.#under(await this.login.get());
     const places = new Set(usual.map(placeOf));
     if (callerEnv) this.remember(this.#under(callerEnv).filter((home) => !places.has(placeOf(home))));
     const agents = new Set(usual.map(({ agent }) => agent));
@@ -32,11 +29,11 @@ export class Homes {
   }
 
   get #remembered(): Home[] {
-    return (this.parts.facts.get(FACT) ?? []) as Home[];
+    return this.stored.get() ?? [];
   }
 
   #under(env: Environment): Home[] {
-    return profilesIn(this.parts.settings.user).flatMap(({ id, adapter, env: own }) =>
+    return profilesIn(this.settings.user).flatMap(({ id, adapter, env: own }) =>
       adapter.reader ? { agent: id, adapter: adapter.id, env: homeVariablesIn({ ...env, ...own }, adapter) } : [],
     );
   }
@@ -47,9 +44,9 @@ export class Homes {
     const fresh = homes.filter((home) => home.env.HOME && !places.has(placeOf(home)));
     if (fresh.length === 0) return;
     // Tasks have a home each, and must not crowd out the user's own.
-    const ofTask = ({ env }: Home) => isTaskFile(env.HOME ?? '/');
+    const ofTask = ({ env }: Home) => env.HOME !== undefined && isTaskFile(env.HOME);
     const all = [...known, ...fresh];
-    const ofTasks = all.filter((home) => ofTask(home) && existsSync(home.env.HOME ?? ''));
-    this.parts.facts.putOrRetry(FACT, [...all.filter((home) => !ofTask(home)).slice(-REMEMBERED), ...ofTasks]);
+    const ofTasks = all.filter((home) => ofTask(home) && home.env.HOME && existsSync(home.env.HOME));
+    this.stored.putOrRetry([...all.filter((home) => !ofTask(home)).slice(-REMEMBERED), ...ofTasks]);
   }
 }

@@ -3,10 +3,9 @@ import { EventEmitter, once } from 'node:events';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../../client/connection.ts';
-import type { Settings } from '../../platform/config/settings.ts';
-import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import type { Environment } from '../../platform/programs.ts';
 import type { Table } from '../../platform/store.ts';
+import type { Config } from '../../protocol/config.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { Link } from '../../protocol/frames.ts';
@@ -21,15 +20,17 @@ import { SshRoute } from './ssh/route.ts';
 /** A killed server is back in a fraction of a second, so the first retries are quick. */
 const RETRY_MS = { first: 100, longest: 15_000 };
 
-export interface HostParts {
-  table: Table<HostRecord>;
-  feed: Feed;
-  login: LoginEnvironment;
-  settings: Settings;
-  /** Holds a folder for each host. */
+/** What this host brings to each connection. */
+export interface LocalHost {
+  /** Its own id. */
+  id: string;
+  /** Holds a folder for each other host. */
   folder: string;
   /** The folder that this server runs from. */
   build: string;
+  loginEnvironment(): Promise<Environment>;
+  /** Where Node is downloaded from, for a host that lacks it. */
+  nodeMirror(): Config['hosts']['node_mirror'];
 }
 
 /** One other host: it keeps connecting, and knows that host's panes and inbox. */
@@ -50,14 +51,19 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   #answer: ((text: string | null) => void) | undefined;
 
   constructor(
-    private readonly parts: HostParts,
+    private readonly table: Table<HostRecord>,
+    private readonly feed: Feed,
+    private readonly local: LocalHost,
     public record: HostRecord,
   ) {
     super();
     this.setMaxListeners(0);
     const { name, kind, target, id, version, agents, workspace, known, key } = record;
-    const asking: Asking = { ask: (...asked) => this.#ask(...asked), env: async () => this.#env ?? parts.login.get() };
-    this.ssh = kind === 'url' ? undefined : new SshRoute(new Master(join(parts.folder, key), record, asking));
+    const asking: Asking = {
+      ask: (...asked) => this.#ask(...asked),
+      env: async () => this.#env ?? local.loginEnvironment(),
+    };
+    this.ssh = kind === 'url' ? undefined : new SshRoute(new Master(join(local.folder, key), record, asking));
     this.known = known ?? NOTHING_KNOWN;
     this.info = {
       name,
@@ -130,7 +136,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   }
 
   async install(): Promise<Host> {
-    const { ssh, parts } = this;
+    const { ssh, local } = this;
     const before = this.info.status;
     if (!ssh || this.record.kind !== 'ssh')
       throw new PaddockError(
@@ -147,8 +153,8 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
       const progress = (detail: string) =>
         this.#update({ detail, ...(before !== 'online' && { status: 'installing' }) });
       progress('Looking at the host');
-      const [env, mirror] = [this.#env ?? (await parts.login.get()), parts.settings.user.hosts.node_mirror];
-      await install(ssh.master, { build: parts.build, cache: join(parts.folder, 'downloads'), mirror, env, progress });
+      const [env, mirror] = [this.#env ?? (await local.loginEnvironment()), local.nodeMirror()];
+      await install(ssh.master, { build: local.build, cache: join(local.folder, 'downloads'), mirror, env, progress });
       progress('Starting its server');
       await ssh.start('restart');
     } catch (error) {
@@ -181,7 +187,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   store(fields: Partial<HostRecord>): void {
     this.record = { ...this.record, ...fields };
     const { id, version, agents, workspace, name } = this.record;
-    if (!this.#closed) this.parts.table.putOrRetry(name.toLowerCase(), this.record);
+    if (!this.#closed) this.table.putOrRetry(name.toLowerCase(), this.record);
     this.#update({ id, version, agents, workspace });
   }
 
@@ -251,7 +257,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
     connection.send({ type: 'watch' });
     // Its answer follows the state.
     const status = await connection.api.server.status({});
-    this.#update({ outdated: this.record.kind === 'ssh' && status?.build !== basename(this.parts.build) });
+    this.#update({ outdated: this.record.kind === 'ssh' && status?.build !== basename(this.local.build) });
     this.store({ id: `${id}`, version: `${version}`, known: this.known });
   }
 
@@ -284,6 +290,6 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   #update(fields: Partial<Host>): void {
     const moved = fields.status && fields.status !== this.info.status;
     this.info = { ...this.info, ...fields, ...(moved && { statusSince: new Date().toISOString() }) };
-    if (!this.#closed) this.parts.feed.publish('hosts', this.info.name.toLowerCase(), this.info);
+    if (!this.#closed) this.feed.publish('hosts', this.info.name.toLowerCase(), this.info);
   }
 }

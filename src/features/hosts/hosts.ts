@@ -2,28 +2,25 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Launcher } from '../../launch/launcher.ts';
 import type { Workspaces } from '../../launch/workspaces.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
+import type { Table } from '../../platform/store.ts';
 import type { NewHost } from '../../protocol/contract/hosts.ts';
 import type { Launch } from '../../protocol/contract/panes.ts';
 import { PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
 import type { Link } from '../../protocol/frames.ts';
 import { type Host, type LastKnown, THIS_HOST } from '../../protocol/host.ts';
 import type { Hello } from '../../protocol/messages.ts';
 import type { Workspace } from '../../protocol/state.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
-import { type HostParts, OtherHost } from './host.ts';
+import type { LocalHost } from './host.ts';
+import { OtherHost } from './host.ts';
 import { joinLinks } from './join.ts';
 import { plainProgram } from './plain.ts';
 import type { HostRecord } from './route.ts';
-
-export interface HostsParts extends HostParts {
-  /** This host's own id. */
-  id: string;
-  panes: Panes;
-  workspaces: Workspaces;
-}
 
 type Way = Pick<HostRecord, 'kind' | 'target'> & Partial<HostRecord>;
 
@@ -36,9 +33,16 @@ async function giveBack(way: Way): Promise<void> {
 export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
   readonly #hosts = new Map<string, OtherHost>();
 
-  constructor(private readonly parts: HostsParts) {
+  constructor(
+    private readonly table: Table<HostRecord>,
+    private readonly feed: Feed,
+    private readonly local: LocalHost,
+    private readonly launcher: Launcher,
+    private readonly panes: Panes,
+    private readonly workspaces: Workspaces,
+  ) {
     super();
-    for (const record of parts.table.all()) this.#add(record);
+    for (const record of table.all()) this.#add(record);
   }
 
   get lastKnown(): Record<string, LastKnown> {
@@ -99,33 +103,39 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
     void joinLinks(client, () => this.find(name).link(), hello);
   }
 
-  async startPlain({ id: workspace, plainHost = '' }: Workspace, request: Launch): Promise<Pane> {
-    const { panes, login } = this.parts;
-    const host = this.find(plainHost);
-    const { name, size, scheme, worktree } = request;
-    if (worktree) throw new PaddockError('refused', `${plainHost} is a plain host, which has no checkouts.`);
+  /** `name` is that of the plain host that the workspace is for. */
+  async startPlain(
+    name: string,
+    { id: workspace, path: cwd }: Workspace,
+    request: Launch,
+    by: Pane | null,
+  ): Promise<Pane> {
+    const host = this.find(name);
+    const { size, scheme, worktree, env = await this.local.loginEnvironment() } = request;
+    if (worktree) throw new PaddockError('refused', `${name} is a plain host, which has no checkouts.`);
     const info = await host.connect(request.env);
     const master = host.ssh?.master;
-    if (!master) throw new PaddockError('refused', `${plainHost} is not reached by SSH.`);
-    return panes.create({
-      ...plainProgram(info, master, request, request.env ?? (await login.get())),
-      name,
+    if (!master) throw new PaddockError('refused', `${name} is not reached by SSH.`);
+    const plain = { ...plainProgram(info, master, request, env), plainHost: info.name, startsIn: master.folder };
+    const { agent, private: isPrivate } = request;
+    return this.launcher.launch({
+      by,
+      workspace,
+      cwd,
+      name: request.name,
+      agent,
       size,
       scheme,
-      workspace,
-      plainHost: info.name,
-      private: request.private,
-      launched: null,
-      job: 'command',
-      cwd: this.parts.workspaces.get(workspace).path,
-      startsIn: master.folder,
+      private: isPrivate,
+      env,
+      plain,
     });
   }
 
   /** A server that was known by two names would have each pane and request listed twice. */
   #assertNew(host: OtherHost): void {
     const { id, name } = host.info;
-    if (id === this.parts.id) throw new PaddockError('refused', `${name} was not added. It is this host itself.`);
+    if (id === this.local.id) throw new PaddockError('refused', `${name} was not added. It is this host itself.`);
     const twin = [...this.#hosts.values()].find((other) => id && other !== host && other.info.id === id)?.info.name;
     if (twin)
       throw new PaddockError(
@@ -143,19 +153,21 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
   }
 
   #plainWorkspace({ record: { key, name } }: OtherHost): Workspace {
-    const path = join(this.parts.folder, key, 'panes');
+    const path = join(this.local.folder, key, 'panes');
     mkdirSync(path, { recursive: true });
-    return this.parts.workspaces.openForPlainHost(name, path);
+    return this.workspaces.openForPlainHost(name, path);
   }
 
   #add(record: HostRecord): OtherHost {
-    const host = new OtherHost(this.parts, record).on('inbox', () => this.emit('inbox', record.name));
+    const host = new OtherHost(this.table, this.feed, this.local, record).on('inbox', () =>
+      this.emit('inbox', record.name),
+    );
     this.#hosts.set(record.name.toLowerCase(), host);
     return host;
   }
 
   async #remove(host: OtherHost): Promise<void> {
-    const { table, feed, folder, panes, workspaces } = this.parts;
+    const { table, feed, local, panes, workspaces } = this;
     const { name, key, workspace } = host.record;
     if (this.#hosts.get(name.toLowerCase()) !== host) return;
     this.#hosts.delete(name.toLowerCase());
@@ -168,6 +180,6 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
       panes.stop(panes.all.filter(({ record }) => record.plainHost === name)),
     ]);
     if (workspace) workspaces.forget(workspace);
-    rmSync(join(folder, key), { recursive: true, force: true });
+    rmSync(join(local.folder, key), { recursive: true, force: true });
   }
 }

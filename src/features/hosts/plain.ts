@@ -37,7 +37,7 @@ export function plainProgram(
   env: Environment,
 ): Pick<NewPane, 'command' | 'shownCommand' | 'env'> {
   const adapter = adapterById(agent?.toLowerCase());
-  if (agent !== undefined && !agents.includes(adapter?.id ?? ''))
+  if (agent !== undefined && !(adapter && agents.includes(adapter.id)))
     throw new PaddockError(
       'refused',
       `${agent} was not found on ${name}, which has ${agents.join(', ') || 'no agent'}.`,

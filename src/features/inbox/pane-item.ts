@@ -1,8 +1,11 @@
 import type { AgentPane } from '../../agents/agents.ts';
+import { OUTCOME } from '../../agents/outcome.ts';
 import { shownAsk } from '../../agents/state/showing.ts';
+import type { Pane } from '../../panes/pane.ts';
 import { type InboxItem, isRequest } from '../../protocol/inbox.ts';
 import { backgroundNote } from '../../protocol/pane.ts';
 import type { Holdup } from '../prompts/prompt-queue.ts';
+import { plainItem } from './inbox.ts';
 import { possibleAnswers, requestId } from './requests.ts';
 
 /** The one item, if any, that follows from a pane's state and from its prompts that cannot go. */
@@ -13,21 +16,19 @@ export function itemOf(agentPane: AgentPane, holdup: Holdup | null): InboxItem |
   const { why, needsLook, since, tickets: prompts } = holdup;
   if (item && (isRequest(item) || !needsLook)) return { ...item, prompts };
   const [id, text] = [`${pane.id}-unsent${since.toString(36)}`, `A prompt was not sent: ${why}.`];
-  return { ...plainFor(pane), id, kind: 'unsent', text, since: new Date(since).toISOString(), prompts };
+  return plainItem({ ...plainFor(pane), id, kind: 'unsent', text, since: new Date(since).toISOString(), prompts });
 }
 
-function plainFor({ id, record: { muted } }: AgentPane['pane']) {
-  return { pane: id, where: null, tool: null, options: [], answers: [], resetsAt: null, muted, snoozedUntil: null };
-}
+const plainFor = ({ id, marks }: Pane) => ({ pane: id, muted: marks.muted, where: null });
 
 function itemOfState(agentPane: AgentPane): InboxItem | null {
   const { pane, tracker } = agentPane;
   const { verdict, tracked, followed } = tracker;
-  const outcome = followed.unfinished?.wentDown ? followed.unfinished : pane.record.outcome;
+  const outcome = followed.unfinished?.wentDown ? followed.unfinished : OUTCOME.of(pane);
   const plain = plainFor(pane);
   if (outcome && verdict?.state !== 'blocked') {
     const { kind, text, at } = outcome;
-    return { ...plain, id: `${pane.id}-end${Date.parse(at).toString(36)}`, kind, text, since: at };
+    return plainItem({ ...plain, id: `${pane.id}-end${Date.parse(at).toString(36)}`, kind, text, since: at });
   }
   if (!verdict) return null;
   const { state, reason, message } = verdict;
@@ -35,11 +36,11 @@ function itemOfState(agentPane: AgentPane): InboxItem | null {
   const since = new Date(followed.state.since).toISOString();
   if (state === 'done' || state === 'stalled' || (state === 'failed' && !tracked.seen)) {
     const text = [message, backgroundNote(pane.activity)].filter(Boolean).join('\n\n');
-    return { ...plain, id, kind: state, text, since, resetsAt: pane.activity.resetsAt };
+    return plainItem({ ...plain, id, kind: state, text, since, resetsAt: pane.activity.resetsAt });
   }
   if (state !== 'blocked') return null;
   const ask = shownAsk(tracked);
-  return {
+  return plainItem({
     ...plain,
     id,
     // An agent that does not say what it waits for still needs a person to look and decide.
@@ -51,5 +52,5 @@ function itemOfState(agentPane: AgentPane): InboxItem | null {
     options: ask?.options ?? [],
     ...(ask?.descriptions && { descriptions: ask.descriptions }),
     answers: possibleAnswers(agentPane),
-  };
+  });
 }

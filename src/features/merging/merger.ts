@@ -8,24 +8,21 @@ import { branchIn } from '../../git/base.ts';
 import { type Checkout, checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
 import { asText, Git, gitsEnded, partOf } from '../../git/git.ts';
 import { MERGE_PREFIX } from '../../git/worktrees.ts';
-import { type LauncherParts, launch } from '../../launch/launcher.ts';
 import { waitFor } from '../../panes/observe.ts';
-import type { Pane } from '../../panes/pane.ts';
 import { newPaneId } from '../../panes/panes.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { deleteFolder } from '../../platform/delete.ts';
-import { PROJECT_CONFIG } from '../../platform/project.ts';
 import type { Table } from '../../platform/store.ts';
 import type { MergeOptions } from '../../protocol/contract/checkouts.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { type MergeResult, mergeSummary } from '../../protocol/merge.ts';
-import { listed, printable } from '../../protocol/text.ts';
+import { listed, printable, sentences } from '../../protocol/text.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
-import { type Located, projectIn, type Repositories } from '../checkouts/repositories.ts';
-import { copyIgnored, type Setups } from '../checkouts/setup.ts';
+import type { Located, Repositories } from '../checkouts/repositories.ts';
+import type { Checks } from './checks.ts';
 import { combine, PLAIN } from './combine.ts';
 import { type Ends, endsOf, notAsShown, refusal } from './plan.ts';
-import type { Check, Source } from './source.ts';
+import type { Source } from './source.ts';
 import { outcomeId } from './under-way.ts';
 
 const FAST_FORWARD = [
@@ -49,15 +46,6 @@ export interface Attempt {
   work?: { key: string; name: string; into: string; result?: string };
 }
 
-export interface MergerParts extends LauncherParts {
-  repositories: Repositories;
-  records: CheckoutRecords;
-  setups: Setups;
-  attempts: Table<Attempt>;
-  feed: Feed;
-  scratch: string;
-}
-
 interface Underway {
   located: Located;
   source: Source;
@@ -65,8 +53,6 @@ interface Underway {
   attempt: Attempt & Required<Pick<Attempt, 'work'>>;
   check: string[] | undefined;
 }
-
-const together = (...notices: (string | null)[]) => notices.filter(Boolean).join(' ') || null;
 
 /** The checkout that has the target branch, if it can take the result. */
 async function holderOf({ checkout, all }: Located, { into, target }: Ends, result: string): Promise<Checkout | null> {
@@ -103,19 +89,26 @@ export const conflictPrompt = ({ into, files }: { into: string; files: string[] 
   ].join('\n\n');
 
 export class Merger {
-  constructor(private readonly parts: MergerParts) {}
+  constructor(
+    private readonly repositories: Repositories,
+    private readonly records: CheckoutRecords,
+    private readonly checks: Checks,
+    private readonly attempts: Table<Attempt>,
+    private readonly feed: Feed,
+    private readonly scratch: string,
+  ) {}
 
-  /** Clears up after the landings of an earlier server, and tells how they ended. Call once its panes have been adopted. */
+  /** Clears up after the landings of an earlier server, and tells how they ended. */
   async recover(): Promise<void> {
-    const { attempts, repositories } = this.parts;
+    const { attempts, repositories } = this;
     await Promise.all(
-      attempts.all().map((attempt) => repositories.locks.hold(`land ${attempt.common}`, () => this.#recover(attempt))),
+      attempts.all().map((attempt) => repositories.locks.hold(`merge ${attempt.common}`, () => this.#recover(attempt))),
     );
   }
 
   /** The commit that must be the source's head: the one that is named, or else the last that was shown. */
   async expect(source: Source, named: string | undefined, otherwise?: string): Promise<string> {
-    const { records } = this.parts;
+    const { records } = this;
     const { shown } = records.get(source.key);
     const expected = named?.toLowerCase() ?? shown ?? otherwise;
     const head = await source.head();
@@ -126,39 +119,43 @@ export class Merger {
 
   /** The refusal names what is new, so that has then been shown. */
   async #notAsShown({ key, name, place }: Source, shown: string, head: string): Promise<Error> {
-    const { repositories, records } = this.parts;
+    const { repositories, records } = this;
     records.update(key, { shown: head });
     return notAsShown((await repositories.checkout(place)).git, name, shown, head);
   }
 
   /** `commit` is from `expect`. */
-  async land(source: Source, options: MergeOptions & { commit: string }, cancelled: AbortSignal): Promise<MergeResult> {
-    const { repositories, records } = this.parts;
-    const { checkout, all } = await repositories.locate(source.place);
-    // A check may take long, so only other landings wait for it.
-    const landing = await repositories.locks.holdUnless(cancelled, `land ${checkout.common}`, () =>
-      this.#land(source, options, cancelled),
-    );
-    // After any other outcome, the next try must still be for the commit that was shown.
-    const isIn = landing.outcome === 'landed' || landing.outcome === 'nothing';
-    if (isIn && records.get(source.key).shown === options.commit)
-      records.update(source.key, { shown: undefined, shownAgainst: undefined });
-    // Every checkout is now further behind. There may be hundreds, so the caller does not wait to learn by how much.
-    if (landing.outcome === 'landed') for (const { path } of all) repositories.touched(path);
-    return landing;
-  }
-
-  async #land(
+  async merge(
     source: Source,
     options: MergeOptions & { commit: string },
     cancelled: AbortSignal,
   ): Promise<MergeResult> {
-    const { repositories, attempts, feed, scratch } = this.parts;
+    const { repositories, records } = this;
+    const { checkout, all } = await repositories.locate(source.place);
+    // A check may take long, so only other landings wait for it.
+    const ended = await repositories.locks.holdUnless(cancelled, `merge ${checkout.common}`, () =>
+      this.#merge(source, options, cancelled),
+    );
+    // After any other outcome, the next try must still be for the commit that was shown.
+    const isIn = ended.outcome === 'landed' || ended.outcome === 'nothing';
+    if (isIn && records.get(source.key).shown === options.commit)
+      records.update(source.key, { shown: undefined, shownAgainst: undefined });
+    // Every checkout is now further behind. There may be hundreds, so the caller does not wait to learn by how much.
+    if (ended.outcome === 'landed') for (const { path } of all) repositories.touched(path);
+    return ended;
+  }
+
+  async #merge(
+    source: Source,
+    options: MergeOptions & { commit: string },
+    cancelled: AbortSignal,
+  ): Promise<MergeResult> {
+    const { repositories, attempts, feed, scratch } = this;
     const located = await repositories.locate(source.place);
     const { checkout } = located;
     const ends = await endsOf(checkout, source, options.into);
     if (ends.head !== options.commit) throw await this.#notAsShown(source, options.commit, ends.head);
-    const check = this.#checkOf(located, source, options);
+    const check = this.checks.commandFor(located, source, options);
 
     mkdirSync(scratch, { recursive: true, mode: 0o700 });
     const name = MERGE_PREFIX + randomBytes(4).toString('hex');
@@ -171,15 +168,15 @@ export class Merger {
     };
     attempts.put(attempt.path, attempt);
     crashPoint('land: recorded');
-    const landing = await this.#attempt({ located, source, ends, attempt, check }, options, cancelled).catch(
+    const ended = await this.#attempt({ located, source, ends, attempt, check }, options, cancelled).catch(
       (error: Error) => error,
     );
-    const failedCheck = 'outcome' in landing && landing.outcome === 'check-failed';
+    const failedCheck = 'outcome' in ended && ended.outcome === 'check-failed';
     const leftover = await this.#clear(attempt, { keepsPane: failedCheck });
-    if ('notice' in landing) return { ...landing, notice: together(landing.notice, await source.leftOut(), leftover) };
+    if ('notice' in ended) return { ...ended, notice: sentences(ended.notice, await source.leftOut(), leftover) };
     if (leftover) feed.notify(attempt.path, leftover);
-    if (landing instanceof Error) throw landing;
-    return landing;
+    if (ended instanceof Error) throw ended;
+    return ended;
   }
 
   async #attempt(
@@ -187,7 +184,7 @@ export class Merger {
     { method, message }: MergeOptions,
     cancelled: AbortSignal,
   ): Promise<MergeResult> {
-    const { repositories, attempts } = this.parts;
+    const { repositories, attempts } = this;
     const { checkout } = located;
     const { into, target, head } = ends;
     const scratchAt = (commit: string) => checkOut(checkout, attempt, commit);
@@ -200,8 +197,8 @@ export class Merger {
       await holderOf(located, ends, result);
       const { pane } = attempt;
       const request = { commit: result, into, pane, folder: attempt.clone ?? attempt.path, command: check };
-      const started = await (source.sandbox?.startCheck(request) ??
-        this.#startCheck(located, source, attempt, request));
+      if (!source.sandbox) await scratchAt(result);
+      const started = await (source.sandbox?.startCheck(request) ?? this.checks.start(located, source, request));
       crashPoint('land: checking');
       cancelled.throwIfAborted();
       const { exitCode } = await waitFor(started, { exit: true }, cancelled);
@@ -223,43 +220,13 @@ export class Merger {
           ...settings,
           'update-ref',
           '-m',
-          `land ${source.name}`,
+          `merge ${source.name}`,
           `refs/heads/${into}`,
           result,
           target,
         ]));
     crashPoint('land: branch moved');
     return { into, outcome: 'landed', commit: result, notice: ends.notice };
-  }
-
-  /** The words that set a new checkout up and run the check, if there is one. */
-  #checkOf(located: Located, { place }: Source, { check: chosen }: MergeOptions): string[] | undefined {
-    const { setups } = this.parts;
-    const { project } = projectIn(located, place.checkout);
-    if (chosen === false) return undefined;
-    const { settings, untrusted } = setups.of(project);
-    if (chosen === undefined && settings.check && untrusted)
-      throw refusal(
-        `${PROJECT_CONFIG} has a check that you have not trusted. Run \`paddock trust\`, or land without a check.`,
-      );
-    const [check, setup] = [chosen ?? settings.check, untrusted ? undefined : settings.setup];
-    return check ? ['/bin/sh', '-c', setup ? `(\n${setup}\n) && (\n${check}\n)` : check] : undefined;
-  }
-
-  async #startCheck(located: Located, { place }: Source, attempt: Attempt, check: Check): Promise<Pane> {
-    const { setups, workspaces } = this.parts;
-    const { inside, project } = projectIn(located, place.checkout);
-    const cwd = join((await checkOut(located.checkout, attempt, check.commit)).path, inside);
-    await copyIgnored(located.checkout.git.in(project), setups.inForce(project).copy ?? [], cwd);
-    return launch(this.parts, {
-      id: check.pane,
-      cwd,
-      env: place.env,
-      args: check.command,
-      workspace: workspaces.open(project).id,
-      scheme: 'dark',
-      private: false,
-    });
   }
 
   async #recover(attempt: Attempt): Promise<void> {
@@ -271,20 +238,20 @@ export class Merger {
       const outcome =
         landed && commit
           ? mergeSummary(name, { into, outcome: 'landed', commit, notice: null })
-          : `${name} did not land on ${into}, because the server was restarted. Nothing was changed.`;
-      this.parts.feed.notify(outcomeId(key), printable(outcome));
+          : `${name} was not merged into ${into}, because the server was restarted. Nothing was changed.`;
+      this.feed.notify(outcomeId(key), printable(outcome));
     }
     const leftover = await this.#clear(attempt, { keepsPane: false });
-    if (leftover) this.parts.feed.notify(path, leftover);
+    if (leftover) this.feed.notify(path, leftover);
   }
 
   /** Gives what could not be deleted. */
   async #clear({ path, common, pane, clone }: Attempt, { keepsPane }: { keepsPane: boolean }): Promise<string | null> {
-    const { panes, attempts } = this.parts;
-    if (!keepsPane) await panes.stop(panes.all.filter(({ id }) => id === pane));
+    const { checks, attempts } = this;
+    if (!keepsPane) await checks.stop(pane);
     const folders = [path, join(common, 'worktrees', basename(path)), ...(clone ? [clone] : [])];
     const leftovers = await Promise.all(folders.map(deleteFolder));
     attempts.putOrRetry(path, null);
-    return together(...leftovers);
+    return sentences(...leftovers);
   }
 }

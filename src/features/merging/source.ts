@@ -36,7 +36,8 @@ export interface Source {
 }
 
 export async function checkoutSource(
-  { repositories, records }: { repositories: Repositories; records: CheckoutRecords },
+  repositories: Repositories,
+  records: CheckoutRecords,
   place: CheckoutRef,
 ): Promise<Source> {
   const located = await repositories.locate(place);

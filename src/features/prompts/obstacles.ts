@@ -2,6 +2,7 @@
 
 import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
+import { MOVE } from '../../agents/move.ts';
 import { holdsExactly } from '../../agents/prompt-box.ts';
 import { BRACKETED_PASTE } from '../../protocol/input-modes.ts';
 import type { Entry } from './prompt-queue.ts';
@@ -71,7 +72,7 @@ export function obstacleTo(agentPane: AgentPane, entry: Entry, typedAt: number):
   const holder = pane.control.activeHolder;
   if (!state) return { why: 'no agent runs there', advice: 'To type into another program, use `paddock send`.' };
   if (pane.record.paused) return { why: 'its group is paused', advice: 'Resume it, or add --queue.' };
-  if (pane.record.move) return { why: 'it is moving to another checkout' };
+  if (MOVE.of(pane)) return { why: 'it is moving to another checkout' };
   if (!tracker.inForeground) {
     return {
       why: 'the agent is not in the foreground, so the shell would get it',

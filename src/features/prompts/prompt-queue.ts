@@ -1,6 +1,7 @@
 import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
 import type { Memory } from '../../agents/memory.ts';
+import { MOVE } from '../../agents/move.ts';
 import { holdsExactly } from '../../agents/prompt-box.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
@@ -114,7 +115,7 @@ export class PromptQueue {
     if (entry === this.#submitting) return null;
     const { agentSince, notBefore, afterTurn, typed, garbled } = entry;
     const { since, turn, agent } = this.agentPane.tracker.tracked;
-    if (this.agentPane.pane.record.move?.leaving?.since === agentSince) return null;
+    if (MOVE.of(this.agentPane.pane)?.leaving?.since === agentSince) return null;
     if (agentSince !== since || agent === null) return 'its agent has exited';
     if (garbled) return 'it was pasted, but did not show alone in the prompt box';
     // Some agents carry on by themselves when their quota resets.

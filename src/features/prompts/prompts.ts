@@ -79,7 +79,6 @@ export class Prompts {
     if (request.afterReset && !resetsAt)
       throw refusal(name, { why: 'it has not run out of a quota with a known reset time' });
     const holds = request.queue || request.afterReset;
-    if (request.force) caller.assertPerson('override a draft or an unknown state');
     if (request.take) pane.control.clearFor(caller, true);
     if (!holds && !request.force)
       await until(agentPane, () => tracker.verdict?.state !== 'unknown' || !tracker.inForeground, STARTING_MS);
@@ -88,7 +87,7 @@ export class Prompts {
     // A caller that gave up meanwhile must not find its prompt sent after all.
     signal.throwIfAborted();
 
-    const notBefore = request.afterReset ? Date.parse(resetsAt ?? '') + AFTER_RESET_MS : 0;
+    const notBefore = request.afterReset && resetsAt ? Date.parse(resetsAt) + AFTER_RESET_MS : 0;
     const entry = newEntry(agentPane, text, { notBefore, force: request.force, client: caller.id });
     const { ticket } = entry;
     const obstacle = queue.obstacle(entry);
@@ -101,7 +100,6 @@ export class Prompts {
 
   /** Sends a waiting prompt to the agent that runs there now, past a draft that is only guessed, a quota or control. */
   async sendAnyway(caller: Caller, ticket: string): Promise<{ queued: boolean }> {
-    caller.assertPerson('override a draft or an unknown state');
     const { queue, entry } = this.#find(ticket);
     const { pane, tracker } = queue.agentPane;
     if (queue.isBeingSubmitted(entry)) throw new PaddockError('stale', 'That prompt is being sent.');

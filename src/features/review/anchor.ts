@@ -1,17 +1,12 @@
 // Finds the lines that a comment is about, in a file that has changed since.
 
+import type { Anchor } from '../checkouts/records.ts';
+
 /** How many lines on each side tell apart lines that read alike, as braces and blanks do. */
 const AROUND = 3;
 
 const MOST_LINES = 20;
 const LONGEST_LINE = 200;
-
-export interface Anchor {
-  /** Nearest first. */
-  before: string[];
-  lines: string[];
-  after: string[];
-}
 
 /** Indentation changes without a line becoming another. */
 export const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim().slice(0, LONGEST_LINE));

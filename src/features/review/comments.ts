@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { Pane } from '../../panes/pane.ts';
 import { KeyedLock } from '../../platform/concurrency.ts';
 import type { Comment } from '../../protocol/checkout.ts';
 import { PaddockError } from '../../protocol/errors.ts';
@@ -7,6 +6,7 @@ import type { Feed } from '../../protocol/feed.ts';
 import type { CheckoutRecords, StoredComment } from '../checkouts/records.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { anchorAt, lineNow, linesOf, quoteAsAnchor } from './anchor.ts';
+import type { Receipt } from './authors.ts';
 
 const MOST_COMMENTS = 500;
 
@@ -16,7 +16,6 @@ export interface Reviewed {
   read(path: string): Promise<string | null>;
 }
 
-type Receipt = { pane: Pane | null; ticket: string | null };
 type Placed = Comment & { gone: boolean };
 
 function promptOf(comments: Placed[]): string {
@@ -45,7 +44,7 @@ export class Comments {
     });
   }
 
-  /** Call once the panes of earlier servers have been adopted. */
+  /** Settles those that an earlier server had queued. */
   start(): void {
     for (const { path, comments } of this.records.all())
       for (const { ticket } of comments) if (ticket) this.#queued.set(ticket, path);

@@ -14,14 +14,13 @@ import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { CheckoutRef, Repositories } from '../checkouts/repositories.ts';
 import type { Reviewed } from './comments.ts';
 
-export interface ReviewParts {
-  repositories: Repositories;
-  records: CheckoutRecords;
-  /** The folder for the objects of last looks. */
-  looks: string;
+export interface ReviewedTasks {
+  /** The path of its linked worktree, if it has one. It is then reviewed as that checkout. */
+  worktreeOf(task: string): string | undefined;
+  comparison(task: string, scope: Scope): Promise<Comparison>;
 }
 
-/** With `task`, that task's changes as the project has them. */
+/** A checkout, or with `task` that task. */
 type Subject = CheckoutRef & { task?: string | undefined };
 type Scoped = Subject & { scope: Scope };
 
@@ -36,18 +35,24 @@ async function textOf(root: string, file: string): Promise<string | null> {
 
 /** What has changed in a checkout, and what the user has seen of it. */
 export class Review {
-  ofTask: ((task: string, scope: Scope) => Promise<Comparison>) | undefined;
-
-  constructor(private readonly parts: ReviewParts) {}
+  constructor(
+    private readonly repositories: Repositories,
+    private readonly records: CheckoutRecords,
+    private readonly tasks: ReviewedTasks,
+    /** The folder for the objects of last looks. */
+    private readonly looks: string,
+  ) {}
 
   /** What its marks and comments are kept under. */
-  async keyOf({ task, ...place }: Subject): Promise<string> {
-    return reviewKey(task ? { task } : await this.parts.repositories.checkout(place));
+  async keyOf(subject: Subject): Promise<string> {
+    const { task, ...place } = this.#resolve(subject);
+    return reviewKey(task ? { task } : await this.repositories.checkout(place));
   }
 
-  async reviewed(subject: Subject): Promise<Reviewed> {
+  async reviewed(named: Subject): Promise<Reviewed> {
+    const subject = this.#resolve(named);
     const read = async (file: string) => {
-      if (!subject.task) return textOf((await this.parts.repositories.checkout(subject)).path, file);
+      if (!subject.task) return textOf((await this.repositories.checkout(subject)).path, file);
       for (const scope of ['base', 'uncommitted'] as const) {
         const { checkout, to } = await this.comparison({ ...subject, scope });
         const text = await checkout.git.ask('cat-file', 'blob', `${to}:${file}`);
@@ -63,9 +68,10 @@ export class Review {
     this.#noteShown(await this.keyOf(subject), undefined);
   }
 
-  async comparison({ scope, task, ...place }: Scoped): Promise<Comparison> {
-    if (task && this.ofTask) return this.ofTask(task, scope);
-    const { repositories, records, looks } = this.parts;
+  async comparison({ scope, ...subject }: Scoped): Promise<Comparison> {
+    const { task, ...place } = this.#resolve(subject);
+    if (task) return this.tasks.comparison(task, scope);
+    const { repositories, records, looks } = this;
     const checkout = await repositories.checkout(place);
     const { git } = checkout;
     const { looked } = records.get(checkout.path);
@@ -87,7 +93,7 @@ export class Review {
   async changes(request: Scoped): Promise<Changes> {
     const comparison = await this.comparison(request);
     const files = await changesIn(comparison);
-    const { viewed, looked } = this.parts.records.get(await this.keyOf(request));
+    const { viewed, looked } = this.records.get(await this.keyOf(request));
     const marks = new Map(viewed);
     const marked = files.filter(({ path }) => marks.has(path));
     const stamps = await contentStamps(
@@ -117,7 +123,7 @@ export class Review {
     stamp,
     ...subject
   }: Subject & { path: string; viewed: boolean; stamp?: string | undefined }): Promise<void> {
-    const { records } = this.parts;
+    const { records } = this;
     const key = await this.keyOf(subject);
     const [now = ''] =
       stamp === undefined ? await contentStamps(await this.comparison({ ...subject, scope: 'base' }), [path]) : [stamp];
@@ -131,7 +137,7 @@ export class Review {
     seen,
     ...place
   }: CheckoutRef & { seen?: { scope: Scope; stamp: string } | undefined }): Promise<boolean> {
-    const { repositories, records, looks } = this.parts;
+    const { repositories, records, looks } = this;
     return repositories.locks.hold(looks, async () => {
       const checkout = await repositories.checkout(place);
       const objects = randomBytes(6).toString('hex');
@@ -148,8 +154,13 @@ export class Review {
     });
   }
 
+  #resolve(subject: Subject): Subject {
+    const checkout = subject.task && this.tasks.worktreeOf(subject.task);
+    return checkout ? { checkout, env: subject.env } : subject;
+  }
+
   #noteShown(key: string, shown: string | undefined, base?: string): void {
-    const { records } = this.parts;
+    const { records } = this;
     const record = records.get(key);
     const shownAgainst = shown && (base ?? record.shownAgainst);
     if (record.shown !== shown || record.shownAgainst !== shownAgainst) records.update(key, { shown, shownAgainst });

@@ -18,6 +18,7 @@ import { SANDBOXES } from '../../sandboxes/kinds.ts';
 import type { Sandboxes, SandboxRequest } from '../../sandboxes/sandboxes.ts';
 import { keepingDropped, keepRewritten, refsOf } from './kept-refs.ts';
 import type { Saved } from './life.ts';
+import { SHOWN_FILES } from './life.ts';
 import { CLONE_SETTINGS, makeClone } from './make-clone.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
@@ -28,7 +29,6 @@ const TRANSFER_MS = 10 * 60_000;
 /** A git that outlived the last server may hold a ref for a moment. */
 const RETRY_MS = 500;
 
-const SHOWN_FILES = 100;
 const MOST_IGNORED = 500;
 
 const INNER_GIT = 'git -c core.hooksPath=/dev/null -c core.fsmonitor=false';
@@ -80,22 +80,20 @@ const push = (refs: string[]) => (command: string) => [
   ...refs,
 ];
 
-export interface ClonesParts {
-  records: TaskRecords;
-  sandboxes: Sandboxes;
-  specs: SandboxSpecs;
-  worktrees: Worktrees;
-}
-
 /** Saving has found commits that cannot go to the task's branch. */
 export class CommitsLeftBehind extends PaddockError {}
 
 export class Clones {
-  constructor(private readonly parts: ClonesParts) {}
+  constructor(
+    private readonly records: TaskRecords,
+    private readonly sandboxes: Sandboxes,
+    private readonly specs: SandboxSpecs,
+    private readonly worktrees: Worktrees,
+  ) {}
 
   /** The project's git. */
   async git(task: TaskRecord): Promise<Git> {
-    return Git.at(task.own.main, await this.parts.specs.env(task.id));
+    return Git.at(task.own.main, await this.specs.env(task.id));
   }
 
   /** Makes the clone, unless it is there. It has its own copy of its branch's history, and nothing else of the project's. */
@@ -107,18 +105,18 @@ export class Clones {
       await git.look(['update-ref', `refs/heads/${branch}`, own.saved, '']);
     await mkdir(dirname(files), { recursive: true, mode: 0o700 });
     await (SANDBOXES[task.sandbox].remote ? this.#cloneAfar(task) : this.#cloneHere(task, git));
-    this.parts.worktrees.noteClone({ path: files, main: own.main, branch, removed: false });
+    this.worktrees.noteClone({ path: files, main: own.main, branch, removed: false });
   }
 
   /** Deletes what a remote kind keeps of it. */
   async discard(task: TaskRecord): Promise<void> {
     const engine = task.own.place ? await SANDBOXES[task.sandbox].remote?.() : null;
-    await engine?.discard(task.own.place, this.parts.specs.workspaceOf(task));
+    await engine?.discard(task.own.place, this.specs.workspaceOf(task));
   }
 
   /** An empty folder stands for it on this machine, once it is whole. */
   async #cloneAfar(task: TaskRecord): Promise<void> {
-    const { records, specs } = this.parts;
+    const { records, specs } = this;
     const request = await specs.bare(records.find(task.id), 'clone', { writable: true });
     const place =
       request.place ?? (await SANDBOXES[task.sandbox].remote?.())?.locate(request.settings, request.hostEnv);
@@ -257,7 +255,7 @@ export class Clones {
     argsFor: (command: string) => string[],
     more: Partial<SandboxRequest> = {},
   ): Promise<void> {
-    const { sandboxes, specs, records } = this.parts;
+    const { sandboxes, specs, records } = this;
     const request = await specs.bare(records.find(task.id), 'git', { writable: true });
     const git = await this.git(task);
     await sandboxes.with({ ...request, cwd: task.files, terminal: false, env: NOBODY, ...more }, ({ enter, env }) => {

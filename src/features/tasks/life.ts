@@ -4,11 +4,17 @@
 import type { Task, TaskAction, TaskStatus } from '../../protocol/task.ts';
 import type { TaskRecord } from './record.ts';
 
+/** Of a task's uncommitted files, this many are named. */
+export const SHOWN_FILES = 100;
+
 /** What a save found. */
 export interface Saved extends Pick<Task, 'head' | 'commits' | 'uncommitted'> {
   /** The commit that the clone and the branch agree on. */
   agreed: string;
   ignoredFolders: string[];
+  /** For a worktree, where the user may switch branches and choose another base. */
+  branch?: string | undefined;
+  base?: string | undefined;
 }
 
 export type TaskEvent =
@@ -20,7 +26,8 @@ export type TaskEvent =
   | { type: 'merging'; into: string }
   | { type: 'removing'; force: boolean }
   // Its agent or its command.
-  | { type: 'dispatched'; pane: string }
+  | { type: 'dispatched'; pane: string; inGroup?: boolean }
+  | ({ type: 'joined'; pane: string; isBusy: boolean } & Partial<Pick<Task, 'agent' | 'command' | 'prompt'>>)
   | { type: 'started' }
   | { type: 'start-failed'; error: string; forInbox: boolean }
   | { type: 'prompted' }
@@ -50,13 +57,14 @@ export type Transition = { task: TaskRecord; effects: Effect[] } | { refusal: st
 type Change = Partial<Omit<TaskRecord, 'own'>> & { own?: Partial<TaskRecord['own']>; effects?: Effect[] };
 type Of<Type extends TaskEvent['type']> = Extract<TaskEvent, { type: Type }>;
 
-const ACTIONS: Record<TaskAction, { from: TaskStatus[]; passive: string }> = {
-  reply: { from: ['review', 'failed'], passive: 'be sent back' },
+/** The user works beside an attended task's agent, so more can be done `whileAttended`. */
+const ACTIONS: Record<TaskAction, { from: TaskStatus[]; whileAttended?: TaskStatus[]; passive: string }> = {
+  reply: { from: ['review', 'failed'], whileAttended: ['running', 'done'], passive: 'be sent back' },
   retry: { from: ['review', 'failed'], passive: 'be retried' },
   cancel: { from: ['queued', 'running'], passive: 'be cancelled' },
   'take-over': { from: ['queued', 'running', 'held', 'review', 'failed'], passive: 'be taken over' },
   close: { from: ['held'], passive: 'be closed' },
-  merge: { from: ['review', 'failed'], passive: 'be merged' },
+  merge: { from: ['review', 'failed'], whileAttended: ['running', 'done'], passive: 'be merged' },
   remove: { from: ['queued', 'review', 'failed', 'done'], passive: 'be removed' },
 };
 
@@ -73,16 +81,24 @@ const withPane = (panes: string[], pane: string | null) => (pane && !panes.inclu
 /** An agent stays in its pane after its turn, and it or a job of its can commit at any time. */
 const mayStillCommit = ({ agent, pane }: TaskRecord) => agent !== null && pane !== null;
 
-export function whyNot({ status, own }: TaskRecord, action: TaskAction, { force = false } = {}): string | null {
-  const { from, passive } = ACTIONS[action];
+const isUnfinished = ({ status }: TaskRecord) => status === 'queued' || status === 'running' || status === 'held';
+
+export function whyNot(
+  { status, attended, own }: TaskRecord,
+  action: TaskAction,
+  { force = false } = {},
+): string | null {
+  const { from, whileAttended, passive } = ACTIONS[action];
   const busy = (own.mergingInto !== null && 'being merged') || (own.step === 'removing' && 'being removed');
   if (busy) return `That task is ${busy}, so it cannot ${passive}.`;
-  if (force || from.includes(status)) return null;
+  if (force || from.includes(status) || (attended && whileAttended?.includes(status))) return null;
   return `That task is ${status === 'review' ? 'in review' : status}, so it cannot ${passive}.${ADVICE[status] ?? ''}`;
 }
 
 function refusalOf(task: TaskRecord, event: TaskEvent): string | null {
-  if (event.type === 'replied') return whyNot(task, event.text ? 'reply' : 'retry');
+  // What is said to an agent that runs goes through its pane, and is no step of the task's life.
+  if (event.type === 'replied')
+    return whyNot({ ...task, attended: task.attended && task.status !== 'running' }, event.text ? 'reply' : 'retry');
   if (event.type === 'dispatched') return task.status === 'queued' ? null : whyNot(task, 'retry');
   if (event.type === 'cancelled') return whyNot(task, 'cancel');
   if (event.type === 'taken-over') return whyNot(task, 'take-over');
@@ -94,31 +110,32 @@ function refusalOf(task: TaskRecord, event: TaskEvent): string | null {
 /** Once a save has been tried, a task that waited for that gets its status. */
 function afterSave(before: TaskRecord, change: Change & Pick<Task, 'unsaved'>, gained: boolean): Change {
   const { status, own } = before;
-  const { step, hold, failure, saved } = { ...own, ...change.own };
-  const settled = failure || change.unsaved ? 'failed' : 'review';
+  const { step, hold, failure, saveError, saved } = { ...own, ...change.own };
+  const settled = failure || saveError ? 'failed' : 'review';
   const next = { ...change, own: { ...change.own, step: step === 'removing' ? step : null } };
   if (hold) return { ...change, own: { ...change.own, hold: { ...hold, from: hold.from ?? saved } } };
-  if (step === 'ending') return { ...next, status: settled, effects: ['announce', 'dispatch'] };
+  if (step === 'ending') return { ...next, status: settled, effects: before.attended ? [] : ['announce', 'dispatch'] };
   if (status === 'queued' || status === 'running')
     return { ...change, unsaved: change.unsaved || status === 'running' };
-  const isDone = (status === 'done' || step === 'concluding') && !gained && !change.unsaved;
+  const isDone = (status === 'done' || step === 'concluding') && !gained && !saveError;
   return { ...next, status: isDone ? 'done' : settled };
 }
 
 function withSave(task: TaskRecord, { saved }: Of<'saved'>): Change {
   if (!saved) return afterSave(task, { unsaved: false, own: { saveError: null } }, false);
-  const { head, uncommitted, agreed, ignoredFolders } = saved;
+  const { head, uncommitted, agreed, ignoredFolders, branch = task.branch, base = task.base } = saved;
+  const title = task.title === task.branch ? branch : task.title;
   const gained = head !== task.head;
   // Once they are merged, git no longer tells its commits from the base's.
   const commits = gained || task.commits === 0 ? saved.commits : task.commits;
   const merged = gained ? null : task.merged;
   const own = { saved: agreed, ignoredFolders, saveError: null };
-  return afterSave(task, { head, commits, uncommitted, merged, unsaved: false, own }, gained);
+  return afterSave(task, { title, branch, base, head, commits, uncommitted, merged, unsaved: false, own }, gained);
 }
 
 function withFailedSave(task: TaskRecord, { error, leftCommits }: Of<'save-failed'>): Change {
   // If nothing has run since the last save, that one still stands.
-  const unsaved = task.unsaved || leftCommits || mayStillCommit(task);
+  const unsaved = task.unsaved || leftCommits || mayStillCommit(task) || task.checkout === 'worktree';
   return afterSave(task, { unsaved, own: { saveError: unsaved ? error : null } }, false);
 }
 
@@ -129,12 +146,54 @@ function withComparison(task: TaskRecord, { head, merged, commits }: Of<'compare
   return { merged, status: task.uncommitted && status === 'review' ? status : 'done' };
 }
 
-function withRecovery({ own, status }: TaskRecord, { hasStarted }: Of<'recovered'>): Change {
+function withJoining(task: TaskRecord, { type: _, isBusy, ...fields }: Of<'joined'>): Change {
+  const { status, attended, own } = task;
+  if (!attended || own.step || status === 'queued' || status === 'held') return {};
+  // A failure was that of the program before.
+  const settled = status === 'failed' && !own.saveError ? 'review' : status;
+  return { ...fields, status: isBusy ? 'running' : settled, own: { failure: null, awaitsTurn: isBusy } };
+}
+
+function withMerge({ status, attended, own }: TaskRecord, { merged }: Of<'merged'>): Change {
+  if (own.mergingInto === null) return {};
+  // Its agent has been prompted meanwhile, and that turn goes on.
+  if (status === 'running') return { merged, own: { mergingInto: null } };
+  if (attended) return { merged, status: 'done', own: { mergingInto: null, failure: null } };
+  return { merged, own: { mergingInto: null, step: 'concluding', failure: null }, effects: STOP_AND_SAVE };
+}
+
+function withRemoval(task: TaskRecord): Change {
+  // A worktree's panes are stopped only once nothing is in the way of removing it.
+  if (task.checkout === 'worktree' && task.status !== 'queued') return { own: { step: 'removing' } };
+  const { status, own } = asStopped(task);
+  return {
+    status,
+    takenOverIn: null,
+    own: { ...own, step: 'removing', earlier: withPane(own.earlier, task.takenOverIn) },
+    effects: STOP_AND_SAVE,
+  };
+}
+
+/** As it is once all that ran in it has been stopped for its removal. */
+export function asStopped(task: TaskRecord): TaskRecord {
+  const { attended, own } = task;
+  const failure = isUnfinished(task) && !attended ? 'It was stopped, to be removed.' : own.failure;
+  const status = isUnfinished(task) ? (failure ? 'failed' : 'review') : task.status;
+  return completed({
+    ...task,
+    status,
+    pane: null,
+    takenOverIn: null,
+    own: { ...own, failure, step: null, hold: null },
+  });
+}
+
+function withRecovery({ own, status, checkout }: TaskRecord, { hasStarted }: Of<'recovered'>): Change {
   if (own.step === 'starting') return { status: hasStarted ? status : 'queued', own: { step: null } };
   if (own.step === 'ending') return { effects: ['save'] };
   if (own.step === 'cancelling' || own.step === 'concluding') return { effects: STOP_AND_SAVE };
   // If its folder had begun to move, the trash finishes that.
-  if (own.step === 'removing') return { own: { step: null }, effects: STOP_AND_SAVE };
+  if (own.step === 'removing') return { own: { step: null }, effects: checkout === 'clone' ? STOP_AND_SAVE : [] };
   if (!own.hold || own.hold.opened) return {};
   const hold = { ...own.hold, opened: hasStarted };
   return { ...(hasStarted ? { unsaved: true } : { takenOverIn: null }), own: { hold }, effects: ['stop'] };
@@ -151,29 +210,37 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
         status: 'running',
         pane: event.pane,
         unsaved: true,
-        own: { ...afresh, step: 'starting', turn: 0, earlier: withPane(own.earlier, task.pane) },
+        own: {
+          ...afresh,
+          step: 'starting',
+          turn: 0,
+          awaitsTurn: true,
+          inGroup: event.inGroup,
+          earlier: withPane(own.earlier, task.pane),
+        },
       };
+    case 'joined':
+      return withJoining(task, event);
     case 'started':
       return own.step === 'starting' ? { own: { step: null, earlier: [] } } : {};
     case 'start-failed': {
       if (own.step !== 'starting') return {};
-      const falseStart = event.forInbox ? { snoozedUntil: 0 } : undefined;
       return {
         status: 'failed',
         pane: null,
-        own: { step: null, failure: event.error, falseStart },
+        own: { step: null, failure: event.error, falseStart: event.forInbox },
         effects: ['dispatch'],
       };
     }
     case 'prompted':
-      if (own.step || !task.pane || status === 'queued') return {};
+      if (own.step || !task.pane || status === 'queued' || status === 'held') return {};
       return { status: 'running', unsaved: true, own: afresh };
     case 'heard':
       return status === 'queued' ? {} : { own: { next: null } };
     case 'ended': {
       if (status !== 'running' || own.step) return {};
       const { failure, message = task.message, turn = own.turn } = event;
-      return { message, own: { step: 'ending', failure, turn }, effects: ['save'] };
+      return { message, own: { step: 'ending', failure, turn, awaitsTurn: false }, effects: ['save'] };
     }
     case 'pane-closed':
       return mayStillCommit(task) ? { pane: null, unsaved: true, effects: ['save'] } : { pane: null };
@@ -224,29 +291,14 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
     case 'merging':
       return { own: { mergingInto: event.into }, effects: ['save'] };
     case 'merged':
-      if (own.mergingInto === null) return {};
-      // Someone has prompted it meanwhile, and that turn goes on.
-      if (status === 'running') return { merged: event.merged, own: { mergingInto: null } };
-      return {
-        merged: event.merged,
-        own: { mergingInto: null, step: 'concluding', failure: null },
-        effects: STOP_AND_SAVE,
-      };
+      return withMerge(task, event);
     case 'not-merged':
       return { own: { mergingInto: null } };
     case 'compared':
       return withComparison(task, event);
 
-    case 'removing': {
-      const isUnfinished = status === 'queued' || status === 'running' || status === 'held';
-      const failure = isUnfinished ? 'It was stopped, to be removed.' : own.failure;
-      return {
-        status: isUnfinished ? 'failed' : status,
-        takenOverIn: null,
-        own: { step: 'removing', failure, hold: null, earlier: withPane(own.earlier, task.takenOverIn) },
-        effects: STOP_AND_SAVE,
-      };
-    }
+    case 'removing':
+      return withRemoval(task);
     case 'not-removed':
       return own.step === 'removing' ? { own: { step: null } } : {};
     case 'recovered':
@@ -257,7 +309,8 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
 /** With the fields that follow from the others. */
 export function completed(task: Omit<TaskRecord, 'error' | 'actions'>): TaskRecord {
   const error = [task.own.failure, task.own.saveError].filter(Boolean).join('\n') || null;
-  const record = { ...task, error, actions: [] };
+  // What is committed in a worktree is on its branch at once.
+  const record = { ...task, unsaved: task.unsaved && task.checkout === 'clone', error, actions: [] };
   return { ...record, actions: (Object.keys(ACTIONS) as TaskAction[]).filter((action) => !whyNot(record, action)) };
 }
 
@@ -270,7 +323,7 @@ export function transition(before: TaskRecord, event: TaskEvent, now: string): T
     ...before,
     ...fields,
     statusSince: moved ? now : before.statusSince,
-    own: { ...before.own, ...(moved && { falseStart: undefined }), ...own },
+    own: { ...before.own, ...(moved && { falseStart: undefined, snoozedUntil: undefined }), ...own },
   });
   return { task, effects };
 }

@@ -1,15 +1,34 @@
 import { EventEmitter } from 'node:events';
+import { OUTCOME } from '../../agents/outcome.ts';
+import { KeyedLock } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { type Clones, CommitsLeftBehind } from './clones.ts';
 import { type Effect, type TaskEvent, transition } from './life.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
-import type { SandsandboxPanes } from './sandbox-panes.ts';
+import type { TaskPanes } from './task-panes.ts';
+import type { WorktreeReader } from './worktree-reader.ts';
+import { UNREADABLE } from './worktree-reader.ts';
 
-/** Stores each step of a task's life, and then does what that asks for. `dispatch` says that a queued task may start. */
-export class Lives extends EventEmitter<{ dispatch: [] }> {
-  constructor(private readonly parts: { records: TaskRecords; sandboxPanes: SandsandboxPanes; clones: Clones }) {
+/**
+ * Stores each step of a task's life, and then does what that asks for. `dispatch` says that a queued task may start, and
+ * `settled` that a step is over during which the task ignored its panes.
+ */
+export class Lives extends EventEmitter<{ dispatch: []; settled: [task: string] }> {
+  readonly #locks = new KeyedLock();
+
+  constructor(
+    private readonly records: TaskRecords,
+    private readonly panes: TaskPanes,
+    private readonly clones: Clones,
+    private readonly worktrees: WorktreeReader,
+  ) {
     super();
+  }
+
+  /** Whatever stops or saves a task does so under its lock. */
+  locked<T>(id: string, work: () => Promise<T>): Promise<T> {
+    return this.#locks.hold(id, work);
   }
 
   /** Gives the task once all that follows has been done. For an event that stops or saves it, call under the task's lock. */
@@ -20,21 +39,27 @@ export class Lives extends EventEmitter<{ dispatch: [] }> {
       try {
         await this.#perform(id, effect);
       } catch (cause) {
-        const error = `Its commits could not be saved, and its files have been left as they are. ${messageOf(cause)}`;
+        const what =
+          this.records.find(id).checkout === 'clone'
+            ? 'Its commits could not be saved, and its files have been left as they are.'
+            : UNREADABLE;
+        const error = `${what} ${messageOf(cause)}`;
         await this.apply(id, { type: 'save-failed', error, leftCommits: cause instanceof CommitsLeftBehind });
         this.emit('dispatch');
         break;
       }
     }
-    return this.parts.records.find(id);
+    return this.records.find(id);
   }
 
   /** The first half of `apply`, for an event with no effects whose result is needed at once. */
   store(id: string, event: TaskEvent): Effect[] {
-    const { records } = this.parts;
-    const next = transition(records.find(id), event, new Date().toISOString());
+    const { records } = this;
+    const before = records.find(id);
+    const next = transition(before, event, new Date().toISOString());
     if ('refusal' in next) throw new PaddockError('refused', next.refusal);
     records.put(next.task);
+    if (before.own.step && !next.task.own.step) this.emit('settled', id);
     return next.effects;
   }
 
@@ -44,25 +69,25 @@ export class Lives extends EventEmitter<{ dispatch: [] }> {
   }
 
   async #perform(id: string, effect: Effect): Promise<void> {
-    const { records, sandboxPanes, clones } = this.parts;
+    const { records, panes, clones, worktrees } = this;
     const task = records.find(id);
     if (effect === 'dispatch') this.emit('dispatch');
     else if (effect === 'announce') this.#announce(task);
     else if (effect === 'save') {
-      const saved = await clones.save(task);
+      const saved = await (task.checkout === 'clone' ? clones.save(task) : worktrees.read(task));
       crashPoint('task: fetched');
       await this.apply(id, { type: 'saved', saved });
     } else {
-      for (const pane of [...task.own.earlier, task.pane]) await sandboxPanes.stop(pane);
+      await panes.stopOwn(task, [...task.own.earlier, task.pane]);
       await this.apply(id, { type: 'stopped' });
     }
   }
 
   #announce({ title, error, message, statusSince, pane: paneId }: TaskRecord): void {
-    const pane = this.parts.sandboxPanes.get(paneId);
+    const pane = this.panes.get(paneId);
     // An agent that still runs says so itself.
     if (!pane || pane.running) return;
     const text = [title, error ?? message].filter(Boolean).join('\n');
-    pane.change({ outcome: { kind: error ? 'failed' : 'done', text, at: statusSince } });
+    OUTCOME.set(pane, { kind: error ? 'failed' : 'done', text, at: statusSince });
   }
 }

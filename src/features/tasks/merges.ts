@@ -1,112 +1,122 @@
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { resolveBase } from '../../git/base.ts';
-import type { Pane } from '../../panes/pane.ts';
-import type { KeyedLock } from '../../platform/concurrency.ts';
+import type { Git } from '../../git/git.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
 import type { MergeOptions } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { MergePlan, MergeResult } from '../../protocol/merge.ts';
-import { listed } from '../../protocol/text.ts';
+import { listed, sentences } from '../../protocol/text.ts';
+import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import type { Merger } from '../merging/merger.ts';
 import { planOf, refusal, subjectsIn } from '../merging/plan.ts';
 import type { Check, Source } from '../merging/source.ts';
+import { checkoutSource } from '../merging/source.ts';
+import type { CloneRunner } from './clone-runner.ts';
 import type { Clones } from './clones.ts';
 import { describeOtherCommits } from './kept-refs.ts';
 import type { Lives } from './lives.ts';
-import { makeClone } from './make-clone.ts';
-import { mergedInto } from './merged.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
-import { plainly, type SandsandboxPanes } from './sandbox-panes.ts';
-import type { SandboxSpecs } from './sandbox-specs.ts';
+import { existingCwdOf } from './record.ts';
+import { mergedInto } from './refresher.ts';
 
-export interface MergesParts {
-  records: TaskRecords;
-  lives: Lives;
-  locks: KeyedLock;
-  clones: Clones;
-  sandboxPanes: SandsandboxPanes;
-  specs: SandboxSpecs;
-  repositories: Repositories;
-  merger: Merger;
-}
+/** Merges tasks. A task is saved before that, after a check, and once its agent has been stopped, so no commit goes unnoticed. */
+export class TaskMerges {
+  constructor(
+    private readonly records: TaskRecords,
+    private readonly lives: Lives,
+    private readonly merger: Merger,
+    private readonly repositories: Repositories,
+    private readonly checkouts: CheckoutRecords,
+    private readonly clones: Clones,
+    private readonly runner: CloneRunner,
+  ) {}
 
-/** Lands tasks. A task is saved before, after a check, and once its agent has been stopped, so no commit goes unnoticed. */
-export class Merges {
-  constructor(private readonly parts: MergesParts) {}
-
-  /** Finds out how the merges of an earlier server ended. Call once its landings have been cleared up. */
+  /** Finds out how these merges of an earlier server ended. */
   async recover(tasks: TaskRecord[]): Promise<void> {
-    const { repositories, locks, lives } = this.parts;
+    const { repositories, lives } = this;
     for (const task of tasks) {
       const merged = await repositories
         .repository(task.own.main)
         .then((checkout) => mergedInto(checkout, task, task.own.mergingInto))
         .catch(() => null);
-      await locks.hold(task.id, () =>
+      await lives.locked(task.id, () =>
         lives.apply(task.id, merged ? { type: 'merged', merged } : { type: 'not-merged' }),
       );
     }
   }
 
   async plan(task: TaskRecord, into: string | undefined): Promise<MergePlan> {
-    const source = this.#sourceOf(task, undefined);
-    return planOf(await this.parts.repositories.checkout(source.place), source, into);
+    const source = await this.#sourceOf(task, undefined);
+    return planOf(await this.repositories.checkout(source.place), source, into);
   }
 
   async merge(task: TaskRecord, options: MergeOptions, cancelled: AbortSignal): Promise<MergeResult> {
-    const { lives, locks, merger, clones, records } = this.parts;
-    const { id } = task;
-    const source = this.#sourceOf(task, options.env);
-    const asShown = await locks.hold(id, async () => {
-      const tip = await this.#tipOf(task);
+    const { lives, merger, records } = this;
+    const { id, attended } = task;
+    const lastSeen = await lives.locked(id, async () => {
+      const tip = task.checkout === 'clone' ? await this.#tipOf(task) : null;
       await lives.apply(id, { type: 'merging', into: options.into ?? task.base });
-      return tip;
+      // The user commits in an attended task themselves, so there only a review says which commit is meant.
+      return attended ? undefined : (tip ?? task.head);
     });
     try {
-      const commit = await merger.expect(source, options.commit, asShown ?? task.head);
-      const landing = await merger.land(source, { ...options, commit }, cancelled);
-      if (landing.outcome !== 'landed' && landing.outcome !== 'nothing') return landing;
+      const source = await this.#sourceOf(task, options.env);
+      const commit = await merger.expect(source, options.commit, lastSeen);
+      const result = await merger.merge(source, { ...options, commit }, cancelled);
+      if (result.outcome !== 'landed' && result.outcome !== 'nothing') return result;
       const { uncommitted, commits } = records.find(id);
-      if (uncommitted && landing.outcome === 'nothing')
+      if (result.outcome === 'nothing' && attended && commits === 0) return result;
+      if (result.outcome === 'nothing' && !attended && uncommitted)
         throw new PaddockError(
           'refused',
-          `It has no commits to land, only uncommitted changes: ${listed(uncommitted.files)}. Send it back to commit them, or take over.`,
+          `It has no commits to merge, only uncommitted changes: ${listed(uncommitted.files)}. Send it back to commit them, or take over.`,
         );
       crashPoint('task: landed');
-      const { into } = landing;
-      const git = await clones.git(task);
-      const result =
-        landing.outcome === 'landed' ? landing.commit : commits > 0 && (await resolveBase(git, into))?.commit;
-      const merged = result ? { into, commit: result } : null;
-      const after = await locks.hold(id, () => lives.apply(id, { type: 'merged', merged }));
-      const notices = [landing.notice, await this.#whatStays(after, commit), await describeOtherCommits(git, after)];
-      return { ...landing, notice: notices.filter(Boolean).join(' ') || null };
+      const { into } = result;
+      const git = await this.clones.git(task);
+      const tip = result.outcome === 'landed' ? result.commit : commits > 0 && (await resolveBase(git, into))?.commit;
+      const after = await lives.locked(id, () =>
+        lives.apply(id, { type: 'merged', merged: tip ? { into, commit: tip } : null }),
+      );
+      return attended
+        ? result
+        : { ...result, notice: sentences(result.notice, ...(await whatStays(git, after, commit))) };
     } finally {
       if (records.get(id)?.own.mergingInto) lives.store(id, { type: 'not-merged' });
     }
   }
 
-  async #whatStays(task: TaskRecord, landed: string): Promise<string | null> {
-    const { status, head, uncommitted, own } = task;
-    if (status === 'running') return 'Its agent is at work again, so the task goes on.';
-    if (own.saveError) return `It may have later commits. ${own.saveError}`;
-    if (head !== landed) {
-      const later = await subjectsIn(await this.parts.clones.git(task), [head, `^${landed}`]);
-      return `It has since gained ${later || 'another head'}, which did not land, so it is in review again.`;
-    }
-    return uncommitted && `Uncommitted changes did not land: ${listed(uncommitted.files)}. They stay in its files.`;
-  }
-
   async #tipOf(task: TaskRecord): Promise<string | null> {
-    return (await this.parts.clones.git(task)).commit(`refs/heads/${task.branch}`);
+    return (await this.clones.git(task)).commit(`refs/heads/${task.branch}`);
   }
 
-  #sourceOf(task: TaskRecord, env: Environment | undefined): Source {
-    const { records, lives, locks } = this.parts;
+  async #sourceOf(task: TaskRecord, env: Environment | undefined): Promise<Source> {
+    const { id, attended, title } = task;
+    const hasWorktree = task.checkout === 'worktree' && existsSync(task.files);
+    const source = hasWorktree
+      ? await checkoutSource(this.repositories, this.checkouts, { checkout: existingCwdOf(task), env })
+      : this.#branchSourceOf(task, env);
+    if (attended) return source;
+    return {
+      ...source,
+      title,
+      head: () => {
+        const { status, own } = this.records.find(id);
+        if (own.mergingInto && status === 'running') throw refusal('Its agent is at work again.');
+        if (own.mergingInto && own.saveError) throw refusal(own.saveError);
+        return source.head();
+      },
+    };
+  }
+
+  #branchSourceOf(task: TaskRecord, env: Environment | undefined): Source {
+    const { records, lives } = this;
     const { id, branch, title, project } = task;
+    const startCheck = (check: Check) => this.runner.startCheck(records.find(id), check);
     return {
       place: { checkout: project, env },
       key: reviewKey({ task: id }),
@@ -115,39 +125,27 @@ export class Merges {
       title,
       base: async () => task.base,
       leftOut: async () => null,
-      save: async () => void (await locks.hold(id, () => lives.save(id))),
+      save: async () => void (await lives.locked(id, () => lives.save(id))),
       head: async () => {
-        const { status, own } = records.find(id);
-        if (own.mergingInto && status === 'running') throw refusal('Its agent is at work again.');
-        if (own.mergingInto && own.saveError) throw refusal(own.saveError);
         const tip = await this.#tipOf(task);
         if (!tip) throw refusal(`The branch ${branch} is gone.`);
         return tip;
       },
-      sandbox: { root: dirname(task.files), startCheck: (check) => this.#startCheck(records.find(id), check) },
+      ...(task.checkout === 'clone' && { sandbox: { root: dirname(task.files), startCheck } }),
     };
   }
+}
 
-  /** In a clone of its own, since a sandbox cannot reach the project's repository. */
-  async #startCheck(task: TaskRecord, { commit, into, folder, pane, command }: Check): Promise<Pane> {
-    const { clones, specs, sandboxPanes } = this.parts;
-    const box = await specs.furnished(task, 'check');
-    // As for a check on the host, `.git` is a file, so tools that walk the files do not walk the history.
-    const [files, gitFolder] = [join(folder, 'files'), join(folder, 'git')];
-    await makeClone(await clones.git(task), files, { branch: into, commit, gitFolder });
-    const mounts = [
-      ...box.mounts.filter(({ path }) => path !== task.files),
-      { path: folder, writable: true, copied: true },
-    ];
-    return sandboxPanes.start(
-      {
-        id: pane,
-        project: task.project,
-        box: { ...box, mounts, workspace: undefined, cwd: join(files, task.own.inside) },
-        role: 'check',
-        task: task.id,
-      },
-      plainly(command),
-    );
+/** What a merge of that commit has left behind. A worktree's uncommitted changes have been named by the merge itself. */
+async function whatStays(git: Git, task: TaskRecord, merged: string): Promise<(string | null)[]> {
+  const { status, head, checkout, uncommitted, own } = task;
+  const others = checkout === 'clone' ? await describeOtherCommits(git, task) : null;
+  if (status === 'running') return ['Its agent is at work again, so the task goes on.', others];
+  if (own.saveError) return [`It may have later commits. ${own.saveError}`, others];
+  if (head !== merged) {
+    const later = await subjectsIn(git, [head, `^${merged}`]);
+    return [`It has since gained ${later || 'another head'}, which was not merged, so it is in review again.`, others];
   }
+  const loose = checkout === 'clone' ? uncommitted : null;
+  return [loose && `Uncommitted changes were not merged: ${listed(loose.files)}. They stay in its files.`, others];
 }

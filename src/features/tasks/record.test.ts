@@ -15,8 +15,8 @@ test('the queue, the running tasks and the branches are always what a scan of al
         else if (status === 'removed') records.remove(id);
         else records.put({ ...records.get(id), status });
         const having = (wanted) => records.all.filter((task) => task.status === wanted).map((task) => task.id);
-        expect([records.next(3), records.running]).toEqual([having('queued').slice(0, 3), new Set(having('running'))]);
-        expect(records.hasBranch('/', id)).toBe(!!records.get(id));
+        expect(records.due(3)).toEqual(having('queued').slice(0, Math.max(0, 3 - having('running').length)));
+        expect(records.onBranch('/', id)).toEqual(records.all.filter((task) => task.id === id));
       }
     }),
   );

@@ -7,8 +7,10 @@ import type { Settings } from '../../platform/config/settings.ts';
 import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import { expandHome } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
-import type { Table } from '../../platform/store.ts';
+import { gitFolders } from '../../platform/project.ts';
 import type { TaskSettings } from '../../protocol/config.ts';
+import { PaddockError } from '../../protocol/errors.ts';
+import { HOST_PATTERN } from '../../protocol/network.ts';
 import { SANDBOX_KINDS, type SandboxKind } from '../../protocol/task.ts';
 import { DEFAULT_KIND, ownSettings, SANDBOXES } from '../../sandboxes/kinds.ts';
 import type { Policy } from '../../sandboxes/network/policy.ts';
@@ -24,13 +26,10 @@ export const DEFAULTS = {
   network: 'allow-list',
 } as const;
 
-export interface SandboxSpecsParts {
-  settings: Settings;
-  login: LoginEnvironment;
-  facts: Table<unknown>;
-}
-
 type ProjectSettings = TaskSettings & Required<Pick<TaskSettings, keyof typeof DEFAULTS | 'allow' | 'variables'>>;
+
+/** The sandbox's own shell. The user's would lack its start-up files. */
+export const SHELL = ['/bin/sh', '-c', 'SHELL=$(command -v bash || echo /bin/sh); export SHELL; exec "$SHELL"'];
 
 const gitValue = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replace(/\n/g, ' ')}"`;
 
@@ -41,20 +40,33 @@ export class SandboxSpecs {
   /** Of tasks that are starting, which may wait without end for a remote sandbox. */
   readonly starts = new Map<string, AbortController>();
 
-  constructor(private readonly parts: SandboxSpecsParts & { records: TaskRecords }) {}
+  constructor(
+    private readonly config: Settings,
+    private readonly login: LoginEnvironment,
+    private readonly records: TaskRecords,
+    /** The id of this host. */
+    private readonly host: string,
+    /** The ports that Paddock itself listens on, which no sandbox may reach. */
+    readonly ownPorts: () => number[],
+  ) {}
+
+  /** How many tasks may run at once. */
+  get limit(): number {
+    return this.config.current.tasks.limit;
+  }
 
   /** The key under which config.toml has a project's settings, or would. */
   keyOf(project: string): string {
     return (
-      Object.keys(this.parts.settings.user.tasks.projects).find(
-        (path) => expandHome(path).replace(/\/$/, '') === project,
-      ) ?? project
+      Object.keys(this.config.user.tasks.projects).find((path) => expandHome(path).replace(/\/$/, '') === project) ??
+      project
     );
   }
 
-  settings(project: string): ProjectSettings {
-    const { projects, limit: _, ...all } = this.parts.settings.user.tasks;
-    const own = projects[this.keyOf(project)] ?? {};
+  /** Without a project, those for all. */
+  settings(project: string | undefined): ProjectSettings {
+    const { projects, limit: _, ...all } = this.config.user.tasks;
+    const own = (project && projects[this.keyOf(project)]) || {};
     const both = (key: 'allow' | 'variables') => [...(all[key] ?? []), ...(own[key] ?? [])];
     const tables = SANDBOX_KINDS.flatMap((kind) =>
       kind in all && kind in own ? [[kind, { ...ownSettings(kind, all), ...ownSettings(kind, own) }]] : [],
@@ -75,7 +87,7 @@ export class SandboxSpecs {
   }
 
   async env(task: string): Promise<Environment> {
-    return this.#callers.get(task) ?? this.parts.login.get();
+    return this.#callers.get(task) ?? this.login.get();
   }
 
   /** Null for no network. `endpoints` are those of the agent's model provider. */
@@ -83,16 +95,28 @@ export class SandboxSpecs {
     const { network, allow } = this.settings(project);
     return network === 'none'
       ? null
-      : { open: network === 'open', allow: [...endpoints, ...allow], never: this.webPorts };
+      : { open: network === 'open', allow: [...endpoints, ...allow], never: this.ownPorts() };
   }
 
-  get webPorts(): number[] {
-    const { open = [], usual = 0 } = (this.parts.facts.get('web-ports') ?? {}) as { open?: number[]; usual?: number };
-    const { port: served = 0 } = (this.parts.facts.get('serving') ?? {}) as { port?: number };
-    return [...open, usual, served, this.parts.settings.user.web.port ?? 0].filter(Boolean);
+  /** Adds a host to a project's allow-list, and gives the entry for it. */
+  async allow(project: string, host: string): Promise<string> {
+    const [entry, , port] = HOST_PATTERN.exec(host.trim().toLowerCase()) ?? [];
+    if (!entry)
+      throw new PaddockError(
+        'invalid',
+        `"${host}" is no host. Write one as example.com, *.example.com or example.com:8080.`,
+      );
+    if (this.ownPorts().includes(Number(port)))
+      throw new PaddockError('refused', `Port ${port} is Paddock's own, which no task may reach.`);
+    if (this.settings(project).network === 'none')
+      throw new PaddockError('refused', "This project's tasks have no network. Change tasks.network in config.toml.");
+    const key = this.keyOf(project);
+    const allowed = this.config.user.tasks.projects[key]?.allow ?? [];
+    await this.config.set(['tasks', 'projects', key, 'allow'], [...new Set([...allowed, entry])]);
+    return entry;
   }
 
-  kind(kind: SandboxKind, project: string, hostEnv: Environment): KindRequest {
+  kind(kind: SandboxKind, project: string | undefined, hostEnv: Environment): KindRequest {
     const settings = this.settings(project);
     const { image, memory_mb: memoryMb, pids } = settings;
     return { kind, image, settings, limits: { memoryMb, pids }, hostEnv };
@@ -101,24 +125,26 @@ export class SandboxSpecs {
   async kindOf({ id, sandbox, project, own }: TaskRecord): Promise<KindRequest> {
     const request = this.kind(sandbox, project, await this.env(id));
     if (!SANDBOXES[sandbox].remote) return request;
-    const waiting = (cause: string | null) => this.parts.records.noteWaiting(id, cause);
+    const waiting = (cause: string | null) => this.records.noteWaiting(id, cause);
     return { ...request, waiting, place: own.place, signal: this.starts.get(id)?.signal };
   }
 
   /** The name under which a remote kind keeps the task's files and its home. */
   workspaceOf({ id }: TaskRecord): string {
-    return `paddock-${String(this.parts.facts.get('host')).slice(0, 6)}-task-${id}`;
+    return `paddock-${this.host.slice(0, 6)}-task-${id}`;
   }
 
   /** A sandbox that has the task's files and nothing else. */
   async bare(task: TaskRecord, role: string, { writable }: { writable: boolean }): Promise<SandboxRequest> {
+    // Git reads a linked worktree's history from its repository.
+    const repository = task.checkout === 'worktree' ? gitFolders(task.files)?.common : undefined;
     return {
       ...(await this.kindOf(task)),
       workspace: { name: this.workspaceOf(task), root: dirname(task.files), use: writable ? 'write' : 'read' },
       labels: { 'paddock.task': task.id, 'paddock.role': role },
       cwd: cwdOf(task),
       terminal: true,
-      mounts: [{ path: task.files, writable }],
+      mounts: [{ path: task.files, writable }, ...(repository ? [{ path: repository }] : [])],
       env: { PADDOCK_TASK: task.id },
     };
   }

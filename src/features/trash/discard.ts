@@ -6,10 +6,11 @@ import { type Checkout, isConflicted, type Status, statusOf } from '../../git/ch
 import { asField, asText, gitsEnded, joined, partOf } from '../../git/git.ts';
 import { applyPatch, type Choice, chosenFiles, chosenPatch, resetIndex } from '../../git/staging.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
+import { isThere } from '../../platform/paths.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { beginEntry, indexLines, isPresent, keptAt, patchAt, pathIn, takeFiles } from './discarded-files.ts';
 import type { Discard } from './entry.ts';
-import { asideOf, isThere, move } from './move.ts';
+import { asideOf, move } from './move.ts';
 import type { Trash } from './trash.ts';
 
 const AS_IT_IS = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };

@@ -5,8 +5,9 @@ import { digestOf } from '../../git/changes.ts';
 import { branchOf, type Checkout } from '../../git/checkout.ts';
 import { asField } from '../../git/git.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
+import { isThere } from '../../platform/paths.ts';
 import { type Discard, newEntry, placeOf } from './entry.ts';
-import { isDirect, isThere, move } from './move.ts';
+import { isDirect, move } from './move.ts';
 import { keepObjects, type Trash } from './trash.ts';
 
 export const isPresent = ({ path }: Checkout, file: string): boolean =>

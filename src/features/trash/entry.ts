@@ -3,9 +3,9 @@
 import { randomBytes } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { digestOf } from '../../git/changes.ts';
+import { isThere } from '../../platform/paths.ts';
 import type { TrashEntry } from '../../protocol/checkout.ts';
 import type { CheckoutRecord } from '../checkouts/records.ts';
-import { isThere } from './move.ts';
 
 interface Common extends Pick<TrashEntry, 'id' | 'path' | 'branch' | 'at'> {
   version: 2;
@@ -25,6 +25,8 @@ export interface RemovedCheckout extends RemovedFolder {
   head: string | null;
   deleteBranch: boolean;
   record: CheckoutRecord;
+  /** The whole record of the task that it was the checkout of. */
+  task?: { id: string; title: string } | undefined;
 }
 
 export interface RemovedTask<Record = unknown> extends RemovedFolder {

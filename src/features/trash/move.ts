@@ -1,16 +1,13 @@
 import { execFile } from 'node:child_process';
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { mkdir, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { deleteFolder } from '../../platform/delete.ts';
+import { isThere } from '../../platform/paths.ts';
 import { processesEnded } from '../../platform/processes.ts';
 import { hasCode } from '../../protocol/errors.ts';
-
-/** Also a link that leads nowhere. */
-export const isThere = (path: string): boolean =>
-  existsSync(`${dirname(path)}/`) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** Whether no link on the way from a folder to a path in it leads elsewhere. */
 export function isDirect(folder: string, inside: string): boolean {

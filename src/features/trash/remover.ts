@@ -13,15 +13,17 @@ import type { Panes } from '../../panes/panes.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { unused } from '../../platform/names.ts';
-import { isWithin } from '../../platform/paths.ts';
+import { isThere, isWithin } from '../../platform/paths.ts';
+import { gitFolders, hasLinkedWorktrees } from '../../platform/project.ts';
 import type { Removal, Removed, Restored } from '../../protocol/contract/checkouts.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import { panesIn } from '../checkouts/authors.ts';
+import { sentences } from '../../protocol/text.ts';
+import { panesIn } from '../checkouts/occupants.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import { type CheckoutRef, projectIn, type Repositories } from '../checkouts/repositories.ts';
 import type { Setups } from '../checkouts/setup.ts';
 import { newEntry, type RemovedCheckout } from './entry.ts';
-import { isThere, move } from './move.ts';
+import { move } from './move.ts';
 import { deleteRebuildable, filesAtStake, ownFolderOf } from './removal.ts';
 import { keepObjects, type Trash } from './trash.ts';
 
@@ -33,12 +35,13 @@ const OTHER_HEADS = {
 
 const MOST_VISITED = 200;
 
-export interface RemoverParts {
-  repositories: Repositories;
-  records: CheckoutRecords;
-  setups: Setups;
-  trash: Trash;
-  panes: Panes;
+type Owner = NonNullable<RemovedCheckout['task']>;
+
+/** The tasks that worktrees belong to. */
+export interface WorktreeOwners {
+  ownerOf(path: string): Owner | undefined;
+  forget(id: string): void;
+  bringBack(owner: Owner, path: string, branch: string | null): void;
 }
 
 type Target = CheckoutRef & { path: string };
@@ -46,7 +49,14 @@ type Target = CheckoutRef & { path: string };
 const ownFolder = ({ common, name }: RemovedCheckout) => join(common, 'worktrees', name);
 
 export class Remover {
-  constructor(private readonly parts: RemoverParts) {}
+  constructor(
+    private readonly repositories: Repositories,
+    private readonly records: CheckoutRecords,
+    private readonly setups: Setups,
+    private readonly trash: Trash,
+    private readonly panes: Panes,
+    private readonly tasks: WorktreeOwners,
+  ) {}
 
   /** Finishes a removal or a restore that was cut short. Call under its repository's lock. */
   async finish(entry: RemovedCheckout): Promise<void> {
@@ -54,12 +64,19 @@ export class Remover {
     if (entry.state === 'restoring') await this.#moveBack(entry);
   }
 
+  /** Whether the repository has a linked worktree there, be its folder gone. */
+  knows(main: string, path: string): boolean {
+    const common = gitFolders(main)?.common ?? main;
+    return hasLinkedWorktrees(common) && ownFolderOf(common, path) !== undefined;
+  }
+
   async inspect(target: Target): Promise<Removal> {
     return (await this.#inspect(target)).removal;
   }
 
-  async remove(target: Target & { deleteBranch: boolean }): Promise<Removed> {
-    const { repositories, records, trash, panes } = this.parts;
+  /** `keepsTask` is for a worktree that is to be made again. */
+  async remove(target: Target & { deleteBranch: boolean; keepsTask?: boolean }): Promise<Removed> {
+    const { repositories, records, trash, panes } = this;
     const { checkout, main } = await repositories.locate(target);
     const { entry, leftovers } = await repositories.locks.hold(checkout.common, async () => {
       const first = await this.#inspect(target);
@@ -82,13 +99,14 @@ export class Remover {
         leftOut,
         deleteBranch: target.deleteBranch,
         record: { ...records.get(path), looked: undefined },
+        task: target.keepsTask ? undefined : this.tasks.ownerOf(path),
       };
       const git = checkout.git.in(checkout.common);
       const ownGit = git.with({ GIT_DIR: own });
       const named = OTHER_HEADS.files
         .map((name) => join(own, name))
         .filter(existsSync)
-        .map((file) => readFileSync(file, 'utf8').split('\n')[0] ?? '');
+        .flatMap((file) => readFileSync(file, 'utf8').split('\n', 1));
       const commits = await ownGit.commits([...OTHER_HEADS.refs, ...named]);
       // Git looks after the commits in a checkout's reflog only while it knows that checkout.
       const visited = await ownGit.ask('rev-list', '--walk-reflogs', `--max-count=${MOST_VISITED}`, 'HEAD', '--');
@@ -108,7 +126,7 @@ export class Remover {
   }
 
   async #inspect({ path, ...place }: Target) {
-    const { repositories, records, setups, panes } = this.parts;
+    const { repositories, records, setups, panes } = this;
     const located = await repositories.locate(place);
     const { all, main, checkout } = located;
     const worktree = all.find((other) => other.path === path);
@@ -156,7 +174,7 @@ export class Remover {
 
   /** Gives what could not be deleted. */
   async #moveOut(entry: RemovedCheckout): Promise<string[]> {
-    const { trash, records } = this.parts;
+    const { trash, records } = this;
     const { id, path, branch, head } = entry;
     const [files, own] = [trash.path(entry, 'files'), trash.path(entry, 'git')];
     // Once git's folder has gone, whatever is at the path is someone else's.
@@ -167,13 +185,14 @@ export class Remover {
     if (entry.deleteBranch && branch && head)
       await Git.at(entry.common).ask('update-ref', '-d', `refs/heads/${branch}`, head);
     records.forget(path);
+    if (entry.task) this.tasks.forget(entry.task.id);
     trash.save({ ...entry, state: 'kept' });
     return leftovers.filter((leftover) => leftover !== null);
   }
 
   /** Call under its repository's lock. */
   async restore(removed: RemovedCheckout): Promise<Restored> {
-    const { trash } = this.parts;
+    const { trash } = this;
     const { common, head } = removed;
     if (!existsSync(common))
       throw new PaddockError(
@@ -186,7 +205,10 @@ export class Remover {
     const worktrees = await listWorktrees(git);
     const path = unused(
       removed.path,
-      (other) => isThere(other) || worktrees.some((worktree) => worktree.path === other),
+      (other) =>
+        isThere(other) ||
+        this.tasks.ownerOf(other) !== undefined ||
+        worktrees.some((worktree) => worktree.path === other),
     );
     const name = unused(removed.name, (other) => isThere(join(common, 'worktrees', other)));
     if ((path !== removed.path || name !== removed.name) && existsSync(trash.path(removed, 'git', 'modules')))
@@ -219,11 +241,11 @@ export class Remover {
       path !== removed.path && `Its old place is taken, so it is in ${path}.`,
       removed.leftOut.length > 0 && `Left out, and to be built again: ${removed.leftOut.join(', ')}.`,
     ];
-    return { path, branch, notice: notices.filter(Boolean).join(' ') || null };
+    return { path, branch, notice: sentences(...notices) };
   }
 
   async #moveBack(entry: RemovedCheckout): Promise<void> {
-    const { trash, records } = this.parts;
+    const { trash, records } = this;
     const { id, path, branch, record } = entry;
     const [files, own] = [trash.path(entry, 'files'), trash.path(entry, 'git')];
     if (isThere(files)) writeFileSync(join(files, '.git'), `gitdir: ${ownFolder(entry)}\n`);
@@ -252,6 +274,7 @@ export class Remover {
       ...(ports && portsAreFree && { ports }),
       ...(record.base && { base: { ...record.base, of: branch } }),
     });
+    if (entry.task) this.tasks.bringBack(entry.task, path, branch);
     crashPoint('restore checkout: moved');
     await trash.forget(entry);
   }

@@ -11,25 +11,26 @@ import type { Remover } from './remover.ts';
 import type { Trash } from './trash.ts';
 import { undoDiscard } from './undo.ts';
 
-interface RestoringParts {
-  trash: Trash;
-  repositories: Repositories;
-  feed: Feed;
-  checkouts: Remover;
-  tasks: { finish(entry: RemovedTask): Promise<void>; restore(entry: RemovedTask): Promise<Restored> };
-}
-
 const isBeingUndone = ({ state }: Discard) => ['reapplying', 'displacing', 'restoring'].includes(state);
 
 /** What is done with an entry of any kind, once it is in the trash or on its way there. */
 export class Restoring {
-  constructor(private readonly parts: RestoringParts) {}
+  constructor(
+    private readonly trash: Trash,
+    private readonly repositories: Repositories,
+    private readonly feed: Feed,
+    private readonly checkouts: Remover,
+    private readonly tasks: {
+      finish(entry: RemovedTask): Promise<void>;
+      restore(entry: RemovedTask): Promise<Restored>;
+    },
+  ) {}
 
-  /** Finishes what an earlier server had begun. Call once its panes have been adopted. */
+  /** Finishes what an earlier server had begun. */
   async recover(): Promise<void> {
-    const { trash, feed } = this.parts;
+    const { trash, feed } = this;
     for (const entry of trash.entries.filter(({ state }) => state !== 'kept'))
-      await this.#inTurn(entry.id, (now) => this.#finish(now)).catch((error) =>
+      await this.#locked(entry.id, (now) => this.#finish(now)).catch((error) =>
         feed.report(
           entry.id,
           `A move between ${entry.path} and the trash was cut short, and could not be finished: ${messageOf(error)} What has been moved is in ${trash.path(entry)}, and \`paddock trash restore ${entry.id}\` tries again.`,
@@ -39,9 +40,9 @@ export class Restoring {
   }
 
   async restore(id: string, env: Environment | undefined): Promise<Restored> {
-    const { checkouts, tasks, repositories, feed } = this.parts;
-    const { kind } = this.parts.trash.get(id);
-    const restored = await this.#inTurn(id, (entry) => {
+    const { checkouts, tasks, repositories, feed } = this;
+    const { kind } = this.trash.get(id);
+    const restored = await this.#locked(id, (entry) => {
       if (entry.kind === 'discard') return this.#undo(entry, env);
       return entry.kind === 'task' ? tasks.restore(entry) : checkouts.restore(entry);
     });
@@ -53,22 +54,22 @@ export class Restoring {
 
   /** Deletes them for good. It gives what could not be deleted. */
   async empty(ids: string[]): Promise<string[]> {
-    const { trash, feed } = this.parts;
+    const { trash, feed } = this;
     const leftovers: string[] = [];
     for (const { id } of [...new Set(ids)].map((id) => trash.get(id))) {
-      leftovers.push(...(await this.#inTurn(id, (entry) => trash.empty(entry))));
+      leftovers.push(...(await this.#locked(id, (entry) => trash.empty(entry))));
       feed.report(id, null);
     }
     return leftovers;
   }
 
-  #inTurn<T>(id: string, work: (entry: Entry) => Promise<T>): Promise<T> {
-    const { trash, repositories } = this.parts;
+  #locked<T>(id: string, work: (entry: Entry) => Promise<T>): Promise<T> {
+    const { trash, repositories } = this;
     return repositories.locks.hold(trash.get(id).common, () => work(trash.get(id)));
   }
 
   async #finish(entry: Entry): Promise<void> {
-    const { trash, repositories, checkouts, tasks } = this.parts;
+    const { trash, repositories, checkouts, tasks } = this;
     if (entry.kind === 'checkout') await checkouts.finish(entry);
     else if (entry.kind === 'task') await tasks.finish(entry);
     else if (isBeingUndone(entry)) await this.#undo(entry, undefined);
@@ -77,7 +78,7 @@ export class Restoring {
   }
 
   async #undo(entry: Discard, env: Environment | undefined): Promise<Restored> {
-    const { trash, repositories } = this.parts;
+    const { trash, repositories } = this;
     const { id, path, branch } = entry;
     if (!existsSync(join(path, '.git')))
       throw new PaddockError('refused', `${path} is gone. Restore that checkout first.`);

@@ -12,9 +12,9 @@ const DAY = 24 * HOUR;
 
 /** The hours for which an entry is kept, if the clock jumps once. Each sweep is that of a new server. */
 async function hoursKept(root, { everyHours, jumpAtHour, jump }) {
-  const stored = new Map();
-  const facts = { get: (id) => stored.get(id), putOrRetry: (id, value) => stored.set(id, value ?? undefined) };
-  const open = () => new Trash(root, new Ages(facts), () => {});
+  let value = null;
+  const stored = { get: () => value ?? undefined, putOrRetry: (next) => (value = next) };
+  const open = () => new Trash(root, new Ages(stored), () => {});
   const start = Date.now();
   open().save({ ...newEntry(), kind: 'discard', state: 'kept', common: root });
   let hours = 0;

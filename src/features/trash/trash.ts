@@ -39,19 +39,15 @@ export async function keepObjects(
 
 export class Trash {
   #sweeping: NodeJS.Timeout | undefined;
-  #releaseTask = async (_entry: RemovedTask) => {};
 
   constructor(
     private readonly root: string,
     private readonly ages: Ages,
     /** Told what a sweep could not delete, or null. */
     private readonly report: (problem: string | null) => void,
+    /** Deletes what is kept of a task outside its entry, just before that goes for good. */
+    private readonly releaseTask: (entry: RemovedTask) => Promise<void>,
   ) {}
-
-  /** `release` deletes what is kept of a task outside its entry, just before that goes for good. */
-  beforeDeletingTask(release: (entry: RemovedTask) => Promise<void>): void {
-    this.#releaseTask = release;
-  }
 
   /** Newest first. */
   get entries(): Entry[] {
@@ -76,7 +72,7 @@ export class Trash {
   }
 
   hasTask(id: string): boolean {
-    return this.entries.some((entry) => entry.kind === 'task' && entry.task.id === id);
+    return this.entries.some((entry) => entry.kind !== 'discard' && entry.task?.id === id);
   }
 
   reservedNames(): Set<string> {
@@ -110,7 +106,7 @@ export class Trash {
       branch,
       at,
       expiresAt: new Date(Date.now() + Math.max(0, KEPT_MS - this.ages.of(entry))).toISOString(),
-      task: entry.kind === 'task' ? entry.task : null,
+      task: (entry.kind !== 'discard' && entry.task && { id: entry.task.id, title: entry.task.title }) || null,
       files: entry.kind === 'discard' ? entry.files : [],
       leftOut: entry.kind === 'discard' ? [] : entry.leftOut,
       bytes: 1024 * (Number.parseInt(used, 10) || 0),
@@ -119,7 +115,7 @@ export class Trash {
 
   /** Deletes an entry with all that it holds, for good. It gives what could not be deleted. */
   async empty(entry: Entry): Promise<string[]> {
-    const kept = entry.kind === 'task' ? await this.#releaseTask(entry).catch(messageOf) : undefined;
+    const kept = entry.kind === 'task' ? await this.releaseTask(entry).catch(messageOf) : undefined;
     return [kept, await this.forget(entry)].filter((leftover) => typeof leftover === 'string');
   }
 
@@ -148,7 +144,7 @@ export class Trash {
     const entry = this.find(id);
     if (entry?.state !== 'kept') return null;
     // If this fails, as when a cluster is out of reach, the next sweep tries again.
-    if (entry.kind === 'task') await this.#releaseTask(entry);
+    if (entry.kind === 'task') await this.releaseTask(entry);
     return this.find(id)?.state === 'kept' ? this.forget(entry) : null;
   }
 

@@ -10,11 +10,12 @@ import { asField, gitsEnded, joined, partOf, withTemporaryFolder } from '../../g
 import { applyPatch } from '../../git/staging.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
+import { isThere } from '../../platform/paths.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { listed } from '../../protocol/text.ts';
 import { beginEntry, indexLines, isPresent, keptAt, patchAt, pathIn, tagOf, takeFiles } from './discarded-files.ts';
 import { type Discard, newEntry } from './entry.ts';
-import { isDirect, isThere, move } from './move.ts';
+import { isDirect, move } from './move.ts';
 import type { Trash } from './trash.ts';
 
 const succeeds = (work: Promise<unknown>) =>

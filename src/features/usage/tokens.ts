@@ -12,12 +12,6 @@ import type { Scope } from '../history/indexing/index.ts';
 
 const DAY_MS = 86_400_000;
 
-export interface TokensParts {
-  history: History;
-  worktrees: Worktrees;
-  feed: Feed;
-}
-
 export interface TokensRequest {
   days: number;
   timeZone: string;
@@ -35,7 +29,8 @@ function todayIn(timeZone: string): string {
 
 /** Gives the project that each directory belongs to. A linked worktree belongs to its main checkout. */
 async function projectsOf(
-  { worktrees, feed }: TokensParts,
+  worktrees: Worktrees,
+  feed: Feed,
   directories: Set<string | null>,
 ): Promise<Map<string | null, string>> {
   const open = Object.values(feed.state.workspaces)
@@ -50,8 +45,12 @@ async function projectsOf(
   );
 }
 
-export async function tokensUsed(parts: TokensParts, { days, timeZone, wait, env }: TokensRequest) {
-  const { history } = parts;
+export async function tokensUsed(
+  history: History,
+  worktrees: Worktrees,
+  feed: Feed,
+  { days, timeZone, wait, env }: TokensRequest,
+) {
   const firstDay = new Date(Date.parse(todayIn(timeZone)) - (days - 1) * DAY_MS).toISOString().slice(0, 10);
   // No time zone is a day ahead of UTC.
   const since = Date.parse(firstDay) - DAY_MS;
@@ -61,7 +60,7 @@ export async function tokensUsed(parts: TokensParts, { days, timeZone, wait, env
     since,
     timeZone,
   });
-  const projects = await projectsOf(parts, new Set(spent.map(({ cwd }) => cwd)));
+  const projects = await projectsOf(worktrees, feed, new Set(spent.map(({ cwd }) => cwd)));
   const all = spent
     .filter(({ day }) => day >= firstDay)
     .map(({ cwd, ...rest }): Use => ({ ...rest, workspace: projects.get(cwd) ?? null }));

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { type LauncherParts, launch } from '../../launch/launcher.ts';
-import type { Caller } from '../../panes/control.ts';
+import type { Launcher } from '../../launch/launcher.ts';
+import type { Workspaces } from '../../launch/workspaces.ts';
+import type { Pane } from '../../panes/pane.ts';
+import type { Panes } from '../../panes/panes.ts';
 import { readConfigFile } from '../../platform/config/parse.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
 import type { Table } from '../../platform/store.ts';
@@ -9,7 +11,7 @@ import type { ColorScheme } from '../../protocol/colors.ts';
 import { projectConfig, type RecipePane } from '../../protocol/config.ts';
 import type { Recipe } from '../../protocol/contract/recipes.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { Pane } from '../../protocol/pane.ts';
+import type { Pane as PaneInfo } from '../../protocol/pane.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 
 /** What is kept for one workspace, by its path. */
@@ -33,7 +35,9 @@ const isNamed = (name: string) => (recipe: { name: string }) => recipe.name.toLo
 export class Recipes {
   constructor(
     private readonly table: Table<StoredRecipes>,
-    private readonly parts: LauncherParts,
+    private readonly launcher: Launcher,
+    private readonly workspaces: Workspaces,
+    private readonly panes: Panes,
   ) {}
 
   list(workspace: string): Recipe[] {
@@ -48,8 +52,7 @@ export class Recipes {
   }
 
   /** With null `panes`, removes it. */
-  save(caller: Caller, workspace: string, name: string, panes: RecipePane[] | null): void {
-    caller.assertPerson('change a saved recipe');
+  save(workspace: string, name: string, panes: RecipePane[] | null): void {
     const { path, saved, trusted } = this.#stored(workspace);
     const others = saved.filter((recipe) => !isNamed(name)(recipe));
     if (!panes && others.length === saved.length)
@@ -58,9 +61,9 @@ export class Recipes {
   }
 
   async run(
-    caller: Caller,
     { workspace, name, trust, scheme, env }: Run,
-  ): Promise<{ panes: Pane[]; failures: string[] }> {
+    by: Pane | null,
+  ): Promise<{ panes: PaneInfo[]; failures: string[] }> {
     const recipes = this.list(workspace);
     const recipe = recipes.find(isNamed(name));
     const advice =
@@ -76,23 +79,22 @@ export class Recipes {
           'stale',
           `"${recipe.name}" in ${PROJECT_CONFIG} is new or has changed, and must be read and trusted first.`,
         );
-      caller.assertPerson(`trust a recipe in ${PROJECT_CONFIG}`);
       this.table.put(path, { saved, trusted: [...trusted, trust] });
     }
 
-    const result = { panes: [] as Pane[], failures: [] as string[] };
+    const result = { panes: [] as PaneInfo[], failures: [] as string[] };
     for (const [index, { command, directory = '', ...pane }] of recipe.panes.entries()) {
-      const taken = this.parts.panes.all.some(({ record }) => isNamed(pane.name ?? '')(record));
       const request = {
         ...pane,
         workspace,
         scheme,
         env,
-        private: false,
+        by,
+        name: pane.name && this.panes.isFree(pane.name) ? pane.name : undefined,
         cwd: join(path, directory),
         args: command ? ['/bin/sh', '-c', command] : [],
       };
-      await launch(this.parts, { ...request, name: taken ? undefined : pane.name }).then(
+      await this.launcher.launch(request).then(
         ({ info }) => result.panes.push(info),
         (error) => result.failures.push(`Pane ${index + 1} of "${recipe.name}": ${messageOf(error)}`),
       );
@@ -101,7 +103,7 @@ export class Recipes {
   }
 
   #stored(workspace: string): StoredRecipes & { path: string } {
-    const { path } = this.parts.workspaces.get(workspace);
+    const { path } = this.workspaces.get(workspace);
     return { path, saved: [], trusted: [], ...this.table.get(path) };
   }
 }

@@ -4,13 +4,12 @@ import { type Config, projectConfig, type userConfig } from '../../protocol/conf
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { PROJECT_CONFIG } from '../project.ts';
-import type { Table } from '../store.ts';
+import type { Stored } from '../store.ts';
 import type { Setting } from './edit.ts';
 import { readConfigFile } from './parse.ts';
 
 let editing: Promise<typeof import('./edit.ts')> | undefined;
 
-const LAST_GOOD = 'config';
 const SETTLE_MS = 100;
 
 /** A project's `paddock.toml`, or `file` in place of that. */
@@ -33,10 +32,10 @@ export class Settings {
   constructor(
     readonly file: string,
     private readonly schema: typeof userConfig,
-    private readonly facts: Table<unknown>,
+    private readonly lastGood: Stored<Config>,
     private readonly feed: Feed,
   ) {
-    this.#config = schema.safeParse(facts.get(LAST_GOOD)).data ?? schema.parse({});
+    this.#config = schema.safeParse(lastGood.get()).data ?? schema.parse({});
     this.refresh();
   }
 
@@ -90,7 +89,7 @@ export class Settings {
       if (stamp === this.#stamp) return;
       this.#stamp = stamp;
       const config = readConfigFile(this.file, this.schema);
-      if (JSON.stringify(config) !== JSON.stringify(this.#config)) this.facts.putOrRetry(LAST_GOOD, config);
+      if (JSON.stringify(config) !== JSON.stringify(this.#config)) this.lastGood.putOrRetry(config);
       this.#config = config;
       this.feed.report('config', null);
     } catch (error) {

@@ -6,10 +6,11 @@ import type { Hit } from '../conversation.ts';
 import type { Grants } from '../group.ts';
 import type { Pane } from '../pane.ts';
 import { LONGEST_QUERY } from '../search.ts';
+import { TOOLS } from './access.ts';
 import { absolutePath, pane, procedure, word } from './common.ts';
 
 export interface PaneSummary
-  extends Pick<Pane, 'id' | 'name' | 'agent' | 'state' | 'reason' | 'cwd' | 'exitCode' | 'killedForMemory'> {
+  extends Pick<Pane, 'id' | 'name' | 'task' | 'agent' | 'state' | 'reason' | 'cwd' | 'exitCode' | 'killedForMemory'> {
   role: 'main' | 'worker' | null;
 }
 
@@ -56,16 +57,24 @@ const startWorker = {
 export type WorkerOrder = z.output<z.ZodObject<typeof startWorker>>;
 
 export const agentTools = {
-  context: procedure<WorkspaceContext>()({ path }),
-  screen: procedure<{ text: string }>()({ path, pane }),
-  lastReply: procedure<{ reply: string | null }>()({ path, pane }),
-  search: procedure<Hit[]>()({ path, query: z.string().max(LONGEST_QUERY), limit: z.int().min(1).max(50).default(10) }),
-  startWorker: procedure<PaneSummary>()(startWorker),
+  context: procedure<WorkspaceContext>(TOOLS)({ path }),
+  screen: procedure<{ text: string }>(TOOLS)({ path, pane }),
+  lastReply: procedure<{ reply: string | null }>(TOOLS)({ path, pane }),
+  search: procedure<Hit[]>(TOOLS)({
+    path,
+    query: z.string().max(LONGEST_QUERY),
+    limit: z.int().min(1).max(50).default(10),
+  }),
+  startWorker: procedure<PaneSummary>(TOOLS)(startWorker),
   /** `waiting` says why it has been queued, and is null if its turn has started. */
-  prompt: procedure<{ waiting: string | null }>()({ pane, prompt }),
+  prompt: procedure<{ waiting: string | null }>(TOOLS)({ pane, prompt }),
   /** Until it has done all that it was prompted with, is blocked, or has exited. */
-  wait: procedure<WorkerOutcome>()({ pane, seconds: z.number().min(0).max(86_400) }),
-  stopWorker: procedure()({ pane }),
+  wait: procedure<WorkerOutcome>(TOOLS)({ pane, seconds: z.number().min(0).max(86_400) }),
+  stopWorker: procedure(TOOLS)({ pane }),
   /** When the caller's turn ends, its conversation goes on in that branch's checkout, or with null where it came from. */
-  move: procedure<{ path: string }>()({ branch: word.nullable(), base: word.optional(), prompt: prompt.optional() }),
+  move: procedure<{ path: string }>(TOOLS)({
+    branch: word.nullable(),
+    base: word.optional(),
+    prompt: prompt.optional(),
+  }),
 };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Answer } from '../inbox.ts';
 import type { AgentState, Pane } from '../pane.ts';
+import { AGENTS, ANYONE } from './access.ts';
 import { pane, procedure } from './common.ts';
 
 /** What Paddock can do with an agent. Interfaces offer only this. */
@@ -73,10 +74,13 @@ const agent = z.string();
 
 export const agents = {
   /** The first call waits for the user's login shell, which can take seconds. */
-  list: procedure<AgentInfo[]>()({}),
+  list: procedure<AgentInfo[]>(ANYONE)({}),
   /** Asks the CLI if there is no catalog yet, it is a day old, or with `refresh`. */
-  models: procedure<ModelCatalog>()({ agent, refresh: z.boolean().default(false) }),
-  explain: procedure<Explanation>()({ pane }),
+  models: procedure<ModelCatalog>(AGENTS)({ agent, refresh: z.boolean().default(false) }),
+  explain: procedure<Explanation>(ANYONE)({ pane }),
   /** `show` changes nothing. */
-  integrate: procedure<IntegrationPlan>()({ agent, action: z.enum(['show', 'install', 'undo']) }),
+  integrate: procedure<IntegrationPlan>({
+    ...AGENTS,
+    forUser: ({ action }) => action !== 'show' && "change an agent's hooks",
+  })({ agent, action: z.enum(['show', 'install', 'undo']) }),
 };

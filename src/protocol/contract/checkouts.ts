@@ -3,6 +3,7 @@ import type { CheckoutInfo, CommitSummary, Operation, Repository, TrashEntry } f
 import type { WorktreeSettings } from '../config.ts';
 import { METHODS, type MergePlan, type MergeResult } from '../merge.ts';
 import type { Pane } from '../pane.ts';
+import { AGENTS, ANYONE, userOnly } from './access.ts';
 import { absolutePath, callerEnv, colorScheme, procedure, word } from './common.ts';
 
 /** Any directory in a checkout stands for it, and for its repository. `env` is the caller's, for git and its hooks. */
@@ -58,26 +59,26 @@ export interface Restored {
 
 export const checkouts = {
   /** Looks at every checkout afresh, and publishes the result in the `repositories` collection. */
-  list: procedure<Repository>()(place),
+  list: procedure<Repository>(ANYONE)(place),
   /** Only which there are, the main one first, which is quick. */
-  names: procedure<Pick<CheckoutInfo, 'path' | 'branch'>[]>()(place),
+  names: procedure<Pick<CheckoutInfo, 'path' | 'branch'>[]>(ANYONE)(place),
   /**
    * Waits until some checkout's files or commits are no longer at these revisions, keeping the published repository up
    * to date meanwhile. Gives the revisions by path: at once for `{}`. A client's next call for `watcher` ends this one.
    */
-  changed: procedure<Record<string, number>>()({
+  changed: procedure<Record<string, number>>(ANYONE)({
     ...place,
     revisions: z.record(z.string(), z.number()),
     watcher: z.string(),
   }),
-  unwatch: procedure()({ watcher: z.string() }),
+  unwatch: procedure(ANYONE)({ watcher: z.string() }),
   /** Local branches and then remote ones, newest first. */
-  branches: procedure<string[]>()(place),
-  setup: procedure<ProjectSetup>()(place),
-  trust: procedure()({ ...place, digest: z.string() }),
-  setBase: procedure()({ ...place, base: word }),
+  branches: procedure<string[]>(AGENTS)(place),
+  setup: procedure<ProjectSetup>(AGENTS)(place),
+  trust: procedure(userOnly("trust a project's settings"))({ ...place, digest: z.string() }),
+  setBase: procedure(AGENTS)({ ...place, base: word }),
   /** One new checkout and agent for each, on branches that start with `branch`. A single one is `panes.create`. */
-  fanOut: procedure<{ panes: Pane[]; failures: string[] }>()({
+  fanOut: procedure<{ panes: Pane[]; failures: string[] }>(AGENTS)({
     ...place,
     branch: word,
     base: word.optional(),
@@ -89,32 +90,37 @@ export const checkouts = {
     scheme: colorScheme.default('dark'),
   }),
   /** What `land` would land. It fails as that would, if the base is no branch to land on. */
-  plan: procedure<MergePlan>()({ ...place, into: word.optional() }),
+  plan: procedure<MergePlan>(AGENTS)({ ...place, into: word.optional() }),
   /** Lands its commits. That goes on if the connection ends, and its outcome is then published as a problem. */
-  land: procedure<MergeResult>()({ ...place, ...mergeOptions }),
+  land: procedure<MergeResult>(AGENTS)({ ...place, ...mergeOptions }),
   /** Of a checkout, or with `task` of that. The landing's own call says whether this came in time. */
-  cancelLanding: procedure()({ ...place, task: z.string().optional() }),
-  /** Asks the checkout's agent to resolve a conflict. Gives its pane. */
-  handOver: procedure<Pane>()({ ...place, into: word, files: z.array(z.string()), pane: z.string().optional() }),
+  cancelLanding: procedure(AGENTS)({ ...place, task: z.string().optional() }),
+  /** Asks the checkout's agent to resolve a conflict. Gives its pane, or null if its task is queued again. */
+  handOver: procedure<Pane | null>(AGENTS)({
+    ...place,
+    into: word,
+    files: z.array(z.string()),
+    pane: z.string().optional(),
+  }),
   /** Whether `gh` is installed. */
-  canOpenPullRequest: procedure<boolean>()({ env: callerEnv }),
+  canOpenPullRequest: procedure<boolean>(AGENTS)({ env: callerEnv }),
   /** Pushes the branch first. Without a title, its commits give one. */
-  openPullRequest: procedure<{ url: string }>()({
+  openPullRequest: procedure<{ url: string }>(AGENTS)({
     ...place,
     title: word.optional(),
     body: word.default(''),
     draft: z.boolean().default(false),
   }),
   /** What removing would take. `path` is the linked worktree, whose folder may be gone. It changes nothing. */
-  removal: procedure<Removal>()({ ...place, path: absolutePath }),
-  remove: procedure<Removed>()({ ...place, path: absolutePath, deleteBranch: z.boolean().default(false) }),
+  removal: procedure<Removal>(AGENTS)({ ...place, path: absolutePath }),
+  remove: procedure<Removed>(AGENTS)({ ...place, path: absolutePath, deleteBranch: z.boolean().default(false) }),
 };
 
 export const trash = {
   /** Newest first. Without `checkout`, of every repository. */
-  list: procedure<TrashEntry[]>()({ checkout: absolutePath.optional() }),
+  list: procedure<TrashEntry[]>(AGENTS)({ checkout: absolutePath.optional() }),
   /** Brings back a checkout or a task, or undoes a discard. */
-  restore: procedure<Restored>()({ id: z.string(), env: callerEnv }),
+  restore: procedure<Restored>(AGENTS)({ id: z.string(), env: callerEnv }),
   /** Deletes them for good. `notice` names what could not be. */
-  empty: procedure<{ notice: string | null }>()({ ids: z.array(z.string()) }),
+  empty: procedure<{ notice: string | null }>(userOnly('empty the trash'))({ ids: z.array(z.string()) }),
 };

@@ -1,12 +1,16 @@
 import { oc, type Schema, type } from '@orpc/contract';
 import * as z from 'zod';
 import { LIMITS, PASTE_TOO_LARGE } from '../limits.ts';
+import type { Access } from './access.ts';
 
 /** A procedure whose input is validated, and whose output is only typed. */
 export const procedure =
-  <Output = void>() =>
+  <Output = void>(access: Access) =>
   <Shape extends z.ZodRawShape>(shape: Shape) =>
-    oc.input(z.object(shape)).output(type<unknown>() as Schema<Output, Output>);
+    oc
+      .$meta(access)
+      .input(z.object(shape))
+      .output(type<unknown>() as Schema<Output, Output>);
 
 const cells = (what: string, max: number) =>
   z
@@ -20,7 +24,7 @@ export const colorScheme = z.enum(['dark', 'light']);
 /** For an input's `bytes`, which travel beside its JSON. */
 export const attachment = z.custom<Uint8Array>().refine((bytes) => bytes.length <= LIMITS.pasteBytes, PASTE_TOO_LARGE);
 
-/** A pane's id, or its name in any letter case. */
+/** A pane's id or its name, or any name of the task that it leads, in any letter case. */
 export const pane = z.string().min(1);
 
 /** Text that becomes an argument, a path or a variable of a process. */

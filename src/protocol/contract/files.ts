@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { AGENTS, ANYONE } from './access.ts';
 import { attachment, pane, procedure, word } from './common.ts';
 
 /** Changes whenever a file or a directory's list does. It is empty for one that does not exist. */
@@ -27,12 +28,12 @@ export type FileContent = { stamp: Stamp; size: number } & (
 const place = { workspace: z.string(), path: word };
 
 export const files = {
-  list: procedure<Listing>()(place),
+  list: procedure<Listing>(AGENTS)(place),
   /** The path of every file under `path` that git does not ignore, joined by NUL, for quick open. */
-  index: procedure<{ paths: string; truncated: boolean }>()({ ...place, path: word.default('') }),
-  read: procedure<FileContent>()(place),
+  index: procedure<{ paths: string; truncated: boolean }>(AGENTS)({ ...place, path: word.default('') }),
+  read: procedure<FileContent>(AGENTS)(place),
   /** Fails with `stale`, and writes nothing, unless the file still has `version`. Null is for a file that is missing. */
-  write: procedure<{ stamp: Stamp; version: string }>()({
+  write: procedure<{ stamp: Stamp; version: string }>(AGENTS)({
     ...place,
     bytes: attachment,
     version: z.string().nullable(),
@@ -41,23 +42,23 @@ export const files = {
    * Waits until some of these paths no longer have these stamps, and gives those. A client's next call for the same
    * workspace ends this one, with none.
    */
-  changes: procedure<string[]>()({ workspace: z.string(), stamps: z.record(word, z.string()) }),
+  changes: procedure<string[]>(AGENTS)({ workspace: z.string(), stamps: z.record(word, z.string()) }),
   /** The file that a path in a pane's output means. */
-  locate: procedure<{ workspace: string; path: string }>()({ pane, path: word }),
+  locate: procedure<{ workspace: string; path: string }>(AGENTS)({ pane, path: word }),
 };
 
 export const notes = {
-  get: procedure<{ text: string; revision: number }>()({ workspace: z.string() }),
+  get: procedure<{ text: string; revision: number }>(ANYONE)({ workspace: z.string() }),
   /** Fails with `stale` if another client has saved since `revision`. */
-  save: procedure<{ revision: number }>()({ workspace: z.string(), text: z.string(), revision: z.int() }),
+  save: procedure<{ revision: number }>(AGENTS)({ workspace: z.string(), text: z.string(), revision: z.int() }),
 };
 
 export const devServers = {
   /** The TCP ports that the panes of a workspace, or of an assistant, listen on. */
-  ports: procedure<{ port: number; pane: string }[]>()({
+  ports: procedure<{ port: number; pane: string }[]>(AGENTS)({
     workspace: z.string().optional(),
     assistant: z.string().optional(),
   }),
   /** Whether a page can be shown in a frame. Only one on this host's loopback is ever asked, or can be. */
-  probe: procedure<'frameable' | 'needs-tab' | 'unreachable'>()({ url: z.url({ protocol: /^https?$/ }) }),
+  probe: procedure<'frameable' | 'needs-tab' | 'unreachable'>(AGENTS)({ url: z.url({ protocol: /^https?$/ }) }),
 };

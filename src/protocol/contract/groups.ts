@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { amount, type GroupSettings } from '../config.ts';
 import type { Enforcement, Grants, Group, Load } from '../group.ts';
 import type { Pane } from '../pane.ts';
+import { AGENTS, ANYONE, userOnly } from './access.ts';
 import { absolutePath, callerEnv, colorScheme, pane, procedure, size, word } from './common.ts';
 
 export interface AgentChoices {
@@ -73,24 +74,27 @@ export interface GrantsOffer {
 const group = z.string().min(1);
 
 export const groups = {
-  list: procedure<Group[]>()({}),
-  inspect: procedure<GroupReport>()({ group }),
+  list: procedure<Group[]>(ANYONE)({}),
+  inspect: procedure<GroupReport>(ANYONE)({ group }),
   /** Suspends the processes of every member, or lets them go on. */
-  pause: procedure<Group>()({ group, paused: z.boolean() }),
+  pause: procedure<Group>({ ...userOnly('pause or resume a group'), needsPosix: 'Pausing a group' })({
+    group,
+    paused: z.boolean(),
+  }),
   /** Ends and removes every member's pane. Their mail stays. */
-  stop: procedure()({ group }),
+  stop: procedure(userOnly('stop a group'))({ group }),
   /** What a new group in this project would get. */
-  grants: procedure<GrantsOffer>()({ path: absolutePath, config: absolutePath.optional() }),
-  trust: procedure()({ path: absolutePath, digest: z.string() }),
+  grants: procedure<GrantsOffer>(AGENTS)({ path: absolutePath, config: absolutePath.optional() }),
+  trust: procedure(userOnly('grant trust'))({ path: absolutePath, digest: z.string() }),
   /** What would enforce a budget on this host. It starts a process under one, to find out. */
-  enforcement: procedure<Enforcement>()({ env: callerEnv }),
+  enforcement: procedure<Enforcement>(AGENTS)({ env: callerEnv }),
   /** The group of the project at `path`, if it has one. Changes nothing. */
-  find: procedure<Group | null>()({ path: absolutePath }),
+  find: procedure<Group | null>(ANYONE)({ path: absolutePath }),
   /** Changes nothing. The first call waits for the user's login shell. */
-  choices: procedure<AgentChoices>()({ path: absolutePath, config: absolutePath.optional() }),
+  choices: procedure<AgentChoices>(AGENTS)({ path: absolutePath, config: absolutePath.optional() }),
   /** While a main agent is running or starting, this starts nothing and gives that one. */
-  start: procedure<Group>()(start),
-  startWorker: procedure<Pane>()(worker),
+  start: procedure<Group>(userOnly('start a group'))(start),
+  startWorker: procedure<Pane>(AGENTS)(worker),
   /** Makes a pane the main one of its workspace. The main before it becomes a worker. */
-  promote: procedure<Group>()({ pane }),
+  promote: procedure<Group>(userOnly('choose the main agent'))({ pane }),
 };

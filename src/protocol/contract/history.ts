@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Conversation, Excerpt, Hit, IndexStatus, Page } from '../conversation.ts';
 import type { Pane } from '../pane.ts';
 import { LONGEST_QUERY } from '../search.ts';
+import { AGENTS, ANYONE } from './access.ts';
 import { absolutePath, callerEnv, colorScheme, pane, procedure } from './common.ts';
 
 const scope = {
@@ -37,17 +38,17 @@ type WithStatus<T> = T & Pick<IndexStatus, 'warnings' | 'progress'>;
 
 export const history = {
   /** Newest first. */
-  list: procedure<WithStatus<{ conversations: Conversation[] }>>()(scope),
+  list: procedure<WithStatus<{ conversations: Conversation[] }>>(ANYONE)(scope),
   /** Newest first. `more` says that the limit cut it short. */
-  search: procedure<WithStatus<{ hits: Hit[]; more: boolean }>>()({
+  search: procedure<WithStatus<{ hits: Hit[]; more: boolean }>>(ANYONE)({
     ...scope,
     query,
     limit: z.int().min(1).default(50),
   }),
   /** A client's next call ends this one, with nothing. */
-  searchScrollback: procedure<ScrollbackHit[]>()({ path: scope.path, query }),
+  searchScrollback: procedure<ScrollbackHit[]>(ANYONE)({ path: scope.path, query }),
   /** By default the end. `from` includes that entry, and `before` does not. */
-  page: procedure<Page>()({
+  page: procedure<Page>(ANYONE)({
     conversation,
     where: z
       .union([
@@ -60,14 +61,18 @@ export const history = {
     env: callerEnv,
   }),
   /** The id of the conversation that a pane's agent is in, or was in last, or null while it has saved none. */
-  ofPane: procedure<string | null>()({ pane }),
+  ofPane: procedure<string | null>(ANYONE)({ pane }),
   /** Waits until the conversation's page no longer has this stamp. A client's next call for `reader` ends this one. */
-  changed: procedure()({ conversation, stamp: z.string(), reader: z.string() }),
+  changed: procedure(ANYONE)({ conversation, stamp: z.string(), reader: z.string() }),
   /** Ends the wait of a reader that has closed. */
-  unfollow: procedure()({ reader: z.string() }),
+  unfollow: procedure(ANYONE)({ reader: z.string() }),
   /** Unpinning deletes the copy. */
-  pin: procedure<Conversation>()({ conversation, pinned: z.boolean(), env: callerEnv }),
-  resume: procedure<Resumed>()({
+  pin: procedure<Conversation>({ ...AGENTS, forUser: ({ pinned }) => !pinned && 'delete a pinned copy' })({
+    conversation,
+    pinned: z.boolean(),
+    env: callerEnv,
+  }),
+  resume: procedure<Resumed>(AGENTS)({
     conversation,
     fork: z.boolean().default(false),
     /** Makes its removed checkout again, from its branch. */

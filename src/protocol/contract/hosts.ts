@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Device, HOST_NAME, type Host, type LastKnown, type Serving } from '../host.ts';
+import { AGENTS, ANYONE, userOnly } from './access.ts';
 import { absolutePath, callerEnv, procedure, word } from './common.ts';
 
 /** In any letter case. */
@@ -32,23 +33,27 @@ export interface Reach {
 }
 
 export const hosts = {
-  list: procedure<Host[]>()({}),
+  list: procedure<Host[]>(ANYONE)({}),
   /** Returns once it is online or `uninstalled`. Questions show on its record meanwhile. If this fails, nothing is kept. */
-  add: procedure<Host>()(add),
+  add: procedure<Host>(userOnly('add a host'))(add),
   /** Installs this host's version there, and moves its server to that with every pane. Ask the user first. */
-  install: procedure<Host>()({ name }),
+  install: procedure<Host>(userOnly('install on a host'))({ name }),
   /** Tries now, and with `start` starts its server if that was stopped. It returns or fails with that attempt. */
-  connect: procedure<Host>()({ name, env: callerEnv, start: z.boolean().default(true) }),
+  connect: procedure<Host>(AGENTS)({ name, env: callerEnv, start: z.boolean().default(true) }),
   /** Null cancels the attempt. An answer is never stored. */
-  answer: procedure()({ name, question: z.string(), text: word.max(4096).nullable() }),
+  answer: procedure(userOnly("answer ssh's questions"))({
+    name,
+    question: z.string(),
+    text: word.max(4096).nullable(),
+  }),
   /** Forgets it. Its server and its panes go on, but a plain host's end. */
-  remove: procedure()({ name }),
+  remove: procedure(userOnly('remove a host'))({ name }),
   /** Changes nothing. */
-  reach: procedure<Reach>()({ name }),
+  reach: procedure<Reach>(AGENTS)({ name }),
   /** By host name, the state as it is now or was last seen. */
-  lastKnown: procedure<Record<string, LastKnown>>()({}),
+  lastKnown: procedure<Record<string, LastKnown>>(ANYONE)({}),
   /** Makes a port of an SSH host's loopback one of this host's, with the same number if that is free. */
-  forward: procedure<{ port: number }>()({ name, port: z.int().min(1).max(65535) }),
+  forward: procedure<{ port: number }>(AGENTS)({ name, port: z.int().min(1).max(65535) }),
 };
 
 const serve = {
@@ -60,26 +65,26 @@ const serve = {
 export type ServeRequest = z.output<z.ZodObject<typeof serve>>;
 
 export const serving = {
-  status: procedure<Serving | null>()({}),
+  status: procedure<Serving | null>(AGENTS)({}),
   /** It takes the place of any before it, and lasts across restarts. */
-  start: procedure<Serving>()(serve),
-  stop: procedure()({}),
+  start: procedure<Serving>(userOnly('serve other devices'))(serve),
+  stop: procedure(userOnly('stop serving other devices'))({}),
 };
 
 export const devices = {
   /** `you` marks the caller's own. */
-  list: procedure<(Device & { you: boolean })[]>()({}),
+  list: procedure<(Device & { you: boolean })[]>(AGENTS)({}),
   /** A link that signs one device in. `qr` is its code, as rows of dark modules. */
-  pair: procedure<{ url: string; expiresAt: string; qr: boolean[][] }>()({
+  pair: procedure<{ url: string; expiresAt: string; qr: boolean[][] }>(userOnly('pair a device'))({
     rights: z.enum(['full', 'observe']).default('full'),
     name: z.string().trim().min(1).max(60).optional(),
   }),
   /** By id or name. It cuts that device's connections. */
-  revoke: procedure()({ device: z.string().min(1) }),
+  revoke: procedure(userOnly('revoke a device'))({ device: z.string().min(1) }),
   /** The key that a browser subscribes with. */
-  pushKey: procedure<{ key: string }>()({}),
-  /** KeyedLock Web Push on for the calling device, or with null off. */
-  setPush: procedure()({
+  pushKey: procedure<{ key: string }>(AGENTS)({}),
+  /** Turns Web Push on for the calling device, or with null off. */
+  setPush: procedure(userOnly('turn push on or off'))({
     subscription: z
       .object({
         endpoint: z.url({ protocol: /^https$/, error: 'A push endpoint must be an https address.' }).max(2048),

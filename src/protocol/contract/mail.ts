@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LIMITS, MAIL_TOO_LARGE } from '../limits.ts';
 import type { Envelope, Mail } from '../mail.ts';
+import { TOOLS, userOnly } from './access.ts';
 import { absolutePath, procedure } from './common.ts';
 
 /** A member of a group speaks as itself, in its own workspace. Anyone else is the user, in the workspace of `path`. */
@@ -32,15 +33,18 @@ export type Sending = z.output<z.ZodObject<typeof send>>;
 export type Selection = z.output<z.ZodObject<typeof selection>>;
 
 export const mail = {
-  send: procedure<Envelope>()(send),
+  send: procedure<Envelope>(TOOLS)(send),
   /** Oldest first, with no bodies. A member sees what it wrote or was written, and the user sees all. */
-  list: procedure<Envelope[]>()({ ...selection, unacknowledged: z.boolean().default(false) }),
+  list: procedure<Envelope[]>({ openTo: ['observer', 'agent', 'pane'] })({
+    ...selection,
+    unacknowledged: z.boolean().default(false),
+  }),
   /** Reading marks nothing. */
-  read: procedure<Mail>()({ id }),
+  read: procedure<Mail>(TOOLS)({ id }),
   /** The caller's unacknowledged messages, oldest first. It waits for one, and gives none if the time runs out. */
-  wait: procedure<Mail[]>()({ ...selection, seconds: z.number().min(0).max(86_400).optional() }),
+  wait: procedure<Mail[]>(TOOLS)({ ...selection, seconds: z.number().min(0).max(86_400).optional() }),
   /** Only a message's recipient can. */
-  acknowledge: procedure<Envelope[]>()({ ids: z.array(id).min(1).max(1000) }),
+  acknowledge: procedure<Envelope[]>(TOOLS)({ ids: z.array(id).min(1).max(1000) }),
   /** Deletes the workspace's acknowledged messages, or with `all` every one. */
-  clear: procedure<{ deleted: number }>()({ path, all: z.boolean().default(false) }),
+  clear: procedure<{ deleted: number }>(userOnly('delete mail'))({ path, all: z.boolean().default(false) }),
 };

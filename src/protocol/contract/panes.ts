@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Load } from '../group.ts';
 import { AGENT_STATES, type Pane } from '../pane.ts';
+import { AGENTS, ANYONE, userOnly } from './access.ts';
 import { absolutePath, attachment, callerEnv, colorScheme, pane, procedure, size, word } from './common.ts';
 
 const launch = {
@@ -42,26 +43,30 @@ export interface Whereabouts {
 const take = z.boolean().default(false);
 
 export const panes = {
-  list: procedure<Pane[]>()({}),
-  get: procedure<Pane>()({ pane }),
-  create: procedure<Pane>()(launch),
-  rename: procedure<Pane>()({ pane, name: z.string() }),
+  list: procedure<Pane[]>(ANYONE)({}),
+  get: procedure<Pane>(ANYONE)({ pane }),
+  create: procedure<Pane>(AGENTS)(launch),
+  rename: procedure<Pane>(AGENTS)({ pane, name: z.string() }),
   /** Ends the pane's processes and removes it, with its saved output. For a take-over, that closes it. */
-  stop: procedure<{ notice: string | null }>()({ pane }),
-  read: procedure<{ text: string }>()({ pane, history: z.boolean().default(false) }),
-  send: procedure()({
+  stop: procedure<{ notice: string | null }>(AGENTS)({ pane }),
+  read: procedure<{ text: string }>(ANYONE)({ pane, history: z.boolean().default(false) }),
+  send: procedure({ ...AGENTS, isInput: true })({
     pane,
     bytes: attachment,
     enter: z.boolean().default(false),
     take,
   }),
   /** Saves a file privately on the pane's host until the pane is closed, and pastes its path. It needs control. */
-  upload: procedure<{ path: string }>()({ pane, name: z.string().max(255), bytes: attachment }),
+  upload: procedure<{ path: string }>({ ...AGENTS, isInput: true })({
+    pane,
+    name: z.string().max(255),
+    bytes: attachment,
+  }),
   /** By pane id. It is sampled for each call, and at no other time. */
-  loads: procedure<Record<string, Load>>()({}),
-  whereabouts: procedure<Whereabouts>()({ pane }),
-  keys: procedure()({ pane, keys: z.array(z.string()).min(1), take }),
-  wait: procedure<Pane>()({
+  loads: procedure<Record<string, Load>>(ANYONE)({}),
+  whereabouts: procedure<Whereabouts>(ANYONE)({ pane }),
+  keys: procedure({ ...AGENTS, isInput: true })({ pane, keys: z.array(z.string()).min(1), take }),
+  wait: procedure<Pane>(ANYONE)({
     pane,
     until: z.union([
       z.object({ states: z.array(z.enum(AGENT_STATES)).min(1) }),
@@ -70,8 +75,8 @@ export const panes = {
     ]),
   }),
   /** The user has this pane in a focused view, so a finished turn becomes `idle`. */
-  seen: procedure()({ pane }),
+  seen: procedure(userOnly('take an item out of the inbox'))({ pane }),
   /** Fails with `control-held` while another client is using the pane. */
-  takeControl: procedure()({ pane, take }),
-  releaseControl: procedure()({ pane }),
+  takeControl: procedure(AGENTS)({ pane, take }),
+  releaseControl: procedure(AGENTS)({ pane }),
 };

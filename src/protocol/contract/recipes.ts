@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type RecipePane, recipePanes } from '../config.ts';
 import type { Pane } from '../pane.ts';
+import { AGENTS, userOnly } from './access.ts';
 import { colorScheme, procedure, word } from './common.ts';
 
 /** A named list of panes to start together. */
@@ -16,11 +17,14 @@ export interface Recipe {
 const named = { workspace: z.string(), name: z.string().trim().min(1, 'A recipe needs a name.').max(60) };
 
 export const recipes = {
-  list: procedure<Recipe[]>()({ workspace: z.string() }),
-  save: procedure()({ ...named, panes: recipePanes }),
-  remove: procedure()(named),
+  list: procedure<Recipe[]>(AGENTS)({ workspace: z.string() }),
+  save: procedure(userOnly('change a saved recipe'))({ ...named, panes: recipePanes }),
+  remove: procedure(userOnly('change a saved recipe'))(named),
   /** Starts every pane that it can. `failures` says why the others did not start. */
-  run: procedure<{ panes: Pane[]; failures: string[] }>()({
+  run: procedure<{ panes: Pane[]; failures: string[] }>({
+    ...AGENTS,
+    forUser: ({ trust }) => trust !== undefined && 'trust a recipe in paddock.toml',
+  })({
     ...named,
     trust: z.string().optional(),
     scheme: colorScheme.default('dark'),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Pane } from '../pane.ts';
+import { AGENTS, userOnly } from './access.ts';
 import { pane, procedure } from './common.ts';
 
 /** How a pane would come back. */
@@ -23,10 +24,10 @@ const panes = z.array(pane).optional();
 
 export const restore = {
   /** Changes nothing. */
-  plan: procedure<Comeback[]>()({ panes }),
+  plan: procedure<Comeback[]>(AGENTS)({ panes }),
   /** Starts their agents and shells again, in the same panes. */
-  run: procedure<Restored[]>()({ panes }),
-  decline: procedure()({ panes }),
+  run: procedure<Restored[]>(AGENTS)({ panes }),
+  decline: procedure(userOnly('decline to restore a pane'))({ panes }),
   /** A new pane like one in the `closed` collection, by default the latest. */
-  reopen: procedure<{ pane: Pane; notice: string | null }>()({ pane: pane.optional() }),
+  reopen: procedure<{ pane: Pane; notice: string | null }>(AGENTS)({ pane: pane.optional() }),
 };

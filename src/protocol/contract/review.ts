@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type ChangedFile, type Comment, SCOPES, type TrashEntry } from '../checkout.ts';
 import type { Pane } from '../pane.ts';
+import { AGENTS, ANYONE } from './access.ts';
 import { place } from './checkouts.ts';
 import { procedure, word } from './common.ts';
 
@@ -36,35 +37,35 @@ const hunks = z.object({ version: z.string(), indexes: z.array(z.int().min(0)).m
 const text = z.string().max(20_000, 'A comment is limited to 20,000 characters.');
 
 export const review = {
-  changes: procedure<Changes>()({ ...subject, scope }),
+  changes: procedure<Changes>(ANYONE)({ ...subject, scope }),
   /** Of everything, for no `paths`. `context` is in lines; hunks can be chosen only with the usual 3. */
-  diff: procedure<Diff>()({ ...subject, scope, paths, context: z.int().min(0).max(1e6).default(3) }),
+  diff: procedure<Diff>(ANYONE)({ ...subject, scope, paths, context: z.int().min(0).max(1e6).default(3) }),
   /** Without `stamp`, the file as it is now. */
-  markViewed: procedure()({ ...subject, path: word, viewed: z.boolean(), stamp: z.string().optional() }),
+  markViewed: procedure(AGENTS)({ ...subject, path: word, viewed: z.boolean(), stamp: z.string().optional() }),
   /** Makes now the last look. With `seen`, only if those changes are still the same; it says whether they were. */
-  markLooked: procedure<boolean>()({ ...place, seen: z.object({ scope, stamp: z.string() }).optional() }),
+  markLooked: procedure<boolean>(AGENTS)({ ...place, seen: z.object({ scope, stamp: z.string() }).optional() }),
 
   /** Hunks are those of the `unstaged` diff. No `paths` means everything. */
-  stage: procedure()({ ...place, paths, hunks }),
+  stage: procedure(AGENTS)({ ...place, paths, hunks }),
   /** Hunks are those of the `staged` diff. No `paths` means everything. */
-  unstage: procedure()({ ...place, paths, hunks }),
+  unstage: procedure(AGENTS)({ ...place, paths, hunks }),
   /** Hunks are those of the `unstaged` diff. No `paths` means everything. `trash.restore` undoes it. */
-  discard: procedure<TrashEntry>()({ ...place, paths, scope: z.enum(['uncommitted', 'unstaged']), hunks }),
+  discard: procedure<TrashEntry>(AGENTS)({ ...place, paths, scope: z.enum(['uncommitted', 'unstaged']), hunks }),
   /** Commits what is staged, or with `all` everything. */
-  commit: procedure<{ commit: string }>()({ ...place, message: word, all: z.boolean().default(false) }),
+  commit: procedure<{ commit: string }>(AGENTS)({ ...place, message: word, all: z.boolean().default(false) }),
   /** For what is staged, or with `all` or nothing staged for everything. By default the first installed agent that can writes it. */
-  draftMessage: procedure<{ message: string; agent: string }>()({
+  draftMessage: procedure<{ message: string; agent: string }>(AGENTS)({
     ...place,
     agent: z.string().optional(),
     all: z.boolean().default(false),
   }),
   /** Never by force. */
-  push: procedure<{ remote: string; branch: string }>()(place),
+  push: procedure<{ remote: string; branch: string }>(AGENTS)(place),
 
   /** Those that have not been sent. Each of the three gives the list as it then is. */
-  comments: procedure<Comment[]>()(subject),
+  comments: procedure<Comment[]>(ANYONE)(subject),
   /** With a known id, it replaces that comment. */
-  comment: procedure<Comment[]>()({
+  comment: procedure<Comment[]>(AGENTS)({
     ...subject,
     comment: z.object({
       id: z.string().min(1),
@@ -75,10 +76,10 @@ export const review = {
       text: text.trim().min(1, 'The comment is empty.'),
     }),
   }),
-  deleteComment: procedure<Comment[]>()({ ...subject, id: z.string() }),
+  deleteComment: procedure<Comment[]>(AGENTS)({ ...subject, id: z.string() }),
   /**
    * Queues them as one prompt for the checkout's agent, and clears them. `pane` chooses among several. With none
    * running, its last conversation is resumed. A task is sent back with them, and gives no pane.
    */
-  sendComments: procedure<Pane | null>()({ ...subject, pane: z.string().optional() }),
+  sendComments: procedure<Pane | null>(AGENTS)({ ...subject, pane: z.string().optional() }),
 };

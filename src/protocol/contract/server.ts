@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Problem } from '../state.ts';
+import { ANYONE, userOnly } from './access.ts';
 import { absolutePath, procedure } from './common.ts';
 
 export interface ServerStatus {
@@ -15,13 +16,16 @@ export interface ServerStatus {
 
 // These three keep their form in every protocol version, so that any CLI can replace any server.
 export const server = {
-  status: procedure<ServerStatus>()({}),
+  status: procedure<ServerStatus>(ANYONE)({}),
   /** The server exits, and the keeper starts the build that was installed last. */
-  restart: procedure()({}),
-  stop: procedure()({}),
+  restart: procedure(userOnly('restart the server'))({}),
+  stop: procedure(userOnly('stop the server'))({}),
 };
 
 export const web = {
   /** Starts the web server if need be, and gives a single-use sign-in link to the workspace that holds `path`. */
-  link: procedure<{ url: string }>()({ path: absolutePath.optional(), port: z.int().min(0).max(65535).optional() }),
+  link: procedure<{ url: string }>(userOnly('sign in to the web workspace'))({
+    path: absolutePath.optional(),
+    port: z.int().min(0).max(65535).optional(),
+  }),
 };

@@ -3,6 +3,7 @@ import type { TaskSettings } from '../config.ts';
 import type { MergePlan, MergeResult } from '../merge.ts';
 import type { Pane } from '../pane.ts';
 import { type Enforced, SANDBOX_KINDS, type SandboxKind, type Task } from '../task.ts';
+import { AGENTS, ANYONE, userOnly } from './access.ts';
 import { mergeOptions, type Removed } from './checkouts.ts';
 import { absolutePath, callerEnv, colorScheme, procedure, size, word } from './common.ts';
 
@@ -12,7 +13,7 @@ const prompt = word.refine(
   "A task's prompt is limited to 100 KB.",
 );
 
-/** A task's id, or its title in any letter case. */
+/** A task's id, or its title or its branch in any letter case. `WORKSPACE/NAME` settles a clash. */
 const task = z.string().min(1);
 
 const sandbox = z.enum(SANDBOX_KINDS, { error: `The kinds of sandbox are ${SANDBOX_KINDS.join(', ')}.` });
@@ -52,27 +53,31 @@ export interface TaskDefaults {
 }
 
 export const tasks = {
-  defaults: procedure<TaskDefaults>()({ path: absolutePath.optional() }),
+  defaults: procedure<TaskDefaults>(AGENTS)({ path: absolutePath.optional() }),
   /** Oldest first. Without `path`, of every project. Both ask git which tasks are merged. */
-  list: procedure<Task[]>()({ path: absolutePath.optional() }),
-  get: procedure<Task>()({ task }),
+  list: procedure<Task[]>(ANYONE)({ path: absolutePath.optional() }),
+  get: procedure<Task>(ANYONE)({ task }),
   /** The latest of those saved to its branch, newest first. Subjects are untrusted text. */
-  commits: procedure<{ commit: string; subject: string }[]>()({ task }),
-  create: procedure<Task>()(newTask),
+  commits: procedure<{ commit: string; subject: string }[]>(ANYONE)({ task }),
+  create: procedure<Task>({ ...AGENTS, needsPosix: 'Tasks and their sandboxes' })(newTask),
   /** For a task in review, or one that failed. Without text, it is simply dispatched again. */
-  sendBack: procedure<Task>()({ task, text: prompt.trim().min(1, 'The reply is empty.').optional(), env: callerEnv }),
+  sendBack: procedure<Task>(AGENTS)({
+    task,
+    text: prompt.trim().min(1, 'The reply is empty.').optional(),
+    env: callerEnv,
+  }),
   /** Stops a queued or running task, which then has failed and can be retried. */
-  cancel: procedure<Task>()({ task }),
+  cancel: procedure<Task>(AGENTS)({ task }),
   /** What `merge` would land, of what has been saved. */
-  plan: procedure<MergePlan>()({ task, into: word.optional() }),
+  plan: procedure<MergePlan>(AGENTS)({ task, into: word.optional() }),
   /** As `checkouts.land`, with the check in the task's kind of sandbox. With no commits to land, it is just done. */
-  merge: procedure<MergeResult>()({ task, ...mergeOptions }),
+  merge: procedure<MergeResult>(AGENTS)({ task, ...mergeOptions }),
   /** Sends it back to resolve a conflict. */
-  handOver: procedure<Task>()({ task, into: word, files: z.array(z.string()) }),
+  handOver: procedure<Task>(AGENTS)({ task, into: word, files: z.array(z.string()) }),
   /** Moves it to the trash. Its branch and its conversations stay. `force` does so even if it runs, or saving fails. */
-  remove: procedure<Removed>()({ task, force: z.boolean().default(false) }),
+  remove: procedure<Removed>(userOnly('remove a task'))({ task, force: z.boolean().default(false) }),
   /** A shell in a sandbox of its own. Stopping that pane closes it. */
-  open: procedure<Pane>()({
+  open: procedure<Pane>({ ...AGENTS, forUser: ({ mode }) => mode !== 'inspect' && 'take a task over' })({
     task,
     mode: z.enum(['inspect', 'take-over']),
     size: size.optional(),
@@ -80,21 +85,21 @@ export const tasks = {
     env: callerEnv,
   }),
   /** Ends a take-over. If saving fails, so does this, and the task stays held. */
-  close: procedure<{ task: Task; notice: string }>()({ task }),
+  close: procedure<{ task: Task; notice: string }>(userOnly('end a take-over'))({ task }),
   /** Adds a host to the allow-list of the task's project, at once. */
-  allow: procedure()({ task, host: z.string() }),
+  allow: procedure(userOnly('allow a host'))({ task, host: z.string() }),
 };
 
 export const sandboxes = {
   /** Starts one of each kind, to find out. */
-  status: procedure<SandboxStatus[]>()({ path: absolutePath.optional(), env: callerEnv }),
+  status: procedure<SandboxStatus[]>(AGENTS)({ path: absolutePath.optional(), env: callerEnv }),
   /** A pane in which the agent signs in, once for all tasks. */
-  login: procedure<Pane>()({
+  login: procedure<Pane>({ ...userOnly('sign in'), needsPosix: 'Tasks and their sandboxes' })({
     agent: z.string(),
     args: z.array(z.string()).optional(),
     sandbox: sandbox.optional(),
     path: absolutePath,
     env: callerEnv,
   }),
-  logout: procedure()({ agent: z.string() }),
+  logout: procedure(userOnly('sign out'))({ agent: z.string() }),
 };

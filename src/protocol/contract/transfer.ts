@@ -2,6 +2,8 @@
 
 import * as z from 'zod';
 import type { Pane } from '../pane.ts';
+import type { Access } from './access.ts';
+import { AGENTS } from './access.ts';
 import { absolutePath, attachment, colorScheme, pane, procedure, word } from './common.ts';
 
 const commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
@@ -37,15 +39,21 @@ const arrival = { traveller, directory: word.min(1) };
 
 const piece = { part: z.int().min(0), offset: z.int().min(0) };
 
+const MOVING: Access = { ...AGENTS, needsPosix: 'Moving an agent between hosts' };
+
 /** A connection has one parcel at a time, which goes when that ends. */
 export const transfer = {
   /** Fails if that agent cannot move now. */
-  describe: procedure<Traveller>()({ pane }),
+  describe: procedure<Traveller>(MOVING)({ pane }),
   /** Fails if it cannot come here. Gives the commits that need not be sent. */
-  expect: procedure<{ haves: string[] }>()(arrival),
-  pack: procedure<Manifest>()({ pane, haves: z.array(commit) }),
-  read: procedure<{ bytes: Uint8Array }>()(piece),
-  write: procedure()({ ...piece, bytes: attachment }),
+  expect: procedure<{ haves: string[] }>(MOVING)(arrival),
+  pack: procedure<Manifest>(MOVING)({ pane, haves: z.array(commit) }),
+  read: procedure<{ bytes: Uint8Array }>(MOVING)(piece),
+  write: procedure(MOVING)({ ...piece, bytes: attachment }),
   /** Makes a checkout of its own for it, and resumes it there. */
-  unpack: procedure<{ pane: Pane; branch: string }>()({ ...arrival, manifest, scheme: colorScheme.default('dark') }),
+  unpack: procedure<{ pane: Pane; branch: string }>(MOVING)({
+    ...arrival,
+    manifest,
+    scheme: colorScheme.default('dark'),
+  }),
 };

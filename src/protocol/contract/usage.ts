@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { IndexStatus } from '../conversation.ts';
+import { AGENTS, ANYONE } from './access.ts';
 import { callerEnv, procedure } from './common.ts';
 
 export interface QuotaWindow {
@@ -47,13 +48,13 @@ export interface Use extends Tokens {
 
 export const usage = {
   /** What is known of each agent that can be asked: installed, and not switched off. It asks none. */
-  quotas: procedure<Quota[]>()({ env: callerEnv }),
+  quotas: procedure<Quota[]>(ANYONE)({ env: callerEnv }),
   /** Asks the CLI, unless that was done lately. `refresh` is for a person's own request, which waits less. */
-  quota: procedure<Quota>()({ agent: z.string(), refresh: z.boolean().default(false), env: callerEnv }),
+  quota: procedure<Quota>(AGENTS)({ agent: z.string(), refresh: z.boolean().default(false), env: callerEnv }),
   /** Asks each once in the server's life, so that a first look finds figures. For another machine it asks none. */
-  warmUp: procedure()({}),
+  warmUp: procedure(AGENTS)({}),
   /** For today and the days before it, in that time zone. */
-  tokens: procedure<{ uses: Use[] } & Pick<IndexStatus, 'warnings' | 'progress'>>()({
+  tokens: procedure<{ uses: Use[] } & Pick<IndexStatus, 'warnings' | 'progress'>>(ANYONE)({
     days: z.int().min(1).max(3660, 'At most 3,660 days can be shown.').default(30),
     timeZone: z.string().default('UTC'),
     wait: z.enum(['known', 'listed', 'indexed']).default('listed'),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits.ts';
+import { AGENTS, ANYONE } from './access.ts';
 import { colorScheme, pane, procedure, size } from './common.ts';
 
 const index = z.int().min(0);
@@ -62,21 +63,21 @@ const report = {
 export type TuiReport = z.output<z.ZodObject<typeof report>>;
 
 export const views = {
-  open: procedure()({ view, pane, viewport }),
-  update: procedure()({ view, viewport }),
-  close: procedure()({ view }),
+  open: procedure(ANYONE)({ view, pane, viewport }),
+  update: procedure(ANYONE)({ view, viewport }),
+  close: procedure(ANYONE)({ view }),
   /** Gives a view of rows its own copy of the pane's history, which new output does not move, until `thaw`. */
-  freeze: procedure<{ lines: number; columns: number }>()({ view }),
-  thaw: procedure()({ view }),
+  freeze: procedure<{ lines: number; columns: number }>(ANYONE)({ view }),
+  thaw: procedure(ANYONE)({ view }),
   /** Finds literal text, in any letter case unless it has a capital. `at` picks a match, and goes round the ends. */
-  search: procedure<HistoryMatch | null>()({
+  search: procedure<HistoryMatch | null>(ANYONE)({
     view,
     text: z.string().min(1).max(1000),
     at: z.union([z.object({ index: z.int() }), z.object({ notAfterLine: index })]),
   }),
   /** The text of these lines and those between, with wrapped lines joined. */
-  copy: procedure<{ text: string }>()({ view, from: index, to: index }),
+  copy: procedure<{ text: string }>(ANYONE)({ view, from: index, to: index }),
   /** Kept until the connection ends. */
-  report: procedure()(report),
-  reports: procedure<TuiReport[]>()({}),
+  report: procedure(AGENTS)(report),
+  reports: procedure<TuiReport[]>(AGENTS)({}),
 };

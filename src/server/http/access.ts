@@ -1,32 +1,26 @@
+import type { Settings } from '../../platform/config/settings.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { Services } from '../services.ts';
+import type { Feed } from '../../protocol/feed.ts';
+import type { WebPorts } from './ports.ts';
 import type { WebOptions } from './serve.ts';
-
-interface StoredPorts {
-  /** Those that browsers may be waiting on, should the server crash. */
-  open: number[];
-  /** The one to try first. A browser keeps its credential per port. */
-  usual: number;
-}
 
 /** Decides when and where the web server listens. It is not even loaded until a link is asked for. */
 export class WebAccess {
   readonly #listening = new Map<number, Promise<number>>();
-  #ports: StoredPorts;
 
   constructor(
-    private readonly services: Services,
+    private readonly ports: WebPorts,
+    private readonly settings: Settings,
+    private readonly feed: Feed,
     private readonly site: Omit<WebOptions, 'port'>,
-  ) {
-    this.#ports = (services.facts.get('web-ports') as StoredPorts | undefined) ?? { open: [], usual: 0 };
-  }
+  ) {}
 
-  async link(workspace: string | undefined, asked = this.services.settings.user.web.port): Promise<{ url: string }> {
+  async link(workspace: string | undefined, asked = this.settings.user.web.port): Promise<{ url: string }> {
     const port = await (asked === undefined
-      ? this.#listen(this.#ports.usual).catch(() => this.#listen(0))
+      ? this.#listen(this.ports.local.usual).catch(() => this.#listen(0))
       : this.#listen(asked));
-    this.#store({ open: [...new Set([...this.#ports.open, port])], usual: port });
-    this.services.feed.report('web', null);
+    this.ports.local = { open: [...new Set([...this.ports.local.open, port])], usual: port };
+    this.feed.report('web', null);
     return {
       url: `http://127.0.0.1:${port}/#token=${this.site.devices.issue('link', { rights: 'full', name: undefined })}${workspace ? `&workspace=${workspace}` : ''}`,
     };
@@ -34,21 +28,12 @@ export class WebAccess {
 
   /** Listens again where the last server did. */
   async resume(): Promise<void> {
-    for (const port of this.#ports.open) {
+    for (const port of this.ports.local.open) {
       await this.#listen(port).catch((error) => {
-        this.#store({ ...this.#ports, open: this.#ports.open.filter((other) => other !== port) });
-        this.services.feed.report('web', `The web workspace could not come back. ${messageOf(error)}`);
+        this.ports.local = { ...this.ports.local, open: this.ports.local.open.filter((other) => other !== port) };
+        this.feed.report('web', `The web workspace could not come back. ${messageOf(error)}`);
       });
     }
-  }
-
-  forgetPorts(): void {
-    this.#store({ ...this.#ports, open: [] });
-  }
-
-  #store(ports: StoredPorts): void {
-    this.#ports = ports;
-    this.services.facts.putOrRetry('web-ports', ports);
   }
 
   /** Port 0 is any free port, and the same one each time. */

@@ -1,7 +1,9 @@
+import type { Hosts } from '../../features/hosts/hosts.ts';
+import type { Stored } from '../../platform/store.ts';
 import { messageOf } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
 import type { LastKnown, PushMessage } from '../../protocol/host.ts';
 import { type InboxItem, type InboxKind, nameOf, needsAttention, paneOf } from '../../protocol/inbox.ts';
-import type { Services } from '../services.ts';
 import type { Devices } from './devices.ts';
 import type { Keys } from './push-delivery.ts';
 
@@ -10,8 +12,6 @@ const GRACE_MS = 3000;
 
 /** A whole message may be 4 KB. */
 const BODY_LENGTH = 300;
-
-const KEYS = 'push-keys';
 
 const SAYS: Record<InboxKind, string> = {
   permission: 'needs permission',
@@ -33,11 +33,12 @@ export class Push {
   readonly #known = new Map<string | null, LastKnown['inbox']>();
 
   constructor(
-    private readonly services: Services,
+    private readonly feed: Feed,
+    hosts: Hosts,
+    private readonly storedKeys: Stored<Keys>,
     private readonly devices: Devices,
     private readonly publicUrl: () => string | undefined,
   ) {
-    const { feed, hosts } = services;
     for (const [host, { inbox }] of [[null, feed.state] as const, ...Object.entries(hosts.lastKnown)])
       this.#known.set(host, { ...inbox });
     feed.subscribe(({ collection }) => collection === 'inbox' && this.#follow(null, () => feed.state));
@@ -45,10 +46,11 @@ export class Push {
   }
 
   async keys(): Promise<Keys> {
-    const { facts } = this.services;
     const { newKeys } = await delivery();
-    if (!facts.get(KEYS)) facts.put(KEYS, newKeys());
-    return facts.get(KEYS) as Keys;
+    const known = this.storedKeys.get();
+    const keys = known ?? newKeys();
+    if (!known) this.storedKeys.put(keys);
+    return keys;
   }
 
   /** What push services know this server by. Apple's refuses localhost. */
@@ -73,7 +75,7 @@ export class Push {
 
   async #send(host: string | null, about: InboxItem, panes: LastKnown['panes'], again: boolean): Promise<void> {
     const { id: item, pane, kind, text } = about;
-    const { feed } = this.services;
+    const { feed } = this;
     const title = `${nameOf(about, panes)}${host ? ` on ${host}` : ''} ${about.plan ? 'has a plan' : SAYS[kind]}`;
     // A phone keeps notifications, and a private pane keeps nothing.
     const body = paneOf(about, panes)?.private ? '' : text.slice(0, BODY_LENGTH);

@@ -1,11 +1,12 @@
+import type { Stored } from '../../platform/store.ts';
 import type { ServeRequest } from '../../protocol/contract/hosts.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
 import type { Device, Serving } from '../../protocol/host.ts';
-import type { Services } from '../services.ts';
 import { LIFE_MS } from './devices.ts';
 import type { Listening, WebOptions } from './serve.ts';
 
-const STORED = 'serving';
+const PROBLEM = 'serving';
 const USUAL_PORT = 7433;
 
 const isLoopback = (address: string) => /^(127\.|::1$)/.test(address);
@@ -23,7 +24,8 @@ export class Served {
   #listening: Listening | undefined;
 
   constructor(
-    private readonly services: Services,
+    private readonly stored: Stored<ServeRequest>,
+    private readonly feed: Feed,
     private readonly site: Omit<WebOptions, 'port'>,
   ) {}
 
@@ -35,18 +37,17 @@ export class Served {
       await this.resume();
       throw error;
     });
-    this.services.facts.put(STORED, { ...request, port: serving.port });
+    this.stored.put({ ...request, port: serving.port });
     return serving;
   }
 
   async resume(): Promise<void> {
-    const { facts, feed } = this.services;
-    const request = facts.get(STORED) as ServeRequest | undefined;
+    const request = this.stored.get();
     try {
       if (request) await this.#listen(await this.#optionsFor(request), request);
     } catch (error) {
-      feed.report(
-        STORED,
+      this.feed.report(
+        PROBLEM,
         `Other devices are not being served. ${messageOf(error)} \`paddock serve --off\` ends this warning.`,
       );
     }
@@ -54,8 +55,8 @@ export class Served {
 
   stop(): void {
     this.#close();
-    this.services.facts.put(STORED, null);
-    this.services.feed.report(STORED, null);
+    this.stored.put(null);
+    this.feed.report(PROBLEM, null);
   }
 
   async pair(wanted: { rights: Device['rights']; name?: string | undefined }) {
@@ -96,7 +97,7 @@ export class Served {
       throw new PaddockError('refused', `Port ${options.port} of ${listen} ${cause}. Choose another with --port.`);
     });
     const { port } = this.#listening;
-    this.services.feed.report(STORED, null);
+    this.feed.report(PROBLEM, null);
     this.status = { url: url(port).origin, listen, port, tls: tls ?? null };
     return this.status;
   }

@@ -1,7 +1,7 @@
 import type { Asker } from '../../features/groups/tools.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import type { Session } from '../session.ts';
 import { api } from './api.ts';
 
@@ -12,7 +12,7 @@ function paneOf({ pane }: Session): Pane {
   return pane;
 }
 
-export const agentToolRoutes = ({ groups: { tools, moves } }: Services) => ({
+export const agentToolRoutes = ({ groups: { tools, workerTools, moves } }: Services) => ({
   context: api.agentTools.context.handler(({ input, context }) => tools.context(asker(context.session, input))),
   screen: api.agentTools.screen.handler(async ({ input, context }) => ({
     text: await tools.screen(asker(context.session, input), input.pane),
@@ -24,16 +24,16 @@ export const agentToolRoutes = ({ groups: { tools, moves } }: Services) => ({
     tools.search(asker(context.session, input), input.query, input.limit),
   ),
   startWorker: api.agentTools.startWorker.handler(({ input, context }) =>
-    tools.startWorker(paneOf(context.session), input),
+    workerTools.startWorker(paneOf(context.session), input),
   ),
   prompt: api.agentTools.prompt.handler(({ input, context: { session } }) =>
-    tools.prompt(paneOf(session), session, input.pane, input.prompt),
+    workerTools.prompt(paneOf(session), session, input.pane, input.prompt),
   ),
   wait: api.agentTools.wait.handler(({ input, context: { session } }) =>
-    session.waiting(input.seconds, (signal) => tools.wait(paneOf(session), input.pane, signal)),
+    session.waiting(input.seconds, (signal) => workerTools.wait(paneOf(session), input.pane, signal)),
   ),
   stopWorker: api.agentTools.stopWorker.handler(({ input, context }) =>
-    tools.stopWorker(paneOf(context.session), input.pane),
+    workerTools.stopWorker(paneOf(context.session), input.pane),
   ),
   move: api.agentTools.move.handler(async ({ input, context }) => ({
     path: await moves.request(paneOf(context.session), input),

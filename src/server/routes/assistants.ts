@@ -1,4 +1,4 @@
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 
 export const assistantRoutes = ({ assistants }: Services) => ({

@@ -1,19 +1,20 @@
-import { tellAuthor } from '../../features/checkouts/authors.ts';
 import { type CheckoutRef, projectIn } from '../../features/checkouts/repositories.ts';
 import { conflictPrompt } from '../../features/merging/merger.ts';
 import { planOf, refusal } from '../../features/merging/plan.ts';
 import { checkoutSource } from '../../features/merging/source.ts';
 import { openPullRequest } from '../../features/review/sharing.ts';
 import { branchesOf, branchIn, requireBase, withoutRemote } from '../../git/base.ts';
-import { branchOf, checkoutAt } from '../../git/checkout.ts';
+import { checkoutAt } from '../../git/checkout.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { findProgram } from '../../platform/programs.ts';
-import { reviewKey } from '../../protocol/checkout.ts';
-import type { Services } from '../services.ts';
+import { sentences } from '../../protocol/text.ts';
+import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
+import { mergeCheckout } from './merging.ts';
 
 export function checkoutRoutes(services: Services) {
-  const { repositories, setups, records, worktreeMaker, merger, landings, remover, review } = services.git;
+  const { checkouts: records, tasks } = services;
+  const { repositories, setups, mergesUnderWay, remover, review, authors } = services.git;
   const projectOf = async (place: CheckoutRef) => projectIn(await repositories.locate(place), place.checkout).project;
   return {
     list: api.checkouts.list.handler(({ input }) => repositories.refresh(input)),
@@ -28,8 +29,7 @@ export function checkoutRoutes(services: Services) {
     ),
     branches: api.checkouts.branches.handler(async ({ input }) => branchesOf((await repositories.checkout(input)).git)),
     setup: api.checkouts.setup.handler(async ({ input }) => setups.of(await projectOf(input))),
-    trust: api.checkouts.trust.handler(async ({ input, context }) => {
-      context.session.assertPerson("trust a project's settings");
+    trust: api.checkouts.trust.handler(async ({ input }) => {
       setups.trust(await projectOf(input), input.digest);
     }),
     setBase: api.checkouts.setBase.handler(async ({ input }) => {
@@ -39,26 +39,24 @@ export function checkoutRoutes(services: Services) {
       });
       await repositories.refresh(input, (path) => path === checkout.path);
     }),
-    fanOut: api.checkouts.fanOut.handler(async ({ input }) => {
-      const { panes, failures } = await worktreeMaker.fanOut(input);
+    fanOut: api.checkouts.fanOut.handler(async ({ input, context }) => {
+      const { panes, failures } = await tasks.newTasks.fanOut(input, context.session.agentPane);
       return { panes: panes.map(({ info }) => info), failures };
     }),
     plan: api.checkouts.plan.handler(async ({ input }) =>
-      planOf(await repositories.checkout(input), await checkoutSource(services.git, input), input.into),
+      planOf(await repositories.checkout(input), await checkoutSource(repositories, records, input), input.into),
     ),
-    land: api.checkouts.land.handler(async ({ input, context }) => {
-      const checkout = await repositories.checkout(input);
-      const name = (await branchOf(checkout)) ?? checkout.path;
-      const landing = { key: reviewKey(checkout), name, subject: { checkout: checkout.path } };
-      return landings.run(landing, context.session.signal, async (cancelled) => {
-        const source = await checkoutSource(services.git, input);
-        return merger.land(source, { ...input, commit: await merger.expect(source, input.commit) }, cancelled);
-      });
-    }),
-    cancelLanding: api.checkouts.cancelLanding.handler(async ({ input }) => landings.cancel(await review.keyOf(input))),
+    land: api.checkouts.land.handler(({ input, context }) => mergeCheckout(services, input, context.session)),
+    cancelLanding: api.checkouts.cancelLanding.handler(async ({ input }) =>
+      mergesUnderWay.cancel(await review.keyOf(input)),
+    ),
     handOver: api.checkouts.handOver.handler(async ({ input, context }) => {
-      const request = { text: conflictPrompt(input), pane: input.pane, caller: context.session };
-      return (await tellAuthor(services, await repositories.locate(input), request)).pane.info;
+      const task = tasks.records.withWorktree((await repositories.checkout(input)).path);
+      const request = { text: conflictPrompt(input), pane: input.pane, env: input.env };
+      const { pane } = await (task
+        ? tasks.replies.send(task, request, context.session)
+        : authors.tell(input, request, context.session));
+      return pane?.info ?? null;
     }),
     canOpenPullRequest: api.checkouts.canOpenPullRequest.handler(
       async ({ input }) => findProgram('gh', input.env ?? (await services.login.get())) !== null,
@@ -75,11 +73,17 @@ export function checkoutRoutes(services: Services) {
       });
     }),
     removal: api.checkouts.removal.handler(({ input }) => remover.inspect(input)),
-    remove: api.checkouts.remove.handler(({ input }) => remover.remove(input)),
+    remove: api.checkouts.remove.handler(({ input, context }) => {
+      const task = tasks.records.withWorktree(input.path);
+      if (!task) return remover.remove(input);
+      if (!task.attended) context.session.assertPerson('remove a task');
+      // The user has been shown the panes that this stops.
+      return tasks.removal.remove(task.id, { ...input, force: true });
+    }),
   };
 }
 
-export function trashRoutes({ git: { trash }, restoring }: Services) {
+export function trashRoutes({ git: { trash, restoring }, tasks }: Services) {
   return {
     list: api.trash.list.handler(async ({ input: { checkout } }) => {
       const common = checkout && checkoutAt(checkout).common;
@@ -88,10 +92,11 @@ export function trashRoutes({ git: { trash }, restoring }: Services) {
         (entry) => trash.describe(entry),
       );
     }),
-    restore: api.trash.restore.handler(({ input }) => restoring.restore(input.id, input.env)),
-    empty: api.trash.empty.handler(async ({ input, context }) => {
-      context.session.assertPerson('empty the trash');
-      return { notice: (await restoring.empty(input.ids)).join(' ') || null };
+    restore: api.trash.restore.handler(async ({ input }) => {
+      const restored = await restoring.restore(input.id, input.env);
+      await tasks.worktreeTasks.adoptOwn();
+      return restored;
     }),
+    empty: api.trash.empty.handler(async ({ input }) => ({ notice: sentences(...(await restoring.empty(input.ids))) })),
   };
 }

@@ -4,28 +4,16 @@ import { api } from './api.ts';
 
 export const servingRoutes = ({ served }: Web) => ({
   status: api.serving.status.handler(() => served.status),
-  start: api.serving.start.handler(({ input, context }) => {
-    context.session.assertPerson('serve other devices');
-    return served.start(input);
-  }),
-  stop: api.serving.stop.handler(({ context }) => {
-    context.session.assertPerson('stop serving other devices');
-    served.stop();
-  }),
+  start: api.serving.start.handler(({ input }) => served.start(input)),
+  stop: api.serving.stop.handler(() => served.stop()),
 });
 
 export const deviceRoutes = ({ devices, served, push }: Web) => ({
   list: api.devices.list.handler(({ context }) =>
     devices.all.map((device) => ({ ...device, you: device.id === context.session.peer.device })),
   ),
-  pair: api.devices.pair.handler(({ input, context }) => {
-    context.session.assertPerson('pair a device');
-    return served.pair(input);
-  }),
-  revoke: api.devices.revoke.handler(({ input, context }) => {
-    context.session.assertPerson('revoke a device');
-    devices.revoke(input.device);
-  }),
+  pair: api.devices.pair.handler(({ input }) => served.pair(input)),
+  revoke: api.devices.revoke.handler(({ input }) => devices.revoke(input.device)),
   pushKey: api.devices.pushKey.handler(async () => ({ key: (await push.keys()).publicKey })),
   setPush: api.devices.setPush.handler(({ input, context }) => {
     const { device } = context.session.peer;

@@ -5,7 +5,7 @@ import { indexFiles, listFolder, locateFile } from '../../features/files/listing
 import { portsOf, probe } from '../../features/workspaces/dev-servers.ts';
 import { currentDirectory } from '../../features/workspaces/whereabouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 
 export function fileRoutes({ workspaces, panes }: Services) {

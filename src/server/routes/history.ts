@@ -1,9 +1,9 @@
 import { searchScrollback } from '../../features/history/scrollback.ts';
 import { projectRoot } from '../../platform/project.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 
-export const historyRoutes = ({ history, resumer, panes, workspaces }: Services) => ({
+export const historyRoutes = ({ history, git, panes, workspaces }: Services) => ({
   list: api.history.list.handler(({ input }) => history.list(input)),
   search: api.history.search.handler(({ input }) => history.search(input)),
   searchScrollback: api.history.searchScrollback.handler(({ input: { path, query }, context }) => {
@@ -19,19 +19,16 @@ export const historyRoutes = ({ history, resumer, panes, workspaces }: Services)
     history.changed(input.conversation, input.stamp, context.session.supersede(`reader ${input.reader}`)),
   ),
   unfollow: api.history.unfollow.handler(({ input, context }) => context.session.abandon(`reader ${input.reader}`)),
-  pin: api.history.pin.handler(({ input, context }) => {
-    if (!input.pinned) context.session.assertPerson('delete a pinned copy');
-    return history.pin(input.conversation, input.pinned, input.env);
-  }),
-  resume: api.history.resume.handler(({ input }) => resumer.resume(input)),
+  pin: api.history.pin.handler(({ input }) => history.pin(input.conversation, input.pinned, input.env)),
+  resume: api.history.resume.handler(({ input, context }) => git.resumer.resume(input, context.session.agentPane)),
 });
 
 export const restoreRoutes = ({ restorer }: Services) => ({
   plan: api.restore.plan.handler(({ input }) => restorer.plan(input.panes)),
-  run: api.restore.run.handler(({ input }) => restorer.restore(input.panes)),
+  run: api.restore.run.handler(({ input, context }) => restorer.restore(input.panes, context.session.agentPane)),
   decline: api.restore.decline.handler(({ input }) => restorer.decline(input.panes)),
-  reopen: api.restore.reopen.handler(async ({ input }) => {
-    const { pane, notice } = await restorer.reopen(input.pane);
+  reopen: api.restore.reopen.handler(async ({ input, context }) => {
+    const { pane, notice } = await restorer.reopen(input.pane, context.session.agentPane);
     return { pane: pane.info, notice };
   }),
 });

@@ -1,29 +1,12 @@
-import { asUser } from '../../features/groups/mailbox.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 
-export const inboxRoutes = ({
-  inbox,
-  answers,
-  agents,
-  feed,
-  groups: { mailbox },
-  tasks: { falseStarts },
-}: Services) => ({
+export const inboxRoutes = ({ inbox, answers, paneItems }: Services) => ({
   list: api.inbox.list.handler(() => inbox.list()),
   answer: api.inbox.answer.handler(({ input, context }) => answers.answer(context.session, input.id, input.answer)),
-  snooze: api.inbox.snooze.handler(({ input }) =>
-    (falseStarts.has(input.id) ? falseStarts : inbox).snooze(input.id, input.seconds),
-  ),
-  seen: api.inbox.seen.handler(({ input: { id }, context }) => {
-    const { pane, mail } = feed.state.inbox[id] ?? {};
-    if (pane) agents.seen(pane);
-    else if (mail) {
-      context.session.assertPerson("use the user's mail");
-      mailbox.acknowledge(asUser(mail.workspace), [mail.id]);
-    } else if (falseStarts.has(id)) falseStarts.seen(id);
-  }),
-  mute: api.inbox.mute.handler(({ input }) => inbox.mute(input.pane, input.muted)),
+  snooze: api.inbox.snooze.handler(({ input }) => inbox.snooze(input.id, input.seconds)),
+  seen: api.inbox.seen.handler(({ input }) => inbox.seen(input.id)),
+  mute: api.inbox.mute.handler(({ input }) => paneItems.mute(input.pane, input.muted)),
   log: api.inbox.log.handler(() => answers.log.list()),
 });
 

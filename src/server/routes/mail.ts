@@ -1,6 +1,6 @@
 import { asUser, type Correspondent } from '../../features/groups/mailbox.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import type { Session } from '../session.ts';
 import { api } from './api.ts';
 
@@ -21,8 +21,7 @@ export function mailRoutes({ groups: { mailbox, records }, workspaces }: Service
     acknowledge: api.mail.acknowledge.handler(({ input, context }) =>
       mailbox.acknowledge(caller(context.session), input.ids),
     ),
-    clear: api.mail.clear.handler(({ input, context: { session } }) => {
-      session.assertPerson('delete mail');
+    clear: api.mail.clear.handler(({ input }) => {
       const workspace = input.path && workspaces.at(input.path);
       if (!workspace) throw new PaddockError('not-found', 'No workspace is open here, so there is no mail.');
       return { deleted: mailbox.clear(asUser(workspace.id), input.all) };

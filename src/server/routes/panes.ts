@@ -1,12 +1,16 @@
 import { assertWorkerName } from '../../features/groups/names.ts';
 import { whereabouts } from '../../features/workspaces/whereabouts.ts';
-import { launch } from '../../launch/launcher.ts';
 import { sendKeys, sendText } from '../../panes/input.ts';
 import { readText, waitFor } from '../../panes/observe.ts';
+import type { Pane } from '../../panes/pane.ts';
 import { upload } from '../../panes/upload.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
+import type { Session } from '../session.ts';
 import { api } from './api.ts';
-import { askingPane } from './groups.ts';
+
+export function assertMayStop({ groups: { records } }: Services, session: Session, pane: Pane): void {
+  if (records.roleOf(pane) && !session.isPerson) records.assertMayStop(session.pane, pane);
+}
 
 export function paneRoutes(services: Services) {
   const { panes, agents, git, tasks, groups, loads } = services;
@@ -15,12 +19,13 @@ export function paneRoutes(services: Services) {
     get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
     create: api.panes.create.handler(async ({ input, context }) => {
       const workspace = input.workspace ? services.workspaces.get(input.workspace) : undefined;
-      if (workspace?.plainHost) return (await services.hosts.startPlain(workspace, input)).info;
-      // What a member's agent starts counts against its group's grants, however it asks.
-      const by = askingPane(context.session);
-      if (by?.record.workspace && groups.records.roleOf(by))
-        return (await groups.groups.startWorker({ ...input, workspace: by.record.workspace }, by)).info;
-      return (await (input.worktree ? git.worktreeMaker.launch(input, input.worktree) : launch(services, input))).info;
+      const by = context.session.agentPane;
+      if (workspace?.plainHost)
+        return (await services.hosts.startPlain(workspace.plainHost, workspace, input, by)).info;
+      const pane = await tasks.newTasks.start({ ...input, by });
+      // An agent in a worktree of the user's makes that a task.
+      await tasks.worktreeTasks.settled();
+      return pane.info;
     }),
     loads: api.panes.loads.handler(() => loads.now()),
     rename: api.panes.rename.handler(({ input }) => {
@@ -31,10 +36,14 @@ export function paneRoutes(services: Services) {
     }),
     stop: api.panes.stop.handler(async ({ input, context }) => {
       const pane = panes.find(input.pane);
-      const held = tasks.records.all.find(({ takenOverIn }) => takenOverIn === pane.id);
-      if (held) context.session.assertPerson('end a take-over');
-      if (held) return { notice: await tasks.terminals.close(held.id) };
-      await (pane.record.sandbox ? tasks.sandboxPanes.stop(pane.id) : panes.stop([pane]));
+      const { session } = context;
+      const task = tasks.panes.taskOf(pane);
+      if (task?.takenOverIn === pane.id) {
+        session.assertPerson('end a take-over');
+        return { notice: await tasks.terminals.close(task.id) };
+      }
+      assertMayStop(services, session, pane);
+      await (pane.record.sandbox ? tasks.panes.stop(pane.id) : panes.stop([pane]));
       return { notice: null };
     }),
     read: api.panes.read.handler(async ({ input }) => ({

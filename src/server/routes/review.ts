@@ -1,16 +1,15 @@
-import { tellAuthor } from '../../features/checkouts/authors.ts';
 import type { CheckoutRef } from '../../features/checkouts/repositories.ts';
 import { commit, draftPrompt, push } from '../../features/review/sharing.ts';
 import { discard } from '../../features/trash/discard.ts';
 import { stage, unstage } from '../../git/staging.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 
 export function reviewRoutes(services: Services) {
-  const { review, comments, repositories, trash } = services.git;
+  const { review, comments, repositories, trash, authors } = services.git;
   const against = (scope: 'staged' | 'unstaged', place: CheckoutRef) => review.comparison({ ...place, scope });
-  /** Changes to one checkout take turns, so that a call that is sent twice finds the first one's result. */
-  const inTurn = async <T>(place: CheckoutRef, change: () => Promise<T>) => {
+  /** Changes to one checkout run one at a time, so that a call that is sent twice finds the first one's result. */
+  const locked = async <T>(place: CheckoutRef, change: () => Promise<T>) => {
     const { path } = await repositories.checkout(place);
     return repositories.locks.hold(path, change).finally(() => repositories.touched(path));
   };
@@ -21,13 +20,13 @@ export function reviewRoutes(services: Services) {
     markLooked: api.review.markLooked.handler(({ input }) => review.markLooked(input)),
 
     stage: api.review.stage.handler(({ input }) =>
-      inTurn(input, async () => stage(await against('unstaged', input), input)),
+      locked(input, async () => stage(await against('unstaged', input), input)),
     ),
     unstage: api.review.unstage.handler(({ input }) =>
-      inTurn(input, async () => unstage(await against('staged', input), input)),
+      locked(input, async () => unstage(await against('staged', input), input)),
     ),
     discard: api.review.discard.handler(({ input }) =>
-      inTurn(input, async () => {
+      locked(input, async () => {
         const unstaged = await against('unstaged', input);
         const choice = { ...input, staged: input.scope === 'uncommitted' };
         return trash.describe(
@@ -36,7 +35,7 @@ export function reviewRoutes(services: Services) {
       }),
     ),
     commit: api.review.commit.handler(({ input }) =>
-      inTurn(input, async () => {
+      locked(input, async () => {
         const made = await commit(await against('unstaged', input), input.message, input.all);
         await review.forgetShown(input);
         return made;
@@ -62,18 +61,17 @@ export function reviewRoutes(services: Services) {
       comments.delete(reviewed.key, input.id);
       return comments.list(reviewed);
     }),
-    sendComments: api.review.sendComments.handler(async ({ input, context }) => {
-      const { pane } = await comments.send(await review.reviewed(input), async (text) => {
-        if (!input.task)
-          return tellAuthor(services, await repositories.locate(input), {
-            text,
-            pane: input.pane,
-            caller: context.session,
-          });
-        // The task's record holds them from here on.
-        await services.tasks.tasks.sendBack(input.task, text, input.env);
-        return { pane: null, ticket: null };
-      });
+    sendComments: api.review.sendComments.handler(async ({ input, context: { session } }) => {
+      const { records, replies } = services.tasks;
+      const { pane: named, env } = input;
+      const task = input.task
+        ? records.find(input.task)
+        : records.withWorktree((await repositories.checkout(input)).path);
+      const { pane } = await comments.send(await review.reviewed(input), (text) =>
+        task
+          ? replies.send(task, { text, env, pane: named }, session)
+          : authors.tell(input, { text, pane: named }, session),
+      );
       await review.forgetShown(input);
       return pane?.info ?? null;
     }),

@@ -1,5 +1,5 @@
 import { Parcel } from '../../features/hosts/transfer/parcel.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import type { Session } from '../session.ts';
 import { api } from './api.ts';
 
@@ -23,6 +23,8 @@ export function transferRoutes({ departures, arrivals }: Services) {
       bytes: await parcelOf(context.session).read(input),
     })),
     write: api.transfer.write.handler(({ input, context }) => parcelOf(context.session).write(input)),
-    unpack: api.transfer.unpack.handler(({ input, context }) => arrivals.unpack(input, parcelOf(context.session))),
+    unpack: api.transfer.unpack.handler(({ input, context }) =>
+      arrivals.unpack(input, parcelOf(context.session), context.session.agentPane),
+    ),
   };
 }

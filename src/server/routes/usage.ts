@@ -1,13 +1,13 @@
 import { tokensUsed } from '../../features/usage/tokens.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 
 export function usageRoutes(services: Services) {
-  const { quotas } = services;
+  const { quotas, history, worktrees, feed } = services;
   return {
     quotas: api.usage.quotas.handler(({ input }) => quotas.known(input.env)),
     quota: api.usage.quota.handler(({ input }) => quotas.ask(input.agent, input.refresh, input.env)),
     warmUp: api.usage.warmUp.handler(({ context }) => (context.session.isDistant ? undefined : quotas.warmUp())),
-    tokens: api.usage.tokens.handler(({ input }) => tokensUsed(services, input)),
+    tokens: api.usage.tokens.handler(({ input }) => tokensUsed(history, worktrees, feed, input)),
   };
 }

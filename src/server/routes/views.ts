@@ -1,5 +1,5 @@
 import type { TuiReport, Viewport } from '../../protocol/contract/views.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import type { Session } from '../session.ts';
 import { api } from './api.ts';
 

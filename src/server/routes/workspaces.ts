@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { browse } from '../../features/workspaces/browse.ts';
-import type { Services } from '../services.ts';
+import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 
 export const workspaceRoutes = ({ workspaces, feed }: Services) => ({

@@ -53,7 +53,7 @@ function mergeCommand(worktree: Command): void {
       const { api, place } = await connectTo(reference);
       if (options.check === undefined && process.stdin.isTTY) await offerTrust(api, place);
       const handOver = async (conflict: { into: string; files: string[] }) =>
-        (await api.checkouts.handOver({ ...place, ...conflict })).name;
+        (await api.checkouts.handOver({ ...place, ...conflict }))?.name ?? 'Its task';
       await land(api, { checkout: place.checkout }, options, handOver);
     });
 }

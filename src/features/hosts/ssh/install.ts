@@ -35,7 +35,7 @@ rm -rf package; mv package.new package
 printf '%s\\n' '#!/bin/sh' '# Paddock ${name}' 'exec ${INSTALLED}/node ${INSTALLED}/package/dist/paddock.js "$@"' >paddock.new
 chmod 700 paddock.new; mv -f paddock.new paddock`;
 
-export interface InstallParts {
+export interface InstallOptions {
   /** The folder that this server runs from. */
   build: string;
   cache: string;
@@ -44,7 +44,7 @@ export interface InstallParts {
   progress(step: string): void;
 }
 
-async function sendNode(master: Master, platform: string, { cache, mirror, progress }: InstallParts): Promise<void> {
+async function sendNode(master: Master, platform: string, { cache, mirror, progress }: InstallOptions): Promise<void> {
   const send = (path: string) => {
     progress('Uploading Node');
     return master.run(TAKE_NODE, createReadStream(path));
@@ -61,12 +61,12 @@ async function sendNode(master: Master, platform: string, { cache, mirror, progr
   });
 }
 
-export async function install(master: Master, parts: InstallParts): Promise<void> {
-  const { build, cache, env, progress } = parts;
+export async function install(master: Master, options: InstallOptions): Promise<void> {
+  const { build, cache, env, progress } = options;
   const [system = '', node] = (await master.run(SURVEY)).split('\n');
   const platform = PLATFORMS[system];
   if (!platform) throw new PaddockError('refused', `Paddock does not run on ${system}. Add the host with --plain.`);
-  if (!node) await sendNode(master, platform, parts);
+  if (!node) await sendNode(master, platform, options);
   await withTemporaryFolder(async (folder) => {
     await exportBuild(build, folder, platform, (name, version) => {
       progress(`Fetching ${name}`);

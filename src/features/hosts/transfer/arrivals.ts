@@ -7,24 +7,23 @@ import { locate } from '../../../agents/launch.ts';
 import { findProfile } from '../../../agents/profiles.ts';
 import { assertBranchName, branchesOf } from '../../../git/base.ts';
 import { Git } from '../../../git/git.ts';
-import { type LauncherParts, launch } from '../../../launch/launcher.ts';
+import type { Launcher } from '../../../launch/launcher.ts';
+import type { Pane } from '../../../panes/pane.ts';
+import type { Panes } from '../../../panes/panes.ts';
+import type { Settings } from '../../../platform/config/settings.ts';
+import type { LoginEnvironment } from '../../../platform/login-environment.ts';
 import { unused } from '../../../platform/names.ts';
 import { expandHome, isWithin } from '../../../platform/paths.ts';
 import type { Environment } from '../../../platform/programs.ts';
 import type { ColorScheme } from '../../../protocol/colors.ts';
 import type { Manifest, Traveller } from '../../../protocol/contract/transfer.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
-import type { WorktreeMaker } from '../../checkouts/worktree-maker.ts';
 import type { History } from '../../history/history.ts';
+import type { WorktreeTasks } from '../../tasks/worktree-tasks.ts';
 import type { Parcel } from './parcel.ts';
 
 /** Of the newest branches and tags, this many are offered as commits that need not be sent. */
 const MOST_HAVES = 2000;
-
-export interface ArrivalsParts extends LauncherParts {
-  history: History;
-  worktreeMaker: WorktreeMaker;
-}
 
 interface Arrival {
   traveller: Traveller;
@@ -50,7 +49,14 @@ function copyRehomed(source: string, target: string, from: string, to: string): 
 
 /** Takes in an agent from another host. It overwrites no branch, checkout or conversation that is here. */
 export class Arrivals {
-  constructor(private readonly parts: ArrivalsParts) {}
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly worktrees: WorktreeTasks,
+    private readonly history: History,
+    private readonly panes: Panes,
+    private readonly settings: Settings,
+    private readonly login: LoginEnvironment,
+  ) {}
 
   async expect(arrival: Arrival): Promise<string[]> {
     const { git, fresh } = await this.#prepare(arrival);
@@ -61,6 +67,7 @@ export class Arrivals {
   async unpack(
     { manifest, scheme, ...arrival }: Arrival & { manifest: Manifest; scheme: ColorScheme },
     parcel: Parcel,
+    by: Pane | null,
   ) {
     const { traveller } = arrival;
     const { git, fresh, profile, env, earlier } = await this.#prepare(arrival);
@@ -72,8 +79,9 @@ export class Arrivals {
     if (!isWithin(root, cwd)) throw new PaddockError('invalid', "The agent's directory is outside its checkout.");
 
     const { adapter } = profile;
-    const [home = ''] = adapter.reader?.homes({ ...env, ...profile.env }) ?? [];
-    const log = join(home, adapter.portable?.path(traveller.log, cwd) ?? '');
+    const [home] = adapter.reader?.homes({ ...env, ...profile.env }) ?? [];
+    if (!home || !adapter.portable) throw new PaddockError('refused', `${profile.name} cannot move to this host.`);
+    const log = join(home, adapter.portable.path(traveller.log, cwd));
     if (!isWithin(home, dirname(log)) || basename(log) !== manifest.parts[1]?.name)
       throw new PaddockError('invalid', 'The parcel does not have the conversation that it names.');
     const aside = (path: string) => existsSync(path) && rename(path, `${path}.before-${Date.now()}`);
@@ -87,29 +95,23 @@ export class Arrivals {
     }
     await parcel.discard();
 
-    const forks = adapter.portable?.forks;
-    const args = adapter[forks ? 'fork' : 'resume']?.({ id: traveller.conversation, log, cwd }) ?? [];
-    const nameIsFree = !this.parts.panes.all.some(
-      ({ record }) => record.name.toLowerCase() === traveller.name.toLowerCase(),
-    );
-    const pane = await launch(this.parts, {
+    const pane = await this.launcher.launch({
+      by,
       agent: profile.id,
       cwd,
-      args: [],
+      project: git.cwd,
       scheme,
-      private: false,
       setup,
-      name: nameIsFree ? traveller.name : undefined,
-      workspace: this.parts.workspaces.open(git.cwd).id,
-      continues: { args, conversation: forks ? undefined : traveller.conversation },
+      name: this.panes.isFree(traveller.name) ? traveller.name : undefined,
+      continues: { how: adapter.portable.forks ? 'fork' : 'resume', id: traveller.conversation, log },
     });
-    this.parts.worktreeMaker.noteStarted(cwd);
+    this.worktrees.noteStarted(cwd);
     return { pane: pane.info, branch };
   }
 
   /** Checks all that can be known before anything is changed. */
   async #prepare({ traveller: { adapter, conversation }, directory }: Arrival) {
-    const { login, settings, history } = this.parts;
+    const { login, settings, history } = this;
     const path = expandHome(directory);
     if (!isAbsolute(path)) throw new PaddockError('invalid', 'Give a full path for the project, starting with / or ~.');
     const env: Environment = await login.get();
@@ -121,7 +123,7 @@ export class Arrivals {
     if (open)
       throw new PaddockError(
         'refused',
-        `That conversation is open in ${this.parts.panes.find(open).record.name} there. Stop that pane first.`,
+        `That conversation is open in ${this.panes.find(open).record.name} there. Stop that pane first.`,
       );
     const fresh = !existsSync(path) || readdirSync(path).length === 0;
     if (!fresh && !existsSync(join(path, '.git')))
@@ -138,13 +140,11 @@ export class Arrivals {
     const branch = unused(wanted ?? 'moved', (name) => taken.includes(name));
     await git.run(['update-ref', `refs/heads/${branch}`, commits.head, '']);
     if (fresh) await git.run(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
-    const { made, setup } = fresh
-      ? { made: null, setup: undefined }
-      : await this.parts.worktreeMaker.prepare({ checkout: git.cwd }, { branch });
-    if (!fresh && !made) throw new PaddockError('refused', `${branch} has a checkout already.`);
-    const root = realpathSync(made ?? git.cwd);
+    const opened = fresh ? undefined : await this.worktrees.open({ checkout: git.cwd }, { branch });
+    if (opened && !opened.isNew) throw new PaddockError('refused', `${branch} has a checkout already.`);
+    const root = realpathSync(opened?.task.files ?? git.cwd);
     await git.in(root).run(['read-tree', '--reset', '-u', commits.files]);
     await git.in(root).run(['read-tree', '--reset', commits.index]);
-    return { root, branch, setup };
+    return { root, branch, setup: opened?.setup };
   }
 }

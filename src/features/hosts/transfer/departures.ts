@@ -6,6 +6,7 @@ import { adapterById } from '../../../agents/profiles.ts';
 import { branchOf, type Checkout, checkoutAt, operationIn, statusOf, withIndexCopy } from '../../../git/checkout.ts';
 import { asText } from '../../../git/git.ts';
 import { commitOf, withOwnObjects } from '../../../git/snapshot.ts';
+import { trailOf } from '../../../launch/trail.ts';
 import type { LoginEnvironment } from '../../../platform/login-environment.ts';
 import { isWithin } from '../../../platform/paths.ts';
 import { inMainCheckout } from '../../../platform/project.ts';
@@ -14,12 +15,6 @@ import { PaddockError } from '../../../protocol/errors.ts';
 import { listed } from '../../../protocol/text.ts';
 import type { History } from '../../history/history.ts';
 import type { Parcel } from './parcel.ts';
-
-export interface DeparturesParts {
-  agents: Agents;
-  history: History;
-  login: LoginEnvironment;
-}
 
 /** The plain files at or under a path. */
 async function filesAt(path: string): Promise<string[]> {
@@ -45,12 +40,17 @@ async function leftBehind(checkout: Checkout): Promise<string[]> {
 
 /** Packs an agent for another host. It changes nothing here, not even in the repository. */
 export class Departures {
-  constructor(private readonly parts: DeparturesParts) {}
+  constructor(
+    private readonly agents: Agents,
+    private readonly history: History,
+    private readonly login: LoginEnvironment,
+  ) {}
 
   async describe(reference: string): Promise<Traveller> {
-    const { agents, history } = this.parts;
+    const { agents, history } = this;
     const { pane, tracker } = agents.find(reference);
-    const { name, trail, sandbox, plainHost } = pane.record;
+    const { name, sandbox, plainHost } = pane.record;
+    const trail = trailOf(pane);
     const refuse = (why: string) => new PaddockError('refused', `${name} cannot move: ${why}`);
     if (sandbox || plainHost || !trail.agent) throw refuse('no agent of this host has run in it.');
     const { adapter } = agents.profile(trail.agent.id);
@@ -74,7 +74,7 @@ export class Departures {
   async pack(reference: string, haves: string[], parcel: Parcel): Promise<Manifest> {
     const { adapter, cwd, log } = await this.describe(reference);
     await parcel.empty();
-    const checkout = checkoutAt(cwd, await this.parts.login.get());
+    const checkout = checkoutAt(cwd, await this.login.get());
     const commits = await this.#packCommits(checkout, haves, parcel);
     const beside = (adapterById(adapter)?.portable?.companions?.(log) ?? []).map((name) =>
       filesAt(join(dirname(log), name)),

@@ -68,7 +68,9 @@ export function MergeOutcome({ checkout, landing, close }: CheckoutFormProps & {
       landing={landing}
       afterwards="Its branch and its checkout are as they were."
       handOver={({ into, files }) =>
-        api.checkouts.handOver({ checkout: checkout.path, into, files, pane: author.pane })
+        api.checkouts
+          .handOver({ checkout: checkout.path, into, files, pane: author.pane })
+          .then((pane) => pane ?? undefined)
       }
       author={author.field}
       removal={['Remove the checkout…', () => openDialog({ type: 'remove', checkout })]}

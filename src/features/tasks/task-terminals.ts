@@ -1,44 +1,46 @@
+import { Git } from '../../git/git.ts';
+import type { Launcher } from '../../launch/launcher.ts';
 import type { Pane } from '../../panes/pane.ts';
-import { type NewPane, newPaneId, type Panes } from '../../panes/panes.ts';
+import { newPaneId, type Panes } from '../../panes/panes.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { TerminalMode } from '../../protocol/task.ts';
 import { listed } from '../../protocol/text.ts';
 import { DEFAULT_KIND, SANDBOXES } from '../../sandboxes/kinds.ts';
-import type { Dispatcher, DispatcherParts } from './dispatcher.ts';
+import type { Sandboxes } from '../../sandboxes/sandboxes.ts';
+import { shellIn } from './clone-runner.ts';
 import { whyNot } from './life.ts';
-import type { TaskRecord } from './record.ts';
-import { plainly, SHELL } from './sandbox-panes.ts';
+import type { Lives } from './lives.ts';
+import type { TaskRecord, TaskRecords } from './record.ts';
+import type { PaneRequest, TaskRunners } from './runner.ts';
+import type { SandboxSpecs } from './sandbox-specs.ts';
 
 const TOLD_COMMITS = 30;
 
-export interface TerminalsParts extends DispatcherParts {
-  panes: Panes;
-  dispatcher: Dispatcher;
-}
+type Appearance = Pick<PaneRequest, 'size' | 'scheme'>;
 
-type Appearance = Pick<NewPane, 'size' | 'scheme'>;
-
-const shell = (appearance: Appearance) => (entrance: Parameters<ReturnType<typeof plainly>>[0]) => ({
-  ...plainly(SHELL, ['sh'])(entrance),
-  ...appearance,
-});
-
-/** Shells in tasks' sandboxes. Each step of a take-over is stored first, and the clone itself is never touched. */
-export class Terminals {
+/** Shells for looking in on tasks and taking them over. Each step of a take-over is stored first. */
+export class TaskTerminals {
   #halted = true;
 
-  constructor(private readonly parts: TerminalsParts) {
-    parts.panes.on('added', (pane) => {
-      const { sandbox } = pane.record;
-      if (sandbox?.role === 'take-over') pane.on('closed', () => this.#closeIfGone(sandbox.task));
+  constructor(
+    private readonly records: TaskRecords,
+    private readonly lives: Lives,
+    private readonly panes: Panes,
+    private readonly runners: TaskRunners,
+    private readonly launcher: Launcher,
+    private readonly specs: SandboxSpecs,
+    private readonly sandboxes: Sandboxes,
+  ) {
+    panes.on('added', (pane) => {
+      const task = pane.record.sandbox?.task ?? pane.record.task;
+      if (task) pane.on('closed', () => this.#closeIfGone(task));
     });
   }
 
-  /** Call once the dispatcher has started. */
   start(): void {
     this.#halted = false;
-    for (const { id, status } of this.parts.records.all) if (status === 'held') this.#closeIfGone(id);
+    for (const { id, status } of this.records.all) if (status === 'held') this.#closeIfGone(id);
   }
 
   halt(): void {
@@ -48,18 +50,18 @@ export class Terminals {
   open(id: string, mode: TerminalMode, appearance: Appearance): Promise<Pane> {
     return mode === 'inspect'
       ? this.#inspect(id, appearance)
-      : this.parts.locks.hold(id, () => this.#takeOver(id, appearance));
+      : this.lives.locked(id, () => this.#takeOver(id, appearance));
   }
 
   /** Gives what to tell the user. */
   close(id: string): Promise<string> {
-    return this.parts.locks.hold(id, () => this.#close(id));
+    return this.lives.locked(id, () => this.#close(id));
   }
 
   async #inspect(id: string, appearance: Appearance): Promise<Pane> {
-    const { records, locks, clones, sandboxes, sandboxPanes, specs } = this.parts;
+    const { records, lives, sandboxes, specs } = this;
     const task = records.find(id);
-    if (!task.enforced) await locks.hold(id, () => clones.prepare(task));
+    if (!task.enforced) await lives.locked(id, () => this.runners[task.checkout].prepare(task));
     const box = await specs.bare(records.find(id), 'inspect', { writable: false });
     if (!SANDBOXES[box.kind].isolated) {
       box.kind = DEFAULT_KIND;
@@ -70,16 +72,13 @@ export class Terminals {
         );
       });
     } else if (!task.enforced || SANDBOXES[box.kind].remote) await sandboxes.probe(box, { closed: true });
-    return sandboxPanes.start(
-      { id: newPaneId(), project: task.project, box, role: 'inspect', task: id },
-      shell(appearance),
-    );
+    return this.launcher.launch(shellIn(task, box, 'inspect', appearance));
   }
 
   async #takeOver(id: string, appearance: Appearance): Promise<Pane> {
-    const { records, lives, clones, sandboxes, sandboxPanes, specs } = this.parts;
+    const { records, lives, panes, sandboxes, specs } = this;
     const task = records.find(id);
-    const open = sandboxPanes.get(task.takenOverIn);
+    const open = panes.get(task.takenOverIn);
     if (open?.running) {
       const { name } = open.record;
       throw new PaddockError(
@@ -89,20 +88,16 @@ export class Terminals {
     }
     const refusal = whyNot(task, 'take-over');
     if (refusal) throw new PaddockError('refused', refusal);
-    const enforced = await sandboxes.probe(await specs.kindOf(task));
+    const enforced = task.attended ? null : await sandboxes.probe(await specs.kindOf(task));
 
     const pane = newPaneId();
     const { own } = await lives.apply(id, { type: 'taken-over', pane });
     try {
       if (own.earlier.length > 0 || records.find(id).pane) throw new Error(own.saveError ?? 'It could not be stopped.');
-      await clones.prepare(task);
-      // The user may have come to mend whatever makes these fail.
-      await clones.update(await lives.save(id)).catch(() => {});
-      const box = await specs.furnished(records.note(id, { enforced }), 'take-over');
-      const started = await sandboxPanes.start(
-        { id: pane, project: task.project, box, role: 'take-over', task: id },
-        shell(appearance),
-      );
+      const runner = this.runners[task.checkout];
+      await runner.prepare(task);
+      await lives.save(id);
+      const started = await runner.startShell(records.note(id, { enforced }), { ...appearance, id: pane });
       crashPoint('task: terminal made');
       lives.store(id, { type: 'terminal-opened' });
       return started;
@@ -113,16 +108,16 @@ export class Terminals {
   }
 
   /** Only stopping its pane closes a take-over. A shell that exits, or a client that goes, does not. */
-  #closeIfGone(id: string | null): void {
-    const { records, locks, sandboxPanes } = this.parts;
+  #closeIfGone(id: string): void {
+    const { records, lives, panes } = this;
     const isGone = (task: TaskRecord | undefined) =>
-      !this.#halted && task?.takenOverIn && task.own.hold?.opened && !sandboxPanes.get(task.takenOverIn);
+      !this.#halted && task?.takenOverIn && task.own.hold?.opened && !panes.get(task.takenOverIn);
     // A failure is shown on the task.
-    if (id) locks.hold(id, async () => isGone(records.get(id)) && this.#close(id)).catch(() => {});
+    lives.locked(id, async () => isGone(records.get(id)) && this.#close(id)).catch(() => {});
   }
 
   async #close(id: string): Promise<string> {
-    const { records, lives, clones } = this.parts;
+    const { records, lives, specs } = this;
     const { own } = records.find(id);
     if (!own.hold) throw new PaddockError('stale', 'That task is not held.');
     const task = await lives.apply(id, { type: 'closing' });
@@ -130,7 +125,7 @@ export class Terminals {
       lives.store(id, { type: 'terminal-failed', error: null });
       throw new PaddockError('refused', `${task.error}\nThe task stays held. Take it over again, or close it again.`);
     }
-    const git = await clones.git(task);
+    const git = Git.at(own.main, await specs.env(id));
     const log = await git.ask(
       'log',
       '--no-show-signature',
@@ -155,7 +150,7 @@ export class Terminals {
     await lives.apply(id, { type: 'closed', told: told.join('\n\n') });
     const kept =
       uncommitted &&
-      ` Uncommitted changes did not go to the branch: ${listed(uncommitted.files)}. They stay in the task's files, and ${uncommitted.ref} has a copy.`;
+      ` Uncommitted changes did not go to the branch: ${listed(uncommitted.files)}. They stay in the task's files${uncommitted.ref ? `, and ${uncommitted.ref} has a copy` : ''}.`;
     return `Saved ${commits.length} commit${commits.length === 1 ? '' : 's'} to ${task.branch}.${kept || ''}`;
   }
 }

@@ -1,12 +1,15 @@
-// Keeps, in each pane's record, what it would take to bring the pane back: its directory, its agent and conversation.
+// Keeps, for each pane, what it would take to bring the pane back: its directory, its agent and conversation.
 
 import { basename } from 'node:path';
-import type { Adapter } from '../../agents/adapter.ts';
-import type { AgentPane } from '../../agents/agents.ts';
-import { placeOf } from '../../agents/listening/place.ts';
-import type { Pane } from '../../panes/pane.ts';
-import type { Trail } from '../../panes/record.ts';
-import { ancestry, isInteractiveShell, processes } from '../../platform/processes.ts';
+import type { Adapter } from '../agents/adapter.ts';
+import type { AgentPane, Agents } from '../agents/agents.ts';
+import type { LastAgent, Life } from '../agents/last-agent.ts';
+import { placeOf } from '../agents/listening/place.ts';
+import { PaneNote } from '../panes/note.ts';
+import type { Pane } from '../panes/pane.ts';
+import type { PaneRecord } from '../panes/record.ts';
+import { isManaged } from '../panes/record.ts';
+import { ancestry, isInteractiveShell, processes } from '../platform/processes.ts';
 
 /**
  * At a shutdown programs end before the server does, which then sees them end. So one that ends unasked still counts
@@ -21,6 +24,33 @@ const SIGNALLED = [129, 137, 143];
 
 /** When to look where a shell is, after a line was typed. */
 const LOOKS_MS = [100, 2000];
+
+/** What it would take to bring a pane back. */
+export interface Trail {
+  state: Life;
+  /** Where its shell was last seen. */
+  directory?: string;
+  agent?: LastAgent | undefined;
+}
+
+export const TRAIL = new PaneNote<Trail>('trail', (trail) => ({ ...trail, agent: undefined }));
+
+export const trailOf = (pane: Pick<Pane, 'record'>): Trail => TRAIL.of(pane) ?? { state: 'running' };
+
+/** Where its agent works, or else where it was started. */
+export function directoryOf(pane: Pane): string {
+  const { agent } = trailOf(pane);
+  return agent?.state === 'running' ? agent.cwd : pane.record.cwd;
+}
+
+/** Of a pane whose processes have gone while no server ran. */
+export function canRestore(record: PaneRecord, afterReboot: boolean): boolean {
+  const { state, agent } = trailOf({ record });
+  const wentDown = record.exitCode === null || (afterReboot && state === 'ended');
+  // Tasks and assistants start their own panes again.
+  if (!wentDown || isManaged(record) || record.assistant || record.plainHost) return false;
+  return record.job !== 'command' || (agent !== undefined && agent.state !== 'left');
+}
 
 function shellDirectory({ pty }: Pane): string {
   for (const { pid } of ancestry(pty?.foreground ?? 0)) {
@@ -37,7 +67,11 @@ function typedFlags(adapter: Adapter, pid: number): string[] {
   return program === -1 ? [] : words.slice(program + 1);
 }
 
-export class TrailKeeper {
+export function keepTrails(agents: Agents): void {
+  agents.on('watching', (agentPane) => new TrailKeeper(agentPane));
+}
+
+class TrailKeeper {
   #askedAt = 0;
   #turnWhenAsked = 0;
   #grace: NodeJS.Timeout | undefined;
@@ -49,14 +83,15 @@ export class TrailKeeper {
     pane.on('typed', (bytes) => this.#typed(bytes));
     pane.on('changed', () => this.#followExit());
     pane.on('parked', () => this.#look());
+    pane.on('reused', () => TRAIL.set(pane, undefined));
     pane.on('resumed', () => this.#startGrace());
     pane.on('closed', () => [this.#grace, ...this.#looks].forEach(clearTimeout));
   }
 
   #update(fields: Partial<Trail>): void {
     const { pane } = this.agentPane;
-    const trail = { ...pane.record.trail, ...fields };
-    if (JSON.stringify(trail) !== JSON.stringify(pane.record.trail)) pane.change({ trail });
+    const trail = { ...trailOf(pane), ...fields };
+    if (JSON.stringify(trail) !== JSON.stringify(trailOf(pane))) TRAIL.set(pane, trail);
   }
 
   #wasAsked(code: number | null): boolean {
@@ -65,7 +100,8 @@ export class TrailKeeper {
 
   #followAgent(): void {
     const { pane, tracker } = this.agentPane;
-    const { trail, job, launched } = pane.record;
+    const { job, launched } = pane.record;
+    const trail = trailOf(pane);
     const { tracked, adapter, followed } = tracker;
     if (pane.record.restorable || (pane.record.sandbox && job !== 'agent')) return;
     if (tracked.agent === null || !(adapter || job === 'agent')) {
@@ -97,8 +133,9 @@ export class TrailKeeper {
   }
 
   #followExit(): void {
-    const { exitCode, trail, restorable } = this.agentPane.pane.record;
-    if (exitCode === null || trail.state !== 'running' || restorable) return;
+    const { pane } = this.agentPane;
+    const { exitCode, restorable } = pane.record;
+    if (exitCode === null || trailOf(pane).state !== 'running' || restorable) return;
     this.#update({ state: this.#wasAsked(exitCode) ? 'left' : 'ended' });
     this.#startGrace();
   }
@@ -109,8 +146,9 @@ export class TrailKeeper {
   }
 
   #endGrace(): void {
-    const { trail, restorable } = this.agentPane.pane.record;
-    if (restorable) return;
+    const { pane } = this.agentPane;
+    const trail = trailOf(pane);
+    if (pane.record.restorable) return;
     if (trail.state === 'ended') this.#update({ state: 'left' });
     if (trail.agent?.state === 'ended') this.#update({ agent: { ...trail.agent, state: 'left' } });
   }

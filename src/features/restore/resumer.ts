@@ -2,23 +2,21 @@ import { existsSync } from 'node:fs';
 import { findProfile } from '../../agents/profiles.ts';
 import { Git } from '../../git/git.ts';
 import type { Worktree, Worktrees } from '../../git/worktrees.ts';
-import { type LauncherParts, launch } from '../../launch/launcher.ts';
+import type { Launcher } from '../../launch/launcher.ts';
+import { AlreadyOpen } from '../../launch/launcher.ts';
+import type { Pane } from '../../panes/pane.ts';
 import { KeyedLock } from '../../platform/concurrency.ts';
+import type { Settings } from '../../platform/config/settings.ts';
 import { isTaskFile } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { checkoutRoot } from '../../platform/project.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { Resumed } from '../../protocol/contract/history.ts';
 import { PaddockError } from '../../protocol/errors.ts';
+import type { History } from '../history/history.ts';
+import { continuing } from '../history/history.ts';
+import type { PinnedRow } from '../history/indexing/index.ts';
 import type { Trash } from '../trash/trash.ts';
-import type { History } from './history.ts';
-import type { PinnedRow } from './indexing/index.ts';
-
-export interface ResumeParts extends LauncherParts {
-  history: History;
-  worktrees: Worktrees;
-  trash: Trash;
-}
 
 export interface ResumeRequest {
   conversation: string;
@@ -41,18 +39,30 @@ async function recreate({ main, path, branch }: Worktree & { branch: string }): 
 
 /** Continues saved conversations in panes. */
 export class Resumer {
-  /** Two panes in one conversation would write over each other, so requests take turns. */
+  /** A checkout is made again only once. */
   readonly #locks = new KeyedLock();
 
-  constructor(private readonly parts: ResumeParts) {}
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly history: History,
+    private readonly worktrees: Worktrees,
+    private readonly trash: Trash,
+    private readonly settings: Settings,
+  ) {}
 
-  resume(request: ResumeRequest): Promise<Resumed> {
-    return this.#locks.hold('', () => this.#resume(request));
+  /** `by` is the pane whose agent asks, if one does. */
+  async resume(request: ResumeRequest, by: Pane | null): Promise<Resumed> {
+    try {
+      return await this.#locks.hold('resume', () => this.#resume(request, by));
+    } catch (error) {
+      if (error instanceof AlreadyOpen) return { pane: error.pane.info, already: true, notice: null };
+      throw error;
+    }
   }
 
   /** Where a conversation can go on: in its own directory, else in its main checkout, else once that is made again. */
   async destination(row: PinnedRow, { recreate: agreed = false, fork = false } = {}): Promise<Destination> {
-    const { worktrees, settings, trash } = this.parts;
+    const { worktrees, settings, trash } = this;
     const { name, adapter } = findProfile(row.home.agent, settings.user);
     const { cwd, createdAt, updatedAt } = row;
     if (cwd === null) throw new PaddockError('refused', `${name} did not record where that conversation ran.`);
@@ -86,20 +96,19 @@ export class Resumer {
     return { cwd, notice: `${gone.path} was checked out again from ${branch}.` };
   }
 
-  async #resume({ conversation, fork, recreate, name, scheme, env }: ResumeRequest): Promise<Resumed> {
-    const { history, panes, settings } = this.parts;
+  async #resume({ conversation, fork, recreate, name, scheme, env }: ResumeRequest, by: Pane | null): Promise<Resumed> {
+    const { history, launcher, settings } = this;
     const row = await history.get(conversation, env);
-    const open = fork ? null : history.describer()(row).pane;
-    if (open) return { pane: panes.find(open).info, already: true, notice: null };
-    if (isTaskFile(row.home.env.HOME ?? '/'))
+    const how = fork ? 'fork' : 'resume';
+    // Before its checkout is looked for, or made again.
+    if (!fork) launcher.assertNotOpen(row.ownId);
+    if (row.home.env.HOME && isTaskFile(row.home.env.HOME))
       throw new PaddockError(
         'refused',
         "That is a task's conversation, which goes on only in its sandbox. `paddock task reply` does that.",
       );
     const profile = findProfile(row.home.agent, settings.user);
-    const continues = profile.adapter[fork ? 'fork' : 'resume'];
-    if (!continues)
-      throw new PaddockError('refused', `${profile.name} cannot ${fork ? 'fork' : 'resume'} a conversation.`);
+    if (!profile.adapter[how]) throw new PaddockError('refused', `${profile.name} cannot ${how} a conversation.`);
     if (row.copyOnly) {
       const message = `${profile.name} has deleted that conversation. The pinned copy can be read, but not continued.`;
       throw new PaddockError('refused', message);
@@ -107,20 +116,14 @@ export class Resumer {
     const destination = await this.destination(row, { recreate, fork });
     if ('pane' in destination) return destination;
     const { cwd, notice } = destination;
-    const pane = await launch(this.parts, {
+    const pane = await launcher.launch({
+      by,
       agent: profile.id,
       cwd,
       name,
       scheme,
       env,
-      args: [],
-      private: false,
-      variables: row.home.env,
-      continues: {
-        args: continues({ id: row.ownId, log: row.path, cwd }),
-        conversation: fork ? undefined : row.ownId,
-        forkOf: fork ? row.ownId : undefined,
-      },
+      continues: continuing(row, how),
     });
     return { pane: pane.info, already: false, notice };
   }

@@ -1,0 +1,147 @@
+// Every way to start work comes here: `task new`, `new`, a fan-out, a group's member, an agent's tools.
+
+import { assertBranchName, branchesOf } from '../../git/base.ts';
+import type { Launcher } from '../../launch/launcher.ts';
+import type { Grant, LaunchRequest } from '../../launch/request.ts';
+import type { Pane } from '../../panes/pane.ts';
+import { unused } from '../../platform/names.ts';
+import { checkoutRoot, inMainCheckout } from '../../platform/project.ts';
+import type { Launch } from '../../protocol/contract/panes.ts';
+import type { NewTask } from '../../protocol/contract/tasks.ts';
+import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { CheckoutRef, Repositories } from '../checkouts/repositories.ts';
+import type { Dispatcher } from './dispatcher.ts';
+import type { TaskDrafts } from './drafts.ts';
+import { whyNot } from './life.ts';
+import type { TaskProgress } from './progress.ts';
+import type { TaskRecord, TaskRecords } from './record.ts';
+import type { PaneRequest } from './runner.ts';
+import { SHELL } from './sandbox-specs.ts';
+import type { Wanted } from './worktree-maker.ts';
+import type { WorktreeTasks } from './worktree-tasks.ts';
+
+/** With `worktree`, it starts in that branch's checkout. */
+export type StartRequest = LaunchRequest & { worktree?: Omit<Wanted, 'task'> | undefined };
+
+export interface FanOut extends CheckoutRef, Pick<Launch, 'scheme'> {
+  branch: string;
+  base?: string | undefined;
+  prompt: string;
+  agents: { agent: string; model?: string | undefined }[];
+}
+
+export class NewTasks {
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly records: TaskRecords,
+    private readonly drafts: TaskDrafts,
+    private readonly dispatcher: Dispatcher,
+    private readonly worktrees: WorktreeTasks,
+    private readonly progress: TaskProgress,
+    private readonly repositories: Repositories,
+  ) {}
+
+  /** One that a group's agent asks for is a worker of that group, and so starts at once or not at all. */
+  queue(request: NewTask, by: Pane | null): Promise<TaskRecord> {
+    const { path: cwd, prompt = request.title } = request;
+    const agent = this.drafts.agentFor(request);
+    return this.launcher.admit<LaunchRequest, TaskRecord>({ by, cwd, agent, prompt }, async ({ grant }) => {
+      const confined = grant && grant.sandbox !== 'host' ? grant.sandbox : undefined;
+      return this.drafts.add({ ...request, agent, sandbox: confined ?? request.sandbox }, async (task) => {
+        if (grant) return this.#runAsMember(task, { grant }).then(() => this.records.find(task.id));
+        this.dispatcher.dispatch();
+        return task;
+      });
+    });
+  }
+
+  /** Starts a pane at once. It gets a task if it has a branch of its own, or if its group keeps members in sandboxes. */
+  start(request: StartRequest): Promise<Pane> {
+    const admitted = this.#isGuest(request) ? { ...request, by: null, worker: undefined } : request;
+    return this.launcher.admit(admitted, (request) => {
+      const { grant, worktree } = request;
+      if (grant && grant.sandbox !== 'host') return this.#startInSandbox(request, grant);
+      return worktree ? this.#startInWorktree(request, worktree) : this.launcher.launch(request);
+    });
+  }
+
+  /** For a group's main agent in a sandbox, which goes on in its task. */
+  resumeMember(id: string, pane: PaneRequest): Promise<Pane> {
+    const task = this.records.find(id);
+    if (!whyNot(task, 'retry')) return this.#runAsMember(task, pane);
+    throw new PaddockError('refused', `Its task, ${id}, is ${task.status}, and so cannot be resumed here.`);
+  }
+
+  async fanOut(fanOut: FanOut, by: Pane | null): Promise<{ panes: Pane[]; failures: string[] }> {
+    const { checkout: cwd, env, branch: batch, base, prompt, scheme } = fanOut;
+    const { git } = await this.repositories.checkout(fanOut);
+    await assertBranchName(git, batch);
+    const agents = fanOut.agents.map(({ agent, model }) => ({ agent: this.drafts.profile(agent).id, model }));
+    const taken = new Set(await branchesOf(git, ['heads']));
+    const panes: Pane[] = [];
+    const failures: string[] = [];
+    for (const { agent, model } of agents) {
+      const branch = unused(`${batch}-${agent}`, (candidate) => taken.has(candidate));
+      taken.add(branch);
+      try {
+        panes.push(await this.start({ by, cwd, env, agent, model, prompt, scheme, worktree: { branch, base, batch } }));
+      } catch (error) {
+        failures.push(`${branch}: ${messageOf(error)}`);
+      }
+    }
+    return { panes, failures };
+  }
+
+  /** A shell, an editor or a dev server in a task's checkout belongs to that task, and is no worker. */
+  #isGuest({ agent, args = [], cwd, worktree }: StartRequest): boolean {
+    if (agent !== undefined || this.drafts.isAgentCommand(args)) return false;
+    if (!worktree) return this.records.at(cwd) !== undefined;
+    const main = checkoutRoot(inMainCheckout(cwd) ?? cwd);
+    return (
+      main !== null && this.records.onBranch(main, worktree.branch).some(({ checkout }) => checkout === 'worktree')
+    );
+  }
+
+  async #startInWorktree(request: StartRequest, wanted: Wanted): Promise<Pane> {
+    const { repositories, worktrees } = this;
+    const { agent, env } = request;
+    const place = { checkout: request.cwd, env };
+    const { common } = await repositories.checkout(place);
+    // Of two panes that start at once, only the first runs the set-up.
+    return repositories.locks.hold(`start ${common} ${wanted.branch}`, async () => {
+      const { task, cwd, isNew, setup } = await worktrees.open(place, wanted, async (project, found) => {
+        if (agent) await this.launcher.assertInstalled(agent, project, request.config, found);
+      });
+      const pane = await this.launcher.launch({ ...request, cwd, setup }).catch((error) => {
+        throw isNew
+          ? new PaddockError('refused', `${messageOf(error)} The new checkout stays, in ${task.files}.`)
+          : error;
+      });
+      worktrees.noteStarted(cwd);
+      await this.progress.introduce(task.id, pane, request);
+      return pane;
+    });
+  }
+
+  #startInSandbox(request: StartRequest, grant: Grant): Promise<Pane> {
+    const { name, size, scheme, agent, model, prompt = '', args = [], env, worktree, cwd } = request;
+    const task = {
+      ...worktree,
+      path: cwd,
+      title: name ?? (prompt.split('\n', 1)[0]?.slice(0, 80) || `${agent ?? args[0] ?? 'A shell'} in a group`),
+      prompt,
+      agent: agent && this.drafts.profile(agent).id,
+      model,
+      args: agent || args.length > 0 ? args : SHELL,
+      sandbox: grant.sandbox,
+      env,
+    };
+    return this.drafts.add(task, (added) => this.#runAsMember(added, { grant, name, size, scheme }));
+  }
+
+  async #runAsMember({ id }: TaskRecord, request: PaneRequest): Promise<Pane> {
+    const pane = await this.dispatcher.run(id, request);
+    if (pane) return pane;
+    throw new PaddockError('refused', [`Task ${id} failed.`, this.records.find(id).error].filter(Boolean).join(' '));
+  }
+}

@@ -1,0 +1,56 @@
+import type { Agents } from '../../agents/agents.ts';
+import type { Launcher } from '../../launch/launcher.ts';
+import type { LaunchRequest } from '../../launch/request.ts';
+import type { Pane } from '../../panes/pane.ts';
+import type { History } from '../history/history.ts';
+import type { TaskRecord, TaskRecords } from './record.ts';
+import type { PaneRequest, TaskRunner } from './runner.ts';
+import { commandVariables, promptFor } from './runner.ts';
+import type { SandboxSpecs } from './sandbox-specs.ts';
+import type { Prepared, WorktreeMaker } from './worktree-maker.ts';
+
+/** Runs a task on the host, in its linked worktree, with the user's own home and sign-in. */
+export class WorktreeRunner implements TaskRunner {
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly maker: WorktreeMaker,
+    private readonly specs: SandboxSpecs,
+    private readonly history: History,
+    private readonly agents: Agents,
+    private readonly records: TaskRecords,
+  ) {}
+
+  async prepare({ id, project, branch, base, files }: TaskRecord): Promise<Prepared> {
+    return this.maker.prepare({ checkout: project, env: await this.specs.env(id) }, { branch, task: { files, base } });
+  }
+
+  async start(task: TaskRecord, pane: PaneRequest): Promise<Pane> {
+    const { limits, hostEnv } = await this.specs.kindOf(task);
+    const program = task.agent
+      ? await this.#agentOf(task, task.agent)
+      : { args: task.command, env: { ...hostEnv, ...commandVariables(task) } };
+    return this.#launch(task, { ...pane, ...program, ...(!task.attended && { task: task.id, limits }) });
+  }
+
+  startShell(task: TaskRecord, pane: PaneRequest): Promise<Pane> {
+    return this.#launch(task, { ...pane, task: task.id });
+  }
+
+  async #agentOf(task: TaskRecord, agent: string): Promise<Partial<LaunchRequest>> {
+    const { adapter } = this.agents.profile(agent);
+    const { flags, model, conversation } = task.own;
+    const continues = await this.history.continuationOf(adapter, conversation);
+    const prompt = promptFor(task, continues ? 'resumed' : 'new');
+    const isArgument = !continues && adapter.capabilities.firstPrompt;
+    this.records.note(task.id, { own: { unsent: (!isArgument && prompt) || null } });
+    return { agent, args: flags, model, continues, prompt: (isArgument && prompt) || undefined };
+  }
+
+  async #launch(task: TaskRecord, request: Partial<LaunchRequest>): Promise<Pane> {
+    const { cwd, setup } = this.maker.startingPoint(task.files, task.own.inside, task.project);
+    const env = { ...(request.env ?? (await this.specs.env(task.id))), PADDOCK_TASK: task.id };
+    const pane = await this.launcher.launch({ ...request, by: null, cwd, setup, env });
+    this.maker.noteStarted(cwd);
+    return pane;
+  }
+}

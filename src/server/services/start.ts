@@ -1,0 +1,55 @@
+// The order in which a server takes up what the last one left.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { canRestore } from '../../launch/trail.ts';
+import type { Services } from './index.ts';
+
+/** A slow hook of the user's, or a cluster that is out of reach, must not hold every call up for good. */
+const LONGEST_WAIT_MS = 10_000;
+
+/** Finishes or undoes what was under way with the user's work. */
+function recoverWork({ git, tasks }: Services): Promise<unknown> {
+  const merging = tasks.records.all.filter(({ own }) => own.mergingInto !== null);
+  const unsettled = tasks.records.all.filter(({ own }) => own.step === 'concluding' || own.step === 'removing');
+  const recoverMerges = async () => {
+    await git.merger.recover();
+    await tasks.merges.recover(merging);
+  };
+  const recoverCheckouts = async () => {
+    await Promise.all(unsettled.map(({ id }) => tasks.lives.locked(id, async () => {})));
+    await git.restoring.recover();
+    await tasks.worktreeTasks.adoptOwn();
+  };
+  return Promise.all([recoverMerges().catch(console.error), recoverCheckouts().catch(console.error)]);
+}
+
+/** It has done all but recover work when it returns, and what it gives resolves after that. */
+export function startServices(services: Services): Promise<unknown> {
+  const { panes, workspaces, git, tasks, groups, assistants } = services;
+  // Everything below looks at panes.
+  panes.adopt((path) => workspaces.open(path).id, canRestore);
+  git.comments.start();
+  groups.mailbox.start();
+  groups.records.start();
+  groups.budgets.start();
+  groups.moves.start();
+  assistants.start();
+  void tasks.sandboxPanes.sweep();
+  // It takes the lock of each task that was in the middle of a step, before the others can.
+  tasks.dispatcher.start();
+  tasks.progress.start();
+  tasks.terminals.start();
+  return Promise.race([recoverWork(services), sleep(LONGEST_WAIT_MS)]);
+}
+
+/** For a server that is stopping for good: nothing starts from now on, and every pane ends. */
+export async function stopServices({ panes, tasks, assistants, hosts, webPorts }: Services): Promise<void> {
+  tasks.terminals.halt();
+  tasks.progress.halt();
+  tasks.dispatcher.halt();
+  await assistants.halt();
+  while (panes.all.length > 0) await panes.stop(panes.all);
+  await tasks.sandboxPanes.sweep();
+  await hosts.stop();
+  webPorts.forgetOpen();
+}

@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { CloneRunner } from '../../features/tasks/clone-runner.ts';
+import { Dispatcher } from '../../features/tasks/dispatcher.ts';
+import { TaskDrafts } from '../../features/tasks/drafts.ts';
+import { postFalseStarts } from '../../features/tasks/false-starts.ts';
+import { Lives } from '../../features/tasks/lives.ts';
+import { Logins } from '../../features/tasks/logins.ts';
+import { TaskMerges } from '../../features/tasks/merges.ts';
+import { NewTasks } from '../../features/tasks/new-tasks.ts';
+import { TaskProgress } from '../../features/tasks/progress.ts';
+import { TaskRefresher } from '../../features/tasks/refresher.ts';
+import { TaskRemoval } from '../../features/tasks/removal.ts';
+import { TaskReplies } from '../../features/tasks/replies.ts';
+import { SandboxPanes } from '../../features/tasks/sandbox-panes.ts';
+import { SandboxedAgents } from '../../features/tasks/sandboxed-agent.ts';
+import { TaskPanes } from '../../features/tasks/task-panes.ts';
+import { TaskTerminals } from '../../features/tasks/task-terminals.ts';
+import { WorktreeMaker } from '../../features/tasks/worktree-maker.ts';
+import { WorktreeReader } from '../../features/tasks/worktree-reader.ts';
+import { WorktreeRunner } from '../../features/tasks/worktree-runner.ts';
+import { WorktreeTasks } from '../../features/tasks/worktree-tasks.ts';
+import type { Core } from './core.ts';
+import type { GitServices } from './git.ts';
+
+export function createTaskServices(core: Core, git: GitServices) {
+  const { paths, feed, settings, login, panes, agents, prompts, inbox, history, launcher } = core;
+  const { taskRecords: records, checkouts, specs, sandboxes } = core;
+  const { repositories, setups, clones, trash, remover } = git;
+  const logins = join(paths.state, 'logins');
+
+  const taskPanes = new TaskPanes(panes, records, sandboxes, feed);
+  const sandboxPanes = new SandboxPanes(panes, sandboxes, records, specs, feed);
+  const reader = new WorktreeReader(repositories, checkouts, paths.scratch);
+  const lives = new Lives(records, taskPanes, clones, reader);
+  const maker = new WorktreeMaker(
+    repositories,
+    checkouts,
+    setups,
+    trash,
+    remover,
+    records,
+    join(paths.data, 'worktrees'),
+  );
+  const runners = {
+    worktree: new WorktreeRunner(launcher, maker, specs, history, agents, records),
+    clone: new CloneRunner(
+      launcher,
+      clones,
+      specs,
+      new SandboxedAgents(settings, login, history, specs, records, logins),
+    ),
+  };
+  const dispatcher = new Dispatcher(records, lives, taskPanes, runners, specs, sandboxes, feed);
+  const progress = new TaskProgress(records, lives, taskPanes, agents, prompts, specs);
+  const worktreeTasks = new WorktreeTasks(records, lives, maker, repositories, checkouts, agents);
+  const drafts = new TaskDrafts(repositories, records, specs, settings, maker, trash, paths.tasks);
+  postFalseStarts(records, inbox, feed);
+
+  return {
+    records,
+    lives,
+    dispatcher,
+    progress,
+    sandboxPanes,
+    worktreeTasks,
+    panes: taskPanes,
+    newTasks: new NewTasks(launcher, records, drafts, dispatcher, worktreeTasks, progress, repositories),
+    replies: new TaskReplies(lives, dispatcher, launcher, git.authors, specs),
+    terminals: new TaskTerminals(records, lives, panes, runners, launcher, specs, sandboxes),
+    refresher: new TaskRefresher(records, lives, repositories, reader, feed),
+    merges: new TaskMerges(records, lives, git.merger, repositories, checkouts, clones, runners.clone),
+    removal: new TaskRemoval(records, lives, dispatcher, taskPanes, remover, git.cloneRemoval),
+    logins: new Logins(launcher, settings, login, specs, sandboxes, logins),
+  };
+}
+
+export type TaskServices = ReturnType<typeof createTaskServices>;
