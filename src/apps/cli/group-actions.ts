@@ -93,13 +93,14 @@ export async function startWorker(args: string[], { json, worktree: branch, base
 export async function list(options: Options): Promise<void> {
   const { api } = await connect();
   const [groups, workspaces] = await Promise.all([api.groups.list({}), api.workspaces.list({})]);
+  const paths = new Map(workspaces.map(({ id, path }) => [id, fromHome(path)]));
   const rows = groups.map((group) => [
     group.id,
     statusOfGroup(group),
     group.main?.agent ?? '-',
     `${group.workers.length}`,
     group.enforcement.memory ? 'enforced' : 'not enforced',
-    fromHome(workspaces.find(({ id }) => id === group.workspace)?.path ?? ''),
+    paths.get(group.workspace) ?? '',
   ]);
   show(groups, options, () =>
     rows.length > 0

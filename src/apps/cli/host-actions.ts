@@ -24,8 +24,10 @@ interface AddOptions extends Options {
 }
 
 function noteOn({ name, status, detail, question, outdated, retrying, kind, agents }: Host): string {
-  if (question || (status === 'offline' && !retrying))
-    return `${excerpt(question?.text ?? detail ?? '', 80)} Run: paddock host connect ${name}`;
+  if (question || (status === 'offline' && !retrying)) {
+    const cause = question?.text ?? detail;
+    return `${cause ? `${excerpt(cause, 80)} ` : ''}Run: paddock host connect ${name}`;
+  }
   if (outdated || status === 'uninstalled')
     return `${outdated ? 'It runs another build. ' : ''}Run: paddock host upgrade ${name}`;
   return detail ? excerpt(detail, 100) : kind === 'plain' ? `Agents: ${agents.join(', ') || 'none found'}` : '';

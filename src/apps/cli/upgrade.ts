@@ -46,11 +46,28 @@ function originOf(from: string | undefined): Origin {
   return origin;
 }
 
+/** Gives the path of the tarball. `folder` is empty. */
+function pack(clone: string, folder: string): string {
+  npm(clone, 'pack', '--pack-destination', folder);
+  const [tarball] = readdirSync(folder);
+  if (!tarball) throw new PaddockError('refused', `\`npm pack\` made no package of ${clone}.`);
+  return join(folder, tarball);
+}
+
+function globalPrefix(): string {
+  const prefix = /^(.*?)(?:[\\/]lib)?[\\/]node_modules[\\/]paddock[\\/]?$/.exec(PACKAGE_ROOT)?.[1];
+  // A project that depends on Paddock has the same folders, and a manifest beside them.
+  if (prefix && !existsSync(join(prefix, 'package.json'))) return prefix;
+  throw new PaddockError(
+    'refused',
+    `${PACKAGE_ROOT} is no global install. Upgrade it as it was installed: from another machine, that is \`paddock host upgrade\` there.`,
+  );
+}
+
 function reinstall(prefix: string, origin: Origin): void {
   const folder = mkdtempSync(join(tmpdir(), 'paddock-upgrade-'));
   try {
-    if ('clone' in origin) npm(origin.clone, 'pack', '--pack-destination', folder);
-    const spec = 'clone' in origin ? join(folder, readdirSync(folder)[0] ?? '') : origin.spec;
+    const spec = 'clone' in origin ? pack(origin.clone, folder) : origin.spec;
     npm(folder, 'install', '--global', '--prefix', prefix, '--', spec);
     writeFileSync(ORIGIN, JSON.stringify(origin));
   } finally {
@@ -60,14 +77,8 @@ function reinstall(prefix: string, origin: Origin): void {
 
 export async function upgrade({ from }: { from?: string }): Promise<void> {
   const [before, running] = [versionAt(PACKAGE_ROOT), await connectIfRunning()];
-  const prefix = /^(.*?)(?:[\\/]lib)?[\\/]node_modules[\\/]paddock[\\/]?$/.exec(PACKAGE_ROOT)?.[1];
   const isClone = existsSync(join(PACKAGE_ROOT, 'scripts', 'build.ts'));
-  // A project that depends on Paddock has the same folders, and a manifest beside them.
-  if (!isClone && (!prefix || existsSync(join(prefix, 'package.json'))))
-    throw new PaddockError(
-      'refused',
-      `${PACKAGE_ROOT} is no global install. Upgrade it as it was installed: from another machine, that is \`paddock host upgrade\` there.`,
-    );
+  const prefix = isClone ? null : globalPrefix();
   if (isClone && from !== undefined)
     throw new PaddockError('invalid', 'This runs from a clone, so it takes no --from. Pull, and run this again.');
   const origin = isClone ? { clone: PACKAGE_ROOT } : originOf(from);
@@ -76,8 +87,8 @@ export async function upgrade({ from }: { from?: string }): Promise<void> {
       ? `Building ${origin.clone} as it is now. Pulling it is up to you.`
       : `Installing from ${origin.spec}.`,
   );
-  if (isClone) npm(PACKAGE_ROOT, 'run', 'build');
-  else reinstall(prefix ?? '', origin);
+  if (prefix === null) npm(PACKAGE_ROOT, 'run', 'build');
+  else reinstall(prefix, origin);
   print(`Installed ${versionAt(PACKAGE_ROOT)}, in place of ${before}.`);
   if (running)
     process.exitCode =

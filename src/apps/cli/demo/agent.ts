@@ -11,9 +11,15 @@ import { type Step, stepsFor } from './scenes.ts';
 
 const STEP_MS = 900;
 
+function variable(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`${name} is not set. This agent runs only in \`paddock demo\`.`);
+  return value;
+}
+
 const id = randomUUID();
-const log = join(process.env.PI_CODING_AGENT_DIR ?? '', 'sessions/demo', `${id}.jsonl`);
-const folder = process.env.PADDOCK_REPORTS ?? '';
+const log = join(variable('PI_CODING_AGENT_DIR'), 'sessions/demo', `${id}.jsonl`);
+const folder = variable('PADDOCK_REPORTS');
 let reports = 0;
 let interrupted = new AbortController();
 

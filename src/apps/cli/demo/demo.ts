@@ -76,7 +76,7 @@ export async function demo({ open, json }: { open: boolean; json?: boolean }): P
         cwd: join(home, project),
         worktree: branch ? { branch } : undefined,
       });
-    const { url } = await api.web.link({ path: join(home, SCENES[0]?.project ?? '') });
+    const { url } = await api.web.link({ path: join(home, SCENES[0].project) });
     const { PADDOCK_HOME: instance } = process.env;
     show({ url, instance }, { json }, () => url);
     const failure = open && openInBrowser(url, { env: own });

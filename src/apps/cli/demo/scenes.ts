@@ -26,7 +26,7 @@ interface Scene {
   steps: Step[];
 }
 
-export const SCENES: Scene[] = [
+export const SCENES: [Scene, ...Scene[]] = [
   {
     name: 'login',
     project: 'shop',

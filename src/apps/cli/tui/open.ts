@@ -33,7 +33,8 @@ interface Intent {
 async function chooseAgent(api: Api, project: Project, options: OpenOptions, questions: Questions): Promise<string> {
   const { agents, preferred } = await api.groups.choices(project);
   const named = (id: string) => agents.find((agent) => agent.id.toLowerCase() === id.toLowerCase());
-  let agent = named(options.agent ?? preferred?.id ?? '');
+  const wanted = options.agent ?? preferred?.id;
+  let agent = wanted === undefined ? undefined : named(wanted);
   if (options.agent && !agent) {
     const all = await api.agents.list({});
     const known = all.find(({ id }) => id.toLowerCase() === options.agent?.toLowerCase());
