@@ -27,6 +27,20 @@ function parameters(command: Command): string {
   return rows.length > 0 ? [row('Argument or option', 'Meaning'), row('---', '---'), ...rows].join('\n') : '';
 }
 
+const groupsOf = (parent: Command) =>
+  [...help.groupItems(below(parent), below(parent), (command) => command.helpGroup())].map(([heading, commands]) => ({
+    heading: heading.replace(/:$/, ''),
+    commands,
+  }));
+
+const link = (command: Command) => `[\`${command.name()}\`](#${nameOf(command).replaceAll(' ', '-')})`;
+
+const subcommandGroups = (command: Command) =>
+  groupsOf(command)
+    .filter(({ heading }) => heading)
+    .map(({ heading, commands }) => `- ${heading}: ${commands.map(link).join(', ')}`)
+    .join('\n');
+
 function sections(command: Command, depth: number): string[] {
   // Indented lines of a description are commands, and keep their form.
   const description = sentence(command.description()).replace(
@@ -38,13 +52,23 @@ function sections(command: Command, depth: number): string[] {
     `    ${help.commandUsage(command)}`,
     /[.\n]/.test(description.at(-1) ?? '') || description.includes('\n    ') ? description : `${description}.`,
     parameters(command),
+    subcommandGroups(command),
     ...below(command).flatMap((each) => sections(each, depth + 1)),
   ].filter(Boolean);
 }
 
-const contents = below(program).map((command) =>
-  row(`[\`${command.name()}\`](#paddock-${command.name()})`, sentence(help.subcommandDescription(command))),
+const contents = groupsOf(program).map(({ heading, commands }) =>
+  [
+    row(heading, 'Does'),
+    row('---', '---'),
+    ...commands.map((command) => row(link(command), sentence(help.subcommandDescription(command)))),
+  ].join('\n'),
 );
+
+const chapters = groupsOf(program).flatMap(({ heading, commands }) => [
+  `## ${heading}`,
+  ...commands.flatMap((command) => sections(command, 3)),
+]);
 
 export const page = `<!-- Generated from the definitions in src/apps/cli/ by \`npm run docs\`. -->
 
@@ -52,13 +76,11 @@ export const page = `<!-- Generated from the definitions in src/apps/cli/ by \`n
 
 [cli.md](cli.md) has what all commands share, their JSON and their limits. \`--help\` after a command prints its section.
 
-${[row('Command', 'Does'), row('---', '---'), ...contents].join('\n')}
+${contents.join('\n\n')}
 
 Before any command:
 
 ${parameters(program)}
 
-${below(program)
-  .flatMap((command) => sections(command, 2))
-  .join('\n\n')}
+${chapters.join('\n\n')}
 `;

@@ -13,6 +13,23 @@ test('docs/cli-reference.md is up to date', () => {
   expect(readFileSync(PAGE, 'utf8'), 'It is stale. Run `npm run docs`.').toBe(page);
 });
 
+test('every command of a long list is in a group of help.ts', () => {
+  const help = program.createHelp();
+  const long = [program, ...program.commands].filter(({ commands }) => commands.length > 8);
+  expect(long.map((parent) => parent.name())).toEqual(['paddock', 'review', 'task']);
+  const ungrouped = long.flatMap((parent) => help.visibleCommands(parent).filter((command) => !command.helpGroup()));
+  expect(ungrouped.map((command) => command.name())).toEqual([]);
+});
+
+test('the help opens with ten everyday commands, and gives each command one line', () => {
+  const [, first, ...others] = program
+    .helpInformation()
+    .split(/\n\n(?=.*:\n)/)
+    .slice(1);
+  expect(first).toMatch(/^Everyday:(\n {2}\w.*){10}$/);
+  expect([first, ...others].join('\n').match(/^ {3}.*/gm)).toBeNull();
+});
+
 test.each([
   ['gro', 'words group'],
   ['__', 'words'],

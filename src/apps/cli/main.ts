@@ -30,6 +30,7 @@ import { usageCommand } from './commands/usage.ts';
 import { waitCommand } from './commands/wait.ts';
 import { webCommand } from './commands/web.ts';
 import { worktreeCommands } from './commands/worktree.ts';
+import { groupHelp } from './help.ts';
 import { print, warn } from './output.ts';
 import { PACKAGE_ROOT } from './package.ts';
 import { parseHost, takeHost } from './target.ts';
@@ -40,10 +41,11 @@ const EPILOGUE = `
 Start with:
   paddock                        the terminal workspace for this directory
   paddock web                    the web workspace for this directory
-  paddock new --agent claude     an agent in a pane, which outlives this terminal
+  paddock new --agent claude     an agent in a pane that outlives this terminal
   paddock attach NAME --control  that pane, here
   paddock demo                   a look around, with no agent installed
 
+\`paddock COMMAND --help\` has a command's arguments and options.
 Exit status: 0 done, 1 failed or refused, 2 wrong usage, 3 timed out.
 PADDOCK_HOME=DIR runs a separate instance, with all its files under DIR.`;
 
@@ -51,6 +53,7 @@ export const program = new Command('paddock')
   .description('Runs and supervises coding agents in real terminals that cannot be lost.')
   .exitOverride()
   .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, '').trimEnd()) })
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText('after', EPILOGUE)
   .option('--host <name[:dir]>', 'send any command to another host, in that directory (default: its home)')
@@ -92,6 +95,7 @@ for (const register of [
 ]) {
   register(program);
 }
+groupHelp(program);
 
 export async function run(): Promise<void> {
   // A reader such as `head` may close the pipe early.

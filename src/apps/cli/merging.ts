@@ -26,7 +26,7 @@ export const mergeOptions = (command: Command): Command =>
   command
     .addOption(new Option('--squash', 'as one commit').conflicts('rebase'))
     .option('--rebase', 'as copies of its commits on top of the base')
-    .option('--into <branch>', 'land on this branch, and not its base')
+    .option('--into <branch>', 'merge into this branch, and not its base')
     .option('--commit <id>', 'only if its head is still this commit (default: that of the last `review diff`)')
     .option('-m, --message <text>', 'for the merge or the squashed commit')
     .option('--check <command>', "run this on the result, in place of the project's check")

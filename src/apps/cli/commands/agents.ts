@@ -32,6 +32,7 @@ function describePlan({ benefit, files, install, uninstall }: IntegrationPlan, u
 export function agentCommands(program: Command): void {
   program
     .command('agents')
+    .summary('list the known agents, and which are installed')
     .description('list the agents that Paddock knows, and which are installed')
     .option(...JSON_OPTION)
     .action(async (options) => {
@@ -63,7 +64,7 @@ export function agentCommands(program: Command): void {
 
   program
     .command('integrate')
-    .summary('add lasting hooks to an agent that takes none per launch')
+    .summary("add lasting hooks to an agent's own settings")
     .description('Shows the hooks that it would add for an agent, and asks first. They do nothing outside a pane.')
     .argument('<agent>', "the agent's id")
     .option('--undo', 'remove them')
@@ -92,6 +93,7 @@ export function agentCommands(program: Command): void {
 
   program
     .command('events')
+    .summary('print the state and its changes as JSON lines')
     .description('print the state, and then every change to it, as JSON lines')
     .option('--json', 'the same: it always prints JSON')
     .action(async () => (await import('../events.ts')).streamEvents());

@@ -20,7 +20,7 @@ function rowOf({ id, agent, title, cwd, updatedAt, worktree, pinned, copyOnly, p
   const notes = [worktree && (worktree.branch ?? 'detached'), worktree?.removed && 'removed', pane && 'open'];
   const labels = [...notes, copyOnly ? 'copy only' : pinned && 'pinned'].filter(Boolean).join(', ');
   const described = excerpt(title, 60) + (labels && ` (${labels})`);
-  return [id, agent, age(updatedAt), described, ...(all ? [fromHome(cwd ?? '')] : [])];
+  return [id, agent, age(updatedAt), described, ...(all ? [cwd ? fromHome(cwd) : ''] : [])];
 }
 
 function marked({ text, marks }: Excerpt): string {
@@ -123,6 +123,7 @@ export function historyCommands(program: Command): void {
   for (const pinned of [true, false]) {
     program
       .command(pinned ? 'pin' : 'unpin')
+      .summary(pinned ? 'keep a private copy of a conversation' : "delete a conversation's pinned copy")
       .description(
         pinned
           ? 'keep a private copy of a conversation, should its agent delete it'

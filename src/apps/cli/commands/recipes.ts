@@ -24,7 +24,10 @@ async function recipesHere() {
 }
 
 export function recipeCommands(program: Command): void {
-  const recipe = program.command('recipe').description('list or run the named sets of panes of this workspace');
+  const recipe = program
+    .command('recipe')
+    .summary("list or run this workspace's named sets of panes")
+    .description('list or run the named sets of panes of this workspace');
   recipe
     .command('ls')
     .description('list the recipes that are saved or in paddock.toml')

@@ -83,6 +83,7 @@ export function resumeCommands(program: Command): void {
 
   program
     .command('reopen')
+    .summary('open a recently closed pane again')
     .description('open a pane that was closed lately again, in its conversation or its directory')
     .argument('[pane]', `${PANE_HELP} (default: the last one closed)`)
     .option('--list', 'list those panes')

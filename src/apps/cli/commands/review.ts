@@ -260,6 +260,7 @@ function commentCommands(plain: (name: string, description: string) => Command):
 export function reviewCommands(program: Command): void {
   const review = program
     .command('review')
+    .summary('read, comment on, stage and commit changes')
     .description("read, comment on, stage, discard, commit and push a checkout's changes");
   const command = (name: string, description: string) =>
     review

@@ -20,7 +20,10 @@ function describe({ problem, enforced, isolated }: SandboxStatus): string {
 }
 
 export function sandboxCommands(program: Command): void {
-  const sandbox = program.command('sandbox').description('check the kinds of sandbox, and sign agents in for tasks');
+  const sandbox = program
+    .command('sandbox')
+    .summary('check sandboxes, and sign agents in for tasks')
+    .description('check the kinds of sandbox, and sign agents in for tasks');
   sandbox
     .command('status')
     .description('start one of each kind, and read its limits back')

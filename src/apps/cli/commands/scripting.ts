@@ -10,6 +10,7 @@ const packaged = (path: string) => readFileSync(`${PACKAGE_ROOT}/${path}`, 'utf8
 export function scriptingCommands(program: Command): void {
   program
     .command('guide')
+    .summary('print a short guide to Paddock for an agent')
     .description('print a short guide to Paddock that an agent can be given')
     .action(() => print(packaged('dist/agent-guide.md').trimEnd()));
 

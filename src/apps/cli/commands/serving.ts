@@ -48,6 +48,7 @@ export function servingCommands(program: Command): void {
 
   program
     .command('pair')
+    .summary('print a link and a QR code that let a device in')
     .description('print a link, and its QR code, that lets one device in within five minutes')
     .option('--observe', 'it may only look')
     .option('--name <name>', 'what to call it (default: its browser)')

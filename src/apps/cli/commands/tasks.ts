@@ -162,7 +162,10 @@ function queueCommands(task: Command): void {
 }
 
 export function taskCommands(program: Command): void {
-  const task = program.command('task').description('queue work for agents in sandboxes, look in on it, and merge it');
+  const task = program
+    .command('task')
+    .summary('queue, follow, merge and remove tasks')
+    .description('queue work for agents in sandboxes, look in on it, and merge it');
   queueCommands(task);
   const command = (name: string, description: string) =>
     task
@@ -225,7 +228,7 @@ export function taskCommands(program: Command): void {
     show(await (await connect()).api.tasks.cancel({ task: reference }), options, () => ''),
   );
 
-  mergeOptions(command('merge', "land a task's commits on its base, and mark it done")).action(
+  mergeOptions(command('merge', "merge a task's commits into its base, and mark it done")).action(
     async (reference: string, options) => {
       const { api } = await connect();
       const { id: task, project: checkout } = await api.tasks.get({ task: reference });

@@ -98,7 +98,10 @@ export function removalCommands(program: Command, worktree: Command): void {
       await restore(api, entry.id, options);
     });
 
-  const trash = program.command('trash').description('list, restore or delete removed checkouts and discarded changes');
+  const trash = program
+    .command('trash')
+    .summary('list, restore or delete what was removed')
+    .description('list, restore or delete removed checkouts and discarded changes');
   trash
     .command('ls', { isDefault: true })
     .description('list what is in the trash, and what it takes on disk')

@@ -43,7 +43,7 @@ function checkoutTable(rows: ReturnType<typeof withClashes>): string {
 
 function mergeCommand(worktree: Command): void {
   mergeOptions(worktree.command('merge'))
-    .summary("land a checkout's commits on its base")
+    .summary("merge a checkout's commits into its base")
     .description(
       "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed.",
     )
@@ -61,7 +61,8 @@ function mergeCommand(worktree: Command): void {
 export function worktreeCommands(program: Command): void {
   const worktree = program
     .command('worktree')
-    .description('list, land, remove and restore isolated checkouts; `paddock new --worktree` makes one');
+    .summary('list, merge, remove and restore linked worktrees')
+    .description('list, merge, remove and restore isolated checkouts; `paddock new --worktree` makes one');
   worktree
     .command('ls')
     .description("list this repository's linked worktrees, and warn of changes that would conflict")
@@ -103,7 +104,7 @@ export function worktreeCommands(program: Command): void {
 
   worktree
     .command('base')
-    .description('choose what a checkout is compared with, and lands on')
+    .description('choose what a checkout is compared with, and merged into')
     .argument('<branch>', CHECKOUT_HELP)
     .argument('<base>', 'a branch or a commit')
     .action(async (reference: string, base: string) => {
@@ -130,6 +131,7 @@ export function worktreeCommands(program: Command): void {
 
   program
     .command('trust')
+    .summary("agree to what this project's paddock.toml asks for")
     .description("read and agree to the commands and grants in this project's paddock.toml")
     .option(...YES_OPTION)
     .action(async (options) => {
