@@ -39,7 +39,7 @@ test.for([
 
   expect(await merge(...flags)).toMatchObject({
     code: 0,
-    stdout: 'Landed on main.\n',
+    stdout: 'Merged into main.\n',
     stderr: expect.stringContaining('One uncommitted change stays'),
   });
   expect(await merge(...flags)).toMatchObject({ code: 0, stdout: expect.stringContaining('already has') });

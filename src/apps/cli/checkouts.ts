@@ -35,15 +35,19 @@ export function findCheckout(checkouts: Named[], reference: string): Named {
   throw new PaddockError('not-found', `There is no checkout "${reference}".${advice}`);
 }
 
-/** Connects, and gives the named checkout, at the directory that this command is in if it has that, or else this one. */
-export async function connectTo(reference: string | undefined) {
-  const { api } = await connect();
-  if (reference === undefined) return { api, place: here() };
+/** The named checkout, at the directory that this command is in if it has that. */
+export async function placeOf(api: Api, reference: string) {
   const checkouts = await api.checkouts.names(here());
   const { path } = findCheckout(checkouts, reference);
   const around = holding(checkouts, pathThere());
   const same = path + pathThere().slice(around?.path.length);
-  return { api, place: here(around && (otherHost() || existsSync(same)) ? same : path) };
+  return here(around && (otherHost() || existsSync(same)) ? same : path);
+}
+
+/** Connects, and gives the named checkout, or else this one. */
+export async function connectTo(reference: string | undefined) {
+  const { api } = await connect();
+  return { api, place: reference === undefined ? here() : await placeOf(api, reference) };
 }
 
 export function showSetup({ settings }: ProjectSetup): void {

@@ -30,12 +30,11 @@ import { usageCommand } from './commands/usage.ts';
 import { waitCommand } from './commands/wait.ts';
 import { webCommand } from './commands/web.ts';
 import { worktreeCommands } from './commands/worktree.ts';
+import { Exit, exitStatusOf } from './exit.ts';
 import { groupHelp } from './help.ts';
 import { print, warn } from './output.ts';
 import { PACKAGE_ROOT } from './package.ts';
 import { parseHost, takeHost } from './target.ts';
-
-const Exit = { failed: 1, usage: 2, timedOut: 3 };
 
 const EPILOGUE = `
 Start with:
@@ -118,7 +117,7 @@ export async function run(): Promise<void> {
         ? 'This directory no longer exists. Change to another.'
         : messageOf(error);
       warn(cause + (hasCode(error, 'control-held') ? ' Add --take to do that.' : ''));
-      process.exitCode = hasCode(error, 'timeout') ? Exit.timedOut : Exit.failed;
+      process.exitCode = exitStatusOf(error);
     }
   }
   // Open connections would keep the process alive.

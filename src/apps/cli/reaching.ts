@@ -108,7 +108,9 @@ export async function aimCommandAt(name: string, directory: string | undefined, 
       'refused',
       `${name} is a plain host, which has only panes. \`paddock ${path}\` needs Paddock installed there.`,
     );
-  for (const pane of WITH_A_PANE.test(path) ? (command.args[0] ?? '').split(',') : []) {
+  if (!WITH_A_PANE.test(path)) return;
+  const [operand]: (string | string[])[] = command.processedArgs;
+  for (const pane of typeof operand === 'string' ? operand.split(',') : (operand ?? [])) {
     if ((await local.api.panes.get({ pane: pane.trim() })).plainHost !== reach.host.name)
       throw new PaddockError('not-found', `There is no pane "${pane}" on ${name}.`);
   }

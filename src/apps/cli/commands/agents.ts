@@ -5,6 +5,7 @@ import { printable } from '../../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, YES_OPTION } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
+import { actOnEach, findPanes } from '../operands.ts';
 import { print, show, table, warn } from '../output.ts';
 import { describeState } from '../pane-text.ts';
 
@@ -85,11 +86,16 @@ export function agentCommands(program: Command): void {
   program
     .command('explain')
     .description("show the signals behind a pane's state")
-    .argument('<pane>', PANE_HELP)
+    .argument('<pane...>', PANE_HELP)
     .option(...JSON_OPTION)
-    .action(async (pane: string, options) =>
-      show(await (await connect()).api.agents.explain({ pane }), options, describeExplanation),
-    );
+    .action(async (references: string[], options) => {
+      const { api } = await connect();
+      await actOnEach(await findPanes(api, references), options, {
+        act: ({ id }) => api.agents.explain({ pane: id }),
+        describe: describeExplanation,
+        layout: 'section',
+      });
+    });
 
   program
     .command('events')

@@ -14,6 +14,7 @@ import { age, printable, spelledOut } from '../../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, parseDuration } from '../arguments.ts';
 import { connect } from '../connect.ts';
 import { elsewhere, type OfHost } from '../elsewhere.ts';
+import { actOnEach, findAll, findPanes } from '../operands.ts';
 import { excerpt, localTime, show, table } from '../output.ts';
 import { explainUncertainty } from '../sending.ts';
 
@@ -182,17 +183,29 @@ export function inboxCommands(program: Command): void {
   program
     .command('snooze')
     .description('hide an inbox item for a while')
-    .argument('<id>', 'the item, from `paddock inbox`')
+    .argument('<id...>', 'the item, from `paddock inbox`')
     .option('--for <time>', 'such as 30m or 2h; 0s brings it back (default: 15m)', parseDuration)
-    .action(async (reference: string, options) => {
-      const { api, id } = await hostOf(reference);
-      await api.inbox.snooze({ id, seconds: options.for ?? 900 });
+    .action(async (references: string[], options) => {
+      const items = await findAll(references, async (reference) => {
+        const { api, id } = await hostOf(reference);
+        const item = (await api.inbox.list({})).find((open) => open.id === id);
+        if (!item) throw new PaddockError('stale', `${id} is no longer in the inbox.`);
+        return { id: reference, name: reference, api, item };
+      });
+      await actOnEach(items, options, {
+        act: ({ api, item }) => api.inbox.snooze({ id: item.id, seconds: options.for ?? 900 }),
+      });
     });
 
   program
     .command('mute')
     .description('keep a pane out of the inbox and its alerts')
-    .argument('<pane>', PANE_HELP)
+    .argument('<pane...>', PANE_HELP)
     .option('--off', 'unmute it')
-    .action(async (pane: string, { off }) => (await connect()).api.inbox.mute({ pane, muted: !off }));
+    .action(async (references: string[], options) => {
+      const { api } = await connect();
+      await actOnEach(await findPanes(api, references), options, {
+        act: ({ id }) => api.inbox.mute({ pane: id, muted: !options.off }),
+      });
+    });
 }

@@ -5,6 +5,7 @@ import { here, offerTrust } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { elsewhere } from '../elsewhere.ts';
+import { actOnEach, allOf, findPanes } from '../operands.ts';
 import { show, warn } from '../output.ts';
 import { paneTable } from '../pane-text.ts';
 import { otherHost, pathThere } from '../target.ts';
@@ -77,11 +78,16 @@ export function paneCommands(program: Command): void {
     .command('read')
     .summary("print a pane's screen")
     .description("Prints a pane's screen as plain text, with wrapped lines joined.")
-    .argument('<pane>', PANE_HELP)
+    .argument('<pane...>', PANE_HELP)
     .option('--history', 'print all its scrollback too')
     .option(...JSON_OPTION)
-    .action(async (pane: string, { history, json }) => {
-      show(await (await connect()).api.panes.read({ pane, history }), { json }, ({ text }) => text);
+    .action(async (references: string[], options) => {
+      const { api } = await connect();
+      await actOnEach(await findPanes(api, references), options, {
+        act: ({ id }) => api.panes.read({ pane: id, history: options.history }),
+        describe: ({ text }) => text,
+        layout: 'section',
+      });
     });
 
   program
@@ -96,15 +102,21 @@ export function paneCommands(program: Command): void {
 
   program
     .command('stop')
-    .summary('end a pane and remove it')
+    .summary('end panes and remove them')
     .description('Ends a pane and all its processes, and removes it with its saved output.')
-    .argument('<pane>', PANE_HELP)
+    .argument('<pane...>', PANE_HELP)
     .option(...YES_OPTION)
-    .action(async (reference: string, options) => {
+    .action(async (references: string[], options) => {
       const { api } = await connect();
-      const { id, name } = await api.panes.get({ pane: reference });
-      await confirm(`End ${name} and all its processes?`, options);
-      const { notice } = await api.panes.stop({ pane: id });
-      if (notice) warn(notice);
+      const panes = await findPanes(api, references);
+      const names = panes.targets.map(({ name }) => name);
+      await confirm(`End ${allOf(names)}${names.length > 1 ? ', with all their' : ' and all its'} processes?`, options);
+      await actOnEach(panes, options, {
+        holdsThisCommand: ({ id }) => id === process.env.PADDOCK_PANE,
+        async act({ id }) {
+          const { notice } = await api.panes.stop({ pane: id });
+          if (notice) warn(notice);
+        },
+      });
     });
 }

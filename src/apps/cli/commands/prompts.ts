@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { Connection } from '../../../client/connection.ts';
 import type { PromptRequest } from '../../../protocol/contract/inbox.ts';
-import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { age, printableLines } from '../../../protocol/text.ts';
 import { JSON_OPTION, TAKE_OPTION, TIMEOUT_OPTION } from '../arguments.ts';
 import { connect } from '../connect.ts';
+import { findPanes, reportFailure } from '../operands.ts';
 import { excerpt, print, show, table, warn } from '../output.ts';
 import { describeState } from '../pane-text.ts';
 import { explainUncertainty, textArgument } from '../sending.ts';
@@ -45,13 +45,12 @@ export function promptCommands(program: Command): void {
     .action(async (references: string, text: string, { json, wait, timeout, ...options }) => {
       const bytes = await textArgument(text);
       const connection = await connect();
-      // A mistyped name must not leave the prompt sent to only some.
-      const found = await Promise.all(
-        references.split(',').map((pane) => connection.api.panes.get({ pane: pane.trim() })),
+      const { targets, several } = await findPanes(
+        connection.api,
+        references.split(',').map((pane) => pane.trim()),
       );
-      const ids = [...new Set(found.map(({ id }) => id))];
       const results = await Promise.allSettled(
-        ids.map((pane) =>
+        targets.map(({ id: pane }) =>
           within(
             timeout,
             'the agent. A prompt that is queued stays so: see `paddock queue`',
@@ -62,10 +61,12 @@ export function promptCommands(program: Command): void {
       const panes = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
       const describe = () =>
         wait ? table(panes.map((pane) => [pane.name, describeState(pane), excerpt(pane.message ?? '', 200)])) : '';
-      if (panes.length > 0) show(found.length > 1 ? panes : panes[0], { json }, describe);
-      for (const { reason } of results.filter((result) => result.status === 'rejected')) {
-        warn(messageOf(reason));
-        process.exitCode = hasCode(reason, 'timeout') && !process.exitCode ? 3 : 1;
+      if (panes.length > 0) show(several ? panes : panes[0], { json }, describe);
+      for (const [index, target] of targets.entries()) {
+        const result = results[index];
+        if (result?.status !== 'rejected') continue;
+        if (!several) throw result.reason;
+        reportFailure(target, result.reason);
       }
     });
 

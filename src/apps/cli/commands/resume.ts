@@ -1,12 +1,16 @@
 import type { Command } from 'commander';
+import type { Connection } from '../../../client/connection.ts';
 import { failuresOf } from '../../../client/restore.ts';
 import type { Comeback } from '../../../protocol/contract/restore.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import type { Pane } from '../../../protocol/pane.ts';
+import type { ClosedPane } from '../../../protocol/state.ts';
 import { age } from '../../../protocol/text.ts';
-import { JSON_OPTION, PANE_HELP, YES_OPTION } from '../arguments.ts';
+import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { comebackTable } from '../comebacks.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
+import { actOnEach, findAll, findPanes } from '../operands.ts';
 import { count, show, table, warn } from '../output.ts';
 import { fromHome } from '../pane-text.ts';
 import { CONVERSATION_HELP } from './history.ts';
@@ -41,6 +45,26 @@ function continueCommand(program: Command, name: 'resume' | 'fork', description:
     });
 }
 
+/** The latest first. */
+async function closedPanes(connection: Connection): Promise<ClosedPane[]> {
+  const client = lastingClient(connection);
+  await new Promise<void>((resolve) => client.subscribe(resolve));
+  return Object.values(client.getSnapshot().state.closed).sort((a, b) => b.closedAt.localeCompare(a.closedAt));
+}
+
+function findClosed(closed: ClosedPane[], reference: string): ClosedPane {
+  const wanted = reference.toLowerCase();
+  const found = closed.find(({ id, name }) => id === wanted || name.toLowerCase() === wanted);
+  if (!found) throw new PaddockError('not-found', `No pane "${reference}" was closed lately.`);
+  return found;
+}
+
+async function reopen({ api }: Connection, id?: string): Promise<Pane> {
+  const { pane, notice } = await api.restore.reopen({ pane: id });
+  if (notice) warn(notice);
+  return pane;
+}
+
 export function resumeCommands(program: Command): void {
   continueCommand(program, 'resume', 'continue a conversation in a new pane');
   continueCommand(program, 'fork', 'continue a copy of a conversation in a new pane');
@@ -58,7 +82,8 @@ export function resumeCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action(async (named: string[], options) => {
       const { api } = await connect();
-      const asked = { panes: named.length > 0 ? named : undefined };
+      const { targets } = await findPanes(api, named);
+      const asked = { panes: targets.length > 0 ? targets.map(({ id }) => id) : undefined };
       if (options.decline) return api.restore.decline(asked);
       const plan = await api.restore.plan(asked);
       const tell = (comebacks: Comeback[]) => {
@@ -85,17 +110,13 @@ export function resumeCommands(program: Command): void {
     .command('reopen')
     .summary('open a recently closed pane again')
     .description('open a pane that was closed lately again, in its conversation or its directory')
-    .argument('[pane]', `${PANE_HELP} (default: the last one closed)`)
+    .argument('[pane...]', "the pane's id or name (default: the last one closed)")
     .option('--list', 'list those panes')
     .option(...JSON_OPTION)
-    .action(async (reference: string | undefined, options) => {
+    .action(async (references: string[], options) => {
       const connection = await connect();
       if (options.list) {
-        const client = lastingClient(connection);
-        await new Promise<void>((resolve) => client.subscribe(resolve));
-        const closed = Object.values(client.getSnapshot().state.closed).sort((a, b) =>
-          b.closedAt.localeCompare(a.closedAt),
-        );
+        const closed = await closedPanes(connection);
         const rows = closed.map(({ name, agent, closedAt, cwd }) => [
           name,
           agent ?? 'shell',
@@ -104,8 +125,12 @@ export function resumeCommands(program: Command): void {
         ]);
         return show(closed, options, () => table(rows) || 'No pane was closed lately.');
       }
-      const { pane, notice } = await connection.api.restore.reopen({ pane: reference });
-      if (notice) warn(notice);
-      show(pane, options, () => pane.name);
+      if (references.length === 0) return show(await reopen(connection), options, ({ name }) => name);
+      const closed = await closedPanes(connection);
+      await actOnEach(await findAll(references, (reference) => findClosed(closed, reference)), options, {
+        act: ({ id }) => reopen(connection, id),
+        describe: ({ name }) => name,
+        layout: 'plain',
+      });
     });
 }

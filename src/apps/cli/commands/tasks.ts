@@ -1,67 +1,28 @@
 import { readFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { join } from 'shlex';
-import type { Connection } from '../../../client/connection.ts';
+import type { Client } from '../../../client/client.ts';
+import { isWithin } from '../../../platform/paths.ts';
+import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
-import {
-  describeClosing,
-  NO_ISOLATION,
-  SANDBOX_KINDS,
-  TASK_STATUSES,
-  type Task,
-  terminalLink,
-} from '../../../protocol/task.ts';
-import { age, listed, printable, printableLines } from '../../../protocol/text.ts';
+import { describeClosing, NO_ISOLATION, SANDBOX_KINDS, TASK_STATUSES, type Task } from '../../../protocol/task.ts';
+import { printable } from '../../../protocol/text.ts';
 import { JSON_OPTION, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
 import { here } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
-import { land, mergeOptions } from '../merging.ts';
-import { count, excerpt, print, show, table, warn } from '../output.ts';
+import { type Conflict, mergeEach, mergeOptions } from '../merging.ts';
+import { actOnEach, allOf, findAll } from '../operands.ts';
+import { excerpt, print, show, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
+import { describeTask, taskTable } from '../task-text.ts';
 import { attachTo } from './attach.ts';
-import { restore } from './trash.ts';
+import { restoreEach } from './trash.ts';
 
 const TASK_HELP = "the task's id or title";
 
 export const sandboxOption = () =>
   new Option('--sandbox <kind>', 'where it runs (default: bwrap on Linux, else docker)').choices(SANDBOX_KINDS);
-
-const sandboxOf = ({ sandbox }: Task) => (sandbox === 'host' ? 'host (no isolation)' : sandbox);
-
-function outcomeOf({ status, error, commits, uncommitted }: Task): string {
-  if (error) return error;
-  if (status === 'queued' || status === 'running') return '';
-  return (
-    [commits > 0 && count(commits, 'commit'), uncommitted && `${count(uncommitted.count, 'file')} uncommitted`]
-      .filter(Boolean)
-      .join(', ') || 'no change'
-  );
-}
-
-function describe(task: Task): string {
-  const { id, title, status, agent, command, branch, base, enforced, uncommitted, refused, message, error } = task;
-  const unenforced = Object.entries(enforced ?? {}).flatMap(([limit, holds]) => (holds ? [] : limit));
-  const rows = [
-    ['Task', `${id}  ${title}`],
-    ['Status', `${status}, for ${age(task.statusSince)}`],
-    ['Waiting', task.waiting ?? ''],
-    ['Runs', agent ?? join(command)],
-    ['Sandbox', task.sandbox === 'host' ? `host. ${NO_ISOLATION}` : task.sandbox],
-    ['Not enforced', unenforced.length > 0 ? `the limit on ${unenforced.join(' and ')}` : ''],
-    ['Branch', `${branch}, from ${base}`],
-    ['Merged', task.merged ? `into ${task.merged.into}` : ''],
-    ['Changes', outcomeOf({ ...task, error: null })],
-    ['Uncommitted', uncommitted ? `${listed(uncommitted.files, 20)} (a copy is in ${uncommitted.ref})` : ''],
-    ['Refused hosts', refused.length > 0 ? `${refused.join(', ')} (\`paddock task allow ${id} HOST\`)` : ''],
-    ['Terminal', terminalLink(task)],
-  ];
-  return [
-    table(rows.filter(([, value]) => value)),
-    ...[error, message].flatMap((text) => (text ? printableLines(text) : [])),
-  ].join('\n\n');
-}
 
 function parseStatuses(text: string): string[] {
   const statuses = text.split(',').map((name) => name.trim().toLowerCase());
@@ -71,10 +32,25 @@ function parseStatuses(text: string): string[] {
 
 const textOf = (text: string | undefined) => (text === '-' ? new TextDecoder().decode(readFileSync(0)) : text);
 
-async function close({ api }: Connection, task: string, options: { json?: boolean }): Promise<void> {
-  const closed = await api.tasks.close({ task });
-  if (options.json) warn(closed.notice);
-  show(closed.task, options, () => printable(closed.notice));
+const findTasks = (api: Api, references: string[]) =>
+  findAll(references, async (reference) => asTarget(await api.tasks.get({ task: reference })));
+
+const asTarget = (task: Task) => ({ id: task.id, name: excerpt(task.title, 60), task });
+
+function untilStatus(client: Client, id: string, statuses: string[], timeout: number | undefined): Promise<Task> {
+  return new Promise((resolve, reject) => {
+    if (timeout !== undefined)
+      setTimeout(
+        () => reject(new PaddockError('timeout', `Timed out after ${timeout} s.`)),
+        Math.min(2 ** 31 - 1, 1000 * timeout),
+      );
+    client.subscribe(() => {
+      const { status, state } = client.getSnapshot();
+      const now = state.tasks[id];
+      if (now && statuses.includes(now.status)) resolve(now);
+      else if (!now && status === 'online') reject(new PaddockError('refused', 'That task was removed.'));
+    });
+  });
 }
 
 async function openTerminal(
@@ -108,7 +84,7 @@ async function openTerminal(
     () => true,
     () => false,
   );
-  if (agreed) await close(later, task.id, {});
+  if (agreed) print(printable((await later.api.tasks.close({ task: task.id })).notice));
   else print(`\`paddock task close ${task.id}\` closes it later.`);
 }
 
@@ -146,71 +122,66 @@ function queueCommands(task: Command): void {
     .option(...JSON_OPTION)
     .action(async (options) => {
       const tasks = await (await connect()).api.tasks.list({ path: options.all ? undefined : pathThere() });
-      const rows = tasks.map((one) => [
-        one.id,
-        one.status,
-        sandboxOf(one),
-        excerpt(one.title, 40),
-        excerpt(outcomeOf(one), 60),
-      ]);
-      show(tasks, options, () =>
-        rows.length > 0
-          ? table([['ID', 'STATUS', 'SANDBOX', 'TITLE', 'OUTCOME'], ...rows])
-          : 'No tasks. `paddock task new` queues one.',
-      );
+      show(tasks, options, () => (tasks.length > 0 ? taskTable(tasks) : 'No tasks. `paddock task new` queues one.'));
     });
 }
 
-export function taskCommands(program: Command): void {
-  const task = program
-    .command('task')
-    .summary('queue, follow, merge and remove tasks')
-    .description('queue work for agents in sandboxes, look in on it, and merge it');
-  queueCommands(task);
-  const command = (name: string, description: string) =>
-    task
-      .command(name)
-      .description(description)
-      .argument('<task>', TASK_HELP)
-      .option(...JSON_OPTION);
+const subcommand = (task: Command, name: string, operand: string, description: string) =>
+  task
+    .command(name)
+    .description(description)
+    .argument(operand, TASK_HELP)
+    .option(...JSON_OPTION);
 
-  command('show', "print a task's outcome, with the agent's last message").action(async (reference: string, options) =>
-    show(await (await connect()).api.tasks.get({ task: reference }), options, describe),
+function followingCommands(task: Command): void {
+  subcommand(task, 'show', '<task...>', "print a task's outcome, with the agent's last message").action(
+    async (references: string[], options) =>
+      actOnEach(await findTasks((await connect()).api, references), options, {
+        act: async (target) => target.task,
+        describe: describeTask,
+        layout: 'section',
+      }),
   );
 
-  command('wait', 'wait until a task has one of these statuses')
+  subcommand(task, 'wait', '<task...>', 'wait until each task has one of these statuses')
     .option('--status <statuses>', 'with commas', parseStatuses, ['review', 'done', 'failed'])
     .option(...TIMEOUT_OPTION)
-    .action(async (reference: string, options) => {
+    .action(async (references: string[], options) => {
       const connection = await connect();
-      const { id } = await connection.api.tasks.get({ task: reference });
+      const tasks = await findTasks(connection.api, references);
       const client = lastingClient(connection);
-      const reached = await new Promise<Task>((resolve, reject) => {
-        if (options.timeout !== undefined)
-          setTimeout(
-            () => reject(new PaddockError('timeout', `Timed out after ${options.timeout} s.`)),
-            Math.min(2 ** 31 - 1, 1000 * options.timeout),
-          );
-        client.subscribe(() => {
-          const { status, state } = client.getSnapshot();
-          const now = state.tasks[id];
-          if (now && options.status.includes(now.status)) resolve(now);
-          else if (!now && status === 'online') reject(new PaddockError('refused', 'That task was removed.'));
-        });
+      await actOnEach(tasks, options, {
+        act: ({ id }) => untilStatus(client, id, options.status, options.timeout),
+        describe: describeTask,
+        layout: 'section',
+        together: true,
       });
-      show(reached, options, describe);
     });
+}
 
-  command('open', "open a shell in a task's sandbox")
+function steeringCommands(task: Command): void {
+  subcommand(task, 'open', '<task>', "open a shell in a task's sandbox")
     .addOption(new Option('--inspect', 'read-only and with no network, while the agent goes on').conflicts('takeOver'))
     .option('--take-over', 'stop the agent and hold the task, to work in its files')
     .action(openTerminal);
 
-  command('close', 'end a take-over: save its commits, and lift the hold').action(async (reference: string, options) =>
-    close(await connect(), reference, options),
+  subcommand(task, 'close', '<task...>', 'end a take-over: save its commits, and lift the hold').action(
+    async (references: string[], options) => {
+      const { api } = await connect();
+      const notices = new Map<string, string>();
+      await actOnEach(await findTasks(api, references), options, {
+        async act({ id }) {
+          const closed = await api.tasks.close({ task: id });
+          if (options.json) warn(closed.notice);
+          notices.set(id, printable(closed.notice));
+          return closed.task;
+        },
+        describe: ({ id }) => notices.get(id),
+      });
+    },
   );
 
-  command('reply', 'send a task back to its agent; `paddock review send --task` sends line comments')
+  subcommand(task, 'reply', '<task>', 'send a task back to its agent; `paddock review send --task` sends line comments')
     .argument('<text>', '- is stdin')
     .action(async (reference: string, text: string, options) =>
       show(
@@ -220,50 +191,96 @@ export function taskCommands(program: Command): void {
       ),
     );
 
-  command('retry', 'queue a failed task again, with its files as they are').action(async (reference: string, options) =>
-    show(await (await connect()).api.tasks.sendBack({ task: reference, env: here().env }), options, () => ''),
-  );
-
-  command('cancel', 'stop a queued or running task, and save its commits').action(async (reference: string, options) =>
-    show(await (await connect()).api.tasks.cancel({ task: reference }), options, () => ''),
-  );
-
-  mergeOptions(command('merge', "merge a task's commits into its base, and mark it done")).action(
-    async (reference: string, options) => {
+  subcommand(task, 'retry', '<task...>', 'queue a failed task again, with its files as they are').action(
+    async (references: string[], options) => {
       const { api } = await connect();
-      const { id: task, project: checkout } = await api.tasks.get({ task: reference });
-      const handOver = async (conflict: { into: string; files: string[] }) =>
-        (await api.tasks.handOver({ task, ...conflict })).agent ?? 'Its command';
-      await land(api, { checkout, task }, options, handOver);
+      await actOnEach(await findTasks(api, references), options, {
+        act: ({ id }) => api.tasks.sendBack({ task: id, env: here().env }),
+      });
     },
   );
 
-  command('allow', "add a host to the allow-list of a task's project")
+  subcommand(task, 'cancel', '<task...>', 'stop a queued or running task, and save its commits').action(
+    async (references: string[], options) => {
+      const { api } = await connect();
+      await actOnEach(await findTasks(api, references), options, { act: ({ id }) => api.tasks.cancel({ task: id }) });
+    },
+  );
+
+  subcommand(task, 'allow', '<task>', "add a host to the allow-list of a task's project")
     .argument('<host>', 'as in example.com, *.example.com, localhost:8080, or a preset such as npm')
     .action(async (reference: string, host: string) => (await connect()).api.tasks.allow({ task: reference, host }));
+}
 
-  command('rm', 'move a task to the trash for 14 days; its branch and its conversations stay')
+async function findDone(api: Api) {
+  const tasks = await api.tasks.list({ path: pathThere() });
+  return { targets: tasks.filter(({ status }) => status === 'done').map(asTarget), several: true };
+}
+
+function finishingCommands(task: Command): void {
+  mergeOptions(
+    subcommand(task, 'merge', '<task...>', "merge each task's commits into its base, and mark it done"),
+  ).action(async (references: string[], options) => {
+    const { api } = await connect();
+    const { targets, several } = await findTasks(api, references);
+    const sources = targets.map(({ id, name, task: { project } }) => ({
+      id,
+      name,
+      subject: { checkout: project, task: id },
+      handOver: async (conflict: Conflict) =>
+        (await api.tasks.handOver({ task: id, ...conflict })).agent ?? 'Its command',
+    }));
+    await mergeEach(api, { targets: sources, several }, options);
+  });
+
+  subcommand(task, 'rm', '[task...]', 'move a task to the trash for 14 days; its branch and its conversations stay')
+    .option('--done', "all of this workspace's tasks that are done")
     .option('--force', 'also one that is running or held, or that cannot be saved')
     .option(...YES_OPTION)
-    .action(async (reference: string, options) => {
+    .action(async (references: string[], options, self: Command) => {
+      if (options.done && references.length > 0) self.error('Name tasks or give --done, and not both.');
+      if (!options.done && references.length === 0) self.error('Name a task, or give --done.');
       const { api } = await connect();
-      const { id, title, branch } = await api.tasks.get({ task: reference });
-      await confirm(`Move "${title}" to the trash? ${branch} stays.`, options);
-      const removed = await api.tasks.remove({ task: id, force: options.force });
-      if (removed.notice) warn(removed.notice);
-      show(removed, options, () => `Removed. \`paddock task restore ${id}\` brings it back for 14 days.`);
+      const tasks = await (options.done ? findDone(api) : findTasks(api, references));
+      const { targets } = tasks;
+      if (targets.length === 0) return show([], options, () => 'No task of this workspace is done.');
+      const titles = allOf(targets.map(({ task: { title } }) => `"${title}"`));
+      const branches = allOf(targets.map(({ task: { branch } }) => branch));
+      await confirm(`Move ${titles} to the trash? ${branches} ${targets.length > 1 ? 'stay' : 'stays'}.`, options);
+      await actOnEach(tasks, options, {
+        holdsThisCommand: ({ task: { files } }) => isWithin(files, pathThere()),
+        async act({ id }) {
+          const removed = await api.tasks.remove({ task: id, force: options.force });
+          if (removed.notice) warn(removed.notice);
+          return removed;
+        },
+        describe: (_, { id }) => `Removed. \`paddock task restore ${id}\` brings it back for 14 days.`,
+      });
     });
 
-  command('restore', 'bring a removed task back, with all its files')
+  subcommand(task, 'restore', '<task...>', 'bring a removed task back, with all its files')
     .addOption(new Option(...YES_OPTION).hideHelp())
-    .action(async (reference: string, options) => {
+    .action(async (references: string[], options) => {
       const { api } = await connect();
-      const wanted = reference.trim().toLowerCase();
-      const entry = (await api.trash.list({})).find(({ id, task, branch }) =>
-        task ? [id, task.id, task.title.toLowerCase(), branch?.toLowerCase()].includes(wanted) : false,
-      );
-      if (!entry)
+      const entries = await api.trash.list({});
+      await restoreEach(api, references, options, (reference) => {
+        const wanted = reference.trim().toLowerCase();
+        const entry = entries.find(({ id, task, branch }) =>
+          task ? [id, task.id, task.title.toLowerCase(), branch?.toLowerCase()].includes(wanted) : false,
+        );
+        if (entry) return entry.id;
         throw new PaddockError('not-found', `No task "${reference}" is in the trash. \`paddock trash\` lists what is.`);
-      await restore(api, entry.id, options);
+      });
     });
+}
+
+export function taskCommands(program: Command): void {
+  const task = program
+    .command('task')
+    .summary('queue, follow, merge and remove tasks')
+    .description('queue work for agents in sandboxes, look in on it, and merge it');
+  queueCommands(task);
+  followingCommands(task);
+  steeringCommands(task);
+  finishingCommands(task);
 }

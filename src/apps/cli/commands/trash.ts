@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isWithin } from '../../../platform/paths.ts';
 import type { TrashEntry } from '../../../protocol/checkout.ts';
 import type { Removal } from '../../../protocol/contract/checkouts.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
@@ -8,6 +9,7 @@ import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { CHECKOUT_HELP, findCheckout, here, nameOf } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
+import { actOnEach, allOf, findAll } from '../operands.ts';
 import { count, excerpt, print, show, table, warn } from '../output.ts';
 import { fromHome } from '../pane-text.ts';
 import { pathThere } from '../target.ts';
@@ -50,52 +52,92 @@ function contentOf({ kind, task, files }: TrashEntry): string {
 
 const totalSize = (entries: TrashEntry[]) => sizeOf(entries.reduce((sum, { bytes }) => sum + bytes, 0));
 
-export async function restore(api: Api, id: string, options: { json?: boolean }): Promise<void> {
-  const restored = await api.trash.restore({ id, env: here().env });
-  if (restored.notice) warn(restored.notice);
-  show(restored, options, ({ path }) => printable(path));
+/** `find` gives the id in the trash of what an operand names. */
+export async function restoreEach(
+  api: Api,
+  references: string[],
+  options: { json?: boolean },
+  find: (reference: string) => string,
+): Promise<void> {
+  await actOnEach(await findAll(references, (name) => ({ id: find(name), name })), options, {
+    async act({ id }) {
+      const restored = await api.trash.restore({ id, env: here().env });
+      if (restored.notice) warn(restored.notice);
+      return restored;
+    },
+    describe: ({ path }) => printable(path),
+  });
+}
+
+interface RemovalFlags {
+  deleteBranch?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+  json?: boolean;
+}
+
+async function removeCheckouts(references: string[], options: RemovalFlags): Promise<void> {
+  const { api } = await connect();
+  const all = await api.checkouts.names(here());
+  const { targets, several } = await findAll(references, (reference) => {
+    const checkout = findCheckout(all, reference);
+    return { id: checkout.path, name: nameOf(checkout) };
+  });
+  const place = here();
+  const planned = targets.map((target) => ({ ...target, plan: api.checkouts.removal({ ...place, path: target.id }) }));
+  const plans = await Promise.allSettled(planned.map(({ plan }) => plan));
+  const checkouts = { targets: planned, several };
+  if (options.dryRun)
+    return actOnEach(checkouts, options, { act: ({ plan }) => plan, describe: describeRemoval, layout: 'section' });
+
+  // One that cannot be removed is left out of the question, and fails in its turn.
+  const removable = planned.filter((_, index) => plans[index]?.status === 'fulfilled');
+  for (const { plan } of removable)
+    (options.json ? process.stderr : process.stdout).write(`${describeRemoval(await plan)}\n`);
+  if (removable.length > 0) await confirm(`Move ${allOf(removable.map(({ name }) => name))} to the trash?`, options);
+  await actOnEach(checkouts, options, {
+    holdsThisCommand: ({ id: path }) => isWithin(path, place.checkout),
+    async act({ id: path, plan }) {
+      const removal = await plan;
+      const entry = await api.checkouts.remove({ ...place, path, deleteBranch: options.deleteBranch });
+      if (entry.notice) warn(entry.notice);
+      return { ...removal, ...entry };
+    },
+    describe: () => 'Removed. `paddock worktree restore` brings it back for 14 days.',
+  });
 }
 
 export function removalCommands(program: Command, worktree: Command): void {
   worktree
     .command('rm')
     .description('list what a checkout holds, and move it to the trash for 14 days')
-    .argument('<branch>', CHECKOUT_HELP)
+    .argument('<branch...>', CHECKOUT_HELP)
     .option('--delete-branch', 'its branch too; a restore brings that back')
     .option('--dry-run', 'only list')
     .option(...YES_OPTION)
     .option(...JSON_OPTION)
-    .action(async (reference: string, options) => {
-      const { api } = await connect();
-      const checkout = findCheckout(await api.checkouts.names(here()), reference);
-      const target = { ...here(), path: checkout.path };
-      const removal = await api.checkouts.removal(target);
-      if (options.dryRun) return show(removal, options, describeRemoval);
-      (options.json ? process.stderr : process.stdout).write(`${describeRemoval(removal)}\n`);
-      await confirm(`Move ${nameOf(checkout)} to the trash?`, options);
-      const entry = await api.checkouts.remove({ ...target, deleteBranch: options.deleteBranch });
-      if (entry.notice) warn(entry.notice);
-      show({ ...removal, ...entry }, options, () => 'Removed. `paddock worktree restore` brings it back for 14 days.');
-    });
+    .action(removeCheckouts);
 
   worktree
     .command('restore')
     .description('bring a removed checkout back, with its uncommitted, untracked and ignored files')
-    .argument('<branch>', `${CHECKOUT_HELP}, or its id in the trash`)
+    .argument('<branch...>', `${CHECKOUT_HELP}, or its id in the trash`)
     .option(...YES_OPTION)
     .option(...JSON_OPTION)
-    .action(async (reference: string, options) => {
+    .action(async (references: string[], options) => {
       const { api } = await connect();
       const removed = (await api.trash.list({ checkout: pathThere() })).filter(({ kind }) => kind === 'checkout');
-      const entry = removed.find(
-        ({ branch, id, path }) => branch === reference || id === reference || path === pathThere(reference),
-      );
-      if (!entry)
-        throw new PaddockError(
-          'not-found',
-          `No checkout "${reference}" of this repository is in the trash. \`paddock trash\` lists what is.`,
+      await restoreEach(api, references, options, (reference) => {
+        const entry = removed.find(
+          ({ branch, id, path }) => branch === reference || id === reference || path === pathThere(reference),
         );
-      await restore(api, entry.id, options);
+        if (!entry)
+          throw new PaddockError(
+            'not-found',
+            `No checkout "${reference}" of this repository is in the trash. \`paddock trash\` lists what is.`,
+          );
+        return entry.id;
+      });
     });
 
   const trash = program
@@ -124,9 +166,19 @@ export function removalCommands(program: Command, worktree: Command): void {
   trash
     .command('restore')
     .description('bring back a checkout or a task, or undo a discard')
-    .argument('<id>')
+    .argument('<id...>')
     .option(...JSON_OPTION)
-    .action(async (id: string, options) => restore((await connect()).api, id, options));
+    .action(async (references: string[], options) => {
+      const { api } = await connect();
+      const entries = await api.trash.list({});
+      await restoreEach(api, references, options, (reference) => {
+        if (entries.some(({ id }) => id === reference)) return reference;
+        throw new PaddockError(
+          'not-found',
+          `There is nothing "${reference}" in the trash. \`paddock trash\` lists what is.`,
+        );
+      });
+    });
 
   trash
     .command('empty')

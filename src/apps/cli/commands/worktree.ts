@@ -1,13 +1,24 @@
 import type { Command } from 'commander';
 import type { Repository } from '../../../protocol/checkout.ts';
+import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
 import { listed } from '../../../protocol/text.ts';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
-import { CHECKOUT_HELP, connectTo, here, nameOf, offerTrust, showSetup, TRUST_QUESTION } from '../checkouts.ts';
+import {
+  CHECKOUT_HELP,
+  connectTo,
+  here,
+  nameOf,
+  offerTrust,
+  placeOf,
+  showSetup,
+  TRUST_QUESTION,
+} from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
-import { land, mergeOptions } from '../merging.ts';
+import { type Conflict, mergeEach, mergeOptions } from '../merging.ts';
+import { actOnEach, findAll } from '../operands.ts';
 import { count, show, table, warn } from '../output.ts';
 import { fromHome, paneTable } from '../pane-text.ts';
 import { removalCommands } from './trash.ts';
@@ -41,20 +52,32 @@ function checkoutTable(rows: ReturnType<typeof withClashes>): string {
   return table([['BRANCH', 'BASE', 'STATE', 'PATH'], ...cells]);
 }
 
+const findPlaces = (api: Api, references: string[]) =>
+  findAll(references, async (name) => {
+    const place = await placeOf(api, name);
+    return { id: place.checkout, name, place };
+  });
+
 function mergeCommand(worktree: Command): void {
   mergeOptions(worktree.command('merge'))
     .summary("merge a checkout's commits into its base")
     .description(
-      "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed.",
+      "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed. Several are merged in order.",
     )
-    .argument('<branch>', CHECKOUT_HELP)
+    .argument('<branch...>', CHECKOUT_HELP)
     .option(...JSON_OPTION)
-    .action(async (reference: string, options) => {
-      const { api, place } = await connectTo(reference);
-      if (options.check === undefined && process.stdin.isTTY) await offerTrust(api, place);
-      const handOver = async (conflict: { into: string; files: string[] }) =>
-        (await api.checkouts.handOver({ ...place, ...conflict }))?.name ?? 'Its task';
-      await land(api, { checkout: place.checkout }, options, handOver);
+    .action(async (references: string[], options) => {
+      const { api } = await connect();
+      const { targets, several } = await findPlaces(api, references);
+      // They are of one repository, so they have the same settings.
+      if (targets[0] && options.check === undefined && process.stdin.isTTY) await offerTrust(api, targets[0].place);
+      const sources = targets.map(({ id, name, place }) => ({
+        id,
+        name,
+        subject: { checkout: place.checkout },
+        handOver: async (conflict: Conflict) => (await api.checkouts.handOver({ ...place, ...conflict }))?.name ?? 'Its task',
+      }));
+      await mergeEach(api, { targets: sources, several }, options);
     });
 }
 
@@ -117,14 +140,23 @@ export function worktreeCommands(program: Command): void {
   worktree
     .command('pr')
     .description("push a checkout's branch and open a pull request, through gh")
-    .argument('<branch>', CHECKOUT_HELP)
+    .argument('<branch...>', CHECKOUT_HELP)
     .option('--title <text>', 'default: from its commits')
     .option('--body <text>')
     .option('--draft')
     .option(...JSON_OPTION)
-    .action(async (reference: string, { json, ...request }) => {
-      const { api, place } = await connectTo(reference);
-      show(await api.checkouts.openPullRequest({ ...place, ...request }), { json }, ({ url }) => table([[url]]));
+    .action(async (references: string[], { json, ...request }, self: Command) => {
+      if (references.length > 1 && (request.title ?? request.body) !== undefined)
+        self.error('--title and --body are for one pull request, so they cannot go with several.');
+      const { api } = await connect();
+      await actOnEach(
+        await findPlaces(api, references),
+        { json },
+        {
+          act: ({ place }) => api.checkouts.openPullRequest({ ...place, ...request }),
+          describe: ({ url }) => table([[url]]),
+        },
+      );
     });
 
   removalCommands(program, worktree);

@@ -1,0 +1,79 @@
+// What commands share: several operands, the names of work, and what `review` prints.
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { commit, createRepository, git } from './rig/git.ts';
+import { createTaskInstance } from './rig/tasks.ts';
+
+const failure = (text, code = 1) => ({ code, stderr: expect.stringContaining(text) });
+const names = (list) => list.map(({ name }) => name);
+
+test('commands take several panes', async () => {
+  const instance = createRepository();
+  const { run, ok, json } = instance;
+  await instance.script('echo first; cat', '--name', 'ada');
+  const bob = await instance.script('echo second', '--name', 'bob');
+  await instance.waitForText({ id: 'ada' }, 'first');
+  await ok('wait', 'bob', '--exit');
+
+  expect(await ok('read', 'ada', 'bob')).toBe('==> ada <==\nfirst\n\n==> bob <==\nsecond\n\n');
+  expect(await json('read', 'bob', bob.id)).toEqual([{ text: 'second' }]);
+  const waited = await run('wait', 'ada', 'bob', '--exit', '--timeout', '1', '--json');
+  expect(waited).toMatchObject(failure('ada: Timed out', 3));
+  expect(JSON.parse(waited.stdout)).toMatchObject([{ failed: 'ada' }, { name: 'bob', exitCode: 0 }]);
+  expect(await ok('__complete', '--', 'stop', 'ada', 'b')).toMatch(/^bob\t/m);
+
+  expect(await run('stop', 'ada', 'bobb', '--yes')).toMatchObject(failure('Did you mean "bob"'));
+  expect(await run('stop', 'ada', 'bob', 'ADA')).toMatchObject(failure('End ada and bob, with all their processes?'));
+  await ok('mute', 'ada', 'bob');
+  expect(await json('ls')).toMatchObject([{ muted: true }, { muted: true }]);
+
+  // The pane that the command runs in is named first, and must go last.
+  await ok('new', '--name', 'own', '--', 'paddock', 'stop', 'own', 'ada', 'bob', '--yes');
+  await expect.poll(() => json('ls')).toEqual([]);
+  for (const name of ['one', 'two']) await ok('new', '--name', name);
+  await ok('stop', 'one', 'two', '--yes');
+  expect(await run('reopen', 'one', 'three')).toMatchObject(failure('No pane "three"'));
+  expect(names(await json('reopen', 'two', 'one'))).toEqual(['two', 'one']);
+});
+
+test('tasks merge in order, past one that conflicts, and those that are done go to the trash together', async () => {
+  const instance = createTaskInstance('host');
+  const { run, ok, json, project } = instance;
+  expect(await ok('task', 'rm', '--done')).toBe('No task of this workspace is done.\n');
+  for (const [title, file] of Object.entries({ one: 'same', two: 'same', three: 'other' }))
+    await ok('task', 'new', title, '--', 'sh', '-c', `echo ${title} > ${file}; git add .; git commit -qm ${title}`);
+  expect(await json('task', 'wait', 'one', 'two', 'three')).toMatchObject(Array(3).fill({ status: 'review' }));
+
+  expect(await run('task', 'merge', 'one', 'two', '--commit', 'abcdef1')).toMatchObject(failure('--commit', 2));
+  expect(await run('task', 'merge', 'one', 'tow')).toMatchObject(failure('"tow"'));
+  expect(git(project, 'log', '--format=%s')).toBe('Start\n');
+  expect(await run('task', 'merge', 'one', 'two', 'three', '--rebase')).toMatchObject({
+    ...failure('two: It conflicts with main in same'),
+    stdout: 'one: Merged into main.\nthree: Merged into main.\n',
+  });
+  expect(git(project, 'log', '--format=%s')).toBe('three\none\nStart\n');
+
+  expect(await run('task', 'rm', '--done')).toMatchObject(failure('Move "one" and "three" to the trash?'));
+  expect(await json('task', 'rm', '--done', '--yes')).toHaveLength(2);
+  expect(await json('task', 'ls')).toMatchObject([{ title: 'two' }]);
+  await ok('task', 'restore', 'one', 'three');
+  expect(await json('task', 'show', 'three', 'one')).toMatchObject([{ title: 'three' }, { title: 'one' }]);
+});
+
+test('several checkouts are merged, removed from inside one of them, and restored', async () => {
+  const instance = createRepository();
+  const { run, json, project } = instance;
+  const paths = ['one', 'two'].map((branch) => {
+    const path = join(instance.root, branch);
+    git(project, 'worktree', 'add', '-q', path);
+    commit(path, { [branch]: '' });
+    return path;
+  });
+  expect(await json('worktree', 'merge', 'one', 'two')).toMatchObject(Array(2).fill({ outcome: 'landed' }));
+  expect(await run('worktree', 'rm', 'one', 'main', 'two')).toMatchObject(failure('Move one and two to the trash?'));
+  expect(await run('worktree', 'rm', 'one', 'main', 'two', '--yes', { cwd: paths[0] })).toMatchObject(failure('main: '));
+  expect(paths.filter(existsSync)).toEqual([]);
+  expect(await json('worktree', 'restore', 'one', 'two')).toMatchObject(paths.map((path) => ({ path })));
+});
