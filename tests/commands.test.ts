@@ -3,8 +3,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commit, createRepository, git } from './rig/git.ts';
+import { commit, contentOf, createRepository, git, numbered, write } from './rig/git.ts';
 import { createTaskInstance } from './rig/tasks.ts';
+import { openTerminal } from './rig/terminal.ts';
 
 const failure = (text, code = 1) => ({ code, stderr: expect.stringContaining(text) });
 const names = (list) => list.map(({ name }) => name);
@@ -46,6 +47,9 @@ test('tasks merge in order, past one that conflicts, and those that are done go 
     await ok('task', 'new', title, '--', 'sh', '-c', `echo ${title} > ${file}; git add .; git commit -qm ${title}`);
   expect(await json('task', 'wait', 'one', 'two', 'three')).toMatchObject(Array(3).fill({ status: 'review' }));
 
+  expect(await json('review', 'diff', '--task', 'one', '--stat')).toMatchObject({ scope: 'base', added: 1 });
+  expect(await run('review', 'comment', '--task', 'one', 'same:1-2', 'Why?')).toMatchObject(failure('ends at line 1'));
+
   expect(await run('task', 'merge', 'one', 'two', '--commit', 'abcdef1')).toMatchObject(failure('--commit', 2));
   expect(await run('task', 'merge', 'one', 'tow')).toMatchObject(failure('"tow"'));
   expect(git(project, 'log', '--format=%s')).toBe('Start\n');
@@ -73,7 +77,66 @@ test('several checkouts are merged, removed from inside one of them, and restore
   });
   expect(await json('worktree', 'merge', 'one', 'two')).toMatchObject(Array(2).fill({ outcome: 'landed' }));
   expect(await run('worktree', 'rm', 'one', 'main', 'two')).toMatchObject(failure('Move one and two to the trash?'));
-  expect(await run('worktree', 'rm', 'one', 'main', 'two', '--yes', { cwd: paths[0] })).toMatchObject(failure('main: '));
+  expect(await run('worktree', 'rm', 'one', 'main', 'two', '--yes', { cwd: paths[0] })).toMatchObject(
+    failure('main: '),
+  );
   expect(paths.filter(existsSync)).toEqual([]);
   expect(await json('worktree', 'restore', 'one', 'two')).toMatchObject(paths.map((path) => ({ path })));
+});
+
+test('review shows commits by default, sums them up, and takes comments on ranges', async () => {
+  const instance = createRepository({ a: numbered(20) });
+  const topic = join(instance.root, 'topic');
+  git(instance.project, 'worktree', 'add', '-q', topic);
+  const review = (...args) => instance.run('review', ...args, { cwd: topic });
+  const printed = (...args) => instance.ok('review', ...args, { cwd: topic });
+  write(topic, { loose: 'new\n' });
+  expect(JSON.parse(await printed('diff', '--stat', '--json'))).toMatchObject({ scope: 'uncommitted', added: 1 });
+  commit(topic, { a: numbered(20, { 11: 'eleven' }) });
+  expect(await printed('diff')).toMatch(/\+eleven.*\+new/s);
+  expect(await printed('changes')).toMatch(/^modified .* a\nuntracked .* loose\n$/);
+  expect(await printed('diff', '--stat')).toBe(
+    ' a      | 2 +-\n loose  | 1 +\n 2 files changed, 2 insertions(+), 1 deletion(-)\n',
+  );
+  expect(await printed('diff', '--stat', 'loose')).toContain(' 1 file changed');
+
+  for (const [lines, refusal] of [
+    ['a:14-10', failure('ends before it starts', 2)],
+    ['a:0-3', failure('counted from 1', 2)],
+    ['a:19-21', failure('a has no line 21. It ends at line 20.')],
+    ['b:1', failure('There is no file b')],
+  ])
+    expect(await review('comment', lines, 'Why?')).toMatchObject(refusal);
+  await printed('comment', 'a:10-12', 'Why?');
+  write(topic, { a: `first\n${contentOf(topic, 'a')}` });
+  expect(await printed('comments')).toMatch(/^\w+ {2}a:11-13 {2}Why\?\n$/);
+});
+
+test('a hunk number means the hunk that was shown, or nothing', async () => {
+  const instance = createRepository({ a: numbered(40), b: numbered(40) });
+  const { run, ok, project } = instance;
+  const shown = async (ending) => {
+    const terminal = openTerminal(instance, ['review', 'diff'], { cols: 140, rows: 80 });
+    await terminal.exited;
+    await expect.poll(terminal.text).toContain(ending);
+    return terminal.text();
+  };
+  const staged = () => git(project, 'diff', '--cached').match(/^\+\w+$/gm);
+  write(project, { a: numbered(40, { 5: 'one' }), b: numbered(40, { 15: 'two', 25: 'three', 35: 'four' }) });
+  await shown('[hunk 4]');
+
+  // An agent adds a hunk above the others, and rewrites the last.
+  write(project, { b: numbered(40, { 2: 'unseen', 15: 'two', 25: 'three', 35: 'rewritten' }) });
+  expect(await run('review', 'discard', 'b', '--yes', '--hunk', '1')).toMatchObject(failure('another path'));
+  expect(await run('review', 'discard', 'b', '--yes', '--hunk', '4')).toMatchObject(failure('has changed since'));
+  await ok('review', 'stage', 'b', '--hunk', '2');
+  await ok('review', 'stage', '--hunk', '3');
+  expect(staged()).toEqual(['+two', '+three']);
+  expect(await run('review', 'unstage', '--hunk', '1')).toMatchObject(failure('--scope staged'));
+
+  expect(await shown('ask for --scope unstaged')).not.toContain('[hunk');
+  expect(await run('review', 'stage', '--hunk', '1')).toMatchObject(failure('--scope unstaged'));
+  await ok('review', 'diff', '--scope', 'staged');
+  await ok('review', 'unstage', '--hunk', '2');
+  expect(staged()).toEqual(['+two']);
 });

@@ -29,7 +29,7 @@ test('a task goes to review with its commits and its loose changes, back with co
   await instance.ok('review', 'comment', '--task', task.id, 'one:1', 'Commit the rest');
   await instance.ok('review', 'send', '--task', task.id);
   expect(await instance.reaches(task, 'review')).toMatchObject({ commits: 1, uncommitted: null });
-  expect(git(project, 'log', '-1', '--format=%B', task.branch)).toContain('1. one:1\nCommit the rest');
+  expect(git(project, 'log', '-1', '--format=%B', task.branch)).toContain('1. one:1\n> one\nCommit the rest');
   await instance.ok('task', 'merge', task.id);
   expect([await instance.json('task', 'ls'), contentOf(project, 'loose'), await instance.json('ls')]).toMatchObject([
     [{ status: 'done' }],

@@ -7,6 +7,7 @@ import type { CheckoutRecords, StoredComment } from '../checkouts/records.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { anchorAt, lineNow, linesOf, quoteAsAnchor } from './anchor.ts';
 import type { Receipt } from './authors.ts';
+import { quoteOf } from './quote.ts';
 
 const MOST_COMMENTS = 500;
 
@@ -56,8 +57,12 @@ export class Comments {
     return (await this.#placed(reviewed)).map(({ gone: _, ...comment }) => comment);
   }
 
-  async save({ key, read }: Reviewed, comment: Comment): Promise<void> {
+  async save(
+    { key, read }: Reviewed,
+    { lastLine, ...comment }: Comment & { lastLine?: number | undefined },
+  ): Promise<void> {
     const text = comment.side === 'new' ? await read(comment.path) : null;
+    if (lastLine !== undefined) comment.quote = quoteOf(comment.path, text, comment.line, lastLine);
     const saved: StoredComment = { ...comment };
     if (text !== null) {
       const [file, quoted] = [linesOf(text), quoteAsAnchor(comment.quote)];

@@ -23,9 +23,12 @@ export interface ReviewedTasks {
 /** A checkout, or with `task` that task. */
 type Subject = CheckoutRef & { task?: string | undefined };
 type Scoped = Subject & { scope: Scope };
+type MaybeScoped = Subject & { scope?: Scope | undefined };
 
 const stampOf = (files: ChangedFile[]) =>
   digestOf(JSON.stringify(files.map(({ path, added, removed }) => [path, added, removed])));
+
+const headOf = async ({ to, checkout }: Comparison) => to ?? checkout.git.commit('HEAD');
 
 async function textOf(root: string, file: string): Promise<string | null> {
   const path = join(root, file);
@@ -55,8 +58,8 @@ export class Review {
       if (!subject.task) return textOf((await this.repositories.checkout(subject)).path, file);
       for (const scope of ['base', 'uncommitted'] as const) {
         const { checkout, to } = await this.comparison({ ...subject, scope });
-        const text = await checkout.git.ask('cat-file', 'blob', `${to}:${file}`);
-        if (text !== null) return text;
+        const blob = await checkout.git.look(['cat-file', 'blob', `${to}:${file}`]).catch(() => null);
+        if (blob) return blob.toString();
       }
       return null;
     };
@@ -90,8 +93,8 @@ export class Review {
     return { checkout, scope: scope === 'since' ? 'base' : scope, against, base: base?.name };
   }
 
-  async changes(request: Scoped): Promise<Changes> {
-    const comparison = await this.comparison(request);
+  async changes(request: MaybeScoped): Promise<Changes> {
+    const { scope, comparison } = await this.#chosen(request);
     const files = await changesIn(comparison);
     const { viewed, looked } = this.records.get(await this.keyOf(request));
     const marks = new Map(viewed);
@@ -101,20 +104,31 @@ export class Review {
       marked.map(({ path }) => path),
     );
     for (const [index, file] of marked.entries()) file.viewed = marks.get(file.path) === stamps[index];
-    return { files, stamp: stampOf(files), lookedAt: request.scope === comparison.scope ? (looked?.at ?? null) : null };
+    return {
+      shownScope: scope,
+      files,
+      stamp: stampOf(files),
+      lookedAt: scope === comparison.scope ? (looked?.at ?? null) : null,
+    };
   }
 
-  async diff({ paths, context, ...request }: Scoped & { paths: string[]; context: number }): Promise<Diff> {
-    const comparison = await this.comparison(request);
+  async diff({ paths, context, ...request }: MaybeScoped & { paths: string[]; context: number }): Promise<Diff> {
+    const { scope, comparison } = await this.#chosen(request);
     // The stamp comes first, so that a change meanwhile takes the mark away.
     const [stamp = ''] = await contentStamps(comparison, paths.slice(-1));
     const showsCommits = comparison.scope === 'base' || comparison.scope === 'since';
-    const head = showsCommits && (comparison.to ?? (await comparison.checkout.git.commit('HEAD')));
+    const head = showsCommits && (await headOf(comparison));
     const patch = await patchOf(comparison, paths, context);
     if (head)
       this.#noteShown(await this.keyOf(request), head === comparison.against ? undefined : head, comparison.base);
     const tooLarge = patch.length > LIMITS.diffBytes;
-    return { bytes: tooLarge ? Buffer.alloc(0) : patch, tooLarge, version: tooLarge ? '' : digestOf(patch), stamp };
+    return {
+      shownScope: scope,
+      bytes: tooLarge ? Buffer.alloc(0) : patch,
+      tooLarge,
+      version: tooLarge ? '' : digestOf(patch),
+      stamp,
+    };
   }
 
   async markViewed({
@@ -157,6 +171,15 @@ export class Review {
   #resolve(subject: Subject): Subject {
     const checkout = subject.task && this.tasks.worktreeOf(subject.task);
     return checkout ? { checkout, env: subject.env } : subject;
+  }
+
+  /** With no scope, work that has commits is compared with its base, and other work with its last commit. */
+  async #chosen({ scope, ...subject }: MaybeScoped): Promise<{ scope: Scope; comparison: Comparison }> {
+    if (scope) return { scope, comparison: await this.comparison({ ...subject, scope }) };
+    const withBase = await this.#chosen({ ...subject, scope: 'base' });
+    const head = await headOf(withBase.comparison);
+    const hasCommits = head !== null && head !== withBase.comparison.against;
+    return hasCommits ? withBase : this.#chosen({ ...subject, scope: 'uncommitted' });
   }
 
   #noteShown(key: string, shown: string | undefined, base?: string): void {

@@ -1,11 +1,13 @@
 import * as z from 'zod';
-import { type ChangedFile, type Comment, SCOPES, type TrashEntry } from '../checkout.ts';
+import { type ChangedFile, type Comment, SCOPES, type Scope, type TrashEntry } from '../checkout.ts';
 import type { Pane } from '../pane.ts';
 import { AGENTS, ANYONE } from './access.ts';
 import { place } from './checkouts.ts';
 import { procedure, word } from './common.ts';
 
 export interface Changes {
+  /** The one that was asked for, or else the default. */
+  shownScope: Scope;
   files: ChangedFile[];
   /** For `markLooked`. */
   stamp: string;
@@ -14,6 +16,8 @@ export interface Changes {
 }
 
 export interface Diff {
+  /** The one that was asked for, or else the default. */
+  shownScope: Scope;
   /** Git's unified diff, which is not always UTF-8. `parseDiff` reads it. Empty if it is `tooLarge`. */
   bytes: Uint8Array;
   tooLarge: boolean;
@@ -25,6 +29,9 @@ export interface Diff {
 
 const scope = z.enum(SCOPES);
 
+/** By default `base` if there are commits to show, and else `uncommitted`. */
+const scopeOrDefault = scope.optional();
+
 /** With a task's id, that task: `base` is its commits, and `uncommitted` what it had not committed when last saved. */
 const subject = { ...place, task: z.string().optional() };
 
@@ -34,12 +41,14 @@ const paths = z.array(word.min(1));
 /** Fails with `stale`, and changes nothing, unless the diff of `paths` still has that version. */
 const hunks = z.object({ version: z.string(), indexes: z.array(z.int().min(0)).min(1) }).optional();
 
-const text = z.string().max(20_000, 'A comment is limited to 20,000 characters.');
+export const LONGEST_COMMENT = 20_000;
+
+const text = z.string().max(LONGEST_COMMENT, 'A comment is limited to 20,000 characters.');
 
 export const review = {
-  changes: procedure<Changes>(ANYONE)({ ...subject, scope }),
+  changes: procedure<Changes>(ANYONE)({ ...subject, scope: scopeOrDefault }),
   /** Of everything, for no `paths`. `context` is in lines; hunks can be chosen only with the usual 3. */
-  diff: procedure<Diff>(ANYONE)({ ...subject, scope, paths, context: z.int().min(0).max(1e6).default(3) }),
+  diff: procedure<Diff>(ANYONE)({ ...subject, scope: scopeOrDefault, paths, context: z.int().min(0).max(1e6).default(3) }),
   /** Without `stamp`, the file as it is now. */
   markViewed: procedure(AGENTS)({ ...subject, path: word, viewed: z.boolean(), stamp: z.string().optional() }),
   /** Makes now the last look. With `seen`, only if those changes are still the same; it says whether they were. */
@@ -73,6 +82,8 @@ export const review = {
       line: z.int().min(1),
       side: z.enum(['old', 'new']),
       quote: text,
+      /** For a caller that has not read the file: the lines up to this one must exist, and become the quote. */
+      lastLine: z.int().min(1).optional(),
       text: text.trim().min(1, 'The comment is empty.'),
     }),
   }),
