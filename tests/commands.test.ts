@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commit, contentOf, createRepository, git, numbered, write } from './rig/git.ts';
+import { startStandIn } from './rig/stand-in.ts';
 import { createTaskInstance } from './rig/tasks.ts';
 import { openTerminal } from './rig/terminal.ts';
 
@@ -26,7 +27,9 @@ test('commands take several panes', async () => {
   expect(await ok('__complete', '--', 'stop', 'ada', 'b')).toMatch(/^bob\t/m);
 
   expect(await run('stop', 'ada', 'bobb', '--yes')).toMatchObject(failure('Did you mean "bob"'));
-  expect(await run('stop', 'ada', 'bob', 'ADA')).toMatchObject(failure('End ada and bob, with all their processes?'));
+  expect(await run('stop', 'ada', 'bob', 'ADA')).toMatchObject(
+    failure('End ada (in project) and bob (in project), with all'),
+  );
   await ok('mute', 'ada', 'bob');
   expect(await json('ls')).toMatchObject([{ muted: true }, { muted: true }]);
 
@@ -47,6 +50,10 @@ test('tasks merge in order, past one that conflicts, and those that are done go 
     await ok('task', 'new', title, '--', 'sh', '-c', `echo ${title} > ${file}; git add .; git commit -qm ${title}`);
   expect(await json('task', 'wait', 'one', 'two', 'three')).toMatchObject(Array(3).fill({ status: 'review' }));
 
+  expect(await ok('task', 'ls')).toMatch(/TITLE +BRANCH/);
+  const { branch, files } = await json('task', 'show', 'two');
+  expect(await ok('task', 'show', 'two')).toMatch(new RegExp(`Checkout +${files}`));
+  expect(await ok('__complete', '--', 'task', 'merge', 'one', '')).toMatch(new RegExp(`^${branch}\t.*^three\t`, 'ms'));
   expect(await json('review', 'diff', '--task', 'one', '--stat')).toMatchObject({ scope: 'base', added: 1 });
   expect(await run('review', 'comment', '--task', 'one', 'same:1-2', 'Why?')).toMatchObject(failure('ends at line 1'));
 
@@ -139,4 +146,20 @@ test('a hunk number means the hunk that was shown, or nothing', async () => {
   await ok('review', 'diff', '--scope', 'staged');
   await ok('review', 'unstage', '--hunk', '2');
   expect(staged()).toEqual(['+two']);
+});
+
+test("answer takes an agent's name for its one open request, and prints what it answered", async () => {
+  const instance = createRepository();
+  const agent = await startStandIn(instance, { options: ['--name', 'ada'] });
+  await agent.report('done', { message: 'All green.' });
+  expect(await instance.run('answer', 'ada', 'allow')).toMatchObject(failure('ada (in project) has no open request'));
+  expect(await instance.run('answer', 'adda', 'allow')).toMatchObject(failure('Did you mean "ada"'));
+  await instance.ok('snooze', 'ada');
+  expect([agent.heard(), await instance.json('inbox')]).toEqual(['', []]);
+
+  await agent.report('blocked', { kind: 'permission', message: 'approve Bash: make' });
+  const answering = instance.ok('answer', 'ADA', 'allow');
+  await expect.poll(agent.heard).not.toBe('');
+  await agent.report('working');
+  expect(await answering).toMatch(/^Answered ada.*: allow\n {2}│ approve Bash: make\n$/);
 });

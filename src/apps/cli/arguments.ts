@@ -1,7 +1,8 @@
 import { InvalidArgumentError } from 'commander';
 import { AGENT_STATES, type AgentState, type Size } from '../../protocol/pane.ts';
 
-export const PANE_HELP = "the pane's id or name";
+export const PANE_HELP = "a pane's name or id, or its task's title, branch or id; WORKSPACE/NAME settles a clash";
+export const TASK_HELP = "a task's title, branch or id; WORKSPACE/NAME settles a clash";
 export const JSON_OPTION = ['--json', 'print JSON'] as const;
 export const CONFIG_OPTION = ['--config <file>', "read this in place of the project's paddock.toml"] as const;
 export const YES_OPTION = ['-y, --yes', 'do not ask first'] as const;

@@ -1,5 +1,5 @@
 import { printable } from '../../protocol/text.ts';
-import { widthOf } from '../tui/chrome/line.ts';
+import { head, widthOf } from '../tui/chrome/line.ts';
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
@@ -22,15 +22,20 @@ export function table(rows: string[][]): string {
   return rows.map((row) => line(row).trimEnd()).join('\n');
 }
 
+/** A table under a header, without the columns that no row has anything in. */
+export function sparseTable(header: string[], rows: string[][]): string {
+  const isUsed = header.map((_, column) => rows.some((row) => row[column]));
+  return table([header, ...rows].map((row) => row.filter((_, column) => isUsed[column])));
+}
+
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
-/** The start of a text, on one line. */
+/** The start of an untrusted text, on one line of at most `length` cells. */
 export function excerpt(text: string, length: number): string {
-  const line = text
-    .slice(0, 4 * length)
+  const line = printable([...text.slice(0, 8 * length)].slice(0, 4 * length).join(''))
     .replace(/\s+/g, ' ')
     .trim();
-  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+  return widthOf(line) > length ? `${head(line, length - 1)}…` : line;
 }
 
 export const localTime = (iso: string): string =>

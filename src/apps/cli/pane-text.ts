@@ -3,7 +3,8 @@ import { isWithin } from '../../platform/paths.ts';
 import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
 import { EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
 import type { OfHost } from './elsewhere.ts';
-import { excerpt, localTime, table } from './output.ts';
+import { shortName, type WorkspaceNames } from './names.ts';
+import { excerpt, localTime, sparseTable } from './output.ts';
 import { homeThere } from './target.ts';
 
 export function describeState(pane: Pane): string {
@@ -26,13 +27,22 @@ function describeProgram({ agent, crashed, command: [program = '', ...args], san
 
 export const fromHome = (path: string) => (isWithin(homeThere(), path) ? `~${path.slice(homeThere().length)}` : path);
 
-const rowOf = (pane: OfHost<Pane>): string[] => [
-  pane.host ? `${pane.name} on ${pane.host}` : pane.name,
-  pane.id,
-  `${describeState(pane)}${pane.stale ? ' (stale)' : ''}`,
-  describeProgram(pane),
-  pane.plainHost ? `on ${pane.plainHost}; ${ENDS_WITH_CONNECTION}` : pane.host ? pane.cwd : fromHome(pane.cwd),
-];
+function rowOf(pane: OfHost<Pane>, workspaces: WorkspaceNames): string[] {
+  const workspace = pane.host ? undefined : workspaces.get(pane.workspace);
+  return [
+    pane.host ? `${pane.name} on ${pane.host}` : pane.name,
+    pane.id,
+    `${describeState(pane)}${pane.stale ? ' (stale)' : ''}`,
+    describeProgram(pane),
+    pane.label && pane.label !== pane.name ? shortName(pane.label) : '',
+    workspace ? shortName(workspace) : '',
+    pane.task ? pane.task.branch : '',
+    pane.plainHost ? `on ${pane.plainHost}; ${ENDS_WITH_CONNECTION}` : pane.host ? pane.cwd : fromHome(pane.cwd),
+  ];
+}
 
-export const paneTable = (panes: OfHost<Pane>[]): string =>
-  table([['NAME', 'ID', 'STATE', 'PROGRAM', 'DIRECTORY'], ...panes.map(rowOf)]);
+export const paneTable = (panes: OfHost<Pane>[], workspaces: WorkspaceNames): string =>
+  sparseTable(
+    ['NAME', 'ID', 'STATE', 'PROGRAM', 'TITLE', 'WORKSPACE', 'BRANCH', 'DIRECTORY'],
+    panes.map((pane) => rowOf(pane, workspaces)),
+  );

@@ -1,9 +1,13 @@
 import { join } from 'shlex';
+import type { Pane } from '../../protocol/pane.ts';
 import { NO_ISOLATION, type Task, terminalLink } from '../../protocol/task.ts';
 import { age, listed, printableLines } from '../../protocol/text.ts';
-import { count, excerpt, table } from './output.ts';
+import { shortName } from './names.ts';
+import { count, excerpt, sparseTable, table } from './output.ts';
+import { describeState, fromHome } from './pane-text.ts';
 
-const sandboxOf = ({ sandbox }: Task) => (sandbox === 'host' ? 'host (no isolation)' : sandbox);
+/** Worth a warning only where nobody watches. An attended task is an agent like any other that the user starts. */
+export const lacksIsolation = ({ sandbox, attended }: Task): boolean => sandbox === 'host' && !attended;
 
 function outcomeOf({ status, error, commits, uncommitted }: Task): string {
   if (error) return error;
@@ -23,8 +27,9 @@ export function describeTask(task: Task): string {
     ['Status', `${status}, for ${age(task.statusSince)}`],
     ['Waiting', task.waiting ?? ''],
     ['Runs', agent ?? join(command)],
-    ['Sandbox', task.sandbox === 'host' ? `host. ${NO_ISOLATION}` : task.sandbox],
-    ['Not enforced', unenforced.length > 0 ? `the limit on ${unenforced.join(' and ')}` : ''],
+    ['Sandbox', lacksIsolation(task) ? `host. ${NO_ISOLATION}` : task.sandbox],
+    ['Checkout', task.sandbox === 'host' ? fromHome(task.files) : ''],
+    ['Not enforced', unenforced.length > 0 && !task.attended ? `the limit on ${unenforced.join(' and ')}` : ''],
     ['Branch', `${branch}, from ${base}`],
     ['Merged', task.merged ? `into ${task.merged.into}` : ''],
     ['Changes', outcomeOf({ ...task, error: null })],
@@ -38,13 +43,18 @@ export function describeTask(task: Task): string {
   ].join('\n\n');
 }
 
-export function taskTable(tasks: Task[]): string {
+export function taskTable(tasks: Task[], panes: Pane[]): string {
+  const states = new Map<string | null, string>(
+    panes.filter(({ state }) => state).map((pane) => [pane.id, describeState(pane)]),
+  );
   const rows = tasks.map((task) => [
     task.id,
     task.status,
-    sandboxOf(task),
-    excerpt(task.title, 40),
+    states.get(task.pane) ?? '',
+    lacksIsolation(task) ? 'host (no isolation)' : task.sandbox,
+    shortName(task.title),
+    task.branch,
     excerpt(outcomeOf(task), 60),
   ]);
-  return table([['ID', 'STATUS', 'SANDBOX', 'TITLE', 'OUTCOME'], ...rows]);
+  return sparseTable(['ID', 'STATUS', 'AGENT', 'SANDBOX', 'TITLE', 'BRANCH', 'OUTCOME'], rows);
 }

@@ -1,85 +1,22 @@
 import type { Command } from 'commander';
-import { PaddockError } from '../../../protocol/errors.ts';
-import {
-  type Answer,
-  failedTaskOf,
-  type InboxItem,
-  inboxOrder,
-  kindLabel,
-  needsAttention,
-  numberedOptions,
-} from '../../../protocol/inbox.ts';
+import type { Connection } from '../../../client/connection.ts';
+import type { Api } from '../../../protocol/contract/index.ts';
+import { hasCode, messageOf, PaddockError } from '../../../protocol/errors.ts';
+import { type Answer, type InboxItem, inboxOrder, isRequest, needsAttention } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { age, printable, spelledOut } from '../../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, parseDuration } from '../arguments.ts';
 import { connect } from '../connect.ts';
-import { elsewhere, type OfHost } from '../elsewhere.ts';
+import { elsewhere } from '../elsewhere.ts';
+import { describeAnswer, describeAnswered, describeItem } from '../inbox-text.ts';
+import { describePane, whereOf, workspaceNames } from '../names.ts';
 import { actOnEach, findAll, findPanes } from '../operands.ts';
-import { excerpt, localTime, show, table } from '../output.ts';
+import { excerpt, localTime, print, show, table } from '../output.ts';
 import { explainUncertainty } from '../sending.ts';
 
-/** A result is cut to this many lines. A request never is, since the user decides on all of it. */
-const RESULT_LINES = 6;
-
-const WORDS: Record<Answer['type'], string> = {
-  allow: 'allow',
-  'allow-conversation': 'allow --for-conversation',
-  deny: 'deny',
-  option: 'NUMBER',
-  text: 'TEXT',
-};
+/** That of a pane, and a serial. The server says why such a request is no longer open. */
+const REQUEST_ID = /^[0-9a-f]{10}-\w+$/;
 
 const KEEP_PLANNING = /^keep[- ]planning$/i;
-
-function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
-  const { id, kind, answers, resetsAt, mail, host, stale } = item;
-  const [name, task, failed] = [pane?.name ?? item.pane, pane?.sandbox?.task, failedTaskOf(item, pane)];
-  const paddock = host ? `paddock --host ${host}` : 'paddock';
-  if (stale) return [`${host} is offline, so this may have changed.`];
-  if (failed) return [`${paddock} task retry ${failed}`];
-  if (mail) return [`${paddock} mail read ${mail.id}`, `${paddock} mail ack ${mail.id}`];
-  const words = item.plan ? { ...WORDS, allow: 'approve', deny: 'keep-planning' } : WORDS;
-  if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => words[type]).join(' | ')}`];
-  if (resetsAt)
-    return [
-      `The quota resets ${localTime(resetsAt)}. To carry on then: ${paddock} prompt ${name} continue --after-reset`,
-    ];
-  if (kind === 'interrupted') return [`${paddock} prompt ${name} continue`];
-  if (kind === 'unsent' && pane?.restorable) return [];
-  if (kind !== 'done') return [`${paddock} attach ${name} --control`];
-  return task ? [`${paddock} review diff --task ${task}`] : [];
-}
-
-/** What comes first for a pane that went down, and last for its prompts that wait. */
-function steps(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
-  const paddock = item.host ? `paddock --host ${item.host}` : 'paddock';
-  if (item.stale) return nextStep(item, pane);
-  return [
-    ...(pane?.restorable ? [`${paddock} restore`] : []),
-    ...nextStep(item, pane),
-    ...(item.prompts ?? []).map((ticket) => `${paddock} queue --send ${ticket}  (or --print, or --cancel)`),
-  ];
-}
-
-function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
-  const pane = panes.find(({ id, host }) => id === item.pane && host === item.host);
-  const { name = item.task?.title ?? item.mail?.from ?? item.pane ?? '', agent, crashed, sandbox } = pane ?? {};
-  const about = [agent ?? crashed, sandbox?.task && `task ${sandbox.task}`].filter(Boolean).join(', ');
-  const marks = [
-    !item.plan && item.tool,
-    item.stale && 'stale',
-    item.muted && 'muted',
-    item.snoozedUntil && 'snoozed',
-  ].filter(Boolean);
-  const lines = item.text ? spelledOut(item.text).split('\n') : [];
-  const body = item.kind === 'done' && lines.length > RESULT_LINES ? [...lines.slice(0, RESULT_LINES), '…'] : lines;
-  return [
-    printable([item.id, about ? `${name} (${about})` : name, kindLabel(item), ...marks, age(item.since)].join('  ')),
-    ...body.map((line) => `  │ ${line}`),
-    ...numberedOptions(item).map((option) => `  ${printable(option.replace(/\s+/g, ' '))}`),
-    ...steps(item, pane).map((line) => `  → ${printable(line)}`),
-  ].join('\n');
-}
 
 function readAnswer(
   words: string,
@@ -104,21 +41,46 @@ function readAnswer(
   return { type: 'text', text: words };
 }
 
-const describeAnswer = (answer: Answer) =>
-  [
-    answer.type,
-    'index' in answer && answer.index + 1,
-    'text' in answer && answer.text,
-    'reason' in answer && answer.reason,
-  ]
-    .filter(Boolean)
-    .join(' ');
+interface FoundItem {
+  api: Api;
+  id: string;
+  /** Missing if it has left the inbox. */
+  item: InboxItem | undefined;
+  /** Set if the pane was named, and not the item. */
+  pane?: Pane;
+}
 
-/** An item of another host has that host's name and a slash before its id. */
-async function hostOf(reference: string) {
-  const [, host, id = reference] = /^([^/]+)\/(.+)$/.exec(reference) ?? [];
-  const own = await connect();
-  return { id, api: (host ? await (await import('../reaching.ts')).connectToHost(own, host) : own).api };
+async function onlyItemOf(api: Api, pane: Pane, items: InboxItem[], noun: string): Promise<FoundItem> {
+  const own = items.filter((item) => item.pane === pane.id);
+  const [item] = own;
+  if (item && own.length === 1) return { api, id: item.id, item, pane };
+  const name = describePane(pane, whereOf(pane, await workspaceNames(api)));
+  if (!item) throw new PaddockError('stale', `${name} has no ${noun}. Nothing was done.`);
+  throw new PaddockError(
+    'refused',
+    `${name} has more than one ${noun}. Name one: ${own.map(({ id }) => id).join(', ')}.`,
+  );
+}
+
+/** By an item's id, or by any name of its pane. For another host, its name and a slash come first. */
+async function findItem(connection: Connection, reference: string, { onlyRequests = false } = {}): Promise<FoundItem> {
+  const { api } = connection;
+  const items = await api.inbox.list({});
+  const item = items.find(({ id }) => id === reference);
+  if (item || REQUEST_ID.test(reference)) return { api, id: reference, item };
+  try {
+    const pane = await api.panes.get({ pane: reference });
+    if (onlyRequests) return await onlyItemOf(api, pane, items.filter(isRequest), 'open request');
+    return await onlyItemOf(api, pane, items, 'item in the inbox');
+  } catch (error) {
+    if (!hasCode(error, 'not-found')) throw error;
+    // Branches and WORKSPACE/NAME have slashes too, so hosts are tried last.
+    const [, prefix, rest] = /^([^/]+)\/(.+)$/.exec(reference) ?? [];
+    const host = rest && (await api.hosts.list({})).find(({ name }) => name.toLowerCase() === prefix?.toLowerCase());
+    if (!host) throw new PaddockError('not-found', `Nothing in the inbox has that id. ${messageOf(error)}`);
+    const { connectToHost } = await import('../reaching.ts');
+    return findItem(await connectToHost(connection, host.name), rest, { onlyRequests });
+  }
 }
 
 export function inboxCommands(program: Command): void {
@@ -143,7 +105,7 @@ export function inboxCommands(program: Command): void {
     .command('answer')
     .summary('answer a request')
     .description('Answers a request, if it is still the one showing, and returns once the agent has confirmed that.')
-    .argument('<id>', 'the request, from `paddock inbox`')
+    .argument('<id>', 'the request, from `paddock inbox`; or any name of an agent that has one open request')
     .argument(
       '<answer>',
       "allow, deny, an option's number or label, or a line of text; for a plan, approve or keep-planning",
@@ -154,9 +116,10 @@ export function inboxCommands(program: Command): void {
       if (options.reason !== undefined && !/^deny$/i.test(words) && !KEEP_PLANNING.test(words))
         command.error('--reason goes with deny or keep-planning.');
       if (options.forConversation && !/^allow$/i.test(words)) command.error('--for-conversation goes with allow.');
-      const { api, id } = await hostOf(reference);
-      const item = (await api.inbox.list({})).find((open) => open.id === id);
-      await api.inbox.answer({ id, answer: readAnswer(words, item, options) }).catch(explainUncertainty);
+      const { api, id, item, pane } = await findItem(await connect(), reference, { onlyRequests: true });
+      const answer = readAnswer(words, item, options);
+      await api.inbox.answer({ id, answer }).catch(explainUncertainty);
+      if (pane && item) print(describeAnswered(pane, item, answer));
     });
 
   program
@@ -183,17 +146,17 @@ export function inboxCommands(program: Command): void {
   program
     .command('snooze')
     .description('hide an inbox item for a while')
-    .argument('<id...>', 'the item, from `paddock inbox`')
+    .argument('<id...>', 'the item, from `paddock inbox`, or any name of its pane')
     .option('--for <time>', 'such as 30m or 2h; 0s brings it back (default: 15m)', parseDuration)
     .action(async (references: string[], options) => {
+      const connection = await connect();
       const items = await findAll(references, async (reference) => {
-        const { api, id } = await hostOf(reference);
-        const item = (await api.inbox.list({})).find((open) => open.id === id);
+        const { api, id, item } = await findItem(connection, reference);
         if (!item) throw new PaddockError('stale', `${id} is no longer in the inbox.`);
-        return { id: reference, name: reference, api, item };
+        return { id, name: reference, api };
       });
       await actOnEach(items, options, {
-        act: ({ api, item }) => api.inbox.snooze({ id: item.id, seconds: options.for ?? 900 }),
+        act: ({ api, id }) => api.inbox.snooze({ id, seconds: options.for ?? 900 }),
       });
     });
 

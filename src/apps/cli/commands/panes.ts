@@ -5,6 +5,7 @@ import { here, offerTrust } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { elsewhere } from '../elsewhere.ts';
+import { describePane, whereOf, workspaceNames } from '../names.ts';
 import { actOnEach, allOf, findPanes } from '../operands.ts';
 import { show, warn } from '../output.ts';
 import { paneTable } from '../pane-text.ts';
@@ -69,7 +70,10 @@ export function paneCommands(program: Command): void {
       const { kind, name } = otherHost()?.reach.host ?? {};
       const own = (await api.panes.list({})).filter(({ plainHost }) => kind !== 'plain' || plainHost === name);
       const panes = options.allHosts ? [...own, ...(await elsewhere(api)).panes] : own;
-      show(panes, options, () => (panes.length > 0 ? paneTable(panes) : 'No panes. `paddock new` starts one.'));
+      const workspaces = options.json ? new Map() : await workspaceNames(api);
+      show(panes, options, () =>
+        panes.length > 0 ? paneTable(panes, workspaces) : 'No panes. `paddock new` starts one.',
+      );
       if (!options.json && own.some(({ restorable }) => restorable))
         warn('`paddock restore` brings back those that are restorable.');
     });
@@ -109,7 +113,8 @@ export function paneCommands(program: Command): void {
     .action(async (references: string[], options) => {
       const { api } = await connect();
       const panes = await findPanes(api, references);
-      const names = panes.targets.map(({ name }) => name);
+      const workspaces = await workspaceNames(api);
+      const names = panes.targets.map((pane) => describePane(pane, whereOf(pane, workspaces)));
       await confirm(`End ${allOf(names)}${names.length > 1 ? ', with all their' : ' and all its'} processes?`, options);
       await actOnEach(panes, options, {
         holdsThisCommand: ({ id }) => id === process.env.PADDOCK_PANE,

@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
 import type { Connection } from '../../../client/connection.ts';
 import type { PromptRequest } from '../../../protocol/contract/inbox.ts';
+import type { Api } from '../../../protocol/contract/index.ts';
+import { hasCode } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { age, printableLines } from '../../../protocol/text.ts';
-import { JSON_OPTION, TAKE_OPTION, TIMEOUT_OPTION } from '../arguments.ts';
+import { JSON_OPTION, PANE_HELP, TAKE_OPTION, TIMEOUT_OPTION } from '../arguments.ts';
 import { connect } from '../connect.ts';
+import { shortName, whereOf, workspaceNames } from '../names.ts';
 import { findPanes, reportFailure } from '../operands.ts';
-import { excerpt, print, show, table, warn } from '../output.ts';
+import { excerpt, print, show, sparseTable, table, warn } from '../output.ts';
 import { describeState } from '../pane-text.ts';
 import { explainUncertainty, textArgument } from '../sending.ts';
 import { acrossRestarts, within } from '../waiting.ts';
@@ -23,6 +26,19 @@ async function promptOne(connection: Connection, request: PromptRequest, wait: b
   return ended;
 }
 
+/** Commas divide several names, unless they are part of one title. */
+async function findPrompted(api: Api, text: string) {
+  try {
+    return await findPanes(api, [text.trim()]);
+  } catch (error) {
+    if (!hasCode(error, 'not-found')) throw error;
+    return findPanes(
+      api,
+      text.split(',').map((name) => name.trim()),
+    );
+  }
+}
+
 export function promptCommands(program: Command): void {
   program
     .command('prompt')
@@ -30,7 +46,7 @@ export function promptCommands(program: Command): void {
     .description(
       'Submits a prompt. During a turn it follows that turn. It is refused while the agent is blocked, or a person has a draft or control there.',
     )
-    .argument('<pane>', "the pane's id or name, or several with commas between")
+    .argument('<pane>', `${PANE_HELP}. Several take commas between them`)
     .argument('<text>', 'the prompt, or - to read it from stdin')
     .option('--wait', 'wait for that turn to end or block; exit 1 if it failed')
     .option(...TIMEOUT_OPTION)
@@ -45,10 +61,7 @@ export function promptCommands(program: Command): void {
     .action(async (references: string, text: string, { json, wait, timeout, ...options }) => {
       const bytes = await textArgument(text);
       const connection = await connect();
-      const { targets, several } = await findPanes(
-        connection.api,
-        references.split(',').map((pane) => pane.trim()),
-      );
+      const { targets, several } = await findPrompted(connection.api, references);
       const results = await Promise.allSettled(
         targets.map(({ id: pane }) =>
           within(
@@ -85,16 +98,25 @@ export function promptCommands(program: Command): void {
         const { queued } = await api.prompts.sendAnyway({ ticket: options.send }).catch(explainUncertainty);
         return queued ? warn('It is next, and waits for the agent to be free.') : undefined;
       }
-      const [prompts, panes] = await Promise.all([api.prompts.list({}), api.panes.list({})]);
-      const rows = prompts.map(({ id, pane, queuedAt, waiting, text }) => [
-        id,
-        panes.find((known) => known.id === pane)?.name ?? pane,
-        age(queuedAt),
-        waiting,
-        excerpt(text, 50),
+      const [prompts, panes, workspaces] = await Promise.all([
+        api.prompts.list({}),
+        api.panes.list({}),
+        workspaceNames(api),
       ]);
-      show(prompts, options, () =>
-        rows.length > 0 ? table([['ID', 'PANE', 'AGE', 'WAITS BECAUSE', 'PROMPT'], ...rows]) : 'No prompt is queued.',
-      );
+      const rows = prompts.map(({ id, pane: paneId, queuedAt, waiting, text }) => {
+        const pane = panes.find((known) => known.id === paneId);
+        const where = pane && whereOf(pane, workspaces);
+        return [
+          id,
+          pane ? shortName(pane.label) : paneId,
+          where ? shortName(where.workspace) : '',
+          where?.branch ?? '',
+          age(queuedAt),
+          waiting,
+          excerpt(text, 50),
+        ];
+      });
+      const header = ['ID', 'PANE', 'WORKSPACE', 'BRANCH', 'AGE', 'WAITS BECAUSE', 'PROMPT'];
+      show(prompts, options, () => (rows.length > 0 ? sparseTable(header, rows) : 'No prompt is queued.'));
     });
 }

@@ -4,6 +4,7 @@ import { spelledOut } from '../../../protocol/text.ts';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
+import { workspaceNames } from '../names.ts';
 import { count, show, table, warn } from '../output.ts';
 import { paneTable } from '../pane-text.ts';
 import { pathThere } from '../target.ts';
@@ -62,7 +63,8 @@ export function recipeCommands(program: Command): void {
       }
       const env = process.env as Record<string, string>;
       const { panes, failures } = await api.recipes.run({ workspace, name, trust: found?.untrusted ?? undefined, env });
-      show(panes, options, () => (panes.length > 0 ? paneTable(panes) : ''));
+      const workspaces = await workspaceNames(api);
+      show(panes, options, () => (panes.length > 0 ? paneTable(panes, workspaces) : ''));
       failures.forEach(warn);
       if (failures.length > 0) process.exitCode = 1;
     });

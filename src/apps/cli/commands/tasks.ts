@@ -7,19 +7,18 @@ import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
 import { describeClosing, NO_ISOLATION, SANDBOX_KINDS, TASK_STATUSES, type Task } from '../../../protocol/task.ts';
 import { printable } from '../../../protocol/text.ts';
-import { JSON_OPTION, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
+import { JSON_OPTION, TASK_HELP, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
 import { here } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
 import { type Conflict, mergeEach, mergeOptions } from '../merging.ts';
+import { shortName } from '../names.ts';
 import { actOnEach, allOf, findAll } from '../operands.ts';
-import { excerpt, print, show, warn } from '../output.ts';
+import { print, show, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
-import { describeTask, taskTable } from '../task-text.ts';
+import { describeTask, lacksIsolation, taskTable } from '../task-text.ts';
 import { attachTo } from './attach.ts';
 import { restoreEach } from './trash.ts';
-
-const TASK_HELP = "the task's id or title";
 
 export const sandboxOption = () =>
   new Option('--sandbox <kind>', 'where it runs (default: bwrap on Linux, else docker)').choices(SANDBOX_KINDS);
@@ -35,7 +34,7 @@ const textOf = (text: string | undefined) => (text === '-' ? new TextDecoder().d
 const findTasks = (api: Api, references: string[]) =>
   findAll(references, async (reference) => asTarget(await api.tasks.get({ task: reference })));
 
-const asTarget = (task: Task) => ({ id: task.id, name: excerpt(task.title, 60), task });
+const asTarget = (task: Task) => ({ id: task.id, name: shortName(task.title), task });
 
 function untilStatus(client: Client, id: string, statuses: string[], timeout: number | undefined): Promise<Task> {
   return new Promise((resolve, reject) => {
@@ -111,7 +110,7 @@ function queueCommands(task: Command): void {
         path: pathThere(),
         env: here().env,
       });
-      if (created.sandbox === 'host') warn(NO_ISOLATION);
+      if (lacksIsolation(created)) warn(NO_ISOLATION);
       show(created, { json }, ({ id }) => id);
     });
 
@@ -121,8 +120,12 @@ function queueCommands(task: Command): void {
     .option('--all', 'those of every workspace')
     .option(...JSON_OPTION)
     .action(async (options) => {
-      const tasks = await (await connect()).api.tasks.list({ path: options.all ? undefined : pathThere() });
-      show(tasks, options, () => (tasks.length > 0 ? taskTable(tasks) : 'No tasks. `paddock task new` queues one.'));
+      const { api } = await connect();
+      const path = options.all ? undefined : pathThere();
+      const [tasks, panes] = await Promise.all([api.tasks.list({ path }), options.json ? [] : api.panes.list({})]);
+      show(tasks, options, () =>
+        tasks.length > 0 ? taskTable(tasks, panes) : 'No tasks. `paddock task new` queues one.',
+      );
     });
 }
 

@@ -18,6 +18,7 @@ import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
 import { type Conflict, mergeEach, mergeOptions } from '../merging.ts';
+import { workspaceNames } from '../names.ts';
 import { actOnEach, findAll } from '../operands.ts';
 import { count, show, table, warn } from '../output.ts';
 import { fromHome, paneTable } from '../pane-text.ts';
@@ -120,7 +121,8 @@ export function worktreeCommands(program: Command): void {
         .map((word) => word.trim().split(/:(.*)/))
         .map(([agent = '', model]) => ({ agent, model }));
       const { panes, failures } = await api.checkouts.fanOut({ ...here(), branch, prompt, agents, base: options.base });
-      show(panes, options, () => (panes.length > 0 ? paneTable(panes) : ''));
+      const workspaces = await workspaceNames(api);
+      show(panes, options, () => (panes.length > 0 ? paneTable(panes, workspaces) : ''));
       if (failures.length > 0)
         throw new PaddockError('refused', `${count(failures.length, 'agent')} did not start.\n${failures.join('\n')}`);
     });

@@ -35,7 +35,8 @@ export async function complete(program: Command, words: string[], { agents, dial
     ...(slot?.argChoices?.map((choice): Candidate => [choice]) ?? (await values?.({ agents, ask })) ?? []),
   ];
   const earlier = keys.some((key) => LISTS.includes(key)) ? typed.slice(0, typed.lastIndexOf(',') + 1) : '';
-  const lines = candidates
+  // A task's title may be its branch, and its panes share both.
+  const lines = [...new Map(candidates.map(([word, description]) => [word, description]))]
     .filter(([word]) => word === printable(word) && `${earlier}${word}`.toLowerCase().startsWith(typed.toLowerCase()))
     .map(([word, description = '']) => `${earlier}${word}\t${printable(description).slice(0, 80)}`);
   return ['words', ...lines].join('\n');

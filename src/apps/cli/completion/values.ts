@@ -1,5 +1,7 @@
+import type { TrashEntry } from '../../../protocol/checkout.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
-import type { AgentState } from '../../../protocol/pane.ts';
+import type { AgentState, Pane } from '../../../protocol/pane.ts';
+import type { TaskName } from '../../../protocol/task.ts';
 
 export type Candidate = readonly [word: string, description?: string];
 
@@ -28,15 +30,34 @@ const STATES: Record<AgentState, string> = {
 };
 
 const agents: Values = (sources) => Object.entries(sources.agents());
-const panes = fromServer(async (api) =>
-  (await api.panes.list({})).map(({ name, agent, state, command }) => [
-    name,
-    agent ? `${agent}, ${state}` : command[0],
-  ]),
+
+const namesOfTask = ({ title, branch }: TaskName): Candidate[] => [
+  [branch, title],
+  [title, branch],
+];
+
+function namesOfPane({ name, label, agent, state, command, task }: Pane): Candidate[] {
+  const about = [label !== name && label, ...(agent ? [agent, state] : [command[0]])].filter(Boolean).join(', ');
+  return [[name, about], ...(task ? namesOfTask(task) : [])];
+}
+
+const panes = fromServer(async (api) => (await api.panes.list({})).flatMap(namesOfPane));
+const tasks = fromServer(async (api) =>
+  (await api.tasks.list({})).flatMap((task): Candidate[] => [[task.id, task.title], ...namesOfTask(task)]),
 );
-const inbox = fromServer(async (api) =>
-  (await api.inbox.list({})).map(({ id, kind, text }) => [id, `${kind}: ${text}`]),
-);
+const inbox = fromServer(async (api) => {
+  const [items, all] = await Promise.all([api.inbox.list({}), api.panes.list({})]);
+  return [
+    ...items.map(({ id, kind, text }): Candidate => [id, `${kind}: ${text}`]),
+    ...all.filter(({ id }) => items.some(({ pane }) => pane === id)).flatMap(namesOfPane),
+  ];
+});
+const removed = (kind: TrashEntry['kind']) =>
+  fromServer(async (api) =>
+    (await api.trash.list({}))
+      .filter((entry) => entry.kind === kind)
+      .map(({ id, branch, task, path }) => [branch ?? id, task?.title ?? path]),
+  );
 const branches = fromServer(async (api) =>
   (await api.checkouts.branches({ checkout: process.cwd() })).map((branch) => [branch]),
 );
@@ -67,7 +88,9 @@ export const VALUES: Record<string, Values> = {
   answer: () => [['allow'], ['deny']],
   state: () => Object.entries(STATES),
   group: fromServer(async (api) => (await api.groups.list({})).map(({ id, main }) => [id, main?.cwd])),
-  task: fromServer(async (api) => (await api.tasks.list({})).map(({ id, title }) => [id, title])),
+  task: tasks,
+  'restore task': removed('task'),
+  'restore branch': removed('checkout'),
   cancel: fromServer(async (api) => (await api.prompts.list({})).map(({ id, text }) => [id, text])),
   host: hosts,
   'host[:dir]': hosts,

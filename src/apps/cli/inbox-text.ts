@@ -1,0 +1,93 @@
+import { type Answer, failedTaskOf, type InboxItem, kindLabel, numberedOptions } from '../../protocol/inbox.ts';
+import type { Pane } from '../../protocol/pane.ts';
+import { age, printable, spelledOut } from '../../protocol/text.ts';
+import type { OfHost } from './elsewhere.ts';
+import { describePane, describeWhere, shortName } from './names.ts';
+import { localTime } from './output.ts';
+
+/** A result is cut to this many lines. A request never is, since the user decides on all of it. */
+const RESULT_LINES = 6;
+
+const WORDS: Record<Answer['type'], string> = {
+  allow: 'allow',
+  'allow-conversation': 'allow --for-conversation',
+  deny: 'deny',
+  option: 'NUMBER',
+  text: 'TEXT',
+};
+
+function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
+  const { id, kind, answers, resetsAt, mail, host, stale } = item;
+  const [name, task, failed] = [
+    pane?.name ?? item.pane,
+    pane?.task?.id ?? pane?.sandbox?.task,
+    failedTaskOf(item, pane),
+  ];
+  const paddock = host ? `paddock --host ${host}` : 'paddock';
+  if (stale) return [`${host} is offline, so this may have changed.`];
+  if (failed) return [`${paddock} task retry ${failed}`];
+  if (mail) return [`${paddock} mail read ${mail.id}`, `${paddock} mail ack ${mail.id}`];
+  const words = item.plan ? { ...WORDS, allow: 'approve', deny: 'keep-planning' } : WORDS;
+  if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => words[type]).join(' | ')}`];
+  if (resetsAt)
+    return [
+      `The quota resets ${localTime(resetsAt)}. To carry on then: ${paddock} prompt ${name} continue --after-reset`,
+    ];
+  if (kind === 'interrupted') return [`${paddock} prompt ${name} continue`];
+  if (kind === 'unsent' && pane?.restorable) return [];
+  if (kind !== 'done') return [`${paddock} attach ${name} --control`];
+  return task ? [`${paddock} review diff --task ${task}`] : [];
+}
+
+/** What comes first for a pane that went down, and last for its prompts that wait. */
+function steps(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
+  const paddock = item.host ? `paddock --host ${item.host}` : 'paddock';
+  if (item.stale) return nextStep(item, pane);
+  return [
+    ...(pane?.restorable ? [`${paddock} restore`] : []),
+    ...nextStep(item, pane),
+    ...(item.prompts ?? []).map((ticket) => `${paddock} queue --send ${ticket}  (or --print, or --cancel)`),
+  ];
+}
+
+function quoted({ kind, text }: InboxItem): string[] {
+  const lines = text ? spelledOut(text).split('\n') : [];
+  const shown = kind === 'done' && lines.length > RESULT_LINES ? [...lines.slice(0, RESULT_LINES), '…'] : lines;
+  return shown.map((line) => `  │ ${line}`);
+}
+
+export function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
+  const pane = panes.find(({ id, host }) => id === item.pane && host === item.host);
+  const { agent, crashed, sandbox } = pane ?? {};
+  const name = shortName(pane?.label ?? item.task?.title ?? item.mail?.from ?? pane?.name ?? 'An agent');
+  const about = [agent ?? crashed, sandbox?.task && `task ${sandbox.task}`].filter(Boolean).join(', ');
+  const marks = [
+    !item.plan && item.tool,
+    item.stale && 'stale',
+    item.muted && 'muted',
+    item.snoozedUntil && 'snoozed',
+  ].filter(Boolean);
+  const heading = [item.id, about ? `${name} (${about})` : name, kindLabel(item), ...marks, age(item.since)];
+  return [
+    printable([...heading, describeWhere(item.where)].join('  ')).trimEnd(),
+    ...quoted(item),
+    ...numberedOptions(item).map((option) => `  ${printable(option.replace(/\s+/g, ' '))}`),
+    ...steps(item, pane).map((line) => `  → ${printable(line)}`),
+  ].join('\n');
+}
+
+export const describeAnswer = (answer: Answer) =>
+  [
+    answer.type,
+    'index' in answer && answer.index + 1,
+    'text' in answer && answer.text,
+    'reason' in answer && answer.reason,
+  ]
+    .filter(Boolean)
+    .join(' ');
+
+/** For an answer that named a pane, and so may have met a request that the user has not read. */
+export function describeAnswered(pane: Pane, item: InboxItem, answer: Answer): string {
+  const given = answer.type === 'option' ? item.options[answer.index] : describeAnswer(answer);
+  return [printable(`Answered ${describePane(pane, item.where)}: ${given}`), ...quoted(item)].join('\n');
+}
