@@ -73,7 +73,7 @@ test('tasks merge in order, past one that conflicts, and those that are done go 
   expect(await json('task', 'show', 'three', 'one')).toMatchObject([{ title: 'three' }, { title: 'one' }]);
 });
 
-test('several checkouts are merged, removed from inside one of them, and restored', async () => {
+test('several checkouts are merged unless Ctrl-C comes, removed from inside one of them, and restored', async () => {
   const instance = createRepository();
   const { run, json, project } = instance;
   const paths = ['one', 'two'].map((branch) => {
@@ -82,6 +82,13 @@ test('several checkouts are merged, removed from inside one of them, and restore
     commit(path, { [branch]: '' });
     return path;
   });
+  const checking = join(instance.root, 'checking');
+  const terminal = openTerminal(instance, ['worktree', 'merge', 'one', 'two', '--check', `touch ${checking}; cat`]);
+  await expect.poll(() => existsSync(checking)).toBe(true);
+  terminal.type('\x03');
+  expect([await terminal.exited, git(project, 'log', '--format=%s')]).toEqual([1, 'Start\n']);
+  await expect.poll(terminal.text).toContain('two: Not merged');
+
   expect(await json('worktree', 'merge', 'one', 'two')).toMatchObject(Array(2).fill({ outcome: 'landed' }));
   expect(await run('worktree', 'rm', 'one', 'main', 'two')).toMatchObject(failure('Move one and two to the trash?'));
   expect(await run('worktree', 'rm', 'one', 'main', 'two', '--yes', { cwd: paths[0] })).toMatchObject(
