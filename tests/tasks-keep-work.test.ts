@@ -136,7 +136,7 @@ test('a task is done while git has it merged, whoever merged it and wherever the
   git(project, 'commit', '-qm', 'By the forge');
   expect(await instance.now(task)).toMatchObject({ status: 'done', merged: { into: 'main' } });
   await undo();
-  for (const point of ['land: branch moved', 'task: merged']) {
+  for (const point of ['merge: branch moved', 'task: merged']) {
     expect(await crashes.during(instance, point, () => instance.run('task', 'merge', task.id, '--squash'))).toBe(point);
     expect(await instance.now(task)).toMatchObject({ status: 'done', actions: ['remove'] });
     await undo();

@@ -87,7 +87,6 @@ test('a kind that is unavailable fails the task with the fix, and only `host` ru
     stderr,
     await instance.ok('task', 'ls'),
     await instance.ok('task', 'show', 'open'),
-    await instance.ok('ls'),
   ])
     expect(said).toMatch(/no isolation/i);
 });

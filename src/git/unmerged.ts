@@ -26,7 +26,7 @@ async function workOut(checkout: Checkout, { commit, kind, twin }: Base, head: s
   const tips = twin && twin.commit !== commit ? [commit, twin.commit] : [commit];
   const fork = (await git.text(['merge-base', head, ...tips], { accept: [1] })) || null;
   let from = fork;
-  // Work lands on a local branch, so a copy there counts for the remote one too. The reverse would take a pull.
+  // Work is merged into a local branch, so a copy there counts for the remote one too. The reverse would take a pull.
   for (const tip of kind === 'remote' ? tips : [commit])
     if (fork && from && from !== head) from = await lastCopiedCommit(checkout, { tip, fork, from, head });
   const range = [head, ...[...tips, ...(from ? [from] : [])].map((id) => `^${id}`)];

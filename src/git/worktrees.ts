@@ -10,7 +10,7 @@ import { Git } from './git.ts';
 /** `seenAt` is not stored again more often than this. */
 const SEEN_MS = 60_000;
 
-/** Starts the name of a checkout that exists only while a landing is worked out. It is never listed. */
+/** Starts the name of a checkout that exists only while a merge is worked out. It is never listed. */
 export const MERGE_PREFIX = 'paddock-landing-';
 
 export interface Worktree {

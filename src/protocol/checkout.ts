@@ -61,7 +61,7 @@ export interface CommitSummary {
   subject: string;
 }
 
-/** What a checkout's or a task's review, and its landing, are known by. */
+/** What a checkout's or a task's review, and its merge, are known by. */
 export const reviewKey = (subject: { path: string } | { task: string }): string =>
   'task' in subject ? `task ${subject.task}` : subject.path;
 
@@ -82,7 +82,8 @@ export interface TrashEntry {
   /** The checkout that was removed, or that changes were discarded in. */
   path: string;
   branch: string | null;
-  task: { id: string; title: string } | null;
+  /** For a task, and for a checkout that was one's. `workspace` is a name. */
+  task: { id: string; title: string; workspace: string } | null;
   /** For a discard. */
   files: string[];
   /** Rebuildable folders that were left out. */

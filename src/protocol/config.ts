@@ -197,7 +197,7 @@ const insideProject = z
 const worktreeSettings = z.strictObject({
   /** Ignored files to copy from the main checkout, as globs. */
   copy: z.array(insideProject).optional(),
-  /** Lines for `sh`: to prepare a new checkout, and to test a result before it lands. */
+  /** Lines for `sh`: to prepare a new checkout, and to test a result before it is merged. */
   setup: z.string().min(1).optional(),
   check: z.string().min(1).optional(),
   /** How many ports each checkout gets. */

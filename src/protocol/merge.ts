@@ -4,7 +4,7 @@ import { listed } from './text.ts';
 export const METHODS = ['merge', 'squash', 'rebase'] as const;
 export type Method = (typeof METHODS)[number];
 
-/** What would land, and where. Given to the landing, `into` and `head` make sure that nothing else does. */
+/** What would be merged, and where. Given to the merge, `into` and `head` make sure that nothing else is. */
 export interface MergePlan {
   into: string;
   head: string;
@@ -22,7 +22,7 @@ export type MergeResult = { into: string } & (
   | { outcome: 'check-failed'; pane: string; exitCode: number }
 );
 
-/** A landing that has been asked for, and has not ended. */
+/** A merge that has been asked for, and has not ended. */
 export interface MergeUnderWay {
   id: string;
   /** The branch, or the task's title. */
@@ -31,15 +31,15 @@ export interface MergeUnderWay {
   subject: { checkout: string; task?: string | undefined };
 }
 
-export function mergeHeadline(name: string, landing: MergeResult): string {
-  if (landing.outcome === 'landed') return `${name} landed on ${landing.into} as ${landing.commit.slice(0, 7)}`;
-  if (landing.outcome === 'nothing') return `${landing.into} already has all of ${name}`;
-  if (landing.outcome === 'conflict') return `${name} conflicts with ${landing.into}`;
-  return `The check of ${name} failed with exit code ${landing.exitCode}`;
+export function mergeHeadline(name: string, result: MergeResult): string {
+  if (result.outcome === 'landed') return `${name} was merged into ${result.into} as ${result.commit.slice(0, 7)}`;
+  if (result.outcome === 'nothing') return `${result.into} already has all of ${name}`;
+  if (result.outcome === 'conflict') return `${name} conflicts with ${result.into}`;
+  return `The check of ${name} failed with exit code ${result.exitCode}`;
 }
 
-export function mergeSummary(name: string, landing: MergeResult): string {
-  const files = landing.outcome === 'conflict' ? ` in ${listed(landing.files)}` : '';
-  const notice = 'notice' in landing && landing.notice ? ` ${landing.notice}` : '';
-  return `${mergeHeadline(name, landing)}${files}.${notice}`;
+export function mergeSummary(name: string, result: MergeResult): string {
+  const files = result.outcome === 'conflict' ? ` in ${listed(result.files)}` : '';
+  const notice = 'notice' in result && result.notice ? ` ${result.notice}` : '';
+  return `${mergeHeadline(name, result)}${files}.${notice}`;
 }

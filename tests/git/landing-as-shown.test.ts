@@ -176,8 +176,8 @@ test('Ctrl-C cancels a landing, a closed terminal does not, and after a crash it
 
   commit(topic, { c: '' }, 'Second');
   for (const [point, words, subject] of [
-    ['land: worked out', 'did not land', 'First'],
-    ['land: branch moved', 'landed on main', 'Second'],
+    ['merge: worked out', 'was not merged', 'First'],
+    ['merge: branch moved', 'was merged into main', 'Second'],
   ]) {
     await expect.poll(() => client.getSnapshot().status).toBe('online');
     expect(await crashes.during(instance, point, () => land(topic).catch(() => {}))).toBe(point);

@@ -1,12 +1,15 @@
 // What the commands for checkouts share.
 
 import { existsSync, realpathSync } from 'node:fs';
+import { basename } from 'node:path';
 import { holding, UNTRUSTED } from '../../client/checkouts.ts';
 import type { CheckoutInfo } from '../../protocol/checkout.ts';
 import type { ProjectSetup } from '../../protocol/contract/checkouts.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
+import { isNamed } from '../../protocol/names.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
+import type { Task } from '../../protocol/task.ts';
 import { spelledOut } from '../../protocol/text.ts';
 import { agrees } from './confirm.ts';
 import { connect } from './connect.ts';
@@ -16,38 +19,61 @@ import { otherHost, pathThere } from './target.ts';
 
 type Named = Pick<CheckoutInfo, 'branch' | 'path'>;
 
-export const CHECKOUT_HELP = "the checkout's branch, or its path";
+export const CHECKOUT_HELP = "the checkout's branch or path, or its task's title or id";
 
 export const here = (checkout = pathThere()) => ({ checkout, env: process.env as Record<string, string> });
 
 export const nameOf = ({ branch, path }: Named): string => branch ?? fromHome(path);
 
-export function findCheckout(checkouts: Named[], reference: string): Named {
+/** A checkout by its branch or its path, or by any name of its task. A task with no worktree is given as that task. */
+async function findWork(api: Api, checkouts: Named[], reference: string): Promise<Named | Task> {
   const path = otherHost() ? pathThere(reference) : existsSync(reference) ? realpathSync.native(reference) : reference;
-  const found =
-    checkouts.find(({ branch }) => branch === reference) ?? checkouts.find((checkout) => checkout.path === path);
+  const at = (wanted: string) => checkouts.find((checkout) => checkout.path === wanted);
+  const found = checkouts.find(({ branch }) => branch === reference) ?? at(path);
   if (found) return found;
-  const advice =
-    didYouMean(
-      reference,
-      checkouts.flatMap(({ branch }) => branch ?? []),
-    ) || ' `paddock worktree ls` lists them.';
+  const tasks = (await api.tasks.list({ path: pathThere() })).filter(({ id, title, branch, project }) =>
+    isNamed(reference, [id, title, branch], basename(project)),
+  );
+  const [task, other] = tasks;
+  if (other) throw new PaddockError('invalid', `Several tasks are called "${reference}". Give its id or its branch.`);
+  if (task) return at(task.files) ?? task;
+  const branches = checkouts.flatMap(({ branch }) => branch ?? []);
+  const advice = didYouMean(reference, branches) || ' `paddock worktree ls` lists them.';
   throw new PaddockError('not-found', `There is no checkout "${reference}".${advice}`);
 }
 
-/** The named checkout, at the directory that this command is in if it has that. */
-export async function placeOf(api: Api, reference: string) {
+const noWorktree = ({ title, checkout, sandbox }: Task) =>
+  new PaddockError(
+    'refused',
+    `"${title}" is a task ${checkout === 'clone' ? `with a clone in a ${sandbox} sandbox` : 'with no worktree now'}. \`paddock task --help\` lists what can be done with it.`,
+  );
+
+export async function findCheckout(api: Api, checkouts: Named[], reference: string): Promise<Named> {
+  const found = await findWork(api, checkouts, reference);
+  if ('id' in found) throw noWorktree(found);
+  return found;
+}
+
+export type Work = ReturnType<typeof here> & { task?: string | undefined };
+
+/**
+ * The named checkout, at the directory that this command is in if it has that. With `orTask`, for what can be done to a
+ * task's commits alone, it may be a task that has no worktree.
+ */
+export async function placeOf(api: Api, reference: string, { orTask = false } = {}): Promise<Work> {
   const checkouts = await api.checkouts.names(here());
-  const { path } = findCheckout(checkouts, reference);
+  const found = await (orTask ? findWork : findCheckout)(api, checkouts, reference);
+  if ('id' in found) return { ...here(), task: found.id };
   const around = holding(checkouts, pathThere());
-  const same = path + pathThere().slice(around?.path.length);
-  return here(around && (otherHost() || existsSync(same)) ? same : path);
+  const same = found.path + pathThere().slice(around?.path.length);
+  return here(around && (otherHost() || existsSync(same)) ? same : found.path);
 }
 
 /** Connects, and gives the named checkout, or else this one. */
-export async function connectTo(reference: string | undefined) {
+export async function connectTo(reference: string | undefined, options?: { orTask: boolean }) {
   const { api } = await connect();
-  return { api, place: reference === undefined ? here() : await placeOf(api, reference) };
+  const place: Work = reference === undefined ? here() : await placeOf(api, reference, options);
+  return { api, place };
 }
 
 export function showSetup({ settings }: ProjectSetup): void {

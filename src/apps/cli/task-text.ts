@@ -28,12 +28,15 @@ export function describeTask(task: Task): string {
     ['Waiting', task.waiting ?? ''],
     ['Runs', agent ?? join(command)],
     ['Sandbox', lacksIsolation(task) ? `host. ${NO_ISOLATION}` : task.sandbox],
-    ['Checkout', task.sandbox === 'host' ? fromHome(task.files) : ''],
+    ['Checkout', task.checkout === 'worktree' ? fromHome(task.files) : ''],
     ['Not enforced', unenforced.length > 0 && !task.attended ? `the limit on ${unenforced.join(' and ')}` : ''],
     ['Branch', `${branch}, from ${base}`],
     ['Merged', task.merged ? `into ${task.merged.into}` : ''],
     ['Changes', outcomeOf({ ...task, error: null })],
-    ['Uncommitted', uncommitted ? `${listed(uncommitted.files, 20)} (a copy is in ${uncommitted.ref})` : ''],
+    [
+      'Uncommitted',
+      uncommitted ? listed(uncommitted.files, 20) + (uncommitted.ref ? ` (a copy is in ${uncommitted.ref})` : '') : '',
+    ],
     ['Refused hosts', refused.length > 0 ? `${refused.join(', ')} (\`paddock task allow ${id} HOST\`)` : ''],
     ['Terminal', terminalLink(task)],
   ];

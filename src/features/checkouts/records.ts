@@ -24,7 +24,7 @@ export interface CheckoutRecord {
   ports?: { first: number; count: number };
   /** From before git makes it until its first pane has started, with the project's `copy` and `setup`. */
   unfinished?: true | undefined;
-  /** The commit whose diff against the base was last shown. A landing that names no commit means this one. */
+  /** The commit whose diff against the base was last shown. A merge that names no commit means this one. */
   shown?: string | undefined;
   /** The name of the base in that diff. */
   shownAgainst?: string | undefined;

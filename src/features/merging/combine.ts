@@ -72,7 +72,7 @@ export async function combine(git: Git, { source, ends, method, message, checkOu
   const { fork, from, count } = unmerged;
   if (count === 0) return { commit: onto };
   if (method === 'merge' && onto === fork) return { commit: head };
-  // What landed earlier as a copy must not be merged again, or it would conflict with what has changed it since.
+  // What was merged earlier as a copy must not be merged again, or it would conflict with what has changed it since.
   const merging = from && from !== fork ? applyChange(git, onto, { from, to: head }) : mergeCommits(git, onto, head);
   const merged = await merging;
   if (method === 'rebase') {

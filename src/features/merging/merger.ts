@@ -1,4 +1,4 @@
-// A landing is worked out, and checked, apart from every checkout of the user's. Only a finished result is given to the
+// A merge is worked out, and checked, apart from every checkout of the user's. Only a finished result is given to the
 // target branch, as a fast-forward, so whatever goes wrong before that changes nothing.
 
 import { randomBytes } from 'node:crypto';
@@ -34,7 +34,7 @@ const FAST_FORWARD = [
   '--no-verify-signatures',
 ];
 
-/** A landing under way, so that a later server can clear up after it, and say how it ended. */
+/** A merge under way, so that a later server can clear up after it, and say how it ended. */
 export interface Attempt {
   /** Of its throwaway checkout, if it comes to need one. */
   path: string;
@@ -98,7 +98,7 @@ export class Merger {
     private readonly scratch: string,
   ) {}
 
-  /** Clears up after the landings of an earlier server, and tells how they ended. */
+  /** Clears up after the merges of an earlier server, and tells how they ended. */
   async recover(): Promise<void> {
     const { attempts, repositories } = this;
     await Promise.all(
@@ -132,7 +132,7 @@ export class Merger {
   ): Promise<MergeResult> {
     const { repositories, records } = this;
     const { checkout, all } = await repositories.locate(source.place);
-    // A check may take long, so only other landings wait for it.
+    // A check may take long, so only other merges wait for it.
     const ended = await repositories.locks.holdUnless(cancelled, `merge ${checkout.common}`, () =>
       this.#merge(source, options, cancelled),
     );
@@ -167,7 +167,7 @@ export class Merger {
       work: { key: source.key, name: source.name, into: ends.into },
     };
     attempts.put(attempt.path, attempt);
-    crashPoint('land: recorded');
+    crashPoint('merge: recorded');
     const ended = await this.#attempt({ located, source, ends, attempt, check }, options, cancelled).catch(
       (error: Error) => error,
     );
@@ -199,7 +199,7 @@ export class Merger {
       const request = { commit: result, into, pane, folder: attempt.clone ?? attempt.path, command: check };
       if (!source.sandbox) await scratchAt(result);
       const started = await (source.sandbox?.startCheck(request) ?? this.checks.start(located, source, request));
-      crashPoint('land: checking');
+      crashPoint('merge: checking');
       cancelled.throwIfAborted();
       const { exitCode } = await waitFor(started, { exit: true }, cancelled);
       if (started.record.stopping || exitCode === null) throw refusal('The check was stopped.');
@@ -212,7 +212,7 @@ export class Merger {
     const holder = await holderOf(await repositories.locate(source.place), ends, result);
     cancelled.throwIfAborted();
     attempts.put(attempt.path, { ...attempt, work: { ...attempt.work, result } });
-    crashPoint('land: worked out');
+    crashPoint('merge: worked out');
     const settings = [...partOf(basename(attempt.path)), ...(source.sandbox ? PLAIN : [])];
     await (holder
       ? holder.git.run([...settings, 'merge', ...FAST_FORWARD, result])
@@ -225,18 +225,18 @@ export class Merger {
           result,
           target,
         ]));
-    crashPoint('land: branch moved');
+    crashPoint('merge: branch moved');
     return { into, outcome: 'landed', commit: result, notice: ends.notice };
   }
 
   async #recover(attempt: Attempt): Promise<void> {
     const { work, common, path } = attempt;
     await gitsEnded(basename(path));
-    const landed = work?.result && (await Git.at(common).isAncestor(work.result, `refs/heads/${work.into}`));
+    const isMerged = work?.result && (await Git.at(common).isAncestor(work.result, `refs/heads/${work.into}`));
     if (work) {
       const { key, name, into, result: commit } = work;
       const outcome =
-        landed && commit
+        isMerged && commit
           ? mergeSummary(name, { into, outcome: 'landed', commit, notice: null })
           : `${name} was not merged into ${into}, because the server was restarted. Nothing was changed.`;
       this.feed.notify(outcomeId(key), printable(outcome));

@@ -1,4 +1,4 @@
-// What a landing would put where. Nothing here changes anything.
+// What a merge would put where. Nothing here changes anything.
 
 import { type Base, resolveBase, withoutRemote } from '../../git/base.ts';
 import type { Checkout } from '../../git/checkout.ts';
@@ -34,20 +34,20 @@ export async function notAsShown(git: Git, name: string, shown: string, head: st
   const change = added ? `It has gained ${added}.` : `It is now at ${head.slice(0, 7)}.`;
   return new PaddockError(
     'stale',
-    `${name} has changed since ${shown.slice(0, 7)}, which you were shown. ${change} Nothing landed. Review that, and try again.`,
+    `${name} has changed since ${shown.slice(0, 7)}, which you were shown. ${change} Nothing was merged. Review that, and try again.`,
   );
 }
 
 /** The local branch that a name stands for: itself, or for `origin/main` the one that follows that. */
 async function localBranch(git: Git, name: string): Promise<Base> {
   const base = await resolveBase(git, name);
-  if (!base) throw refusal(`There is no branch "${name}". Name another for it to land on.`);
+  if (!base) throw refusal(`There is no branch "${name}". Name another to merge it into.`);
   if (base.kind === 'local') return base;
   if (base.twin) return localBranch(git, base.twin.name);
   throw refusal(
     base.kind === 'remote'
-      ? `No local branch follows ${name}. Make one, as with \`git branch ${withoutRemote(name)} ${name}\`, or name another for it to land on.`
-      : `${name} is a tag or a commit, and work lands only on a branch. Name one.`,
+      ? `No local branch follows ${name}. Make one, as with \`git branch ${withoutRemote(name)} ${name}\`, or name another to merge it into.`
+      : `${name} is a tag or a commit, and work is merged only into a branch. Name one.`,
   );
 }
 
@@ -56,7 +56,7 @@ export async function endsOf(checkout: Checkout, source: Source, named: string |
   const head = await source.head();
   const base = await localBranch(git, named ?? (await source.base()));
   const { name: into, commit: target, twin } = base;
-  if (into === source.branch) throw refusal('Name another branch for it to land on.');
+  if (into === source.branch) throw refusal('Name another branch to merge it into.');
   const unmerged = await unmergedOf(checkout, base, head);
   const { fork } = unmerged;
   if (!fork) throw refusal(`${source.name} and ${into} have no commit in common.`);

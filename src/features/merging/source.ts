@@ -15,7 +15,7 @@ export interface Check {
   command: string[];
 }
 
-/** Whose commits are to land: a checkout's or a task's. */
+/** Whose commits are to be merged: a checkout's or a task's. */
 export interface Source {
   /** A directory of its project, in any checkout. */
   place: CheckoutRef;
@@ -24,12 +24,12 @@ export interface Source {
   name: string;
   /** For a squash of several commits. */
   title: string;
-  /** As it is now. It is asked again after a check, and fails if nothing may land. */
+  /** As it is now. It is asked again after a check, and fails if nothing may be merged. */
   head(): Promise<string>;
   base(): Promise<string>;
   /** For commits that are made elsewhere: brings them to the project, so that `head` has them. */
   save?(): Promise<void>;
-  /** What does not land, or null. */
+  /** What is not merged, or null. */
   leftOut(): Promise<string | null>;
   /** For work that is not trusted. Its check runs in a new folder under `root`, and no hook of the user's runs. */
   sandbox?: { root: string; startCheck(check: Check): Promise<Pane> };
@@ -63,16 +63,16 @@ export async function checkoutSource(
 
     async base() {
       const [base, { base: chosen, shownAgainst }] = [await repositories.baseOf(located), records.get(path)];
-      // A review may fall back on another base. A landing must not.
+      // A review may fall back on another base. A merge must not.
       if (chosen && chosen.name !== base?.name && chosen.name !== branch) {
         const why = branch && chosen.of && chosen.of !== branch ? `was chosen for ${chosen.of}` : 'is gone';
-        throw refusal(`Its base, ${chosen.name}, ${why}. Name a branch for it to land on.`);
+        throw refusal(`Its base, ${chosen.name}, ${why}. Name a branch to merge it into.`);
       }
-      if (!base) throw refusal('It has no base. Name a branch for it to land on.');
+      if (!base) throw refusal('It has no base. Name a branch to merge it into.');
       // With none chosen, it follows whatever branch the main checkout is on.
       if (!chosen && shownAgainst && shownAgainst !== base.name)
         throw refusal(
-          `It was reviewed against ${shownAgainst}, and its base is now ${base.name}. Name a branch for it to land on.`,
+          `It was reviewed against ${shownAgainst}, and its base is now ${base.name}. Name a branch to merge it into.`,
         );
       return base.name;
     },
@@ -80,7 +80,7 @@ export async function checkoutSource(
     async leftOut() {
       const { length } = await statusOf(checkout);
       const changes = length === 1 ? 'One uncommitted change stays' : `${length} uncommitted changes stay`;
-      return length === 0 ? null : `${changes} in ${path}. Only commits land.`;
+      return length === 0 ? null : `${changes} in ${path}. Only commits are merged.`;
     },
   };
 }

@@ -5,10 +5,10 @@ import { type MergeResult, type MergeUnderWay, mergeSummary } from '../../protoc
 import { printable } from '../../protocol/text.ts';
 import { refusal } from './plan.ts';
 
-/** The id of the problem that tells how a landing ended, when its caller could not be told. */
-export const outcomeId = (key: string): string => `landing ${key}`;
+/** The id of the problem that tells how a merge ended, when its caller could not be told. */
+export const outcomeId = (key: string): string => `merge ${key}`;
 
-/** A landing belongs to the server, and not to the window that asked for it. Any client can see it, and stop it. */
+/** A merge belongs to the server, and not to the window that asked for it. Any client can see it, and stop it. */
 export class MergesUnderWay {
   readonly #stops = new Map<AbortController, string>();
 
@@ -18,7 +18,7 @@ export class MergesUnderWay {
   async run(
     { key, name, subject }: Omit<MergeUnderWay, 'id'> & { key: string },
     connection: AbortSignal,
-    land: (cancelled: AbortSignal) => Promise<MergeResult>,
+    merge: (cancelled: AbortSignal) => Promise<MergeResult>,
   ): Promise<MergeResult> {
     const [id, stop] = [randomUUID(), new AbortController()];
     const tell = (outcome: string) => connection.aborted && this.feed.notify(outcomeId(key), printable(outcome));
@@ -26,11 +26,11 @@ export class MergesUnderWay {
     this.feed.report(outcomeId(key), null);
     this.feed.publish('landings', id, { id, name, subject });
     try {
-      const landing = await land(stop.signal);
-      tell(mergeSummary(name, landing));
-      return landing;
+      const result = await merge(stop.signal);
+      tell(mergeSummary(name, result));
+      return result;
     } catch (error) {
-      if (!stop.signal.aborted) tell(`${name} did not land. ${messageOf(error)}`);
+      if (!stop.signal.aborted) tell(`${name} was not merged. ${messageOf(error)}`);
       throw error;
     } finally {
       this.#stops.delete(stop);
@@ -39,6 +39,6 @@ export class MergesUnderWay {
   }
 
   cancel(key: string): void {
-    for (const [stop, own] of this.#stops) if (own === key) stop.abort(refusal('The landing was cancelled.'));
+    for (const [stop, own] of this.#stops) if (own === key) stop.abort(refusal('The merge was cancelled.'));
   }
 }

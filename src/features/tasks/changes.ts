@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolveBase } from '../../git/base.ts';
 import type { Comparison } from '../../git/changes.ts';
 import { commitsIn, unmergedOf } from '../../git/unmerged.ts';
@@ -6,6 +5,7 @@ import type { Scope } from '../../protocol/checkout.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import type { ReviewedTasks } from '../review/review.ts';
 import type { TaskRecords } from './record.ts';
+import { hasWorktree } from './record.ts';
 
 const LISTED_COMMITS = 100;
 
@@ -17,8 +17,8 @@ export class TaskChanges implements ReviewedTasks {
   ) {}
 
   worktreeOf(reference: string): string | undefined {
-    const { checkout, files } = this.records.find(reference);
-    return checkout === 'worktree' && existsSync(files) ? files : undefined;
+    const task = this.records.find(reference);
+    return hasWorktree(task) ? task.files : undefined;
   }
 
   /** Its commits against the base, or what it had not committed when it was last saved. */

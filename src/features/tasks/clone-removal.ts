@@ -90,7 +90,7 @@ export class CloneRemoval {
       path: files,
       branch,
       common: gitFolders(own.main)?.common ?? own.main,
-      task: { id, title },
+      task: { id, title, project: task.project },
       leftOut: this.#rebuildableIn(task),
       record: { task, moved: allButConversations(task) },
     };

@@ -22,7 +22,7 @@ export async function keepingDropped(git: Git, task: TaskRecord, fetch: () => Pr
   }
 }
 
-/** Names what it committed on another branch, or on none, which no merge of the task lands. */
+/** Names what it committed on another branch, or on none, which no merge of the task takes. */
 export async function describeOtherCommits(git: Git, task: TaskRecord): Promise<string | null> {
   const checkedOut = await git.commit(`${refsOf(task)}/files^`);
   if (!checkedOut) return null;

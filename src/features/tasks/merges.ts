@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { resolveBase } from '../../git/base.ts';
 import type { Git } from '../../git/git.ts';
@@ -20,7 +19,7 @@ import type { Clones } from './clones.ts';
 import { describeOtherCommits } from './kept-refs.ts';
 import type { Lives } from './lives.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
-import { existingCwdOf } from './record.ts';
+import { existingCwdOf, hasWorktree } from './record.ts';
 import { mergedInto } from './refresher.ts';
 
 /** Merges tasks. A task is saved before that, after a check, and once its agent has been stopped, so no commit goes unnoticed. */
@@ -75,7 +74,7 @@ export class TaskMerges {
           'refused',
           `It has no commits to merge, only uncommitted changes: ${listed(uncommitted.files)}. Send it back to commit them, or take over.`,
         );
-      crashPoint('task: landed');
+      crashPoint('task: branch moved');
       const { into } = result;
       const git = await this.clones.git(task);
       const tip = result.outcome === 'landed' ? result.commit : commits > 0 && (await resolveBase(git, into))?.commit;
@@ -96,8 +95,7 @@ export class TaskMerges {
 
   async #sourceOf(task: TaskRecord, env: Environment | undefined): Promise<Source> {
     const { id, attended, title } = task;
-    const hasWorktree = task.checkout === 'worktree' && existsSync(task.files);
-    const source = hasWorktree
+    const source = hasWorktree(task)
       ? await checkoutSource(this.repositories, this.checkouts, { checkout: existingCwdOf(task), env })
       : this.#branchSourceOf(task, env);
     if (attended) return source;

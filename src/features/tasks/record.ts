@@ -67,6 +67,9 @@ type Facts = Partial<Pick<TaskRecord, 'enforced' | 'refused'>> & {
 export const homeOf = ({ files }: Task): string => join(files, '..', 'home');
 export const cwdOf = ({ files, own }: TaskRecord): string => join(files, own.inside);
 
+/** A task that waits for its first run has none yet, and the user may have deleted one. */
+export const hasWorktree = ({ checkout, files }: Task): boolean => checkout === 'worktree' && existsSync(files);
+
 /** A branch may lack its project's folder. */
 export const existingCwdOf = (task: TaskRecord): string => (existsSync(cwdOf(task)) ? cwdOf(task) : task.files);
 

@@ -1,3 +1,4 @@
+import type { Checkout } from '../../git/checkout.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { LaunchRequest } from '../../launch/request.ts';
 import type { Environment } from '../../platform/programs.ts';
@@ -6,7 +7,7 @@ import type { Authors, Receipt, Sender } from '../review/authors.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { whyNot } from './life.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecord } from './record.ts';
+import type { TaskRecord, TaskRecords } from './record.ts';
 import { CARRY_ON } from './runner.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 
@@ -21,6 +22,7 @@ export interface Reply {
 /** Sends a task's agent or command back to work. */
 export class TaskReplies {
   constructor(
+    private readonly records: TaskRecords,
     private readonly lives: Lives,
     private readonly dispatcher: Dispatcher,
     private readonly launcher: Launcher,
@@ -49,6 +51,17 @@ export class TaskReplies {
       await run;
     });
     return { pane: null, ticket: null };
+  }
+
+  /** For whoever has written what is in a checkout. An attended task's command is run again only by the task's name. */
+  async sendToCheckout(checkout: Checkout, reply: Reply & { text: string }, caller: Sender): Promise<Receipt> {
+    const task = this.records.withWorktree(checkout.path);
+    if (task && !task.attended) return this.send(task, reply, caller);
+    return this.authors.tell(
+      { checkout: checkout.path, env: reply.env },
+      { text: reply.text, pane: reply.pane },
+      caller,
+    );
   }
 
   cancel(id: string): Promise<TaskRecord> {

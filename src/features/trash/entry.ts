@@ -18,6 +18,12 @@ interface RemovedFolder extends Common {
   leftOut: string[];
 }
 
+export interface TrashedTask {
+  id: string;
+  title: string;
+  project: string;
+}
+
 export interface RemovedCheckout extends RemovedFolder {
   kind: 'checkout';
   /** Its name among the repository's worktrees. */
@@ -26,12 +32,12 @@ export interface RemovedCheckout extends RemovedFolder {
   deleteBranch: boolean;
   record: CheckoutRecord;
   /** The whole record of the task that it was the checkout of. */
-  task?: { id: string; title: string } | undefined;
+  task?: TrashedTask | undefined;
 }
 
 export interface RemovedTask<Record = unknown> extends RemovedFolder {
   kind: 'task';
-  task: { id: string; title: string };
+  task: TrashedTask;
   record: Record;
 }
 

@@ -22,6 +22,7 @@ import { panesIn } from '../checkouts/occupants.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import { type CheckoutRef, projectIn, type Repositories } from '../checkouts/repositories.ts';
 import type { Setups } from '../checkouts/setup.ts';
+import type { TrashedTask } from './entry.ts';
 import { newEntry, type RemovedCheckout } from './entry.ts';
 import { move } from './move.ts';
 import { deleteRebuildable, filesAtStake, ownFolderOf } from './removal.ts';
@@ -35,13 +36,11 @@ const OTHER_HEADS = {
 
 const MOST_VISITED = 200;
 
-type Owner = NonNullable<RemovedCheckout['task']>;
-
 /** The tasks that worktrees belong to. */
 export interface WorktreeOwners {
-  ownerOf(path: string): Owner | undefined;
+  ownerOf(path: string): TrashedTask | undefined;
   forget(id: string): void;
-  bringBack(owner: Owner, path: string, branch: string | null): void;
+  bringBack(owner: TrashedTask, path: string, branch: string | null): void;
 }
 
 type Target = CheckoutRef & { path: string };

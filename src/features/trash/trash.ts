@@ -95,6 +95,7 @@ export class Trash {
 
   async describe(entry: Entry): Promise<TrashEntry> {
     const { id, kind, path, branch, at } = entry;
+    const task = entry.kind === 'discard' ? undefined : entry.task;
     // It exits 1 if a folder cannot be entered, and still gives the rest.
     const used = await new Promise<string>((resolve) =>
       execFile('du', ['-sk', this.path(entry)], (_, output) => resolve(output)),
@@ -106,7 +107,7 @@ export class Trash {
       branch,
       at,
       expiresAt: new Date(Date.now() + Math.max(0, KEPT_MS - this.ages.of(entry))).toISOString(),
-      task: (entry.kind !== 'discard' && entry.task && { id: entry.task.id, title: entry.task.title }) || null,
+      task: task ? { id: task.id, title: task.title, workspace: basename(task.project) } : null,
       files: entry.kind === 'discard' ? entry.files : [],
       leftOut: entry.kind === 'discard' ? [] : entry.leftOut,
       bytes: 1024 * (Number.parseInt(used, 10) || 0),

@@ -31,7 +31,7 @@ export interface ProjectSetup {
   untrusted: string | null;
 }
 
-/** How to land a checkout's or a task's commits. */
+/** How to merge a checkout's or a task's commits. */
 export const mergeOptions = {
   method: z.enum(METHODS).default('merge'),
   /** A branch in place of its base. */
@@ -89,11 +89,11 @@ export const checkouts = {
       .max(20, 'A prompt fans out to at most 20 agents.'),
     scheme: colorScheme.default('dark'),
   }),
-  /** What `land` would land. It fails as that would, if the base is no branch to land on. */
+  /** What `land` would merge. It fails as that would, if the base is no branch to merge into. */
   plan: procedure<MergePlan>(AGENTS)({ ...place, into: word.optional() }),
-  /** Lands its commits. That goes on if the connection ends, and its outcome is then published as a problem. */
+  /** Merges its commits. That goes on if the connection ends, and its outcome is then published as a problem. */
   land: procedure<MergeResult>(AGENTS)({ ...place, ...mergeOptions }),
-  /** Of a checkout, or with `task` of that. The landing's own call says whether this came in time. */
+  /** Of a checkout, or with `task` of that. The merge's own call says whether this came in time. */
   cancelLanding: procedure(AGENTS)({ ...place, task: z.string().optional() }),
   /** Asks the checkout's agent to resolve a conflict. Gives its pane, or null if its task is queued again. */
   handOver: procedure<Pane | null>(AGENTS)({

@@ -48,7 +48,12 @@ const text = z.string().max(LONGEST_COMMENT, 'A comment is limited to 20,000 cha
 export const review = {
   changes: procedure<Changes>(ANYONE)({ ...subject, scope: scopeOrDefault }),
   /** Of everything, for no `paths`. `context` is in lines; hunks can be chosen only with the usual 3. */
-  diff: procedure<Diff>(ANYONE)({ ...subject, scope: scopeOrDefault, paths, context: z.int().min(0).max(1e6).default(3) }),
+  diff: procedure<Diff>(ANYONE)({
+    ...subject,
+    scope: scopeOrDefault,
+    paths,
+    context: z.int().min(0).max(1e6).default(3),
+  }),
   /** Without `stamp`, the file as it is now. */
   markViewed: procedure(AGENTS)({ ...subject, path: word, viewed: z.boolean(), stamp: z.string().optional() }),
   /** Makes now the last look. With `seen`, only if those changes are still the same; it says whether they were. */

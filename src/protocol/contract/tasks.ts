@@ -55,7 +55,11 @@ export interface TaskDefaults {
 export const tasks = {
   defaults: procedure<TaskDefaults>(AGENTS)({ path: absolutePath.optional() }),
   /** Oldest first. Without `path`, of every project. Both ask git which tasks are merged. */
-  list: procedure<Task[]>(ANYONE)({ path: absolutePath.optional() }),
+  list: procedure<Task[]>(ANYONE)({
+    path: absolutePath.optional(),
+    /** Only those that `checkouts.list` lacks: in sandboxes, or yet to start. */
+    withoutWorktree: z.boolean().default(false),
+  }),
   get: procedure<Task>(ANYONE)({ task }),
   /** The latest of those saved to its branch, newest first. Subjects are untrusted text. */
   commits: procedure<{ commit: string; subject: string }[]>(ANYONE)({ task }),
@@ -68,9 +72,9 @@ export const tasks = {
   }),
   /** Stops a queued or running task, which then has failed and can be retried. */
   cancel: procedure<Task>(AGENTS)({ task }),
-  /** What `merge` would land, of what has been saved. */
+  /** What `merge` would take, of what has been saved. */
   plan: procedure<MergePlan>(AGENTS)({ task, into: word.optional() }),
-  /** As `checkouts.land`, with the check in the task's kind of sandbox. With no commits to land, it is just done. */
+  /** As `checkouts.land`, with the check in the task's kind of sandbox. With no commits to merge, it is just done. */
   merge: procedure<MergeResult>(AGENTS)({ task, ...mergeOptions }),
   /** Sends it back to resolve a conflict. */
   handOver: procedure<Task>(AGENTS)({ task, into: word, files: z.array(z.string()) }),

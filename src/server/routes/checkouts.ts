@@ -14,7 +14,7 @@ import { mergeCheckout } from './merging.ts';
 
 export function checkoutRoutes(services: Services) {
   const { checkouts: records, tasks } = services;
-  const { repositories, setups, mergesUnderWay, remover, review, authors } = services.git;
+  const { repositories, setups, mergesUnderWay, remover, review } = services.git;
   const projectOf = async (place: CheckoutRef) => projectIn(await repositories.locate(place), place.checkout).project;
   return {
     list: api.checkouts.list.handler(({ input }) => repositories.refresh(input)),
@@ -51,11 +51,8 @@ export function checkoutRoutes(services: Services) {
       mergesUnderWay.cancel(await review.keyOf(input)),
     ),
     handOver: api.checkouts.handOver.handler(async ({ input, context }) => {
-      const task = tasks.records.withWorktree((await repositories.checkout(input)).path);
-      const request = { text: conflictPrompt(input), pane: input.pane, env: input.env };
-      const { pane } = await (task
-        ? tasks.replies.send(task, request, context.session)
-        : authors.tell(input, request, context.session));
+      const reply = { text: conflictPrompt(input), pane: input.pane, env: input.env };
+      const { pane } = await tasks.replies.sendToCheckout(await repositories.checkout(input), reply, context.session);
       return pane?.info ?? null;
     }),
     canOpenPullRequest: api.checkouts.canOpenPullRequest.handler(

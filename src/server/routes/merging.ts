@@ -3,6 +3,7 @@
 import type { CheckoutRef } from '../../features/checkouts/repositories.ts';
 import { checkoutSource } from '../../features/merging/source.ts';
 import type { TaskRecord } from '../../features/tasks/record.ts';
+import { hasWorktree } from '../../features/tasks/record.ts';
 import { branchOf } from '../../git/checkout.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
 import type { MergeOptions } from '../../protocol/contract/checkouts.ts';
@@ -11,7 +12,7 @@ import type { Services } from '../services/index.ts';
 import type { Session } from '../session.ts';
 
 export function mergeTask({ tasks, git }: Services, task: TaskRecord, options: MergeOptions, session: Session) {
-  const subject = subjectOf(task);
+  const subject = hasWorktree(task) ? subjectOf(task) : { checkout: task.project, task: task.id };
   const key = reviewKey(subject.task ? { task: subject.task } : { path: subject.checkout });
   return git.mergesUnderWay.run({ key, name: task.title, subject }, session.signal, async (cancelled) => {
     // Its merge may have been reset away.

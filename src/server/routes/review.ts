@@ -6,7 +6,7 @@ import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 
 export function reviewRoutes(services: Services) {
-  const { review, comments, repositories, trash, authors } = services.git;
+  const { review, comments, repositories, trash } = services.git;
   const against = (scope: 'staged' | 'unstaged', place: CheckoutRef) => review.comparison({ ...place, scope });
   /** Changes to one checkout run one at a time, so that a call that is sent twice finds the first one's result. */
   const locked = async <T>(place: CheckoutRef, change: () => Promise<T>) => {
@@ -64,13 +64,10 @@ export function reviewRoutes(services: Services) {
     sendComments: api.review.sendComments.handler(async ({ input, context: { session } }) => {
       const { records, replies } = services.tasks;
       const { pane: named, env } = input;
-      const task = input.task
-        ? records.find(input.task)
-        : records.withWorktree((await repositories.checkout(input)).path);
-      const { pane } = await comments.send(await review.reviewed(input), (text) =>
-        task
-          ? replies.send(task, { text, env, pane: named }, session)
-          : authors.tell(input, { text, pane: named }, session),
+      const { pane } = await comments.send(await review.reviewed(input), async (text) =>
+        input.task
+          ? replies.send(records.find(input.task), { text, env, pane: named }, session)
+          : replies.sendToCheckout(await repositories.checkout(input), { text, env, pane: named }, session),
       );
       await review.forgetShown(input);
       return pane?.info ?? null;

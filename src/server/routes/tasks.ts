@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { conflictPrompt } from '../../features/merging/merger.ts';
-import { infoOf, type TaskRecord } from '../../features/tasks/record.ts';
+import { hasWorktree, infoOf, type TaskRecord } from '../../features/tasks/record.ts';
 import type { Reply } from '../../features/tasks/replies.ts';
 import { DEFAULTS } from '../../features/tasks/sandbox-specs.ts';
 import { inMainCheckout, projectRoot } from '../../platform/project.ts';
@@ -38,9 +38,10 @@ export function taskRoutes(services: Services) {
       defaults: DEFAULTS,
       key: path ? specs.keyOf(projectAt(path)) : null,
     })),
-    list: api.tasks.list.handler(async ({ input: { path } }) => {
+    list: api.tasks.list.handler(async ({ input: { path, withoutWorktree } }) => {
       const project = path && (records.at(projectRoot(path))?.project ?? projectAt(path));
-      const chosen = () => records.all.filter((task) => !project || task.project === project);
+      const chosen = () =>
+        records.all.filter((task) => (!project || task.project === project) && !(withoutWorktree && hasWorktree(task)));
       await worktreeTasks.settled();
       await Promise.race([refresher.refresh(chosen()), sleep(LIST_WAIT_MS)]);
       return chosen().map(infoOf);

@@ -65,7 +65,7 @@ export function createTaskServices(core: Core, git: GitServices) {
     worktreeTasks,
     panes: taskPanes,
     newTasks: new NewTasks(launcher, records, drafts, dispatcher, worktreeTasks, progress, repositories),
-    replies: new TaskReplies(lives, dispatcher, launcher, git.authors, specs),
+    replies: new TaskReplies(records, lives, dispatcher, launcher, git.authors, specs),
     terminals: new TaskTerminals(records, lives, panes, runners, launcher, specs, sandboxes),
     refresher: new TaskRefresher(records, lives, repositories, reader, feed),
     merges: new TaskMerges(records, lives, git.merger, repositories, checkouts, clones, runners.clone),

@@ -14,7 +14,7 @@ import { CHECKOUT_HELP } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { show, table, warn } from '../output.ts';
 import { chooseHunks, numberHunks } from '../review/numbering.ts';
-import { type OpenReview, openReview } from '../review/open.ts';
+import { type OpenReview, openAnyReview, openReview } from '../review/open.ts';
 import { changeTable, commentTable, describeStat, readablePatch } from '../review/text.ts';
 
 const scopeOption = () =>
@@ -87,7 +87,7 @@ function readingCommands(command: (name: string, description: string) => Command
     .addOption(scopeOption())
     .option(...TASK_OPTION)
     .action(async (options) => {
-      const { api, place } = await openReview(options);
+      const { api, place } = await openAnyReview(options);
       const { files } = await api.review.changes({ ...place, scope: options.scope });
       show(files, options, changeTable);
     });
@@ -98,7 +98,7 @@ function readingCommands(command: (name: string, description: string) => Command
     .addOption(scopeOption())
     .option(...TASK_OPTION)
     .action(async (typed: string[], options) => {
-      await (options.stat ? showStat : showDiff)(await openReview(options, typed), options);
+      await (options.stat ? showStat : showDiff)(await openAnyReview(options, typed), options);
     });
 
   command('viewed', 'mark files as viewed, until they change')
@@ -193,7 +193,7 @@ function commentCommands(plain: (name: string, description: string) => Command):
     .argument('<text>')
     .action(async (where: string, text: string, options, self: Command) => {
       const { path: typed, line, lastLine } = parseLines(where, self);
-      const { api, place, paths } = await openReview(options, [typed]);
+      const { api, place, paths } = await openAnyReview(options, [typed]);
       const [path] = paths;
       if (!path) throw new PaddockError('invalid', `There is no file ${typed} to comment on.`);
       const comment = { id: randomUUID().slice(0, 6), path, line, lastLine, side: 'new', quote: '', text } as const;
@@ -203,7 +203,7 @@ function commentCommands(plain: (name: string, description: string) => Command):
   command('comments', 'list the comments that have not been sent')
     .option('--delete <id>')
     .action(async (options) => {
-      const { api, place } = await openReview(options);
+      const { api, place } = await openAnyReview(options);
       showComments(
         await (options.delete
           ? api.review.deleteComment({ ...place, id: options.delete })
@@ -215,7 +215,7 @@ function commentCommands(plain: (name: string, description: string) => Command):
   command('send', "send the comments to the checkout's agent, as one prompt")
     .option('--pane <pane>', 'which agent, if several work there')
     .action(async (options) => {
-      const { api, place } = await openReview(options);
+      const { api, place } = await openAnyReview(options);
       show(await api.review.sendComments({ ...place, pane: options.pane }), options, (pane) =>
         pane ? `Sent to ${pane.name}.` : 'Sent back.',
       );

@@ -5,6 +5,7 @@ import type { Client } from '../../../client/client.ts';
 import { isWithin } from '../../../platform/paths.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { isNamed } from '../../../protocol/names.ts';
 import { describeClosing, NO_ISOLATION, SANDBOX_KINDS, TASK_STATUSES, type Task } from '../../../protocol/task.ts';
 import { printable } from '../../../protocol/text.ts';
 import { JSON_OPTION, TASK_HELP, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
@@ -77,7 +78,7 @@ async function openTerminal(
     );
   const later = await connect();
   if (options.inspect) return void (await later.api.panes.stop({ pane: pane.id }));
-  const task = await later.api.tasks.get({ task: pane.sandbox?.task ?? reference });
+  const task = await later.api.tasks.get({ task: pane.task?.id ?? reference });
   print(printable(`The task is still held. ${describeClosing(task)}`));
   const agreed = await confirm('Close now?', {}).then(
     () => true,
@@ -163,7 +164,7 @@ function followingCommands(task: Command): void {
 }
 
 function steeringCommands(task: Command): void {
-  subcommand(task, 'open', '<task>', "open a shell in a task's sandbox")
+  subcommand(task, 'open', '<task>', "open a shell in a task's checkout")
     .addOption(new Option('--inspect', 'read-only and with no network, while the agent goes on').conflicts('takeOver'))
     .option('--take-over', 'stop the agent and hold the task, to work in its files')
     .action(openTerminal);
@@ -267,9 +268,9 @@ function finishingCommands(task: Command): void {
       const { api } = await connect();
       const entries = await api.trash.list({});
       await restoreEach(api, references, options, (reference) => {
-        const wanted = reference.trim().toLowerCase();
-        const entry = entries.find(({ id, task, branch }) =>
-          task ? [id, task.id, task.title.toLowerCase(), branch?.toLowerCase()].includes(wanted) : false,
+        // The newest comes first.
+        const entry = entries.find(
+          ({ id, task, branch }) => task && isNamed(reference, [id, task.id, task.title, branch ?? id], task.workspace),
         );
         if (entry) return entry.id;
         throw new PaddockError('not-found', `No task "${reference}" is in the trash. \`paddock trash\` lists what is.`);
@@ -281,7 +282,7 @@ export function taskCommands(program: Command): void {
   const task = program
     .command('task')
     .summary('queue, follow, merge and remove tasks')
-    .description('queue work for agents in sandboxes, look in on it, and merge it');
+    .description('list all isolated work, queue more, look in on it, and merge it');
   queueCommands(task);
   followingCommands(task);
   steeringCommands(task);

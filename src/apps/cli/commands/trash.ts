@@ -79,8 +79,8 @@ interface RemovalFlags {
 async function removeCheckouts(references: string[], options: RemovalFlags): Promise<void> {
   const { api } = await connect();
   const all = await api.checkouts.names(here());
-  const { targets, several } = await findAll(references, (reference) => {
-    const checkout = findCheckout(all, reference);
+  const { targets, several } = await findAll(references, async (reference) => {
+    const checkout = await findCheckout(api, all, reference);
     return { id: checkout.path, name: nameOf(checkout) };
   });
   const place = here();
@@ -126,7 +126,7 @@ export function removalCommands(program: Command, worktree: Command): void {
     .option(...JSON_OPTION)
     .action(async (references: string[], options) => {
       const { api } = await connect();
-      const removed = (await api.trash.list({ checkout: pathThere() })).filter(({ kind }) => kind === 'checkout');
+      const removed = (await api.trash.list({ checkout: pathThere() })).filter(({ kind }) => kind !== 'discard');
       await restoreEach(api, references, options, (reference) => {
         const entry = removed.find(
           ({ branch, id, path }) => branch === reference || id === reference || path === pathThere(reference),

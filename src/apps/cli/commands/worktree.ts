@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Repository } from '../../../protocol/checkout.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import type { Task } from '../../../protocol/task.ts';
 import { listed } from '../../../protocol/text.ts';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import {
@@ -22,6 +23,7 @@ import { workspaceNames } from '../names.ts';
 import { actOnEach, findAll } from '../operands.ts';
 import { count, show, table, warn } from '../output.ts';
 import { fromHome, paneTable } from '../pane-text.ts';
+import { pathThere } from '../target.ts';
 import { removalCommands } from './trash.ts';
 
 function withClashes({ checkouts, clashes }: Repository) {
@@ -35,7 +37,16 @@ function withClashes({ checkouts, clashes }: Repository) {
   return checkouts.map((checkout) => ({ ...checkout, conflicts: clashesOf(checkout.path) }));
 }
 
-function checkoutTable(rows: ReturnType<typeof withClashes>): string {
+/** A clone's path is left out, since nothing should be run there. */
+const taskRow = ({ branch, base, status, commits, sandbox }: Task) => [
+  branch,
+  base,
+  [status, commits > 0 && status !== 'done' && `${commits} ahead`].filter(Boolean).join(', '),
+  sandbox === 'host' ? '(a task on the host)' : `(a task in ${sandbox})`,
+];
+
+/** `others` are the tasks that have no worktree. */
+function checkoutTable(rows: ReturnType<typeof withClashes>, others: Task[]): string {
   const cells = rows.map(({ branch, base, ahead, behind, uncommitted, operation, error, path }) => {
     const notes = [
       ahead && `${ahead} ahead`,
@@ -50,13 +61,13 @@ function checkoutTable(rows: ReturnType<typeof withClashes>): string {
       fromHome(path),
     ];
   });
-  return table([['BRANCH', 'BASE', 'STATE', 'PATH'], ...cells]);
+  return table([['BRANCH', 'BASE', 'STATE', 'PATH'], ...cells, ...others.map(taskRow)]);
 }
 
-const findPlaces = (api: Api, references: string[]) =>
+const findPlaces = (api: Api, references: string[], options?: { orTask: boolean }) =>
   findAll(references, async (name) => {
-    const place = await placeOf(api, name);
-    return { id: place.checkout, name, place };
+    const place = await placeOf(api, name, options);
+    return { id: place.task ?? place.checkout, name, place };
   });
 
 function mergeCommand(worktree: Command): void {
@@ -69,14 +80,17 @@ function mergeCommand(worktree: Command): void {
     .option(...JSON_OPTION)
     .action(async (references: string[], options) => {
       const { api } = await connect();
-      const { targets, several } = await findPlaces(api, references);
+      const { targets, several } = await findPlaces(api, references, { orTask: true });
       // They are of one repository, so they have the same settings.
       if (targets[0] && options.check === undefined && process.stdin.isTTY) await offerTrust(api, targets[0].place);
       const sources = targets.map(({ id, name, place }) => ({
         id,
         name,
-        subject: { checkout: place.checkout },
-        handOver: async (conflict: Conflict) => (await api.checkouts.handOver({ ...place, ...conflict }))?.name ?? 'Its task',
+        subject: { checkout: place.checkout, task: place.task },
+        handOver: async (conflict: Conflict) =>
+          place.task
+            ? (await api.tasks.handOver({ task: place.task, ...conflict })).title
+            : ((await api.checkouts.handOver({ ...place, ...conflict }))?.label ?? name),
       }));
       await mergeEach(api, { targets: sources, several }, options);
     });
@@ -89,14 +103,20 @@ export function worktreeCommands(program: Command): void {
     .description('list, merge, remove and restore isolated checkouts; `paddock new --worktree` makes one');
   worktree
     .command('ls')
-    .description("list this repository's linked worktrees, and warn of changes that would conflict")
+    .description(
+      "list this repository's linked worktrees and its tasks in sandboxes, and warn of changes that would conflict",
+    )
     .option('--all', 'the main checkout too')
     .option(...JSON_OPTION)
     .action(async (options) => {
-      const all = withClashes(await (await connect()).api.checkouts.list(here()));
+      const { api } = await connect();
+      const all = withClashes(await api.checkouts.list(here()));
+      const others = options.json ? [] : await api.tasks.list({ path: pathThere(), withoutWorktree: true });
       const rows = all.filter(({ main }) => options.all || !main);
       show(rows, options, () =>
-        rows.length > 0 ? checkoutTable(rows) : 'No isolated checkouts. `paddock new --worktree BRANCH` makes one.',
+        rows.length + others.length > 0
+          ? checkoutTable(rows, others)
+          : 'No isolated checkouts. `paddock new --worktree BRANCH` makes one.',
       );
       for (const [index, checkout] of all.entries()) {
         const later = checkout.conflicts.filter(({ path }) => all.findIndex((other) => other.path === path) > index);

@@ -9,9 +9,10 @@ import { otherHost } from '../target.ts';
 export async function openReview(
   { checkout, task: named }: { checkout?: string; task?: string },
   typed: string[] = [],
+  { orTask = false } = {},
 ) {
-  const { api, place: where } = await connectTo(checkout);
-  const place = { ...where, task: named && (await api.tasks.get({ task: named })).id };
+  const { api, place: where } = await connectTo(checkout, { orTask });
+  const place = { ...where, task: named ? (await api.tasks.get({ task: named })).id : where.task };
   const found = otherHost()
     ? holding(await api.checkouts.names(where), where.checkout)?.path
     : checkoutRoot(place.checkout);
@@ -25,5 +26,9 @@ export async function openReview(
   });
   return { api, place, root, paths: paths.includes('') ? [] : paths };
 }
+
+/** For a command that also works on a task in a sandbox. */
+export const openAnyReview = (options: Parameters<typeof openReview>[0], typed?: string[]) =>
+  openReview(options, typed, { orTask: true });
 
 export type OpenReview = Awaited<ReturnType<typeof openReview>>;
