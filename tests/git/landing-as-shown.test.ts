@@ -172,7 +172,7 @@ test('Ctrl-C cancels a landing, a closed terminal does not, and after a crash it
   await signalDuringCheck('SIGHUP');
   await instance.ok('ls');
   write(root, { go: '' });
-  await expect.poll(told).toEqual([`topic landed on main as ${idOf(topic, 'HEAD').slice(0, 7)}.`]);
+  await expect.poll(told).toEqual([`topic was merged into main as ${idOf(topic, 'HEAD').slice(0, 7)}.`]);
 
   commit(topic, { c: '' }, 'Second');
   for (const [point, words, subject] of [

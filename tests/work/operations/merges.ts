@@ -112,7 +112,7 @@ export const merge = {
 
   mayRefuse(context, { code, message }) {
     if (code === 'stale') return isStale(context);
-    if (message.includes('no commits to land')) return lackedByTarget(context).length === 0;
+    if (message.includes('no commits to merge')) return lackedByTarget(context).length === 0;
     return context.hadLooseWork && context.step.into === BASE;
   },
 
