@@ -1,4 +1,6 @@
 import { defineConfig } from 'vitest/config';
+import { offlinePool } from './tests/rig/offline-pool.ts';
+import { MixingSequencer } from './tests/rig/sequencer.ts';
 
 const endToEnd = {
   globalSetup: 'tests/rig/package.ts',
@@ -9,7 +11,9 @@ const endToEnd = {
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than CI has cores, since a test often waits for a timer.
+    maxWorkers: 3,
+    sequence: { sequencer: MixingSequencer },
     projects: [
       {
         test: {
@@ -28,7 +32,7 @@ export default defineConfig({
         },
       },
       // These run the real agent CLIs, so they run only inside a network namespace that has loopback alone.
-      { test: { name: 'agents', include: ['tests/agents/**/*.test.ts'], ...endToEnd } },
+      { test: { name: 'agents', include: ['tests/agents/**/*.test.ts'], pool: offlinePool, ...endToEnd } },
       // Each file starts a cluster, so they take turns.
       {
         test: {

@@ -4,22 +4,18 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
 const vitest = (...projects: string[]) => [
-  process.execPath,
   'node_modules/vitest/vitest.mjs',
   'run',
   ...projects.flatMap((project) => ['--project', project]),
+  ...process.argv.slice(2),
 ];
 
 const steps =
   process.platform === 'linux'
-    ? [
-        [process.execPath, '--import', 'tsx', 'tests/rig/agents/install.ts'],
-        vitest('unit', 'scenarios'),
-        ['tests/rig/offline.sh', ...vitest('agents'), ...process.argv.slice(2)],
-      ]
+    ? [['--import', 'tsx', 'tests/rig/agents/install.ts'], vitest('unit', 'scenarios', 'agents')]
     : [vitest('portable')];
 
-for (const [program = '', ...args] of steps) {
-  const { status } = spawnSync(program, args, { cwd: join(import.meta.dirname, '..'), stdio: 'inherit' });
+for (const args of steps) {
+  const { status } = spawnSync(process.execPath, args, { cwd: join(import.meta.dirname, '..'), stdio: 'inherit' });
   if (status !== 0) process.exit(status ?? 1);
 }
