@@ -5,7 +5,33 @@ import { afterAll, expect, onTestFinished } from 'vitest';
 import { findProgram, testUnless } from './programs.ts';
 
 const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
-const FLAGS = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'];
+const DISABLED_FEATURES = [
+  // Every new profile would start processes for these, which cost more than the page under test.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'SpareRendererForSitePerProcess',
+  // This list replaces Playwright's, so it repeats those that change how a page loads or that use the network.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'ThirdPartyStoragePartitioning',
+];
+const FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-quic',
+  '--disable-sync',
+  `--disable-features=${DISABLED_FEATURES}`,
+];
 const PATIENCE_MS = 20_000;
 
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
