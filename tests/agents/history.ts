@@ -16,8 +16,7 @@ export function conversationsOf(instance) {
     error.message += `\n${await instance.ok('explain', pane.id)}\n${await instance.read(pane)}`;
     throw error;
   };
-  const wait = (pane, state) =>
-    instance.json('wait', pane.id, '--state', state, '--timeout', '45').catch(explain(pane));
+  const wait = (pane, state) => instance.waitForState(pane, state, 45).catch(explain(pane));
   const messages = async (id) => (await instance.json('transcript', id)).messages;
   return {
     wait,

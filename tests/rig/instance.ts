@@ -2,10 +2,12 @@ import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, vi } from 'vitest';
 import { Client } from '../../src/client/client.ts';
 import { dialLocal } from '../../src/client/local.ts';
 import { processes } from '../../src/platform/processes.ts';
+import { hasCode } from '../../src/protocol/errors.ts';
 
 export const isAlive = (pid) => processes.one(pid) !== undefined;
 
@@ -33,6 +35,7 @@ export function createInstance({
   const PATH = [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(':');
   const env = { HOME: home, PATH, SHELL: '/bin/sh', LANG: 'C.UTF-8', PADDOCK_HOME: data, ...extra };
   const clients = [];
+  const socket = join(data, 'state', 'server.sock');
 
   const instance = {
     root,
@@ -73,6 +76,23 @@ export function createInstance({
       );
     },
 
+    /**
+     * Asks a running server directly, which saves starting a process. `byCli` asks where that cannot be done, since
+     * the CLI starts a server or waits for the next one, and can run as another user.
+     */
+    async query(byApi, byCli) {
+      const connection = uid ? null : await dialLocal({ socket }, 'a test').catch(() => null);
+      if (!connection) return byCli();
+      try {
+        return await byApi(connection.api);
+      } catch (error) {
+        if (!hasCode(error, 'disconnected')) throw error;
+        return await byCli();
+      } finally {
+        connection.close();
+      }
+    },
+
     /** A pane that runs a line of shell. */
     script: (line, ...options) => instance.json('new', ...options, '--', 'sh', '-c', line),
 
@@ -84,14 +104,31 @@ export function createInstance({
       return { ...pane, received: () => (existsSync(file) ? readFileSync(file, 'utf8') : '') };
     },
 
-    pane: async ({ id }) => (await instance.json('ls')).find((pane) => pane.id === id),
-    read: ({ id }, ...options) => instance.ok('read', id, ...options),
-    status: () => instance.json('server', 'status'),
+    panes: () =>
+      instance.query(
+        (api) => api.panes.list({}),
+        () => instance.json('ls'),
+      ),
+    pane: async ({ id }) => (await instance.panes()).find((pane) => pane.id === id),
+    status: () =>
+      instance.query(
+        (api) => api.server.status({}),
+        () => instance.json('server', 'status'),
+      ),
 
-    async waitForText(pane, text, seconds = 30) {
-      const { code, stderr } = await instance.run('wait', pane.id, '--text', text, '--timeout', `${seconds}`);
-      if (code !== 0) throw new Error(`${stderr}The screen:\n${await instance.read(pane)}`);
+    /** What `paddock read` prints. */
+    read({ id }, ...options) {
+      const byCli = () => instance.ok('read', id, ...options);
+      if (options.some((option) => option !== '--history')) return byCli();
+      return instance.query(async (api) => {
+        const { text } = await api.panes.read({ pane: id, history: options.length > 0 });
+        return text && `${text}\n`;
+      }, byCli);
     },
+
+    waitForText: (pane, text, seconds = 30) => waitFor(pane, { text }, ['--text', text], seconds),
+    waitForState: (pane, state, seconds = 20) =>
+      waitFor(pane, { states: state.split(',') }, ['--state', state], seconds),
 
     /** Kills the `pid` or the `keeperPid`, and returns once another has taken its place. */
     async kill(which = 'pid') {
@@ -102,9 +139,9 @@ export function createInstance({
 
     /** An API client in this process, online, which reconnects as every client does. */
     async client(label = 'a test') {
-      await instance.ok('ls');
+      await instance.panes();
       const client = new Client(async () => {
-        const connection = await dialLocal({ socket: join(instance.state, 'server.sock') }, label);
+        const connection = await dialLocal({ socket }, label);
         if (!connection) throw new Error('No server.');
         return connection;
       });
@@ -114,9 +151,29 @@ export function createInstance({
     },
   };
 
+  /** Gives the pane once the condition holds. `flags` is that condition as the CLI takes it. */
+  function waitFor(pane, until, flags, seconds) {
+    const timeOut = async () => {
+      await sleep(1000 * seconds, null, { ref: false });
+      throw new Error(`Timed out after ${seconds} s waiting for ${JSON.stringify(until)}.`);
+    };
+    const byApi = (api) => Promise.race([api.panes.wait({ pane: pane.id, until }), timeOut()]);
+    const byCli = () => instance.json('wait', pane.id, ...flags, '--timeout', `${seconds}`);
+    return instance.query(byApi, byCli).catch(async (error) => {
+      throw new Error(`${error.message}\nThe screen:\n${await instance.read(pane)}`);
+    });
+  }
+
+  async function stopByApi(api) {
+    const { pid, keeperPid } = await api.server.status({});
+    await api.server.stop({});
+    await vi.waitUntil(() => ![pid, keeperPid].some(isAlive), { timeout: 20_000, interval: 10 });
+    return { code: 0, stderr: '' };
+  }
+
   onTestFinished(async () => {
     for (const client of clients) client.close();
-    const stopped = await instance.run('server', 'stop', '--yes');
+    const stopped = await instance.query(stopByApi, () => instance.run('server', 'stop', '--yes'));
     const logFile = join(instance.state, 'server.log');
     const log = existsSync(logFile) ? readFileSync(logFile, 'utf8') : '';
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });

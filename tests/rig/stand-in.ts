@@ -53,7 +53,7 @@ export async function startStandIn(
         `\x1b]7501;state=${state}:app=${app}:kind=${kind}:msg=${Buffer.from(message).toString('base64')}\x07\r\n${shown}${mark}${drawsBox ? BOX : ''}`,
       );
       await instance.waitForText(pane, mark);
-      return instance.json('wait', pane.id, '--state', becomes, '--timeout', '20');
+      return instance.waitForState(pane, becomes);
     },
   };
 }

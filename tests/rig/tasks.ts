@@ -14,7 +14,11 @@ export function createTaskInstance(sandbox, { settings = '', files = { 'a.txt': 
   const extra = {
     /** Queues a line of shell. */
     task: (line, ...flags) => instance.json('task', 'new', 'A task', ...flags, '--', 'sh', '-c', line),
-    now: ({ id }) => instance.json('task', 'show', id),
+    now: ({ id }) =>
+      instance.query(
+        (api) => api.tasks.get({ task: id }),
+        () => instance.json('task', 'show', id),
+      ),
 
     /** Gives the task once it has that status. */
     async reaches({ id }, status) {
@@ -26,10 +30,10 @@ export function createTaskInstance(sandbox, { settings = '', files = { 'a.txt': 
     /** Gives the task once its pane shows that text. */
     async prints(task, text) {
       const { pane } = await extra.reaches(task, 'running');
+      // The pane of a task that has failed may be gone.
+      const screen = () => instance.read({ id: pane }).catch(() => '');
       await expect
-        .poll(async () => (await instance.run('read', pane)).stdout + (await extra.now(task)).error, {
-          timeout: 40_000,
-        })
+        .poll(async () => (await screen()) + (await extra.now(task)).error, { timeout: 40_000 })
         .toContain(text);
       return extra.now(task);
     },
