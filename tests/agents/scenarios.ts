@@ -171,17 +171,6 @@ export function agentScenarios(
       expect(await agent.instance.read(agent.pane)).not.toContain('touch ran');
     });
 
-  if (has('question'))
-    test(`${id}: a question`, async () => {
-      const agent = await start();
-      await agent.turn('@@question');
-      const question = await agent.request('option');
-      expect(question).toMatchObject({ kind: 'question', options: ['Red', 'Blue'] });
-      if (has('descriptions')) expect(question.descriptions).toEqual(['A warm colour', 'A cool colour']);
-      await agent.instance.ok('answer', question.id, 'blue');
-      await agent.becomes({ state: 'done', message: expect.stringContaining('you chose Blue') });
-    });
-
   test(`${id}: words are not a request, an interrupt is not a result, and an error is a failure`, async () => {
     const agent = await start();
     await agent.prompt('@@says-yes');
@@ -198,24 +187,46 @@ export function agentScenarios(
     expect(agent.states.filter((state) => /done|blocked/.test(state))).toEqual([]);
   });
 
-  if (has('quota'))
-    test(`${id}: running out of quota`, async () => {
+  // Starting a CLI costs more than any of these turns, so they share one.
+  const turns = [
+    has('question') && { name: 'a question', run: (agent) => answersQuestion(agent, has('descriptions')) },
+    has('subagent') && { name: 'a turn with a subagent that is done once', run: outlastsSubagent },
+    has('quota') && { name: 'running out of quota', run: (agent) => runsOutOfQuota(agent, resetTime) },
+  ].filter(Boolean);
+  if (turns.length > 0)
+    test(`${id}: ${turns.map(({ name }) => name).join(', then ')}`, async () => {
       const agent = await start();
-      await agent.prompt('@@quota');
-      await agent.becomes({ state: 'failed', reason: 'quota', ...(resetTime && { resetsAt: expect.any(String) }) });
-      expect(agent.states).not.toContain('done');
+      for (const { run } of turns) {
+        await agent.client.api.panes.seen({ pane: agent.pane.id });
+        await agent.becomes({ state: 'idle' });
+        agent.states.length = 0;
+        await run(agent);
+      }
     });
+}
 
-  if (has('subagent'))
-    test(`${id}: a turn with a subagent is done once, at its real end`, async () => {
-      const agent = await start();
-      await agent.prompt('@@subagent');
-      await expect.poll(() => agent.model.held).toBe(1);
-      // Long enough for a root that does not wait for its subagent to have stopped.
-      await sleep(2000);
-      expect(agent.now().state).toBe('working');
-      agent.model.release();
-      await agent.becomes({ state: 'done' });
-      expect(agent.states.filter((state) => state === 'done')).toHaveLength(1);
-    });
+async function answersQuestion(agent, hasDescriptions) {
+  await agent.turn('@@question');
+  const question = await agent.request('option');
+  expect(question).toMatchObject({ kind: 'question', options: ['Red', 'Blue'] });
+  if (hasDescriptions) expect(question.descriptions).toEqual(['A warm colour', 'A cool colour']);
+  await agent.instance.ok('answer', question.id, 'blue');
+  await agent.becomes({ state: 'done', message: expect.stringContaining('you chose Blue') });
+}
+
+async function outlastsSubagent(agent) {
+  await agent.prompt('@@subagent');
+  await expect.poll(() => agent.model.held).toBe(1);
+  // Long enough for a root that does not wait for its subagent to have stopped.
+  await sleep(2000);
+  expect(agent.now().state).toBe('working');
+  agent.model.release();
+  await agent.becomes({ state: 'done' });
+  expect(agent.states.filter((state) => state === 'done')).toHaveLength(1);
+}
+
+async function runsOutOfQuota(agent, hasResetTime) {
+  await agent.prompt('@@quota');
+  await agent.becomes({ state: 'failed', reason: 'quota', ...(hasResetTime && { resetsAt: expect.any(String) }) });
+  expect(agent.states).not.toContain('done');
 }

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { testUnless } from '../programs.ts';
 import { ccusage } from './ccusage.ts';
 import { clis } from './clis/index.ts';
-import { isInstalled, launchers } from './installation.ts';
+import { compileCache, isInstalled, launchers } from './installation.ts';
 import { startModel } from './model.ts';
 
 const NAMESPACE = 'a network with loopback alone (tests/rig/offline.sh)';
@@ -26,7 +26,7 @@ export function agentTest(...ids) {
 export async function startAgentWorld({ home, project }, { origin = '' } = {}) {
   if (!isOffline()) throw new Error(`Agent CLIs run only in ${NAMESPACE}`);
   const model = await startModel();
-  const env = { HOME: home, PATH: `${launchers}:/usr/bin:/bin`, LANG: 'C.UTF-8' };
+  const env = { HOME: home, PATH: `${launchers}:/usr/bin:/bin`, LANG: 'C.UTF-8', NODE_COMPILE_CACHE: compileCache };
   const flags = {};
   for (const cli of clis.filter(isInstalled)) {
     const setup = cli.setup({

@@ -6,6 +6,9 @@ const cache = fileURLToPath(new URL('../../../.cache', import.meta.url));
 // Launchers name absolute paths, which must be the same from every checkout that links to one cache.
 const root = join(existsSync(cache) ? realpathSync(cache) : cache, 'agents');
 
+/** Node keeps compiled code here, so that a CLI does not compile itself again in each test. */
+export const compileCache = join(root, 'compiled');
+
 export const launchers = join(root, 'bin');
 export const launcherOf = (cli) => join(launchers, cli.id);
 export const directoryOf = (program) => join(root, program.id);

@@ -11,14 +11,17 @@ export const opencode = {
   version: '1.19.5',
   entry: `${platformPackage}/bin/opencode`,
   setup: ({ url, key }) => ({
-    // With a plugin configured, OpenCode waits on an npm install that cannot succeed offline.
     env: {
       MOCK_API_KEY: key,
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_MODELS_FETCH: '1',
+      // With a plugin configured, OpenCode waits on an npm install that cannot succeed offline.
       npm_config_fetch_retries: '0',
     },
     files: {
+      // With these it takes that install for done, as after a first start, and does not spend seconds on loading npm.
+      '.config/opencode/node_modules/.package-lock.json': {},
+      '.config/opencode/package-lock.json': { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } },
       '.config/opencode/opencode.json': {
         model: 'mock/mock-model',
         permission: { bash: { '*': 'ask', [SLOW_COMMAND]: 'allow' } },
