@@ -38,7 +38,7 @@ export class Catalogs {
     list: () => Promise<Model[]>,
   ): Promise<ModelCatalog> {
     const known = this.table.get(profile.id) ?? { models: [], fetchedAt: null, error: null };
-    if (!refresh && Date.now() - Date.parse(known.fetchedAt ?? '') < CATALOG_FRESH_MS) return known;
+    if (!refresh && known.fetchedAt && Date.now() - Date.parse(known.fetchedAt) < CATALOG_FRESH_MS) return known;
     try {
       const models = await list();
       if (models.length === 0) throw new Error('it listed none');

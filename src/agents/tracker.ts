@@ -125,9 +125,9 @@ export class Tracker extends EventEmitter<{ reduced: [before: ReducerState]; cha
   /** Whether the user has turned this agent's status reporting off. */
   get unheard(): boolean {
     const { job, launched } = this.pane.record;
-    const reporting =
-      job === 'agent' ? launched?.reporting : this.config().agents[this.tracked.agent ?? '']?.status_reporting;
-    return reporting === false;
+    if (job === 'agent') return launched?.reporting === false;
+    const { agent } = this.tracked;
+    return agent !== null && this.config().agents[agent]?.status_reporting === false;
   }
 
   /** Takes in what an adapter makes of something. An adapter that throws is noted, and changes nothing. */

@@ -58,7 +58,8 @@ export class LoginEnvironment {
   ) {}
 
   get #shell(): string {
-    return findProgram(expandHome(this.chosenShell() ?? ''), this.base) ?? userShell(this.base);
+    const chosen = this.chosenShell();
+    return (chosen && findProgram(expandHome(chosen), this.base)) || userShell(this.base);
   }
 
   get(): Promise<Environment> {

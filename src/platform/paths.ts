@@ -59,6 +59,9 @@ export function instancePaths(): Paths {
   };
 }
 
+/** The home folder of a program that runs with this environment. */
+export const homeIn = (env: { HOME?: string | undefined }): string => env.HOME || homedir();
+
 export const expandHome = (path: string): string =>
   path.replace(sep === '/' ? /^~(?=$|\/)/ : /^~(?=$|[\\/])/, () => homedir());
 

@@ -13,10 +13,13 @@ async function onLinux(pids: number[]): Promise<Listener[]> {
     ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '')),
   );
   const rows = tables.flatMap((table) => table.split('\n').map((row) => row.trim().split(/ +/)));
-  const ports = new Map(
+  const ports = new Map<string, number>(
     rows
       .filter((row) => row[3] === LISTENING)
-      .map((row) => [`socket:[${row[9]}]`, Number.parseInt(row[1]?.split(':')[1] ?? '', 16)]),
+      .flatMap((row) => {
+        const port = row[1]?.split(':')[1];
+        return port ? [[`socket:[${row[9]}]`, Number.parseInt(port, 16)] as const] : [];
+      }),
   );
   const perProcess = pids.map(async (pid) => {
     const fds = await readdir(`/proc/${pid}/fd`).catch(() => []);

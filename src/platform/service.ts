@@ -2,6 +2,7 @@
 // and the manager is told to end nothing, since the panes are among the service's processes.
 
 import { join } from 'node:path';
+import { homeIn } from './paths.ts';
 import type { Environment } from './programs.ts';
 import { assertPosix, systemOf } from './system.ts';
 
@@ -51,7 +52,7 @@ function systemd({ command, env }: Wanted): Service {
   ];
   const control = ['systemctl', '--user'];
   return {
-    path: join(env.XDG_CONFIG_HOME || join(env.HOME ?? '', '.config'), 'systemd/user/paddock.service'),
+    path: join(env.XDG_CONFIG_HOME || join(homeIn(env), '.config'), 'systemd/user/paddock.service'),
     text: lines.join('\n'),
     enable: [
       [...control, 'daemon-reload'],
@@ -63,7 +64,7 @@ function systemd({ command, env }: Wanted): Service {
 
 function launchd({ command, env, uid }: Wanted): Service {
   const label = 'dev.paddock.server';
-  const path = join(env.HOME ?? '', 'Library/LaunchAgents', `${label}.plist`);
+  const path = join(homeIn(env), 'Library/LaunchAgents', `${label}.plist`);
   const string = (text: string) => `<string>${forXml(text)}</string>`;
   const variables = placesIn(env).map(([name, value]) => `<key>${name}</key>${string(value)}`);
   const text = `<?xml version="1.0" encoding="UTF-8"?>

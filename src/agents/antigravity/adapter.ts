@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { homeIn } from '../../platform/paths.ts';
 import { type Adapter, EVERY_STATE } from '../adapter.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { field, outcomeOfError, text } from '../signals/payload.ts';
@@ -26,8 +27,8 @@ const hooks = () => ({
 });
 
 function fromStop(payload: unknown): Signal[] {
-  const reason = text(payload, 'terminationReason') ?? '';
-  if (FINISHED.includes(reason))
+  const reason = text(payload, 'terminationReason');
+  if (reason && FINISHED.includes(reason))
     return field(payload, 'fullyIdle') === false ? [] : [{ type: 'turn-end', outcome: 'done' }];
   if (reason === 'USER_CANCELED') return [{ type: 'turn-end', outcome: 'interrupted' }];
   const message = text(payload, 'error') ?? reason;
@@ -98,7 +99,7 @@ export const antigravity: Adapter = {
   integration: {
     benefit: 'Its conversation, model and questions. A version that sends no status reports has no state without it.',
     files({ env }) {
-      const folder = join(env.HOME ?? '', '.gemini', 'config', 'plugins', 'paddock');
+      const folder = join(homeIn(env), '.gemini', 'config', 'plugins', 'paddock');
       return {
         [join(folder, 'plugin.json')]: JSON.stringify({ name: 'paddock' }, null, 2),
         [join(folder, 'hooks.json')]: JSON.stringify({ paddock: hooks() }, null, 2),

@@ -2,10 +2,11 @@
 
 import { basename, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { homeIn } from '../../platform/paths.ts';
 import type { Message } from '../../protocol/conversation.ts';
-import { isoTime, parseJson, said, toolCall, toolResult } from '../logs/parts.ts';
+import { said, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Log, Reader } from '../logs/reader.ts';
-import { field, list, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, number, parseJson, text } from '../signals/payload.ts';
 
 const SUMMARIES = `SELECT conversation_id, title, preview, workspace_uris, last_modified_time, nesting_depth
   FROM conversation_summaries`;
@@ -66,7 +67,7 @@ function indexed(root: string, disk: Disk): Map<string | undefined, About> {
 }
 
 export const reader: Reader = {
-  homes: (env) => [join(env.HOME ?? '', '.gemini', 'antigravity-cli')],
+  homes: (env) => [join(homeIn(env), '.gemini', 'antigravity-cli')],
 
   find(env, disk) {
     const [root = ''] = reader.homes(env);

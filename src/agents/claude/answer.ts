@@ -29,7 +29,7 @@ export function answer({ kind, message, ask }: Request, given: Answer): Delivery
     );
   }
   // The trust dialog and a plan are permissions too, and their keys mean other things.
-  if (kind !== 'permission' || !/^approve (?!ExitPlanMode)\S+: /.test(message ?? '')) return null;
-  if (given.type === 'allow' && (ask || !/(…|\.\.\.)$/.test(message ?? ''))) return { keys: ['1'] };
+  if (kind !== 'permission' || !message || !/^approve (?!ExitPlanMode)\S+: /.test(message)) return null;
+  if (given.type === 'allow' && (ask || !/(…|\.\.\.)$/.test(message))) return { keys: ['1'] };
   return given.type === 'deny' && !given.reason ? { keys: ['Escape'] } : null;
 }

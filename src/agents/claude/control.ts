@@ -2,9 +2,8 @@
 
 import type { Model } from '../../protocol/contract/agents.ts';
 import type { QuotaAnswer, RunCli } from '../adapter.ts';
-import { parseJson } from '../logs/parts.ts';
 import { leftOf, quotaOf, quotaWindow, SIGNED_OUT, unavailable } from '../quota.ts';
-import { field, list, number, text } from '../signals/payload.ts';
+import { field, list, number, parseJson, text } from '../signals/payload.ts';
 
 export const WITHOUT_EFFECTS = [
   '--no-session-persistence',

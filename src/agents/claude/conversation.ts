@@ -3,9 +3,9 @@
 
 import { join } from 'node:path';
 import type { AgentContext, Job } from '../adapter.ts';
-import { homeFolder } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
 import { jsonIn, namesIn } from '../logs/peek.ts';
-import { field, text } from '../signals/payload.ts';
+import { field, matches, text } from '../signals/payload.ts';
 
 const sessionsFolder = ({ env }: AgentContext) => join(homeFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'sessions');
 
@@ -30,7 +30,7 @@ export function findConversation(place: AgentContext, job: Job): string | null {
 export function isShowing(payload: unknown, place: AgentContext, job: Job): boolean {
   if (!text(sessionOf(place, job), 'parkedJobId')) return true;
   // A process starts out of sight, and its file says so only a moment later.
-  if (/^(startup|fork)$/.test(text(payload, 'source') ?? '')) return false;
+  if (matches(payload, 'source', /^(startup|fork)$/)) return false;
   const conversation = text(payload, 'session_id');
   return allSessions(place).some(
     (session) => text(session, 'sessionId') === conversation && text(session, 'jobId') && !field(session, 'unwatched'),

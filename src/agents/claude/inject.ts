@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { homeIn } from '../../platform/paths.ts';
 import type { Adapter, AgentContext } from '../adapter.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { field, text } from '../signals/payload.ts';
@@ -24,10 +25,13 @@ type Settings = { hooks?: Record<string, unknown[]> } & Record<string, unknown>;
 function takeSettings(flags: string[], cwd: string): { rest: string[]; settings: Settings } {
   const rest: string[] = [];
   let value = '{}';
-  for (let index = 0; index < flags.length; index++) {
-    const flag = flags[index] ?? '';
-    if (flag === '--settings') value = flags[++index] ?? '';
-    else if (flag.startsWith('--settings=')) value = flag.slice('--settings='.length);
+  const words = flags.values();
+  for (const flag of words) {
+    if (flag === '--settings') {
+      const next = words.next();
+      if (next.done) throw new Error('--settings needs a value.');
+      value = next.value;
+    } else if (flag.startsWith('--settings=')) value = flag.slice('--settings='.length);
     else rest.push(flag);
   }
   return { rest, settings: value.trim().startsWith('{') ? JSON.parse(value) : readJson(resolve(cwd, value)) };
@@ -37,7 +41,7 @@ const readJson = (path: string): Settings => JSON.parse(new TextDecoder().decode
 
 /** The status line that would have run. Null if that cannot be told, and then it is left alone. */
 function usersStatusLine(given: Settings, flags: string[], { cwd, env }: AgentContext): object | null {
-  const home = env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? '', '.claude');
+  const home = env.CLAUDE_CONFIG_DIR ?? join(homeIn(env), '.claude');
   try {
     if (field(given, 'statusLine')) return field(given, 'statusLine') as object;
     // A repository's own command must run only as Claude Code decides, and not because Paddock passed it on.

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
-import { homeFolder, isoTime, replyBlock, resultBlocks, said, textOf } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
+import { replyBlock, resultBlocks, said, textOf } from '../logs/messages.ts';
 import type { Reader, Spending } from '../logs/reader.ts';
-import { field, list, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
 
 /** What Claude Code itself puts in the user's mouth. */
 const NOT_TYPED = /^\s*<(local-command-|task-notification>|system-reminder>|ide_|bash-std)/;
@@ -19,7 +20,7 @@ function fromUser(words: string): Message[] {
 
 function userMessages(content: unknown): Message[] {
   if (!Array.isArray(content)) return fromUser(textOf(content));
-  const typed = content.filter((part) => !NOT_TYPED.test(text(part, 'text') ?? ''));
+  const typed = content.filter((part) => !matches(part, 'text', NOT_TYPED));
   return [...resultBlocks(content), ...fromUser(textOf(typed))];
 }
 

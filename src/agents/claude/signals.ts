@@ -1,4 +1,4 @@
-import { field, list, number, planOf, text, toolText } from '../signals/payload.ts';
+import { field, isoTime, list, number, planOf, text, toolText } from '../signals/payload.ts';
 import type { StatusReport } from '../signals/program-status.ts';
 import { questionOf } from '../signals/question.ts';
 import type { Ask, Signal } from '../signals/signal.ts';
@@ -61,7 +61,7 @@ function fromStatusLine(payload: unknown): Signal[] {
 }
 
 function meaningOf(event: string, payload: unknown, subagent: boolean): Signal[] {
-  const tool = text(payload, 'tool_name') ?? '';
+  const tool = text(payload, 'tool_name');
   const id = text(payload, 'tool_use_id');
   const message = text(payload, 'last_assistant_message');
   switch (event) {
@@ -70,11 +70,12 @@ function meaningOf(event: string, payload: unknown, subagent: boolean): Signal[]
     case 'UserPromptSubmit':
       return [{ type: 'turn-start' }];
     case 'PreToolUse':
-      return id && tool !== DELEGATING_TOOL ? [{ type: 'tool-start', id, name: tool }] : [{ type: 'progress' }];
+      return id && tool && tool !== DELEGATING_TOOL ? [{ type: 'tool-start', id, name: tool }] : [{ type: 'progress' }];
     case 'PermissionRequest':
       return tool ? [{ type: 'ask', ask: askOf(tool, payload, subagent) }] : [];
     case 'PostToolUse':
     case 'PostToolUseFailure': {
+      if (!tool) return [{ type: 'tool-end', id }];
       const ended: Signal[] = [
         { type: 'tool-end', id },
         { type: 'answered', key: keyOf(tool, field(payload, 'tool_input')) },
@@ -138,7 +139,7 @@ function stepsIn(result: unknown): Signal[] {
 }
 
 export function fromLog(record: unknown): Signal[] {
-  const at = Date.parse(text(record, 'timestamp') ?? '');
+  const at = isoTime(record, 'timestamp');
   if (!at || field(record, 'isSidechain')) return [];
   if (text(record, 'message.content.0.text')?.startsWith('[Request interrupted by user')) {
     return [{ type: 'turn-end', outcome: 'interrupted', turn: text(record, 'promptId'), at }];

@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { processes } from '../../platform/processes.ts';
 import type { AgentContext, Job } from '../adapter.ts';
-import { homeFolder } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
 import { headOf, namesIn, textIn } from '../logs/peek.ts';
 import { idInName } from './reader.ts';
 

@@ -1,7 +1,6 @@
 import type { QuotaAnswer, RunCli } from '../adapter.ts';
-import { parseJson } from '../logs/parts.ts';
 import { leftOf, quotaOf, quotaWindow, SIGNED_OUT, unavailable } from '../quota.ts';
-import { field, number, text } from '../signals/payload.ts';
+import { field, number, parseJson, text } from '../signals/payload.ts';
 
 const REQUESTS = [
   { id: 'open', method: 'initialize', params: { clientInfo: { name: 'paddock', version: '1' } } },

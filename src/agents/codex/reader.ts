@@ -1,8 +1,9 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
-import { diffOf, homeFolder, isoTime, said, textOf, toolCall, toolResult } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
+import { diffOf, said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Reader, Spending } from '../logs/reader.ts';
-import { field, list, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
 
 /** How many turns can be rolled back. */
 const REMEMBERED_TURNS = 100;
@@ -21,9 +22,8 @@ export const idInName = (path: string): string | undefined => /-([^-]+(-[^-]+){4
 /** Without the shell that Codex wraps it in. */
 function commandOf(item: unknown): string {
   const words = list(item, 'command').map(String);
-  return (
-    text(item, 'command') ?? (words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? words.slice(2) : words).join(' ')
-  );
+  const wrapped = words.length === 3 && (words[1] === '-c' || words[1] === '-lc');
+  return text(item, 'command') ?? (wrapped ? words.slice(2) : words).join(' ');
 }
 
 function fileChanges(call: string, changes: unknown): Message[] {
@@ -36,7 +36,7 @@ function fileChanges(call: string, changes: unknown): Message[] {
 
 function fromItem(item: unknown): Message[] {
   const call = text(item, 'id') ?? '';
-  const failed = /failed|declined/.test(text(item, 'status') ?? '') || !!number(item, 'exit_code');
+  const failed = matches(item, 'status', /failed|declined/) || !!number(item, 'exit_code');
   switch (text(item, 'type')) {
     case 'UserMessage':
       return said('user', textOf(field(item, 'content')));
@@ -111,10 +111,9 @@ export const reader: Reader<Memory> = {
   homes: (env) => ['sessions', 'archived_sessions'].map((name) => join(homeFolder(env, 'CODEX_HOME', '.codex'), name)),
 
   find(env, disk) {
-    const homes = reader.homes(env);
-    const index = disk.records(join(dirname(homes[0] ?? ''), 'session_index.jsonl'));
+    const index = disk.records(join(homeFolder(env, 'CODEX_HOME', '.codex'), 'session_index.jsonl'));
     const names = new Map(index.map((row) => [text(row, 'id'), text(row, 'thread_name')]));
-    const paths = homes.flatMap((home) => disk.files(home, /^rollout-.*\.jsonl$/, 3));
+    const paths = reader.homes(env).flatMap((home) => disk.files(home, /^rollout-.*\.jsonl$/, 3));
     return paths.map((path) => ({ path, about: { name: names.get(idInName(path)) } }));
   },
 

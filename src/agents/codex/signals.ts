@@ -1,11 +1,11 @@
-import { field, list, number, planOf, text, toolText } from '../signals/payload.ts';
+import { field, isoTime, list, number, planOf, text, toolText } from '../signals/payload.ts';
 import { questionOf } from '../signals/question.ts';
 import type { Signal } from '../signals/signal.ts';
 
 const QUESTION_TOOL = 'request_user_input';
 
 function meaningOf(event: string, payload: unknown): Signal[] {
-  const tool = text(payload, 'tool_name') ?? '';
+  const tool = text(payload, 'tool_name');
   const [id, input] = [text(payload, 'tool_use_id'), field(payload, 'tool_input')];
   // A request has no id of its own, so it is known by what it is about.
   const key = `${tool} ${toolText(input)}`;
@@ -16,14 +16,13 @@ function meaningOf(event: string, payload: unknown): Signal[] {
       if (tool === QUESTION_TOOL) return [{ type: 'ask', ask: { key, kind: 'question', tool, ...questionOf(input) } }];
       if (tool === 'update_plan') return [{ type: 'facts', facts: { plan: planOf(list(input, 'plan')) } }];
       // Waiting for a subagent is not a tool at work. The subagent's own tools are.
-      return id && !tool.endsWith('wait_agent') ? [{ type: 'tool-start', id, name: tool }] : [{ type: 'progress' }];
+      return id && tool && !tool.endsWith('wait_agent')
+        ? [{ type: 'tool-start', id, name: tool }]
+        : [{ type: 'progress' }];
     case 'PermissionRequest':
       return tool ? [{ type: 'ask', ask: { key, kind: 'permission', tool, text: toolText(input) } }] : [];
     case 'PostToolUse':
-      return [
-        { type: 'tool-end', id },
-        { type: 'answered', key },
-      ];
+      return [{ type: 'tool-end', id }, ...(tool ? [{ type: 'answered', key } as const] : [])];
     case 'Stop':
       return [{ type: 'turn-end', outcome: 'done', message: text(payload, 'last_assistant_message') }];
     case 'Interrupt':
@@ -68,8 +67,9 @@ function proposalIn(item: unknown, at: number): Signal[] {
 
 /** No hook tells of a failure or a plan, so the log does. */
 export function fromLog(record: unknown): Signal[] {
-  const at = Date.parse(text(record, 'timestamp') ?? '');
-  const event = text(record, 'type') === 'event_msg' && at ? field(record, 'payload') : undefined;
+  const at = isoTime(record, 'timestamp');
+  if (!at || text(record, 'type') !== 'event_msg') return [];
+  const event = field(record, 'payload');
   const type = text(event, 'type');
   if (type === 'token_count') return fromTokenCount(event, at);
   if (type === 'item_completed') return [{ type: 'progress', at }, ...proposalIn(field(event, 'item'), at)];

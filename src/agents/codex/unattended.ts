@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Adapter } from '../adapter.ts';
-import { homeFolder } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
 import { text } from '../signals/payload.ts';
 import { definedProvider, knownProvider } from '../unattended/provider.ts';
 import { entryIn, picked, usersSettings } from '../unattended/settings.ts';

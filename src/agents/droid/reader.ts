@@ -1,8 +1,9 @@
 import { basename, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
-import { homeFolder, isoTime, replyBlock, resultBlocks, said, textOf } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
+import { replyBlock, resultBlocks, said, textOf } from '../logs/messages.ts';
 import type { Reader, Total } from '../logs/reader.ts';
-import { field, number, text } from '../signals/payload.ts';
+import { field, isoTime, number, text } from '../signals/payload.ts';
 
 function messages(record: unknown): Message[] {
   if (text(record, 'type') === 'compaction_state') return said('notice', 'Conversation compacted');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
-import { homeFolder } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
 import { list, text } from '../signals/payload.ts';
 import { definedProvider } from '../unattended/provider.ts';
 import { usersSettings } from '../unattended/settings.ts';

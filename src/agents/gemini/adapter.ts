@@ -129,7 +129,7 @@ export const gemini: Adapter = {
       return answer.index < 9 && text(ask.data, 'questions.0.type') === 'choice'
         ? { keys: [`${answer.index + 1}`] }
         : null;
-    return answer.type === 'allow' && ALLOWED_BY_ONE.test(ask.tool ?? '') ? { keys: ['1'] } : null;
+    return answer.type === 'allow' && ask.tool && ALLOWED_BY_ONE.test(ask.tool) ? { keys: ['1'] } : null;
   },
 
   async listModels(run) {

@@ -6,7 +6,7 @@ import { processes } from '../../platform/processes.ts';
 import type { AgentContext, Job } from '../adapter.ts';
 import { headOf, jsonIn, namesIn } from '../logs/peek.ts';
 import { readLog } from '../signals/log-tail.ts';
-import { field, text } from '../signals/payload.ts';
+import { field, isoTime, matches, text } from '../signals/payload.ts';
 import { findLog } from './log.ts';
 import { homeOf } from './start-up.ts';
 
@@ -32,7 +32,7 @@ function lastClear(path: string, conversation: string): unknown {
   if (lastClears.get(path)?.changedAt !== changedAt) {
     const prompts = [jsonIn(path)].flat();
     const clears = prompts.map((prompt) => {
-      const cleared = /^\/(clear|new)\b/.test(text(prompt, 'message') ?? '');
+      const cleared = matches(prompt, 'message', /^\/(clear|new)\b/);
       return [text(prompt, 'sessionId'), cleared ? prompt : undefined] as const;
     });
     lastClears.set(path, { changedAt, byConversation: new Map(clears) });
@@ -42,7 +42,8 @@ function lastClear(path: string, conversation: string): unknown {
 
 function afterClear(id: string, log: string, since: number): string | undefined {
   const chats = dirname(log);
-  const time = text(lastClear(join(chats, '..', 'logs.json'), id), 'timestamp') ?? '';
+  const time = text(lastClear(join(chats, '..', 'logs.json'), id), 'timestamp');
+  if (!time) return undefined;
   const clearedAt = Date.parse(time);
   // One that was cleared once may have been resumed since.
   const writtenAt = statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -51,7 +52,10 @@ function afterClear(id: string, log: string, since: number): string | undefined 
   const [next] = namesIn(chats)
     .filter((name) => name >= firstName && name.startsWith('session-'))
     .map((name) => headOf(join(chats, name)))
-    .map((head) => ({ head, delay: Date.parse(headerField(head, 'startTime') ?? '') - clearedAt }))
+    .flatMap((head) => {
+      const startTime = headerField(head, 'startTime');
+      return startTime ? { head, delay: Date.parse(startTime) - clearedAt } : [];
+    })
     .filter(({ delay }) => delay >= 0 && delay < CLEARING_MS)
     .sort((a, b) => a.delay - b.delay);
   return next && headerField(next.head, 'sessionId');
@@ -85,6 +89,6 @@ export function isLoading(place: AgentContext, job: Job): boolean {
   const path = id && findLog(id, place);
   if (!path) return false;
   const { records } = readLog({ path, offset: 0 });
-  const times = records.map((record) => Date.parse(text(record, '$set.lastUpdated') ?? ''));
+  const times = records.flatMap((record) => isoTime(record, '$set.lastUpdated') ?? []);
   return !times.some((at) => at >= job.since && at < Date.now() - DRAWING_MS);
 }

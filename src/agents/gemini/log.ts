@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { AgentContext } from '../adapter.ts';
 import { namesIn } from '../logs/peek.ts';
-import { field, list, number, outcomeOfError, planOf, text } from '../signals/payload.ts';
+import { field, isoTime, list, matches, number, outcomeOfError, planOf, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 import { askOfCall, callEnded } from '../signals/tool-calls.ts';
 import { homeOf } from './start-up.ts';
@@ -22,8 +22,9 @@ export function findLog(conversation: string, { env }: AgentContext): string | n
 }
 
 function fromToolCall(call: unknown): Signal[] {
-  const [id = '', name = '', input] = [text(call, 'id'), text(call, 'name'), field(call, 'args')];
-  if (/^(success|error|cancelled)$/.test(text(call, 'status') ?? '')) {
+  const [id, name = 'tool', input] = [text(call, 'id'), text(call, 'name'), field(call, 'args')];
+  if (!id) return [];
+  if (matches(call, 'status', /^(success|error|cancelled)$/)) {
     const plan =
       name === 'write_todos' ? [{ type: 'facts', facts: { plan: planOf(list(input, 'todos')) } } as const] : [];
     return [...callEnded(id), ...plan];
@@ -59,6 +60,6 @@ function meaningOf(record: unknown): Signal[] {
 }
 
 export function fromLog(record: unknown): Signal[] {
-  const at = Date.parse(text(record, 'timestamp') ?? '');
+  const at = isoTime(record, 'timestamp');
   return at ? meaningOf(record).map((signal) => ({ ...signal, at })) : [];
 }

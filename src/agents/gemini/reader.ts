@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
-import { isoTime, said, toolCall, toolResult } from '../logs/parts.ts';
+import { said, toolCall, toolResult } from '../logs/messages.ts';
 import type { Reader, Spending } from '../logs/reader.ts';
-import { field, list, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
 import { homeOf } from './start-up.ts';
 
 /** What Gemini CLI itself puts in the user's mouth, or the model's. */
@@ -15,10 +15,12 @@ function wordsOf(content: unknown): string {
 }
 
 function fromToolCall(call: unknown): Message[] {
-  const [id, status] = [text(call, 'id'), text(call, 'status') ?? ''];
+  const [id, status] = [text(call, 'id'), text(call, 'status')];
   const response = field(call, 'result.0.functionResponse.response');
   const output = (text(response, 'output') ?? text(response, 'error'))?.replace(/\n?<\/?untrusted_context>\n?/g, '');
-  const result = /^(success|error|cancelled)$/.test(status) ? [toolResult(id, output, status !== 'success')] : [];
+  const result = matches(call, 'status', /^(success|error|cancelled)$/)
+    ? [toolResult(id, output, status !== 'success')]
+    : [];
   return [toolCall(id, text(call, 'name'), field(call, 'args')), ...result];
 }
 

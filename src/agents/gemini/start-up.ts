@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '../../platform/paths.ts';
+import { homeIn, isWithin } from '../../platform/paths.ts';
 import type { Adapter, AgentContext } from '../adapter.ts';
 import { textIn } from '../logs/peek.ts';
 
 const SYSTEM_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 
-export const homeOf = (env: AgentContext['env']): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? '', '.gemini');
+export const homeOf = (env: AgentContext['env']): string => join(env.GEMINI_CLI_HOME ?? homeIn(env), '.gemini');
 
 // Its files may have comments, so they are searched and not parsed.
 

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { homeIn } from '../../platform/paths.ts';
 import type { AgentContext, Job } from '../adapter.ts';
 import { jsonIn, namesIn } from '../logs/peek.ts';
-import { field, list, number, planOf, text } from '../signals/payload.ts';
+import { field, list, matches, number, planOf, text } from '../signals/payload.ts';
 import type { Outcome, Signal } from '../signals/signal.ts';
 import { askOfCall, callEnded } from '../signals/tool-calls.ts';
 
 const QUESTION_TOOL = 'ask_user_question';
 const OUTCOMES: Record<string, Outcome> = { end_turn: 'done', cancelled: 'interrupted', rate_limit: 'quota' };
 
-export const homeOf = (env: AgentContext['env']): string => env.GROK_HOME ?? join(env.HOME ?? '', '.grok');
+export const homeOf = (env: AgentContext['env']): string => env.GROK_HOME ?? join(homeIn(env), '.grok');
 
 export function findConversation({ env }: AgentContext, { isOwn }: Job): string | null {
   const open = [jsonIn(join(homeOf(env), 'active_sessions.json')) ?? []].flat();
@@ -27,7 +28,7 @@ export const timeOf = (record: unknown): number =>
   number(record, 'params._meta.agentTimestampMs') ?? 1000 * (number(record, 'timestamp') ?? 0);
 
 function meaningOf(update: unknown): Signal[] {
-  const id = text(update, 'toolCallId') ?? text(update, 'subagent_id') ?? '';
+  const id = text(update, 'toolCallId') ?? text(update, 'subagent_id');
   const said = (message: string | undefined): Signal[] => (message ? [{ type: 'said', text: message }] : []);
   switch (text(update, 'sessionUpdate')) {
     case 'user_message_chunk':
@@ -43,7 +44,8 @@ function meaningOf(update: unknown): Signal[] {
     case 'retry_state':
       return said(text(update, 'message') ?? text(update, 'reason'));
     case 'tool_call': {
-      const name = text(update, 'title') ?? '';
+      if (!id) return [{ type: 'progress' }];
+      const name = text(update, 'title') ?? 'tool';
       const ask = askOfCall({ id, name, input: field(update, 'rawInput') }, QUESTION_TOOL);
       return [
         { type: 'tool-start', id, name },
@@ -51,15 +53,16 @@ function meaningOf(update: unknown): Signal[] {
       ];
     }
     case 'tool_call_update':
-      return /^(completed|failed)$/.test(text(update, 'status') ?? '') ? callEnded(id) : [];
+      return id && matches(update, 'status', /^(completed|failed)$/) ? callEnded(id) : [];
     case 'plan':
       return [{ type: 'facts', facts: { plan: planOf(list(update, 'entries')) } }];
     case 'subagent_spawned':
-      return [{ type: 'tool-start', id, name: 'subagent', delegates: true }];
+      return id ? [{ type: 'tool-start', id, name: 'subagent', delegates: true }] : [];
     case 'subagent_finished':
-      return [{ type: 'tool-end', id, wakes: field(update, 'will_wake') === true }];
+      return id ? [{ type: 'tool-end', id, wakes: field(update, 'will_wake') === true }] : [];
     case 'turn_completed': {
-      const outcome = OUTCOMES[text(update, 'stop_reason') ?? ''] ?? 'error';
+      const reason = text(update, 'stop_reason');
+      const outcome = (reason && OUTCOMES[reason]) || 'error';
       return [{ type: 'turn-end', outcome, message: outcome === 'error' ? text(update, 'agent_result') : undefined }];
     }
     default:

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
-import { said, textOf, toolCall, toolResult } from '../logs/parts.ts';
+import { said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Reader, Spending } from '../logs/reader.ts';
 import { field, list, number, text } from '../signals/payload.ts';
 import { homeOf, timeOf } from './log.ts';
@@ -86,7 +86,7 @@ export const reader: Reader<Memory> = {
 
   read(record, memory) {
     const update = field(record, 'params.update');
-    const child = text(update, 'child_session_id') ?? '';
+    const child = text(update, 'child_session_id');
     memory.subagents ??= {};
     switch (text(update, 'sessionUpdate')) {
       case 'user_message_chunk': {
@@ -99,10 +99,10 @@ export const reader: Reader<Memory> = {
         memory.prompt = -1;
         return { rewindsTo: `${number(update, 'target_prompt_index')}` };
       case 'subagent_spawned':
-        memory.subagents[child] = false;
+        if (child) memory.subagents[child] = false;
         return {};
       case 'subagent_finished':
-        if (child in memory.subagents) memory.subagents[child] = true;
+        if (child && child in memory.subagents) memory.subagents[child] = true;
         return {};
       case 'turn_completed': {
         // A turn's usage includes the subagents that finished within it, and not those that outlive it.

@@ -11,12 +11,12 @@ const XAI = { keys: ['XAI_API_KEY'], variables: [], endpoints: ['api.x.ai', 'cli
 
 export const unattended: Adapter['unattended'] = async ({ env, model, skipsApprovals }) => {
   const own = await usersSettings(join(homeOf(env), 'config.toml'));
-  const name = model ?? text(own.values, 'models.default') ?? '';
+  const name = model ?? text(own.values, 'models.default');
   const defined = entryIn(own, 'model', name);
   const config = {
     cli: { auto_update: false, use_leader: false },
     ...(name && { models: { default: name } }),
-    ...(defined && { model: { [name]: defined } }),
+    ...(name && defined && { model: { [name]: defined } }),
   };
   return {
     ...definedProvider(defined, { file: own.path, dialect: DIALECT, env, ...(!defined?.base_url && { known: XAI }) }),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { homeIn } from '../../platform/paths.ts';
 import { type Adapter, EVERY_STATE } from '../adapter.ts';
 import { titleReader } from '../signals/title.ts';
 import { modelFlags } from './model-id.ts';
@@ -56,7 +57,7 @@ export const hermes: Adapter = {
     benefit:
       'Whether a turn finished or failed, its last message, and its requests. Its classic prompt has no state without it.',
     files({ env }) {
-      const folder = join(env.HERMES_HOME ?? join(env.HOME ?? '', '.hermes'), 'plugins', 'paddock');
+      const folder = join(env.HERMES_HOME ?? join(homeIn(env), '.hermes'), 'plugins', 'paddock');
       return { [join(folder, 'plugin.yaml')]: MANIFEST, [join(folder, '__init__.py')]: PLUGIN };
     },
     install: () => ['plugins', 'enable', 'paddock'],

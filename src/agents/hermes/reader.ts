@@ -2,9 +2,10 @@
 
 import { join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
-import { homeFolder, parseJson, said, textOf, toolCall, toolResult } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
+import { said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { Database, Log, Reader, Total } from '../logs/reader.ts';
-import { field, number, text } from '../signals/payload.ts';
+import { field, number, parseJson, text } from '../signals/payload.ts';
 
 const TOKEN_COLUMNS = ['input', 'output', 'cache_read', 'cache_write'].map((kind) => `${kind}_tokens`);
 const SESSION_COLUMNS = [

@@ -1,5 +1,5 @@
 import type { RequestKind } from '../../protocol/inbox.ts';
-import { field, number, outcomeOfError, text } from '../signals/payload.ts';
+import { field, matches, number, outcomeOfError, text } from '../signals/payload.ts';
 import type { Signal } from '../signals/signal.ts';
 
 /** An approval is left out, since its own hook has the exact command. */
@@ -39,22 +39,25 @@ function ofTurn(event: string, payload: unknown): Signal[] {
   }
 }
 
+/** The key of a request that Hermes does not name. It blocks all the same. */
+const UNNAMED = 'unnamed';
+
 /** A subagent's request blocks too, so these name no conversation. */
 function ofRequest(event: string, payload: unknown): Signal[] {
-  const [command = '', key = ''] = [text(payload, 'command'), text(payload, 'request_id')];
-  const kind = INPUT_KINDS[text(payload, 'kind') ?? ''];
+  const [command, key, kindName] = [text(payload, 'command'), text(payload, 'request_id'), text(payload, 'kind')];
+  const kind = kindName && INPUT_KINDS[kindName];
   switch (event) {
     case 'pre_approval_request': {
       // On another surface a model decides, and nobody is asked.
-      const tentative = !['cli', 'gateway'].includes(text(payload, 'surface') ?? '');
-      return [{ type: 'ask', ask: { key: command, kind: 'permission', text: command, tentative } }];
+      const tentative = !matches(payload, 'surface', /^(cli|gateway)$/);
+      return [{ type: 'ask', ask: { key: command ?? UNNAMED, kind: 'permission', text: command ?? '', tentative } }];
     }
     case 'post_approval_response':
-      return [{ type: 'answered', key: command }];
+      return [{ type: 'answered', key: command ?? UNNAMED }];
     case 'on_human_input_request':
-      return kind ? [{ type: 'ask', ask: { key, kind, text: text(payload, 'prompt') ?? '' } }] : [];
+      return kind ? [{ type: 'ask', ask: { key: key ?? UNNAMED, kind, text: text(payload, 'prompt') ?? '' } }] : [];
     case 'on_human_input_resolved':
-      return [{ type: 'answered', key }];
+      return [{ type: 'answered', key: key ?? UNNAMED }];
     default:
       return [];
   }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
-import { homeFolder } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
 import { field, text } from '../signals/payload.ts';
 import { definedProvider, knownProvider } from '../unattended/provider.ts';
 import { entryIn, usersSettings } from '../unattended/settings.ts';

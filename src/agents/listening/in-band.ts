@@ -63,7 +63,8 @@ export class InBandReports {
     this.job.checkSpeaker();
     const sender = ADAPTERS.find((adapter) => adapter.app === app);
     if (tracker.tracked.agent === null && state !== 'clear') {
-      const program = (record.job === 'command' && basename(record.command[0] ?? '')) || 'program';
+      const [path] = record.command;
+      const program = record.job === 'command' && path ? basename(path) : 'program';
       this.job.start(sender?.id ?? app ?? program, sender, { anchored: false, group: pty?.foreground ?? 0 });
     }
     if (tracker.tracked.anchored && sender && tracker.adapter && sender !== tracker.adapter) return "a nested agent's";

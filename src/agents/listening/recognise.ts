@@ -10,8 +10,8 @@ export function recognise(pid: number): Adapter | undefined {
   const [program = '', ...args] = processes.arguments(pid);
   const inline = args[0] === '-c' || args[0] === '-e';
   const script = INTERPRETER.test(basename(program)) && !inline ? args.find((arg) => !arg.startsWith('-')) : program;
-  const name = basename(script ?? '').replace(/\.(exe|[cm]?js)$/, '');
-  const named = (wanted = '') =>
-    ADAPTERS.find(({ command, processNames = [] }) => [command, ...processNames].includes(wanted));
+  const name = script && basename(script).replace(/\.(exe|[cm]?js)$/, '');
+  const named = (wanted: string | undefined) =>
+    ADAPTERS.find(({ command, processNames = [] }) => wanted && [command, ...processNames].includes(wanted));
   return named(name) ?? named(processes.one(pid)?.name);
 }

@@ -2,6 +2,7 @@
 // So is a pipe, which would never answer, and whatever a task has made a link of, which could lead to any file.
 
 import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync } from 'node:fs';
+import { pathOfOpened } from '../../platform/own-process.ts';
 import { isTaskFile } from '../../platform/paths.ts';
 
 const HEAD_BYTES = 8192;
@@ -10,8 +11,7 @@ function withOpen<T>(path: string, read: (fd: number, opened: string) => T): T |
   let fd: number | undefined;
   try {
     fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    // On Linux this names what was opened, whatever has been put in its place since.
-    const opened = process.platform === 'linux' ? `/proc/self/fd/${fd}` : path;
+    const opened = pathOfOpened(fd, path);
     return isTaskFile(path) && realpathSync.native(opened) !== path ? undefined : read(fd, opened);
   } catch {
     return undefined;

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { homeIn } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
-import { namedFolder } from '../logs/parts.ts';
+import { namedFolder } from '../logs/folders.ts';
 import { familyReader } from '../pi/reader.ts';
 
-const rootOf = (env: Environment) => join(env.HOME ?? '', env.PI_CONFIG_DIR || '.omp');
+const rootOf = (env: Environment) => join(homeIn(env), env.PI_CONFIG_DIR || '.omp');
 
 /** Where `omp config migrate` moves them. */
 const migratedOf = (env: Environment) => (env.XDG_DATA_HOME ? [join(env.XDG_DATA_HOME, 'omp')] : []);

@@ -195,7 +195,7 @@ export const plugin = (report: Reporter) => ({
     });
 
     on('permission.asked', 'any', ({ id, sessionID, permission, patterns, metadata, tool }) => {
-      const input = toolInputs.get(tool?.callID ?? '');
+      const input = tool && toolInputs.get(tool.callID);
       const subjects = permission === 'bash' && metadata?.command ? [] : patterns.filter((pattern) => pattern !== '*');
       const detail = metadata?.command ?? metadata?.diff ?? (input ? JSON.stringify(input, null, 2) : '');
       const request = { key: id, tool: permission, text: [...subjects, detail].join('\n').trim() };

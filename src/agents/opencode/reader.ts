@@ -3,9 +3,10 @@
 import { resolve } from 'node:path';
 import type { Environment } from '../../platform/programs.ts';
 import type { Message } from '../../protocol/conversation.ts';
-import { homeFolder, parseJson, said, toolCall, toolResult } from '../logs/parts.ts';
+import { homeFolder } from '../logs/folders.ts';
+import { said, toolCall, toolResult } from '../logs/messages.ts';
 import type { Log, Reader, Spending } from '../logs/reader.ts';
-import { field, list, number, text } from '../signals/payload.ts';
+import { field, list, number, parseJson, text } from '../signals/payload.ts';
 
 /** A session's own time stands still while a reply streams in. Only the latest rows change then. */
 const latest = (table: string) => `(SELECT total(time_updated) FROM (
@@ -81,7 +82,7 @@ function spendingOf(record: unknown): Spending | undefined {
 }
 
 export const reader: Reader = {
-  homes: (env) => [resolve(dataFolder(env), env.OPENCODE_DB ?? '')],
+  homes: (env) => [env.OPENCODE_DB ? resolve(dataFolder(env), env.OPENCODE_DB) : dataFolder(env)],
 
   find(env, disk, only) {
     // Each release channel has a database of its own.

@@ -3,9 +3,10 @@
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../platform/programs.ts';
 import type { Message } from '../../protocol/conversation.ts';
-import { homeFolder, isoTime, namedFolder, replyBlock, said, textOf, toolCall, toolResult } from '../logs/parts.ts';
+import { homeFolder, namedFolder } from '../logs/folders.ts';
+import { replyBlock, said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Reader, Spending } from '../logs/reader.ts';
-import { field, list, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, number, text } from '../signals/payload.ts';
 
 type Member = 'pi' | 'omp';
 

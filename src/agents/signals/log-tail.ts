@@ -1,5 +1,5 @@
-import { parseJson } from '../logs/parts.ts';
 import { bytesAt, withFile } from '../logs/peek.ts';
+import { parseJson } from './payload.ts';
 
 /** Only the end of a log bears on the state. A longer backlog or line is passed over. */
 const WINDOW_BYTES = 1024 * 1024;

@@ -14,9 +14,29 @@ export function number(value: unknown, path: string): number | undefined {
   return typeof found === 'number' && Number.isFinite(found) ? found : undefined;
 }
 
+export function matches(value: unknown, path: string, pattern: RegExp): boolean {
+  const found = text(value, path);
+  return found !== undefined && pattern.test(found);
+}
+
+/** A time that is written as text, in milliseconds since the epoch. */
+export function isoTime(value: unknown, path: string): number | undefined {
+  const found = text(value, path);
+  return (found && Date.parse(found)) || undefined;
+}
+
 export function list(value: unknown, path: string): unknown[] {
   const found = field(value, path);
   return Array.isArray(found) ? found : [];
+}
+
+/** Undefined for all but JSON text. */
+export function parseJson(source: unknown): unknown {
+  try {
+    return typeof source === 'string' ? JSON.parse(source) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** What a tool was asked to do, exactly: its command if it has one, and otherwise all its input. */

@@ -45,8 +45,8 @@ function fromTurnEnd(payload: unknown): Signal {
 }
 
 export function fromPlugin(event: string, payload: unknown): Signal[] {
-  const [id, key, input] = [text(payload, 'id'), text(payload, 'key') ?? '', field(payload, 'input')];
-  const ask = { key, cue: text(payload, 'cue'), awaitsReply: field(payload, 'awaitsReply') === true };
+  const [id, key, input] = [text(payload, 'id'), text(payload, 'key'), field(payload, 'input')];
+  const ask = key && { key, cue: text(payload, 'cue'), awaitsReply: field(payload, 'awaitsReply') === true };
   switch (event as keyof PluginReports) {
     case 'opened':
       return [
@@ -58,20 +58,22 @@ export function fromPlugin(event: string, payload: unknown): Signal[] {
     case 'turn-end':
       return [fromTurnEnd(payload)];
     case 'tool-start':
-      return id ? [{ type: 'tool-start', id, name: text(payload, 'name') ?? '' }] : [];
+      return id ? [{ type: 'tool-start', id, name: text(payload, 'name') ?? 'tool' }] : [];
     case 'tool-end':
       return [{ type: 'tool-end', id }];
     case 'permission': {
+      if (!ask) return [];
       const exact = text(payload, 'text') ?? (input ? toolText(input) : '');
       return [{ type: 'ask', ask: { ...ask, kind: 'permission', tool: text(payload, 'tool'), text: exact } }];
     }
     case 'question':
+      if (!ask) return [];
       // One can come before any conversation is open.
       return [
         { type: 'ask', ask: { ...ask, kind: 'question', ...questionOf(input), data: input }, hooksSuffice: true },
       ];
     case 'answered':
-      return [{ type: 'answered', key }];
+      return key ? [{ type: 'answered', key }] : [];
     case 'progress':
       return [{ type: 'progress' }];
     case 'facts':

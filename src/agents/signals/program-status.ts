@@ -39,12 +39,12 @@ export function parseStatus(body: string): StatusReport | null {
   const id = fields.get('id');
   const names = id?.split('/') ?? [];
   const validId =
-    (id ?? '').length <= LONGEST.id && names.length <= LONGEST.idNames && names.every((n) => NAME.test(n));
+    (id?.length ?? 0) <= LONGEST.id && names.length <= LONGEST.idNames && names.every((n) => NAME.test(n));
   const message = decodeText(fields.get('msg'), LONGEST.message);
   const title = decodeText(fields.get('title'), LONGEST.title);
   if (!state || !validId || message === undefined || title === undefined) return null;
-  const app = fields.get('app') ?? '';
-  if (app.length > 32) return null;
+  const app = fields.get('app');
+  if (app && app.length > 32) return null;
   const kind = (state === 'blocked' && KINDS.find((known) => known === fields.get('kind'))) || null;
-  return { state, id: id ?? '', kind, app: NAME.test(app) ? app : null, message, title };
+  return { state, id: id ?? '', kind, app: app && NAME.test(app) ? app : null, message, title };
 }

@@ -36,7 +36,7 @@ export function knownProvider(id: string | undefined, env: Environment = {}): Ac
 }
 
 /** Of a model that is written PROVIDER/MODEL. */
-export const providerOf = (model: string | undefined): string | undefined => /^([^/]+)\//.exec(model ?? '')?.[1];
+export const providerOf = (model: string | undefined): string | undefined => model?.match(/^([^/]+)\//)?.[1];
 
 /** How one CLI's settings name a variable in place of a key. */
 export interface Dialect {

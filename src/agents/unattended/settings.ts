@@ -21,9 +21,9 @@ async function parse(source: string, ending: string): Promise<unknown> {
 }
 
 /** The first of these files that exists. With none, it has no values. */
-export async function usersSettings(...paths: string[]): Promise<UsersSettings> {
-  const path = paths.find(existsSync);
-  if (!path) return { path: paths[0] ?? '', values: {} };
+export async function usersSettings(usual: string, ...others: string[]): Promise<UsersSettings> {
+  const path = [usual, ...others].find(existsSync);
+  if (!path) return { path: usual, values: {} };
   const values = await parse(readFileSync(path, 'utf8'), extname(path)).catch(() => {
     // A parser's own message quotes the file, which may hold a key.
     throw new PaddockError(

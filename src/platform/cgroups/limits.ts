@@ -30,11 +30,9 @@ export function folderOf(pid: number | 'self', controller = ''): string | null {
 /** The limit of a process's cgroup, and of each one above that. */
 function limitsUpFrom(pid: number, controller: string, files: string[]): number[] {
   const limits: number[] = [];
-  for (
-    let folder = folderOf(pid, controller) ?? folderOf(pid) ?? '';
-    folder.startsWith(ROOT);
-    folder = dirname(folder)
-  ) {
+  const own = folderOf(pid, controller) ?? folderOf(pid);
+  if (own === null) return limits;
+  for (let folder = own; folder.startsWith(ROOT); folder = dirname(folder)) {
     const limit = Number.parseInt(files.map((file) => read(join(folder, file))).join(''), 10);
     limits.push(limit > 0 ? limit : Number.POSITIVE_INFINITY);
   }

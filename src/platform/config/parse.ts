@@ -48,13 +48,13 @@ function keysAt(schema: z.core.$ZodType, path: string[]): string[] {
 
 function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: string[]; message: string } {
   const path = issue.path.map(String);
-  if (issue.code !== 'unrecognized_keys') {
+  const key = issue.code === 'unrecognized_keys' ? issue.keys[0] : undefined;
+  if (key === undefined) {
     return {
       path,
       message: `${path.join('.')}: ${issue.message.replace(/^Invalid (input|option): /, '').replace(/[^.?]$/, '$&.')}`,
     };
   }
-  const key = issue.keys[0] ?? '';
   const known = keysAt(schema, path);
   const advice = didYouMean(key, known) || ` This file takes ${known.join(', ')} there.`;
   return { path: [...path, key], message: `unknown key "${[...path, key].join('.')}".${advice}` };

@@ -9,6 +9,9 @@ import { execIn, framesOf } from './engine.ts';
 
 const MOST_CONNECTIONS = 512;
 
+/** The proxy's socket inside. It is made last, so the bridge is up once it is there. */
+export const BRIDGED_PROXY = '/.paddock-bridge/proxy';
+
 export interface Bridge {
   /** Words that start the container's end. */
   command: string[];
@@ -17,12 +20,12 @@ export interface Bridge {
 }
 
 /** Words that run a command once the bridge is up, or end after 20 s. */
-export const afterBridge = ({ sockets }: Bridge): string[] => [
+export const AFTER_BRIDGE = [
   '/bin/sh',
   '-c',
   `for _ in $(seq 400); do [ -S "$0" ] && exec "$@"; sleep 0.05; done
 echo 'Paddock: the network of this sandbox did not start. On this engine its image must have node.' >&2; exit 125`,
-  sockets.at(-1)?.at ?? '',
+  BRIDGED_PROXY,
 ];
 
 export async function openBridge(engine: string, container: string, { command, sockets }: Bridge): Promise<void> {

@@ -3,7 +3,7 @@
 
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { afterBridge, type Bridge, openBridge } from './bridge.ts';
+import { AFTER_BRIDGE, type Bridge, openBridge } from './bridge.ts';
 import { attachTo, callEngine, framesOf, removeContainer } from './engine.ts';
 
 export interface Description {
@@ -21,7 +21,7 @@ const NOT_PASSED = /^(PATH|PWD|OLDPWD|SHLVL|_)$/;
 
 const [file = '', ...command] = process.argv.slice(2);
 const { socket, name, container, memoryMark, bridge }: Description = JSON.parse(readFileSync(file, 'utf8'));
-const [program = '', ...args] = [...(bridge ? afterBridge(bridge) : []), ...command];
+const [program = '', ...args] = [...(bridge ? AFTER_BRIDGE : []), ...command];
 const { stdin, stdout, stderr } = process;
 const call = <T>(method: string, path: string, body?: object) =>
   callEngine<T>(socket, method, `/containers/${path}`, body);

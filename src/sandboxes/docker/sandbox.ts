@@ -1,17 +1,17 @@
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { enforcedBy, READ_LIMITS } from '../../platform/cgroups/limits.ts';
+import { loadedLibraries } from '../../platform/own-process.ts';
 import { instancePaths } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { printedBy } from '../run.ts';
 import type { Box, Mount, Sandbox } from '../sandbox.ts';
-import type { Bridge } from './bridge.ts';
+import { BRIDGED_PROXY, type Bridge } from './bridge.ts';
 import { callEngine, EngineError, removeContainer } from './engine.ts';
 import type { Description } from './run.ts';
 
 const NODE_FOLDER = '/.paddock-node';
-const BRIDGED_PROXY = '/.paddock-bridge/proxy';
 
 type Handle = Omit<Description, 'container' | 'bridge'>;
 
@@ -33,12 +33,12 @@ function socketIn({ DOCKER_HOST: named, XDG_RUNTIME_DIR: runtime = '/run', HOME:
 /** An image need not have Node, so the relay runs on the host's, with that one's own loader and libraries. */
 function hostNode(): { mounts: Mount[]; node: string[] } {
   if (process.platform !== 'linux') return { mounts: [], node: ['node'] };
-  const mapped = new Set(readFileSync('/proc/self/maps', 'utf8').match(/\/\S*\.so[.\d]*$/gm));
+  const libraries = loadedLibraries();
   // A library is asked for by its name and major version.
   const inside = (path: string) => join(NODE_FOLDER, basename(path).replace(/(\.so\.\d+)[.\d]*$/, '$1'));
-  const loader = [...mapped].find((path) => basename(path).startsWith('ld-'));
+  const loader = libraries.find((path) => basename(path).startsWith('ld-'));
   return {
-    mounts: [...mapped, process.execPath].map((path) => ({ path, at: inside(path) })),
+    mounts: [...libraries, process.execPath].map((path) => ({ path, at: inside(path) })),
     node: [...(loader ? [inside(loader), '--library-path', NODE_FOLDER] : []), inside(process.execPath)],
   };
 }

@@ -23,7 +23,8 @@ export async function isSealed(pods: Pods, closed: Site, box: Box): Promise<bool
   const [target, control] = [`${closed.name}-target`, `${closed.name}-control`];
   try {
     await pods.start({ ...closed, name: target }, box, 'probe');
-    const address = (await api.call<V1Pod>('GET', `pods/${target}`)).status?.podIP ?? '';
+    const address = (await api.call<V1Pod>('GET', `pods/${target}`)).status?.podIP;
+    if (!address) throw new Error(`The pod ${target} has no address, so the network cannot be tested.`);
     const listener = await api.exec(target, ['node', '-e', LISTEN]);
     try {
       await new Promise((resolve, reject) => listener.once('data', resolve).once('error', reject));

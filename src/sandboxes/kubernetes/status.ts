@@ -38,11 +38,11 @@ export function stateOf(pod: V1Pod | null): PodState {
   if (running) return { is: 'running' };
 
   const image = spec?.containers[0]?.image;
-  if (waiting && IMAGE_FAULT.test(waiting.reason ?? ''))
+  if (waiting?.reason && IMAGE_FAULT.test(waiting.reason))
     return over(
       `Image pull failed for ${image}. ${detail(waiting)}\nName one that the cluster can pull as tasks.kubernetes.image in config.toml.`,
     );
-  if (waiting && CONTAINER_FAULT.test(waiting.reason ?? '')) return over(`Its pod cannot start. ${detail(waiting)}`);
+  if (waiting?.reason && CONTAINER_FAULT.test(waiting.reason)) return over(`Its pod cannot start. ${detail(waiting)}`);
   const scheduled = condition('PodScheduled');
   if (scheduled?.status === 'False') return { is: 'waiting', cause: `Its pod is pending. ${detail(scheduled)}` };
   if (!waiting) return { is: 'waiting', cause: 'Its pod is pending.' };

@@ -79,10 +79,13 @@ export class PodWatch {
     const missing = new Set([...this.#states.keys(), ...this.#listeners.keys()]);
     const { items, metadata } = await this.api.call<V1PodList>('GET', `pods?labelSelector=${this.selector}`);
     for (const pod of items) {
-      missing.delete(pod.metadata?.name ?? '');
-      this.#set(pod.metadata?.name ?? '', stateOf(pod));
+      const name = pod.metadata?.name;
+      if (!name) continue;
+      missing.delete(name);
+      this.#set(name, stateOf(pod));
     }
     for (const name of missing) this.#set(name, stateOf(null), { gone: true });
+    // A watch from an empty version starts at the present.
     return metadata?.resourceVersion ?? '';
   }
 
@@ -114,7 +117,7 @@ export class PodWatch {
         version = object.metadata?.resourceVersion ?? version;
         const [state, gone] = [stateOf(object), type === 'DELETED'];
         const last = state.is === 'over' ? { ...state, stopped: true } : stateOf(null);
-        this.#set(object.metadata?.name ?? '', gone ? last : state, { gone });
+        if (object.metadata?.name) this.#set(object.metadata.name, gone ? last : state, { gone });
       }
       return version;
     } finally {

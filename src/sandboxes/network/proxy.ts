@@ -91,8 +91,9 @@ const statusOf = (error: unknown) => (error instanceof Refusal ? 403 : 502);
 
 const server = createServer({ requestTimeout: 0 }, async (incoming, response) => {
   try {
-    const socket = await reach(destinationOf(incoming.url ?? ''));
-    const { pathname, search, host } = new URL(incoming.url ?? '');
+    if (!incoming.url) throw new Error('The request names no address.');
+    const socket = await reach(destinationOf(incoming.url));
+    const { pathname, search, host } = new URL(incoming.url);
     const { 'proxy-connection': _, 'proxy-authorization': __, ...headers } = incoming.headers;
     const options = {
       method: incoming.method,

@@ -155,7 +155,7 @@ export class Catalog {
       const { id: ownId, cwd = null, kind, base, name, title: saved, prompt, reply, updatedAt } = this.about(log);
       if (!ownId || kind || cwd?.endsWith(`/${ONE_SHOT_FOLDER}`) || !(prompt || reply || base)) continue;
       const id = titles.has(ownId) ? `${ownId}~${crc32(keyOf(log.found)).toString(36)}` : ownId;
-      const title = name ?? saved ?? prompt ?? reply ?? titles.get(base?.conversation ?? '') ?? 'Fork';
+      const title = name ?? saved ?? prompt ?? reply ?? (base ? titles.get(base.conversation) : undefined) ?? 'Fork';
       titles.set(id, title);
       listed.push({
         id,

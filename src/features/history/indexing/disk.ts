@@ -1,7 +1,7 @@
 import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { parseJson } from '../../../agents/logs/parts.ts';
 import type { Database, Disk } from '../../../agents/logs/reader.ts';
+import { parseJson } from '../../../agents/signals/payload.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { foreignDatabase } from './foreign-database.ts';
 import { linesOf } from './lines.ts';

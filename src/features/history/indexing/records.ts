@@ -40,21 +40,24 @@ export const searchedText = (messages: Message[]): string =>
     .join('\n');
 
 export function withRows<T>(found: Found, use: (rows: RowSource) => T): T {
-  return use(new RowSource(foreignDatabase(found.path), found));
+  if (!found.rows) throw new Error(`${found.path} is not a log in a database.`);
+  return use(new RowSource(foreignDatabase(found.path), readerOf(found).rows, found.rows.id));
 }
 
 class RowSource {
   constructor(
     private readonly database: Database,
-    private readonly found: Found,
+    /** Without them the log is listed, and has no records. */
+    private readonly queries: Reader['rows'],
+    private readonly id: string,
   ) {}
 
   list() {
-    return readerOf(this.found).rows?.list(this.database, this.found.rows?.id ?? '') ?? [];
+    return this.queries?.list(this.database, this.id) ?? [];
   }
 
   record(position: number): unknown {
-    return readerOf(this.found).rows?.record(this.database, this.found.rows?.id ?? '', position);
+    return this.queries?.record(this.database, this.id, position);
   }
 }
 

@@ -95,14 +95,16 @@ export class Workspace {
 
   async #boot({ files, internet, instance, entrypoint, labels }: StartBox): Promise<void> {
     const containerSnapshot = await this.#snapshotFor(files);
-    const image = this.#container.images.sandbox ?? '';
+    const image = this.#container.images.sandbox;
+    const source = containerSnapshot ? { containerSnapshot } : image && { image };
+    if (!source) throw new Error('This worker was deployed with no image named "sandbox".');
     await this.#write({ boxes: {}, keepsFiles: typeof files === 'string', ending: null });
     this.#container.start({
       entrypoint,
       enableInternet: internet,
       instance,
       labels,
-      ...(containerSnapshot ? { containerSnapshot } : { image }),
+      ...source,
     });
     await this.#supervise();
     await this.state.storage.setAlarm(Date.now() + CHECKPOINT_MS);

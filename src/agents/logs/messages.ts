@@ -1,37 +1,13 @@
-// Pieces that most agents' logs have in common.
+// Makes messages of the forms that most agents' logs have in common.
 
-import { isAbsolute, join } from 'node:path';
 import { structuredPatch } from 'diff';
-import type { Environment } from '../../platform/programs.ts';
 import type { Message } from '../../protocol/conversation.ts';
-import { field, list, text } from '../signals/payload.ts';
-
-/** A relative one would depend on where the agent ran, and is passed over. */
-export function namedFolder(env: Environment, name: string | undefined): string | undefined {
-  const path = name?.replace(/^~(?=$|\/)/, () => env.HOME ?? '');
-  return path && isAbsolute(path) ? path : undefined;
-}
-
-/** The folder that a variable names, or else the usual one under HOME. */
-export const homeFolder = (env: Environment, variable: string, ...usual: string[]): string =>
-  namedFolder(env, env[variable]) ?? join(env.HOME ?? '', ...usual);
-
-/** Undefined for all but JSON text. */
-export function parseJson(source: unknown): unknown {
-  try {
-    return typeof source === 'string' ? JSON.parse(source) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export const isoTime = (record: unknown, path: string): number | undefined =>
-  Date.parse(text(record, path) ?? '') || undefined;
+import { field, list, matches, text } from '../signals/payload.ts';
 
 /** A string, or the text of a list of parts. */
 export function textOf(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === 'string' ? content : '';
-  const ofPart = (part: unknown) => text(part, 'text') ?? (/image/i.test(text(part, 'type') ?? '') ? '[image]' : []);
+  const ofPart = (part: unknown) => text(part, 'text') ?? (matches(part, 'type', /image/i) ? '[image]' : []);
   return content.flatMap(ofPart).join('\n');
 }
 
