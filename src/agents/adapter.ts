@@ -21,7 +21,7 @@ export interface AgentContext {
 }
 
 /** `folder` is private to the launch. */
-export type Launching = AgentContext & { flags: string[]; folder: string };
+export type LaunchContext = AgentContext & { flags: string[]; folder: string };
 
 /** What makes one launch report. Nothing in it may outlast the launch or change the user's own settings. */
 export interface Injection {
@@ -120,7 +120,7 @@ export interface Unattended {
   files: Record<string, string>;
 }
 
-export interface UnattendedPlace extends AgentContext {
+export interface UnattendedContext extends AgentContext {
   model: string | undefined;
   /** If so, it cannot start a sandbox of its own. */
   isolated: boolean;
@@ -190,12 +190,12 @@ export interface Adapter {
   startsWith?: RegExp;
   reader?: Reader;
   /** If this throws, or the CLI then fails at once, it starts without. */
-  inject?(launch: Launching): Injection;
+  inject?(launch: LaunchContext): Injection;
   /** Adds an MCP server to one launch, after `inject`. Its tools ask for approval as any others do. */
-  addMcp?(launch: Launching, server: McpServer): Injection;
+  addMcp?(launch: LaunchContext, server: McpServer): Injection;
   integration?: Integration;
   /** `env` is the user's own, and `cwd` is to be trusted. It throws, with the fix, if their settings cannot be used. */
-  unattended?(place: UnattendedPlace): Unattended | Promise<Unattended>;
+  unattended?(place: UnattendedContext): Unattended | Promise<Unattended>;
   /**
    * A sign-in that needs no browser on the same machine, and the files of its home that then hold the credentials.
    * `args` are followed by the user's own, or else by `usually`.

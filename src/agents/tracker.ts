@@ -8,7 +8,7 @@ import type { Adapter } from './adapter.ts';
 import type { Unfinished } from './listening/unfinished.ts';
 import type { Memory } from './memory.ts';
 import { adapterById } from './profiles.ts';
-import type { LogPlace } from './signals/log-tail.ts';
+import type { LogPosition } from './signals/log-tail.ts';
 import type { AgentEvent, Signal, Source } from './signals/signal.ts';
 import { type Draft, NO_DRAFT } from './state/draft.ts';
 import { reduce, whyIgnored } from './state/reducer.ts';
@@ -44,7 +44,7 @@ export interface TrackerRecord {
   ofShell: boolean;
   /** Whether it has been suspended, or sent to the background. */
   aside: boolean;
-  log: LogPlace | null;
+  log: LogPosition | null;
   /** The last hook report that was taken in, should the server have died before removing it. */
   lastReport: string | null;
   /** The agent that died here, until the pane is typed into or another starts. */

@@ -32,7 +32,7 @@ while :; do
   [ $pause -ge 4 ] || pause=$((pause * 2))
 done`;
 
-export interface KeeperCharge {
+export interface KeeperSpec {
   lock: number;
   /** Pty masters by pane id. */
   masters: ReadonlyMap<string, number>;
@@ -43,7 +43,7 @@ export interface KeeperCharge {
   env: NodeJS.ProcessEnv;
 }
 
-export function spawnKeeper(paths: Paths, { lock, masters, pipe, predecessor, env }: KeeperCharge): ChildProcess {
+export function spawnKeeper(paths: Paths, { lock, masters, pipe, predecessor, env }: KeeperSpec): ChildProcess {
   const log = openSync(paths.log, 'a', 0o600);
   try {
     const keeper = spawn(scriptShell(), ['-c', SCRIPT, 'paddock-keeper', [...masters.keys()].join(' ')], {

@@ -14,7 +14,7 @@ export interface Service {
   disable: string[][];
 }
 
-interface Wanted {
+interface ServiceSpec {
   platform: NodeJS.Platform;
   /** Words that run the CLI. */
   command: string[];
@@ -30,7 +30,7 @@ const placesIn = (env: Environment) => PLACES.flatMap((name) => (env[name] ? [[n
 const forSystemd = (text: string) => JSON.stringify(text).replaceAll('%', '%%');
 const forXml = (text: string) => text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-function systemd({ command, env }: Wanted): Service {
+function systemd({ command, env }: ServiceSpec): Service {
   const run = command.map((word) => forSystemd(word).replaceAll('$', '$$$$')).join(' ');
   const lines = [
     '[Unit]',
@@ -62,7 +62,7 @@ function systemd({ command, env }: Wanted): Service {
   };
 }
 
-function launchd({ command, env, uid }: Wanted): Service {
+function launchd({ command, env, uid }: ServiceSpec): Service {
   const label = 'dev.paddock.server';
   const path = join(homeIn(env), 'Library/LaunchAgents', `${label}.plist`);
   const string = (text: string) => `<string>${forXml(text)}</string>`;
@@ -86,7 +86,7 @@ function launchd({ command, env, uid }: Wanted): Service {
   };
 }
 
-export function serviceFor(wanted: Wanted): Service {
+export function serviceFor(wanted: ServiceSpec): Service {
   assertPosix('Starting at login', systemOf(wanted.platform));
   return (wanted.platform === 'darwin' ? launchd : systemd)(wanted);
 }

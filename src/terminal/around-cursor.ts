@@ -1,5 +1,5 @@
-import { Brush } from './brush.ts';
 import { ByteWriter } from './bytes.ts';
+import { CellEncoder } from './cell-encoder.ts';
 import type { Engine } from './engine.ts';
 import { rowText } from './format.ts';
 
@@ -15,7 +15,7 @@ export interface AroundCursor {
 function isFaint(engine: Engine, x: number, y: number): boolean {
   const out = new ByteWriter();
   // The first cell may be a cursor that the program draws itself.
-  new Brush(engine, out).stroke(y, x, Math.min(x + 3, engine.size.cols));
+  new CellEncoder(engine, out).write(y, x, Math.min(x + 3, engine.size.cols));
   return /\x1b\[0(;[13])*;2[;m]/.test(out.bytes.toString().replace(/;[345]8;(5;\d+|2;\d+;\d+;\d+)/g, ''));
 }
 

@@ -13,7 +13,7 @@ export interface Effects {
   clipboard(text: string): void;
 }
 
-interface Answering {
+interface QueriedTerminal {
   readonly size: Size;
   readonly scheme: ColorScheme;
   readonly effects: Effects | undefined;
@@ -30,7 +30,7 @@ const DEVICE = { level: 62, features: [22, 52] };
 /** The browser's terminal lacks side margins, grapheme clustering and paste events, so none is offered. */
 const WITHHELD_MODE = /^(\x1b\[\?(?:69|2027|5522));\d\$y$/;
 
-export function installEffects(wasm: Wasm, terminal: number, owner: Answering): void {
+export function installEffects(wasm: Wasm, terminal: number, owner: QueriedTerminal): void {
   const name = wasm.allocate(NAME.length);
   wasm.bytes.set(NAME, name);
   const handlers: Wasm['handlers'] = {

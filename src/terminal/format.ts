@@ -1,5 +1,5 @@
-import { locate } from './brush.ts';
 import { ByteWriter } from './bytes.ts';
+import { locate } from './cell-encoder.ts';
 import type { Engine } from './engine.ts';
 import { check } from './wasm.ts';
 

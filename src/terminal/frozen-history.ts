@@ -1,7 +1,7 @@
 import type { HistoryMatch } from '../protocol/contract/views.ts';
 import { type Found, joinedText, matchAt, matchesIn, type TextLine } from '../protocol/lines.ts';
-import { Brush } from './brush.ts';
 import { ByteWriter } from './bytes.ts';
+import { CellEncoder } from './cell-encoder.ts';
 import type { Engine } from './engine.ts';
 import { primaryScreenOf, rowTexts } from './format.ts';
 
@@ -11,9 +11,9 @@ export interface HistoryLine extends TextLine {
 }
 
 function linesOf(engine: Engine): HistoryLine[] {
-  const brush = new Brush(engine, new ByteWriter());
+  const encoder = new CellEncoder(engine, new ByteWriter());
   const top = -engine.historyRows;
-  return rowTexts(engine).map((text, row) => ({ engine, y: top + row, text, wraps: brush.wraps(top + row) }));
+  return rowTexts(engine).map((text, row) => ({ engine, y: top + row, text, wraps: encoder.wraps(top + row) }));
 }
 
 /** A copy of all that a terminal has shown, to read while its program runs on. An alternate screen comes last. */

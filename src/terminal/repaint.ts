@@ -3,8 +3,8 @@
 
 import { NO_INPUT_MODES, switchInputModes } from '../protocol/input-modes.ts';
 import { ANSI_MODE, Data, DEFAULT_COLOR, STYLE_BYTES } from './abi.ts';
-import { Brush } from './brush.ts';
 import { ByteWriter } from './bytes.ts';
+import { CellEncoder } from './cell-encoder.ts';
 import { Damage } from './damage.ts';
 import type { Engine } from './engine.ts';
 import { hiddenState, primaryScreenOf } from './format.ts';
@@ -27,20 +27,20 @@ function pen(engine: Engine): string {
 
 function paintScreen(engine: Engine, out: ByteWriter, maxHistory: number): void {
   const { cols, rows } = engine.size;
-  const brush = new Brush(engine, out);
+  const encoder = new CellEncoder(engine, out);
   let continues = false;
   for (let y = -Math.min(engine.historyRows, maxHistory); y < rows; y++) {
-    brush.stroke(y, 0, cols, { continues });
-    brush.lift();
+    encoder.write(y, 0, cols, { continues });
+    encoder.resetStyle();
     if (y === rows - 1) break;
-    continues = brush.wraps(y);
+    continues = encoder.wraps(y);
     if (!continues) {
       out.ascii('\r\n');
       continue;
     }
     // Only printing past the edge marks a row as wrapped, and the next row's first character does that.
-    const next = brush.firstWidth(y + 1);
-    if (brush.column < cols) out.ascii(`\x1b[${cols}G${brush.endsInSpacer && next === 2 ? '' : ' '}`);
+    const next = encoder.firstWidth(y + 1);
+    if (encoder.column < cols) out.ascii(`\x1b[${cols}G${encoder.endsInSpacer && next === 2 ? '' : ' '}`);
     if (next === 0) out.ascii(' \r\x1b[X');
   }
 }
@@ -94,11 +94,11 @@ function placeCursor(engine: Engine, out: ByteWriter, margins: string): void {
     return;
   }
   // Only printing in the last column leaves a wrap pending.
-  const brush = new Brush(engine, out);
+  const encoder = new CellEncoder(engine, out);
   out.ascii(moveTo(0, row));
-  brush.stroke(y, 0, x + 1);
-  brush.lift();
-  if (brush.column <= x) out.ascii(`${moveTo(x, row)} `);
+  encoder.write(y, 0, x + 1);
+  encoder.resetStyle();
+  if (encoder.column <= x) out.ascii(`${moveTo(x, row)} `);
 }
 
 /** Output that makes a terminal of the engine's size its twin, ready for the program's next byte. */

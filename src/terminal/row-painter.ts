@@ -1,7 +1,7 @@
 import type { HistoryWindow } from '../protocol/contract/views.ts';
 import type { Size } from '../protocol/pane.ts';
-import { Brush } from './brush.ts';
 import { ByteWriter } from './bytes.ts';
+import { CellEncoder } from './cell-encoder.ts';
 import { Damage } from './damage.ts';
 import type { Engine } from './engine.ts';
 import type { FrozenHistory, HistoryLine } from './frozen-history.ts';
@@ -42,14 +42,14 @@ export class RowPainter {
     this.#paintedAt = damage.clock;
 
     const out = new ByteWriter();
-    const brush = new Brush(engine, out);
+    const encoder = new CellEncoder(engine, out);
     if (changed.length > 1) out.ascii('\x1b[?2026h');
     if (changed.length > 0) out.ascii(canvas.cursor ? PLAIN : `\x1b7${PLAIN}`);
     for (const row of changed) {
       out.ascii(`\x1b[${canvas.top + row + 1};${canvas.left + 1}H\x1b[${canvas.cols}X`);
       if (y + row < engine.size.rows)
-        brush.stroke(y + row, x, Math.min(x + canvas.cols, engine.size.cols), { left: canvas.left });
-      brush.lift();
+        encoder.write(y + row, x, Math.min(x + canvas.cols, engine.size.cols), { left: canvas.left });
+      encoder.resetStyle();
     }
     if (canvas.cursor) {
       const place = `\x1b[${canvas.top + cursor.y - y + 1};${canvas.left + cursor.x - x + 1}H\x1b[?25${cursor.visible ? 'h' : 'l'}`;
@@ -76,7 +76,7 @@ export class RowPainter {
 /** Paints columns of a line at the cursor, which is in column `left`, in reverse video and without their own styles. */
 function paintMark({ engine, y }: HistoryLine, from: number, to: number, left: number): Buffer {
   const out = new ByteWriter();
-  new Brush(engine, out).stroke(y, from, Math.min(to, engine.size.cols), { left });
+  new CellEncoder(engine, out).write(y, from, Math.min(to, engine.size.cols), { left });
   const bare = out.bytes.toString().replace(/\x1b\[[\d;:]*[mX]|\x1b\]8;;.*?\x1b\\/g, '');
   return Buffer.from(`\x1b[7m${' '.repeat(to - from)}\x1b[${left + 1}G${bare}${PLAIN}`);
 }
@@ -90,9 +90,9 @@ export function paintHistory(history: FrozenHistory, canvas: Canvas, { line, col
     out.ascii(`\x1b[${top + row + 1};${left + 1}H\x1b[${cols}X`);
     const shown = history.lines[line + row];
     if (!shown) continue;
-    const brush = new Brush(shown.engine, out);
-    brush.stroke(shown.y, column, Math.min(column + cols, history.columns), { left });
-    brush.lift();
+    const encoder = new CellEncoder(shown.engine, out);
+    encoder.write(shown.y, column, Math.min(column + cols, history.columns), { left });
+    encoder.resetStyle();
     for (const mark of marks.filter((mark) => mark.line === line + row)) {
       const [from, to] = [Math.max(mark.from, column), Math.min(mark.to, column + cols)];
       if (from >= to) continue;

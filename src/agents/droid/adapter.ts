@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { type Adapter, EVERY_STATE, type Injection, type Launching, usualArguments } from '../adapter.ts';
+import { type Adapter, EVERY_STATE, type Injection, type LaunchContext, usualArguments } from '../adapter.ts';
 import { hookTable } from '../signals/hooks.ts';
 import { list } from '../signals/payload.ts';
 import { reader } from './reader.ts';
@@ -12,7 +12,7 @@ const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse',
 type Settings = { hooks?: Record<string, unknown>; mcp?: { mcpServers?: object } };
 
 /** It takes one settings file for a launch, so Paddock's includes the user's. */
-function addSettings({ flags, folder, cwd, env }: Launching, add: (theirs: Settings) => Settings): Injection {
+function addSettings({ flags, folder, cwd, env }: LaunchContext, add: (theirs: Settings) => Settings): Injection {
   const rest = flags.flatMap((flag) => (flag.startsWith('--settings=') ? flag.split(/=(.*)/s, 2) : flag));
   const index = rest.lastIndexOf('--settings');
   const path = index === -1 ? env.FACTORY_RUNTIME_SETTINGS_PATH : rest.splice(index, 2)[1];

@@ -5,7 +5,7 @@ import type { Tracker } from '../tracker.ts';
 import type { JobWatch } from './job.ts';
 
 /** What has come of the current read of output. */
-interface Burst {
+interface CurrentRead {
   gathered: boolean;
   /** Whether its last report ended a turn, and whether such an ending has been published. */
   ended: boolean;
@@ -14,7 +14,7 @@ interface Burst {
 
 /** Follows program status reports. All those of one read count, and are stored and published together. */
 export class InBandReports {
-  #burst: Burst | undefined;
+  #read: CurrentRead | undefined;
 
   constructor(
     private readonly tracker: Tracker,
@@ -34,11 +34,11 @@ export class InBandReports {
 
   #take(sent: StatusReport): void {
     const { tracker } = this;
-    this.#burst ??= { gathered: false, ended: false, toldEnding: false };
-    const burst = this.#burst;
+    this.#read ??= { gathered: false, ended: false, toldEnding: false };
+    const read = this.#read;
     // Whoever waits for a turn must hear how it ended, though the next one has begun.
-    if (burst.ended && !burst.toldEnding) {
-      burst.toldEnding = true;
+    if (read.ended && !read.toldEnding) {
+      read.toldEnding = true;
       tracker.commit({ passing: true });
     }
     const ignored = this.#admit(sent);
@@ -48,12 +48,12 @@ export class InBandReports {
     }
     const report = tracker.adapter?.fromStatus?.(sent) ?? sent;
     // Hooks and the log hold the details of a request or an ending, so they go first.
-    if (report.state !== 'working' && !burst.gathered) {
-      burst.gathered = true;
+    if (report.state !== 'working' && !read.gathered) {
+      read.gathered = true;
       this.gather();
     }
     tracker.apply({ type: 'status', report, source: 'in-band', at: Date.now() });
-    burst.ended = report.id === '' && report.state !== 'working' && report.state !== 'blocked';
+    read.ended = report.id === '' && report.state !== 'working' && report.state !== 'blocked';
   }
 
   /** Takes the sender for the pane's agent, if that has none. Gives why its report does not count, or null. */
@@ -72,8 +72,8 @@ export class InBandReports {
   }
 
   #commit(): void {
-    if (!this.#burst) return;
-    this.#burst = undefined;
+    if (!this.#read) return;
+    this.#read = undefined;
     this.tracker.commit();
   }
 }

@@ -10,7 +10,7 @@ export interface OpenAsk extends Ask {
 }
 
 /** The request on the agent's screen. */
-export interface Showing {
+export interface ShownRequest {
   serial: number;
   since: number;
   /** What the in-band report or the title says of it. When that changes, another request is showing. */
@@ -66,7 +66,7 @@ export interface ReducerState {
   asks: OpenAsk[];
   /** It joins `asks` when the turn is done. */
   proposal?: Ask | null;
-  showing: Showing | null;
+  showing: ShownRequest | null;
   facts: Facts;
   /** The task list behind `facts.plan`, for an agent that never gives all of it. */
   steps?: { id: string; done: boolean }[];

@@ -1,7 +1,7 @@
 // Which request is on the agent's screen. A wrong guess here is a wrong approval, so doubt leaves it unidentified.
 
 import type { Phase } from './phase.ts';
-import { isProposal, type OpenAsk, type ReducerState, type Showing, subagentRuns } from './reducer-state.ts';
+import { isProposal, type OpenAsk, type ReducerState, type ShownRequest, subagentRuns } from './reducer-state.ts';
 
 const squeezed = (text: string) => text.replace(/[\s\p{Cc}]+/gu, '');
 
@@ -38,7 +38,7 @@ export function followRequests(tracked: ReducerState, phase: Phase, at: number):
   }
   if (sign === null) return { ...tracked, asks, showing };
   const serial = showing ? tracked.serial : tracked.serial + 1;
-  const current: Showing = showing ?? { serial, since: at, sign, ask: null, touched: false, attempted: false };
+  const current: ShownRequest = showing ?? { serial, since: at, sign, ask: null, touched: false, attempted: false };
   return {
     ...tracked,
     asks,

@@ -9,7 +9,7 @@ import { parseConfig, readConfigText } from './parse.ts';
 export type Setting = string | number | boolean | string[];
 
 /** The top of the file, a `[table]`, or an `{ inline = table }`. */
-interface Holder {
+interface TomlTable {
   path: string[];
   pairs: AST.TOMLKeyValue[];
   node: AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLInlineTable;
@@ -20,9 +20,9 @@ const quoted = (text: string) => JSON.stringify(text).replaceAll('\x7f', '\\u007
 const dotted = (path: string[]) => path.map((name) => (/^[\w-]+$/.test(name) ? name : quoted(name))).join('.');
 const literal = (value: Setting): string =>
   Array.isArray(value) ? `[${value.map(quoted).join(', ')}]` : typeof value === 'string' ? quoted(value) : `${value}`;
-const pathOf = (holder: Holder, pair: AST.TOMLKeyValue) => [...holder.path, ...getStaticTOMLValue(pair.key)];
+const pathOf = (holder: TomlTable, pair: AST.TOMLKeyValue) => [...holder.path, ...getStaticTOMLValue(pair.key)];
 
-function holdersIn(node: Holder['node'], path: string[]): Holder[] {
+function holdersIn(node: TomlTable['node'], path: string[]): TomlTable[] {
   const children: (AST.TOMLKeyValue | AST.TOMLTable)[] = node.body;
   const holder = { path, node, pairs: children.filter((child) => child.type === 'TOMLKeyValue') };
   const inner = children.flatMap((child) => {
@@ -53,7 +53,7 @@ export function withSetting(text: string, key: string[], value: Setting | null):
   const parent = key.slice(0, -1);
   const [holder] = holders
     .filter(({ path }) => startsWith(parent, path))
-    .sort((a, b) => b.path.length - a.path.length) as [Holder];
+    .sort((a, b) => b.path.length - a.path.length) as [TomlTable];
   const line = `${dotted(key.slice(holder.path.length))} = ${literal(value)}`;
   const last = holder.pairs.at(-1)?.range[1];
   if (holder.node.type === 'TOMLInlineTable') {

@@ -13,10 +13,10 @@ import type { Paths } from '../paths.ts';
 /** What a server prints for its supervisor. */
 export const SAYS = { serving: 'serving\n', retire: 'retire\n' };
 
-type Places = Pick<Paths, 'builds' | 'log'>;
+type SupervisorPaths = Pick<Paths, 'builds' | 'log'>;
 
 /** Runs a build until it exits. Gives what it printed. */
-async function run({ builds, log }: Places, build: string): Promise<string> {
+async function run({ builds, log }: SupervisorPaths, build: string): Promise<string> {
   const main = join(buildAt(builds, build), 'main.js');
   if (!existsSync(main)) return '';
   const server = spawn(process.execPath, [...NODE_FLAGS, main], {
@@ -33,7 +33,7 @@ async function run({ builds, log }: Places, build: string): Promise<string> {
 }
 
 /** Resolves to an exit code, once a server has been stopped for good or none can start. */
-export async function supervise(places: Places): Promise<number> {
+export async function supervise(places: SupervisorPaths): Promise<number> {
   for (;;) {
     const said = (await run(places, 'next')) || (await run(places, 'good'));
     if (said.includes(SAYS.retire)) return 0;

@@ -12,12 +12,12 @@ const PING_MS = 15_000;
 
 const KEPT_ERRORS = 1000;
 
-interface Dial extends ClientOptions {
+interface DialOptions extends ClientOptions {
   protocol?: string;
   refusal(status: number, body: string): Error;
 }
 
-export async function dialCommand(url: string, { protocol, refusal, ...options }: Dial): Promise<Duplex> {
+export async function dialCommand(url: string, { protocol, refusal, ...options }: DialOptions): Promise<Duplex> {
   const socket = new WebSocket(url, protocol, { ...options, handshakeTimeout: HANDSHAKE_MS, maxPayload: 2 ** 24 });
   const pings = setInterval(() => socket.readyState === WebSocket.OPEN && socket.ping(), PING_MS);
   const stream = new Duplex({

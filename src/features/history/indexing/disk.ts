@@ -17,7 +17,7 @@ export function withFile<T>(path: string, use: (fd: number) => T): T {
 }
 
 /** The disk for one look at one agent's home. */
-export class Survey implements Disk {
+export class HomeDisk implements Disk {
   readonly failures: string[] = [];
 
   files(folder: string, name: RegExp, depth: number): string[] {

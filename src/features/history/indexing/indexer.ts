@@ -6,7 +6,7 @@ import type { IndexStatus } from '../../../protocol/conversation.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { type Catalog, onDisk } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
-import { Survey } from './disk.ts';
+import { HomeDisk } from './disk.ts';
 import { type Found, type Home, type IndexedLog, isBehind, keyIn, keyOf, readerOf } from './log.ts';
 import { lineage } from './pages.ts';
 import type { Pins } from './pins.ts';
@@ -17,7 +17,7 @@ import { glimpse } from './records.ts';
 const COMMIT_MS = 4000;
 const REPORT_MS = 250;
 
-export interface IndexerParts {
+export interface IndexerOptions {
   database: IndexDatabase;
   catalog: Catalog;
   pins: Pins;
@@ -34,7 +34,7 @@ export class Indexer {
   #reportedAt = 0;
   #commit: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: IndexerParts) {}
+  constructor(private readonly parts: IndexerOptions) {}
 
   get status(): IndexStatus {
     const byAgent = new Map<string, string[]>();
@@ -122,18 +122,18 @@ export class Indexer {
   ): void {
     const { catalog } = this.parts;
     const only = one && keyOf(one);
-    const survey = new Survey();
+    const disk = new HomeDisk();
     let seen = false;
-    for (const log of survey.attempt(() => readerOf({ home }).find(home.env, survey, one?.rows?.id)) ?? []) {
+    for (const log of disk.attempt(() => readerOf({ home }).find(home.env, disk, one?.rows?.id)) ?? []) {
       const key = keyIn(home, log);
       const known = catalog.logs.get(key);
       if (known && passOver?.(known)) present.add(known);
       if ((known && present.has(known)) || (only && key !== only)) continue;
-      const found = survey.attempt(() => onDisk(log, home));
+      const found = disk.attempt(() => onDisk(log, home));
       if (found) present.add(catalog.note(found, known));
       seen ||= !!found;
     }
-    const [message] = survey.failures;
+    const [message] = disk.failures;
     if (message) this.#failures.set(home.adapter, { agent: home.agent, message });
     const missing = only && !seen && !message && catalog.logs.get(only);
     if (missing) this.#forget(missing);

@@ -13,18 +13,18 @@ const PAGE = { entries: 60, characters: 256 * 1024 };
 const DEEPEST_FORK = 100;
 
 export type Where = 'start' | 'end' | { before: number } | { from: number } | { around: number };
-export type Piece = Pick<Page, 'entries' | 'joins' | 'hasEarlier' | 'hasLater'>;
+export type PageContent = Pick<Page, 'entries' | 'joins' | 'hasEarlier' | 'hasLater'>;
 
 /** The ids of a run of records, both included. */
-export interface Stretch {
+export interface IdRange {
   log: IndexedLog;
   first: number;
   last: number;
 }
 
 /** The runs of a log's own records that lead up to one of them, in order. */
-export function stretchesOf(log: IndexedLog, place = log.progress.count - 1): Stretch[] {
-  const stretches: Stretch[] = [];
+export function stretchesOf(log: IndexedLog, place = log.progress.count - 1): IdRange[] {
+  const stretches: IdRange[] = [];
   let end = place;
   for (const [start, parent] of [[0, -1] as const, ...log.progress.branches].reverse()) {
     if (start > end) continue;
@@ -34,7 +34,7 @@ export function stretchesOf(log: IndexedLog, place = log.progress.count - 1): St
   return stretches;
 }
 
-export const holding = (stretches: Stretch[], id: number): number =>
+export const holding = (stretches: IdRange[], id: number): number =>
   stretches.findIndex(({ first, last }) => first <= id && id <= last);
 
 /** A log, and after it each log that it forks from. */
@@ -61,7 +61,7 @@ export function entriesAt(database: IndexDatabase, log: IndexedLog, ids: number[
 }
 
 /** The end of a log that has not been read through yet. Its positions name nothing. */
-export function previewOf(log: IndexedLog): Piece {
+export function previewOf(log: IndexedLog): PageContent {
   const records = withFile(log.found.path, (fd) => lastRecords(fd, PAGE.characters));
   const entries = records
     .map((record, index) => entryOf(log, -1 - index, record))
@@ -70,7 +70,7 @@ export function previewOf(log: IndexedLog): Piece {
 }
 
 export class Path {
-  readonly #stretches: Stretch[];
+  readonly #stretches: IdRange[];
 
   constructor(
     private readonly database: IndexDatabase,
@@ -85,7 +85,7 @@ export class Path {
     });
   }
 
-  piece(where: Where): Piece {
+  piece(where: Where): PageContent {
     const id = typeof where === 'string' ? undefined : Object.values(where)[0];
     const index = id === undefined ? -1 : holding(this.#stretches, id);
     if (id === undefined || index === -1 || typeof where === 'string') {
@@ -97,7 +97,7 @@ export class Path {
         hasLater: more && where === 'start',
       };
     }
-    const stretch = this.#stretches[index] as Stretch;
+    const stretch = this.#stretches[index] as IdRange;
     const earlier = [...this.#stretches.slice(0, index), { ...stretch, last: id - 1 }];
     const later = [{ ...stretch, first: id }, ...this.#stretches.slice(index + 1)];
     const before = this.#walk(
@@ -114,7 +114,7 @@ export class Path {
     };
   }
 
-  #walk(stretches: Stretch[], way: 'on' | 'back', most = PAGE.entries): { entries: Entry[]; more: boolean } {
+  #walk(stretches: IdRange[], way: 'on' | 'back', most = PAGE.entries): { entries: Entry[]; more: boolean } {
     const sql = `SELECT * FROM records WHERE id BETWEEN ? AND ? AND shown ORDER BY id ${way === 'on' ? '' : 'DESC'} LIMIT ?`;
     const entries: Entry[] = [];
     let characters = 0;

@@ -14,16 +14,16 @@ export function locate(engine: Engine, ref: number, x: number, y: number): void 
 
 const isControl = (code: number) => code < 0x20 || (code >= 0x7f && code < 0xa0);
 
-interface Stroke {
-  /** The cursor's column. With it, a stroke realigns after wide characters, which another terminal may measure otherwise. */
+interface WriteOptions {
+  /** The cursor's column. With it, a write realigns after wide characters, which another terminal may measure otherwise. */
   left?: number;
   /** Whether the first character wraps from the row above. */
   continues?: boolean;
 }
 
-/** Turns an engine's cells back into output. The engine must not be written to while a brush is in use. */
-export class Brush {
-  /** Where the last stroke left the cursor, counted from its first column. */
+/** Turns an engine's cells back into output. The engine must not be written to while an encoder is in use. */
+export class CellEncoder {
+  /** Where the last write left the cursor, counted from its first column. */
   column = 0;
   /** Whether the row's last column was left free for a wide character that went to the next row. */
   endsInSpacer = false;
@@ -48,7 +48,7 @@ export class Brush {
   }
 
   /** Paints columns `from` to `to` of a row onto blank cells, starting at the cursor. */
-  stroke(y: number, from: number, to: number, { left, continues }: Stroke = {}): void {
+  write(y: number, from: number, to: number, { left, continues }: WriteOptions = {}): void {
     const { out } = this;
     const { api } = this.engine.wasm;
     this.#seek(y);
@@ -115,7 +115,7 @@ export class Brush {
   }
 
   /** Returns to the plain style, outside any link. */
-  lift(): void {
+  resetStyle(): void {
     this.#setPen(PLAIN);
     this.#setLink('');
   }
