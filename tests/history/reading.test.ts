@@ -1,4 +1,13 @@
-import { closeSync, mkdirSync, openSync, readFileSync, symlinkSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Transcript } from '../../src/client/transcript.ts';
@@ -101,22 +110,37 @@ test('a 4 GB log with 50 MB lines and a torn end is listed and searched, in boun
   const instance = createInstance({ env: { NODE_OPTIONS: '--max-old-space-size=256' } });
   const conversation = claudeLog(join(instance.home, '.claude'), instance.project);
   const filler = Buffer.from('lorem \\"ipsum\\" 世界\\n'.repeat((50 * 2 ** 20) / 24));
-  const fd = openSync(conversation.path, 'a');
+  const fd = openSync(conversation.path, 'r+');
+  let size = fstatSync(fd).size;
+  const append = (piece) => {
+    const bytes = Buffer.isBuffer(piece) ? piece : Buffer.from(piece);
+    size += writeSync(fd, bytes, 0, bytes.length, size);
+  };
+  // The middle of a long string is cut out unparsed, so in most lines it is a hole, which costs nothing to write.
+  const edge = filler.subarray(0, 24 * 2 ** 15);
+  const appendWithHole = () => {
+    append(edge);
+    size += filler.length - 2 * edge.length;
+    append(edge);
+  };
   for (let count = 0; count < 4e9 / filler.length; count++) {
     const [start, end] = conversation
       .line({ type: 'user', message: { content: `head${count} @ tail${count}` } })
       .split('@');
-    for (const piece of [start, filler, end]) writeSync(fd, piece);
+    append(start);
+    if (count % 10 === 0) append(filler);
+    else appendWithHole();
+    append(end);
   }
-  writeSync(fd, conversation.line({ type: 'user', message: { content: 'the needle' } }));
-  for (const piece of ['{"type":"user","message":{"content":"', filler]) writeSync(fd, piece);
+  append(conversation.line({ type: 'user', message: { content: 'the needle' } }));
+  for (const piece of ['{"type":"user","message":{"content":"', filler]) append(piece);
   closeSync(fd);
 
   const pane = await instance.recorder();
   expect(await instance.json('history', '--no-wait')).toMatchObject([{ title: expect.stringMatching(/^head0 lorem/) }]);
   await instance.ok('send', pane.id, 'typed meanwhile');
   await expect.poll(pane.received).toBe('typed meanwhile');
-  for (const word of ['needle', 'head40', 'tail70'])
+  for (const word of ['needle', 'head40', 'tail70', 'tail71'])
     expect(await instance.json('history', '--search', word)).toHaveLength(1);
   const status = readFileSync(`/proc/${(await instance.status()).pid}/status`, 'utf8');
   expect(Number(/VmHWM:\s*(\d+)/.exec(status)[1]) / 1024).toBeLessThan(500);
