@@ -4,6 +4,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -38,6 +39,14 @@ async function scratchWithSource() {
     'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm source',
   );
   return { scratch, source };
+}
+
+/** Installing them takes longer than all the rest, and the install from a git URL covers it. */
+function lendDependencies(source) {
+  // A link for each, since `npm ci` would empty a folder that it reached through one.
+  mkdirSync(join(source, 'node_modules'));
+  for (const name of readdirSync(join(CHECKOUT, 'node_modules')))
+    symlinkSync(join(CHECKOUT, 'node_modules', name), join(source, 'node_modules', name));
 }
 
 async function expectInstallToWork(scratch, what) {
@@ -102,6 +111,7 @@ async function expectTypesToCheck(scratch) {
 
 testWith('git', 'npm')('the packed tarball installs without a compiler, and works', { timeout: 300_000 }, async () => {
   const { scratch, source } = await scratchWithSource();
+  lendDependencies(source);
   const tarball = (await run(source, 'npm', 'pack', '--silent', '--pack-destination', scratch))
     .trim()
     .split('\n')
