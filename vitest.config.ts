@@ -18,7 +18,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{src,bench}/**/*.test.ts'],
+          include: ['{src,bench,scripts}/**/*.test.ts'],
           setupFiles: 'tests/rig/seed.ts',
           testTimeout: 30_000,
         },
