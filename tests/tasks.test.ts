@@ -83,11 +83,7 @@ test('a kind that is unavailable fails the task with the fix, and only `host` ru
   );
   expect(await instance.reaches(JSON.parse(stdout), 'review')).toMatchObject({ commits: 1 });
   expect(existsSync(join(instance.root, 'ran'))).toBe(true);
-  for (const said of [
-    stderr,
-    await instance.ok('task', 'ls'),
-    await instance.ok('task', 'show', 'open'),
-  ])
+  for (const said of [stderr, await instance.ok('task', 'ls'), await instance.ok('task', 'show', 'open')])
     expect(said).toMatch(/no isolation/i);
 });
 

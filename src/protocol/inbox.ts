@@ -125,3 +125,6 @@ const RANK: Record<InboxKind, number> = {
 /** Requests, then unsent prompts and mail, interruptions and failures, stalls and results. Within each, the longest waiting comes first. */
 export const inboxOrder = <Item extends InboxItem>(items: Item[]): Item[] =>
   items.toSorted((a, b) => RANK[a.kind] - RANK[b.kind] || a.since.localeCompare(b.since));
+
+/** The id of a request, or the ticket of a prompt, starts with its pane's. */
+export const paneIdIn = (id: string): string => id.replace(/-[^-]*$/, '');

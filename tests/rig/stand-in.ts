@@ -20,6 +20,13 @@ const BOX = `\r\n${RULE}\r\n\r\n${RULE}\x1b[A\r❯ `;
 /** A turn starts at the Enter that follows a paste, and not before. */
 export const untilEntered = (input) => expect.poll(() => input().endsWith('\x1b[201~')).toBe(false);
 
+/** As a hook would. `name` is the adapter, the event and a number, with dots between. */
+export function leaveReport(instance, pane, name, payload) {
+  const reports = join(instance.state, 'panes', pane.id, 'reports');
+  writeFileSync(join(reports, 'draft~'), JSON.stringify(payload));
+  renameSync(join(reports, 'draft~'), join(reports, name));
+}
+
 /** A scripted stand-in for an agent's CLI, for what a real one cannot be made to do on cue. One that `echoes` shows its input. */
 export async function startStandIn(
   instance,
@@ -38,11 +45,7 @@ export async function startStandIn(
     say,
     /** So that it does not say everything again when it is restored. */
     forget: () => writeFileSync(file('say'), ''),
-    hook(event, payload) {
-      const reports = join(instance.state, 'panes', pane.id, 'reports');
-      writeFileSync(join(reports, 'draft~'), JSON.stringify(payload));
-      renameSync(join(reports, 'draft~'), join(reports, `${agent}.${event}.${++hooks}`));
-    },
+    hook: (event, payload) => leaveReport(instance, pane, `${agent}.${event}.${++hooks}`, payload),
     heard,
     /** Sends a program status report, and returns once the server has a state from it. */
     async report(state, { kind = '', message = '', becomes = state } = {}) {

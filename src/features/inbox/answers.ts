@@ -6,12 +6,13 @@ import { shownAsk } from '../../agents/state/showing.ts';
 import type { Caller } from '../../panes/control.ts';
 import { hasCode, PaddockError } from '../../protocol/errors.ts';
 import type { Answer } from '../../protocol/inbox.ts';
+import { paneIdIn } from '../../protocol/inbox.ts';
 import { encodeKey, parseKey } from '../../terminal/keys.ts';
 import { bracketedPaste } from '../../terminal/paste.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { until } from '../prompts/until.ts';
 import type { AnswerLog } from './answer-log.ts';
-import { paneIdIn, planAnswer, requestId, whyNotOnScreen } from './requests.ts';
+import { planAnswer, requestId, whyNotOnScreen } from './requests.ts';
 
 /** A request this new may still be getting its details. */
 const DETAILS_MS = 300;

@@ -22,9 +22,6 @@ const SAMPLES: Answer[] = [
 export const requestId = ({ pane, tracker }: AgentPane): string | null =>
   tracker.tracked.showing && `${pane.id}-${tracker.tracked.showing.serial}`;
 
-/** The id of a request, or the ticket of a prompt, starts with its pane's. */
-export const paneIdIn = (id: string): string => id.replace(/-[^-]*$/, '');
-
 /** Why keys could land somewhere other than on the request as it opened, or null if they cannot. */
 function whyNoKeys({ tracker: { tracked, followed, inForeground } }: AgentPane): string | null {
   if (!inForeground) return 'the agent is not in the foreground';
