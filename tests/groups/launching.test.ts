@@ -106,6 +106,6 @@ test('a conversation has one agent and keeps its flags, and a resumed main agent
   const [again, ...others] = await inConversation();
   expect([await instance.argumentsOf(again), others]).toEqual([expect.stringContaining('--permission-mode plan'), []]);
   const tools = await connectMcp(instance, again);
-  await tools.text('stop_worker', { pane: 'helper' });
-  expect(await tools.refused('stop_worker', { pane: users.id })).toContain('only the user can stop it');
+  await tools.text('stop_worker', { worker: 'helper' });
+  expect(await tools.refused('stop_worker', { worker: users.id })).toContain('only the user can stop it');
 });
