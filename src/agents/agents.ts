@@ -63,10 +63,10 @@ export class Agents extends EventEmitter<{ watching: [AgentPane] }> {
   async list(callerEnv?: Environment): Promise<AgentInfo[]> {
     const login = await this.login.get();
     const env = { ...login, PATH: [callerEnv?.PATH, login.PATH].filter(Boolean).join(delimiter) };
-    return profilesIn(this.settings.user).map(({ id, name, command, settings, adapter }) => ({
+    return profilesIn(this.settings.user).map(({ id, name, command: [program], settings, adapter }) => ({
       id,
       name,
-      path: findProgram(command[0] ?? '', env),
+      path: program ? findProgram(program, env) : null,
       visible: settings.visible ?? true,
       model: settings.model ?? null,
       favouriteModels: settings.favourite_models ?? [],

@@ -17,7 +17,7 @@ import { realFolder } from '../platform/project.ts';
 import { assertPosix } from '../platform/system.ts';
 import type { Config } from '../protocol/config.ts';
 import { PaddockError } from '../protocol/errors.ts';
-import type { Entrance } from '../sandboxes/sandboxes.ts';
+import type { SandboxEntry } from '../sandboxes/sandboxes.ts';
 import type { Places } from './places.ts';
 import type { PaneProgram } from './programs.ts';
 import { agentLaunchOf, commandProgram, shellCommand } from './programs.ts';
@@ -90,11 +90,11 @@ export class Launcher {
     const config = root ? this.settings.forProject(root, request.config ?? grant?.config) : this.settings.user;
     const env = { ...(request.env ?? (await this.login.get())), PWD: cwd };
 
-    const { abandon, entrance, ...place } = await this.places.open(id, request, env);
+    const { abandon, entry, ...place } = await this.places.open(id, request, env);
     try {
       const program = plain
         ? ({ ...plain, launched: null, job: 'command' } as const)
-        : await this.#programOf(request, config, entrance?.env ?? env, entrance);
+        : await this.#programOf(request, config, entry?.env ?? env, entry);
       return this.panes.create({
         ...place,
         ...program,
@@ -137,19 +137,19 @@ export class Launcher {
     request: LaunchRequest,
     config: Config,
     env: Environment,
-    entrance?: Entrance,
+    entry?: SandboxEntry,
   ): Promise<PaneProgram> {
     const { agent, args = [], sandbox, grant, assistant, task } = request;
     if (agent === undefined) {
-      if (!entrance) return commandProgram(request, config, env);
+      if (!entry) return commandProgram(request, config, env);
       const shownCommand = sandbox?.shownCommand ?? args;
-      return { command: [...entrance.enter, ...args], shownCommand, env, launched: null, job: 'command' };
+      return { command: [...entry.enter, ...args], shownCommand, env, launched: null, job: 'command' };
     }
     const profile = findProfile(agent, config);
-    const boxed = entrance && {
-      command: [...entrance.enter, ...(sandbox?.agentCommand ?? profile.command)],
+    const boxed = entry && {
+      command: [...entry.enter, ...(sandbox?.agentCommand ?? profile.command)],
       env,
-      node: grant && entrance.node,
+      node: grant && entry.node,
     };
     const launch = { ...(await agentLaunchOf(profile, request, this.flags)), boxed };
     const program = await prepareLaunch(profile, launch, { env, login: this.login });

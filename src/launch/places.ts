@@ -10,12 +10,12 @@ import { createCgroup, removeCgroup } from '../platform/cgroups/create.ts';
 import type { Paths } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import { SANDBOXES } from '../sandboxes/kinds.ts';
-import type { Entrance, Sandboxes } from '../sandboxes/sandboxes.ts';
+import type { SandboxEntry, Sandboxes } from '../sandboxes/sandboxes.ts';
 import type { Grant, LaunchRequest, SandboxLaunch } from './request.ts';
 
 export interface OpenPlace extends Pick<NewPane, 'confinement' | 'sandbox' | 'rejoin' | 'startsIn'> {
   /** How to run a program there, for a sandbox. */
-  entrance?: Entrance;
+  entry?: SandboxEntry;
   abandon(): Promise<void>;
 }
 
@@ -59,15 +59,15 @@ export class Places {
     const tools = grant && !SANDBOXES[request.kind].remote ? [{ path: dirname(paths.toolSocket) }] : [];
     const abandon = () => sandboxes.close(id).catch(() => {});
     const mounts = [...request.mounts, ...own, ...tools];
-    const entrance = await sandboxes
+    const entry = await sandboxes
       .open(id, { ...request, mounts, reports, limits: grant?.limits ?? request.limits })
       .catch((error) => abandon().then(() => Promise.reject(error)));
     return {
-      entrance,
+      entry,
       abandon,
       confinement: grant && { limits: grant.limits },
       sandbox: { kind: request.kind, role, task },
-      rejoin: entrance.rejoin,
+      rejoin: entry.rejoin,
       // It starts outside the task's files, whose folders the task may have replaced.
       startsIn: '/',
     };

@@ -54,8 +54,8 @@ export class Workspaces {
     const isOpen = (path: string) => Object.values(this.feed.state.workspaces).some((open) => open.path === path);
     if (isOpen(root)) return root;
     const main = inMainCheckout(root);
-    const belongs = main && (isOpen(main) || (existsSync(main) && (becomesTask || this.projectOfTaskAt(root))));
-    return belongs ? main : (this.projectOfTaskAt(root) ?? root);
+    const belongsToMain = main && (isOpen(main) || (becomesTask && existsSync(main)));
+    return this.projectOfTaskAt(root) ?? (belongsToMain ? main : root);
   }
 
   /** The workspace that a directory belongs to, if that is open. */

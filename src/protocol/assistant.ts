@@ -28,4 +28,4 @@ export const paneOfAssistant = (panes: State['panes'], assistant: string): Pane 
 
 /** The name of the workspace, or the title of the assistant, that a pane belongs to. */
 export const ownerName = ({ workspaces, assistants }: State, { workspace, assistant }: Pane): string | undefined =>
-  workspace ? workspaces[workspace]?.name : assistants[assistant ?? '']?.title;
+  workspace ? workspaces[workspace]?.name : assistant ? assistants[assistant]?.title : undefined;

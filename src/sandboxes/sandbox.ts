@@ -22,7 +22,7 @@ export interface Workspace {
 }
 
 /** What only a remote kind needs to know. */
-export interface Afar {
+export interface RemoteOptions {
   workspace?: Workspace | undefined;
   /** Where that workspace is. Without one, the settings say. */
   place?: unknown;
@@ -36,7 +36,7 @@ export interface Afar {
 }
 
 /** One sandbox to be made. */
-export interface Box extends Afar {
+export interface SandboxSpec extends RemoteOptions {
   instance: string;
   /** Unique on this machine. */
   name: string;
@@ -61,7 +61,7 @@ export interface Box extends Afar {
   hostEnv: Environment;
 }
 
-export interface Made<Handle> {
+export interface MadeSandbox<Handle> {
   /** Words that run a command inside, with this process's environment and terminal, and give its exit code. */
   enter: string[];
   /** For that environment. */
@@ -86,11 +86,11 @@ export interface Sandbox<Handle = unknown> {
   /** For a kind whose files live elsewhere. */
   remote?: () => Promise<Engine>;
   /** It starts nothing. It throws, with the fix, if that cannot be done here. */
-  make(box: Box): Promise<Made<Handle>>;
+  make(box: SandboxSpec): Promise<MadeSandbox<Handle>>;
   /** For a kind whose sandbox must be there before a command can enter it. */
-  start?(box: Box, made: Made<Handle>): Promise<void>;
+  start?(box: SandboxSpec, made: MadeSandbox<Handle>): Promise<void>;
   /** Starts it with nothing to do, and reads its limits back. It throws, with the fix, if it does not start. */
-  probe(box: Box, made: Made<Handle>): Promise<Enforced>;
+  probe(box: SandboxSpec, made: MadeSandbox<Handle>): Promise<Enforced>;
   /** For a kind whose processes are not those of its pane. */
   pause?(handle: Handle, paused: boolean): Promise<void>;
   killedForMemory?(handle: Handle): boolean;

@@ -11,8 +11,8 @@ import { ownSettings, SANDBOXES } from './kinds.ts';
 import { forwardedPorts, type Policy } from './network/policy.ts';
 import { Probes } from './probes.ts';
 import { AWAY, LOST, REJOIN } from './remote/link/description.ts';
-import type { Afar, Box, Made } from './sandbox.ts';
-import { type Inside, innerScript, outerScript, rejoinScript } from './scripts.ts';
+import type { MadeSandbox, RemoteOptions, SandboxSpec } from './sandbox.ts';
+import { type InnerScript, innerScript, outerScript, rejoinScript } from './scripts.ts';
 
 /** Where a sandbox finds Paddock's own files. It is short, as the path of a socket must be. */
 const INSIDE = '/.paddock';
@@ -22,25 +22,25 @@ const HARMLESS = /^(LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|NO_COLOR)$/;
 
 /** All that decides whether a kind works. */
 export interface KindRequest
-  extends Pick<Box, 'limits' | 'image' | 'settings' | 'hostEnv' | 'place' | 'signal' | 'waiting'> {
+  extends Pick<SandboxSpec, 'limits' | 'image' | 'settings' | 'hostEnv' | 'place' | 'signal' | 'waiting'> {
   kind: SandboxKind;
 }
 
-export interface SandboxRequest extends KindRequest, Afar, Pick<Box, 'cwd' | 'mounts' | 'terminal'> {
+export interface SandboxRequest extends KindRequest, RemoteOptions, Pick<SandboxSpec, 'cwd' | 'mounts' | 'terminal'> {
   labels: Record<string, string>;
   programs?: string[];
   /** It must be mounted. Without one, the home is its /tmp. */
   home?: string;
   /** Contents by name, written into the home at the start. */
   seed?: Record<string, string>;
-  shared?: Inside['shared'];
+  shared?: InnerScript['shared'];
   env?: Environment;
   /** Without one it has no network. */
   policy?: Policy | null;
 }
 
 /** Words that run a command in a sandbox, when they are run with that environment. */
-export interface Entrance {
+export interface SandboxEntry {
   enter: string[];
   env: Environment;
   /** Words that start Node inside, if it has a network. */
@@ -68,7 +68,7 @@ export class Sandboxes {
   }
 
   /** It runs no command. `id` is that of the pane that it is for, if it is for one. */
-  async open(id: string, request: SandboxRequest): Promise<Entrance> {
+  async open(id: string, request: SandboxRequest): Promise<SandboxEntry> {
     const { isolated, remote } = SANDBOXES[request.kind];
     const { hostEnv, home, seed, shared = null } = request;
     const policy = (isolated && request.policy) || null;
@@ -124,7 +124,7 @@ export class Sandboxes {
   }
 
   /** For a sandbox that lasts as long as one piece of work. */
-  async with<T>(request: SandboxRequest, use: (entrance: Entrance) => Promise<T>): Promise<T> {
+  async with<T>(request: SandboxRequest, use: (entry: SandboxEntry) => Promise<T>): Promise<T> {
     const id = randomBytes(5).toString('hex');
     try {
       return await use(await this.open(id, request));
@@ -212,10 +212,10 @@ export class Sandboxes {
   async #make(
     id: string,
     { kind, labels, programs = [], policy, ...request }: SandboxRequest,
-  ): Promise<{ box: Box; made: Made<unknown> }> {
+  ): Promise<{ box: SandboxSpec; made: MadeSandbox<unknown> }> {
     const [sandbox, folder, instance] = [SANDBOXES[kind], this.folder(id), this.instance];
     mkdirSync(join(folder, 'net'), { recursive: true, mode: 0o700 });
-    const box: Box = {
+    const box: SandboxSpec = {
       ...request,
       instance,
       folder,

@@ -5,7 +5,7 @@ import { join, quote } from 'shlex';
 
 const SHARE_EVERY_S = 2;
 
-export interface Inside {
+export interface InnerScript {
   /** Files of a folder that are copied over those of the home. */
   seed: { folder: string; files: string[] } | null;
   /** Words that start the relay, which prints its port. */
@@ -20,7 +20,7 @@ export interface Inside {
  * An agent may replace a link to its credentials when it refreshes them, so a real file is moved back. That cannot wait
  * for its exit: it stays while in review, and the old credentials may no longer work.
  */
-function share({ folder, files }: NonNullable<Inside['shared']>): string {
+function share({ folder, files }: NonNullable<InnerScript['shared']>): string {
   const calls = files.map((file) => `share_one "$HOME"/${join([file, `${folder}/${file.replaceAll('/', '_')}`])}`);
   return `share_one() {
   [ ! -L "$1" ] || return 0
@@ -39,7 +39,7 @@ const USE_RELAY = `http_proxy=http://127.0.0.1:$port no_proxy=localhost,127.0.0.
 export http_proxy https_proxy=$http_proxy HTTP_PROXY=$http_proxy HTTPS_PROXY=$http_proxy no_proxy NO_PROXY=$no_proxy NODE_USE_ENV_PROXY=1`;
 
 /** It stays, as a container's first process must in order to collect orphans. */
-export const innerScript = ({ seed, relay, direct, shared }: Inside): string =>
+export const innerScript = ({ seed, relay, direct, shared }: InnerScript): string =>
   [
     'trap : INT QUIT',
     '[ -z "$PADDOCK_SIZE" ] || stty $PADDOCK_SIZE; unset PADDOCK_SIZE',

@@ -16,7 +16,7 @@ function follow(path: string): Promise<string> {
 /** Where a path really leads, provided that is inside `root`, or the same folder in a linked worktree. */
 export async function inside(root: string, path: string): Promise<string> {
   const real = await follow(resolve(root, path));
-  if (isWithin(root, real) || isWithin(root, inMainCheckout(real) ?? '')) return real;
+  if (isWithin(root, real) || isWithin(root, inMainCheckout(real) ?? real)) return real;
   throw new PaddockError('refused', `${path} leads outside the workspace, so it is not opened here.`);
 }
 

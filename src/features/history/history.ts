@@ -17,7 +17,7 @@ import type { Conversation, IndexStatus, Page } from '../../protocol/conversatio
 import type { Feed } from '../../protocol/feed.ts';
 import type { Homes } from './homes.ts';
 import type { IndexPaths, PinnedRow, Scope } from './indexing/index.ts';
-import type { Where } from './indexing/pages.ts';
+import type { PagePosition } from './indexing/pages.ts';
 import { IndexThread } from './thread.ts';
 
 /** A conversation that someone is reading is looked at this often. Watching would miss databases' writes. */
@@ -90,7 +90,7 @@ export class History {
     return this.index.call('get', { conversation, homes: await this.homes.all(env) });
   }
 
-  async page(conversation: string, where: Where, env?: Environment): Promise<Page> {
+  async page(conversation: string, where: PagePosition, env?: Environment): Promise<Page> {
     const { row, ...page } = await this.index.call('page', { conversation, where, homes: await this.homes.all(env) });
     return { conversation: this.describer()(row), ...page };
   }

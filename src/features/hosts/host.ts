@@ -33,6 +33,8 @@ export interface LocalHost {
   nodeMirror(): Config['hosts']['node_mirror'];
 }
 
+const offline = ({ name, detail }: Pick<Host, 'name' | 'detail'>) => `${name} is offline.${detail ? ` ${detail}` : ''}`;
+
 /** One other host: it keeps connecting, and knows that host's panes and inbox. */
 export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unknown] }> {
   info: Host;
@@ -145,8 +147,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
       );
     if (before === 'installing')
       throw new PaddockError('refused', `Paddock is being installed on ${this.info.name} already.`);
-    if (!ssh.master.isOpen)
-      throw new PaddockError('refused', `${this.info.name} is offline. ${this.info.detail ?? ''}`);
+    if (!ssh.master.isOpen) throw new PaddockError('refused', offline(this.info));
     const { install } = await import('./ssh/install.ts');
     try {
       // A host that is online stays so, and in use, while the files go up.
@@ -169,8 +170,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   link(): Promise<Link> {
     const { name, status, detail, kind } = this.info;
     if (kind === 'plain') throw new PaddockError('refused', `${name} is a plain host, with no server of its own.`);
-    if (status !== 'online' || !this.#route)
-      throw new PaddockError('disconnected', `${name} is offline. ${detail ?? ''}`.trim());
+    if (status !== 'online' || !this.#route) throw new PaddockError('disconnected', offline({ name, detail }));
     return this.#route.link();
   }
 

@@ -44,7 +44,8 @@ export async function pairWith(link: string, ca: string | undefined): Promise<{ 
 
 /** Gives a credential back, if its host can be reached. Otherwise it lapses. */
 export function unpair({ target, credential, ca }: Pick<HostRecord, 'target' | 'credential' | 'ca'>): void {
-  const headers = { authorization: `Bearer ${encodeURIComponent(credential ?? '')}` };
+  if (!credential) return;
+  const headers = { authorization: `Bearer ${encodeURIComponent(credential)}` };
   request(`${target}/session`, { method: 'DELETE', headers, ca, signal: AbortSignal.timeout(CONNECT_MS) })
     .on('error', () => {})
     .end();

@@ -99,7 +99,10 @@ export class Answers {
   }
 
   async #deliver({ pane, tracker, listener }: AgentPane, delivery: Delivery, gone: () => boolean): Promise<boolean> {
-    if ('reply' in delivery) return listener.hooks.reply(shownAsk(tracker.tracked)?.report ?? '', delivery.reply);
+    if ('reply' in delivery) {
+      const report = shownAsk(tracker.tracked)?.report;
+      return !!report && listener.hooks.reply(report, delivery.reply);
+    }
     for (const [index, key] of delivery.keys.entries()) {
       const inputs = pane.inputs;
       if (index > 0) await sleep(KEY_GAP_MS);

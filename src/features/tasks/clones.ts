@@ -104,7 +104,7 @@ export class Clones {
     if (!(await git.commit(`refs/heads/${branch}`)))
       await git.look(['update-ref', `refs/heads/${branch}`, own.saved, '']);
     await mkdir(dirname(files), { recursive: true, mode: 0o700 });
-    await (SANDBOXES[task.sandbox].remote ? this.#cloneAfar(task) : this.#cloneHere(task, git));
+    await (SANDBOXES[task.sandbox].remote ? this.#cloneRemotely(task) : this.#cloneHere(task, git));
     this.worktrees.noteClone({ path: files, main: own.main, branch, removed: false });
   }
 
@@ -115,7 +115,7 @@ export class Clones {
   }
 
   /** An empty folder stands for it on this machine, once it is whole. */
-  async #cloneAfar(task: TaskRecord): Promise<void> {
+  async #cloneRemotely(task: TaskRecord): Promise<void> {
     const { records, specs } = this;
     const request = await specs.bare(records.find(task.id), 'clone', { writable: true });
     const place =

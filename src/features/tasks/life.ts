@@ -114,7 +114,10 @@ function afterSave(before: TaskRecord, change: Change & Pick<Task, 'unsaved'>, g
   const settled = failure || saveError ? 'failed' : 'review';
   const next = { ...change, own: { ...change.own, step: step === 'removing' ? step : null } };
   if (hold) return { ...change, own: { ...change.own, hold: { ...hold, from: hold.from ?? saved } } };
-  if (step === 'ending') return { ...next, status: settled, effects: before.attended ? [] : ['announce', 'dispatch'] };
+  if (step === 'ending' && !before.attended) return { ...next, status: settled, effects: ['announce', 'dispatch'] };
+  // An attended task's agent stays after a merge, and may be asked something that changes nothing.
+  const staysMerged = change.merged && !change.uncommitted && settled === 'review';
+  if (step === 'ending') return { ...next, status: staysMerged ? 'done' : settled };
   if (status === 'queued' || status === 'running')
     return { ...change, unsaved: change.unsaved || status === 'running' };
   const isDone = (status === 'done' || step === 'concluding') && !gained && !saveError;

@@ -49,7 +49,7 @@ export class TaskProgress {
         type: 'joined',
         pane: pane.id,
         agent: launched?.agent ?? null,
-        command: job === 'command' ? args.slice(0, isPrivate ? 1 : undefined) : [],
+        command: job === 'command' && !isPrivate ? args : [],
         ...(prompt && !task.prompt && !isPrivate && { prompt }),
         isBusy: job === 'command' || prompt !== undefined,
       });

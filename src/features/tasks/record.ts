@@ -60,7 +60,7 @@ export interface TaskRecord extends Task {
 }
 
 /** What is learned of a task that does not move it through its life. `life.ts` changes the rest. */
-type Facts = Partial<Pick<TaskRecord, 'enforced' | 'refused'>> & {
+type Learned = Partial<Pick<TaskRecord, 'enforced' | 'refused'>> & {
   own?: Partial<Pick<TaskRecord['own'], 'conversation' | 'place' | 'endpoints' | 'unsent' | 'falseStart'>>;
 };
 
@@ -227,7 +227,7 @@ export class TaskRecords {
     return this.#hold(task);
   }
 
-  note(id: string, { own, ...fields }: Facts): TaskRecord {
+  note(id: string, { own, ...fields }: Learned): TaskRecord {
     const before = this.find(id);
     return this.put({ ...before, ...fields, own: { ...before.own, ...own } });
   }

@@ -15,8 +15,8 @@ export async function portsOf(panes: Pane[]): Promise<{ port: number; pane: stri
     if (owner) owners.set(pid, owner.id);
   }
   const listeners = await listeningPorts([...owners.keys()]);
-  const byPort = new Map(listeners.map(({ pid, port }) => [port, owners.get(pid) ?? '']));
-  return [...byPort].map(([port, pane]) => ({ port, pane })).sort((a, b) => a.port - b.port);
+  const byPort = new Map(listeners.map(({ pid, port }) => [port, owners.get(pid)]));
+  return [...byPort].flatMap(([port, pane]) => (pane ? { port, pane } : [])).sort((a, b) => a.port - b.port);
 }
 
 function allowsFraming({ headers }: IncomingMessage): boolean {

@@ -6,7 +6,7 @@ import { instancePaths, isWithin } from '../../platform/paths.ts';
 import { type Environment, findProgram } from '../../platform/programs.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { printedBy } from '../run.ts';
-import type { Box, Sandbox } from '../sandbox.ts';
+import type { Sandbox, SandboxSpec } from '../sandbox.ts';
 import { managerVariables, pathFolders, SYSTEM, toolchains } from '../toolchains.ts';
 
 /** What programs read from /etc. The rest may hold secrets that this user can read. */
@@ -58,7 +58,7 @@ function hostMounts(env: Environment, programs: string[]): string[] {
   return mounts;
 }
 
-function argumentsFor({ name, cwd, mounts, limits, programs, hostEnv }: Box): string[] {
+function argumentsFor({ name, cwd, mounts, limits, programs, hostEnv }: SandboxSpec): string[] {
   const scratch = (path: string) => ['--size', `${limits.memoryMb * 2 ** 20}`, '--tmpfs', path];
   return [
     ...ISOLATION,

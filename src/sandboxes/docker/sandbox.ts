@@ -6,7 +6,7 @@ import { instancePaths } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { printedBy } from '../run.ts';
-import type { Box, Mount, Sandbox } from '../sandbox.ts';
+import type { Mount, Sandbox, SandboxSpec } from '../sandbox.ts';
 import { BRIDGED_PROXY, type Bridge } from './bridge.ts';
 import { callEngine, EngineError, removeContainer } from './engine.ts';
 import type { Description } from './run.ts';
@@ -43,9 +43,10 @@ function hostNode(): { mounts: Mount[]; node: string[] } {
   };
 }
 
-const inVirtualMachine = ({ hostEnv }: Box) => process.platform !== 'linux' || hostEnv.PADDOCK_DOCKER_VM === '1';
+const inVirtualMachine = ({ hostEnv }: SandboxSpec) =>
+  process.platform !== 'linux' || hostEnv.PADDOCK_DOCKER_VM === '1';
 
-function bridgeFor({ folder, inside, mounts }: Box, node: string[]): Bridge {
+function bridgeFor({ folder, inside, mounts }: SandboxSpec, node: string[]): Bridge {
   const { toolSocket } = instancePaths();
   copyFileSync(join(import.meta.dirname, 'box-bridge.js'), join(folder, 'net', 'bridge.mjs'));
   return {
@@ -76,7 +77,7 @@ async function userFor(socket: string): Promise<string> {
 }
 
 function containerFor(
-  { name, labels, image, cwd, limits, terminal }: Box,
+  { name, labels, image, cwd, limits, terminal }: SandboxSpec,
   mounts: Mount[],
   User: string,
   bridge: Bridge | null,

@@ -4,7 +4,7 @@ import { relative } from 'node:path';
 import type { V1PersistentVolumeClaim, V1Pod, V1VolumeMount } from '@kubernetes/client-node';
 import { isWithin } from '../../platform/paths.ts';
 import { IDLE, type Site } from '../remote/engine.ts';
-import type { Box } from '../sandbox.ts';
+import type { SandboxSpec } from '../sandbox.ts';
 
 const DEFAULTS = { cpu_request: 0.5, cpu_limit: 2, storage_gb: 10, user: 1000 };
 
@@ -17,7 +17,7 @@ const HELPER_SECONDS = 1800;
 /** The manifest's network policies select pods by this label. */
 export type Network = 'closed' | 'open' | 'probe';
 
-export function claimFor({ instance, workspace }: Site, { labels, settings }: Box): V1PersistentVolumeClaim {
+export function claimFor({ instance, workspace }: Site, { labels, settings }: SandboxSpec): V1PersistentVolumeClaim {
   const { storage_gb: size, storage_class: storageClassName } = { ...DEFAULTS, ...settings.kubernetes };
   return {
     metadata: {
@@ -28,7 +28,7 @@ export function claimFor({ instance, workspace }: Site, { labels, settings }: Bo
   };
 }
 
-export function podFor({ name, workspace, helper }: Site, box: Box, network: Network): V1Pod {
+export function podFor({ name, workspace, helper }: Site, box: SandboxSpec, network: Network): V1Pod {
   const own = { ...DEFAULTS, ...box.settings.kubernetes };
   const { memoryMb } = box.limits;
   // The pod that makes a workspace decides where that is, so it asks for all that the agent will.

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Site } from '../remote/engine.ts';
-import type { Box } from '../sandbox.ts';
+import type { SandboxSpec } from '../sandbox.ts';
 import { Api, type Cluster, unless } from './api.ts';
 import { type Network, podFor } from './objects.ts';
 import { PodWatch } from './watch.ts';
@@ -31,7 +31,7 @@ export class Pods {
     this.watch = new PodWatch(this.api, encodeURIComponent(`paddock.instance=${instance}`));
   }
 
-  async start(site: Site, box: Box, network: Network): Promise<void> {
+  async start(site: Site, box: SandboxSpec, network: Network): Promise<void> {
     this.#sweep(dirname(box.folder));
     await this.api.call('POST', 'pods', podFor(site, box, network));
     const signal = box.signal ?? AbortSignal.timeout(START_MS);

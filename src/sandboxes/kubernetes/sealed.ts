@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { V1Pod } from '@kubernetes/client-node';
 import type { Site } from '../remote/engine.ts';
 import { printedOn } from '../remote/socket.ts';
-import type { Box } from '../sandbox.ts';
+import type { SandboxSpec } from '../sandbox.ts';
 import type { Pods } from './pods.ts';
 
 const PORT = 8080;
@@ -18,7 +18,7 @@ require('net').connect(${PORT}, process.argv[1], () => say('reached')).on('error
 setTimeout(say, 3000, 'blocked');`;
 
 /** True only if the closed pod cannot reach a listener that a pod which is not closed can. */
-export async function isSealed(pods: Pods, closed: Site, box: Box): Promise<boolean> {
+export async function isSealed(pods: Pods, closed: Site, box: SandboxSpec): Promise<boolean> {
   const { api } = pods;
   const [target, control] = [`${closed.name}-target`, `${closed.name}-control`];
   try {

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Environment } from '../../platform/programs.ts';
 import type { TaskSettings } from '../../protocol/config.ts';
-import type { Box, Workspace } from '../sandbox.ts';
+import type { SandboxSpec, Workspace } from '../sandbox.ts';
 
 /** One container, as plain data by which any process can find it. */
 export interface Site<Place = unknown> {
@@ -30,7 +30,7 @@ export interface Engine<Place = unknown> {
   /** Throws if it does not answer. It makes nothing. */
   reach(site: Site<Place>): Promise<void>;
   /** Returns once the container is running `IDLE`, with a folder that it can write at each mount. */
-  start(site: Site<Place>, box: Box): Promise<void>;
+  start(site: Site<Place>, box: SandboxSpec): Promise<void>;
   /** Its input and output. If the command fails, the stream's error is what it printed on stderr. */
   exec(site: Site<Place>, command: string[]): Promise<Duplex>;
   /** Null while it runs. */
@@ -39,7 +39,7 @@ export interface Engine<Place = unknown> {
   /** Deletes a workspace. */
   discard(place: Place, workspace: string): Promise<void>;
   /** For an engine that may fail to close a network: whether this container's is closed. */
-  isSealed?(site: Site<Place>, box: Box): Promise<boolean>;
+  isSealed?(site: Site<Place>, box: SandboxSpec): Promise<boolean>;
   /** What to tell the user if it is not, or null if they have accepted that. */
   refusalUnsealed?(settings: TaskSettings): string | null;
   /** Whether it gives agents their keys itself. */

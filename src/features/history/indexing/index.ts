@@ -8,7 +8,7 @@ import { Catalog, type Listed, type Row } from './catalog.ts';
 import { IndexDatabase } from './database.ts';
 import { Indexer } from './indexer.ts';
 import { type Home, isBehind, keyOf } from './log.ts';
-import { lineage, Path, previewOf, type Where } from './pages.ts';
+import { lineage, type PagePosition, Path, previewOf } from './pages.ts';
 import { Pins } from './pins.ts';
 import { understood } from './records.ts';
 import { search } from './search.ts';
@@ -88,7 +88,7 @@ export class Index {
     return found ? this.#row(found) : null;
   }
 
-  async page({ where, ...reference }: Reference & { where: Where }) {
+  async page({ where, ...reference }: Reference & { where: PagePosition }) {
     const { log } = this.#checked(reference);
     const logs = lineage(this.#catalog, log);
     for (const { log: base } of logs.slice(1)) this.#indexer.recheck(base);

@@ -34,7 +34,7 @@ export class Indexer {
   #reportedAt = 0;
   #commit: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: IndexerOptions) {}
+  constructor(private readonly options: IndexerOptions) {}
 
   get status(): IndexStatus {
     const byAgent = new Map<string, string[]>();
@@ -42,7 +42,7 @@ export class Indexer {
       byAgent.set(agent, [...(byAgent.get(agent) ?? []).slice(0, 1), message]);
     return {
       progress: this.#queue.length > 0 ? Math.min(0.99, this.#bytes.done / (this.#bytes.total || 1)) : null,
-      revision: this.parts.catalog.revision,
+      revision: this.options.catalog.revision,
       warnings: [...byAgent].map(([agent, [first, more]]) => ({
         agent,
         message: `${first}${more ? ', and more' : ''}`,
@@ -55,7 +55,7 @@ export class Indexer {
    * With `folders`, a file that is known to be of some other directory is only seen to exist.
    */
   look(homes: Home[], folders: string[] | null = null): void {
-    const { catalog } = this.parts;
+    const { catalog } = this.options;
     const adapters = new Set(homes.map(({ adapter }) => adapter));
     const ofThese = () => [...catalog.logs.values()].filter(({ found }) => adapters.has(found.home.adapter));
     for (const adapter of adapters) this.#failures.delete(adapter);
@@ -79,7 +79,7 @@ export class Indexer {
 
   /** Lists the copy of each pinned conversation whose log is gone, and no other. */
   syncCopies(): void {
-    const { catalog, pins } = this.parts;
+    const { catalog, pins } = this.options;
     const copies = pins.any ? pins.copiesBesides(catalog.conversations.filter(({ copyOnly }) => !copyOnly)) : [];
     const listed = new Set(copies.filter(readerOf).map((found) => catalog.note(found)));
     for (const log of [...catalog.logs.values()]) if (log.found.copy && !listed.has(log)) this.#forget(log);
@@ -92,7 +92,7 @@ export class Indexer {
     if (found.rows) this.#survey(found.home, new Set(), { one: found });
     else {
       try {
-        this.parts.catalog.note({ ...found, ...onDisk({ path: found.path }, found.home) });
+        this.options.catalog.note({ ...found, ...onDisk({ path: found.path }, found.home) });
         if (log.found.size < log.progress.offset) this.#glimpse(log);
       } catch (error) {
         this.#failed(log, error);
@@ -120,7 +120,7 @@ export class Indexer {
     present: Set<IndexedLog>,
     { one, passOver }: { one?: Found; passOver?(log: IndexedLog): boolean },
   ): void {
-    const { catalog } = this.parts;
+    const { catalog } = this.options;
     const only = one && keyOf(one);
     const disk = new HomeDisk();
     let seen = false;
@@ -151,7 +151,7 @@ export class Indexer {
       this.#failed(log, error);
       return;
     }
-    this.parts.catalog.save(log);
+    this.options.catalog.save(log);
   }
 
   #failed(log: IndexedLog, error: unknown): void {
@@ -160,7 +160,7 @@ export class Indexer {
   }
 
   #forget(log: IndexedLog): void {
-    this.parts.catalog.forget(log);
+    this.options.catalog.forget(log);
     this.#failures.delete(log);
     this.#leave(log);
   }
@@ -181,7 +181,7 @@ export class Indexer {
   }
 
   async #work(): Promise<void> {
-    const { catalog, pins, report } = this.parts;
+    const { catalog, pins, report } = this.options;
     await nextTurn();
     do {
       for (let log = this.#queue.at(-1); log; log = this.#queue.at(-1)) {
@@ -202,7 +202,7 @@ export class Indexer {
   }
 
   #step(log: IndexedLog): void {
-    const { catalog, database, report } = this.parts;
+    const { catalog, database, report } = this.options;
     const before = log.progress.offset;
     this.#failures.delete(log);
     try {
@@ -224,7 +224,7 @@ export class Indexer {
   #commitSoon(): void {
     this.#commit ??= setTimeout(() => {
       this.#commit = undefined;
-      this.parts.database.commit();
+      this.options.database.commit();
     }, COMMIT_MS);
   }
 }

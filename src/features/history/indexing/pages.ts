@@ -12,7 +12,7 @@ const PAGE = { entries: 60, characters: 256 * 1024 };
 
 const DEEPEST_FORK = 100;
 
-export type Where = 'start' | 'end' | { before: number } | { from: number } | { around: number };
+export type PagePosition = 'start' | 'end' | { before: number } | { from: number } | { around: number };
 export type PageContent = Pick<Page, 'entries' | 'joins' | 'hasEarlier' | 'hasLater'>;
 
 /** The ids of a run of records, both included. */
@@ -85,7 +85,7 @@ export class Path {
     });
   }
 
-  piece(where: Where): PageContent {
+  piece(where: PagePosition): PageContent {
     const id = typeof where === 'string' ? undefined : Object.values(where)[0];
     const index = id === undefined ? -1 : holding(this.#stretches, id);
     if (id === undefined || index === -1 || typeof where === 'string') {
