@@ -66,7 +66,7 @@ The notes below say which cases an agent gives no signal for.
 
 ${inTasks}
 
-[tasks.md](tasks.md#agents) says what each takes from your settings. Only Codex's sign-in is tested, against a stand-in
+[tasks.md](tasks.md#agents-in-a-sandbox) says what each takes from your settings. Only Codex's sign-in is tested, against a stand-in
 for its service.
 
 ## Conversations, quota and tools
