@@ -106,6 +106,36 @@ export const isOutcome = ({ kind }: InboxItem): boolean =>
 /** Its kind, as a person is told it. */
 export const kindLabel = ({ kind, plan }: InboxItem): string => (plan ? 'plan' : kind);
 
+const HEADLINES: Record<InboxKind, string> = {
+  permission: 'needs permission',
+  question: 'has a question',
+  auth: 'needs a sign-in',
+  unsent: 'needs a look',
+  mail: 'has written to you',
+  interrupted: 'was interrupted',
+  failed: 'failed',
+  stalled: 'has stalled',
+  done: 'is done',
+};
+
+/** What follows its name in a sentence about it. */
+export function headlineOf({ kind, plan, resetsAt, task }: InboxItem): string {
+  if (task) return 'failed to start';
+  if (plan) return 'has a plan';
+  return kind === 'failed' && resetsAt ? 'is out of quota' : HEADLINES[kind];
+}
+
+type Inbox = Readonly<Record<string, InboxItem>>;
+
+/** The items that call for an alert: those that have come to need the user. `again` is for one that was snoozed or muted. */
+export function newsBetween(before: Inbox, after: Inbox): { item: InboxItem; again: boolean }[] {
+  if (before === after) return [];
+  return inboxOrder(Object.values(after).filter(needsAttention)).flatMap((item) => {
+    const earlier = before[item.id];
+    return earlier && needsAttention(earlier) ? [] : { item, again: earlier !== undefined };
+  });
+}
+
 /** Its options by number, each with what the agent says of it. Untrusted text. */
 export const numberedOptions = ({ options, descriptions }: InboxItem): string[] =>
   options.map((option, index) => `${index + 1}. ${[option, descriptions?.[index]].filter(Boolean).join(': ')}`);

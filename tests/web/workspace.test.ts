@@ -80,7 +80,7 @@ test('a pane is renamed, and closing asks only while its program runs', async ()
   await expect.poll(names).toEqual(['builder', 'ended']);
 
   await paneOn(page, ended).shows('farewell');
-  await expect.poll(() => paneOn(page, ended).row.textContent()).toContain('exit 3');
+  await expect.poll(() => paneOn(page, ended).row.textContent()).toContain('exited 3');
   await page.getByTitle('Close ended').click();
   await expect.poll(names).toEqual(['builder']);
 

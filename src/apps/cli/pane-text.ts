@@ -1,22 +1,21 @@
 import { basename } from 'node:path';
+import { statusOf } from '../../client/status.ts';
 import { isWithin } from '../../platform/paths.ts';
 import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
-import { EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
+import type { Pane } from '../../protocol/pane.ts';
 import type { OfHost } from './elsewhere.ts';
 import { shortName, type WorkspaceNames } from './names.ts';
 import { excerpt, localTime, sparseTable } from './output.ts';
 import { homeThere } from './target.ts';
 
 export function describeState(pane: Pane): string {
-  const { exitCode, restorable, state, reason, resetsAt, paused, killedForMemory } = pane;
-  if (restorable) return 'restorable';
-  if (paused) return 'paused';
-  if (killedForMemory && (!state || reason === 'crashed')) return 'killed for memory';
-  if (exitCode !== null) return exitCode === EXIT_UNKNOWN ? 'lost' : `exited ${exitCode}`;
+  const { state, reason, resetsAt } = pane;
+  const { word } = statusOf(pane);
+  if (word !== state) return word;
   if (resetsAt) return `${state} (${reason}, until ${localTime(resetsAt)})`;
   const background = pane.facts?.background?.length;
   const detail = [reason, background && `${background} still running`].filter(Boolean).join(', ');
-  return detail ? `${state} (${detail})` : (state ?? 'running');
+  return detail ? `${state} (${detail})` : word;
 }
 
 function describeProgram({ agent, crashed, command: [program = '', ...args], sandbox, assistant }: Pane): string {

@@ -1,10 +1,9 @@
 import type { Client } from '../../client/client.ts';
 import type { Connection } from '../../client/connection.ts';
 import { OtherHosts } from '../../client/other-hosts.ts';
-import type { InboxItem } from '../../protocol/inbox.ts';
+import { type InboxItem, newsBetween } from '../../protocol/inbox.ts';
 import type { State } from '../../protocol/state.ts';
 import { isOnline, type Source } from './overview.ts';
-import { waitingIn } from './roster.ts';
 
 /** The hosts that a terminal workspace covers: the one that it opened on, the local one, and all which that knows. */
 export class Sources {
@@ -36,9 +35,7 @@ export class Sources {
       const { state } = source.client.getSnapshot();
       const inbox = this.#heard.get(source.client);
       this.#heard.set(source.client, state.inbox);
-      if (!inbox || inbox === state.inbox) return [];
-      const known = new Set(waitingIn({ ...state, inbox }).map(({ id }) => id));
-      return waitingIn(state).flatMap((item) => (known.has(item.id) ? [] : { source, item }));
+      return inbox ? newsBetween(inbox, state.inbox).map(({ item }) => ({ source, item })) : [];
     });
   }
 

@@ -3,27 +3,15 @@ import type { Stored } from '../../platform/store.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { LastKnown, PushMessage } from '../../protocol/host.ts';
-import { type InboxItem, type InboxKind, nameOf, needsAttention, paneOf } from '../../protocol/inbox.ts';
+import { headlineOf, type InboxItem, nameOf, needsAttention, newsBetween, paneOf } from '../../protocol/inbox.ts';
 import type { Devices } from './devices.ts';
 import type { Keys } from './push-delivery.ts';
 
-/** Someone at the desk sees or answers an item within this time, and then no phone need ring. */
+/** Someone at a screen sees or answers an item within this time, and then no phone need ring. */
 const GRACE_MS = 3000;
 
 /** A whole message may be 4 KB. */
 const BODY_LENGTH = 300;
-
-const SAYS: Record<InboxKind, string> = {
-  permission: 'needs permission',
-  question: 'has a question',
-  auth: 'needs you to sign in',
-  unsent: 'needs a look',
-  mail: 'has written to you',
-  interrupted: 'was interrupted',
-  failed: 'has failed',
-  stalled: 'has stalled',
-  done: 'is done',
-};
 
 const delivery = () => import('./push-delivery.ts');
 
@@ -63,20 +51,19 @@ export class Push {
     const inbox = state()?.inbox ?? {};
     const known = this.#known.get(host) ?? {};
     this.#known.set(host, { ...inbox });
-    for (const { id } of Object.values(inbox).filter(needsAttention)) {
-      const before = known[id];
-      if (before && needsAttention(before)) continue;
+    for (const { item, again } of newsBetween(known, inbox)) {
       setTimeout(() => {
-        const item = state()?.inbox[id];
-        if (item && needsAttention(item)) void this.#send(host, item, state()?.panes ?? {}, before !== undefined);
+        const now = state();
+        const current = now?.inbox[item.id];
+        if (current && needsAttention(current)) void this.#send(host, current, now.panes, again);
       }, GRACE_MS);
     }
   }
 
   async #send(host: string | null, about: InboxItem, panes: LastKnown['panes'], again: boolean): Promise<void> {
-    const { id: item, pane, kind, text } = about;
+    const { id: item, pane, text } = about;
     const { feed } = this;
-    const title = `${nameOf(about, panes)}${host ? ` on ${host}` : ''} ${about.plan ? 'has a plan' : SAYS[kind]}`;
+    const title = `${nameOf(about, panes)}${host ? ` on ${host}` : ''} ${headlineOf(about)}`;
     // A phone keeps notifications, and a private pane keeps nothing.
     const body = paneOf(about, panes)?.private ? '' : text.slice(0, BODY_LENGTH);
     const message: PushMessage = { title, body, host, item, pane, ...(again && { again }) };

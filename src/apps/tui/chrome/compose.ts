@@ -1,5 +1,6 @@
 // Turns a scene into chrome, and into the places of the panes between it.
 
+import { programOf } from '../../../client/status.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
 import {
   atLeast,
@@ -15,7 +16,7 @@ import { waitingIn } from '../roster.ts';
 import type { Place } from '../tiles.ts';
 import { errorLines, narrowCoordination, wideCoordination } from './coordination.ts';
 import { Frame } from './frame.ts';
-import { keyHelp, needYou, onBranch, programOf, RULE, stateLabel } from './labels.ts';
+import { keyHelp, needYou, onBranch, RULE, stateLabel } from './labels.ts';
 import { fitted, type Line, lineWidth, spread, wrap } from './line.ts';
 import type { Scene } from './scene.ts';
 import { singleStatus, wideStatus } from './status.ts';

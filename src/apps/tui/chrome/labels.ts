@@ -1,45 +1,19 @@
-import { basename } from 'node:path';
 import { checkoutAt, checkoutName } from '../../../client/checkouts.ts';
-import { type InboxItem, type InboxKind, kindLabel, nameOf } from '../../../protocol/inbox.ts';
-import { type AgentState, EXIT_UNKNOWN, type Pane } from '../../../protocol/pane.ts';
+import { longLabel, statusOf, type Tone, toneOfItem } from '../../../client/status.ts';
+import { type InboxItem, kindLabel, nameOf } from '../../../protocol/inbox.ts';
+import type { Pane } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
 import type { Staleness } from '../overview.ts';
 import { fitted, type Line, lineWidth, type Span, type Style } from './line.ts';
 
-const STATE_STYLES: Record<AgentState | InboxKind, Style> = {
-  unknown: 'dim',
-  idle: 'dim',
-  working: 'busy',
-  done: 'success',
-  failed: 'failure',
-  stalled: 'attention',
-  blocked: 'attention',
-  permission: 'attention',
-  question: 'attention',
-  auth: 'attention',
-  unsent: 'attention',
-  mail: 'attention',
-  interrupted: 'attention',
-};
+const styleOf = (tone: Tone): Style => (tone === 'quiet' ? 'dim' : tone);
 
 export const RULE: Span = ['─', 'dim'];
 
 export function stateLabel(pane: Pane & Staleness): Span {
-  const label = lastStateLabel(pane);
-  return pane.stale ? [`stale: ${label[0]}`, 'dim'] : label;
+  const status = statusOf(pane);
+  return pane.stale ? [`stale: ${longLabel(status)}`, 'dim'] : [longLabel(status), styleOf(status.tone)];
 }
-
-function lastStateLabel({ exitCode, state, reason, restorable, paused, killedForMemory }: Pane): Span {
-  if (restorable) return ['restorable', 'attention'];
-  if (paused && exitCode === null) return ['paused', 'attention'];
-  if (killedForMemory && (!state || reason === 'crashed')) return ['killed for memory', 'failure'];
-  if (exitCode === EXIT_UNKNOWN) return ['lost', 'failure'];
-  if (exitCode !== null) return [`exited ${exitCode}`, exitCode === 0 ? 'dim' : 'failure'];
-  if (state === null) return ['running', 'dim'];
-  return [reason ? `${state} (${reason})` : state, STATE_STYLES[state]];
-}
-
-export const programOf = ({ agent, crashed, command }: Pane): string => agent ?? crashed ?? basename(command[0] ?? '');
 
 /** The branch of a pane in a linked worktree, as in ` on fix-login`. */
 export function onBranch({ cwd }: Pane, state: State): string {
@@ -60,7 +34,7 @@ export function inboxLines(items: (InboxItem & Staleness)[], { panes }: State): 
   return items.map((item) => [
     [' '],
     ...fitted([[nameOf(item, panes), 'strong']], nameCols),
-    [` ${kindLabel(item).padEnd(11)}`, item.stale ? 'dim' : STATE_STYLES[item.kind]],
+    [` ${kindLabel(item).padEnd(11)}`, item.stale ? 'dim' : toneOfItem(item)],
     [item.stale ? 'stale ' : '', 'attention'],
     [gist(item.text)],
   ]);

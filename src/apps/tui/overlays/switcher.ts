@@ -1,7 +1,8 @@
+import { programOf } from '../../../client/status.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
 import type { State, Workspace } from '../../../protocol/state.ts';
-import { gist, keyHelp, onBranch, programOf, stateLabel } from '../chrome/labels.ts';
+import { gist, keyHelp, onBranch, stateLabel } from '../chrome/labels.ts';
 import { fitted, type Line, spread } from '../chrome/line.ts';
 import type { Staleness } from '../overview.ts';
 import { rosterOf } from '../roster.ts';

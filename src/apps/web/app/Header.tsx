@@ -1,4 +1,5 @@
 import { Bell, ChevronLeft, Eye, FolderPlus, GitFork, Inbox, Search } from 'lucide-react';
+import { toneOfItem } from '../../../client/status.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { AssistantButtons } from '../assistants/index.tsx';
@@ -7,7 +8,6 @@ import { VIEW_BUTTONS } from '../commands/window-commands.ts';
 import { GroupButton } from '../groups/index.tsx';
 import { HostTag } from '../hosts/index.tsx';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
-import { toneOfItem } from '../pane/status.ts';
 import { ClashWarning } from '../review/index.tsx';
 import { BesideButtons } from '../side-panel/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
+import { toneOfItem } from '../../../client/status.ts';
 import type { InboxItem } from '../../../protocol/inbox.ts';
-import { toneOfItem } from '../pane/status.ts';
 import { useCurrentAssistant, useCurrentWorkspace, useLocal, useUi, useWaiting, useWorkbench } from './context.ts';
 import { VIEWS } from './workbench.ts';
 

@@ -4,7 +4,7 @@ import { type Assistant, sortedAssistants } from '../../../protocol/assistant.ts
 import { useCurrentAssistant, useHost, useWorkbench } from '../app/context.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { StatusMark } from '../pane/PaneLabel.tsx';
-import { statusOf } from '../pane/status.ts';
+import { markedStatus } from '../pane/status.ts';
 import { openSettings } from '../settings/index.tsx';
 import { initials } from '../sidebar/Compact.tsx';
 import { CONNECTION } from './connection.ts';
@@ -52,7 +52,7 @@ function Row({ assistant: { id, title, description }, form }: { assistant: Assis
   const workbench = useWorkbench();
   const current = useCurrentAssistant()?.id === id;
   const pane = useAssistantPane(id);
-  const status = pane && statusOf(pane);
+  const status = pane && markedStatus(pane);
   const label = [title, status?.label].filter(Boolean).join(': ');
   const mark = pane && status && <StatusMark pane={pane} />;
   return (

@@ -5,7 +5,7 @@ import type { Workbench } from '../app/workbench.ts';
 import { registerGroupCommands } from '../groups/index.tsx';
 import { registerHostCommands } from '../hosts/index.tsx';
 import { launchableAgents, launchers } from '../pane/Launch.tsx';
-import { isAgent, programOf, statusOf } from '../pane/status.ts';
+import { isAgent, markedStatus, programName } from '../pane/status.ts';
 import { registerRestoreCommands } from '../restore/index.tsx';
 import { registerReviewCommands } from '../review/index.tsx';
 import { registerSettingsCommands } from '../settings/index.tsx';
@@ -54,8 +54,8 @@ const paneChoices = (workbench: Workbench): Choice[] =>
       detail: [
         onHost(workbench, workspace.name),
         staleness(workbench),
-        programOf(pane, workbench.ui.getSnapshot().agents),
-        statusOf(pane)?.label,
+        programName(pane, workbench.ui.getSnapshot().agents),
+        markedStatus(pane)?.label,
         pane.title,
       ]
         .filter(Boolean)

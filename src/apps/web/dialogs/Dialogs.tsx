@@ -1,7 +1,7 @@
 import { useCallback, useEffect } from 'react';
 import { usePane, useUi, useWorkbench } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
-import { programOf } from '../pane/status.ts';
+import { programName } from '../pane/status.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Modal } from '../ui/Modal.tsx';
 
@@ -62,7 +62,7 @@ export function Dialogs() {
       submit={() => api.panes.stop({ pane: pane.id })}
       onClose={close}
     >
-      This ends {programOf(pane, agents)} and every process that it started, and deletes the pane's output.
+      This ends {programName(pane, agents)} and every process that it started, and deletes the pane's output.
     </FormDialog>
   );
 }

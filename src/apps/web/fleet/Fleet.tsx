@@ -6,7 +6,7 @@ import { useDevice, useLocal, useObserving, useUi, useWorkbench } from '../app/c
 import { OnHost } from '../app/OnHost.tsx';
 import { remembered, useSource } from '../app/store.ts';
 import { shortPath } from '../pane/facts.ts';
-import { isAgent, programOf } from '../pane/status.ts';
+import { isAgent, programName } from '../pane/status.ts';
 import { useNow } from '../ui/Age.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { type FleetPane, GROUPINGS, type Grouping, groupOf, type Seating, seat } from './grouping.ts';
@@ -20,7 +20,7 @@ function useSeating(panes: FleetPane[]) {
   const { by, sorted } = useSource(preferences, (state) => state);
   const agents = useUi(({ agents }) => agents);
   const rules = useLocal(({ state }) => state.settings.user?.fleet.groups) ?? [];
-  const surroundings = { rules, now: useNow(30_000), agentName: (pane: Pane) => programOf(pane, agents) };
+  const surroundings = { rules, now: useNow(30_000), agentName: (pane: Pane) => programName(pane, agents) };
   const basis = JSON.stringify([by, rules, agents?.length]);
   const [kept, keep] = useState<{ basis: string; seating: Seating }>({ basis, seating: [] });
 

@@ -8,7 +8,7 @@ import { PromptBox } from '../inbox/PromptBox.tsx';
 import { Queue, QuotaOffer } from '../inbox/Queue.tsx';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
-import { statusOf } from '../pane/status.ts';
+import { markedStatus } from '../pane/status.ts';
 import { Age } from '../ui/Age.tsx';
 import { Preview } from './Preview.tsx';
 
@@ -30,7 +30,7 @@ export const Tile = memo(({ pane, selected, onSelect }: Props) => {
       aria-label={pane.name}
       data-selected={selected}
       data-stale={stale}
-      data-state={statusOf(pane)?.tone}
+      data-state={markedStatus(pane)?.tone}
     >
       <div className="tile-heading">
         <input

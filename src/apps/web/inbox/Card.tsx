@@ -1,8 +1,16 @@
 import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, Mail, TriangleAlert, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { carryOn, sendAnyway } from '../../../client/restore.ts';
+import { toneOfItem } from '../../../client/status.ts';
 import { ownerName } from '../../../protocol/assistant.ts';
-import { type Answer, failedTaskOf, type InboxItem, isOutcome, isRequest } from '../../../protocol/inbox.ts';
+import {
+  type Answer,
+  failedTaskOf,
+  headlineOf,
+  type InboxItem,
+  isOutcome,
+  isRequest,
+} from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { spelledOut } from '../../../protocol/text.ts';
 import { useHost, useObserving, useOnline, useWorkbench } from '../app/context.ts';
@@ -11,7 +19,6 @@ import { isField } from '../commands/shortcuts.ts';
 import { HostTag } from '../hosts/index.tsx';
 import { useStale } from '../hosts/state.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
-import { headlineOf, toneOfItem } from '../pane/status.ts';
 import { IsolationMark, TaskMark } from '../tasks/marks.tsx';
 import { Age, clockTime } from '../ui/Age.tsx';
 import { IconButton } from '../ui/IconButton.tsx';

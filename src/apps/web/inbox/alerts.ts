@@ -2,12 +2,12 @@
 // storage among later ones.
 
 import { ownerName } from '../../../protocol/assistant.ts';
-import { type InboxItem, nameOf, needsAttention, paneOf } from '../../../protocol/inbox.ts';
+import { headlineOf, type InboxItem, nameOf, needsAttention, newsBetween, paneOf } from '../../../protocol/inbox.ts';
+import type { State } from '../../../protocol/state.ts';
 import { printable } from '../../../protocol/text.ts';
 import { device } from '../app/device.ts';
 import { qualify } from '../app/selectors.ts';
 import type { Workbench } from '../app/workbench.ts';
-import { headlineOf } from '../pane/status.ts';
 import { chime } from './chime.ts';
 
 /** The agent may still refine an item's text, and a tab that shows the pane gets to claim it first. */
@@ -83,18 +83,18 @@ export function alertOnInbox(workbench: Workbench): () => void {
     if ((await claim(key, gone)) && !isInView(item)) notify(workbench, current, gone);
   }
 
+  let known: State['inbox'] = {};
   const sync = (atLoad = false) => {
     const { inbox } = workbench.state;
-    for (const item of Object.values(inbox)) {
-      if (item.snoozedUntil) snoozes.set(item.id, item.snoozedUntil);
-      else if (!open.has(item.id)) void follow(item, atLoad);
-    }
+    for (const { id, snoozedUntil } of Object.values(inbox)) if (snoozedUntil) snoozes.set(id, snoozedUntil);
     for (const id of snoozes.keys()) if (!(id in inbox)) snoozes.delete(id);
     for (const [id, end] of open) {
-      if (inbox[id] && !inbox[id].snoozedUntil) continue;
+      if (inbox[id] && needsAttention(inbox[id])) continue;
       end();
       open.delete(id);
     }
+    for (const { item } of newsBetween(known, inbox)) void follow(item, atLoad);
+    known = inbox;
   };
   // What was already waiting is on the page that the user has just opened.
   sync(true);

@@ -28,7 +28,7 @@ import { kindName } from '../tasks/words.ts';
 import { settled } from './control.ts';
 import { contextOf, costOf, shortPath } from './facts.ts';
 import type { PaneSession } from './session.ts';
-import { isAgent, programOf } from './status.ts';
+import { isAgent, programName } from './status.ts';
 
 /** Each look runs git. The first waits a little, so that passing through a pane costs nothing. */
 const LOOK_MS = { first: 200, later: 4000 };
@@ -69,7 +69,7 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
   const branch: Fact = ['Branch', GitBranch, taskBranch ?? git?.branch];
   const shown: Fact[] = isAgent(pane)
     ? [
-        ['Agent', Bot, programOf(pane, agents)],
+        ['Agent', Bot, programName(pane, agents)],
         ['Model', Cpu, facts.model],
         ['Context used', Gauge, contextOf(facts)],
         ['Cost', CircleDollarSign, costOf(facts)],

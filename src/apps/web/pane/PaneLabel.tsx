@@ -8,17 +8,19 @@ import {
   LoaderCircle,
   type LucideIcon,
   Pause,
+  RotateCcw,
   Square,
 } from 'lucide-react';
+import type { Status } from '../../../client/status.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useHost, useUi } from '../app/context.ts';
 import { HostTag } from '../hosts/index.tsx';
 import { IsolationMark } from '../tasks/marks.tsx';
 import { ROLE_NAMES } from '../tasks/words.ts';
-import { programOf, type Status, statusOf } from './status.ts';
+import { markedStatus, programName } from './status.ts';
 
-const MARKS: Record<Status['kind'], LucideIcon> = {
+const MARKS: Partial<Record<Status['kind'], LucideIcon>> = {
   unknown: CircleDashed,
   working: LoaderCircle,
   blocked: CircleAlert,
@@ -26,11 +28,13 @@ const MARKS: Record<Status['kind'], LucideIcon> = {
   failed: CircleX,
   done: Check,
   exited: Square,
+  lost: CircleX,
+  restorable: RotateCcw,
   paused: Pause,
 };
 
 export function StatusMark({ pane }: { pane: Pane }) {
-  const status = statusOf(pane);
+  const status = markedStatus(pane);
   const Mark = status && MARKS[status.kind];
   return (
     <span className="pane-mark" data-tone={status?.tone} data-status={status?.kind}>
@@ -42,11 +46,11 @@ export function StatusMark({ pane }: { pane: Pane }) {
 /** A pane on one line. Its state is a shape and a word as well as a colour. */
 export function PaneLabel({ pane, withTitle, withHost }: { pane: Pane; withTitle?: boolean; withHost?: boolean }) {
   const agents = useUi(({ agents }) => agents);
-  const status = statusOf(pane);
+  const status = markedStatus(pane);
   const { role, kind, task } = pane.sandbox ?? {};
   const taskTitle = useHost(({ state }) => state.tasks[task ?? '']?.title);
   const purpose = [role && role !== 'agent' && ROLE_NAMES[role], taskTitle].filter(Boolean).join(' · ');
-  const program = pane.plainHost ? ENDS_WITH_CONNECTION : programOf(pane, agents);
+  const program = pane.plainHost ? ENDS_WITH_CONNECTION : programName(pane, agents);
   const detail = purpose || (withTitle && !pane.plainHost && pane.title) || program;
   return (
     <span className="pane-label" data-status={status?.kind}>

@@ -1,9 +1,9 @@
 import { Check, CircleAlert, CircleX } from 'lucide-react';
+import { toneOfItem } from '../../../client/status.ts';
 import { type InboxItem, needsAttention } from '../../../protocol/inbox.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { useHostList } from '../app/context.ts';
 import { allPanesOf, grouping } from '../app/selectors.ts';
-import { toneOfItem } from '../pane/status.ts';
 
 const BADGES = [
   { tone: 'attention', Icon: CircleAlert, word: 'waiting' },

@@ -12,7 +12,7 @@ import { HostTag } from '../hosts/index.tsx';
 import { useStale } from '../hosts/state.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { StatusMark } from '../pane/PaneLabel.tsx';
-import { statusOf } from '../pane/status.ts';
+import { markedStatus } from '../pane/status.ts';
 import { SettingsButton } from '../settings/index.tsx';
 import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -77,7 +77,7 @@ function RailItem({ workspace, current }: { workspace: Workspace; current: boole
   const workbench = useWorkbench();
   const active = useUi(({ activePanes }) => activePanes[id]);
   const stale = useStale();
-  const labelOf = (pane: Pane) => [pane.name, statusOf(pane)?.label, stale && 'stale'].filter(Boolean).join(': ');
+  const labelOf = (pane: Pane) => [pane.name, markedStatus(pane)?.label, stale && 'stale'].filter(Boolean).join(': ');
   const title = workbench.host ? `${name} on ${workbench.host}` : name;
   return (
     <li data-stale={stale}>

@@ -5,7 +5,7 @@ import { useHostList, usePane, useWorkbench } from '../app/context.ts';
 import { grouping } from '../app/selectors.ts';
 import { useSource } from '../app/store.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
-import { statusOf } from '../pane/status.ts';
+import { markedStatus } from '../pane/status.ts';
 import { openTaskMenu, taskActions } from './actions.ts';
 import { IsolationMark, TaskMark } from './marks.tsx';
 import { showing } from './state.ts';
@@ -26,7 +26,7 @@ const TaskRow = memo(({ task, rail }: { task: Task; rail: boolean }) => {
   const workbench = useWorkbench();
   const pane = usePane(task.pane ?? undefined);
   const current = useSource(showing, (shown) => shown.task === task.id);
-  const status = pane && statusOf(pane);
+  const status = pane && markedStatus(pane);
   const { takeOver, open } = taskActions(workbench, task);
   const mark = status ? <StatusMark pane={pane} /> : <TaskMark status={task.status} />;
   const word = status?.label ?? task.status;

@@ -1,6 +1,6 @@
 import { Check, CircleDashed, CircleX, Eye, Hand, LoaderCircle, type LucideIcon, ShieldOff } from 'lucide-react';
+import type { Tone } from '../../../client/status.ts';
 import { NO_ISOLATION, type SandboxKind, type TaskStatus } from '../../../protocol/task.ts';
-import type { Tone } from '../pane/status.ts';
 import { isIsolated } from './words.ts';
 
 const MARKS: Record<TaskStatus, [LucideIcon, Tone]> = {

@@ -1,9 +1,10 @@
 import { Ellipsis, SquareTerminal } from 'lucide-react';
 import { memo } from 'react';
+import type { Tone } from '../../../../client/status.ts';
 import type { Pane } from '../../../../protocol/pane.ts';
 import type { Task } from '../../../../protocol/task.ts';
 import { useAgentName, usePane, useWorkbench } from '../../app/context.ts';
-import { statusOf, type Tone } from '../../pane/status.ts';
+import { markedStatus } from '../../pane/status.ts';
 import { counted, ShortButton } from '../../review/parts.tsx';
 import { Age } from '../../ui/Age.tsx';
 import { Menu } from '../../ui/Menu.tsx';
@@ -17,7 +18,7 @@ function newsOf(
   { error, waiting, status, refused, commits, uncommitted }: Task,
   pane: Pane | undefined,
 ): [string, Tone] {
-  const live = status === 'running' && pane ? statusOf(pane) : null;
+  const live = status === 'running' && pane ? markedStatus(pane) : null;
   if (error) return [error, 'failure'];
   if (waiting) return [waiting, 'quiet'];
   if (live?.tone === 'attention') return [`Needs you: ${live.label}`, 'attention'];
