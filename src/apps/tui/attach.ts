@@ -1,11 +1,11 @@
 import type { Client } from '../../client/client.ts';
+import { Control } from '../../client/control.ts';
 import type { View } from '../../client/view.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import { type InputModes, NO_INPUT_MODES } from '../../protocol/input-modes.ts';
 import { PASTE_TOO_LARGE } from '../../protocol/limits.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
 import { printable } from '../../protocol/text.ts';
-import { Control } from './control.ts';
 import { Keyboard, keyLabel, prefixIn } from './keyboard.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 
@@ -30,10 +30,10 @@ export class Attachment {
   ) {
     const keyboard = new Keyboard({
       prefix: () => prefixIn(client.getSnapshot().state),
-      typed: (bytes) => (this.#control.ready && this.#view.write(bytes)) || this.#explainDropped(),
+      typed: (bytes) => (this.#control.held && this.#view.write(bytes)) || this.#explainDropped(),
       pasted: (bytes) => {
         if (!bytes) this.#notify(PASTE_TOO_LARGE);
-        else if (!this.#control.ready || !this.#view.paste(bytes)) this.#explainDropped();
+        else if (!this.#control.held || !this.#view.paste(bytes)) this.#explainDropped();
       },
       command: (key) => this.#command(key),
     });
@@ -45,7 +45,7 @@ export class Attachment {
     this.#control = new Control(client, {
       changed: () => {
         this.#applyModes();
-        if (this.#control.ready) this.#clearNotice();
+        if (this.#control.held) this.#clearNotice();
       },
       refused: (error) => this.#notify(`${this.#prefix} t takes control. ${messageOf(error)}`),
       taken: (_, by) => this.#notify(`Control was taken by ${by}. ${this.#prefix} c asks for it again.`),
@@ -93,7 +93,7 @@ export class Attachment {
 
   /** An observer keeps its own mouse, to select text with. */
   #applyModes(): void {
-    this.#terminal.modes = this.#control.ready ? this.#paneModes : NO_INPUT_MODES;
+    this.#terminal.modes = this.#control.held ? this.#paneModes : NO_INPUT_MODES;
   }
 
   #stateChanged(): void {

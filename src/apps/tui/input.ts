@@ -11,7 +11,7 @@ import type { Tui } from './tui.ts';
 function explainDropped(tui: Tui): void {
   if (tui.cover.isOn) tui.tell('Not pasted: nothing here takes text.');
   else if (tui.target?.exitCode != null) tui.tell('Input is off: the program has exited.');
-  else if (tui.control.state === 'OBSERVE') tui.tell(`Input is off. ${tui.prefix} c takes control.`);
+  else if (tui.control.phase === 'observing') tui.tell(`Input is off. ${tui.prefix} c takes control.`);
   else tui.tell('Not sent: control is not confirmed.');
 }
 

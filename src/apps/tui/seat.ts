@@ -1,7 +1,7 @@
+import { Control } from '../../client/control.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
 import type { State } from '../../protocol/state.ts';
-import { Control } from './control.ts';
 import { Display } from './display.ts';
 import type { Notices } from './notices.ts';
 import type { OuterTerminal } from './outer-terminal.ts';

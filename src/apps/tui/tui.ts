@@ -1,5 +1,6 @@
 import { hasUnlistedCheckouts } from '../../client/checkouts.ts';
 import type { Client } from '../../client/client.ts';
+import type { Control } from '../../client/control.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
@@ -7,9 +8,8 @@ import { type InboxItem, kindLabel, nameOf } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { Background } from './background.ts';
-import { gist } from './chrome/labels.ts';
+import { CONTROL_LABELS, gist } from './chrome/labels.ts';
 import type { Scene } from './chrome/scene.ts';
-import type { Control } from './control.ts';
 import { Cover } from './cover.ts';
 import type { Display } from './display.ts';
 import { keyboardFor } from './input.ts';
@@ -246,8 +246,8 @@ export class Tui implements OverlayHost {
   }
 
   get #inputIsOn(): boolean {
-    const { ready, pane } = this.control;
-    return ready && this.#fits && !this.cover.isOn && this.state.panes[pane ?? '']?.exitCode === null;
+    const { held, pane } = this.control;
+    return held && pane !== null && this.#fits && !this.cover.isOn && this.state.panes[pane]?.exitCode === null;
   }
 
   get #scheme(): ColorScheme | undefined {
@@ -353,7 +353,7 @@ export class Tui implements OverlayHost {
       overlay,
       history,
       notices,
-      control: this.control.state,
+      control: CONTROL_LABELS[this.control.phase],
       input,
       prefix,
       afterPrefix: this.#keyboard.afterPrefix,

@@ -1,5 +1,7 @@
 import { checkoutAt, checkoutName } from '../../../client/checkouts.ts';
+import type { ControlPhase } from '../../../client/control.ts';
 import { longLabel, statusOf, type Tone, toneOfItem } from '../../../client/status.ts';
+import type { TuiReport } from '../../../protocol/contract/views.ts';
 import { type InboxItem, kindLabel, nameOf } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
@@ -7,6 +9,16 @@ import type { Staleness } from '../overview.ts';
 import { fitted, type Line, lineWidth, type Span, type Style } from './line.ts';
 
 const styleOf = (tone: Tone): Style => (tone === 'quiet' ? 'dim' : tone);
+
+export type ControlLabel = TuiReport['control'];
+
+export const CONTROL_LABELS: Record<ControlPhase, ControlLabel> = {
+  observing: 'OBSERVE',
+  waiting: 'OBSERVE',
+  requesting: 'REQUESTING CONTROL',
+  held: 'CONTROL READY',
+  unknown: 'CONTROL UNKNOWN',
+};
 
 export const RULE: Span = ['─', 'dim'];
 

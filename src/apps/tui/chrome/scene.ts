@@ -1,10 +1,10 @@
 import type { Pane } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
-import type { ControlState } from '../control.ts';
 import type { Notices } from '../notices.ts';
 import type { Overlay } from '../overlays/overlay.ts';
 import type { HistoryReader } from '../reading/reader.ts';
 import type { Roster } from '../roster.ts';
+import type { ControlLabel } from './labels.ts';
 
 /** All that decides what the terminal workspace shows. Drawing it changes nothing. */
 export interface Scene {
@@ -20,7 +20,7 @@ export interface Scene {
   roster: Roster;
   target: Pane | undefined;
   zoomed: boolean;
-  control: ControlState;
+  control: ControlLabel;
   /** Whether a key would reach the target now. */
   input: boolean;
   /** As in `Ctrl-g`. */

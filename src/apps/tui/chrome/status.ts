@@ -1,13 +1,13 @@
 import { hasEnded } from '../../../protocol/group.ts';
 import { THIS_HOST } from '../../../protocol/host.ts';
-import type { ControlState } from '../control.ts';
 import { WIDE } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
+import type { ControlLabel } from './labels.ts';
 import { keyHelp, keysThatFit, needYou, RULE, stateLabel } from './labels.ts';
 import { fitted, type Line, lineWidth, type Style, spread, widthOf } from './line.ts';
 import { roleOf, type Scene } from './scene.ts';
 
-const CONTROL_STYLES: Record<ControlState, Style> = {
+const CONTROL_STYLES: Record<ControlLabel, Style> = {
   OBSERVE: 'plain',
   'REQUESTING CONTROL': 'attention',
   'CONTROL READY': 'success',

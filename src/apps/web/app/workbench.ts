@@ -253,7 +253,7 @@ export class Workbench {
       const stayed = this.desk.current === this && this.workspace?.id === pane.workspace;
       if (document.activeElement !== document.body || !stayed) return;
       this.reveal(pane);
-      if (device.getSnapshot().phone) this.sessions.of(pane.id).control.enter();
+      if (device.getSnapshot().phone) this.sessions.of(pane.id).requestControl();
     });
   }
 

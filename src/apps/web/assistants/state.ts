@@ -37,7 +37,7 @@ export async function openAssistant(workbench: Workbench, assistant: string): Pr
     const stayed = workbench.desk.current === workbench && workbench.assistant?.id === assistant && !view && !home;
     if (!stayed || ![focused, document.body].includes(document.activeElement)) return;
     workbench.reveal(pane);
-    if (device.getSnapshot().phone) workbench.sessions.of(pane.id).control.enter();
+    if (device.getSnapshot().phone) workbench.sessions.of(pane.id).requestControl();
   } catch (error) {
     openings.update({ [workbench.key(assistant)]: { error: messageOf(error) } });
   }

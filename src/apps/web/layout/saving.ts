@@ -1,5 +1,5 @@
 import type { Client } from '../../../client/client.ts';
-import { settled } from '../pane/control.ts';
+import { ignoreShown } from '../app/failures.ts';
 import type { Arrangement } from './arrangement.ts';
 
 /** A burst of changes is saved once. */
@@ -25,7 +25,7 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
     const layout = arrangement.save();
     if (JSON.stringify(layout) === shared) return;
     shared = JSON.stringify(layout);
-    void settled(client.api.workspaces.saveLayout({ workspace, layout: { ...layout, by: WINDOW } }));
+    client.api.workspaces.saveLayout({ workspace, layout: { ...layout, by: WINDOW } }).catch(ignoreShown);
   };
   const follow = () => {
     if (stored() === heard) return;

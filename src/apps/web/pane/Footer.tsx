@@ -21,11 +21,11 @@ import { memoryOf } from '../../../client/groups.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import { NO_FACTS, type Pane } from '../../../protocol/pane.ts';
 import { useDevice, useHost, useOnline, useUi, useWorkbench } from '../app/context.ts';
+import { ignoreShown } from '../app/failures.ts';
 import { useSource } from '../app/store.ts';
 import { useLoad } from '../groups/loads.ts';
 import { openReview } from '../review/state.ts';
 import { kindName } from '../tasks/words.ts';
-import { settled } from './control.ts';
 import { contextOf, costOf, shortPath } from './facts.ts';
 import type { PaneSession } from './session.ts';
 import { isAgent, programName } from './status.ts';
@@ -46,9 +46,9 @@ function useWhereabouts({ id, state, sandbox, plainHost }: Pane, session: PaneSe
     if (!asking) return;
     let watching = true;
     const look = async () => {
-      await settled(
-        client.api.panes.whereabouts({ pane: id }).then((whereabouts) => session.state.update({ whereabouts })),
-      );
+      await client.api.panes
+        .whereabouts({ pane: id })
+        .then((whereabouts) => session.state.update({ whereabouts }), ignoreShown);
       if (watching) timer = setTimeout(look, LOOK_MS.later);
     };
     let timer = setTimeout(look, LOOK_MS.first);

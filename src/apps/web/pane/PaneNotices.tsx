@@ -16,7 +16,7 @@ interface Props {
 
 function useControl({ pane, session }: Props) {
   const online = useOnline();
-  const held = useHost(() => session.control.held);
+  const held = useHost(() => session.hasControl);
   const label = online && !held ? pane.control?.label : undefined;
   return { held, otherHolder: label === 'a browser' ? 'another browser' : label };
 }

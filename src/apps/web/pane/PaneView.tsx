@@ -53,7 +53,7 @@ function LivePane({ pane }: { pane: Pane }) {
   const container = useRef<HTMLDivElement>(null);
   const phone = useDevice(({ phone }) => phone);
   const revealing = useUi(({ revealing }) => revealing === pane.id);
-  const held = useHost(() => session.control.held);
+  const held = useHost(() => session.hasControl);
   const finding = useSource(session.state, ({ finding }) => finding);
 
   const reading = useSource(session.lookback, ({ showing }) => showing === 'conversation');

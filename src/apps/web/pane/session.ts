@@ -1,15 +1,16 @@
 import type { Client } from '../../../client/client.ts';
+import { Control } from '../../../client/control.ts';
 import type { View } from '../../../client/view.ts';
 import type { Whereabouts } from '../../../protocol/contract/panes.ts';
 import type { Viewport } from '../../../protocol/contract/views.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { ViewEvent } from '../../../protocol/messages.ts';
 import { device } from '../app/device.ts';
+import { ignoreShown } from '../app/failures.ts';
 import { Store } from '../app/store.ts';
 import { openFile } from '../side-panel/index.tsx';
 import type { Link } from '../xterm/links.ts';
 import { Screen } from '../xterm/screen.ts';
-import { Control, settled } from './control.ts';
 import { Lookback } from './lookback.ts';
 import { upload } from './upload.ts';
 
@@ -48,9 +49,9 @@ export class PaneSession {
     wantedCard: null,
   });
   readonly screen: Screen;
-  readonly control: Control;
   readonly lookback: Lookback;
   shown = false;
+  readonly #control: Control;
   #view: View | undefined;
   /** A view that lasts for one picture. */
   #primer: View | undefined;
@@ -66,7 +67,7 @@ export class PaneSession {
     private readonly client: Client,
     readonly pane: string,
   ) {
-    this.control = new Control(client, pane);
+    this.#control = new Control(client, { waits: true, refused: ignoreShown });
     this.screen = new Screen({
       keys: (bytes) => this.#view?.write(bytes) || this.#explainDrop(),
       mouse: (bytes) => this.#view?.write(bytes),
@@ -80,6 +81,11 @@ export class PaneSession {
       roomChanged: () => this.#reportViewport(),
     });
     this.lookback = new Lookback(client, pane, this.screen);
+  }
+
+  /** Whether keys reach the program. */
+  get hasControl(): boolean {
+    return this.client.controls(this.pane);
   }
 
   show(container: HTMLElement): void {
@@ -122,18 +128,23 @@ export class PaneSession {
 
   /** The user has clicked in the pane, or moved the keyboard to it. */
   enter(): void {
-    if (!device.getSnapshot().phone) void this.control.enter();
+    if (!device.getSnapshot().phone) void this.requestControl();
     this.sync();
   }
 
   leave(): void {
     this.#reportFocus(false);
-    this.control.leave();
+    this.#control.release();
+  }
+
+  /** Control is then held for as long as the user is in the pane and nobody else is using it. */
+  async requestControl({ take = false } = {}): Promise<void> {
+    if (!this.client.getSnapshot().observing) await this.#control.request(this.pane, take);
   }
 
   takeControl({ take }: { take: boolean }): void {
     this.screen.focus();
-    void this.control.enter({ take });
+    void this.requestControl({ take });
   }
 
   /** Brings the server up to date after a change of the host or the device. */
@@ -143,11 +154,10 @@ export class PaneSession {
     const { visible, phone } = device.getSnapshot();
     if (!visible) this.leave();
     // A returning tab may get its focus before it is visible.
-    else if (!phone && !this.control.wanted && this.screen.focused) void this.control.enter();
+    else if (!phone && !this.#entered && this.screen.focused) void this.requestControl();
     this.screen.follow(device.getSnapshot());
     this.#reportViewport();
-    this.control.sync(reconnected);
-    this.#reportFocus(this.control.wanted && this.control.held);
+    this.#reportFocus(this.#entered && this.hasControl);
     this.#reportSeen();
   }
 
@@ -179,7 +189,7 @@ export class PaneSession {
 
   async upload(files: File[]): Promise<void> {
     this.screen.focus();
-    await this.control.enter();
+    await this.requestControl();
     await upload(this.client, this.pane, files).catch((error) => this.hint(messageOf(error)));
   }
 
@@ -201,15 +211,21 @@ export class PaneSession {
   async pasteClipboard(): Promise<void> {
     const text = await navigator.clipboard.readText();
     this.screen.focus();
-    await this.control.enter();
+    await this.requestControl();
     this.#paste(text);
   }
 
   dispose(): void {
     this.#disposed = true;
+    this.#control.release();
     clearTimeout(this.#hintTimer);
     this.#closeViews();
     this.screen.dispose();
+  }
+
+  /** Whether the user is in the pane, with control or waiting for it. */
+  get #entered(): boolean {
+    return this.#control.pane !== null;
   }
 
   #closeViews(): void {
@@ -244,11 +260,11 @@ export class PaneSession {
   #reportSeen(): void {
     const pane = this.client.getSnapshot().state.panes[this.pane];
     const { focused, phone } = device.getSnapshot();
-    const looking = focused && (phone ? this.screen.room !== null : this.control.wanted);
+    const looking = focused && (phone ? this.screen.room !== null : this.#entered);
     const ended = pane?.state === 'done' || pane?.state === 'failed';
     if (this.client.getSnapshot().observing || !looking || !ended || pane.stateSince === this.#seen) return;
     this.#seen = pane.stateSince;
-    void settled(this.client.api.panes.seen({ pane: this.pane }));
+    this.client.api.panes.seen({ pane: this.pane }).catch(ignoreShown);
   }
 
   #receive(event: ViewEvent): void {

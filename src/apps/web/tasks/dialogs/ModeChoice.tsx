@@ -34,7 +34,7 @@ export function ModeChoice({ task, close }: { task: Task; close(): void }) {
       if (!isOpen()) return;
       close();
       workbench.reveal(pane);
-      if (device.getSnapshot().phone) void workbench.sessions.of(pane.id).control.enter();
+      if (device.getSnapshot().phone) void workbench.sessions.of(pane.id).requestControl();
     });
   return (
     <form>
