@@ -40,10 +40,14 @@ export class Client {
 
   constructor(
     private readonly dial: () => Promise<Connection>,
-    /** For a host that is not trusted: what may be believed of a message. */
-    private readonly sift = (message: ServerMessage) => message,
+    /** `untrusted` is for another host, whose records are checked before they are mirrored. */
+    private readonly options: { untrusted?: boolean } = {},
   ) {
     void this.#connect(RETRY_MS.first);
+  }
+
+  get online(): boolean {
+    return this.#snapshot.status === 'online';
   }
 
   /** A new object after each change, and the same one otherwise. */
@@ -92,7 +96,8 @@ export class Client {
   async #connect(retryMs: number): Promise<void> {
     this.#retry = undefined;
     try {
-      this.#adopt(await this.dial());
+      const checks = this.options.untrusted ? await import('../protocol/untrusted-state.ts') : undefined;
+      this.#adopt(await this.dial(), checks?.checkMessage);
     } catch (error) {
       if (hasCode(error, 'unauthorized')) this.#update({ status: 'unauthorized' });
       else if (hasCode(error, 'incompatible')) this.#update({ status: 'incompatible' });
@@ -106,12 +111,12 @@ export class Client {
     this.#retry = setTimeout(() => this.#connect(retryMs), retryMs);
   }
 
-  #adopt(connection: Connection): void {
+  #adopt(connection: Connection, check = (message: ServerMessage) => message): void {
     if (this.#closed || connection.welcome.protocol !== PROTOCOL_VERSION) {
       connection.close();
       throw new PaddockError('incompatible', 'The server runs another version of Paddock.');
     }
-    connection.onMessage = (message) => this.#receive(this.sift(message), connection);
+    connection.onMessage = (message) => this.#receive(check(message), connection);
     connection.onOutput = (view, bytes) => this.#views.get(view)?.receive(bytes);
     connection.onClose = () => {
       this.#use(undefined);

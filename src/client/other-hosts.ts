@@ -2,9 +2,14 @@ import type { Host } from '../protocol/host.ts';
 import type { State } from '../protocol/state.ts';
 import { Client } from './client.ts';
 import { type Connection, disconnected } from './connection.ts';
-import { sift, siftState } from './sift.ts';
 
-interface Followed {
+export interface HostClient {
+  /** Null for the local host. */
+  host: string | null;
+  client: Client;
+}
+
+interface OtherHost {
   client: Client;
   online: boolean;
   connection?: Connection;
@@ -12,7 +17,7 @@ interface Followed {
 
 /** Keeps a client of each host that the local server knows, but for plain ones, which have no server. */
 export class OtherHosts {
-  readonly #followed = new Map<string, Followed>();
+  readonly #hosts = new Map<string, OtherHost>();
   readonly #unsubscribe: () => void;
   #records: State['hosts'] | undefined;
 
@@ -25,10 +30,10 @@ export class OtherHosts {
     this.#unsubscribe = local.subscribe(() => this.follow());
   }
 
-  get all(): { name: string; client: Client }[] {
-    return [...this.#followed]
-      .map(([name, { client }]) => ({ name, client }))
-      .sort((a, b) => a.name.localeCompare(b.name));
+  get all(): HostClient[] {
+    return [...this.#hosts]
+      .map(([name, { client }]) => ({ host: name, client }))
+      .sort((a, b) => a.host.localeCompare(b.host));
   }
 
   follow(): void {
@@ -36,12 +41,12 @@ export class OtherHosts {
     if (hosts === this.#records) return;
     this.#records = hosts;
     const served = Object.values(hosts).filter(({ kind }) => kind !== 'plain');
-    for (const [name, { client, online }] of this.#followed) {
+    for (const [name, { client, online }] of this.#hosts) {
       const host = served.find((host) => host.name === name);
       // A client that has given up does not try again, and an upgrade may have mended that.
       const mended = host?.status === 'online' && !online && client.getSnapshot().status === 'incompatible';
       if (host && !mended) continue;
-      this.#followed.delete(name);
+      this.#hosts.delete(name);
       client.close();
     }
     for (const host of served) this.#update(host);
@@ -50,34 +55,37 @@ export class OtherHosts {
 
   close(): void {
     this.#unsubscribe();
-    for (const { client } of this.#followed.values()) client.close();
+    for (const { client } of this.#hosts.values()) client.close();
   }
 
   #update(host: Host): void {
-    const followed = this.#followed.get(host.name) ?? this.#add(host);
+    const other = this.#hosts.get(host.name) ?? this.#add(host);
     const online = host.status === 'online';
-    if (online === followed.online) return;
-    followed.online = online;
-    if (online) followed.client.retry();
-    else followed.connection?.close();
+    if (online === other.online) return;
+    other.online = online;
+    if (online) other.client.retry();
+    else other.connection?.close();
   }
 
-  #add({ name, id, status }: Host): Followed {
-    const client = new Client(async () => {
-      if (this.#records?.[name.toLowerCase()]?.status !== 'online') throw disconnected();
-      const connection = await this.dial(name);
-      followed.connection = connection;
-      return connection;
-    }, sift);
-    const followed: Followed = { client, online: status === 'online' };
-    this.#followed.set(name, followed);
+  #add({ name, id, status }: Host): OtherHost {
+    const client = new Client(
+      async () => {
+        if (this.#records?.[name.toLowerCase()]?.status !== 'online') throw disconnected();
+        const connection = await this.dial(name);
+        other.connection = connection;
+        return connection;
+      },
+      { untrusted: true },
+    );
+    const other: OtherHost = { client, online: status === 'online' };
+    this.#hosts.set(name, other);
     client.subscribe(this.changed);
     // Also for one that seems online: a link that has just been cut takes a connection, and then says nothing.
     if (id !== null)
       this.local.api.hosts.lastKnown({}).then(
-        (known) => client.assume(id, siftState(known[name])),
+        (known) => client.assume(id, known[name] ?? {}),
         () => {},
       );
-    return followed;
+    return other;
   }
 }

@@ -3,7 +3,6 @@ import { Client } from '../../client/client.ts';
 import { type Connection, disconnected } from '../../client/connection.ts';
 import { dialLocal } from '../../client/local.ts';
 import { dialHost } from '../../client/reach.ts';
-import { sift } from '../../client/sift.ts';
 import { instancePaths } from '../../platform/paths.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { PROTOCOL_VERSION } from '../../protocol/messages.ts';
@@ -83,9 +82,12 @@ export async function connect(): Promise<Connection> {
 /** A client that starts from an open connection, and reconnects. It never starts a server that was stopped. */
 export function lastingClient(first: Connection): Client {
   const unused = [first];
-  return new Client(async () => {
-    const connection = unused.pop() ?? (await redial());
-    if (!connection) throw disconnected();
-    return connection;
-  }, toOtherHost && sift);
+  return new Client(
+    async () => {
+      const connection = unused.pop() ?? (await redial());
+      if (!connection) throw disconnected();
+      return connection;
+    },
+    { untrusted: toOtherHost !== undefined },
+  );
 }

@@ -1,3 +1,4 @@
+import { mergeHosts } from '../../client/all-hosts.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 
 /** `stale` is for a host that is offline, whose records are as they were last seen. */
@@ -6,9 +7,14 @@ export type OfHost<T> = T & { host?: string; stale?: boolean };
 /** The panes and the inbox of the other hosts, as this one knows them. It waits for none. */
 export async function elsewhere(api: Api) {
   const [hosts, known] = await Promise.all([api.hosts.list({}), api.hosts.lastKnown({})]);
-  const marked = <T>(pick: (name: string) => Readonly<Record<string, T>> | undefined): OfHost<T>[] =>
-    hosts.flatMap(({ name: host, status }) =>
-      Object.values(pick(host) ?? {}).map((record) => ({ ...record, host, stale: status !== 'online' })),
-    );
-  return { panes: marked((name) => known[name]?.panes), inbox: marked((name) => known[name]?.inbox) };
+  const sources = hosts.map(({ name, status }) => ({
+    host: name,
+    online: status === 'online',
+    state: known[name] ?? {},
+  }));
+  const withHost = <T extends { key: string; source: { host: string } }>({ key, source, ...record }: T) => ({
+    ...record,
+    host: source.host,
+  });
+  return { panes: mergeHosts(sources, 'panes').map(withHost), inbox: mergeHosts(sources, 'inbox').map(withHost) };
 }

@@ -1,14 +1,14 @@
 import { Control } from '../../client/control.ts';
+import type { HostClient } from '../../client/other-hosts.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
 import type { State } from '../../protocol/state.ts';
 import { Display } from './display.ts';
 import type { Notices } from './notices.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
-import type { Source } from './overview.ts';
 
 /** What shows a host's panes, and types into them. */
-export interface Seat extends Source {
+export interface Seat extends HostClient {
   display: Display;
   control: Control;
 }
@@ -21,7 +21,7 @@ interface Owner {
 }
 
 /** `drawNow` is for a change of modes, which the next key must find made. */
-export function seatAt({ host, client }: Source, terminal: OuterTerminal, owner: Owner, drawNow: () => void): Seat {
+export function seatAt({ host, client }: HostClient, terminal: OuterTerminal, owner: Owner, drawNow: () => void): Seat {
   const { notices } = owner;
   const display = new Display(client, terminal, (event: ViewEvent) => {
     if (event.type === 'modes') drawNow();

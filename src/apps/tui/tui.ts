@@ -1,6 +1,7 @@
 import { hasUnlistedCheckouts } from '../../client/checkouts.ts';
 import type { Client } from '../../client/client.ts';
 import type { Control } from '../../client/control.ts';
+import type { HostClient } from '../../client/other-hosts.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
@@ -18,14 +19,13 @@ import { atLeast, MINIMUM } from './layout.ts';
 import { Notices } from './notices.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 import type { Overlay, OverlayHost } from './overlays/overlay.ts';
-import { hostName, type Source } from './overview.ts';
 import { HistoryReader } from './reading/reader.ts';
 import { ASK_BACKGROUND } from './reports.ts';
 import type { Roster } from './roster.ts';
 import { seatAt } from './seat.ts';
 import { Seats } from './seats.ts';
 import { Selection } from './selection.ts';
-import type { Sources } from './sources.ts';
+import { hostName, type Sources } from './sources.ts';
 import type { Where } from './starters.ts';
 import type { Tile } from './tiles.ts';
 
@@ -221,7 +221,7 @@ export class Tui implements OverlayHost {
   }
 
   async attempt(work: Promise<unknown>): Promise<void> {
-    const lost = this.#online ? UNSURE : UNSENT;
+    const lost = this.client.online ? UNSURE : UNSENT;
     await work.catch((error) => {
       this.notices.tell(null);
       this.notices.fail(hasCode(error, 'disconnected') ? lost : messageOf(error));
@@ -241,10 +241,6 @@ export class Tui implements OverlayHost {
     this.depart(how);
   }
 
-  get #online(): boolean {
-    return this.client.getSnapshot().status === 'online';
-  }
-
   get #inputIsOn(): boolean {
     const { held, pane } = this.control;
     return held && pane !== null && this.#fits && !this.cover.isOn && this.state.panes[pane]?.exitCode === null;
@@ -262,7 +258,7 @@ export class Tui implements OverlayHost {
     return found?.id;
   }
 
-  #moveTo(source: Source): void {
+  #moveTo(source: HostClient): void {
     this.control.release();
     this.cover.lift();
     // That tells the host which is left that this holds nothing there.
@@ -317,7 +313,7 @@ export class Tui implements OverlayHost {
     this.changed();
   }
 
-  #alert(source: Source, item: InboxItem): void {
+  #alert(source: HostClient, item: InboxItem): void {
     const { pane, text } = item;
     const shown = source.client === this.client;
     const name = `${shown ? '' : `${hostName(source)}/`}${nameOf(item, source.client.getSnapshot().state.panes)}`;
@@ -342,7 +338,7 @@ export class Tui implements OverlayHost {
     const input = this.#inputIsOn;
     const scene: Scene = {
       host: this.#seats.name,
-      online: this.#online,
+      online: this.client.online,
       overview,
       offlineHosts,
       state,

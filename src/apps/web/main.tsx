@@ -1,4 +1,5 @@
 import { createRoot } from 'react-dom/client';
+import { keyOf } from '../../client/all-hosts.ts';
 import { dialFromBrowser } from '../../client/browser.ts';
 import type { PushMessage } from '../../protocol/host.ts';
 import { App } from './app/App.tsx';
@@ -6,7 +7,6 @@ import { readAddress, writeAddress } from './app/address.ts';
 import { redeem, storedCredential } from './app/credential.ts';
 import { Desk } from './app/desk.ts';
 import { device } from './app/device.ts';
-import { keyOf } from './app/keys.ts';
 import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { VIEWS, type View } from './app/workbench.ts';

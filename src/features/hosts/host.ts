@@ -11,7 +11,7 @@ import type { Feed } from '../../protocol/feed.ts';
 import type { Link } from '../../protocol/frames.ts';
 import type { Host, HostQuestion, LastKnown } from '../../protocol/host.ts';
 import { PROTOCOL_VERSION } from '../../protocol/messages.ts';
-import { learn, NOTHING_KNOWN } from './known.ts';
+import { learn, recall } from './known.ts';
 import { findAgents } from './plain.ts';
 import { type Asking, type HostRecord, NeedsUser, NotInstalled, type Route, type Start } from './route.ts';
 import { Master } from './ssh/master.ts';
@@ -66,7 +66,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
       env: async () => this.#env ?? local.loginEnvironment(),
     };
     this.ssh = kind === 'url' ? undefined : new SshRoute(new Master(join(local.folder, key), record, asking));
-    this.known = known ?? NOTHING_KNOWN;
+    this.known = recall(known);
     this.info = {
       name,
       kind,

@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { quote } from 'shlex';
 import { expect, test } from 'vitest';
 import { inboxOrder } from '../../protocol/inbox.ts';
-import { learn, NOTHING_KNOWN } from './known.ts';
+import { learn, recall } from './known.ts';
 import { throughAnyShell } from './ssh/master.ts';
 
-const item = { id: 'a-1', pane: 'a', kind: 'done', text: '', since: '', options: [], answers: [] };
+const item = { id: 'a-1', pane: 'a', kind: 'done', text: '', since: '2026-01-01T00:00:00Z', options: [], answers: [] };
 const value = fc.oneof(
   fc.jsonValue(),
   fc.constant(item),
@@ -28,12 +28,33 @@ const message = fc.oneof(
 test('whatever another host sends, what is kept of it can be listed', () => {
   fc.assert(
     fc.property(fc.array(message), (messages) => {
-      const known = messages.reduce(learn, NOTHING_KNOWN);
+      const known = messages.reduce(learn, recall(undefined));
       expect([Object.keys(known), known.panes]).toEqual([['panes', 'workspaces', 'inbox'], {}]);
       for (const kept of inboxOrder(Object.values(known.inbox)))
-        expect(kept).toEqual({ ...item, since: expect.any(String) });
+        expect(kept).toEqual({ ...item, since: expect.any(String), where: null });
     }),
+    { seed: 1 },
   );
+});
+
+test('what 0.1.0 stored opens, and its panes are labelled with their names', () => {
+  const pane = {
+    id: 'a',
+    name: 'tansy',
+    cwd: '/',
+    title: '',
+    command: [],
+    cols: 80,
+    rows: 24,
+    state: null,
+    exitCode: null,
+    createdAt: item.since,
+  };
+  expect(recall({ panes: { a: pane }, workspaces: {}, inbox: { 'a-1': item } })).toEqual({
+    panes: { a: { ...pane, label: 'tansy', task: null } },
+    workspaces: {},
+    inbox: { 'a-1': { ...item, where: null } },
+  });
 });
 
 test('a script reaches sh unchanged, in words that every shell quotes alike', () => {

@@ -1,3 +1,4 @@
+import type { Staleness } from '../../../client/all-hosts.ts';
 import { checkoutAt, checkoutName } from '../../../client/checkouts.ts';
 import type { ControlPhase } from '../../../client/control.ts';
 import { longLabel, statusOf, type Tone, toneOfItem } from '../../../client/status.ts';
@@ -5,7 +6,6 @@ import type { TuiReport } from '../../../protocol/contract/views.ts';
 import { type InboxItem, kindLabel, nameOf } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
-import type { Staleness } from '../overview.ts';
 import { fitted, type Line, lineWidth, type Span, type Style } from './line.ts';
 
 const styleOf = (tone: Tone): Style => (tone === 'quiet' ? 'dim' : tone);

@@ -1,3 +1,5 @@
+import type { Staleness } from '../../../client/all-hosts.ts';
+import { splitKey } from '../../../client/all-hosts.ts';
 import { carryOn, sendAnyway } from '../../../client/restore.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import {
@@ -15,7 +17,6 @@ import type { State } from '../../../protocol/state.ts';
 import { spelledOut } from '../../../protocol/text.ts';
 import { clock, inboxLines, keyHelp, RULE } from '../chrome/labels.ts';
 import { fitted, type Line, lineWidth, wrap } from '../chrome/line.ts';
-import type { Staleness } from '../overview.ts';
 import { waitingIn } from '../roster.ts';
 import { Field } from './field.ts';
 import { MessageOverlay } from './message.ts';
@@ -157,10 +158,10 @@ export class InboxOverlay implements Overlay {
     return wrap(text, cols).map((row): Line => [[row]]);
   }
 
-  /** Another host's id has a slash, and its mail is answered there. */
+  /** Another host's mail is answered there. */
   #readMail(item: InboxItem, id: number): void {
     const { host } = this;
-    const [elsewhere] = item.id.split('/').slice(0, -1);
+    const { host: elsewhere } = splitKey(item.id);
     const back = () => host.open(new InboxOverlay(host));
     if (elsewhere) host.tell(`To read it: paddock --host ${elsewhere} mail read ${id}`);
     else

@@ -1,10 +1,11 @@
+import type { Staleness } from '../../../client/all-hosts.ts';
+import { splitKey } from '../../../client/all-hosts.ts';
 import { programOf } from '../../../client/status.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
 import type { State, Workspace } from '../../../protocol/state.ts';
 import { gist, keyHelp, onBranch, stateLabel } from '../chrome/labels.ts';
 import { fitted, type Line, spread } from '../chrome/line.ts';
-import type { Staleness } from '../overview.ts';
 import { rosterOf } from '../roster.ts';
 import { Field } from './field.ts';
 import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
@@ -114,7 +115,7 @@ export class Switcher implements Overlay {
     const state = this.host.overview;
     const words = this.#filter.text.toLowerCase().split(/\s+/);
     const matches = (...texts: string[]) => words.every((word) => texts.join(' ').toLowerCase().includes(word));
-    const elsewhere = ({ id }: { id: string }) => id.includes('/');
+    const elsewhere = ({ id }: { id: string }) => splitKey(id).host !== null;
     const workspaces: (Workspace & Staleness)[] = Object.values(state.workspaces).sort(
       (a, b) =>
         Number(b.id === this.workspace) - Number(a.id === this.workspace) ||

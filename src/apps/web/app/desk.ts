@@ -1,22 +1,19 @@
+import { keyOf, mergeHosts, type OfHost } from '../../../client/all-hosts.ts';
 import { Client } from '../../../client/client.ts';
 import type { Connection } from '../../../client/connection.ts';
 import { OtherHosts } from '../../../client/other-hosts.ts';
 import { type InboxItem, inboxOrder, needsAttention, paneOf } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { device, followAppearance } from './device.ts';
-import { keyOf } from './keys.ts';
 import { Store, sameItems, until } from './store.ts';
 import { Workbench } from './workbench.ts';
-
-/** A record, with the workbench of its host and a key that is unique in the window. */
-export type Placed<Record> = Record & { key: string; workbench: Workbench };
 
 export interface DeskState {
   /** The local one comes first. */
   workbenches: Workbench[];
   current: Workbench;
   /** Of all hosts, in the inbox's order. */
-  inbox: Placed<InboxItem>[];
+  inbox: OfHost<InboxItem, Workbench>[];
 }
 
 /** Long enough for a phone that has just woken to connect again. */
@@ -27,11 +24,10 @@ export class Desk {
   readonly local: Workbench;
   readonly state: Store<DeskState>;
   /** Apart from the rest, since panes change often. */
-  readonly fleet = new Store<{ panes: Placed<Pane>[] }>({ panes: [] });
+  readonly fleet = new Store<{ panes: OfHost<Pane, Workbench>[] }>({ panes: [] });
   readonly #others: OtherHosts;
-  /** So that the tile or the card of an unchanged record is not rendered again. */
-  readonly #placed = new WeakMap<object, Placed<InboxItem | Pane>>();
-  #gathered = { inbox: [] as unknown[], panes: [] as unknown[] };
+  /** Before it is put in order. */
+  #inbox: unknown[] = [];
 
   constructor(
     dial: (host?: string) => Promise<Connection>,
@@ -87,10 +83,10 @@ export class Desk {
   /** Goes to the top of the inbox or, from a pane that is in the inbox and has the keyboard, to the next one. */
   revealWaiting(): void {
     const items = this.state.getSnapshot().inbox.filter(needsAttention);
-    const here = items.findIndex(({ workbench, pane }) => pane && workbench.sessions.find(pane)?.screen.focused);
+    const here = items.findIndex(({ source, pane }) => pane && source.sessions.find(pane)?.screen.focused);
     const item = items[(here + 1) % items.length];
-    const pane = item && paneOf(item, item.workbench.state.panes);
-    if (pane) item.workbench.reveal(pane);
+    const pane = item && paneOf(item, item.source.state.panes);
+    if (pane) item.source.reveal(pane);
     else this.current.showInbox(true);
   }
 
@@ -104,8 +100,8 @@ export class Desk {
     const { home, inboxOpen } = current.ui.getSnapshot();
     // If the user has gone elsewhere meanwhile, their keys must not follow it.
     if (late && !(current === this.current && (device.getSnapshot().phone ? home : inboxOpen))) return;
-    if (item) return item.workbench.revealItem(item);
-    const offline = this.find(host)?.client.getSnapshot().status !== 'online';
+    if (item) return item.source.revealItem(item);
+    const offline = !this.find(host)?.online;
     current.ui.update({ notice: offline ? `${host ?? 'The server'} is offline.` : 'That is no longer open.' });
   }
 
@@ -116,10 +112,10 @@ export class Desk {
 
   #sync(): void {
     const before = this.workbenches;
-    const others = this.#others.all.map(({ name, client }) => {
+    const others = this.#others.all.map(({ host, client }) => {
       const known = before.find((workbench) => workbench.client === client);
       if (known) return known;
-      const workbench = new Workbench(this, client, name);
+      const workbench = new Workbench(this, client, host);
       this.equip(workbench);
       return workbench;
     });
@@ -129,23 +125,12 @@ export class Desk {
       this.state.update({ workbenches });
       for (const gone of before) if (!workbenches.includes(gone)) gone.dispose();
     }
-    const inbox = this.#gather('inbox');
-    const panes = this.#gather('panes');
-    if (inbox) this.state.update({ inbox: inboxOrder(inbox as Placed<InboxItem>[]) });
-    if (panes) this.fleet.update({ panes: panes as Placed<Pane>[] });
-  }
-
-  /** Null if nothing of it has changed. */
-  #gather(collection: 'inbox' | 'panes'): Placed<InboxItem | Pane>[] | null {
-    const sources = this.workbenches.map(({ state }) => state[collection]);
-    if (sameItems(sources, this.#gathered[collection])) return null;
-    this.#gathered[collection] = sources;
-    return this.workbenches.flatMap((workbench) =>
-      Object.values<InboxItem | Pane>(workbench.state[collection]).map((record) => {
-        const placed = this.#placed.get(record) ?? { ...record, workbench, key: workbench.key(record.id) };
-        this.#placed.set(record, placed);
-        return placed;
-      }),
-    );
+    const inbox = mergeHosts(workbenches, 'inbox');
+    if (!sameItems(inbox, this.#inbox)) {
+      this.#inbox = inbox;
+      this.state.update({ inbox: inboxOrder(inbox) });
+    }
+    const panes = mergeHosts(workbenches, 'panes');
+    if (!sameItems(panes, this.fleet.getSnapshot().panes)) this.fleet.update({ panes });
   }
 }

@@ -126,6 +126,10 @@ export class Workbench {
     return this.desk.popout;
   }
 
+  get online(): boolean {
+    return this.client.online;
+  }
+
   get observing(): boolean {
     return this.client.getSnapshot().observing || this.desk.local.client.getSnapshot().observing;
   }

@@ -43,7 +43,7 @@ function paneCommands(workbench: Workbench): Command[] {
 }
 
 const onHost = ({ host }: Workbench, name: string) => (host ? `${name} on ${host}` : name);
-const staleness = ({ host, client }: Workbench) => host !== null && client.getSnapshot().status !== 'online' && 'stale';
+const staleness = ({ host, online }: Workbench) => host !== null && !online && 'stale';
 
 const paneChoices = (workbench: Workbench): Choice[] =>
   sortedWorkspaces(workbench.state.workspaces).flatMap((workspace) =>

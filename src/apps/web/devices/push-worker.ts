@@ -1,8 +1,8 @@
 // The service worker. It shows pushes and follows clicks on them. It handles no request, and so caches nothing.
 
+import { keyOf } from '../../../client/all-hosts.ts';
 import type { PushMessage } from '../../../protocol/host.ts';
 import { printable } from '../../../protocol/text.ts';
-import { keyOf } from '../app/keys.ts';
 
 // TypeScript's declarations for workers cannot share a program with those for pages.
 interface Lasting {

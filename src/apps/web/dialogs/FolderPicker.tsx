@@ -12,9 +12,7 @@ const RECENT_SHOWN = 5;
 
 export function FolderPicker({ close }: { close(): void }) {
   const [workbench, setWorkbench] = useState(useWorkbench());
-  const hosts = workbench.desk.workbenches.filter(
-    (each) => each === workbench || (each.client.getSnapshot().status === 'online' && !each.observing),
-  );
+  const hosts = workbench.desk.workbenches.filter((each) => each === workbench || (each.online && !each.observing));
   const { workspaces } = workbench.client.api;
   const input = useRef<HTMLInputElement>(null);
   const [path, setPath] = useState('');

@@ -1,10 +1,11 @@
 import { useRef, useState } from 'react';
+import type { OfHost } from '../../../client/all-hosts.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useWorkbench } from '../app/context.ts';
-import type { Placed } from '../app/desk.ts';
 import { OnHost } from '../app/OnHost.tsx';
 import { useSource } from '../app/store.ts';
+import type { Workbench } from '../app/workbench.ts';
 import { failureOf, sendPrompt, useDraft } from '../inbox/PromptBox.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { useSubmit } from '../ui/submit.ts';
@@ -30,7 +31,7 @@ export function PromptForm({ panes: keys, close }: { panes: string[]; close(): v
   const panes = keys.flatMap((key) => known.find((pane) => pane.key === key) ?? []);
   const targets = panes.filter(({ key }) => outcomes[key]?.retry ?? true);
 
-  const sendTo = async ({ workbench, id, key }: Placed<Pane>) => {
+  const sendTo = async ({ source: workbench, id, key }: OfHost<Pane, Workbench>) => {
     const outcome = await sendPrompt(workbench.client, id, text).then(
       ({ queued }): Outcome => ({ text: queued ? 'Queued' : 'Sent', failed: false, retry: false }),
       (error): Outcome => ({
@@ -69,7 +70,7 @@ export function PromptForm({ panes: keys, close }: { panes: string[]; close(): v
       <ul className="targets" aria-live="polite">
         {panes.map((pane) => (
           <li key={pane.key}>
-            <OnHost workbench={pane.workbench}>
+            <OnHost workbench={pane.source}>
               <PaneLabel pane={pane} withHost />
             </OnHost>
             <p data-tone={outcomes[pane.key]?.failed ? 'failure' : 'quiet'}>{outcomes[pane.key]?.text}</p>

@@ -46,8 +46,8 @@ export function Fleet() {
   const panes = agents.map((pane) => ({
     ...pane,
     id: pane.key,
-    host: pane.workbench.host,
-    owner: ownerName(pane.workbench.state, pane),
+    host: pane.source.host,
+    owner: ownerName(pane.source.state, pane),
   }));
   const { seating, misplaced, rearrange, noRules } = useSeating(panes);
   const [selection, setSelection] = useState<string[]>([]);
@@ -164,7 +164,7 @@ export function Fleet() {
                 <ul className="tiles">
                   {ids
                     .flatMap((id) => known.get(id) ?? [])
-                    .map(({ key, id, workbench }) => (
+                    .map(({ key, id, source: workbench }) => (
                       <OnHost key={key} workbench={workbench}>
                         <Tile
                           pane={workbench.state.panes[id] as Pane}

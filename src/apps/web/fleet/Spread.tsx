@@ -1,13 +1,14 @@
 import { useState } from 'react';
+import type { OfHost } from '../../../client/all-hosts.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import type { Placed } from '../app/desk.ts';
 import { OnHost } from '../app/OnHost.tsx';
+import type { Workbench } from '../app/workbench.ts';
 import { FramedPane } from '../pane/FramedPane.tsx';
 
 export type Spreading = 'tile' | 'cascade';
 
 /** Selected panes as full terminals, from any workspace, side by side or overlapping. No saved layout changes. */
-export function Spread({ panes, how }: { panes: Placed<Pane>[]; how: Spreading }) {
+export function Spread({ panes, how }: { panes: OfHost<Pane, Workbench>[]; how: Spreading }) {
   const [raised, setRaised] = useState<string[]>([]);
   const raise = (id: string) => setRaised((before) => [...before.filter((other) => other !== id), id]);
   return (
@@ -24,7 +25,7 @@ export function Spread({ panes, how }: { panes: Placed<Pane>[]; how: Spreading }
           onFocus={() => raise(pane.key)}
           onPointerDown={() => raise(pane.key)}
         >
-          <OnHost workbench={pane.workbench}>
+          <OnHost workbench={pane.source}>
             <FramedPane pane={pane} />
           </OnHost>
         </div>

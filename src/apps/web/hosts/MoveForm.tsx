@@ -18,7 +18,7 @@ let moving = false;
 export function MoveForm({ from, pane, close }: { from: Workbench; pane: string; close(): void }) {
   const form = useRef<HTMLFormElement>(null);
   const others = from.desk.workbenches.filter((workbench) => workbench !== from);
-  const isOnline = ({ client }: Workbench) => client.getSnapshot().status === 'online';
+  const isOnline = ({ online }: Workbench) => online;
   const [to, setTo] = useState(others.find(isOnline) ?? others[0]);
   const [directory, setDirectory] = useState('');
   const [copied, setCopied] = useState<number>();

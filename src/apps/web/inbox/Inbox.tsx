@@ -1,9 +1,10 @@
 import { BellRing, Check, X } from 'lucide-react';
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
+import type { OfHost } from '../../../client/all-hosts.ts';
 import { type InboxItem, needsAttention } from '../../../protocol/inbox.ts';
 import { useDesk, useDevice, useLocal, usePane, useWaiting, useWorkbench } from '../app/context.ts';
-import type { Placed } from '../app/desk.ts';
 import { EachHost, OnHost } from '../app/OnHost.tsx';
+import type { Workbench } from '../app/workbench.ts';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Card } from './Card.tsx';
@@ -35,9 +36,9 @@ function onArrow(event: KeyboardEvent): void {
   else arrowsAmong('.card')(event);
 }
 
-function Cards({ items }: { items: Placed<InboxItem>[] }) {
+function Cards({ items }: { items: OfHost<InboxItem, Workbench>[] }) {
   return items.map((item, position) => (
-    <OnHost key={item.key} workbench={item.workbench}>
+    <OnHost key={item.key} workbench={item.source}>
       <ListedCard item={item} position={position} />
     </OnHost>
   ));

@@ -20,7 +20,7 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
   const save = () => {
     timer = undefined;
     if (client.getSnapshot().observing) unsaved = false;
-    if (!unsaved || client.getSnapshot().status !== 'online') return;
+    if (!unsaved || !client.online) return;
     unsaved = false;
     const layout = arrangement.save();
     if (JSON.stringify(layout) === shared) return;

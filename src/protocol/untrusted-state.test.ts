@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyChanges, EMPTY_STATE } from '../protocol/state.ts';
-import { sift, siftState } from './sift.ts';
+import { applyChanges, EMPTY_STATE } from './state.ts';
+import { checkMessage, checkState } from './untrusted-state.ts';
 
 const SHOP = { id: 'a1', name: 'shop', path: '/shop', layout: null };
 
@@ -17,7 +17,7 @@ test('whatever a host sends, the state has every collection, and only workspaces
   });
   fc.assert(
     fc.property(fc.jsonValue(), fc.oneof(fc.jsonValue(), fc.array(change)), (first, changes) => {
-      const state = applyChanges(siftState(first), sift({ type: 'changes', changes }).changes);
+      const state = applyChanges(checkState(first), checkMessage({ type: 'changes', changes }).changes);
       expect(Object.keys(state)).toEqual(Object.keys(EMPTY_STATE));
       expect(state.panes).toEqual({});
       for (const { name } of Object.values(state.workspaces)) expect(name).toBeTypeOf('string');
@@ -27,8 +27,8 @@ test('whatever a host sends, the state has every collection, and only workspaces
 });
 
 test('a good record stays beside a malformed one, and goes when it turns malformed', () => {
-  const state = siftState({ workspaces: { a1: SHOP, b2: { ...SHOP, name: {} } } });
+  const state = checkState({ workspaces: { a1: SHOP, b2: { ...SHOP, id: 'b2', name: {} }, 'c/3': SHOP } });
   expect(state.workspaces).toEqual({ a1: SHOP });
-  const { changes } = sift({ type: 'changes', changes: [{ collection: 'workspaces', id: 'a1', value: 7 }] });
+  const { changes } = checkMessage({ type: 'changes', changes: [{ collection: 'workspaces', id: 'a1', value: 7 }] });
   expect(applyChanges(state, changes).workspaces).toEqual({});
 });
