@@ -4,10 +4,10 @@ import { paneCommand } from '../rig/pane.ts';
 import { SIZE } from '../rig/terminal.ts';
 import type { Multiplexer } from './multiplexer.ts';
 
-const { stage, tiles } = wideLayout(SIZE, { count: 3, selected: 0, alone: false });
+const { mainArea, tiles } = wideLayout(SIZE, { count: 3, selected: 0, alone: false });
 
 /** The four panes that the terminal workspace shows: the main one, and a dock of three. */
-export const SPLITS: Size[] = [stage, ...tiles.map(({ body }) => body)].map(({ cols, rows }) => ({ cols, rows }));
+export const SPLITS: Size[] = [mainArea, ...tiles.map(({ body }) => body)].map(({ cols, rows }) => ({ cols, rows }));
 
 export const splitSize = (index: number): Size => SPLITS[index] ?? SIZE;
 

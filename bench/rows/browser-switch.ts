@@ -21,7 +21,7 @@ function watchFrames(stayMs: number) {
   const end = performance.now() + stayMs;
   return new Promise<typeof seen>((resolve) => {
     const look = () => {
-      const shown = [...document.querySelectorAll('.stage:not([inert]) [aria-label^="Pane "]')].filter((pane) =>
+      const shown = [...document.querySelectorAll('.pane-area:not([inert]) [aria-label^="Pane "]')].filter((pane) =>
         pane.checkVisibility({ visibilityProperty: true }),
       );
       if (shown.length === 0 || shown.some((pane) => !pane.querySelector('.xterm-rows')?.textContent?.trim()))

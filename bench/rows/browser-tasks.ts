@@ -35,12 +35,12 @@ export const browserTasks: Row = {
       const times = { opening: [] as number[], filtering: [] as number[], arriving: [] as number[] };
       for (let round = 1; round <= ROUNDS; round++) {
         times.opening.push(await timeUntil(card(0), toggle));
-        await page.locator('.board-bar input').focus();
+        await page.locator('.task-overview-bar input').focus();
         times.filtering.push(
           await timeUntil(card(count - round), () => page.keyboard.insertText(titleOf(count - round))),
         );
-        await page.locator('.board-bar input').fill('');
-        const total = page.locator('.board-column h2', { hasText: (count + round).toLocaleString('en') });
+        await page.locator('.task-overview-bar input').fill('');
+        const total = page.locator('.task-column h2', { hasText: (count + round).toLocaleString('en') });
         times.arriving.push(await timeUntil(total, () => queue(count + round)));
         await toggle();
       }

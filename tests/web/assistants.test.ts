@@ -62,7 +62,7 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await row('Research').click();
   await pane.shows('heard hello');
   expect(await draft.inputValue()).toBe('kept');
-  expect((await page.getByRole('complementary', { name: 'Beside Research' }).boundingBox()).width).toBe(608);
+  expect((await page.getByRole('complementary', { name: 'Side panel of Research' }).boundingBox()).width).toBe(608);
 
   await button(page, 'Close project').click();
   await button(page, 'Open a workspace').click();

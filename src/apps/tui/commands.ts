@@ -1,6 +1,7 @@
 // What each key after the prefix does. None of them stops a program.
 
 import { hasEnded } from '../../protocol/group.ts';
+import { mainChoices, restoreChoices, workerChoices } from './choices.ts';
 import { Conversations } from './overlays/conversations.ts';
 import { GroupOverlay } from './overlays/group.ts';
 import { Help } from './overlays/help.ts';
@@ -8,7 +9,6 @@ import { InboxOverlay } from './overlays/inbox.ts';
 import { Picker } from './overlays/picker.ts';
 import { Switcher } from './overlays/switcher.ts';
 import { waitingIn } from './roster.ts';
-import { mainChoices, restoreChoices, workerChoices } from './starters.ts';
 import type { Tui } from './tui.ts';
 
 function selectNextWaiting(tui: Tui): void {
@@ -28,7 +28,7 @@ function selectWorker(tui: Tui, number: number): void {
 
 function pickWorker(tui: Tui): void {
   tui.control.release();
-  tui.open(new Picker(tui, 'New worker', workerChoices(tui, tui.where)));
+  tui.open(new Picker(tui, 'New worker', workerChoices(tui, tui.launchContext)));
 }
 
 function pickMain(tui: Tui): void {
@@ -38,12 +38,12 @@ function pickMain(tui: Tui): void {
     return;
   }
   tui.control.release();
-  tui.open(new Picker(tui, 'Start the main agent', mainChoices(tui, tui.where)));
+  tui.open(new Picker(tui, 'Start the main agent', mainChoices(tui, tui.launchContext)));
 }
 
 function pickConversation(tui: Tui): void {
   tui.control.release();
-  tui.open(new Conversations(tui, tui.where));
+  tui.open(new Conversations(tui, tui.launchContext));
 }
 
 function pickRestore(tui: Tui): void {

@@ -2,7 +2,7 @@ import type { Size } from '../../protocol/pane.ts';
 
 export const MINIMUM: Size = { cols: 40, rows: 12 };
 export const WIDE: Size = { cols: 120, rows: 32 };
-export const COORDINATION_ROWS = 4;
+export const SUMMARY_ROWS = 4;
 
 /** A dock tile with fewer rows than this, its title included, shows too little of an agent to be of use. */
 const LEAST_TILE_ROWS = 6;
@@ -22,13 +22,13 @@ export interface DockTile {
 
 export interface WideLayout {
   title: Rect;
-  stage: Rect;
+  mainArea: Rect;
   divider: Rect;
   dock: Rect;
   tiles: DockTile[];
   /** A row for the workers that have no tile. */
   overflow: Rect | null;
-  coordination: Rect;
+  summary: Rect;
   status: Rect;
 }
 
@@ -47,18 +47,18 @@ export function splitRows(rect: Rect, count: number): [Rect, Rect] {
 }
 
 /** One pane at full width, over a row for hints and the status line. */
-export function singleLayout(size: Size): { stage: Rect; hint: Rect; status: Rect } {
-  const [stage, bottom] = splitRows({ ...size, left: 0, top: 0 }, -2);
+export function singleLayout(size: Size): { mainArea: Rect; hint: Rect; status: Rect } {
+  const [mainArea, bottom] = splitRows({ ...size, left: 0, top: 0 }, -2);
   const [hint, status] = splitRows(bottom, 1);
-  return { stage, hint, status };
+  return { mainArea, hint, status };
 }
 
 /** Of `count` workers, the dock shows the page that holds `selected`, or with `alone` only that one. */
 export function wideLayout(size: Size, workers: { count: number; selected: number; alone: boolean }): WideLayout {
   const [above, status] = splitRows({ ...size, left: 0, top: 0 }, -1);
-  const [body, coordination] = splitRows(above, -COORDINATION_ROWS);
+  const [body, summary] = splitRows(above, -SUMMARY_ROWS);
   const dockCols = Math.min(Math.floor(size.cols * DOCK.share), DOCK.most);
-  const [title, stage] = splitRows({ ...body, cols: size.cols - dockCols - 1 }, 1);
+  const [title, mainArea] = splitRows({ ...body, cols: size.cols - dockCols - 1 }, 1);
   const dock = { ...body, left: size.cols - dockCols, cols: dockCols };
 
   const perPage = workers.alone ? 1 : Math.floor((dock.rows - 1) / LEAST_TILE_ROWS);
@@ -70,5 +70,14 @@ export function wideLayout(size: Size, workers: { count: number; selected: numbe
     const [title, body] = splitRows({ ...room, top: edge(tile), rows: edge(tile + 1) - edge(tile) }, 1);
     return { index: first + tile, title, body };
   });
-  return { title, stage, divider: { ...body, left: stage.cols, cols: 1 }, dock, tiles, overflow, coordination, status };
+  return {
+    title,
+    mainArea,
+    divider: { ...body, left: mainArea.cols, cols: 1 },
+    dock,
+    tiles,
+    overflow,
+    summary,
+    status,
+  };
 }

@@ -7,7 +7,7 @@ import type { ViewEvent } from '../../protocol/messages.ts';
 import type { Rect } from './layout.ts';
 
 /** Where a pane is on this terminal. */
-export interface Place {
+export interface TilePlacement {
   pane: string;
   role: Viewport['role'];
   rect: Rect;
@@ -19,7 +19,7 @@ export interface Place {
 
 export interface Tile {
   readonly view: View;
-  place: Place;
+  place: TilePlacement;
   modes: InputModes;
   /** The cell of the pane that is at the top left. */
   origin: { x: number; y: number };
@@ -50,7 +50,7 @@ export class Tiles {
     this.#resizes++;
   }
 
-  show(places: Place[], scheme: ColorScheme | undefined): void {
+  show(places: TilePlacement[], scheme: ColorScheme | undefined): void {
     for (const [pane, { view }] of this.#open) {
       if (places.some((place) => place.pane === pane)) continue;
       view.close();
@@ -59,7 +59,7 @@ export class Tiles {
     for (const place of places) this.#place(place, scheme);
   }
 
-  #place(place: Place, scheme: ColorScheme | undefined): void {
+  #place(place: TilePlacement, scheme: ColorScheme | undefined): void {
     const { pane, role, rect, height, cursor, history } = place;
     const known = this.#open.get(pane);
     const footprint = JSON.stringify([rect, height, cursor, this.#resizes]);

@@ -9,10 +9,14 @@ import { type InboxItem, kindLabel, nameOf } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { Background } from './background.ts';
+import type { LaunchContext } from './choices.ts';
 import { CONTROL_LABELS, gist } from './chrome/labels.ts';
 import type { Scene } from './chrome/scene.ts';
 import { Cover } from './cover.ts';
 import type { Display } from './display.ts';
+import { type HostClients, hostName } from './host-clients.ts';
+import { openSession } from './host-session.ts';
+import { HostSessions } from './host-sessions.ts';
 import { keyboardFor } from './input.ts';
 import { keyLabel, prefixIn } from './keyboard.ts';
 import { atLeast, MINIMUM } from './layout.ts';
@@ -22,11 +26,7 @@ import type { Overlay, OverlayHost } from './overlays/overlay.ts';
 import { HistoryReader } from './reading/reader.ts';
 import { ASK_BACKGROUND } from './reports.ts';
 import type { Roster } from './roster.ts';
-import { seatAt } from './seat.ts';
-import { Seats } from './seats.ts';
 import { Selection } from './selection.ts';
-import { hostName, type Sources } from './sources.ts';
-import type { Where } from './starters.ts';
 import type { Tile } from './tiles.ts';
 
 const UNSURE = 'The server went away before it confirmed that, and it was not tried again. Look before you repeat it.';
@@ -42,7 +42,7 @@ export class Tui implements OverlayHost {
   readonly cover = new Cover(() => this.changed());
 
   readonly #terminal: OuterTerminal;
-  readonly #seats: Seats;
+  readonly #sessions: HostSessions;
   readonly #selection: Selection;
   readonly #keyboard = keyboardFor(this);
   #fits = true;
@@ -52,7 +52,7 @@ export class Tui implements OverlayHost {
   #redraw: NodeJS.Immediate | undefined;
 
   constructor(
-    private readonly sources: Sources,
+    private readonly hosts: HostClients,
     workspace: string,
     private readonly depart: (how: Departure) => void,
   ) {
@@ -64,34 +64,34 @@ export class Tui implements OverlayHost {
       },
       lost: () => this.leave('detached'),
     });
-    this.#seats = new Seats(sources, (source) => seatAt(source, this.#terminal, this, () => this.#draw()));
+    this.#sessions = new HostSessions(hosts, (source) => openSession(source, this.#terminal, this, () => this.#draw()));
     this.#selection = new Selection(workspace);
-    this.state = this.#seats.state;
-    sources.news();
-    sources.onChange = () => this.#stateChanged();
+    this.state = this.#sessions.state;
+    hosts.news();
+    hosts.onChange = () => this.#stateChanged();
     this.notices.follow({ ...this.state, problems: {} }, this.state);
     this.#terminal.write(ASK_BACKGROUND);
     this.enter(workspace);
   }
 
   get client(): Client {
-    return this.#seats.shown.client;
+    return this.#sessions.shown.client;
   }
 
   get control(): Control {
-    return this.#seats.shown.control;
+    return this.#sessions.shown.control;
   }
 
   get display(): Display {
-    return this.#seats.shown.display;
+    return this.#sessions.shown.display;
   }
 
   get overview(): State {
-    return this.#seats.overview;
+    return this.#sessions.overview;
   }
 
   get offlineHosts(): string[] {
-    return this.#seats.offlineHosts;
+    return this.#sessions.offlineHosts;
   }
 
   get api(): Api {
@@ -124,7 +124,7 @@ export class Tui implements OverlayHost {
     return this.#inputIsOn ? this.display.tiles.get(this.control.pane ?? undefined) : undefined;
   }
 
-  get where(): Where {
+  get launchContext(): LaunchContext {
     return { state: this.state, workspace: this.workspace, scheme: this.#scheme, terminal: this.#terminal.size };
   }
 
@@ -170,7 +170,7 @@ export class Tui implements OverlayHost {
   }
 
   on<T>(qualified: string, call: (api: Api, id: string) => Promise<T>): Promise<T> {
-    return this.#seats.on(qualified, call);
+    return this.#sessions.on(qualified, call);
   }
 
   unlessMovedOn<T>(work: Promise<T>, show: (result: T) => void): Promise<void> {
@@ -237,7 +237,7 @@ export class Tui implements OverlayHost {
   leave(how: Departure): void {
     this.control.release();
     this.#terminal.restore();
-    this.sources.close();
+    this.hosts.close();
     this.depart(how);
   }
 
@@ -253,7 +253,7 @@ export class Tui implements OverlayHost {
 
   /** Shows the host of an id of the overview, and gives the id there. */
   #goTo(qualified: string): string | undefined {
-    const found = this.#seats.locate(qualified);
+    const found = this.#sessions.locate(qualified);
     if (found && found.source.client !== this.client) this.#moveTo(found.source);
     return found?.id;
   }
@@ -264,10 +264,10 @@ export class Tui implements OverlayHost {
     // That tells the host which is left that this holds nothing there.
     this.#draw();
     this.display.tiles.show([], undefined);
-    this.#seats.show(source);
+    this.#sessions.show(source);
     this.display.resized();
     const { problems } = this.state;
-    this.state = this.#seats.state;
+    this.state = this.#sessions.state;
     this.notices.follow({ ...this.state, problems }, this.state);
     this.#selection.startOver(this.state);
   }
@@ -289,15 +289,15 @@ export class Tui implements OverlayHost {
   }
 
   #stateChanged(): void {
-    this.#seats.stateChanged();
-    const { first, all } = this.sources;
+    this.#sessions.stateChanged();
+    const { first, all } = this.hosts;
     if (first.client.getSnapshot().status === 'incompatible') this.leave('incompatible');
     if (!all.some(({ client }) => client === this.client)) {
-      this.notices.fail(`The host ${this.#seats.shown.host} is gone, so this went back to ${hostName(first)}.`);
+      this.notices.fail(`The host ${this.#sessions.shown.host} is gone, so this went back to ${hostName(first)}.`);
       this.#moveTo(first);
     }
     const { status } = this.client.getSnapshot();
-    const state = this.#seats.state;
+    const state = this.#sessions.state;
     const before = { state: this.state, target: this.target };
     this.state = state;
     // Another client may make another pane the main one, which must not move this one's keys.
@@ -309,7 +309,7 @@ export class Tui implements OverlayHost {
         `${before.target.name} was stopped while you had control of it.\n${this.prefix} w lists the panes.`,
       );
     this.notices.follow(before.state, state);
-    for (const { source, item } of this.sources.news()) this.#alert(source, item);
+    for (const { source, item } of this.hosts.news()) this.#alert(source, item);
     this.changed();
   }
 
@@ -337,7 +337,7 @@ export class Tui implements OverlayHost {
     const { overlay, history } = this.cover;
     const input = this.#inputIsOn;
     const scene: Scene = {
-      host: this.#seats.name,
+      host: this.#sessions.name,
       online: this.client.online,
       overview,
       offlineHosts,

@@ -81,14 +81,14 @@ test('a failed check leads to its pane, a squash lands, and a conflict goes to t
   commit(early, { 'b.txt': 'more\n' });
   commit(agent.cwd, { 'a.txt': 'late\n' });
   const page = await openCheckouts(paddock);
-  const form = dialogOf(page, 'Land');
+  const form = dialogOf(page, 'Merge');
   const land = async (branch, check) => {
-    await button(page, `Land ${branch}`).click();
+    await button(page, `Merge ${branch}`).click();
     await form.getByLabel('Method').selectOption('squash');
     await form.getByLabel('Message').fill('Both at once');
     await form.getByLabel('Check').fill(check);
-    if (check) await audit(page, 'land');
-    await button(form, 'Land').click();
+    if (check) await audit(page, 'merge');
+    await button(form, 'Merge').click();
   };
 
   await land('early', 'cat b.txt; exit 3');

@@ -46,19 +46,19 @@ test('a commit behind the open dialog is counted anew, Cancel stops a check, and
   const topic = await paddock.isolate('topic');
   commit(topic, { a: '' }, 'Seen');
   const page = await openCheckouts(paddock);
-  const form = dialogOf(page, 'Land');
+  const form = dialogOf(page, 'Merge');
   const landed = () => git(project, 'log', '-1', '--format=%s').trim();
-  await button(page, 'Land topic').click();
+  await button(page, 'Merge topic').click();
   await form.getByText(/\w+ Seen/).waitFor();
   commit(topic, { b: '' }, 'Unseen');
-  await button(form, 'Land').click();
+  await button(form, 'Merge').click();
   await form.getByText(/It has gained \w+ "Unseen"/).waitFor();
-  await form.getByRole('heading', { name: 'Land 2 commits of topic' }).waitFor();
+  await form.getByRole('heading', { name: 'Merge 2 commits of topic' }).waitFor();
   await audit(page, 'land-changed');
 
   const startCheck = async (mark) => {
     await form.getByLabel('Check').fill(`touch ${root}/${mark}; until [ -e ${root}/go ]; do sleep 0.05; done`);
-    await button(form, 'Land').click();
+    await button(form, 'Merge').click();
     await expect.poll(() => existsSync(join(root, mark))).toBe(true);
   };
   await startCheck('first');
@@ -66,11 +66,11 @@ test('a commit behind the open dialog is counted anew, Cancel stops a check, and
   await page.getByText('The landing was cancelled. Nothing was changed.').waitFor();
   expect(landed()).toBe('Start');
 
-  await button(page, 'Land topic').click();
+  await button(page, 'Merge topic').click();
   await startCheck('second');
   await page.reload();
-  await button(page, 'Stop landing topic').waitFor();
-  await audit(page, 'landing-under-way');
+  await button(page, 'Stop merging topic').waitFor();
+  await audit(page, 'merge-under-way');
   write(root, { go: '' });
   await page.getByText(/topic landed on main as/).waitFor();
   expect(landed()).toBe('Unseen');

@@ -28,7 +28,7 @@ test("the browser panel offers a pane's port, keeps its page, and is kept apart 
   };
   expect(await field.evaluate(reach)).toEqual([0, '']);
 
-  const widthNow = async () => (await page.locator('.beside').boundingBox()).width;
+  const widthNow = async () => (await page.locator('.side-panel').boundingBox()).width;
   const width = await widthNow();
   await page.getByRole('separator', { name: 'Width of the side panel' }).press('ArrowLeft');
   expect(await widthNow()).toBeGreaterThan(width);

@@ -2,31 +2,22 @@
 
 import { programOf } from '../../../client/status.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
-import {
-  atLeast,
-  COORDINATION_ROWS,
-  MINIMUM,
-  type Rect,
-  singleLayout,
-  splitRows,
-  WIDE,
-  wideLayout,
-} from '../layout.ts';
+import { atLeast, MINIMUM, type Rect, SUMMARY_ROWS, singleLayout, splitRows, WIDE, wideLayout } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
-import type { Place } from '../tiles.ts';
-import { errorLines, narrowCoordination, wideCoordination } from './coordination.ts';
+import type { TilePlacement } from '../tiles.ts';
 import { Frame } from './frame.ts';
 import { keyHelp, needYou, onBranch, RULE, stateLabel } from './labels.ts';
 import { fitted, type Line, lineWidth, spread, wrap } from './line.ts';
 import type { Scene } from './scene.ts';
 import { singleStatus, wideStatus } from './status.ts';
+import { errorLines, narrowSummary, wideSummary } from './summary.ts';
 
 /** An error leaves this many rows of a small terminal to the pane or the overlay. */
-const LEAST_STAGE_ROWS = 3;
+const LEAST_MAIN_ROWS = 3;
 
 export interface Composition {
   frame: Frame;
-  places: Place[];
+  places: TilePlacement[];
   /** Where a click selects a pane. */
   zones: { rect: Rect; pane: string }[];
   overlay: Rect | null;
@@ -65,7 +56,7 @@ function withoutMain({ roster: { record }, prefix }: Scene): Line[] {
   return [[[why]], [], keyHelp([`${prefix} s`, record?.resumable ? 'resume, or start anew' : 'start a main agent'])];
 }
 
-function put(out: Composition, scene: Scene, pane: Pane, place: Pick<Place, 'role' | 'rect' | 'height'>): void {
+function put(out: Composition, scene: Scene, pane: Pane, place: Pick<TilePlacement, 'role' | 'rect' | 'height'>): void {
   const selected = pane === scene.target;
   const rect = { ...place.rect, rows: place.height };
   const { lines, window: history } = (selected && scene.history?.show(rect)) || {};
@@ -78,11 +69,11 @@ function put(out: Composition, scene: Scene, pane: Pane, place: Pick<Place, 'rol
 }
 
 /** The large area. `room` is the part of it that nothing covers, and an overlay takes that. */
-function stage(
+function mainArea(
   out: Composition,
   scene: Scene,
   pane: Pane | undefined,
-  place: Pick<Place, 'role' | 'rect'>,
+  place: Pick<TilePlacement, 'role' | 'rect'>,
   room: Rect,
 ) {
   if (pane) put(out, scene, pane, { ...place, height: scene.overlay ? 0 : room.rows });
@@ -110,8 +101,8 @@ function composeWide(out: Composition, scene: Scene, size: Size): void {
   const alone = selected !== -1 && scene.control !== 'OBSERVE';
   const layout = wideLayout(size, { count: workers.length, selected: Math.max(0, selected), alone });
 
-  stage(out, scene, main, { role: 'desktop', rect: layout.stage }, layout.stage);
-  if (scene.overlay) overlay(out, scene, { ...layout.stage, top: 0, rows: layout.stage.rows + 1 });
+  mainArea(out, scene, main, { role: 'desktop', rect: layout.mainArea }, layout.mainArea);
+  if (scene.overlay) overlay(out, scene, { ...layout.mainArea, top: 0, rows: layout.mainArea.rows + 1 });
   else
     frame.fill(layout.title, [
       main ? title(scene, 'MAIN ', main, layout.title.cols) : fitted([], layout.title.cols, RULE),
@@ -146,7 +137,7 @@ function composeWide(out: Composition, scene: Scene, size: Size): void {
     ];
     frame.fill(layout.overflow, [spread(more, keyHelp([`${prefix} w`, 'all ']), layout.overflow.cols)]);
   }
-  frame.fill(layout.coordination, wideCoordination(scene, size.cols, layout.divider.left));
+  frame.fill(layout.summary, wideSummary(scene, size.cols, layout.divider.left));
   frame.fill(layout.status, [wideStatus(scene, size.cols)]);
 }
 
@@ -154,12 +145,12 @@ function composeWide(out: Composition, scene: Scene, size: Size): void {
 function composeSingle(out: Composition, scene: Scene, size: Size, sizes: boolean): void {
   const { frame } = out;
   const layout = singleLayout(size);
-  const error = errorLines(scene, size.cols, layout.stage.rows - LEAST_STAGE_ROWS);
+  const error = errorLines(scene, size.cols, layout.mainArea.rows - LEAST_MAIN_ROWS);
   const managing = scene.overlay?.manages && error.length === 0;
-  const below = managing ? narrowCoordination(scene, size.cols) : error;
-  const covered = managing ? Math.min(COORDINATION_ROWS, Math.floor(layout.stage.rows / 4)) : error.length;
-  const [room, rest] = splitRows(layout.stage, layout.stage.rows - covered);
-  stage(out, scene, scene.target, { role: sizes ? 'desktop' : 'preview', rect: layout.stage }, room);
+  const below = managing ? narrowSummary(scene, size.cols) : error;
+  const covered = managing ? Math.min(SUMMARY_ROWS, Math.floor(layout.mainArea.rows / 4)) : error.length;
+  const [room, rest] = splitRows(layout.mainArea, layout.mainArea.rows - covered);
+  mainArea(out, scene, scene.target, { role: sizes ? 'desktop' : 'preview', rect: layout.mainArea }, room);
   overlay(out, scene, room);
   frame.fill(rest, below);
   const { hint, status } = singleStatus(scene, size.cols);

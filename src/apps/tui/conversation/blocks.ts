@@ -6,7 +6,7 @@ import { gist } from '../chrome/labels.ts';
 import { fitted, type Line, lineWidth, type Style } from '../chrome/line.ts';
 import type { Highlighter } from './highlight.ts';
 import { markdownRows } from './markdown.ts';
-import { beside, cleaned, plainRows, type Row, rowOf, wrapped } from './rows.ts';
+import { cleaned, plainRows, type Row, rowOf, withMark, wrapped } from './rows.ts';
 
 type Result = Extract<Message, { kind: 'result' }>;
 
@@ -55,17 +55,17 @@ function foldRows({ message, result: answer }: Block, open: boolean, cols: numbe
     ...(result?.text.trim() ? plainRows(result.text, left, result.failed ? 'failure' : 'dim') : []),
   ];
   return [
-    ...beside([open ? '▾ ' : '▸ ', 'dim'], cols, () => [heading]),
-    ...(open ? beside(['  │ ', 'dim'], cols, details, { repeated: true }) : []),
+    ...withMark([open ? '▾ ' : '▸ ', 'dim'], cols, () => [heading]),
+    ...(open ? withMark(['  │ ', 'dim'], cols, details, { repeated: true }) : []),
   ];
 }
 
 export function blockRows(block: Block, open: boolean, cols: number, highlighter: Highlighter): Row[] {
   const { kind, text } = block.message;
   const markdown = (room: number) => markdownRows(text, room, highlighter);
-  if (kind === 'user') return beside(['┃ ', 'keyword'], cols, markdown, { repeated: true });
-  if (kind === 'assistant') return beside(['  '], cols, markdown);
-  if (kind === 'notice') return beside(['─ ', 'dim'], cols, (room) => plainRows(text, room, 'dim'));
-  if (kind === 'error') return beside(['! ', 'failure'], cols, (room) => plainRows(text, room, 'failure'));
+  if (kind === 'user') return withMark(['┃ ', 'keyword'], cols, markdown, { repeated: true });
+  if (kind === 'assistant') return withMark(['  '], cols, markdown);
+  if (kind === 'notice') return withMark(['─ ', 'dim'], cols, (room) => plainRows(text, room, 'dim'));
+  if (kind === 'error') return withMark(['! ', 'failure'], cols, (room) => plainRows(text, room, 'failure'));
   return foldRows(block, open, cols);
 }

@@ -4,7 +4,7 @@ import { blockRows, folds, holds } from './blocks.ts';
 import { Highlighter } from './highlight.ts';
 import { BLANK, type Row } from './rows.ts';
 
-interface Placed extends Block {
+interface LaidOutBlock extends Block {
   open: boolean;
   rows: Row[];
   /** Its first line. */
@@ -17,7 +17,7 @@ export type Relocate = (line: number) => number | undefined;
 /** The rows of the loaded entries, and which folds are open. A block is laid out again only when it changes. */
 export class Layout {
   rows: Row[] = [];
-  #placed: Placed[] = [];
+  #placed: LaidOutBlock[] = [];
   #from: { entries: Entry[]; cols: number } | undefined;
   #stale = false;
   #allOpen = false;
@@ -34,7 +34,7 @@ export class Layout {
   }
 
   /** The fold that a line is part of. */
-  foldAt(line: number): Placed | undefined {
+  foldAt(line: number): LaidOutBlock | undefined {
     const block = this.#placed.findLast(({ start }) => start <= line);
     return block && folds(block) && line < block.start + block.rows.length ? block : undefined;
   }
@@ -46,7 +46,7 @@ export class Layout {
     )?.start;
   }
 
-  toggle({ key, open }: Placed): void {
+  toggle({ key, open }: LaidOutBlock): void {
     this.#chosen.set(key, !open);
     this.#stale = true;
   }
@@ -69,7 +69,7 @@ export class Layout {
     if (!this.#stale && this.#from?.entries === entries && this.#from.cols === cols) return undefined;
     const before = this.#placed;
     const reusable = new Map(this.#from?.cols === cols ? before.map((block) => [block.key, block]) : []);
-    const [placed, rows]: [Placed[], Row[]] = [[], []];
+    const [placed, rows]: [LaidOutBlock[], Row[]] = [[], []];
     for (const block of blocksOf(entries)) {
       const [open, known, previous] = [this.#isOpen(block), reusable.get(block.key), placed.at(-1)];
       const same = known?.message === block.message && known.result === block.result && known.open === open;

@@ -1,7 +1,7 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { fitted, type Line, lineWidth, type Style } from '../chrome/line.ts';
 import type { Highlighter } from './highlight.ts';
-import { BLANK, beside, cleaned, plainRows, type Row, rowOf, wrapped } from './rows.ts';
+import { BLANK, cleaned, plainRows, type Row, rowOf, withMark, wrapped } from './rows.ts';
 
 /** A longer text, such as a pasted file, is shown as it is. The lexer is slow on some. */
 const LONGEST_MARKDOWN = 40_000;
@@ -70,10 +70,10 @@ function list({ items, ordered, start, loose }: Tokens.List, cols: number, highl
   const number = (index: number) => `${Number(start) + index}. `;
   return items.flatMap(({ tokens }, index) => {
     const mark = ordered ? number(index).padStart(number(items.length - 1).length) : '• ';
-    const rows = beside([mark, 'dim'], cols, (room) => {
+    const rows = withMark([mark, 'dim'], cols, (room) => {
       const [first, ...rest] = tokens;
       return first?.type === 'checkbox'
-        ? beside([first.checked ? '[x] ' : '[ ] ', 'dim'], room, (left) => blocks(rest, left, highlighter, loose))
+        ? withMark([first.checked ? '[x] ' : '[ ] ', 'dim'], room, (left) => blocks(rest, left, highlighter, loose))
         : blocks(tokens, room, highlighter, loose);
     });
     return loose && index > 0 ? [BLANK, ...rows] : rows;
@@ -91,10 +91,10 @@ function block(token: MarkedToken, cols: number, highlighter: Highlighter): Row[
       return wrapped(inline(token.tokens ?? [token]), cols);
     case 'code': {
       const spans = highlighter.spans(token.text, token.lang?.split(' ')[0] ?? '');
-      return beside(['│ ', 'dim'], cols, (room) => wrapped(spans, room), { repeated: true });
+      return withMark(['│ ', 'dim'], cols, (room) => wrapped(spans, room), { repeated: true });
     }
     case 'blockquote':
-      return beside(['> ', 'dim'], cols, (room) => blocks(token.tokens, room, highlighter), { repeated: true });
+      return withMark(['> ', 'dim'], cols, (room) => blocks(token.tokens, room, highlighter), { repeated: true });
     case 'list':
       return list(token, cols, highlighter);
     case 'table':

@@ -60,7 +60,7 @@ export const plainRows = (text: string, cols: number, style?: Style): Row[] =>
   wrapped([[cleaned(text).trimEnd(), style]], cols);
 
 /** Lays rows out beside a mark, which is on the first of them, or with `repeated` on all. */
-export function beside(mark: Span, cols: number, layOut: (cols: number) => Row[], { repeated = false } = {}): Row[] {
+export function withMark(mark: Span, cols: number, layOut: (cols: number) => Row[], { repeated = false } = {}): Row[] {
   const width = lineWidth([mark]);
   return layOut(cols - width).map((row, index) => ({
     ...row,

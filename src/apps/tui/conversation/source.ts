@@ -6,7 +6,7 @@ import type { Entry } from '../../../protocol/conversation.ts';
 import { type Found, joinedText, literalPattern, matchAt, matchesIn } from '../../../protocol/lines.ts';
 import { fitted, type Line, restyle } from '../chrome/line.ts';
 import type { OverlayHost } from '../overlays/overlay.ts';
-import type { Place } from '../reading/place.ts';
+import type { ReadingPosition } from '../reading/position.ts';
 import type { SearchFrom, Source } from '../reading/source.ts';
 import { holds } from './blocks.ts';
 import { Layout } from './layout.ts';
@@ -17,7 +17,7 @@ const WIDEST = 110;
 
 const compare = (a: Found, b: Found) => a.line - b.line || a.before.length - b.before.length;
 
-/** A conversation as lines. They come and go as it is paged and followed, and it moves the reader's place with them. */
+/** A conversation as lines. They come and go as it is paged and followed, and it moves the reader's position with them. */
 export class ConversationSource implements Source {
   readonly transcript: Transcript;
   /** Settles once the first page is there, or there is known to be none. */
@@ -32,7 +32,7 @@ export class ConversationSource implements Source {
   constructor(
     private readonly host: OverlayHost,
     subject: Subject,
-    private readonly place: Place,
+    private readonly position: ReadingPosition,
   ) {
     this.transcript = new Transcript(host.api, subject);
     this.#layout = new Layout(() => host.changed());
@@ -54,19 +54,19 @@ export class ConversationSource implements Source {
 
   /** Brings the lines up to date. A reader on the last line stays on the last line, unless `follow` is off. */
   sync({ follow = true } = {}): void {
-    const { place, state } = this;
-    const atEnd = place.line >= this.size.lines - 1 && !this.#shown.hasLater && place.anchor === undefined;
+    const { position, state } = this;
+    const atEnd = position.line >= this.size.lines - 1 && !this.#shown.hasLater && position.anchor === undefined;
     const other = state.conversation?.id !== this.#shown.conversation?.id;
-    const relocate = this.#layout.update(state.entries, Math.min(place.rect.cols - 2, WIDEST));
+    const relocate = this.#layout.update(state.entries, Math.min(position.rect.cols - 2, WIDEST));
     this.#shown = state;
     if (!relocate) return;
-    place.relocate(this.size, other ? () => undefined : relocate);
-    if (follow && atEnd) place.goTo(Number.POSITIVE_INFINITY);
+    position.relocate(this.size, other ? () => undefined : relocate);
+    if (follow && atEnd) position.goTo(Number.POSITIVE_INFINITY);
   }
 
   /** Loads the next page when the reader is near an edge of what is loaded. */
   pageAhead(): void {
-    const { top, rect } = this.place;
+    const { top, rect } = this.position;
     const { entries, hasEarlier, hasLater } = this.state;
     const earlier = hasEarlier && top < rect.rows;
     const later = hasLater && top + 2 * rect.rows > this.size.lines;
@@ -81,24 +81,24 @@ export class ConversationSource implements Source {
   async jumpTo(where: 'start' | 'end'): Promise<void> {
     if (where === 'start' ? this.state.hasEarlier : this.state.hasLater) await this.transcript.jumpTo(where);
     this.sync();
-    this.place.goTo(where === 'start' ? 0 : Number.POSITIVE_INFINITY);
+    this.position.goTo(where === 'start' ? 0 : Number.POSITIVE_INFINITY);
   }
 
   goToEntry(position: number): void {
     const entry = this.state.entries.find((each) => each.position === position);
     const line = entry && this.#layout.lineOf(entry);
-    if (line !== undefined) this.place.centre(line);
+    if (line !== undefined) this.position.centre(line);
   }
 
   /** Opens or closes the fold under the reader, if there is one. With `headingOnly`, only from its first line. */
   toggle({ headingOnly = false } = {}): boolean {
-    const { place } = this;
-    const fold = this.#layout.foldAt(place.line);
-    if (!fold || (headingOnly && fold.start !== place.line)) return false;
-    place.goTo(fold.start);
+    const { position } = this;
+    const fold = this.#layout.foldAt(position.line);
+    if (!fold || (headingOnly && fold.start !== position.line)) return false;
+    position.goTo(fold.start);
     this.#layout.toggle(fold);
     this.sync({ follow: false });
-    place.bringIn(this.#layout.foldAt(place.line)?.rows.length ?? 1);
+    position.bringIn(this.#layout.foldAt(position.line)?.rows.length ?? 1);
     return true;
   }
 
@@ -108,11 +108,11 @@ export class ConversationSource implements Source {
   }
 
   lines(): Line[] {
-    const { top, line: current, rect, found } = this.place;
+    const { top, line: current, rect, found } = this.position;
     if (this.size.lines === 0) return [[[' Nothing is saved in this conversation yet.', 'dim']]];
     return this.#layout.rows.slice(top, top + rect.rows).map(({ margin, spans, text }, row) => {
       const line: Line = [[top + row === current ? '›' : ' ', 'key'], ...margin];
-      if (this.place.selects(top + row)) return restyle(fitted([...line, ...spans], rect.cols), 'selected');
+      if (this.position.selects(top + row)) return restyle(fitted([...line, ...spans], rect.cols), 'selected');
       // At another width, the match may be on another row.
       if (found?.match.line !== top + row || !text.startsWith(found.match.before + found.match.text))
         return [...line, ...spans];
@@ -128,7 +128,7 @@ export class ConversationSource implements Source {
     const interruptions = this.#interruptions;
     this.#layout.reveal(literalPattern(text));
     this.sync();
-    const { line, found } = this.place;
+    const { line, found } = this.position;
     const here = 'step' in from && found ? found.match : undefined;
     const matches = () => [...matchesIn(this.#layout.rows, text)];
     const near = (ahead: (match: Found) => boolean) => {

@@ -8,13 +8,13 @@ import type { Rect } from '../layout.ts';
 import { Field } from '../overlays/field.ts';
 import type { OverlayHost } from '../overlays/overlay.ts';
 import type { Mouse } from '../reports.ts';
-import { Place } from './place.ts';
+import { ReadingPosition } from './position.ts';
 import { freezeScrollback, type SearchFrom, type Source } from './source.ts';
 
 const WHEEL_LINES = 3;
 const LONGEST_SEARCH = 1000;
 
-export interface Reading {
+export interface ReaderOptions {
   /** The conversation, or the pane that may have one. */
   subject: Subject;
   /** The view of that pane, for its scrollback. */
@@ -27,7 +27,7 @@ export interface Reading {
 
 /** Reads a conversation or a pane's scrollback, with the same keys. The program is sent nothing. */
 export class HistoryReader {
-  #place = new Place({ left: 0, top: 0, cols: 80, rows: 1 });
+  #position = new ReadingPosition({ left: 0, top: 0, cols: 80, rows: 1 });
   #source: Source | undefined;
   /** The source, if it is a conversation. */
   #conversation: ConversationSource | undefined;
@@ -39,7 +39,7 @@ export class HistoryReader {
 
   constructor(
     private readonly host: OverlayHost,
-    private readonly reading: Reading,
+    private readonly reading: ReaderOptions,
   ) {
     this.#then(async () => {
       if (reading.first === 'scrollback' || !(await this.#readConversation())) await this.#readScrollback();
@@ -51,23 +51,23 @@ export class HistoryReader {
   }
 
   get cursor(): Point | 'hidden' {
-    const { rect, line, top } = this.#place;
+    const { rect, line, top } = this.#position;
     return this.typing ? 'hidden' : { x: rect.left, y: rect.top + line - top };
   }
 
   /** What to show in this rectangle: lines to draw, or a window for the server to paint. Neither while it loads. */
   show(rect: Rect): { lines?: Line[]; window?: HistoryWindow } {
-    const [place, conversation] = [this.#place, this.#conversation];
-    place.rect = rect;
+    const [position, conversation] = [this.#position, this.#conversation];
+    position.rect = rect;
     conversation?.sync();
-    place.goTo(place.line);
+    position.goTo(position.line);
     conversation?.pageAhead();
-    return conversation ? { lines: conversation.lines() } : this.#source ? { window: place.window } : {};
+    return conversation ? { lines: conversation.lines() } : this.#source ? { window: position.window } : {};
   }
 
   footer(cols: number): Line {
     if (this.#search) return this.#search.line('/', cols);
-    const [{ found, line, size }, conversation] = [this.#place, this.#conversation];
+    const [{ found, line, size }, conversation] = [this.#position, this.#conversation];
     if (conversation?.state.error) return [[` ${conversation.state.error}`, 'failure']];
     const roomy = cols >= 70;
     const more = conversation?.state.hasEarlier || conversation?.state.hasLater ? '+' : '';
@@ -104,15 +104,15 @@ export class HistoryReader {
 
   mouse({ action, y }: Mouse): void {
     this.#then(() => {
-      const place = this.#place;
-      const atEnd = place.top >= place.lastTop && !this.#conversation?.state.hasLater;
+      const position = this.#position;
+      const atEnd = position.top >= position.lastTop && !this.#conversation?.state.hasLater;
       if (action === 'wheel-down' && this.reading.passing && atEnd) this.reading.leave();
       else if (action === 'wheel-up' || action === 'wheel-down')
-        place.scroll(action === 'wheel-up' ? -WHEEL_LINES : WHEEL_LINES);
+        position.scroll(action === 'wheel-up' ? -WHEEL_LINES : WHEEL_LINES);
       else if (action === 'press' || action === 'drag') {
-        place.anchor = action === 'press' ? undefined : (place.anchor ?? place.line);
-        place.goTo(place.top + y - place.rect.top);
-      } else if (action === 'release' && place.anchor !== undefined) return this.#copy();
+        position.anchor = action === 'press' ? undefined : (position.anchor ?? position.line);
+        position.goTo(position.top + y - position.rect.top);
+      } else if (action === 'release' && position.anchor !== undefined) return this.#copy();
       else if (action === 'release') this.#conversation?.toggle({ headingOnly: true });
     });
   }
@@ -131,8 +131,8 @@ export class HistoryReader {
   async #readConversation(): Promise<boolean> {
     const { subject } = this.reading;
     const { ConversationSource } = await import('../conversation/source.ts');
-    const place = new Place(this.#place.rect);
-    const source = new ConversationSource(this.host, subject, place);
+    const position = new ReadingPosition(this.#position.rect);
+    const source = new ConversationSource(this.host, subject, position);
     await source.loaded;
     const { conversation, error } = source.state;
     if (!conversation && 'pane' in subject) {
@@ -140,7 +140,7 @@ export class HistoryReader {
       source.close();
       return false;
     }
-    this.#use(source, place);
+    this.#use(source, position);
     this.#conversation = source;
     this.#hasConversation = true;
     source.sync();
@@ -151,16 +151,16 @@ export class HistoryReader {
   async #readScrollback(): Promise<void> {
     const { view } = this.reading;
     if (view === undefined) return;
-    this.#use(await freezeScrollback(this.host, view), new Place(this.#place.rect));
+    this.#use(await freezeScrollback(this.host, view), new ReadingPosition(this.#position.rect));
     this.#conversation = undefined;
   }
 
-  #use(source: Source, place: Place): void {
+  #use(source: Source, position: ReadingPosition): void {
     (this.#closed ? source : this.#source)?.close();
-    place.rect = this.#place.rect;
-    place.relocate(source.size, () => undefined);
+    position.rect = this.#position.rect;
+    position.relocate(source.size, () => undefined);
     this.#source = source;
-    this.#place = place;
+    this.#position = position;
   }
 
   async #swap(): Promise<void> {
@@ -183,28 +183,28 @@ export class HistoryReader {
   }
 
   #key(name: string): unknown {
-    const [place, conversation] = [this.#place, this.#conversation];
-    const { rows, cols } = place.rect;
+    const [position, conversation] = [this.#position, this.#conversation];
+    const { rows, cols } = position.rect;
     const is = (...names: string[]) => names.includes(name);
-    if (is('Up', 'k')) return place.goTo(place.line - 1);
-    if (is('Down', 'j')) return place.goTo(place.line + 1);
-    if (is('PageUp', 'b', 'C-b')) return place.scroll(-rows);
-    if (is('PageDown', ' ', 'C-f')) return place.scroll(rows);
-    if (is('C-u', 'C-d')) return place.scroll(Math.ceil(rows / 2) * (is('C-u') ? -1 : 1));
-    if (is('Home', 'g')) return conversation ? conversation.jumpTo('start') : place.goTo(0);
-    if (is('End', 'G')) return conversation ? conversation.jumpTo('end') : place.goTo(Number.POSITIVE_INFINITY);
-    if (is('Left', 'Right')) return place.pan(place.column + Math.ceil(cols / 2) * (is('Left') ? -1 : 1));
+    if (is('Up', 'k')) return position.goTo(position.line - 1);
+    if (is('Down', 'j')) return position.goTo(position.line + 1);
+    if (is('PageUp', 'b', 'C-b')) return position.scroll(-rows);
+    if (is('PageDown', ' ', 'C-f')) return position.scroll(rows);
+    if (is('C-u', 'C-d')) return position.scroll(Math.ceil(rows / 2) * (is('C-u') ? -1 : 1));
+    if (is('Home', 'g')) return conversation ? conversation.jumpTo('start') : position.goTo(0);
+    if (is('End', 'G')) return conversation ? conversation.jumpTo('end') : position.goTo(Number.POSITIVE_INFINITY);
+    if (is('Left', 'Right')) return position.pan(position.column + Math.ceil(cols / 2) * (is('Left') ? -1 : 1));
     if (is('Tab')) return this.#swap();
     if (is('O')) return conversation?.toggleAll();
     if (is('o') && conversation)
       return conversation.toggle() || this.host.tell('Nothing is folded on this line. O unfolds all.');
-    if (is('Enter') && place.anchor === undefined && conversation?.toggle()) return;
+    if (is('Enter') && position.anchor === undefined && conversation?.toggle()) return;
     if (is('y', 'Enter')) return this.#copy();
-    if (is('n', 'N') && place.found)
-      return this.#find(place.found.text, { match: place.found.match, step: is('n') ? -1 : 1 });
+    if (is('n', 'N') && position.found)
+      return this.#find(position.found.text, { match: position.found.match, step: is('n') ? -1 : 1 });
     if (is('/', '?')) this.#search = new Field();
-    else if (is('v', 'V')) place.anchor = place.anchor === undefined ? place.line : undefined;
-    else if (is('Escape') && place.anchor !== undefined) place.anchor = undefined;
+    else if (is('v', 'V')) position.anchor = position.anchor === undefined ? position.line : undefined;
+    else if (is('Escape') && position.anchor !== undefined) position.anchor = undefined;
     else if (is('Escape', 'q', 'C-c')) this.reading.leave();
   }
 
@@ -212,23 +212,23 @@ export class HistoryReader {
     if (name !== 'Enter' && name !== 'Escape' && name !== 'C-c') return field.key(name);
     this.#search = undefined;
     if (name === 'Enter' && field.text)
-      return this.#find(field.text.slice(0, LONGEST_SEARCH), { line: this.#place.line });
+      return this.#find(field.text.slice(0, LONGEST_SEARCH), { line: this.#position.line });
   }
 
   async #find(text: string, from: SearchFrom): Promise<void> {
-    const place = this.#place;
+    const position = this.#position;
     const match = await this.#source?.search(text, from);
-    place.found = match ? { text, match } : undefined;
+    position.found = match ? { text, match } : undefined;
     if (!match) return this.host.tell(`Not found: ${text}`);
-    place.centre(match.line);
-    place.pan(widthOf(match.before + match.text) > place.rect.cols ? widthOf(match.before) : 0);
+    position.centre(match.line);
+    position.pan(widthOf(match.before + match.text) > position.rect.cols ? widthOf(match.before) : 0);
   }
 
   async #copy(): Promise<void> {
     if (!this.#source) return;
-    const [from, to] = this.#place.selection;
+    const [from, to] = this.#position.selection;
     this.host.copy(await this.#source.text(from, to));
-    this.#place.anchor = undefined;
+    this.#position.anchor = undefined;
     this.host.tell(from === to ? 'Copied 1 line.' : `Copied ${to - from + 1} lines.`);
   }
 }

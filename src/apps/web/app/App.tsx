@@ -13,20 +13,20 @@ import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { OpenMenu, preloadMenu } from '../ui/Menu.tsx';
 import { warmUpWhenIdle } from '../usage/warm-up.ts';
+import type { AppWindow } from './app-window.ts';
 import {
+  HostSessionContext,
   useCurrentWorkspace,
   useDevice,
   useHome,
   useHost,
+  useHostSession,
   useLocal,
   useObserving,
   useOnline,
   useUi,
-  useWorkbench,
-  WorkbenchContext,
 } from './context.ts';
 import { deferred } from './deferred.tsx';
-import type { Desk } from './desk.ts';
 import { toggleScreenReader } from './device.ts';
 import { Header } from './Header.tsx';
 import { HostScreens, preloadHistory, Undrawable } from './HostScreens.tsx';
@@ -40,25 +40,25 @@ import { useWindowTitle } from './title.ts';
 
 const Fleet = deferred(async () => (await import('../fleet/Fleet.tsx')).Fleet);
 
-export function App({ desk, linkError }: { desk: Desk; linkError: string | null }) {
-  const status = useSource(desk.local.client, ({ status }) => status);
-  const host = useSource(desk.local.client, ({ host }) => host);
-  const current = useSource(desk.state, ({ current }) => current);
+export function App({ appWindow, linkError }: { appWindow: AppWindow; linkError: string | null }) {
+  const status = useSource(appWindow.local.client, ({ status }) => status);
+  const host = useSource(appWindow.local.client, ({ host }) => host);
+  const current = useSource(appWindow.state, ({ current }) => current);
   if (status === 'unauthorized') return <SignedOut reason={linkError ?? 'This browser is signed out.'} />;
   if (status === 'incompatible') return <Outdated />;
-  return <WorkbenchContext value={current}>{host ? <Shell key={host} /> : <Notices />}</WorkbenchContext>;
+  return <HostSessionContext value={current}>{host ? <Shell key={host} /> : <Notices />}</HostSessionContext>;
 }
 
 function Shell() {
-  const workbench = useWorkbench();
-  const { desk } = workbench;
+  const hostSession = useHostSession();
+  const { appWindow } = hostSession;
   const online = useLocal(({ status }) => status === 'online');
   const observing = useObserving();
   const phone = useDevice(({ phone }) => phone);
   const screenReader = useDevice(({ screenReader }) => screenReader);
 
-  useEffect(() => listenForShortcuts(workbench), [workbench]);
-  useEffect(() => warmUpWhenIdle(desk.local.client), [desk]);
+  useEffect(() => listenForShortcuts(hostSession), [hostSession]);
+  useEffect(() => warmUpWhenIdle(appWindow.local.client), [appWindow]);
   // After an upgrade, the server no longer has the code that an open page would ask for later.
   useEffect(() => {
     for (const preload of [preloadDialogs, preloadMenu, Fleet.preload, preloadHistory])
@@ -70,9 +70,9 @@ function Shell() {
       <button type="button" className="button skip" aria-pressed={screenReader} onClick={toggleScreenReader}>
         Screen reader mode
       </button>
-      {workbench.popout ? (
-        <OnHost workbench={workbench} fallback={<Undrawable />}>
-          <Popout id={workbench.popout} />
+      {hostSession.popout ? (
+        <OnHost hostSession={hostSession} fallback={<Undrawable />}>
+          <Popout id={hostSession.popout} />
         </OnHost>
       ) : (
         <FullWindow />
@@ -82,7 +82,7 @@ function Shell() {
         <HostErrands />
         <Dialogs />
       </EachHost>
-      <OnHost key={workbench.host} workbench={workbench}>
+      <OnHost key={hostSession.host} hostSession={hostSession}>
         <CheckoutDialogs />
         <Settings />
       </OnHost>
@@ -94,19 +94,19 @@ function Shell() {
 
 /** What goes on for a host whether or not it shows. */
 function HostErrands() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const online = useOnline();
   const known = useHost(({ host }) => host !== null);
   const agentSettings = useHost(({ state }) => state.settings.user?.agents);
-  useEffect(() => (known ? alertOnInbox(workbench) : undefined), [workbench, known]);
+  useEffect(() => (known ? alertOnInbox(hostSession) : undefined), [hostSession, known]);
   useEffect(() => {
-    if (online && agentSettings) void workbench.findAgents();
-  }, [workbench, online, agentSettings]);
+    if (online && agentSettings) void hostSession.findAgents();
+  }, [hostSession, online, agentSettings]);
   return null;
 }
 
 function FullWindow() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const workspace = useCurrentWorkspace();
   const phone = useDevice(({ phone }) => phone);
   const chosen = useLocal(({ state }) => state.settings.user?.appearance.navigation);
@@ -122,11 +122,11 @@ function FullWindow() {
       {navigation === 'rail' && <Rail />}
       <main className="main">
         {navigation === 'tabs' && <WorkspaceTabs />}
-        <OnHost key={workbench.host} workbench={workbench}>
+        <OnHost key={hostSession.host} hostSession={hostSession}>
           <Header workspace={workspace} home={home} />
           <Problems />
         </OnHost>
-        <div className="stages">
+        <div className="pane-areas">
           <EachHost fallback={<Undrawable />}>
             <HostScreens />
           </EachHost>

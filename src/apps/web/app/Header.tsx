@@ -9,14 +9,14 @@ import { GroupButton } from '../groups/index.tsx';
 import { HostTag } from '../hosts/index.tsx';
 import { LaunchButtons, LaunchMenu } from '../pane/Launch.tsx';
 import { ClashWarning } from '../review/index.tsx';
-import { BesideButtons } from '../side-panel/index.tsx';
+import { SidePanelButtons } from '../side-panel/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useCurrentAssistant, useDevice, useObserving, useUi, useWaiting, useWorkbench } from './context.ts';
+import { useCurrentAssistant, useDevice, useHostSession, useObserving, useUi, useWaiting } from './context.ts';
 import { HomePath } from './HomePath.tsx';
-import { VIEWS } from './workbench.ts';
+import { VIEWS } from './host-session.ts';
 
 export function Header({ workspace, home }: { workspace: Workspace | undefined; home: boolean }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const phone = useDevice(({ phone }) => phone);
   const view = useUi(({ view }) => (home ? null : view));
   const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
@@ -29,7 +29,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
   return (
     <header className="header">
       {phone && !home && (
-        <IconButton icon={ChevronLeft} label="Inbox and panes" onClick={() => workbench.showInbox(true)} />
+        <IconButton icon={ChevronLeft} label="Inbox and panes" onClick={() => hostSession.showInbox(true)} />
       )}
       <h1 className="truncate">{view ? VIEWS[view] : (shown?.name ?? assistant?.title ?? 'Paddock')}</h1>
       {!home && view !== 'fleet' && <HostTag />}
@@ -58,7 +58,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
       {shown && !phone && <LaunchButtons />}
       {shown && project && !phone && !observing && (
         <div className="header-tools">
-          <BesideButtons workspace={shown} />
+          <SidePanelButtons workspace={shown} />
         </div>
       )}
       <div className="header-tools">
@@ -69,7 +69,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
             label="Inbox"
             title={`Inbox (${shortcutLabel('Y')})`}
             aria-pressed={inboxOpen}
-            onClick={() => workbench.showInbox(!inboxOpen)}
+            onClick={() => hostSession.showInbox(!inboxOpen)}
           />
         )}
         {project && !phone && (
@@ -77,7 +77,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
             icon={GitFork}
             label="Checkouts"
             aria-pressed={ofWorkspace}
-            onClick={() => workbench.showView(ofWorkspace ? null : 'checkouts')}
+            onClick={() => hostSession.showView(ofWorkspace ? null : 'checkouts')}
           />
         )}
         {project && (!phone || home) && <GroupButton workspace={project.id} />}
@@ -89,20 +89,20 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
               label={title}
               title={key ? `${title} (${shortcutLabel(key)})` : title}
               aria-pressed={view === id}
-              onClick={() => workbench.toggleView(id)}
+              onClick={() => hostSession.toggleView(id)}
             />
           ))}
         <IconButton
           icon={Search}
           label="Command palette"
           title={`Command palette (${shortcutLabel('K')})`}
-          onClick={() => workbench.openPalette()}
+          onClick={() => hostSession.openPalette()}
         />
         {home && !observing && (
           <IconButton
             icon={FolderPlus}
             label="Open a workspace"
-            onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+            onClick={() => hostSession.openDialog({ type: 'open-workspace' })}
           />
         )}
         {shown && phone && !observing && <LaunchMenu />}
@@ -112,7 +112,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
 }
 
 function WaitingBell() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const waiting = useWaiting();
   return (
     <button
@@ -120,7 +120,7 @@ function WaitingBell() {
       className="icon-button bell"
       aria-label={`${waiting.length} waiting: go to the longest`}
       title={`Go to whoever has waited longest (${shortcutLabel('J')})`}
-      onClick={() => workbench.desk.revealWaiting()}
+      onClick={() => hostSession.appWindow.revealWaiting()}
     >
       <Bell />
       {waiting[0] && (

@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react';
-import { useOnline, useWorkbench } from './context.ts';
+import { useHostSession, useOnline } from './context.ts';
 
 /** A path of the host, with `~` for its home folder. */
 export function HomePath({ path }: { path: string }) {
-  const { client, observing } = useWorkbench();
+  const { client, observing } = useHostSession();
   const online = useOnline();
   const [home, setHome] = useState<string | null>(null);
   useEffect(() => {

@@ -1,8 +1,8 @@
 import { FolderOpen, TriangleAlert } from 'lucide-react';
-import { AssistantStages, WithAssistants } from '../assistants/index.tsx';
-import { Coordination } from '../groups/index.tsx';
+import { AssistantAreas, WithAssistants } from '../assistants/index.tsx';
+import { GroupScreen } from '../groups/index.tsx';
 import { useStale } from '../hosts/state.ts';
-import { Stages } from '../layout/Stages.tsx';
+import { PaneAreas } from '../layout/PaneAreas.tsx';
 import { Checkouts, Review } from '../review/index.tsx';
 import { Tasks } from '../tasks/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
@@ -11,14 +11,14 @@ import {
   useCurrentWorkspace,
   useHome,
   useHost,
+  useHostSession,
   useInFront,
   useLastWorkspace,
   useObserving,
   useUi,
-  useWorkbench,
 } from './context.ts';
 import { deferred } from './deferred.tsx';
-import type { View } from './workbench.ts';
+import type { View } from './host-session.ts';
 
 const History = deferred(async () => (await import('../history/History.tsx')).History);
 const Usage = deferred(async () => (await import('../usage/Usage.tsx')).Usage);
@@ -38,12 +38,12 @@ export function HostScreens() {
   return (
     <div className="host-screens" data-stale={stale}>
       {lastWorkspace ? (
-        <Stages current={lastWorkspace} covered={view !== null || away || !workspace} />
+        <PaneAreas current={lastWorkspace} covered={view !== null || away || !workspace} />
       ) : (
         known && !view && !away && !assistant && <NoWorkspace />
       )}
       <WithAssistants>
-        <AssistantStages covered={view !== null || away} />
+        <AssistantAreas covered={view !== null || away} />
       </WithAssistants>
       {view && !away && <HostView view={view} />}
     </div>
@@ -58,12 +58,12 @@ function HostView({ view }: { view: View }) {
   if (view === 'usage') return <Usage />;
   if (!workspace) return <NoWorkspace />;
   if (view === 'review') return <Review workspace={workspace} />;
-  const Screen = view === 'checkouts' ? Checkouts : Coordination;
+  const Screen = view === 'checkouts' ? Checkouts : GroupScreen;
   return <Screen key={workspace.id} workspace={workspace} />;
 }
 
 export function Undrawable() {
-  const { host } = useWorkbench();
+  const { host } = useHostSession();
   return (
     useInFront() && (
       <EmptyState icon={TriangleAlert} title="This cannot be shown">
@@ -74,7 +74,7 @@ export function Undrawable() {
 }
 
 function NoWorkspace() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const observing = useObserving();
   return (
     <EmptyState icon={FolderOpen} title="No workspace is open">
@@ -83,7 +83,7 @@ function NoWorkspace() {
         <button
           type="button"
           className="button primary"
-          onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+          onClick={() => hostSession.openDialog({ type: 'open-workspace' })}
         >
           Open a workspace
         </button>

@@ -2,7 +2,7 @@ import { CircleAlert, GitMerge, Info, TriangleAlert, Unplug, X } from 'lucide-re
 import { OfflineHost } from '../hosts/index.tsx';
 import { RestoreOffer } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useHost, useInFront, useLocal, useUi, useWorkbench } from './context.ts';
+import { useHost, useHostSession, useInFront, useLocal, useUi } from './context.ts';
 import { IS_PAIRED } from './device.ts';
 import { EachHost } from './OnHost.tsx';
 
@@ -34,7 +34,7 @@ export function Notices() {
 }
 
 function HostNotices() {
-  const { ui, host } = useWorkbench();
+  const { ui, host } = useHostSession();
   const inFront = useInFront();
   const error = useUi(({ error }) => error);
   const notice = useUi(({ notice }) => notice);
@@ -45,7 +45,7 @@ function HostNotices() {
         {announcement}
       </p>
       {inFront && <RestoreOffer />}
-      <Landings />
+      <MergesUnderWay />
       {notice && (
         <div className="chip" role="status">
           <Info />
@@ -67,11 +67,11 @@ function HostNotices() {
   );
 }
 
-/** A landing outlasts the window that began it, so every window shows it, and can stop it. */
-function Landings() {
-  const workbench = useWorkbench();
-  const landings = useHost(({ state }) => state.landings);
-  return Object.values(landings).map(({ id, name, subject }) => (
+/** A merge outlasts the window that began it, so every window shows it, and can stop it. */
+function MergesUnderWay() {
+  const hostSession = useHostSession();
+  const merges = useHost(({ state }) => state.landings);
+  return Object.values(merges).map(({ id, name, subject }) => (
     <div key={id} className="chip unhurried">
       <GitMerge />
       <span>Merging {name}…</span>
@@ -79,8 +79,8 @@ function Landings() {
         data-changes
         type="button"
         className="button"
-        aria-label={`Stop landing ${name}`}
-        onClick={() => workbench.attempt(() => workbench.client.api.checkouts.cancelLanding(subject))}
+        aria-label={`Stop merging ${name}`}
+        onClick={() => hostSession.attempt(() => hostSession.client.api.checkouts.cancelLanding(subject))}
       >
         Stop
       </button>

@@ -1,9 +1,9 @@
 import { Component, type ReactNode } from 'react';
-import { useDesk, WorkbenchContext } from './context.ts';
-import type { Workbench } from './workbench.ts';
+import { HostSessionContext, useAppWindow } from './context.ts';
+import type { HostSession } from './host-session.ts';
 
 interface Props {
-  workbench: Workbench;
+  hostSession: HostSession;
   /** What shows in place of the children, if something that the host sent cannot be drawn. */
   fallback?: ReactNode;
   children: ReactNode;
@@ -18,7 +18,7 @@ export class OnHost extends Component<Props, { failed: boolean }> {
 
   override componentDidCatch(): void {
     this.#unsubscribe?.();
-    const { client, ui } = this.props.workbench;
+    const { client, ui } = this.props.hostSession;
     const stops = [client, ui].map(({ subscribe }) =>
       subscribe(() => {
         this.#unsubscribe?.();
@@ -35,15 +35,15 @@ export class OnHost extends Component<Props, { failed: boolean }> {
   }
 
   override render() {
-    const { workbench, fallback, children } = this.props;
-    return <WorkbenchContext value={workbench}>{this.state.failed ? fallback : children}</WorkbenchContext>;
+    const { hostSession, fallback, children } = this.props;
+    return <HostSessionContext value={hostSession}>{this.state.failed ? fallback : children}</HostSessionContext>;
   }
 }
 
 /** Renders its children once for each host. */
-export function EachHost({ children, fallback }: Omit<Props, 'workbench'>) {
-  return useDesk(({ workbenches }) => workbenches).map((workbench) => (
-    <OnHost key={workbench.key('')} workbench={workbench} fallback={fallback}>
+export function EachHost({ children, fallback }: Omit<Props, 'hostSession'>) {
+  return useAppWindow(({ hostSessions }) => hostSessions).map((hostSession) => (
+    <OnHost key={hostSession.key('')} hostSession={hostSession} fallback={fallback}>
       {children}
     </OnHost>
   ));

@@ -2,10 +2,10 @@ import { PictureInPicture2, SquareTerminal } from 'lucide-react';
 import { useEffect } from 'react';
 import { FramedPane } from '../pane/FramedPane.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { useOnline, usePane, useWorkbench } from './context.ts';
+import { useHostSession, useOnline, usePane } from './context.ts';
 
 export function Popout({ id }: { id: string }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const pane = usePane(id);
   const online = useOnline();
   const { name = 'Closed', workspace, assistant } = pane ?? {};
@@ -14,10 +14,10 @@ export function Popout({ id }: { id: string }) {
     document.title = `${name} · Paddock`;
   }, [name]);
   useEffect(() => {
-    if (workspace) workbench.ui.update({ workspace, activePanes: { [workspace]: id }, revealing: id });
-    else if (assistant) workbench.ui.update({ assistant, revealing: id });
+    if (workspace) hostSession.ui.update({ workspace, activePanes: { [workspace]: id }, revealing: id });
+    else if (assistant) hostSession.ui.update({ assistant, revealing: id });
     else if (online) window.close();
-  }, [workbench, workspace, assistant, id, online]);
+  }, [hostSession, workspace, assistant, id, online]);
 
   return (
     <main className="main">

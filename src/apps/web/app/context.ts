@@ -2,23 +2,24 @@ import { createContext, use, useCallback, useMemo } from 'react';
 import type { ClientSnapshot } from '../../../client/client.ts';
 import { needsAttention } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import type { DeskState } from './desk.ts';
+import type { AppWindowState } from './app-window.ts';
 import { type Device, device } from './device.ts';
+import type { HostSession, UiState } from './host-session.ts';
 import { currentAssistant, currentWorkspace, panesOf } from './selectors.ts';
 import { useList, useSource } from './store.ts';
-import type { UiState, Workbench } from './workbench.ts';
 
-export const WorkbenchContext = createContext<Workbench | null>(null);
+export const HostSessionContext = createContext<HostSession | null>(null);
 
-export const useWorkbench = () => use(WorkbenchContext) as Workbench;
-export const useHost = <Part>(select: (snapshot: ClientSnapshot) => Part) => useSource(useWorkbench().client, select);
+export const useHostSession = () => use(HostSessionContext) as HostSession;
+export const useHost = <Part>(select: (snapshot: ClientSnapshot) => Part) => useSource(useHostSession().client, select);
 export const useHostList = <Item>(select: (snapshot: ClientSnapshot) => Item[]) =>
-  useList(useWorkbench().client, select);
+  useList(useHostSession().client, select);
 /** Of the host that served this page, whichever shows. */
 export const useLocal = <Part>(select: (snapshot: ClientSnapshot) => Part) =>
-  useSource(useWorkbench().desk.local.client, select);
-export const useDesk = <Part>(select: (state: DeskState) => Part) => useSource(useWorkbench().desk.state, select);
-export const useUi = <Part>(select: (state: UiState) => Part) => useSource(useWorkbench().ui, select);
+  useSource(useHostSession().appWindow.local.client, select);
+export const useAppWindow = <Part>(select: (state: AppWindowState) => Part) =>
+  useSource(useHostSession().appWindow.state, select);
+export const useUi = <Part>(select: (state: UiState) => Part) => useSource(useHostSession().ui, select);
 export const useDevice = <Part>(select: (state: Device) => Part) => useSource(device, select);
 
 export const useOnline = () => useHost(({ status }) => status === 'online');
@@ -29,8 +30,8 @@ export function useObserving(): boolean {
 
 /** Whether this host is the one that shows. */
 export function useInFront(): boolean {
-  const workbench = useWorkbench();
-  return useDesk(({ current }) => current === workbench);
+  const hostSession = useHostSession();
+  return useAppWindow(({ current }) => current === hostSession);
 }
 
 export const usePane = (id: string | undefined) => useHost(({ state }) => (id ? state.panes[id] : undefined));
@@ -63,7 +64,7 @@ export function useAgentName(): (id: string) => string {
 
 /** The inbox of all hosts, without what is muted or snoozed. */
 export function useWaiting() {
-  const inbox = useDesk(({ inbox }) => inbox);
+  const inbox = useAppWindow(({ inbox }) => inbox);
   return useMemo(() => inbox.filter(needsAttention), [inbox]);
 }
 

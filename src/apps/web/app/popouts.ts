@@ -1,9 +1,9 @@
 // A popped-out pane is a page of its own. It holds a Web Lock while it lives, so its pane returns even after a crash.
 
 import { addressOf } from './address.ts';
+import type { HostSession } from './host-session.ts';
 import { keyOn } from './keys.ts';
 import { Store } from './store.ts';
-import type { Workbench } from './workbench.ts';
 
 type Message = { type: 'out' | 'merge'; pane: string } | { type: 'roll-call' };
 
@@ -15,7 +15,7 @@ const listen = (hear: (message: Message) => void) => channel.addEventListener('m
 /** Here a pane is named by its key. */
 export const popouts = new Store<{ panes: readonly string[] }>({ panes: [] });
 
-export function popOut({ host, client }: Workbench, pane: string): void {
+export function popOut({ host, client }: HostSession, pane: string): void {
   if (!window.open(addressOf({ host, pane }), lockOf(keyOn(client, pane)), 'popup,width=960,height=680')) {
     throw new Error('The browser blocked the new window. Allow pop-ups for this address.');
   }

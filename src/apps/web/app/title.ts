@@ -1,8 +1,8 @@
 import { useEffect } from 'react';
 import { toneOfItem } from '../../../client/status.ts';
 import type { InboxItem } from '../../../protocol/inbox.ts';
-import { useCurrentAssistant, useCurrentWorkspace, useLocal, useUi, useWaiting, useWorkbench } from './context.ts';
-import { VIEWS } from './workbench.ts';
+import { useCurrentAssistant, useCurrentWorkspace, useHostSession, useLocal, useUi, useWaiting } from './context.ts';
+import { VIEWS } from './host-session.ts';
 
 const BADGE_COLORS = { attention: '#e5c07b', failure: '#f0717a', success: '#7fce8a' };
 
@@ -17,7 +17,7 @@ function iconFor(waiting: InboxItem[]): string {
 /** Keeps the count of the inbox in the window's title, its icon and the installed app's badge. */
 export function useWindowTitle(): void {
   const online = useLocal(({ status }) => status === 'online');
-  const { host } = useWorkbench();
+  const { host } = useHostSession();
   const waiting = useWaiting();
   const workspace = useCurrentWorkspace();
   const assistant = useCurrentAssistant();

@@ -1,7 +1,7 @@
 import { Bot } from 'lucide-react';
 import { type MouseEvent, useId } from 'react';
 import { type Assistant, sortedAssistants } from '../../../protocol/assistant.ts';
-import { useCurrentAssistant, useHost, useWorkbench } from '../app/context.ts';
+import { useCurrentAssistant, useHost, useHostSession } from '../app/context.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { markedStatus } from '../pane/status.ts';
@@ -49,7 +49,7 @@ export function AssistantList({ form }: { form: Form }) {
 }
 
 function Row({ assistant: { id, title, description }, form }: { assistant: Assistant; form: Form }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const current = useCurrentAssistant()?.id === id;
   const pane = useAssistantPane(id);
   const status = pane && markedStatus(pane);
@@ -62,8 +62,8 @@ function Row({ assistant: { id, title, description }, form }: { assistant: Assis
         className={`row ${ROW_CLASS[form]}`}
         aria-current={current}
         title={[label, description].filter(Boolean).join('\n')}
-        onClick={() => openAssistant(workbench, id)}
-        onContextMenu={(event: MouseEvent) => pane && openPaneMenu(event, workbench, pane)}
+        onClick={() => openAssistant(hostSession, id)}
+        onContextMenu={(event: MouseEvent) => pane && openPaneMenu(event, hostSession, pane)}
       >
         {form === 'sidebar' ? (
           <span className="pane-label">

@@ -1,20 +1,20 @@
 import { useCallback } from 'react';
 import type { Assistant } from '../../../protocol/assistant.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession } from '../app/context.ts';
 import { Choice, SaveSetting, type Setting } from '../settings/fields.tsx';
 import { useCatalog } from '../ui/catalog.ts';
 import { Failure } from '../ui/Failure.tsx';
 import '../settings/settings.css';
 
 export function OwnSettings({ assistant: { id, title } }: { assistant: Assistant }) {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
   const model = useHost(({ state }) => state.settings.user?.assistants.profiles[id]?.model) ?? '';
   const { models, trouble, asking, refresh } = useCatalog(
     useCallback((refresh) => api.assistants.models({ assistant: id, refresh }), [api, id]),
   );
   const save = (key: string[], value: Setting) =>
-    workbench.attempt(() => api.settings.set({ key, value: value || null }));
+    hostSession.attempt(() => api.settings.set({ key, value: value || null }));
   const options = Object.fromEntries([
     [model, model],
     ['', "The profile's own"],
@@ -22,7 +22,7 @@ export function OwnSettings({ assistant: { id, title } }: { assistant: Assistant
   ]);
 
   return (
-    <div className="beside-layer settings-page">
+    <div className="side-panel-layer settings-page">
       <section aria-label={`Settings of ${title}`}>
         <h3>{title}</h3>
         <p>Its title, directory, tools and memory are set in Hermes, in the profile {id}.</p>

@@ -1,5 +1,5 @@
 import type { Config } from '../../../protocol/config.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession } from '../app/context.ts';
 import { Entry, Switch } from '../settings/fields.tsx';
 import { CONNECTION } from './connection.ts';
 
@@ -37,11 +37,11 @@ export function ServiceSettings({ config: { assistants } }: { config: Config }) 
 }
 
 function Connection() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const service = useHost(({ state }) => state.assistantService.hermes);
   const { label, tone } = service ? CONNECTION[service.status] : { label: 'Off', tone: 'quiet' };
   const origin = service?.pid ? `Paddock started it, as process ${service.pid}.` : null;
-  const refresh = () => workbench.attempt(() => workbench.client.api.assistants.refresh({}));
+  const refresh = () => hostSession.attempt(() => hostSession.client.api.assistants.refresh({}));
   return (
     <div className="setting">
       <div role="status">

@@ -7,7 +7,7 @@ import { deferred } from '../app/deferred.tsx';
 const load = () => import('./screens.ts');
 
 export const AssistantList = deferred(async () => (await load()).AssistantList);
-export const AssistantStages = deferred(async () => (await load()).AssistantStages);
+export const AssistantAreas = deferred(async () => (await load()).AssistantAreas);
 export const AssistantButtons = deferred(async () => (await load()).AssistantButtons);
 
 export function WithAssistants({ children }: { children: ReactNode }) {

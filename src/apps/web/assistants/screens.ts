@@ -1,4 +1,4 @@
 import './assistants.css';
 
+export { AssistantAreas, AssistantButtons } from './AssistantAreas.tsx';
 export { AssistantList } from './List.tsx';
-export { AssistantButtons, AssistantStages } from './Stages.tsx';

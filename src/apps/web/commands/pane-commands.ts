@@ -21,8 +21,8 @@ import {
 } from 'lucide-react';
 import type { Pane } from '../../../protocol/pane.ts';
 import { device } from '../app/device.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { mergeBack, popOut, popouts } from '../app/popouts.ts';
-import type { Workbench } from '../app/workbench.ts';
 import { openHostDialog } from '../hosts/state.ts';
 import { isAgent } from '../pane/status.ts';
 import { chooseFiles } from '../pane/upload.ts';
@@ -36,22 +36,22 @@ export interface PaneCommand {
   /** The key of its shortcut, which `shortcuts.ts` gives modifiers. */
   key?: string;
   /** It changes nothing, so a device that may only observe has it too. */
-  looks?: boolean;
-  applies?(workbench: Workbench, pane: Pane): boolean;
-  run(workbench: Workbench, pane: Pane): void;
+  readOnly?: boolean;
+  applies?(hostSession: HostSession, pane: Pane): boolean;
+  run(hostSession: HostSession, pane: Pane): void;
 }
 
-const isShown = ({ sessions }: Workbench, { id }: Pane) => sessions.find(id)?.shown === true;
-const isOut = (workbench: Workbench, { id }: Pane) => popouts.getSnapshot().panes.includes(workbench.key(id));
-const isDocked = (workbench: Workbench, pane: Pane) =>
-  workbench.desk.current === workbench &&
-  workbench.arrangement?.dock.getPanel(pane.id) !== undefined &&
-  !workbench.ui.getSnapshot().view &&
-  !workbench.assistant;
+const isShown = ({ sessions }: HostSession, { id }: Pane) => sessions.find(id)?.shown === true;
+const isOut = (hostSession: HostSession, { id }: Pane) => popouts.getSnapshot().panes.includes(hostSession.key(id));
+const isDocked = (hostSession: HostSession, pane: Pane) =>
+  hostSession.appWindow.current === hostSession &&
+  hostSession.arrangement?.dock.getPanel(pane.id) !== undefined &&
+  !hostSession.ui.getSnapshot().view &&
+  !hostSession.assistant;
 const setMuted =
   (muted: boolean) =>
-  (workbench: Workbench, { id }: Pane) =>
-    workbench.attempt(() => workbench.client.api.inbox.mute({ pane: id, muted }));
+  (hostSession: HostSession, { id }: Pane) =>
+    hostSession.attempt(() => hostSession.client.api.inbox.mute({ pane: id, muted }));
 
 /** What can be done to a pane. Menus, buttons, shortcuts and the palette all read this. */
 export const PANE_COMMANDS = {
@@ -59,7 +59,7 @@ export const PANE_COMMANDS = {
     title: 'Find',
     icon: Search,
     key: 'F',
-    looks: true,
+    readOnly: true,
     applies: isShown,
     run: ({ sessions }, { id }) => sessions.of(id).openFind(),
   },
@@ -67,15 +67,15 @@ export const PANE_COMMANDS = {
     title: 'Conversation or scrollback',
     icon: ScrollText,
     key: 'E',
-    looks: true,
-    applies: (workbench, pane) => isShown(workbench, pane) && pane.agent !== null && !pane.plainHost,
+    readOnly: true,
+    applies: (hostSession, pane) => isShown(hostSession, pane) && pane.agent !== null && !pane.plainHost,
     run: ({ sessions }, { id }) => sessions.of(id).lookback.toggle(),
   },
   copy: {
     title: 'Copy',
     icon: Copy,
     key: 'C',
-    looks: true,
+    readOnly: true,
     applies: isShown,
     run: ({ sessions }, { id }) => sessions.of(id).copySelection(),
   },
@@ -84,12 +84,12 @@ export const PANE_COMMANDS = {
     icon: ClipboardPaste,
     key: 'V',
     applies: isShown,
-    run: (workbench, { id }) => workbench.attempt(() => workbench.sessions.of(id).pasteClipboard()),
+    run: (hostSession, { id }) => hostSession.attempt(() => hostSession.sessions.of(id).pasteClipboard()),
   },
   attach: {
     title: 'Attach a file',
     icon: Paperclip,
-    applies: (workbench, pane) => isShown(workbench, pane) && !pane.plainHost,
+    applies: (hostSession, pane) => isShown(hostSession, pane) && !pane.plainHost,
     run: ({ sessions }, { id }) => chooseFiles((files) => sessions.find(id)?.upload(files)),
   },
   answer: {
@@ -97,27 +97,27 @@ export const PANE_COMMANDS = {
     icon: Reply,
     key: 'A',
     // Also when the request has just gone: the key that follows is an answer, and must not reach the program.
-    applies: (workbench, pane) => isShown(workbench, pane) && isAgent(pane),
+    applies: (hostSession, pane) => isShown(hostSession, pane) && isAgent(pane),
     run: ({ sessions }, { id }) => sessions.of(id).focusCard(),
   },
   prompt: {
     title: 'Send or queue a prompt',
     icon: MessageSquare,
     applies: (_, pane) => isAgent(pane),
-    run: (workbench, { id }) => workbench.openDialog({ type: 'prompt', panes: [workbench.key(id)] }),
+    run: (hostSession, { id }) => hostSession.openDialog({ type: 'prompt', panes: [hostSession.key(id)] }),
   },
   sandbox: {
     title: 'Terminal in the sandbox',
     icon: SquareTerminal,
     applies: (_, { sandbox }) => sandbox?.role === 'agent',
-    run: (workbench, { sandbox }) =>
-      sandbox?.task && openTaskDialog(workbench, { type: 'terminal', task: sandbox.task }),
+    run: (hostSession, { sandbox }) =>
+      sandbox?.task && openTaskDialog(hostSession, { type: 'terminal', task: sandbox.task }),
   },
   move: {
     title: 'Move to another host',
     icon: Server,
-    applies: ({ desk, ui }, { agent, sandbox, plainHost }) =>
-      desk.workbenches.length > 1 &&
+    applies: ({ appWindow, ui }, { agent, sandbox, plainHost }) =>
+      appWindow.hostSessions.length > 1 &&
       !sandbox &&
       !plainHost &&
       ui.getSnapshot().knownAgents.some(({ id, capabilities }) => id === agent && capabilities.move),
@@ -130,52 +130,52 @@ export const PANE_COMMANDS = {
     icon: Columns2,
     key: 'D',
     applies: isDocked,
-    run: (workbench, { id }) => workbench.launch({ split: { pane: id, direction: 'right' } }),
+    run: (hostSession, { id }) => hostSession.launch({ split: { pane: id, direction: 'right' } }),
   },
   splitDown: {
     title: 'Split down',
     icon: Rows2,
     key: 'S',
     applies: isDocked,
-    run: (workbench, { id }) => workbench.launch({ split: { pane: id, direction: 'below' } }),
+    run: (hostSession, { id }) => hostSession.launch({ split: { pane: id, direction: 'below' } }),
   },
   zoom: {
     title: 'Zoom in or out',
     icon: Maximize2,
     key: 'Enter',
-    looks: true,
+    readOnly: true,
     applies: isDocked,
-    run(workbench, pane) {
-      workbench.reveal(pane);
-      workbench.ui.update({ zoomed: !workbench.ui.getSnapshot().zoomed });
+    run(hostSession, pane) {
+      hostSession.reveal(pane);
+      hostSession.ui.update({ zoomed: !hostSession.ui.getSnapshot().zoomed });
     },
   },
   popOut: {
     title: 'Pop out to a window',
     icon: ExternalLink,
-    looks: true,
-    applies: (workbench, pane) =>
-      !workbench.popout && !device.getSnapshot().phone && !pane.sandbox && !isOut(workbench, pane),
-    run: (workbench, { id }) => workbench.attempt(async () => popOut(workbench, id)),
+    readOnly: true,
+    applies: (hostSession, pane) =>
+      !hostSession.popout && !device.getSnapshot().phone && !pane.sandbox && !isOut(hostSession, pane),
+    run: (hostSession, { id }) => hostSession.attempt(async () => popOut(hostSession, id)),
   },
   mergeBack: {
     title: 'Merge back',
     icon: PictureInPicture2,
-    looks: true,
+    readOnly: true,
     applies: isOut,
-    run: (workbench, { id }) => mergeBack(workbench.key(id)),
+    run: (hostSession, { id }) => mergeBack(hostSession.key(id)),
   },
   rename: {
     title: 'Rename',
     icon: Pencil,
-    run: (workbench, { id }) => workbench.openDialog({ type: 'rename-pane', pane: id }),
+    run: (hostSession, { id }) => hostSession.openDialog({ type: 'rename-pane', pane: id }),
   },
   close: {
     title: 'Close',
     icon: X,
     // Its sheet does that, and reports what was saved.
     applies: (_, { sandbox }) => sandbox?.role !== 'take-over',
-    run: (workbench, pane) => workbench.closePane(pane),
+    run: (hostSession, pane) => hostSession.closePane(pane),
   },
 } satisfies Record<string, PaneCommand>;
 
@@ -186,15 +186,15 @@ const MENU: (keyof typeof PANE_COMMANDS)[][] = [
   ['rename', 'close'],
 ];
 
-export const paneMenu = (workbench: Workbench, pane: Pane): MenuItem[][] =>
+export const paneMenu = (hostSession: HostSession, pane: Pane): MenuItem[][] =>
   MENU.map((ids) =>
     ids
       .map((id): PaneCommand => PANE_COMMANDS[id])
-      .filter(({ applies, looks }) => (looks || !workbench.observing) && (applies?.(workbench, pane) ?? true))
+      .filter(({ applies, readOnly }) => (readOnly || !hostSession.observing) && (applies?.(hostSession, pane) ?? true))
       .map(({ title, icon, key, run }) => ({
         title,
         icon,
         shortcut: key && !device.getSnapshot().phone ? shortcutLabel(key) : undefined,
-        run: () => run(workbench, pane),
+        run: () => run(hostSession, pane),
       })),
   );

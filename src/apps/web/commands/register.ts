@@ -1,7 +1,7 @@
 import { Bot, Folder, SquareTerminal } from 'lucide-react';
 import type { Pane } from '../../../protocol/pane.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { panesOf, sortedWorkspaces } from '../app/selectors.ts';
-import type { Workbench } from '../app/workbench.ts';
 import { registerGroupCommands } from '../groups/index.tsx';
 import { registerHostCommands } from '../hosts/index.tsx';
 import { launchableAgents, launchers } from '../pane/Launch.tsx';
@@ -9,23 +9,25 @@ import { isAgent, markedStatus, programName } from '../pane/status.ts';
 import { registerRestoreCommands } from '../restore/index.tsx';
 import { registerReviewCommands } from '../review/index.tsx';
 import { registerSettingsCommands } from '../settings/index.tsx';
-import { registerBesideCommands } from '../side-panel/index.tsx';
+import { registerSidePanelCommands } from '../side-panel/index.tsx';
 import { registerTaskCommands } from '../tasks/index.tsx';
 import { matching } from './matching.ts';
 import { PANE_COMMANDS, type PaneCommand } from './pane-commands.ts';
 import type { Choice, Command } from './registry.ts';
 import { windowCommands } from './window-commands.ts';
 
-function paneCommands(workbench: Workbench): Command[] {
+function paneCommands(hostSession: HostSession): Command[] {
   // A view hides the active pane, and the fleet view shows panes of any workspace and host.
   const owner = () =>
-    (workbench.ui.getSnapshot().view === 'fleet' &&
-      workbench.desk.workbenches.find(({ sessions }) => sessions.find(sessions.lastEntered ?? '')?.screen.focused)) ||
-    workbench;
+    (hostSession.ui.getSnapshot().view === 'fleet' &&
+      hostSession.appWindow.hostSessions.find(
+        ({ sessions }) => sessions.find(sessions.lastEntered ?? '')?.screen.focused,
+      )) ||
+    hostSession;
   const target = () =>
-    owner().ui.getSnapshot().view || owner() !== workbench
+    owner().ui.getSnapshot().view || owner() !== hostSession
       ? owner().state.panes[owner().sessions.lastEntered ?? '']
-      : workbench.activePane;
+      : hostSession.activePane;
   return Object.entries<PaneCommand>(PANE_COMMANDS).map(([id, { run, applies, ...command }]) => ({
     ...command,
     id,
@@ -42,52 +44,52 @@ function paneCommands(workbench: Workbench): Command[] {
   }));
 }
 
-const onHost = ({ host }: Workbench, name: string) => (host ? `${name} on ${host}` : name);
-const staleness = ({ host, online }: Workbench) => host !== null && !online && 'stale';
+const onHost = ({ host }: HostSession, name: string) => (host ? `${name} on ${host}` : name);
+const staleness = ({ host, online }: HostSession) => host !== null && !online && 'stale';
 
-const paneChoices = (workbench: Workbench): Choice[] =>
-  sortedWorkspaces(workbench.state.workspaces).flatMap((workspace) =>
-    panesOf(workbench.state.panes, workspace.id).map((pane) => ({
-      id: workbench.key(pane.id),
+const paneChoices = (hostSession: HostSession): Choice[] =>
+  sortedWorkspaces(hostSession.state.workspaces).flatMap((workspace) =>
+    panesOf(hostSession.state.panes, workspace.id).map((pane) => ({
+      id: hostSession.key(pane.id),
       title: pane.name,
       icon: isAgent(pane) ? Bot : SquareTerminal,
       detail: [
-        onHost(workbench, workspace.name),
-        staleness(workbench),
-        programName(pane, workbench.ui.getSnapshot().agents),
+        onHost(hostSession, workspace.name),
+        staleness(hostSession),
+        programName(pane, hostSession.ui.getSnapshot().agents),
         markedStatus(pane)?.label,
         pane.title,
       ]
         .filter(Boolean)
         .join(' · '),
-      run: () => workbench.reveal(pane),
+      run: () => hostSession.reveal(pane),
     })),
   );
 
-const workspaceChoices = (workbench: Workbench): Choice[] =>
-  sortedWorkspaces(workbench.state.workspaces).map(({ id, name, path, plainHost }) => ({
-    id: workbench.key(id),
-    title: onHost(workbench, name),
+const workspaceChoices = (hostSession: HostSession): Choice[] =>
+  sortedWorkspaces(hostSession.state.workspaces).map(({ id, name, path, plainHost }) => ({
+    id: hostSession.key(id),
+    title: onHost(hostSession, name),
     icon: Folder,
     detail: plainHost ? 'A plain host' : path,
     run() {
-      workbench.showWorkspace(id);
-      workbench.returnToPane();
+      hostSession.showWorkspace(id);
+      hostSession.returnToPane();
     },
   }));
 
-function addSources(workbench: Workbench): void {
-  const add = (title: string, looks: boolean, choices: () => Choice[]) =>
-    workbench.commands.addSource({
+function addSources(hostSession: HostSession): void {
+  const add = (title: string, readOnly: boolean, choices: () => Choice[]) =>
+    hostSession.commands.addSource({
       id: title.toLowerCase(),
       title,
-      looks,
+      readOnly,
       search: (query) => matching(choices(), query),
     });
-  add('Panes', true, () => workbench.desk.workbenches.flatMap(paneChoices));
-  add('Workspaces', true, () => workbench.desk.workbenches.flatMap(workspaceChoices));
+  add('Panes', true, () => hostSession.appWindow.hostSessions.flatMap(paneChoices));
+  add('Workspaces', true, () => hostSession.appWindow.hostSessions.flatMap(workspaceChoices));
   add('Launch', false, () =>
-    (workbench.workspace ? launchers(workbench, launchableAgents(workbench)) : []).map((launcher) => ({
+    (hostSession.workspace ? launchers(hostSession, launchableAgents(hostSession)) : []).map((launcher) => ({
       ...launcher,
       id: launcher.title,
       title: `Launch ${launcher.title}`,
@@ -95,16 +97,16 @@ function addSources(workbench: Workbench): void {
   );
 }
 
-export function registerCommands(workbench: Workbench): void {
-  if (!workbench.popout) workbench.commands.add(...windowCommands(workbench));
-  workbench.commands.add(...paneCommands(workbench));
-  if (workbench.popout) return;
-  addSources(workbench);
-  registerBesideCommands(workbench);
-  registerReviewCommands(workbench);
-  registerTaskCommands(workbench);
-  registerGroupCommands(workbench);
-  registerSettingsCommands(workbench);
-  registerRestoreCommands(workbench);
-  registerHostCommands(workbench);
+export function registerCommands(hostSession: HostSession): void {
+  if (!hostSession.popout) hostSession.commands.add(...windowCommands(hostSession));
+  hostSession.commands.add(...paneCommands(hostSession));
+  if (hostSession.popout) return;
+  addSources(hostSession);
+  registerSidePanelCommands(hostSession);
+  registerReviewCommands(hostSession);
+  registerTaskCommands(hostSession);
+  registerGroupCommands(hostSession);
+  registerSettingsCommands(hostSession);
+  registerRestoreCommands(hostSession);
+  registerHostCommands(hostSession);
 }

@@ -19,7 +19,7 @@ export interface Command extends Choice {
   /** Leaves the key to a text field or an editor that has the focus, where it means something else. */
   yieldsToFields?: boolean;
   /** It changes nothing, so a device that may only observe has it too. */
-  looks?: boolean;
+  readOnly?: boolean;
   /** While this is false the palette leaves it out, and its key does nothing. */
   available?(): boolean;
 }
@@ -29,10 +29,10 @@ export interface PaletteSource {
   id: string;
   /** The heading of its choices. */
   title: string;
-  /** It is searched only when the palette is opened for it, with `workbench.openPalette(id)`. */
+  /** It is searched only when the palette is opened for it, with `hostSession.openPalette(id)`. */
   alone?: boolean;
   /** As for a command. */
-  looks?: boolean;
+  readOnly?: boolean;
   /** Gives the matches, best first. `signal` aborts when the query changes. */
   search(query: string, signal: AbortSignal): Choice[] | Promise<Choice[]>;
 }
@@ -61,7 +61,7 @@ export class Commands extends Store<{ commands: Command[]; sources: PaletteSourc
     return () => this.update({ sources: this.getSnapshot().sources.filter((known) => known !== source) });
   }
 
-  #permits({ looks }: Command | PaletteSource): boolean {
-    return looks === true || !this.observing();
+  #permits({ readOnly }: Command | PaletteSource): boolean {
+    return readOnly === true || !this.observing();
   }
 }

@@ -1,7 +1,7 @@
 // Every shortcut is Command with a key on a Mac, and Ctrl+Shift with it elsewhere: the chords that terminals keep.
 
 import { IS_APPLE } from '../app/device.ts';
-import type { Workbench } from '../app/workbench.ts';
+import type { HostSession } from '../app/host-session.ts';
 
 export const shortcutLabel = (key: string) => (IS_APPLE ? `⌘${key}` : `Ctrl+Shift+${key}`);
 
@@ -28,7 +28,7 @@ export const isField = (target: EventTarget | null): boolean =>
   target instanceof HTMLElement &&
   (target.isContentEditable || target.matches('input, select, textarea:not(.xterm-helper-textarea)'));
 
-export function listenForShortcuts({ commands }: Workbench): () => void {
+export function listenForShortcuts({ commands }: HostSession): () => void {
   const onKeyDown = (event: KeyboardEvent) => {
     const key = shortcutKey(event);
     if (!key || document.querySelector('dialog:modal')) return;

@@ -26,8 +26,8 @@ import {
   Volume2,
 } from 'lucide-react';
 import { device, toggleScreenReader } from '../app/device.ts';
+import type { HostSession, View } from '../app/host-session.ts';
 import { hasNoPanes } from '../app/selectors.ts';
-import type { View, Workbench } from '../app/workbench.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import type { Command } from './registry.ts';
 
@@ -46,20 +46,25 @@ function focusNavigation(): void {
   (current ?? document.querySelector<HTMLElement>('.navigation button'))?.focus();
 }
 
-function goCommands(workbench: Workbench): Command[] {
-  const ui = () => workbench.ui.getSnapshot();
+function goCommands(hostSession: HostSession): Command[] {
+  const ui = () => hostSession.ui.getSnapshot();
   return section('Go', [
-    { title: 'Command palette', icon: Search, key: 'K', run: () => workbench.openPalette() },
-    { title: 'Go to whoever has waited longest', icon: Bell, key: 'J', run: () => workbench.desk.revealWaiting() },
-    { title: 'Inbox', icon: Inbox, key: 'Y', run: () => workbench.showInbox(!ui().inboxOpen) },
-    ...VIEW_BUTTONS.map(({ id, ...command }) => ({ ...command, run: () => workbench.toggleView(id) })),
-    { title: 'Next pane', icon: ArrowRight, key: ']', yieldsToFields: true, run: () => workbench.revealNeighbor(1) },
+    { title: 'Command palette', icon: Search, key: 'K', run: () => hostSession.openPalette() },
+    {
+      title: 'Go to whoever has waited longest',
+      icon: Bell,
+      key: 'J',
+      run: () => hostSession.appWindow.revealWaiting(),
+    },
+    { title: 'Inbox', icon: Inbox, key: 'Y', run: () => hostSession.showInbox(!ui().inboxOpen) },
+    ...VIEW_BUTTONS.map(({ id, ...command }) => ({ ...command, run: () => hostSession.toggleView(id) })),
+    { title: 'Next pane', icon: ArrowRight, key: ']', yieldsToFields: true, run: () => hostSession.revealNeighbor(1) },
     {
       title: 'Previous pane',
       icon: ArrowLeft,
       key: '[',
       yieldsToFields: true,
-      run: () => workbench.revealNeighbor(-1),
+      run: () => hostSession.revealNeighbor(-1),
     },
     { title: 'Go to the sidebar', icon: PanelLeft, key: 'B', run: focusNavigation },
     {
@@ -67,39 +72,40 @@ function goCommands(workbench: Workbench): Command[] {
       icon: Keyboard,
       key: '/',
       yieldsToFields: true,
-      run: () => workbench.openDialog({ type: 'shortcuts' }),
+      run: () => hostSession.openDialog({ type: 'shortcuts' }),
     },
-  ]).map((command) => ({ ...command, looks: true }));
+  ]).map((command) => ({ ...command, readOnly: true }));
 }
 
-function workspaceCommands(workbench: Workbench): Command[] {
-  const id = () => workbench.workspace?.id ?? '';
+function workspaceCommands(hostSession: HostSession): Command[] {
+  const id = () => hostSession.workspace?.id ?? '';
   return section('Workspace', [
     {
       title: 'Launch with a model or a prompt',
       icon: SlidersHorizontal,
       key: 'L',
       available: () => id() !== '',
-      run: () => workbench.openDialog({ type: 'launch' }),
+      run: () => hostSession.openDialog({ type: 'launch' }),
     },
-    { title: 'Open a workspace', icon: FolderPlus, run: () => workbench.openDialog({ type: 'open-workspace' }) },
+    { title: 'Open a workspace', icon: FolderPlus, run: () => hostSession.openDialog({ type: 'open-workspace' }) },
     {
       title: 'Close this workspace',
       icon: FolderMinus,
-      available: () => workbench.project !== undefined && hasNoPanes(workbench.state.panes, id()),
-      run: () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: id() })),
+      available: () => hostSession.project !== undefined && hasNoPanes(hostSession.state.panes, id()),
+      run: () => hostSession.attempt(() => hostSession.client.api.workspaces.close({ workspace: id() })),
     },
   ]);
 }
 
-function layoutCommands(workbench: Workbench): Command[] {
+function layoutCommands(hostSession: HostSession): Command[] {
   const arrange = (change: (arrangement: Arrangement) => void) => ({
     yieldsToFields: true,
-    available: () => workbench.arrangement !== undefined && !workbench.ui.getSnapshot().view && !workbench.assistant,
+    available: () =>
+      hostSession.arrangement !== undefined && !hostSession.ui.getSnapshot().view && !hostSession.assistant,
     run() {
-      workbench.ui.update({ zoomed: false });
-      change(workbench.arrangement as Arrangement);
-      workbench.returnToPane();
+      hostSession.ui.update({ zoomed: false });
+      change(hostSession.arrangement as Arrangement);
+      hostSession.returnToPane();
     },
   });
   return section('Layout', [
@@ -114,9 +120,9 @@ function layoutCommands(workbench: Workbench): Command[] {
   ]);
 }
 
-function appearanceCommands(workbench: Workbench): Command[] {
-  const settings = () => workbench.desk.settings;
-  const set = (key: string, value: string) => () => workbench.setSetting(['appearance', key], value);
+function appearanceCommands(hostSession: HostSession): Command[] {
+  const settings = () => hostSession.appWindow.settings;
+  const set = (key: string, value: string) => () => hostSession.setSetting(['appearance', key], value);
   const desktop = () => !device.getSnapshot().phone;
   return section('Appearance', [
     {
@@ -134,11 +140,11 @@ function appearanceCommands(workbench: Workbench): Command[] {
     {
       title: 'Turn the alert sound on or off',
       icon: Volume2,
-      run: () => workbench.setSetting(['notifications', 'sound'], !settings()?.notifications.sound),
+      run: () => hostSession.setSetting(['notifications', 'sound'], !settings()?.notifications.sound),
     },
-    { title: 'Turn screen reader mode on or off', icon: Accessibility, looks: true, run: toggleScreenReader },
+    { title: 'Turn screen reader mode on or off', icon: Accessibility, readOnly: true, run: toggleScreenReader },
   ]);
 }
 
-export const windowCommands = (workbench: Workbench): Command[] =>
-  [goCommands, workspaceCommands, layoutCommands, appearanceCommands].flatMap((commands) => commands(workbench));
+export const windowCommands = (hostSession: HostSession): Command[] =>
+  [goCommands, workspaceCommands, layoutCommands, appearanceCommands].flatMap((commands) => commands(hostSession));

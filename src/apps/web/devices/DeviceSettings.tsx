@@ -1,7 +1,7 @@
 import { useCallback, useState } from 'react';
 import type { Device } from '../../../protocol/host.ts';
 import { age } from '../../../protocol/text.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { Row } from '../settings/fields.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
@@ -15,7 +15,7 @@ const LIST_MS = 2000;
 
 /** Serving, pairing and push, of the server that served this page. */
 export function DeviceSettings() {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const [changes, setChanges] = useState(0);
   const [revoking, setRevoking] = useState<Device & { you: boolean }>();
   const push = useSubmit();

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Device } from '../../../protocol/host.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { clockTime, useNow } from '../ui/Age.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { useSubmit } from '../ui/submit.ts';
@@ -20,7 +20,7 @@ function QrCode({ rows }: { rows: boolean[][] }) {
 }
 
 export function Pairing() {
-  const { api } = useWorkbench().desk.local.client;
+  const { api } = useHostSession().appWindow.local.client;
   const [link, setLink] = useState<{ url: string; expiresAt: string; qr: boolean[][]; rights: Device['rights'] }>();
   const { error, submit } = useSubmit();
   const now = useNow(5000);

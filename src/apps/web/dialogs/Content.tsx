@@ -1,4 +1,4 @@
-import type { DialogRequest } from '../app/workbench.ts';
+import type { DialogRequest } from '../app/host-session.ts';
 import { RestoreForm } from '../restore/RestoreForm.tsx';
 import { FolderPicker } from './FolderPicker.tsx';
 import { LaunchForm } from './LaunchForm.tsx';

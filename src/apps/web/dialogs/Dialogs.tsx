@@ -1,5 +1,5 @@
 import { useCallback, useEffect } from 'react';
-import { usePane, useUi, useWorkbench } from '../app/context.ts';
+import { useHostSession, usePane, useUi } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
 import { programName } from '../pane/status.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
@@ -18,14 +18,14 @@ const LABELS: Record<string, string> = {
 };
 
 export function Dialogs() {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
   const dialog = useUi(({ dialog }) => dialog);
   const agents = useUi(({ agents }) => agents);
   const pane = usePane(dialog && 'pane' in dialog ? dialog.pane : undefined);
   const close = useCallback(() => {
-    if (workbench.ui.getSnapshot().dialog === dialog) workbench.ui.update({ dialog: null });
-  }, [workbench, dialog]);
+    if (hostSession.ui.getSnapshot().dialog === dialog) hostSession.ui.update({ dialog: null });
+  }, [hostSession, dialog]);
 
   const paneIsGone = dialog !== null && 'pane' in dialog && !pane;
   useEffect(() => {

@@ -1,23 +1,25 @@
 import { CornerLeftUp, Folder, FolderGit2, History } from 'lucide-react';
 import { useCallback, useRef, useState } from 'react';
 import { THIS_HOST } from '../../../protocol/host.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { useResult } from '../ui/result.ts';
 import { Select } from '../ui/Select.tsx';
 import { useSubmit } from '../ui/submit.ts';
-import { arrowsAmongSuggestions, Footer, Suggestion, VERBATIM } from './parts.tsx';
+import { arrowsAmongSuggestions, Footer, Suggestion, VERBATIM } from './form-controls.tsx';
 
 const RECENT_SHOWN = 5;
 
 export function FolderPicker({ close }: { close(): void }) {
-  const [workbench, setWorkbench] = useState(useWorkbench());
-  const hosts = workbench.desk.workbenches.filter((each) => each === workbench || (each.online && !each.observing));
-  const { workspaces } = workbench.client.api;
+  const [hostSession, setHostSession] = useState(useHostSession());
+  const hosts = hostSession.appWindow.hostSessions.filter(
+    (each) => each === hostSession || (each.online && !each.observing),
+  );
+  const { workspaces } = hostSession.client.api;
   const input = useRef<HTMLInputElement>(null);
   const [path, setPath] = useState('');
   const { busy, error, submit } = useSubmit();
-  const { client } = workbench;
+  const { client } = hostSession;
   const recent = useResult(useCallback(() => client.api.workspaces.recent({}), [client])).value ?? [];
   const { value: listing, error: unlisted } = useResult(
     useCallback(() => client.api.workspaces.browse({ path }), [client, path]),
@@ -27,7 +29,7 @@ export function FolderPicker({ close }: { close(): void }) {
     submit(async () => {
       const { id } = await workspaces.open({ path });
       close();
-      workbench.showWorkspace(id);
+      hostSession.showWorkspace(id);
     });
   const enter = (folder: string) => {
     setPath(`${folder}/`);
@@ -42,9 +44,11 @@ export function FolderPicker({ close }: { close(): void }) {
         {hosts.length > 1 && (
           <Select
             label="Host"
-            value={workbench.host ?? THIS_HOST}
+            value={hostSession.host ?? THIS_HOST}
             options={Object.fromEntries(hosts.map(({ host }) => [host ?? THIS_HOST, `on ${host ?? 'this host'}`]))}
-            onChange={(name) => setWorkbench(workbench.desk.find(name === THIS_HOST ? null : name) ?? workbench)}
+            onChange={(name) =>
+              setHostSession(hostSession.appWindow.find(name === THIS_HOST ? null : name) ?? hostSession)
+            }
           />
         )}
       </div>

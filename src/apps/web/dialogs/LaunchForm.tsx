@@ -1,25 +1,25 @@
 import { Cpu, Star } from 'lucide-react';
 import { useCallback, useRef, useState } from 'react';
 import type { AgentInfo } from '../../../protocol/contract/agents.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { matching } from '../commands/matching.ts';
 import { useLaunchableAgents } from '../pane/Launch.tsx';
 import { useCatalog } from '../ui/catalog.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { TextBox } from '../ui/TextBox.tsx';
-import { arrowsAmongSuggestions, Footer, Suggestion, VERBATIM } from './parts.tsx';
+import { arrowsAmongSuggestions, Footer, Suggestion, VERBATIM } from './form-controls.tsx';
 
 const MOST_MODELS = 50;
 
 export function LaunchForm({ close }: { close(): void }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const agents = useLaunchableAgents()?.filter(({ visible }) => visible);
-  const [chosen, setChosen] = useState(workbench.state.settings.user?.agent);
+  const [chosen, setChosen] = useState(hostSession.state.settings.user?.agent);
   const [model, setModel] = useState('');
   const [prompt, setPrompt] = useState('');
   const [remoteCwd, setRemoteCwd] = useState('');
-  const plainHost = workbench.workspace?.plainHost;
+  const plainHost = hostSession.workspace?.plainHost;
   const { busy, error, submit } = useSubmit();
   const form = useRef<HTMLFormElement>(null);
   const agent = agents?.find(({ id }) => id === chosen) ?? agents?.[0];
@@ -44,7 +44,7 @@ export function LaunchForm({ close }: { close(): void }) {
 
   const { modelFlag, firstPrompt } = agent.capabilities;
   const launch = submit(async () => {
-    const pane = await workbench.start({
+    const pane = await hostSession.start({
       agent: agent.id,
       remoteCwd: remoteCwd.trim() || undefined,
       model: (modelFlag && model.trim()) || undefined,
@@ -53,12 +53,12 @@ export function LaunchForm({ close }: { close(): void }) {
     // If the user left while it started, their keys must not follow it.
     if (!form.current) return;
     close();
-    workbench.reveal(pane);
+    hostSession.reveal(pane);
   });
 
   return (
     <form ref={form} onSubmit={launch}>
-      <h2>Launch in {workbench.workspace?.name}</h2>
+      <h2>Launch in {hostSession.workspace?.name}</h2>
       <label>
         Agent
         <select
@@ -103,7 +103,7 @@ export function LaunchForm({ close }: { close(): void }) {
 }
 
 function ModelField({ agent, model, onChange }: { agent: AgentInfo; model: string; onChange(model: string): void }) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const input = useRef<HTMLInputElement>(null);
   const { id, favouriteModels, capabilities } = agent;
   const { models, trouble, asking, refresh } = useCatalog(

@@ -2,7 +2,7 @@ import { Command as Cmdk } from 'cmdk';
 import { Search } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
 import { messageOf } from '../../../protocol/errors.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { matching } from '../commands/matching.ts';
 import type { Choice, Command, PaletteSource } from '../commands/registry.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
@@ -55,7 +55,7 @@ function useSources(sources: PaletteSource[], query: string) {
 }
 
 export function Palette({ only, close }: { only?: string; close(): void }) {
-  const { commands } = useWorkbench();
+  const { commands } = useHostSession();
   const [query, setQuery] = useState('');
   const [picked, setPicked] = useState('');
   const sources = useMemo(

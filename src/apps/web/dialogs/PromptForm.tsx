@@ -2,15 +2,15 @@ import { useRef, useState } from 'react';
 import type { OfHost } from '../../../client/all-hosts.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { OnHost } from '../app/OnHost.tsx';
 import { useSource } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 import { failureOf, sendPrompt, useDraft } from '../inbox/PromptBox.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { TextBox } from '../ui/TextBox.tsx';
-import { Footer } from './parts.tsx';
+import { Footer } from './form-controls.tsx';
 
 interface Outcome {
   text: string;
@@ -21,9 +21,9 @@ interface Outcome {
 
 /** One prompt to one or several panes. Sending again goes only to those that certainly did not get it. */
 export function PromptForm({ panes: keys, close }: { panes: string[]; close(): void }) {
-  const { desk, ui } = useWorkbench();
+  const { appWindow, ui } = useHostSession();
   const form = useRef<HTMLFormElement>(null);
-  const known = useSource(desk.fleet, ({ panes }) => panes);
+  const known = useSource(appWindow.fleet, ({ panes }) => panes);
   const [draft, setDraft] = useDraft(keys.join());
   const [text, setText] = useState(draft);
   const [outcomes, setOutcomes] = useState<Record<string, Outcome>>({});
@@ -31,8 +31,8 @@ export function PromptForm({ panes: keys, close }: { panes: string[]; close(): v
   const panes = keys.flatMap((key) => known.find((pane) => pane.key === key) ?? []);
   const targets = panes.filter(({ key }) => outcomes[key]?.retry ?? true);
 
-  const sendTo = async ({ source: workbench, id, key }: OfHost<Pane, Workbench>) => {
-    const outcome = await sendPrompt(workbench.client, id, text).then(
+  const sendTo = async ({ source: hostSession, id, key }: OfHost<Pane, HostSession>) => {
+    const outcome = await sendPrompt(hostSession.client, id, text).then(
       ({ queued }): Outcome => ({ text: queued ? 'Queued' : 'Sent', failed: false, retry: false }),
       (error): Outcome => ({
         text: failureOf(error),
@@ -70,7 +70,7 @@ export function PromptForm({ panes: keys, close }: { panes: string[]; close(): v
       <ul className="targets" aria-live="polite">
         {panes.map((pane) => (
           <li key={pane.key}>
-            <OnHost workbench={pane.source}>
+            <OnHost hostSession={pane.source}>
               <PaneLabel pane={pane} withHost />
             </OnHost>
             <p data-tone={outcomes[pane.key]?.failed ? 'failure' : 'quiet'}>{outcomes[pane.key]?.text}</p>

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 
@@ -14,7 +14,7 @@ const CARD_KEYS = [
 ].map(([title, keys]) => ({ section: 'On a quick-reply card', title, keys }));
 
 export function ShortcutSheet({ close }: { close(): void }) {
-  const { commands } = useWorkbench().commands.getSnapshot();
+  const { commands } = useHostSession().commands.getSnapshot();
   const rows = [
     ...commands.flatMap(({ section, title, key }) => (key ? [{ section, title, keys: shortcutLabel(key) }] : [])),
     ...CARD_KEYS,

@@ -62,7 +62,7 @@ export function FileTree({ project, shown }: { project: Project; shown: string |
   const items = list.getVirtualItems();
 
   return (
-    <div className="beside-column file-tree">
+    <div className="side-panel-column file-tree">
       <RootChoice project={project} />
       <div
         ref={scroller}

@@ -31,9 +31,9 @@ export function FileView({ buffer }: { buffer: FileBuffer }) {
   const deleted = disk?.kind === 'missing';
 
   return (
-    <div className="beside-column">
+    <div className="side-panel-column">
       {conflict && (
-        <div className="beside-bar file-notice" role="alert">
+        <div className="side-panel-bar file-notice" role="alert">
           <span data-tone="attention">
             {deleted ? 'This file was deleted while you edited it.' : 'This file changed on disk while you edited it.'}
           </span>
@@ -46,7 +46,7 @@ export function FileView({ buffer }: { buffer: FileBuffer }) {
         </div>
       )}
       {error && (
-        <p className="beside-bar file-notice" role="alert" data-tone="failure">
+        <p className="side-panel-bar file-notice" role="alert" data-tone="failure">
           {error}
         </p>
       )}

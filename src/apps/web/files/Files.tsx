@@ -2,9 +2,9 @@ import { Circle, FileCode, Save, Search, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { checkoutAt, checkoutName } from '../../../client/checkouts.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useHost, useOnline, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession, useOnline } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
-import { besideOf } from '../side-panel/state.ts';
+import { sidePanelOf } from '../side-panel/state.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -57,18 +57,18 @@ function SaveButton({ buffer }: { buffer: FileBuffer }) {
 }
 
 export default function Files({ workspace, active }: { workspace: Workspace; active: boolean }) {
-  const workbench = useWorkbench();
-  const project = projectOf(workbench.client, workspace.id);
-  const tabs = useSource(besideOf(workbench.client, workspace.id), (state) => state.tabs);
-  const activeTab = useSource(besideOf(workbench.client, workspace.id), (state) => state.activeTab);
+  const hostSession = useHostSession();
+  const project = projectOf(hostSession.client, workspace.id);
+  const tabs = useSource(sidePanelOf(hostSession.client, workspace.id), (state) => state.tabs);
+  const activeTab = useSource(sidePanelOf(hostSession.client, workspace.id), (state) => state.activeTab);
   const [closing, setClosing] = useState<string | null>(null);
   const online = useOnline();
   useEffect(() => project.setWatching(active && online), [project, active, online]);
 
   return (
-    <section className="beside-column" aria-label="Files and editor">
-      <div className="beside-bar file-tabs">
-        <IconButton icon={Search} label="Open a file" onClick={() => workbench.openPalette('files')} />
+    <section className="side-panel-column" aria-label="Files and editor">
+      <div className="side-panel-bar file-tabs">
+        <IconButton icon={Search} label="Open a file" onClick={() => hostSession.openPalette('files')} />
         <ul aria-label="Open files">
           {tabs.map((path) => (
             <Tab
@@ -86,7 +86,7 @@ export default function Files({ workspace, active }: { workspace: Workspace; act
         <FileTree project={project} shown={activeTab} />
         <div className="file-views">
           {tabs.map((path) => (
-            <div key={path} className="beside-layer" inert={path !== activeTab}>
+            <div key={path} className="side-panel-layer" inert={path !== activeTab}>
               <FileView buffer={project.buffer(path)} />
             </div>
           ))}

@@ -1,6 +1,6 @@
 import type { Client } from '../../../client/client.ts';
 import { keyOn } from '../app/keys.ts';
-import { besideOf } from '../side-panel/state.ts';
+import { sidePanelOf } from '../side-panel/state.ts';
 import { FileBuffer } from './buffer.ts';
 import { showLine } from './editor.ts';
 import { linkedRootOf } from './roots.ts';
@@ -18,7 +18,7 @@ export class Project {
     readonly client: Client,
     readonly workspace: string,
   ) {
-    this.tree = new Tree(client, workspace, besideOf(this.client, workspace).getSnapshot().root);
+    this.tree = new Tree(client, workspace, sidePanelOf(this.client, workspace).getSnapshot().root);
     this.tree.subscribe(() => this.#watch());
     window.addEventListener('beforeunload', (event) => {
       if ([...this.#buffers.values()].some((buffer) => buffer.getSnapshot().dirty)) event.preventDefault();
@@ -35,7 +35,7 @@ export class Project {
   }
 
   async open(path: string, line?: number): Promise<void> {
-    const store = besideOf(this.client, this.workspace);
+    const store = sidePanelOf(this.client, this.workspace);
     const buffer = this.buffer(path);
     store.update({ tabs: [...new Set([...store.getSnapshot().tabs, path])], activeTab: path });
     await Promise.all([buffer.refresh(), this.#reveal(path)]);
@@ -46,20 +46,20 @@ export class Project {
   }
 
   setRoot(root: string): void {
-    besideOf(this.client, this.workspace).update({ root });
+    sidePanelOf(this.client, this.workspace).update({ root });
     this.tree.setRoot(root);
   }
 
   async #reveal(path: string): Promise<void> {
     const root = await linkedRootOf(this.client, this.workspace, path);
-    if (besideOf(this.client, this.workspace).getSnapshot().activeTab !== path || (!root && path.startsWith('/')))
+    if (sidePanelOf(this.client, this.workspace).getSnapshot().activeTab !== path || (!root && path.startsWith('/')))
       return;
     this.setRoot(root?.path ?? '');
     await this.tree.reveal(path);
   }
 
   close(path: string): void {
-    const store = besideOf(this.client, this.workspace);
+    const store = sidePanelOf(this.client, this.workspace);
     const { tabs, activeTab } = store.getSnapshot();
     const rest = tabs.filter((tab) => tab !== path);
     store.update({
@@ -79,7 +79,7 @@ export class Project {
     if (!watching) return;
     const { root } = this.tree.getSnapshot();
     if (!this.tree.open.has(root)) void this.tree.expand(root);
-    for (const path of besideOf(this.client, this.workspace).getSnapshot().tabs) {
+    for (const path of sidePanelOf(this.client, this.workspace).getSnapshot().tabs) {
       if (!this.buffer(path).getSnapshot().disk) void this.buffer(path).refresh();
     }
   }

@@ -1,7 +1,7 @@
 import { File } from 'lucide-react';
-import type { Workbench } from '../app/workbench.ts';
+import type { HostSession } from '../app/host-session.ts';
 import type { PaletteSource } from '../commands/registry.ts';
-import { besideOf } from '../side-panel/state.ts';
+import { sidePanelOf } from '../side-panel/state.ts';
 import { bestMatches } from './fuzzy.ts';
 import { linkedRootOf, type Root, under } from './roots.ts';
 
@@ -20,13 +20,13 @@ interface Index {
 
 /** Finds files by a few of their letters, in the checkout of the tree or else of the active pane. `name:12` opens at a line. */
 export function quickOpen(
-  workbench: Workbench,
+  hostSession: HostSession,
   open: (workspace: string, path: string, line?: number) => void,
 ): PaletteSource {
   let index: Index | undefined;
   const fetchPaths = async (workspace: string, near: string) => {
-    const root = await linkedRootOf(workbench.client, workspace, near);
-    const { paths } = await workbench.client.api.files.index({ workspace, path: root?.path });
+    const root = await linkedRootOf(hostSession.client, workspace, near);
+    const { paths } = await hostSession.client.api.files.index({ workspace, path: root?.path });
     const split = (joined: string) => (joined ? joined.split('\0') : []);
     return { root, asStored: split(paths), lowerCase: split(paths.toLowerCase()) };
   };
@@ -36,10 +36,10 @@ export function quickOpen(
     title: 'Files',
     alone: true,
     async search(query, signal) {
-      const workspace = workbench.workspace?.id;
+      const workspace = hostSession.workspace?.id;
       if (!workspace) return [];
-      const beside = besideOf(workbench.client, workspace).getSnapshot();
-      const near = beside.tool === 'files' ? beside.root : (workbench.activePane?.cwd ?? '');
+      const panel = sidePanelOf(hostSession.client, workspace).getSnapshot();
+      const near = panel.tool === 'files' ? panel.root : (hostSession.activePane?.cwd ?? '');
       if (index?.workspace !== workspace || index.near !== near || Date.now() - index.usedAt > FRESH_MS) {
         index = { workspace, near, usedAt: 0, paths: fetchPaths(workspace, near) };
       }

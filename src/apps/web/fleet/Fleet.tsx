@@ -2,43 +2,43 @@ import { ArrowDownWideNarrow, ChevronLeft, Grid2x2, Layers, LayoutGrid, MessageS
 import { useCallback, useEffect, useRef, useState } from 'react';
 import { ownerName } from '../../../protocol/assistant.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useDevice, useLocal, useObserving, useUi, useWorkbench } from '../app/context.ts';
+import { useDevice, useHostSession, useLocal, useObserving, useUi } from '../app/context.ts';
 import { OnHost } from '../app/OnHost.tsx';
 import { remembered, useSource } from '../app/store.ts';
 import { shortPath } from '../pane/facts.ts';
 import { isAgent, programName } from '../pane/status.ts';
 import { useNow } from '../ui/Age.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { type FleetPane, GROUPINGS, type Grouping, groupOf, type Seating, seat } from './grouping.ts';
+import { arrange, type FleetPane, GROUPINGS, type Grouping, groupOf, type TileOrder } from './grouping.ts';
 import { Spread, type Spreading } from './Spread.tsx';
 import { Tile } from './Tile.tsx';
 
 const preferences = remembered('paddock.fleet', { by: 'workspace' as Grouping, sorted: false });
 
 /** Tiles keep their places until the user asks otherwise. `misplaced` counts those that now belong in another group. */
-function useSeating(panes: FleetPane[]) {
+function useTileOrder(panes: FleetPane[]) {
   const { by, sorted } = useSource(preferences, (state) => state);
   const agents = useUi(({ agents }) => agents);
   const rules = useLocal(({ state }) => state.settings.user?.fleet.groups) ?? [];
-  const surroundings = { rules, now: useNow(30_000), agentName: (pane: Pane) => programName(pane, agents) };
+  const context = { rules, now: useNow(30_000), agentName: (pane: Pane) => programName(pane, agents) };
   const basis = JSON.stringify([by, rules, agents?.length]);
-  const [kept, keep] = useState<{ basis: string; seating: Seating }>({ basis, seating: [] });
+  const [kept, keep] = useState<{ basis: string; order: TileOrder }>({ basis, order: [] });
 
-  const seating = seat(sorted || kept.basis !== basis ? [] : kept.seating, panes, by, surroundings);
-  if (JSON.stringify(kept) !== JSON.stringify({ basis, seating })) keep({ basis, seating });
-  const titles = new Map(seating.map(({ pane, group }) => [pane, group.title]));
+  const order = arrange(sorted || kept.basis !== basis ? [] : kept.order, panes, by, context);
+  if (JSON.stringify(kept) !== JSON.stringify({ basis, order })) keep({ basis, order });
+  const titles = new Map(order.map(({ pane, group }) => [pane, group.title]));
   return {
-    seating,
-    misplaced: panes.filter((pane) => groupOf(pane, by, surroundings).title !== titles.get(pane.id)).length,
-    rearrange: () => keep({ basis, seating: [] }),
+    order,
+    misplaced: panes.filter((pane) => groupOf(pane, by, context).title !== titles.get(pane.id)).length,
+    rearrange: () => keep({ basis, order: [] }),
     noRules: by === 'rules' && rules.length === 0,
   };
 }
 
 export function Fleet() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const element = useRef<HTMLElement>(null);
-  const agents = useSource(workbench.desk.fleet, ({ panes }) => panes).filter(isAgent);
+  const agents = useSource(hostSession.appWindow.fleet, ({ panes }) => panes).filter(isAgent);
   const known = new Map(agents.map((pane) => [pane.key, pane]));
   const observing = useObserving();
   const phone = useDevice(({ phone }) => phone);
@@ -49,7 +49,7 @@ export function Fleet() {
     host: pane.source.host,
     owner: ownerName(pane.source.state, pane),
   }));
-  const { seating, misplaced, rearrange, noRules } = useSeating(panes);
+  const { order, misplaced, rearrange, noRules } = useTileOrder(panes);
   const [selection, setSelection] = useState<string[]>([]);
   const [spreading, setSpreading] = useState<Spreading | null>(null);
   const selected = selection.flatMap((id) => known.get(id) ?? []);
@@ -111,7 +111,7 @@ export function Fleet() {
               <button
                 type="button"
                 className="button"
-                onClick={() => workbench.openDialog({ type: 'prompt', panes: selected.map(({ key }) => key) })}
+                onClick={() => hostSession.openDialog({ type: 'prompt', panes: selected.map(({ key }) => key) })}
               >
                 <MessageSquare />
                 Prompt {selected.length}
@@ -145,8 +145,8 @@ export function Fleet() {
               Your groups are the <code>[[fleet.groups]]</code> tables of <code>config.toml</code>. There are none yet.
             </p>
           )}
-          {[...new Set(seating.map(({ group }) => group.title))].map((title) => {
-            const ids = seating.filter(({ group }) => group.title === title).map(({ pane }) => pane);
+          {[...new Set(order.map(({ group }) => group.title))].map((title) => {
+            const ids = order.filter(({ group }) => group.title === title).map(({ pane }) => pane);
             return (
               <section key={title} aria-label={title}>
                 <div className="fleet-heading">
@@ -164,10 +164,10 @@ export function Fleet() {
                 <ul className="tiles">
                   {ids
                     .flatMap((id) => known.get(id) ?? [])
-                    .map(({ key, id, source: workbench }) => (
-                      <OnHost key={key} workbench={workbench}>
+                    .map(({ key, id, source: hostSession }) => (
+                      <OnHost key={key} hostSession={hostSession}>
                         <Tile
-                          pane={workbench.state.panes[id] as Pane}
+                          pane={hostSession.state.panes[id] as Pane}
                           selected={selection.includes(key)}
                           onSelect={select}
                         />

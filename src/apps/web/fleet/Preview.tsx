@@ -2,7 +2,7 @@ import { Terminal } from '@xterm/xterm';
 import { useEffect, useRef, useState } from 'react';
 import type { Pane } from '../../../protocol/pane.ts';
 import { configureXterm, XTERM_OPTIONS } from '../../../protocol/xterm/configure.ts';
-import { useDevice, useWorkbench } from '../app/context.ts';
+import { useDevice, useHostSession } from '../app/context.ts';
 import { spareMoment } from '../app/idle.ts';
 import { colorOptions, fontOptions } from '../xterm/appearance.ts';
 
@@ -11,7 +11,7 @@ const FONT_SIZE = 10;
 
 /** The rows around a pane's cursor, live. It never sizes the pane, and costs nothing while it is out of sight. */
 export function Preview({ pane: { id, cols } }: { pane: Pane }) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const element = useRef<HTMLDivElement>(null);
   const scheme = useDevice(({ scheme }) => scheme);
   const visible = useDevice(({ visible }) => visible);

@@ -1,14 +1,14 @@
 import { useState } from 'react';
 import type { OfHost } from '../../../client/all-hosts.ts';
 import type { Pane } from '../../../protocol/pane.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { OnHost } from '../app/OnHost.tsx';
-import type { Workbench } from '../app/workbench.ts';
 import { FramedPane } from '../pane/FramedPane.tsx';
 
 export type Spreading = 'tile' | 'cascade';
 
 /** Selected panes as full terminals, from any workspace, side by side or overlapping. No saved layout changes. */
-export function Spread({ panes, how }: { panes: OfHost<Pane, Workbench>[]; how: Spreading }) {
+export function Spread({ panes, how }: { panes: OfHost<Pane, HostSession>[]; how: Spreading }) {
   const [raised, setRaised] = useState<string[]>([]);
   const raise = (id: string) => setRaised((before) => [...before.filter((other) => other !== id), id]);
   return (
@@ -25,7 +25,7 @@ export function Spread({ panes, how }: { panes: OfHost<Pane, Workbench>[]; how: 
           onFocus={() => raise(pane.key)}
           onPointerDown={() => raise(pane.key)}
         >
-          <OnHost workbench={pane.source}>
+          <OnHost hostSession={pane.source}>
             <FramedPane pane={pane} />
           </OnHost>
         </div>

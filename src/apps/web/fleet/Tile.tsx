@@ -1,7 +1,7 @@
 import { memo } from 'react';
 import { isRequest } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useInboxItem, useWorkbench } from '../app/context.ts';
+import { useHostSession, useInboxItem } from '../app/context.ts';
 import { useStale } from '../hosts/state.ts';
 import { Card } from '../inbox/Card.tsx';
 import { PromptBox } from '../inbox/PromptBox.tsx';
@@ -20,10 +20,10 @@ interface Props {
 
 /** Its size never changes, so a request moves no other tile. */
 export const Tile = memo(({ pane, selected, onSelect }: Props) => {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const item = useInboxItem(pane.id);
   const stale = useStale();
-  const open = () => workbench.reveal(pane);
+  const open = () => hostSession.reveal(pane);
   return (
     <li
       className="tile"
@@ -37,13 +37,13 @@ export const Tile = memo(({ pane, selected, onSelect }: Props) => {
           type="checkbox"
           aria-label={`Select ${pane.name}`}
           checked={selected}
-          onChange={({ target }) => onSelect([workbench.key(pane.id)], target.checked)}
+          onChange={({ target }) => onSelect([hostSession.key(pane.id)], target.checked)}
         />
         <button
           type="button"
           title={`Open ${pane.name}`}
           onClick={open}
-          onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
+          onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
         >
           <PaneLabel pane={pane} withHost />
         </button>

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENT_STATES } from '../../../protocol/pane.ts';
-import { GROUPINGS, groupOf, seat } from './grouping.ts';
+import { arrange, GROUPINGS, groupOf } from './grouping.ts';
 
 const now = Date.parse('2030-01-01T12:00:00Z');
 const rules = [
   { name: 'Stuck reviews', pane: 'review-*', state: 'blocked' },
   { name: 'Work', directory: '~/work (old)/*' },
 ];
-const surroundings = { rules, now, agentName: ({ agent }) => agent };
+const context = { rules, now, agentName: ({ agent }) => agent };
 const pane = (fields) => ({
   name: 'ada',
   agent: 'claude',
@@ -29,10 +29,10 @@ test.each([
   ['activity', { state: 'working' }, 'In the last 5 minutes'],
   ['activity', {}, 'Earlier'],
 ])('by %s, %j is in %s', (by, fields, title) => {
-  expect(groupOf(pane(fields), by, surroundings).title).toBe(title);
+  expect(groupOf(pane(fields), by, context).title).toBe(title);
 });
 
-test('whatever changes, each pane has one seat, and those that stay keep their group and order', () => {
+test('whatever changes, each pane has one tile, and those that stay keep their group and order', () => {
   const record = fc.record({
     id: fc.constantFrom(...'abcdefgh'),
     state: fc.constantFrom(...AGENT_STATES),
@@ -41,8 +41,8 @@ test('whatever changes, each pane has one seat, and those that stay keep their g
   const panes = fc.uniqueArray(record.map(pane), { selector: ({ id }) => id });
   fc.assert(
     fc.property(panes, panes, fc.constantFrom(...Object.keys(GROUPINGS)), (earlier, later, by) => {
-      const before = seat([], earlier, by, surroundings);
-      const after = seat(before, later, by, surroundings);
+      const before = arrange([], earlier, by, context);
+      const after = arrange(before, later, by, context);
       expect(after.map(({ pane }) => pane).sort()).toEqual(later.map(({ id }) => id).sort());
       const among = (others) => (place) => others.some(({ pane }) => pane === place.pane);
       expect(after.filter(among(before))).toEqual(before.filter(among(after)));

@@ -17,14 +17,14 @@ export interface Group {
   rank: number;
 }
 
-export interface Surroundings {
+export interface GroupingContext {
   rules: Config['fleet']['groups'];
   agentName(pane: Pane): string;
   now: number;
 }
 
 /** Where each tile is, in order. */
-export type Seating = readonly { pane: string; group: Group }[];
+export type TileOrder = readonly { pane: string; group: Group }[];
 
 const STATES = {
   blocked: 'Needs you',
@@ -58,7 +58,7 @@ const lastActive = (pane: Pane, now: number) =>
 /** A pane of another host has that host's name. `owner` is the name of its workspace or its assistant. */
 export type FleetPane = Pane & { host?: string | null; owner?: string | undefined };
 
-export function groupOf(pane: FleetPane, by: Grouping, { rules, agentName, now }: Surroundings): Group {
+export function groupOf(pane: FleetPane, by: Grouping, { rules, agentName, now }: GroupingContext): Group {
   if (by === 'workspace') return placed(pane.owner ?? 'Others', pane);
   if (by === 'directory') return placed(pane.cwd, pane);
   if (by === 'agent') return { title: agentName(pane), rank: 0 };
@@ -81,16 +81,21 @@ export function groupOf(pane: FleetPane, by: Grouping, { rules, agentName, now }
     : { title: 'Others', rank: rules.length };
 }
 
-/** Keeps every tile of `before` in its group and order, and seats the others at the end of theirs. */
-export function seat(before: Seating, panes: readonly FleetPane[], by: Grouping, surroundings: Surroundings): Seating {
-  const { now } = surroundings;
+/** Keeps every tile of `before` in its group and order, and puts the others at the end of theirs. */
+export function arrange(
+  before: TileOrder,
+  panes: readonly FleetPane[],
+  by: Grouping,
+  context: GroupingContext,
+): TileOrder {
+  const { now } = context;
   const newcomers = panes
     .filter(({ id }) => !before.some(({ pane }) => pane === id))
     .sort(
       (a, b) =>
         (by === 'activity' && lastActive(b, now) - lastActive(a, now)) || a.createdAt.localeCompare(b.createdAt),
     )
-    .map((pane) => ({ pane: pane.id, group: groupOf(pane, by, surroundings) }));
+    .map((pane) => ({ pane: pane.id, group: groupOf(pane, by, context) }));
   return [...before.filter(({ pane }) => panes.some(({ id }) => id === pane)), ...newcomers].sort(
     (a, b) => a.group.rank - b.group.rank || a.group.title.localeCompare(b.group.title),
   );

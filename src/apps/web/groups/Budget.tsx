@@ -2,7 +2,7 @@ import { useCallback } from 'react';
 import { describeGrants, memoryOf } from '../../../client/groups.ts';
 import type { MemberReport } from '../../../protocol/contract/groups.ts';
 import { describeEnforcement, describeWithheld, type Group } from '../../../protocol/group.ts';
-import { usePane, useWorkbench } from '../app/context.ts';
+import { useHostSession, usePane } from '../app/context.ts';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { usePolled } from '../ui/polled.ts';
@@ -11,7 +11,7 @@ const INSPECT_MS = 2000;
 
 /** A group's grants, and what each member reserves and uses. */
 export function Budget({ group }: { group: Group }) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   // Any change to the group asks again at once.
   const inspect = useCallback(() => api.groups.inspect({ group: group.id }), [api, group]);
   const { value: report, error } = usePolled(inspect, INSPECT_MS);
@@ -59,7 +59,7 @@ export function Budget({ group }: { group: Group }) {
 
 /** `limited` says that the group's limits are in force, so a member without one is worth a word. */
 function Member({ member, limited }: { member: MemberReport; limited: boolean }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const { role, reservedMb, enforced, memoryKills, load } = member;
   const pane = usePane(member.pane.id);
   if (!pane) return null;
@@ -67,7 +67,7 @@ function Member({ member, limited }: { member: MemberReport; limited: boolean })
   return (
     <tr>
       <td>
-        <button type="button" title={`Open ${pane.name}`} onClick={() => workbench.reveal(pane)}>
+        <button type="button" title={`Open ${pane.name}`} onClick={() => hostSession.reveal(pane)}>
           <PaneLabel pane={pane} />
         </button>
       </td>

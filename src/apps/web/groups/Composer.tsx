@@ -1,5 +1,5 @@
 import { type ReactNode, useRef, useState } from 'react';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { TextBox } from '../ui/TextBox.tsx';
@@ -11,7 +11,7 @@ interface Props {
 }
 
 export function Composer({ label, address, children }: Props) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const [body, setBody] = useState('');
   const { busy, error, submit } = useSubmit();
   // The same message keeps its key, so trying again after a lost connection delivers it once.

@@ -20,7 +20,7 @@ export function Mailbox({ workspace, group }: { workspace: Workspace; group: Gro
 
   return (
     <section aria-label="Mail">
-      <header className="coordination-heading">
+      <header className="group-screen-heading">
         <h2>Mail</h2>
         <span className="caption">Opening a message marks nothing.</span>
       </header>

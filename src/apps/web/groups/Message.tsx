@@ -3,7 +3,7 @@ import { useCallback, useRef } from 'react';
 import { isUsers } from '../../../client/groups.ts';
 import { awaitsUser, type Envelope } from '../../../protocol/mail.ts';
 import { spelledOut } from '../../../protocol/text.ts';
-import { useObserving, useWorkbench } from '../app/context.ts';
+import { useHostSession, useObserving } from '../app/context.ts';
 import { Age } from '../ui/Age.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { useResult } from '../ui/result.ts';
@@ -40,7 +40,7 @@ export function Message({ envelope, open, toggle }: { envelope: Envelope; open: 
 }
 
 function Body({ envelope, hidden }: { envelope: Envelope; hidden: boolean }) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const { id } = envelope;
   // Unfolding it again retries a read that failed.
   const read = useCallback(async () => (hidden ? undefined : api.mail.read({ id })), [api, id, hidden]);

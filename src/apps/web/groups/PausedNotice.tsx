@@ -1,11 +1,12 @@
 import { Pause } from 'lucide-react';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession } from '../app/context.ts';
 
 export function PausedNotice({ pane }: { pane: Pane }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const group = useHost(({ state }) => state.groups[pane.workspace ?? '']?.id);
-  const resume = () => group && workbench.attempt(() => workbench.client.api.groups.pause({ group, paused: false }));
+  const resume = () =>
+    group && hostSession.attempt(() => hostSession.client.api.groups.pause({ group, paused: false }));
   return (
     <div className="chip" role="status">
       <Pause data-tone="attention" />

@@ -2,8 +2,8 @@ import { useCallback, useState } from 'react';
 import type { Group } from '../../../protocol/group.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { spelledOut } from '../../../protocol/text.ts';
-import { useDevice, useWorkbench } from '../app/context.ts';
-import { Footer } from '../dialogs/parts.tsx';
+import { useDevice, useHostSession } from '../app/context.ts';
+import { Footer } from '../dialogs/form-controls.tsx';
 import { ChoiceField, Field, LongField, Tick, useLongSubmit } from '../review/dialogs/fields.tsx';
 import { useTrust } from '../review/dialogs/trust.tsx';
 import { Failure } from '../ui/Failure.tsx';
@@ -31,7 +31,7 @@ export function StartDialog({ onClose, ...props }: Props & { onClose(): void }) 
 }
 
 function StartForm({ as, workspace: { id: workspace, path }, group, close }: Props & { close(): void }) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const scheme = useDevice(({ scheme }) => scheme);
   // A worker is refused if the group is replaced while this is open.
   const [meant] = useState(group?.id);

@@ -3,16 +3,16 @@
 import { Users } from 'lucide-react';
 import { mailIn } from '../../../client/groups.ts';
 import { awaitsUser } from '../../../protocol/mail.ts';
-import { useHost, useUi, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession, useUi } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
-import type { Workbench } from '../app/workbench.ts';
+import type { HostSession } from '../app/host-session.ts';
 
 const TITLE = 'Group and mail';
 
-export const Coordination = deferred(async () => (await import('./Coordination.tsx')).Coordination);
+export const GroupScreen = deferred(async () => (await import('./GroupScreen.tsx')).GroupScreen);
 
 export function GroupButton({ workspace }: { workspace: string }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const shown = useUi(({ view, home }) => view === 'group' && !home);
   const waiting = useHost(({ state }) => mailIn(state.mail, workspace).filter(awaitsUser).length);
   return (
@@ -22,7 +22,7 @@ export function GroupButton({ workspace }: { workspace: string }) {
       aria-label={waiting > 0 ? `${TITLE}: ${waiting} for you` : TITLE}
       title={TITLE}
       aria-pressed={shown}
-      onClick={() => workbench.toggleView('group')}
+      onClick={() => hostSession.toggleView('group')}
     >
       <Users />
       {waiting > 0 && (
@@ -34,15 +34,15 @@ export function GroupButton({ workspace }: { workspace: string }) {
   );
 }
 
-export function registerGroupCommands(workbench: Workbench): void {
-  workbench.commands.add({
+export function registerGroupCommands(hostSession: HostSession): void {
+  hostSession.commands.add({
     id: 'group',
     section: 'Group',
     title: TITLE,
     detail: 'Workers, their budget, and who wrote to whom',
     icon: Users,
-    looks: true,
-    available: () => workbench.project !== undefined,
-    run: () => workbench.toggleView('group'),
+    readOnly: true,
+    available: () => hostSession.project !== undefined,
+    run: () => hostSession.toggleView('group'),
   });
 }

@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Load } from '../../../protocol/group.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useDevice, useOnline, useWorkbench } from '../app/context.ts';
+import { useDevice, useHostSession, useOnline } from '../app/context.ts';
 import { Store, useSource } from '../app/store.ts';
 
 /** A sample reads every process of the host. The first waits, so that passing through a pane costs nothing. */
@@ -35,7 +35,7 @@ const samplers = new WeakMap<Client, Sampler>();
 
 /** What a pane's processes use. Call it only from what is on screen. */
 export function useLoad({ id, exitCode }: Pane): Load | undefined {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const sampler = samplers.get(client) ?? new Sampler(client);
   samplers.set(client, sampler);
   const visible = useDevice(({ visible }) => visible);

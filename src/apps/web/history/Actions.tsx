@@ -1,7 +1,7 @@
 import { GitFork, Pin, PinOff } from 'lucide-react';
 import { useState } from 'react';
 import type { Conversation } from '../../../protocol/conversation.ts';
-import { useAgentName, usePane, useUi, useWorkbench } from '../app/context.ts';
+import { useAgentName, useHostSession, usePane, useUi } from '../app/context.ts';
 import { device } from '../app/device.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
@@ -17,8 +17,8 @@ export function Actions({
   conversation: Conversation;
   onPinned(now: Conversation | null): void;
 }) {
-  const workbench = useWorkbench();
-  const { history } = workbench.client.api;
+  const hostSession = useHostSession();
+  const { history } = hostSession.client.api;
   const { id, pinned, copyOnly } = conversation;
   const name = useAgentName()(conversation.agent);
   const agents = useUi(({ agents }) => agents);
@@ -30,9 +30,9 @@ export function Actions({
   const resume = async (fork: boolean, recreate = false) => {
     const resumed = await history.resume({ conversation: id, fork, recreate, scheme: device.getSnapshot().scheme });
     if (!resumed.pane) return setQuestion({ about: 'recreate', fork, ...resumed.recreatable });
-    workbench.ui.update({ notice: resumed.notice });
+    hostSession.ui.update({ notice: resumed.notice });
     // A launch can take seconds. If the user has gone elsewhere meanwhile, their keys must not follow it.
-    if (workbench.ui.getSnapshot().view === 'history') workbench.reveal(resumed.pane);
+    if (hostSession.ui.getSnapshot().view === 'history') hostSession.reveal(resumed.pane);
   };
   const pin = async () => {
     const now = await history.pin({ conversation: id, pinned: !pinned });
@@ -59,7 +59,7 @@ export function Actions({
           </button>
         )}
         {open && (
-          <button type="button" className="button primary" onClick={() => workbench.reveal(open)}>
+          <button type="button" className="button primary" onClick={() => hostSession.reveal(open)}>
             Go to {open.name}
           </button>
         )}

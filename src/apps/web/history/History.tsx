@@ -2,10 +2,10 @@ import { History as Clock, ScrollText, Search } from 'lucide-react';
 import { type KeyboardEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Conversation } from '../../../protocol/conversation.ts';
 import { LONGEST_QUERY } from '../../../protocol/search.ts';
-import { useAgentName, useCurrentWorkspace, useWorkbench } from '../app/context.ts';
+import { useAgentName, useCurrentWorkspace, useHostSession } from '../app/context.ts';
 import { device } from '../app/device.ts';
 import { remembered, useSource } from '../app/store.ts';
-import { VERBATIM } from '../dialogs/parts.tsx';
+import { VERBATIM } from '../dialogs/form-controls.tsx';
 import type { Match } from '../transcript/TranscriptView.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
@@ -32,7 +32,7 @@ const preferences = remembered('paddock.history', {
 const arrowsAmongRows = arrowsAmong('input, .history-row');
 
 export function History() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const workspace = useCurrentWorkspace();
   const nameOf = useAgentName();
   const element = useRef<HTMLElement>(null);
@@ -64,11 +64,11 @@ export function History() {
     if (row.type === 'group') {
       setCollapsed(row.collapsed ? collapsed.filter((id) => id !== row.id) : [...collapsed, row.id]);
     } else if (row.type === 'scrollback') {
-      const pane = workbench.state.panes[row.hit.pane];
+      const pane = hostSession.state.panes[row.hit.pane];
       if (!pane) return;
       const { text, marks } = row.excerpt;
-      workbench.sessions.of(pane.id).state.update({ sought: marks[0] ? text.slice(...marks[0]) : query });
-      workbench.reveal(pane);
+      hostSession.sessions.of(pane.id).state.update({ sought: marks[0] ? text.slice(...marks[0]) : query });
+      hostSession.reveal(pane);
     } else {
       // A conversation's own row opens at the first excerpt under it.
       const at = row.type === 'excerpt' ? row : rows[rows.indexOf(row) + 1];
@@ -95,7 +95,7 @@ export function History() {
       field.current?.focus();
     } else if (!event.repeat) {
       swallowRest(event.code);
-      workbench.toggleView('history');
+      hostSession.toggleView('history');
     }
   };
 

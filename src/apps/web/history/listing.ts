@@ -1,11 +1,11 @@
 import { useCallback, useMemo } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Conversation } from '../../../protocol/conversation.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { usePolled } from '../ui/polled.ts';
 import { useResult } from '../ui/result.ts';
 
-const LOOK_MS = 2500;
+const POLL_MS = 2500;
 const MOST_HITS = 100;
 
 /** Searching scrollback wakes every parked pane, so it waits for a pause in the typing. */
@@ -19,7 +19,7 @@ function stampOf(client: Client): string {
 
 /** The conversations under `path`, or those that match `query`, kept fresh. A new `generation` fetches them at once. */
 export function useListing(path: string | undefined, query: string, generation: number) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   // biome-ignore lint/correctness/useExhaustiveDependencies: see `generation`.
   const ask = useMemo(() => {
     const { history } = client.api;
@@ -40,11 +40,11 @@ export function useListing(path: string | undefined, query: string, generation: 
         : { ...found, more: false, query };
     };
   }, [client, path, query, generation]);
-  return usePolled(ask, LOOK_MS);
+  return usePolled(ask, POLL_MS);
 }
 
 export function useScrollbackHits(path: string | undefined, query: string) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const ask = useCallback(
     async (signal: AbortSignal) => {
       if (query) await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));

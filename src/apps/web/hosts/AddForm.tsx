@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import type { HostKind } from '../../../protocol/host.ts';
-import { useWorkbench } from '../app/context.ts';
-import { Footer, VERBATIM } from '../dialogs/parts.tsx';
+import { useHostSession } from '../app/context.ts';
+import { Footer, VERBATIM } from '../dialogs/form-controls.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { useSubmit } from '../ui/submit.ts';
 import { openHostDialog } from './state.ts';
@@ -35,7 +35,7 @@ const KINDS = {
 };
 
 export function AddForm({ close }: { close(): void }) {
-  const { local } = useWorkbench().desk;
+  const { local } = useHostSession().appWindow;
   const form = useRef<HTMLFormElement>(null);
   const [kind, setKind] = useState<HostKind>('ssh');
   const { busy, error, submit } = useSubmit();

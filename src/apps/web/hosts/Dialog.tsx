@@ -1,6 +1,6 @@
 import { messageOf } from '../../../protocol/errors.ts';
 import { describeInstall } from '../../../protocol/host.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import { AddForm } from './AddForm.tsx';
@@ -8,7 +8,7 @@ import { MoveForm } from './MoveForm.tsx';
 import { type HostDialog, hostDialog, useHostRecord } from './state.ts';
 
 export function Dialog({ request }: { request: HostDialog }) {
-  const { local } = useWorkbench().desk;
+  const { local } = useHostSession().appWindow;
   const { hosts } = local.client.api;
   const host = useHostRecord('name' in request ? request.name : null);
   const onClose = () => hostDialog.getSnapshot().open === request && hostDialog.update({ open: null });

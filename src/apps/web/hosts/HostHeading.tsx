@@ -1,12 +1,12 @@
 import { Ellipsis, Server, ServerOff } from 'lucide-react';
-import { useLocal, useWorkbench } from '../app/context.ts';
+import { useHostSession, useLocal } from '../app/context.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { hostActions } from './index.tsx';
 import { statusWord, toneOfHost, useHostRecord } from './state.ts';
 
 /** Stands above another host's workspaces, in the sidebar or the rail. */
 export function HostHeading({ name, rail }: { name: string | null; rail?: boolean }) {
-  const { desk } = useWorkbench();
+  const { appWindow } = useHostSession();
   const host = useHostRecord(name);
   const observing = useLocal(({ observing }) => observing);
   if (!host) return null;
@@ -23,7 +23,11 @@ export function HostHeading({ name, rail }: { name: string | null; rail?: boolea
         </span>
       )}
       {!rail && !observing && (
-        <Menu icon={Ellipsis} label={`Actions for the host ${host.name}`} sections={() => [hostActions(desk, host)]} />
+        <Menu
+          icon={Ellipsis}
+          label={`Actions for the host ${host.name}`}
+          sections={() => [hostActions(appWindow, host)]}
+        />
       )}
     </li>
   );

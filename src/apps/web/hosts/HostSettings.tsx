@@ -1,11 +1,11 @@
-import { useLocal, useWorkbench } from '../app/context.ts';
+import { useHostSession, useLocal } from '../app/context.ts';
 import { hostActions } from './index.tsx';
 import { openHostDialog, statusWord, toneOfHost } from './state.ts';
 
 const KIND_NAMES = { ssh: 'SSH', plain: 'Plain SSH', url: 'Served' };
 
 export function HostSettings() {
-  const { desk } = useWorkbench();
+  const { appWindow } = useHostSession();
   const hosts = Object.values(useLocal(({ state }) => state.hosts)).sort((a, b) => a.name.localeCompare(b.name));
   return (
     <section aria-label="Hosts">
@@ -24,7 +24,7 @@ export function HostSettings() {
             {host.detail && <p>{host.detail}</p>}
           </div>
           <div className="setting-actions">
-            {hostActions(desk, host)
+            {hostActions(appWindow, host)
               .filter(({ title }) => title !== 'Open a workspace')
               .map(({ title, run }) => (
                 <button key={title} type="button" className="button" aria-label={`${title} ${host.name}`} onClick={run}>

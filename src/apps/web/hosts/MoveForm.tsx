@@ -3,22 +3,22 @@ import { moveAgent } from '../../../client/move.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import { THIS_HOST } from '../../../protocol/host.ts';
 import { device } from '../app/device.ts';
-import type { Workbench } from '../app/workbench.ts';
-import { Footer, VERBATIM } from '../dialogs/parts.tsx';
+import type { HostSession } from '../app/host-session.ts';
+import { Footer, VERBATIM } from '../dialogs/form-controls.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { useSubmit } from '../ui/submit.ts';
 
 type Moved = Awaited<ReturnType<typeof moveAgent>>;
 
-const nameOf = ({ host }: Workbench) => host ?? THIS_HOST;
+const nameOf = ({ host }: HostSession) => host ?? THIS_HOST;
 
 /** A connection carries one parcel at a time, and a move outlasts its dialog. */
 let moving = false;
 
-export function MoveForm({ from, pane, close }: { from: Workbench; pane: string; close(): void }) {
+export function MoveForm({ from, pane, close }: { from: HostSession; pane: string; close(): void }) {
   const form = useRef<HTMLFormElement>(null);
-  const others = from.desk.workbenches.filter((workbench) => workbench !== from);
-  const isOnline = ({ online }: Workbench) => online;
+  const others = from.appWindow.hostSessions.filter((hostSession) => hostSession !== from);
+  const isOnline = ({ online }: HostSession) => online;
   const [to, setTo] = useState(others.find(isOnline) ?? others[0]);
   const [directory, setDirectory] = useState('');
   const [copied, setCopied] = useState<number>();

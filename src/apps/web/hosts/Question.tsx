@@ -1,15 +1,15 @@
 import { useState } from 'react';
 import type { Host, HostQuestion } from '../../../protocol/host.ts';
 import { spelledOut } from '../../../protocol/text.ts';
-import { useWorkbench } from '../app/context.ts';
-import { Footer, VERBATIM } from '../dialogs/parts.tsx';
+import { useHostSession } from '../app/context.ts';
+import { Footer, VERBATIM } from '../dialogs/form-controls.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import { useSubmit } from '../ui/submit.ts';
 
 /** What `ssh` asks. It can come while the user types elsewhere, so the focus starts on its text, and not in its field. */
 export function Question({ host, question }: { host: Host; question: HostQuestion }) {
-  const { local } = useWorkbench().desk;
+  const { local } = useHostSession().appWindow;
   const [text, setText] = useState('');
   const { busy, error, submit } = useSubmit();
   const answer = (text: string | null) =>

@@ -1,10 +1,10 @@
 import { ON_SERVERS_MACHINE } from '../app/device.ts';
-import type { Workbench } from '../app/workbench.ts';
+import type { HostSession } from '../app/host-session.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
 /** The address at which this browser finds what a host has at `address`. */
-export async function reachable({ host, desk }: Workbench, address: string): Promise<string> {
+export async function reachable({ host, appWindow }: HostSession, address: string): Promise<string> {
   const url = new URL(address);
   if (host === null || !(LOOPBACK.includes(url.hostname) || url.hostname === location.hostname)) return address;
   if (!ON_SERVERS_MACHINE)
@@ -12,7 +12,7 @@ export async function reachable({ host, desk }: Workbench, address: string): Pro
       `This device cannot open a port of ${host}: ports are forwarded only to the machine that serves this page.`,
     );
   const wanted = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
-  const { port } = await desk.local.client.api.hosts.forward({ name: host, port: wanted });
+  const { port } = await appWindow.local.client.api.hosts.forward({ name: host, port: wanted });
   url.port = `${port}`;
   return url.href;
 }

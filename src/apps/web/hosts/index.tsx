@@ -2,11 +2,11 @@
 
 import { Download, FolderPlus, RefreshCw, Server, ServerOff, Trash2 } from 'lucide-react';
 import type { Host } from '../../../protocol/host.ts';
-import { useHome, useLocal, useObserving, useUi, useWorkbench } from '../app/context.ts';
+import type { AppWindow } from '../app/app-window.ts';
+import { useHome, useHostSession, useLocal, useObserving, useUi } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
-import type { Desk } from '../app/desk.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { useSource } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 import { matching } from '../commands/matching.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
 import { hostDialog, openHostDialog, useHostRecord, useStale } from './state.ts';
@@ -28,16 +28,19 @@ export function HostDialogs() {
   );
 }
 
-const reconnect = ({ local }: Desk, name: string) => local.attempt(() => local.client.api.hosts.connect({ name }));
+const reconnect = ({ local }: AppWindow, name: string) => local.attempt(() => local.client.api.hosts.connect({ name }));
 
 /** What can be done to a host just now. */
-export function hostActions(desk: Desk, { name, kind, status, outdated }: Host): MenuItem[] {
+export function hostActions(appWindow: AppWindow, { name, kind, status, outdated }: Host): MenuItem[] {
   const install = () => openHostDialog({ type: 'install', name });
-  const workbench = desk.find(name);
-  const open = () => workbench?.openDialog({ type: 'open-workspace' });
+  const hostSession = appWindow.find(name);
+  const open = () => hostSession?.openDialog({ type: 'open-workspace' });
   const offered: [boolean, MenuItem][] = [
-    [status === 'online' && workbench?.observing === false, { title: 'Open a workspace', icon: FolderPlus, run: open }],
-    [status === 'offline', { title: 'Reconnect', icon: RefreshCw, run: () => reconnect(desk, name) }],
+    [
+      status === 'online' && hostSession?.observing === false,
+      { title: 'Open a workspace', icon: FolderPlus, run: open },
+    ],
+    [status === 'offline', { title: 'Reconnect', icon: RefreshCw, run: () => reconnect(appWindow, name) }],
     [status === 'uninstalled', { title: 'Install', icon: Download, run: install }],
     [outdated && kind === 'ssh', { title: 'Upgrade', icon: Download, run: install }],
     [true, { title: 'Remove', icon: Trash2, run: () => openHostDialog({ type: 'remove', name }) }],
@@ -47,7 +50,7 @@ export function hostActions(desk: Desk, { name, kind, status, outdated }: Host):
 
 /** Floats over a host that is offline. */
 export function OfflineHost() {
-  const { desk, host: name } = useWorkbench();
+  const { appWindow, host: name } = useHostSession();
   const host = useHostRecord(name);
   const stale = useStale();
   const observing = useObserving();
@@ -66,7 +69,7 @@ export function OfflineHost() {
         What you see is stale, and typing is off. {host.detail}
       </span>
       {host.status === 'offline' && !observing && (
-        <button type="button" className="button" onClick={() => reconnect(desk, host.name)}>
+        <button type="button" className="button" onClick={() => reconnect(appWindow, host.name)}>
           Reconnect
         </button>
       )}
@@ -76,7 +79,7 @@ export function OfflineHost() {
 
 /** Names the host of what it stands beside, unless that is the local one. */
 export function HostTag() {
-  const { host } = useWorkbench();
+  const { host } = useHostSession();
   const stale = useStale();
   if (host === null) return null;
   return (
@@ -88,7 +91,7 @@ export function HostTag() {
   );
 }
 
-export function registerHostCommands({ commands, desk }: Workbench): void {
+export function registerHostCommands({ commands, appWindow }: HostSession): void {
   commands.add({
     id: 'add-host',
     section: 'Hosts',
@@ -102,8 +105,8 @@ export function registerHostCommands({ commands, desk }: Workbench): void {
     title: 'Other hosts',
     search: (query) =>
       matching(
-        Object.values(desk.local.state.hosts).flatMap((host) =>
-          hostActions(desk, host).map((action) => ({
+        Object.values(appWindow.local.state.hosts).flatMap((host) =>
+          hostActions(appWindow, host).map((action) => ({
             ...action,
             id: `${host.name} ${action.title}`,
             title: `${host.name}: ${action.title}`,

@@ -1,10 +1,10 @@
 import type { Host } from '../../../protocol/host.ts';
-import { useLocal, useOnline, useWorkbench } from '../app/context.ts';
+import { useHostSession, useLocal, useOnline } from '../app/context.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { Store } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 
 export type HostDialog =
-  { type: 'add' } | { type: 'install' | 'remove'; name: string } | { type: 'move'; from: Workbench; pane: string };
+  { type: 'add' } | { type: 'install' | 'remove'; name: string } | { type: 'move'; from: HostSession; pane: string };
 
 export const hostDialog = new Store<{ open: HostDialog | null }>({ open: null });
 export const openHostDialog = (open: HostDialog): void => hostDialog.update({ open });
@@ -15,7 +15,7 @@ export const useHostRecord = (name: string | null | undefined) =>
 /** Whether this is another host, and what shows of it is only the last that was known. */
 export function useStale(): boolean {
   const online = useOnline();
-  return useWorkbench().host !== null && !online;
+  return useHostSession().host !== null && !online;
 }
 
 export const statusWord = ({ status, question }: Host): string =>

@@ -1,7 +1,7 @@
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import type { Answer, InboxItem } from '../../../protocol/inbox.ts';
 import { spelledOut } from '../../../protocol/text.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { TextBox } from '../ui/TextBox.tsx';
 import { useDraft } from './PromptBox.tsx';
 
@@ -49,7 +49,7 @@ const PLAN_WORDS: typeof WORDS = {
 
 /** The answers that the server can deliver safely to a request, and no others. */
 export function Answers({ item, disabled, send }: { item: InboxItem; disabled: boolean; send(answer: Answer): void }) {
-  const [text, setText] = useDraft(useWorkbench().key(item.id));
+  const [text, setText] = useDraft(useHostSession().key(item.id));
   const [explaining, setExplaining] = useState(false);
   const can = (type: Answer['type']) => item.answers.includes(type);
   const action = (answer: Answer) => ({ disabled, onPress: () => send(answer) });

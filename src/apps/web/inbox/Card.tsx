@@ -13,8 +13,8 @@ import {
 } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { spelledOut } from '../../../protocol/text.ts';
-import { useHost, useObserving, useOnline, useWorkbench } from '../app/context.ts';
-import type { Workbench } from '../app/workbench.ts';
+import { useHost, useHostSession, useObserving, useOnline } from '../app/context.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { isField } from '../commands/shortcuts.ts';
 import { HostTag } from '../hosts/index.tsx';
 import { useStale } from '../hosts/state.ts';
@@ -52,9 +52,9 @@ function useSettled(picture: string): boolean {
   return settled === picture;
 }
 
-function menuOf(workbench: Workbench, { id, pane, muted, snoozedUntil }: InboxItem): MenuItem[][] {
-  const { inbox } = workbench.client.api;
-  const snooze = (seconds: number) => () => workbench.attempt(() => inbox.snooze({ id, seconds }));
+function menuOf(hostSession: HostSession, { id, pane, muted, snoozedUntil }: InboxItem): MenuItem[][] {
+  const { inbox } = hostSession.client.api;
+  const snooze = (seconds: number) => () => hostSession.attempt(() => inbox.snooze({ id, seconds }));
   return [
     snoozedUntil
       ? [{ title: 'End the snooze', icon: AlarmClockOff, run: snooze(0) }]
@@ -68,7 +68,7 @@ function menuOf(workbench: Workbench, { id, pane, muted, snoozedUntil }: InboxIt
           {
             title: muted ? 'Unmute the pane' : 'Mute the pane',
             icon: muted ? Bell : BellOff,
-            run: () => workbench.attempt(() => inbox.mute({ pane, muted: !muted })),
+            run: () => hostSession.attempt(() => inbox.mute({ pane, muted: !muted })),
           },
         ]
       : [],
@@ -97,8 +97,8 @@ function Mark({ item, pane }: Pick<Props, 'item' | 'pane'>) {
 
 /** One inbox item, with what can be done about it. Its nearest `.cards` takes the focus when it goes. */
 export function Card({ item, pane, position, onHide }: Props) {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
   const element = useRef<HTMLElement>(null);
   const handledHere = useRef(false);
   const workspace = useHost(({ state }) => {
@@ -135,7 +135,7 @@ export function Card({ item, pane, position, onHide }: Props) {
     handledHere.current = true;
     element.current?.focus({ preventScroll: true });
     setSending(true);
-    workbench.attempt(() =>
+    hostSession.attempt(() =>
       action()
         .catch((error) => {
           handledHere.current = false;
@@ -181,7 +181,7 @@ export function Card({ item, pane, position, onHide }: Props) {
           <Menu
             icon={Ellipsis}
             label={`${pane ? 'Snooze or mute' : 'Snooze'} ${name}`}
-            sections={menuOf(workbench, item)}
+            sections={menuOf(hostSession, item)}
           />
         )}
         {onHide && <IconButton icon={X} label="Hide the card" onClick={onHide} />}
@@ -230,11 +230,11 @@ export function Card({ item, pane, position, onHide }: Props) {
           </Action>
         )}
         {!onHide && (listed || item.answers.length === 0) && (
-          <Action hotkey="O" onPress={() => workbench.revealItem(item)}>
+          <Action hotkey="O" onPress={() => hostSession.revealItem(item)}>
             Open
           </Action>
         )}
-        {stale && <small>{workbench.host} is offline, so this may be over.</small>}
+        {stale && <small>{hostSession.host} is offline, so this may be over.</small>}
         {isRequest(item) && item.answers.length === 0 && !stale && !observing && (
           <small>{sending ? 'Waiting for the agent…' : 'Answer this one in the pane.'}</small>
         )}

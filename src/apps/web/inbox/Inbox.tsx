@@ -2,9 +2,9 @@ import { BellRing, Check, X } from 'lucide-react';
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { OfHost } from '../../../client/all-hosts.ts';
 import { type InboxItem, needsAttention } from '../../../protocol/inbox.ts';
-import { useDesk, useDevice, useLocal, usePane, useWaiting, useWorkbench } from '../app/context.ts';
+import { useAppWindow, useDevice, useHostSession, useLocal, usePane, useWaiting } from '../app/context.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { EachHost, OnHost } from '../app/OnHost.tsx';
-import type { Workbench } from '../app/workbench.ts';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Card } from './Card.tsx';
@@ -12,9 +12,9 @@ import { Queue, useQueue } from './Queue.tsx';
 
 /** It floats over the panes: taking room would resize them all. */
 export function InboxPanel() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const panel = useRef<HTMLElement>(null);
-  const close = () => workbench.showInbox(false);
+  const close = () => hostSession.showInbox(false);
   useLayoutEffect(
     () =>
       (
@@ -36,9 +36,9 @@ function onArrow(event: KeyboardEvent): void {
   else arrowsAmong('.card')(event);
 }
 
-function Cards({ items }: { items: OfHost<InboxItem, Workbench>[] }) {
+function Cards({ items }: { items: OfHost<InboxItem, HostSession>[] }) {
   return items.map((item, position) => (
-    <OnHost key={item.key} workbench={item.source}>
+    <OnHost key={item.key} hostSession={item.source}>
       <ListedCard item={item} position={position} />
     </OnHost>
   ));
@@ -50,7 +50,7 @@ function ListedCard({ item, position }: { item: InboxItem; position: number }) {
 }
 
 function HostQueue() {
-  const { host } = useWorkbench();
+  const { host } = useHostSession();
   return (
     <>
       {useQueue().length > 0 && <h3 className="caption">Queued prompts{host && ` on ${host}`}</h3>}
@@ -61,7 +61,7 @@ function HostQueue() {
 
 export function Inbox() {
   const waiting = useWaiting();
-  const quiet = useDesk(({ inbox }) => inbox).filter((item) => !needsAttention(item));
+  const quiet = useAppWindow(({ inbox }) => inbox).filter((item) => !needsAttention(item));
   const [showQuiet, setShowQuiet] = useState(false);
   return (
     <div className="inbox">

@@ -2,7 +2,7 @@ import { ArrowUp } from 'lucide-react';
 import type { Client } from '../../../client/client.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useObserving, useOnline, useWorkbench } from '../app/context.ts';
+import { useHostSession, useObserving, useOnline } from '../app/context.ts';
 import { keyOn } from '../app/keys.ts';
 import { Store, useSource } from '../app/store.ts';
 import { isAgent } from '../pane/status.ts';
@@ -31,7 +31,7 @@ export const failureOf = (error: unknown): string =>
 
 /** Prompts an agent, or gives any other program a line. It needs no control, so it never sizes the pane. */
 export function PromptBox({ pane }: { pane: Pane }) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const key = keyOn(client, pane.id);
   const observing = useObserving();
   const [text, setText] = useDraft(key);

@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import { sendAnyway } from '../../../client/restore.ts';
 import type { QueuedPrompt } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useHost, usePane, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession, usePane } from '../app/context.ts';
 import { clockTime } from '../ui/Age.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -41,8 +41,8 @@ function Queued({
   prompt: QueuedPrompt;
   named: boolean;
 }) {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
   const owner = usePane(pane);
   const name = owner?.name;
   // Nothing could send it sooner.
@@ -65,7 +65,7 @@ function Queued({
             className="button"
             data-changes
             aria-label={`Send anyway to ${name}`}
-            onClick={() => workbench.attempt(() => sendAnyway(api, owner, id))}
+            onClick={() => hostSession.attempt(() => sendAnyway(api, owner, id))}
           >
             Send anyway
           </button>
@@ -76,14 +76,14 @@ function Queued({
         icon={Copy}
         label={`Copy the prompt for ${name}`}
         onClick={() =>
-          workbench.attempt(async () => navigator.clipboard.writeText(await api.prompts.text({ ticket: id })))
+          hostSession.attempt(async () => navigator.clipboard.writeText(await api.prompts.text({ ticket: id })))
         }
       />
       <IconButton
         data-changes
         icon={X}
         label={`${uncertain ? 'Dismiss' : 'Cancel'} the prompt for ${name}`}
-        onClick={() => workbench.attempt(() => api.prompts.cancel({ ticket: id }))}
+        onClick={() => hostSession.attempt(() => api.prompts.cancel({ ticket: id }))}
       />
     </li>
   );
@@ -91,7 +91,7 @@ function Queued({
 
 /** Offers to prompt "continue" once a quota has reset. Nothing is queued unless the user asks. */
 export function QuotaOffer({ pane: { id, state, resetsAt } }: { pane: Pane }) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const accepted = useQueue(id).some(({ notBefore }) => notBefore !== null);
   const { busy, error, submit } = useSubmit();
   if (state !== 'failed' || !resetsAt || accepted) return null;

@@ -6,8 +6,8 @@ import { headlineOf, type InboxItem, nameOf, needsAttention, newsBetween, paneOf
 import type { State } from '../../../protocol/state.ts';
 import { printable } from '../../../protocol/text.ts';
 import { device } from '../app/device.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { qualify } from '../app/selectors.ts';
-import type { Workbench } from '../app/workbench.ts';
 import { chime } from './chime.ts';
 
 /** The agent may still refine an item's text, and a tab that shows the pane gets to claim it first. */
@@ -32,34 +32,34 @@ function claim(key: string, gone: Promise<void>): Promise<boolean> {
   );
 }
 
-function notify(workbench: Workbench, item: InboxItem, gone: Promise<void>): void {
-  const { notifications } = workbench.desk.settings ?? {};
-  const pane = paneOf(item, workbench.state.panes);
+function notify(hostSession: HostSession, item: InboxItem, gone: Promise<void>): void {
+  const { notifications } = hostSession.appWindow.settings ?? {};
+  const pane = paneOf(item, hostSession.state.panes);
   if (item.pane && !pane) return;
   if (notifications?.sound) chime(item.kind === 'done');
   if (!notifications?.desktop || window.Notification?.permission !== 'granted') return;
-  const place = [pane ? ownerName(workbench.state, pane) : item.mail ? 'Mail' : 'Tasks', workbench.host]
+  const place = [pane ? ownerName(hostSession.state, pane) : item.mail ? 'Mail' : 'Tasks', hostSession.host]
     .filter(Boolean)
     .join(' on ');
   // Android shows only a service worker's notifications, and throws at this.
   if (/Android/.test(navigator.userAgent)) return;
-  const notification = new Notification(`${nameOf(item, workbench.state.panes)} ${headlineOf(item)} · ${place}`, {
+  const notification = new Notification(`${nameOf(item, hostSession.state.panes)} ${headlineOf(item)} · ${place}`, {
     // The system keeps notifications, and a private pane keeps nothing.
     body: pane?.private ? '' : printable(item.text).slice(0, BODY_LENGTH),
-    tag: workbench.key(item.id),
+    tag: hostSession.key(item.id),
     icon: '/icon-192.png',
     silent: true,
   });
   notification.onclick = () => {
     window.focus();
-    if (!workbench.popout) workbench.revealItem(item);
+    if (!hostSession.popout) hostSession.revealItem(item);
   };
   void gone.then(() => notification.close());
 }
 
 /** Raises a notification, a sound and an announcement for each new item. Returns how to stop. */
-export function alertOnInbox(workbench: Workbench): () => void {
-  const { client, sessions, ui } = workbench;
+export function alertOnInbox(hostSession: HostSession): () => void {
+  const { client, sessions, ui } = hostSession;
   const open = new Map<string, () => void>();
   /** By item, when its latest snooze was to end. That tells the alert at its end from earlier ones. */
   const snoozes = new Map<string, string>();
@@ -75,17 +75,17 @@ export function alertOnInbox(workbench: Workbench): () => void {
     if (silent || isInView(item)) void claim(key, gone);
     if (silent) return;
     await new Promise((resolve) => setTimeout(resolve, GRACE_MS));
-    const current = workbench.state.inbox[item.id];
+    const current = hostSession.state.inbox[item.id];
     if (!current || !needsAttention(current)) return;
     ui.update({
-      announcement: `${nameOf(item, workbench.state.panes)} ${headlineOf(item)}. ${printable(current.text).slice(0, BODY_LENGTH)}`,
+      announcement: `${nameOf(item, hostSession.state.panes)} ${headlineOf(item)}. ${printable(current.text).slice(0, BODY_LENGTH)}`,
     });
-    if ((await claim(key, gone)) && !isInView(item)) notify(workbench, current, gone);
+    if ((await claim(key, gone)) && !isInView(item)) notify(hostSession, current, gone);
   }
 
   let known: State['inbox'] = {};
   const sync = (atLoad = false) => {
-    const { inbox } = workbench.state;
+    const { inbox } = hostSession.state;
     for (const { id, snoozedUntil } of Object.values(inbox)) if (snoozedUntil) snoozes.set(id, snoozedUntil);
     for (const id of snoozes.keys()) if (!(id in inbox)) snoozes.delete(id);
     for (const [id, end] of open) {

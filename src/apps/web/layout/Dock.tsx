@@ -21,7 +21,7 @@ import {
   useSyncExternalStore,
 } from 'react';
 import type { Workspace } from '../../../protocol/state.ts';
-import { usePane, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { useHostSession, usePane, usePanes, useUi } from '../app/context.ts';
 import { spareMoment } from '../app/idle.ts';
 import { PANE_COMMANDS } from '../commands/pane-commands.ts';
 import { FramedPane } from '../pane/FramedPane.tsx';
@@ -38,7 +38,7 @@ const InView = createContext(false);
 
 /** The split panes of one workspace. Out of view it keeps its size, and its panes leave the page. */
 export function Dock({ workspace, current, inView }: { workspace: Workspace; current: boolean; inView: boolean }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const panes = usePanes(workspace.id);
   const revealing = useUi(({ revealing }) => current && revealing);
   const zoomed = usePane(
@@ -50,7 +50,7 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
   const onReady = ({ api }: DockviewReadyEvent) => {
     const arrangement = new Arrangement(api);
     api.layout(element.current?.clientWidth ?? 0, element.current?.clientHeight ?? 0);
-    api.onDidActivePanelChange(() => workbench.setActivePane(workspace.id, api.activePanel?.id));
+    api.onDidActivePanelChange(() => hostSession.setActivePane(workspace.id, api.activePanel?.id));
     arrangement.restore(workspace.layout);
     setArrangement(arrangement);
   };
@@ -61,17 +61,17 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
   }, [arrangement, panes, revealing]);
 
   useEffect(
-    () => arrangement && shareLayout(arrangement, workbench.client, workspace.id),
-    [arrangement, workbench, workspace.id],
+    () => arrangement && shareLayout(arrangement, hostSession.client, workspace.id),
+    [arrangement, hostSession, workspace.id],
   );
 
   useEffect(() => {
     if (!current) return;
-    workbench.stage = workbench.arrangement = arrangement;
+    hostSession.paneArea = hostSession.arrangement = arrangement;
     return () => {
-      workbench.arrangement = undefined;
+      hostSession.arrangement = undefined;
     };
-  }, [workbench, arrangement, current]);
+  }, [hostSession, arrangement, current]);
 
   const paneOfTab = ({ target }: KeyboardEvent | MouseEvent) => {
     const id = (target as HTMLElement).closest('.dv-tab')?.querySelector<HTMLElement>('.tab')?.dataset.pane;
@@ -79,7 +79,7 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
   };
   const onTabMenu = (event: MouseEvent) => {
     const pane = paneOfTab(event);
-    if (pane) openPaneMenu(event, workbench, pane);
+    if (pane) openPaneMenu(event, hostSession, pane);
   };
 
   // Left to itself, dockview would close a tab on Delete and leave its pane running unseen.
@@ -88,13 +88,13 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
     if (!pane || !['Enter', 'Delete', 'Backspace'].includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
-    if (event.key === 'Enter') workbench.reveal(pane);
-    else workbench.closePane(pane);
+    if (event.key === 'Enter') hostSession.reveal(pane);
+    else hostSession.closePane(pane);
   };
 
   return (
     <div ref={element} className="dock" onKeyDownCapture={onTabKey} onContextMenuCapture={onTabMenu}>
-      <div className="stage" inert={zoomed !== undefined}>
+      <div className="pane-area" inert={zoomed !== undefined}>
         <InView value={inView && !zoomed}>
           <DockviewReact
             theme={THEME}
@@ -110,7 +110,7 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
       </div>
       {zoomed && (
         <FramedPane pane={zoomed}>
-          <button type="button" className="button quiet" onClick={() => PANE_COMMANDS.zoom.run(workbench, zoomed)}>
+          <button type="button" className="button quiet" onClick={() => PANE_COMMANDS.zoom.run(hostSession, zoomed)}>
             <Minimize2 />
             Zoom out
           </button>
@@ -121,7 +121,7 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
 }
 
 function Panel({ api }: IDockviewPanelProps) {
-  const { sessions } = useWorkbench();
+  const { sessions } = useHostSession();
   useEffect(() => void spareMoment().then(() => sessions.prime(api.id)), [sessions, api.id]);
   const pane = usePane(api.id);
   const inView = use(InView);
@@ -136,7 +136,7 @@ function Panel({ api }: IDockviewPanelProps) {
 }
 
 function Tab({ api }: IDockviewPanelHeaderProps) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const pane = usePane(api.id);
   // With no title, a screen reader names the tab by what is in it, state included.
   useEffect(() => api.setTitle(''), [api]);
@@ -146,8 +146,8 @@ function Tab({ api }: IDockviewPanelHeaderProps) {
       {/* biome-ignore lint/a11y: dockview's own element around this is the tab, and `onTabKey` handles its keys. */}
       <div
         className="tab-label"
-        onClick={() => workbench.reveal(pane)}
-        onDoubleClick={() => workbench.openDialog({ type: 'rename-pane', pane: pane.id })}
+        onClick={() => hostSession.reveal(pane)}
+        onDoubleClick={() => hostSession.openDialog({ type: 'rename-pane', pane: pane.id })}
       >
         <PaneLabel pane={pane} withTitle />
       </div>
@@ -157,7 +157,7 @@ function Tab({ api }: IDockviewPanelHeaderProps) {
         className="icon-button"
         aria-hidden
         title={`Close ${pane.name}`}
-        onClick={() => workbench.closePane(pane)}
+        onClick={() => hostSession.closePane(pane)}
       >
         <X />
       </span>

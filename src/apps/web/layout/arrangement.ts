@@ -1,6 +1,6 @@
 import type { DockviewApi, DockviewGroupPanel, SerializedDockview } from 'dockview-react';
 import type { Pane, Size } from '../../../protocol/pane.ts';
-import type { Split, Stage } from '../app/workbench.ts';
+import type { PaneArea, Split } from '../app/host-session.ts';
 import { FOOTER_HEIGHT, roomIn } from '../xterm/room.ts';
 import { choosePlace } from './placement.ts';
 import { evenGrid, panesIn, sameShape } from './shape.ts';
@@ -14,7 +14,7 @@ export interface SavedLayout {
 }
 
 /** Keeps one dockview panel for each pane of a workspace. A panel's id is its pane's. */
-export class Arrangement implements Stage {
+export class Arrangement implements PaneArea {
   #panes: readonly string[] = [];
   /** Groups that wait for a pane that is starting. */
   readonly #reserved = new Set<DockviewGroupPanel>();
@@ -147,8 +147,9 @@ export class Arrangement implements Stage {
   }
 
   #makeRoom(split?: Split): DockviewGroupPanel {
-    const beside = split && this.dock.getPanel(split.pane)?.group;
-    if (beside) return this.dock.addGroup({ referenceGroup: beside, direction: split.direction, skipSetActive: true });
+    const neighbor = split && this.dock.getPanel(split.pane)?.group;
+    if (neighbor)
+      return this.dock.addGroup({ referenceGroup: neighbor, direction: split.direction, skipSetActive: true });
     const place = choosePlace(
       this.dock.groups.map((group) => ({ group, width: group.width, height: group.height, tabs: group.size })),
     );

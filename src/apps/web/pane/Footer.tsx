@@ -20,7 +20,7 @@ import { useEffect } from 'react';
 import { memoryOf } from '../../../client/groups.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import { NO_FACTS, type Pane } from '../../../protocol/pane.ts';
-import { useDevice, useHost, useOnline, useUi, useWorkbench } from '../app/context.ts';
+import { useDevice, useHost, useHostSession, useOnline, useUi } from '../app/context.ts';
 import { ignoreShown } from '../app/failures.ts';
 import { useSource } from '../app/store.ts';
 import { useLoad } from '../groups/loads.ts';
@@ -30,28 +30,28 @@ import { contextOf, costOf, shortPath } from './facts.ts';
 import type { PaneSession } from './session.ts';
 import { isAgent, programName } from './status.ts';
 
-/** Each look runs git. The first waits a little, so that passing through a pane costs nothing. */
-const LOOK_MS = { first: 200, later: 4000 };
+/** Each poll runs git. The first waits a little, so that passing through a pane costs nothing. */
+const POLL_MS = { first: 200, later: 4000 };
 
 type Fact = [label: string, icon: LucideIcon, value: string | null | undefined, whole?: string];
 
 function useWhereabouts({ id, state, sandbox, plainHost }: Pane, session: PaneSession) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const visible = useDevice(({ visible }) => visible);
   const online = useOnline();
   // The host's git never runs in a task's files.
   const asking = visible && online && !sandbox && !plainHost;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of state is a reason to look again.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of state is a reason to ask again.
   useEffect(() => {
     if (!asking) return;
     let watching = true;
-    const look = async () => {
+    const poll = async () => {
       await client.api.panes
         .whereabouts({ pane: id })
         .then((whereabouts) => session.state.update({ whereabouts }), ignoreShown);
-      if (watching) timer = setTimeout(look, LOOK_MS.later);
+      if (watching) timer = setTimeout(poll, POLL_MS.later);
     };
-    let timer = setTimeout(look, LOOK_MS.first);
+    let timer = setTimeout(poll, POLL_MS.first);
     return () => {
       watching = false;
       clearTimeout(timer);
@@ -61,7 +61,7 @@ function useWhereabouts({ id, state, sandbox, plainHost }: Pane, session: PaneSe
 }
 
 export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const agents = useUi(({ agents }) => agents);
   const { cwd = pane.cwd, git, program } = useWhereabouts(pane, session) ?? {};
   const facts = pane.facts ?? NO_FACTS;
@@ -90,12 +90,12 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
   else if (load) shown.push(['Memory and CPU', MemoryStick, `${memoryOf(load)} · ${load.cpuPercent}%`]);
 
   const review = () => {
-    workbench.ui.update({ workspace: pane.workspace, assistant: null });
-    openReview(workbench, cwd);
+    hostSession.ui.update({ workspace: pane.workspace, assistant: null });
+    openReview(hostSession, cwd);
   };
   // A popped-out window has only its pane.
   const leadsToReview = (label: string) =>
-    git && pane.workspace && !workbench.popout && ['Branch', 'Changed lines'].includes(label);
+    git && pane.workspace && !hostSession.popout && ['Branch', 'Changed lines'].includes(label);
 
   return (
     <dl className="pane-footer">

@@ -2,8 +2,8 @@ import { Bot, ChevronsRight, Plus, SlidersHorizontal, SquareTerminal } from 'luc
 import { type RefObject, useEffect, useRef, useState } from 'react';
 import type { AgentInfo } from '../../../protocol/contract/agents.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
-import { useCurrentWorkspace, useHost, useObserving, useOnline, useUi, useWorkbench } from '../app/context.ts';
-import type { Workbench } from '../app/workbench.ts';
+import { useCurrentWorkspace, useHost, useHostSession, useObserving, useOnline, useUi } from '../app/context.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { checkoutsItem, isolatedAgent } from '../review/index.tsx';
 import { newTask } from '../tasks/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
@@ -11,7 +11,7 @@ import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 
 /** Those of the workspace in view. A plain host has the ones that were found there, and none of this host's models. */
-export function launchableAgents({ workspace, state, ui }: Workbench): AgentInfo[] | null {
+export function launchableAgents({ workspace, state, ui }: HostSession): AgentInfo[] | null {
   const { agents, knownAgents } = ui.getSnapshot();
   if (!workspace?.plainHost) return agents;
   const found = state.hosts[workspace.plainHost.toLowerCase()]?.agents;
@@ -29,28 +29,28 @@ export function useLaunchableAgents(): AgentInfo[] | null {
   useUi(({ knownAgents }) => knownAgents);
   useHost(({ state }) => state.hosts);
   useCurrentWorkspace();
-  return launchableAgents(useWorkbench());
+  return launchableAgents(useHostSession());
 }
 
-export function launchers(workbench: Workbench, agents: AgentInfo[] | null, cwd?: string): MenuItem[] {
+export function launchers(hostSession: HostSession, agents: AgentInfo[] | null, cwd?: string): MenuItem[] {
   // Agents are found late, and these sit against the right edge, so Shell goes last and never moves.
   return [
     ...(agents ?? [])
       .filter(({ visible }) => visible)
-      .map(({ id, name }) => ({ title: name, icon: Bot, run: () => workbench.launch({ agent: id, cwd }) })),
-    { title: 'Shell', icon: SquareTerminal, run: () => workbench.launch({ cwd }) },
+      .map(({ id, name }) => ({ title: name, icon: Bot, run: () => hostSession.launch({ agent: id, cwd }) })),
+    { title: 'Shell', icon: SquareTerminal, run: () => hostSession.launch({ cwd }) },
   ];
 }
 
 function useLaunchers() {
-  const workbench = useWorkbench();
-  const plain = launchers(workbench, useLaunchableAgents());
+  const hostSession = useHostSession();
+  const plain = launchers(hostSession, useLaunchableAgents());
   const withOptions: MenuItem = {
     title: 'Launch with a model or a prompt',
     icon: SlidersHorizontal,
-    run: () => workbench.openDialog({ type: 'launch' }),
+    run: () => hostSession.openDialog({ type: 'launch' }),
   };
-  const isolated = workbench.project ? [isolatedAgent(workbench)] : [];
+  const isolated = hostSession.project ? [isolatedAgent(hostSession)] : [];
   return { plain, withOptions: plain.length > 1 ? [...isolated, withOptions] : [] };
 }
 
@@ -103,12 +103,12 @@ export function LaunchButtons() {
 
 export function LaunchMenu() {
   const { plain, withOptions } = useLaunchers();
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   return (
     <Menu
       icon={Plus}
       label="Launch"
-      sections={[plain, withOptions, workbench.project ? [newTask(workbench), checkoutsItem(workbench)] : []]}
+      sections={[plain, withOptions, hostSession.project ? [newTask(hostSession), checkoutsItem(hostSession)] : []]}
     />
   );
 }

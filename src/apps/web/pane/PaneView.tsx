@@ -1,7 +1,7 @@
 import { PictureInPicture2 } from 'lucide-react';
 import { type DragEvent, type FocusEvent, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useDevice, useHost, useUi, useWorkbench } from '../app/context.ts';
+import { useDevice, useHost, useHostSession, useUi } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
 import { afterNextFrame } from '../app/idle.ts';
 import { keyOn } from '../app/keys.ts';
@@ -19,13 +19,13 @@ import { QuickReply } from './QuickReply.tsx';
 const PaneConversation = deferred(async () => (await import('../transcript/PaneConversation.tsx')).PaneConversation);
 
 export function PaneView({ pane }: { pane: Pane }) {
-  const key = useWorkbench().key(pane.id);
+  const key = useHostSession().key(pane.id);
   const out = useSource(popouts, ({ panes }) => panes.includes(key));
   return out ? <PoppedOut pane={pane} /> : <LivePane pane={pane} />;
 }
 
 function PoppedOut({ pane }: { pane: Pane }) {
-  const { ui, client } = useWorkbench();
+  const { ui, client } = useHostSession();
   const button = useRef<HTMLButtonElement>(null);
   const revealing = useUi(({ revealing }) => revealing === pane.id);
   useEffect(() => {
@@ -43,12 +43,12 @@ function PoppedOut({ pane }: { pane: Pane }) {
 }
 
 /** Cards and boxes act without control, so using one is not entering the pane. */
-const isBeside = (element: Element | null) =>
+const actsWithoutControl = (element: Element | null) =>
   element?.closest('.quick-reply, .queue, .offer, .prompt-box, .key-bar') != null;
 
 /** The terminal belongs to the pane's session, and outlives this. */
 function LivePane({ pane }: { pane: Pane }) {
-  const { sessions, ui, observing } = useWorkbench();
+  const { sessions, ui, observing } = useHostSession();
   const session = useMemo(() => sessions.of(pane.id), [sessions, pane.id]);
   const container = useRef<HTMLDivElement>(null);
   const phone = useDevice(({ phone }) => phone);
@@ -73,7 +73,7 @@ function LivePane({ pane }: { pane: Pane }) {
 
   const onFocus = ({ target }: FocusEvent) => {
     sessions.lastEntered = pane.id;
-    if (!isBeside(target)) session.enter();
+    if (!actsWithoutControl(target)) session.enter();
     else if (!phone) session.leave();
   };
   const onBlur = ({ currentTarget, relatedTarget }: FocusEvent) => {

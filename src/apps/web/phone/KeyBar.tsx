@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, CornerDownLeft } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useOnline, useWorkbench } from '../app/context.ts';
+import { useHostSession, useOnline } from '../app/context.ts';
 import type { Lookback } from '../pane/lookback.ts';
 
 const ICON_KEYS = { Left: ArrowLeft, Down: ArrowDown, Up: ArrowUp, Right: ArrowRight, Enter: CornerDownLeft };
@@ -11,7 +11,7 @@ const CONTROL_LETTERS = [...'CDZLROABEFGHIJKMNPQSTUVWXY'];
 
 /** The keys that a phone's keyboard lacks. Each borrows control for one write, so none sizes the pane. */
 export function KeyBar({ pane, lookback }: { pane: Pane; lookback: Lookback }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const [ctrl, setCtrl] = useState(false);
   const disabled = !useOnline() || pane.exitCode !== null;
 
@@ -27,7 +27,7 @@ export function KeyBar({ pane, lookback }: { pane: Pane; lookback: Lookback }) {
         const unseen = lookback.reading && !ctrl;
         lookback.close();
         if (unseen) return;
-        workbench.attempt(() => workbench.client.api.panes.keys({ pane: pane.id, keys: [name] }));
+        hostSession.attempt(() => hostSession.client.api.panes.keys({ pane: pane.id, keys: [name] }));
       }}
     >
       {face}

@@ -1,7 +1,7 @@
 import type { Recipe } from '../../../protocol/contract/recipes.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { spelledOut } from '../../../protocol/text.ts';
-import { usePanes, useWorkbench } from '../app/context.ts';
+import { useHostSession, usePanes } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { asking, startRecipe } from './commands.ts';
@@ -20,10 +20,10 @@ const spellOut = ({ panes }: Recipe) =>
     .join('\n');
 
 export function RecipeDialogs({ workspace: { id: workspace, path } }: { workspace: Workspace }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const question = useSource(asking, (state) => state.question);
   const panes = usePanes(workspace);
-  const { api } = workbench.client;
+  const { api } = hostSession.client;
   const onClose = () => asking.update({ question: null });
   if (!question) return null;
 
@@ -47,7 +47,7 @@ export function RecipeDialogs({ workspace: { id: workspace, path } }: { workspac
   const trust = question.type === 'trust';
   const submit = async () =>
     trust
-      ? workbench.attempt(() => startRecipe(workbench, workspace, recipe))
+      ? hostSession.attempt(() => startRecipe(hostSession, workspace, recipe))
       : api.recipes.remove({ workspace, name: recipe.name });
   return (
     <FormDialog

@@ -2,8 +2,8 @@ import { BookPlus, Play, Trash2, TriangleAlert } from 'lucide-react';
 import type { Recipe } from '../../../protocol/contract/recipes.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import { device } from '../app/device.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { Store } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 import type { Choice, PaletteSource } from '../commands/registry.ts';
 
 export type RecipeQuestion = { type: 'save' } | { type: 'trust' | 'remove'; recipe: Recipe };
@@ -12,7 +12,7 @@ export type RecipeQuestion = { type: 'save' } | { type: 'trust' | 'remove'; reci
 export const asking = new Store<{ question: RecipeQuestion | null }>({ question: null });
 
 export async function startRecipe(
-  { client }: Workbench,
+  { client }: HostSession,
   workspace: string,
   { name, untrusted }: Recipe,
 ): Promise<void> {
@@ -23,14 +23,14 @@ export async function startRecipe(
 
 const ask = (question: RecipeQuestion) => asking.update({ question });
 
-async function choicesIn(workbench: Workbench, workspace: string): Promise<Omit<Choice, 'id'>[]> {
+async function choicesIn(hostSession: HostSession, workspace: string): Promise<Omit<Choice, 'id'>[]> {
   const save = { title: 'Save these panes as a recipe…', icon: BookPlus, run: () => ask({ type: 'save' }) };
   try {
-    const recipes = await workbench.client.api.recipes.list({ workspace });
+    const recipes = await hostSession.client.api.recipes.list({ workspace });
     const start = (recipe: Recipe) =>
       recipe.untrusted
         ? ask({ type: 'trust', recipe })
-        : workbench.attempt(() => startRecipe(workbench, workspace, recipe));
+        : hostSession.attempt(() => startRecipe(hostSession, workspace, recipe));
     return [
       ...recipes.map((recipe) => ({
         title: `Run ${recipe.name}`,
@@ -54,7 +54,7 @@ async function choicesIn(workbench: Workbench, workspace: string): Promise<Omit<
         title: 'The recipes cannot be read',
         detail: error,
         icon: TriangleAlert,
-        run: () => workbench.ui.update({ error }),
+        run: () => hostSession.ui.update({ error }),
       },
       save,
     ];
@@ -62,13 +62,13 @@ async function choicesIn(workbench: Workbench, workspace: string): Promise<Omit<
 }
 
 /** `paddock.toml` can change at any time, so it is read for each search. */
-export const recipeSource = (workbench: Workbench, available: () => boolean): PaletteSource => ({
+export const recipeSource = (hostSession: HostSession, available: () => boolean): PaletteSource => ({
   id: 'recipes',
   title: 'Recipes',
   async search(query) {
-    const workspace = available() && workbench.workspace?.id;
+    const workspace = available() && hostSession.workspace?.id;
     const words = query.toLowerCase().split(/\s+/);
-    return (workspace ? await choicesIn(workbench, workspace) : [])
+    return (workspace ? await choicesIn(hostSession, workspace) : [])
       .filter(({ title }) => words.every((word) => `recipes ${title.toLowerCase()}`.includes(word)))
       .map((choice) => ({ ...choice, id: `recipe ${choice.title}` }));
   },

@@ -2,7 +2,7 @@ import { Bot, SquareTerminal } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import type { Comeback, Restored } from '../../../protocol/contract/restore.ts';
 import { printable } from '../../../protocol/text.ts';
-import { useAgentName, useWorkbench } from '../app/context.ts';
+import { useAgentName, useHostSession } from '../app/context.ts';
 import { shortPath } from '../pane/facts.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { useResult } from '../ui/result.ts';
@@ -11,8 +11,8 @@ import { panesCount } from './index.tsx';
 
 /** Shows how each pane would come back, and acts on just those. Panes that fail stay, with the reason. */
 export function RestoreForm({ close }: { close(): void }) {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
   const plan = useResult(useCallback(() => api.restore.plan({}), [api]));
   const [failed, setFailed] = useState<Restored[]>();
   const { busy, error, submit } = useSubmit();
@@ -25,7 +25,7 @@ export function RestoreForm({ close }: { close(): void }) {
     const failures = (await api.restore.run({ panes })).filter(({ error }) => error !== null);
     if (failures.length > 0) return setFailed(failures);
     close();
-    workbench.returnToPane();
+    hostSession.returnToPane();
   });
   const decline = submit(() => api.restore.decline({ panes }).then(close));
 

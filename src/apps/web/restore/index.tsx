@@ -5,8 +5,8 @@ import { useState } from 'react';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
 import { age } from '../../../protocol/text.ts';
-import { useHost, useOnline, useWorkbench } from '../app/context.ts';
-import type { Workbench } from '../app/workbench.ts';
+import { useHost, useHostSession, useOnline } from '../app/context.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { matching } from '../commands/matching.ts';
 import { shortPath } from '../pane/facts.ts';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -18,17 +18,17 @@ export const panesCount = (count: number) => (count === 1 ? '1 pane' : `${count}
 
 /** The one offer for all the panes that the machine took with it. */
 export function RestoreOffer() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const count = useHost(({ state }) => restorableIn(state));
   const online = useOnline();
   const [dismissed, setDismissed] = useState(false);
   if (dismissed && count === 0) setDismissed(false);
-  if (count === 0 || dismissed || !online || workbench.popout || workbench.observing) return null;
+  if (count === 0 || dismissed || !online || hostSession.popout || hostSession.observing) return null;
   return (
     <div className="chip restore-offer" role="status">
       <RotateCcw data-tone="attention" />
       <span>{panesCount(count)} ended when the machine went down.</span>
-      <button type="button" className="button primary" onClick={() => workbench.openDialog({ type: 'restore' })}>
+      <button type="button" className="button primary" onClick={() => hostSession.openDialog({ type: 'restore' })}>
         Restore…
       </button>
       <IconButton icon={X} label="Not now" onClick={() => setDismissed(true)} />
@@ -37,14 +37,14 @@ export function RestoreOffer() {
 }
 
 export function RestoreNotice({ pane }: { pane: Pane }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const { busy, error, submit } = useSubmit();
   const restore = submit(async () => {
-    const [restored] = await workbench.client.api.restore.run({ panes: [pane.id] });
+    const [restored] = await hostSession.client.api.restore.run({ panes: [pane.id] });
     if (restored?.error) throw new Error(restored.error);
-    workbench.ui.update({ notice: restored?.notice ?? null });
+    hostSession.ui.update({ notice: restored?.notice ?? null });
     if (document.activeElement === document.body || document.activeElement?.closest('.restore-notice'))
-      workbench.reveal(pane);
+      hostSession.reveal(pane);
   });
   return (
     <div className="chip restore-notice">
@@ -66,34 +66,34 @@ export function RestoreNotice({ pane }: { pane: Pane }) {
   );
 }
 
-export function registerRestoreCommands(workbench: Workbench): void {
+export function registerRestoreCommands(hostSession: HostSession): void {
   const reopen = (id: string) =>
-    workbench.attempt(async () => {
-      const { pane, notice } = await workbench.client.api.restore.reopen({ pane: id });
-      workbench.ui.update({ notice });
-      workbench.reveal(pane);
+    hostSession.attempt(async () => {
+      const { pane, notice } = await hostSession.client.api.restore.reopen({ pane: id });
+      hostSession.ui.update({ notice });
+      hostSession.reveal(pane);
     });
   const closed = () =>
-    Object.values(workbench.state.closed)
+    Object.values(hostSession.state.closed)
       .sort((a, b) => b.closedAt.localeCompare(a.closedAt))
       .map(({ id, name, agent, cwd, closedAt }) => ({
         id,
         title: `Reopen ${name}`,
         icon: RotateCcw,
-        detail: `${agent ? (workbench.ui.getSnapshot().agentNames[agent] ?? agent) : 'Shell'} · ${shortPath(cwd)} · closed ${age(closedAt)} ago`,
+        detail: `${agent ? (hostSession.ui.getSnapshot().agentNames[agent] ?? agent) : 'Shell'} · ${shortPath(cwd)} · closed ${age(closedAt)} ago`,
         run: () => reopen(id),
       }));
-  workbench.commands.addSource({
+  hostSession.commands.addSource({
     id: 'closed',
     title: 'Recently closed',
     search: (query) => matching(closed(), query),
   });
-  workbench.commands.add({
+  hostSession.commands.add({
     id: 'restore',
     section: 'Workspace',
     title: 'Restore panes',
     icon: RotateCcw,
-    available: () => restorableIn(workbench.state) > 0,
-    run: () => workbench.openDialog({ type: 'restore' }),
+    available: () => restorableIn(hostSession.state) > 0,
+    run: () => hostSession.openDialog({ type: 'restore' }),
   });
 }

@@ -2,7 +2,7 @@ import { Columns3, FileDiff, GitBranch, GitFork, Trash2 } from 'lucide-react';
 import { checkoutName } from '../../../client/checkouts.ts';
 import type { CheckoutInfo, Repository } from '../../../protocol/checkout.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Actions } from './Actions.tsx';
 import { isolatedAgent } from './index.tsx';
@@ -11,9 +11,9 @@ import { openDialog, openReview } from './state.ts';
 import { useRepository } from './watch.ts';
 
 export function Checkouts({ workspace }: { workspace: Workspace }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const { repository, error } = useRepository(workspace.path);
-  const { title, icon: Icon, run } = isolatedAgent(workbench);
+  const { title, icon: Icon, run } = isolatedAgent(hostSession);
   if (error) {
     return (
       <div className="view">
@@ -60,7 +60,7 @@ export function Checkouts({ workspace }: { workspace: Workspace }) {
 
 /** The checkouts that were given one prompt or, for no `batch`, all the others. */
 function Batch({ repository, batch }: { repository: Repository; batch: string | null }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const checkouts = repository.checkouts.filter((checkout) => checkout.batch === batch);
   return (
     <section>
@@ -74,7 +74,7 @@ function Batch({ repository, batch }: { repository: Repository; batch: string | 
               type="button"
               className="button"
               aria-label={`Compare ${batch}`}
-              onClick={() => openReview(workbench, repository.id, batch)}
+              onClick={() => openReview(hostSession, repository.id, batch)}
             >
               <Columns3 />
               Compare
@@ -92,7 +92,7 @@ function Batch({ repository, batch }: { repository: Repository; batch: string | 
 }
 
 function Entry({ repository, checkout }: { repository: Repository; checkout: CheckoutInfo }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const name = checkoutName(checkout);
   return (
     <li className="checkout" aria-label={name}>
@@ -111,7 +111,7 @@ function Entry({ repository, checkout }: { repository: Repository; checkout: Che
               type="button"
               className="button"
               aria-label={`Review ${name}`}
-              onClick={() => openReview(workbench, checkout.path)}
+              onClick={() => openReview(hostSession, checkout.path)}
             >
               <FileDiff />
               Review

@@ -2,7 +2,7 @@ import { ChevronLeft, GitFork } from 'lucide-react';
 import { checkoutName, holding } from '../../../client/checkouts.ts';
 import type { CheckoutInfo } from '../../../protocol/checkout.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useDevice, useWorkbench } from '../app/context.ts';
+import { useDevice, useHostSession } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -19,18 +19,18 @@ export function Review({ workspace }: { workspace: Workspace }) {
 }
 
 function ReviewOf({ directory }: { directory: string }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const batch = useSource(reviewing, ({ batch }) => batch);
   const { repository, revisions, error } = useRepository(directory);
   const checkouts = repository?.checkouts.filter(({ error }) => !error) ?? [];
   const checkout = holding(checkouts, directory);
   // A phone's header has its own way back.
   const phone = useDevice(({ phone }) => phone);
-  const toCheckouts = () => workbench.showView('checkouts');
+  const toCheckouts = () => hostSession.showView('checkouts');
   const back = <IconButton icon={phone ? GitFork : ChevronLeft} label="All checkouts" onClick={toCheckouts} />;
   const changesOf = ({ path, base, ahead }: CheckoutInfo) => (
     <Changes
-      place={{ checkout: path }}
+      subject={{ checkout: path }}
       readOnly={false}
       revision={revisions?.[path]}
       scope={batch || ahead > 0 ? 'base' : 'uncommitted'}
@@ -73,7 +73,7 @@ function ReviewOf({ directory }: { directory: string }) {
                     type="button"
                     className="comparison-name truncate"
                     title="Review it alone"
-                    onClick={() => openReview(workbench, each.path)}
+                    onClick={() => openReview(hostSession, each.path)}
                   >
                     {checkoutName(each)}
                   </button>
@@ -96,7 +96,7 @@ function ReviewOf({ directory }: { directory: string }) {
           label="Checkout"
           value={checkout.path}
           options={Object.fromEntries(checkouts.map((each) => [each.path, checkoutName(each)]))}
-          onChange={(path) => openReview(workbench, path)}
+          onChange={(path) => openReview(hostSession, path)}
         />
         <div className="review-gap">
           <Standing checkout={checkout} />

@@ -1,9 +1,9 @@
 import { TriangleAlert } from 'lucide-react';
 import { clashWarnings } from '../../../client/checkouts.ts';
 import type { CheckoutInfo, Repository } from '../../../protocol/checkout.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
-import { visible } from './parts.tsx';
+import { visible } from './elements.tsx';
 import { usePanesIn } from './watch.ts';
 
 /** How many files a warning names before it counts the rest. */
@@ -32,13 +32,13 @@ export function Standing({ checkout }: { checkout: CheckoutInfo }) {
 }
 
 export function PanesOf({ checkout }: { checkout: CheckoutInfo }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const panes = usePanesIn(checkout.path);
   if (panes.length === 0) return null;
   return (
     <div className="checkout-panes">
       {panes.map((pane) => (
-        <button key={pane.id} type="button" onClick={() => workbench.reveal(pane)}>
+        <button key={pane.id} type="button" onClick={() => hostSession.reveal(pane)}>
           <PaneLabel pane={pane} />
         </button>
       ))}

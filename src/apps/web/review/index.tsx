@@ -4,10 +4,10 @@ import { FileDiff, GitBranchPlus, GitFork, Trash2, TriangleAlert } from 'lucide-
 import { useEffect } from 'react';
 import { clashWarnings, hasUnlistedCheckouts, repositoryAt } from '../../../client/checkouts.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
+import type { HostSession } from '../app/host-session.ts';
 import { useSource } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
 import { checkoutDialog, openDialog, openReview } from './state.ts';
 
@@ -20,34 +20,34 @@ export function CheckoutDialogs() {
   return open && <Dialog key={open.type} request={open} />;
 }
 
-export const isolatedAgent = (workbench: Workbench): MenuItem => ({
+export const isolatedAgent = (hostSession: HostSession): MenuItem => ({
   title: 'New isolated agent',
   icon: GitBranchPlus,
-  run: () => workbench.workspace && openDialog({ type: 'isolate', directory: workbench.workspace.path }),
+  run: () => hostSession.workspace && openDialog({ type: 'isolate', directory: hostSession.workspace.path }),
 });
 
-export const checkoutsItem = (workbench: Workbench): MenuItem => ({
+export const checkoutsItem = (hostSession: HostSession): MenuItem => ({
   title: 'Checkouts',
   icon: GitFork,
-  run: () => workbench.showView('checkouts'),
+  run: () => hostSession.showView('checkouts'),
 });
 
-export function registerReviewCommands(workbench: Workbench): void {
-  const common = { section: 'Checkouts', available: () => workbench.project !== undefined };
-  const home = () => workbench.workspace?.path ?? '/';
-  workbench.commands.add(
-    { ...common, ...isolatedAgent(workbench), id: 'isolate', detail: 'Or one prompt for several' },
-    { ...common, ...checkoutsItem(workbench), id: 'checkouts', looks: true, detail: 'Branches and worktrees' },
+export function registerReviewCommands(hostSession: HostSession): void {
+  const common = { section: 'Checkouts', available: () => hostSession.project !== undefined };
+  const home = () => hostSession.workspace?.path ?? '/';
+  hostSession.commands.add(
+    { ...common, ...isolatedAgent(hostSession), id: 'isolate', detail: 'Or one prompt for several' },
+    { ...common, ...checkoutsItem(hostSession), id: 'checkouts', readOnly: true, detail: 'Branches and worktrees' },
     {
       ...common,
       id: 'review',
-      looks: true,
+      readOnly: true,
       title: 'Review changes',
       icon: FileDiff,
       key: '.',
       run() {
-        if (workbench.ui.getSnapshot().view === 'review') workbench.toggleView('review');
-        else openReview(workbench, workbench.activePane?.cwd ?? home());
+        if (hostSession.ui.getSnapshot().view === 'review') hostSession.toggleView('review');
+        else openReview(hostSession, hostSession.activePane?.cwd ?? home());
       },
     },
     {
@@ -63,13 +63,13 @@ export function registerReviewCommands(workbench: Workbench): void {
 
 /** Sits in the header, where it takes no room from the panes. */
 export function ClashWarning({ workspace }: { workspace: Workspace }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const repository = useHost(({ state }) => repositoryAt(state, workspace.path));
   const unlisted = useHost(({ state, status }) => status === 'online' && hasUnlistedCheckouts(state, workspace.id));
   useEffect(() => {
     // The workspace may be no repository.
-    if (unlisted) workbench.client.api.checkouts.list({ checkout: workspace.path }).catch(() => {});
-  }, [workbench, unlisted, workspace.path]);
+    if (unlisted) hostSession.client.api.checkouts.list({ checkout: workspace.path }).catch(() => {});
+  }, [hostSession, unlisted, workspace.path]);
 
   const [first, ...more] = clashWarnings(repository);
   if (!first) return null;
@@ -79,7 +79,7 @@ export function ClashWarning({ workspace }: { workspace: Workspace }) {
       className="clash-warning"
       data-tone="attention"
       title={[first, ...more].join('\n')}
-      onClick={() => workbench.showView('checkouts')}
+      onClick={() => hostSession.showView('checkouts')}
     >
       <TriangleAlert />
       <span className="truncate">{first}</span>

@@ -1,6 +1,6 @@
 import type { CheckoutInfo } from '../../../protocol/checkout.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { remembered, Store } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 
 interface Reviewing {
   /** Any directory in the checkout. */
@@ -14,7 +14,7 @@ interface Reviewing {
 /** What the review shows. It comes back after a reload. */
 export const reviewing = remembered<Reviewing>('paddock.review', { directory: null, batch: null, split: true });
 
-export type CheckoutAction = 'commit' | 'pull-request' | 'land' | 'base' | 'remove';
+export type CheckoutAction = 'commit' | 'pull-request' | 'merge' | 'base' | 'remove';
 
 /** `directory` says of which project. */
 export type CheckoutDialog =
@@ -24,7 +24,7 @@ export const checkoutDialog = new Store<{ open: CheckoutDialog | null }>({ open:
 
 export const openDialog = (open: CheckoutDialog): void => checkoutDialog.update({ open });
 
-export function openReview(workbench: Workbench, directory: string, batch: string | null = null): void {
+export function openReview(hostSession: HostSession, directory: string, batch: string | null = null): void {
   reviewing.update({ directory, batch });
-  workbench.showView('review');
+  hostSession.showView('review');
 }

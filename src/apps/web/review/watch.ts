@@ -2,9 +2,9 @@ import { useEffect, useId, useState } from 'react';
 import { checkoutAt, repositoryAt } from '../../../client/checkouts.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useDevice, useHost, useHostList, useOnline, useWorkbench } from '../app/context.ts';
+import { useDevice, useHost, useHostList, useHostSession, useOnline } from '../app/context.ts';
 
-interface Watched {
+interface WatchResult {
   /** By the path of each checkout. One changes with that checkout's files or commits. */
   revisions?: Record<string, number>;
   error?: string;
@@ -12,11 +12,11 @@ interface Watched {
 
 /** The repository that holds a directory, which the server keeps up to date while this is on show. */
 export function useRepository(directory: string) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const watcher = useId();
   const visible = useDevice(({ visible }) => visible);
   const active = useOnline() && visible;
-  const [watched, setWatched] = useState<Watched>({});
+  const [result, setResult] = useState<WatchResult>({});
 
   useEffect(() => {
     if (!active) return;
@@ -24,10 +24,10 @@ export function useRepository(directory: string) {
     const watch = async () => {
       for (let revisions = {}; !stopped; ) {
         revisions = await client.api.checkouts.changed({ checkout: directory, revisions, watcher });
-        if (!stopped) setWatched({ revisions });
+        if (!stopped) setResult({ revisions });
       }
     };
-    watch().catch((error) => stopped || hasCode(error, 'disconnected') || setWatched({ error: messageOf(error) }));
+    watch().catch((error) => stopped || hasCode(error, 'disconnected') || setResult({ error: messageOf(error) }));
     return () => {
       stopped = true;
       // A watch also ends with its connection.
@@ -35,7 +35,7 @@ export function useRepository(directory: string) {
     };
   }, [client, directory, watcher, active]);
 
-  return { ...watched, repository: useHost(({ state }) => repositoryAt(state, directory)) };
+  return { ...result, repository: useHost(({ state }) => repositoryAt(state, directory)) };
 }
 
 /** The panes that were started in the checkout that holds a directory. */

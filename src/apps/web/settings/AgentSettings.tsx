@@ -1,7 +1,7 @@
 import { useId, useState } from 'react';
 import type { Config } from '../../../protocol/config.ts';
 import type { AgentInfo, Model } from '../../../protocol/contract/agents.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { Entry, Switch } from './fields.tsx';
 
 const listOf = (text: string) => text.split(/\s*,\s*/).filter(Boolean);
@@ -13,7 +13,7 @@ export function AgentSettings({
   agent: AgentInfo;
   config: Config;
 }) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const [models, setModels] = useState<Model[]>([]);
   const catalog = useId();
   const settings = config.agents[id] ?? {};

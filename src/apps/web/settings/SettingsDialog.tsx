@@ -3,7 +3,7 @@ import { useEffect, useId, useRef, useState } from 'react';
 import type { Config } from '../../../protocol/config.ts';
 import type { AgentInfo } from '../../../protocol/contract/agents.ts';
 import { messageOf } from '../../../protocol/errors.ts';
-import { useHost, useLocal, useWorkbench, WorkbenchContext } from '../app/context.ts';
+import { HostSessionContext, useHost, useHostSession, useLocal } from '../app/context.ts';
 import { ServiceSettings } from '../assistants/ServiceSettings.tsx';
 import { DeviceSettings } from '../devices/DeviceSettings.tsx';
 import { HostSettings } from '../hosts/HostSettings.tsx';
@@ -79,9 +79,9 @@ function General({ config: { appearance, notifications, stall_seconds } }: { con
 }
 
 export default function SettingsDialog({ firstPage, onClose }: { firstPage: string | null; onClose(): void }) {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
-  const { local } = workbench.desk;
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
+  const { local } = hostSession.appWindow;
   const ofHost = useHost(({ state }) => state.settings.user);
   const ofWindow = useLocal(({ state }) => state.settings.user);
   const config = ofHost &&
@@ -104,13 +104,13 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
   const save = async (key: string[], value: Setting) => {
     setError(null);
     try {
-      const owner = key[0] === 'appearance' || key[0] === 'notifications' ? local : workbench;
+      const owner = key[0] === 'appearance' || key[0] === 'notifications' ? local : hostSession;
       await owner.client.api.settings.set({ key, value });
-      if (key[0] === 'agents') await workbench.findAgents();
+      if (key[0] === 'agents') await hostSession.findAgents();
     } catch (error) {
       // Leaving a field by closing the dialog saves it too, and that must not fail unseen.
       if (dialog.current?.open) setError(messageOf(error));
-      else workbench.ui.update({ error: messageOf(error) });
+      else hostSession.ui.update({ error: messageOf(error) });
     }
   };
   const agent = agents.find(({ id }) => id === page);
@@ -168,9 +168,9 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
             ) : page === 'hosts' ? (
               <HostSettings />
             ) : page === 'devices' ? (
-              <WorkbenchContext value={local}>
+              <HostSessionContext value={local}>
                 <DeviceSettings />
-              </WorkbenchContext>
+              </HostSessionContext>
             ) : page === 'tasks' ? (
               <TaskSettings config={config} close={() => dialog.current?.close()} />
             ) : (

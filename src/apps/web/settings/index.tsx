@@ -2,9 +2,9 @@
 
 import { Settings as Gear } from 'lucide-react';
 import { lazy, Suspense } from 'react';
-import { useObserving, useWorkbench, WorkbenchContext } from '../app/context.ts';
+import { HostSessionContext, useHostSession, useObserving } from '../app/context.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { Store, useSource } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 import { useStale } from '../hosts/state.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 
@@ -17,13 +17,13 @@ const open = () => openSettings(null);
 /** Always mounted, beside the shell's dialogs. */
 export function Settings() {
   const { open: shown, page } = useSource(dialog, (state) => state);
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   // The way to mend a host that is offline is among the local settings.
-  const owner = useStale() ? workbench.desk.local : workbench;
+  const owner = useStale() ? hostSession.appWindow.local : hostSession;
   return (
-    <WorkbenchContext value={owner}>
+    <HostSessionContext value={owner}>
       <Suspense>{shown && <SettingsDialog firstPage={page} onClose={() => dialog.update({ open: false })} />}</Suspense>
-    </WorkbenchContext>
+    </HostSessionContext>
   );
 }
 
@@ -33,7 +33,7 @@ export function SettingsButton() {
   return <IconButton icon={Gear} label="Settings" onClick={open} />;
 }
 
-/** Called once for each workbench, before it has connected. */
-export function registerSettingsCommands(workbench: Workbench): void {
-  workbench.commands.add({ id: 'settings', section: 'Go', title: 'Settings', icon: Gear, key: ',', run: open });
+/** Called once for each host, before it has connected. */
+export function registerSettingsCommands(hostSession: HostSession): void {
+  hostSession.commands.add({ id: 'settings', section: 'Go', title: 'Settings', icon: Gear, key: ',', run: open });
 }

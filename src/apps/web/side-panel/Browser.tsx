@@ -1,12 +1,12 @@
 import { ExternalLink, Globe, RotateCw, Unplug } from 'lucide-react';
 import { type SubmitEvent, useEffect, useRef, useState } from 'react';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useHost, useOnline, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession, useOnline } from '../app/context.ts';
 import { type Store, useSource } from '../app/store.ts';
 import { reachable } from '../hosts/forwarding.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { type BesideState, besideOf } from './state.ts';
+import { type SidePanelState, sidePanelOf } from './state.ts';
 
 const PORTS_MS = 2500;
 
@@ -36,7 +36,7 @@ const openInTab = (url: string) => window.open(url, '_blank', 'noopener,noreferr
 type Owner = { workspace?: string; assistant?: string };
 
 function usePorts({ workspace, assistant }: Owner, active: boolean) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const [ports, setPorts] = useState<{ port: number; pane: string }[]>([]);
   useEffect(() => {
     if (!active) return;
@@ -50,11 +50,13 @@ function usePorts({ workspace, assistant }: Owner, active: boolean) {
 }
 
 export function Browser({ workspace, active }: { workspace: Workspace; active: boolean }) {
-  return <BrowserOf store={besideOf(useWorkbench().client, workspace.id)} workspace={workspace.id} active={active} />;
+  return (
+    <BrowserOf store={sidePanelOf(useHostSession().client, workspace.id)} workspace={workspace.id} active={active} />
+  );
 }
 
-export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<BesideState>; active: boolean }) {
-  const workbench = useWorkbench();
+export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<SidePanelState>; active: boolean }) {
+  const hostSession = useHostSession();
   const online = useOnline();
   const address = useSource(store, (state) => state.address);
   const ports = usePorts(owner, active && online);
@@ -64,13 +66,13 @@ export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<Be
   const visits = useRef(0);
 
   const go = (typed: string, { asked = true } = {}) =>
-    workbench.attempt(async () => {
+    hostSession.attempt(async () => {
       const visit = ++visits.current;
       let [address, url, verdict]: [string, string, Page['verdict']] = ['', '', 'unreachable'];
       for (const candidate of addressesFrom(typed)) {
         if (verdict !== 'unreachable') break;
-        [address, url] = [candidate, await reachable(workbench, candidate)];
-        verdict = await workbench.desk.local.client.api.devServers.probe({ url });
+        [address, url] = [candidate, await reachable(hostSession, candidate)];
+        verdict = await hostSession.appWindow.local.client.api.devServers.probe({ url });
       }
       if (visit !== visits.current) return;
       store.update({ address });
@@ -87,8 +89,8 @@ export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<Be
   };
 
   return (
-    <section className="beside-column" aria-label="Browser">
-      <form className="beside-bar" onSubmit={onSubmit}>
+    <section className="side-panel-column" aria-label="Browser">
+      <form className="side-panel-bar" onSubmit={onSubmit}>
         <IconButton icon={RotateCw} label="Reload" disabled={!address} onClick={() => go(address, { asked: false })} />
         <input
           ref={field}
@@ -106,7 +108,7 @@ export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<Be
         />
       </form>
       {ports.length > 0 && (
-        <div className="beside-bar beside-ports">
+        <div className="side-panel-bar side-panel-ports">
           {ports.map(({ port, pane }) => (
             <button key={port} type="button" className="button" onClick={() => go(`${port}`)}>
               {port} <span data-tone="quiet">{panes[pane]?.name}</span>

@@ -1,12 +1,12 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from 'react';
 import { type Store, useSource } from '../app/store.ts';
-import type { BesideState } from './state.ts';
+import type { SidePanelState } from './state.ts';
 
 /** In pixels: the panel's least width, what is always left for the terminals, and one press of an arrow key. */
 const WIDTH = { least: 280, terminals: 240, step: 32 };
 
 interface Props {
-  store: Store<BesideState>;
+  store: Store<SidePanelState>;
   label: string;
   hidden: boolean;
   children: ReactNode;
@@ -30,9 +30,9 @@ export function SidePanel({ store, label, hidden, children }: Props) {
   };
 
   return (
-    <aside ref={panel} className="beside" aria-label={label} hidden={hidden} style={{ width }}>
+    <aside ref={panel} className="side-panel" aria-label={label} hidden={hidden} style={{ width }}>
       <hr
-        className="beside-divider"
+        className="side-panel-divider"
         tabIndex={0}
         aria-label="Width of the side panel"
         aria-orientation="vertical"

@@ -5,15 +5,15 @@ import { lazy, Suspense, useRef } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { device } from '../app/device.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { useSource } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 import { quickOpen } from '../files/quick-open.ts';
 import { recipeSource } from '../recipes/commands.ts';
 import { RecipeDialogs } from '../recipes/RecipeDialogs.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { besideOf, type Tool, toggleTool } from './state.ts';
+import { sidePanelOf, type Tool, toggleTool } from './state.ts';
 import './side-panel.css';
 
 const Panel = lazy(() => import('./Panel.tsx'));
@@ -25,12 +25,12 @@ const TOOLS: { tool: Tool; title: string; icon: LucideIcon }[] = [
 ];
 
 /** A terminal knows only its client. */
-const workbenches = new WeakMap<Client, Workbench>();
+const hostSessions = new WeakMap<Client, HostSession>();
 
 /** Follows a workspace's terminals in a flex row. It stays mounted, at its size, while another workspace is in view. */
-export function Beside({ workspace, inView }: { workspace: Workspace; inView: boolean }) {
-  const { client, observing } = useWorkbench();
-  const tool = useSource(besideOf(client, workspace.id), (state) => state.tool);
+export function WorkspaceSidePanel({ workspace, inView }: { workspace: Workspace; inView: boolean }) {
+  const { client, observing } = useHostSession();
+  const tool = useSource(sidePanelOf(client, workspace.id), (state) => state.tool);
   const opened = useRef(false);
   opened.current ||= tool !== null && !observing;
   return (
@@ -42,84 +42,84 @@ export function Beside({ workspace, inView }: { workspace: Workspace; inView: bo
 }
 
 /** Sits in the header, except on a phone. */
-export function BesideButtons({ workspace }: { workspace: Workspace }) {
-  const workbench = useWorkbench();
-  const shown = useSource(besideOf(workbench.client, workspace.id), (state) => state.tool);
+export function SidePanelButtons({ workspace }: { workspace: Workspace }) {
+  const hostSession = useHostSession();
+  const shown = useSource(sidePanelOf(hostSession.client, workspace.id), (state) => state.tool);
   return (
-    <div className="beside-buttons">
-      <IconButton icon={BookOpen} label="Recipes" onClick={() => workbench.openPalette('recipes')} />
+    <div className="side-panel-buttons">
+      <IconButton icon={BookOpen} label="Recipes" onClick={() => hostSession.openPalette('recipes')} />
       {TOOLS.map(({ tool, title, icon }) => (
         <IconButton
           key={tool}
           icon={icon}
           label={title}
           aria-pressed={tool === shown}
-          onClick={() => toggleTool(workbench.client, workspace.id, tool)}
+          onClick={() => toggleTool(hostSession.client, workspace.id, tool)}
         />
       ))}
     </div>
   );
 }
 
-async function showProject(workbench: Workbench, workspace: string) {
-  workbench.showWorkspace(workspace);
-  besideOf(workbench.client, workspace).update({ tool: 'files' });
-  return (await import('../files/project.ts')).projectOf(workbench.client, workspace);
+async function showProject(hostSession: HostSession, workspace: string) {
+  hostSession.showWorkspace(workspace);
+  sidePanelOf(hostSession.client, workspace).update({ tool: 'files' });
+  return (await import('../files/project.ts')).projectOf(hostSession.client, workspace);
 }
 
-async function showFile(workbench: Workbench, workspace: string, path: string, line?: number): Promise<void> {
-  await (await showProject(workbench, workspace)).open(path, line);
+async function showFile(hostSession: HostSession, workspace: string, path: string, line?: number): Promise<void> {
+  await (await showProject(hostSession, workspace)).open(path, line);
 }
 
 /** Shows the tree of the workspace's folder in one of its checkouts. */
-export function browseFiles(workbench: Workbench, folder: string): void {
-  const { id = '', path } = workbench.workspace ?? {};
-  workbench.attempt(async () => (await showProject(workbench, id)).setRoot(folder === path ? '' : folder));
+export function browseFiles(hostSession: HostSession, folder: string): void {
+  const { id = '', path } = hostSession.workspace ?? {};
+  hostSession.attempt(async () => (await showProject(hostSession, id)).setRoot(folder === path ? '' : folder));
 }
 
-/** Called once for each workbench, before it has connected. */
-export function registerBesideCommands(workbench: Workbench): void {
-  workbenches.set(workbench.client, workbench);
+/** Called once for each host, before it has connected. */
+export function registerSidePanelCommands(hostSession: HostSession): void {
+  hostSessions.set(hostSession.client, hostSession);
   const common = {
-    section: 'Beside',
-    available: () => workbench.project !== undefined && !device.getSnapshot().phone,
+    section: 'Side panel',
+    available: () => hostSession.project !== undefined && !device.getSnapshot().phone,
   };
-  workbench.commands.add(
+  hostSession.commands.add(
     {
       ...common,
       id: 'quick-open',
       title: 'Open a file…',
       icon: FileSearch,
       key: 'O',
-      run: () => workbench.openPalette('files'),
+      run: () => hostSession.openPalette('files'),
     },
     ...TOOLS.map(({ tool, title, icon }) => ({
       ...common,
       id: `toggle-${tool}`,
       title: `Show or hide ${title.toLowerCase()}`,
       icon,
-      run: () => workbench.workspace && toggleTool(workbench.client, workbench.workspace.id, tool),
+      run: () => hostSession.workspace && toggleTool(hostSession.client, hostSession.workspace.id, tool),
     })),
   );
-  workbench.commands.addSource(
-    quickOpen(workbench, (workspace, path, line) =>
-      workbench.attempt(() => showFile(workbench, workspace, path, line)),
+  hostSession.commands.addSource(
+    quickOpen(hostSession, (workspace, path, line) =>
+      hostSession.attempt(() => showFile(hostSession, workspace, path, line)),
     ),
   );
-  workbench.commands.addSource(recipeSource(workbench, common.available));
+  hostSession.commands.addSource(recipeSource(hostSession, common.available));
 }
 
 /** Follows a link in a terminal. `path` is as the program printed it, so it may be relative to the pane's directory. */
 export function openFile(client: Client, { pane, path, line }: { pane: Pane; path: string; line: number }): void {
-  const workbench = workbenches.get(client);
-  workbench?.attempt(async () => {
+  const hostSession = hostSessions.get(client);
+  hostSession?.attempt(async () => {
     if (device.getSnapshot().phone) throw new Error('The editor needs a wider window.');
     if (pane.plainHost) throw new Error(`The editor does not open files of ${pane.plainHost}, a plain host.`);
-    if (workbench.observing) throw new Error('This device may only observe, and opens no files.');
+    if (hostSession.observing) throw new Error('This device may only observe, and opens no files.');
     // The project's file of that name would look like the task's.
     if (pane.sandbox)
       throw new Error("The editor does not open a task's files. Its changes and its terminal show them.");
-    const found = await workbench.client.api.files.locate({ pane: pane.id, path });
-    await showFile(workbench, found.workspace, found.path, line);
+    const found = await hostSession.client.api.files.locate({ pane: pane.id, path });
+    await showFile(hostSession, found.workspace, found.path, line);
   });
 }

@@ -5,7 +5,7 @@ import { Store } from '../app/store.ts';
 export type Tool = 'files' | 'browser' | 'notes';
 
 /** What this browser shows beside one workspace's terminals. It comes back after a reload. */
-export interface BesideState {
+export interface SidePanelState {
   tool: Tool | null;
   width: number;
   address: string;
@@ -15,7 +15,7 @@ export interface BesideState {
   activeTab: string | null;
 }
 
-const INITIAL: BesideState = { tool: null, width: 640, address: '', root: '', tabs: [], activeTab: null };
+const INITIAL: SidePanelState = { tool: null, width: 640, address: '', root: '', tabs: [], activeTab: null };
 
 /** A value in this browser's storage. A full or forbidden storage costs only the remembering. */
 export function remembered<T>(key: string): { get(): T | null; set(value: T | null): void } {
@@ -36,13 +36,13 @@ export function remembered<T>(key: string): { get(): T | null; set(value: T | nu
   };
 }
 
-const stores = new Map<string, Store<BesideState>>();
+const stores = new Map<string, Store<SidePanelState>>();
 
-export function besideOf(client: Client, id: string): Store<BesideState> {
+export function sidePanelOf(client: Client, id: string): Store<SidePanelState> {
   const workspace = keyOn(client, id);
   const known = stores.get(workspace);
   if (known) return known;
-  const memory = remembered<BesideState>(`beside ${workspace}`);
+  const memory = remembered<SidePanelState>(`beside ${workspace}`);
   const store = new Store({ ...INITIAL, ...memory.get() });
   store.subscribe(() => memory.set(store.getSnapshot()));
   stores.set(workspace, store);
@@ -50,6 +50,6 @@ export function besideOf(client: Client, id: string): Store<BesideState> {
 }
 
 export function toggleTool(client: Client, workspace: string, tool: Tool): void {
-  const store = besideOf(client, workspace);
+  const store = sidePanelOf(client, workspace);
   store.update({ tool: store.getSnapshot().tool === tool ? null : tool });
 }

@@ -3,7 +3,7 @@
 import { PanelLeftOpen } from 'lucide-react';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useCurrentWorkspace, useHost, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { useCurrentWorkspace, useHost, useHostSession, usePanes, useUi } from '../app/context.ts';
 import { EachHost } from '../app/OnHost.tsx';
 import { sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
@@ -20,19 +20,19 @@ import { Badges } from './Badges.tsx';
 import { arrowsAmongRows, OpenWorkspaceButton } from './Sidebar.tsx';
 
 function ExpandButton() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   return (
     <IconButton
       data-changes
       icon={PanelLeftOpen}
       label="Show the sidebar"
-      onClick={() => workbench.setSetting(['appearance', 'navigation'], 'sidebar')}
+      onClick={() => hostSession.setSetting(['appearance', 'navigation'], 'sidebar')}
     />
   );
 }
 
 function RailItems() {
-  const { host } = useWorkbench();
+  const { host } = useHostSession();
   const workspaces = useHost(({ state }) => state.workspaces);
   const current = useCurrentWorkspace();
   return (
@@ -74,11 +74,11 @@ export function initials(name: string): string {
 
 function RailItem({ workspace, current }: { workspace: Workspace; current: boolean }) {
   const { id, name } = workspace;
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const active = useUi(({ activePanes }) => activePanes[id]);
   const stale = useStale();
   const labelOf = (pane: Pane) => [pane.name, markedStatus(pane)?.label, stale && 'stale'].filter(Boolean).join(': ');
-  const title = workbench.host ? `${name} on ${workbench.host}` : name;
+  const title = hostSession.host ? `${name} on ${hostSession.host}` : name;
   return (
     <li data-stale={stale}>
       <button
@@ -86,7 +86,7 @@ function RailItem({ workspace, current }: { workspace: Workspace; current: boole
         className="row rail-workspace"
         title={title}
         aria-current={current}
-        onClick={() => workbench.showWorkspace(id)}
+        onClick={() => hostSession.showWorkspace(id)}
       >
         <span aria-hidden>{initials(name)}</span>
         <span className="unseen">{title}</span>
@@ -99,8 +99,8 @@ function RailItem({ workspace, current }: { workspace: Workspace; current: boole
           aria-label={labelOf(pane)}
           title={labelOf(pane)}
           aria-current={current && pane.id === active}
-          onClick={() => workbench.reveal(pane)}
-          onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
+          onClick={() => hostSession.reveal(pane)}
+          onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
         >
           <StatusMark pane={pane} />
         </button>
@@ -111,7 +111,7 @@ function RailItem({ workspace, current }: { workspace: Workspace; current: boole
 }
 
 function Tabs() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const workspaces = useHost(({ state }) => state.workspaces);
   const current = useCurrentWorkspace();
   const stale = useStale();
@@ -124,7 +124,7 @@ function Tabs() {
             className="row workspace-row"
             title={workspace.path}
             aria-current={workspace.id === current?.id}
-            onClick={() => workbench.showWorkspace(workspace.id)}
+            onClick={() => hostSession.showWorkspace(workspace.id)}
           >
             <span className="truncate">{workspace.name}</span>
             <HostTag />

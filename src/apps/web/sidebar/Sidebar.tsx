@@ -2,7 +2,7 @@ import { Fence, FolderPlus, Keyboard, PanelLeftClose, X } from 'lucide-react';
 import { memo } from 'react';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useCurrentWorkspace, useHost, useObserving, usePanes, useUi, useWorkbench } from '../app/context.ts';
+import { useCurrentWorkspace, useHost, useHostSession, useObserving, usePanes, useUi } from '../app/context.ts';
 import { EachHost } from '../app/OnHost.tsx';
 import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
@@ -24,19 +24,19 @@ function scrollIntoView(row: HTMLElement | null): void {
 }
 
 export function OpenWorkspaceButton() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   if (useObserving()) return null;
   return (
     <IconButton
       icon={FolderPlus}
       label="Open a workspace"
-      onClick={() => workbench.openDialog({ type: 'open-workspace' })}
+      onClick={() => hostSession.openDialog({ type: 'open-workspace' })}
     />
   );
 }
 
 export function Sidebar() {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   return (
     <nav className="navigation sidebar" aria-label="Workspaces" onKeyDown={arrowsAmongRows}>
       <div className="header">
@@ -47,7 +47,7 @@ export function Sidebar() {
           data-changes
           icon={PanelLeftClose}
           label="Collapse the sidebar"
-          onClick={() => workbench.setSetting(['appearance', 'navigation'], 'rail')}
+          onClick={() => hostSession.setSetting(['appearance', 'navigation'], 'rail')}
         />
       </div>
       <WorkspaceList />
@@ -56,7 +56,7 @@ export function Sidebar() {
         <IconButton
           icon={Keyboard}
           label="Keyboard shortcuts"
-          onClick={() => workbench.openDialog({ type: 'shortcuts' })}
+          onClick={() => hostSession.openDialog({ type: 'shortcuts' })}
         />
       </div>
     </nav>
@@ -74,7 +74,7 @@ export function WorkspaceList() {
 }
 
 function HostWorkspaces() {
-  const { host } = useWorkbench();
+  const { host } = useHostSession();
   const workspaces = useHost(({ state }) => state.workspaces);
   const current = useCurrentWorkspace();
   return (
@@ -91,14 +91,14 @@ function HostWorkspaces() {
 }
 
 const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; current: boolean }) => {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const panes = usePanes(workspace.id);
   const empty = useHost(({ state }) => hasNoPanes(state.panes, workspace.id));
   const activePane = useUi(({ activePanes }) => activePanes[workspace.id]);
   const stale = useStale();
   const observing = useObserving();
-  const plainHost = useHostRecord(workbench.host ? null : workspace.plainHost);
-  const close = () => workbench.attempt(() => workbench.client.api.workspaces.close({ workspace: workspace.id }));
+  const plainHost = useHostRecord(hostSession.host ? null : workspace.plainHost);
+  const close = () => hostSession.attempt(() => hostSession.client.api.workspaces.close({ workspace: workspace.id }));
   return (
     <li data-stale={stale}>
       <div className="workspace-heading">
@@ -107,7 +107,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
           className="row workspace-row"
           title={workspace.path}
           aria-current={current}
-          onClick={() => workbench.showWorkspace(workspace.id)}
+          onClick={() => hostSession.showWorkspace(workspace.id)}
         >
           <span className="truncate">{workspace.name}</span>
           {stale && (
@@ -137,7 +137,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
 });
 
 const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const explained = pane.message && (pane.state === 'blocked' || pane.state === 'failed');
   return (
     <li>
@@ -146,8 +146,8 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
         ref={current ? scrollIntoView : undefined}
         className="row pane-row"
         aria-current={current}
-        onClick={() => workbench.reveal(pane)}
-        onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
+        onClick={() => hostSession.reveal(pane)}
+        onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
       >
         <PaneLabel pane={pane} />
         {explained && (

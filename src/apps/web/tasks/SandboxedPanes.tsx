@@ -1,11 +1,11 @@
 import type { Pane } from '../../../protocol/pane.ts';
-import { useWorkbench } from '../app/context.ts';
+import { useHostSession } from '../app/context.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 
 /** Each leads to its task's view, or to its sheet. */
 export function SandboxedPanes({ title, panes }: { title: string; panes: Pane[] }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   if (panes.length === 0) return null;
   return (
     <section className="sandboxed-panes" aria-label={title}>
@@ -15,8 +15,8 @@ export function SandboxedPanes({ title, panes }: { title: string; panes: Pane[] 
           <button
             key={pane.id}
             type="button"
-            onClick={() => workbench.reveal(pane)}
-            onContextMenu={(event) => openPaneMenu(event, workbench, pane)}
+            onClick={() => hostSession.reveal(pane)}
+            onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
           >
             <PaneLabel pane={pane} />
           </button>

@@ -2,7 +2,7 @@ import { PanelRightClose, SquareTerminal } from 'lucide-react';
 import { useEffect, useId, useRef } from 'react';
 import type { Pane } from '../../../protocol/pane.ts';
 import { describeClosing, type Task } from '../../../protocol/task.ts';
-import { useOnline, useWorkbench } from '../app/context.ts';
+import { useHostSession, useOnline } from '../app/context.ts';
 import { PaneActions } from '../pane/PaneActions.tsx';
 import { PaneView } from '../pane/PaneView.tsx';
 import { useLongSubmit } from '../review/dialogs/fields.tsx';
@@ -42,7 +42,7 @@ function explain({ request: { role }, task, pane }: Props): string {
 /** It is not modal, so Escape is the program's, and the palette, the inbox and menus still work. */
 export function Sheet(props: Props) {
   const { request, task, pane } = props;
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const online = useOnline();
   const heading = useId();
   const explanation = useRef<HTMLParagraphElement>(null);
@@ -54,8 +54,8 @@ export function Sheet(props: Props) {
   useEffect(() => {
     // Not the button: one Enter too many after `exit` must not close a take-over.
     if (ended) explanation.current?.focus();
-    workbench.ui.update({ revealing: ended ? null : paneId });
-  }, [workbench, ended, paneId]);
+    hostSession.ui.update({ revealing: ended ? null : paneId });
+  }, [hostSession, ended, paneId]);
 
   return (
     <div className="sheet-backdrop">
@@ -94,7 +94,7 @@ export function Sheet(props: Props) {
                 type="button"
                 className="button"
                 aria-disabled={busy || !online}
-                onClick={submit(() => terminalOf(workbench, takeOver.id, 'take-over'))}
+                onClick={submit(() => terminalOf(hostSession, takeOver.id, 'take-over'))}
               >
                 New shell
               </button>
@@ -108,7 +108,7 @@ export function Sheet(props: Props) {
               type="button"
               className="button primary"
               aria-disabled={busy || !online}
-              onClick={submit(() => closeSheet(workbench, request))}
+              onClick={submit(() => closeSheet(hostSession, request))}
             >
               Close
             </button>

@@ -1,7 +1,7 @@
 import { type ComponentProps, memo } from 'react';
 import type { Workspace } from '../../../protocol/state.ts';
 import type { Task } from '../../../protocol/task.ts';
-import { useHostList, usePane, useWorkbench } from '../app/context.ts';
+import { useHostList, useHostSession, usePane } from '../app/context.ts';
 import { grouping } from '../app/selectors.ts';
 import { useSource } from '../app/store.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
@@ -23,17 +23,17 @@ export function SidebarTasks({ workspace, rail = false }: { workspace: Workspace
 }
 
 const TaskRow = memo(({ task, rail }: { task: Task; rail: boolean }) => {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const pane = usePane(task.pane ?? undefined);
   const current = useSource(showing, (shown) => shown.task === task.id);
   const status = pane && markedStatus(pane);
-  const { takeOver, open } = taskActions(workbench, task);
+  const { takeOver, open } = taskActions(hostSession, task);
   const mark = status ? <StatusMark pane={pane} /> : <TaskMark status={task.status} />;
   const word = status?.label ?? task.status;
   const row: ComponentProps<'button'> = {
     'aria-current': current,
-    onClick: pane ? () => workbench.reveal(pane) : (takeOver || open).run,
-    onContextMenu: (event) => openTaskMenu(event, workbench, task),
+    onClick: pane ? () => hostSession.reveal(pane) : (takeOver || open).run,
+    onContextMenu: (event) => openTaskMenu(event, hostSession, task),
   };
   if (rail) {
     const label = `${task.title}: task, ${word}${isIsolated(task.sandbox) ? '' : ', no isolation'}`;

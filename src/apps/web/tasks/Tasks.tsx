@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
-import { useDevice, useHost, usePane, useWorkbench } from '../app/context.ts';
+import { useDevice, useHost, useHostSession, usePane } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { TaskView } from './detail/TaskView.tsx';
 import { Dialog } from './dialogs/Dialog.tsx';
-import { Board } from './overview/Board.tsx';
+import { TaskOverview } from './overview/TaskOverview.tsx';
 import { Sheet } from './Sheet.tsx';
 import { hideSheet, showing, taskDialog } from './state.ts';
 import './tasks.css';
@@ -26,7 +26,7 @@ export function Tasks() {
   const dialog = useSource(taskDialog, ({ open }) => open);
   const sheet = useSheet();
   const page = useRef<HTMLDivElement>(null);
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const visible = useDevice(({ visible }) => visible);
   // Listing has the server ask git which tasks are merged, which may have changed outside Paddock.
   useEffect(() => void (visible && api.tasks.list({}).catch(() => {})), [api, visible]);
@@ -39,7 +39,7 @@ export function Tasks() {
   return (
     <div className="view tasks">
       <div ref={page} className="view" inert={covered} tabIndex={-1}>
-        {task ? <TaskView key={task.id} task={task} /> : <Board />}
+        {task ? <TaskView key={task.id} task={task} /> : <TaskOverview />}
       </div>
       {sheet && <Sheet key={`${sheet.request.task} ${sheet.request.role}`} {...sheet} />}
       {dialog && <Dialog key={JSON.stringify(dialog)} request={dialog} />}

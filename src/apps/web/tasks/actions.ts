@@ -2,26 +2,26 @@ import { Ban, FileDiff, GitMerge, Link, ListTodo, RotateCw, SquareTerminal, Tras
 import type { MouseEvent } from 'react';
 import { type Task, type TaskAction, type TerminalMode, terminalLink } from '../../../protocol/task.ts';
 import { device } from '../app/device.ts';
-import type { Workbench } from '../app/workbench.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { type MenuItem, openContextMenu } from '../ui/Menu.tsx';
 import { roomIn } from '../xterm/room.ts';
 import { hideSheet, openTaskDialog, SHEET_WIDTH, type SheetRequest, showing, showSheet, showTask } from './state.ts';
 
 /** What can be done to a task. One that the server does not allow now is false. */
-export function taskActions(workbench: Workbench, task: Task) {
+export function taskActions(hostSession: HostSession, task: Task) {
   const { id, status, actions } = task;
-  const { tasks } = workbench.client.api;
+  const { tasks } = hostSession.client.api;
   const when = (action: TaskAction, item: MenuItem) => actions.includes(action) && item;
-  const ask = (type: 'terminal' | 'merge' | 'remove') => () => openTaskDialog(workbench, { type, task: id });
-  const attempt = (action: () => Promise<unknown>) => () => workbench.attempt(action);
+  const ask = (type: 'terminal' | 'merge' | 'remove') => () => openTaskDialog(hostSession, { type, task: id });
+  const attempt = (action: () => Promise<unknown>) => () => hostSession.attempt(action);
   return {
-    open: { title: 'Open', icon: ListTodo, run: () => showTask(workbench, id) },
-    review: { title: 'Review the changes', icon: FileDiff, run: () => showTask(workbench, id, 'changes') },
+    open: { title: 'Open', icon: ListTodo, run: () => showTask(hostSession, id) },
+    review: { title: 'Review the changes', icon: FileDiff, run: () => showTask(hostSession, id, 'changes') },
     terminal: { title: 'Terminal in the sandbox', icon: SquareTerminal, run: ask('terminal') },
     takeOver: when('close', {
       title: 'Back to the take-over',
       icon: SquareTerminal,
-      run: () => showTakeOver(workbench, task),
+      run: () => showTakeOver(hostSession, task),
     }),
     link: {
       title: 'Copy the terminal link',
@@ -41,9 +41,9 @@ export function taskActions(workbench: Workbench, task: Task) {
   };
 }
 
-export function taskMenu(workbench: Workbench, task: Task): MenuItem[][] {
-  const { open, review, terminal, takeOver, link, merge, retry, cancel, remove } = taskActions(workbench, task);
-  if (workbench.observing) return [[open, review]];
+export function taskMenu(hostSession: HostSession, task: Task): MenuItem[][] {
+  const { open, review, terminal, takeOver, link, merge, retry, cancel, remove } = taskActions(hostSession, task);
+  if (hostSession.observing) return [[open, review]];
   return [
     showing.getSnapshot().task === task.id ? [] : [open, review],
     [takeOver, terminal, link],
@@ -53,23 +53,23 @@ export function taskMenu(workbench: Workbench, task: Task): MenuItem[][] {
 
 export const menuLabel = ({ title }: Task): string => `Actions for ${title}`;
 
-export const openTaskMenu = (event: MouseEvent, workbench: Workbench, task: Task): void =>
-  openContextMenu(event, menuLabel(task), taskMenu(workbench, task));
+export const openTaskMenu = (event: MouseEvent, hostSession: HostSession, task: Task): void =>
+  openContextMenu(event, menuLabel(task), taskMenu(hostSession, task));
 
-function showTakeOver(workbench: Workbench, { id, takenOverIn }: Task): void {
-  const pane = workbench.state.panes[takenOverIn ?? ''];
-  if (pane) workbench.reveal(pane);
-  else showSheet(workbench, { role: 'take-over', task: id, pane: null });
+function showTakeOver(hostSession: HostSession, { id, takenOverIn }: Task): void {
+  const pane = hostSession.state.panes[takenOverIn ?? ''];
+  if (pane) hostSession.reveal(pane);
+  else showSheet(hostSession, { role: 'take-over', task: id, pane: null });
 }
 
 /** A shell draws its prompt twice if its width changes. Its height is put right once the sheet is there. */
 function roomInSheet() {
-  const { clientWidth, clientHeight: height } = document.querySelector('.stages') as HTMLElement;
+  const { clientWidth, clientHeight: height } = document.querySelector('.pane-areas') as HTMLElement;
   return roomIn({ width: Math.min(clientWidth, SHEET_WIDTH), height });
 }
 
 /** Gives the task's running shell of that mode, or else starts one. */
-export async function terminalOf({ client, state }: Workbench, task: string, mode: TerminalMode) {
+export async function terminalOf({ client, state }: HostSession, task: string, mode: TerminalMode) {
   const earlier = Object.values(state.panes).filter(({ sandbox }) => sandbox?.task === task && sandbox.role === mode);
   const running = earlier.find(({ exitCode }) => exitCode === null);
   if (running) return running;
@@ -79,7 +79,7 @@ export async function terminalOf({ client, state }: Workbench, task: string, mod
 }
 
 /** If a take-over's commits cannot be saved this fails, and the sheet stays. */
-export async function closeSheet({ client, ui }: Workbench, sheet: SheetRequest): Promise<void> {
+export async function closeSheet({ client, ui }: HostSession, sheet: SheetRequest): Promise<void> {
   const { role, task, pane } = sheet;
   if (role === 'take-over' && task) ui.update({ notice: (await client.api.tasks.close({ task })).notice });
   else if (pane) await client.api.panes.stop({ pane });

@@ -3,7 +3,7 @@
 import { ListPlus, ListTodo, PanelRightClose, X } from 'lucide-react';
 import type { Task } from '../../../protocol/task.ts';
 import { deferred } from '../app/deferred.tsx';
-import type { Workbench } from '../app/workbench.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { matching } from '../commands/matching.ts';
 import type { Choice } from '../commands/registry.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
@@ -16,58 +16,62 @@ const MOST_CHOICES = 8;
 
 export const Tasks = deferred(async () => (await import('./Tasks.tsx')).Tasks);
 
-export const newTask = (workbench: Workbench): MenuItem => ({
+export const newTask = (hostSession: HostSession): MenuItem => ({
   title: 'New task',
   icon: ListPlus,
-  run: () => openTaskDialog(workbench, { type: 'new' }),
+  run: () => openTaskDialog(hostSession, { type: 'new' }),
 });
 
 /** What can be done to the sheet or the task in view. */
-function choicesInView(workbench: Workbench): Choice[] {
+function choicesInView(hostSession: HostSession): Choice[] {
   const { task: id, sheet } = showing.getSnapshot();
-  const task = workbench.state.tasks[id ?? ''];
+  const task = hostSession.state.tasks[id ?? ''];
   const items: MenuItem[] = sheet
     ? [
         { title: 'Hide the sheet', icon: PanelRightClose, run: hideSheet },
         {
           title: "Close the sheet's terminal",
           icon: X,
-          run: () => workbench.attempt(() => closeSheet(workbench, sheet)),
+          run: () => hostSession.attempt(() => closeSheet(hostSession, sheet)),
         },
       ]
     : task
-      ? taskMenu(workbench, task).flat()
+      ? taskMenu(hostSession, task).flat()
       : [];
   return items.map((item) => ({ ...item, id: item.title }));
 }
 
-export function registerTaskCommands(workbench: Workbench): void {
-  const { commands, ui } = workbench;
+export function registerTaskCommands(hostSession: HostSession): void {
+  const { commands, ui } = hostSession;
   const choiceOf = ({ id, title, status, project, sandbox }: Task): Choice => ({
     id,
     title,
     icon: ListTodo,
     detail: [status, kindName(sandbox), projectName(project), id].join(' · '),
-    run: () => showTask(workbench, id),
+    run: () => showTask(hostSession, id),
   });
   commands.add({
-    ...newTask(workbench),
+    ...newTask(hostSession),
     id: 'new-task',
     section: 'Workspace',
     detail: 'On its own branch, in a sandbox',
-    available: () => workbench.project !== undefined,
+    available: () => hostSession.project !== undefined,
   });
-  commands.addSource({ id: 'task', title: 'This task', search: (query) => matching(choicesInView(workbench), query) });
+  commands.addSource({
+    id: 'task',
+    title: 'This task',
+    search: (query) => matching(choicesInView(hostSession), query),
+  });
   commands.addSource({
     id: 'tasks',
     title: 'Tasks',
-    looks: true,
+    readOnly: true,
     search: (query) =>
-      matching(Object.values(workbench.state.tasks).reverse().map(choiceOf), query).slice(0, MOST_CHOICES),
+      matching(Object.values(hostSession.state.tasks).reverse().map(choiceOf), query).slice(0, MOST_CHOICES),
   });
   // The next visit starts at the board.
   ui.subscribe(() => {
-    if (workbench.desk.current !== workbench || ui.getSnapshot().view === 'tasks') return;
+    if (hostSession.appWindow.current !== hostSession || ui.getSnapshot().view === 'tasks') return;
     showing.update(BOARD);
     taskDialog.update({ open: null });
   });

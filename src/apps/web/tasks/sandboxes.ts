@@ -1,12 +1,12 @@
 import { useCallback } from 'react';
 import type { SandboxStatus } from '../../../protocol/contract/tasks.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession } from '../app/context.ts';
 import { useResult } from '../ui/result.ts';
 import { unenforcedLimits } from './words.ts';
 
 /** The settings of a project's tasks or, without a path, of all. Undefined until the host has given its defaults. */
 export function useTaskSettings(path: string | undefined) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const all = useHost(({ state }) => state.settings.user?.tasks);
   const { value, error } = useResult(
     useCallback(async () => ({ path, ...(await api.tasks.defaults({ path })) }), [api, path]),
@@ -23,7 +23,7 @@ export function useTaskSettings(path: string | undefined) {
 
 /** The host starts a sandbox of each kind to find out, which takes a moment. */
 export function useSandboxStatus(path: string | undefined) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   return useResult(useCallback(() => api.sandboxes.status({ path }), [api, path]));
 }
 

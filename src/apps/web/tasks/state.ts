@@ -1,7 +1,7 @@
 import type { Pane } from '../../../protocol/pane.ts';
 import type { PaneSandbox } from '../../../protocol/task.ts';
+import type { HostSession } from '../app/host-session.ts';
 import { remembered, Store } from '../app/store.ts';
-import type { Workbench } from '../app/workbench.ts';
 
 export type TaskTab = 'summary' | 'pane' | 'changes';
 
@@ -30,28 +30,28 @@ export type TaskDialog = { type: 'new' } | { type: 'terminal' | 'merge' | 'remov
 
 export const taskDialog = new Store<{ open: TaskDialog | null }>({ open: null });
 
-export function showTask(workbench: Workbench, task: string | null, tab: TaskTab | null = null): void {
-  workbench.showView('tasks');
+export function showTask(hostSession: HostSession, task: string | null, tab: TaskTab | null = null): void {
+  hostSession.showView('tasks');
   if (task !== showing.getSnapshot().task || tab) showing.update({ task, tab });
   hideSheet();
 }
 
-export function openTaskDialog(workbench: Workbench, open: TaskDialog): void {
-  workbench.showView('tasks');
+export function openTaskDialog(hostSession: HostSession, open: TaskDialog): void {
+  hostSession.showView('tasks');
   taskDialog.update({ open });
 }
 
 /** The board stays under a sheet that is opened from it. From anywhere else, the sheet's task goes there. */
-export function showSheet(workbench: Workbench, sheet: SheetRequest): void {
-  const onBoard = workbench.ui.getSnapshot().view === 'tasks' && showing.getSnapshot().task === null;
-  showTask(workbench, onBoard ? null : sheet.task);
+export function showSheet(hostSession: HostSession, sheet: SheetRequest): void {
+  const inOverview = hostSession.ui.getSnapshot().view === 'tasks' && showing.getSnapshot().task === null;
+  showTask(hostSession, inOverview ? null : sheet.task);
   showing.update({ sheet });
 }
 
 export const hideSheet = (): void => showing.update({ sheet: null });
 
 /** Panes in sandboxes are in no layout: a task's own is in its view, and any other in a sheet. */
-export function showSandboxed(workbench: Workbench, { id }: Pane, { role, task }: PaneSandbox): void {
-  if (role === 'agent') showTask(workbench, task, 'pane');
-  else showSheet(workbench, { role, task, pane: id });
+export function showSandboxed(hostSession: HostSession, { id }: Pane, { role, task }: PaneSandbox): void {
+  if (role === 'agent') showTask(hostSession, task, 'pane');
+  else showSheet(hostSession, { role, task, pane: id });
 }

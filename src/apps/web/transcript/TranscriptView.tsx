@@ -16,7 +16,7 @@ import { Failure } from '../ui/Failure.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { BlockView, type Extent } from './BlockView.tsx';
 import { markMatches } from './marks.ts';
-import type { Reading } from './use-transcript.ts';
+import type { TranscriptReading } from './use-transcript.ts';
 import './transcript.css';
 
 /** The next page is fetched when this few blocks are left. */
@@ -31,7 +31,7 @@ export interface Match {
 }
 
 interface Props {
-  reading: Reading;
+  reading: TranscriptReading;
   scroller: RefObject<HTMLElement | null>;
   /** Where it opens, in place of the end. */
   match?: Match | undefined;

@@ -1,13 +1,13 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../../protocol/errors.ts';
-import { useDevice, useOnline, useWorkbench } from '../app/context.ts';
+import { useDevice, useHostSession, useOnline } from '../app/context.ts';
 
 /**
  * The latest result of `ask`, which is asked at once when it changes, and again `everyMs` after each answer. Nothing is
  * asked while the tab is hidden. The last result stays through a failure, and when `ask` gives undefined.
  */
 export function usePolled<T>(ask: (first: boolean) => Promise<T | undefined>, everyMs: number) {
-  const { client } = useWorkbench();
+  const { client } = useHostSession();
   const visible = useDevice(({ visible }) => visible);
   const active = useOnline() && visible;
   const [value, setValue] = useState<T>();

@@ -2,7 +2,7 @@ import { RefreshCw, TriangleAlert } from 'lucide-react';
 import { useCallback, useMemo, useState } from 'react';
 import type { Quota, QuotaWindow } from '../../../protocol/contract/usage.ts';
 import { age } from '../../../protocol/text.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession } from '../app/context.ts';
 import { clockTime, useNow } from '../ui/Age.tsx';
 import { Failure } from '../ui/Failure.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -18,7 +18,7 @@ const WEEK_MS = 6 * 86_400_000;
 const WITHOUT_FIGURES = { 'signed-out': 'Not signed in', unavailable: 'Unavailable', ok: 'No limits reported' };
 
 export function Quotas() {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const settings = useHost(({ state }) => state.settings.user?.agents);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the settings say which agents are asked.
   const ask = useCallback(() => api.usage.quotas({}), [api, settings]);
@@ -43,7 +43,7 @@ export function Quotas() {
 
 /** Each asks by itself, so a slow CLI holds up no other. */
 function Provider({ known }: { known: Quota }) {
-  const { client, observing } = useWorkbench();
+  const { client, observing } = useHostSession();
   const { api } = client;
   const { agent } = known;
   const [presses, setPresses] = useState(0);

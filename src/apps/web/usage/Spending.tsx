@@ -1,7 +1,7 @@
 import { useCallback } from 'react';
 import type { Tokens, Use } from '../../../protocol/contract/usage.ts';
 import { sumBy, TOKEN_KINDS, totalOf } from '../../../protocol/tokens.ts';
-import { useAgentName, useWorkbench } from '../app/context.ts';
+import { useAgentName, useHostSession } from '../app/context.ts';
 import { remembered, useSource } from '../app/store.ts';
 import { compact, costOf, dollars, shortPath } from '../pane/facts.ts';
 import { Failure } from '../ui/Failure.tsx';
@@ -29,7 +29,7 @@ const preferences = remembered('paddock.usage', {
 
 /** What the index holds at once, and the whole when every log has been read. */
 function useUses(days: number) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const ask = useCallback(
     async (wait: 'known' | 'indexed') => {
       const { timeZone } = Intl.DateTimeFormat().resolvedOptions();

@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/xterm';
 import type { Size } from '../../../protocol/pane.ts';
-import { placeOf, rowOf } from './place.ts';
+import { anchorOf, rowOf } from './scroll-anchor.ts';
 import { concatenate, slicesOf } from './slices.ts';
 
 /**
@@ -43,7 +43,7 @@ export class Output {
     const { terminal } = this;
     const { size, chunks } = this.#replay;
     this.#replay = undefined;
-    const place = placeOf(terminal.buffer.active, terminal.cols);
+    const anchor = anchorOf(terminal.buffer.active, terminal.cols);
     if (size.cols !== terminal.cols || size.rows !== terminal.rows) {
       // xterm.js parses earlier writes before it resizes.
       terminal.resize(size.cols, size.rows);
@@ -55,7 +55,7 @@ export class Output {
     for (const [index, slice] of writes.entries())
       terminal.write(slice, index === 0 ? keepPicture(terminal) : undefined);
     terminal.write(last, () => {
-      if (place) terminal.scrollToLine(rowOf(place, terminal.buffer.active, terminal.cols));
+      if (anchor) terminal.scrollToLine(rowOf(anchor, terminal.buffer.active, terminal.cols));
     });
   }
 }

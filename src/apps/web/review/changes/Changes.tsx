@@ -3,7 +3,7 @@ import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from
 import { checkoutAt } from '../../../../client/checkouts.ts';
 import { reviewKey, type Scope } from '../../../../protocol/checkout.ts';
 import { listed } from '../../../../protocol/text.ts';
-import { useDevice, useHost, useOnline, useWorkbench } from '../../app/context.ts';
+import { useDevice, useHost, useHostSession, useOnline } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { isField } from '../../commands/shortcuts.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -15,13 +15,13 @@ import { Composer } from './Composer.tsx';
 import { draftFor } from './draft.ts';
 import { FileList } from './FileList.tsx';
 import { FilePane } from './FilePane.tsx';
-import type { Place } from './file-diff.ts';
+import type { ReviewSubject } from './file-diff.ts';
 import { Reading } from './reading.ts';
 import { Toolbar } from './Toolbar.tsx';
 import './changes.css';
 
 interface Props {
-  place: Place;
+  subject: ReviewSubject;
   /** No staging, discarding or last look, nor their scopes. Comments and viewed marks still work. */
   readOnly: boolean;
   /** The changes are read again whenever this changes. */
@@ -43,7 +43,7 @@ const NOTHING: Record<Scope, string> = {
 };
 
 /** A checkout's changed files, the diff of one of them, and the comments on them. */
-export const Changes = (props: Props) => <ChangesAt key={JSON.stringify([props.place, props.readOnly])} {...props} />;
+export const Changes = (props: Props) => <ChangesAt key={JSON.stringify([props.subject, props.readOnly])} {...props} />;
 
 /** Keys that change something do so once, however long they are held. */
 function commandFor(reading: Reading, { key, repeat }: KeyboardEvent): (() => void) | undefined {
@@ -52,25 +52,25 @@ function commandFor(reading: Reading, { key, repeat }: KeyboardEvent): (() => vo
   if (repeat) return undefined;
   if (key === 'z') return () => reading.undoDiscard();
   if (!file) return undefined;
-  if (key === 'v' && !reading.workbench.observing) return () => reading.toggleViewed();
+  if (key === 'v' && !reading.hostSession.observing) return () => reading.toggleViewed();
   if (key === 'w') return () => reading.toggleWhole();
   if (!reading.canChange) return undefined;
   if (key === 'S') return () => reading.stage(scope === 'staged' || file.staged === 'all' ? 'unstage' : 'stage', file);
   return key === 'X' && scope !== 'staged' ? () => reading.discard(file) : undefined;
 }
 
-function ChangesAt({ place, readOnly, revision, base, ...props }: Props) {
-  const workbench = useWorkbench();
-  const [reading] = useState(() => new Reading(workbench, place, readOnly || workbench.observing, props.scope));
-  const [draft] = useState(() => draftFor(workbench.client, place));
+function ChangesAt({ subject, readOnly, revision, base, ...props }: Props) {
+  const hostSession = useHostSession();
+  const [reading] = useState(() => new Reading(hostSession, subject, readOnly || hostSession.observing, props.scope));
+  const [draft] = useState(() => draftFor(hostSession.client, subject));
   const { changes, file, scope, discarded, error } = useSource(reading, (state) => state);
   const narrow = useDevice(({ phone }) => phone) || props.narrow === true;
   const split = useSource(reviewing, ({ split }) => split) && !narrow;
   const online = useOnline();
   const oneClick = useOneClick();
   const commentsRevision = useHost(({ state }) => {
-    const path = checkoutAt(state, place.checkout)?.path ?? place.checkout;
-    return state.comments[reviewKey(place.task ? { task: place.task } : { path })]?.revision;
+    const path = checkoutAt(state, subject.checkout)?.path ?? subject.checkout;
+    return state.comments[reviewKey(subject.task ? { task: subject.task } : { path })]?.revision;
   });
   const body = useRef<HTMLDivElement>(null);
   const focusDiff = () => (body.current?.querySelector<HTMLElement>('.diff-rows') ?? body.current)?.focus();
@@ -135,7 +135,7 @@ function ChangesAt({ place, readOnly, revision, base, ...props }: Props) {
           </div>
         )}
       </div>
-      {!workbench.observing && <Composer reading={reading} draft={draft} onDone={focusDiff} />}
+      {!hostSession.observing && <Composer reading={reading} draft={draft} onDone={focusDiff} />}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { Pencil, X } from 'lucide-react';
 import type { Comment } from '../../../../protocol/checkout.ts';
 import { useSource } from '../../app/store.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
-import { visible } from '../parts.tsx';
+import { visible } from '../elements.tsx';
 import { type Draft, editComment } from './draft.ts';
 import { spotLabel } from './lines.ts';
 import type { Reading } from './reading.ts';

@@ -3,7 +3,7 @@ import { useSource } from '../../app/store.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { useSubmit } from '../../ui/submit.ts';
 import { TextBox } from '../../ui/TextBox.tsx';
-import { visible } from '../parts.tsx';
+import { visible } from '../elements.tsx';
 import { type Draft, NO_DRAFT } from './draft.ts';
 import { linesAt, spotLabel } from './lines.ts';
 import type { Reading } from './reading.ts';

@@ -77,7 +77,7 @@ export function DiffView({ reading, draft, file, lines, split }: Props) {
   const selected = useMemo(() => new Set(spot ? linesAt(lines, spot) : []), [spot, lines]);
 
   const comment = (at: Cursor) =>
-    reading.workbench.observing || commentOn(draft, path, spotBetween(lines, at.anchor, at.head, at.side));
+    reading.hostSession.observing || commentOn(draft, path, spotBetween(lines, at.anchor, at.head, at.side));
   const pick = (line: Line, side: Side, shift: boolean) => {
     // A finger has no Shift.
     const extend = cursor && (shift || (writing && device.getSnapshot().phone));

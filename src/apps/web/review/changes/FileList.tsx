@@ -4,7 +4,7 @@ import { type KeyboardEvent, useEffect, useId, useRef } from 'react';
 import type { ChangedFile } from '../../../../protocol/checkout.ts';
 import { useDevice } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
-import { LineCounts, visible } from '../parts.tsx';
+import { LineCounts, visible } from '../elements.tsx';
 import type { Reading } from './reading.ts';
 
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1, PageUp: -20, PageDown: 20, Home: -1e9, End: 1e9 };

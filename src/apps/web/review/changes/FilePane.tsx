@@ -15,7 +15,7 @@ import type { ChangedFile } from '../../../../protocol/checkout.ts';
 import { useSource } from '../../app/store.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
-import { ShortButton, visible } from '../parts.tsx';
+import { ShortButton, visible } from '../elements.tsx';
 import { DiffView } from './DiffView.tsx';
 import type { Draft } from './draft.ts';
 import { STAGED } from './FileList.tsx';

@@ -1,4 +1,4 @@
-import { CloseFooter } from '../parts.tsx';
+import { CloseFooter } from '../elements.tsx';
 
 const KEYS = {
   'Next file, previous file': 'n p',

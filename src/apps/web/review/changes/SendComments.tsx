@@ -1,22 +1,22 @@
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
-import { Footer } from '../../dialogs/parts.tsx';
+import { Footer } from '../../dialogs/form-controls.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { useAuthor } from '../dialogs/author.tsx';
 import { useLongSubmit } from '../dialogs/fields.tsx';
-import { counted } from '../parts.tsx';
+import { counted } from '../elements.tsx';
 import { CommentCard } from './CommentCard.tsx';
 import type { Draft } from './draft.ts';
 import type { Reading } from './reading.ts';
 
 export function SendComments({ reading, draft, close }: { reading: Reading; draft: Draft; close(): void }) {
-  const { client, ui } = useWorkbench();
+  const { client, ui } = useHostSession();
   const comments = useSource(reading, ({ comments }) => comments);
-  const inCheckout = useAuthor(reading.place.checkout);
-  const author = reading.place.task ? undefined : inCheckout;
+  const inCheckout = useAuthor(reading.subject.checkout);
+  const author = reading.subject.task ? undefined : inCheckout;
   const { busy, error, submit } = useLongSubmit();
   const send = submit(async () => {
-    const pane = await client.api.review.sendComments({ ...reading.place, pane: author?.pane });
+    const pane = await client.api.review.sendComments({ ...reading.subject, pane: author?.pane });
     close();
     ui.update({
       notice: `Queued ${counted(comments.length, 'comment')} for ${pane?.name ?? 'the task'}, as one prompt.`,

@@ -1,14 +1,14 @@
 import { Columns2, Ellipsis, Eye, Keyboard, ListMinus, ListPlus, MessageSquare, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { Scope } from '../../../../protocol/checkout.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { clockTime } from '../../ui/Age.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../../ui/Menu.tsx';
 import { Modal } from '../../ui/Modal.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { counted, LineCounts } from '../parts.tsx';
+import { counted, LineCounts } from '../elements.tsx';
 import { reviewing } from '../state.ts';
 import type { Draft } from './draft.ts';
 import { KeySheet } from './KeySheet.tsx';
@@ -23,7 +23,7 @@ interface Props {
 }
 
 export function Toolbar({ reading, draft, base, narrow }: Props) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const { scope, changes, comments } = useSource(reading, (state) => state);
   const split = useSource(reviewing, ({ split }) => split);
   const [dialog, setDialog] = useState<'comments' | 'keys' | null>(null);
@@ -38,10 +38,10 @@ export function Toolbar({ reading, draft, base, narrow }: Props) {
   } as Record<Scope, string>;
 
   const markLooked = () =>
-    workbench.attempt(async () => {
+    hostSession.attempt(async () => {
       const marked = await reading.markLooked();
       const notice = marked ? 'Marked as seen.' : 'More has changed meanwhile, so it was not marked as seen.';
-      workbench.ui.update({ notice });
+      hostSession.ui.update({ notice });
       await reading.refresh();
     });
   const offer = (when: boolean, item: MenuItem) => (when ? [item] : []);

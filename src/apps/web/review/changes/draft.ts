@@ -2,7 +2,7 @@ import type { Client } from '../../../../client/client.ts';
 import type { Comment } from '../../../../protocol/checkout.ts';
 import { keyOn } from '../../app/keys.ts';
 import { remembered, type Store } from '../../app/store.ts';
-import type { Place } from './file-diff.ts';
+import type { ReviewSubject } from './file-diff.ts';
 import type { Spot } from './lines.ts';
 
 /** The comment that is being written. Its text is apart, so that typing does not redraw the diff. */
@@ -11,8 +11,8 @@ export type Draft = Store<{ on: Omit<Comment, 'text'> | null; text: string }>;
 export const NO_DRAFT = { on: null, text: '' };
 
 /** It outlasts a change of the diff, leaving the review, and a reload. */
-export const draftFor = (client: Client, place: Place): Draft =>
-  remembered(`paddock.comment ${keyOn(client, JSON.stringify(place))}`, NO_DRAFT) as Draft;
+export const draftFor = (client: Client, subject: ReviewSubject): Draft =>
+  remembered(`paddock.comment ${keyOn(client, JSON.stringify(subject))}`, NO_DRAFT) as Draft;
 
 /** Starts a comment, or moves the one that is being written. */
 export function commentOn(draft: Draft, path: string, spot: Spot): void {

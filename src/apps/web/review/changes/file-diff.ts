@@ -6,7 +6,7 @@ import { afterNextFrame } from '../../app/idle.ts';
 import { type Line, linesOf, type Section } from './lines.ts';
 
 /** What `review.*` takes to know whose changes are meant. */
-export type Place = Parameters<Api['review']['comments']>[0];
+export type ReviewSubject = Parameters<Api['review']['comments']>[0];
 
 export interface FileDiff {
   path: string;
@@ -19,7 +19,7 @@ export interface FileDiff {
   lines: Line[];
 }
 
-export interface Asked {
+export interface DiffRequest {
   file: ChangedFile;
   scope: Scope;
   /** With every line of the file, in place of three around each change. */
@@ -37,7 +37,7 @@ const START_BYTES = 16_000;
 export const pathsOf = ({ from, path }: ChangedFile): string[] => (from ? [from, path] : [path]);
 
 /** Hunks are chosen from the staged and the unstaged diff, so an uncommitted file is shown as those two together. */
-function scopesFor({ file: { staged, from }, scope, choosing }: Asked): Scope[] {
+function scopesFor({ file: { staged, from }, scope, choosing }: DiffRequest): Scope[] {
   // Git sees no rename among unstaged changes.
   if (scope !== 'uncommitted' || !choosing || (from && staged === 'none')) return [scope];
   return staged === 'part' ? ['staged', 'unstaged'] : [staged === 'all' ? 'staged' : 'unstaged'];
@@ -45,7 +45,7 @@ function scopesFor({ file: { staged, from }, scope, choosing }: Asked): Scope[] 
 
 type Part = Diff & { scope: Scope };
 
-function parse(parts: Part[], { file, choosing }: Asked): Pick<FileDiff, 'modes' | 'lines'> {
+function parse(parts: Part[], { file, choosing }: DiffRequest): Pick<FileDiff, 'modes' | 'lines'> {
   const parsed = parts.map((part) => ({ ...part, files: parseDiff(new TextDecoder().decode(part.bytes)) }));
   const sections = parsed.flatMap(({ scope, version, files }) => {
     const choosable = choosing && file.change !== 'conflicted' && (scope === 'staged' || scope === 'unstaged');
@@ -65,13 +65,13 @@ function parse(parts: Part[], { file, choosing }: Asked): Pick<FileDiff, 'modes'
 /** Gives a file's diff, with the lines of `known` if they are the same. A long one that is new gives its start first. */
 export async function* readDiff(
   api: Api,
-  place: Place,
-  asked: Asked,
+  subject: ReviewSubject,
+  asked: DiffRequest,
   known: FileDiff | null,
 ): AsyncGenerator<FileDiff> {
   const { file, whole } = asked;
   const { path } = file;
-  const request = { ...place, paths: pathsOf(file), context: whole ? EVERY_LINE : undefined };
+  const request = { ...subject, paths: pathsOf(file), context: whole ? EVERY_LINE : undefined };
   const parts = await Promise.all(
     (file.content === 'text' ? scopesFor(asked) : []).map(async (scope) => ({
       scope,

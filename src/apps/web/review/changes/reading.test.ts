@@ -6,8 +6,8 @@ test('a change asked for during another follows it, and a double click is one ch
   const stage = vi.fn(() => new Promise((resolve) => replies.push(resolve)));
   const review = { stage, changes: async () => ({ files: [] }), comments: async () => [] };
   const attempts = [];
-  const workbench = { client: { api: { review } }, attempt: (work) => attempts.push(work()) };
-  const reading = new Reading(workbench, { checkout: '/project' }, false, 'uncommitted');
+  const hostSession = { client: { api: { review } }, attempt: (work) => attempts.push(work()) };
+  const reading = new Reading(hostSession, { checkout: '/project' }, false, 'uncommitted');
 
   for (const path of ['a', 'a', 'b']) reading.stage('stage', { path });
   for (const count of [1, 2]) {

@@ -2,10 +2,10 @@ import { KeyedLock } from '../../../../platform/concurrency.ts';
 import type { ChangedFile, Comment, Scope, TrashEntry } from '../../../../protocol/checkout.ts';
 import type { Changes } from '../../../../protocol/contract/review.ts';
 import { hasCode, messageOf } from '../../../../protocol/errors.ts';
+import type { HostSession } from '../../app/host-session.ts';
 import { Store } from '../../app/store.ts';
-import type { Workbench } from '../../app/workbench.ts';
 import { restoreFromTrash } from '../actions.ts';
-import { type FileDiff, type Place, pathsOf, readDiff } from './file-diff.ts';
+import { type FileDiff, pathsOf, type ReviewSubject, readDiff } from './file-diff.ts';
 import type { Section } from './lines.ts';
 
 interface ReadingState {
@@ -48,8 +48,8 @@ export class Reading extends Store<ReadingState> {
   readonly #asked = new Set<string>();
 
   constructor(
-    readonly workbench: Workbench,
-    readonly place: Place,
+    readonly hostSession: HostSession,
+    readonly subject: ReviewSubject,
     readonly readOnly: boolean,
     scope: Scope,
   ) {
@@ -66,7 +66,7 @@ export class Reading extends Store<ReadingState> {
   }
 
   get #review() {
-    return this.workbench.client.api.review;
+    return this.hostSession.client.api.review;
   }
 
   /** Whether files can be staged and discarded in this scope. */
@@ -81,7 +81,7 @@ export class Reading extends Store<ReadingState> {
 
   readonly refresh = coalesced(() => this.#list().catch(this.#fail));
   readonly refreshComments = coalesced(() =>
-    this.#review.comments(this.place).then((comments) => this.update({ comments }), this.#fail),
+    this.#review.comments(this.subject).then((comments) => this.update({ comments }), this.#fail),
   );
   readonly #refreshDiff = coalesced(() => this.#readDiff().catch(this.#fail));
 
@@ -116,8 +116,8 @@ export class Reading extends Store<ReadingState> {
     const files = changes.files.map((each) => (each === file ? marked : each));
     this.update({ changes: { ...changes, files }, file: marked });
     if (marked.viewed) this.show(files.slice(files.indexOf(marked)).find(({ viewed }) => !viewed));
-    const mark = { ...this.place, path, viewed: marked.viewed, stamp: diff.stamp };
-    this.workbench.attempt(() => this.#review.markViewed(mark).finally(this.refresh));
+    const mark = { ...this.subject, path, viewed: marked.viewed, stamp: diff.stamp };
+    this.hostSession.attempt(() => this.#review.markViewed(mark).finally(this.refresh));
   }
 
   /** Of a file, or of everything. */
@@ -136,7 +136,7 @@ export class Reading extends Store<ReadingState> {
     const { discarded } = this.getSnapshot();
     if (!discarded) return;
     this.#change(['undo', discarded.id], async () => {
-      await restoreFromTrash(this.workbench, discarded);
+      await restoreFromTrash(this.hostSession, discarded);
       this.update({ discarded: null });
     });
   }
@@ -145,23 +145,23 @@ export class Reading extends Store<ReadingState> {
   async markLooked(): Promise<boolean> {
     const { scope, changes } = this.getSnapshot();
     if (!changes || !this.canMarkLooked) return false;
-    return this.#review.markLooked({ ...this.place, seen: { scope, stamp: changes.stamp } });
+    return this.#review.markLooked({ ...this.subject, seen: { scope, stamp: changes.stamp } });
   }
 
   async saveComment(comment: Comment): Promise<void> {
-    this.update({ comments: await this.#review.comment({ ...this.place, comment }) });
+    this.update({ comments: await this.#review.comment({ ...this.subject, comment }) });
   }
 
   deleteComment({ id }: Comment): void {
-    this.workbench.attempt(async () =>
-      this.update({ comments: await this.#review.deleteComment({ ...this.place, id }) }),
+    this.hostSession.attempt(async () =>
+      this.update({ comments: await this.#review.deleteComment({ ...this.subject, id }) }),
     );
   }
 
   #choice(file?: ChangedFile, section?: Section) {
     const choice = section?.choice;
     const hunks = choice && { version: choice.version, indexes: [choice.index] };
-    return { ...this.place, paths: file ? pathsOf(file) : [], hunks };
+    return { ...this.subject, paths: file ? pathsOf(file) : [], hunks };
   }
 
   /** In the order asked, since a change can show before its call returns. A double click is one change. */
@@ -169,7 +169,7 @@ export class Reading extends Store<ReadingState> {
     const key = JSON.stringify(request);
     if (this.#asked.has(key) || this.readOnly) return;
     this.#asked.add(key);
-    this.workbench.attempt(() =>
+    this.hostSession.attempt(() =>
       this.#locks.hold('', action).finally(() => {
         this.#asked.delete(key);
         void this.refresh();
@@ -179,7 +179,7 @@ export class Reading extends Store<ReadingState> {
 
   async #list(): Promise<void> {
     const { scope } = this.getSnapshot();
-    const [changes] = await Promise.all([this.#review.changes({ ...this.place, scope }), this.refreshComments()]);
+    const [changes] = await Promise.all([this.#review.changes({ ...this.subject, scope }), this.refreshComments()]);
     const now = this.getSnapshot();
     if (now.scope !== scope) return;
     // A file that has gone gives way to the one after it.
@@ -192,7 +192,7 @@ export class Reading extends Store<ReadingState> {
     const { file, scope, whole, diff: known } = this.getSnapshot();
     if (!file) return;
     const asked = { file, scope, whole, choosing: this.canChange && !whole };
-    for await (const diff of readDiff(this.workbench.client.api, this.place, asked, known)) {
+    for await (const diff of readDiff(this.hostSession.client.api, this.subject, asked, known)) {
       const now = this.getSnapshot();
       if (now.scope !== scope || now.file?.path !== file.path) return;
       this.update({ diff });

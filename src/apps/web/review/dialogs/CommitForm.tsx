@@ -1,21 +1,21 @@
 import { Sparkles } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { checkoutName } from '../../../../client/checkouts.ts';
-import { useUi, useWorkbench } from '../../app/context.ts';
+import { useHostSession, useUi } from '../../app/context.ts';
 import { keyOn } from '../../app/keys.ts';
 import { Store, useSource } from '../../app/store.ts';
-import { Footer } from '../../dialogs/parts.tsx';
+import { Footer } from '../../dialogs/form-controls.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { useResult } from '../../ui/result.ts';
 import { useSubmit } from '../../ui/submit.ts';
-import { counted } from '../parts.tsx';
+import { counted } from '../elements.tsx';
 import { type CheckoutFormProps, LongField, Tick, useLongSubmit } from './fields.tsx';
 
 /** By checkout, so that closing the dialog for another look at the diff loses no message. */
 const messages = new Store<Record<string, string>>({});
 
 export function CommitForm({ checkout: info, close }: CheckoutFormProps) {
-  const { client, ui, state } = useWorkbench();
+  const { client, ui, state } = useHostSession();
   const { review } = client.api;
   const checkout = info.path;
   const key = keyOn(client, checkout);

@@ -3,7 +3,7 @@ import { type CheckoutDialog, checkoutDialog } from '../state.ts';
 import { BaseForm } from './BaseForm.tsx';
 import { CommitForm } from './CommitForm.tsx';
 import { IsolateForm } from './IsolateForm.tsx';
-import { LandForm } from './LandForm.tsx';
+import { MergeForm } from './MergeForm.tsx';
 import { PullRequestForm } from './PullRequestForm.tsx';
 import { RemoveForm } from './RemoveForm.tsx';
 import { Trash } from './Trash.tsx';
@@ -12,7 +12,7 @@ const OF_PROJECT = { isolate: IsolateForm, trash: Trash };
 const OF_CHECKOUT = {
   commit: CommitForm,
   'pull-request': PullRequestForm,
-  land: LandForm,
+  merge: MergeForm,
   base: BaseForm,
   remove: RemoveForm,
 };
@@ -22,7 +22,7 @@ const LABELS: Record<CheckoutDialog['type'], string> = {
   trash: 'Trash',
   commit: 'Commit',
   'pull-request': 'Open a pull request',
-  land: 'Land',
+  merge: 'Merge',
   base: 'Change the base',
   remove: 'Remove a checkout',
 };

@@ -1,9 +1,9 @@
 import { Plus, X } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { holding, sharingWarning } from '../../../../client/checkouts.ts';
-import { useHost, useUi, useWorkbench } from '../../app/context.ts';
+import { useHost, useHostSession, useUi } from '../../app/context.ts';
 import { device } from '../../app/device.ts';
-import { Footer } from '../../dialogs/parts.tsx';
+import { Footer } from '../../dialogs/form-controls.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { useResult } from '../../ui/result.ts';
@@ -18,7 +18,7 @@ interface Seat {
 
 /** Says so if the branch has a checkout already, and who works there. */
 function Sharing({ directory, branch }: { directory: string; branch: string }) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const panes = useHost(({ state }) => state.panes);
   const { value: checkouts = [] } = useResult(
     useCallback(() => api.checkouts.names({ checkout: directory }), [api, directory]),
@@ -35,12 +35,12 @@ function Sharing({ directory, branch }: { directory: string; branch: string }) {
 }
 
 export function IsolateForm({ directory, close }: { directory: string; close(): void }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const agents = useUi(({ agents }) => agents)?.filter(({ visible }) => visible);
   const [branch, setBranch] = useState('');
   const [base, setBase] = useState('');
   const [prompt, setPrompt] = useState('');
-  const [seats, setSeats] = useState<Seat[]>([{ key: 0, agent: workbench.state.settings.user?.agent, model: '' }]);
+  const [seats, setSeats] = useState<Seat[]>([{ key: 0, agent: hostSession.state.settings.user?.agent, model: '' }]);
   const trust = useTrust(directory);
   const { busy, error, submit, isOpen } = useLongSubmit();
   const several = seats.length > 1;
@@ -64,7 +64,7 @@ export function IsolateForm({ directory, close }: { directory: string; close(): 
     await trust.settle();
     const { scheme } = device.getSnapshot();
     const { panes, failures } = several
-      ? await workbench.client.api.checkouts.fanOut({
+      ? await hostSession.client.api.checkouts.fanOut({
           checkout: directory,
           ...worktree,
           prompt,
@@ -72,16 +72,16 @@ export function IsolateForm({ directory, close }: { directory: string; close(): 
           scheme,
         })
       : {
-          panes: [await workbench.start({ ...chosen[0], prompt: prompt.trim() || undefined, worktree })],
+          panes: [await hostSession.start({ ...chosen[0], prompt: prompt.trim() || undefined, worktree })],
           failures: [],
         };
     const [first] = panes;
     if (!first) throw new Error(failures.join('\n'));
-    if (failures.length > 0) workbench.ui.update({ error: `Some did not start. ${failures.join(' ')}` });
+    if (failures.length > 0) hostSession.ui.update({ error: `Some did not start. ${failures.join(' ')}` });
     // If the user left while it started, their keys must not follow it.
     if (!isOpen()) return;
     close();
-    workbench.reveal(first);
+    hostSession.reveal(first);
   });
 
   return (

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { hasCode } from '../../../../protocol/errors.ts';
 import { type MergeResult, type MergeUnderWay, type Method, mergeSummary } from '../../../../protocol/merge.ts';
-import { useWorkbench } from '../../app/context.ts';
-import { Footer } from '../../dialogs/parts.tsx';
+import { useHostSession } from '../../app/context.ts';
+import { Footer } from '../../dialogs/form-controls.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { useResult } from '../../ui/result.ts';
-import { counted, Names } from '../parts.tsx';
+import { counted, Names } from '../elements.tsx';
 import { BranchField, Field, LongField, MethodField, useLongSubmit } from './fields.tsx';
 import { useTrust } from './trust.tsx';
 
@@ -16,15 +16,15 @@ interface Props {
   expected: { base: string | null; head: string | undefined; commits: number; uncommitted: number };
   action: string;
   heading(commits: string, into: string | null): string;
-  outcome(landing: MergeResult): ReactNode;
+  outcome(result: MergeResult): ReactNode;
   close(): void;
   /** Goes under the heading. */
   children?: ReactNode;
 }
 
-/** Lands a checkout or a task. It lists the commits and names the branch, and has the server refuse any other. */
+/** Merges a checkout or a task. It lists the commits and names the branch, and has the server refuse any other. */
 export function MergeDialog({ subject, name, expected, action, heading, outcome, close, children }: Props) {
-  const { client, ui } = useWorkbench();
+  const { client, ui } = useHostSession();
   const { checkouts, tasks } = client.api;
   const { checkout, task } = subject;
   const trust = useTrust(checkout);
@@ -33,7 +33,7 @@ export function MergeDialog({ subject, name, expected, action, heading, outcome,
   const [message, setMessage] = useState('');
   const [typedCheck, setCheck] = useState<string>();
   const [round, setRound] = useState(0);
-  const [landing, setLanding] = useState<MergeResult>();
+  const [result, setResult] = useState<MergeResult>();
   const { busy, error, submit, isOpen } = useLongSubmit();
   const check = typedCheck ?? trust.settings?.check ?? '';
   const into = typedInto.trim() || undefined;
@@ -45,7 +45,7 @@ export function MergeDialog({ subject, name, expected, action, heading, outcome,
   );
   const { value: plan, error: unplanned } = useResult(askPlan);
 
-  const land = submit(async () => {
+  const merge = submit(async () => {
     if (trust.loading) return;
     await trust.settle();
     const request = {
@@ -56,27 +56,27 @@ export function MergeDialog({ subject, name, expected, action, heading, outcome,
       message: (method !== 'rebase' && message.trim()) || undefined,
       check: check.trim() || (false as const),
     };
-    const result = await (task ? tasks.merge({ ...request, task }) : checkouts.land({ ...request, checkout })).catch(
+    const answer = await (task ? tasks.merge({ ...request, task }) : checkouts.land({ ...request, checkout })).catch(
       (error) => {
         if (hasCode(error, 'stale')) setRound(round + 1);
         throw error;
       },
     );
-    if (isOpen()) setLanding(result);
-    else ui.update({ ['notice' in result ? 'notice' : 'error']: mergeSummary(name, result) });
+    if (isOpen()) setResult(answer);
+    else ui.update({ ['notice' in answer ? 'notice' : 'error']: mergeSummary(name, answer) });
   });
   const cancel = () => {
     if (busy) checkouts.cancelLanding(subject).catch(() => {});
     close();
   };
 
-  if (landing) return outcome(landing);
+  if (result) return outcome(result);
   const count = plan?.count ?? expected.commits;
   // Rows are kept free for them, so that the buttons do not move when git answers.
   const commits =
     plan?.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`) ?? Array(Math.min(count, 100)).fill(' ');
   return (
-    <form onSubmit={land}>
+    <form onSubmit={merge}>
       <h2>{heading(counted(count, 'commit'), plan?.into ?? null)}</h2>
       {children}
       {expected.uncommitted > 0 && (

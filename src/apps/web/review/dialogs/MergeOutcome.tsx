@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { checkoutName } from '../../../../client/checkouts.ts';
 import { type MergeResult, mergeHeadline } from '../../../../protocol/merge.ts';
 import type { Pane } from '../../../../protocol/pane.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { Failure } from '../../ui/Failure.tsx';
-import { CloseFooter, Names } from '../parts.tsx';
+import { CloseFooter, Names } from '../elements.tsx';
 import { openDialog } from '../state.ts';
 import { useAuthor } from './author.tsx';
 import { type CheckoutFormProps, useLongSubmit } from './fields.tsx';
@@ -12,10 +12,10 @@ import { type CheckoutFormProps, useLongSubmit } from './fields.tsx';
 const focus = (element: HTMLElement | null) => element?.focus();
 
 interface OutcomeProps {
-  /** Of what was to land. */
+  /** Of what was to be merged. */
   name: string;
-  landing: MergeResult;
-  /** What is left, once it has landed. */
+  result: MergeResult;
+  /** What is left, once it has been merged. */
   afterwards: string;
   /** Gives the pane to go to, if there is one. */
   handOver(conflict: { into: string; files: string[] }): Promise<Pane | undefined>;
@@ -25,30 +25,30 @@ interface OutcomeProps {
   close(): void;
 }
 
-export function Outcome({ name, landing, afterwards, handOver, author, removal, close }: OutcomeProps) {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
+export function Outcome({ name, result, afterwards, handOver, author, removal, close }: OutcomeProps) {
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
   const { busy, error, submit, isOpen } = useLongSubmit();
   const [action, run] = ((): [string, () => unknown] => {
     const show = (pane: Pane | undefined) => {
       if (!isOpen()) return;
       close();
-      if (pane) workbench.reveal(pane);
+      if (pane) hostSession.reveal(pane);
     };
-    if (landing.outcome === 'conflict') return ['Hand it to the agent', () => handOver(landing).then(show)];
-    if (landing.outcome === 'check-failed')
-      return ['Show its output', () => api.panes.get({ pane: landing.pane }).then(show)];
+    if (result.outcome === 'conflict') return ['Hand it to the agent', () => handOver(result).then(show)];
+    if (result.outcome === 'check-failed')
+      return ['Show its output', () => api.panes.get({ pane: result.pane }).then(show)];
     return removal;
   })();
 
   return (
     <form onSubmit={submit(async () => run())}>
       <h2 ref={focus} tabIndex={-1}>
-        {mergeHeadline(name, landing)}
+        {mergeHeadline(name, result)}
       </h2>
-      <p>{'notice' in landing ? (landing.notice ?? afterwards) : 'Nothing was changed.'}</p>
-      {landing.outcome === 'conflict' && <Names title="Files that conflict" names={landing.files} />}
-      {landing.outcome === 'conflict' && author}
+      <p>{'notice' in result ? (result.notice ?? afterwards) : 'Nothing was changed.'}</p>
+      {result.outcome === 'conflict' && <Names title="Files that conflict" names={result.files} />}
+      {result.outcome === 'conflict' && author}
       <Failure>{error}</Failure>
       <CloseFooter close={close}>
         <button type="submit" className="button primary" aria-disabled={busy}>
@@ -59,13 +59,13 @@ export function Outcome({ name, landing, afterwards, handOver, author, removal, 
   );
 }
 
-export function MergeOutcome({ checkout, landing, close }: CheckoutFormProps & { landing: MergeResult }) {
-  const { api } = useWorkbench().client;
+export function MergeOutcome({ checkout, result, close }: CheckoutFormProps & { result: MergeResult }) {
+  const { api } = useHostSession().client;
   const author = useAuthor(checkout.path);
   return (
     <Outcome
       name={checkoutName(checkout)}
-      landing={landing}
+      result={result}
       afterwards="Its branch and its checkout are as they were."
       handOver={({ into, files }) =>
         api.checkouts

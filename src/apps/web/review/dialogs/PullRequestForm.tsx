@@ -1,13 +1,13 @@
 import { useState } from 'react';
 import { checkoutName } from '../../../../client/checkouts.ts';
-import { useWorkbench } from '../../app/context.ts';
-import { Footer } from '../../dialogs/parts.tsx';
+import { useHostSession } from '../../app/context.ts';
+import { Footer } from '../../dialogs/form-controls.tsx';
 import { Failure } from '../../ui/Failure.tsx';
-import { CloseFooter } from '../parts.tsx';
+import { CloseFooter } from '../elements.tsx';
 import { type CheckoutFormProps, Field, LongField, Tick, useLongSubmit } from './fields.tsx';
 
 export function PullRequestForm({ checkout, close }: CheckoutFormProps) {
-  const { client, ui } = useWorkbench();
+  const { client, ui } = useHostSession();
   const [title, setTitle] = useState('');
   const [body, setBody] = useState('');
   const [draft, setDraft] = useState(false);

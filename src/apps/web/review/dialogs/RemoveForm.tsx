@@ -1,18 +1,18 @@
 import { useCallback, useState } from 'react';
 import { checkoutName, repositoryAt } from '../../../../client/checkouts.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { useResult } from '../../ui/result.ts';
 import { tellOfRemoval } from '../actions.ts';
-import { Names } from '../parts.tsx';
+import { Names } from '../elements.tsx';
 import { type CheckoutFormProps, Tick, useLongSubmit } from './fields.tsx';
 
 export function RemoveForm({ checkout: info, close }: CheckoutFormProps) {
-  const workbench = useWorkbench();
-  const { checkouts } = workbench.client.api;
+  const hostSession = useHostSession();
+  const { checkouts } = hostSession.client.api;
   const { path } = info;
   // Its own folder may be gone.
-  const [checkout] = useState(repositoryAt(workbench.state, path)?.id ?? path);
+  const [checkout] = useState(repositoryAt(hostSession.state, path)?.id ?? path);
   const { value: removal, error: unknown } = useResult(
     useCallback(() => checkouts.removal({ checkout, path }), [checkouts, checkout, path]),
   );
@@ -22,8 +22,8 @@ export function RemoveForm({ checkout: info, close }: CheckoutFormProps) {
     if (!removal) return;
     const { notice } = await checkouts.remove({ checkout, path, deleteBranch });
     close();
-    if (workbench.ui.getSnapshot().view === 'review') workbench.showView('checkouts');
-    tellOfRemoval(workbench, checkoutName(info), notice);
+    if (hostSession.ui.getSnapshot().view === 'review') hostSession.showView('checkouts');
+    tellOfRemoval(hostSession, checkoutName(info), notice);
   });
 
   return (

@@ -3,14 +3,14 @@ import { useCallback, useState } from 'react';
 import { checkoutName } from '../../../../client/checkouts.ts';
 import type { TrashEntry } from '../../../../protocol/checkout.ts';
 import { age, listed, sizeOf } from '../../../../protocol/text.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { useOneClick } from '../../ui/repeated-click.ts';
 import { useResult } from '../../ui/result.ts';
 import { restoreFromTrash } from '../actions.ts';
-import { CloseFooter, counted, visible } from '../parts.tsx';
+import { CloseFooter, counted, visible } from '../elements.tsx';
 import { useLongSubmit } from './fields.tsx';
 
 const sizeOfAll = (entries: TrashEntry[]) => sizeOf(entries.reduce((sum, { bytes }) => sum + bytes, 0));
@@ -29,8 +29,8 @@ function detailOf(entry: TrashEntry): string {
 }
 
 export function Trash({ directory, close }: { directory: string; close(): void }) {
-  const workbench = useWorkbench();
-  const { trash } = workbench.client.api;
+  const hostSession = useHostSession();
+  const { trash } = hostSession.client.api;
   const [round, setRound] = useState(0);
   const again = () => setRound((last) => last + 1);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each round lists it again.
@@ -61,7 +61,7 @@ export function Trash({ directory, close }: { directory: string; close(): void }
                   data-once
                   aria-label={`Restore ${titleOf(entry)}`}
                   aria-disabled={busy}
-                  onClick={submit(() => restoreFromTrash(workbench, entry).finally(again))}
+                  onClick={submit(() => restoreFromTrash(hostSession, entry).finally(again))}
                 >
                   Restore
                 </button>
@@ -86,7 +86,7 @@ export function Trash({ directory, close }: { directory: string; close(): void }
           destructive
           submit={async () => {
             const { notice } = await trash.empty({ ids: doomed.map(({ id }) => id) }).finally(again);
-            if (notice) workbench.ui.update({ error: notice });
+            if (notice) hostSession.ui.update({ error: notice });
           }}
           onClose={() => setDoomed(undefined)}
         >

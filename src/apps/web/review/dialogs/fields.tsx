@@ -2,8 +2,8 @@ import { type ComponentProps, type ReactNode, useCallback, useEffect, useId, use
 import type { CheckoutInfo } from '../../../../protocol/checkout.ts';
 import { messageOf } from '../../../../protocol/errors.ts';
 import type { Method } from '../../../../protocol/merge.ts';
-import { useWorkbench } from '../../app/context.ts';
-import { VERBATIM } from '../../dialogs/parts.tsx';
+import { useHostSession } from '../../app/context.ts';
+import { VERBATIM } from '../../dialogs/form-controls.tsx';
 import { useResult } from '../../ui/result.ts';
 import { useSubmit } from '../../ui/submit.ts';
 import { TextBox } from '../../ui/TextBox.tsx';
@@ -47,7 +47,7 @@ export function LongField({ label, onChange, ...rest }: TextProps<'textarea'>) {
 
 /** Suggests the repository's branches, and takes any name. */
 export function BranchField({ directory, ...rest }: TextProps<'input'> & { directory: string }) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const list = useId();
   const { value } = useResult(useCallback(() => api.checkouts.branches({ checkout: directory }), [api, directory]));
   return (
@@ -114,7 +114,7 @@ export function Tick({
 
 /** As `useSubmit`, for work that goes on if its dialog is closed. A failure is then told in the window. */
 export function useLongSubmit() {
-  const { ui } = useWorkbench();
+  const { ui } = useHostSession();
   const open = useRef(true);
   useEffect(
     () => () => {

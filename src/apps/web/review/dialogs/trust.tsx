@@ -1,12 +1,12 @@
 import { useCallback, useState } from 'react';
 import { spelledOut } from '../../../../protocol/text.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { useResult } from '../../ui/result.ts';
 import { Tick } from './fields.tsx';
 
 /** A project's settings for checkouts, and the part of a form that asks whether they may apply. */
 export function useTrust(checkout: string) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   const { value: setup, error } = useResult(useCallback(() => api.checkouts.setup({ checkout }), [api, checkout]));
   const [agreed, setAgreed] = useState(false);
   const lines = Object.entries(setup?.settings ?? {}).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);

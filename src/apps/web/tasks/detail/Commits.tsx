@@ -1,12 +1,12 @@
 import { useCallback } from 'react';
 import type { Task } from '../../../../protocol/task.ts';
-import { useWorkbench } from '../../app/context.ts';
-import { Names } from '../../review/parts.tsx';
+import { useHostSession } from '../../app/context.ts';
+import { Names } from '../../review/elements.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { useResult } from '../../ui/result.ts';
 
 export function Commits({ task: { id, commits, statusSince } }: { task: Task }) {
-  const { api } = useWorkbench().client;
+  const { api } = useHostSession().client;
   // biome-ignore lint/correctness/useExhaustiveDependencies: each save is a reason to read again.
   const ask = useCallback(() => api.tasks.commits({ task: id }), [api, id, commits, statusSince]);
   const { value = [], error } = useResult(ask);

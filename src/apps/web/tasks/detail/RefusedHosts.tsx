@@ -1,13 +1,13 @@
 import type { Task } from '../../../../protocol/task.ts';
-import { useWorkbench } from '../../app/context.ts';
-import { visible } from '../../review/parts.tsx';
+import { useHostSession } from '../../app/context.ts';
+import { visible } from '../../review/elements.tsx';
 
 export function RefusedHosts({ task: { id, refused } }: { task: Task }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const allow = (host: string) =>
-    workbench.attempt(async () => {
-      await workbench.client.api.tasks.allow({ task: id, host });
-      workbench.ui.update({ notice: `This project's tasks may now reach ${host}.` });
+    hostSession.attempt(async () => {
+      await hostSession.client.api.tasks.allow({ task: id, host });
+      hostSession.ui.update({ notice: `This project's tasks may now reach ${host}.` });
     });
   if (refused.length === 0) return null;
   return (

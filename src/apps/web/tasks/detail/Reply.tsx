@@ -1,5 +1,5 @@
 import type { Task } from '../../../../protocol/task.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { Store, useSource } from '../../app/store.ts';
 import { useLongSubmit } from '../../review/dialogs/fields.tsx';
 import { Failure } from '../../ui/Failure.tsx';
@@ -9,9 +9,9 @@ import { TextBox } from '../../ui/TextBox.tsx';
 const drafts = new Store<Record<string, string>>({});
 
 export function Reply({ task: { id, agent } }: { task: Task }) {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
-  const key = workbench.key(id);
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
+  const key = hostSession.key(id);
   const text = useSource(drafts, (all) => all[key] ?? '');
   const { busy, error, submit } = useLongSubmit();
   const send = submit(async () => {

@@ -1,7 +1,7 @@
 import type { Task } from '../../../../protocol/task.ts';
 import { printableLines } from '../../../../protocol/text.ts';
 import { useAgentName, useHost } from '../../app/context.ts';
-import { Names } from '../../review/parts.tsx';
+import { Names } from '../../review/elements.tsx';
 import { Age } from '../../ui/Age.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { SandboxedPanes } from '../SandboxedPanes.tsx';

@@ -1,11 +1,11 @@
 import { ChevronLeft, Ellipsis, Kanban, PanelLeft, SquareTerminal } from 'lucide-react';
 import { useState } from 'react';
 import type { Task, TaskStatus } from '../../../../protocol/task.ts';
-import { useDevice, usePane, useWorkbench } from '../../app/context.ts';
+import { useDevice, useHostSession, usePane } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { FramedPane } from '../../pane/FramedPane.tsx';
 import { Changes } from '../../review/changes/Changes.tsx';
-import { ShortButton } from '../../review/parts.tsx';
+import { ShortButton } from '../../review/elements.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Menu } from '../../ui/Menu.tsx';
@@ -34,7 +34,7 @@ const WHY_NO_PANE: Record<TaskStatus, string> = {
 
 export function TaskView({ task }: { task: Task }) {
   const { id, status, commits, uncommitted } = task;
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const phone = useDevice(({ phone }) => phone);
   const pane = usePane(task.pane ?? undefined);
   // Chosen once: a task that moves on must not take its pane from under the user's keys.
@@ -42,13 +42,13 @@ export function TaskView({ task }: { task: Task }) {
   const [summarized, setSummarized] = useState(true);
   const wanted = useSource(showing, ({ tab }) => tab) ?? (phone ? 'summary' : first);
   const tab = wanted === 'summary' && !phone ? first : wanted;
-  const { takeOver, terminal, retry, merge } = taskActions(workbench, task);
+  const { takeOver, terminal, retry, merge } = taskActions(hostSession, task);
   const buttons = [takeOver || terminal, retry, status === 'review' && merge].filter((item) => item !== false);
 
   return (
     <>
       <div className="review-bar">
-        <IconButton icon={phone ? Kanban : ChevronLeft} label="All tasks" onClick={() => showTask(workbench, null)} />
+        <IconButton icon={phone ? Kanban : ChevronLeft} label="All tasks" onClick={() => showTask(hostSession, null)} />
         <h2 className="truncate" title={task.title}>
           {task.title}
         </h2>
@@ -60,7 +60,7 @@ export function TaskView({ task }: { task: Task }) {
         {buttons.map(({ title, icon, run }) => (
           <ShortButton data-changes key={title} icon={icon} title={title} onClick={run} />
         ))}
-        <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(workbench, task)} />
+        <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(hostSession, task)} />
       </div>
       <IsolationWarning kind={task.sandbox} />
       <div className="task-body">
@@ -95,7 +95,7 @@ export function TaskView({ task }: { task: Task }) {
           )}
           {tab === 'changes' && (
             <Changes
-              place={{ checkout: task.project, task: id }}
+              subject={{ checkout: task.project, task: id }}
               readOnly
               revision={Date.parse(task.statusSince) + commits + (uncommitted?.count ?? 0)}
               scope={commits === 0 && uncommitted ? 'uncommitted' : 'base'}

@@ -1,6 +1,6 @@
 import type { Task } from '../../../../protocol/task.ts';
 import { useHost } from '../../app/context.ts';
-import { CloseFooter } from '../../review/parts.tsx';
+import { CloseFooter } from '../../review/elements.tsx';
 import { Modal } from '../../ui/Modal.tsx';
 import { type TaskDialog, taskDialog } from '../state.ts';
 import { MergeForm } from './MergeForm.tsx';

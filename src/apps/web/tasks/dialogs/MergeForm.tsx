@@ -1,13 +1,13 @@
 import type { Task } from '../../../../protocol/task.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { MergeDialog } from '../../review/dialogs/MergeDialog.tsx';
 import { Outcome } from '../../review/dialogs/MergeOutcome.tsx';
 import { IsolationWarning } from '../marks.tsx';
 import { openTaskDialog } from '../state.ts';
 
 export function MergeForm({ task, close }: { task: Task; close(): void }) {
-  const workbench = useWorkbench();
-  const { tasks } = workbench.client.api;
+  const hostSession = useHostSession();
+  const { tasks } = hostSession.client.api;
   const { id, title, project, branch, base, head, commits, uncommitted } = task;
   return (
     <MergeDialog
@@ -16,14 +16,14 @@ export function MergeForm({ task, close }: { task: Task; close(): void }) {
       expected={{ base, head, commits, uncommitted: uncommitted?.count ?? 0 }}
       action="Merge"
       heading={(counted, into) => `Merge ${counted} of “${title}” into ${into ?? base}`}
-      outcome={(landing) => (
+      outcome={(result) => (
         <Outcome
           name={branch}
-          landing={landing}
+          result={result}
           afterwards="The task is done. Its files stay until you remove it."
           close={close}
           handOver={async ({ into, files }) => void (await tasks.handOver({ task: id, into, files }))}
-          removal={['Remove the task…', () => openTaskDialog(workbench, { type: 'remove', task: id })]}
+          removal={['Remove the task…', () => openTaskDialog(hostSession, { type: 'remove', task: id })]}
         />
       )}
       close={close}

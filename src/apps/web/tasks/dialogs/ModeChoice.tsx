@@ -1,7 +1,7 @@
 import { Eye, Hand } from 'lucide-react';
 import { useId } from 'react';
 import type { Task, TerminalMode } from '../../../../protocol/task.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { device } from '../../app/device.ts';
 import { useLongSubmit } from '../../review/dialogs/fields.tsx';
 import { Failure } from '../../ui/Failure.tsx';
@@ -24,17 +24,17 @@ function describe(mode: TerminalMode, { status, agent, branch }: Task): string {
 }
 
 export function ModeChoice({ task, close }: { task: Task; close(): void }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const id = useId();
   const { busy, error, submit, isOpen } = useLongSubmit();
   const open = (mode: TerminalMode) =>
     submit(async () => {
-      const pane = await terminalOf(workbench, task.id, mode);
+      const pane = await terminalOf(hostSession, task.id, mode);
       // If the user left while it started, their keys must not follow it.
       if (!isOpen()) return;
       close();
-      workbench.reveal(pane);
-      if (device.getSnapshot().phone) void workbench.sessions.of(pane.id).requestControl();
+      hostSession.reveal(pane);
+      if (device.getSnapshot().phone) void hostSession.sessions.of(pane.id).requestControl();
     });
   return (
     <form>

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { SANDBOX_KINDS, type SandboxKind } from '../../../../protocol/task.ts';
-import { useHost, useUi, useWorkbench } from '../../app/context.ts';
+import { useHost, useHostSession, useUi } from '../../app/context.ts';
 import { sortedWorkspaces } from '../../app/selectors.ts';
-import { Footer } from '../../dialogs/parts.tsx';
+import { Footer } from '../../dialogs/form-controls.tsx';
 import { BranchField, ChoiceField, Field, LongField, useLongSubmit } from '../../review/dialogs/fields.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IsolationWarning } from '../marks.tsx';
@@ -16,12 +16,12 @@ const COMMAND = '';
 const given = (text: string) => text.trim() || undefined;
 
 export function NewTaskForm({ close }: { close(): void }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const workspaces = sortedWorkspaces(useHost(({ state }) => state.workspaces));
   const agents = useUi(({ agents }) => agents)?.filter(({ visible }) => visible);
-  const [path, setPath] = useState((workbench.workspace ?? workspaces[0])?.path ?? '/');
+  const [path, setPath] = useState((hostSession.workspace ?? workspaces[0])?.path ?? '/');
   const [text, setText] = useState({ title: '', prompt: '', model: '', command: '', branch: '', base: '' });
-  const [runner, setRunner] = useState(workbench.state.settings.user?.agent);
+  const [runner, setRunner] = useState(hostSession.state.settings.user?.agent);
   const [chosenKind, setKind] = useState<SandboxKind>();
   const { settings, error: unread } = useTaskSettings(path);
   const statuses = useSandboxStatus(path);
@@ -39,7 +39,7 @@ export function NewTaskForm({ close }: { close(): void }) {
   const queue = submit(async () => {
     // It must not run in a kind that the form has not shown.
     if (!sandbox) return;
-    await workbench.client.api.tasks.create({
+    await hostSession.client.api.tasks.create({
       path,
       sandbox,
       title: text.title,
@@ -50,7 +50,7 @@ export function NewTaskForm({ close }: { close(): void }) {
     });
     if (!isOpen()) return;
     close();
-    showTask(workbench, null);
+    showTask(hostSession, null);
   });
 
   return (

@@ -1,19 +1,19 @@
 import { useState } from 'react';
 import type { Task } from '../../../../protocol/task.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { tellOfRemoval } from '../../review/actions.ts';
 import { Tick, useLongSubmit } from '../../review/dialogs/fields.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IsolationWarning } from '../marks.tsx';
 
 export function RemoveForm({ task, close }: { task: Task; close(): void }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const [force, setForce] = useState(false);
   const { busy, error, submit } = useLongSubmit();
   const remove = submit(async () => {
-    const { notice } = await workbench.client.api.tasks.remove({ task: task.id, force });
+    const { notice } = await hostSession.client.api.tasks.remove({ task: task.id, force });
     close();
-    tellOfRemoval(workbench, `“${task.title}”`, notice);
+    tellOfRemoval(hostSession, `“${task.title}”`, notice);
   });
   return (
     <form onSubmit={remove}>

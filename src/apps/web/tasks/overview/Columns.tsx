@@ -45,9 +45,9 @@ export function Columns({ tasks }: { tasks: Task[] }) {
         />
       )}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: its keys move among the buttons in it. */}
-      <div className="board" onKeyDown={arrowsAcross}>
+      <div className="task-columns" onKeyDown={arrowsAcross}>
         {(phone ? [chosen] : TASK_STATUSES).map((status) => (
-          <div key={status} className="board-column">
+          <div key={status} className="task-column">
             {!phone && <h2>{headingOf(status)}</h2>}
             <TaskList label={STATUS_NAMES[status]} tasks={columns[status]} height={CARD_HEIGHT} Item={Card} />
           </div>

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ComponentType, useCallback, useRef } from 'react';
 import type { Task } from '../../../../protocol/task.ts';
-import { useWorkbench } from '../../app/context.ts';
+import { useHostSession } from '../../app/context.ts';
 import { arrowsAmong } from '../../ui/arrows.ts';
 import { openTaskMenu } from '../actions.ts';
 
@@ -17,7 +17,7 @@ interface Props {
 
 /** Only the tasks in view are in the page. */
 export function TaskList({ label, tasks, height, Item }: Props) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualizer({
     count: tasks.length,
@@ -37,7 +37,7 @@ export function TaskList({ label, tasks, height, Item }: Props) {
               style={{ top: start, height }}
               aria-posinset={index + 1}
               aria-setsize={tasks.length}
-              onContextMenu={(event) => openTaskMenu(event, workbench, task)}
+              onContextMenu={(event) => openTaskMenu(event, hostSession, task)}
             >
               <Item task={task} />
             </li>

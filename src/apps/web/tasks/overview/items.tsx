@@ -3,9 +3,9 @@ import { memo } from 'react';
 import type { Tone } from '../../../../client/status.ts';
 import type { Pane } from '../../../../protocol/pane.ts';
 import type { Task } from '../../../../protocol/task.ts';
-import { useAgentName, usePane, useWorkbench } from '../../app/context.ts';
+import { useAgentName, useHostSession, usePane } from '../../app/context.ts';
 import { markedStatus } from '../../pane/status.ts';
-import { counted, ShortButton } from '../../review/parts.tsx';
+import { counted, ShortButton } from '../../review/elements.tsx';
 import { Age } from '../../ui/Age.tsx';
 import { Menu } from '../../ui/Menu.tsx';
 import { menuLabel, taskActions, taskMenu } from '../actions.ts';
@@ -29,12 +29,12 @@ function newsOf(
 }
 
 export const Card = memo(({ task }: { task: Task }) => {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const agentName = useAgentName();
   const [news, tone] = newsOf(task, usePane(task.pane ?? undefined));
   return (
     <div className="task-card">
-      <button type="button" className="task-open" title={task.title} onClick={() => showTask(workbench, task.id)}>
+      <button type="button" className="task-open" title={task.title} onClick={() => showTask(hostSession, task.id)}>
         <strong>{task.title}</strong>
         <small className="truncate">
           {projectName(task.project)} · {runnerOf(task, agentName)}
@@ -47,14 +47,14 @@ export const Card = memo(({ task }: { task: Task }) => {
           <Age since={task.statusSince} />
         </small>
       </button>
-      <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(workbench, task)} />
+      <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(hostSession, task)} />
     </div>
   );
 });
 
 export const WorkspaceRow = memo(({ task }: { task: Task }) => {
-  const workbench = useWorkbench();
-  const { open, terminal } = taskActions(workbench, task);
+  const hostSession = useHostSession();
+  const { open, terminal } = taskActions(hostSession, task);
   return (
     <div className="task-workspace">
       <TaskMark status={task.status} />
@@ -75,7 +75,7 @@ export const WorkspaceRow = memo(({ task }: { task: Task }) => {
         data-changes
         onClick={terminal.run}
       />
-      <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(workbench, task)} />
+      <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(hostSession, task)} />
     </div>
   );
 });

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type SubmitEvent, use, useState } from 'react';
 import { HOST_PATTERN, PRESETS } from '../../../../protocol/network.ts';
-import { VERBATIM } from '../../dialogs/parts.tsx';
+import { VERBATIM } from '../../dialogs/form-controls.tsx';
 import { SaveSetting } from '../../settings/fields.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';

@@ -1,13 +1,13 @@
 import { useState } from 'react';
 import type { AgentInfo } from '../../../../protocol/contract/agents.ts';
-import { useUi, useWorkbench } from '../../app/context.ts';
+import { useHostSession, useUi } from '../../app/context.ts';
 import { useLongSubmit } from '../../review/dialogs/fields.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 
 /** `path` is of the project whose kind of sandbox the agent signs in from. */
 export function SignIn({ path, close }: { path: string | undefined; close(): void }) {
-  const workbench = useWorkbench();
-  const { sandboxes } = workbench.client.api;
+  const hostSession = useHostSession();
+  const { sandboxes } = hostSession.client.api;
   const agents = useUi(({ agents }) => agents);
   const [signedOut, setSignedOut] = useState<string>();
   const { busy, error, submit, isOpen } = useLongSubmit();
@@ -17,7 +17,7 @@ export function SignIn({ path, close }: { path: string | undefined; close(): voi
       const pane = await sandboxes.login({ agent: id, path });
       if (!isOpen()) return;
       close();
-      workbench.reveal(pane);
+      hostSession.reveal(pane);
     });
   const signOut = ({ id }: AgentInfo) => submit(() => sandboxes.logout({ agent: id }).then(() => setSignedOut(id)));
   return (

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Config } from '../../../../protocol/config.ts';
 import { NO_ISOLATION, SANDBOX_KINDS } from '../../../../protocol/task.ts';
-import { useHost, useWorkbench } from '../../app/context.ts';
+import { useHost, useHostSession } from '../../app/context.ts';
 import { sortedWorkspaces } from '../../app/selectors.ts';
 import { Choice, Entry } from '../../settings/fields.tsx';
 import { Failure } from '../../ui/Failure.tsx';
@@ -72,7 +72,7 @@ function Policy({ path }: { path: string | undefined }) {
 }
 
 export function TaskSettings({ config, close }: { config: Config; close(): void }) {
-  const { workspace } = useWorkbench();
+  const { workspace } = useHostSession();
   const workspaces = sortedWorkspaces(useHost(({ state }) => state.workspaces));
   const [path, setPath] = useState('');
   return (

@@ -8,7 +8,7 @@ import type { State } from '../../protocol/state.ts';
 export const hostName = ({ host }: HostClient): string => host ?? THIS_HOST;
 
 /** The hosts that a terminal workspace covers: the one that it opened on, the local one, and all which that knows. */
-export class Sources {
+export class HostClients {
   onChange: () => void = () => {};
   readonly #others: OtherHosts;
   readonly #heard = new WeakMap<Client, State['inbox']>();

@@ -1,7 +1,7 @@
 import { Bot, Globe, RotateCw, SlidersHorizontal } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { type Assistant, sortedAssistants } from '../../../protocol/assistant.ts';
-import { useCurrentAssistant, useDevice, useHost, useWorkbench } from '../app/context.ts';
+import { useCurrentAssistant, useDevice, useHost, useHostSession } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { matching } from '../commands/matching.ts';
 import { FramedPane } from '../pane/FramedPane.tsx';
@@ -14,42 +14,42 @@ import { OwnSettings } from './OwnSettings.tsx';
 import { type AssistantTool, openAssistant, openings, panelOf, tools, useAssistantPane } from './state.ts';
 
 /** While `covered`, by a view or a phone's inbox, none is shown. */
-export function AssistantStages({ covered }: { covered: boolean }) {
-  const workbench = useWorkbench();
+export function AssistantAreas({ covered }: { covered: boolean }) {
+  const hostSession = useHostSession();
   const assistants = useHost(({ state }) => state.assistants);
   const current = useCurrentAssistant();
 
   useEffect(() => {
     const choices = () =>
-      sortedAssistants(workbench.state.assistants).map(({ id, title, description }) => ({
+      sortedAssistants(hostSession.state.assistants).map(({ id, title, description }) => ({
         id: `assistant ${id}`,
         title,
         icon: Bot,
         detail: description,
-        run: () => openAssistant(workbench, id),
+        run: () => openAssistant(hostSession, id),
       }));
     const search = (query: string) => matching(choices(), query);
-    return workbench.commands.addSource({ id: 'assistants', title: 'Assistants', search });
-  }, [workbench]);
+    return hostSession.commands.addSource({ id: 'assistants', title: 'Assistants', search });
+  }, [hostSession]);
 
   // Hermes does not announce a new profile, and whoever made one has been in another window.
   useEffect(() => {
     const refresh = () =>
-      workbench.state.assistantService.hermes?.status === 'connected' &&
-      workbench.client.api.assistants.refresh({}).catch(() => {});
+      hostSession.state.assistantService.hermes?.status === 'connected' &&
+      hostSession.client.api.assistants.refresh({}).catch(() => {});
     window.addEventListener('focus', refresh);
     return () => window.removeEventListener('focus', refresh);
-  }, [workbench]);
+  }, [hostSession]);
 
   return Object.values(assistants).map((assistant) => (
-    <Stage key={assistant.id} assistant={assistant} inView={assistant === current && !covered} />
+    <AssistantArea key={assistant.id} assistant={assistant} inView={assistant === current && !covered} />
   ));
 }
 
 /** Once visited it stays mounted, so that its browser keeps its page. */
-function Stage({ assistant, inView }: { assistant: Assistant; inView: boolean }) {
+function AssistantArea({ assistant, inView }: { assistant: Assistant; inView: boolean }) {
   const { id, title } = assistant;
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const tool = useTool(id);
   const [visited, setVisited] = useState(inView);
   const [browsed, setBrowsed] = useState(false);
@@ -59,19 +59,20 @@ function Stage({ assistant, inView }: { assistant: Assistant; inView: boolean })
   // Switching assistants on again must not take the window away from its workspace.
   useEffect(
     () => () => {
-      if (!workbench.assistant && workbench.ui.getSnapshot().assistant === id) workbench.ui.update({ assistant: null });
+      if (!hostSession.assistant && hostSession.ui.getSnapshot().assistant === id)
+        hostSession.ui.update({ assistant: null });
     },
-    [workbench, id],
+    [hostSession, id],
   );
 
   if (!visited) return null;
   return (
-    <div className="stage assistant-stage" inert={!inView}>
+    <div className="pane-area assistant-area" inert={!inView}>
       <div className="assistant-chat">{inView && <Chat assistant={assistant} />}</div>
-      <SidePanel store={panelOf(workbench.client, id)} label={`Beside ${title}`} hidden={!tool}>
-        <div className="beside-layer" inert={tool !== 'browser'}>
+      <SidePanel store={panelOf(hostSession.client, id)} label={`Side panel of ${title}`} hidden={!tool}>
+        <div className="side-panel-layer" inert={tool !== 'browser'}>
           {browsed && (
-            <BrowserOf store={panelOf(workbench.client, id)} assistant={id} active={inView && tool === 'browser'} />
+            <BrowserOf store={panelOf(hostSession.client, id)} assistant={id} active={inView && tool === 'browser'} />
           )}
         </div>
         {tool === 'settings' && <OwnSettings assistant={assistant} />}
@@ -81,12 +82,12 @@ function Stage({ assistant, inView }: { assistant: Assistant; inView: boolean })
 }
 
 function Chat({ assistant: { id, title, description } }: { assistant: Assistant }) {
-  const workbench = useWorkbench();
+  const hostSession = useHostSession();
   const pane = useAssistantPane(id);
-  const key = workbench.key(id);
+  const key = hostSession.key(id);
   const opening = useSource(openings, (all) => (Object.hasOwn(all, key) ? all[key] : undefined));
   const starting = useHost(({ state }) => state.assistantService.hermes?.status === 'starting');
-  const open = () => openAssistant(workbench, id);
+  const open = () => openAssistant(hostSession, id);
 
   if (pane && (pane.exitCode === null || !opening)) {
     return (
@@ -119,7 +120,7 @@ function Chat({ assistant: { id, title, description } }: { assistant: Assistant 
 
 /** A phone has no room for a browser. */
 function useTool(id: string): AssistantTool | null {
-  const assistant = useWorkbench().key(id);
+  const assistant = useHostSession().key(id);
   const phone = useDevice(({ phone }) => phone);
   const tool = useSource(tools, (all) => (Object.hasOwn(all, assistant) ? all[assistant] : null));
   return phone && tool === 'browser' ? null : (tool ?? null);
@@ -129,13 +130,13 @@ function useTool(id: string): AssistantTool | null {
 export function AssistantButtons({ assistant: { id } }: { assistant: Assistant }) {
   const phone = useDevice(({ phone }) => phone);
   const shown = useTool(id);
-  const key = useWorkbench().key(id);
+  const key = useHostSession().key(id);
   const toggle = (tool: AssistantTool) => ({
     'aria-pressed': tool === shown,
     onClick: () => tools.update({ [key]: tool === shown ? null : tool }),
   });
   return (
-    <div className="beside-buttons">
+    <div className="side-panel-buttons">
       {!phone && <IconButton icon={Globe} label="Browser" {...toggle('browser')} />}
       <IconButton icon={SlidersHorizontal} label="Assistant settings" {...toggle('settings')} />
     </div>

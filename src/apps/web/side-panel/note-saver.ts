@@ -14,7 +14,7 @@ interface NoteState {
 const CLASH = '\n\n--- Written in another window at the same time ---\n';
 
 /** Saves a workspace's notes as they are typed. What the server has not confirmed is also kept in this browser. */
-export class NoteKeeper extends Store<NoteState> {
+export class NoteSaver extends Store<NoteState> {
   #revision = 0;
   #busy = false;
   readonly #draft;

@@ -5,26 +5,26 @@ import { OtherHosts } from '../../../client/other-hosts.ts';
 import { type InboxItem, inboxOrder, needsAttention, paneOf } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { device, followAppearance } from './device.ts';
+import { HostSession } from './host-session.ts';
 import { Store, sameItems, until } from './store.ts';
-import { Workbench } from './workbench.ts';
 
-export interface DeskState {
+export interface AppWindowState {
   /** The local one comes first. */
-  workbenches: Workbench[];
-  current: Workbench;
+  hostSessions: HostSession[];
+  current: HostSession;
   /** Of all hosts, in the inbox's order. */
-  inbox: OfHost<InboxItem, Workbench>[];
+  inbox: OfHost<InboxItem, HostSession>[];
 }
 
 /** Long enough for a phone that has just woken to connect again. */
-const CATCH_UP_MS = 6000;
+const RECONNECT_MS = 6000;
 
-/** The window: a workbench for each host, which of them shows, and what they have in common. */
-export class Desk {
-  readonly local: Workbench;
-  readonly state: Store<DeskState>;
+/** The window: a session for each host, which of them shows, and what they have in common. */
+export class AppWindow {
+  readonly local: HostSession;
+  readonly state: Store<AppWindowState>;
   /** Apart from the rest, since panes change often. */
-  readonly fleet = new Store<{ panes: OfHost<Pane, Workbench>[] }>({ panes: [] });
+  readonly fleet = new Store<{ panes: OfHost<Pane, HostSession>[] }>({ panes: [] });
   readonly #others: OtherHosts;
   /** Before it is put in order. */
   #inbox: unknown[] = [];
@@ -33,26 +33,26 @@ export class Desk {
     dial: (host?: string) => Promise<Connection>,
     /** In a popped-out window, its pane. */
     readonly popout: string | null,
-    /** Called for each workbench, before it has connected. */
-    private readonly equip: (workbench: Workbench) => void,
+    /** Called for each host, before it has connected. */
+    private readonly setUp: (hostSession: HostSession) => void,
   ) {
     const client = new Client(() => dial());
-    this.local = new Workbench(this, client, null);
-    this.state = new Store<DeskState>({ workbenches: [this.local], current: this.local, inbox: [] });
+    this.local = new HostSession(this, client, null);
+    this.state = new Store<AppWindowState>({ hostSessions: [this.local], current: this.local, inbox: [] });
     this.#others = new OtherHosts(client, dial, () => this.#sync());
     client.subscribe(() => {
       followAppearance(this.settings);
       this.#sync();
     });
-    equip(this.local);
+    setUp(this.local);
   }
 
-  get current(): Workbench {
+  get current(): HostSession {
     return this.state.getSnapshot().current;
   }
 
-  get workbenches(): Workbench[] {
-    return this.state.getSnapshot().workbenches;
+  get hostSessions(): HostSession[] {
+    return this.state.getSnapshot().hostSessions;
   }
 
   /** Appearance and notifications are the local host's, whichever host shows. */
@@ -60,18 +60,18 @@ export class Desk {
     return this.local.state.settings.user;
   }
 
-  find(host: string | null | undefined): Workbench | undefined {
-    return this.workbenches.find((workbench) => workbench.host?.toLowerCase() === host?.toLowerCase());
+  find(host: string | null | undefined): HostSession | undefined {
+    return this.hostSessions.find((hostSession) => hostSession.host?.toLowerCase() === host?.toLowerCase());
   }
 
   /** Resolves once the local host has said which others there are. */
-  async arrival(host: string | null | undefined): Promise<Workbench | undefined> {
+  async findOnceListed(host: string | null | undefined): Promise<HostSession | undefined> {
     const { client } = this.local;
     if (host) await until(client, () => !['connecting', 'offline'].includes(client.getSnapshot().status));
     return this.find(host);
   }
 
-  switchTo(next: Workbench): void {
+  switchTo(next: HostSession): void {
     const { current } = this;
     if (next === current) return;
     const { inboxOpen, home } = current.ui.getSnapshot();
@@ -96,7 +96,7 @@ export class Desk {
     const late = !find();
     if (late) this.current.showInbox(true);
     const { current } = this;
-    const item = await until(this.state, find, AbortSignal.timeout(CATCH_UP_MS));
+    const item = await until(this.state, find, AbortSignal.timeout(RECONNECT_MS));
     const { home, inboxOpen } = current.ui.getSnapshot();
     // If the user has gone elsewhere meanwhile, their keys must not follow it.
     if (late && !(current === this.current && (device.getSnapshot().phone ? home : inboxOpen))) return;
@@ -107,30 +107,30 @@ export class Desk {
 
   dispose(): void {
     this.#others.close();
-    for (const workbench of this.workbenches) workbench.dispose();
+    for (const hostSession of this.hostSessions) hostSession.dispose();
   }
 
   #sync(): void {
-    const before = this.workbenches;
+    const before = this.hostSessions;
     const others = this.#others.all.map(({ host, client }) => {
-      const known = before.find((workbench) => workbench.client === client);
+      const known = before.find((hostSession) => hostSession.client === client);
       if (known) return known;
-      const workbench = new Workbench(this, client, host);
-      this.equip(workbench);
-      return workbench;
+      const hostSession = new HostSession(this, client, host);
+      this.setUp(hostSession);
+      return hostSession;
     });
-    const workbenches = [this.local, ...others];
-    if (!sameItems(before, workbenches)) {
-      if (!workbenches.includes(this.current)) this.local.showView(null);
-      this.state.update({ workbenches });
-      for (const gone of before) if (!workbenches.includes(gone)) gone.dispose();
+    const hostSessions = [this.local, ...others];
+    if (!sameItems(before, hostSessions)) {
+      if (!hostSessions.includes(this.current)) this.local.showView(null);
+      this.state.update({ hostSessions });
+      for (const gone of before) if (!hostSessions.includes(gone)) gone.dispose();
     }
-    const inbox = mergeHosts(workbenches, 'inbox');
+    const inbox = mergeHosts(hostSessions, 'inbox');
     if (!sameItems(inbox, this.#inbox)) {
       this.#inbox = inbox;
       this.state.update({ inbox: inboxOrder(inbox) });
     }
-    const panes = mergeHosts(workbenches, 'panes');
+    const panes = mergeHosts(hostSessions, 'panes');
     if (!sameItems(panes, this.fleet.getSnapshot().panes)) this.fleet.update({ panes });
   }
 }

@@ -6,7 +6,7 @@ import { spareMoment } from '../app/idle.ts';
 import { allPanesOf } from '../app/selectors.ts';
 import { KEPT } from '../pane/retention.ts';
 import { SinglePane } from '../phone/SinglePane.tsx';
-import { Beside } from '../side-panel/index.tsx';
+import { WorkspaceSidePanel } from '../side-panel/index.tsx';
 
 const Dock = deferred(async () => (await import('./Dock.tsx')).Dock);
 export const preloadDock = Dock.preload;
@@ -22,13 +22,13 @@ function worthPreparing({ workspaces, panes }: State): string[] {
 }
 
 /** While `covered`, by a view or a phone's inbox, no pane is shown. */
-export function Stages({ current, covered }: { current: Workspace; covered: boolean }) {
+export function PaneAreas({ current, covered }: { current: Workspace; covered: boolean }) {
   const phone = useDevice(({ phone }) => phone);
   const workspaces = useHost(({ state }) => state.workspaces);
   const early = useHostList(({ state }) => worthPreparing(state));
   if (phone) return <SinglePane workspace={current} covered={covered} />;
   return Object.values(workspaces).map((workspace) => (
-    <Stage
+    <PaneArea
       key={workspace.id}
       workspace={workspace}
       covered={covered}
@@ -38,7 +38,7 @@ export function Stages({ current, covered }: { current: Workspace; covered: bool
   ));
 }
 
-interface StageProps {
+interface PaneAreaProps {
   workspace: Workspace;
   current: boolean;
   covered: boolean;
@@ -47,7 +47,7 @@ interface StageProps {
 }
 
 /** Once made, a dock is kept. */
-const Stage = memo(({ workspace, current, covered, early }: StageProps) => {
+const PaneArea = memo(({ workspace, current, covered, early }: PaneAreaProps) => {
   const inView = current && !covered;
   const [visited, setVisited] = useState(current);
   const [prepared, setPrepared] = useState(false);
@@ -56,9 +56,9 @@ const Stage = memo(({ workspace, current, covered, early }: StageProps) => {
     if (early) void spareMoment().then(() => setPrepared(true));
   }, [early]);
   return (
-    <div className="stage" inert={!inView}>
+    <div className="pane-area" inert={!inView}>
       {(visited || prepared) && <Dock workspace={workspace} current={current} inView={inView} />}
-      {visited && <Beside workspace={workspace} inView={inView} />}
+      {visited && <WorkspaceSidePanel workspace={workspace} inView={inView} />}
     </div>
   );
 });

@@ -9,7 +9,7 @@ import type { Arrangement } from '../layout/arrangement.ts';
 import { PaneSessions } from '../pane/sessions.ts';
 import { showSandboxed, showTask } from '../tasks/state.ts';
 import { type Address, writeAddress } from './address.ts';
-import type { Desk } from './desk.ts';
+import type { AppWindow } from './app-window.ts';
 import { device } from './device.ts';
 import { keyOn, nameClient } from './keys.ts';
 import { currentAssistant, currentWorkspace, panesOf } from './selectors.ts';
@@ -21,7 +21,7 @@ export interface Split {
 }
 
 /** What arranges the panes of the workspace in view. */
-export interface Stage {
+export interface PaneArea {
   /** Makes room for a pane, has it created at the size of that room, and puts it there. */
   add(create: (size: Size) => Promise<Pane>, split?: Split): Promise<Pane>;
 }
@@ -88,7 +88,7 @@ export interface UiState {
 }
 
 /** What this window shows of a host, and the actions that buttons, menus and shortcuts share. */
-export class Workbench {
+export class HostSession {
   readonly ui = new Store<UiState>({
     workspace: null,
     assistant: null,
@@ -108,12 +108,12 @@ export class Workbench {
   });
   readonly commands = new Commands(() => this.observing);
   readonly sessions: PaneSessions;
-  stage: Stage | undefined;
+  paneArea: PaneArea | undefined;
   /** The split panes in view. A phone and a popped-out window have none. */
   arrangement: Arrangement | undefined;
 
   constructor(
-    readonly desk: Desk,
+    readonly appWindow: AppWindow,
     readonly client: Client,
     /** Null for the host that served this page. */
     readonly host: string | null,
@@ -123,7 +123,7 @@ export class Workbench {
   }
 
   get popout(): string | null {
-    return this.desk.popout;
+    return this.appWindow.popout;
   }
 
   get online(): boolean {
@@ -131,7 +131,7 @@ export class Workbench {
   }
 
   get observing(): boolean {
-    return this.client.getSnapshot().observing || this.desk.local.client.getSnapshot().observing;
+    return this.client.getSnapshot().observing || this.appWindow.local.client.getSnapshot().observing;
   }
 
   key(id: string): string {
@@ -164,14 +164,14 @@ export class Workbench {
   }
 
   showWorkspace(workspace: string): void {
-    this.desk.switchTo(this);
+    this.appWindow.switchTo(this);
     const zoomed = this.ui.getSnapshot().zoomed && workspace === this.workspace?.id;
     this.ui.update({ workspace, assistant: null, zoomed, view: null, home: false, revealing: null });
     this.#writeAddress({ workspace, pane: this.popout });
   }
 
   showAssistant(assistant: string): void {
-    this.desk.switchTo(this);
+    this.appWindow.switchTo(this);
     this.ui.update({ assistant, view: null, home: false, revealing: null });
     this.#writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant, pane: this.popout });
   }
@@ -183,7 +183,7 @@ export class Workbench {
   }
 
   showView(view: View | null): void {
-    this.desk.switchTo(this);
+    this.appWindow.switchTo(this);
     this.ui.update({ view, home: false, revealing: null });
     this.#writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant: this.assistant?.id, view });
     if (!view) this.returnToPane();
@@ -218,7 +218,7 @@ export class Workbench {
   /** Gives the keyboard back to the active pane, if that is in view. */
   returnToPane(): void {
     const { activePane } = this;
-    if (activePane && this.desk.current === this && !this.ui.getSnapshot().view) this.reveal(activePane);
+    if (activePane && this.appWindow.current === this && !this.ui.getSnapshot().view) this.reveal(activePane);
   }
 
   revealNeighbor(step: 1 | -1): void {
@@ -235,13 +235,13 @@ export class Workbench {
 
   /** Starts a pane in the workspace in view, and leaves the keyboard where it is. */
   async start({ split, ...launch }: LaunchRequest): Promise<Pane> {
-    const { workspace, stage } = this;
-    if (!workspace || !stage) throw new Error('Open a workspace first.');
+    const { workspace, paneArea } = this;
+    if (!workspace || !paneArea) throw new Error('Open a workspace first.');
     const { scheme } = device.getSnapshot();
     const cwd = launch.cwd ?? workspace.path;
     this.showWorkspace(workspace.id);
     this.ui.update({ zoomed: false });
-    return stage.add(
+    return paneArea.add(
       (size) => this.client.api.panes.create({ ...launch, cwd, workspace: workspace.id, size, scheme }),
       split,
     );
@@ -254,7 +254,7 @@ export class Workbench {
     this.attempt(async () => {
       const pane = await this.start(request);
       // A launch can take seconds. If the user has gone elsewhere meanwhile, their keys must not follow it here.
-      const stayed = this.desk.current === this && this.workspace?.id === pane.workspace;
+      const stayed = this.appWindow.current === this && this.workspace?.id === pane.workspace;
       if (document.activeElement !== document.body || !stayed) return;
       this.reveal(pane);
       if (device.getSnapshot().phone) this.sessions.of(pane.id).requestControl();
@@ -282,7 +282,7 @@ export class Workbench {
 
   /** For the window's own settings, which are the local host's. */
   setSetting(key: string[], value: string | number | boolean): void {
-    this.attempt(() => this.desk.local.client.api.settings.set({ key, value }));
+    this.attempt(() => this.appWindow.local.client.api.settings.set({ key, value }));
   }
 
   async findAgents(): Promise<void> {

@@ -1,7 +1,7 @@
 import headless from '@xterm/headless';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { placeOf, rowOf } from './place.ts';
+import { anchorOf, rowOf } from './scroll-anchor.ts';
 
 async function terminalWith(lines, cols) {
   const terminal = new headless.Terminal({ allowProposedApi: true, cols, rows: 5, scrollback: 10_000 });
@@ -35,7 +35,7 @@ test('the same line is found at another width, with history lost above it and ou
         before.scrollToLine(startOf(before));
         const after = await terminalWith([...lines.slice(lost), ...numbered(0, added)], to);
 
-        const row = rowOf(placeOf(before.buffer.active, from), after.buffer.active, to);
+        const row = rowOf(anchorOf(before.buffer.active, from), after.buffer.active, to);
         expect(row).toBe(lost > top ? 0 : startOf(after));
       },
     ),
@@ -46,9 +46,9 @@ test('the same line is found at another width, with history lost above it and ou
 test('among repeated lines, the one as far from the end is chosen', async () => {
   const terminal = await terminalWith(Array(100).fill('again'), 20);
   terminal.scrollToLine(40);
-  expect(rowOf(placeOf(terminal.buffer.active, 20), terminal.buffer.active, 20)).toBe(40);
+  expect(rowOf(anchorOf(terminal.buffer.active, 20), terminal.buffer.active, 20)).toBe(40);
 });
 
 test('a view that follows the output has no place', async () => {
-  expect(placeOf((await terminalWith(numbered(0, 50), 20)).buffer.active, 20)).toBeNull();
+  expect(anchorOf((await terminalWith(numbered(0, 50), 20)).buffer.active, 20)).toBeNull();
 });

@@ -6,7 +6,7 @@ import type { Source } from './source.ts';
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(value, most));
 
 /** Where someone is in a history: what shows, the current line, the selection and the match. */
-export class Place {
+export class ReadingPosition {
   size: Source['size'] = { lines: 0, columns: 0 };
   top = 0;
   column = 0;

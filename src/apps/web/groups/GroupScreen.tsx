@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'react';
 import { statusOfGroup } from '../../../client/groups.ts';
 import { type Group, hasEnded } from '../../../protocol/group.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useHost, useWorkbench } from '../app/context.ts';
+import { useHost, useHostSession } from '../app/context.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { Budget } from './Budget.tsx';
@@ -11,7 +11,7 @@ import { Mailbox } from './Mailbox.tsx';
 import { type Role, StartDialog } from './StartDialog.tsx';
 import './groups.css';
 
-export function Coordination({ workspace }: { workspace: Workspace }) {
+export function GroupScreen({ workspace }: { workspace: Workspace }) {
   const group = useHost(({ state }) => state.groups[workspace.id]);
   const hasMail = useHost(({ state }) => Object.values(state.mail).some((mail) => mail.workspace === workspace.id));
   const [starting, setStarting] = useState<Role | null>(null);
@@ -20,7 +20,7 @@ export function Coordination({ workspace }: { workspace: Workspace }) {
 
   return (
     <div className="view">
-      <section ref={element} className="coordination" aria-label="Group and mail" tabIndex={-1}>
+      <section ref={element} className="group-screen" aria-label="Group and mail" tabIndex={-1}>
         {group ? (
           <section key={group.id} aria-label="Group">
             <Heading group={group} start={setStarting} />
@@ -42,8 +42,8 @@ export function Coordination({ workspace }: { workspace: Workspace }) {
 }
 
 function Heading({ group, start }: { group: Group; start(role: Role): void }) {
-  const workbench = useWorkbench();
-  const { api } = workbench.client;
+  const hostSession = useHostSession();
+  const { api } = hostSession.client;
   const [stopping, setStopping] = useState(false);
   const { id, main, paused, workspace } = group;
   const live = main !== null && !hasEnded(main);
@@ -53,10 +53,10 @@ function Heading({ group, start }: { group: Group; start(role: Role): void }) {
       {title}
     </button>
   );
-  const togglePause = () => workbench.attempt(() => api.groups.pause({ group: id, paused: !paused }));
-  const resumeMain = () => workbench.attempt(() => api.groups.start({ workspace, how: 'resume' }));
+  const togglePause = () => hostSession.attempt(() => api.groups.pause({ group: id, paused: !paused }));
+  const resumeMain = () => hostSession.attempt(() => api.groups.start({ workspace, how: 'resume' }));
   return (
-    <header className="coordination-heading">
+    <header className="group-screen-heading">
       <h2>
         Group {id} <span data-tone={paused ? 'attention' : 'quiet'}>{statusOfGroup(group)}</span>
       </h2>

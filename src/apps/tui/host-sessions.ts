@@ -4,26 +4,26 @@ import type { HostClient } from '../../client/other-hosts.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { THIS_HOST } from '../../protocol/host.ts';
 import type { State } from '../../protocol/state.ts';
-import type { Seat } from './seat.ts';
-import { hostName, type Sources } from './sources.ts';
+import { type HostClients, hostName } from './host-clients.ts';
+import type { HostSession } from './host-session.ts';
 
 /** Which host shows, and how the others are seen and reached from there. */
-export class Seats {
-  shown: Seat;
-  readonly #seats = new WeakMap<Client, Seat>();
+export class HostSessions {
+  shown: HostSession;
+  readonly #sessions = new WeakMap<Client, HostSession>();
   #overview: State | undefined;
 
   constructor(
-    private readonly sources: Sources,
-    private readonly seatAt: (source: HostClient) => Seat,
+    private readonly hosts: HostClients,
+    private readonly openSession: (source: HostClient) => HostSession,
   ) {
-    this.shown = this.#of(sources.first);
+    this.shown = this.#of(hosts.first);
   }
 
   /** The prefix and the alerts stay as they were when this opened, whichever host shows. */
   get state(): State {
     const { state } = this.shown.client.getSnapshot();
-    const { settings } = this.sources.first.client.getSnapshot().state;
+    const { settings } = this.hosts.first.client.getSnapshot().state;
     return settings === state.settings ? state : { ...state, settings };
   }
 
@@ -75,12 +75,12 @@ export class Seats {
   }
 
   get #others(): HostClient[] {
-    return this.sources.all.filter(({ client }) => client !== this.shown.client);
+    return this.hosts.all.filter(({ client }) => client !== this.shown.client);
   }
 
-  #of(source: HostClient): Seat {
-    const seat = this.#seats.get(source.client) ?? this.seatAt(source);
-    this.#seats.set(source.client, seat);
-    return seat;
+  #of(source: HostClient): HostSession {
+    const session = this.#sessions.get(source.client) ?? this.openSession(source);
+    this.#sessions.set(source.client, session);
+    return session;
   }
 }

@@ -11,22 +11,25 @@ import { atLeast, WIDE, wideLayout } from './layout.ts';
 import type { OverlayHost } from './overlays/overlay.ts';
 import type { Choice } from './overlays/picker.ts';
 
-export interface Where {
+export interface LaunchContext {
   state: State;
   workspace: string;
   scheme: ColorScheme | undefined;
   terminal: Size;
 }
 
-const pathOf = ({ state, workspace }: Where) => state.workspaces[workspace]?.path ?? '/';
+const pathOf = ({ state, workspace }: LaunchContext) => state.workspaces[workspace]?.path ?? '/';
 
-function installed({ api }: OverlayHost, where: Where) {
-  return api.groups.choices({ path: pathOf(where), config: where.state.groups[where.workspace]?.config ?? undefined });
+function installed({ api }: OverlayHost, launchContext: LaunchContext) {
+  return api.groups.choices({
+    path: pathOf(launchContext),
+    config: launchContext.state.groups[launchContext.workspace]?.config ?? undefined,
+  });
 }
 
-export async function workerChoices(host: OverlayHost, where: Where): Promise<Choice[]> {
-  const { workspace, scheme, terminal } = where;
-  const { agents, preferred } = await installed(host, where);
+export async function workerChoices(host: OverlayHost, launchContext: LaunchContext): Promise<Choice[]> {
+  const { workspace, scheme, terminal } = launchContext;
+  const { agents, preferred } = await installed(host, launchContext);
   // The dock never sizes a pane, so a worker starts at a size that reads well there.
   const dock = atLeast(terminal, WIDE) ? wideLayout(terminal, { count: 2, selected: 0, alone: true }) : undefined;
   const size = dock?.tiles[0]?.body;
@@ -40,16 +43,16 @@ export async function workerChoices(host: OverlayHost, where: Where): Promise<Ch
     start: () => start(agent),
     async isolate(branch) {
       await start(agent, { branch });
-      const { untrusted } = await host.api.checkouts.setup({ checkout: pathOf(where) });
+      const { untrusted } = await host.api.checkouts.setup({ checkout: pathOf(launchContext) });
       if (untrusted) throw new PaddockError('refused', UNTRUSTED);
     },
   }));
 }
 
-export async function mainChoices(host: OverlayHost, where: Where): Promise<Choice[]> {
-  const { state, workspace, scheme } = where;
+export async function mainChoices(host: OverlayHost, launchContext: LaunchContext): Promise<Choice[]> {
+  const { state, workspace, scheme } = launchContext;
   const last = state.groups[workspace]?.main;
-  const { agents, preferred } = await installed(host, where);
+  const { agents, preferred } = await installed(host, launchContext);
   const start = (how: 'new' | 'resume', agent?: string) =>
     host.unlessMovedOn(host.api.groups.start({ workspace, scheme, how, agent }), () => host.enter(workspace));
   const resume = { label: `Resume the ${last?.agent} conversation`, preferred: true, start: () => start('resume') };

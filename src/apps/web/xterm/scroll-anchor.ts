@@ -7,7 +7,7 @@ type Buffer = Terminal['buffer']['active'];
 /** Enough lines to tell apart the blank and repeated ones of ordinary output. */
 const CONTEXT_LINES = 3;
 
-export interface Place {
+export interface ScrollAnchor {
   /** The lines from the top of the view on. */
   lines: string[];
   linesFromEnd: number;
@@ -30,7 +30,7 @@ function unwrap(buffer: Buffer): { row: number; text: string }[] {
 }
 
 /** Null while the view follows the output. */
-export function placeOf(buffer: Buffer, cols: number): Place | null {
+export function anchorOf(buffer: Buffer, cols: number): ScrollAnchor | null {
   if (buffer.viewportY >= buffer.baseY) return null;
   const lines = unwrap(buffer);
   const top = lines.findLastIndex(({ row }) => row <= buffer.viewportY);
@@ -42,14 +42,14 @@ export function placeOf(buffer: Buffer, cols: number): Place | null {
 }
 
 /** The row of the nearest lines that read the same. If they have left the history, its first row. */
-export function rowOf(place: Place, buffer: Buffer, cols: number): number {
+export function rowOf(anchor: ScrollAnchor, buffer: Buffer, cols: number): number {
   const lines = unwrap(buffer);
-  const expected = lines.length - place.linesFromEnd;
+  const expected = lines.length - anchor.linesFromEnd;
   let best = { row: 0, distance: Number.POSITIVE_INFINITY };
   for (const [index, { row }] of lines.entries()) {
     const distance = Math.abs(index - expected);
-    if (distance < best.distance && place.lines.every((text, offset) => lines[index + offset]?.text === text)) {
-      best = { row: row + Math.floor(place.cellsIn / cols), distance };
+    if (distance < best.distance && anchor.lines.every((text, offset) => lines[index + offset]?.text === text)) {
+      best = { row: row + Math.floor(anchor.cellsIn / cols), distance };
     }
   }
   return best.row;

@@ -3,14 +3,14 @@
 import { clashWarnings, repositoryAt } from '../../../client/checkouts.ts';
 import { mailIn } from '../../../client/groups.ts';
 import { awaitsUser } from '../../../protocol/mail.ts';
-import { COORDINATION_ROWS } from '../layout.ts';
+import { SUMMARY_ROWS } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
 import { clock, inboxLines, keyHelp, needYou, RULE } from './labels.ts';
 import { fitted, type Line, spread, wrap } from './line.ts';
 import { envelopeLine } from './mail.ts';
 import type { Scene } from './scene.ts';
 
-const LIST_ROWS = COORDINATION_ROWS - 1;
+const LIST_ROWS = SUMMARY_ROWS - 1;
 
 function nobodyWaits({ overview: state, offlineHosts }: Scene): Line {
   const snoozed = Object.values(state.inbox).filter(({ snoozedUntil }) => snoozedUntil).length;
@@ -86,21 +86,21 @@ export function errorLines({ notices: { errors }, prefix }: Scene, cols: number,
 }
 
 /** The inbox under the main pane, and events under the dock. An error takes the place of the events. */
-export function wideCoordination(scene: Scene, cols: number, divider: number): Line[] {
+export function wideSummary(scene: Scene, cols: number, divider: number): Line[] {
   const inbox = inboxColumn(scene, divider);
-  const error = errorLines(scene, cols, COORDINATION_ROWS);
+  const error = errorLines(scene, cols, SUMMARY_ROWS);
   if (error.length > 0) return [...error, ...inbox.lines];
   const [first = nobodyWaits(scene), ...more] = inbox.lines;
   const left = [inbox.heading, ...withClashes([first, ...more], scene)];
   const right = [recentHeading(scene, cols - divider - 1), ...recentLines(scene, cols - divider - 1)];
-  return Array.from({ length: COORDINATION_ROWS }, (_, row) => [
+  return Array.from({ length: SUMMARY_ROWS }, (_, row) => [
     ...fitted(left[row] ?? [], divider),
     [row === 0 ? '┼' : '│', 'dim'],
     ...(right[row] ?? []),
   ]);
 }
 
-export function narrowCoordination(scene: Scene, cols: number): Line[] {
+export function narrowSummary(scene: Scene, cols: number): Line[] {
   const { heading, lines } = inboxColumn(scene, cols);
   return [heading, ...withClashes(lines.length > 0 ? lines : [nobodyWaits(scene)], scene), ...recentLines(scene, cols)];
 }

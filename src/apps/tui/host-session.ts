@@ -8,7 +8,7 @@ import type { Notices } from './notices.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
 
 /** What shows a host's panes, and types into them. */
-export interface Seat extends HostClient {
+export interface HostSession extends HostClient {
   display: Display;
   control: Control;
 }
@@ -21,7 +21,12 @@ interface Owner {
 }
 
 /** `drawNow` is for a change of modes, which the next key must find made. */
-export function seatAt({ host, client }: HostClient, terminal: OuterTerminal, owner: Owner, drawNow: () => void): Seat {
+export function openSession(
+  { host, client }: HostClient,
+  terminal: OuterTerminal,
+  owner: Owner,
+  drawNow: () => void,
+): HostSession {
   const { notices } = owner;
   const display = new Display(client, terminal, (event: ViewEvent) => {
     if (event.type === 'modes') drawNow();

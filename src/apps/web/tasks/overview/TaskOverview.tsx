@@ -1,9 +1,9 @@
 import { ListPlus, ListTodo, SearchX } from 'lucide-react';
 import { useMemo } from 'react';
-import { useHost, useWorkbench } from '../../app/context.ts';
+import { useHost, useHostSession } from '../../app/context.ts';
 import { Store, useSource } from '../../app/store.ts';
-import { VERBATIM } from '../../dialogs/parts.tsx';
-import { ShortButton } from '../../review/parts.tsx';
+import { VERBATIM } from '../../dialogs/form-controls.tsx';
+import { ShortButton } from '../../review/elements.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { SandboxedPanes } from '../SandboxedPanes.tsx';
@@ -14,15 +14,15 @@ import { Columns } from './Columns.tsx';
 import { WorkspaceRow } from './items.tsx';
 import { type Filter, filtered } from './sorting.ts';
 import { TaskList } from './TaskList.tsx';
-import './board.css';
+import './overview.css';
 
 const ROW_HEIGHT = 68;
 
 /** It outlasts a visit to a task. */
 const choices = new Store<Filter & { tab: 'board' | 'workspaces' }>({ tab: 'board', project: '', text: '' });
 
-export function Board() {
-  const workbench = useWorkbench();
+export function TaskOverview() {
+  const hostSession = useHostSession();
   const canCreate = useHost(({ state }) => Object.keys(state.workspaces).length > 0);
   const known = useHost(({ state }) => state.tasks);
   const panes = useHost(({ state }) => state.panes);
@@ -31,7 +31,7 @@ export function Board() {
   const projects = useMemo(() => [...new Set(Object.values(known).map(({ project }) => project))].sort(), [known]);
   const project = projects.length > 1 && projects.includes(chosen.project) ? chosen.project : '';
   const tasks = useMemo(() => filtered(Object.values(known), { project, text }), [known, project, text]);
-  const create = () => openTaskDialog(workbench, { type: 'new' });
+  const create = () => openTaskDialog(hostSession, { type: 'new' });
 
   if (projects.length === 0) {
     return (
@@ -51,7 +51,7 @@ export function Board() {
   const terminals = Object.values(panes).filter(({ sandbox }) => sandbox && sandbox.role !== 'agent');
   return (
     <>
-      <div className="review-bar board-bar">
+      <div className="review-bar task-overview-bar">
         <Tabs
           label="Show"
           value={tab}
@@ -90,7 +90,7 @@ export function Board() {
       ) : (
         <TaskList label="Task workspaces" tasks={tasks} height={ROW_HEIGHT} Item={WorkspaceRow} />
       )}
-      <div className="board-foot">
+      <div className="task-overview-foot">
         <SandboxedPanes title="Live agents" panes={live} />
         <SandboxedPanes title="Terminals" panes={terminals} />
       </div>
