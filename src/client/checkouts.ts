@@ -68,5 +68,7 @@ export function sharingWarning(branch: string, panes: Pick<Pane, 'name' | 'agent
 export const UNTRUSTED = 'The [worktrees] settings in paddock.toml do not apply until you have run `paddock trust`.';
 
 /** A workspace may be a folder inside its checkout. This is the same folder in another one. */
-export const folderIn = (checkouts: Named[], { path }: Named, workspace: string): string =>
-  path + workspace.slice(holding(checkouts, workspace)?.path.length ?? workspace.length);
+export const folderIn = (checkouts: Named[], { path }: Named, workspace: string | undefined): string => {
+  const home = workspace && holding(checkouts, workspace);
+  return home ? path + workspace.slice(home.path.length) : path;
+};

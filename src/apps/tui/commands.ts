@@ -14,7 +14,8 @@ import type { Tui } from './tui.ts';
 function selectNextWaiting(tui: Tui): void {
   const items = waitingIn(tui.overview);
   const panes = [...new Set(items.flatMap(({ pane }) => pane ?? []))];
-  const next = panes[(panes.indexOf(tui.target?.id ?? '') + 1) % panes.length];
+  const at = tui.target ? panes.indexOf(tui.target.id) : -1;
+  const next = panes[(at + 1) % panes.length];
   if (next) tui.select(next);
   else if (items.length > 0) tui.open(new InboxOverlay(tui));
   else tui.tell('Nobody needs you.');
@@ -26,24 +27,24 @@ function selectWorker(tui: Tui, number: number): void {
   else tui.tell(`No worker ${number}. ${tui.prefix} n starts one.`);
 }
 
-function pickWorker(tui: Tui): void {
+function pickWorker(tui: Tui, workspace: string): void {
   tui.control.release();
-  tui.open(new Picker(tui, 'New worker', workerChoices(tui, tui.launchContext)));
+  tui.open(new Picker(tui, 'New worker', workerChoices(tui, tui.launchContext(workspace))));
 }
 
-function pickMain(tui: Tui): void {
+function pickMain(tui: Tui, workspace: string): void {
   const { record } = tui.roster;
   if (record && !hasEnded(record)) {
     tui.tell('The main agent is running.');
     return;
   }
   tui.control.release();
-  tui.open(new Picker(tui, 'Start the main agent', mainChoices(tui, tui.launchContext)));
+  tui.open(new Picker(tui, 'Start the main agent', mainChoices(tui, tui.launchContext(workspace))));
 }
 
-function pickConversation(tui: Tui): void {
+function pickConversation(tui: Tui, workspace: string): void {
   tui.control.release();
-  tui.open(new Conversations(tui, tui.launchContext));
+  tui.open(new Conversations(tui, tui.launchContext(workspace)));
 }
 
 function pickRestore(tui: Tui): void {
@@ -52,20 +53,25 @@ function pickRestore(tui: Tui): void {
   else tui.tell('There is nothing to restore.');
 }
 
+const inWorkspace = (command: (tui: Tui, workspace: string) => void) => (tui: Tui) =>
+  tui.workspace
+    ? command(tui, tui.workspace)
+    : tui.tell(`This host has no workspace. ${tui.prefix} w lists the others.`);
+
 const COMMANDS: Record<string, (tui: Tui) => void> = {
   c: (tui) => tui.takeControl(false),
   t: (tui) => tui.takeControl(true),
   r: (tui) => tui.control.release(),
-  m: (tui) => tui.enter(tui.workspace),
+  m: inWorkspace((tui, workspace) => tui.enter(workspace)),
   M: (tui) => tui.target && tui.promote(tui.target.id),
   a: selectNextWaiting,
-  n: pickWorker,
-  s: pickMain,
+  n: inWorkspace(pickWorker),
+  s: inWorkspace(pickMain),
   i: (tui) => tui.open(new InboxOverlay(tui)),
-  g: (tui) => tui.open(new GroupOverlay(tui, tui.workspace)),
+  g: inWorkspace((tui, workspace) => tui.open(new GroupOverlay(tui, workspace))),
   w: (tui) => tui.open(new Switcher(tui, tui.workspace, tui.target?.id)),
   h: (tui) => tui.readHistory({ passing: false }),
-  f: pickConversation,
+  f: inWorkspace(pickConversation),
   R: pickRestore,
   z: (tui) => tui.toggleZoom(),
   e: (tui) => tui.notices.dismiss(),

@@ -70,9 +70,10 @@ export class Display {
 
   #report(scene: Scene): void {
     const { workspace, target, control, input, notices, online } = scene;
+    if (!workspace) return;
     const report: TuiReport = {
       pid: process.pid,
-      workspace,
+      workspace: workspace.id,
       control,
       input,
       errors: notices.errors,

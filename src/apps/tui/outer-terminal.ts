@@ -70,7 +70,7 @@ export class OuterTerminal {
 
   /** Raises a desktop notification, in a terminal that has them. */
   notify(text: string): void {
-    const only777 = /^(foot|rxvt)/.test(process.env.TERM ?? '') || process.env.VTE_VERSION;
+    const only777 = process.env.TERM?.match(/^(foot|rxvt)/) || process.env.VTE_VERSION;
     const sequence = `\x1b]${only777 ? '777;notify;Paddock;' : '9;Paddock: '}${printable(text)}\x1b\\`;
     this.write(process.env.TMUX ? throughTmux(sequence) : sequence);
   }

@@ -13,8 +13,8 @@ export interface Roster {
 }
 
 /** An assistant belongs to no workspace. Its pane joins the workers as a `guest`, for as long as it is selected. */
-export function rosterOf({ panes, groups }: State, workspace: string, guest?: string): Roster {
-  const record = groups[workspace]?.main ?? null;
+export function rosterOf({ panes, groups }: State, workspace: string | undefined, guest?: string): Roster {
+  const record = (workspace && groups[workspace]?.main) || null;
   // A terminal that showed its own pane would repaint for ever.
   const own = Object.values(panes).filter(
     (pane) =>

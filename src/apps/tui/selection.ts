@@ -8,7 +8,8 @@ export class Selection {
   pane: string | undefined;
   zoomed = false;
 
-  constructor(public workspace: string) {}
+  /** `workspace` is undefined on a host that has none. */
+  constructor(public workspace: string | undefined) {}
 
   rosterIn(state: State): Roster {
     return rosterOf(state, this.workspace, this.pane);
@@ -22,6 +23,6 @@ export class Selection {
   /** For another host, where none of the ids mean anything. */
   startOver({ workspaces }: State): void {
     this.pane = undefined;
-    this.workspace = Object.keys(workspaces)[0] ?? '';
+    this.workspace = Object.keys(workspaces)[0];
   }
 }

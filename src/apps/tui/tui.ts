@@ -102,7 +102,7 @@ export class Tui implements OverlayHost {
     return keyLabel(prefixIn(this.state));
   }
 
-  get workspace(): string {
+  get workspace(): string | undefined {
     return this.#selection.workspace;
   }
 
@@ -124,8 +124,8 @@ export class Tui implements OverlayHost {
     return this.#inputIsOn ? this.display.tiles.get(this.control.pane ?? undefined) : undefined;
   }
 
-  get launchContext(): LaunchContext {
-    return { state: this.state, workspace: this.workspace, scheme: this.#scheme, terminal: this.#terminal.size };
+  launchContext(workspace: string): LaunchContext {
+    return { state: this.state, workspace, scheme: this.#scheme, terminal: this.#terminal.size };
   }
 
   /** The colours of this terminal, for an agent that is about to start. */
@@ -156,8 +156,8 @@ export class Tui implements OverlayHost {
   }
 
   select(qualified: string, { zoom = false } = {}): void {
-    const id = (this.overview.panes[qualified] && this.#goTo(qualified)) ?? '';
-    const pane = this.state.panes[id];
+    const id = this.overview.panes[qualified] && this.#goTo(qualified);
+    const pane = id && this.state.panes[id];
     if (!pane) return;
     this.#selection.workspace = pane.workspace ?? this.workspace;
     this.#selection.zoomed ||= zoom;
@@ -342,7 +342,7 @@ export class Tui implements OverlayHost {
       overview,
       offlineHosts,
       state,
-      workspace,
+      workspace: workspace ? state.workspaces[workspace] : undefined,
       roster,
       target,
       zoomed: this.#selection.zoomed,

@@ -1,6 +1,7 @@
 import { createRoot } from 'react-dom/client';
 import { keyOf } from '../../client/all-hosts.ts';
 import { dialFromBrowser } from '../../client/browser.ts';
+import { PaddockError } from '../../protocol/errors.ts';
 import type { PushMessage } from '../../protocol/host.ts';
 import { App } from './app/App.tsx';
 import { readAddress, writeAddress } from './app/address.ts';
@@ -19,6 +20,13 @@ const root = createRoot(document.getElementById('root') as HTMLElement);
 const { pane: popout = null, host: popoutHost } = readAddress();
 let appWindow: AppWindow | undefined;
 
+/** The credential is read each time, since another tab may sign in or out. */
+async function dial(host?: string) {
+  const credential = storedCredential();
+  if (!credential) throw new PaddockError('unauthorized', 'This browser is signed out.');
+  return dialFromBrowser(credential, 'a browser', host);
+}
+
 /** Runs at load, and when a new link is pasted into the open tab. */
 async function followAddress(): Promise<void> {
   const { token, task, request, ...address } = readAddress();
@@ -29,16 +37,12 @@ async function followAddress(): Promise<void> {
 
   if (!appWindow || appWindow.local.client.getSnapshot().status === 'unauthorized') {
     appWindow?.dispose();
-    appWindow = new AppWindow(
-      (host) => dialFromBrowser(storedCredential() ?? '', 'a browser', host),
-      popout,
-      registerCommands,
-    );
+    appWindow = new AppWindow(dial, popout, registerCommands);
   }
   // Until the server answers, this says that it has not. A popped-out window would close for want of its pane.
   if (address.host && !popout) root.render(<App appWindow={appWindow} linkError={linkError} />);
   const hostSession = await appWindow.findOnceListed(address.host);
-  const view = Object.hasOwn(VIEWS, address.view ?? '') ? (address.view as View) : null;
+  const view = address.view && Object.hasOwn(VIEWS, address.view) ? (address.view as View) : null;
   const { workspace = null, assistant = null } = address;
   if (hostSession) {
     appWindow.switchTo(hostSession);

@@ -32,8 +32,7 @@ function centre(frame: Frame, rect: Rect, lines: Line[]): void {
 function title(scene: Scene, tag: string, pane: Pane, cols: number): Line {
   const selected = pane === scene.target;
   const style = !selected ? 'strong' : scene.input ? 'successChip' : 'chip';
-  const place =
-    pane === scene.roster.main ? ` in ${scene.state.workspaces[scene.workspace]?.name}` : onBranch(pane, scene.state);
+  const place = pane === scene.roster.main ? ` in ${scene.workspace?.name}` : onBranch(pane, scene.state);
   // Whoever types here may be answering a question whose end is out of sight.
   const cropped = selected && scene.input && pane !== scene.roster.main && pane.cols > cols;
   const name: Line = [

@@ -1,5 +1,5 @@
 import type { Pane } from '../../../protocol/pane.ts';
-import type { State } from '../../../protocol/state.ts';
+import type { State, Workspace } from '../../../protocol/state.ts';
 import type { Notices } from '../notices.ts';
 import type { Overlay } from '../overlays/overlay.ts';
 import type { HistoryReader } from '../reading/reader.ts';
@@ -16,7 +16,7 @@ export interface Scene {
   /** Of the others. */
   offlineHosts: string[];
   online: boolean;
-  workspace: string;
+  workspace: Workspace | undefined;
   roster: Roster;
   target: Pane | undefined;
   zoomed: boolean;

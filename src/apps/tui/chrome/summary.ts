@@ -37,7 +37,7 @@ function inboxColumn({ overview: state, prefix }: Scene, cols: number): { headin
 
 /** In the rows that the inbox leaves, and always in one. */
 function withClashes(above: Line[], { state, workspace }: Scene): Line[] {
-  const warnings = clashWarnings(repositoryAt(state, state.workspaces[workspace]?.path ?? ''));
+  const warnings = clashWarnings(workspace && repositoryAt(state, workspace.path));
   const shown = warnings.slice(0, Math.max(1, LIST_ROWS - above.length));
   const more = warnings.length - shown.length;
   const lines = shown.map(
@@ -46,13 +46,15 @@ function withClashes(above: Line[], { state, workspace }: Scene): Line[] {
   return [...above.slice(0, LIST_ROWS - lines.length), ...lines];
 }
 
+const mailOf = ({ state, workspace }: Scene) => (workspace ? mailIn(state.mail, workspace.id) : []);
+
 /** The latest events and envelopes, newest first. */
-function recentLines({ notices, state, workspace }: Scene, cols: number): Line[] {
-  const events = notices.events.map(({ at, name, what }): [string, Line] => [
+function recentLines(scene: Scene, cols: number): Line[] {
+  const events = scene.notices.events.map(({ at, name, what }): [string, Line] => [
     at,
     [[` ${clock(at)} `, 'dim'], [`${name} `], what],
   ]);
-  const mail = mailIn(state.mail, workspace)
+  const mail = mailOf(scene)
     .slice(0, LIST_ROWS)
     .map((envelope): [string, Line] => [envelope.sentAt, envelopeLine(envelope, cols)]);
   return [...mail, ...events]
@@ -61,11 +63,11 @@ function recentLines({ notices, state, workspace }: Scene, cols: number): Line[]
     .map(([, line]) => line);
 }
 
-function recentHeading({ state, workspace, prefix }: Scene, cols: number): Line {
-  const mail = mailIn(state.mail, workspace);
+function recentHeading(scene: Scene, cols: number): Line {
+  const mail = mailOf(scene);
   const waiting = mail.filter(awaitsUser).length;
   const count: Line = waiting > 0 ? [[` ${waiting} mail for you `, 'attentionChip'], [' ']] : [];
-  const keys = mail.length > 0 ? [...keyHelp([`${prefix} g`, cols < 60 ? '' : 'mail ']), RULE] : [];
+  const keys = mail.length > 0 ? [...keyHelp([`${scene.prefix} g`, cols < 60 ? '' : 'mail ']), RULE] : [];
   return spread([['─ ', 'dim'], ['Recent ', 'strong'], ...count], keys, cols, RULE);
 }
 

@@ -22,7 +22,8 @@ export class Highlighter {
   constructor(private readonly loaded: () => void) {}
 
   /** `language` is a name or a file's extension. */
-  spans(code: string, language: string): Line {
+  spans(code: string, language: string | undefined): Line {
+    if (!language) return [[code]];
     const known =
       LanguageDescription.matchLanguageName(languages, language, false) ??
       LanguageDescription.matchFilename(languages, `file.${language}`);

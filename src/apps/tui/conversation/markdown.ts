@@ -90,7 +90,7 @@ function block(token: MarkedToken, cols: number, highlighter: Highlighter): Row[
     case 'text':
       return wrapped(inline(token.tokens ?? [token]), cols);
     case 'code': {
-      const spans = highlighter.spans(token.text, token.lang?.split(' ')[0] ?? '');
+      const spans = highlighter.spans(token.text, token.lang?.split(' ')[0]);
       return withMark(['│ ', 'dim'], cols, (room) => wrapped(spans, room), { repeated: true });
     }
     case 'blockquote':

@@ -19,8 +19,8 @@ export class Field {
   /** The label, as much of the text's end as fits, and a caret. */
   line(label: string, cols: number): Line {
     const shown = [...this.text.slice(-2 * cols)];
-    for (let over = widthOf(` ${label} ${shown.join('')} `) - cols; over > 0 && shown.length > 0; )
-      over -= widthOf(shown.shift() ?? '');
+    let over = widthOf(` ${label} ${shown.join('')} `) - cols;
+    while (over > 0 && shown.length > 0) over -= widthOf(shown.splice(0, 1).join(''));
     return [[` ${label} `, 'key'], [shown.join('')], [' ', 'selected']];
   }
 }

@@ -43,7 +43,7 @@ export class Switcher implements Overlay {
 
   constructor(
     private readonly host: OverlayHost,
-    private readonly workspace: string,
+    private readonly workspace: string | undefined,
     private selected: string | undefined,
   ) {}
 

@@ -34,7 +34,8 @@ export function useInFront(): boolean {
   return useAppWindow(({ current }) => current === hostSession);
 }
 
-export const usePane = (id: string | undefined) => useHost(({ state }) => (id ? state.panes[id] : undefined));
+export const usePane = (id: string | null | undefined) => useHost(({ state }) => (id ? state.panes[id] : undefined));
+export const useTask = (id: string | null | undefined) => useHost(({ state }) => (id ? state.tasks[id] : undefined));
 
 export const usePanes = (workspace: string): Pane[] => useHostList(({ state }) => panesOf(state.panes, workspace));
 

@@ -16,18 +16,19 @@ import { PANE_COMMANDS, type PaneCommand } from './pane-commands.ts';
 import type { Choice, Command } from './registry.ts';
 import { windowCommands } from './window-commands.ts';
 
+const lastEntered = ({ state, sessions }: HostSession) =>
+  sessions.lastEntered ? state.panes[sessions.lastEntered] : undefined;
+
 function paneCommands(hostSession: HostSession): Command[] {
   // A view hides the active pane, and the fleet view shows panes of any workspace and host.
   const owner = () =>
     (hostSession.ui.getSnapshot().view === 'fleet' &&
       hostSession.appWindow.hostSessions.find(
-        ({ sessions }) => sessions.find(sessions.lastEntered ?? '')?.screen.focused,
+        ({ sessions }) => sessions.lastEntered && sessions.find(sessions.lastEntered)?.screen.focused,
       )) ||
     hostSession;
   const target = () =>
-    owner().ui.getSnapshot().view || owner() !== hostSession
-      ? owner().state.panes[owner().sessions.lastEntered ?? '']
-      : hostSession.activePane;
+    owner().ui.getSnapshot().view || owner() !== hostSession ? lastEntered(owner()) : hostSession.activePane;
   return Object.entries<PaneCommand>(PANE_COMMANDS).map(([id, { run, applies, ...command }]) => ({
     ...command,
     id,

@@ -78,21 +78,27 @@ function goCommands(hostSession: HostSession): Command[] {
 }
 
 function workspaceCommands(hostSession: HostSession): Command[] {
-  const id = () => hostSession.workspace?.id ?? '';
+  const closable = () => {
+    const { project, state } = hostSession;
+    return project && hasNoPanes(state.panes, project.id) ? project.id : undefined;
+  };
   return section('Workspace', [
     {
       title: 'Launch with a model or a prompt',
       icon: SlidersHorizontal,
       key: 'L',
-      available: () => id() !== '',
+      available: () => hostSession.workspace !== undefined,
       run: () => hostSession.openDialog({ type: 'launch' }),
     },
     { title: 'Open a workspace', icon: FolderPlus, run: () => hostSession.openDialog({ type: 'open-workspace' }) },
     {
       title: 'Close this workspace',
       icon: FolderMinus,
-      available: () => hostSession.project !== undefined && hasNoPanes(hostSession.state.panes, id()),
-      run: () => hostSession.attempt(() => hostSession.client.api.workspaces.close({ workspace: id() })),
+      available: () => closable() !== undefined,
+      run() {
+        const workspace = closable();
+        if (workspace) hostSession.attempt(() => hostSession.client.api.workspaces.close({ workspace }));
+      },
     },
   ]);
 }

@@ -8,7 +8,7 @@ import { Modal } from '../ui/Modal.tsx';
 const Content = deferred(async () => (await import('./Content.tsx')).Content);
 export const preloadDialogs = Content.preload;
 
-const LABELS: Record<string, string> = {
+const LABELS = {
   palette: 'Command palette',
   'open-workspace': 'Open a workspace',
   shortcuts: 'Keyboard shortcuts',
@@ -32,12 +32,12 @@ export function Dialogs() {
     if (paneIsGone) close();
   }, [close, paneIsGone]);
 
-  if (!dialog || paneIsGone) return null;
-  if (!pane) {
+  if (!dialog) return null;
+  if (!('pane' in dialog)) {
     return (
       <Modal
         key={JSON.stringify(dialog)}
-        label={LABELS[dialog.type] ?? ''}
+        label={LABELS[dialog.type]}
         focus={dialog.type === 'open-workspace' ? 'input' : undefined}
         className={`dialog-${dialog.type}`}
         onClose={close}
@@ -46,6 +46,7 @@ export function Dialogs() {
       </Modal>
     );
   }
+  if (!pane) return null;
   return dialog.type === 'rename-pane' ? (
     <FormDialog
       title={`Rename ${pane.name}`}

@@ -35,7 +35,7 @@ export function FolderPicker({ close }: { close(): void }) {
     setPath(`${folder}/`);
     input.current?.focus();
   };
-  const listed = listing?.path.replace(/\/$/, '') ?? '';
+  const listed = listing?.path.replace(/\/$/, '');
 
   return (
     <form onSubmit={open(path.trim())} onKeyDown={arrowsAmongSuggestions}>

@@ -69,7 +69,7 @@ export function Palette({ only, close }: { only?: string; close(): void }) {
   );
   // The group with the best match leads.
   const leaders = matching(
-    found.map((group) => ({ title: group.choices[0]?.title ?? '', group })),
+    found.flatMap((group) => group.choices.slice(0, 1).map(({ title }) => ({ title, group }))),
     query,
   ).map(({ group }) => group);
   const groups: Group[] = [...new Set([...leaders, ...found, ...slow.filter(({ choices }) => choices.length > 0)])];

@@ -3,7 +3,7 @@ import { keyOn } from '../app/keys.ts';
 import { sidePanelOf } from '../side-panel/state.ts';
 import { FileBuffer } from './buffer.ts';
 import { showLine } from './editor.ts';
-import { linkedRootOf } from './roots.ts';
+import { linkedRootOf, OWN_ROOT } from './roots.ts';
 import { Tree } from './tree.ts';
 
 /** One workspace's tree and open files, which it keeps in step with the disk while they are on show. */
@@ -54,7 +54,7 @@ export class Project {
     const root = await linkedRootOf(this.client, this.workspace, path);
     if (sidePanelOf(this.client, this.workspace).getSnapshot().activeTab !== path || (!root && path.startsWith('/')))
       return;
-    this.setRoot(root?.path ?? '');
+    this.setRoot(root?.path ?? OWN_ROOT);
     await this.tree.reveal(path);
   }
 

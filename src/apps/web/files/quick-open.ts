@@ -3,7 +3,7 @@ import type { HostSession } from '../app/host-session.ts';
 import type { PaletteSource } from '../commands/registry.ts';
 import { sidePanelOf } from '../side-panel/state.ts';
 import { bestMatches } from './fuzzy.ts';
-import { linkedRootOf, type Root, under } from './roots.ts';
+import { linkedRootOf, OWN_ROOT, type Root, under } from './roots.ts';
 
 const SHOWN = 50;
 
@@ -39,7 +39,7 @@ export function quickOpen(
       const workspace = hostSession.workspace?.id;
       if (!workspace) return [];
       const panel = sidePanelOf(hostSession.client, workspace).getSnapshot();
-      const near = panel.tool === 'files' ? panel.root : (hostSession.activePane?.cwd ?? '');
+      const near = panel.tool === 'files' ? panel.root : (hostSession.activePane?.cwd ?? OWN_ROOT);
       if (index?.workspace !== workspace || index.near !== near || Date.now() - index.usedAt > FRESH_MS) {
         index = { workspace, near, usedAt: 0, paths: fetchPaths(workspace, near) };
       }
@@ -47,10 +47,11 @@ export function quickOpen(
       const { root, asStored, lowerCase } = await index.paths;
       if (signal.aborted) return [];
       const [, words = '', line] = /^(.*?)(?::(\d*))?$/s.exec(query.trim()) ?? [];
-      return bestMatches(lowerCase, words, SHOWN).map((at) => {
-        const path = asStored[at] ?? '';
+      return bestMatches(lowerCase, words, SHOWN).flatMap((at) => {
+        const path = asStored[at];
+        if (path === undefined) return [];
         const name = path.lastIndexOf('/') + 1;
-        const run = () => open(workspace, under(root?.path ?? '', path), Number(line) || undefined);
+        const run = () => open(workspace, root ? under(root.path, path) : path, Number(line) || undefined);
         const detail = `${root ? `${root.name}: ` : ''}${path.slice(0, name)}`;
         return { id: `file ${path}`, title: path.slice(name), detail, icon: File, run };
       });

@@ -7,13 +7,17 @@ export interface Root {
   name: string;
 }
 
+/** The `path` of the workspace's own root. */
+export const OWN_ROOT = '';
+
 /** None outside a repository. */
 export async function rootsOf(client: Client, workspace: string): Promise<Root[]> {
-  const home = client.getSnapshot().state.workspaces[workspace]?.path ?? '';
+  const home = client.getSnapshot().state.workspaces[workspace]?.path;
+  if (home === undefined) return [];
   const checkouts = await client.api.checkouts.names({ checkout: home }).catch(() => []);
   return checkouts.map((checkout) => {
     const path = folderIn(checkouts, checkout, home);
-    return { path: path === home ? '' : path, name: checkoutName(checkout) };
+    return { path: path === home ? OWN_ROOT : path, name: checkoutName(checkout) };
   });
 }
 

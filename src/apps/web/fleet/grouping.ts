@@ -38,12 +38,12 @@ const STATES = {
 const AGES = [
   { title: 'In the last 5 minutes', minutes: 5 },
   { title: 'In the last hour', minutes: 60 },
-  { title: 'Earlier', minutes: Number.POSITIVE_INFINITY },
 ];
 
 /** `*` stands for any text. */
-function fits(pattern: string | undefined, text: string): boolean {
-  if (pattern === undefined) return true;
+function fits(pattern: string | undefined, text: string | null): boolean {
+  if (pattern === undefined || pattern === '*') return true;
+  if (text === null) return false;
   const literals = pattern.split('*').map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, '\\$&'));
   return new RegExp(`^${literals.join('.*')}$`, 'is').test(text);
 }
@@ -65,14 +65,14 @@ export function groupOf(pane: FleetPane, by: Grouping, { rules, agentName, now }
   if (by === 'state')
     return { title: STATES[pane.state ?? 'unknown'], rank: Object.keys(STATES).indexOf(pane.state ?? 'unknown') };
   if (by === 'activity') {
-    const rank = AGES.findIndex(({ minutes }) => now - lastActive(pane, now) < minutes * 60_000);
-    return { title: AGES[rank]?.title ?? '', rank };
+    const age = AGES.find(({ minutes }) => now - lastActive(pane, now) < minutes * 60_000);
+    return age ? { title: age.title, rank: AGES.indexOf(age) } : { title: 'Earlier', rank: AGES.length };
   }
   const rule = rules.find(
     ({ agent, state, directory, pane: name }) =>
       // The browser does not know the host's home directory.
-      fits(agent, pane.agent ?? pane.crashed ?? '') &&
-      fits(state, pane.state ?? '') &&
+      fits(agent, pane.agent ?? pane.crashed) &&
+      fits(state, pane.state) &&
       fits(name, pane.name) &&
       fits(directory?.replace(/^~/, '*'), pane.cwd),
   );

@@ -47,7 +47,7 @@ function Heading({ group, start }: { group: Group; start(role: Role): void }) {
   const [stopping, setStopping] = useState(false);
   const { id, main, paused, workspace } = group;
   const live = main !== null && !hasEnded(main);
-  const hasPanes = useHost(({ state }) => [main?.pane ?? '', ...group.workers].some((pane) => pane in state.panes));
+  const hasPanes = useHost(({ state }) => [main?.pane, ...group.workers].some((pane) => pane && pane in state.panes));
   const action = (title: string, onClick: () => void, style = '') => (
     <button data-changes type="button" className={`button ${style}`} onClick={onClick}>
       {title}

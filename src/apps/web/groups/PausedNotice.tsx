@@ -4,7 +4,7 @@ import { useHost, useHostSession } from '../app/context.ts';
 
 export function PausedNotice({ pane }: { pane: Pane }) {
   const hostSession = useHostSession();
-  const group = useHost(({ state }) => state.groups[pane.workspace ?? '']?.id);
+  const group = useHost(({ state }) => pane.workspace && state.groups[pane.workspace]?.id);
   const resume = () =>
     group && hostSession.attempt(() => hostSession.client.api.groups.pause({ group, paused: false }));
   return (

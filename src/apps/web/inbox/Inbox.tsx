@@ -45,7 +45,7 @@ function Cards({ items }: { items: OfHost<InboxItem, HostSession>[] }) {
 }
 
 function ListedCard({ item, position }: { item: InboxItem; position: number }) {
-  const pane = usePane(item.pane ?? '');
+  const pane = usePane(item.pane);
   return (pane || !item.pane) && <Card item={item} pane={pane} position={position} />;
 }
 

@@ -20,7 +20,7 @@ import { useEffect } from 'react';
 import { memoryOf } from '../../../client/groups.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import { NO_FACTS, type Pane } from '../../../protocol/pane.ts';
-import { useDevice, useHost, useHostSession, useOnline, useUi } from '../app/context.ts';
+import { useDevice, useHostSession, useOnline, useTask, useUi } from '../app/context.ts';
 import { ignoreShown } from '../app/failures.ts';
 import { useSource } from '../app/store.ts';
 import { useLoad } from '../groups/loads.ts';
@@ -65,7 +65,7 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
   const agents = useUi(({ agents }) => agents);
   const { cwd = pane.cwd, git, program } = useWhereabouts(pane, session) ?? {};
   const facts = pane.facts ?? NO_FACTS;
-  const taskBranch = useHost(({ state }) => state.tasks[pane.sandbox?.task ?? '']?.branch);
+  const taskBranch = useTask(pane.sandbox?.task)?.branch;
   const branch: Fact = ['Branch', GitBranch, taskBranch ?? git?.branch];
   const shown: Fact[] = isAgent(pane)
     ? [

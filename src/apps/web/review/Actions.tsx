@@ -39,7 +39,7 @@ export function Actions({ repository, checkout, committing, children }: Props) {
   const { value: hasGh } = useResult(useCallback(() => api.checkouts.canOpenPullRequest({}), [api]));
   const name = checkoutName(checkout);
   const { main, error, uncommitted, ahead, branch } = checkout;
-  const folder = folderIn(repository.checkouts, checkout, hostSession.workspace?.path ?? '');
+  const folder = folderIn(repository.checkouts, checkout, hostSession.workspace?.path);
   const ask = (type: CheckoutAction) => () => openDialog({ type, checkout });
   const offer = (when: unknown, item: MenuItem) => (when && !error ? [item] : []);
   const sections = [

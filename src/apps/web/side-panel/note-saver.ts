@@ -62,7 +62,8 @@ export class NoteSaver extends Store<NoteState> {
 
   async #save(): Promise<void> {
     const { workspace } = this;
-    const sent = this.getSnapshot().text ?? '';
+    const sent = this.getSnapshot().text;
+    if (sent === null) return;
     try {
       this.#revision = (await this.client.api.notes.save({ workspace, text: sent, revision: this.#revision })).revision;
       this.update({ unsaved: this.getSnapshot().text !== sent });
@@ -70,11 +71,11 @@ export class NoteSaver extends Store<NoteState> {
       if (!hasCode(error, 'stale')) throw error;
       // Neither window's words are thrown away.
       const theirs = await this.client.api.notes.get({ workspace });
-      const mine = this.getSnapshot().text ?? '';
+      const mine = this.getSnapshot().text ?? sent;
       this.#revision = theirs.revision;
       this.update({ text: mine.includes(theirs.text) ? mine : mine + CLASH + theirs.text });
     }
     const { text, unsaved } = this.getSnapshot();
-    this.#draft.set(unsaved ? { text: text ?? '', revision: this.#revision } : null);
+    this.#draft.set(unsaved && text !== null ? { text, revision: this.#revision } : null);
   }
 }

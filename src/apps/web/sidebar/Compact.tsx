@@ -69,7 +69,7 @@ export function Rail() {
 
 export function initials(name: string): string {
   const words = name.match(/[\p{L}\p{N}]+/gu) ?? [name];
-  return (words.length > 1 ? words.map(([first]) => first) : [...(words[0] ?? '')]).slice(0, 2).join('');
+  return (words.length > 1 ? words.map(([first]) => first) : [...words.join('')]).slice(0, 2).join('');
 }
 
 function RailItem({ workspace, current }: { workspace: Workspace; current: boolean }) {

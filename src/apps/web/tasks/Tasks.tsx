@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
-import { useDevice, useHost, useHostSession, usePane } from '../app/context.ts';
+import { useDevice, useHostSession, usePane, useTask } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { TaskView } from './detail/TaskView.tsx';
 import { Dialog } from './dialogs/Dialog.tsx';
@@ -11,9 +11,9 @@ import './tasks.css';
 /** A sheet goes when another client closes its terminal. */
 function useSheet() {
   const request = useSource(showing, ({ sheet }) => sheet);
-  const task = useHost(({ state }) => state.tasks[request?.task ?? '']);
+  const task = useTask(request?.task);
   const takeOver = request?.role === 'take-over';
-  const pane = usePane((takeOver ? task?.takenOverIn : request?.pane) ?? undefined);
+  const pane = usePane(takeOver ? task?.takenOverIn : request?.pane);
   const gone = takeOver ? task?.status !== 'held' : !pane;
   // Otherwise the task's next take-over, from anywhere, would open it again.
   useEffect(() => void (request && gone && hideSheet()), [request, gone]);
@@ -22,7 +22,7 @@ function useSheet() {
 
 export function Tasks() {
   const id = useSource(showing, ({ task }) => task);
-  const task = useHost(({ state }) => state.tasks[id ?? '']);
+  const task = useTask(id);
   const dialog = useSource(taskDialog, ({ open }) => open);
   const sheet = useSheet();
   const page = useRef<HTMLDivElement>(null);

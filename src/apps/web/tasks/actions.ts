@@ -57,7 +57,7 @@ export const openTaskMenu = (event: MouseEvent, hostSession: HostSession, task: 
   openContextMenu(event, menuLabel(task), taskMenu(hostSession, task));
 
 function showTakeOver(hostSession: HostSession, { id, takenOverIn }: Task): void {
-  const pane = hostSession.state.panes[takenOverIn ?? ''];
+  const pane = takenOverIn && hostSession.state.panes[takenOverIn];
   if (pane) hostSession.reveal(pane);
   else showSheet(hostSession, { role: 'take-over', task: id, pane: null });
 }

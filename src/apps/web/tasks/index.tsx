@@ -25,7 +25,7 @@ export const newTask = (hostSession: HostSession): MenuItem => ({
 /** What can be done to the sheet or the task in view. */
 function choicesInView(hostSession: HostSession): Choice[] {
   const { task: id, sheet } = showing.getSnapshot();
-  const task = hostSession.state.tasks[id ?? ''];
+  const task = id ? hostSession.state.tasks[id] : undefined;
   const items: MenuItem[] = sheet
     ? [
         { title: 'Hide the sheet', icon: PanelRightClose, run: hideSheet },

@@ -28,7 +28,8 @@ export interface Token {
 }
 
 export function languageOf(syntax: Syntax): LanguageDescription | null {
-  if ('path' in syntax) return LanguageDescription.matchFilename(languages, syntax.path.split('/').at(-1) ?? '');
+  if ('path' in syntax)
+    return LanguageDescription.matchFilename(languages, syntax.path.slice(syntax.path.lastIndexOf('/') + 1));
   return (
     LanguageDescription.matchLanguageName(languages, syntax.name, false) ?? languageOf({ path: `.${syntax.name}` })
   );

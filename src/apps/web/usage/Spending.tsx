@@ -51,9 +51,8 @@ export function Spending() {
   const { uses, complete, error } = useUses(Number(span));
   const { of, format } = MEASURES[measure];
   const days = lastDays(Number(span));
-  const titleOf = (key: string | null) =>
-    key === null ? 'Others' : split === 'agent' ? nameOf(key) : shortPath(key) || 'Unknown';
-  const series = seriesOf(uses, days, (use: Use) => use[split] ?? '', of).map((one) => ({
+  const titleOf = (key: string | null) => (key === null ? 'Others' : split === 'agent' ? nameOf(key) : shortPath(key));
+  const series = seriesOf(uses, days, (use: Use) => use[split] ?? 'Unknown', of).map((one) => ({
     ...one,
     title: titleOf(one.key),
   }));

@@ -41,7 +41,7 @@ export function handleComposition(terminal: Terminal, element: HTMLElement): voi
     if (!inputMethodHasKey) return;
     event.stopPropagation();
     const { inputType, data } = event as InputEvent;
-    if (inputType === 'insertText') terminal.input(data ?? '');
+    if (inputType === 'insertText' && data) terminal.input(data);
     else if (inputType === 'deleteContentBackward' && draft === undefined) terminal.input('\x7f');
   };
 

@@ -183,7 +183,7 @@ export class Reading extends Store<ReadingState> {
     const now = this.getSnapshot();
     if (now.scope !== scope) return;
     // A file that has gone gives way to the one after it.
-    const file = changes.files.find(({ path }) => path >= (now.file?.path ?? '')) ?? changes.files.at(-1);
+    const file = changes.files.find(({ path }) => !now.file || path >= now.file.path) ?? changes.files.at(-1);
     this.update({ changes, file, error: null });
     await this.#refreshDiff();
   }

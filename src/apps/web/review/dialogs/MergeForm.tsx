@@ -6,7 +6,7 @@ import { MergeOutcome } from './MergeOutcome.tsx';
 
 export function MergeForm({ checkout, close }: CheckoutFormProps) {
   const { state, workspace } = useHostSession();
-  const folder = folderIn(repositoryAt(state, checkout.path)?.checkouts ?? [], checkout, workspace?.path ?? '');
+  const folder = folderIn(repositoryAt(state, checkout.path)?.checkouts ?? [], checkout, workspace?.path);
   const { base, head, ahead, uncommitted } = checkout;
   const name = checkoutName(checkout);
   return (

@@ -5,7 +5,7 @@ import { usePanesIn } from '../watch.ts';
 /** Which agent a prompt about a checkout goes to, and the part of a form that says so or asks. */
 export function useAuthor(checkout: string) {
   const agentName = useAgentName();
-  const agents = usePanesIn(checkout).filter(({ agent }) => agent !== null);
+  const agents = usePanesIn(checkout).flatMap(({ agent, ...pane }) => (agent ? { ...pane, agent } : []));
   const [chosen, setChosen] = useState<string>();
   const pane = (agents.find(({ id }) => id === chosen) ?? agents[0])?.id;
   const field = pane ? (
@@ -14,7 +14,7 @@ export function useAuthor(checkout: string) {
       <select value={pane} onChange={({ target }) => setChosen(target.value)}>
         {agents.map(({ id, name, agent }) => (
           <option key={id} value={id}>
-            {name} · {agentName(agent ?? '')}
+            {name} · {agentName(agent)}
           </option>
         ))}
       </select>
