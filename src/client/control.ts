@@ -1,4 +1,5 @@
 import { hasCode } from '../protocol/errors.ts';
+import type { Pane } from '../protocol/pane.ts';
 import type { Client } from './client.ts';
 import { type ControlEvent, type ControlState, OBSERVING, type PaneAccess, reduceControl } from './control-reducer.ts';
 
@@ -13,7 +14,7 @@ export interface ControlOptions {
   changed?(): void;
   refused(error: unknown): void;
   /** `by` is the label of whoever has it now. Never called with `waits`. */
-  taken?(pane: string, by: string): void;
+  taken?(pane: Pane, by: string): void;
 }
 
 /** This client's control of one pane at a time. It carries out what `reduceControl` decides. */
@@ -86,11 +87,12 @@ export class Control {
       this.#wanted = undefined;
     }
     if (state.phase !== phase) options.changed?.();
+    const record = client.getSnapshot().state.panes[pane];
     for (const effect of effects) {
       if (effect.type === 'ask') answered = this.#ask(pane, effect.request, effect.take);
       else if (effect.type === 'give-up') client.api.panes.releaseControl({ pane }).catch(() => {});
       else if (effect.type === 'report-refusal') options.refused(error);
-      else options.taken?.(pane, client.getSnapshot().state.panes[pane]?.control?.label ?? 'a script');
+      else if (record) options.taken?.(record, record.control?.label ?? 'a script');
     }
     return answered;
   }

@@ -27,5 +27,8 @@ export const paneOfAssistant = (panes: State['panes'], assistant: string): Pane 
   Object.values(panes).find((pane) => pane.assistant === assistant);
 
 /** The name of the workspace, or the title of the assistant, that a pane belongs to. */
-export const ownerName = ({ workspaces, assistants }: State, { workspace, assistant }: Pane): string | undefined =>
-  workspace ? workspaces[workspace]?.name : assistant ? assistants[assistant]?.title : undefined;
+export const ownerName = (
+  { workspaces, assistants }: Pick<State, 'workspaces'> & Partial<State>,
+  { workspace, assistant }: Pane,
+): string | undefined =>
+  workspace ? workspaces[workspace]?.name : assistant ? assistants?.[assistant]?.title : undefined;

@@ -1,4 +1,7 @@
+import { ownerName } from './assistant.ts';
+import type { LastKnown } from './host.ts';
 import type { Pane } from './pane.ts';
+import { printable, shortened } from './text.ts';
 
 export type RequestKind = 'permission' | 'question' | 'auth';
 /** `unsent` is a prompt that cannot go by itself, and `interrupted` a turn that a reboot cut short. */
@@ -95,8 +98,8 @@ export function failedTaskOf({ kind, task }: InboxItem, pane: Pane | undefined):
   return kind === 'failed' && pane.exitCode !== null && isAgent ? pane.task?.id : undefined;
 }
 /** That of its pane or its sender, or the title of its task. Untrusted text. */
-export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { name: string }>>): string =>
-  item.task?.title ?? item.mail?.from ?? paneOf(item, panes)?.name ?? 'An agent';
+export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { label: string }>>): string =>
+  item.task?.title ?? item.mail?.from ?? paneOf(item, panes)?.label ?? 'An agent';
 export const needsAttention = (item: InboxItem): boolean => !item.muted && item.snoozedUntil === null;
 
 /** Whether it is something that has happened, which goes once the user has seen it. */
@@ -123,6 +126,26 @@ export function headlineOf({ kind, plan, resetsAt, task }: InboxItem): string {
   if (task) return 'failed to start';
   if (plan) return 'has a plan';
   return kind === 'failed' && resetsAt ? 'is out of quota' : HEADLINES[kind];
+}
+
+/** As in `shop · fix-login`. Untrusted text. */
+export const whereOf = ({ where }: InboxItem): string | null =>
+  where && [where.workspace, where.branch].filter(Boolean).join(' · ');
+
+/** A notification shows one short line of its title, and what the item needs must be on it. */
+const ALERT_NAME_LENGTH = 40;
+
+/** As in `Fix the login needs permission · shop · fix-login on lab`. `host` is null for the one that raises it. */
+export function alertTitle(item: InboxItem, state: LastKnown, host: string | null): string {
+  const { panes } = state;
+  const pane = paneOf(item, panes);
+  // The system keeps notifications, and a label may tell what a private conversation is about.
+  const name = shortened(pane?.private ? pane.name : nameOf(item, panes), ALERT_NAME_LENGTH);
+  // An assistant's item has no `where`, nor has one from a host that runs 0.1.0.
+  const where = whereOf(item) ?? (pane && ownerName(state, pane));
+  return printable(
+    `${name} ${headlineOf(item)}${where ? ` · ${shortened(where, 2 * ALERT_NAME_LENGTH)}` : ''}${host ? ` on ${host}` : ''}`,
+  );
 }
 
 type Inbox = Readonly<Record<string, InboxItem>>;

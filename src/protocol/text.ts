@@ -1,6 +1,17 @@
 /** Untrusted text made safe to print on one line of a terminal: no escape, and no change of direction. */
 export const printable = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ');
 
+/** Untrusted text on one line of at most `length` characters. */
+export function shortened(text: string, length: number): string {
+  const characters = [...printable(text)];
+  return characters.length > length
+    ? `${characters
+        .slice(0, length - 1)
+        .join('')
+        .trimEnd()}…`
+    : characters.join('');
+}
+
 /** How long ago a time was, as in `40s`, `12m` or `3h`. */
 export function age(iso: string, now = Date.now()): string {
   const seconds = Math.max(0, Math.floor((now - Date.parse(iso)) / 1000));

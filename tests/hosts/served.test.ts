@@ -222,7 +222,13 @@ test('behind nginx a quiet terminal stays open, and a phone that asked for it ge
     .toEqual([
       {
         authorization: expect.stringContaining((await api.devices.pushKey({})).key),
-        message: { title: 'ada needs permission', body: 'rm -rf <b>é</b>', host: null, item: item.id, pane: agent.id },
+        message: {
+          title: 'ada needs permission · project',
+          body: 'rm -rf <b>é</b>',
+          host: null,
+          item: item.id,
+          pane: agent.id,
+        },
       },
     ]);
   await instance.ok('snooze', item.id, '--for', '1s');

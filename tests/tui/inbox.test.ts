@@ -103,7 +103,7 @@ test('a reply outlives the item that it was begun for', async () => {
 });
 
 test.for([
-  ['OSC 777 in foot', { env: { TERM: 'foot' } }, '\x07\x1b]777;notify;Paddock;helper, failed: 실패\x1b\\'],
+  ['OSC 777 in foot', { env: { TERM: 'foot' } }, '\x07\x1b]777;notify;Paddock;helper failed · project: 실패\x1b\\'],
   ['the bell alone', { config: '[notifications]\ndesktop = false' }, '\x07'],
 ])('a new item is announced once, by %s', async ([, options, announcement]) => {
   const { instance, tui } = await openWithMain(options);
@@ -125,7 +125,7 @@ testWith('tmux')('a notification passes through a tmux that allows it', async ()
   await tui.shows('ready');
   const main = standIn(instance, (await instance.json('ls'))[0]);
   ask(main, 'ls');
-  await expect.poll(tui.output).toContain(`\x1b]9;Paddock: ${main.name}, permission: approve Bash: ls`);
+  await expect.poll(tui.output).toContain(`\x1b]9;Paddock: ${main.name} needs permission · project: approve Bash: ls`);
   tui.command('d');
   await tui.exited;
 });

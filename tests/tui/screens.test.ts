@@ -105,7 +105,7 @@ test('what needs the user rings, is listed as text, and is a key away', async ()
   second.report('blocked', { kind: 'permission', message: 'rm -r 빌드' });
   await tui.shows('2 need you');
   await expect.poll(() => tui.rows().slice(-4, -2).join('\n')).toMatch(/second +permission rm -r 빌드.*\n first +done/);
-  expect(tui.output()).toContain('\x07\x1b]9;Paddock: second, permission: rm -r 빌드\x1b\\');
+  expect(tui.output()).toContain('\x07\x1b]9;Paddock: second needs permission · project: rm -r 빌드\x1b\\');
 
   tui.command('i');
   await tui.shows('Inbox, 1 of 2');

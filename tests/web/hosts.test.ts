@@ -162,7 +162,13 @@ test("a push shows a notification, whose click opens another host's request, and
   expect(await paddock.json('device', 'ls')).toMatchObject([{ push: true }]);
   await button(page, 'Close settings').click();
 
-  const message = { title: 'ada on far needs permission', body: ASKING.message, host: 'far', item, pane: ada.id };
+  const message = {
+    title: 'ada needs permission · project on far',
+    body: ASKING.message,
+    host: 'far',
+    item,
+    pane: ada.id,
+  };
   const { origin } = new URL(page.url());
   const { registrationId } = await registered;
   await expect.poll(() => page.context().serviceWorkers()).toHaveLength(1);

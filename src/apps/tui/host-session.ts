@@ -1,8 +1,8 @@
 import { Control } from '../../client/control.ts';
+import { briefLabel } from '../../client/names.ts';
 import type { HostClient } from '../../client/other-hosts.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
-import type { State } from '../../protocol/state.ts';
 import { Display } from './display.ts';
 import type { Notices } from './notices.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
@@ -16,7 +16,6 @@ export interface HostSession extends HostClient {
 interface Owner {
   readonly notices: Notices;
   readonly prefix: string;
-  readonly state: State;
   changed(): void;
 }
 
@@ -39,9 +38,7 @@ export function openSession(
     refused: (error) =>
       notices.fail(`${messageOf(error)}${hasCode(error, 'control-held') ? `\n${owner.prefix} t takes control.` : ''}`),
     taken: (pane, by) =>
-      notices.fail(
-        `Control of ${owner.state.panes[pane]?.name} was taken by ${by}.\n${owner.prefix} c asks for it again.`,
-      ),
+      notices.fail(`Control of ${briefLabel(pane)} was taken by ${by}.\n${owner.prefix} c asks for it again.`),
   });
   return { host, client, display, control };
 }

@@ -53,7 +53,7 @@ export class Notices {
     for (const id of before.panes === after.panes ? [] : Object.keys({ ...before.panes, ...after.panes })) {
       const [was, is] = [before.panes[id], after.panes[id]];
       const what = was !== is && whatHappened(was, is);
-      if (what) this.events.unshift({ at: new Date().toISOString(), name: (is ?? was)?.name ?? id, what });
+      if (what) this.events.unshift({ at: new Date().toISOString(), name: (is ?? was)?.label ?? id, what });
     }
     this.events.splice(EVENTS_KEPT);
 

@@ -1,11 +1,12 @@
 import { hasUnlistedCheckouts } from '../../client/checkouts.ts';
 import type { Client } from '../../client/client.ts';
 import type { Control } from '../../client/control.ts';
+import { briefLabel } from '../../client/names.ts';
 import type { HostClient } from '../../client/other-hosts.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
-import { type InboxItem, kindLabel, nameOf } from '../../protocol/inbox.ts';
+import { alertTitle, type InboxItem } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 import { Background } from './background.ts';
@@ -306,7 +307,7 @@ export class Tui implements OverlayHost {
     if (this.target?.conversation !== before.target?.conversation) this.cover.history?.conversationChanged();
     if (before.target && before.target.id === this.control.pane && !state.panes[before.target.id])
       this.notices.fail(
-        `${before.target.name} was stopped while you had control of it.\n${this.prefix} w lists the panes.`,
+        `${briefLabel(before.target)} was stopped while you had control of it.\n${this.prefix} w lists the panes.`,
       );
     this.notices.follow(before.state, state);
     for (const { source, item } of this.hosts.news()) this.#alert(source, item);
@@ -316,11 +317,10 @@ export class Tui implements OverlayHost {
   #alert(source: HostClient, item: InboxItem): void {
     const { pane, text } = item;
     const shown = source.client === this.client;
-    const name = `${shown ? '' : `${hostName(source)}/`}${nameOf(item, source.client.getSnapshot().state.panes)}`;
+    const title = alertTitle(item, source.client.getSnapshot().state, shown ? null : hostName(source));
     if (shown && this.#focused && this.receiver?.view.pane === pane) return;
     this.#terminal.write('\x07');
-    if (this.state.settings.user?.notifications.desktop)
-      this.#terminal.notify(`${name}, ${kindLabel(item)}${text && `: ${gist(text)}`}`);
+    if (this.state.settings.user?.notifications.desktop) this.#terminal.notify(`${title}${text && `: ${gist(text)}`}`);
   }
 
   #markSeen({ id, state }: Pane): void {

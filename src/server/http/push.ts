@@ -3,7 +3,7 @@ import type { Stored } from '../../platform/store.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { LastKnown, PushMessage } from '../../protocol/host.ts';
-import { headlineOf, type InboxItem, nameOf, needsAttention, newsBetween, paneOf } from '../../protocol/inbox.ts';
+import { alertTitle, type InboxItem, needsAttention, newsBetween, paneOf } from '../../protocol/inbox.ts';
 import type { Devices } from './devices.ts';
 import type { Keys } from './push-delivery.ts';
 
@@ -55,17 +55,17 @@ export class Push {
       setTimeout(() => {
         const now = state();
         const current = now?.inbox[item.id];
-        if (current && needsAttention(current)) void this.#send(host, current, now.panes, again);
+        if (current && needsAttention(current)) void this.#send(host, current, now, again);
       }, GRACE_MS);
     }
   }
 
-  async #send(host: string | null, about: InboxItem, panes: LastKnown['panes'], again: boolean): Promise<void> {
+  async #send(host: string | null, about: InboxItem, state: LastKnown, again: boolean): Promise<void> {
     const { id: item, pane, text } = about;
     const { feed } = this;
-    const title = `${nameOf(about, panes)}${host ? ` on ${host}` : ''} ${headlineOf(about)}`;
+    const title = alertTitle(about, state, host);
     // A phone keeps notifications, and a private pane keeps nothing.
-    const body = paneOf(about, panes)?.private ? '' : text.slice(0, BODY_LENGTH);
+    const body = paneOf(about, state.panes)?.private ? '' : text.slice(0, BODY_LENGTH);
     const message: PushMessage = { title, body, host, item, pane, ...(again && { again }) };
     const sending = this.devices.subscriptions.map(async ({ device, subscription }) => {
       const sender = { ...(await this.keys()), subject: this.#subject };

@@ -6,14 +6,16 @@ import { atLeast, MINIMUM, type Rect, SUMMARY_ROWS, singleLayout, splitRows, WID
 import { waitingIn } from '../roster.ts';
 import type { TilePlacement } from '../tiles.ts';
 import { Frame } from './frame.ts';
-import { keyHelp, needYou, onBranch, RULE, stateLabel } from './labels.ts';
-import { fitted, type Line, lineWidth, spread, wrap } from './line.ts';
+import { keyHelp, needYou, RULE, stateLabel, workOf } from './labels.ts';
+import { clipped, fitted, type Line, lineWidth, spread, wrap } from './line.ts';
 import type { Scene } from './scene.ts';
 import { singleStatus, wideStatus } from './status.ts';
 import { errorLines, narrowSummary, wideSummary } from './summary.ts';
 
 /** An error leaves this many rows of a small terminal to the pane or the overlay. */
 const LEAST_MAIN_ROWS = 3;
+
+const LEAST_NAME_COLS = 20;
 
 export interface Composition {
   frame: Frame;
@@ -32,15 +34,18 @@ function centre(frame: Frame, rect: Rect, lines: Line[]): void {
 function title(scene: Scene, tag: string, pane: Pane, cols: number): Line {
   const selected = pane === scene.target;
   const style = !selected ? 'strong' : scene.input ? 'successChip' : 'chip';
-  const place = pane === scene.roster.main ? ` in ${scene.workspace?.name}` : onBranch(pane, scene.state);
+  const place = pane === scene.roster.main && !pane.task ? ` in ${scene.workspace?.name}` : workOf(pane, scene.state);
   // Whoever types here may be answering a question whose end is out of sight.
   const cropped = selected && scene.input && pane !== scene.roster.main && pane.cols > cols;
-  const name: Line = [
-    RULE,
-    [` ${tag}${pane.name} `, style],
+  const detail: Line = [
     cropped ? [' cropped ', 'attention'] : [`${selected ? ' ' : ''}${programOf(pane)}${place} `, 'dim'],
   ];
-  return spread(name, [[' '], stateLabel({ ...pane, stale: !scene.online }), [' ─', 'dim']], cols, RULE);
+  const state: Line = [[' '], stateLabel({ ...pane, stale: !scene.online }), [' ─', 'dim']];
+  const name: Line = [[` ${tag}${pane.label}`, style]];
+  // A long label leaves up to a third of the row to what follows it, where the row has that to spare.
+  const room = cols - lineWidth(state) - 2 - Math.min(lineWidth(detail), cols / 3);
+  const shown = room >= LEAST_NAME_COLS ? clipped(name, room) : name;
+  return spread([RULE, ...shown, [' ', style], ...detail], state, cols, RULE);
 }
 
 function withoutMain({ roster: { record }, prefix }: Scene): Line[] {

@@ -33,7 +33,7 @@ export function memberLines({ members, enforcement }: GroupReport, { panes }: St
     const { role, load, reservedMb } = member;
     const pane = panes[member.pane.id] ?? member.pane;
     const reserved = cols >= 60 && pane.exitCode === null ? `${load ? ' of' : 'reserves'} ${reservedMb} MB` : '';
-    const name: Line = [[role === 'main' ? ' MAIN ' : '      ', 'key'], ...fitted([[pane.name]], cols >= 60 ? 16 : 8)];
+    const name: Line = [[role === 'main' ? ' MAIN ' : '      ', 'key'], ...fitted([[pane.label]], cols >= 60 ? 16 : 8)];
     return spread(
       [...name, [' '], stateLabel(pane), remark(member, enforcement.memory)],
       [[` ${load ? memoryOf(load) : ''}`], [reserved, 'dim'], [(load ? `${load.cpuPercent}% CPU ` : '').padStart(10)]],

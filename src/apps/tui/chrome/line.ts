@@ -67,6 +67,9 @@ export function fitted(line: Line, cols: number, [filler, fillStyle]: Span = [' 
   return [...spans, [filler.repeat(room), fillStyle]];
 }
 
+/** At most `cols` wide. */
+export const clipped = (line: Line, cols: number): Line => fitted(line, Math.min(lineWidth(line), Math.floor(cols)));
+
 /** One line with a part at each end. The left one is cut first. */
 export function spread(left: Line, right: Line, cols: number, filler?: Span): Line {
   const room = Math.min(lineWidth(right), cols);

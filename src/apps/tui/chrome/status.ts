@@ -26,7 +26,7 @@ function indicators(scene: Scene, cols: number): Line {
     [` ${pad}${control}${pad} `, CONTROL_STYLES[control]],
     input ? [`${pad}INPUT ON${pad}`, 'successChip'] : [`${pad}INPUT OFF${pad}`, 'strong'],
   ];
-  const name = `${scene.host ? `${scene.host}/` : ''}${target?.name ?? '(none)'}`;
+  const name = `${scene.host ? `${scene.host}/` : ''}${target?.label ?? '(none)'}`;
   const room = Math.min(widthOf(name), LONGEST_NAME, cols - lineWidth(role) - lineWidth(rest));
   return [...role, ...fitted([[name, 'chip']], room), ...rest];
 }

@@ -6,7 +6,7 @@ import { awaitsUser } from '../../../protocol/mail.ts';
 import { SUMMARY_ROWS } from '../layout.ts';
 import { waitingIn } from '../roster.ts';
 import { clock, inboxLines, keyHelp, needYou, RULE } from './labels.ts';
-import { fitted, type Line, spread, wrap } from './line.ts';
+import { clipped, fitted, type Line, spread, wrap } from './line.ts';
 import { envelopeLine } from './mail.ts';
 import type { Scene } from './scene.ts';
 
@@ -31,7 +31,7 @@ function inboxColumn({ overview: state, prefix }: Scene, cols: number): { headin
   const count: Line = [...title, [` ${needYou(waiting.length)} `, 'attentionChip'], [' ']];
   return {
     heading: spread(count, [...keyHelp([`${prefix} i`, cols < 60 ? '' : 'reply ']), RULE], cols, RULE),
-    lines: inboxLines(waiting.slice(0, LIST_ROWS), state),
+    lines: inboxLines(waiting.slice(0, LIST_ROWS), state, cols),
   };
 }
 
@@ -52,7 +52,7 @@ const mailOf = ({ state, workspace }: Scene) => (workspace ? mailIn(state.mail, 
 function recentLines(scene: Scene, cols: number): Line[] {
   const events = scene.notices.events.map(({ at, name, what }): [string, Line] => [
     at,
-    [[` ${clock(at)} `, 'dim'], [`${name} `], what],
+    [[` ${clock(at)} `, 'dim'], ...clipped([[name]], cols / 2), [' '], what],
   ]);
   const mail = mailOf(scene)
     .slice(0, LIST_ROWS)

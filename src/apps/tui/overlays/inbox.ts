@@ -11,10 +11,11 @@ import {
   nameOf,
   numberedOptions,
   paneOf,
+  whereOf,
 } from '../../../protocol/inbox.ts';
 import type { Size } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
-import { spelledOut } from '../../../protocol/text.ts';
+import { shortened, spelledOut } from '../../../protocol/text.ts';
 import { clock, inboxLines, keyHelp, RULE } from '../chrome/labels.ts';
 import { fitted, type Line, lineWidth, wrap } from '../chrome/line.ts';
 import { waitingIn } from '../roster.ts';
@@ -87,7 +88,7 @@ export class InboxOverlay implements Overlay {
     const items = waitingIn(state);
     const item = items.find(({ id }) => id === this.#selected);
     const room = { cols, rows: Math.min(items.length, Math.max(1, Math.floor(rows / 4))) };
-    const list = listWindow(inboxLines(items, state), item ? items.indexOf(item) : -1, room, (line) => line);
+    const list = listWindow(inboxLines(items, state, cols), item ? items.indexOf(item) : -1, room, (line) => line);
     this.#list = { first: list.first, rows: room.rows };
     const title = item && items.length > 1 ? `Inbox, ${items.indexOf(item) + 1} of ${items.length}` : 'Inbox';
     if (!item) {
@@ -108,11 +109,8 @@ export class InboxOverlay implements Overlay {
     const below = all.length - top - height;
     this.#text = { top, rows: height, hindrance: spare < 1 ? NO_ROOM : below > 0 ? UNREAD : null };
     const about: Line = below > 0 ? [[` ${below} more rows`, 'attention'], ...keyHelp(['Space', ''])] : [];
-    const rule = fitted(
-      [RULE, ...about, [` ${item.tool && !item.plan ? `${item.tool}, ` : ''}since ${clock(item.since)} `, 'dim']],
-      cols,
-      RULE,
-    );
+    const facts = [whereOf(item), !item.plan && item.tool, `since ${clock(item.since)}`].filter(Boolean).join(', ');
+    const rule = fitted([RULE, ...about, [` ${facts} `, 'dim']], cols, RULE);
     const body = Array.from({ length: height }, (_, row) => all[top + row] ?? []);
     return { title, lines: [...list.lines, rule, ...body, ...actions.slice(0, -1)], footer: actions.at(-1) ?? [] };
   }
@@ -173,7 +171,9 @@ export class InboxOverlay implements Overlay {
   /** What to say while no item is selected. */
   #notes(state: State): string[] {
     const snoozed = Object.values(state.inbox).flatMap((item) =>
-      item.snoozedUntil ? `${nameOf(item, state.panes)} is snoozed until ${clock(item.snoozedUntil)}.` : [],
+      item.snoozedUntil
+        ? `${shortened(nameOf(item, state.panes), 32)} is snoozed until ${clock(item.snoozedUntil)}.`
+        : [],
     );
     const offline = this.host.offlineHosts.map((host) => `${host} is offline.`);
     if (waitingIn(state).length === 0) return [...(snoozed.length > 0 ? snoozed : ['Nobody needs you.']), ...offline];

@@ -1,10 +1,11 @@
 import type { Staleness } from '../../../client/all-hosts.ts';
 import { splitKey } from '../../../client/all-hosts.ts';
+import { handleOf, namesOf } from '../../../client/names.ts';
 import { programOf } from '../../../client/status.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
 import type { State, Workspace } from '../../../protocol/state.ts';
-import { gist, keyHelp, onBranch, stateLabel } from '../chrome/labels.ts';
+import { columnFor, gist, keyHelp, stateLabel, workOf } from '../chrome/labels.ts';
 import { fitted, type Line, spread } from '../chrome/line.ts';
 import { rosterOf } from '../roster.ts';
 import { Field } from './field.ts';
@@ -13,6 +14,8 @@ import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './
 /** The id of a heading that leads nowhere. */
 const ASSISTANTS = 'assistants';
 
+const TAG_COLS = 6;
+
 interface Entry {
   /** That of the pane, or for a heading that of the workspace. */
   id: string;
@@ -20,17 +23,19 @@ interface Entry {
   line(cols: number): Line;
 }
 
-function paneLine(pane: Pane, tag: string, branch: string, cols: number): Line {
-  const name: Line = [[` ${tag.padStart(4)} `, 'key'], [pane.name]];
-  if (cols < 70) return spread([...name, [branch, 'dim']], [[' '], stateLabel(pane), [' ']], cols);
-  const about = gist(`${branch} ${pane.message ?? pane.title}`);
+function paneLine(pane: Pane, tag: string, state: State, cols: number): Line {
+  const name: Line = [[` ${tag.padStart(4)} `, 'key'], [pane.label]];
+  const work = workOf(pane, state);
+  if (cols < 70) return spread([...name, [work, 'dim']], [[' '], stateLabel(pane), [' ']], cols);
+  const about = [handleOf(pane), work, pane.message ?? pane.title].filter(Boolean).join(' ');
+  const labels = Object.values(state.panes).map(({ label }) => label);
   return [
-    ...fitted(name, 23),
+    ...fitted(name, TAG_COLS + columnFor(labels, 17, (cols - 40) / 2)),
     [' '],
     ...fitted([[programOf(pane), 'dim']], 9),
     [' '],
     ...fitted([stateLabel(pane)], 21),
-    [about, 'dim'],
+    [gist(about), 'dim'],
   ];
 }
 
@@ -124,18 +129,18 @@ export class Switcher implements Overlay {
     );
     const assistants = Object.values(state.panes)
       .filter((pane) => pane.assistant && pane.id !== process.env.PADDOCK_PANE)
-      .filter((pane) => matches('assistants', pane.name, programOf(pane), stateLabel(pane)[0]))
-      .map((pane): Entry => ({ id: pane.id, isPane: true, line: (cols) => paneLine(pane, '', '', cols) }));
+      .filter((pane) => matches('assistants', ...namesOf(pane), programOf(pane), stateLabel(pane)[0]))
+      .map((pane): Entry => ({ id: pane.id, isPane: true, line: (cols) => paneLine(pane, '', state, cols) }));
     const listed = workspaces.flatMap(({ id, name, path, stale, plainHost }) => {
       const { main, workers } = rosterOf(state, id);
       const panes = [...(main ? [main] : []), ...workers]
-        .filter((pane) => matches(name, pane.name, programOf(pane), stateLabel(pane)[0]))
+        .filter((pane) => matches(name, ...namesOf(pane), programOf(pane), stateLabel(pane)[0]))
         .map((pane): Entry => {
           const tag = pane === main ? 'MAIN' : `${workers.indexOf(pane) + 1}`;
           return {
             id: pane.id,
             isPane: true,
-            line: (cols) => paneLine(pane, tag, elsewhere(pane) ? '' : onBranch(pane, state), cols),
+            line: (cols) => paneLine(pane, tag, state, cols),
           };
         });
       const heading: Entry = {

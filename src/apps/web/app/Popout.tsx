@@ -1,18 +1,22 @@
 import { PictureInPicture2, SquareTerminal } from 'lucide-react';
 import { useEffect } from 'react';
+import { briefLabel } from '../../../client/names.ts';
+import { ownerName } from '../../../protocol/assistant.ts';
 import { FramedPane } from '../pane/FramedPane.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { useHostSession, useOnline, usePane } from './context.ts';
+import { useHost, useHostSession, useOnline, usePane } from './context.ts';
 
 export function Popout({ id }: { id: string }) {
   const hostSession = useHostSession();
   const pane = usePane(id);
   const online = useOnline();
-  const { name = 'Closed', workspace, assistant } = pane ?? {};
+  const { workspace, assistant } = pane ?? {};
+  const name = pane ? briefLabel(pane) : 'Closed';
+  const owner = useHost(({ state }) => pane && ownerName(state, pane));
 
   useEffect(() => {
-    document.title = `${name} · Paddock`;
-  }, [name]);
+    document.title = [name, owner, 'Paddock'].filter(Boolean).join(' · ');
+  }, [name, owner]);
   useEffect(() => {
     if (workspace) hostSession.ui.update({ workspace, activePanes: { [workspace]: id }, revealing: id });
     else if (assistant) hostSession.ui.update({ assistant, revealing: id });

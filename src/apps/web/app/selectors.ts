@@ -25,11 +25,18 @@ export function grouping<Item>(keyOf: (item: Item) => string | null | undefined)
 
 export const allPanesOf = grouping<Pane>(({ workspace }) => workspace);
 
-/** Those of its layout. Panes in sandboxes are shown with their tasks. */
-export const panesOf = (panes: State['panes'], workspace: string): Pane[] =>
-  allPanesOf(panes, workspace)
+/** Those of its layout, oldest first, with those of one task together. Panes in sandboxes are shown with their tasks. */
+export function panesOf(panes: State['panes'], workspace: string): Pane[] {
+  const byAge = allPanesOf(panes, workspace)
     .filter((pane) => !pane.sandbox)
     .sort((a, b) => a.createdAt.localeCompare(b.createdAt) || a.id.localeCompare(b.id));
+  const byWork = new Map<string, Pane[]>();
+  for (const pane of byAge) {
+    const work = pane.task?.id ?? pane.id;
+    if (!byWork.get(work)?.push(pane)) byWork.set(work, [pane]);
+  }
+  return [...byWork.values()].flat();
+}
 
 export const hasNoPanes = (panes: State['panes'], workspace: string): boolean =>
   allPanesOf(panes, workspace).length === 0;

@@ -1,7 +1,16 @@
 import { useEffect } from 'react';
+import { briefLabel, handleOf } from '../../../client/names.ts';
 import { toneOfItem } from '../../../client/status.ts';
 import type { InboxItem } from '../../../protocol/inbox.ts';
-import { useCurrentAssistant, useCurrentWorkspace, useHostSession, useLocal, useUi, useWaiting } from './context.ts';
+import {
+  useCurrentAssistant,
+  useCurrentWorkspace,
+  useHostSession,
+  useLocal,
+  usePane,
+  useUi,
+  useWaiting,
+} from './context.ts';
 import { VIEWS } from './host-session.ts';
 
 const BADGE_COLORS = { attention: '#e5c07b', failure: '#f0717a', success: '#7fce8a' };
@@ -21,9 +30,13 @@ export function useWindowTitle(): void {
   const waiting = useWaiting();
   const workspace = useCurrentWorkspace();
   const assistant = useCurrentAssistant();
-  const place = useUi(({ view }) => view && VIEWS[view]) ?? workspace?.name ?? assistant?.title;
+  const view = useUi(({ view }) => view && VIEWS[view]);
+  const pane = usePane(useUi(({ activePanes }) => workspace && activePanes[workspace.id]));
+  // A handle would only push the workspace out of a narrow tab.
+  const work = !view && pane && handleOf(pane) && briefLabel(pane);
+  const parts = [work, view ?? workspace?.name ?? assistant?.title, host, 'Paddock'].filter(Boolean);
   const count = online ? waiting.length : 0;
-  const title = `${online ? (count ? `(${count}) ` : '') : '(offline) '}${place ? `${place} · ` : ''}${host ? `${host} · ` : ''}Paddock`;
+  const title = `${online ? (count ? `(${count}) ` : '') : '(offline) '}${parts.join(' · ')}`;
   const icon = iconFor(online ? waiting : []);
 
   useEffect(() => {

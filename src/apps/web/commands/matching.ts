@@ -1,6 +1,7 @@
 interface Searchable {
   title: string;
   detail?: string;
+  keywords?: string;
 }
 
 /** Those that hold every word of the query: first where it is the title, then where the title starts with it. */
@@ -14,6 +15,8 @@ export function matching<T extends Searchable>(choices: readonly T[], query: str
     );
   };
   return choices
-    .filter(({ title, detail = '' }) => words.every((word) => `${title} ${detail}`.toLowerCase().includes(word)))
+    .filter(({ title, detail = '', keywords = '' }) =>
+      words.every((word) => `${title} ${detail} ${keywords}`.toLowerCase().includes(word)),
+    )
     .sort((a, b) => rank(a) - rank(b));
 }

@@ -1,4 +1,5 @@
 import { Bot, Folder, SquareTerminal } from 'lucide-react';
+import { briefLabel, handleOf, namesOf, taskNote } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { HostSession } from '../app/host-session.ts';
 import { panesOf, sortedWorkspaces } from '../app/selectors.ts';
@@ -35,7 +36,8 @@ function paneCommands(hostSession: HostSession): Command[] {
     section: 'Pane',
     yieldsToFields: true,
     get detail() {
-      return target()?.name;
+      const pane = target();
+      return pane && briefLabel(pane);
     },
     available() {
       const pane = target();
@@ -52,10 +54,13 @@ const paneChoices = (hostSession: HostSession): Choice[] =>
   sortedWorkspaces(hostSession.state.workspaces).flatMap((workspace) =>
     panesOf(hostSession.state.panes, workspace.id).map((pane) => ({
       id: hostSession.key(pane.id),
-      title: pane.name,
+      title: briefLabel(pane),
+      keywords: namesOf(pane).join(' '),
       icon: isAgent(pane) ? Bot : SquareTerminal,
       detail: [
         onHost(hostSession, workspace.name),
+        handleOf(pane),
+        taskNote(pane)?.text,
         staleness(hostSession),
         programName(pane, hostSession.ui.getSnapshot().agents),
         markedStatus(pane)?.label,

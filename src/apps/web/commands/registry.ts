@@ -8,6 +8,8 @@ export interface Choice {
   icon: LucideIcon;
   /** Shown dimly after the title, and searched too. */
   detail?: string;
+  /** Searched, and not shown. */
+  keywords?: string;
   run(): void;
 }
 

@@ -1,4 +1,5 @@
 import { useCallback, useEffect } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import { useHostSession, usePane, useUi } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
 import { programName } from '../pane/status.ts';
@@ -49,7 +50,7 @@ export function Dialogs() {
   if (!pane) return null;
   return dialog.type === 'rename-pane' ? (
     <FormDialog
-      title={`Rename ${pane.name}`}
+      title={`Rename ${briefLabel(pane)}`}
       field={{ label: 'Name', initial: pane.name }}
       action="Rename"
       submit={(name) => api.panes.rename({ pane: pane.id, name })}
@@ -57,7 +58,7 @@ export function Dialogs() {
     />
   ) : (
     <FormDialog
-      title={`Close ${pane.name}?`}
+      title={`Close ${briefLabel(pane)}?`}
       action="Close pane"
       destructive
       submit={() => api.panes.stop({ pane: pane.id })}

@@ -1,5 +1,6 @@
 import { useRef, useState } from 'react';
 import type { OfHost } from '../../../client/all-hosts.ts';
+import { briefLabel } from '../../../client/names.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useHostSession } from '../app/context.ts';
@@ -55,7 +56,7 @@ export function PromptForm({ panes: keys, close }: { panes: string[]; close(): v
 
   return (
     <form ref={form} onSubmit={send}>
-      <h2>Prompt {panes.length === 1 ? panes[0]?.name : `${panes.length} agents`}</h2>
+      <h2>Prompt {panes[0] && panes.length === 1 ? briefLabel(panes[0]) : `${panes.length} agents`}</h2>
       <TextBox
         aria-label="Prompt"
         autoFocus

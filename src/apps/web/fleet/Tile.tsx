@@ -1,4 +1,5 @@
 import { memo } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import { isRequest } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useHostSession, useInboxItem } from '../app/context.ts';
@@ -27,7 +28,7 @@ export const Tile = memo(({ pane, selected, onSelect }: Props) => {
   return (
     <li
       className="tile"
-      aria-label={pane.name}
+      aria-label={briefLabel(pane)}
       data-selected={selected}
       data-stale={stale}
       data-state={markedStatus(pane)?.tone}
@@ -35,13 +36,13 @@ export const Tile = memo(({ pane, selected, onSelect }: Props) => {
       <div className="tile-heading">
         <input
           type="checkbox"
-          aria-label={`Select ${pane.name}`}
+          aria-label={`Select ${briefLabel(pane)}`}
           checked={selected}
           onChange={({ target }) => onSelect([hostSession.key(pane.id)], target.checked)}
         />
         <button
           type="button"
-          title={`Open ${pane.name}`}
+          title={`Open ${briefLabel(pane)}`}
           onClick={open}
           onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
         >

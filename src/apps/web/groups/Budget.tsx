@@ -1,5 +1,6 @@
 import { useCallback } from 'react';
 import { describeGrants, memoryOf } from '../../../client/groups.ts';
+import { briefLabel } from '../../../client/names.ts';
 import type { MemberReport } from '../../../protocol/contract/groups.ts';
 import { describeEnforcement, describeWithheld, type Group } from '../../../protocol/group.ts';
 import { useHostSession, usePane } from '../app/context.ts';
@@ -67,7 +68,7 @@ function Member({ member, limited }: { member: MemberReport; limited: boolean })
   return (
     <tr>
       <td>
-        <button type="button" title={`Open ${pane.name}`} onClick={() => hostSession.reveal(pane)}>
+        <button type="button" title={`Open ${briefLabel(pane)}`} onClick={() => hostSession.reveal(pane)}>
           <PaneLabel pane={pane} />
         </button>
       </td>

@@ -1,5 +1,6 @@
 import { useMemo, useState } from 'react';
 import { mailIn } from '../../../client/groups.ts';
+import { briefLabel } from '../../../client/names.ts';
 import type { Group } from '../../../protocol/group.ts';
 import { type Envelope, PUBLISHED_MAIL } from '../../../protocol/mail.ts';
 import type { Workspace } from '../../../protocol/state.ts';
@@ -46,7 +47,7 @@ function NewMessage({ workspace, group }: { workspace: Workspace; group: Group }
   const [to, setTo] = useState('main');
   // A recipient that has left stays chosen, so that its draft is refused and goes to nobody else.
   const options: Record<string, string> = { main: 'To main' };
-  for (const id of group.workers) if (panes[id]) options[id] = `To ${panes[id].name}`;
+  for (const id of group.workers) if (panes[id]) options[id] = `To ${briefLabel(panes[id])}`;
   options[to] ??= 'To a worker that has left';
   return (
     <Composer label="New message" address={{ path: workspace.path, to }}>

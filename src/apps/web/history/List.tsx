@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronRight, Pin, SquareTerminal } from 'lucide-react';
 import { Fragment, useCallback, useRef } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import type { Excerpt } from '../../../protocol/conversation.ts';
 import { age, printable } from '../../../protocol/text.ts';
 import { usePane } from '../app/context.ts';
@@ -89,7 +90,7 @@ function RowContent({
       <>
         <span className="history-line">
           <SquareTerminal />
-          <span className="history-title truncate">{pane?.name}</span>
+          <span className="history-title truncate">{pane?.label}</span>
           <span className="caption">{matchCount(row.hit.matches)}</span>
         </span>
         <Marked className="excerpt" {...row.excerpt} />
@@ -116,7 +117,7 @@ function RowContent({
         {pane && (
           <span className="history-open">
             <SquareTerminal />
-            <span className="truncate">open in {pane.name}</span>
+            <span className="truncate">open in {briefLabel(pane)}</span>
           </span>
         )}
       </span>

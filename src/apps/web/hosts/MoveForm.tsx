@@ -1,5 +1,6 @@
 import { useRef, useState } from 'react';
 import { moveAgent } from '../../../client/move.ts';
+import { briefLabel } from '../../../client/names.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import { THIS_HOST } from '../../../protocol/host.ts';
 import { device } from '../app/device.ts';
@@ -24,7 +25,8 @@ export function MoveForm({ from, pane, close }: { from: HostSession; pane: strin
   const [copied, setCopied] = useState<number>();
   const [moved, setMoved] = useState<Moved>();
   const { busy, error, submit } = useSubmit();
-  const name = from.state.panes[pane]?.name;
+  const record = from.state.panes[pane];
+  const name = record && briefLabel(record);
   if (!to) return null;
 
   const outcome = ({ pane, branch }: Moved) =>

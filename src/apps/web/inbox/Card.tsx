@@ -1,8 +1,8 @@
 import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, Mail, TriangleAlert, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { briefLabel, namesOf } from '../../../client/names.ts';
 import { carryOn, sendAnyway } from '../../../client/restore.ts';
 import { toneOfItem } from '../../../client/status.ts';
-import { ownerName } from '../../../protocol/assistant.ts';
 import {
   type Answer,
   failedTaskOf,
@@ -10,22 +10,24 @@ import {
   type InboxItem,
   isOutcome,
   isRequest,
+  nameOf,
 } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { spelledOut } from '../../../protocol/text.ts';
+import { printable, spelledOut } from '../../../protocol/text.ts';
 import { useHost, useHostSession, useObserving, useOnline } from '../app/context.ts';
 import type { HostSession } from '../app/host-session.ts';
 import { isField } from '../commands/shortcuts.ts';
 import { HostTag } from '../hosts/index.tsx';
 import { useStale } from '../hosts/state.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
-import { IsolationMark, TaskMark } from '../tasks/marks.tsx';
+import { TaskMark } from '../tasks/marks.tsx';
 import { Age, clockTime } from '../ui/Age.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { Action, Answers } from './Answers.tsx';
 import { Plan } from './Plan.tsx';
 import { QuotaOffer } from './Queue.tsx';
+import { Where } from './Where.tsx';
 
 /** A card takes no answer for this long after it appears, changes or moves, so a press meant for another misses it. */
 const SETTLE_MS = 500;
@@ -82,7 +84,7 @@ function pressIfSeen(button: HTMLElement): void {
   else button.scrollIntoView({ block: 'nearest' });
 }
 
-/** The outcome of a task's pane starts with its title, which a listed card has on a line of its own. */
+/** The outcome of a task's pane starts with its title, which a listed card shows already. */
 const withoutTitle = (text: string, title: string) =>
   `${text}\n`.startsWith(`${title}\n`) ? text.slice(title.length + 1) : text;
 
@@ -101,13 +103,9 @@ export function Card({ item, pane, position, onHide }: Props) {
   const { api } = hostSession.client;
   const element = useRef<HTMLElement>(null);
   const handledHere = useRef(false);
-  const workspace = useHost(({ state }) => {
-    if (pane) return ownerName(state, pane);
-    if (item.mail) return state.workspaces[item.mail.workspace]?.name;
-    return item.task && state.tasks[item.task.id]?.project.split('/').at(-1);
-  });
-  const task = useHost(({ state }) => state.tasks[pane?.sandbox?.task ?? '']?.title) ?? item.task?.title;
-  const name = pane?.name ?? item.mail?.from ?? item.task?.title;
+  const task = (pane?.task ?? item.task)?.title;
+  const fullName = useHost(({ state }) => nameOf(item, state.panes));
+  const name = pane ? briefLabel(pane) : fullName;
   const failedTask = failedTaskOf(item, pane);
   const [unsent] = (!isRequest(item) && item.prompts) || [];
   const online = useOnline();
@@ -170,11 +168,15 @@ export function Card({ item, pane, position, onHide }: Props) {
     >
       <div className="card-heading">
         {listed && <Mark item={item} pane={pane} />}
-        {listed && <strong className="truncate">{item.task ? 'A task' : name}</strong>}
+        {listed && (
+          <strong className="card-name" title={pane ? namesOf(pane).map(printable).join('\n') : name}>
+            {printable(fullName)}
+          </strong>
+        )}
         <span className="card-headline" data-tone={toneOfItem(item)}>
           {headlineOf(item)}
         </span>
-        <span className="pane-detail truncate">{listed ? workspace : !item.plan && item.tool}</span>
+        <span className="pane-detail truncate">{!listed && !item.plan && item.tool}</span>
         {listed && <HostTag />}
         <Age since={item.since} />
         {!observing && !stale && (
@@ -186,14 +188,7 @@ export function Card({ item, pane, position, onHide }: Props) {
         )}
         {onHide && <IconButton icon={X} label="Hide the card" onClick={onHide} />}
       </div>
-      {listed && task && (
-        <small className="card-task">
-          <span className="truncate" title={task}>
-            {task}
-          </span>
-          <IsolationMark kind={pane?.sandbox?.kind} />
-        </small>
-      )}
+      {(listed || isRequest(item)) && <Where item={item} pane={pane} />}
       {item.plan && <Plan text={text} />}
       {text && !item.plan && (
         <pre className="card-text" data-request={isRequest(item)}>

@@ -1,5 +1,6 @@
 import { ArrowUp } from 'lucide-react';
 import type { Client } from '../../../client/client.ts';
+import { briefLabel } from '../../../client/names.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useHostSession, useObserving, useOnline } from '../app/context.ts';
@@ -42,7 +43,7 @@ export function PromptBox({ pane }: { pane: Pane }) {
   if (isAgent(pane)) forAgents.add(key);
   else if (!text && !busy) forAgents.delete(key);
   const prompts = forAgents.has(key);
-  const label = prompts ? `Prompt ${pane.name}` : `Send a line to ${pane.name}`;
+  const label = prompts ? `Prompt ${briefLabel(pane)}` : `Send a line to ${briefLabel(pane)}`;
 
   const send = submit(async () => {
     if (off || !text.trim()) return;
@@ -64,14 +65,14 @@ export function PromptBox({ pane }: { pane: Pane }) {
       <Failure>{error}</Failure>
       <TextBox
         aria-label={label}
-        placeholder={queues ? 'Queue a prompt' : label}
+        placeholder={queues ? 'Queue a prompt' : prompts ? 'Send a prompt' : 'Send a line'}
         value={text}
         onChange={({ target }) => setText(target.value)}
       />
       <IconButton
         type="submit"
         icon={ArrowUp}
-        label={`Send to ${pane.name}`}
+        label={`Send to ${briefLabel(pane)}`}
         aria-disabled={busy || off || !text.trim()}
       />
     </form>

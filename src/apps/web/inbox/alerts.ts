@@ -1,8 +1,7 @@
 // Each inbox item alerts once in a browser, and again as a snooze ends. A Web Lock decides among open tabs, and local
 // storage among later ones.
 
-import { ownerName } from '../../../protocol/assistant.ts';
-import { headlineOf, type InboxItem, nameOf, needsAttention, newsBetween, paneOf } from '../../../protocol/inbox.ts';
+import { alertTitle, type InboxItem, needsAttention, newsBetween, paneOf } from '../../../protocol/inbox.ts';
 import type { State } from '../../../protocol/state.ts';
 import { printable } from '../../../protocol/text.ts';
 import { device } from '../app/device.ts';
@@ -38,12 +37,9 @@ function notify(hostSession: HostSession, item: InboxItem, gone: Promise<void>):
   if (item.pane && !pane) return;
   if (notifications?.sound) chime(item.kind === 'done');
   if (!notifications?.desktop || window.Notification?.permission !== 'granted') return;
-  const place = [pane ? ownerName(hostSession.state, pane) : item.mail ? 'Mail' : 'Tasks', hostSession.host]
-    .filter(Boolean)
-    .join(' on ');
   // Android shows only a service worker's notifications, and throws at this.
   if (/Android/.test(navigator.userAgent)) return;
-  const notification = new Notification(`${nameOf(item, hostSession.state.panes)} ${headlineOf(item)} · ${place}`, {
+  const notification = new Notification(alertTitle(item, hostSession.state, hostSession.host), {
     // The system keeps notifications, and a private pane keeps nothing.
     body: pane?.private ? '' : printable(item.text).slice(0, BODY_LENGTH),
     tag: hostSession.key(item.id),
@@ -78,7 +74,7 @@ export function alertOnInbox(hostSession: HostSession): () => void {
     const current = hostSession.state.inbox[item.id];
     if (!current || !needsAttention(current)) return;
     ui.update({
-      announcement: `${nameOf(item, hostSession.state.panes)} ${headlineOf(item)}. ${printable(current.text).slice(0, BODY_LENGTH)}`,
+      announcement: `${alertTitle(current, hostSession.state, hostSession.host)}. ${printable(current.text).slice(0, BODY_LENGTH)}`,
     });
     if ((await claim(key, gone)) && !isInView(item)) notify(hostSession, current, gone);
   }

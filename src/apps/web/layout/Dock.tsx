@@ -1,3 +1,4 @@
+import { briefLabel } from '../../../client/names.ts';
 import 'dockview-react/dist/styles/dockview.css';
 import '../styles/dock.css';
 import {
@@ -156,7 +157,7 @@ function Tab({ api }: IDockviewPanelHeaderProps) {
         data-changes
         className="icon-button"
         aria-hidden
-        title={`Close ${pane.name}`}
+        title={`Close ${briefLabel(pane)}`}
         onClick={() => hostSession.closePane(pane)}
       >
         <X />

@@ -1,4 +1,5 @@
 import {
+  AtSign,
   Bot,
   Box,
   CircleDollarSign,
@@ -18,9 +19,10 @@ import {
 } from 'lucide-react';
 import { useEffect } from 'react';
 import { memoryOf } from '../../../client/groups.ts';
+import { handleOf } from '../../../client/names.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import { NO_FACTS, type Pane } from '../../../protocol/pane.ts';
-import { useDevice, useHostSession, useOnline, useTask, useUi } from '../app/context.ts';
+import { useDevice, useHostSession, useOnline, useUi } from '../app/context.ts';
 import { ignoreShown } from '../app/failures.ts';
 import { useSource } from '../app/store.ts';
 import { useLoad } from '../groups/loads.ts';
@@ -65,8 +67,7 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
   const agents = useUi(({ agents }) => agents);
   const { cwd = pane.cwd, git, program } = useWhereabouts(pane, session) ?? {};
   const facts = pane.facts ?? NO_FACTS;
-  const taskBranch = useTask(pane.sandbox?.task)?.branch;
-  const branch: Fact = ['Branch', GitBranch, taskBranch ?? git?.branch];
+  const branch: Fact = ['Branch', GitBranch, git?.branch ?? pane.task?.branch];
   const shown: Fact[] = isAgent(pane)
     ? [
         ['Agent', Bot, programName(pane, agents)],
@@ -88,6 +89,8 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
   if (pane.plainHost)
     shown.splice(0, shown.length, ['Host', Server, pane.plainHost], ['Lifetime', Unplug, ENDS_WITH_CONNECTION]);
   else if (load) shown.push(['Memory and CPU', MemoryStick, `${memoryOf(load)} · ${load.cpuPercent}%`]);
+
+  if (handleOf(pane)) shown.push(['Name in commands', AtSign, pane.name]);
 
   const review = () => {
     hostSession.ui.update({ workspace: pane.workspace, assistant: null });

@@ -1,5 +1,6 @@
 import { Ellipsis } from 'lucide-react';
 import type { MouseEvent } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useHostSession } from '../app/context.ts';
 import type { HostSession } from '../app/host-session.ts';
@@ -12,7 +13,7 @@ const { conversation } = PANE_COMMANDS;
 const DOCK_BUTTONS: PaneCommand[] = [PANE_COMMANDS.splitRight, PANE_COMMANDS.splitDown, PANE_COMMANDS.zoom];
 
 export const openPaneMenu = (event: MouseEvent, hostSession: HostSession, pane: Pane) =>
-  openContextMenu(event, `Actions for ${pane.name}`, paneMenu(hostSession, pane));
+  openContextMenu(event, `Actions for ${briefLabel(pane)}`, paneMenu(hostSession, pane));
 
 export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) {
   const hostSession = useHostSession();
@@ -35,7 +36,7 @@ export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) 
         DOCK_BUTTONS.filter(({ readOnly }) => readOnly || !hostSession.observing).map(({ title, icon, run }) => (
           <IconButton key={title} icon={icon} label={title} data-optional onClick={() => run(hostSession, pane)} />
         ))}
-      <Menu icon={Ellipsis} label={`Actions for ${pane.name}`} sections={() => paneMenu(hostSession, pane)} />
+      <Menu icon={Ellipsis} label={`Actions for ${briefLabel(pane)}`} sections={() => paneMenu(hostSession, pane)} />
     </div>
   );
 }

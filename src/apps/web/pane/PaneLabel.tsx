@@ -11,10 +11,12 @@ import {
   RotateCcw,
   Square,
 } from 'lucide-react';
+import { namesOf, taskNote } from '../../../client/names.ts';
 import type { Status } from '../../../client/status.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useHost, useUi } from '../app/context.ts';
+import { printable } from '../../../protocol/text.ts';
+import { useUi } from '../app/context.ts';
 import { HostTag } from '../hosts/index.tsx';
 import { IsolationMark } from '../tasks/marks.tsx';
 import { ROLE_NAMES } from '../tasks/words.ts';
@@ -43,19 +45,31 @@ export function StatusMark({ pane }: { pane: Pane }) {
   );
 }
 
+interface Props {
+  pane: Pane;
+  /** Shows the title that its program has set. */
+  withTitle?: boolean;
+  withHost?: boolean;
+  /** For a caller that shows the pane's task by itself. */
+  withoutTask?: boolean;
+}
+
 /** A pane on one line. Its state is a shape and a word as well as a colour. */
-export function PaneLabel({ pane, withTitle, withHost }: { pane: Pane; withTitle?: boolean; withHost?: boolean }) {
+export function PaneLabel({ pane, withTitle, withHost, withoutTask }: Props) {
   const agents = useUi(({ agents }) => agents);
   const status = markedStatus(pane);
-  const { role, kind, task } = pane.sandbox ?? {};
-  const taskTitle = useHost(({ state }) => state.tasks[task ?? '']?.title);
-  const purpose = [role && role !== 'agent' && ROLE_NAMES[role], taskTitle].filter(Boolean).join(' · ');
+  const { role, kind } = pane.sandbox ?? {};
+  const purpose = [role && role !== 'agent' && ROLE_NAMES[role], !withoutTask && taskNote(pane)?.text]
+    .filter(Boolean)
+    .join(' · ');
   const program = pane.plainHost ? ENDS_WITH_CONNECTION : programName(pane, agents);
-  const detail = purpose || (withTitle && !pane.plainHost && pane.title) || program;
+  const detail = printable(purpose || (withTitle && !pane.plainHost && pane.title) || program);
   return (
     <span className="pane-label" data-status={status?.kind}>
       <StatusMark pane={pane} />
-      <span className="pane-name truncate">{pane.name}</span>
+      <span className="pane-name truncate" title={namesOf(pane).map(printable).join('\n')}>
+        {printable(pane.label)}
+      </span>
       <span className="pane-detail truncate" title={detail}>
         {detail}
       </span>

@@ -1,5 +1,6 @@
 import { PictureInPicture2 } from 'lucide-react';
 import { type DragEvent, type FocusEvent, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useDevice, useHost, useHostSession, useUi } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
@@ -34,7 +35,7 @@ function PoppedOut({ pane }: { pane: Pane }) {
     button.current?.focus();
   }, [ui, revealing]);
   return (
-    <EmptyState icon={PictureInPicture2} title={`${pane.name} is in its own window`}>
+    <EmptyState icon={PictureInPicture2} title={`${briefLabel(pane)} is in its own window`}>
       <button ref={button} type="button" className="button" onClick={() => mergeBack(keyOn(client, pane.id))}>
         Merge back
       </button>
@@ -60,7 +61,8 @@ function LivePane({ pane }: { pane: Pane }) {
 
   useLayoutEffect(() => sessions.show(session, container.current as HTMLElement), [sessions, session]);
 
-  useEffect(() => session.screen.setLabel(`Terminal of ${pane.name}`), [session, pane.name]);
+  const label = briefLabel(pane);
+  useEffect(() => session.screen.setLabel(`Terminal of ${label}`), [session, label]);
 
   useEffect(() => {
     if (!revealing) return;
@@ -89,7 +91,7 @@ function LivePane({ pane }: { pane: Pane }) {
   return (
     <section
       className="pane"
-      aria-label={`Pane ${pane.name}`}
+      aria-label={`Pane ${briefLabel(pane)}`}
       data-control={held}
       onFocus={onFocus}
       onBlur={onBlur}

@@ -2,6 +2,7 @@
 
 import { RotateCcw, X } from 'lucide-react';
 import { useState } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
 import { age } from '../../../protocol/text.ts';
@@ -56,7 +57,7 @@ export function RestoreNotice({ pane }: { pane: Pane }) {
         type="button"
         className="button"
         data-changes
-        aria-label={`Restore ${pane.name}`}
+        aria-label={`Restore ${briefLabel(pane)}`}
         aria-disabled={busy}
         onClick={restore}
       >

@@ -1,5 +1,6 @@
 import { ExternalLink, Globe, RotateCw, Unplug } from 'lucide-react';
 import { type SubmitEvent, useEffect, useRef, useState } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { useHost, useHostSession, useOnline } from '../app/context.ts';
 import { type Store, useSource } from '../app/store.ts';
@@ -111,7 +112,7 @@ export function BrowserOf({ store, active, ...owner }: Owner & { store: Store<Si
         <div className="side-panel-bar side-panel-ports">
           {ports.map(({ port, pane }) => (
             <button key={port} type="button" className="button" onClick={() => go(`${port}`)}>
-              {port} <span data-tone="quiet">{panes[pane]?.name}</span>
+              {port} <span data-tone="quiet">{panes[pane] && briefLabel(panes[pane])}</span>
             </button>
           ))}
         </div>

@@ -1,6 +1,7 @@
 // The two forms of navigation that take less room than the sidebar.
 
 import { PanelLeftOpen } from 'lucide-react';
+import { briefLabel } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { useCurrentWorkspace, useHost, useHostSession, usePanes, useUi } from '../app/context.ts';
@@ -77,7 +78,8 @@ function RailItem({ workspace, current }: { workspace: Workspace; current: boole
   const hostSession = useHostSession();
   const active = useUi(({ activePanes }) => activePanes[id]);
   const stale = useStale();
-  const labelOf = (pane: Pane) => [pane.name, markedStatus(pane)?.label, stale && 'stale'].filter(Boolean).join(': ');
+  const labelOf = (pane: Pane) =>
+    [briefLabel(pane), markedStatus(pane)?.label, stale && 'stale'].filter(Boolean).join(': ');
   const title = hostSession.host ? `${name} on ${hostSession.host}` : name;
   return (
     <li data-stale={stale}>

@@ -1,7 +1,9 @@
-import { Fence, FolderPlus, Keyboard, PanelLeftClose, X } from 'lucide-react';
+import { CornerDownRight, Fence, FolderPlus, GitBranch, Keyboard, PanelLeftClose, X } from 'lucide-react';
 import { memo } from 'react';
+import { taskNote } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
+import { printable } from '../../../protocol/text.ts';
 import { useCurrentWorkspace, useHost, useHostSession, useObserving, usePanes, useUi } from '../app/context.ts';
 import { EachHost } from '../app/OnHost.tsx';
 import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
@@ -138,6 +140,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
 
 const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
   const hostSession = useHostSession();
+  const note = taskNote(pane);
   const explained = pane.message && (pane.state === 'blocked' || pane.state === 'failed');
   return (
     <li>
@@ -149,7 +152,17 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
         onClick={() => hostSession.reveal(pane)}
         onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
       >
-        <PaneLabel pane={pane} />
+        <PaneLabel pane={pane} withoutTask />
+        {note && (
+          <span className="pane-message pane-task">
+            {note.kind === 'branch' ? (
+              <GitBranch role="img" aria-label="on" />
+            ) : (
+              <CornerDownRight role="img" aria-label="in" />
+            )}
+            <span className="truncate">{printable(note.text)}</span>
+          </span>
+        )}
         {explained && (
           <span className="pane-message truncate" title={pane.message ?? undefined}>
             {pane.message}

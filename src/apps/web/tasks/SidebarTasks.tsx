@@ -15,9 +15,11 @@ const activeTasksOf = grouping<Task>(({ project, status }) =>
   status === 'running' || status === 'held' ? project : null,
 );
 
-/** A workspace's running and held tasks. The others are on the board. */
+/** A workspace's running and held tasks, but for those whose pane is in its layout, and so has a row already. */
 export function SidebarTasks({ workspace, rail = false }: { workspace: Workspace; rail?: boolean }) {
-  return useHostList(({ state }) => activeTasksOf(state.tasks, workspace.path))
+  return useHostList(({ state }) =>
+    activeTasksOf(state.tasks, workspace.path).filter(({ pane }) => !pane || state.panes[pane]?.sandbox !== null),
+  )
     .toSorted((a, b) => a.createdAt.localeCompare(b.createdAt))
     .map((task) => <TaskRow key={task.id} task={task} rail={rail} />);
 }

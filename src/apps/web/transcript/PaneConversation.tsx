@@ -1,5 +1,6 @@
 import { ScrollText } from 'lucide-react';
 import { useEffect, useLayoutEffect, useRef } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { device } from '../app/device.ts';
 import { PANE_COMMANDS } from '../commands/pane-commands.ts';
@@ -47,7 +48,7 @@ export function PaneConversation({ pane, session }: { pane: Pane; session: PaneS
     <section
       ref={element}
       className="pane-conversation"
-      aria-label={`Conversation of ${pane.name}`}
+      aria-label={`Conversation of ${briefLabel(pane)}`}
       tabIndex={-1}
       {...leaving}
     >

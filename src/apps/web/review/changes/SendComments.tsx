@@ -1,3 +1,4 @@
+import { briefLabel } from '../../../../client/names.ts';
 import { useHostSession } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { Footer } from '../../dialogs/form-controls.tsx';
@@ -19,7 +20,7 @@ export function SendComments({ reading, draft, close }: { reading: Reading; draf
     const pane = await client.api.review.sendComments({ ...reading.subject, pane: author?.pane });
     close();
     ui.update({
-      notice: `Queued ${counted(comments.length, 'comment')} for ${pane?.name ?? 'the task'}, as one prompt.`,
+      notice: `Queued ${counted(comments.length, 'comment')} for ${pane ? briefLabel(pane) : 'the task'}, as one prompt.`,
     });
     await reading.refresh();
   });

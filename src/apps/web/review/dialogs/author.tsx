@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { briefLabel } from '../../../../client/names.ts';
 import { useAgentName } from '../../app/context.ts';
 import { usePanesIn } from '../watch.ts';
 
@@ -12,9 +13,9 @@ export function useAuthor(checkout: string) {
     <label>
       Agent
       <select value={pane} onChange={({ target }) => setChosen(target.value)}>
-        {agents.map(({ id, name, agent }) => (
-          <option key={id} value={id}>
-            {name} · {agentName(agent)}
+        {agents.map((each) => (
+          <option key={each.id} value={each.id}>
+            {briefLabel(each)} · {agentName(each.agent)}
           </option>
         ))}
       </select>
