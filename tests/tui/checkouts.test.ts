@@ -14,10 +14,10 @@ test('workers start on their own branches, are labelled with them, and a conflic
   tui.command('n');
   await tui.shows('b on its own branch');
   tui.type('bquick\r');
-  await tui.shows('claude on quick');
+  await tui.shows('1 quick  claude');
 
   const second = await instance.json('tui', 'start-worker', '--agent', 'claude', '--worktree', 'slow');
-  await tui.shows('claude on slow');
+  await tui.shows('2 slow claude');
   const checkouts = await instance.json('worktree', 'ls');
   const [quick, slow] = ['quick', 'slow'].map((name) => checkouts.find(({ branch }) => branch === name));
   expect(second.cwd).toBe(slow.path);

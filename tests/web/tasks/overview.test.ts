@@ -116,12 +116,12 @@ test('a task that fails to start has a card in the inbox, which retries it and l
   expect(await summaryOn(page).getByRole('alert').innerText()).toContain('Deploy the Worker');
 });
 
-test('a host task says so wherever it shows, stays out of the layout, and asks through the inbox', async () => {
+test('a host task says so wherever it shows, runs in the layout, and asks through the inbox', async () => {
   const { paddock, client, queue, now, reaches } = await startTasks();
   const asks = report(`state=blocked:kind=question:msg=${btoa('Which one?')}`);
   const task = await queue('Unboxed', `printf '%s' '${asks}'; echo waiting; cat`, { sandbox: 'host' });
   await expect.poll(() => client.getSnapshot().state.panes[now(task)?.pane]?.state).toBe('blocked');
-  const pane = client.getSnapshot().state.panes[now(task).pane];
+  const pane = { name: 'Unboxed' };
   const page = await openBoard(paddock, { colorScheme: 'light' });
   const saysSo = (locator) =>
     locator
@@ -137,19 +137,19 @@ test('a host task says so wherever it shows, stays out of the layout, and asks t
   await button(page, 'Fleet view').click();
   await saysSo(page.locator('.tile'));
   await button(page, 'Fleet view').click();
-  await page.getByText('No panes yet').waitFor();
 
   await button(page, 'Inbox').click();
   await saysSo(cardOf(page, pane));
   await audit(page, 'tasks-inbox');
   await cardOf(page, pane).getByRole('button', { name: 'Open' }).click();
-  await saysSo(page.locator('.tasks .problem'));
+  await saysSo(paneOn(page, pane).tab);
   await paneOn(page, pane).inControl();
   await paneOn(page, pane).shows('waiting');
   await audit(page, 'tasks-host');
 
-  await button(page, 'Collapse the sidebar').click();
-  await button(page.locator('.rail'), 'Unboxed: task, question, no isolation').waitFor();
+  await button(page, 'Tasks').click();
+  await cardIn(page, 'Running', 'Unboxed').click();
+  await saysSo(page.locator('.tasks .problem'));
   await runCommand(page, 'Cancel the task');
   await reaches(task, 'failed');
   await summaryOn(page).getByText('It was cancelled.').waitFor();

@@ -5,7 +5,7 @@ import type { InboxItem } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { printable } from '../../../protocol/text.ts';
 import { useHost } from '../app/context.ts';
-import { IsolationMark } from '../tasks/marks.tsx';
+import { PaneIsolationMark } from '../tasks/marks.tsx';
 
 /** Where a request would run, or an outcome came about. */
 export function Where({ item: { where }, pane }: { item: InboxItem; pane: Pane | undefined }) {
@@ -28,7 +28,7 @@ export function Where({ item: { where }, pane }: { item: InboxItem; pane: Pane |
             </span>
           ),
       )}
-      <IsolationMark kind={pane?.sandbox?.kind} />
+      {pane && <PaneIsolationMark pane={pane} />}
     </small>
   );
 }

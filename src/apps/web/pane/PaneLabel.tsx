@@ -18,7 +18,7 @@ import type { Pane } from '../../../protocol/pane.ts';
 import { printable } from '../../../protocol/text.ts';
 import { useUi } from '../app/context.ts';
 import { HostTag } from '../hosts/index.tsx';
-import { IsolationMark } from '../tasks/marks.tsx';
+import { PaneIsolationMark } from '../tasks/marks.tsx';
 import { ROLE_NAMES } from '../tasks/words.ts';
 import { markedStatus, programName } from './status.ts';
 
@@ -58,7 +58,7 @@ interface Props {
 export function PaneLabel({ pane, withTitle, withHost, withoutTask }: Props) {
   const agents = useUi(({ agents }) => agents);
   const status = markedStatus(pane);
-  const { role, kind } = pane.sandbox ?? {};
+  const role = pane.sandbox?.role;
   const purpose = [role && role !== 'agent' && ROLE_NAMES[role], !withoutTask && taskNote(pane)?.text]
     .filter(Boolean)
     .join(' · ');
@@ -74,7 +74,7 @@ export function PaneLabel({ pane, withTitle, withHost, withoutTask }: Props) {
         {detail}
       </span>
       {withHost && <HostTag />}
-      <IsolationMark kind={kind} />
+      {!withoutTask && <PaneIsolationMark pane={pane} />}
       {pane.muted && <BellOff className="pane-muted" role="img" aria-label="muted" />}
       {status && (
         <span className="pane-status" data-tone={status.tone} title={pane.message ?? undefined}>

@@ -13,6 +13,7 @@ import { statusWord, toneOfHost, useHostRecord, useStale } from '../hosts/state.
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { SettingsButton } from '../settings/index.tsx';
+import { PaneIsolationMark } from '../tasks/marks.tsx';
 import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -153,14 +154,12 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
         onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
       >
         <PaneLabel pane={pane} withoutTask />
-        {note && (
+        {pane.task && (
           <span className="pane-message pane-task">
-            {note.kind === 'branch' ? (
-              <GitBranch role="img" aria-label="on" />
-            ) : (
-              <CornerDownRight role="img" aria-label="in" />
-            )}
-            <span className="truncate">{printable(note.text)}</span>
+            {note?.kind === 'branch' && <GitBranch role="img" aria-label="on" />}
+            {note?.kind === 'task' && <CornerDownRight role="img" aria-label="in" />}
+            {note && <span className="truncate">{printable(note.text)}</span>}
+            <PaneIsolationMark pane={pane} />
           </span>
         )}
         {explained && (

@@ -1,6 +1,8 @@
 import { Check, CircleDashed, CircleX, Eye, Hand, LoaderCircle, type LucideIcon, ShieldOff } from 'lucide-react';
 import type { Tone } from '../../../client/status.ts';
+import type { Pane } from '../../../protocol/pane.ts';
 import { NO_ISOLATION, type SandboxKind, type TaskStatus } from '../../../protocol/task.ts';
+import { useTask } from '../app/context.ts';
 import { isIsolated } from './words.ts';
 
 const MARKS: Record<TaskStatus, [LucideIcon, Tone]> = {
@@ -26,6 +28,13 @@ export function IsolationMark({ kind }: { kind: SandboxKind | undefined }) {
       no isolation
     </span>
   );
+}
+
+/** The same for a pane. One that the user started in a worktree is like any other of theirs, and gets nothing. */
+export function PaneIsolationMark({ pane }: { pane: Pane }) {
+  const task = useTask(pane.task?.id);
+  const runsUnattended = task?.pane === pane.id && !task.attended;
+  return <IsolationMark kind={pane.sandbox?.kind ?? (runsUnattended ? task.sandbox : undefined)} />;
 }
 
 export function IsolationWarning({ kind }: { kind: SandboxKind | undefined }) {

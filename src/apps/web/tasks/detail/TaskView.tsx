@@ -1,6 +1,7 @@
 import { ChevronLeft, Ellipsis, Kanban, PanelLeft, SquareTerminal } from 'lucide-react';
 import { useState } from 'react';
 import type { Task, TaskStatus } from '../../../../protocol/task.ts';
+import { subjectOf } from '../../../../protocol/task.ts';
 import { useDevice, useHostSession, usePane } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { FramedPane } from '../../pane/FramedPane.tsx';
@@ -33,7 +34,7 @@ const WHY_NO_PANE: Record<TaskStatus, string> = {
 };
 
 export function TaskView({ task }: { task: Task }) {
-  const { id, status, commits, uncommitted } = task;
+  const { status, commits, uncommitted } = task;
   const hostSession = useHostSession();
   const phone = useDevice(({ phone }) => phone);
   const pane = usePane(task.pane ?? undefined);
@@ -90,12 +91,12 @@ export function TaskView({ task }: { task: Task }) {
                 <p>{WHY_NO_PANE[status]}</p>
               </EmptyState>
             ))}
-          {tab === 'changes' && status === 'running' && (
+          {tab === 'changes' && status === 'running' && task.checkout === 'clone' && (
             <p className="problem">This is what was last saved. Newer work shows when the task stops.</p>
           )}
           {tab === 'changes' && (
             <Changes
-              subject={{ checkout: task.project, task: id }}
+              subject={subjectOf(task)}
               readOnly
               revision={Date.parse(task.statusSince) + commits + (uncommitted?.count ?? 0)}
               scope={commits === 0 && uncommitted ? 'uncommitted' : 'base'}

@@ -1,4 +1,5 @@
 import type { Task } from '../../../../protocol/task.ts';
+import { subjectOf } from '../../../../protocol/task.ts';
 import { useHostSession } from '../../app/context.ts';
 import { MergeDialog } from '../../review/dialogs/MergeDialog.tsx';
 import { Outcome } from '../../review/dialogs/MergeOutcome.tsx';
@@ -8,10 +9,10 @@ import { openTaskDialog } from '../state.ts';
 export function MergeForm({ task, close }: { task: Task; close(): void }) {
   const hostSession = useHostSession();
   const { tasks } = hostSession.client.api;
-  const { id, title, project, branch, base, head, commits, uncommitted } = task;
+  const { id, title, branch, base, head, commits, uncommitted } = task;
   return (
     <MergeDialog
-      subject={{ checkout: project, task: id }}
+      subject={subjectOf(task)}
       name={branch}
       expected={{ base, head, commits, uncommitted: uncommitted?.count ?? 0 }}
       action="Merge"

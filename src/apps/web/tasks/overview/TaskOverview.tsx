@@ -36,7 +36,7 @@ export function TaskOverview() {
   if (projects.length === 0) {
     return (
       <EmptyState icon={ListTodo} title="No tasks yet">
-        <p>A task is work that an agent or a command does on a branch of its own, in a sandbox.</p>
+        <p>A task is work that an agent or a command does on a branch of its own, in a worktree or a sandbox.</p>
         {canCreate ? (
           <button data-changes type="button" className="button primary" onClick={create}>
             New task
