@@ -130,14 +130,14 @@ export async function runCommand(page, query) {
 }
 
 /** The card of a pane's inbox item, once it takes answers. */
-export const cardOf = (scope, { name }) => scope.locator(`.card[data-ready="true"][aria-label^="${name} "]`);
+export const cardOf = (scope, { name }) => scope.locator(`.card[data-ready="true"][data-name="${name}"]`);
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 
 /** A pane as a page shows it. Headless Chromium has no GPU, so the terminal's text is in the DOM. */
 export function paneOn(page, { name }) {
-  const region = page.getByRole('region', { name: `Pane ${name}`, exact: true });
-  const named = { has: page.locator('.pane-name').getByText(name, { exact: true }) };
+  const region = page.getByRole('region', { name: /^Pane / }).and(page.locator(`[data-name="${name}"]`));
+  const named = { has: page.locator(`.pane-name[data-name="${name}"]`) };
   const pane = {
     region,
     row: page.locator('.pane-row', named),

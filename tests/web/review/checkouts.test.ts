@@ -45,7 +45,7 @@ test("an isolated agent gets the project's settings only once they are trusted",
   const entry = page.getByRole('listitem', { name: 'trusting' });
   await expect
     .poll(() => entry.textContent())
-    .toMatch(new RegExp(`level with wary.*ports \\d+–\\d+.*${trusting.name}`));
+    .toMatch(new RegExp(`level with wary.*ports \\d+–\\d+.*${trusting.label}`));
   await choose(page, 'More for trusting', 'Change the base…');
   await page.getByLabel('Base', { exact: true }).fill('main');
   await page.keyboard.press('Enter');

@@ -121,7 +121,7 @@ test('a host task says so wherever it shows, runs in the layout, and asks throug
   const asks = report(`state=blocked:kind=question:msg=${btoa('Which one?')}`);
   const task = await queue('Unboxed', `printf '%s' '${asks}'; echo waiting; cat`, { sandbox: 'host' });
   await expect.poll(() => client.getSnapshot().state.panes[now(task)?.pane]?.state).toBe('blocked');
-  const pane = { name: 'Unboxed' };
+  const pane = client.getSnapshot().state.panes[now(task).pane];
   const page = await openBoard(paddock, { colorScheme: 'light' });
   const saysSo = (locator) =>
     locator
@@ -148,7 +148,7 @@ test('a host task says so wherever it shows, runs in the layout, and asks throug
   await audit(page, 'tasks-host');
 
   await button(page, 'Tasks').click();
-  await cardIn(page, 'Running', 'Unboxed').click();
+  await column(page, 'Task workspaces').locator('.task-open').click();
   await saysSo(page.locator('.tasks .problem'));
   await runCommand(page, 'Cancel the task');
   await reaches(task, 'failed');

@@ -162,6 +162,7 @@ export function Card({ item, pane, position, onHide }: Props) {
       aria-label={`${name} ${headlineOf(item)}`}
       aria-description={spelledOut(item.text)}
       aria-busy={sending}
+      data-name={pane?.name ?? name}
       data-ready={ready}
       data-stale={stale}
       onKeyDown={onKeyDown}

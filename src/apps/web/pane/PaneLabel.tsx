@@ -67,7 +67,7 @@ export function PaneLabel({ pane, withTitle, withHost, withoutTask }: Props) {
   return (
     <span className="pane-label" data-status={status?.kind}>
       <StatusMark pane={pane} />
-      <span className="pane-name truncate" title={namesOf(pane).map(printable).join('\n')}>
+      <span className="pane-name truncate" data-name={pane.name} title={namesOf(pane).map(printable).join('\n')}>
         {printable(pane.label)}
       </span>
       <span className="pane-detail truncate" title={detail}>

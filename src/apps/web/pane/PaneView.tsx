@@ -91,6 +91,7 @@ function LivePane({ pane }: { pane: Pane }) {
   return (
     <section
       className="pane"
+      data-name={pane.name}
       aria-label={`Pane ${briefLabel(pane)}`}
       data-control={held}
       onFocus={onFocus}
