@@ -62,7 +62,7 @@ test('claude: continuing after a quota reset is offered, queued only when chosen
   expect(await queued()).toEqual([]);
   await button(page, 'Continue then').click();
   await expect.poll(queued).toMatchObject([{ text: 'continue', notBefore: expect.any(String) }]);
-  await button(page, `Cancel the prompt for ${agent.pane.name}`).click();
+  await button(page, /^Cancel the prompt for /).click();
   await button(page, 'Continue then').waitFor();
   expect(await queued()).toEqual([]);
 

@@ -39,7 +39,7 @@ test('a link only opens the choice, and Inspect cannot write and leaves the task
   await page.keyboard.press('Escape');
   await button(page, 'Hide').click();
 
-  await choose(page, `Actions for ${client.getSnapshot().state.panes[pane].label}`, 'Terminal in the sandbox');
+  await choose(page, 'Actions for the pane of Look at me', 'Terminal in the sandbox');
   await button(choice, 'Inspect').click();
   await shell.shows('Read-only file system');
   await button(page, 'Close').click();

@@ -1,7 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronRight, Pin, SquareTerminal } from 'lucide-react';
 import { Fragment, useCallback, useRef } from 'react';
-import { briefLabel } from '../../../client/names.ts';
 import type { Excerpt } from '../../../protocol/conversation.ts';
 import { age, printable } from '../../../protocol/text.ts';
 import { usePane } from '../app/context.ts';
@@ -117,7 +116,7 @@ function RowContent({
         {pane && (
           <span className="history-open">
             <SquareTerminal />
-            <span className="truncate">open in {briefLabel(pane)}</span>
+            <span className="truncate">open in {pane.name}</span>
           </span>
         )}
       </span>

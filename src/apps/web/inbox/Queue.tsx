@@ -1,5 +1,6 @@
 import { Clock, Copy, Hourglass, TriangleAlert, X } from 'lucide-react';
 import { useMemo } from 'react';
+import { briefLabel } from '../../../client/names.ts';
 import { sendAnyway } from '../../../client/restore.ts';
 import type { QueuedPrompt } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
@@ -44,7 +45,7 @@ function Queued({
   const hostSession = useHostSession();
   const { api } = hostSession.client;
   const owner = usePane(pane);
-  const name = owner?.name;
+  const name = owner && briefLabel(owner);
   // Nothing could send it sooner.
   const waitsForTurn = owner?.state === 'working' || owner?.state === 'stalled' || owner?.state === 'blocked';
   return (

@@ -12,8 +12,12 @@ import { Menu, openContextMenu } from '../ui/Menu.tsx';
 const { conversation } = PANE_COMMANDS;
 const DOCK_BUTTONS: PaneCommand[] = [PANE_COMMANDS.splitRight, PANE_COMMANDS.splitDown, PANE_COMMANDS.zoom];
 
+/** A task's own menu has its title too. */
+const menuLabel = (pane: Pane) =>
+  `Actions for ${pane.label === pane.task?.title ? 'the pane of ' : ''}${briefLabel(pane)}`;
+
 export const openPaneMenu = (event: MouseEvent, hostSession: HostSession, pane: Pane) =>
-  openContextMenu(event, `Actions for ${briefLabel(pane)}`, paneMenu(hostSession, pane));
+  openContextMenu(event, menuLabel(pane), paneMenu(hostSession, pane));
 
 export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) {
   const hostSession = useHostSession();
@@ -36,7 +40,7 @@ export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) 
         DOCK_BUTTONS.filter(({ readOnly }) => readOnly || !hostSession.observing).map(({ title, icon, run }) => (
           <IconButton key={title} icon={icon} label={title} data-optional onClick={() => run(hostSession, pane)} />
         ))}
-      <Menu icon={Ellipsis} label={`Actions for ${briefLabel(pane)}`} sections={() => paneMenu(hostSession, pane)} />
+      <Menu icon={Ellipsis} label={menuLabel(pane)} sections={() => paneMenu(hostSession, pane)} />
     </div>
   );
 }

@@ -10,7 +10,7 @@ import { useResult } from '../../ui/result.ts';
 import { BranchField, Field, LongField, useLongSubmit } from './fields.tsx';
 import { useTrust } from './trust.tsx';
 
-interface Seat {
+interface Slot {
   key: number;
   agent: string | undefined;
   model: string;
@@ -40,23 +40,23 @@ export function IsolateForm({ directory, close }: { directory: string; close(): 
   const [branch, setBranch] = useState('');
   const [base, setBase] = useState('');
   const [prompt, setPrompt] = useState('');
-  const [seats, setSeats] = useState<Seat[]>([{ key: 0, agent: hostSession.state.settings.user?.agent, model: '' }]);
+  const [slots, setSlots] = useState<Slot[]>([{ key: 0, agent: hostSession.state.settings.user?.agent, model: '' }]);
   const trust = useTrust(directory);
   const { busy, error, submit, isOpen } = useLongSubmit();
-  const several = seats.length > 1;
-  const agentOf = (seat: Seat) => agents?.find(({ id }) => id === seat.agent) ?? agents?.[0];
-  const change = (seat: Seat, to: Partial<Seat>) =>
-    setSeats(seats.map((each) => (each === seat ? { ...seat, ...to } : each)));
+  const several = slots.length > 1;
+  const agentOf = (slot: Slot) => agents?.find(({ id }) => id === slot.agent) ?? agents?.[0];
+  const change = (slot: Slot, to: Partial<Slot>) =>
+    setSlots(slots.map((each) => (each === slot ? { ...slot, ...to } : each)));
   const add = () => {
-    const unused = agents?.find((agent) => !seats.some((seat) => agentOf(seat) === agent));
-    setSeats([...seats, { key: (seats.at(-1)?.key ?? 0) + 1, agent: unused?.id, model: '' }]);
+    const unused = agents?.find((agent) => !slots.some((slot) => agentOf(slot) === agent));
+    setSlots([...slots, { key: (slots.at(-1)?.key ?? 0) + 1, agent: unused?.id, model: '' }]);
   };
 
   const start = submit(async () => {
     if (trust.loading) return;
-    const chosen = seats.flatMap((seat) => {
-      const agent = agentOf(seat);
-      return agent ? { agent: agent.id, model: seat.model.trim() || undefined } : [];
+    const chosen = slots.flatMap((slot) => {
+      const agent = agentOf(slot);
+      return agent ? { agent: agent.id, model: slot.model.trim() || undefined } : [];
     });
     if (chosen.length === 0)
       throw new Error('No agent is both installed and visible. `paddock doctor` says which are.');
@@ -86,7 +86,7 @@ export function IsolateForm({ directory, close }: { directory: string; close(): 
 
   return (
     <form onSubmit={start}>
-      <h2>{several ? `One prompt for ${seats.length} isolated agents` : 'New isolated agent'}</h2>
+      <h2>{several ? `One prompt for ${slots.length} isolated agents` : 'New isolated agent'}</h2>
       <div className="fields">
         <Field
           label={several ? 'Branches start with' : 'Branch'}
@@ -103,14 +103,14 @@ export function IsolateForm({ directory, close }: { directory: string; close(): 
           onChange={setBase}
         />
       </div>
-      {seats.map((seat, index) => {
-        const agent = agentOf(seat);
+      {slots.map((slot, index) => {
+        const agent = agentOf(slot);
         const number = several ? ` ${index + 1}` : '';
         return (
-          <div key={seat.key} className="fields">
+          <div key={slot.key} className="fields">
             <label>
               Agent{number}
-              <select value={agent?.id} onChange={({ target }) => change(seat, { agent: target.value, model: '' })}>
+              <select value={agent?.id} onChange={({ target }) => change(slot, { agent: target.value, model: '' })}>
                 {!agent && <option>{agents ? 'None is installed' : 'Looking…'}</option>}
                 {agents?.map(({ id, name }) => (
                   <option key={id} value={id}>
@@ -123,14 +123,14 @@ export function IsolateForm({ directory, close }: { directory: string; close(): 
               label={`Model${number}`}
               placeholder={agent?.model ?? 'Its default'}
               disabled={!agent?.capabilities.modelFlag}
-              value={seat.model}
-              onChange={(model) => change(seat, { model })}
+              value={slot.model}
+              onChange={(model) => change(slot, { model })}
             />
             {several && (
               <IconButton
                 icon={X}
                 label={`Leave out agent${number}`}
-                onClick={() => setSeats(seats.filter((each) => each !== seat))}
+                onClick={() => setSlots(slots.filter((each) => each !== slot))}
               />
             )}
           </div>
