@@ -102,7 +102,7 @@ test('a failed check leads to its pane, a squash lands, and a conflict goes to t
 
   await button(page, 'Checkouts').click();
   await land('early', '');
-  await form.getByText('early landed on main').waitFor();
+  await form.getByText('early was merged into main').waitFor();
   expect(git(paddock.project, 'log', '--format=%s')).toBe('Both at once\nStart\n');
   await button(form, 'Close').click();
 

@@ -63,7 +63,7 @@ test('a commit behind the open dialog is counted anew, Cancel stops a check, and
   };
   await startCheck('first');
   await button(form, 'Cancel').click();
-  await page.getByText('The landing was cancelled. Nothing was changed.').waitFor();
+  await page.getByText('The merge was cancelled. Nothing was changed.').waitFor();
   expect(landed()).toBe('Start');
 
   await button(page, 'Merge topic').click();
@@ -72,6 +72,6 @@ test('a commit behind the open dialog is counted anew, Cancel stops a check, and
   await button(page, 'Stop merging topic').waitFor();
   await audit(page, 'merge-under-way');
   write(root, { go: '' });
-  await page.getByText(/topic landed on main as/).waitFor();
+  await page.getByText(/topic was merged into main as/).waitFor();
   expect(landed()).toBe('Unseen');
 });

@@ -58,7 +58,7 @@ test('a task is queued in the form, reviewed, sent back with a comment, merged a
   await button(page, 'Close').click();
   await button(page, 'Merge').click();
   await button(merge, 'Merge').click();
-  await merge.getByText('one landed on main').waitFor();
+  await merge.getByText('one was merged into main').waitFor();
   expect(contentOf(paddock.project, 'loose')).toBe('loose\n');
 
   const [{ files }] = await client.api.tasks.list({});
