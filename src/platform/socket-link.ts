@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
 import { connect, type OnReadOpts, type Socket } from 'node:net';
-import { PaddockError } from '../protocol/errors.ts';
+import { hasCode, PaddockError } from '../protocol/errors.ts';
 import type { Frame, Link } from '../protocol/frames.ts';
 import { FrameReader, prefixedFrame } from '../protocol/stream-frames.ts';
 import { OVER_NAMED_PIPES, withSocketAddress } from './unix-socket.ts';
@@ -52,8 +52,10 @@ export class SocketLink implements Link {
     let written = 0;
     try {
       if (!OVER_NAMED_PIPES && socket.writableLength === 0) written = writeSync(descriptorOf(socket), bytes);
-    } catch {
-      // It is full or broken, and the stream deals with both.
+    } catch (error) {
+      // The other end has gone. The stream would close at once, and drop what that end sent before it went.
+      if (hasCode(error, 'EPIPE', 'ECONNRESET')) return;
+      // Otherwise it is full or broken, and the stream deals with both.
     }
     if (written < bytes.length) socket.write(bytes.subarray(written));
   }

@@ -7,7 +7,7 @@ import { useSource } from '../app/store.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { markedStatus } from '../pane/status.ts';
 import { openTaskMenu, taskActions } from './actions.ts';
-import { IsolationMark, TaskMark } from './marks.tsx';
+import { TaskIsolationMark, TaskMark } from './marks.tsx';
 import { showing } from './state.ts';
 import { isIsolated } from './words.ts';
 
@@ -38,7 +38,7 @@ const TaskRow = memo(({ task, rail }: { task: Task; rail: boolean }) => {
     onContextMenu: (event) => openTaskMenu(event, hostSession, task),
   };
   if (rail) {
-    const label = `${task.title}: task, ${word}${isIsolated(task.sandbox) ? '' : ', no isolation'}`;
+    const label = `${task.title}: task, ${word}${isIsolated(task.sandbox) || task.attended ? '' : ', no isolation'}`;
     return (
       <button type="button" className="row rail-pane" aria-label={label} title={label} {...row}>
         {mark}
@@ -59,7 +59,7 @@ const TaskRow = memo(({ task, rail }: { task: Task; rail: boolean }) => {
           </span>
         </span>
         <span className="pane-message">
-          <IsolationMark kind={task.sandbox} />
+          <TaskIsolationMark task={task} />
         </span>
       </button>
     </li>

@@ -17,7 +17,11 @@ export function taskActions(hostSession: HostSession, task: Task) {
   return {
     open: { title: 'Open', icon: ListTodo, run: () => showTask(hostSession, id) },
     review: { title: 'Review the changes', icon: FileDiff, run: () => showTask(hostSession, id, 'changes') },
-    terminal: { title: 'Terminal in the sandbox', icon: SquareTerminal, run: ask('terminal') },
+    terminal: {
+      title: task.checkout === 'clone' ? 'Terminal in the sandbox' : 'Terminal in its checkout',
+      icon: SquareTerminal,
+      run: ask('terminal'),
+    },
     takeOver: when('close', {
       title: 'Back to the take-over',
       icon: SquareTerminal,
@@ -70,7 +74,10 @@ function roomInSheet() {
 
 /** Gives the task's running shell of that mode, or else starts one. */
 export async function terminalOf({ client, state }: HostSession, task: string, mode: TerminalMode) {
-  const earlier = Object.values(state.panes).filter(({ sandbox }) => sandbox?.task === task && sandbox.role === mode);
+  const takenOverIn = mode === 'take-over' && state.tasks[task]?.takenOverIn;
+  const earlier = Object.values(state.panes).filter(
+    ({ id, sandbox }) => id === takenOverIn || (sandbox?.task === task && sandbox.role === mode),
+  );
   const running = earlier.find(({ exitCode }) => exitCode === null);
   if (running) return running;
   // Stopping a take-over's pane would close it. The server replaces that one itself.

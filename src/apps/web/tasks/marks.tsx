@@ -1,6 +1,7 @@
 import { Check, CircleDashed, CircleX, Eye, Hand, LoaderCircle, type LucideIcon, ShieldOff } from 'lucide-react';
 import type { Tone } from '../../../client/status.ts';
 import type { Pane } from '../../../protocol/pane.ts';
+import type { Task } from '../../../protocol/task.ts';
 import { NO_ISOLATION, type SandboxKind, type TaskStatus } from '../../../protocol/task.ts';
 import { useTask } from '../app/context.ts';
 import { isIsolated } from './words.ts';
@@ -30,7 +31,12 @@ export function IsolationMark({ kind }: { kind: SandboxKind | undefined }) {
   );
 }
 
-/** The same for a pane. One that the user started in a worktree is like any other of theirs, and gets nothing. */
+/** An attended task is like any agent that the user starts, and gets nothing. */
+export const TaskIsolationMark = ({ task }: { task: Task }) => (
+  <IsolationMark kind={task.attended ? undefined : task.sandbox} />
+);
+
+/** The same for a pane. */
 export function PaneIsolationMark({ pane }: { pane: Pane }) {
   const task = useTask(pane.task?.id);
   const runsUnattended = task?.pane === pane.id && !task.attended;

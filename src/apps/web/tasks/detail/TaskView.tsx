@@ -63,7 +63,7 @@ export function TaskView({ task }: { task: Task }) {
         ))}
         <Menu icon={Ellipsis} label={menuLabel(task)} sections={() => taskMenu(hostSession, task)} />
       </div>
-      <IsolationWarning kind={task.sandbox} />
+      {!task.attended && <IsolationWarning kind={task.sandbox} />}
       <div className="task-body">
         {!phone && summarized && <Summary task={task} />}
         <div className="task-work">

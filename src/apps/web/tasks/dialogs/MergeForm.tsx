@@ -29,7 +29,7 @@ export function MergeForm({ task, close }: { task: Task; close(): void }) {
       )}
       close={close}
     >
-      <IsolationWarning kind={task.sandbox} />
+      {!task.attended && <IsolationWarning kind={task.sandbox} />}
     </MergeDialog>
   );
 }

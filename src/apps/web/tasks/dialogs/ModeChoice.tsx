@@ -1,5 +1,6 @@
-import { Eye, Hand } from 'lucide-react';
+import { Eye, Hand, SquareTerminal } from 'lucide-react';
 import { useId } from 'react';
+import type { Pane } from '../../../../protocol/pane.ts';
 import type { Task, TerminalMode } from '../../../../protocol/task.ts';
 import { useHostSession } from '../../app/context.ts';
 import { device } from '../../app/device.ts';
@@ -27,19 +28,30 @@ export function ModeChoice({ task, close }: { task: Task; close(): void }) {
   const hostSession = useHostSession();
   const id = useId();
   const { busy, error, submit, isOpen } = useLongSubmit();
-  const open = (mode: TerminalMode) =>
+  const open = (start: () => Promise<Pane>) =>
     submit(async () => {
-      const pane = await terminalOf(hostSession, task.id, mode);
+      const pane = await start();
       // If the user left while it started, their keys must not follow it.
       if (!isOpen()) return;
       close();
       hostSession.reveal(pane);
       if (device.getSnapshot().phone) void hostSession.sessions.of(pane.id).requestControl();
     });
+  const startShell = () =>
+    hostSession.client.api.panes.create({ cwd: task.files, scheme: device.getSnapshot().scheme });
   return (
     <form>
       <h2>A terminal in “{task.title}”</h2>
-      <IsolationWarning kind={task.sandbox} />
+      {!task.attended && <IsolationWarning kind={task.sandbox} />}
+      {task.checkout === 'worktree' && task.status !== 'queued' && (
+        <div className="mode">
+          <button type="button" aria-describedby={`${id}shell`} aria-disabled={busy} onClick={open(startShell)}>
+            <SquareTerminal />
+            Shell
+          </button>
+          <p id={`${id}shell`}>Your own shell in its checkout, beside whatever runs there.</p>
+        </div>
+      )}
       {MODES.map(([mode, Icon]) => (
         <div key={mode} className="mode">
           <button
@@ -47,7 +59,7 @@ export function ModeChoice({ task, close }: { task: Task; close(): void }) {
             aria-describedby={id + mode}
             aria-disabled={busy}
             disabled={mode === 'take-over' && task.status === 'done'}
-            onClick={open(mode)}
+            onClick={open(() => terminalOf(hostSession, task.id, mode))}
           >
             <Icon />
             {ROLE_NAMES[mode]}

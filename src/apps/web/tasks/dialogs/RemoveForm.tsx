@@ -18,7 +18,7 @@ export function RemoveForm({ task, close }: { task: Task; close(): void }) {
   return (
     <form onSubmit={remove}>
       <h2>Remove “{task.title}”?</h2>
-      <IsolationWarning kind={task.sandbox} />
+      {!task.attended && <IsolationWarning kind={task.sandbox} />}
       <p>
         Its files go to the trash, from where it can be restored for 14 days. Its branch {task.branch} stays, as do its
         conversations.

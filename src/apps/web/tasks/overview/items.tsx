@@ -9,7 +9,7 @@ import { counted, ShortButton } from '../../review/elements.tsx';
 import { Age } from '../../ui/Age.tsx';
 import { Menu } from '../../ui/Menu.tsx';
 import { menuLabel, taskActions, taskMenu } from '../actions.ts';
-import { IsolationMark, TaskMark } from '../marks.tsx';
+import { TaskIsolationMark, TaskMark } from '../marks.tsx';
 import { showTask } from '../state.ts';
 import { isIsolated, projectName, runnerOf } from '../words.ts';
 
@@ -43,7 +43,7 @@ export const Card = memo(({ task }: { task: Task }) => {
           {news}
         </small>
         <small className="task-line">
-          {isIsolated(task.sandbox) ? <span>{task.sandbox}</span> : <IsolationMark kind={task.sandbox} />}
+          {isIsolated(task.sandbox) ? <span>{task.sandbox}</span> : <TaskIsolationMark task={task} />}
           <Age since={task.statusSince} />
         </small>
       </button>
@@ -61,7 +61,7 @@ export const WorkspaceRow = memo(({ task }: { task: Task }) => {
       <button type="button" className="task-open" onClick={open.run}>
         <span className="task-line">
           <strong className="truncate">{task.title}</strong>
-          <IsolationMark kind={task.sandbox} />
+          <TaskIsolationMark task={task} />
         </span>
         <small className="truncate">
           {[task.status, projectName(task.project), task.branch, task.sandbox].join(' · ')}
