@@ -206,3 +206,89 @@ test("a pane outside any task goes by its conversation's title, and a private on
   await hidden.report('done', { message: 'Top secret too' });
   expect(await instance.json('task', 'wait', 'quiet')).toMatchObject({ prompt: '', message: null });
 });
+
+test('a name that two tasks share is refused, whichever of them runs, in the trash too', async () => {
+  const instance = createProject({ config: '[tasks]\nsandbox = "host"\n' });
+  const { json, ok, root } = instance;
+  const shop = join(root, 'shop');
+  mkdirSync(shop);
+  initRepository(shop, { 'a.txt': 'a\n' });
+  const refused = async (...command) => expect((await instance.run(...command)).stderr).toMatch(/several/i);
+  const ended = async (branch, cwd = instance.project) =>
+    json('task', 'wait', (await json('task', 'new', branch, '--branch', branch, '--', 'true', { cwd })).id);
+  const [lower, upper] = [await ended('api'), await ended('API')];
+  const agent = await startStandIn(instance, { options: ['--cwd', shop, '--worktree', 'api'] });
+  await refused('send', 'api', 'lost');
+  expect([await json('task', 'show', 'project/api'), await json('task', 'show', 'project/API')]).toEqual([
+    lower,
+    upper,
+  ]);
+  const lookalike = await ended('project/api', shop);
+  await refused('task', 'rm', 'project/api', '--yes');
+
+  const deploy = await startStandIn(instance, { options: ['--worktree', 'deploy'] });
+  await json('new', '--name', 'Deploy', '--cwd', shop);
+  await refused('send', 'deploy', 'lost');
+  expect([agent.heard(), deploy.heard()]).toEqual(['', '']);
+
+  await ok('task', 'rm', lower.id, upper.id, agent.task.id, '--yes', '--force');
+  await refused('task', 'restore', 'api');
+  await ok('task', 'restore', 'project/api');
+  expect((await json('task', 'ls', '--all')).map(({ id }) => id)).toEqual([lookalike.id, deploy.task.id, lower.id]);
+});
+
+test('whatever is done to a worktree with git, only the commit that was shown is merged, into the base that was named', async () => {
+  const instance = createProject({ config: '[tasks]\nsandbox = "host"\n' });
+  const { json, ok, project, root } = instance;
+  const queue = async (name, ...flags) =>
+    json('task', 'wait', (await json('task', 'new', name, '--branch', name, ...flags, ...commits(name))).id);
+  const refused = async ({ id }, words) => expect((await instance.run('task', 'merge', id)).stderr).toContain(words);
+  for (const branch of ['feature', 'release']) git(project, 'branch', branch);
+
+  const orphan = await queue('orphan', '--base', 'feature');
+  git(project, 'branch', '-m', 'feature', 'renamed');
+  await ok('task', 'ls');
+  git(project, 'worktree', 'remove', orphan.files);
+  await refused(orphan, 'There is no branch "feature"');
+
+  const reviewed = await queue('reviewed');
+  await ok('review', 'diff', '--task', reviewed.id, '--stat');
+  commit(reviewed.files, { unseen: '' }, 'Unseen');
+  await ok('review', 'diff', '--task', reviewed.id, 'reviewed');
+  await ok('task', 'ls');
+  git(project, 'worktree', 'remove', reviewed.files);
+  await refused(reviewed, '"Unseen"');
+
+  const switched = await queue('switched', '--base', 'release');
+  git(switched.files, 'switch', '-q', '--detach', 'main');
+  expect(await json('task', 'show', switched.id)).toMatchObject({ commits: 1 });
+  await refused(switched, 'lacks commits of switched');
+  git(switched.files, 'switch', '-q', '-c', 'other');
+  await ok('task', 'rm', switched.id, '--yes');
+  await ok('task', 'restore', switched.id);
+  await refused(switched, 'was chosen for switched');
+  expect(git(project, 'log', '--format=%s', 'main', 'release')).toBe('Start\n');
+
+  const moved = await queue('moved', '--base', 'release');
+  git(project, 'worktree', 'move', moved.files, join(root, 'elsewhere'));
+  expect(await json('task', 'show', moved.id)).toMatchObject({ files: join(root, 'elsewhere'), base: 'release' });
+  rmSync(join(root, 'elsewhere'), { recursive: true });
+  await ok('task', 'retry', moved.id);
+  expect((await json('task', 'wait', moved.id)).error).toContain('nothing to commit');
+  expect(await json('task', 'merge', moved.id)).toMatchObject({ outcome: 'landed', into: 'release' });
+});
+
+test('cancelling an attended task stops all its agents, and closing a take-over starts none that was at rest', async () => {
+  const instance = createProject();
+  const agents = [];
+  for (const _ of [1, 2]) agents.push(await startStandIn(instance, { options: ['--worktree', 'two'] }));
+  for (const agent of agents) await agent.report('working');
+  await instance.ok('task', 'wait', 'two', '--status', 'running');
+  await instance.ok('task', 'cancel', 'two');
+  expect(await instance.panes()).toEqual([]);
+  await instance.ok('task', 'open', 'two', '--take-over');
+  expect([await instance.json('task', 'close', 'two'), await instance.panes()]).toMatchObject([
+    { status: 'review' },
+    [],
+  ]);
+});

@@ -3,6 +3,7 @@ import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { foldName, isNamed } from '../protocol/names.ts';
 import { didYouMean } from '../protocol/suggest.ts';
+import type { TaskName } from '../protocol/task.ts';
 import { listed } from '../protocol/text.ts';
 import type { Pane } from './pane.ts';
 
@@ -43,8 +44,7 @@ export class PaneNames {
   constructor(
     private readonly recent: Stored<string[]>,
     private readonly feed: Feed,
-    /** The ids of the tasks that have that name. */
-    private readonly tasksNamed: (reference: string) => string[],
+    private readonly tasks: { named(reference: string): TaskName[]; find(reference: string): TaskName },
   ) {}
 
   fresh(panes: Pane[]): string {
@@ -59,11 +59,11 @@ export class PaneNames {
     const byHandle = panes.find(({ record: { name, workspace } }) =>
       isNamed(reference, [name], workspace ? workspaces[workspace]?.name : undefined),
     );
-    // Work may come to share a random handle's name, and input must not go to the wrong one of the two.
-    if (byHandle?.record.named) return byHandle;
-    const tasks = this.tasksNamed(reference);
+    // Work may come to share a handle's name, and input must not go to the wrong one of the two.
+    if (byHandle?.record.named && byHandle.record.name === reference) return byHandle;
+    const task = this.tasks.named(reference).length > 0 ? this.tasks.find(reference) : undefined;
     const named = panes.filter(
-      (one) => one === byHandle || (one.marks.leadsTask && tasks.some((task) => task === one.marks.task?.id)),
+      (one) => one === byHandle || (task && one.marks.leadsTask && one.marks.task?.id === task.id),
     );
     const running = named.filter((one) => one.running || one === byHandle);
     const [pane, ...others] = running.length > 0 ? running : named;
@@ -75,7 +75,7 @@ export class PaneNames {
       });
       throw new PaddockError('invalid', `"${reference}" names several panes: ${listed(choices)}. Name one of those.`);
     }
-    if (tasks.length > 0) throw new PaddockError('not-found', `The task "${reference}" has no pane now.`);
+    if (task) throw new PaddockError('not-found', `The task "${reference}" has no pane now.`);
     const names = panes.flatMap(({ info: { name, task } }) => (task ? [name, task.branch] : name));
     const advice = didYouMean(reference, names) || ' `paddock ls` lists them.';
     throw new PaddockError('not-found', `There is no pane "${reference}".${advice}`);

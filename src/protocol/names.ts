@@ -1,10 +1,26 @@
+import { PaddockError } from './errors.ts';
+import { listed } from './text.ts';
+
 /** The form in which names are compared. */
 export const foldName = (name: string): string => name.trim().normalize('NFC').toLowerCase();
 
+const withWorkspace = (names: string[], workspace: string | undefined) =>
+  workspace === undefined ? names : [...names, ...names.map((name) => `${workspace}/${name}`)];
+
 /** Whether a reference is one of these names in any letter case, alone or as `WORKSPACE/NAME`. */
-export function isNamed(reference: string, names: string[], workspace: string | undefined): boolean {
-  const wanted = foldName(reference);
-  return names.some(
-    (name) => foldName(name) === wanted || (workspace !== undefined && foldName(`${workspace}/${name}`) === wanted),
-  );
+export const isNamed = (reference: string, names: string[], workspace: string | undefined): boolean =>
+  withWorkspace(names, workspace).map(foldName).includes(foldName(reference));
+
+/** All that a reference may mean. Two branches may differ only in letter case, so an exact spelling comes first. */
+export function allNamed<T>(
+  reference: string,
+  candidates: T[],
+  namesOf: (candidate: T) => [names: string[], workspace: string | undefined],
+): T[] {
+  const named = candidates.filter((candidate) => isNamed(reference, ...namesOf(candidate)));
+  const exact = named.filter((candidate) => withWorkspace(...namesOf(candidate)).includes(reference));
+  return exact.length > 0 ? exact : named;
 }
+
+export const severalTasks = (reference: string, choices: string[]): PaddockError =>
+  new PaddockError('invalid', `Several tasks are called "${reference}": ${listed(choices)}. Name one of those.`);

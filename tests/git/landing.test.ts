@@ -66,7 +66,7 @@ test('a conflict leaves both checkouts as they were, and can be handed to the ag
 
   const agent = await startStandIn(instance, { options: ['--worktree', 'topic'] });
   await agent.report('working');
-  expect((await merge('--hand-over')).stderr).toContain(`${agent.name} has been asked`);
+  expect((await merge('--hand-over')).stderr).toContain('topic has been asked');
   await agent.report('done');
   await expect.poll(agent.heard).toContain('conflict with the branch "main" in these files:\n\n- "b"');
   await agent.report('working');

@@ -7,7 +7,7 @@ import type { CheckoutInfo } from '../../protocol/checkout.ts';
 import type { ProjectSetup } from '../../protocol/contract/checkouts.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import { isNamed } from '../../protocol/names.ts';
+import { allNamed, severalTasks } from '../../protocol/names.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import type { Task } from '../../protocol/task.ts';
 import { spelledOut } from '../../protocol/text.ts';
@@ -31,11 +31,16 @@ async function findWork(api: Api, checkouts: Named[], reference: string): Promis
   const at = (wanted: string) => checkouts.find((checkout) => checkout.path === wanted);
   const found = checkouts.find(({ branch }) => branch === reference) ?? at(path);
   if (found) return found;
-  const tasks = (await api.tasks.list({ path: pathThere() })).filter(({ id, title, branch, project }) =>
-    isNamed(reference, [id, title, branch], basename(project)),
-  );
+  const tasks = allNamed(reference, await api.tasks.list({ path: pathThere() }), ({ id, title, branch, project }) => [
+    [id, title, branch],
+    basename(project),
+  ]);
   const [task, other] = tasks;
-  if (other) throw new PaddockError('invalid', `Several tasks are called "${reference}". Give its id or its branch.`);
+  if (other)
+    throw severalTasks(
+      reference,
+      tasks.map(({ id, branch }) => `${id} (${branch})`),
+    );
   if (task) return at(task.files) ?? task;
   const branches = checkouts.flatMap(({ branch }) => branch ?? []);
   const advice = didYouMean(reference, branches) || ' `paddock worktree ls` lists them.';

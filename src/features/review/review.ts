@@ -17,6 +17,7 @@ import type { Reviewed } from './comments.ts';
 export interface ReviewedTasks {
   /** The path of its linked worktree, if it has one. It is then reviewed as that checkout. */
   worktreeOf(task: string): string | undefined;
+  keyOf(task: string): string;
   comparison(task: string, scope: Scope): Promise<Comparison>;
 }
 
@@ -49,7 +50,7 @@ export class Review {
   /** What its marks and comments are kept under. */
   async keyOf(subject: Subject): Promise<string> {
     const { task, ...place } = this.#resolve(subject);
-    return reviewKey(task ? { task } : await this.repositories.checkout(place));
+    return task ? this.tasks.keyOf(task) : reviewKey(await this.repositories.checkout(place));
   }
 
   async reviewed(named: Subject): Promise<Reviewed> {
@@ -93,8 +94,9 @@ export class Review {
     return { checkout, scope: scope === 'since' ? 'base' : scope, against, base: base?.name };
   }
 
-  async changes(request: MaybeScoped): Promise<Changes> {
+  async changes({ standsForDiff, ...request }: MaybeScoped & { standsForDiff?: boolean }): Promise<Changes> {
     const { scope, comparison } = await this.#chosen(request);
+    if (standsForDiff) await this.#noteShowing(request, comparison, { isWhole: false });
     const files = await changesIn(comparison);
     const { viewed, looked } = this.records.get(await this.keyOf(request));
     const marks = new Map(viewed);
@@ -116,11 +118,8 @@ export class Review {
     const { scope, comparison } = await this.#chosen(request);
     // The stamp comes first, so that a change meanwhile takes the mark away.
     const [stamp = ''] = await contentStamps(comparison, paths.slice(-1));
-    const showsCommits = comparison.scope === 'base' || comparison.scope === 'since';
-    const head = showsCommits && (await headOf(comparison));
+    await this.#noteShowing(request, comparison, { isWhole: paths.length === 0 });
     const patch = await patchOf(comparison, paths, context);
-    if (head)
-      this.#noteShown(await this.keyOf(request), head === comparison.against ? undefined : head, comparison.base);
     const tooLarge = patch.length > LIMITS.diffBytes;
     return {
       shownScope: scope,
@@ -180,6 +179,15 @@ export class Review {
     const head = await headOf(withBase.comparison);
     const hasCommits = head !== null && head !== withBase.comparison.against;
     return hasCommits ? withBase : this.#chosen({ ...subject, scope: 'uncommitted' });
+  }
+
+  /** Only a whole diff stands for commits that came after an earlier one. */
+  async #noteShowing(subject: Subject, comparison: Comparison, { isWhole }: { isWhole: boolean }): Promise<void> {
+    const { scope, against, base } = comparison;
+    const head = (scope === 'base' || scope === 'since') && (await headOf(comparison));
+    const key = await this.keyOf(subject);
+    if (head && (isWhole || !this.records.get(key).shown))
+      this.#noteShown(key, head === against ? undefined : head, base);
   }
 
   #noteShown(key: string, shown: string | undefined, base?: string): void {

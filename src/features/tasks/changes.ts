@@ -5,7 +5,7 @@ import type { Scope } from '../../protocol/checkout.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import type { ReviewedTasks } from '../review/review.ts';
 import type { TaskRecords } from './record.ts';
-import { hasWorktree } from './record.ts';
+import { hasWorktree, reviewKeyOf } from './record.ts';
 
 const LISTED_COMMITS = 100;
 
@@ -19,6 +19,10 @@ export class TaskChanges implements ReviewedTasks {
   worktreeOf(reference: string): string | undefined {
     const task = this.records.find(reference);
     return hasWorktree(task) ? task.files : undefined;
+  }
+
+  keyOf(reference: string): string {
+    return reviewKeyOf(this.records.find(reference));
   }
 
   /** Its commits against the base, or what it had not committed when it was last saved. */

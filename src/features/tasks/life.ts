@@ -12,7 +12,8 @@ export interface Saved extends Pick<Task, 'head' | 'commits' | 'uncommitted'> {
   /** The commit that the clone and the branch agree on. */
   agreed: string;
   ignoredFolders: string[];
-  /** For a worktree, where the user may switch branches and choose another base. */
+  /** For a worktree, which the user may move, switch to another branch and give another base. */
+  files?: string;
   branch?: string | undefined;
   base?: string | undefined;
 }
@@ -126,14 +127,26 @@ function afterSave(before: TaskRecord, change: Change & Pick<Task, 'unsaved'>, g
 
 function withSave(task: TaskRecord, { saved }: Of<'saved'>): Change {
   if (!saved) return afterSave(task, { unsaved: false, own: { saveError: null } }, false);
-  const { head, uncommitted, agreed, ignoredFolders, branch = task.branch, base = task.base } = saved;
+  const {
+    head,
+    uncommitted,
+    agreed,
+    ignoredFolders,
+    files = task.files,
+    branch = task.branch,
+    base = task.base,
+  } = saved;
   const title = task.title === task.branch ? branch : task.title;
   const gained = head !== task.head;
   // Once they are merged, git no longer tells its commits from the base's.
   const commits = gained || task.commits === 0 ? saved.commits : task.commits;
   const merged = gained ? null : task.merged;
   const own = { saved: agreed, ignoredFolders, saveError: null };
-  return afterSave(task, { title, branch, base, head, commits, uncommitted, merged, unsaved: false, own }, gained);
+  return afterSave(
+    task,
+    { title, files, branch, base, head, commits, uncommitted, merged, unsaved: false, own },
+    gained,
+  );
 }
 
 function withFailedSave(task: TaskRecord, { error, leftCommits }: Of<'save-failed'>): Change {
@@ -282,11 +295,12 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
       };
     case 'closed': {
       if (!own.hold || task.unsaved) return {};
-      const runsAgain = task.agent !== null || own.hold.before === 'queued' || own.hold.before === 'running';
+      const runsAgain =
+        (task.agent !== null && !task.attended) || own.hold.before === 'queued' || own.hold.before === 'running';
       return {
         status: runsAgain ? 'queued' : 'review',
         takenOverIn: null,
-        own: { ...afresh, hold: null, next: task.agent ? paragraphs(own.next, event.told) : own.next },
+        own: { ...afresh, hold: null, next: task.agent && runsAgain ? paragraphs(own.next, event.told) : own.next },
         effects: ['dispatch'],
       };
     }

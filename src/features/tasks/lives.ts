@@ -7,6 +7,7 @@ import { type Clones, CommitsLeftBehind } from './clones.ts';
 import { type Effect, type TaskEvent, transition } from './life.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
 import type { TaskPanes } from './task-panes.ts';
+import { hasAgent } from './task-panes.ts';
 import type { WorktreeReader } from './worktree-reader.ts';
 import { UNREADABLE } from './worktree-reader.ts';
 
@@ -78,7 +79,9 @@ export class Lives extends EventEmitter<{ dispatch: []; settled: [task: string] 
       crashPoint('task: fetched');
       await this.apply(id, { type: 'saved', saved });
     } else {
-      await panes.stopOwn(task, [...task.own.earlier, task.pane]);
+      // Several agents may work in an attended task. Those that the user starts during a take-over are theirs.
+      const others = task.attended && !task.own.hold?.opened ? panes.of(task).filter(hasAgent) : [];
+      await panes.stopOwn(task, [...task.own.earlier, task.pane, ...others.map(({ id }) => id)]);
       await this.apply(id, { type: 'stopped' });
     }
   }

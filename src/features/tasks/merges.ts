@@ -3,7 +3,6 @@ import { resolveBase } from '../../git/base.ts';
 import type { Git } from '../../git/git.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import type { Environment } from '../../platform/programs.ts';
-import { reviewKey } from '../../protocol/checkout.ts';
 import type { MergeOptions } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { MergePlan, MergeResult } from '../../protocol/merge.ts';
@@ -19,7 +18,7 @@ import type { Clones } from './clones.ts';
 import { describeOtherCommits } from './kept-refs.ts';
 import type { Lives } from './lives.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
-import { existingCwdOf, hasWorktree } from './record.ts';
+import { existingCwdOf, hasWorktree, reviewKeyOf } from './record.ts';
 import { mergedInto } from './refresher.ts';
 
 /** Merges tasks. A task is saved before that, after a check, and once its agent has been stopped, so no commit goes unnoticed. */
@@ -95,9 +94,7 @@ export class TaskMerges {
 
   async #sourceOf(task: TaskRecord, env: Environment | undefined): Promise<Source> {
     const { id, attended, title } = task;
-    const source = hasWorktree(task)
-      ? await checkoutSource(this.repositories, this.checkouts, { checkout: existingCwdOf(task), env })
-      : this.#branchSourceOf(task, env);
+    const source = hasWorktree(task) ? await this.#worktreeSourceOf(task, env) : this.#branchSourceOf(task, env);
     if (attended) return source;
     return {
       ...source,
@@ -111,13 +108,21 @@ export class TaskMerges {
     };
   }
 
+  async #worktreeSourceOf(task: TaskRecord, env: Environment | undefined): Promise<Source> {
+    const source = await checkoutSource(this.repositories, this.checkouts, { checkout: existingCwdOf(task), env });
+    const tip = source.branch === null && (await this.#tipOf(task));
+    if (tip && !(await (await this.clones.git(task)).isAncestor(tip, await source.head())))
+      throw refusal(`Its checkout is on no branch, and lacks commits of ${task.branch}. Switch it back to that.`);
+    return source;
+  }
+
   #branchSourceOf(task: TaskRecord, env: Environment | undefined): Source {
     const { records, lives } = this;
     const { id, branch, title, project } = task;
     const startCheck = (check: Check) => this.runner.startCheck(records.find(id), check);
     return {
       place: { checkout: project, env },
-      key: reviewKey({ task: id }),
+      key: reviewKeyOf(task),
       branch,
       name: branch,
       title,

@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Table } from '../../platform/store.ts';
+import { reviewKey } from '../../protocol/checkout.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
-import { foldName, isNamed } from '../../protocol/names.ts';
+import { allNamed, foldName, severalTasks } from '../../protocol/names.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import type { Task, TaskStatus } from '../../protocol/task.ts';
-import { listed } from '../../protocol/text.ts';
 import { completed } from './life.ts';
 import { upgraded, type Version1 } from './upgrade.ts';
 
@@ -69,6 +69,10 @@ export const cwdOf = ({ files, own }: TaskRecord): string => join(files, own.ins
 
 /** A task that waits for its first run has none yet, and the user may have deleted one. */
 export const hasWorktree = ({ checkout, files }: Task): boolean => checkout === 'worktree' && existsSync(files);
+
+/** What its comments, and the commit that was shown, are kept under. That holds even once its worktree has gone. */
+export const reviewKeyOf = ({ id, checkout, files }: Task): string =>
+  reviewKey(checkout === 'worktree' ? { path: files } : { task: id });
 
 /** A branch may lack its project's folder. */
 export const existingCwdOf = (task: TaskRecord): string => (existsSync(cwdOf(task)) ? cwdOf(task) : task.files);
@@ -189,28 +193,23 @@ export class TaskRecords {
     return id ? this.#tasks.get(id) : undefined;
   }
 
-  /** Those with that id, title or branch. Two branches may differ only in letter case, so an exact name comes first. */
+  /** Those with that id, title or branch. */
   named(reference: string): TaskRecord[] {
     const byId = this.get(foldName(reference));
-    if (byId) return [byId];
-    const named = this.all.filter(({ title, branch, project }) =>
-      isNamed(reference, [title, branch], basename(project)),
-    );
-    const exact = named.filter(({ title, branch }) => title === reference || branch === reference);
-    return exact.length > 0 ? exact : named;
+    return byId
+      ? [byId]
+      : allNamed(reference, this.all, ({ title, branch, project }) => [[title, branch], basename(project)]);
   }
 
   find(reference: string): TaskRecord {
     const byId = this.get(reference);
     const [task, ...others] = byId ? [byId] : this.named(reference);
     if (task && others.length === 0) return task;
-    if (task) {
-      const choices = [task, ...others].map(({ id, project, branch }) => `${id} (${basename(project)}/${branch})`);
-      throw new PaddockError(
-        'invalid',
-        `Several tasks are called "${reference}": ${listed(choices)}. Name one of those.`,
+    if (task)
+      throw severalTasks(
+        reference,
+        [task, ...others].map(({ id, project, branch }) => `${id} (${basename(project)}/${branch})`),
       );
-    }
     const advice = didYouMean(
       reference,
       this.all.flatMap(({ id, title, branch }) => [id, title, branch]),

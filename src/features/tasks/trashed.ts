@@ -1,6 +1,5 @@
 // What the trash asks of tasks.
 
-import { reviewKey } from '../../protocol/checkout.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { RemovedTask } from '../trash/entry.ts';
@@ -8,7 +7,7 @@ import type { WorktreeOwners } from '../trash/remover.ts';
 import type { Clones } from './clones.ts';
 import { asStopped } from './life.ts';
 import type { TaskRecord, TaskRecords } from './record.ts';
-import { unusedTaskId } from './record.ts';
+import { reviewKeyOf, unusedTaskId } from './record.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 import { upgraded } from './upgrade.ts';
 
@@ -39,5 +38,5 @@ export async function release(entry: RemovedTask, clones: Clones, checkouts: Che
   await clones.discard(task).catch((error) => {
     throw new Error(`The workspace of "${task.title}" on ${task.sandbox} could not be deleted: ${messageOf(error)}`);
   });
-  checkouts.forget(reviewKey({ task: task.id }));
+  checkouts.forget(reviewKeyOf(upgraded(task)));
 }

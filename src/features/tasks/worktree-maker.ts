@@ -59,7 +59,7 @@ export class WorktreeMaker {
     const waiting = this.tasks.onBranch(first.main.path, asked.branch).find(({ checkout }) => checkout === 'worktree');
     const wanted = { ...asked, task: asked.task ?? (waiting && !existsSync(waiting.files) ? waiting : undefined) };
     const { copy = [] } = setups.inForce(project);
-    await this.#clearHalfMade(first, wanted.branch);
+    await this.#clearUnusable(first, wanted);
     const path = await repositories.locks.hold(first.checkout.common, async () => {
       const located = await repositories.locate(place);
       const record = records.get(this.#existing(located, wanted) ?? (await this.#make(located, wanted, project)));
@@ -119,9 +119,24 @@ export class WorktreeMaker {
     return existing.path;
   }
 
-  /** The last server's git may still be making the branch's checkout. One that it died in goes to the trash. */
-  async #clearHalfMade({ checkout, all }: Located, branch: string): Promise<void> {
-    const { records, remover, repositories } = this;
+  /** What git keeps of a checkout that is half made, or whose folder has been deleted, goes to the trash. */
+  async #clearUnusable(located: Located, { branch, task }: Wanted): Promise<void> {
+    const { checkout, all } = located;
+    const deleted = all.find(({ path }) => path === task?.files && !existsSync(path));
+    const path = deleted?.path ?? (await this.#halfMade(located, branch));
+    if (path)
+      await this.remover.remove({
+        checkout: checkout.path,
+        env: checkout.git.env,
+        path,
+        deleteBranch: false,
+        keepsTask: true,
+      });
+  }
+
+  /** The last server's git may still be making the branch's checkout, or may have died in that. */
+  async #halfMade({ checkout, all }: Located, branch: string): Promise<string | undefined> {
+    const { records, repositories } = this;
     const { path } =
       all.find((one) => records.get(one.path).unfinished && records.get(one.path).base?.of === branch) ?? {};
     const halfMade =
@@ -134,14 +149,7 @@ export class WorktreeMaker {
         for (const lock of ['locked', 'index.lock']) rmSync(join(own, lock), { force: true });
         return true;
       }));
-    if (!halfMade) return;
-    await remover.remove({
-      checkout: checkout.path,
-      env: checkout.git.env,
-      path,
-      deleteBranch: false,
-      keepsTask: true,
-    });
+    return halfMade ? path : undefined;
   }
 
   async #make(located: Located, { branch, base: chosen, batch, task }: Wanted, project: string): Promise<string> {

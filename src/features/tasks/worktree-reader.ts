@@ -1,4 +1,7 @@
 import { existsSync } from 'node:fs';
+import { branchIn } from '../../git/base.ts';
+import type { Git } from '../../git/git.ts';
+import type { Worktree } from '../../git/worktrees.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
@@ -6,7 +9,7 @@ import type { Survey } from '../checkouts/survey.ts';
 import { surveyor } from '../checkouts/survey.ts';
 import type { Saved } from './life.ts';
 import { SHOWN_FILES } from './life.ts';
-import type { TaskRecord } from './record.ts';
+import type { TaskRecord, TaskRecords } from './record.ts';
 
 export const UNREADABLE = 'Its checkout could not be read.';
 
@@ -21,6 +24,7 @@ export class WorktreeReader {
   constructor(
     private readonly repositories: Repositories,
     private readonly checkouts: CheckoutRecords,
+    private readonly records: TaskRecords,
     private readonly scratch: string,
   ) {}
 
@@ -35,14 +39,21 @@ export class WorktreeReader {
     const located = await this.repositories.locateMain(main);
     const survey = surveyor(located, this.checkouts, this.scratch);
     const byPath = new Map(located.all.map((worktree) => [worktree.path, worktree]));
-    return mapFewAtOnce(tasks, async ({ id, files }) => {
-      const worktree = byPath.get(files);
-      if (!worktree) return existsSync(files) ? new Error(`Git does not list ${files} as a checkout.`) : null;
-      const found = await survey(worktree, this.#last.get(id), { brief: true });
+    return mapFewAtOnce(tasks, async (task) => {
+      const { id, files, attended } = task;
+      const isThere = existsSync(files);
+      const worktree = byPath.get(files) ?? (isThere ? undefined : this.#followMove(task, located.all));
+      if (!worktree) return isThere ? new Error(`Git does not list ${files} as a checkout.`) : null;
+      // A queued task's folder is made again from its branch.
+      if (worktree.removed && !isThere && !attended) return null;
+      const found = await survey(await withBranchKept(located.checkout.git, worktree, task), this.#last.get(id), {
+        brief: true,
+      });
       this.#last.set(id, found);
-      const { head, ahead, branch, base, error } = found.info;
+      const { path, head, ahead, branch, base, error } = found.info;
       if (error || !head) return new Error(error ?? 'It has no commit checked out.');
       const { changed } = found;
+      const chosen = this.checkouts.get(path).base;
       return {
         head,
         agreed: head,
@@ -50,9 +61,29 @@ export class WorktreeReader {
         uncommitted:
           changed.length > 0 ? { count: changed.length, files: changed.slice(0, SHOWN_FILES), ref: null } : null,
         ignoredFolders: [],
+        files: path,
         branch: branch ?? undefined,
-        base: base ?? undefined,
+        // A survey falls back on another base when the chosen one has gone. A task must not.
+        base: chosen && (!branch || chosen.of === branch) ? chosen.name : (base ?? undefined),
       };
     });
   }
+
+  /** Where `git worktree move` has put it, if it has. What is known of the checkout goes along. */
+  #followMove({ files, branch, attended }: TaskRecord, [, ...linked]: Worktree[]): Worktree | undefined {
+    const { checkouts } = this;
+    const record = checkouts.get(files);
+    const moved = linked.find((worktree) => branchIn(worktree) === branch && !worktree.removed);
+    if (!moved || !(attended || record.base) || this.records.withWorktree(moved.path)) return undefined;
+    checkouts.update(moved.path, record);
+    checkouts.forget(files);
+    return moved;
+  }
+}
+
+/** A checkout that has left its task's branch for none still stands for that branch's commits. */
+async function withBranchKept(git: Git, worktree: Worktree, { branch }: TaskRecord): Promise<Worktree> {
+  const { head } = worktree;
+  const tip = head && branchIn(worktree) === null && (await git.commit(`refs/heads/${branch}`));
+  return tip && !(await git.isAncestor(tip, head)) ? { ...worktree, head: tip } : worktree;
 }

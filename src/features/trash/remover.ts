@@ -17,7 +17,7 @@ import { isThere, isWithin } from '../../platform/paths.ts';
 import { gitFolders, hasLinkedWorktrees } from '../../platform/project.ts';
 import type { Removal, Removed, Restored } from '../../protocol/contract/checkouts.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import { sentences } from '../../protocol/text.ts';
+import { listed, sentences } from '../../protocol/text.ts';
 import { panesIn } from '../checkouts/occupants.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import { type CheckoutRef, projectIn, type Repositories } from '../checkouts/repositories.ts';
@@ -77,7 +77,7 @@ export class Remover {
   async remove(target: Target & { deleteBranch: boolean; keepsTask?: boolean }): Promise<Removed> {
     const { repositories, records, trash, panes } = this;
     const { checkout, main } = await repositories.locate(target);
-    const { entry, leftovers } = await repositories.locks.hold(checkout.common, async () => {
+    const { entry, leftovers, loose } = await repositories.locks.hold(checkout.common, async () => {
       const first = await this.#inspect(target);
       const lock = join(first.own, 'index.lock');
       for (let tries = 0; existsSync(lock); await sleep(LOCK_WAIT.everyMs))
@@ -118,10 +118,16 @@ export class Remover {
         if (!isThere(trash.path(entry, 'files')) && isThere(path)) await trash.forget(entry);
         throw new PaddockError('refused', `${path} could not be moved to the trash: ${messageOf(error)}`);
       });
-      return { entry, leftovers };
+      return { entry, leftovers, loose: [...removal.uncommitted, ...removal.untracked] };
     });
     await repositories.refresh({ ...target, checkout: main.path }, () => false).catch(() => {});
-    return { ...(await trash.describe(entry)), notice: leftovers.join(' ') || null };
+    return {
+      ...(await trash.describe(entry)),
+      notice: sentences(
+        loose.length > 0 && `Its uncommitted changes are in the trash: ${listed(loose)}.`,
+        ...leftovers,
+      ),
+    };
   }
 
   async #inspect({ path, ...place }: Target) {
@@ -230,7 +236,9 @@ export class Remover {
       }
       if (branch !== removed.branch || !tip) await git.look(['update-ref', `refs/heads/${branch}`, head, '']);
     }
-    const entry: RemovedCheckout = { ...removed, state: 'restoring', path, name, branch };
+    const { base } = removed.record;
+    const record = base?.of === removed.branch ? { ...removed.record, base: { ...base, of: branch } } : removed.record;
+    const entry: RemovedCheckout = { ...removed, state: 'restoring', path, name, branch, record };
     trash.save(entry);
     crashPoint('restore checkout: recorded');
     await this.#moveBack(entry);
@@ -271,7 +279,6 @@ export class Remover {
     records.update(path, {
       ...rest,
       ...(ports && portsAreFree && { ports }),
-      ...(record.base && { base: { ...record.base, of: branch } }),
     });
     if (entry.task) this.tasks.bringBack(entry.task, path, branch);
     crashPoint('restore checkout: moved');

@@ -46,7 +46,12 @@ export const LONGEST_COMMENT = 20_000;
 const text = z.string().max(LONGEST_COMMENT, 'A comment is limited to 20,000 characters.');
 
 export const review = {
-  changes: procedure<Changes>(ANYONE)({ ...subject, scope: scopeOrDefault }),
+  changes: procedure<Changes>(ANYONE)({
+    ...subject,
+    scope: scopeOrDefault,
+    /** The user reads this in place of a diff, so a merge takes no later commit unasked. */
+    standsForDiff: z.boolean().default(false),
+  }),
   /** Of everything, for no `paths`. `context` is in lines; hunks can be chosen only with the usual 3. */
   diff: procedure<Diff>(ANYONE)({
     ...subject,

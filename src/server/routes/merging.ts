@@ -3,7 +3,7 @@
 import type { CheckoutRef } from '../../features/checkouts/repositories.ts';
 import { checkoutSource } from '../../features/merging/source.ts';
 import type { TaskRecord } from '../../features/tasks/record.ts';
-import { hasWorktree } from '../../features/tasks/record.ts';
+import { hasWorktree, reviewKeyOf } from '../../features/tasks/record.ts';
 import { branchOf } from '../../git/checkout.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
 import type { MergeOptions } from '../../protocol/contract/checkouts.ts';
@@ -13,12 +13,15 @@ import type { Session } from '../session.ts';
 
 export function mergeTask({ tasks, git }: Services, task: TaskRecord, options: MergeOptions, session: Session) {
   const subject = hasWorktree(task) ? subjectOf(task) : { checkout: task.project, task: task.id };
-  const key = reviewKey(subject.task ? { task: subject.task } : { path: subject.checkout });
-  return git.mergesUnderWay.run({ key, name: task.title, subject }, session.signal, async (cancelled) => {
-    // Its merge may have been reset away.
-    if (task.status === 'done' && !task.attended) await tasks.refresher.refresh([task]);
-    return tasks.merges.merge(tasks.records.find(task.id), options, cancelled);
-  });
+  return git.mergesUnderWay.run(
+    { key: reviewKeyOf(task), name: task.title, subject },
+    session.signal,
+    async (cancelled) => {
+      // Its merge may have been reset away.
+      if (task.status === 'done' && !task.attended) await tasks.refresher.refresh([task]);
+      return tasks.merges.merge(tasks.records.find(task.id), options, cancelled);
+    },
+  );
 }
 
 export async function mergeCheckout(services: Services, request: CheckoutRef & MergeOptions, session: Session) {

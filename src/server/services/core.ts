@@ -49,7 +49,7 @@ export function createCore(paths: Paths, inherited: string[]) {
   const login = new LoginEnvironment(process.env as Environment, () => settings.user.shell, reporter('login'));
   // Panes and workspaces go by tasks' names and checkouts, so the records come before all that acts on them.
   const taskRecords = new TaskRecords(store.table('tasks'), feed);
-  const names = new PaneNames(store.value('recent-names'), feed, (name) => taskRecords.named(name).map(({ id }) => id));
+  const names = new PaneNames(store.value('recent-names'), feed, taskRecords);
   const panes = new Panes(store.table('panes'), feed, terminals, new PaneFolders(paths.panes), names);
   const workspaces = new Workspaces(
     store.table('workspaces'),

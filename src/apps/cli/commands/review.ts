@@ -61,7 +61,11 @@ function showComments(comments: Comment[], options: { json?: boolean }): void {
 }
 
 async function showStat({ api, place, paths }: OpenReview, options: { scope?: Scope; json?: boolean }): Promise<void> {
-  const { shownScope: scope, files: all } = await api.review.changes({ ...place, scope: options.scope });
+  const { shownScope: scope, files: all } = await api.review.changes({
+    ...place,
+    scope: options.scope,
+    standsForDiff: true,
+  });
   const isNamed = (file: string | null) => file !== null && paths.some((path) => isUnder(path, file));
   const files = all.filter(({ path, from }) => paths.length === 0 || isNamed(path) || isNamed(from));
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0);

@@ -3,9 +3,10 @@ import { isatty } from 'node:tty';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../../../client/client.ts';
 import { isWithin } from '../../../platform/paths.ts';
+import type { TrashEntry } from '../../../protocol/checkout.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
-import { isNamed } from '../../../protocol/names.ts';
+import { allNamed, severalTasks } from '../../../protocol/names.ts';
 import { describeClosing, NO_ISOLATION, SANDBOX_KINDS, TASK_STATUSES, type Task } from '../../../protocol/task.ts';
 import { printable } from '../../../protocol/text.ts';
 import { JSON_OPTION, TASK_HELP, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
@@ -221,6 +222,24 @@ async function findDone(api: Api) {
   return { targets: tasks.filter(({ status }) => status === 'done').map(asTarget), several: true };
 }
 
+function removedTask(entries: TrashEntry[], reference: string): TrashEntry {
+  const removed = entries.flatMap(({ task, ...entry }) => (task ? { ...entry, task } : []));
+  const named = allNamed(reference, removed, ({ id, task, branch }) => [
+    [id, task.id, task.title, branch ?? id],
+    task.workspace,
+  ]);
+  const placeOf = ({ task, branch }: (typeof named)[number]) => `${task.workspace}/${branch}`;
+  // Of several that had the same branch, the newest comes first.
+  const [entry] = named;
+  if (!entry)
+    throw new PaddockError('not-found', `No task "${reference}" is in the trash. \`paddock trash\` lists what is.`);
+  if (named.every((other) => placeOf(other) === placeOf(entry))) return entry;
+  throw severalTasks(
+    reference,
+    named.map((one) => `${one.task.id} (${placeOf(one)})`),
+  );
+}
+
 function finishingCommands(task: Command): void {
   mergeOptions(
     subcommand(task, 'merge', '<task...>', "merge each task's commits into its base, and mark it done"),
@@ -267,14 +286,7 @@ function finishingCommands(task: Command): void {
     .action(async (references: string[], options) => {
       const { api } = await connect();
       const entries = await api.trash.list({});
-      await restoreEach(api, references, options, (reference) => {
-        // The newest comes first.
-        const entry = entries.find(
-          ({ id, task, branch }) => task && isNamed(reference, [id, task.id, task.title, branch ?? id], task.workspace),
-        );
-        if (entry) return entry.id;
-        throw new PaddockError('not-found', `No task "${reference}" is in the trash. \`paddock trash\` lists what is.`);
-      });
+      await restoreEach(api, references, options, (reference) => removedTask(entries, reference).id);
     });
 }
 
