@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { descendants, signal } from '../src/platform/processes.ts';
 import { createInstance } from './rig/instance.ts';
@@ -17,6 +18,8 @@ test('requests come first, longest waiting on top, then failures, stalls and res
     Array.from({ length: 5 }, () => startStandIn(instance)),
   );
   await done.report('done', { message: 'All green.' });
+  // A process that began just before a turn would pass for its tool.
+  await sleep(300);
   await stalled.report('working', { becomes: 'stalled' });
   await failed.report('error', { message: 'API Error', becomes: 'failed' });
   await older.report('blocked', { kind: 'question', message: 'Which one?' });

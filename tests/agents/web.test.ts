@@ -49,6 +49,7 @@ test('claude: the card allows, denies and picks an option with one key, and the 
       '–',
       '–',
       'default',
+      expect.stringMatching(/^[a-z]+$/),
     ]);
 });
 

@@ -159,6 +159,8 @@ test('a server that is killed at any step of a removal or a restore finishes it'
   const { instance } = start({}, { env: crashes.env });
   const topic = await instance.isolate('topic');
   const before = fill(topic);
+  // The end of its command has steps of its own.
+  await instance.ok('task', 'wait', 'topic');
   for (const step of [1, 2, 3]) {
     const crashIn = (...args) =>
       crashes.during(instance, step, () => instance.run('worktree', ...args, 'topic', '--yes'));

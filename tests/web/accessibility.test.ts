@@ -132,5 +132,5 @@ test('a screen reader hears of a request, and can read a terminal', async () => 
   await ada.ask('make');
   await expect
     .poll(() => page.locator('.notices [aria-live]').textContent())
-    .toBe('ada needs permission. approve Bash: make');
+    .toBe('ada needs permission · project. approve Bash: make');
 });
