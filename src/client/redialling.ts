@@ -11,6 +11,8 @@ const RETRY = { tries: 200, everyMs: 50 };
 export class Redialling {
   /** A call that the connection dies under fails with `disconnected`. */
   readonly api = apiOver(async (path, input) => (await this.#connection()).call(path, input));
+  /** For calls that may all safely be made twice. */
+  readonly insisting = apiOver((path, input) => this.insist(async () => (await this.#connection()).call(path, input)));
   #current: Promise<Connection> | undefined;
 
   /** `dial` gives null while no server is listening. */

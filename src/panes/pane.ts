@@ -31,6 +31,7 @@ const MOST_UNREAD_REPLIES = 64 * 1024;
 export interface PaneEvents {
   /** Something in `info` has changed. */
   changed: [];
+  marked: [];
   /** Its record should be stored. */
   recorded: [];
   /** The body of a program status sequence. */
@@ -66,6 +67,10 @@ export interface PaneEvents {
 export interface Marks extends Pick<PaneInfo, 'task' | 'muted'> {
   /** Whether it is that task's agent or command, and not a shell or a server beside those. */
   leadsTask: boolean;
+  /** What it does for that task, if it runs its set-up, its check or its dev server. */
+  taskJob: string | null;
+  /** How its turns end is told by its task's inbox item, and not by one of its own. */
+  spokenFor: boolean;
   conversationTitle: string | null;
 }
 
@@ -105,7 +110,14 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly #quiet = new Quiet(() => this.#rest());
   #titleTimer: NodeJS.Timeout | undefined;
   #activity = NO_ACTIVITY;
-  #marks: Marks = { task: null, leadsTask: false, conversationTitle: null, muted: false };
+  #marks: Marks = {
+    task: null,
+    leadsTask: false,
+    taskJob: null,
+    spokenFor: false,
+    conversationTitle: null,
+    muted: false,
+  };
   #wrapper: Wrapper | undefined;
   #unreadReplies = 0;
   #heard = false;
@@ -210,7 +222,9 @@ export class Pane extends EventEmitter<PaneEvents> {
   mark(marks: Partial<Marks>): void {
     const before = this.#marks;
     this.#marks = { ...before, ...marks };
-    if (!isDeepStrictEqual(before, this.#marks)) this.emit('changed');
+    if (isDeepStrictEqual(before, this.#marks)) return;
+    this.emit('marked');
+    this.emit('changed');
   }
 
   /** For a pane that this server starts: only the parent hears how a wrapper that was killed ended. */
@@ -326,8 +340,9 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   get #label(): string {
     const { name, named } = this.record;
-    const { task, leadsTask, conversationTitle } = this.#marks;
+    const { task, leadsTask, taskJob, conversationTitle } = this.#marks;
     if (named) return name;
+    if (task && taskJob) return `${task.title}: ${taskJob}`;
     return (task && leadsTask ? task.title : conversationTitle) ?? name;
   }
 

@@ -22,7 +22,7 @@ const TABLES_BY_MIGRATION = [
     'tasks',
     'hosts',
   ],
-  ['launches'],
+  ['launches', 'merges', 'batches', 'reports'],
 ] as const;
 
 export type TableName = (typeof TABLES_BY_MIGRATION)[number][number];

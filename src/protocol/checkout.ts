@@ -14,6 +14,8 @@ export interface CheckoutInfo {
   behind: number;
   /** How many files have uncommitted changes, untracked ones included. */
   uncommitted: number;
+  /** It changes whenever its files or its head do. */
+  stamp: string;
   operation: Operation | null;
   /** Its folder has been deleted, or git cannot read it. */
   error: string | null;
@@ -74,6 +76,8 @@ export interface Comment {
   /** The lines as the reviewer saw them. */
   quote: string;
   text: string;
+  /** The agent that wrote it, if the user did not. Its text is then untrusted. */
+  by?: string | undefined;
 }
 
 export interface TrashEntry {

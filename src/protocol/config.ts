@@ -104,6 +104,10 @@ const taskSettings = z.strictObject({
       z.string().regex(HOST_PATTERN, 'write a host such as example.com, *.example.com or localhost:8080, or a preset'),
     )
     .optional(),
+  /** Lets the files that a project's `copy` names into its tasks' sandboxes. */
+  copy: z.boolean().optional(),
+  /** A check or a set-up that takes longer has failed. */
+  check_minutes: z.number().positive().max(10_080).optional(),
   /** Of the user's environment, to pass on. */
   variables: z.array(z.string().regex(/^[A-Za-z_]\w*$/, "write a variable's name")).optional(),
 });
@@ -146,6 +150,8 @@ export const userConfig = z.strictObject({
     .extend({
       /** How many run at once. 0 starts none. */
       limit: z.int().min(0).max(500).default(3),
+      /** How many tasks' checks run at once. */
+      checks: z.int().min(1).max(500).default(2),
       /** By the path of a workspace. */
       projects: z.record(z.string().regex(/^[/~]/, 'give a full path, starting with / or ~'), taskSettings).default({}),
     })
@@ -200,6 +206,8 @@ const worktreeSettings = z.strictObject({
   /** Lines for `sh`: to prepare a new checkout, and to test a result before it is merged. */
   setup: z.string().min(1).optional(),
   check: z.string().min(1).optional(),
+  /** A line for `sh` that starts a dev server. */
+  run: z.string().min(1).optional(),
   /** How many ports each checkout gets. */
   ports: z.int().min(1).max(100).optional(),
   /** Folders that the trash leaves out, besides node_modules. */

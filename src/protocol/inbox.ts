@@ -18,6 +18,22 @@ export const INBOX_KINDS = [
 ] as const;
 export type InboxKind = (typeof INBOX_KINDS)[number];
 
+/** What a task's item is about, and what follows the task's name in a sentence about that. */
+const TASK_HEADLINES = {
+  ready: 'is ready for review',
+  unchanged: 'changed nothing',
+  merged: 'was merged',
+  start: 'failed to start',
+  failed: 'failed',
+  setup: 'could not be set up',
+  hosts: 'was refused a host',
+  check: 'fails its check',
+  conflict: 'has a conflict',
+  'not-merged': 'was not merged',
+  'pull-request': 'has feedback on its pull request',
+};
+export type TaskTopic = keyof typeof TASK_HEADLINES;
+
 export type Answer =
   | { type: 'allow' }
   | { type: 'allow-conversation' }
@@ -30,9 +46,12 @@ export type Answer =
 export interface InboxItem {
   /** Names this very request or outcome. It is never used again. */
   id: string;
-  /** Null for a task that failed before it had one, which `task` then names, and for mail. */
+  /** Null for mail, and for a task that has none. */
   pane: string | null;
-  task?: { id: string; title: string };
+  /** For news of a task as a whole. A host that runs 0.1.0 sends only failures to start, with no `topic`. */
+  task?: { id: string; title: string; topic?: TaskTopic };
+  /** It raises no alert, and is not counted. It stays listed until its task is merged or removed. */
+  seen?: true;
   /** Its body is not here, since a device that only observes may not read that. */
   mail?: { id: number; from: string; workspace: string };
   /** Where a request would run, or an outcome came about: the workspace's name, and the branch there. Untrusted text. */
@@ -91,23 +110,35 @@ export const isRequest = ({ kind }: InboxItem): boolean =>
   kind === 'permission' || kind === 'question' || kind === 'auth';
 export const paneOf = <Known>({ pane }: InboxItem, panes: Readonly<Record<string, Known>>): Known | undefined =>
   pane === null ? undefined : panes[pane];
-/** The id of the task whose failure it is, if nothing of that task runs any more, so that a retry is the way on. */
-export function failedTaskOf({ kind, task }: InboxItem, pane: Pane | undefined): string | undefined {
-  if (!pane) return task?.id;
-  const isAgent = !pane.sandbox || pane.sandbox.role === 'agent';
-  return kind === 'failed' && pane.exitCode !== null && isAgent ? pane.task?.id : undefined;
+const topicOf = ({ task }: InboxItem) => task && (task.topic ?? 'start');
+
+/** The id of the task whose failure it is, if a retry is the way on. */
+export function failedTaskOf(item: InboxItem, pane: Pane | undefined): string | undefined {
+  const { kind, task } = item;
+  const topic = topicOf(item);
+  if (topic) return topic === 'start' || topic === 'failed' || topic === 'setup' ? task?.id : undefined;
+  const isAgent = pane && (!pane.sandbox || pane.sandbox.role === 'agent');
+  return kind === 'failed' && isAgent && pane.exitCode !== null ? pane.task?.id : undefined;
 }
+
+/** The id of the task, if the way on is to send its agent what has failed. */
+export function fixableTaskOf({ task }: InboxItem): string | undefined {
+  return task?.topic === 'check' || task?.topic === 'conflict' || task?.topic === 'pull-request' ? task.id : undefined;
+}
+
 /** That of its pane or its sender, or the title of its task. Untrusted text. */
 export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { label: string }>>): string =>
   item.task?.title ?? item.mail?.from ?? paneOf(item, panes)?.label ?? 'An agent';
-export const needsAttention = (item: InboxItem): boolean => !item.muted && item.snoozedUntil === null;
+export const isListed = (item: InboxItem): boolean => !item.muted && item.snoozedUntil === null;
+export const needsAttention = (item: InboxItem): boolean => isListed(item) && !item.seen;
 
-/** Whether it is something that has happened, which goes once the user has seen it. */
-export const isOutcome = ({ kind }: InboxItem): boolean =>
-  kind === 'done' || kind === 'failed' || kind === 'interrupted';
+/** Whether it is something that has happened, and that the user can mark as seen. */
+export const isOutcome = ({ kind, seen }: InboxItem): boolean =>
+  !seen && (kind === 'done' || kind === 'failed' || kind === 'interrupted');
 
 /** Its kind, as a person is told it. */
-export const kindLabel = ({ kind, plan }: InboxItem): string => (plan ? 'plan' : kind);
+export const kindLabel = ({ kind, plan, task }: InboxItem): string =>
+  plan ? 'plan' : task?.topic === 'ready' ? 'ready' : kind;
 
 const HEADLINES: Record<InboxKind, string> = {
   permission: 'needs permission',
@@ -122,8 +153,9 @@ const HEADLINES: Record<InboxKind, string> = {
 };
 
 /** What follows its name in a sentence about it. */
-export function headlineOf({ kind, plan, resetsAt, task }: InboxItem): string {
-  if (task) return 'failed to start';
+export function headlineOf(item: InboxItem): string {
+  const [{ kind, plan, resetsAt }, topic] = [item, topicOf(item)];
+  if (topic && Object.hasOwn(TASK_HEADLINES, topic)) return TASK_HEADLINES[topic];
   if (plan) return 'has a plan';
   return kind === 'failed' && resetsAt ? 'is out of quota' : HEADLINES[kind];
 }
@@ -175,9 +207,14 @@ const RANK: Record<InboxKind, number> = {
   done: 4,
 };
 
-/** Requests, then unsent prompts and mail, interruptions and failures, stalls and results. Within each, the longest waiting comes first. */
+/** Requests, then unsent prompts and mail, interruptions and failures, stalls and results. Within each, the longest waiting comes first. What has been seen comes last. */
 export const inboxOrder = <Item extends InboxItem>(items: Item[]): Item[] =>
-  items.toSorted((a, b) => RANK[a.kind] - RANK[b.kind] || a.since.localeCompare(b.since));
+  items.toSorted(
+    (a, b) =>
+      Number(a.seen === true) - Number(b.seen === true) ||
+      RANK[a.kind] - RANK[b.kind] ||
+      a.since.localeCompare(b.since),
+  );
 
 /** The id of a request, or the ticket of a prompt, starts with its pane's. */
 export const paneIdIn = (id: string): string => id.replace(/-[^-]*$/, '');

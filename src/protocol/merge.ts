@@ -14,21 +14,29 @@ export interface MergePlan {
 }
 
 /** With any outcome but `landed`, no checkout and no branch has changed. */
-export type MergeResult = { into: string } & (
+export type MergeResult = {
+  into: string;
+  /** What has been asked to mend a conflict or a failed check. */
+  handedOverTo?: string;
+  /** Its task has been moved to the trash, as was asked. */
+  removed?: true;
+} & (
   | { outcome: 'landed'; commit: string; notice: string | null }
   | { outcome: 'nothing'; notice: string | null }
   | { outcome: 'conflict'; files: string[] }
-  /** The pane stays, with the check's output. */
-  | { outcome: 'check-failed'; pane: string; exitCode: number }
+  /** `output` is the end of what the pane has, which stays until the work changes or is merged. Untrusted text. */
+  | { outcome: 'check-failed'; pane: string; exitCode: number; output: string }
 );
 
-/** A merge that has been asked for, and has not ended. */
+/** A place in the merge queue. */
 export interface MergeUnderWay {
   id: string;
   /** The branch, or the task's title. */
   name: string;
   /** What `checkouts.cancelLanding` takes. */
   subject: { checkout: string; task?: string | undefined };
+  /** The pane of the check that its commits are in now. */
+  pane: string | null;
 }
 
 export function mergeHeadline(name: string, result: MergeResult): string {

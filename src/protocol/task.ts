@@ -5,11 +5,16 @@ export type SandboxKind = (typeof SANDBOX_KINDS)[number];
 export const REMOTE_KINDS = ['kubernetes', 'cloudflare'] as const satisfies SandboxKind[];
 export type RemoteKind = (typeof REMOTE_KINDS)[number];
 
+export const LONGEST_TITLE = 200;
+
 export const TASK_STATUSES = ['queued', 'running', 'held', 'review', 'done', 'failed'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
 /** What a user can do to a task, as far as that depends on where it is in its life. */
-export type TaskAction = 'reply' | 'retry' | 'cancel' | 'take-over' | 'close' | 'merge' | 'remove';
+export type TaskAction = 'reply' | 'retry' | 'fix' | 'check' | 'cancel' | 'take-over' | 'close' | 'merge' | 'remove';
+
+/** A line of the project's settings that runs in a task's checkout, in a pane of its own. */
+export type JobRole = 'setup' | 'check' | 'run';
 
 export type TerminalMode = 'inspect' | 'take-over';
 
@@ -24,11 +29,47 @@ export interface Enforced {
 /** What a pane in a sandbox is for. */
 export interface PaneSandbox {
   kind: SandboxKind;
-  role: 'agent' | 'check' | 'login' | TerminalMode;
+  role: 'agent' | 'login' | JobRole | TerminalMode;
   task: string | null;
 }
 
 export type TaskName = Pick<Task, 'id' | 'title' | 'branch'>;
+
+export interface TaskCheck {
+  /** It is `stale` once the files have changed. */
+  state: 'none' | 'running' | 'passed' | 'failed' | 'stale';
+  /** How many failures have been handed back since the user last sent it anything. */
+  attempts: number;
+  /** The end of its output. Untrusted text. */
+  summary: string | null;
+  /** While it runs, unless it waits for its turn, and after a failure. */
+  pane: string | null;
+}
+
+/** An attended task's first set-up runs in its first pane, and leaves this as `none`. */
+export interface TaskSetup {
+  state: 'none' | 'running' | 'passed' | 'failed';
+  pane: string | null;
+  /** The end of its output, after a failure. Untrusted text. */
+  summary: string | null;
+  /** Files that the project's `copy` names, and that the user's settings keep out of its sandbox. */
+  notCopied: string[];
+  /** Hosts that its network policy refused to the set-up. Untrusted text. */
+  refused: string[];
+}
+
+export interface DiffSize {
+  files: number;
+  added: number;
+  removed: number;
+}
+
+export interface PullRequest {
+  url: string;
+  state: 'open' | 'draft' | 'merged' | 'closed';
+  checks: 'none' | 'pending' | 'passed' | 'failed';
+  review: 'none' | 'required' | 'approved' | 'changes-requested';
+}
 
 export interface Task {
   id: string;
@@ -56,7 +97,7 @@ export interface Task {
   takenOverIn: string | null;
   /** Why it failed, or why it could not be saved. */
   error: string | null;
-  /** Why its sandbox has not started yet, or is out of reach. Untrusted text. */
+  /** What it waits for: other tasks, a quota, or its sandbox. Untrusted text. */
   waiting?: string | null;
   /** The agent's last words. Untrusted text. */
   message: string | null;
@@ -75,6 +116,26 @@ export interface Task {
   enforced: Enforced | null;
   /** Hosts that its network policy has refused, each as `allow` takes it. Untrusted text. */
   refused: string[];
+  /** Whether its agent may stop to ask for approval. */
+  approvals: boolean;
+  /** It starts once these tasks are merged. */
+  after: string[];
+  /** The other tasks that were given the same prompt. */
+  alternatives: string[];
+  setup: TaskSetup;
+  check: TaskCheck;
+  /** Of its commits and its uncommitted changes, against its base. */
+  diff: DiffSize;
+  /** It is in the merge queue. */
+  merging: boolean;
+  /** What its last merge ran into, until it has another commit. */
+  conflict: { into: string; files: string[] } | null;
+  pullRequest: PullRequest | null;
+  /** The pane of the project's `run`, and the first of its ports. */
+  devServer: { pane: string; port: number } | null;
+  /** As its agents report it, and as worked out from their tokens. */
+  costUsd: number | null;
+  estimatedCostUsd: number | null;
   createdAt: string;
   statusSince: string;
 }
@@ -83,6 +144,32 @@ export interface Task {
 export const subjectOf = ({ id, checkout, files, project }: Task): { checkout: string; task?: string } =>
   checkout === 'worktree' ? { checkout: files } : { checkout: project, task: id };
 
+/** What became of a task, for `paddock report`. */
+export interface TaskReport
+  extends Pick<
+    Task,
+    | 'id'
+    | 'title'
+    | 'project'
+    | 'branch'
+    | 'agent'
+    | 'status'
+    | 'check'
+    | 'diff'
+    | 'merged'
+    | 'pullRequest'
+    | 'costUsd'
+    | 'estimatedCostUsd'
+    | 'createdAt'
+  > {
+  /** In a few words. Untrusted text. */
+  outcome: string;
+  /** How long it has waited for the user, with a request or a result. */
+  waitedSeconds: number;
+  removed: boolean;
+  updatedAt: string;
+}
+
 export const NO_ISOLATION = 'No isolation: it runs as you, with your files and your network.';
 
 export const terminalLink = ({ project, id }: Pick<Task, 'project' | 'id'>): string =>
@@ -90,3 +177,23 @@ export const terminalLink = ({ project, id }: Pick<Task, 'project' | 'id'>): str
 
 export const describeClosing = ({ agent, branch }: Pick<Task, 'agent' | 'branch'>): string =>
   `Closing saves your commits to ${branch} and lifts the hold. ${agent ? 'The agent then goes on, and is told of them.' : 'A command that you interrupted then runs again.'}`;
+
+/** As in `3 files, +40 −2`. */
+export const describeDiff = ({ files, added, removed }: DiffSize): string =>
+  files === 0 ? '' : `${files} ${files === 1 ? 'file' : 'files'}, +${added} −${removed}`;
+
+const CHECK_WORDS: Record<TaskCheck['state'], string> = {
+  none: '',
+  running: 'check running',
+  passed: 'check passed',
+  failed: 'check failed',
+  stale: 'changed since its check',
+};
+
+export const describeCheck = ({ state }: TaskCheck): string => CHECK_WORDS[state];
+
+/** As in `3 files, +40 −2 · 1 uncommitted · check passed`. */
+export const describeWork = ({ diff, uncommitted, check }: Task): string =>
+  [describeDiff(diff), uncommitted && `${uncommitted.count} uncommitted`, describeCheck(check)]
+    .filter(Boolean)
+    .join(' · ');

@@ -6,6 +6,7 @@ import { INBOX_KINDS } from './inbox.ts';
 import type { ServerMessage } from './messages.ts';
 import { AGENT_STATES } from './pane.ts';
 import { applyChanges, type Change, type Collection, EMPTY_STATE, type State } from './state.ts';
+import type { TaskReport } from './task.ts';
 
 const text = z.string();
 const texts = z.array(text);
@@ -55,7 +56,7 @@ const SCHEMAS: Partial<Record<Collection, z.ZodMiniType>> = {
   inbox: record({
     id,
     pane: z.nullable(id),
-    task: maybe(record({ id, title: text })),
+    task: maybe(record({ id, title: text, topic: maybe(text) })),
     where: orNull(record({ workspace: text, branch: z.nullable(text) })),
     kind: z.enum(INBOX_KINDS),
     text,
@@ -110,3 +111,20 @@ export function checkMessage(message: ServerMessage): ServerMessage {
   if (message.type === 'state') return { ...message, state: checkState(message.state) };
   return message.type === 'changes' ? { ...message, changes: checkChanges(message.changes) } : message;
 }
+
+const report = record({
+  id,
+  title: text,
+  project: text,
+  agent: z.nullable(text),
+  status: text,
+  outcome: text,
+  check: record({ state: text }),
+  diff: record({ files: count, added: count, removed: count }),
+  waitedSeconds: count,
+  costUsd: z.nullable(z.number()),
+  estimatedCostUsd: z.nullable(z.number()),
+});
+
+export const checkReports = (reports: TaskReport[]): TaskReport[] =>
+  reports.filter((one) => report.safeParse(one).success);

@@ -87,6 +87,7 @@ export class Sandboxes {
       `${inside}/relay.mjs`,
       made.proxy ?? `${inside}/proxy`,
       ...forwardedPorts(policy).map(String),
+      ...(policy.published ?? []).map((port) => `+${port}`),
     ];
     const upstream = hostEnv.https_proxy || hostEnv.HTTPS_PROXY;
     const command = [

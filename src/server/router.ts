@@ -2,7 +2,6 @@ import { type AnyProcedure, call, getRouter, ValidationError } from '@orpc/serve
 import { PaddockError } from '../protocol/errors.ts';
 import type { Web } from './http/index.ts';
 import type { Lifecycle } from './lifecycle.ts';
-
 import { agentToolRoutes } from './routes/agent-tools.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { api } from './routes/api.ts';
@@ -15,6 +14,7 @@ import { historyRoutes, restoreRoutes } from './routes/history.ts';
 import { hostRoutes } from './routes/hosts.ts';
 import { inboxRoutes, promptRoutes } from './routes/inbox.ts';
 import { mailRoutes } from './routes/mail.ts';
+import { mergeRoutes } from './routes/merging.ts';
 import { paneRoutes } from './routes/panes.ts';
 import { recipeRoutes } from './routes/recipes.ts';
 import { reviewRoutes } from './routes/review.ts';
@@ -43,6 +43,7 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: Web) {
     transfer: transferRoutes(services),
     inbox: inboxRoutes(services),
     mail: mailRoutes(services),
+    merges: mergeRoutes(services),
     notes: noteRoutes(services),
     panes: paneRoutes(services),
     prompts: promptRoutes(services),
@@ -70,7 +71,7 @@ function invalidInput({ issues }: ValidationError): PaddockError {
 }
 
 /** The areas of the API that could show an operation half done, until `recovered`. */
-const AFTER_RECOVERY = new Set(['checkouts', 'review', 'tasks', 'trash']);
+const AFTER_RECOVERY = new Set(['checkouts', 'merges', 'review', 'tasks', 'trash']);
 
 export function createCallHandler(
   services: Services,

@@ -48,3 +48,10 @@ export function parseDuration(text: string): number {
   if (!amount) throw new InvalidArgumentError('Write a number and a unit, as in 90s, 30m, 2h or 1d.');
   return Number(amount) * { s: 1, m: 60, h: 3600, d: 86_400 }[unit.toLowerCase() as 's'];
 }
+
+/** As in `claude,codex:gpt-5`. */
+export const parseAgents = (text: string): { agent: string; model: string | undefined }[] =>
+  text
+    .split(',')
+    .map((word) => word.trim().split(/:(.*)/))
+    .map(([agent = '', model]) => ({ agent, model }));

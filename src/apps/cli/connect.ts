@@ -3,7 +3,9 @@ import { Client } from '../../client/client.ts';
 import { type Connection, disconnected } from '../../client/connection.ts';
 import { dialLocal } from '../../client/local.ts';
 import { dialHost } from '../../client/reach.ts';
+import { Redialling } from '../../client/redialling.ts';
 import { instancePaths } from '../../platform/paths.ts';
+import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { PROTOCOL_VERSION } from '../../protocol/messages.ts';
 import { warn } from './output.ts';
@@ -90,4 +92,10 @@ export function lastingClient(first: Connection): Client {
     },
     { untrusted: toOtherHost !== undefined },
   );
+}
+
+/** Each call is asked again of the next server if this one dies, so all must be safe to make twice. */
+export async function connectInsisting(): Promise<Api> {
+  const unused = [await connect()];
+  return new Redialling(async () => unused.pop() ?? redial()).insisting;
 }

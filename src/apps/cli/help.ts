@@ -8,7 +8,7 @@ type HelpGroups = Record<string, string[]>;
 const TOP_LEVEL: HelpGroups = {
   Everyday: ['new', 'ls', 'attach', 'inbox', 'answer', 'prompt', 'review', 'task', 'stop', 'web'],
   'Panes and workspaces': ['tui', 'read', 'send', 'keys', 'wait', 'rename', 'top', 'recipe'],
-  'Inbox and prompts': ['snooze', 'mute', 'answers', 'queue'],
+  'Inbox and prompts': ['report', 'snooze', 'mute', 'answers', 'queue'],
   'Checkouts and sandboxes': ['worktree', 'trash', 'trust', 'sandbox', 'open'],
   Conversations: ['history', 'transcript', 'resume', 'fork', 'pin', 'unpin', 'reopen', 'restore'],
   Agents: ['agents', 'models', 'usage', 'explain', 'integrate', 'assistants', 'group', 'mail'],
@@ -21,7 +21,8 @@ const TOP_LEVEL: HelpGroups = {
 const SECOND_LEVEL: Record<string, HelpGroups> = {
   task: {
     'Start and follow': ['new', 'ls', 'show', 'wait'],
-    'Step in': ['reply', 'retry', 'cancel', 'open', 'close', 'allow'],
+    'Step in': ['reply', 'fix', 'retry', 'cancel', 'open', 'close', 'allow'],
+    'Try and judge': ['setup', 'run', 'check', 'review', 'compare', 'pick'],
     Finish: ['merge', 'rm', 'restore'],
   },
   review: {

@@ -1,4 +1,12 @@
-import { type Answer, failedTaskOf, type InboxItem, kindLabel, numberedOptions } from '../../protocol/inbox.ts';
+import {
+  type Answer,
+  failedTaskOf,
+  fixableTaskOf,
+  headlineOf,
+  type InboxItem,
+  kindLabel,
+  numberedOptions,
+} from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { age, printable, spelledOut } from '../../protocol/text.ts';
 import type { OfHost } from './elsewhere.ts';
@@ -7,6 +15,7 @@ import { localTime } from './output.ts';
 
 /** A result is cut to this many lines. A request never is, since the user decides on all of it. */
 const RESULT_LINES = 6;
+const FAILURE_LINES = 30;
 
 const WORDS: Record<Answer['type'], string> = {
   allow: 'allow',
@@ -20,12 +29,15 @@ function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
   const { id, kind, answers, resetsAt, mail, host, stale } = item;
   const [name, task, failed] = [
     pane?.name ?? item.pane,
-    pane?.task?.id ?? pane?.sandbox?.task,
+    item.task?.id ?? pane?.task?.id ?? pane?.sandbox?.task,
     failedTaskOf(item, pane),
   ];
   const paddock = host ? `paddock --host ${host}` : 'paddock';
   if (stale) return [`${host} is offline, so this may have changed.`];
   if (failed) return [`${paddock} task retry ${failed}`];
+  if (fixableTaskOf(item)) return [`${paddock} task fix ${task}`];
+  if (item.task?.topic === 'not-merged') return [`${paddock} task merge ${task}`];
+  if (item.task && item.task.topic !== 'ready') return [];
   if (mail) return [`${paddock} mail read ${mail.id}`, `${paddock} mail ack ${mail.id}`];
   const words = item.plan ? { ...WORDS, allow: 'approve', deny: 'keep-planning' } : WORDS;
   if (answers.length > 0) return [`paddock answer ${id} ${answers.map((type) => words[type]).join(' | ')}`];
@@ -52,22 +64,31 @@ function steps(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
 
 function quoted({ kind, text }: InboxItem): string[] {
   const lines = text ? spelledOut(text).split('\n') : [];
-  const shown = kind === 'done' && lines.length > RESULT_LINES ? [...lines.slice(0, RESULT_LINES), '…'] : lines;
-  return shown.map((line) => `  │ ${line}`);
+  if (kind === 'done' && lines.length > RESULT_LINES) lines.splice(RESULT_LINES, lines.length, '…');
+  // A failure's cause is at the end of its output.
+  if (kind === 'failed' && lines.length > FAILURE_LINES) lines.splice(1, lines.length - FAILURE_LINES, '…');
+  return lines.map((line) => `  │ ${line}`);
 }
 
 export function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
   const pane = panes.find(({ id, host }) => id === item.pane && host === item.host);
   const { agent, crashed, sandbox } = pane ?? {};
-  const name = shortName(pane?.label ?? item.task?.title ?? item.mail?.from ?? pane?.name ?? 'An agent');
+  const name = shortName(item.task?.title ?? pane?.label ?? item.mail?.from ?? pane?.name ?? 'An agent');
   const about = [agent ?? crashed, sandbox?.task && `task ${sandbox.task}`].filter(Boolean).join(', ');
   const marks = [
     !item.plan && item.tool,
+    item.seen && 'seen',
     item.stale && 'stale',
     item.muted && 'muted',
     item.snoozedUntil && 'snoozed',
   ].filter(Boolean);
-  const heading = [item.id, about ? `${name} (${about})` : name, kindLabel(item), ...marks, age(item.since)];
+  const heading = [
+    item.id,
+    about ? `${name} (${about})` : name,
+    item.task ? headlineOf(item) : kindLabel(item),
+    ...marks,
+    age(item.since),
+  ];
   return [
     printable([...heading, describeWhere(item.where)].join('  ')).trimEnd(),
     ...quoted(item),

@@ -17,6 +17,7 @@ import { openCommand } from './commands/open.ts';
 import { paneCommands } from './commands/panes.ts';
 import { promptCommands } from './commands/prompts.ts';
 import { recipeCommands } from './commands/recipes.ts';
+import { reportCommand } from './commands/report.ts';
 import { resumeCommands } from './commands/resume.ts';
 import { reviewCommands } from './commands/review.ts';
 import { sandboxCommands } from './commands/sandbox.ts';
@@ -78,6 +79,7 @@ for (const register of [
   worktreeCommands,
   reviewCommands,
   taskCommands,
+  reportCommand,
   sandboxCommands,
   groupCommands,
   mailCommands,

@@ -5,7 +5,6 @@ import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { MergeResult, MergeUnderWay, Method } from '../../protocol/merge.ts';
 import { listed, printable, printableLines } from '../../protocol/text.ts';
-import { YES_OPTION } from './arguments.ts';
 import { here } from './checkouts.ts';
 import { actOnEach, type Operands, type Target } from './operands.ts';
 import { warn } from './output.ts';
@@ -20,6 +19,8 @@ interface MergeFlags {
   message?: string;
   check?: string | false;
   handOver?: boolean;
+  rm?: boolean;
+  wait?: boolean;
   json?: boolean;
 }
 
@@ -32,8 +33,7 @@ export const mergeOptions = (command: Command): Command =>
     .option('-m, --message <text>', 'for the merge or the squashed commit')
     .option('--check <command>', "run this on the result, in place of the project's check")
     .option('--no-check', 'run no check')
-    .option('--hand-over', 'on a conflict, ask the agent to resolve it')
-    .addOption(new Option(...YES_OPTION).hideHelp())
+    .option('--hand-over', 'send a conflict or a failed check to its agent')
     .hook('preAction', (self) => {
       if (self.opts().commit !== undefined && self.args.length > 1)
         self.error('--commit names the head of one branch, so it cannot go with several.');
@@ -43,60 +43,61 @@ async function explainFailure(api: Api, result: MergeResult): Promise<string | n
   if (result.outcome === 'conflict')
     return `It conflicts with ${result.into} in ${listed(result.files, 20)}. Nothing was changed.`;
   if (result.outcome !== 'check-failed') return null;
-  const [{ text }, { name }] = await Promise.all([
-    api.panes.read({ pane: result.pane, history: true }),
-    api.panes.get({ pane: result.pane }),
-  ]);
-  process.stderr.write(`${printableLines(text).split('\n').slice(-SHOWN_LINES).join('\n')}\n`);
-  return `The check failed with exit code ${result.exitCode}, so nothing was changed. The pane ${name} has all of its output.`;
+  process.stderr.write(`${printableLines(result.output).split('\n').slice(-SHOWN_LINES).join('\n')}\n`);
+  // It goes once the work has changed.
+  const pane = result.handedOverTo ? null : await api.panes.get({ pane: result.pane }).catch(() => null);
+  return `The check failed with exit code ${result.exitCode}, so nothing was changed.${pane ? ` The pane ${pane.name} has all of its output.` : ''}`;
 }
 
-function describeResult({ outcome, into }: MergeResult): string {
-  if (outcome === 'landed') return printable(`Merged into ${into}.`);
-  return outcome === 'nothing' ? printable(`${into} already has all of its commits.`) : '';
+function describeResult({ outcome, into, removed }: MergeResult): string {
+  const removal = removed ? ' It is in the trash.' : '';
+  if (outcome === 'landed') return printable(`Merged into ${into}.${removal}`);
+  return outcome === 'nothing' ? printable(`${into} already has all of its commits.${removal}`) : '';
 }
 
-export interface Conflict {
-  into: string;
-  files: string[];
+function nextStep({ handedOverTo }: MergeResult, { handOver }: MergeFlags): string {
+  if (handedOverTo) return `${handedOverTo} has been asked to resolve it.`;
+  return handOver ? 'No agent could be asked to resolve that.' : '--hand-over asks its agent to resolve that.';
 }
 
 interface MergeSource extends Target {
-  subject: MergeUnderWay['subject'];
-  /** Gives the name of whoever it asked to resolve the conflict. */
-  handOver(conflict: Conflict): Promise<string>;
+  work: MergeUnderWay['subject'] & { commitsChanges?: boolean };
 }
 
-/** Merges them in order, and fails unless all are merged. Ctrl-C cancels the one under way, and those after it. */
+/** Queues them in order, and fails unless all are merged. Ctrl-C takes those that are left out of the queue. */
 export async function mergeEach(api: Api, sources: Operands<MergeSource>, flags: MergeFlags): Promise<void> {
-  const { squash, rebase, into, commit, message, check } = flags;
+  const { squash, rebase, into, commit, message, check, handOver, rm: remove, wait: waits = true } = flags;
   const method: Method = squash ? 'squash' : rebase ? 'rebase' : 'merge';
-  let underWay: MergeSource | undefined;
-  let cancelled = false;
-  process.once('SIGINT', () => {
-    cancelled = true;
-    if (underWay) api.checkouts.cancelLanding(underWay.subject).catch(() => {});
-  });
+  const work = sources.targets.map((source) => source.work);
+  const options = { method, into, commit, message, check, handOver, remove, waits, env: here().env };
+  const adding = api.merges.add({ ...options, work, key: crypto.randomUUID() });
+  process.once('SIGINT', () =>
+    adding.then((all) => api.merges.cancel({ ids: all.map(({ id }) => id) })).catch(() => {}),
+  );
+  const added = await adding;
+  const placeOf = (source: MergeSource) => added[sources.targets.indexOf(source)] as (typeof added)[number];
 
+  if (!waits)
+    return actOnEach(sources, flags, {
+      async act(source) {
+        const { id, refusal } = placeOf(source);
+        if (refusal) throw new PaddockError('refused', refusal);
+        return { id, queued: true };
+      },
+      describe: () => 'It is in the merge queue.',
+    });
   await actOnEach(sources, flags, {
     async act(source) {
-      if (cancelled) throw new PaddockError('refused', 'Not merged, since the command was cancelled.');
-      underWay = source;
-      const { checkout, task } = source.subject;
-      const request = { ...here(checkout), method, into, commit, message, check };
-      const result = await (task ? api.tasks.merge({ ...request, task }) : api.checkouts.land(request));
-      if ('notice' in result && result.notice) warn(result.notice);
+      const result = await api.merges.wait({ id: placeOf(source).id });
+      if ('notice' in result && result.notice)
+        warn(sources.several ? `${source.name}: ${result.notice}` : result.notice);
       return result;
     },
     describe: describeResult,
-    async verify(result, { handOver }) {
+    together: true,
+    async verify(result) {
       const failure = await explainFailure(api, result);
-      if (!failure) return;
-      if (result.outcome !== 'conflict') throw new PaddockError('refused', failure);
-      const next = flags.handOver
-        ? `${await handOver(result)} has been asked to resolve it.`
-        : '--hand-over asks its agent to resolve that.';
-      throw new PaddockError('refused', `${failure} ${next}`);
+      if (failure) throw new PaddockError('refused', `${failure} ${nextStep(result, flags)}`);
     },
   });
 }

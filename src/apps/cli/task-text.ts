@@ -1,7 +1,11 @@
+import { basename } from 'node:path';
 import { join } from 'shlex';
+import type { ChangedFile } from '../../protocol/checkout.ts';
 import type { Pane } from '../../protocol/pane.ts';
-import { NO_ISOLATION, type Task, terminalLink } from '../../protocol/task.ts';
+import type { DiffSize, PullRequest, TaskCheck, TaskReport } from '../../protocol/task.ts';
+import { describeDiff, NO_ISOLATION, type Task, terminalLink } from '../../protocol/task.ts';
 import { age, listed, printableLines } from '../../protocol/text.ts';
+import type { OfHost } from './elsewhere.ts';
 import { shortName } from './names.ts';
 import { count, excerpt, sparseTable, table } from './output.ts';
 import { describeState, fromHome } from './pane-text.ts';
@@ -9,8 +13,7 @@ import { describeState, fromHome } from './pane-text.ts';
 /** Worth a warning only where nobody watches. An attended task is an agent like any other that the user starts. */
 export const lacksIsolation = ({ sandbox, attended }: Task): boolean => sandbox === 'host' && !attended;
 
-function outcomeOf({ status, error, commits, uncommitted }: Task): string {
-  if (error) return error;
+function changesOf({ status, commits, uncommitted }: Task): string {
   if (status === 'queued' || status === 'running') return '';
   return (
     [commits > 0 && count(commits, 'commit'), uncommitted && `${count(uncommitted.count, 'file')} uncommitted`]
@@ -19,12 +22,48 @@ function outcomeOf({ status, error, commits, uncommitted }: Task): string {
   );
 }
 
+function outcomeOf(task: Task): string {
+  const { error, merging, waiting, conflict, setup } = task;
+  if (merging) return 'in the merge queue';
+  if (setup.state === 'running') return 'being set up';
+  return error ?? waiting ?? (conflict ? `conflicts with ${conflict.into}` : changesOf(task));
+}
+
+const checkWord = ({ state }: TaskCheck) => (state === 'none' ? '' : state);
+
+const lineCounts = ({ added, removed }: Pick<DiffSize, 'added' | 'removed'>) => `+${added} −${removed}`;
+const diffWord = (diff: DiffSize) => (diff.files > 0 ? lineCounts(diff) : '');
+
+/** A tilde marks an estimate. */
+function costOf({ costUsd, estimatedCostUsd }: Pick<Task, 'costUsd' | 'estimatedCostUsd'>): string {
+  if (estimatedCostUsd !== null && estimatedCostUsd > (costUsd ?? -1) + 0.005)
+    return `~$${estimatedCostUsd.toFixed(2)}`;
+  return costUsd === null ? '' : `$${costUsd.toFixed(2)}`;
+}
+
+function describePullRequest({ state, checks, review }: PullRequest): string {
+  const notes =
+    state === 'open' || state === 'draft'
+      ? [checks !== 'none' && `checks ${checks}`, review !== 'none' && `review ${review}`]
+      : [];
+  return [state, ...notes].filter(Boolean).join(', ');
+}
+
+function describeSetup({ id, setup: { state, notCopied } }: Task): string {
+  const withheld =
+    notCopied.length > 0 && `It did not get ${listed(notCopied)}: tasks.copy in config.toml lets those into a sandbox.`;
+  return [state !== 'none' && state, state === 'failed' && `(\`paddock task setup ${id}\`)`, withheld]
+    .filter(Boolean)
+    .join('  ');
+}
+
 export function describeTask(task: Task): string {
   const { id, title, status, agent, command, branch, base, enforced, uncommitted, refused, message, error } = task;
+  const { check, conflict, pullRequest } = task;
   const unenforced = Object.entries(enforced ?? {}).flatMap(([limit, holds]) => (holds ? [] : limit));
   const rows = [
     ['Task', `${id}  ${title}`],
-    ['Status', `${status}, for ${age(task.statusSince)}`],
+    ['Status', `${status}, for ${age(task.statusSince)}${task.merging ? '; in the merge queue' : ''}`],
     ['Waiting', task.waiting ?? ''],
     ['Runs', agent ?? join(command)],
     ['Sandbox', lacksIsolation(task) ? `host. ${NO_ISOLATION}` : task.sandbox],
@@ -32,7 +71,15 @@ export function describeTask(task: Task): string {
     ['Not enforced', unenforced.length > 0 && !task.attended ? `the limit on ${unenforced.join(' and ')}` : ''],
     ['Branch', `${branch}, from ${base}`],
     ['Merged', task.merged ? `into ${task.merged.into}` : ''],
-    ['Changes', outcomeOf({ ...task, error: null })],
+    ['After', task.after.join(', ')],
+    ['Alternatives', task.alternatives.join(', ')],
+    ['Set-up', describeSetup(task)],
+    ['Changes', [changesOf(task), describeDiff(task.diff)].filter(Boolean).join('; ')],
+    ['Check', checkWord(check) + (check.attempts > 0 ? `, handed back ${count(check.attempts, 'time')}` : '')],
+    ['Conflict', conflict ? `with ${conflict.into} in ${listed(conflict.files, 20)}` : ''],
+    ['Pull request', pullRequest ? `${pullRequest.url}  ${describePullRequest(pullRequest)}` : ''],
+    ['Dev server', task.devServer ? `http://localhost:${task.devServer.port}` : ''],
+    ['Cost', costOf(task)],
     [
       'Uncommitted',
       uncommitted ? listed(uncommitted.files, 20) + (uncommitted.ref ? ` (a copy is in ${uncommitted.ref})` : '') : '',
@@ -42,7 +89,9 @@ export function describeTask(task: Task): string {
   ];
   return [
     table(rows.filter(([, value]) => value)),
-    ...[error, message].flatMap((text) => (text ? printableLines(text) : [])),
+    ...[error, check.state === 'failed' ? check.summary : message].flatMap((text) =>
+      text ? printableLines(text) : [],
+    ),
   ].join('\n\n');
 }
 
@@ -57,7 +106,60 @@ export function taskTable(tasks: Task[], panes: Pane[]): string {
     lacksIsolation(task) ? 'host (no isolation)' : task.sandbox,
     shortName(task.title),
     task.branch,
+    checkWord(task.check),
+    diffWord(task.diff),
+    task.pullRequest ? describePullRequest(task.pullRequest) : '',
+    costOf(task),
     excerpt(outcomeOf(task), 60),
   ]);
-  return sparseTable(['ID', 'STATUS', 'AGENT', 'SANDBOX', 'TITLE', 'BRANCH', 'OUTCOME'], rows);
+  return sparseTable(
+    ['ID', 'STATUS', 'AGENT', 'SANDBOX', 'TITLE', 'BRANCH', 'CHECK', 'DIFF', 'PULL REQUEST', 'COST', 'OUTCOME'],
+    rows,
+  );
+}
+
+const MOST_COMPARED_FILES = 40;
+
+type Compared = Task & { model: string | null; changes: ChangedFile[] };
+
+/** A column for each, and under their facts a row for each file that any has changed. */
+export function comparisonTable(tasks: Compared[]): string {
+  const row = (name: string, cell: (task: Compared) => string) => [name, ...tasks.map(cell)];
+  const paths = [...new Set(tasks.flatMap(({ changes }) => changes.map(({ path }) => path)))].sort();
+  const facts = [
+    row('Task', ({ id }) => id),
+    row('Agent', ({ agent, model }) => [agent, model].filter(Boolean).join(':')),
+    row('Status', ({ status }) => status),
+    row('Check', ({ check }) => checkWord(check)),
+    row('Commits', ({ commits }) => `${commits}`),
+    row('Diff', ({ diff }) => describeDiff(diff)),
+    row('Cost', costOf),
+  ].filter(([, ...cells]) => cells.some(Boolean));
+  const files = paths.slice(0, MOST_COMPARED_FILES).map((path) =>
+    row(path, ({ changes }) =>
+      changes
+        .filter((file) => file.path === path)
+        .map(lineCounts)
+        .join(''),
+    ),
+  );
+  const more = paths.length > files.length ? [[`and ${paths.length - files.length} more`]] : [];
+  return table([...facts, [], ...files, ...more]).trimEnd();
+}
+
+const duration = (seconds: number) => age(new Date(0).toISOString(), 1000 * seconds);
+
+export function reportTable(reports: OfHost<TaskReport>[]): string {
+  const rows = reports.map((report) => [
+    report.host ?? '',
+    basename(report.project),
+    shortName(report.title),
+    report.agent ?? '',
+    excerpt(report.outcome, 60),
+    checkWord(report.check),
+    diffWord(report.diff),
+    duration(report.waitedSeconds),
+    costOf(report),
+  ]);
+  return sparseTable(['HOST', 'WORKSPACE', 'TASK', 'AGENT', 'OUTCOME', 'CHECK', 'DIFF', 'WAITED', 'COST'], rows);
 }

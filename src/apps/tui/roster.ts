@@ -1,5 +1,5 @@
 import type { Main } from '../../protocol/group.ts';
-import { type InboxItem, inboxOrder, needsAttention } from '../../protocol/inbox.ts';
+import { type InboxItem, inboxOrder, isListed, needsAttention } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
 
@@ -31,3 +31,6 @@ export function rosterOf({ panes, groups }: State, workspace: string | undefined
 
 /** What needs the user, in any workspace, most pressing first. */
 export const waitingIn = ({ inbox }: State): InboxItem[] => inboxOrder(Object.values(inbox).filter(needsAttention));
+
+/** With the work that has been seen, and still waits to be merged. */
+export const listedIn = ({ inbox }: State): InboxItem[] => inboxOrder(Object.values(inbox).filter(isListed));

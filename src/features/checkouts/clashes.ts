@@ -11,6 +11,8 @@ export interface Side {
   snapshot: string;
   /** As fields: what it has changed since its base. Null for the main checkout, which is the base of the others. */
   files: Set<string> | null;
+  /** Those that share one are alternatives, of which only one is to be merged. */
+  batch: string | null;
 }
 
 /** More in one run of git could outlast its time limit, in a large repository. */
@@ -46,11 +48,11 @@ async function conflictsOfEach(git: Git, merges: string[]): Promise<string[][]> 
 export async function clashesAmong(git: Git, sides: Side[], known: Map<string, string[]>): Promise<Clash[]> {
   const changedBy = new Map<string, number[]>();
   const pairs = new Set<string>();
-  for (const [index, { files }] of sides.entries()) {
+  for (const [index, { files, batch }] of sides.entries()) {
     if (files?.size && sides[0]?.files === null) pairs.add(`0 ${index}`);
     for (const file of files ?? []) {
       const earlier = changedBy.get(file) ?? [];
-      for (const other of earlier) pairs.add(`${other} ${index}`);
+      for (const other of earlier) if (batch === null || sides[other]?.batch !== batch) pairs.add(`${other} ${index}`);
       changedBy.set(file, [...earlier, index]);
     }
   }

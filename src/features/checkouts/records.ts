@@ -21,13 +21,15 @@ export interface CheckoutRecord {
   /** As the user chose it, and the branch that it was chosen for. */
   base?: { name: string; of: string | null };
   batch?: string;
-  ports?: { first: number; count: number };
+  ports?: { first: number; count: number } | undefined;
   /** From before git makes it until its first pane has started, with the project's `copy` and `setup`. */
   unfinished?: true | undefined;
   /** The commit whose diff against the base was last shown. A merge that names no commit means this one. */
   shown?: string | undefined;
   /** The name of the base in that diff. */
   shownAgainst?: string | undefined;
+  /** The commit that the user asked to merge, if that failed. A review then shows what has changed since. */
+  approved?: { commit: string; at: string } | undefined;
   /** A snapshot, and the name of the folder that has its objects. */
   looked?: { commit: string; objects: string; at: string } | undefined;
   /** The stamps of files that are marked as viewed. */

@@ -44,9 +44,9 @@ export class Setups {
   }
 }
 
-/** Copies the ignored files that match, from the project that `git` is in to the same project in another checkout. */
-export async function copyIgnored(git: Git, patterns: string[], target: string): Promise<void> {
-  if (patterns.length === 0) return;
+/** Those that match, in the project that `git` is in. */
+export async function ignoredFiles(git: Git, patterns: string[]): Promise<string[]> {
+  if (patterns.length === 0) return [];
   const globs = patterns
     .flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, '')}/**`])
     .map((glob) => `:(glob)${glob}`);
@@ -60,7 +60,12 @@ export async function copyIgnored(git: Git, patterns: string[], target: string):
     '--',
     ...globs,
   ]);
-  for (const file of files.map(asText)) {
+  return files.map(asText);
+}
+
+/** Copies those to the same project in another checkout. */
+export async function copyIgnored(git: Git, patterns: string[], target: string): Promise<void> {
+  for (const file of await ignoredFiles(git, patterns)) {
     const [copy, draft] = [join(target, file), join(target, dirname(file), '.paddock-copy')];
     if (isThere(copy)) continue;
     // A copy that a crash cut short must not pass for a whole one.
@@ -76,9 +81,11 @@ const isFree = (port: number) =>
     server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
   });
 
-type Ports = { first: number; count: number };
+export type Ports = { first: number; count: number };
 
-export async function freePorts(count: number, taken: Ports[]): Promise<Ports> {
+/** A block that nothing listens on, and that no checkout has. */
+export async function freePorts(count: number, records: CheckoutRecords): Promise<Ports> {
+  const taken = records.all().flatMap((record) => record.ports ?? []);
   for (let first = PORTS.first; first + count <= PORTS.last; first += count) {
     if (taken.some((other) => other.first < first + count && first < other.first + other.count)) continue;
     const free = await Promise.all(Array.from({ length: count }, (_, index) => isFree(first + index)));
@@ -87,9 +94,15 @@ export async function freePorts(count: number, taken: Ports[]): Promise<Ports> {
   throw new PaddockError('limit', `No ${count} ports in a row are free between ${PORTS.first} and ${PORTS.last}.`);
 }
 
+export const portVariables = ({ first, count }: Ports): Environment => ({
+  PORT: `${first}`,
+  PADDOCK_PORT: `${first}`,
+  PADDOCK_PORT_COUNT: `${count}`,
+});
+
 /** The variables that name the ports of the checkout that holds a directory. */
 export function portsAt(records: CheckoutRecords, directory: string): Environment | undefined {
   const root = checkoutRoot(directory);
   const ports = root ? records.get(root).ports : undefined;
-  return ports && { PORT: `${ports.first}`, PADDOCK_PORT: `${ports.first}`, PADDOCK_PORT_COUNT: `${ports.count}` };
+  return ports && portVariables(ports);
 }

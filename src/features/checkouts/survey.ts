@@ -20,8 +20,7 @@ export interface Survey {
   changed: string[];
   /** All that it was worked out from. */
   basis?: string;
-  /** What its side's snapshot was made from, and the commit that its files were compared with. */
-  content?: string;
+  /** The commit that its own changes are measured from. */
   fork?: string;
   /** Of its watch, if it had one. */
   revision?: number | undefined;
@@ -49,6 +48,7 @@ export function surveyor({ checkout: from, main, all }: Located, records: Checko
       ahead: 0,
       behind: 0,
       uncommitted: 0,
+      stamp: '',
       operation: null,
       error: null,
       batch: record.batch ?? null,
@@ -66,8 +66,8 @@ export function surveyor({ checkout: from, main, all }: Located, records: Checko
       });
       const changed = statuses.map((status) => asText(status.path));
       const stamps = await Promise.all(changed.map((file) => contentStamp(checkout, file)));
-      const content = digestOf(JSON.stringify([head, statuses, stamps]));
-      const basis = digestOf(JSON.stringify([info, base, all.length === 1, content]));
+      info.stamp = digestOf(JSON.stringify([head, statuses, stamps]));
+      const basis = digestOf(JSON.stringify([info, base, all.length === 1]));
       if (last?.basis === basis) return last;
       const unmerged = base && head && base.commit !== head ? await unmergedOf(checkout, base, head) : null;
       if (base && unmerged) {
@@ -75,17 +75,18 @@ export function surveyor({ checkout: from, main, all }: Located, records: Checko
         info.behind = Number(await git.text(['rev-list', '--count', base.commit, `^${head}`]));
       }
       const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
-      if (brief || all.length === 1 || !head || nothing) return { info, changed, basis, side: null };
-
+      if (!head) return { info, changed, basis, side: null };
       const fork = unmerged?.from ?? head;
-      const before = last?.content === content ? last.side : null;
-      if (before && last?.fork === fork) return { info, changed, basis, content, fork, side: before };
+      if (brief || all.length === 1 || nothing) return { info, changed, basis, fork, side: null };
+
+      const before = last?.info.stamp === info.stamp ? last.side : null;
+      if (before && last?.fork === fork) return { info, changed, basis, fork, side: before };
       const own = await withOwnObjects(checkout, objects);
       const commit = before?.snapshot ?? (await snapshot(own, head, statuses).catch(() => head));
       const files = info.main
         ? null
         : new Set(await own.git.fields(['diff-tree', '-r', '-z', '--name-only', fork, commit]));
-      return { info, changed, basis, content, fork, side: { path, snapshot: commit, files } };
+      return { info, changed, basis, fork, side: { path, snapshot: commit, files, batch: info.batch } };
     } catch (error) {
       return { info: { ...info, error: messageOf(error) }, changed: [], side: null };
     }

@@ -10,7 +10,7 @@ import type { Hit } from '../../protocol/conversation.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { foldName } from '../../protocol/names.ts';
 import type { History } from '../history/history.ts';
-import type { TaskRecords } from '../tasks/record.ts';
+import type { TaskRecords } from '../tasks/records.ts';
 import { findAmong } from './names.ts';
 import type { GroupRecords } from './records.ts';
 

@@ -34,7 +34,8 @@ function itemOfState(agentPane: AgentPane): InboxItem | null {
   const { state, reason, message } = verdict;
   const id = requestId(agentPane) ?? `${pane.id}-${followed.state.since.toString(36)}`;
   const since = new Date(followed.state.since).toISOString();
-  if (state === 'done' || state === 'stalled' || (state === 'failed' && !tracked.seen)) {
+  const hasEnded = state === 'done' || (state === 'failed' && !tracked.seen);
+  if (state === 'stalled' || (hasEnded && !pane.marks.spokenFor)) {
     const text = [message, backgroundNote(pane.activity)].filter(Boolean).join('\n\n');
     return plainItem({ ...plain, id, kind: state, text, since, resetsAt: pane.activity.resetsAt });
   }

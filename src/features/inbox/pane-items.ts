@@ -58,7 +58,7 @@ export class PaneItems {
     this.#excerpts.set(pane, excerpt);
     pane.mark({ muted: MUTED.of(pane) ?? false });
     tracker.on('changed', refresh);
-    pane.on('recorded', refresh);
+    pane.on('recorded', refresh).on('marked', refresh);
     pane.on('closed', () => this.inbox.withdraw(pane.id));
     refresh();
   }

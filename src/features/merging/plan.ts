@@ -7,6 +7,7 @@ import { commitsIn, type Unmerged, unmergedOf } from '../../git/unmerged.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { MergePlan } from '../../protocol/merge.ts';
 import { listed } from '../../protocol/text.ts';
+import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Source } from './source.ts';
 
 const LISTED_COMMITS = 100;
@@ -29,13 +30,27 @@ export async function subjectsIn(git: Git, range: string[]): Promise<string> {
   return listed(commits.map(({ id, subject }) => `${id.slice(0, 7)} "${subject}"`));
 }
 
-export async function notAsShown(git: Git, name: string, shown: string, head: string): Promise<PaddockError> {
+async function notAsShown(git: Git, name: string, shown: string, head: string): Promise<PaddockError> {
   const added = (await git.commit(shown)) && (await subjectsIn(git, [head, `^${shown}`]));
   const change = added ? `It has gained ${added}.` : `It is now at ${head.slice(0, 7)}.`;
   return new PaddockError(
     'stale',
     `${name} has changed since ${shown.slice(0, 7)}, which you were shown. ${change} Nothing was merged. Review that, and try again.`,
   );
+}
+
+/** The refusal names what is new, so that has then been shown. */
+export async function assertHead(
+  records: CheckoutRecords,
+  git: Git,
+  source: Source,
+  expected: string | undefined,
+): Promise<string> {
+  const head = await source.head();
+  const isExpected = expected === undefined || head.startsWith(expected);
+  if (!isExpected || records.get(source.key).shown) records.update(source.key, { shown: head });
+  if (isExpected) return head;
+  throw await notAsShown(git, source.name, expected, head);
 }
 
 /** The local branch that a name stands for: itself, or for `origin/main` the one that follows that. */
@@ -51,10 +66,22 @@ async function localBranch(git: Git, name: string): Promise<Base> {
   );
 }
 
-export async function endsOf(checkout: Checkout, source: Source, named: string | undefined): Promise<Ends> {
+/** The name of the branch that a merge would move. */
+export async function targetOf(git: Git, source: Source, named: string | undefined): Promise<string> {
+  return (await localBranch(git, named ?? (await source.base()))).name;
+}
+
+/** `after` is a commit that the branch is about to move to. */
+export async function endsOf(
+  checkout: Checkout,
+  source: Source,
+  named: string | undefined,
+  after?: string,
+): Promise<Ends> {
   const { git } = checkout;
   const head = await source.head();
-  const base = await localBranch(git, named ?? (await source.base()));
+  const branch = await localBranch(git, named ?? (await source.base()));
+  const base = { ...branch, commit: after ?? branch.commit };
   const { name: into, commit: target, twin } = base;
   if (into === source.branch) throw refusal('Name another branch to merge it into.');
   const unmerged = await unmergedOf(checkout, base, head);

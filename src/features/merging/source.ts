@@ -12,7 +12,8 @@ export interface Check {
   into: string;
   folder: string;
   pane: string;
-  command: string[];
+  /** For `sh`. */
+  line: string;
 }
 
 /** Whose commits are to be merged: a checkout's or a task's. */

@@ -3,6 +3,7 @@ import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Comparison, changesIn, contentStamps, digestOf, patchOf } from '../../git/changes.ts';
 import { emptyObject, statusOf } from '../../git/checkout.ts';
+import { mergeCommits } from '../../git/merge-tree.ts';
 import { snapshot, withOwnObjects } from '../../git/snapshot.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
 import { deleteFolder } from '../../platform/delete.ts';
@@ -73,6 +74,20 @@ export class Review {
   }
 
   async comparison({ scope, ...subject }: Scoped): Promise<Comparison> {
+    return (scope === 'since' && (await this.#sinceApproval(subject))) || this.#comparison({ ...subject, scope });
+  }
+
+  /** For work that has been mended after a failed merge. What was approved is put on the same base, conflicts and all. */
+  async #sinceApproval(subject: Subject): Promise<Comparison | null> {
+    const { approved, looked } = this.records.get(await this.keyOf(subject));
+    if (!approved || (looked && looked.at > approved.at)) return null;
+    const whole = await this.#comparison({ ...subject, scope: 'base' });
+    if ((await headOf(whole)) === approved.commit) return null;
+    const merged = await mergeCommits(whole.checkout.git, whole.against, approved.commit).catch(() => null);
+    return merged && { ...whole, scope: 'since', against: merged.tree };
+  }
+
+  async #comparison({ scope, ...subject }: Scoped): Promise<Comparison> {
     const { task, ...place } = this.#resolve(subject);
     if (task) return this.tasks.comparison(task, scope);
     const { repositories, records, looks } = this;
@@ -172,9 +187,11 @@ export class Review {
     return checkout ? { checkout, env: subject.env } : subject;
   }
 
-  /** With no scope, work that has commits is compared with its base, and other work with its last commit. */
+  /** With no scope, work is compared with what was approved of it, else with its base if it has commits, else with its head. */
   async #chosen({ scope, ...subject }: MaybeScoped): Promise<{ scope: Scope; comparison: Comparison }> {
     if (scope) return { scope, comparison: await this.comparison({ ...subject, scope }) };
+    const mended = await this.#sinceApproval(subject);
+    if (mended) return { scope: 'since', comparison: mended };
     const withBase = await this.#chosen({ ...subject, scope: 'base' });
     const head = await headOf(withBase.comparison);
     const hasCommits = head !== null && head !== withBase.comparison.against;

@@ -4,8 +4,8 @@ import { commitsIn, unmergedOf } from '../../git/unmerged.ts';
 import type { Scope } from '../../protocol/checkout.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import type { ReviewedTasks } from '../review/review.ts';
-import type { TaskRecords } from './record.ts';
 import { hasWorktree, reviewKeyOf } from './record.ts';
+import type { TaskRecords } from './records.ts';
 
 const LISTED_COMMITS = 100;
 

@@ -4,10 +4,12 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { ADAPTERS } from '../../agents/adapters.ts';
-import { resolveBase } from '../../git/base.ts';
+import { branchIn, resolveBase } from '../../git/base.ts';
 import { digestOf } from '../../git/changes.ts';
+import { Git } from '../../git/git.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
 import type { Worktrees } from '../../git/worktrees.ts';
+import { listWorktrees } from '../../git/worktrees.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { isThere, isWithin, TRASHED_TASK } from '../../platform/paths.ts';
 import { gitFolders } from '../../platform/project.ts';
@@ -21,13 +23,15 @@ import { newEntry, type RemovedTask } from '../trash/entry.ts';
 import { isDirect, move } from '../trash/move.ts';
 import { deleteRebuildable, rebuildableAmong } from '../trash/removal.ts';
 import type { Trash } from '../trash/trash.ts';
+import { keepObjects } from '../trash/trash.ts';
 import { describeOtherCommits } from './kept-refs.ts';
-import { homeOf, type TaskRecord, type TaskRecords } from './record.ts';
+import { homeOf, type TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 import { revived } from './trashed.ts';
 
 /** `moved` are paths in the task's folder. */
-type Entry = RemovedTask<{ task: TaskRecord; moved: string[] }>;
+type Entry = RemovedTask<{ task: TaskRecord; moved: string[]; deleteBranch?: boolean }>;
 
 /** The fewest paths that make up all of a folder but for some that lie in it. */
 function allBut(folder: string, spared: string[]): string[] {
@@ -79,10 +83,13 @@ export class CloneRemoval {
   }
 
   /** Call once nothing runs in it. */
-  async remove(task: TaskRecord): Promise<Removed> {
+  async remove(task: TaskRecord, asked: { deleteBranch: boolean }): Promise<Removed> {
     const { trash, repositories } = this;
     const { id, title, branch, files, own } = task;
     const unmerged = await this.#describeUnmerged(task).catch(() => null);
+    const git = Git.at(own.main);
+    const deleteBranch =
+      asked.deleteBranch && !(await listWorktrees(git)).some((worktree) => branchIn(worktree) === branch);
     const entry: Entry = {
       ...newEntry(),
       kind: 'task',
@@ -92,9 +99,10 @@ export class CloneRemoval {
       common: gitFolders(own.main)?.common ?? own.main,
       task: { id, title, project: task.project },
       leftOut: this.#rebuildableIn(task),
-      record: { task, moved: allButConversations(task) },
+      record: { task, moved: allButConversations(task), deleteBranch },
     };
     const leftovers = await repositories.locks.hold(entry.common, async () => {
+      if (deleteBranch) await keepObjects({ git }, entry, [task.head], []);
       trash.save(entry);
       crashPoint('remove task: recorded');
       return this.#moveOut(entry).catch(async (error) => {
@@ -145,6 +153,8 @@ export class CloneRemoval {
       leftovers.push(await move(home, away, `${entry.id}-${digestOf(path)}`));
       crashPoint('remove task: moved');
     }
+    if (entry.record.deleteBranch)
+      await Git.at(entry.common).ask('update-ref', '-d', `refs/heads/${task.branch}`, task.head);
     if (records.get(task.id)) records.remove(task.id);
     specs.remember(task.id, null);
     this.#noteClone(task, { removed: true });
@@ -163,6 +173,8 @@ export class CloneRemoval {
         throw new PaddockError('refused', `Something else is now at ${home}. Move that away, and try again.`);
       crashPoint('restore task: moved');
     }
+    if (entry.record.deleteBranch)
+      await Git.at(entry.common).ask('update-ref', `refs/heads/${task.branch}`, task.head, '');
     if (!records.get(task.id)) records.put(revived(task));
     this.#noteClone(task, { removed: false });
     crashPoint('restore task: listed');

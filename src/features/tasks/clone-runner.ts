@@ -4,14 +4,17 @@ import type { LaunchRequest } from '../../launch/request.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { findProgram } from '../../platform/programs.ts';
 import type { TerminalMode } from '../../protocol/task.ts';
+import { NO_NETWORK } from '../../sandboxes/network/policy.ts';
 import type { SandboxRequest } from '../../sandboxes/sandboxes.ts';
+import { portVariables } from '../checkouts/setup.ts';
 import type { Check } from '../merging/source.ts';
 import type { Clones } from './clones.ts';
 import { makeClone } from './make-clone.ts';
+import { commandVariables } from './prompts.ts';
 import type { TaskRecord } from './record.ts';
 import { cwdOf } from './record.ts';
-import type { PaneRequest, TaskRunner } from './runner.ts';
-import { commandVariables } from './runner.ts';
+import type { Job, PaneRequest, TaskRunner } from './runner.ts';
+import type { SandboxCopies } from './sandbox-copies.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 import { SHELL } from './sandbox-specs.ts';
 import type { SandboxedAgents } from './sandboxed-agent.ts';
@@ -23,6 +26,7 @@ export class CloneRunner implements TaskRunner {
     private readonly clones: Clones,
     private readonly specs: SandboxSpecs,
     private readonly agents: SandboxedAgents,
+    private readonly copies: SandboxCopies,
   ) {}
 
   async prepare(task: TaskRecord): Promise<void> {
@@ -43,8 +47,20 @@ export class CloneRunner implements TaskRunner {
     return this.launcher.launch(shellIn(task, request, 'take-over', pane));
   }
 
-  /** In a clone of its own, since a sandbox cannot reach the project's repository. */
-  async startCheck(task: TaskRecord, { commit, into, folder, pane, command }: Check): Promise<Pane> {
+  async startJob(task: TaskRecord, { role, pane, line, ports }: Job): Promise<Pane> {
+    const box = await this.specs.furnished(task, role);
+    if (!ports) return this.#startLine(task, { role, pane, line }, box);
+    const published = Array.from({ length: ports.count }, (_, index) => ports.first + index);
+    const policy = { ...(box.policy ?? NO_NETWORK), published };
+    return this.#startLine(
+      task,
+      { role, pane, line },
+      { ...box, policy, env: { ...box.env, ...portVariables(ports) } },
+    );
+  }
+
+  /** For a merge's check: in a clone of its own, since a sandbox cannot reach the project's repository. */
+  async startCheck(task: TaskRecord, { commit, into, folder, pane, line }: Check): Promise<Pane> {
     const box = await this.specs.furnished(task, 'check');
     // As for a check on the host, `.git` is a file, so tools that walk the files do not walk the history.
     const [files, gitFolder] = [join(folder, 'files'), join(folder, 'git')];
@@ -53,14 +69,27 @@ export class CloneRunner implements TaskRunner {
       ...box.mounts.filter(({ path }) => path !== task.files),
       { path: folder, writable: true, copied: true },
     ];
-    const cwd = join(files, task.own.inside);
+    const request = { ...box, mounts, workspace: undefined, cwd: join(files, task.own.inside) };
+    return this.#startLine(task, { role: 'check', pane, line }, request, { isFresh: true });
+  }
+
+  async #startLine(
+    task: TaskRecord,
+    job: Job,
+    box: SandboxRequest,
+    { isFresh = job.role === 'setup' } = {},
+  ): Promise<Pane> {
+    const { role, pane } = job;
+    const { request, line } = isFresh
+      ? await this.copies.before(task, pane, box, job.line)
+      : { request: box, line: job.line };
     return this.launcher.launch({
       by: null,
       id: pane,
-      cwd,
+      cwd: request.cwd,
       project: task.project,
-      args: command,
-      sandbox: { request: { ...box, mounts, workspace: undefined, cwd }, role: 'check', task: task.id },
+      args: ['/bin/sh', '-c', line],
+      sandbox: { request, role, task: task.id },
     });
   }
 

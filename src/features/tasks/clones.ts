@@ -15,12 +15,15 @@ import { listWorktrees, type Worktrees } from '../../git/worktrees.ts';
 import { deleteFolder } from '../../platform/delete.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { SANDBOXES } from '../../sandboxes/kinds.ts';
+import { printedBy } from '../../sandboxes/run.ts';
 import type { Sandboxes, SandboxRequest } from '../../sandboxes/sandboxes.ts';
+import type { Saved } from './events.ts';
+import { SHOWN_FILES } from './events.ts';
 import { keepingDropped, keepRewritten, refsOf } from './kept-refs.ts';
-import type { Saved } from './life.ts';
-import { SHOWN_FILES } from './life.ts';
 import { CLONE_SETTINGS, makeClone } from './make-clone.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import { measure } from './measure.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 
 /** Something planted in a clone could make its git wait for good. */
@@ -211,14 +214,24 @@ export class Clones {
     const ref = `${refs}/uncommitted/${files.slice(0, 8)}`;
     if (changed.length > 0) await git.look(['update-ref', ref, files]);
     const base = await resolveBase(git, task.base);
-    const range = base ? (await unmergedOf(repositoryAt(git.cwd, git.env), base, tip)).range : [tip];
+    const unmerged = base && (await unmergedOf(repositoryAt(git.cwd, git.env), base, tip));
+    const range = unmerged?.range ?? [tip];
     return {
+      ...(await measure(git, { from: unmerged?.from ?? task.own.start, head, files })),
       head: tip,
       agreed,
       commits: Number(await git.text(['rev-list', '--count', ...range, `^${task.own.start}`])),
       uncommitted: changed.length > 0 ? { count: changed.length, files: changed.slice(0, SHOWN_FILES), ref } : null,
       ignoredFolders: ignored.filter((path) => path.endsWith('/')).slice(0, MOST_IGNORED),
     };
+  }
+
+  /** Commits all that it has left uncommitted, as the user. */
+  async commitAll(task: TaskRecord, message: string): Promise<void> {
+    const { sandboxes, specs } = this;
+    const request = { ...(await specs.furnished(task, 'git')), policy: null, terminal: false };
+    const script = `${INNER_GIT} add --all && ${INNER_GIT} commit -q -m "$0"`;
+    await sandboxes.with(request, ({ enter, env }) => printedBy([...enter, '/bin/sh', '-c', script, message], env));
   }
 
   /** Gives the commit that the clone and the branch now agree on. */

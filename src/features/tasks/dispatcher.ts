@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { requireBase } from '../../git/base.ts';
+import { Git } from '../../git/git.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { newPaneId } from '../../panes/panes.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
@@ -5,10 +8,13 @@ import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { Sandboxes } from '../../sandboxes/sandboxes.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecords } from './record.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { PaneRequest, TaskRunners } from './runner.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
+import type { TaskSetups } from './setups.ts';
 import type { TaskPanes } from './task-panes.ts';
+import type { TaskWaits } from './waits.ts';
 
 /**
  * Starts queued tasks. A task names its pane before that is made, so whenever a server dies, the next can tell whether it
@@ -22,6 +28,8 @@ export class Dispatcher {
     private readonly lives: Lives,
     private readonly panes: TaskPanes,
     private readonly runners: TaskRunners,
+    private readonly setups: TaskSetups,
+    private readonly waits: TaskWaits,
     private readonly specs: SandboxSpecs,
     private readonly sandboxes: Sandboxes,
     feed: Feed,
@@ -51,7 +59,8 @@ export class Dispatcher {
 
   dispatch(): void {
     if (this.#halted) return;
-    for (const id of this.records.due(this.specs.limit)) void this.run(id);
+    const { records, specs, waits } = this;
+    for (const id of records.due(specs.limit, (task) => waits.reasonOf(task) !== null)) void this.run(id);
   }
 
   /** Gives up a start that is waiting for its sandbox, and so holds the task's lock. The caller then stops the task. */
@@ -60,35 +69,54 @@ export class Dispatcher {
   }
 
   /** Starts it now. It gives its pane once that has started, and none if the task has failed. */
-  run(id: string, request: PaneRequest = {}): Promise<Pane | undefined> {
-    const { lives, specs } = this;
+  async run(id: string, request: PaneRequest = {}): Promise<Pane | undefined> {
+    const { lives, specs, setups } = this;
     const pane = request.grant?.pane ?? newPaneId();
     lives.store(id, { type: 'dispatched', pane, inGroup: request.grant !== undefined });
     const start = new AbortController();
     specs.starts.set(id, start);
-    return lives.locked(id, async () => {
-      await this.#launch(id, { ...request, id: pane }, start.signal);
-      if (specs.starts.get(id) === start) specs.starts.delete(id);
-      return this.panes.get(pane);
-    });
+    // The lock is free during a set-up, so the task may have been cancelled or taken over between two steps.
+    const step = <T>(take: (task: TaskRecord) => Promise<T>) =>
+      lives.locked(id, async () => {
+        const task = this.records.get(id);
+        return task?.own.step === 'starting' && task.pane === pane && !this.#halted ? take(task) : undefined;
+      });
+    try {
+      if (await step((task) => this.#prepare(task))) await setups.ensure(id);
+      await step((task) => this.#start(task, { ...request, id: pane }));
+    } catch (error) {
+      // Whoever starts a member of a group is told by that call.
+      const failure = { type: 'start-failed', error: messageOf(error), forInbox: !request.grant } as const;
+      if (!start.signal.aborted) await step(() => lives.apply(id, failure));
+    }
+    if (specs.starts.get(id) === start) specs.starts.delete(id);
+    return this.panes.get(pane);
   }
 
-  async #launch(id: string, pane: PaneRequest, signal: AbortSignal): Promise<void> {
-    const { records, lives, panes, sandboxes, specs } = this;
-    const task = records.get(id);
-    if (task?.own.step !== 'starting' || task.pane !== pane.id) return;
-    try {
-      await panes.stopOwn(task, task.own.earlier);
-      const enforced = task.attended ? null : await sandboxes.probe(await specs.kindOf(task));
-      const runner = this.runners[task.checkout];
-      await runner.prepare(task);
-      await runner.start(records.note(id, { enforced }), pane);
-      crashPoint('task: pane made');
-      await lives.apply(id, { type: 'started' });
-    } catch (error) {
-      if (signal.aborted) return;
-      // Whoever starts a member of a group is told by that call.
-      await lives.apply(id, { type: 'start-failed', error: messageOf(error), forInbox: !pane.grant });
-    }
+  async #prepare(task: TaskRecord): Promise<TaskRecord> {
+    const { records, panes, sandboxes, specs } = this;
+    const { id, checkout, attended, own } = task;
+    await panes.stopOwn(task, own.earlier);
+    const enforced = attended ? null : await sandboxes.probe(await specs.kindOf(task));
+    if (task.after.length > 0 && !existsSync(task.files)) await this.#moveToBase(task);
+    await this.runners[checkout].prepare(records.find(id));
+    return records.note(id, { enforced });
+  }
+
+  async #start(task: TaskRecord, pane: PaneRequest): Promise<void> {
+    await this.runners[task.checkout].start(task, pane);
+    crashPoint('task: pane made');
+    await this.lives.apply(task.id, { type: 'started' });
+  }
+
+  /** Its branch was made before the tasks that it comes after were merged. */
+  async #moveToBase({ id, branch, base: name, own }: TaskRecord): Promise<void> {
+    const git = Git.at(own.main, await this.specs.env(id));
+    const [base, tip] = [await requireBase(git, name), await git.commit(`refs/heads/${branch}`)];
+    // They may have been merged on a forge, and not pulled.
+    const commit = base.twin && (await git.isAncestor(base.commit, base.twin.commit)) ? base.twin.commit : base.commit;
+    if (tip && tip !== own.start && !(await git.isAncestor(tip, commit))) return;
+    await git.look(['update-ref', `refs/heads/${branch}`, commit, tip ?? '']);
+    this.lives.store(id, { type: 'rebased', commit });
   }
 }

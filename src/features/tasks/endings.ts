@@ -4,12 +4,16 @@ import type { Tracker } from '../../agents/tracker.ts';
 import { readText } from '../../panes/observe.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { EXIT_UNKNOWN } from '../../protocol/pane.ts';
-import type { TaskEvent } from './life.ts';
+import { AFTER_RESET_MS } from '../prompts/obstacles.ts';
+import type { TaskEvent } from './events.ts';
 import type { TaskRecord } from './record.ts';
 import { LOST } from './sandbox-panes.ts';
 
 const LAST_LINES = 8;
 const LONGEST_MESSAGE = 8000;
+
+/** For a quota whose agent does not say when it resets. */
+const QUOTA_RETRY_MS = 15 * 60_000;
 
 /** A program that the system kills exits so. */
 const KILLED = 137;
@@ -23,8 +27,13 @@ export function turnEnding({ pane, verdict, tracked }: Tracker): Ending {
   const said = pane.record.private ? null : (verdict?.message ?? tracked.ending?.message ?? tracked.said);
   const message = said?.slice(0, LONGEST_MESSAGE) ?? null;
   if (verdict?.state !== 'failed') return { type: 'ended', failure: null, message };
-  const cause = verdict.reason === 'quota' ? 'The agent has run out of quota.' : "The agent's turn failed.";
-  return failed([cause, message].filter(Boolean).join(' '));
+  const because = (cause: string) => failed([cause, message].filter(Boolean).join(' '));
+  if (verdict.reason !== 'quota') return because("The agent's turn failed.");
+  const resetsAt = tracked.resetsAt && tracked.resetsAt > Date.now() ? tracked.resetsAt + AFTER_RESET_MS : undefined;
+  return {
+    ...because('The agent has run out of quota.'),
+    retryAt: new Date(resetsAt ?? Date.now() + QUOTA_RETRY_MS).toISOString(),
+  };
 }
 
 function limitOf({ record: { confinement } }: Pane, configuredMb: number): string {

@@ -1,100 +1,28 @@
-// The one place where a task moves through its life. It is pure: the same record and event give the same next record,
+// The one place where a task moves through its life, with `verdicts.ts`. It is pure: the same record and event give the same next record,
 // and the same things to do. Whatever is to be done is also in the record, so that `recovered` can ask for it again.
 
-import type { Task, TaskAction, TaskStatus } from '../../protocol/task.ts';
+import type { Task } from '../../protocol/task.ts';
+import { completed, whyNot } from './actions.ts';
+import type { Change, Effect, EventOf, TaskEvent } from './events.ts';
+import { both, withChange } from './events.ts';
+import { paragraphs } from './prompts.ts';
 import type { TaskRecord } from './record.ts';
-
-/** Of a task's uncommitted files, this many are named. */
-export const SHOWN_FILES = 100;
-
-/** What a save found. */
-export interface Saved extends Pick<Task, 'head' | 'commits' | 'uncommitted'> {
-  /** The commit that the clone and the branch agree on. */
-  agreed: string;
-  ignoredFolders: string[];
-  /** For a worktree, which the user may move, switch to another branch and give another base. */
-  files?: string;
-  branch?: string | undefined;
-  base?: string | undefined;
-}
-
-export type TaskEvent =
-  // What the user does.
-  | { type: 'replied'; text: string | undefined }
-  | { type: 'cancelled' }
-  | { type: 'taken-over'; pane: string }
-  | { type: 'closing' }
-  | { type: 'merging'; into: string }
-  | { type: 'removing'; force: boolean }
-  // Its agent or its command.
-  | { type: 'dispatched'; pane: string; inGroup?: boolean }
-  | ({ type: 'joined'; pane: string; isBusy: boolean } & Partial<Pick<Task, 'agent' | 'command' | 'prompt'>>)
-  | { type: 'started' }
-  | { type: 'start-failed'; error: string; forInbox: boolean }
-  | { type: 'prompted' }
-  | { type: 'heard' }
-  | { type: 'ended'; failure: string | null; message?: string | null; turn?: number }
-  | { type: 'pane-closed' }
-  // How an effect, or the rest of what the user asked for, went.
-  | { type: 'stopped' }
-  | { type: 'saved'; saved: Saved | null }
-  | { type: 'save-failed'; error: string; leftCommits: boolean }
-  | { type: 'terminal-opened' }
-  | { type: 'terminal-failed'; error: string | null }
-  | { type: 'closed'; told: string }
-  | { type: 'merged'; merged: Task['merged'] }
-  | { type: 'not-merged' }
-  | { type: 'not-removed' }
-  // What the server finds.
-  | { type: 'save-wanted' }
-  | { type: 'compared'; head: string; merged: Task['merged']; commits: number }
-  | { type: 'recovered'; hasStarted: boolean };
-
-/** `stop` and `save` are answered by an event. `announce` puts its outcome in the inbox, and `dispatch` fills free places. */
-export type Effect = 'stop' | 'save' | 'announce' | 'dispatch';
+import { leftUncommitted } from './record.ts';
+import { afterCheck, afterRefusedMerge, afterTurn, byproductsSince, checkRequest, quotaAfter } from './verdicts.ts';
 
 export type Transition = { task: TaskRecord; effects: Effect[] } | { refusal: string };
 
-type Change = Partial<Omit<TaskRecord, 'own'>> & { own?: Partial<TaskRecord['own']>; effects?: Effect[] };
-type Of<Type extends TaskEvent['type']> = Extract<TaskEvent, { type: Type }>;
-
-/** The user works beside an attended task's agent, so more can be done `whileAttended`. */
-const ACTIONS: Record<TaskAction, { from: TaskStatus[]; whileAttended?: TaskStatus[]; passive: string }> = {
-  reply: { from: ['review', 'failed'], whileAttended: ['running', 'done'], passive: 'be sent back' },
-  retry: { from: ['review', 'failed'], passive: 'be retried' },
-  cancel: { from: ['queued', 'running'], passive: 'be cancelled' },
-  'take-over': { from: ['queued', 'running', 'held', 'review', 'failed'], passive: 'be taken over' },
-  close: { from: ['held'], passive: 'be closed' },
-  merge: { from: ['review', 'failed'], whileAttended: ['running', 'done'], passive: 'be merged' },
-  remove: { from: ['queued', 'review', 'failed', 'done'], passive: 'be removed' },
-};
-
-const ADVICE: Partial<Record<TaskStatus, string>> = {
-  held: ' `paddock task close` ends the take-over.',
-  done: ' It can still be inspected.',
-};
-
 const STOP_AND_SAVE: Effect[] = ['stop', 'dispatch', 'save'];
 
-const paragraphs = (...texts: (string | null | undefined)[]) => texts.filter(Boolean).join('\n\n') || null;
+/** For when its agent goes back to work, or is stopped. */
+const NO_CHECK = { checking: null, awaitsCheck: false };
+
 const withPane = (panes: string[], pane: string | null) => (pane && !panes.includes(pane) ? [...panes, pane] : panes);
 
 /** An agent stays in its pane after its turn, and it or a job of its can commit at any time. */
 const mayStillCommit = ({ agent, pane }: TaskRecord) => agent !== null && pane !== null;
 
 const isUnfinished = ({ status }: TaskRecord) => status === 'queued' || status === 'running' || status === 'held';
-
-export function whyNot(
-  { status, attended, own }: TaskRecord,
-  action: TaskAction,
-  { force = false } = {},
-): string | null {
-  const { from, whileAttended, passive } = ACTIONS[action];
-  const busy = (own.mergingInto !== null && 'being merged') || (own.step === 'removing' && 'being removed');
-  if (busy) return `That task is ${busy}, so it cannot ${passive}.`;
-  if (force || from.includes(status) || (attended && whileAttended?.includes(status))) return null;
-  return `That task is ${status === 'review' ? 'in review' : status}, so it cannot ${passive}.${ADVICE[status] ?? ''}`;
-}
 
 function refusalOf(task: TaskRecord, event: TaskEvent): string | null {
   // What is said to an agent that runs goes through its pane, and is no step of the task's life.
@@ -103,6 +31,7 @@ function refusalOf(task: TaskRecord, event: TaskEvent): string | null {
   if (event.type === 'dispatched') return task.status === 'queued' ? null : whyNot(task, 'retry');
   if (event.type === 'cancelled') return whyNot(task, 'cancel');
   if (event.type === 'taken-over') return whyNot(task, 'take-over');
+  if (event.type === 'check-wanted') return whyNot(task, 'check');
   if (event.type === 'closing') return whyNot(task, 'close');
   if (event.type === 'merging') return whyNot(task, 'merge');
   return event.type === 'removing' ? whyNot(task, 'remove', event) : null;
@@ -115,54 +44,48 @@ function afterSave(before: TaskRecord, change: Change & Pick<Task, 'unsaved'>, g
   const settled = failure || saveError ? 'failed' : 'review';
   const next = { ...change, own: { ...change.own, step: step === 'removing' ? step : null } };
   if (hold) return { ...change, own: { ...change.own, hold: { ...hold, from: hold.from ?? saved } } };
-  if (step === 'ending' && !before.attended) return { ...next, status: settled, effects: ['announce', 'dispatch'] };
-  // An attended task's agent stays after a merge, and may be asked something that changes nothing.
-  const staysMerged = change.merged && !change.uncommitted && settled === 'review';
-  if (step === 'ending') return { ...next, status: staysMerged ? 'done' : settled };
+  if (step === 'ending') return both(next, afterTurn(withChange(before, next)));
   if (status === 'queued' || status === 'running')
-    return { ...change, unsaved: change.unsaved || status === 'running' };
+    return { ...change, unsaved: change.unsaved || (status === 'running' && !own.awaitsCheck) };
   const isDone = (status === 'done' || step === 'concluding') && !gained && !saveError;
-  return { ...next, status: isDone ? 'done' : settled };
+  return { ...next, status: isDone ? 'done' : settled, alerts: step === 'concluding' && own.mergesByItself };
 }
 
-function withSave(task: TaskRecord, { saved }: Of<'saved'>): Change {
+function withSave(task: TaskRecord, { saved }: EventOf<'saved'>): Change {
   if (!saved) return afterSave(task, { unsaved: false, own: { saveError: null } }, false);
-  const {
-    head,
-    uncommitted,
-    agreed,
-    ignoredFolders,
-    files = task.files,
-    branch = task.branch,
-    base = task.base,
-  } = saved;
+  const { head, uncommitted, agreed, fingerprint, ignoredFolders } = saved;
+  const { files = task.files, branch = task.branch, base = task.base } = saved;
   const title = task.title === task.branch ? branch : task.title;
   const gained = head !== task.head;
   // Once they are merged, git no longer tells its commits from the base's.
   const commits = gained || task.commits === 0 ? saved.commits : task.commits;
   const merged = gained ? null : task.merged;
-  const own = { saved: agreed, ignoredFolders, saveError: null };
+  const diff = !gained && task.commits > 0 && saved.commits === 0 ? task.diff : saved.diff;
+  const conflict = gained ? null : task.conflict;
+  const own = { saved: agreed, fingerprint, ignoredFolders, saveError: null };
   return afterSave(
     task,
-    { title, files, branch, base, head, commits, uncommitted, merged, unsaved: false, own },
+    { title, files, branch, base, head, commits, uncommitted, diff, merged, conflict, unsaved: false, own },
     gained,
   );
 }
 
-function withFailedSave(task: TaskRecord, { error, leftCommits }: Of<'save-failed'>): Change {
+function withFailedSave(task: TaskRecord, { error, leftCommits }: EventOf<'save-failed'>): Change {
   // If nothing has run since the last save, that one still stands.
   const unsaved = task.unsaved || leftCommits || mayStillCommit(task) || task.checkout === 'worktree';
   return afterSave(task, { unsaved, own: { saveError: unsaved ? error : null } }, false);
 }
 
-function withComparison(task: TaskRecord, { head, merged, commits }: Of<'compared'>): Change {
+function withComparison(task: TaskRecord, { head, merged, commits }: EventOf<'compared'>): Change {
   const { status, own } = task;
   if (head !== task.head || own.step || own.mergingInto || (status !== 'review' && status !== 'done')) return {};
+  // The base here may not have been pulled yet.
+  if (task.merged && task.pullRequest?.state === 'merged') return {};
   if (!merged) return { status: 'review', merged, commits };
-  return { merged, status: task.uncommitted && status === 'review' ? status : 'done' };
+  return { merged, status: leftUncommitted(task) && status === 'review' ? status : 'done' };
 }
 
-function withJoining(task: TaskRecord, { type: _, isBusy, ...fields }: Of<'joined'>): Change {
+function withJoining(task: TaskRecord, { type: _, isBusy, ...fields }: EventOf<'joined'>): Change {
   const { status, attended, own } = task;
   if (!attended || own.step || status === 'queued' || status === 'held') return {};
   // A failure was that of the program before.
@@ -170,13 +93,66 @@ function withJoining(task: TaskRecord, { type: _, isBusy, ...fields }: Of<'joine
   return { ...fields, status: isBusy ? 'running' : settled, own: { failure: null, awaitsTurn: isBusy } };
 }
 
-function withMerge({ status, attended, own }: TaskRecord, { merged }: Of<'merged'>): Change {
-  if (own.mergingInto === null) return {};
+function concluded({ status, attended }: TaskRecord, merged: Task['merged']): Change {
   // Its agent has been prompted meanwhile, and that turn goes on.
-  if (status === 'running') return { merged, own: { mergingInto: null } };
-  if (attended) return { merged, status: 'done', own: { mergingInto: null, failure: null } };
-  return { merged, own: { mergingInto: null, step: 'concluding', failure: null }, effects: STOP_AND_SAVE };
+  if (status === 'running' || status === 'queued' || status === 'held') return { merged };
+  const own = { ...NO_CHECK, failure: null, gaveUp: false, feedback: null };
+  if (attended) return { merged, conflict: null, status: 'done', own };
+  return { merged, conflict: null, devServer: null, own: { ...own, step: 'concluding' }, effects: STOP_AND_SAVE };
 }
+
+function withMerge(task: TaskRecord, { merged, wasChecked }: EventOf<'merged'>): Change {
+  const { mergingInto, fingerprint } = task.own;
+  if (mergingInto === null) return {};
+  const summary = `It passed once merged with ${mergingInto}.`;
+  const checked =
+    wasChecked && fingerprint ? { tree: fingerprint.tree, passed: true, summary, pane: null } : task.own.checked;
+  return both({ own: { mergingInto: null, wantsMerge: false, checked } }, concluded(task, merged));
+}
+
+function withPullRequest(task: TaskRecord, { pullRequest, feedback, merged }: EventOf<'pull-request'>): Change {
+  const { own } = task;
+  if (merged && !task.merged && !own.step && !own.mergingInto) return { ...concluded(task, merged), pullRequest };
+  const isOpen = pullRequest.state === 'open' || pullRequest.state === 'draft';
+  return {
+    pullRequest,
+    alerts: isOpen && !!feedback,
+    own: { feedback: isOpen ? paragraphs(own.feedback, feedback) : null },
+  };
+}
+
+function withEnding(task: TaskRecord, event: EventOf<'ended'>): Change {
+  const { status, agent, own } = task;
+  if (status !== 'running' || own.step || own.awaitsCheck) return {};
+  const { failure, message = task.message, turn = own.turn, hasCheck = false, userIsThere = false } = event;
+  const quota = quotaAfter(task, event);
+  const change = {
+    message,
+    own: { step: 'ending', failure, turn, awaitsTurn: false, isBlocked: false, hasCheck, userIsThere, quota },
+    effects: ['save'],
+  } satisfies Change;
+  if (own.reminder !== 'sent' || quota) return change;
+  // Its work had ended well, and a command may know nothing of replies. What it said of that work still stands.
+  const forgiven = agent === null && { failure: null, next: null };
+  return both(change, { message: task.message, own: { reminder: 'answered', ...forgiven } });
+}
+
+function withSetUp(task: TaskRecord, { pane, outcome, loose }: EventOf<'set-up'>): Change {
+  const { setup } = task;
+  if (setup.pane !== pane) return {};
+  const own = { byproducts: byproductsSince(task, loose) };
+  if (outcome?.passed === false) return { setup: { ...setup, state: 'failed', summary: outcome.summary }, own };
+  return { setup: { ...setup, state: outcome ? 'passed' : 'none', pane: null }, own };
+}
+
+function withJob({ setup, own }: TaskRecord, { role, pane }: EventOf<'job-started'>): Change {
+  const jobs = withPane(own.jobs, pane);
+  if (role === 'check') return { own: { jobs, checking: own.checking && { ...own.checking, pane } } };
+  return { setup: { ...setup, state: 'running', pane, summary: null, refused: [] }, own: { jobs } };
+}
+
+const withoutSetUp = ({ setup }: TaskRecord) =>
+  setup.state === 'running' ? { ...setup, state: 'none' as const, pane: null } : setup;
 
 function withRemoval(task: TaskRecord): Change {
   // A worktree's panes are stopped only once nothing is in the way of removing it.
@@ -185,6 +161,7 @@ function withRemoval(task: TaskRecord): Change {
   return {
     status,
     takenOverIn: null,
+    devServer: null,
     own: { ...own, step: 'removing', earlier: withPane(own.earlier, task.takenOverIn) },
     effects: STOP_AND_SAVE,
   };
@@ -200,11 +177,14 @@ export function asStopped(task: TaskRecord): TaskRecord {
     status,
     pane: null,
     takenOverIn: null,
-    own: { ...own, failure, step: null, hold: null },
+    devServer: null,
+    // The trash leaves out what a set-up builds.
+    setup: { ...task.setup, state: 'none', pane: null },
+    own: { ...own, ...NO_CHECK, failure, step: null, hold: null, wantsMerge: false },
   });
 }
 
-function withRecovery({ own, status, checkout }: TaskRecord, { hasStarted }: Of<'recovered'>): Change {
+function withRecovery({ own, status, checkout }: TaskRecord, { hasStarted }: EventOf<'recovered'>): Change {
   if (own.step === 'starting') return { status: hasStarted ? status : 'queued', own: { step: null } };
   if (own.step === 'ending') return { effects: ['save'] };
   if (own.step === 'cancelling' || own.step === 'concluding') return { effects: STOP_AND_SAVE };
@@ -217,10 +197,26 @@ function withRecovery({ own, status, checkout }: TaskRecord, { hasStarted }: Of<
 
 function changeFor(task: TaskRecord, event: TaskEvent): Change {
   const { status, own } = task;
-  const afresh = { failure: null, saveError: null };
+  const afresh = { failure: null, saveError: null, gaveUp: false, wantsMerge: false };
   switch (event.type) {
-    case 'replied':
-      return { status: 'queued', own: { ...afresh, next: paragraphs(own.next, event.text) }, effects: ['dispatch'] };
+    case 'replied': {
+      // What failed may pass this time, with the same files.
+      const checked = own.checked?.passed ? own.checked : null;
+      const next = paragraphs(own.next, event.text);
+      return {
+        status: 'queued',
+        conflict: null,
+        own: { ...afresh, ...NO_CHECK, next, checked, handedBack: 0, quota: null },
+        effects: ['dispatch'],
+      };
+    }
+    case 'hurried':
+      return status === 'queued' ? { own: { hurried: true, awaits: [] }, effects: ['dispatch'] } : {};
+    case 'awaiting':
+      if (!event.lost || status !== 'queued') return { own: { awaits: event.awaits } };
+      return { status: 'failed', alerts: true, own: { awaits: event.awaits, failure: event.lost } };
+    case 'rebased':
+      return { head: event.commit, own: { start: event.commit, saved: event.commit } };
     case 'dispatched':
       return {
         status: 'running',
@@ -231,6 +227,7 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
           step: 'starting',
           turn: 0,
           awaitsTurn: true,
+          hurried: false,
           inGroup: event.inGroup,
           earlier: withPane(own.earlier, task.pane),
         },
@@ -244,26 +241,36 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
       return {
         status: 'failed',
         pane: null,
-        own: { step: null, failure: event.error, falseStart: event.forInbox },
+        alerts: event.forInbox,
+        own: { step: null, failure: event.error },
         effects: ['dispatch'],
       };
     }
     case 'prompted':
       if (own.step || !task.pane || status === 'queued' || status === 'held') return {};
-      return { status: 'running', unsaved: true, own: afresh };
+      return { status: 'running', unsaved: true, own: { ...afresh, ...NO_CHECK } };
     case 'heard':
       return status === 'queued' ? {} : { own: { next: null } };
-    case 'ended': {
-      if (status !== 'running' || own.step) return {};
-      const { failure, message = task.message, turn = own.turn } = event;
-      return { message, own: { step: 'ending', failure, turn, awaitsTurn: false }, effects: ['save'] };
-    }
+    case 'blocked':
+      return { own: { isBlocked: event.isBlocked } };
+    case 'ended':
+      return withEnding(task, event);
     case 'pane-closed':
       return mayStillCommit(task) ? { pane: null, unsaved: true, effects: ['save'] } : { pane: null };
     case 'cancelled':
-      return { status: 'failed', own: { step: 'cancelling', failure: 'It was cancelled.' }, effects: STOP_AND_SAVE };
+      return {
+        status: 'failed',
+        devServer: null,
+        own: { ...NO_CHECK, step: 'cancelling', failure: 'It was cancelled.' },
+        effects: STOP_AND_SAVE,
+      };
     case 'stopped':
-      return { pane: null, unsaved: task.unsaved || mayStillCommit(task), own: { earlier: [] } };
+      return {
+        pane: null,
+        unsaved: task.unsaved || mayStillCommit(task),
+        setup: withoutSetUp(task),
+        own: { earlier: [], isBlocked: false },
+      };
     case 'save-wanted':
       return { effects: ['save'] };
     case 'saved':
@@ -277,6 +284,7 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
         takenOverIn: event.pane,
         own: {
           ...afresh,
+          ...NO_CHECK,
           step: null,
           earlier: withPane(own.earlier, task.takenOverIn),
           hold: { before: status, from: null, ...own.hold, opened: false },
@@ -305,11 +313,30 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
       };
     }
 
+    case 'job-started':
+      return withJob(task, event);
+    case 'set-up':
+      return withSetUp(task, event);
+    case 'check-wanted':
+      return own.checking ? {} : checkRequest(task);
+    case 'checked':
+      return afterCheck(task, event);
+    case 'serving':
+      return { devServer: event.devServer, own: { jobs: withPane(own.jobs, event.devServer?.pane ?? null) } };
+    case 'seen':
+      return { own: { news: own.news && { ...own.news, seen: true } } };
+    case 'pull-request':
+      return withPullRequest(task, event);
+    case 'feedback-sent':
+      return { own: { feedback: null, news: null } };
+
     case 'merging':
-      return { own: { mergingInto: event.into }, effects: ['save'] };
+      return { own: { mergingInto: event.into, mergeError: null, news: null }, effects: ['save'] };
     case 'merged':
       return withMerge(task, event);
     case 'not-merged':
+      return afterRefusedMerge(task, event);
+    case 'merge-lost':
       return { own: { mergingInto: null } };
     case 'compared':
       return withComparison(task, event);
@@ -323,24 +350,29 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
   }
 }
 
-/** With the fields that follow from the others. */
-export function completed(task: Omit<TaskRecord, 'error' | 'actions'>): TaskRecord {
-  const error = [task.own.failure, task.own.saveError].filter(Boolean).join('\n') || null;
-  // What is committed in a worktree is on its branch at once.
-  const record = { ...task, unsaved: task.unsaved && task.checkout === 'clone', error, actions: [] };
-  return { ...record, actions: (Object.keys(ACTIONS) as TaskAction[]).filter((action) => !whyNot(record, action)) };
+const needsUser = ({ status, merging, own }: TaskRecord) =>
+  status === 'running' ? own.isBlocked : (status === 'review' || status === 'failed') && !merging;
+
+function waitedAt(task: TaskRecord, now: string): TaskRecord['own']['waited'] {
+  const { ms, since } = task.own.waited;
+  if (needsUser(task)) return { ms, since: since ?? now };
+  return { ms: since ? ms + Math.max(0, Date.parse(now) - Date.parse(since)) : ms, since: null };
 }
 
 export function transition(before: TaskRecord, event: TaskEvent, now: string): Transition {
   const refusal = refusalOf(before, event);
   if (refusal) return { refusal };
-  const { own, effects = [], ...fields } = changeFor(before, event);
-  const moved = fields.status !== undefined && fields.status !== before.status;
-  const task = completed({
-    ...before,
-    ...fields,
-    statusSince: moved ? now : before.statusSince,
-    own: { ...before.own, ...(moved && { falseStart: undefined, snoozedUntil: undefined }), ...own },
-  });
-  return { task, effects };
+  const change = changeFor(before, event);
+  const moved = change.status !== undefined && change.status !== before.status;
+  // News is about a status, and goes with it.
+  const passing = moved
+    ? {
+        statusSince: now,
+        ...(before.status === 'queued' && { waiting: null }),
+        own: { news: null, snoozedUntil: undefined, mergeError: null },
+      }
+    : {};
+  const news = change.alerts ? { own: { news: { at: now, seen: false } } } : {};
+  const task = completed(withChange(before, both(both(passing, change), news)));
+  return { task: withChange(task, { own: { waited: waitedAt(task, now) } }), effects: change.effects ?? [] };
 }

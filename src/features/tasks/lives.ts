@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { OUTCOME } from '../../agents/outcome.ts';
 import { KeyedLock } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { type Clones, CommitsLeftBehind } from './clones.ts';
-import { type Effect, type TaskEvent, transition } from './life.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { Effect, TaskEvent } from './events.ts';
+import { transition } from './life.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { TaskPanes } from './task-panes.ts';
 import { hasAgent } from './task-panes.ts';
 import type { WorktreeReader } from './worktree-reader.ts';
@@ -73,7 +74,6 @@ export class Lives extends EventEmitter<{ dispatch: []; settled: [task: string] 
     const { records, panes, clones, worktrees } = this;
     const task = records.find(id);
     if (effect === 'dispatch') this.emit('dispatch');
-    else if (effect === 'announce') this.#announce(task);
     else if (effect === 'save') {
       const saved = await (task.checkout === 'clone' ? clones.save(task) : worktrees.read(task));
       crashPoint('task: fetched');
@@ -84,13 +84,5 @@ export class Lives extends EventEmitter<{ dispatch: []; settled: [task: string] 
       await panes.stopOwn(task, [...task.own.earlier, task.pane, ...others.map(({ id }) => id)]);
       await this.apply(id, { type: 'stopped' });
     }
-  }
-
-  #announce({ title, error, message, statusSince, pane: paneId }: TaskRecord): void {
-    const pane = this.panes.get(paneId);
-    // An agent that still runs says so itself.
-    if (!pane || pane.running) return;
-    const text = [title, error ?? message].filter(Boolean).join('\n');
-    OUTCOME.set(pane, { kind: error ? 'failed' : 'done', text, at: statusSince });
   }
 }

@@ -1,5 +1,6 @@
 // Every way to start work comes here: `task new`, `new`, a fan-out, a group's member, an agent's tools.
 
+import { randomBytes, randomUUID } from 'node:crypto';
 import { assertBranchName, branchesOf } from '../../git/base.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { Grant, LaunchRequest } from '../../launch/request.ts';
@@ -10,18 +11,31 @@ import type { Launch } from '../../protocol/contract/panes.ts';
 import type { NewTask } from '../../protocol/contract/tasks.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { CheckoutRef, Repositories } from '../checkouts/repositories.ts';
+import { whyNot } from './actions.ts';
 import type { Dispatcher } from './dispatcher.ts';
-import type { TaskDrafts } from './drafts.ts';
-import { whyNot } from './life.ts';
+import type { Draft, TaskDrafts } from './drafts.ts';
+import { branchFor } from './drafts.ts';
 import type { TaskProgress } from './progress.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { PaneRequest } from './runner.ts';
 import { SHELL } from './sandbox-specs.ts';
+import { titleFrom } from './titles.ts';
 import type { Wanted } from './worktree-maker.ts';
 import type { WorktreeTasks } from './worktree-tasks.ts';
 
 /** With `worktree`, it starts in that branch's checkout. */
 export type StartRequest = LaunchRequest & { worktree?: Omit<Wanted, 'task'> | undefined };
+
+/** A checkout that is asked for with no branch is named after the prompt. */
+export function namedWorktree({ worktree, prompt = '' }: Pick<Launch, 'worktree' | 'prompt'>): Wanted | undefined {
+  if (!worktree) return undefined;
+  const { branch, base } = worktree;
+  if (branch !== undefined) return { branch, base };
+  const title = titleFrom(prompt);
+  if (!title) throw new PaddockError('invalid', 'Name a branch, or give a prompt to name it after.');
+  return { title, base, branch: branchFor(title, randomBytes(3).toString('hex')) };
+}
 
 export interface FanOut extends CheckoutRef, Pick<Launch, 'scheme'> {
   branch: string;
@@ -42,8 +56,10 @@ export class NewTasks {
   ) {}
 
   /** One that a group's agent asks for is a worker of that group, and so starts at once or not at all. */
-  queue(request: NewTask, by: Pane | null): Promise<TaskRecord> {
-    const { path: cwd, prompt = request.title } = request;
+  async queue(request: Draft, by: Pane | null): Promise<TaskRecord> {
+    const { path: cwd, prompt = request.title, key } = request;
+    const known = key && this.records.all.find(({ own }) => own.key === key);
+    if (known) return known;
     const agent = this.drafts.agentFor(request);
     return this.launcher.admit<LaunchRequest, TaskRecord>({ by, cwd, agent, prompt }, async ({ grant }) => {
       const confined = grant && grant.sandbox !== 'host' ? grant.sandbox : undefined;
@@ -53,6 +69,32 @@ export class NewTasks {
         return task;
       });
     });
+  }
+
+  async queueAlternatives(
+    { agents: wanted, ...request }: NewTask & Pick<FanOut, 'agents'>,
+    by: Pane | null,
+  ): Promise<TaskRecord[]> {
+    if (request.merge)
+      throw new PaddockError(
+        'invalid',
+        'Only one of several alternatives is to be merged, so none can merge by itself.',
+      );
+    const agents = wanted.map(({ agent, model }) => ({ agent: this.drafts.profile(agent).id, model }));
+    const batch = request.key ?? randomUUID();
+    const branches = new Set<string>();
+    const tasks: TaskRecord[] = [];
+    for (const [index, { agent, model }] of agents.entries()) {
+      const branch = request.branch && unused(`${request.branch}-${agent}`, (name) => branches.has(name));
+      if (branch) branches.add(branch);
+      tasks.push(
+        await this.queue(
+          { ...request, agent, model: model ?? request.model, branch, batch, key: `${batch}-${index}` },
+          by,
+        ),
+      );
+    }
+    return tasks.map(({ id }) => this.records.find(id));
   }
 
   /** Starts a pane at once. It gets a task if it has a branch of its own, or if its group keeps members in sandboxes. */
@@ -128,7 +170,7 @@ export class NewTasks {
     const task = {
       ...worktree,
       path: cwd,
-      title: name ?? (prompt.split('\n', 1)[0]?.slice(0, 80) || `${agent ?? args[0] ?? 'A shell'} in a group`),
+      title: name ?? (titleFrom(prompt) || `${agent ?? args[0] ?? 'A shell'} in a group`),
       prompt,
       agent: agent && this.drafts.profile(agent).id,
       model,

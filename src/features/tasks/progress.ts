@@ -3,9 +3,13 @@ import type { LaunchRequest } from '../../launch/request.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { isAtRest } from '../../protocol/pane.ts';
 import type { Prompts } from '../prompts/prompts.ts';
+import type { Ending } from './endings.ts';
 import { programEnding, turnEnding } from './endings.ts';
+import type { TaskJobs } from './jobs.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { Presence } from './presence.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 import type { TaskPanes } from './task-panes.ts';
 import { hasAgent } from './task-panes.ts';
@@ -23,6 +27,8 @@ export class TaskProgress {
     private readonly agents: Agents,
     private readonly prompts: Prompts,
     private readonly specs: SandboxSpecs,
+    private readonly jobs: TaskJobs,
+    private readonly presence: Presence,
   ) {
     agents.on('watching', (agentPane) => this.#follow(agentPane));
     lives.on('settled', (id) => this.#check(id));
@@ -78,6 +84,8 @@ export class TaskProgress {
   async #advance(id: string): Promise<void> {
     const task = this.records.get(id);
     if (this.#halted || !task || task.own.step || task.status === 'queued' || task.status === 'held') return;
+    const isBlocked = this.panes.of(task).some(({ activity }) => activity.state === 'blocked');
+    this.lives.store(id, { type: 'blocked', isBlocked });
     if (task.attended) await this.#advanceAttended(task);
     else if (task.pane) await this.#advanceQueued(task);
   }
@@ -92,10 +100,11 @@ export class TaskProgress {
     const { number, acted, empty } = tracked.turn;
     if (!verdict || number <= own.turn) return;
     // Someone may prompt it in its own pane.
-    if (verdict.state !== 'unknown' && task.status !== 'running') this.lives.store(id, { type: 'prompted' });
+    if (verdict.state !== 'unknown' && (task.status !== 'running' || own.awaitsCheck))
+      this.lives.store(id, { type: 'prompted' });
     if (own.next && acted) this.lives.store(id, { type: 'heard' });
     if (!isAtRest(verdict.state) || (empty && task.status === 'running' && own.turn === 0)) return;
-    await this.lives.apply(id, { ...turnEnding(tracker), turn: number });
+    await this.#end(task, { ...turnEnding(tracker), turn: number });
   }
 
   /** It runs for as long as its command does, or any agent in its checkout is in a turn. */
@@ -113,10 +122,10 @@ export class TaskProgress {
       const { number, empty } = tracker.tracked.turn;
       const isYetToBegin = own.awaitsTurn && (number === 0 || empty);
       if (status === 'running' && isAtRest(tracker.verdict?.state) && !isYetToBegin)
-        await this.lives.apply(id, turnEnding(tracker));
+        await this.#end(task, turnEnding(tracker));
     } else if (!pane?.running) await this.#programEnded(task, pane);
     else if (status === 'running' && pane.record.job === 'shell')
-      await this.lives.apply(id, { type: 'ended', failure: pane.activity.crashed && pane.activity.message });
+      await this.#end(task, { type: 'ended', failure: pane.activity.crashed && pane.activity.message });
   }
 
   /** An agent leads the task for as long as it runs, so that the task's name keeps meaning the same pane. */
@@ -141,12 +150,17 @@ export class TaskProgress {
     return agentPane;
   }
 
+  async #end(task: TaskRecord, ending: Ending): Promise<void> {
+    const hasCheck = this.jobs.settingsOf(task).check !== undefined;
+    await this.lives.apply(task.id, { ...ending, hasCheck, userIsThere: this.presence.isUserAt(task) });
+  }
+
   async #programEnded(task: TaskRecord, pane: Pane | undefined): Promise<void> {
-    const { id, status, project } = task;
-    if (status === 'running') {
+    const { id, status, project, own } = task;
+    if (status === 'running' && !own.awaitsCheck) {
       const ending = await programEnding(task, pane, this.specs.settings(project).memory_mb);
       if (!ending.failure) this.lives.store(id, { type: 'heard' });
-      await this.lives.apply(id, ending);
+      await this.#end(task, ending);
     }
     if (task.pane && (!pane || pane.record.stopping)) await this.lives.apply(id, { type: 'pane-closed' });
   }

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TASK_STATUSES } from '../../protocol/task.ts';
-import { TaskRecords } from './record.ts';
 
 test('the queue, the running tasks and the branches are always what a scan of all tasks would give', () => {
   const step = fc.tuple(fc.nat(5), fc.constantFrom(...TASK_STATUSES, 'queued', 'removed'));

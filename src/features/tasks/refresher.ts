@@ -5,12 +5,12 @@ import { type Base, resolveBase } from '../../git/base.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
 import { KeyedLock, mapFewAtOnce } from '../../platform/concurrency.ts';
-import type { CheckoutInfo } from '../../protocol/checkout.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { Task } from '../../protocol/task.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { WorktreeReader } from './worktree-reader.ts';
 import { UNREADABLE } from './worktree-reader.ts';
 
@@ -36,12 +36,6 @@ async function presentIn({ git }: Checkout, base: Base, commits: string[]): Prom
   return new Set(existing.filter((commit) => !lacking.has(commit)));
 }
 
-const hasStirred = (task: TaskRecord, { head, uncommitted, branch, base }: CheckoutInfo) =>
-  head !== task.head ||
-  uncommitted !== (task.uncommitted?.count ?? 0) ||
-  (branch ?? task.branch) !== task.branch ||
-  (base ?? task.base) !== task.base;
-
 function groupedBy(tasks: TaskRecord[], keyOf: (task: TaskRecord) => string): [string, TaskRecord[]][] {
   const groups = new Map<string, TaskRecord[]>();
   for (const task of tasks) if (!groups.get(keyOf(task))?.push(task)) groups.set(keyOf(task), [task]);
@@ -62,7 +56,7 @@ export class TaskRefresher {
       if (collection !== 'repositories' || !value) return;
       const stirred = value.checkouts.flatMap((checkout) => {
         const task = records.withWorktree(checkout.path);
-        return task && hasStirred(task, checkout) ? task : [];
+        return task && worktrees.isBehind(task, checkout) ? task : [];
       });
       void this.refresh(stirred);
     });

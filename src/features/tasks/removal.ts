@@ -2,11 +2,14 @@ import { isManaged } from '../../panes/record.ts';
 import type { Environment } from '../../platform/programs.ts';
 import type { Removed } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
+import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Remover } from '../trash/remover.ts';
 import type { CloneRemoval } from './clone-removal.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { TaskRecord } from './record.ts';
+import { reviewKeyOf } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { TaskPanes } from './task-panes.ts';
 
 export interface RemovalOptions {
@@ -25,6 +28,7 @@ export class TaskRemoval {
     private readonly panes: TaskPanes,
     private readonly worktrees: Remover,
     private readonly clones: CloneRemoval,
+    private readonly checkouts: CheckoutRecords,
   ) {}
 
   remove(id: string, options: RemovalOptions): Promise<Removed> {
@@ -56,6 +60,8 @@ export class TaskRemoval {
     if (own.saveError && !force)
       throw new PaddockError('refused', `${own.saveError}\nIt was not removed. --force moves it to the trash even so.`);
     await stopPanes();
-    return this.clones.remove(task);
+    const removed = await this.clones.remove(task, { deleteBranch });
+    this.checkouts.update(reviewKeyOf(task), { ports: undefined });
+    return removed;
   }
 }

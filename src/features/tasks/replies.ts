@@ -2,13 +2,13 @@ import type { Checkout } from '../../git/checkout.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { LaunchRequest } from '../../launch/request.ts';
 import type { Environment } from '../../platform/programs.ts';
-import { PaddockError } from '../../protocol/errors.ts';
 import type { Authors, Receipt, Sender } from '../review/authors.ts';
+import { assertMay } from './actions.ts';
 import type { Dispatcher } from './dispatcher.ts';
-import { whyNot } from './life.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
-import { CARRY_ON } from './runner.ts';
+import { CARRY_ON, failurePrompt } from './prompts.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 
 export interface Reply {
@@ -35,9 +35,12 @@ export class TaskReplies {
     const { lives, dispatcher, specs } = this;
     const { id, attended, command } = task;
     specs.remember(id, env);
+    if (!text && task.status === 'queued' && task.waiting) {
+      await lives.apply(id, { type: 'hurried' });
+      return { pane: null, ticket: null };
+    }
     if (task.checkout === 'worktree' && (pane !== undefined || (attended && command.length === 0))) {
-      const refusal = text ? null : whyNot(task, 'retry');
-      if (refusal) throw new PaddockError('refused', refusal);
+      if (!text) assertMay(task, 'retry');
       return this.authors.tell({ checkout: task.files, env }, { text: text ?? CARRY_ON, pane }, caller);
     }
     const request = { by: caller.agentPane, cwd: task.project, agent: task.agent ?? undefined, replaces: task.pane };
@@ -51,6 +54,14 @@ export class TaskReplies {
       await run;
     });
     return { pane: null, ticket: null };
+  }
+
+  /** Sends it its failed check, its conflict, and what its pull request asks for. */
+  async fix(task: TaskRecord, env: Environment | undefined, caller: Sender): Promise<Receipt> {
+    assertMay(task, 'fix');
+    const receipt = await this.send(task, { text: failurePrompt(task) ?? undefined, env }, caller);
+    this.lives.store(task.id, { type: 'feedback-sent' });
+    return receipt;
   }
 
   /** For whoever has written what is in a checkout. An attended task's command is run again only by the task's name. */

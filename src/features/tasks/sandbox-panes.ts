@@ -6,14 +6,13 @@ import { PaneNote } from '../../panes/note.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
 import type { Feed } from '../../protocol/feed.ts';
-import type { Policy } from '../../sandboxes/network/policy.ts';
+import { NO_NETWORK } from '../../sandboxes/network/policy.ts';
 import type { Sandboxes } from '../../sandboxes/sandboxes.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 
 const MOST_REFUSED = 50;
-
-const NO_NETWORK: Policy = { open: false, allow: [], never: [] };
 
 /** Why a pane's remote sandbox went, if it did so before the program had ended. */
 export const LOST = new PaneNote<string>('lost');
@@ -55,8 +54,9 @@ export class SandboxPanes {
   async allow({ project }: TaskRecord, host: string): Promise<void> {
     const entry = await this.specs.allow(project, host);
     this.applyPolicies();
-    for (const { id, refused } of this.records.all.filter((task) => task.project === project))
-      if (refused.includes(entry)) this.records.note(id, { refused: refused.filter((other) => other !== entry) });
+    const without = (hosts: string[]) => hosts.filter((other) => other !== entry);
+    for (const { id, refused, setup } of this.records.all.filter((task) => task.project === project))
+      this.records.note(id, { refused: without(refused), setup: { ...setup, refused: without(setup.refused) } });
   }
 
   /** Shows on the task when its remote sandbox is out of reach. */
@@ -83,8 +83,11 @@ export class SandboxPanes {
       const task = records.get(pane.record.sandbox?.task);
       const fresh = sandboxes.refused(pane.id).slice(seen);
       seen += fresh.length;
-      if (task && fresh.length > 0)
-        records.note(task.id, { refused: [...new Set([...task.refused, ...fresh])].slice(-MOST_REFUSED) });
+      if (!task || fresh.length === 0) return;
+      const withFresh = (hosts: string[]) => [...new Set([...hosts, ...fresh])].slice(-MOST_REFUSED);
+      const setup =
+        task.setup.pane === pane.id ? { ...task.setup, refused: withFresh(task.setup.refused) } : task.setup;
+      records.note(task.id, { refused: withFresh(task.refused), setup });
     };
     let seen = 0;
     let watcher: ReturnType<typeof watch> | undefined;

@@ -15,7 +15,8 @@ import { SANDBOX_KINDS, type SandboxKind } from '../../protocol/task.ts';
 import { DEFAULT_KIND, ownSettings, SANDBOXES } from '../../sandboxes/kinds.ts';
 import type { Policy } from '../../sandboxes/network/policy.ts';
 import type { KindRequest, SandboxRequest } from '../../sandboxes/sandboxes.ts';
-import { cwdOf, homeOf, type TaskRecord, type TaskRecords } from './record.ts';
+import { cwdOf, homeOf, type TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 
 export const DEFAULTS = {
   sandbox: DEFAULT_KIND,
@@ -23,6 +24,8 @@ export const DEFAULTS = {
   memory_mb: 4096,
   pids: 2048,
   approvals: true,
+  copy: false,
+  check_minutes: 60,
   network: 'allow-list',
 } as const;
 
@@ -55,6 +58,11 @@ export class SandboxSpecs {
     return this.config.current.tasks.limit;
   }
 
+  /** How many of their checks may. */
+  get checkLimit(): number {
+    return this.config.current.tasks.checks;
+  }
+
   /** The key under which config.toml has a project's settings, or would. */
   keyOf(project: string): string {
     return (
@@ -79,6 +87,14 @@ export class SandboxSpecs {
       allow: both('allow'),
       variables: both('variables'),
     };
+  }
+
+  skipsApprovals({
+    sandbox,
+    project,
+    own,
+  }: Pick<TaskRecord, 'sandbox' | 'project'> & { own: { skipsApprovals: boolean } }): boolean {
+    return SANDBOXES[sandbox].isolated && (own.skipsApprovals || !this.settings(project).approvals);
   }
 
   remember(task: string, env: Environment | undefined | null, { unlessKnown = false } = {}): void {

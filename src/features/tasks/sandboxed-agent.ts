@@ -15,8 +15,9 @@ import { SANDBOXES } from '../../sandboxes/kinds.ts';
 import { destinationOf, entryFor } from '../../sandboxes/network/policy.ts';
 import type { SandboxRequest } from '../../sandboxes/sandboxes.ts';
 import type { History } from '../history/history.ts';
-import { cwdOf, homeOf, type TaskRecord, type TaskRecords } from './record.ts';
-import { promptFor } from './runner.ts';
+import { promptFor } from './prompts.ts';
+import { cwdOf, homeOf, type TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 
 export const UNKNOWN_AGENT: Unattended = { variables: [], endpoints: [], flags: [], files: {} };
@@ -64,7 +65,7 @@ export class SandboxedAgents {
     const { isolated, remote } = SANDBOXES[task.sandbox];
     const hasKeys = (await remote?.())?.hasKeys?.(request.settings);
     const [cwd, hostEnv] = [cwdOf(task), { ...found.hostEnv, ...profile.env }];
-    const skipsApprovals = isolated && !specs.settings(task.project).approvals;
+    const skipsApprovals = specs.skipsApprovals(task);
     const model = task.own.model ?? profile.settings.model;
     const unattended =
       (await adapter.unattended?.({ cwd, env: hostEnv, model, isolated, skipsApprovals })) ?? UNKNOWN_AGENT;

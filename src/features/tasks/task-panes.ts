@@ -6,25 +6,25 @@ import { directoryOf } from '../../launch/trail.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
 import { isManaged } from '../../panes/record.ts';
-import type { Feed } from '../../protocol/feed.ts';
-import type { Task, TaskName } from '../../protocol/task.ts';
 import type { Sandboxes } from '../../sandboxes/sandboxes.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import { jobsOf } from './jobs.ts';
+import { speaksForAgent } from './news.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 
 export const hasAgent = ({ running, activity }: Pane): boolean => running && activity.agent !== null;
 
 export class TaskPanes {
-  /** By task, as the panes are marked. */
-  readonly #names = new Map<string, TaskName & Pick<Task, 'pane' | 'files'>>();
+  /** By task, all that its panes were marked by. */
+  readonly #names = new Map<string, unknown>();
 
   constructor(
     private readonly panes: Panes,
     private readonly records: TaskRecords,
     private readonly sandboxes: Sandboxes,
-    feed: Feed,
   ) {
     panes.on('added', (pane) => pane.on('changed', () => this.#mark(pane)));
-    feed.subscribe(({ collection, id }) => collection === 'tasks' && this.#follow(id));
+    records.on('changed', (id) => this.#follow(id));
   }
 
   get(id: string | null | undefined): Pane | undefined {
@@ -58,7 +58,7 @@ export class TaskPanes {
 
   #follow(id: string): void {
     const task = this.records.get(id);
-    const now = task && { id, title: task.title, branch: task.branch, pane: task.pane, files: task.files };
+    const now = task && [task.title, task.branch, task.pane, task.files, jobsOf(task), speaksForAgent(task)];
     if (isDeepStrictEqual(now, this.#names.get(id))) return;
     if (now) this.#names.set(id, now);
     else this.#names.delete(id);
@@ -69,6 +69,8 @@ export class TaskPanes {
     const task = this.taskOf(pane);
     pane.mark({
       task: task ? { id: task.id, title: task.title, branch: task.branch } : null,
+      taskJob: (task && jobsOf(task).get(pane.id)) ?? null,
+      spokenFor: task?.pane === pane.id && speaksForAgent(task),
       leadsTask: task !== undefined && (task.pane === pane.id || (hasAgent(pane) && !pane.record.sandbox)),
     });
   }

@@ -8,10 +8,11 @@ import type { TerminalMode } from '../../protocol/task.ts';
 import { listed } from '../../protocol/text.ts';
 import { DEFAULT_KIND, SANDBOXES } from '../../sandboxes/kinds.ts';
 import type { Sandboxes } from '../../sandboxes/sandboxes.ts';
+import { assertMay } from './actions.ts';
 import { shellIn } from './clone-runner.ts';
-import { whyNot } from './life.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { PaneRequest, TaskRunners } from './runner.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 
@@ -86,8 +87,7 @@ export class TaskTerminals {
         `It has already been taken over, in ${name}. \`paddock attach ${name}\` goes there, and \`paddock task close\` ends that.`,
       );
     }
-    const refusal = whyNot(task, 'take-over');
-    if (refusal) throw new PaddockError('refused', refusal);
+    assertMay(task, 'take-over');
     const enforced = task.attended ? null : await sandboxes.probe(await specs.kindOf(task));
 
     const pane = newPaneId();

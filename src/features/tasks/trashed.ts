@@ -6,8 +6,9 @@ import type { RemovedTask } from '../trash/entry.ts';
 import type { WorktreeOwners } from '../trash/remover.ts';
 import type { Clones } from './clones.ts';
 import { asStopped } from './life.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { TaskRecord } from './record.ts';
 import { reviewKeyOf, unusedTaskId } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 import { upgraded } from './upgrade.ts';
 

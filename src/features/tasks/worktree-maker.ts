@@ -15,12 +15,14 @@ import { copyIgnored, freePorts, type Setups } from '../checkouts/setup.ts';
 import { ownFolderOf } from '../trash/removal.ts';
 import type { Remover } from '../trash/remover.ts';
 import type { Trash } from '../trash/trash.ts';
-import type { TaskRecords } from './record.ts';
+import type { TaskRecords } from './records.ts';
 
 export interface Wanted {
   branch: string;
   base?: string | undefined;
-  batch?: string;
+  batch?: string | undefined;
+  /** For its task, in place of the branch. */
+  title?: string;
   /** For a task that has waited for its worktree: the path that it was given, and its base. */
   task?: { files: string; base: string } | undefined;
 }
@@ -183,12 +185,7 @@ export class WorktreeMaker {
     );
     const path = task?.files ?? this.freePath(located, branch);
     const settings = setups.inForce(project);
-    const ports = settings.ports
-      ? await freePorts(
-          settings.ports,
-          records.all().flatMap((record) => record.ports ?? []),
-        )
-      : undefined;
+    const ports = settings.ports ? await freePorts(settings.ports, records) : undefined;
     records.forget(path);
     records.update(path, {
       unfinished: true,

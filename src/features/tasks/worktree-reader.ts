@@ -1,15 +1,22 @@
 import { existsSync } from 'node:fs';
 import { branchIn } from '../../git/base.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import { checkoutAt, statusOf } from '../../git/checkout.ts';
 import type { Git } from '../../git/git.ts';
+import { withTemporaryFolder } from '../../git/git.ts';
+import { snapshot, withOwnObjects } from '../../git/snapshot.ts';
 import type { Worktree } from '../../git/worktrees.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
+import type { CheckoutInfo } from '../../protocol/checkout.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import type { Survey } from '../checkouts/survey.ts';
 import { surveyor } from '../checkouts/survey.ts';
-import type { Saved } from './life.ts';
-import { SHOWN_FILES } from './life.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
+import type { Saved } from './events.ts';
+import { SHOWN_FILES } from './events.ts';
+import { measure } from './measure.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
 
 export const UNREADABLE = 'Its checkout could not be read.';
 
@@ -19,7 +26,7 @@ export type Reading = Saved | Error | null;
 /** Finds out how tasks in linked worktrees stand. Their commits are on their branches already, so nothing is fetched. */
 export class WorktreeReader {
   /** By task. What has not changed since is not worked out again. */
-  readonly #last = new Map<string, Survey>();
+  readonly #last = new Map<string, { survey: Survey; measured: Pick<Saved, 'diff' | 'fingerprint'> }>();
 
   constructor(
     private readonly repositories: Repositories,
@@ -27,6 +34,12 @@ export class WorktreeReader {
     private readonly records: TaskRecords,
     private readonly scratch: string,
   ) {}
+
+  /** Whether a checkout has changed since it was last read for its task. */
+  isBehind({ id }: TaskRecord, { stamp, branch, base }: CheckoutInfo): boolean {
+    const info = this.#last.get(id)?.survey.info;
+    return stamp !== info?.stamp || branch !== info.branch || base !== info.base;
+  }
 
   async read(task: TaskRecord): Promise<Saved | null> {
     const [reading = null] = await this.readAll(task.own.main, [task]);
@@ -46,15 +59,20 @@ export class WorktreeReader {
       if (!worktree) return isThere ? new Error(`Git does not list ${files} as a checkout.`) : null;
       // A queued task's folder is made again from its branch.
       if (worktree.removed && !isThere && !attended) return null;
-      const found = await survey(await withBranchKept(located.checkout.git, worktree, task), this.#last.get(id), {
-        brief: true,
-      });
-      this.#last.set(id, found);
-      const { path, head, ahead, branch, base, error } = found.info;
+      const kept = await withBranchKept(located.checkout.git, worktree, task);
+      const last = this.#last.get(id);
+      const found = await survey(kept, last?.survey, { brief: true });
+      const { info, changed, fork } = found;
+      const { path, head, ahead, branch, base, error } = info;
       if (error || !head) return new Error(error ?? 'It has no commit checked out.');
-      const { changed } = found;
+      const isSame = last?.survey.info.stamp === info.stamp && last.survey.fork === fork;
+      const measured = isSame
+        ? last.measured
+        : await this.#measure(checkoutAt(path, located.checkout.git.env), head, found);
+      this.#last.set(id, { survey: found, measured });
       const chosen = this.checkouts.get(path).base;
       return {
+        ...measured,
         head,
         agreed: head,
         commits: ahead,
@@ -66,6 +84,16 @@ export class WorktreeReader {
         // A survey falls back on another base when the chosen one has gone. A task must not.
         base: chosen && (!branch || chosen.of === branch) ? chosen.name : (base ?? undefined),
       };
+    });
+  }
+
+  async #measure(checkout: Checkout, head: string, { changed, fork = head }: Survey) {
+    if (changed.length === 0) return measure(checkout.git, { from: fork, head, files: head });
+    return withTemporaryFolder(async (objects) => {
+      const own = await withOwnObjects(checkout, objects);
+      // Files with conflicts cannot be put in a tree.
+      const files = await snapshot(own, head, await statusOf(checkout)).catch(() => head);
+      return measure(own.git, { from: fork, head, files });
     });
   }
 

@@ -3,9 +3,10 @@ import type { Launcher } from '../../launch/launcher.ts';
 import type { LaunchRequest } from '../../launch/request.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { History } from '../history/history.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
-import type { PaneRequest, TaskRunner } from './runner.ts';
-import { commandVariables, promptFor } from './runner.ts';
+import { commandVariables, promptFor } from './prompts.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
+import type { Job, PaneRequest, TaskRunner } from './runner.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 import type { Prepared, WorktreeMaker } from './worktree-maker.ts';
 
@@ -20,8 +21,9 @@ export class WorktreeRunner implements TaskRunner {
     private readonly records: TaskRecords,
   ) {}
 
-  async prepare({ id, project, branch, base, files }: TaskRecord): Promise<Prepared> {
-    return this.maker.prepare({ checkout: project, env: await this.specs.env(id) }, { branch, task: { files, base } });
+  async prepare({ id, project, branch, base, files, own }: TaskRecord): Promise<Prepared> {
+    const wanted = { branch, batch: own.batch ?? undefined, task: { files, base } };
+    return this.maker.prepare({ checkout: project, env: await this.specs.env(id) }, wanted);
   }
 
   async start(task: TaskRecord, pane: PaneRequest): Promise<Pane> {
@@ -34,6 +36,12 @@ export class WorktreeRunner implements TaskRunner {
 
   startShell(task: TaskRecord, pane: PaneRequest): Promise<Pane> {
     return this.#launch(task, { ...pane, task: task.id });
+  }
+
+  async startJob(task: TaskRecord, { pane, line }: Job): Promise<Pane> {
+    const { limits } = await this.specs.kindOf(task);
+    const request = { id: pane, task: task.id, args: ['/bin/sh', '-c', line], setup: undefined };
+    return this.#launch(task, { ...request, ...(!task.attended && { limits }) });
   }
 
   async #agentOf(task: TaskRecord, agent: string): Promise<Partial<LaunchRequest>> {
@@ -49,7 +57,7 @@ export class WorktreeRunner implements TaskRunner {
   async #launch(task: TaskRecord, request: Partial<LaunchRequest>): Promise<Pane> {
     const { cwd, setup } = this.maker.startingPoint(task.files, task.own.inside, task.project);
     const env = { ...(request.env ?? (await this.specs.env(task.id))), PADDOCK_TASK: task.id };
-    const pane = await this.launcher.launch({ ...request, by: null, cwd, setup, env });
+    const pane = await this.launcher.launch({ setup, ...request, by: null, cwd, env });
     this.maker.noteStarted(cwd);
     return pane;
   }

@@ -10,8 +10,10 @@ import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { CheckoutRef, Repositories } from '../checkouts/repositories.ts';
 import { projectIn } from '../checkouts/repositories.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecord, TaskRecords } from './record.ts';
-import { newRecord, unusedTaskId } from './record.ts';
+import { newRecord } from './new-record.ts';
+import type { TaskRecord } from './record.ts';
+import { unusedTaskId } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { WorktreeMaker } from './worktree-maker.ts';
 
 /** A task's checkout, ready for a pane. `isNew` says that this is its first, which must run `setup`. */
@@ -49,8 +51,9 @@ export class WorktreeTasks {
   /** Finds or makes the branch's checkout, and its task. */
   async open(...asked: Parameters<WorktreeMaker['prepare']>): Promise<Opened> {
     const { path, inside, project } = await this.maker.prepare(...asked);
-    const [{ env }] = asked;
-    const task = this.records.withWorktree(path) ?? (await this.#adopt({ checkout: path, env }, { inside, project }));
+    const [{ env }, { title }] = asked;
+    const task =
+      this.records.withWorktree(path) ?? (await this.#adopt({ checkout: path, env }, { inside, project, title }));
     return { task, ...this.maker.startingPoint(path, inside, project) };
   }
 
@@ -88,21 +91,24 @@ export class WorktreeTasks {
     this.#adoptions.add(adoption);
   }
 
-  async #adopt(place: CheckoutRef, known?: { inside: string; project: string }): Promise<TaskRecord> {
+  async #adopt(
+    place: CheckoutRef,
+    known?: { inside: string; project: string; title: string | undefined },
+  ): Promise<TaskRecord> {
     const { repositories, records, checkouts, lives } = this;
     const located = await repositories.locate(place);
     const { path, head } = located.worktree;
     const branch = branchIn(located.worktree);
     if (!branch || !head) throw new PaddockError('refused', `${path} has no branch with a commit checked out.`);
-    const { base: chosen, unfinished } = checkouts.get(path);
+    const { base: chosen, unfinished, batch = null } = checkouts.get(path);
     const base = chosen?.name ?? (await repositories.baseOf(located))?.name ?? head;
     const { inside, project } = known ?? projectIn(located, place.checkout);
     const adopted = records.withWorktree(path);
     if (adopted) return adopted;
     const id = unusedTaskId((id) => records.get(id) !== undefined);
-    const own = { main: located.main.path, inside };
+    const [own, title] = [{ main: located.main.path, inside, batch }, known?.title ?? branch];
     const task = records.put(
-      newRecord({ id, title: branch, project, branch, base, head, sandbox: 'host', files: path, attended: true, own }),
+      newRecord({ id, title, project, branch, base, head, sandbox: 'host', files: path, attended: true, own }),
     );
     // One that has been worked in may have commits and agents.
     if (!unfinished) void lives.locked(id, () => lives.save(id)).then(() => lives.emit('settled', id), console.error);

@@ -91,7 +91,7 @@ export const checkouts = {
   }),
   /** What `land` would merge. It fails as that would, if the base is no branch to merge into. */
   plan: procedure<MergePlan>(AGENTS)({ ...place, into: word.optional() }),
-  /** Merges its commits. That goes on if the connection ends, and its outcome is then published as a problem. */
+  /** `merges.add` and `merges.wait` in one. If the connection ends first, the outcome is published as a problem. */
   land: procedure<MergeResult>(AGENTS)({ ...place, ...mergeOptions }),
   /** Of a checkout, or with `task` of that. The merge's own call says whether this came in time. */
   cancelLanding: procedure(AGENTS)({ ...place, task: z.string().optional() }),

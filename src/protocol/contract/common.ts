@@ -36,3 +36,6 @@ export const absolutePath = word.regex(ABSOLUTE, 'The path must be absolute.');
 
 /** The caller's environment. By default, the host's login environment. */
 export const callerEnv = z.record(word, word).optional();
+
+/** Any text that no other call has. A call that is sent again with it, as after a lost connection, is carried out once. */
+export const requestKey = z.string().min(8).max(100).optional();

@@ -9,6 +9,7 @@ import { history } from './history.ts';
 import { devices, hosts, serving } from './hosts.ts';
 import { inbox, prompts } from './inbox.ts';
 import { mail } from './mail.ts';
+import { merges } from './merges.ts';
 import { panes } from './panes.ts';
 import { recipes } from './recipes.ts';
 import { restore } from './restore.ts';
@@ -30,6 +31,7 @@ export const contract = {
   assistants,
   agentTools,
   mail,
+  merges,
   checkouts,
   groups,
   review,

@@ -21,8 +21,8 @@ const launch = {
   scheme: colorScheme.default('dark'),
   private: z.boolean().default(false),
   env: callerEnv,
-  /** Starts it in the checkout of that branch, which is made if there is none. `cwd` says of which project. */
-  worktree: z.object({ branch: word, base: word.optional() }).optional(),
+  /** Starts it in the checkout of that branch, which is made if there is none. `cwd` says of which project. With no branch, the prompt names a new one. */
+  worktree: z.object({ branch: word.optional(), base: word.optional() }).optional(),
   /** A file to read in place of the project's `paddock.toml`. */
   config: absolutePath.optional(),
 };

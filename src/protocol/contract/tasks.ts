@@ -1,11 +1,14 @@
 import * as z from 'zod';
+import type { ChangedFile, Comment } from '../checkout.ts';
 import type { TaskSettings } from '../config.ts';
 import type { MergePlan, MergeResult } from '../merge.ts';
 import type { Pane } from '../pane.ts';
-import { type Enforced, SANDBOX_KINDS, type SandboxKind, type Task } from '../task.ts';
+import type { TaskReport } from '../task.ts';
+import { type Enforced, LONGEST_TITLE, SANDBOX_KINDS, type SandboxKind, type Task } from '../task.ts';
+import type { Access } from './access.ts';
 import { AGENTS, ANYONE, userOnly } from './access.ts';
 import { mergeOptions, type Removed } from './checkouts.ts';
-import { absolutePath, callerEnv, colorScheme, procedure, size, word } from './common.ts';
+import { absolutePath, callerEnv, colorScheme, procedure, requestKey, size, word } from './common.ts';
 
 /** A prompt is an argument of a process, and the system limits those. */
 const prompt = word.refine(
@@ -21,7 +24,12 @@ const sandbox = z.enum(SANDBOX_KINDS, { error: `The kinds of sandbox are ${SANDB
 const newTask = {
   /** A directory of the project. */
   path: absolutePath,
-  title: word.trim().min(1, 'The title is empty.').max(200, 'A title is limited to 200 characters.'),
+  /** By default, the start of the prompt. */
+  title: word
+    .trim()
+    .min(1, 'The title is empty.')
+    .max(LONGEST_TITLE, 'A title is limited to 200 characters.')
+    .optional(),
   /** By default, the title. */
   prompt: prompt.optional(),
   /** With neither this nor `args`, the configured agent. */
@@ -32,10 +40,32 @@ const newTask = {
   sandbox: sandbox.optional(),
   branch: word.optional(),
   base: word.optional(),
+  /** It starts from its base once these tasks are merged. */
+  after: z.array(task).max(100).default([]),
+  /** How many times a failure is handed back to it. With 0 it is sent nothing unasked. */
+  attempts: z.int().min(0).max(20, 'A failure is handed back at most 20 times.').default(2),
+  /** It is merged, unseen, once its check passes. */
+  merge: z.boolean().default(false),
+  /** False lets its agent act without asking, in an isolated sandbox. */
+  approvals: z.boolean().default(true),
+  key: requestKey,
   /** It is kept in memory alone, so after a restart of the server the login environment is used. */
   env: callerEnv,
 };
 export type NewTask = z.output<z.ZodObject<typeof newTask>>;
+
+const CREATES: Access = {
+  ...AGENTS,
+  forUser: ({ approvals }) => approvals === false && "skip an agent's approvals",
+  needsPosix: 'Tasks and their sandboxes',
+};
+
+export interface AgentReview {
+  /** As they were added to the task's review. */
+  comments: Comment[];
+  /** What it said besides. Untrusted text. */
+  remarks: string | null;
+}
 
 export interface SandboxStatus {
   kind: SandboxKind;
@@ -63,14 +93,37 @@ export const tasks = {
   get: procedure<Task>(ANYONE)({ task }),
   /** The latest of those saved to its branch, newest first. Subjects are untrusted text. */
   commits: procedure<{ commit: string; subject: string }[]>(ANYONE)({ task }),
-  create: procedure<Task>({ ...AGENTS, needsPosix: 'Tasks and their sandboxes' })(newTask),
-  /** For a task in review, or one that failed. Without text, it is simply dispatched again. */
+  create: procedure<Task>(CREATES)(newTask),
+  /** One task for each agent, with the same prompt. A `branch` is how their branches' names start. */
+  createAlternatives: procedure<Task[]>(CREATES)({
+    ...newTask,
+    agents: z
+      .array(z.object({ agent: z.string(), model: word.optional() }))
+      .min(1)
+      .max(20, 'A prompt fans out to at most 20 agents.'),
+  }),
+  /** It and its alternatives, oldest first, each with the files that it has changed. */
+  compare: procedure<(Task & { model: string | null; changes: ChangedFile[] })[]>(ANYONE)({ task }),
+  /** Keeps it, and moves its alternatives to the trash. */
+  pick: procedure<{ task: Task; removed: Removed[] }>(userOnly('remove a task'))({ task }),
+  /** Each of these two runs that line of the project's settings in its checkout, and waits. */
+  check: procedure<Task>(AGENTS)({ task, env: callerEnv }),
+  setUp: procedure<Task>(AGENTS)({ task, env: callerEnv }),
+  /** Starts its dev server, or with `stop` stops it. */
+  run: procedure<Task>(AGENTS)({ task, stop: z.boolean().default(false), env: callerEnv }),
+  /** Has another agent read its diff. The findings become line comments, which are not sent. */
+  reviewBy: procedure<AgentReview>(AGENTS)({ task, agent: z.string(), env: callerEnv }),
+  /** Sends its agent what has failed: its check, its conflict, or what its pull request asks for. */
+  fix: procedure<Task>(AGENTS)({ task, env: callerEnv }),
+  /** The tasks that something has happened to since then, removed ones too, oldest first. */
+  report: procedure<TaskReport[]>(ANYONE)({ since: z.iso.datetime() }),
+  /** For a task in review, or one that failed. Without text, it is simply dispatched again, or stops waiting. */
   sendBack: procedure<Task>(AGENTS)({
     task,
     text: prompt.trim().min(1, 'The reply is empty.').optional(),
     env: callerEnv,
   }),
-  /** Stops a queued or running task, which then has failed and can be retried. */
+  /** Stops a queued or running task, which then has failed and can be retried. One in the merge queue just leaves that. */
   cancel: procedure<Task>(AGENTS)({ task }),
   /** What `merge` would take, of what has been saved. */
   plan: procedure<MergePlan>(AGENTS)({ task, into: word.optional() }),

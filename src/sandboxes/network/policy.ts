@@ -7,7 +7,11 @@ export interface Policy {
   allow: string[];
   /** Ports of this machine that nothing allows. */
   never: number[];
+  /** Ports of the sandbox that this machine's own loopback leads to. They are fixed at its start. */
+  published?: number[];
 }
+
+export const NO_NETWORK: Policy = { open: false, allow: [], never: [] };
 
 export interface Destination {
   /** In lower case, and an IPv6 address in brackets. */

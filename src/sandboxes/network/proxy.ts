@@ -20,6 +20,7 @@ import {
   mayReach,
   type Policy,
 } from './policy.ts';
+import { PUBLISHED, publish } from './published.ts';
 
 const MOST_REFUSALS = 50;
 const MOST_CONNECTIONS = 512;
@@ -65,8 +66,10 @@ async function throughUpstream(
   throw new Error(`The host's proxy answered ${statusCode}.`);
 }
 
+const readPolicy = (): Policy => JSON.parse(readFileSync('policy.json', 'utf8'));
+
 async function reach(destination: Destination | null): Promise<Socket> {
-  const policy: Policy = JSON.parse(readFileSync('policy.json', 'utf8'));
+  const policy = readPolicy();
   if (!destination || !mayAsk(policy, destination)) refuse(destination);
   const addresses = await lookup(bare(destination.host), { all: true }).catch((error) =>
     upstream ? [] : Promise.reject(error),
@@ -110,13 +113,21 @@ const server = createServer({ requestTimeout: 0 }, async (incoming, response) =>
   }
 });
 
+function tunnel(client: Duplex, socket: Socket): void {
+  client.write('HTTP/1.1 200 Connected\r\n\r\n');
+  pipeline(client, socket, client, () => {});
+}
+
+const published = new Map(readPolicy().published?.map((port) => [`${PUBLISHED}:${port}`, publish(port, tunnel)]));
+
 server.on('connect', async ({ url }, client: Duplex, head) => {
   client.on('error', () => {});
+  const offer = url && published.get(url);
+  if (offer) return offer(client);
   try {
     const socket = await reach(destinationOf(`http://${url}`));
-    client.write('HTTP/1.1 200 Connected\r\n\r\n');
     socket.write(head);
-    pipeline(client, socket, client, () => {});
+    tunnel(client, socket);
   } catch (error) {
     client.end(`HTTP/1.1 ${statusOf(error)} ${(error as Error).message.replace(/[^ -~]/g, '')}\r\n\r\n`);
   }

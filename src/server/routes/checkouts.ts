@@ -1,8 +1,8 @@
 import { type CheckoutRef, projectIn } from '../../features/checkouts/repositories.ts';
-import { conflictPrompt } from '../../features/merging/merger.ts';
 import { planOf, refusal } from '../../features/merging/plan.ts';
 import { checkoutSource } from '../../features/merging/source.ts';
 import { openPullRequest } from '../../features/review/sharing.ts';
+import { conflictPrompt } from '../../features/tasks/prompts.ts';
 import { branchesOf, branchIn, requireBase, withoutRemote } from '../../git/base.ts';
 import { checkoutAt } from '../../git/checkout.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
@@ -10,11 +10,11 @@ import { findProgram } from '../../platform/programs.ts';
 import { sentences } from '../../protocol/text.ts';
 import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
-import { mergeCheckout } from './merging.ts';
+import { mergeOne } from './merging.ts';
 
 export function checkoutRoutes(services: Services) {
-  const { checkouts: records, tasks } = services;
-  const { repositories, setups, mergesUnderWay, remover, review } = services.git;
+  const { checkouts: records, tasks, merging } = services;
+  const { repositories, setups, remover, review } = services.git;
   const projectOf = async (place: CheckoutRef) => projectIn(await repositories.locate(place), place.checkout).project;
   return {
     list: api.checkouts.list.handler(({ input }) => repositories.refresh(input)),
@@ -46,9 +46,11 @@ export function checkoutRoutes(services: Services) {
     plan: api.checkouts.plan.handler(async ({ input }) =>
       planOf(await repositories.checkout(input), await checkoutSource(repositories, records, input), input.into),
     ),
-    land: api.checkouts.land.handler(({ input, context }) => mergeCheckout(services, input, context.session)),
+    land: api.checkouts.land.handler(({ input, context }) =>
+      mergeOne(services, { checkout: input.checkout }, input, context.session),
+    ),
     cancelLanding: api.checkouts.cancelLanding.handler(async ({ input }) =>
-      mergesUnderWay.cancel(await review.keyOf(input)),
+      merging.queue.cancel(merging.requests.underWay(await review.keyOf(input))),
     ),
     handOver: api.checkouts.handOver.handler(async ({ input, context }) => {
       const reply = { text: conflictPrompt(input), pane: input.pane, env: input.env };

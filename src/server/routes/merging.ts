@@ -1,38 +1,52 @@
-// A merge is asked for by checkout or by task. Either way, a checkout that is a task's is merged as that task.
-
-import type { CheckoutRef } from '../../features/checkouts/repositories.ts';
-import { checkoutSource } from '../../features/merging/source.ts';
-import type { TaskRecord } from '../../features/tasks/record.ts';
-import { hasWorktree, reviewKeyOf } from '../../features/tasks/record.ts';
-import { branchOf } from '../../git/checkout.ts';
-import { reviewKey } from '../../protocol/checkout.ts';
+import { whyNotReady } from '../../features/tasks/merge-requests.ts';
+import { hasWork, infoOf } from '../../features/tasks/record.ts';
 import type { MergeOptions } from '../../protocol/contract/checkouts.ts';
-import { subjectOf } from '../../protocol/task.ts';
+import type { MergeResult } from '../../protocol/merge.ts';
 import type { Services } from '../services/index.ts';
 import type { Session } from '../session.ts';
+import { api } from './api.ts';
+import { tasksAt } from './projects.ts';
 
-export function mergeTask({ tasks, git }: Services, task: TaskRecord, options: MergeOptions, session: Session) {
-  const subject = hasWorktree(task) ? subjectOf(task) : { checkout: task.project, task: task.id };
-  return git.mergesUnderWay.run(
-    { key: reviewKeyOf(task), name: task.title, subject },
-    session.signal,
-    async (cancelled) => {
-      // Its merge may have been reset away.
-      if (task.status === 'done' && !task.attended) await tasks.refresher.refresh([task]);
-      return tasks.merges.merge(tasks.records.find(task.id), options, cancelled);
-    },
-  );
+/** For a caller that hands a failure over itself, if at all. */
+export async function mergeOne(
+  { merging }: Services,
+  work: { checkout: string; task?: string },
+  options: MergeOptions,
+  session: Session,
+): Promise<MergeResult> {
+  const [id] = await merging.requests.add({
+    ...options,
+    work: [{ ...work, commitsChanges: false }],
+    handOver: false,
+    remove: false,
+    waits: true,
+  });
+  return merging.merges.wait(id as string, session.signal);
 }
 
-export async function mergeCheckout(services: Services, request: CheckoutRef & MergeOptions, session: Session) {
-  const { repositories, merger, mergesUnderWay } = services.git;
-  const checkout = await repositories.checkout(request);
-  const task = services.tasks.records.withWorktree(checkout.path);
-  if (task) return mergeTask(services, task, request, session);
-  const name = (await branchOf(checkout)) ?? checkout.path;
-  const merge = { key: reviewKey(checkout), name, subject: { checkout: checkout.path } };
-  return mergesUnderWay.run(merge, session.signal, async (cancelled) => {
-    const source = await checkoutSource(repositories, services.checkouts, request);
-    return merger.merge(source, { ...request, commit: await merger.expect(source, request.commit) }, cancelled);
-  });
+export function mergeRoutes(services: Services) {
+  const { merges, queue, requests } = services.merging;
+  const refusalOf = (id: string) => {
+    const ending = merges.get(id)?.ending;
+    return ending && 'error' in ending ? ending.error.message : null;
+  };
+  return {
+    ready: api.merges.ready.handler(async ({ input }) => {
+      await services.tasks.refresher.refresh(tasksAt(services, input.path));
+      const inReview = tasksAt(services, input.path).filter((task) => task.status === 'review' && hasWork(task));
+      const hasCheck = inReview.slice(0, 1).some(({ project }) => services.git.setups.of(project).settings.check);
+      const verdicts = inReview.map((task) => ({ task: infoOf(task), why: whyNotReady(task, hasCheck) }));
+      return {
+        ready: verdicts.flatMap(({ task, why }) => (why ? [] : task)),
+        others: verdicts.flatMap(({ task, why }) => (why ? { task, why } : [])),
+      };
+    }),
+    add: api.merges.add.handler(async ({ input, context: { session } }) => {
+      // What the server sends later is outside the grants of the caller's group.
+      const handOver = session.agentPane && services.groups.records.roleOf(session.agentPane) ? false : input.handOver;
+      return (await requests.add({ ...input, handOver })).map((id) => ({ id, refusal: refusalOf(id) }));
+    }),
+    wait: api.merges.wait.handler(({ input, context }) => merges.wait(input.id, context.session.signal)),
+    cancel: api.merges.cancel.handler(({ input }) => queue.cancel(input.ids)),
+  };
 }

@@ -1,4 +1,5 @@
 import { assertWorkerName } from '../../features/groups/names.ts';
+import { namedWorktree } from '../../features/tasks/new-tasks.ts';
 import { whereabouts } from '../../features/workspaces/whereabouts.ts';
 import { sendKeys, sendText } from '../../panes/input.ts';
 import { readText, waitFor } from '../../panes/observe.ts';
@@ -22,7 +23,7 @@ export function paneRoutes(services: Services) {
       const by = context.session.agentPane;
       if (workspace?.plainHost)
         return (await services.hosts.startPlain(workspace.plainHost, workspace, input, by)).info;
-      const pane = await tasks.newTasks.start({ ...input, by });
+      const pane = await tasks.newTasks.start({ ...input, worktree: namedWorktree(input), by });
       // An agent in a worktree of the user's makes that a task.
       await tasks.worktreeTasks.settled();
       return pane.info;
@@ -54,7 +55,10 @@ export function paneRoutes(services: Services) {
     wait: api.panes.wait.handler(({ input, context }) =>
       waitFor(panes.find(input.pane), input.until, context.session.signal),
     ),
-    seen: api.panes.seen.handler(({ input }) => agents.seen(input.pane)),
+    seen: api.panes.seen.handler(({ input }) => {
+      agents.seen(input.pane);
+      tasks.items.seenIn(panes.find(input.pane));
+    }),
     takeControl: api.panes.takeControl.handler(({ input, context }) =>
       panes.find(input.pane).control.take(context.session, input.take),
     ),

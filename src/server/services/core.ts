@@ -13,7 +13,7 @@ import { SavedFlags } from '../../features/history/saved-flags.ts';
 import { Inbox } from '../../features/inbox/inbox.ts';
 import { queueHeldPrompts } from '../../features/prompts/held-prompts.ts';
 import { Prompts } from '../../features/prompts/prompts.ts';
-import { TaskRecords } from '../../features/tasks/record.ts';
+import { TaskRecords } from '../../features/tasks/records.ts';
 import { SandboxSpecs } from '../../features/tasks/sandbox-specs.ts';
 import { Worktrees } from '../../git/worktrees.ts';
 import { Launcher } from '../../launch/launcher.ts';

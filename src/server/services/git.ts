@@ -1,8 +1,5 @@
 import { Repositories } from '../../features/checkouts/repositories.ts';
 import { Setups } from '../../features/checkouts/setup.ts';
-import { Checks } from '../../features/merging/checks.ts';
-import { Merger } from '../../features/merging/merger.ts';
-import { MergesUnderWay } from '../../features/merging/under-way.ts';
 import { Resumer } from '../../features/restore/resumer.ts';
 import { Authors } from '../../features/review/authors.ts';
 import { Comments } from '../../features/review/comments.ts';
@@ -19,7 +16,7 @@ import { Summaries } from '../../git/summary.ts';
 import { Watches } from '../../git/watch.ts';
 import type { Core } from './core.ts';
 
-/** Checkouts, reviews, merges and the trash, and what brings a conversation back to a checkout. */
+/** Checkouts, reviews and the trash, and what brings a conversation back to a checkout. */
 export function createGitServices(core: Core) {
   const { paths, store, feed, settings, login, panes, agents, prompts, history, launcher } = core;
   const { worktrees, checkouts, taskRecords, specs, sandboxes } = core;
@@ -37,7 +34,8 @@ export function createGitServices(core: Core) {
   const cloneRemoval = new CloneRemoval(taskRecords, trash, repositories, worktrees, setups, specs);
   const resumer = new Resumer(launcher, history, worktrees, trash, settings);
   const taskChanges = new TaskChanges(taskRecords, repositories);
-  const checks = new Checks(setups, launcher, panes);
+  const review = new Review(repositories, checkouts, taskChanges, paths.looks);
+  const comments = new Comments(checkouts, prompts, feed);
   return {
     repositories,
     setups,
@@ -49,11 +47,9 @@ export function createGitServices(core: Core) {
     taskChanges,
     summaries: new Summaries(watches),
     restoring: new Restoring(trash, repositories, feed, remover, cloneRemoval),
-    review: new Review(repositories, checkouts, taskChanges, paths.looks),
-    comments: new Comments(checkouts, prompts, feed),
+    review,
+    comments,
     authors: new Authors(repositories, panes, prompts, history, resumer),
-    merger: new Merger(repositories, checkouts, checks, store.table('landings'), feed, paths.scratch),
-    mergesUnderWay: new MergesUnderWay(feed),
   };
 }
 

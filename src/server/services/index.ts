@@ -13,6 +13,7 @@ import { Answers } from '../../features/inbox/answers.ts';
 import { PaneItems } from '../../features/inbox/pane-items.ts';
 import { RestorePlans } from '../../features/restore/plans.ts';
 import { Restorer } from '../../features/restore/restorer.ts';
+import { AgentReviews } from '../../features/review/agent-review.ts';
 import { Quotas } from '../../features/usage/quotas.ts';
 import { Notes } from '../../features/workspaces/notes.ts';
 import { Recipes } from '../../features/workspaces/recipes.ts';
@@ -21,6 +22,7 @@ import { createAssistantServices } from './assistants.ts';
 import { createCore } from './core.ts';
 import { createGitServices } from './git.ts';
 import { createGroupServices } from './groups.ts';
+import { createMergeServices } from './merging.ts';
 import { createTaskServices } from './tasks.ts';
 
 export type Services = ReturnType<typeof createServices>;
@@ -35,6 +37,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   const plans = new RestorePlans(history, savedFlags, git.resumer, settings);
   const cli = new CliRunner(login, paths.state);
   const catalogs = new Catalogs(cli, store.table('catalogs'));
+  const oneShots = new OneShots(agents, cli);
   const local = {
     id: core.host,
     folder: paths.hosts,
@@ -48,6 +51,8 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     ...core,
     git,
     tasks,
+    merging: createMergeServices(core, git, tasks),
+    agentReviews: new AgentReviews(git.review, git.comments, oneShots),
     paneItems,
     catalogs,
     groups: createGroupServices(core, git, tasks, plans),
@@ -58,7 +63,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     recipes: new Recipes(store.table('recipes'), launcher, workspaces, panes),
     integrations: new Integrations(cli, login, paths.integrations),
     quotas: new Quotas(agents, cli, store.table('quotas')),
-    oneShots: new OneShots(agents, cli),
+    oneShots,
     hosts: new Hosts(store.table('hosts'), feed, local, launcher, panes, workspaces),
     departures: new Departures(agents, history, login),
     arrivals: new Arrivals(launcher, tasks.worktreeTasks, history, panes, settings, login),

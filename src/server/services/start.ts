@@ -8,19 +8,19 @@ import type { Services } from './index.ts';
 const LONGEST_WAIT_MS = 10_000;
 
 /** Finishes or undoes what was under way with the user's work. */
-function recoverWork({ git, tasks }: Services): Promise<unknown> {
-  const merging = tasks.records.all.filter(({ own }) => own.mergingInto !== null);
+function recoverWork({ git, tasks, merging }: Services): Promise<unknown> {
   const unsettled = tasks.records.all.filter(({ own }) => own.step === 'concluding' || own.step === 'removing');
-  const recoverMerges = async () => {
-    await git.merger.recover();
-    await tasks.merges.recover(merging);
-  };
   const recoverCheckouts = async () => {
     await Promise.all(unsettled.map(({ id }) => tasks.lives.locked(id, async () => {})));
     await git.restoring.recover();
     await tasks.worktreeTasks.adoptOwn();
   };
-  return Promise.all([recoverMerges().catch(console.error), recoverCheckouts().catch(console.error)]);
+  // A merge may end in a removal, and one of those may have been cut short.
+  const recoverMerges = async () => {
+    await merging.requests.recover();
+    await merging.queue.recover();
+  };
+  return recoverCheckouts().catch(console.error).then(recoverMerges).catch(console.error);
 }
 
 /** It has done all but recover work when it returns, and what it gives resolves after that. */
@@ -35,15 +35,22 @@ export function startServices(services: Services): Promise<unknown> {
   groups.moves.start();
   assistants.start();
   void tasks.sandboxPanes.sweep();
+  tasks.waits.start();
   // It takes the lock of each task that was in the middle of a step, before the others can.
   tasks.dispatcher.start();
   tasks.progress.start();
   tasks.terminals.start();
+  tasks.setups.start();
+  tasks.checks.start();
+  tasks.jobs.start();
+  tasks.items.start();
   return Promise.race([recoverWork(services), sleep(LONGEST_WAIT_MS)]);
 }
 
 /** For a server that is stopping for good: nothing starts from now on, and every pane ends. */
-export async function stopServices({ panes, tasks, assistants, hosts, webPorts }: Services): Promise<void> {
+export async function stopServices({ panes, tasks, merging, assistants, hosts, webPorts }: Services): Promise<void> {
+  merging.queue.halt();
+  tasks.jobs.halt();
   tasks.terminals.halt();
   tasks.progress.halt();
   tasks.dispatcher.halt();

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Connection } from '../../../client/connection.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { hasCode, messageOf, PaddockError } from '../../../protocol/errors.ts';
-import { type Answer, type InboxItem, inboxOrder, isRequest, needsAttention } from '../../../protocol/inbox.ts';
+import { type Answer, type InboxItem, inboxOrder, isListed, isRequest } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { JSON_OPTION, PANE_HELP, parseDuration } from '../arguments.ts';
 import { connect } from '../connect.ts';
@@ -97,7 +97,7 @@ export function inboxCommands(program: Command): void {
       const [own, ownPanes, others] = await Promise.all([api.inbox.list({}), api.panes.list({}), elsewhere(api)]);
       const items = inboxOrder([...own, ...others.inbox.map((item) => ({ ...item, id: `${item.host}/${item.id}` }))]);
       const panes = [...ownPanes, ...others.panes];
-      const listed = options.all ? items : items.filter(needsAttention);
+      const listed = options.all ? items : items.filter(isListed);
       show(listed, options, () => listed.map((item) => describeItem(item, panes)).join('\n\n') || 'Nobody needs you.');
     });
 

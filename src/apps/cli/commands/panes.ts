@@ -23,7 +23,10 @@ export function paneCommands(program: Command): void {
     .option('--model <model>', "the agent's model")
     .option('--name <name>', "the pane's name (default: a fresh one)")
     .option('--cwd <dir>', 'where it starts (default: here)')
-    .option('--worktree <branch>', "in that branch's own checkout, which is made if there is none")
+    .option(
+      '--worktree [branch]',
+      "in that branch's own checkout, which is made if there is none (default: named after the prompt)",
+    )
     .option('--base <branch>', "what a new branch starts from (default: this checkout's branch)")
     .option('--size <COLSxROWS>', 'its size until a client takes control', parseSize)
     .option('--private', 'keep its output off the disk')
@@ -48,10 +51,10 @@ export function paneCommands(program: Command): void {
           args,
           env,
           cwd: pathThere(cwd),
-          worktree: branch === undefined ? undefined : { branch, base },
+          worktree: branch === undefined ? undefined : { branch: branch === true ? undefined : branch, base },
           config: config && pathThere(config),
         });
-        if (branch !== undefined && pane.agent) {
+        if (typeof branch === 'string' && pane.agent) {
           const others = (await api.panes.list({})).filter(({ id, cwd }) => id !== pane.id && cwd === pane.cwd);
           const warning = sharingWarning(branch, others);
           if (warning) warn(warning);

@@ -9,8 +9,8 @@ import { here } from '../checkouts.ts';
 import { connect } from '../connect.ts';
 import { print, show, table } from '../output.ts';
 import { pathThere } from '../target.ts';
+import { sandboxOption } from '../tasks.ts';
 import { attachTo } from './attach.ts';
-import { sandboxOption } from './tasks.ts';
 
 function describe({ problem, enforced, isolated }: SandboxStatus): string {
   const limits = Object.entries(enforced ?? {}).map(

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../../../client/client.ts';
@@ -7,36 +6,29 @@ import type { TrashEntry } from '../../../protocol/checkout.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
 import { allNamed, severalTasks } from '../../../protocol/names.ts';
-import { describeClosing, NO_ISOLATION, SANDBOX_KINDS, TASK_STATUSES, type Task } from '../../../protocol/task.ts';
+import { describeClosing, NO_ISOLATION, TASK_STATUSES, type Task } from '../../../protocol/task.ts';
 import { printable } from '../../../protocol/text.ts';
-import { JSON_OPTION, TASK_HELP, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
+import { JSON_OPTION, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
 import { here } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
-import { type Conflict, mergeEach, mergeOptions } from '../merging.ts';
-import { shortName } from '../names.ts';
-import { actOnEach, allOf, findAll } from '../operands.ts';
+import { actOnEach, allOf } from '../operands.ts';
 import { print, show, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
-import { describeTask, lacksIsolation, taskTable } from '../task-text.ts';
+import { describeTask, taskTable } from '../task-text.ts';
+import { asTarget, findTasks, subcommand, textOf } from '../tasks.ts';
 import { attachTo } from './attach.ts';
+import { jobCommands } from './task-jobs.ts';
+import { judgingCommands } from './task-judging.ts';
+import { taskMergeCommand } from './task-merge.ts';
+import { newTaskCommand } from './task-new.ts';
 import { restoreEach } from './trash.ts';
-
-export const sandboxOption = () =>
-  new Option('--sandbox <kind>', 'where it runs (default: bwrap on Linux, else docker)').choices(SANDBOX_KINDS);
 
 function parseStatuses(text: string): string[] {
   const statuses = text.split(',').map((name) => name.trim().toLowerCase());
   if (statuses.every((name) => (TASK_STATUSES as readonly string[]).includes(name))) return statuses;
   throw new InvalidArgumentError(`The statuses are ${TASK_STATUSES.join(', ')}.`);
 }
-
-const textOf = (text: string | undefined) => (text === '-' ? new TextDecoder().decode(readFileSync(0)) : text);
-
-const findTasks = (api: Api, references: string[]) =>
-  findAll(references, async (reference) => asTarget(await api.tasks.get({ task: reference })));
-
-const asTarget = (task: Task) => ({ id: task.id, name: shortName(task.title), task });
 
 function untilStatus(client: Client, id: string, statuses: string[], timeout: number | undefined): Promise<Task> {
   return new Promise((resolve, reject) => {
@@ -89,33 +81,7 @@ async function openTerminal(
   else print(`\`paddock task close ${task.id}\` closes it later.`);
 }
 
-function queueCommands(task: Command): void {
-  task
-    .command('new')
-    .description('queue a task in this workspace, on a branch of its own')
-    .usage('TITLE [options] [-- ARGS...]')
-    .argument('<title>')
-    .argument('[args...]', 'the command, or with --agent extra flags for the agent')
-    .option('--agent <id>')
-    .option('--prompt <text>', 'default: the title; - is stdin')
-    .option('--model <model>')
-    .addOption(sandboxOption())
-    .option('--branch <name>', 'default: from the title')
-    .option('--base <branch>', "what it starts from (default: this checkout's branch)")
-    .option(...JSON_OPTION)
-    .action(async (title: string, args: string[], { json, prompt, ...options }) => {
-      const created = await (await connect()).api.tasks.create({
-        ...options,
-        title,
-        args,
-        prompt: textOf(prompt),
-        path: pathThere(),
-        env: here().env,
-      });
-      if (lacksIsolation(created)) warn(NO_ISOLATION);
-      show(created, { json }, ({ id }) => id);
-    });
-
+function listCommand(task: Command): void {
   task
     .command('ls')
     .description("list this workspace's tasks")
@@ -130,13 +96,6 @@ function queueCommands(task: Command): void {
       );
     });
 }
-
-const subcommand = (task: Command, name: string, operand: string, description: string) =>
-  task
-    .command(name)
-    .description(description)
-    .argument(operand, TASK_HELP)
-    .option(...JSON_OPTION);
 
 function followingCommands(task: Command): void {
   subcommand(task, 'show', '<task...>', "print a task's outcome, with the agent's last message").action(
@@ -196,21 +155,39 @@ function steeringCommands(task: Command): void {
       ),
     );
 
-  subcommand(task, 'retry', '<task...>', 'queue a failed task again, with its files as they are').action(
-    async (references: string[], options) => {
-      const { api } = await connect();
-      await actOnEach(await findTasks(api, references), options, {
-        act: ({ id }) => api.tasks.sendBack({ task: id, env: here().env }),
-      });
-    },
-  );
+  subcommand(
+    task,
+    'retry',
+    '<task...>',
+    'queue a failed task again, with its files as they are, or start one that waits',
+  ).action(async (references: string[], options) => {
+    const { api } = await connect();
+    await actOnEach(await findTasks(api, references), options, {
+      act: ({ id }) => api.tasks.sendBack({ task: id, env: here().env }),
+    });
+  });
 
-  subcommand(task, 'cancel', '<task...>', 'stop a queued or running task, and save its commits').action(
-    async (references: string[], options) => {
-      const { api } = await connect();
-      await actOnEach(await findTasks(api, references), options, { act: ({ id }) => api.tasks.cancel({ task: id }) });
-    },
-  );
+  subcommand(
+    task,
+    'fix',
+    '<task...>',
+    "send a task's agent its failed check, its conflict, or its pull request's feedback",
+  ).action(async (references: string[], options) => {
+    const { api } = await connect();
+    await actOnEach(await findTasks(api, references), options, {
+      act: ({ id }) => api.tasks.fix({ task: id, env: here().env }),
+    });
+  });
+
+  subcommand(
+    task,
+    'cancel',
+    '<task...>',
+    'stop a queued or running task and save its commits, or take one out of the merge queue',
+  ).action(async (references: string[], options) => {
+    const { api } = await connect();
+    await actOnEach(await findTasks(api, references), options, { act: ({ id }) => api.tasks.cancel({ task: id }) });
+  });
 
   subcommand(task, 'allow', '<task>', "add a host to the allow-list of a task's project")
     .argument('<host>', 'as in example.com, *.example.com, localhost:8080, or a preset such as npm')
@@ -240,22 +217,7 @@ function removedTask(entries: TrashEntry[], reference: string): TrashEntry {
   );
 }
 
-function finishingCommands(task: Command): void {
-  mergeOptions(
-    subcommand(task, 'merge', '<task...>', "merge each task's commits into its base, and mark it done"),
-  ).action(async (references: string[], options) => {
-    const { api } = await connect();
-    const { targets, several } = await findTasks(api, references);
-    const sources = targets.map(({ id, name, task: { project } }) => ({
-      id,
-      name,
-      subject: { checkout: project, task: id },
-      handOver: async (conflict: Conflict) =>
-        (await api.tasks.handOver({ task: id, ...conflict })).agent ?? 'Its command',
-    }));
-    await mergeEach(api, { targets: sources, several }, options);
-  });
-
+function removalCommands(task: Command): void {
   subcommand(task, 'rm', '[task...]', 'move a task to the trash for 14 days; its branch and its conversations stay')
     .option('--done', "all of this workspace's tasks that are done")
     .option('--force', 'also one that is running or held, or that cannot be saved')
@@ -295,8 +257,12 @@ export function taskCommands(program: Command): void {
     .command('task')
     .summary('queue, follow, merge and remove tasks')
     .description('list all isolated work, queue more, look in on it, and merge it');
-  queueCommands(task);
+  newTaskCommand(task);
+  listCommand(task);
   followingCommands(task);
   steeringCommands(task);
-  finishingCommands(task);
+  jobCommands(task);
+  judgingCommands(task);
+  taskMergeCommand(task);
+  removalCommands(task);
 }

@@ -1,10 +1,10 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Repository } from '../../../protocol/checkout.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
 import type { Task } from '../../../protocol/task.ts';
 import { listed } from '../../../protocol/text.ts';
-import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
+import { JSON_OPTION, parseAgents, YES_OPTION } from '../arguments.ts';
 import {
   CHECKOUT_HELP,
   connectTo,
@@ -16,9 +16,9 @@ import {
   TRUST_QUESTION,
 } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
-import { connect } from '../connect.ts';
+import { connect, connectInsisting } from '../connect.ts';
 import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
-import { type Conflict, mergeEach, mergeOptions } from '../merging.ts';
+import { mergeEach, mergeOptions } from '../merging.ts';
 import { workspaceNames } from '../names.ts';
 import { actOnEach, findAll } from '../operands.ts';
 import { count, show, table, warn } from '../output.ts';
@@ -77,22 +77,19 @@ function mergeCommand(worktree: Command): void {
       "Works out the result in a checkout of its own, runs the project's check there, and only then moves the base. Uncommitted work is never overwritten or stashed. Several are merged in order.",
     )
     .argument('<branch...>', CHECKOUT_HELP)
+    .addOption(new Option(...YES_OPTION).hideHelp())
     .option(...JSON_OPTION)
     .action(async (references: string[], options) => {
-      const { api } = await connect();
+      const api = await connectInsisting();
       const { targets, several } = await findPlaces(api, references, { orTask: true });
       // They are of one repository, so they have the same settings.
       if (targets[0] && options.check === undefined && process.stdin.isTTY) await offerTrust(api, targets[0].place);
-      const sources = targets.map(({ id, name, place }) => ({
+      const sources = targets.map(({ id, name, place: { checkout, task } }) => ({
         id,
         name,
-        subject: { checkout: place.checkout, task: place.task },
-        handOver: async (conflict: Conflict) =>
-          place.task
-            ? (await api.tasks.handOver({ task: place.task, ...conflict })).title
-            : ((await api.checkouts.handOver({ ...place, ...conflict }))?.label ?? name),
+        work: { checkout, task },
       }));
-      await mergeEach(api, { targets: sources, several }, options);
+      await mergeEach(api, { targets: sources, several }, { handOver: false, ...options });
     });
 }
 
@@ -130,16 +127,13 @@ export function worktreeCommands(program: Command): void {
     .description('give one prompt to several agents, each in a new checkout')
     .argument('<branch>', "how each new branch's name starts")
     .argument('<prompt>')
-    .requiredOption('--agents <ids>', 'with commas; one may repeat, or be ID:MODEL')
+    .requiredOption('--agents <ids>', 'with commas; one may repeat, or be ID:MODEL', parseAgents)
     .option('--base <branch>', "what they start from (default: this checkout's branch)")
     .option(...JSON_OPTION)
     .action(async (branch: string, prompt: string, options) => {
       const { api } = await connect();
       await offerTrust(api, here());
-      const agents = (options.agents as string)
-        .split(',')
-        .map((word) => word.trim().split(/:(.*)/))
-        .map(([agent = '', model]) => ({ agent, model }));
+      const { agents } = options;
       const { panes, failures } = await api.checkouts.fanOut({ ...here(), branch, prompt, agents, base: options.base });
       const workspaces = await workspaceNames(api);
       show(panes, options, () => (panes.length > 0 ? paneTable(panes, workspaces) : ''));

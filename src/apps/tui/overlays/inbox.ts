@@ -5,6 +5,7 @@ import { hasCode } from '../../../protocol/errors.ts';
 import {
   type Answer,
   failedTaskOf,
+  fixableTaskOf,
   type InboxItem,
   isOutcome,
   isRequest,
@@ -18,7 +19,7 @@ import type { State } from '../../../protocol/state.ts';
 import { shortened, spelledOut } from '../../../protocol/text.ts';
 import { clock, inboxLines, keyHelp, RULE } from '../chrome/labels.ts';
 import { fitted, type Line, lineWidth, wrap } from '../chrome/line.ts';
-import { waitingIn } from '../roster.ts';
+import { listedIn } from '../roster.ts';
 import { Field } from './field.ts';
 import { MessageOverlay } from './message.ts';
 import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './overlay.ts';
@@ -49,6 +50,7 @@ function actionLines(item: InboxItem & Staleness, { panes }: State, cols: number
     [item.answers.includes('deny'), 'n', item.plan ? 'keep planning' : 'deny'],
     [item.answers.includes('option'), `1-${Math.min(item.options.length, 9)}`, 'choose'],
     [retries || replyKind(item) !== null, 'r', retries ? 'retry' : 'reply'],
+    [fixableTaskOf(item) !== undefined, 'f', 'send to its agent'],
     [item.pane !== null, 'Enter', 'open'],
     [item.mail !== undefined, 'Enter', 'read'],
     [item.mail !== undefined, 'x', 'acknowledge'],
@@ -80,12 +82,12 @@ export class InboxOverlay implements Overlay {
   #layOutPlan: ((markdown: string, cols: number) => Line[]) | 'loading' | undefined;
 
   constructor(private readonly host: OverlayHost) {
-    this.#selected = waitingIn(host.overview)[0]?.id;
+    this.#selected = listedIn(host.overview)[0]?.id;
   }
 
   page(_: State, { cols, rows }: Size): Page {
     const state = this.host.overview;
-    const items = waitingIn(state);
+    const items = listedIn(state);
     const item = items.find(({ id }) => id === this.#selected);
     const room = { cols, rows: Math.min(items.length, Math.max(1, Math.floor(rows / 4))) };
     const list = listWindow(inboxLines(items, state, cols), item ? items.indexOf(item) : -1, room, (line) => line);
@@ -116,7 +118,7 @@ export class InboxOverlay implements Overlay {
   }
 
   key(name: string): void {
-    const items = waitingIn(this.host.overview);
+    const items = listedIn(this.host.overview);
     const at = items.findIndex(({ id }) => id === this.#selected);
     const item = items[at];
     if (this.#reply) {
@@ -139,7 +141,7 @@ export class InboxOverlay implements Overlay {
   }
 
   click(row: number): void {
-    if (row < this.#list.rows) this.#choose(waitingIn(this.host.overview)[this.#list.first + row]);
+    if (row < this.#list.rows) this.#choose(listedIn(this.host.overview)[this.#list.first + row]);
   }
 
   /** A plan shows as its source until the code that lays it out has loaded. */
@@ -176,7 +178,7 @@ export class InboxOverlay implements Overlay {
         : [],
     );
     const offline = this.host.offlineHosts.map((host) => `${host} is offline.`);
-    if (waitingIn(state).length === 0) return [...(snoozed.length > 0 ? snoozed : ['Nobody needs you.']), ...offline];
+    if (listedIn(state).length === 0) return [...(snoozed.length > 0 ? snoozed : ['Nobody needs you.']), ...offline];
     return this.#selected && !state.inbox[this.#selected] ? ['That one is no longer open.', ...snoozed] : snoozed;
   }
 
@@ -192,12 +194,14 @@ export class InboxOverlay implements Overlay {
     const { host } = this;
     const { pane } = item;
     const task = failedTaskOf(item, paneOf(item, host.overview.panes));
+    const fixable = fixableTaskOf(item);
     const restorable = paneOf(item, host.overview.panes)?.restorable === true;
     const [ticket] = (!isRequest(item) && item.prompts) || [];
     const index = /^[1-9]$/.test(key) ? Number(key) - 1 : -1;
     if (key === 'y' || key === 'Y') this.#agree(item, { type: key === 'y' ? 'allow' : 'allow-conversation' });
     else if (key === 'n') this.#answer(item, { type: 'deny' });
     else if (item.options[index] !== undefined) this.#agree(item, { type: 'option', index });
+    else if (key === 'f' && fixable) void host.attempt(host.on(fixable, (api, task) => api.tasks.fix({ task })));
     else if (key === 'r' && task) void host.attempt(host.on(task, (api, task) => api.tasks.sendBack({ task })));
     else if (key === 'r' && pane && replyKind(item)) {
       this.#reply = { to: { ...item, pane }, field: new Field() };

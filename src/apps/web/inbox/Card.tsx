@@ -6,6 +6,7 @@ import { toneOfItem } from '../../../client/status.ts';
 import {
   type Answer,
   failedTaskOf,
+  fixableTaskOf,
   headlineOf,
   type InboxItem,
   isOutcome,
@@ -92,7 +93,13 @@ function Mark({ item, pane }: Pick<Props, 'item' | 'pane'>) {
   if (pane && item.kind !== 'unsent') return <StatusMark pane={pane} />;
   return (
     <span className="pane-mark" data-tone={toneOfItem(item)}>
-      {pane ? <TriangleAlert /> : item.mail ? <Mail /> : <TaskMark status="failed" />}
+      {pane ? (
+        <TriangleAlert />
+      ) : item.mail ? (
+        <Mail />
+      ) : (
+        <TaskMark status={item.kind === 'done' ? 'review' : 'failed'} />
+      )}
     </span>
   );
 }
@@ -107,6 +114,7 @@ export function Card({ item, pane, position, onHide }: Props) {
   const fullName = useHost(({ state }) => nameOf(item, state.panes));
   const name = pane ? briefLabel(pane) : fullName;
   const failedTask = failedTaskOf(item, pane);
+  const fixable = fixableTaskOf(item);
   const [unsent] = (!isRequest(item) && item.prompts) || [];
   const online = useOnline();
   const stale = useStale();
@@ -203,6 +211,11 @@ export function Card({ item, pane, position, onHide }: Props) {
         {!observing && failedTask && (
           <Action hotkey="R" disabled={!ready} onPress={() => handle(() => api.tasks.sendBack({ task: failedTask }))}>
             Retry
+          </Action>
+        )}
+        {!observing && fixable && (
+          <Action hotkey="F" disabled={!ready} onPress={() => handle(() => api.tasks.fix({ task: fixable }))}>
+            Send to its agent
           </Action>
         )}
         {!observing && pane && item.kind === 'interrupted' && (

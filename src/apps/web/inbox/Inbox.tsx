@@ -1,7 +1,7 @@
 import { BellRing, Check, X } from 'lucide-react';
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { OfHost } from '../../../client/all-hosts.ts';
-import { type InboxItem, needsAttention } from '../../../protocol/inbox.ts';
+import { type InboxItem, isListed } from '../../../protocol/inbox.ts';
 import { useAppWindow, useDevice, useHostSession, useLocal, usePane, useWaiting } from '../app/context.ts';
 import type { HostSession } from '../app/host-session.ts';
 import { EachHost, OnHost } from '../app/OnHost.tsx';
@@ -61,15 +61,16 @@ function HostQueue() {
 
 export function Inbox() {
   const waiting = useWaiting();
-  const quiet = useAppWindow(({ inbox }) => inbox).filter((item) => !needsAttention(item));
+  const all = useAppWindow(({ inbox }) => inbox);
+  const [listed, quiet] = [all.filter(isListed), all.filter((item) => !isListed(item))];
   const [showQuiet, setShowQuiet] = useState(false);
   return (
     <div className="inbox">
       <h2>Inbox {waiting.length > 0 && <span data-tone="quiet">{waiting.length}</span>}</h2>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only moves the focus among its cards. */}
       <div className="cards" tabIndex={-1} onKeyDown={onArrow}>
-        <Cards items={waiting} />
-        {waiting.length === 0 && (
+        <Cards items={listed} />
+        {listed.length === 0 && (
           <p className="inbox-empty">
             <Check />
             Nobody needs you.

@@ -13,7 +13,7 @@ const BADGES = [
 
 const itemsOf = grouping<InboxItem>(({ pane }) => pane);
 const mailOf = grouping<InboxItem>(({ mail }) => mail?.workspace ?? null);
-const falseStartsIn = grouping<InboxItem>(({ task }) => (task ? 'all' : null));
+const withoutPane = grouping<InboxItem>(({ task, pane }) => (task && !pane ? 'all' : null));
 
 /** Counts a workspace's part of the inbox. */
 export function Badges({ workspace }: { workspace: Workspace }) {
@@ -21,9 +21,7 @@ export function Badges({ workspace }: { workspace: Workspace }) {
     [
       ...allPanesOf(state.panes, workspace.id).flatMap(({ id }) => itemsOf(state.inbox, id)),
       ...mailOf(state.inbox, workspace.id),
-      ...falseStartsIn(state.inbox, 'all').filter(
-        ({ task }) => task && state.tasks[task.id]?.project === workspace.path,
-      ),
+      ...withoutPane(state.inbox, 'all').filter(({ task }) => task && state.tasks[task.id]?.project === workspace.path),
     ]
       .filter(needsAttention)
       .map(toneOfItem),

@@ -36,7 +36,7 @@ function explain({ request: { role }, task, pane }: Props): string {
     return exitCode === null
       ? 'This sign-in is for all tasks. Your own is neither copied nor changed.'
       : `Signing in ended${exitCode === 0 ? '' : ` with exit code ${exitCode}`}.`;
-  return 'The check of a merge. Closing deletes its output.';
+  return `${role === 'run' ? 'Its dev server. Closing stops it' : 'Closing stops it'}, and deletes its output.`;
 }
 
 /** It is not modal, so Escape is the program's, and the palette, the inbox and menus still work. */

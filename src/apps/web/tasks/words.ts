@@ -12,7 +12,9 @@ export const STATUS_NAMES: Record<TaskStatus, string> = {
 
 export const ROLE_NAMES: Record<PaneSandbox['role'], string> = {
   agent: 'Agent',
+  setup: 'Set-up',
   check: 'Check',
+  run: 'Dev server',
   login: 'Sign-in',
   inspect: 'Inspect',
   'take-over': 'Take over',

@@ -1,0 +1,59 @@
+// The last step of a merge: its branch is fast-forwarded to a finished result. Whatever goes wrong before changes nothing.
+
+import { branchIn } from '../../git/base.ts';
+import { type Checkout, checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
+import { asText, partOf } from '../../git/git.ts';
+import { listed } from '../../protocol/text.ts';
+import type { Located } from '../checkouts/repositories.ts';
+import { PLAIN } from './combine.ts';
+import { refusal } from './plan.ts';
+
+const FAST_FORWARD = [
+  '-q',
+  '--ff-only',
+  '--no-squash',
+  '--no-autostash',
+  '--no-overwrite-ignore',
+  '--no-verify-signatures',
+];
+
+export interface Advance {
+  into: string;
+  from: string;
+  to: string;
+}
+
+/** The checkout that has the branch, if any does. It throws if that could not take the result. */
+export async function holderOf({ checkout, all }: Located, { into, from, to }: Advance): Promise<Checkout | null> {
+  const worktree = all.find((other) => !other.removed && branchIn(other) === into);
+  if (!worktree) return null;
+  const holder = checkoutAt(worktree.path, checkout.git.env);
+  const operation = await operationIn(holder);
+  if (operation) throw refusal(`A ${operation} of ${into} is in progress in ${holder.path}. Finish or abort it first.`);
+  const [changing, statuses] = await Promise.all([
+    holder.git.fields(['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=all', from, to]),
+    statusOf(holder),
+  ]);
+  const paths = new Set(changing);
+  const inTheWay = statuses.filter(({ path }) => paths.has(path)).map(({ path }) => asText(path));
+  if (inTheWay.length === 0) return holder;
+  throw refusal(
+    `That would overwrite uncommitted work in ${holder.path}: ${listed(inTheWay)}. Commit or discard it first.`,
+  );
+}
+
+/** What a later server waits for with `gitsEnded`. */
+export const operationOf = (commit: string): string => `merge-${commit}`;
+
+/** No hook of the user's runs for work that is not trusted. */
+export async function advance(
+  checkout: Checkout,
+  holder: Checkout | null,
+  { into, from, to }: Advance,
+  { names, isTrusted }: { names: string[]; isTrusted: boolean },
+): Promise<void> {
+  const settings = [...partOf(operationOf(to)), ...(isTrusted ? [] : PLAIN)];
+  await (holder
+    ? holder.git.run([...settings, 'merge', ...FAST_FORWARD, to])
+    : checkout.git.run([...settings, 'update-ref', '-m', `merge ${listed(names)}`, `refs/heads/${into}`, to, from]));
+}

@@ -1,0 +1,82 @@
+import { PaddockError } from '../../protocol/errors.ts';
+import type { JobOutcome } from './events.ts';
+import type { TaskJobs } from './jobs.ts';
+import type { Lives } from './lives.ts';
+import type { TaskRecord } from './record.ts';
+import type { TaskRecords } from './records.ts';
+import type { SandboxCopies } from './sandbox-copies.ts';
+
+/** Runs a project's set-up in a task's checkout: before a queued task's first run, and whenever the user asks. */
+export class TaskSetups {
+  readonly #underWay = new Map<string, Promise<JobOutcome>>();
+
+  constructor(
+    private readonly records: TaskRecords,
+    private readonly lives: Lives,
+    private readonly jobs: TaskJobs,
+    private readonly copies: SandboxCopies,
+  ) {}
+
+  /** Follows those that an earlier server began. */
+  start(): void {
+    for (const { id, setup } of this.records.all) if (setup.state === 'running') this.#join(id).catch(() => {});
+  }
+
+  /** Throws, with why, unless the task is then set up. Call outside its lock. */
+  async ensure(id: string): Promise<void> {
+    const { records, jobs, copies } = this;
+    const task = records.find(id);
+    if (task.attended || task.setup.state === 'passed') return;
+    if (!jobs.settingsOf(task).setup && !copies.areAllowed(task)) return this.#noteNotCopied(task);
+    const outcome = await this.#join(id);
+    if (!outcome?.passed)
+      throw new Error(outcome ? `Its set-up failed.\n${outcome.summary}` : 'Its set-up was stopped.');
+  }
+
+  /** Gives the task as that leaves it. */
+  async runAgain(id: string): Promise<TaskRecord> {
+    const task = this.records.find(id);
+    if (!this.copies.areAllowed(task)) this.jobs.lineOf(task, 'setup');
+    if (task.status === 'queued')
+      throw new PaddockError('refused', 'That task is queued, and is set up when it starts.');
+    await this.#join(id);
+    return this.records.find(id);
+  }
+
+  #join(id: string): Promise<JobOutcome> {
+    const running = this.#underWay.get(id) ?? this.#run(id).finally(() => this.#underWay.delete(id));
+    this.#underWay.set(id, running);
+    return running;
+  }
+
+  async #run(id: string): Promise<JobOutcome> {
+    const { records, lives, jobs } = this;
+    const task = records.find(id);
+    const { setup, uncommitted } = task;
+    const loose = uncommitted?.files ?? [];
+    await this.#noteNotCopied(task);
+    const pane = await lives.locked(id, async () => {
+      const known = setup.state === 'running' ? setup.pane : null;
+      try {
+        return await jobs.paneFor(id, 'setup', known, () => jobs.settingsOf(task).setup ?? ':');
+      } catch (error) {
+        const { pane } = records.find(id).setup;
+        if (pane) lives.store(id, { type: 'set-up', pane, outcome: null, loose });
+        throw error;
+      }
+    });
+    const outcome = await jobs.outcomeOf(task, pane);
+    await lives.locked(id, async () => {
+      if (records.get(id)?.setup.pane !== pane.id) return;
+      await lives.save(id);
+      lives.store(id, { type: 'set-up', pane: pane.id, outcome, loose });
+    });
+    return outcome;
+  }
+
+  async #noteNotCopied(task: TaskRecord): Promise<void> {
+    const { records } = this;
+    const notCopied = await this.copies.withheldFrom(task);
+    records.note(task.id, { setup: { ...records.find(task.id).setup, notCopied } });
+  }
+}
