@@ -82,6 +82,8 @@ export class Tracker extends EventEmitter<{ reduced: [before: ReducerState]; cha
   readonly followed: TrackerRecord;
   /** Null with no agent. */
   verdict: Verdict | null = null;
+  /** When its agent last had a key, a paste or a click, as far as this server has seen. */
+  typedAt = 0;
   #saved = '';
   #timer: NodeJS.Timeout | undefined;
 
@@ -132,7 +134,8 @@ export class Tracker extends EventEmitter<{ reduced: [before: ReducerState]; cha
 
   /** Takes in what an adapter makes of something. An adapter that throws is noted, and changes nothing. */
   hear(source: Source, read: () => Signal[], origin: { at?: number; from?: string } = {}): void {
-    if (this.unheard) return;
+    // What an agent says as it is ended to sleep changes nothing.
+    if (this.unheard || this.pane.asleep) return;
     try {
       for (const signal of read())
         this.apply({ ...origin, ...signal, source, at: signal.at ?? origin.at ?? Date.now() });

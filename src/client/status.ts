@@ -13,6 +13,7 @@ const TONES = {
   done: 'success',
   failed: 'failure',
   paused: 'attention',
+  asleep: 'quiet',
   restorable: 'attention',
   exited: 'quiet',
   lost: 'failure',
@@ -36,9 +37,10 @@ const status = (kind: Status['kind'], more?: Partial<Status>): Status => ({
   ...more,
 });
 
-export function statusOf({ exitCode, state, reason, restorable, paused, killedForMemory }: Pane): Status {
+export function statusOf({ exitCode, state, reason, restorable, paused, asleep, killedForMemory }: Pane): Status {
   if (restorable) return status('restorable');
   if (paused && exitCode === null) return status('paused');
+  if (asleep) return status('asleep');
   if (killedForMemory && (!state || reason === 'crashed')) return status('failed', { word: 'killed for memory' });
   if (exitCode === EXIT_UNKNOWN) return status('lost');
   if (exitCode === 0) return status('exited', { word: 'exited 0' });

@@ -60,7 +60,7 @@ export class Launcher {
     const start = () => this.admit(request, (admitted) => this.#start(admitted));
     if (continues?.how !== 'resume') return start();
     return this.#conversations.hold(continues.id, () => {
-      this.assertNotOpen(continues.id);
+      this.assertNotOpen(continues.id, request.into);
       return start();
     });
   }
@@ -75,8 +75,10 @@ export class Launcher {
     await locate(findProfile(agent, this.settings.forProject(project, config)), env, this.login);
   }
 
-  assertNotOpen(conversation: string): void {
-    const open = this.panes.all.find((pane) => pane.running && pane.currentInfo().conversation === conversation);
+  /** It is open where its agent sleeps too, so only that pane, as `into`, can go on with it. */
+  assertNotOpen(conversation: string, into?: Pane): void {
+    const others = this.panes.all.filter((pane) => pane !== into);
+    const open = others.find((pane) => pane.running && pane.currentInfo().conversation === conversation);
     if (open) throw new AlreadyOpen(open);
   }
 

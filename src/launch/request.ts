@@ -63,7 +63,7 @@ export interface LaunchRequest
   replaces?: string | null;
   /** For a caller that records the pane before it is made. */
   id?: string | undefined;
-  /** A pane whose program has ended, to start in again. */
+  /** A pane whose program has ended or sleeps, to start in again. */
   into?: Pane | undefined;
   /** A line for `sh` that runs first. */
   setup?: string | undefined;

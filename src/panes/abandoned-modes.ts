@@ -5,6 +5,9 @@ import type { Engine } from '../terminal/engine.ts';
 const MOUSE_REPORT = /\x1b\[<\d+;\d+;\d+[Mm]|\x1b\[M[\s\S]{3}|\x1b\[\d+;\d+;\d+M/g;
 const FOCUS_REPORT = /\x1b\[[IO]/g;
 
+export const withoutReports = (bytes: Uint8Array): Buffer =>
+  Buffer.from(Buffer.from(bytes).toString('latin1').replace(MOUSE_REPORT, '').replace(FOCUS_REPORT, ''), 'latin1');
+
 /** Input without the reports that the program does not want, which were on their way when it turned them off. */
 export function withoutStrayReports(bytes: Uint8Array, engine: Engine): Uint8Array {
   let text = Buffer.from(bytes).toString('latin1');

@@ -11,4 +11,4 @@ export function issueCredential(record: PaneRecord): string {
 }
 
 export const isCredentialOf = (record: PaneRecord, credential: string): boolean =>
-  record.exitCode === null && !record.stopping && record.credential === hashOf(credential);
+  record.exitCode === null && !record.stopping && !record.asleep && record.credential === hashOf(credential);

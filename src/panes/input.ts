@@ -2,12 +2,14 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PaddockError } from '../protocol/errors.ts';
+import { InputDecoder } from '../protocol/input-decoder.ts';
 import { BRACKETED_PASTE } from '../protocol/input-modes.ts';
 import { LIMITS, PASTE_TOO_LARGE } from '../protocol/limits.ts';
 import { encodeKey, parseKey } from '../terminal/keys.ts';
 import { bracketedPaste, plainPaste } from '../terminal/paste.ts';
-import { withoutStrayReports } from './abandoned-modes.ts';
+import { withoutReports, withoutStrayReports } from './abandoned-modes.ts';
 import type { Caller } from './control.ts';
+import type { Encode } from './held-input.ts';
 import type { Pane } from './pane.ts';
 
 const ESC = 0x1b;
@@ -24,19 +26,39 @@ const ESCAPE_GAP_MS = 120;
 
 function assertWritable(pane: Pane, caller: Caller, length: number): void {
   const { name, exitCode } = pane.record;
-  if (exitCode !== null || !pane.pty) throw new PaddockError('refused', `Not sent: the program in ${name} has exited.`);
+  if (exitCode !== null || !(pane.pty || pane.asleep))
+    throw new PaddockError('refused', `Not sent: the program in ${name} has exited.`);
   pane.assertNotPaused();
   if (length > LIMITS.pasteBytes) throw new PaddockError('limit', PASTE_TOO_LARGE);
-  if (pane.pty.backlog + length > 2 * LIMITS.pasteBytes) {
+  if ((pane.pty?.backlog ?? 0) + pane.held.length + length > 2 * LIMITS.pasteBytes) {
     throw new PaddockError('limit', `Not sent: the program in ${name} has not read its earlier input, of over 16 MB.`);
   }
   if (pane.activity.state === 'blocked') caller.assertPerson(`type into ${name} while it waits for an answer`);
+}
+
+/** Input for an agent that sleeps waits for it, and wakes it. */
+function deliver(pane: Pane, length: number, encode: Encode): void {
+  if (pane.held.holding) pane.held.add(length, encode);
+  else pane.write(encode(pane.screen.engine));
+  if (pane.asleep) pane.emit('wanted');
+}
+
+/** Reports are about a screen that will have gone, and a key's release alone is no reason to wake. */
+function holdKeys(pane: Pane, bytes: Uint8Array): void {
+  const keys = withoutReports(bytes);
+  const inputs = new InputDecoder().decode(keys.subarray(0, LONGEST_TYPED), { flush: true });
+  const isMeant = keys.length > LONGEST_TYPED || inputs.some((input) => input.type === 'paste' || input.name !== null);
+  if (isMeant) deliver(pane, keys.length, () => keys);
 }
 
 /** Bytes from the terminal of the client in control. */
 export function typeInto(pane: Pane, caller: Caller, bytes: Uint8Array): void {
   pane.control.use(caller);
   assertWritable(pane, caller, bytes.length);
+  if (pane.held.holding) {
+    holdKeys(pane, bytes);
+    return;
+  }
   if (!bytes.includes(ESC)) {
     pane.write(bytes);
     return;
@@ -51,7 +73,8 @@ export function pasteInto(pane: Pane, caller: Caller, text: Uint8Array): void {
   pane.control.use(caller);
   pane.updateScreen();
   assertWritable(pane, caller, text.length);
-  pane.write(pane.screen.engine.mode(BRACKETED_PASTE) ? bracketedPaste(text) : plainPaste(text));
+  const copy = Buffer.from(text);
+  deliver(pane, text.length, (engine) => (engine.mode(BRACKETED_PASTE) ? bracketedPaste(copy) : plainPaste(copy)));
 }
 
 /** Holds control just for one write, so that it never sizes the pane. */
@@ -59,7 +82,7 @@ function borrowControl(pane: Pane, caller: Caller, length: number, take: boolean
   pane.updateScreen();
   assertWritable(pane, caller, length);
   pane.control.clearFor(caller, take);
-  pane.dropAbandonedModes();
+  if (!pane.held.holding) pane.dropAbandonedModes();
 }
 
 export async function sendText(
@@ -67,13 +90,15 @@ export async function sendText(
   caller: Caller,
   options: { bytes: Uint8Array; enter: boolean; take: boolean },
 ) {
-  const { bytes, enter, take } = options;
+  const { enter, take } = options;
+  const bytes = Buffer.from(options.bytes);
   borrowControl(pane, caller, bytes.length, take);
-  const { engine } = pane.screen;
   // Agents take a burst of typed text and the Enter after it as one paste, and do not submit it.
   const forAgent = enter && pane.activity.agent !== null && bytes.length > 0;
-  const paste = engine.mode(BRACKETED_PASTE) && (forAgent || bytes.length > LONGEST_TYPED || bytes.includes(0x0a));
-  pane.write(Buffer.concat([paste ? bracketedPaste(bytes) : bytes, ...(enter ? [encodeKey(engine, ENTER)] : [])]));
+  deliver(pane, bytes.length, (engine) => {
+    const paste = engine.mode(BRACKETED_PASTE) && (forAgent || bytes.length > LONGEST_TYPED || bytes.includes(0x0a));
+    return Buffer.concat([paste ? bracketedPaste(bytes) : bytes, ...(enter ? [encodeKey(engine, ENTER)] : [])]);
+  });
   await Promise.race([pane.pty?.drained(), sleep(DRAIN_MS, undefined, { ref: false })]);
 }
 
@@ -81,6 +106,10 @@ export async function sendKeys(pane: Pane, caller: Caller, { keys, take }: { key
   const parsed = keys.map(parseKey);
   while (parsed.length > 0) {
     borrowControl(pane, caller, 0, take);
+    if (pane.held.holding) {
+      for (const key of parsed) deliver(pane, 1, (engine) => encodeKey(engine, key));
+      return;
+    }
     const run: Buffer[] = [];
     for (let key = parsed.shift(); key; key = parsed.shift()) {
       const bytes = encodeKey(pane.screen.engine, key);

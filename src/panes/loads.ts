@@ -13,8 +13,8 @@ interface Sample {
 }
 
 /** The processes of a container are its engine's children, and cannot be told from here. */
-const runsHere = ({ running, record: { sandbox } }: Pane) =>
-  running && (!sandbox || sandbox.kind === 'host' || sandbox.kind === 'bwrap');
+const runsHere = ({ hasProcesses, record: { sandbox } }: Pane) =>
+  hasProcesses && (!sandbox || sandbox.kind === 'host' || sandbox.kind === 'bwrap');
 
 function sample(panes: Pane[]): Sample {
   const all = new Map(processes.all().map((info) => [info.pid, info]));

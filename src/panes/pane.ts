@@ -14,6 +14,7 @@ import { ModeOwner } from './abandoned-modes.ts';
 import { Audience } from './audience.ts';
 import { Control } from './control.ts';
 import { markHeard, RESET_INPUT_MODES, RESET_TERMINAL, readEnding, WRAPPER_NOTICE } from './ending.ts';
+import { HeldInput } from './held-input.ts';
 import type { Journal } from './journal.ts';
 import { Pump, type Pumps } from './pump.ts';
 import { Quiet } from './quiet.ts';
@@ -56,6 +57,10 @@ export interface PaneEvents {
   typed: [bytes: Uint8Array];
   /** The agent or command that it was started with has ended. */
   'job-ended': [];
+  /** It is asleep, and its processes have gone. */
+  slept: [];
+  /** It is asleep, and there is input or a prompt for it. */
+  wanted: [];
   'pty-closed': [];
   parked: [];
   /** It has let go of an engine, without parking. */
@@ -92,6 +97,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly audience: Audience;
   /** For its files, which go when it is closed. A private pane's is in memory, or null. */
   readonly folder: string | null;
+  /** What is typed while it sleeps or wakes. */
+  readonly held = new HeldInput();
   pty: Terminal | null = null;
   pump: Pump | undefined;
   /** How many callers wait for its output, besides its views. */
@@ -127,6 +134,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.setMaxListeners(0);
     this.record = record;
     this.folder = folder;
+    this.held.holding = this.asleep;
     this.#pumps = pumps;
     this.#endingFile = endingFile;
     this.screen = new Screen(journal, record.scheme, {
@@ -161,13 +169,23 @@ export class Pane extends EventEmitter<PaneEvents> {
     return this.record.id;
   }
 
+  /** Whether it has not exited, which is true of one that sleeps too. */
   get running(): boolean {
     return this.record.exitCode === null;
   }
 
+  get asleep(): boolean {
+    return this.record.asleep ?? false;
+  }
+
+  /** Otherwise its `pid` may have gone to another process. */
+  get hasProcesses(): boolean {
+    return this.running && !this.asleep;
+  }
+
   /** The environment that its program started with, if that can be told. */
   get environment(): Environment | undefined {
-    return processes.environment(this.record.pid) ?? this.startedWith;
+    return (this.asleep ? null : processes.environment(this.record.pid)) ?? this.startedWith;
   }
 
   get info(): PaneInfo {
@@ -192,6 +210,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       assistant: this.record.assistant ?? null,
       killedForMemory: this.record.killedForMemory ?? false,
       paused: this.record.paused ?? false,
+      asleep: this.asleep,
       sandbox: this.record.sandbox ?? null,
       plainHost: this.record.plainHost ?? null,
       private: this.record.private,
@@ -423,6 +442,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** `noticed` says that the wrapper has only just written it. */
   #readEnding(noticed = false): void {
+    if (this.asleep) return;
     const ending = readEnding(this.#endingFile);
     this.record.killedForMemory ||= ending?.killedForMemory;
     if (ending?.ended === 'again' && noticed) this.emit('started');
@@ -432,7 +452,8 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.pty?.discardInput();
     this.lastJobCode = ending.code;
     this.emit('job-ended');
-    this.change({ job: 'shell' });
+    // A listener may have put it to sleep.
+    if (!this.asleep) this.change({ job: 'shell' });
   }
 
   #ptyClosed(): void {
@@ -442,11 +463,11 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   /** `otherwise` is the exit code if the wrapper wrote none. */
   #end(otherwise: number): void {
-    if (!this.running || this.closed) return;
+    if (!this.hasProcesses || this.closed) return;
     const ending = readEnding(this.#endingFile);
     this.record.killedForMemory ||= ending?.killedForMemory;
     this.pty?.discardInput();
     this.emit('job-ended');
-    this.change({ exitCode: ending?.ended === 'exit' ? ending.code : otherwise });
+    if (!this.asleep) this.change({ exitCode: ending?.ended === 'exit' ? ending.code : otherwise });
   }
 }

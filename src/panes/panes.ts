@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { removeCgroup } from '../platform/cgroups/create.ts';
+import { crashPoint } from '../platform/crash-point.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
@@ -37,7 +38,7 @@ export interface NewPane
     Pick<PaneRecord, 'job' | 'launched' | 'scheme' | 'private'> {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
-  /** A pane whose program has ended. It is used again, with its name and its scrollback. */
+  /** A pane whose program has ended, or sleeps. It is used again, with its name and its scrollback. */
   into?: Pane | undefined;
   name: string | undefined;
   size: Size | undefined;
@@ -63,6 +64,7 @@ const treeOf = ({ id, record, pty, running }: Pane): Tree => ({ pane: id, leader
 export class Panes extends EventEmitter<{ added: [Pane] }> {
   readonly #panes = new Map<string, Pane>();
   readonly #stopping = new Map<Pane, Promise<void>>();
+  readonly #slept = new WeakMap<Pane, Promise<void>>();
   readonly #unsaved = new Map<string, string>();
   readonly #pumps = new Pumps();
   #collect: NodeJS.Timeout | undefined;
@@ -89,7 +91,10 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   /** The panes that a process runs inside of. Null if it is gone. */
   around(pid: number): Pane[] | null {
     const found = enclosingPanes(pid);
-    return found && this.all.filter(({ id, record }) => found.leaders.has(record.pid) || found.ids.has(id));
+    return (
+      found &&
+      this.all.filter(({ id, record, asleep }) => (!asleep && found.leaders.has(record.pid)) || found.ids.has(id))
+    );
   }
 
   /** By id, or by any of its names. */
@@ -113,11 +118,18 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const { table, terminals } = this;
     const records = new Map(table.all().map((record) => [record.id, upgraded(record)]));
     const held = terminals.inherited();
+    const sleepers: Pane[] = [];
     for (const id of new Set([...records.keys(), ...held.keys()])) {
       const { pty, leader = 0 } = held.get(id) ?? {};
       // A pty without a record means that the store was lost or full, which is no reason to lose the program.
       const record = records.get(id) ?? this.#newRecord(id, { cwd: homedir(), workspace: workspaceAt(homedir()) });
       record.pid ||= leader;
+      if (record.asleep) {
+        // A pty is that of a program that the last server was ending, or had only just started again.
+        record.pid = leader || record.pid;
+        sleepers.push(this.#add(record, pty, DEFAULT_SIZE));
+        continue;
+      }
       const { exitCode, pid, rejoin } = record;
       if (!pty && exitCode === null && rejoin && existsSync(rejoin)) {
         this.#rejoin(record, rejoin);
@@ -129,6 +141,8 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       if (wentDown || !records.has(id)) pane.change({});
       pane.resume();
     }
+    if (sleepers.length > 0) this.#endSleepers(sleepers);
+    for (const pane of sleepers) pane.resume();
     // The last server may have died while it was stopping a pane, or before it had started one's program.
     const unwanted = ({ stopping, pid, exitCode }: PaneRecord) => stopping || (pid === 0 && exitCode === EXIT_UNKNOWN);
     void this.stop(this.all.filter(({ record }) => unwanted(record)));
@@ -199,14 +213,42 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     if (pane.running) pane.change({ exitCode: EXIT_UNKNOWN });
   }
 
+  /**
+   * Ends a pane's processes, and keeps its screen as it is now. It has not exited, and holds its input until a program is
+   * started in it again. For one that sleeps already, it only waits until those have gone.
+   */
+  async sleep(pane: Pane): Promise<void> {
+    if (!pane.asleep) {
+      pane.startedWith = pane.environment;
+      pane.held.holding = true;
+      pane.change({ asleep: true, restorable: false });
+      crashPoint('sleep: recorded');
+      this.#endSleepers([pane]);
+      crashPoint('sleep: signalled');
+    }
+    await this.#slept.get(pane);
+  }
+
   pause(panes: Pane[], paused: boolean): void {
-    const running = panes.filter((pane) => pane.running);
+    const running = panes.filter((pane) => pane.hasProcesses);
     suspendTrees(running.map(treeOf), paused);
     for (const pane of panes) pane.change({ paused: paused && pane.running });
   }
 
+  /** Their ptys close at once, so that nothing that a program draws as it leaves is read. */
+  #endSleepers(panes: Pane[]): void {
+    const ended = endTrees(panes.map(treeOf), () => {
+      for (const pane of panes) pane.closePty();
+    });
+    for (const pane of panes)
+      this.#slept.set(
+        pane,
+        ended.then(() => void pane.emit('slept')),
+      );
+  }
+
   #restart(pane: Pane, spec: NewPane): Pane {
-    if (pane.closed || pane.running || this.#stopping.has(pane))
+    if (pane.closed || pane.hasProcesses || this.#stopping.has(pane))
       throw new PaddockError('refused', `${pane.record.name} has been closed or restored meanwhile.`);
     const { cwd, job, launched, shownCommand: command } = spec;
     try {
@@ -214,6 +256,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       const { pty, start } = this.terminals.open(pane.id);
       pane.reuse(pty, { clear: job === 'agent' });
       const wrapper = this.#spawn(pane, spec, start);
+      crashPoint('pane: used again');
       Object.assign(pane.record, {
         cwd,
         job,
@@ -223,6 +266,8 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
         exitCode: null,
         restorable: false,
         paused: false,
+        asleep: false,
+        rejoin: spec.rejoin,
         killedForMemory: false,
         confinement: spec.confinement,
       });

@@ -52,6 +52,8 @@ class Roundup {
   }
 }
 
+export const processesOf = (tree: Tree): ProcessInfo[] => new Roundup([tree]).find();
+
 /** Asks every process of the panes to end, and then kills those that do not. `hangUp` closes their ptys. */
 export async function endTrees(trees: Tree[], hangUp: () => void): Promise<void> {
   const roundup = new Roundup(trees);

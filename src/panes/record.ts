@@ -73,6 +73,8 @@ export interface PaneRecord extends PaneOwner, PanePlace {
   /** It ended with the machine, and can be started again. */
   restorable: boolean;
   paused?: boolean;
+  /** Its processes have been ended, or are about to be, and it has not exited: its program is to be started again. */
+  asleep?: boolean;
   killedForMemory?: boolean | undefined;
   /** The hash of its credential. */
   credential?: string;

@@ -119,6 +119,8 @@ export const userConfig = z.strictObject({
   shell: z.string().min(1).optional(),
   /** 0 never calls an agent stalled. */
   stall_seconds: z.number().min(0).max(86_400).default(300),
+  /** How long a finished agent is left alone before it sleeps. 0 is never. */
+  sleep_after_minutes: z.number().min(0).default(0),
   agents: z.record(z.string(), agentSettings).default({}),
   web: z
     .strictObject({

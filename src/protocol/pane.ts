@@ -105,6 +105,8 @@ export interface Pane extends Size, Activity {
   killedForMemory: boolean;
   /** Its processes are suspended with its group, and it takes no input. */
   paused: boolean;
+  /** Its agent has been ended to free its memory. All else is as it was, and a key or a prompt wakes it. */
+  asleep: boolean;
   /** Null for a pane that is neither a task's nor a sign-in for tasks. */
   sandbox: PaneSandbox | null;
   /** The name of the plain host that it runs on by `ssh -t`. It then ends with the connection. */

@@ -25,7 +25,7 @@ export class InBandReports {
     const { pane } = tracker;
     pane.on('status', (body) => {
       const report = parseStatus(body);
-      if (report && pane.running) this.#take(report);
+      if (report && pane.hasProcesses) this.#take(report);
     });
     pane.on('reported', () => this.#commit());
     // The job can end in the same read, and how it ended is judged by its last state.

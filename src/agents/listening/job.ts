@@ -30,6 +30,7 @@ export class JobWatch {
     pane.on('typed', (bytes) => tracker.followed.ofShell && bytes.includes(0x0d) && this.exited());
     pane.on('started', () => this.launched());
     pane.on('job-ended', () => {
+      if (pane.asleep) return;
       this.#crashes.launchEnded();
       this.exited();
     });

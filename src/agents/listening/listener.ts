@@ -67,7 +67,7 @@ export class Listener {
     this.#gathering = true;
     try {
       this.hooks.read();
-      readLog();
+      if (!this.tracker.pane.asleep) readLog();
     } catch (error) {
       this.tracker.note('hook', `could not be read: ${messageOf(error)}`);
     } finally {

@@ -40,6 +40,7 @@ export function followTyping(tracker: Tracker): void {
     const { agent, showing, asks, turn } = tracker.tracked;
     const inputs = agent === null || followed.aside ? [] : decode(bytes).filter(isDeliberate);
     if (inputs.length === 0) return;
+    tracker.typedAt = Date.now();
     pane.heard();
     closeByKeys(tracker, inputs);
     const before = followed.draft;

@@ -7,7 +7,7 @@ type HelpGroups = Record<string, string[]>;
 
 const TOP_LEVEL: HelpGroups = {
   Everyday: ['new', 'ls', 'attach', 'inbox', 'answer', 'prompt', 'review', 'task', 'stop', 'web'],
-  'Panes and workspaces': ['tui', 'read', 'send', 'keys', 'wait', 'rename', 'top', 'recipe'],
+  'Panes and workspaces': ['tui', 'read', 'send', 'keys', 'wait', 'rename', 'sleep', 'top', 'recipe'],
   'Inbox and prompts': ['report', 'snooze', 'mute', 'answers', 'queue'],
   'Checkouts and sandboxes': ['worktree', 'trash', 'trust', 'sandbox', 'open'],
   Conversations: ['history', 'transcript', 'resume', 'fork', 'pin', 'unpin', 'reopen', 'restore'],

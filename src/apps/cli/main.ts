@@ -24,6 +24,7 @@ import { sandboxCommands } from './commands/sandbox.ts';
 import { scriptingCommands } from './commands/scripting.ts';
 import { serverCommands } from './commands/server.ts';
 import { servingCommands } from './commands/serving.ts';
+import { sleepCommand } from './commands/sleep.ts';
 import { taskCommands } from './commands/tasks.ts';
 import { impliesTui, tuiCommands } from './commands/tui.ts';
 import { upkeepCommands } from './commands/upkeep.ts';
@@ -70,6 +71,7 @@ for (const register of [
   paneCommands,
   inputCommands,
   waitCommand,
+  sleepCommand,
   attachCommand,
   promptCommands,
   inboxCommands,

@@ -75,13 +75,14 @@ export class Budgets {
     const load = await loads.now();
     const members = records.membersOf(group).map((pane): MemberReport => {
       const { confinement, pid } = pane.record;
-      const confined = pane.running && confinement?.cgroup && enforcedOn(pid, confinement.limits).memory;
+      const confined = pane.hasProcesses && confinement?.cgroup && enforcedOn(pid, confinement.limits).memory;
       return {
         pane: pane.currentInfo(),
         role: records.roleOf(pane) ?? 'worker',
         load: load[pane.id] ?? null,
         reservedMb: pane.running ? (confinement?.limits.memoryMb ?? group.grants.memberMemoryMb) : 0,
-        enforced: !!confinement && group.enforcement.memory && (!!confined || !confinement.cgroup || !pane.running),
+        enforced:
+          !!confinement && group.enforcement.memory && (!!confined || !confinement.cgroup || !pane.hasProcesses),
         memoryKills: Math.max(confined ? memoryKillsAround(pid) : 0, Number(pane.info.killedForMemory)),
       };
     });

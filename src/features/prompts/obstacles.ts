@@ -4,6 +4,7 @@ import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
 import { MOVE } from '../../agents/move.ts';
 import { holdsExactly } from '../../agents/prompt-box.ts';
+import { SLEEP } from '../../agents/sleep.ts';
 import { BRACKETED_PASTE } from '../../protocol/input-modes.ts';
 import type { Entry } from './prompt-queue.ts';
 
@@ -32,6 +33,16 @@ const DRAFT: Obstacle = {
   why: 'its prompt box may hold a draft, or a menu may be open',
   advice: 'Add --queue, or --force if it is at an empty prompt.',
 };
+
+/** Nothing else is in the way, so the agent is to be woken. */
+export const ASLEEP: Obstacle = { why: GETTING_READY };
+
+function obstacleOfSleep({ pane }: AgentPane): Obstacle {
+  const failure = SLEEP.of(pane)?.failure;
+  if (failure) return { why: `it could not wake (${failure.replace(/\.$/, '')})`, needsLook: true };
+  if (pane.asleep) return ASLEEP;
+  return pane.held.holding ? { why: GETTING_READY } : { why: 'it has woken to a dialog', needsLook: true };
+}
 
 /** Until when a prompt that was queued before the quota ran out waits for it. 0 if it does not. */
 export function quotaWait({ tracker: { verdict, tracked, followed } }: AgentPane, { queuedAt, force }: Entry): number {
@@ -73,6 +84,8 @@ export function obstacleTo(agentPane: AgentPane, entry: Entry, typedAt: number):
   if (!state) return { why: 'no agent runs there', advice: 'To type into another program, use `paddock send`.' };
   if (pane.record.paused) return { why: 'its group is paused', advice: 'Resume it, or add --queue.' };
   if (MOVE.of(pane)) return { why: 'it is moving to another checkout' };
+  // What was typed while it woke goes first.
+  if (SLEEP.of(pane) && !pane.asleep) return obstacleOfSleep(agentPane);
   if (!tracker.inForeground) {
     return {
       why: 'the agent is not in the foreground, so the shell would get it',
@@ -91,6 +104,7 @@ export function obstacleTo(agentPane: AgentPane, entry: Entry, typedAt: number):
   }
   const reset = Math.max(notBefore, quotaWait(agentPane, entry));
   if (now < reset) return { why: 'its quota has not reset yet', retryAt: reset };
+  if (pane.asleep) return obstacleOfSleep(agentPane);
   if (state === 'working' || state === 'stalled') return { why: 'a turn is running' };
   const settled = Math.max(tracker.followed.state.since, typedAt) + SETTLE_MS;
   return now < settled ? { why: GETTING_READY, retryAt: settled } : obstacleOnScreen(agentPane, entry);

@@ -3,9 +3,10 @@ import { lookAtBox } from '../../agents/listening/box.ts';
 import type { Memory } from '../../agents/memory.ts';
 import { MOVE } from '../../agents/move.ts';
 import { holdsExactly } from '../../agents/prompt-box.ts';
+import { SLEEP } from '../../agents/sleep.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
-import { GETTING_READY, type Obstacle, obstacleTo, quotaWait, SETTLE_MS } from './obstacles.ts';
+import { ASLEEP, GETTING_READY, type Obstacle, obstacleTo, quotaWait, SETTLE_MS } from './obstacles.ts';
 import { type Submitted, submit } from './submit.ts';
 
 /** An agent may clear its screen to draw it again, so what hides its box must last this long to need a look. */
@@ -116,7 +117,8 @@ export class PromptQueue {
     const { agentSince, notBefore, afterTurn, typed, garbled } = entry;
     const { since, turn, agent } = this.agentPane.tracker.tracked;
     if (MOVE.of(this.agentPane.pane)?.leaving?.since === agentSince) return null;
-    if (agentSince !== since || agent === null) return 'its agent has exited';
+    const hasNotSlept = SLEEP.of(this.agentPane.pane)?.tracked.since !== agentSince;
+    if ((agentSince !== since && hasNotSlept) || agent === null) return 'its agent has exited';
     if (garbled) return 'it was pasted, but did not show alone in the prompt box';
     // Some agents carry on by themselves when their quota resets.
     const overtaken =
@@ -160,6 +162,8 @@ export class PromptQueue {
   }
 
   add(entry: Entry, { first = false } = {}): void {
+    // What kept prompts back before may have been dealt with.
+    if (this.agentPane.pane.asleep) this.#unexplained = undefined;
     this.#stored.entries.splice(first ? 0 : this.entries.length, 0, entry);
     this.#changed();
   }
@@ -172,6 +176,13 @@ export class PromptQueue {
     this.feed.publish('prompts', ticket, null);
     this.#changed();
     return true;
+  }
+
+  /** Gives what waited for the agent that started then to the one that runs now. */
+  readdress(since: number): void {
+    const waiting = this.entries.filter((entry) => entry.agentSince === since && !entry.typed);
+    for (const entry of waiting) entry.agentSince = this.agentPane.tracker.tracked.since;
+    if (waiting.length > 0) this.#changed();
   }
 
   /** Makes it the next for the agent that runs now, whatever it waited for. The screen can still keep it back. */
@@ -232,6 +243,7 @@ export class PromptQueue {
     const waiting = obstacle && obstacle.why !== GETTING_READY && !obstacle.needsLook ? next : undefined;
     const isNews = waiting !== this.#waiting;
     this.#waiting = waiting;
+    if (obstacle === ASLEEP) this.agentPane.pane.emit('wanted');
     if (idle && !obstacle) void this.#submit(next);
     else if (isNews) this.agentPane.tracker.emit('changed');
     for (const entry of this.entries)

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentPane, Agents } from '../../agents/agents.ts';
 import { memoryFor } from '../../agents/memory.ts';
+import { SLEEP } from '../../agents/sleep.ts';
 import type { Caller } from '../../panes/control.ts';
 import type { Table } from '../../platform/store.ts';
 import type { PromptRequest } from '../../protocol/contract/inbox.ts';
@@ -41,6 +42,12 @@ function newEntry({ pane, tracker }: AgentPane, text: string, fields: Partial<En
     typed: false,
     ...fields,
   };
+}
+
+/** A new prompt is a reason to try again to wake an agent that could not. */
+function forgetFailedWaking({ pane }: AgentPane): void {
+  const sleep = SLEEP.of(pane);
+  if (sleep?.failure) SLEEP.set(pane, { ...sleep, failure: undefined });
 }
 
 /** Submits prompts to agents, and follows the turns that they start. */
@@ -90,6 +97,7 @@ export class Prompts {
     const notBefore = request.afterReset && resetsAt ? Date.parse(resetsAt) + AFTER_RESET_MS : 0;
     const entry = newEntry(agentPane, text, { notBefore, force: request.force, client: caller.id });
     const { ticket } = entry;
+    forgetFailedWaking(agentPane);
     const obstacle = queue.obstacle(entry);
     if (obstacle?.advice && (!tracker.verdict || !holds)) throw refusal(name, obstacle);
     // What carries on a turn that ran out of quota comes before the prompts that were to follow that turn.
@@ -115,6 +123,7 @@ export class Prompts {
       STARTING_MS,
     );
     if (!queue.entries.includes(entry) || queue.isBeingSubmitted(entry)) return { queued: false };
+    forgetFailedWaking(queue.agentPane);
     queue.insist(entry, caller.id);
     return { queued: await this.#tryNow(queue, entry, { mayBeHeld: false }) };
   }
@@ -168,13 +177,16 @@ export class Prompts {
     return this.#queues.get(pane.id)?.next !== undefined;
   }
 
+  /** Those that will not be sent unless the user says so count too. */
+  countIn({ pane }: AgentPane): number {
+    return this.#queues.get(pane.id)?.entries.length ?? 0;
+  }
+
   /** Hands what waited for one agent in a pane to the one that has taken up its conversation, behind `first`. */
   handOver(agentPane: AgentPane, since: number, first: string | undefined): void {
     const queue = this.#queueOf(agentPane.pane.id);
-    const waiting = queue.entries.filter((entry) => entry.agentSince === since && !entry.typed);
-    for (const { ticket } of waiting) queue.remove(ticket);
-    if (first) queue.add(newEntry(agentPane, asPrompt(first)));
-    for (const entry of waiting) queue.add({ ...entry, agentSince: agentPane.tracker.tracked.since });
+    if (first) queue.add(newEntry(agentPane, asPrompt(first)), { first: true });
+    queue.readdress(since);
   }
 
   async wait(ticket: string, signal: AbortSignal): Promise<Pane> {

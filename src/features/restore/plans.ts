@@ -58,11 +58,11 @@ export class RestorePlans {
     }
   }
 
-  /** What goes on with an agent's conversation in another directory: in a copy, for one that cannot resume there. */
-  async continuationIn(cwd: string, last: LastAgent): Promise<Plan['request']> {
+  /** What goes on with an agent's conversation in a directory. By default that is another, so a copy for one that cannot resume there. */
+  async continuationIn(cwd: string, last: LastAgent, chosen?: Continuation['how']): Promise<Plan['request']> {
     const { adapter, row, request } = await this.#recall(last);
     if (!row) throw new PaddockError('refused', 'No saved conversation of it was found.');
-    const how = adapter.movable?.includes('resume') ? 'resume' : 'fork';
+    const how = chosen ?? (adapter.movable?.includes('resume') ? 'resume' : 'fork');
     return { ...request, cwd, continues: { ...continuing(row, how), variables: last.variables } };
   }
 

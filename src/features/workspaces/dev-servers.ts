@@ -11,7 +11,9 @@ export async function portsOf(panes: Pane[]): Promise<{ port: number; pane: stri
   const owners = new Map<number, string>();
   for (const { pid, session } of processes.all()) {
     const marked = processes.variable(pid, PANE_VARIABLE);
-    const owner = panes.find(({ id, running, record }) => id === marked || (running && record.pid === session));
+    const owner = panes.find(
+      ({ id, hasProcesses, record }) => id === marked || (hasProcesses && record.pid === session),
+    );
     if (owner) owners.set(pid, owner.id);
   }
   const listeners = await listeningPorts([...owners.keys()]);

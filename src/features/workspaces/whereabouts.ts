@@ -8,10 +8,10 @@ export const currentDirectory = ({ pty, record }: Pane): string =>
   (!record.sandbox && processes.cwd(pty?.foreground ?? 0)) || record.cwd;
 
 export async function whereabouts(pane: Pane, summaries: Summaries): Promise<Whereabouts> {
-  const { record, running, pty } = pane;
-  const leader = running ? processes.one(pty?.foreground ?? 0) : undefined;
+  const { record, hasProcesses, pty } = pane;
+  const leader = hasProcesses ? processes.one(pty?.foreground ?? 0) : undefined;
   const atPrompt = leader?.parent === record.pid && isInteractiveShell(processes.arguments(leader.pid));
   const cwd = currentDirectory(pane);
-  const busy = running && !(atPrompt && !processes.hasChildren(leader.pid));
+  const busy = hasProcesses && !(atPrompt && !processes.hasChildren(leader.pid));
   return { cwd, program: leader?.name ?? null, busy, git: await summaries.of(cwd) };
 }

@@ -49,6 +49,8 @@ export const panes = {
   rename: procedure<Pane>(AGENTS)({ pane, name: z.string() }),
   /** Ends the pane's processes and removes it, with its saved output. For a take-over, that closes it. */
   stop: procedure<{ notice: string | null }>(AGENTS)({ pane }),
+  /** Ends a finished agent, and keeps its pane. It is refused if anything would be lost. Input or a prompt wakes it. */
+  sleep: procedure<Pane>(AGENTS)({ pane }),
   read: procedure<{ text: string }>(ANYONE)({ pane, history: z.boolean().default(false) }),
   send: procedure({ ...AGENTS, isInput: true })({
     pane,

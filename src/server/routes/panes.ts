@@ -14,7 +14,7 @@ export function assertMayStop({ groups: { records } }: Services, session: Sessio
 }
 
 export function paneRoutes(services: Services) {
-  const { panes, agents, git, tasks, groups, loads } = services;
+  const { panes, agents, git, tasks, groups, loads, sleep } = services;
   return {
     list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
     get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
@@ -46,6 +46,12 @@ export function paneRoutes(services: Services) {
       assertMayStop(services, session, pane);
       await (pane.record.sandbox ? tasks.panes.stop(pane.id) : panes.stop([pane]));
       return { notice: null };
+    }),
+    sleep: api.panes.sleep.handler(async ({ input, context }) => {
+      const agentPane = agents.find(input.pane);
+      assertMayStop(services, context.session, agentPane.pane);
+      await sleep.sleeper.sleep(agentPane);
+      return agentPane.pane.info;
     }),
     read: api.panes.read.handler(async ({ input }) => ({
       text: await readText(panes.find(input.pane), input.history),

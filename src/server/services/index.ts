@@ -23,6 +23,7 @@ import { createCore } from './core.ts';
 import { createGitServices } from './git.ts';
 import { createGroupServices } from './groups.ts';
 import { createMergeServices } from './merging.ts';
+import { createSleepServices } from './sleep.ts';
 import { createTaskServices } from './tasks.ts';
 
 export type Services = ReturnType<typeof createServices>;
@@ -56,6 +57,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     paneItems,
     catalogs,
     groups: createGroupServices(core, git, tasks, plans),
+    sleep: createSleepServices(core, plans),
     assistants: createAssistantServices(core, catalogs),
     answers: new Answers(agents, prompts, new AnswerLog(store.table('answers'))),
     restorer: new Restorer(launcher, plans, panes, store.table('closed'), feed, savedFlags),

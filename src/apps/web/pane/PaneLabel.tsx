@@ -7,6 +7,7 @@ import {
   CircleX,
   LoaderCircle,
   type LucideIcon,
+  Moon,
   Pause,
   RotateCcw,
   Square,
@@ -33,6 +34,7 @@ const MARKS: Partial<Record<Status['kind'], LucideIcon>> = {
   lost: CircleX,
   restorable: RotateCcw,
   paused: Pause,
+  asleep: Moon,
 };
 
 export function StatusMark({ pane }: { pane: Pane }) {

@@ -1,0 +1,16 @@
+import { PaneNote } from '../panes/note.ts';
+import type { LastAgent } from './last-agent.ts';
+import type { ReducerState } from './state/reducer-state.ts';
+
+/** What is kept of an agent from when it is ended to sleep until it is at its prompt again. */
+export interface Sleep {
+  agent: LastAgent;
+  /** The state that it fell asleep in, to which it returns if it cannot wake. */
+  tracked: ReducerState;
+  /** Whether it drew a prompt box that Paddock can read. */
+  drewBox: boolean;
+  /** Why it could not wake. Nothing tries again until there is a new key or prompt. */
+  failure?: string | undefined;
+}
+
+export const SLEEP = new PaneNote<Sleep>('sleep');
