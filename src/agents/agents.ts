@@ -34,6 +34,7 @@ export class Agents extends EventEmitter<{ watching: [AgentPane] }> {
     private readonly login: LoginEnvironment,
   ) {
     super();
+    this.setMaxListeners(0);
     panes.on('added', (pane) => {
       const tracker = new Tracker(pane, memoryFor(pane, table, 'activity'), () => settings.current);
       const listener = new Listener(tracker);

@@ -7,6 +7,8 @@ export interface Sleep {
   agent: LastAgent;
   /** The state that it fell asleep in, to which it returns if it cannot wake. */
   tracked: ReducerState;
+  /** Its PATH. The rest of its environment may hold secrets, so only the server that ended it has that. */
+  path: string | undefined;
   /** Whether it drew a prompt box that Paddock can read. */
   drewBox: boolean;
   /** Why it could not wake. Nothing tries again until there is a new key or prompt. */

@@ -30,6 +30,8 @@ export class Places {
   async open(id: string, request: LaunchRequest, env: Environment): Promise<OpenPlace> {
     const { sandbox, grant, into } = request;
     const limits = grant?.limits ?? request.limits ?? into?.record.confinement?.limits;
+    // The sandbox that it slept in has the same id, and may not have gone yet.
+    if (sandbox && into) await this.sandboxes.close(id);
     if (sandbox) return this.#openSandbox(id, sandbox, grant);
     const cgroup = limits && (await createCgroup(`paddock-${id}`, limits, env));
     return {

@@ -52,6 +52,10 @@ export class GroupAdmission implements Admission {
   async admit<T>(request: LaunchRequest, start: (grant: Grant | undefined) => Promise<T>): Promise<T> {
     const { records, budgets, panes } = this;
     const { by, worker, into, replaces } = request;
+    // A member's sandbox is made again under the grant that it had.
+    const own =
+      into?.record.sandbox && records.roleOf(into) && into.record.workspace && records.in(into.record.workspace);
+    if (own) return start(grantOf(own, into.id, into.record.confinement?.limits.memoryMb ?? own.grants.memberMemoryMb));
     const workspace = (by && records.roleOf(by) && by.record.workspace) || worker?.workspace;
     // A member that is started again in its own pane has its place.
     if (!workspace || (into && records.roleOf(into))) return start(undefined);

@@ -52,7 +52,7 @@ export class Arrival {
       for (; this.#isThere; await delay(held.holding ? LOOK_MS.starting : LOOK_MS.inDialog)) {
         listener.readSignals();
         if (!this.#isThere) break;
-        if (this.#isAtPrompt() && (await this.#typeHeld())) return true;
+        if (this.#isAtPrompt() && (await this.#handOver())) return true;
         if (!this.#isThere || !held.holding || !this.#showsDialog()) continue;
         held.holding = false;
         this.onDialog();
@@ -92,11 +92,22 @@ export class Arrival {
   }
 
   /** False if a request came up first, which those keys were not meant for. */
+  async #handOver(): Promise<boolean> {
+    const { held } = this.agentPane.pane;
+    if (held.next) {
+      // What is typed from now on goes behind them, and an Enter must not follow the last of them at once.
+      held.holding = true;
+      if (!(await this.#typeHeld())) return false;
+      await delay(GAP_MS.aroundEnter);
+      if (!(await this.#typeHeld())) return false;
+    }
+    held.holding = false;
+    return true;
+  }
+
   async #typeHeld(): Promise<boolean> {
     const { pane, tracker, listener } = this.agentPane;
     const { held } = pane;
-    // What is typed from now on goes behind them.
-    held.holding = true;
     for (let encode = held.next; encode; encode = held.next) {
       const bytes = encode(pane.screen.engine);
       if (needsGap(bytes)) await delay(GAP_MS.aroundEnter);
@@ -106,8 +117,6 @@ export class Arrival {
       pane.write(bytes);
       await delay(needsGap(bytes) ? GAP_MS.aroundEnter : GAP_MS.key);
     }
-    if (!this.#isThere) return false;
-    held.holding = false;
-    return true;
+    return this.#isThere;
   }
 }

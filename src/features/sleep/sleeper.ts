@@ -41,7 +41,12 @@ export class Sleeper {
     if (!saved || agent?.conversation !== saved.id) throw refusal('its conversation has not been saved');
     if (tracker.tracked.turn.number !== tracked.turn.number) throw refusal('it has only just finished a turn');
     if (!isStillWanted()) return;
-    const note = { agent, tracked: tracker.tracked, drewBox: !!tracker.followed.hasDrawnBox };
+    const note = {
+      agent,
+      tracked: tracker.tracked,
+      path: pane.environment?.PATH,
+      drewBox: !!tracker.followed.hasDrawnBox,
+    };
     SLEEP.set(pane, note);
     await this.panes.sleep(pane);
   }

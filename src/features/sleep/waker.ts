@@ -1,13 +1,12 @@
 import type { AgentPane, Agents } from '../../agents/agents.ts';
-import type { LastAgent } from '../../agents/last-agent.ts';
 import type { Sleep } from '../../agents/sleep.ts';
 import { SLEEP } from '../../agents/sleep.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import { TRAIL } from '../../launch/trail.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
-import { isManaged } from '../../panes/record.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
+import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { printable } from '../../protocol/text.ts';
@@ -15,8 +14,8 @@ import type { Prompts } from '../prompts/prompts.ts';
 import type { RestorePlans } from '../restore/plans.ts';
 import { Arrival } from './arrival.ts';
 
-/** Starts a task's agent again in its pane, in its conversation and with no prompt. */
-export type WakeTask = (pane: Pane, agent: LastAgent) => Promise<unknown>;
+/** Makes a pane's sandbox again, and starts its agent there, in its conversation and with no prompt. */
+export type WakeInSandbox = (pane: Pane) => Promise<unknown>;
 
 /** Starts a sleeping agent again when its pane gets a key or a prompt. One that does not get to its prompt sleeps on. */
 export class Waker {
@@ -25,10 +24,11 @@ export class Waker {
   constructor(
     private readonly launcher: Launcher,
     private readonly plans: RestorePlans,
-    private readonly wakeTask: WakeTask,
+    private readonly wakeInSandbox: WakeInSandbox,
     private readonly panes: Panes,
     agents: Agents,
     private readonly prompts: Prompts,
+    private readonly login: LoginEnvironment,
     private readonly feed: Feed,
   ) {
     agents.on('watching', (agentPane) => this.#follow(agentPane));
@@ -64,7 +64,7 @@ export class Waker {
       // Its processes may still be ending, and what they reported as they did is not about the next agent.
       await this.panes.sleep(pane);
       listener.readSignals();
-      await this.#launch(pane, sleep.agent);
+      await this.#launch(pane, sleep);
     } catch (error) {
       if (!pane.closed) this.#sleepOn(agentPane, sleep, messageOf(error));
       return;
@@ -75,12 +75,16 @@ export class Waker {
     await this.#arrive(agentPane, sleep);
   }
 
-  async #launch(pane: Pane, agent: LastAgent): Promise<unknown> {
-    if (isManaged(pane.record)) return this.wakeTask(pane, agent);
-    const { cwd, workspace, scheme } = pane.record;
+  async #launch(pane: Pane, { agent, path }: Sleep): Promise<unknown> {
+    const { cwd, workspace, sandbox, task } = pane.record;
+    if (sandbox) return this.wakeInSandbox(pane);
     const request = await this.plans.continuationIn(cwd, agent, 'resume');
-    const same = { workspace: workspace ?? undefined, scheme, env: pane.environment };
-    return this.launcher.launch({ ...request, ...same, by: null, into: pane });
+    const env = pane.environment ?? {
+      ...(await this.login.get()),
+      ...(path && { PATH: path }),
+      ...(task && { PADDOCK_TASK: task }),
+    };
+    return this.launcher.launch({ ...request, by: null, workspace: workspace ?? undefined, task, env, into: pane });
   }
 
   async #arrive(agentPane: AgentPane, { drewBox, tracked }: Sleep): Promise<void> {

@@ -5,11 +5,11 @@ import { Waker } from '../../features/sleep/waker.ts';
 import type { Core } from './core.ts';
 
 export function createSleepServices(core: Core, plans: RestorePlans) {
-  const { feed, settings, panes, agents, prompts, history, launcher } = core;
+  const { feed, settings, login, panes, agents, prompts, history, launcher } = core;
   const sleeper = new Sleeper(panes, prompts, history);
   return {
     sleeper,
-    waker: new Waker(launcher, plans, async () => {}, panes, agents, prompts, feed),
+    waker: new Waker(launcher, plans, async () => {}, panes, agents, prompts, login, feed),
     schedule: new SleepSchedule(sleeper, [afterIdling(settings)], panes, agents, feed),
   };
 }
