@@ -1,7 +1,12 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
+import { initRepository } from '../rig/git.ts';
 import { isAlive } from '../rig/instance.ts';
 import { startAgent } from './scenarios.ts';
+import { createAgentTasks } from './tasks.ts';
 
 const FLAGS = { claude: '--verbose', codex: '--no-alt-screen' };
 
@@ -29,3 +34,54 @@ for (const id of ['claude', 'codex'])
     expect(model.prompts).toEqual(['first', 'sécond thought']);
     expect(now().command).toContain(FLAGS[id]);
   });
+
+agentTest('claude')("a review comment wakes an attended task's agent, which a job of its own kept awake", async () => {
+  const { instance, pane, now, turn, becomes, model } = await startAgent('claude', {
+    prepare: ({ project }) => initRepository(project),
+    options: ['--worktree', 'topic', '--', '--allowedTools', 'Bash'],
+  });
+  await turn('@@run nohup sleep 100 >/dev/null 2>&1 & echo $! > job');
+  expect((await instance.run('sleep', pane.id)).stderr).toContain('it has a job running (sleep)');
+  const job = Number(readFileSync(join(pane.cwd, 'job'), 'utf8'));
+  process.kill(job);
+  await expect.poll(() => isAlive(job)).toBe(false);
+  await instance.ok('sleep', pane.id);
+
+  await instance.ok('review', 'comment', '-c', 'topic', 'job:1', 'Leave this file out');
+  await instance.ok('review', 'send', '-c', 'topic');
+  await expect.poll(() => model.prompts.slice(1)).toEqual([expect.stringContaining('Leave this file out')]);
+  await becomes({ asleep: false, state: 'done' });
+  expect(now().command).toContain('--allowedTools');
+});
+
+for (const [agent, sandbox] of [
+  ['codex', 'bwrap'],
+  ['claude', 'host'],
+])
+  agentTest(agent)(
+    `${agent}, ${sandbox}: a queued task sleeps in review, and again after a turn that woke it`,
+    async () => {
+      const { instance, model, queue, inReview, context } = await createAgentTasks(sandbox);
+      const task = await queue(agent, 'first');
+      const { pane: id } = await inReview(task, 'first');
+      const isAsleep = (asleep) => expect.poll(() => instance.pane({ id })).toMatchObject({ asleep, exitCode: null });
+      await isAsleep(true);
+      await expect.poll(() => existsSync(join(instance.state, 'boxes', id))).toBe(false);
+
+      await instance.kill();
+      expect(await instance.json('prompt', id, 'second', '--wait')).toMatchObject({ message: 'Mock reply: second' });
+      await inReview(task, 'second', { pane: id });
+      expect(context()).toContain('Mock reply: first');
+      await instance.kill();
+      await isAsleep(true);
+
+      // Someone who only wakes it finds it awake, and its task as it was.
+      const { statusSince } = await instance.now(task);
+      await instance.ok('keys', id, 'x', 'Backspace');
+      await instance.waitForState({ id }, 'idle');
+      await sleep(2500);
+      expect(await instance.pane({ id })).toMatchObject({ asleep: false, draft: false });
+      expect(await instance.now(task)).toMatchObject({ status: 'review', pane: id, statusSince });
+      expect(model.prompts).toEqual([expect.stringContaining('first'), 'second']);
+    },
+  );

@@ -1,4 +1,5 @@
-// Follows the panes whose programs run in sandboxes. Each sandbox has its pane's id, and goes when that pane's program has.
+// Follows the panes whose programs run in sandboxes. Each sandbox has its pane's id, and goes when that pane's program has,
+// if only to sleep.
 
 import { existsSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
@@ -29,6 +30,7 @@ export class SandboxPanes {
       if (!pane.record.sandbox) return;
       this.#follow(pane);
       if (pane.record.sandbox.role !== 'inspect') this.#followLink(pane);
+      pane.on('reused', () => this.#followLink(pane));
     });
     feed.subscribe(({ collection }) => collection === 'settings' && queueMicrotask(() => this.applyPolicies()));
   }
@@ -67,14 +69,13 @@ export class SandboxPanes {
     const note = () =>
       records.noteWaiting(task, (pane.running && existsSync(file) && readFileSync(file, 'utf8')) || null);
     const watcher = watch(file, note).on('error', () => {});
+    const close = () => watcher.close();
     const end = () => {
-      watcher.close();
+      close();
+      pane.off('resumed', note).off('job-ended', end).off('slept', end).off('closed', close);
       records.noteWaiting(task, null);
     };
-    pane
-      .on('resumed', note)
-      .once('job-ended', end)
-      .once('closed', () => watcher.close());
+    pane.on('resumed', note).on('job-ended', end).on('slept', end).on('closed', close);
   }
 
   #follow(pane: Pane): void {
@@ -91,19 +92,23 @@ export class SandboxPanes {
     };
     let seen = 0;
     let watcher: ReturnType<typeof watch> | undefined;
-    try {
-      watcher = watch(join(sandboxes.folder(pane.id), 'refused'), noteRefusals).on('error', () => {});
-    } catch {
-      // It has no network.
-    }
+    const begin = () => {
+      seen = 0;
+      try {
+        watcher = watch(join(sandboxes.folder(pane.id), 'refused'), noteRefusals).on('error', () => {});
+      } catch {
+        // It has no network.
+      }
+    };
     const end = () => {
       watcher?.close();
       noteRefusals();
       pane.record.killedForMemory ||= sandboxes.killedForMemory(pane.id);
       const lost = sandboxes.lost(pane.id);
-      if (lost && !pane.closed) LOST.set(pane, lost);
+      if (lost && !pane.closed && !pane.asleep) LOST.set(pane, lost);
       sandboxes.close(pane.id).catch(() => {});
     };
-    pane.on('resumed', noteRefusals).on('job-ended', end).on('closed', end);
+    begin();
+    pane.on('reused', begin).on('resumed', noteRefusals).on('job-ended', end).on('slept', end).on('closed', end);
   }
 }

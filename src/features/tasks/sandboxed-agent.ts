@@ -56,7 +56,7 @@ export class SandboxedAgents {
   ) {}
 
   /** It goes on in the task's conversation, if that has been saved. */
-  async requestFor(task: TaskRecord, agent: string): Promise<Partial<LaunchRequest>> {
+  async requestFor(task: TaskRecord, agent: string, { prompted = true } = {}): Promise<Partial<LaunchRequest>> {
     const { settings, login, history, specs, records, logins } = this;
     const profile = findProfile(agent, settings.forProject(task.project));
     const { adapter } = profile;
@@ -108,7 +108,7 @@ export class SandboxedAgents {
     const continues = await history.continuationOf(adapter, task.own.conversation);
     const conversation = randomUUID();
     const startArgs = continues ? undefined : unattended.startsAs?.(conversation);
-    const prompt = promptFor(task, continues ? 'resumed' : 'new');
+    const prompt = prompted ? promptFor(task, continues ? 'resumed' : 'new') : '';
     const isArgument = continues ? unattended.promptsOnResume : adapter.capabilities.firstPrompt;
     records.note(task.id, { own: { unsent: (!isArgument && prompt) || null } });
     return {

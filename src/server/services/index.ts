@@ -57,7 +57,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     paneItems,
     catalogs,
     groups: createGroupServices(core, git, tasks, plans),
-    sleep: createSleepServices(core, plans),
+    sleep: createSleepServices(core, tasks, plans),
     assistants: createAssistantServices(core, catalogs),
     answers: new Answers(agents, prompts, new AnswerLog(store.table('answers'))),
     restorer: new Restorer(launcher, plans, panes, store.table('closed'), feed, savedFlags),

@@ -21,6 +21,7 @@ import { SandboxedAgents } from '../../features/tasks/sandboxed-agent.ts';
 import { TaskSetups } from '../../features/tasks/setups.ts';
 import { TaskItems } from '../../features/tasks/task-items.ts';
 import { TaskPanes } from '../../features/tasks/task-panes.ts';
+import { TaskSleep } from '../../features/tasks/task-sleep.ts';
 import { TaskTerminals } from '../../features/tasks/task-terminals.ts';
 import { TaskWaits } from '../../features/tasks/waits.ts';
 import { WorktreeMaker } from '../../features/tasks/worktree-maker.ts';
@@ -59,6 +60,10 @@ export function createTaskServices(core: Core, git: GitServices) {
       new SandboxedAgents(settings, login, history, specs, records, logins),
       copies,
     ),
+  const sandboxedAgents = new SandboxedAgents(settings, login, history, specs, records, logins);
+  const runners = {
+    worktree: new WorktreeRunner(launcher, maker, specs, history, agents, records),
+    clone: new CloneRunner(launcher, clones, specs, sandboxedAgents),
   };
   const jobs = new TaskJobs(records, lives, runners, panes, taskPanes, setups, specs);
   const taskSetups = new TaskSetups(records, lives, jobs, copies);
@@ -92,6 +97,9 @@ export function createTaskServices(core: Core, git: GitServices) {
     items: new TaskItems(records, lives, taskPanes, agents, inbox),
     alternatives: new Alternatives(records, removal, waits),
     reports: new TaskReports(records, store.table('reports')),
+    merges: new TaskMerges(records, lives, git.merger, repositories, checkouts, clones, runners.clone),
+    removal: new TaskRemoval(records, lives, dispatcher, taskPanes, remover, git.cloneRemoval),
+    sleep: new TaskSleep(records, sandboxedAgents, launcher),
     logins: new Logins(launcher, settings, login, specs, sandboxes, logins),
   };
 }
