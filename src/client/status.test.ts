@@ -15,6 +15,7 @@ test.each([
   [{ exitCode: 0, paused: true }, 'exited 0', 'exited 0', 'quiet'],
   [{ exitCode: 3 }, 'exited 3', 'exited 3', 'failure'],
   [{ exitCode: EXIT_UNKNOWN }, 'lost', 'lost', 'failure'],
+  [{ state: 'done', asleep: true }, 'asleep', 'asleep', 'quiet'],
   [{ exitCode: EXIT_UNKNOWN, restorable: true }, 'restorable', 'restorable', 'attention'],
 ])('%j reads %s', (fields, ...expected) => {
   const status = statusOf({ ...NO_ACTIVITY, exitCode: null, ...fields });

@@ -13,7 +13,7 @@ interface Sample {
 }
 
 /** The processes of a container are its engine's children, and cannot be told from here. */
-const runsHere = ({ hasProcesses, record: { sandbox } }: Pane) =>
+export const runsHere = ({ hasProcesses, record: { sandbox } }: Pane) =>
   hasProcesses && (!sandbox || sandbox.kind === 'host' || sandbox.kind === 'bwrap');
 
 function sample(panes: Pane[]): Sample {

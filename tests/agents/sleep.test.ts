@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
 import { initRepository } from '../rig/git.ts';
@@ -75,12 +74,11 @@ for (const [agent, sandbox] of [
       await instance.kill();
       await isAsleep(true);
 
-      // Someone who only wakes it finds it awake, and its task as it was.
+      // Someone who only wakes it leaves its task as it was.
       const { statusSince } = await instance.now(task);
-      await instance.ok('keys', id, 'x', 'Backspace');
-      await instance.waitForState({ id }, 'idle');
-      await sleep(2500);
-      expect(await instance.pane({ id })).toMatchObject({ asleep: false, draft: false });
+      await instance.ok('keys', id, 'q', 'z');
+      await instance.waitForText({ id }, 'qz');
+      expect(await instance.pane({ id })).toMatchObject({ asleep: false, draft: true });
       expect(await instance.now(task)).toMatchObject({ status: 'review', pane: id, statusSince });
       expect(model.prompts).toEqual([expect.stringContaining('first'), 'second']);
     },

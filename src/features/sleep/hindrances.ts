@@ -6,6 +6,7 @@ import { lookAtBox } from '../../agents/listening/box.ts';
 import { MOVE } from '../../agents/move.ts';
 import { SLEEP } from '../../agents/sleep.ts';
 import type { Tracker } from '../../agents/tracker.ts';
+import { runsHere } from '../../panes/loads.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { processesOf } from '../../panes/process-tree.ts';
 import { SYSTEM } from '../../platform/system.ts';
@@ -39,9 +40,10 @@ function whyNotClear(tracker: Tracker): string | null {
  * Few agents report what they have left running. But they run commands in sessions of their own, away from the terminal,
  * while their helpers, such as MCP servers, stay in the pane's.
  */
-function detachedJobs({ id, record: { pid } }: Pane): string[] {
-  if (!SYSTEM.posix) return [];
-  const detached = processesOf({ pane: id, leader: pid }).filter(({ session }) => session !== pid);
+function detachedJobs(pane: Pane): string[] {
+  if (!SYSTEM.posix || !runsHere(pane)) return [];
+  const { pid } = pane.record;
+  const detached = processesOf({ pane: pane.id, leader: pid }).filter(({ session }) => session !== pid);
   return [...new Set(detached.map(({ name }) => name))];
 }
 
