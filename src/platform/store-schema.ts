@@ -41,6 +41,8 @@ export type ValueName =
   | 'web-ports'
   | 'serving'
   | 'push-keys'
+  | 'pushed'
+  | 'notified'
   | 'deleted-state';
 
 /** For what is too much to hold in memory, and so is queried. */

@@ -117,6 +117,8 @@ export const userConfig = z.strictObject({
   /** The agent that the terminal workspace offers first. */
   agent: z.string().optional(),
   shell: z.string().min(1).optional(),
+  /** A line for `sh`, which gets each inbox item that alerts on its input. */
+  notify: z.string().trim().min(1).optional(),
   /** 0 never calls an agent stalled. */
   stall_seconds: z.number().min(0).max(86_400).default(300),
   /** How long a finished agent is left alone before it sleeps. 0 is never. */

@@ -43,7 +43,7 @@ export interface Records {
   workspaces: Workspace;
   problems: Problem;
   inbox: InboxItem;
-  /** One record, `user`: the settings in force. */
+  /** One record, `user`: the settings in force, but for `notify`. */
   settings: Config;
   prompts: QueuedPrompt;
   /** By the id of the workspace. */

@@ -95,7 +95,9 @@ export class Settings {
     } catch (error) {
       this.feed.report('config', `${messageOf(error)} The last good settings stay in force.`);
     }
-    this.feed.publish('settings', 'user', this.#config);
+    // That command often holds a secret, such as a webhook's address, and devices that only observe get these too.
+    const { notify: _, ...shared } = this.#config;
+    this.feed.publish('settings', 'user', shared);
     this.#watch();
   }
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Alerts } from '../../features/inbox/alerts.ts';
 import type { Link } from '../../protocol/frames.ts';
 import type { Services } from '../services/index.ts';
 import type { Peer } from '../session.ts';
@@ -20,10 +21,12 @@ export function createWeb(services: Services, build: string, accept: (link: Link
     accept: (link, { id, rights }) => accept(link, { rights, device: id }),
   };
   const served = new Served(webPorts.serving, feed, site);
+  const push = new Push(feed, store.value('push-keys'), devices, () => served.status?.url);
+  new Alerts(feed, hosts, store.value('pushed'), (take) => void push.send(take)).start();
   return {
     devices,
     served,
     local: new WebAccess(webPorts, settings, feed, site),
-    push: new Push(feed, hosts, store.value('push-keys'), devices, () => served.status?.url),
+    push,
   };
 }

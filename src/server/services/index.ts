@@ -8,8 +8,10 @@ import { followTitles } from '../../features/history/titles.ts';
 import { Hosts } from '../../features/hosts/hosts.ts';
 import { Arrivals } from '../../features/hosts/transfer/arrivals.ts';
 import { Departures } from '../../features/hosts/transfer/departures.ts';
+import { Alerts } from '../../features/inbox/alerts.ts';
 import { AnswerLog } from '../../features/inbox/answer-log.ts';
 import { Answers } from '../../features/inbox/answers.ts';
+import { NotifyCommand } from '../../features/inbox/notify.ts';
 import { PaneItems } from '../../features/inbox/pane-items.ts';
 import { RestorePlans } from '../../features/restore/plans.ts';
 import { Restorer } from '../../features/restore/restorer.ts';
@@ -46,6 +48,8 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     loginEnvironment: () => login.get(),
     nodeMirror: () => settings.user.hosts.node_mirror,
   };
+  const hosts = new Hosts(store.table('hosts'), feed, local, launcher, panes, workspaces);
+  const notify = new NotifyCommand(settings, login, feed);
   followTitles(agents, history);
 
   return {
@@ -67,6 +71,9 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     quotas: new Quotas(agents, cli, store.table('quotas')),
     oneShots,
     hosts: new Hosts(store.table('hosts'), feed, local, launcher, panes, workspaces),
+    oneShots: new OneShots(agents, cli),
+    hosts,
+    notifyAlerts: new Alerts(feed, hosts, store.value('notified'), (take) => notify.add(take)),
     departures: new Departures(agents, history, login),
     arrivals: new Arrivals(launcher, tasks.worktreeTasks, history, panes, settings, login),
   };

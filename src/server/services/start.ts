@@ -34,6 +34,7 @@ export function startServices(services: Services): Promise<unknown> {
   groups.budgets.start();
   groups.moves.start();
   assistants.start();
+  services.notifyAlerts.start();
   void tasks.sandboxPanes.sweep();
   tasks.waits.start();
   // It takes the lock of each task that was in the middle of a step, before the others can.
