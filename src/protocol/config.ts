@@ -113,6 +113,15 @@ const taskSettings = z.strictObject({
 });
 export type TaskSettings = z.output<typeof taskSettings>;
 
+const rate = z.number().min(0).max(1e6);
+
+/** By model, in US dollars for a million tokens. Without a rate of its own, the cache costs what input does. */
+const ownPrices = z.record(
+  z.string(),
+  z.strictObject({ input: rate, output: rate, cache_read: rate.optional(), cache_write: rate.optional() }),
+);
+export type OwnPrices = z.output<typeof ownPrices>;
+
 export const userConfig = z.strictObject({
   /** The agent that the terminal workspace offers first. */
   agent: z.string().optional(),
@@ -124,6 +133,7 @@ export const userConfig = z.strictObject({
   /** How long a finished agent is left alone before it sleeps. 0 is never. */
   sleep_after_minutes: z.number().min(0).default(0),
   agents: z.record(z.string(), agentSettings).default({}),
+  prices: ownPrices.default({}),
   web: z
     .strictObject({
       port: z.int().min(1).max(65535).optional(),

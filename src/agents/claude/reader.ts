@@ -62,6 +62,7 @@ function spendingOf(record: unknown): Spending | undefined {
     output: number(usage, 'output_tokens') ?? 0,
     cacheRead: number(usage, 'cache_read_input_tokens') ?? 0,
     cacheWrite: number(usage, 'cache_creation_input_tokens') ?? 0,
+    cacheWriteForHour: number(usage, 'cache_creation.ephemeral_1h_input_tokens'),
   };
 }
 

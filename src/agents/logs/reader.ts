@@ -61,6 +61,8 @@ export interface Spending {
   output: number;
   cacheRead: number;
   cacheWrite: number;
+  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
+  cacheWriteForHour?: number | undefined;
   costUsd?: number | undefined;
 }
 

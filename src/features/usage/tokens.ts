@@ -3,6 +3,7 @@ import type { Worktrees } from '../../git/worktrees.ts';
 import { isWithin } from '../../platform/paths.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { projectRoot } from '../../platform/project.ts';
+import type { OwnPrices } from '../../protocol/config.ts';
 import type { Use } from '../../protocol/contract/usage.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
@@ -49,6 +50,7 @@ export async function tokensUsed(
   history: History,
   worktrees: Worktrees,
   feed: Feed,
+  ownPrices: OwnPrices,
   { days, timeZone, wait, env }: TokensRequest,
 ) {
   const firstDay = new Date(Date.parse(todayIn(timeZone)) - (days - 1) * DAY_MS).toISOString().slice(0, 10);
@@ -59,6 +61,7 @@ export async function tokensUsed(
     wait,
     since,
     timeZone,
+    ownPrices,
   });
   const projects = await projectsOf(worktrees, feed, new Set(spent.map(({ cwd }) => cwd)));
   const all = spent

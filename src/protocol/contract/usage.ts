@@ -33,6 +33,10 @@ export interface Tokens {
   cacheWrite: number;
   /** Null where the agent reports none. */
   costUsd: number | null;
+  /** At list prices, or at those in the settings. Null if none of the tokens has a known price. */
+  estimatedCostUsd: number | null;
+  /** How many of the tokens the estimate leaves out, because their model has no known price. */
+  unpricedTokens: number;
 }
 
 /** What one agent used on one day, in one workspace, with one model. */

@@ -68,7 +68,7 @@ test('each quota loads by itself, is marked stale after an error, and can be swi
 });
 
 test('tokens are charted by day and workspace, and asked for only while they are in view', async () => {
-  const { paddock, log } = withLogs();
+  const { paddock, log } = withLogs({ config: '[prices]\nclaude-test = { input = 1, output = 16 }\n' });
   installStandIns(paddock, []);
   for (let day = 0; day < 20; day++) {
     for (const place of [day % 7, (day + 3) % 7])
@@ -84,7 +84,7 @@ test('tokens are charted by day and workspace, and asked for only while they are
   const totals = page.getByRole('table', { name: 'Totals' });
   await expect
     .poll(() => totals.getByRole('cell').allTextContents())
-    .toEqual(['10K', '5K', '100K', '20K', '135K', '–']);
+    .toEqual(['10K', '5K', '100K', '20K', '135K', '–', '~$0.21']);
   await page.getByLabel('Split').selectOption('workspace');
   await totals.getByRole('rowheader', { name: 'Others' }).waitFor();
   await page.locator('summary').click();
@@ -111,6 +111,10 @@ test('tokens are charted by day and workspace, and asked for only while they are
   await expect
     .poll(() => page.locator('.chart rect title').allTextContents())
     .toEqual([expect.stringMatching(/app-0: \$1.25$/)]);
+  await page.getByLabel('Measure').selectOption('estimate');
+  await totals.getByRole('cell', { name: '~$0.21+' }).waitFor();
+  await page.getByText('No price is known for an unnamed model').waitFor();
+  await audit(page, 'usage-estimate');
 
   await page.setViewportSize(PHONE.viewport);
   await button(page, 'Inbox and panes').click();

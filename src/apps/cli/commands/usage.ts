@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import { dollars, estimateOf, unpricedNote } from '../../../client/cost.ts';
 import type { Quota, Use } from '../../../protocol/contract/usage.ts';
-import { age } from '../../../protocol/text.ts';
+import { age, printable } from '../../../protocol/text.ts';
 import { sumBy, TOKEN_KINDS, totalOf } from '../../../protocol/tokens.ts';
 import { JSON_OPTION, parseCount } from '../arguments.ts';
 import { connect } from '../connect.ts';
@@ -36,9 +37,12 @@ function tokenTable(uses: Use[], by: (typeof GROUPINGS)[number]): string {
   const rows = [...sums, ...sumBy(uses, () => 'Total')].map(([label, sum]) => [
     label,
     ...TOKEN_KINDS.map((kind) => sum[kind].toLocaleString('en')),
-    sum.costUsd === null ? '-' : `$${sum.costUsd.toFixed(2)}`,
+    sum.costUsd === null ? '-' : dollars(sum.costUsd),
+    estimateOf(sum) ?? '-',
   ]);
-  return table([[by.toUpperCase(), 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'REPORTED COST'], ...rows]);
+  const heading = [by.toUpperCase(), 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'REPORTED COST', 'ESTIMATED COST'];
+  const note = unpricedNote(uses);
+  return table([heading, ...rows]) + (note ? `\n\n${printable(note)}` : '');
 }
 
 export function usageCommand(program: Command): void {

@@ -1,3 +1,4 @@
+import { dollars } from '../../../client/cost.ts';
 import type { Facts } from '../../../protocol/pane.ts';
 
 export const compact = new Intl.NumberFormat('en', { notation: 'compact' });
@@ -7,8 +8,6 @@ export function contextOf({ contextUsed, contextWindow }: Facts): string | null 
   if (contextUsed === null) return null;
   return contextWindow ? `${Math.round((100 * contextUsed) / contextWindow)}%` : compact.format(contextUsed);
 }
-
-export const dollars = (usd: number): string => (usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
 
 export const costOf = ({ costUsd }: Pick<Facts, 'costUsd'>): string | null =>
   costUsd === null ? null : dollars(costUsd);

@@ -1,9 +1,10 @@
 import { useCallback } from 'react';
+import { dollars, estimateOf, unpricedNote } from '../../../client/cost.ts';
 import type { Tokens, Use } from '../../../protocol/contract/usage.ts';
 import { sumBy, TOKEN_KINDS, totalOf } from '../../../protocol/tokens.ts';
 import { useAgentName, useHostSession } from '../app/context.ts';
 import { remembered, useSource } from '../app/store.ts';
-import { compact, costOf, dollars, shortPath } from '../pane/facts.ts';
+import { compact, costOf, shortPath } from '../pane/facts.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { usePolled } from '../ui/polled.ts';
 import { useResult } from '../ui/result.ts';
@@ -14,11 +15,19 @@ import { lastDays, seriesOf } from './series.ts';
 
 const SPANS = { 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days' } as Record<string, string>;
 const SPLITS = { agent: 'By agent', workspace: 'By workspace' };
-const MEASURE_TITLES = { tokens: 'Tokens', cost: 'Cost' };
+const MEASURE_TITLES = { tokens: 'Tokens', estimate: 'Estimated cost', cost: 'Reported cost' };
 const MEASURES = {
   tokens: { of: totalOf, format: compact.format },
+  estimate: { of: ({ estimatedCostUsd }: Tokens) => estimatedCostUsd ?? 0, format: dollars },
   cost: { of: ({ costUsd }: Tokens) => costUsd ?? 0, format: dollars },
 };
+
+/** Why there is nothing to chart, if that is so. */
+function whyNoChart(measure: keyof typeof MEASURES, { costUsd, estimatedCostUsd }: Tokens): string | null {
+  if (measure === 'cost' && costUsd === null) return 'None of these agents reports its cost.';
+  return measure === 'estimate' && estimatedCostUsd === null ? 'None of these models has a known price.' : null;
+}
+
 const KIND_TITLES = { input: 'Input', output: 'Output', cacheRead: 'Cache read', cacheWrite: 'Cache write' };
 
 const preferences = remembered('paddock.usage', {
@@ -79,9 +88,9 @@ export function Spending() {
       {complete && !all && <p data-tone="quiet">No agent has logged any use in these days.</p>}
       {all && (
         <>
-          {measure === 'cost' && all.costUsd === null ? (
+          {whyNoChart(measure, all) ? (
             <p className="no-chart" data-tone="quiet">
-              None of these agents reports its cost.
+              {whyNoChart(measure, all)}
             </p>
           ) : (
             <Chart
@@ -101,7 +110,8 @@ export function Spending() {
                   </th>
                 ))}
                 <th scope="col">Tokens</th>
-                <th scope="col">Cost</th>
+                <th scope="col">Reported</th>
+                <th scope="col">Estimated</th>
               </tr>
             </thead>
             <tbody>
@@ -124,7 +134,10 @@ export function Spending() {
               </tfoot>
             )}
           </table>
-          <p className="caption">Cost is only what the agents report themselves. A dash means that none did.</p>
+          <p className="caption">
+            Reported cost is what the agents say themselves. Estimated cost is the tokens at list prices, whatever your
+            plan charges. {unpricedNote(uses)}
+          </p>
           <details>
             <summary>{title}</summary>
             <table className="figures" aria-label={title}>
@@ -169,6 +182,7 @@ function Totals({ tokens }: { tokens: Tokens }) {
       ))}
       <td>{compact.format(totalOf(tokens))}</td>
       <td>{costOf(tokens) ?? '–'}</td>
+      <td>{estimateOf(tokens) ?? '–'}</td>
     </>
   );
 }

@@ -5,7 +5,7 @@ import { closeSync, openSync, rmSync } from 'node:fs';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 
 /** Raise this when the tables change, or when a reader would make something else of a log that it has read. */
-const VERSION = 1;
+const VERSION = 2;
 
 /** A record's id is its log's number times this, plus its place in the log. So a log's records are one range. */
 export const RECORDS_PER_LOG = 2 ** 26;
@@ -21,7 +21,7 @@ const SCHEMA = `
   INSERT INTO words (words, rank) VALUES ('hashsize', 33554432), ('automerge', 0), ('crisismerge', 24), ('pgsz', 16000);
   CREATE TABLE spending (
     log INTEGER, key TEXT, at INTEGER, model TEXT, input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER,
-    costUsd REAL, PRIMARY KEY (log, key)) WITHOUT ROWID;
+    cacheWriteForHour INTEGER, costUsd REAL, PRIMARY KEY (log, key)) WITHOUT ROWID;
   CREATE TABLE running_costs (log INTEGER, key TEXT, at INTEGER, totalUsd REAL, PRIMARY KEY (key, log)) WITHOUT ROWID;
   PRAGMA user_version = ${VERSION};`;
 
@@ -72,6 +72,11 @@ export class IndexDatabase {
       if (!this.#database.isTransaction) this.#database.exec('BEGIN');
       return Number(this.#prepared(sql).run(...values).lastInsertRowid);
     });
+  }
+
+  /** Lets queries call a function by that name, in place of any that had it. */
+  define(name: string, work: (...values: never[]) => Value): void {
+    this.#guarded(() => this.#database.function(name, { varargs: true }, work));
   }
 
   commit(): void {

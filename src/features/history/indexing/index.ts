@@ -2,8 +2,13 @@
 
 import { realpathSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { isWithin } from '../../../platform/paths.ts';
+import type { OwnPrices } from '../../../protocol/config.ts';
+import type { Tokens } from '../../../protocol/contract/usage.ts';
 import type { IndexStatus } from '../../../protocol/conversation.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { sumBy } from '../../../protocol/tokens.ts';
 import { Catalog, type Listed, type Row } from './catalog.ts';
 import { IndexDatabase } from './database.ts';
 import { Indexer } from './indexer.ts';
@@ -35,6 +40,15 @@ export interface Reference {
   homes: Home[];
 }
 
+/** The conversations in some homes from a time on: all of them, or those that ran inside a folder. */
+export interface Selection {
+  homes: Home[];
+  folder: string | null;
+  since: number;
+}
+
+const pricesWith = async (own: OwnPrices = {}) => new (await import('./prices.ts')).Prices(own);
+
 export type PinnedRow = Row & { pinned: boolean };
 
 export class Index {
@@ -65,9 +79,37 @@ export class Index {
     return { rows, more, status: this.#indexer.status };
   }
 
-  async spending({ since, timeZone, ...scope }: Omit<Scope, 'folders'> & { since: number; timeZone: string }) {
+  async spending({
+    since,
+    timeZone,
+    ownPrices,
+    ...scope
+  }: Omit<Scope, 'folders'> & { since: number; timeZone: string; ownPrices?: OwnPrices }) {
+    const prices = await pricesWith(ownPrices);
     await this.#freshen({ ...scope, folders: null });
-    return { spent: spendingSince(this.#database, this.#catalog, since, timeZone), status: this.#indexer.status };
+    const spent = spendingSince(this.#database, this.#catalog, { since, timeZone, prices });
+    return { spent, status: this.#indexer.status };
+  }
+
+  /** What each selection has used, or null for nothing. No other log is read through. */
+  async totals({ selections, ownPrices }: { selections: Selection[]; ownPrices?: OwnPrices }) {
+    const prices = await pricesWith(ownPrices);
+    const homes = new Set(selections.flatMap(({ homes }) => homes));
+    const earliest = Math.min(...selections.map(({ since }) => since));
+    const changed = this.#indexer.changedSince([...homes], earliest);
+    const totals: (Tokens | null)[] = [];
+    for (const { homes, folder, since } of selections) {
+      const logs = changed.filter((log) => {
+        const { cwd } = this.#catalog.about(log);
+        const isInFolder = folder === null || (cwd !== undefined && isWithin(folder, cwd));
+        return isInFolder && homes.some((home) => isDeepStrictEqual(home, log.found.home));
+      });
+      await Promise.all(logs.map((log) => this.#indexer.read(log)));
+      const spent =
+        logs.length > 0 ? spendingSince(this.#database, this.#catalog, { since, timeZone: 'UTC', prices, logs }) : [];
+      totals.push(sumBy(spent, () => '').get('') ?? null);
+    }
+    return totals;
   }
 
   /** A conversation, as its log is now. */

@@ -77,6 +77,14 @@ export class Indexer {
     );
   }
 
+  /** Finds the logs in these homes that have changed since then, and learns whose they are. It reads and forgets none. */
+  changedSince(homes: Home[], since: number): IndexedLog[] {
+    const changed = new Set<IndexedLog>();
+    for (const home of homes) this.#survey(home, changed, { since });
+    for (const log of changed) this.#glimpse(log);
+    return [...changed];
+  }
+
   /** Lists the copy of each pinned conversation whose log is gone, and no other. */
   syncCopies(): void {
     const { catalog, pins } = this.options;
@@ -118,7 +126,11 @@ export class Indexer {
   #survey(
     home: Home,
     present: Set<IndexedLog>,
-    { one, passOver }: { one?: Found; passOver?(log: IndexedLog): boolean },
+    {
+      one,
+      since = Number.NEGATIVE_INFINITY,
+      passOver,
+    }: { one?: Found; since?: number; passOver?(log: IndexedLog): boolean },
   ): void {
     const { catalog } = this.options;
     const only = one && keyOf(one);
@@ -130,7 +142,7 @@ export class Indexer {
       if (known && passOver?.(known)) present.add(known);
       if ((known && present.has(known)) || (only && key !== only)) continue;
       const found = disk.attempt(() => onDisk(log, home));
-      if (found) present.add(catalog.note(found, known));
+      if (found && found.modifiedAt >= since) present.add(catalog.note(found, known));
       seen ||= !!found;
     }
     const [message] = disk.failures;

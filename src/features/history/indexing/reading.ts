@@ -114,9 +114,20 @@ class Slice {
     const { number, found } = this.log;
     const qualified = (key: string) => `${found.home.adapter} ${key}`;
     if (spent && isCredible(spent)) {
-      const { key, model = null, input, output, cacheRead, cacheWrite, costUsd = null } = spent;
-      const values = [number, qualified(key), at, model, input, output, cacheRead, cacheWrite, costUsd];
-      this.database.run('REPLACE INTO spending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);
+      const { key, model = null, input, output, cacheRead, cacheWrite, cacheWriteForHour = 0, costUsd = null } = spent;
+      const values = [
+        number,
+        qualified(key),
+        at,
+        model,
+        input,
+        output,
+        cacheRead,
+        cacheWrite,
+        cacheWriteForHour,
+        costUsd,
+      ];
+      this.database.run('REPLACE INTO spending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);
     }
     if (runningCost) {
       const values = [number, qualified(runningCost.after), at, runningCost.totalUsd];

@@ -1,7 +1,10 @@
+import type { Total } from '../../../agents/logs/reader.ts';
 import type { Tokens, Use } from '../../../protocol/contract/usage.ts';
-import { sumBy, TOKEN_KINDS } from '../../../protocol/tokens.ts';
+import { sumBy, TOKEN_KINDS, totalOf } from '../../../protocol/tokens.ts';
 import type { Catalog } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
+import type { IndexedLog } from './log.ts';
+import type { Prices } from './prices.ts';
 
 /** Every time zone's days start on a multiple of this. */
 const QUARTER_HOUR = 900_000;
@@ -9,59 +12,86 @@ const QUARTER_HOUR = 900_000;
 /** What was used on one day, in one directory, by one agent with one model. */
 export type Spent = Omit<Use, 'workspace'> & { cwd: string | null };
 
+export interface SpendingQuery {
+  since: number;
+  timeZone: string;
+  prices: Prices;
+  /** By default, all. */
+  logs?: IndexedLog[];
+}
+
 /** A damaged record must not spoil every sum, or make one too large to read. */
-export const isCredible = (tokens: Omit<Tokens, 'costUsd'>): boolean =>
+export const isCredible = (tokens: Total): boolean =>
   TOKEN_KINDS.every((kind) => Number.isInteger(tokens[kind]) && tokens[kind] >= 0 && tokens[kind] < 1e11);
 
 // A reply that forks have copied counts for the oldest log that has it.
-const TOKENS = `
+const tokensSql = (filter: string) => `
   SELECT log, at / ${QUARTER_HOUR} AS quarter, model, sum(input) AS input, sum(output) AS output,
-    sum(cacheRead) AS cacheRead, sum(cacheWrite) AS cacheWrite, sum(costUsd) AS costUsd
-  FROM (SELECT spending.*, min(created) FROM spending JOIN logs ON number = log GROUP BY key)
+    sum(cacheRead) AS cacheRead, sum(cacheWrite) AS cacheWrite, sum(costUsd) AS costUsd,
+    sum(estimate(model, at, input, output, cacheRead, cacheWrite, cacheWriteForHour)) AS estimatedCostUsd
+  FROM (SELECT spending.*, min(created) FROM spending JOIN logs ON number = log ${filter} GROUP BY key)
   WHERE at >= ? GROUP BY log, quarter, model`;
 
 // A running cost counts for what it adds to the last one after any reply in its log, be that its own or its parent's.
-const RUNNING_COSTS = `
+const runningCostsSql = (filter: string) => `
   SELECT log, at / ${QUARTER_HOUR} AS quarter, NULL AS model, 0 AS input, 0 AS output, 0 AS cacheRead, 0 AS cacheWrite,
+    NULL AS estimatedCostUsd,
     totalUsd - coalesce((
       SELECT max(earlier.totalUsd) FROM spending JOIN running_costs AS earlier USING (key)
       WHERE spending.log = cost.log AND earlier.totalUsd < cost.totalUsd), 0) AS costUsd
-  FROM (SELECT running_costs.*, min(created) FROM running_costs JOIN logs ON number = log GROUP BY key, totalUsd) AS cost
+  FROM (
+    SELECT running_costs.*, min(created) FROM running_costs JOIN logs ON number = log ${filter} GROUP BY key, totalUsd
+  ) AS cost
   WHERE at >= ?`;
 
-type Sums = Omit<Spent, 'day' | 'agent' | 'cwd'> & { log: number; quarter: number };
+type Sums = Omit<Tokens, 'unpricedTokens'> & { model: string | null; log: number; quarter: number };
+
+type EstimateArguments = [string | null, number, number, number, number, number, number];
+
+function repliesSince(database: IndexDatabase, { since, prices, logs }: SpendingQuery): Sums[] {
+  database.define(
+    'estimate',
+    (...[model, at, input, output, cacheRead, cacheWrite, cacheWriteForHour]: EstimateArguments) =>
+      prices.ofReply({ model: model ?? undefined, input, output, cacheRead, cacheWrite, cacheWriteForHour }, at),
+  );
+  const filter = logs ? 'WHERE log IN (SELECT value FROM json_each(?))' : '';
+  const values = logs ? [JSON.stringify(logs.map(({ number }) => number)), since] : [since];
+  return [tokensSql, runningCostsSql].flatMap((sql) => database.all<Sums>(sql(filter), ...values));
+}
 
 /** The totals of the agents that keep nothing finer. */
-const totalsSince = (catalog: Catalog, since: number): Sums[] =>
-  [...catalog.logs.values()].flatMap((log) => {
+const totalsSince = (catalog: Catalog, { since, prices, logs }: SpendingQuery): Sums[] =>
+  (logs ?? [...catalog.logs.values()]).flatMap((log) => {
     const { total, modifiedAt } = log.found;
     const at = catalog.about(log).updatedAt ?? modifiedAt;
-    if (!total || !isCredible(total) || at < since || TOKEN_KINDS.every((kind) => total[kind] === 0)) return [];
+    if (!total || !isCredible(total) || at < since || totalOf(total) === 0) return [];
     return {
       ...total,
       model: total.model ?? null,
       costUsd: total.costUsd ?? null,
+      estimatedCostUsd: prices.ofTotal(total, at),
       log: log.number,
       quarter: Math.floor(at / QUARTER_HOUR),
     };
   });
 
-export function spendingSince(database: IndexDatabase, catalog: Catalog, since: number, timeZone: string): Spent[] {
+export function spendingSince(database: IndexDatabase, catalog: Catalog, query: SpendingQuery): Spent[] {
   const logs = [...catalog.logs.values()];
   const covered = new Set(logs.flatMap(({ progress }) => progress.known.covers ?? []));
   const byNumber = new Map(logs.map((log) => [log.number, log]));
-  const date = new Intl.DateTimeFormat('en-CA', { timeZone });
+  const date = new Intl.DateTimeFormat('en-CA', { timeZone: query.timeZone });
   const days = new Map<number, string>();
-  const rows = [TOKENS, RUNNING_COSTS].flatMap((sql) => database.all<Sums>(sql, since));
-  const spent = [...rows, ...totalsSince(catalog, since)].flatMap((row) => {
-    const { quarter, model, input, output, cacheRead, cacheWrite, costUsd } = row;
+  const spent = [...repliesSince(database, query), ...totalsSince(catalog, query)].flatMap((row): Spent | [] => {
+    const { quarter, model, input, output, cacheRead, cacheWrite, costUsd, estimatedCostUsd } = row;
     const log = byNumber.get(row.log);
     if (!log) return [];
     const { id = '', cwd = null } = catalog.about(log);
+    if (covered.has(id)) return [];
     const day = days.get(quarter) ?? date.format(quarter * QUARTER_HOUR);
     days.set(quarter, day);
     const { agent } = log.found.home;
-    return covered.has(id) ? [] : { agent, cwd, model, input, output, cacheRead, cacheWrite, costUsd, day };
+    const unpricedTokens = estimatedCostUsd === null ? totalOf(row) : 0;
+    return { agent, cwd, model, input, output, cacheRead, cacheWrite, costUsd, estimatedCostUsd, unpricedTokens, day };
   });
   const totals = sumBy(spent, ({ day, agent, cwd, model }) => JSON.stringify([day, agent, cwd, model]));
   return [...totals.values()];
