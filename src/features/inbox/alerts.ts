@@ -4,7 +4,6 @@ import type { Stored } from '../../platform/store.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { LastKnown } from '../../protocol/host.ts';
 import { alertTitle, type InboxItem, needsAttention, newsBetween, paneOf } from '../../protocol/inbox.ts';
-import type { Hosts } from '../hosts/hosts.ts';
 
 /** Someone at a screen sees or answers an item within this time, and then no phone need ring. */
 const GRACE_MS = 3000;
@@ -23,6 +22,12 @@ export interface Alert {
 
 /** Records an alert as sent, and gives it. It gives nothing if the item no longer needs the user. */
 export type TakeAlert = () => Alert | undefined;
+
+interface OtherInboxes {
+  /** By the name of the host. */
+  readonly lastKnown: Record<string, LastKnown>;
+  on(event: 'inbox', changed: (host: string) => void): void;
+}
 
 const keyOf = (host: string | null, id: string) => `${host ?? ''}/${id}`;
 
@@ -43,7 +48,7 @@ export class Alerts {
 
   constructor(
     private readonly feed: Feed,
-    private readonly hosts: Hosts,
+    private readonly hosts: OtherInboxes,
     private readonly stored: Stored<string[]>,
     private readonly raise: (take: TakeAlert) => void,
   ) {
