@@ -187,6 +187,7 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     'checkouts.changed': { ...here, revisions: {}, watcher: 'bench' },
     'checkouts.unwatch': { watcher: 'bench' },
     'checkouts.canOpenPullRequest': {},
+    'checkouts.noteOffer': { ...here, outcome: 'hinted' },
     'checkouts.trust': { ...here, digest: '' },
     'checkouts.setBase': (n) => ({ ...linked(n), base: 'main' }),
     'checkouts.fanOut': (n) => ({ ...here, branch: `fan-${n}`, prompt: 'Go', agents: [{ agent: 'claude' }] }),

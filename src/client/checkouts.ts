@@ -1,9 +1,10 @@
 // What the workspaces, in a browser and in a terminal, read from the published repositories.
 
 import type { CheckoutInfo, Repository } from '../protocol/checkout.ts';
+import type { WorktreeSettings } from '../protocol/config.ts';
 import type { Pane } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
-import { listed } from '../protocol/text.ts';
+import { listed, spelledOut } from '../protocol/text.ts';
 
 type Named = Pick<CheckoutInfo, 'path' | 'branch'>;
 
@@ -64,6 +65,10 @@ export function sharingWarning(branch: string, panes: Pick<Pane, 'name' | 'agent
   const names = panes.flatMap(({ name, agent }) => (agent ? name : []));
   return names.length > 0 ? `${branch} is in use by ${listed(names)}, so these agents will share its files.` : null;
 }
+
+/** As the user is shown them before they agree. */
+export const settingLines = (settings: WorktreeSettings): string[] =>
+  Object.entries(settings).map(([key, value]) => `${key} = ${spelledOut(JSON.stringify(value))}`);
 
 export const UNTRUSTED = 'The [worktrees] settings in paddock.toml do not apply until you have run `paddock trust`.';
 

@@ -2,15 +2,15 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
-import { holding, UNTRUSTED } from '../../client/checkouts.ts';
+import { holding, settingLines, UNTRUSTED } from '../../client/checkouts.ts';
 import type { CheckoutInfo } from '../../protocol/checkout.ts';
+import type { WorktreeSettings } from '../../protocol/config.ts';
 import type { ProjectSetup } from '../../protocol/contract/checkouts.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { allNamed, severalTasks } from '../../protocol/names.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 import type { Task } from '../../protocol/task.ts';
-import { spelledOut } from '../../protocol/text.ts';
 import { agrees } from './confirm.ts';
 import { connect } from './connect.ts';
 import { warn } from './output.ts';
@@ -81,19 +81,39 @@ export async function connectTo(reference: string | undefined, options?: { orTas
   return { api, place };
 }
 
-export function showSetup({ settings }: ProjectSetup): void {
-  const lines = Object.entries(settings).map(([key, value]) => `  ${key} = ${spelledOut(JSON.stringify(value))}\n`);
-  process.stderr.write(`paddock.toml asks for this in checkouts:\n${lines.join('')}`);
+/** Shows the settings that the user can agree to, if there are any. Gives what to ask, and what to give `trust` then. */
+export function showSetup({
+  settings,
+  untrusted,
+  suggested,
+}: ProjectSetup): { question: string; digest: string } | null {
+  const show = (heading: string, shown: WorktreeSettings) =>
+    process.stderr.write(
+      `${heading}\n${settingLines(shown)
+        .map((line) => `  ${line}\n`)
+        .join('')}`,
+    );
+  if (untrusted) {
+    show('paddock.toml asks for this in checkouts:', settings);
+    return { question: 'Trust these settings, and run their commands?', digest: untrusted };
+  }
+  if (!suggested) return null;
+  show('This project has no settings for checkouts. Its files suggest these:', suggested.settings);
+  return { question: 'Add them to paddock.toml, and run their commands?', digest: suggested.digest };
 }
 
-export const TRUST_QUESTION = 'Trust these settings, and run their commands?';
+const SUGGESTED = '`paddock trust` offers settings to set up and check the checkouts of this project.';
 
 /** Asks a person at a terminal. No flag answers this: that takes `paddock trust`. */
-export async function offerTrust(api: Api, place: ReturnType<typeof here>): Promise<void> {
+export async function offerTrust(api: Api, place: ReturnType<typeof here>, { suggests = true } = {}): Promise<void> {
   const setup = await api.checkouts.setup(place);
-  if (!setup.untrusted) return;
-  if (process.stdin.isTTY) showSetup(setup);
-  const agreed = process.stdin.isTTY && (await agrees(TRUST_QUESTION));
-  if (agreed) await api.checkouts.trust({ ...place, digest: setup.untrusted });
-  else warn(UNTRUSTED);
+  const { isTTY } = process.stdin;
+  const offered = setup.suggested?.offered;
+  const isNew = suggests && (offered === null || (offered === 'hinted' && isTTY));
+  if (!setup.untrusted && !isNew) return;
+  const offer = isTTY ? showSetup(setup) : null;
+  if (offer && (await agrees(offer.question))) return api.checkouts.trust({ ...place, digest: offer.digest });
+  warn(setup.untrusted ? UNTRUSTED : SUGGESTED);
+  // An agent's no is not the user's, so it is refused. The checkout is made all the same.
+  if (isNew) await api.checkouts.noteOffer({ ...place, outcome: isTTY ? 'declined' : 'hinted' }).catch(() => {});
 }

@@ -22,7 +22,7 @@ export class Setups {
   /** The table has the trusted digest of each project's settings, by its path. */
   constructor(private readonly trusted: Table<string>) {}
 
-  of(project: string): ProjectSetup {
+  of(project: string): Omit<ProjectSetup, 'suggested'> {
     const settings = readConfigFile(join(project, PROJECT_CONFIG), projectConfig).worktrees;
     const digest = digestOf(JSON.stringify(settings));
     return {

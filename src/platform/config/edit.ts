@@ -1,5 +1,6 @@
 // Changes one key of a TOML file in place, so that the user's comments, order and line ends stay as they are.
 
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type AST, getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
@@ -69,15 +70,23 @@ export function withSetting(text: string, key: string[], value: Setting | null):
   return anchor ? splice(lineEnd(anchor), lineEnd(anchor), eol + line) : splice(top, top, line + eol);
 }
 
+export const withTable = (text: string, name: string, values: Record<string, Setting | undefined>): string =>
+  Object.entries(values).reduce((text, [key, value]) => withSetting(text, [name, key], value ?? null), text);
+
+export const setInFile = (file: string, schema: z.ZodType, key: string[], value: Setting | null): void =>
+  editFile(file, schema, (text) => withSetting(text, key, value));
+
 /** Refuses, and changes nothing, if the file is broken now or would be. A link stays a link. */
-export function setInFile(file: string, schema: z.ZodType, key: string[], value: Setting | null): void {
+export function editFile(file: string, schema: z.ZodType, change: (text: string) => string, modeIfNew = 0o600): void {
   const before = readConfigText(file);
   parseConfig(file, before, schema);
-  const after = withSetting(before, key, value);
+  const after = change(before);
   parseConfig(file, after, schema);
   const exists = existsSync(file);
   const target = exists ? realpathSync(file) : file;
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  writeFileSync(`${target}.new`, after, { mode: exists ? statSync(target).mode : 0o600, flush: true });
-  renameSync(`${target}.new`, target);
+  // In a repository, any name that can be foreseen may be the user's file, or a link to one.
+  const draft = `${target}.${randomUUID()}`;
+  writeFileSync(draft, after, { mode: exists ? statSync(target).mode : modeIfNew, flush: true });
+  renameSync(draft, target);
 }

@@ -24,11 +24,17 @@ export interface Removal {
   panes: { id: string; name: string }[];
 }
 
+/** What came of an offer of settings: there was no terminal to ask on, or the user said no. */
+const offerOutcome = z.enum(['hinted', 'declined']);
+export type OfferOutcome = z.output<typeof offerOutcome>;
+
 export interface ProjectSetup {
   /** The `[worktrees]` table of the project's `paddock.toml`. */
   settings: WorktreeSettings;
   /** While the user has not agreed to these very settings: what to give `trust` once they have. Until then none applies. */
   untrusted: string | null;
+  /** For a project with no settings: ones worked out from its files. Giving `trust` their digest adds them to its file. */
+  suggested: { settings: WorktreeSettings; digest: string; offered: OfferOutcome | null } | null;
 }
 
 /** How to merge a checkout's or a task's commits. */
@@ -76,6 +82,13 @@ export const checkouts = {
   branches: procedure<string[]>(AGENTS)(place),
   setup: procedure<ProjectSetup>(AGENTS)(place),
   trust: procedure(userOnly("trust a project's settings"))({ ...place, digest: z.string() }),
+  /** So that the suggested settings are not offered that way again. */
+  noteOffer: procedure({ ...AGENTS, forUser: ({ outcome }) => outcome === 'declined' && 'decline suggested settings' })(
+    {
+      ...place,
+      outcome: offerOutcome,
+    },
+  ),
   setBase: procedure(AGENTS)({ ...place, base: word }),
   /** One new checkout and agent for each, on branches that start with `branch`. A single one is `panes.create`. */
   fanOut: procedure<{ panes: Pane[]; failures: string[] }>(AGENTS)({

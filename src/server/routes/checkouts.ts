@@ -16,6 +16,12 @@ export function checkoutRoutes(services: Services) {
   const { checkouts: records, tasks, merging } = services;
   const { repositories, setups, remover, review } = services.git;
   const projectOf = async (place: CheckoutRef) => projectIn(await repositories.locate(place), place.checkout).project;
+  const { checkouts: records, tasks } = services;
+  const { repositories, suggestions, mergesUnderWay, remover, review } = services.git;
+  const inProject = async (place: CheckoutRef) => {
+    const located = await repositories.locate(place);
+    return located.checkout.git.in(projectIn(located, place.checkout).project);
+  };
   return {
     list: api.checkouts.list.handler(({ input }) => repositories.refresh(input)),
     names: api.checkouts.names.handler(async ({ input }) =>
@@ -28,10 +34,11 @@ export function checkoutRoutes(services: Services) {
       context.session.abandon(`checkouts ${input.watcher}`),
     ),
     branches: api.checkouts.branches.handler(async ({ input }) => branchesOf((await repositories.checkout(input)).git)),
-    setup: api.checkouts.setup.handler(async ({ input }) => setups.of(await projectOf(input))),
-    trust: api.checkouts.trust.handler(async ({ input }) => {
-      setups.trust(await projectOf(input), input.digest);
-    }),
+    setup: api.checkouts.setup.handler(async ({ input }) => suggestions.setupOf(await inProject(input))),
+    trust: api.checkouts.trust.handler(async ({ input }) => suggestions.trust(await inProject(input), input.digest)),
+    noteOffer: api.checkouts.noteOffer.handler(async ({ input }) =>
+      suggestions.noteOffer((await inProject(input)).cwd, input.outcome),
+    ),
     setBase: api.checkouts.setBase.handler(async ({ input }) => {
       const { checkout, worktree } = await repositories.locate(input);
       records.update(checkout.path, {

@@ -15,6 +15,8 @@ import {
   showSetup,
   TRUST_QUESTION,
 } from '../checkouts.ts';
+import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
+import { CHECKOUT_HELP, connectTo, here, nameOf, offerTrust, placeOf, showSetup } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect, connectInsisting } from '../connect.ts';
 import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
@@ -85,6 +87,9 @@ function mergeCommand(worktree: Command): void {
       // They are of one repository, so they have the same settings.
       if (targets[0] && options.check === undefined && process.stdin.isTTY) await offerTrust(api, targets[0].place);
       const sources = targets.map(({ id, name, place: { checkout, task } }) => ({
+      if (targets[0] && options.check === undefined && process.stdin.isTTY)
+        await offerTrust(api, targets[0].place, { suggests: false });
+      const sources = targets.map(({ id, name, place }) => ({
         id,
         name,
         work: { checkout, task },
@@ -180,7 +185,9 @@ export function worktreeCommands(program: Command): void {
   program
     .command('trust')
     .summary("agree to what this project's paddock.toml asks for")
-    .description("read and agree to the commands and grants in this project's paddock.toml")
+    .description(
+      "read and agree to the commands and grants in this project's paddock.toml, or to suggested settings for checkouts if it has none",
+    )
     .option(...YES_OPTION)
     .action(async (options) => {
       const { api } = await connect();
@@ -188,11 +195,12 @@ export function worktreeCommands(program: Command): void {
       const { untrusted: grants } = await api.groups.grants({ path });
       // A project that is no repository has no checkouts.
       const setup = await api.checkouts.setup(here()).catch((error) => (grants ? null : Promise.reject(error)));
-      if (!setup?.untrusted && !grants) return warn('There is nothing new to trust here.');
-      if (setup?.untrusted) showSetup(setup);
+      // Agreeing to grants must not take suggested settings with it, so those wait for the next time.
+      const offer = setup && (setup.untrusted || !grants) ? showSetup(setup) : null;
+      if (!offer && !grants) return warn('There is nothing new to trust here.');
       if (grants) process.stderr.write(`${describeGrants(grants).join('\n')}\n`);
-      await confirm(setup?.untrusted ? TRUST_QUESTION : GRANTS_QUESTION, options);
-      if (setup?.untrusted) await api.checkouts.trust({ ...here(), digest: setup.untrusted });
+      await confirm(offer?.question ?? GRANTS_QUESTION, options);
+      if (offer) await api.checkouts.trust({ ...here(), digest: offer.digest });
       if (grants) await api.groups.trust({ path, digest: grants.digest });
     });
 }

@@ -27,7 +27,7 @@ export function MergeDialog({ subject, name, expected, action, heading, outcome,
   const { client, ui } = useHostSession();
   const { checkouts, tasks } = client.api;
   const { checkout, task } = subject;
-  const trust = useTrust(checkout);
+  const trust = useTrust(checkout, { suggests: false });
   const [method, setMethod] = useState<Method>('merge');
   const [typedInto, setInto] = useState('');
   const [message, setMessage] = useState('');

@@ -1,35 +1,58 @@
 import { useCallback, useState } from 'react';
-import { spelledOut } from '../../../../protocol/text.ts';
+import { settingLines } from '../../../../client/checkouts.ts';
+import type { ProjectSetup } from '../../../../protocol/contract/checkouts.ts';
 import { useHostSession } from '../../app/context.ts';
 import { useResult } from '../../ui/result.ts';
 import { Tick } from './fields.tsx';
 
+/** What there is to agree to: the project's own settings, or else suggested ones that the user has not declined. */
+function offerIn({ settings, untrusted, suggested }: ProjectSetup, suggests: boolean) {
+  if (untrusted)
+    return {
+      settings,
+      digest: untrusted,
+      heading: "This project's paddock.toml asks for this in checkouts. None of it applies until you trust it.",
+      label: 'Trust these settings, and run their commands',
+    };
+  if (!suggests || !suggested || suggested.offered === 'declined') return undefined;
+  return {
+    settings: suggested.settings,
+    digest: suggested.digest,
+    heading: 'This project has no settings for checkouts. Its files suggest these. You are asked only once.',
+    label: 'Add these settings to paddock.toml, and run their commands',
+  };
+}
+
 /** A project's settings for checkouts, and the part of a form that asks whether they may apply. */
-export function useTrust(checkout: string) {
+export function useTrust(checkout: string, { suggests = true } = {}) {
   const { api } = useHostSession().client;
-  const { value: setup, error } = useResult(useCallback(() => api.checkouts.setup({ checkout }), [api, checkout]));
-  const [agreed, setAgreed] = useState(false);
-  const lines = Object.entries(setup?.settings ?? {}).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+  const { value, error } = useResult(
+    useCallback(async () => ({ checkout, setup: await api.checkouts.setup({ checkout }) }), [api, checkout]),
+  );
+  // A form may change its project, and neither the settings nor the tick of the last one count then.
+  const setup = value?.checkout === checkout ? value.setup : undefined;
+  const [agreedTo, setAgreedTo] = useState<ProjectSetup>();
+  const agreed = setup !== undefined && agreedTo === setup;
+  const offer = setup && offerIn(setup, suggests);
   return {
     error,
     /** Until they are known, the form would go ahead without having asked. */
     loading: !setup && !error,
     /** Those that apply if the form is submitted now. */
-    settings: setup?.untrusted && !agreed ? undefined : setup?.settings,
-    question: setup?.untrusted && (
+    settings: offer && !agreed ? undefined : (offer ?? setup)?.settings,
+    question: offer && (
       <div className="trust">
-        <p data-tone="plain">
-          This project's paddock.toml asks for this in checkouts. None of it applies until you trust it.
-        </p>
-        <pre>{spelledOut(lines.join('\n'))}</pre>
-        <Tick checked={agreed} onChange={setAgreed}>
-          Trust these settings, and run their commands
+        <p data-tone="plain">{offer.heading}</p>
+        <pre>{settingLines(offer.settings).join('\n')}</pre>
+        <Tick checked={agreed} onChange={(ticked) => setAgreedTo(ticked ? setup : undefined)}>
+          {offer.label}
         </Tick>
       </div>
     ),
     /** Call before what the settings apply to. It is refused if they have changed since they were shown. */
     async settle() {
-      if (agreed && setup?.untrusted) await api.checkouts.trust({ checkout, digest: setup.untrusted });
+      if (offer && agreed) await api.checkouts.trust({ checkout, digest: offer.digest });
+      else if (offer && setup.suggested) await api.checkouts.noteOffer({ checkout, outcome: 'declined' });
     },
   };
 }

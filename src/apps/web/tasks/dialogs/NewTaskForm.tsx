@@ -4,6 +4,7 @@ import { useHost, useHostSession, useUi } from '../../app/context.ts';
 import { sortedWorkspaces } from '../../app/selectors.ts';
 import { Footer } from '../../dialogs/form-controls.tsx';
 import { BranchField, ChoiceField, Field, LongField, useLongSubmit } from '../../review/dialogs/fields.tsx';
+import { useTrust } from '../../review/dialogs/trust.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IsolationWarning } from '../marks.tsx';
 import { describeStatus, useSandboxStatus, useTaskSettings } from '../sandboxes.ts';
@@ -25,6 +26,7 @@ export function NewTaskForm({ close }: { close(): void }) {
   const [chosenKind, setKind] = useState<SandboxKind>();
   const { settings, error: unread } = useTaskSettings(path);
   const statuses = useSandboxStatus(path);
+  const trust = useTrust(path);
   const { busy, error, submit, isOpen } = useLongSubmit();
 
   const agent = runner === COMMAND ? undefined : (agents?.find(({ id }) => id === runner) ?? agents?.[0]);
@@ -38,7 +40,8 @@ export function NewTaskForm({ close }: { close(): void }) {
 
   const queue = submit(async () => {
     // It must not run in a kind that the form has not shown.
-    if (!sandbox) return;
+    if (!sandbox || trust.loading) return;
+    await trust.settle();
     await hostSession.client.api.tasks.create({
       path,
       sandbox,
@@ -106,8 +109,9 @@ export function NewTaskForm({ close }: { close(): void }) {
         <Field label="Branch" placeholder="Named after the title" {...field('branch')} />
         <BranchField label="Base" directory={path} placeholder="The current branch" {...field('base')} />
       </div>
-      <Failure>{error ?? unread}</Failure>
-      <Footer action="Queue" busy={busy || !sandbox || !agents} close={close} />
+      {trust.question}
+      <Failure>{error ?? unread ?? trust.error}</Failure>
+      <Footer action="Queue" busy={busy || trust.loading || !sandbox || !agents} close={close} />
     </form>
   );
 }
