@@ -15,5 +15,5 @@ export function unpricedNote(uses: Use[]): string | null {
     uses.flatMap(({ model, unpricedTokens }) => (unpricedTokens > 0 ? (model ?? 'an unnamed model') : [])),
   );
   if (models.size === 0) return null;
-  return `No price is known for ${listed([...models])}, so an estimate with + is too low. Add prices under [prices] in config.toml.`;
+  return `No price is known for ${listed([...models])}. Estimates leave those tokens out, and then end in +. Add prices under [prices] in config.toml.`;
 }

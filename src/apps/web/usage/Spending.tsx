@@ -17,9 +17,9 @@ const SPANS = { 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days' } as Re
 const SPLITS = { agent: 'By agent', workspace: 'By workspace' };
 const MEASURE_TITLES = { tokens: 'Tokens', estimate: 'Estimated cost', cost: 'Reported cost' };
 const MEASURES = {
-  tokens: { of: totalOf, format: compact.format },
-  estimate: { of: ({ estimatedCostUsd }: Tokens) => estimatedCostUsd ?? 0, format: dollars },
-  cost: { of: ({ costUsd }: Tokens) => costUsd ?? 0, format: dollars },
+  tokens: { of: totalOf, format: compact.format, text: (tokens: Tokens) => compact.format(totalOf(tokens)) },
+  estimate: { of: ({ estimatedCostUsd }: Tokens) => estimatedCostUsd ?? 0, format: dollars, text: estimateOf },
+  cost: { of: ({ costUsd }: Tokens) => costUsd ?? 0, format: dollars, text: costOf },
 };
 
 /** Why there is nothing to chart, if that is so. */
@@ -58,7 +58,7 @@ export function Spending() {
   const { span, split, measure } = useSource(preferences, (state) => state);
   const nameOf = useAgentName();
   const { uses, complete, error } = useUses(Number(span));
-  const { of, format } = MEASURES[measure];
+  const { of, format, text } = MEASURES[measure];
   const days = lastDays(Number(span));
   const titleOf = (key: string | null) => (key === null ? 'Others' : split === 'agent' ? nameOf(key) : shortPath(key));
   const series = seriesOf(uses, days, (use: Use) => use[split] ?? 'Unknown', of).map((one) => ({
@@ -154,11 +154,11 @@ export function Spending() {
               <tbody>
                 {days.map(
                   (day, index) =>
-                    series.some(({ values }) => values[index]) && (
+                    series.some(({ sums }) => sums[index]) && (
                       <tr key={day}>
                         <th scope="row">{dayLabel(day)}</th>
-                        {series.map(({ key, values }) => (
-                          <td key={key}>{format(values[index] ?? 0)}</td>
+                        {series.map(({ key, sums }) => (
+                          <td key={key}>{sums[index] ? (text(sums[index]) ?? '–') : format(0)}</td>
                         ))}
                       </tr>
                     ),

@@ -10,6 +10,8 @@ export interface Series {
   total: Tokens;
   /** The measure on each day. */
   values: number[];
+  /** What was used on each day, if anything. */
+  sums: (Tokens | undefined)[];
 }
 
 /** The last `count` days in this browser's time zone, oldest first, as in 2027-01-31. */
@@ -35,8 +37,9 @@ export function seriesOf(
     const mine = shown.filter((use) => (key === null ? !own.includes(keyOf(use)) : keyOf(use) === key));
     const [total] = sumBy(mine, () => '').values();
     const daily = sumBy(mine, ({ day }) => day);
-    const values = days.map((day) => daily.get(day)).map((sum) => (sum ? measure(sum) : 0));
-    return total ? { key, total, values } : [];
+    const sums = days.map((day) => daily.get(day));
+    const values = sums.map((sum) => (sum ? measure(sum) : 0));
+    return total ? { key, total, values, sums } : [];
   });
 }
 
