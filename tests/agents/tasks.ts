@@ -87,6 +87,9 @@ export async function wholeTask(agent, world) {
   const replies = model.requests.filter(({ kind }) => kind !== 'side').length;
   await expect.poll(async () => totalOf(await tokens(), 'output')).toBe(replies * TOKENS.output);
   expect(new Set((await tokens()).map(({ workspace }) => workspace))).toEqual(new Set([instance.project]));
+  // A dollar for each reply. A CLI's default model may be newer than the price list.
+  const price = `[prices."${(await tokens())[0].model}"]\ninput = 0\noutput = ${1e6 / TOKENS.output}\n`;
+  writeFileSync(join(instance.data, 'config.toml'), `\n${price}`, { flag: 'a' });
 
   await skipApprovals();
   await instance.ok('task', 'reply', task.id, commits('two'));
@@ -108,6 +111,7 @@ export async function wholeTask(agent, world) {
   expect(git(instance.project, 'log', '--no-merges', '-3', '--format=%s')).toBe('By hand\ntwo\none\n');
 
   const used = totalOf(await tokens(), 'output');
+  await becomes(task, { estimatedCostUsd: expect.closeTo(used / TOKENS.output) });
   await instance.ok('task', 'rm', task.id, '--yes');
   await instance.ok('trash', 'empty', '--yes');
   expect([await instance.json('history'), totalOf(await tokens(), 'output')]).toMatchObject([

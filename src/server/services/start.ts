@@ -45,6 +45,7 @@ export function startServices(services: Services): Promise<unknown> {
   tasks.checks.start();
   tasks.jobs.start();
   tasks.items.start();
+  tasks.costs.start();
   return Promise.race([recoverWork(services), sleep(LONGEST_WAIT_MS)]);
 }
 

@@ -3,6 +3,7 @@ import { Alternatives } from '../../features/tasks/alternatives.ts';
 import { TaskChecks } from '../../features/tasks/checks.ts';
 import { CloneRunner } from '../../features/tasks/clone-runner.ts';
 import { TaskDevServers } from '../../features/tasks/dev-servers.ts';
+import { TaskCosts } from '../../features/tasks/costs.ts';
 import { Dispatcher } from '../../features/tasks/dispatcher.ts';
 import { TaskDrafts } from '../../features/tasks/drafts.ts';
 import { TaskJobs } from '../../features/tasks/jobs.ts';
@@ -100,6 +101,7 @@ export function createTaskServices(core: Core, git: GitServices) {
     merges: new TaskMerges(records, lives, git.merger, repositories, checkouts, clones, runners.clone),
     removal: new TaskRemoval(records, lives, dispatcher, taskPanes, remover, git.cloneRemoval),
     sleep: new TaskSleep(records, sandboxedAgents, launcher),
+    costs: new TaskCosts(records, history, settings, feed, agents),
     logins: new Logins(launcher, settings, login, specs, sandboxes, logins),
   };
 }
