@@ -214,9 +214,9 @@ test('a conflict and a submodule are shown as such, and are not discarded', asyn
   expect((await instance.run('review', 'commit', '-am', 'x')).stderr).toContain('a has a conflict');
 });
 
-test("commits run the user's hooks, and a push or a pull request goes to the branch of the same name", async () => {
+test("commits run the user's hooks, and a push goes to the branch of the same name", async () => {
   const instance = createRepository({ a: 'a\n' });
-  const { project, root, bin } = instance;
+  const { project, root } = instance;
   const topic = await instance.isolate('topic');
   write(topic, { a: 'b\n' });
   writeFileSync(join(project, '.git/hooks/pre-commit'), '#!/bin/sh\necho "lint says no"; [ -n "$PASS" ]\n', {
@@ -229,16 +229,6 @@ test("commits run the user's hooks, and a push or a pull request goes to the bra
   git(project, 'remote', 'add', 'origin', join(root, 'remote.git'));
   await instance.ok('review', 'push', '-c', 'topic');
   expect(git(join(root, 'remote.git'), 'log', '-1', '--format=%s', 'topic')).toBe('Work\n');
-
-  writeFileSync(
-    join(bin, 'gh'),
-    `#!/bin/sh\n{ printf '%s|' "$@"; cat; } > ${root}/gh; echo https://example.com/pull/1\n`,
-    { mode: 0o755 },
-  );
-  expect(await instance.ok('worktree', 'pr', 'topic', '--title=--web', '--body', '$(x)')).toBe(
-    'https://example.com/pull/1\n',
-  );
-  expect(contentOf(root, 'gh')).toBe('pr|create|--head=topic|--base=main|--title=--web|--body-file=-|$(x)');
   git(topic, 'commit', '-q', '--amend', '--no-verify', '-m', 'Rewritten');
   expect((await instance.run('review', 'push', '-c', 'topic')).stderr).toContain('rejected');
 });

@@ -1,8 +1,9 @@
-// Commits, pushes and pull requests.
+// Commits and pushes.
 
 import { type Comparison, patchOf } from '../../git/changes.ts';
 import { branchOf, type Checkout, isConflicted, operationIn, statusOf } from '../../git/checkout.ts';
 import { asText } from '../../git/git.ts';
+import { pushBranch, pushRemoteOf } from '../../git/remotes.ts';
 import { stage } from '../../git/staging.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 
@@ -43,62 +44,21 @@ export async function draftPrompt(staged: Comparison, all: boolean): Promise<str
     .join('\n\n');
 }
 
-export async function push(checkout: Checkout): Promise<{ remote: string; branch: string }> {
-  const { git } = checkout;
+export async function branchToPush(checkout: Checkout): Promise<string> {
   const branch = await branchOf(checkout);
   if (branch === null)
     throw new PaddockError(
       'refused',
       `${checkout.path} is on no branch, so there is nothing to push to. Check out a branch.`,
     );
-  if (!(await git.commit('HEAD'))) throw new PaddockError('refused', `${branch} has no commits yet.`);
-  const remotes = (await git.text(['remote'])).split('\n').filter(Boolean);
-  const [pushRemote, pushDefault, upstream] = await Promise.all(
-    [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`].map((key) =>
-      git.ask('config', '--get', key),
-    ),
-  );
-  const remote = [pushRemote, pushDefault, upstream, 'origin', remotes.length === 1 && remotes[0]].find(
-    (name) => name && remotes.includes(name),
-  );
-  if (!remote) {
-    const why =
-      remotes.length === 0
-        ? 'has no remote. Add one with `git remote add`'
-        : 'has several remotes. Choose one with `git config remote.pushDefault`';
-    throw new PaddockError('refused', `This repository ${why}.`);
-  }
-  await git.run([
-    'push',
-    ...(upstream ? [] : ['--set-upstream']),
-    '--',
-    remote,
-    `refs/heads/${branch}:refs/heads/${branch}`,
-  ]);
+  if (!(await checkout.git.commit('HEAD'))) throw new PaddockError('refused', `${branch} has no commits yet.`);
+  return branch;
+}
+
+export async function push(checkout: Checkout): Promise<{ remote: string; branch: string }> {
+  const { git } = checkout;
+  const branch = await branchToPush(checkout);
+  const remote = await pushRemoteOf(git, branch);
+  await pushBranch(git, remote, branch);
   return { remote, branch };
-}
-
-export interface PullRequest {
-  base: string | null;
-  title?: string | undefined;
-  body: string;
-  draft: boolean;
-}
-
-export async function openPullRequest(
-  checkout: Checkout,
-  { base, title, body, draft }: PullRequest,
-): Promise<{ url: string }> {
-  const gh = (args: string[], input = '') =>
-    checkout.git.with({ GH_PROMPT_DISABLED: '1' }).runProgram('gh', args, { input });
-  await gh(['--version']);
-  const { branch } = await push(checkout);
-  const words = [...(title ? [`--title=${title}`] : ['--fill']), ...(title || body ? ['--body-file=-'] : [])];
-  const output = await gh(
-    ['pr', 'create', `--head=${branch}`, ...(base ? [`--base=${base}`] : []), ...words, ...(draft ? ['--draft'] : [])],
-    body,
-  );
-  const url = output.match(/^https?:\/\/\S+$/gm)?.at(-1);
-  if (!url) throw new PaddockError('refused', `gh gave no address for the pull request:\n${output}`);
-  return { url };
 }

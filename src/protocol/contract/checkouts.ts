@@ -63,6 +63,19 @@ export interface Restored {
   notice: string | null;
 }
 
+/** These count only for a new pull request. Without a title or a body, its task or its commits give one. */
+export const pullRequestOptions = {
+  title: word.optional(),
+  body: word.default(''),
+  draft: z.boolean().default(false),
+};
+
+export interface OpenedLink {
+  url: string;
+  /** What was left out. */
+  notice: string | null;
+}
+
 export const checkouts = {
   /** Looks at every checkout afresh, and publishes the result in the `repositories` collection. */
   list: procedure<Repository>(ANYONE)(place),
@@ -117,13 +130,8 @@ export const checkouts = {
   }),
   /** Whether `gh` is installed. */
   canOpenPullRequest: procedure<boolean>(AGENTS)({ env: callerEnv }),
-  /** Pushes the branch first. Without a title, its commits give one. */
-  openPullRequest: procedure<{ url: string }>(AGENTS)({
-    ...place,
-    title: word.optional(),
-    body: word.default(''),
-    draft: z.boolean().default(false),
-  }),
+  /** As `tasks.openPullRequest`. That of a checkout which is no task's is not followed. */
+  openPullRequest: procedure<OpenedLink>(AGENTS)({ ...place, ...pullRequestOptions }),
   /** What removing would take. `path` is the linked worktree, whose folder may be gone. It changes nothing. */
   removal: procedure<Removal>(AGENTS)({ ...place, path: absolutePath }),
   remove: procedure<Removed>(AGENTS)({ ...place, path: absolutePath, deleteBranch: z.boolean().default(false) }),

@@ -4,6 +4,12 @@ import { checkoutSource } from '../../features/merging/source.ts';
 import { openPullRequest } from '../../features/review/sharing.ts';
 import { conflictPrompt } from '../../features/tasks/prompts.ts';
 import { branchesOf, branchIn, requireBase, withoutRemote } from '../../git/base.ts';
+import { openPullRequest } from '../../features/forge/opening.ts';
+import { conflictPrompt } from '../../features/merging/merger.ts';
+import { planOf } from '../../features/merging/plan.ts';
+import { checkoutSource } from '../../features/merging/source.ts';
+import { branchToPush } from '../../features/review/sharing.ts';
+import { branchesOf, branchIn, requireBase } from '../../git/base.ts';
 import { checkoutAt } from '../../git/checkout.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { findProgram } from '../../platform/programs.ts';
@@ -69,14 +75,10 @@ export function checkoutRoutes(services: Services) {
     ),
     openPullRequest: api.checkouts.openPullRequest.handler(async ({ input }) => {
       const located = await repositories.locate(input);
-      const base = await repositories.baseOf(located);
-      // With no base, gh would choose the default branch.
-      if (base?.kind === 'commit')
-        throw refusal(`Its base, ${base.name}, is a tag or a commit. Choose a branch with \`paddock worktree base\`.`);
-      return openPullRequest(located.checkout, {
-        ...input,
-        base: base && (base.kind === 'remote' ? withoutRemote(base.name) : base.name),
-      });
+      const { checkout } = located;
+      const [branch, base] = [await branchToPush(checkout), await repositories.baseOf(located)];
+      const { url, notice } = await openPullRequest(checkout, { ...input, branch, base });
+      return { url, notice };
     }),
     removal: api.checkouts.removal.handler(({ input }) => remover.inspect(input)),
     remove: api.checkouts.remove.handler(({ input, context }) => {

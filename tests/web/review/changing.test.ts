@@ -1,18 +1,16 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { audit, button, paneOn, test } from '../../rig/browser.ts';
 import { commit, contentOf, createRepository, git, write } from '../../rig/git.ts';
+import { GITHUB_ENV, startGitHub } from '../../rig/github.ts';
 import { installStandIns, standIn } from '../../rig/web-agents.ts';
 import { choose, dialogOf, openCheckouts, openReview, source } from './helpers.ts';
 
 test('hunks and files are staged, discarded and brought back, then committed, pushed and offered', async () => {
-  const paddock = createRepository({ 'a.ts': source(60) });
+  const paddock = createRepository({ 'a.ts': source(60) }, { env: GITHUB_ENV });
   installStandIns(paddock, []);
-  const gh = `#!/bin/sh\nprintf '%s|' "$@" > ${paddock.root}/gh; echo https://example.com/pull/1\n`;
-  writeFileSync(join(paddock.bin, 'gh'), gh, { mode: 0o755 });
-  git(paddock.root, 'init', '-q', '--bare', 'remote');
-  git(paddock.project, 'remote', 'add', 'origin', join(paddock.root, 'remote'));
+  const github = await startGitHub(paddock);
   const topic = await paddock.isolate('topic');
   const edits = { 5: 'first();', 25: 'second();', 45: 'third();' };
   write(topic, { 'a.ts': source(60, edits), 'b.ts': 'new();\n' });
@@ -63,13 +61,13 @@ test('hunks and files are staged, discarded and brought back, then committed, pu
 
   await choose(page, 'More for topic', 'Push');
   await page.getByText('Pushed topic to origin.').waitFor();
-  expect(git(join(paddock.root, 'remote'), 'rev-parse', 'topic')).toBe(git(topic, 'rev-parse', 'HEAD'));
+  expect(git(github.bare(), 'rev-parse', 'topic')).toBe(git(topic, 'rev-parse', 'HEAD'));
   await choose(page, 'More for topic', 'Open a pull request…');
   await page.getByLabel('Title').fill('--first');
   await audit(page, 'pull-request');
   await button(page, 'Push and open').click();
-  await page.getByRole('link', { name: 'https://example.com/pull/1' }).waitFor();
-  expect(contentOf(paddock.root, 'gh')).toContain('--head=topic|--base=main|--title=--first|');
+  await page.getByRole('link', { name: 'http://github.localhost/acme/shop/pull/1' }).waitFor();
+  expect(github.pulls).toMatchObject([{ label: 'topic', base: 'main', title: '--first' }]);
 });
 
 test('a failed check leads to its pane, a squash lands, and a conflict goes to the agent', async () => {
