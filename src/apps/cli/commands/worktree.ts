@@ -26,6 +26,7 @@ import { actOnEach, findAll } from '../operands.ts';
 import { count, show, table, warn } from '../output.ts';
 import { fromHome, paneTable } from '../pane-text.ts';
 import { pathThere } from '../target.ts';
+import { describeOpened, pullRequestOptions } from './task-pr.ts';
 import { removalCommands } from './trash.ts';
 
 function withClashes({ checkouts, clashes }: Repository) {
@@ -158,27 +159,22 @@ export function worktreeCommands(program: Command): void {
 
   mergeCommand(worktree);
 
-  worktree
-    .command('pr')
-    .description("push a checkout's branch and open a pull request, through gh")
-    .argument('<branch...>', CHECKOUT_HELP)
-    .option('--title <text>', 'default: from its commits')
-    .option('--body <text>')
-    .option('--draft')
-    .option(...JSON_OPTION)
-    .action(async (references: string[], { json, ...request }, self: Command) => {
-      if (references.length > 1 && (request.title ?? request.body) !== undefined)
-        self.error('--title and --body are for one pull request, so they cannot go with several.');
-      const { api } = await connect();
-      await actOnEach(
-        await findPlaces(api, references),
-        { json },
-        {
-          act: ({ place }) => api.checkouts.openPullRequest({ ...place, ...request }),
-          describe: ({ url }) => table([[url]]),
-        },
-      );
-    });
+  pullRequestOptions(
+    worktree
+      .command('pr')
+      .description("push a checkout's branch and open a pull request, as `task pr` does")
+      .argument('<branch...>', CHECKOUT_HELP),
+  ).action(async (references: string[], { json, ...request }) => {
+    const { api } = await connect();
+    await actOnEach(
+      await findPlaces(api, references),
+      { json },
+      {
+        act: ({ place }) => api.checkouts.openPullRequest({ ...place, ...request }),
+        describe: describeOpened,
+      },
+    );
+  });
 
   removalCommands(program, worktree);
 
