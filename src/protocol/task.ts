@@ -7,6 +7,9 @@ export type RemoteKind = (typeof REMOTE_KINDS)[number];
 
 export const LONGEST_TITLE = 200;
 
+/** How many times a failure is handed back to a queued task, unless the user says otherwise. */
+export const USUAL_ATTEMPTS = 2;
+
 export const TASK_STATUSES = ['queued', 'running', 'held', 'review', 'done', 'failed'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 

@@ -174,14 +174,11 @@ test('Ctrl-C cancels a landing, a closed terminal does not, and after a crash it
   write(root, { go: '' });
   await expect.poll(told).toEqual([`topic was merged into main as ${idOf(topic, 'HEAD').slice(0, 7)}.`]);
 
-  commit(topic, { c: '' }, 'Second');
-  for (const [point, words, subject] of [
-    ['merge: worked out', 'was not merged', 'First'],
-    ['merge: branch moved', 'was merged into main', 'Second'],
-  ]) {
+  for (const point of ['merge: worked out', 'merge: branch moved']) {
+    commit(topic, { c: point }, point);
     await expect.poll(() => client.getSnapshot().status).toBe('online');
     expect(await crashes.during(instance, point, () => land(topic).catch(() => {}))).toBe(point);
-    await expect.poll(told).toEqual([expect.stringContaining(words)]);
-    expect(subjectsOn(project, 'main')[0]).toBe(subject);
+    await expect.poll(told).toEqual([`topic was merged into main as ${idOf(topic, 'HEAD').slice(0, 7)}.`]);
+    expect(subjectsOn(project, 'main')[0]).toBe(point);
   }
 });

@@ -134,22 +134,19 @@ test("the project's check runs on the merged result, once trusted, and a failure
   expect([existsSync(join(project, 'b')), existsSync(join(project, 'ready'))]).toEqual([true, false]);
 });
 
-test('a server that is killed during a check, or during the last step, leaves all or nothing', async () => {
-  const { instance, project, everything, merge } = await diverged();
+test('a merge goes on when the server is killed during its check, or during the last step', async () => {
+  const { instance, project, merge } = await diverged();
   const { root, state } = instance;
-  const before = everything();
-  const interrupted = merge('--check', `touch ${root}/checking; sleep 100`);
+  const merging = merge('--check', `echo once >> ${root}/checking; until [ -e ${root}/go ]; do sleep 0.05; done`);
   await expect.poll(() => existsSync(join(root, 'checking'))).toBe(true);
   await instance.kill();
-  expect((await interrupted).code).toBe(1);
-  await expect.poll(everything).toEqual(before);
-  expect((await instance.json('ls')).filter(({ exitCode }) => exitCode === null)).toEqual([]);
 
   const { pid } = await instance.status();
   const hook = `#!/bin/sh\n[ "$1" = prepared ] && grep -q refs/heads/main && kill -9 ${pid}; sleep 0.1; echo to nobody; exit 0\n`;
   writeFileSync(join(project, '.git/hooks/reference-transaction'), hook, { mode: 0o755 });
-  expect((await merge()).code).toBe(1);
-  await expect.poll(() => git(project, 'log', '-1', '--format=%s')).toBe('Merge topic into main\n');
+  write(root, { go: '' });
+  expect([(await merging).code, contentOf(root, 'checking')]).toEqual([0, 'once\n']);
+  expect(git(project, 'log', '--merges', '--format=%s')).toBe('Merge topic into main\n');
   await expect.poll(() => readdirSync(join(state, 'scratch')).filter((name) => name.includes('landing'))).toEqual([]);
   expect([git(project, 'status', '--short'), (await merge()).stdout]).toEqual([
     '',

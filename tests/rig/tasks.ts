@@ -12,8 +12,9 @@ export function createTaskInstance(sandbox, { settings = '', files = { 'a.txt': 
   });
   let marks = 0;
   const extra = {
-    /** Queues a line of shell. */
-    task: (line, ...flags) => instance.json('task', 'new', 'A task', ...flags, '--', 'sh', '-c', line),
+    /** Queues a line of shell, which is sent nothing unasked. */
+    task: (line, ...flags) =>
+      instance.json('task', 'new', 'A task', '--attempts', '0', ...flags, '--', 'sh', '-c', line),
     now: ({ id }) =>
       instance.query(
         (api) => api.tasks.get({ task: id }),

@@ -60,8 +60,11 @@ function readBranches(world) {
 }
 
 /** A take-over whose pane has gone is being closed, as after a crash in the middle of that. */
-const isAtWork = ({ status, takenOverIn }, panes) =>
-  status === 'queued' || status === 'running' || (takenOverIn && !panes.some(({ id }) => id === takenOverIn));
+const isAtWork = ({ status, takenOverIn, merging }, panes) =>
+  merging ||
+  status === 'queued' ||
+  status === 'running' ||
+  (takenOverIn && !panes.some(({ id }) => id === takenOverIn));
 
 /** Gives the tasks, once none is at work. */
 export async function waitForTasks({ api }) {
@@ -92,7 +95,8 @@ export async function observe(world) {
     branches,
     trash,
     checkouts,
-    tasks: Object.fromEntries(tasks.map((task) => [task.branch, task])),
+    tasks: Object.fromEntries(tasks.filter(({ attended }) => !attended).map((task) => [task.branch, task])),
+    attended: tasks.filter(({ attended }) => attended),
     // Paddock's own refs do not count: a user would not look there, and they may expire.
     inSight: union(
       ...Object.values(places).flatMap(({ files, index, head }) => [files, index, head.history]),

@@ -76,9 +76,10 @@ function reportsMatchTheDisk(world, state) {
   const names = (kind) => placesOf(world, state, kind).map(({ name }) => name);
   const checkouts = state.checkouts.map(({ branch, error, operation }) => error ?? operation ?? branch);
   expect(checkouts.sort(), 'Rule 5: the checkouts that are listed').toEqual(names('checkout').sort());
-  const tasks = [...names('task'), ...names('checkout').filter((name) => name !== BASE)];
-  expect(Object.keys(state.tasks).sort(), 'Rule 5: the tasks that are listed').toEqual(tasks.sort());
-  for (const { branch, status, error } of Object.values(state.tasks))
+  const tasks = [...Object.values(state.tasks), ...state.attended];
+  const expected = [...names('task'), ...names('checkout').filter((name) => name !== BASE)];
+  expect(tasks.map(({ branch }) => branch).sort(), 'Rule 5: the tasks that are listed').toEqual(expected.sort());
+  for (const { branch, status, error } of tasks)
     expect({ failed: status === 'failed', error }, `Rule 5: ${branch}`).toEqual({ failed: false, error: null });
 }
 

@@ -23,7 +23,7 @@ const SECOND_LEVEL: Record<string, HelpGroups> = {
     'Start and follow': ['new', 'ls', 'show', 'wait'],
     'Step in': ['reply', 'fix', 'retry', 'cancel', 'open', 'close', 'allow'],
     'Try and judge': ['setup', 'run', 'check', 'review', 'compare', 'pick'],
-    Finish: ['merge', 'rm', 'restore'],
+    Finish: ['merge', 'pr', 'rm', 'restore'],
   },
   review: {
     Read: ['changes', 'diff', 'viewed', 'looked'],

@@ -10,6 +10,7 @@ import type { Tool } from './tool.ts';
 import { CHECKOUT_TOOLS } from './tools/checkouts.ts';
 import { MAIL_TOOLS } from './tools/mail.ts';
 import { READING_TOOLS } from './tools/reading.ts';
+import { TASK_TOOLS } from './tools/tasks.ts';
 import { WORKER_TOOLS } from './tools/workers.ts';
 
 const INSTRUCTIONS =
@@ -38,7 +39,7 @@ function serve(tools: Tool[], dial: () => Promise<Connection | null>): void {
 
 /** It never starts Paddock's server, which would then be inside this pane's budget. */
 export function serveInPane(socket: string): void {
-  serve([...READING_TOOLS, ...WORKER_TOOLS, ...MAIL_TOOLS, ...CHECKOUT_TOOLS], () =>
+  serve([...READING_TOOLS, ...WORKER_TOOLS, ...TASK_TOOLS, ...MAIL_TOOLS, ...CHECKOUT_TOOLS], () =>
     dialLocal({ socket }, 'an agent', { credential: process.env[CREDENTIAL_VARIABLE] }),
   );
 }

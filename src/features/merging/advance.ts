@@ -5,6 +5,8 @@ import { type Checkout, checkoutAt, operationIn, statusOf } from '../../git/chec
 import { asText, partOf } from '../../git/git.ts';
 import { listed } from '../../protocol/text.ts';
 import type { Located } from '../checkouts/repositories.ts';
+import type { AddedSettings } from './added-settings.ts';
+import { addedSettings, keepingAddedSettings } from './added-settings.ts';
 import { PLAIN } from './combine.ts';
 import { refusal } from './plan.ts';
 
@@ -23,8 +25,10 @@ export interface Advance {
   to: string;
 }
 
+type Holder = Checkout & { added: AddedSettings[] };
+
 /** The checkout that has the branch, if any does. It throws if that could not take the result. */
-export async function holderOf({ checkout, all }: Located, { into, from, to }: Advance): Promise<Checkout | null> {
+export async function holderOf({ checkout, all }: Located, { into, from, to }: Advance): Promise<Holder | null> {
   const worktree = all.find((other) => !other.removed && branchIn(other) === into);
   if (!worktree) return null;
   const holder = checkoutAt(worktree.path, checkout.git.env);
@@ -35,8 +39,10 @@ export async function holderOf({ checkout, all }: Located, { into, from, to }: A
     statusOf(holder),
   ]);
   const paths = new Set(changing);
-  const inTheWay = statuses.filter(({ path }) => paths.has(path)).map(({ path }) => asText(path));
-  if (inTheWay.length === 0) return holder;
+  const changed = statuses.filter(({ path }) => paths.has(path));
+  const added = await Promise.all(changed.map((status) => addedSettings(holder, status, to)));
+  const inTheWay = changed.filter((_, index) => !added[index]).map(({ path }) => asText(path));
+  if (inTheWay.length === 0) return { ...holder, added: added.filter((file) => file !== null) };
   throw refusal(
     `That would overwrite uncommitted work in ${holder.path}: ${listed(inTheWay)}. Commit or discard it first.`,
   );
@@ -48,12 +54,12 @@ export const operationOf = (commit: string): string => `merge-${commit}`;
 /** No hook of the user's runs for work that is not trusted. */
 export async function advance(
   checkout: Checkout,
-  holder: Checkout | null,
+  holder: Holder | null,
   { into, from, to }: Advance,
   { names, isTrusted }: { names: string[]; isTrusted: boolean },
 ): Promise<void> {
   const settings = [...partOf(operationOf(to)), ...(isTrusted ? [] : PLAIN)];
   await (holder
-    ? holder.git.run([...settings, 'merge', ...FAST_FORWARD, to])
+    ? keepingAddedSettings(holder, holder.added, () => holder.git.run([...settings, 'merge', ...FAST_FORWARD, to]))
     : checkout.git.run([...settings, 'update-ref', '-m', `merge ${listed(names)}`, `refs/heads/${into}`, to, from]));
 }

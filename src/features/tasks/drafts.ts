@@ -104,6 +104,7 @@ export class TaskDrafts {
       inside,
       flags: agent ? args : [],
       model: request.model,
+      issue: request.issue,
       attempts,
       mergesByItself,
       skipsApprovals,

@@ -85,7 +85,13 @@ export type TaskEvent =
   | { type: 'rebased'; commit: string }
   | { type: 'compared'; head: string; merged: Task['merged']; commits: number }
   /** `feedback` is what is new for its agent to see to, and `merged` says that the forge has merged its head. */
-  | { type: 'pull-request'; pullRequest: PullRequest; feedback?: string | undefined; merged?: Task['merged'] }
+  | {
+      type: 'pull-request';
+      pullRequest: PullRequest;
+      feedback?: string | undefined;
+      merged?: Task['merged'];
+      followed?: TaskRecord['own']['followed'];
+    }
   | { type: 'recovered'; hasStarted: boolean };
 
 export type EventOf<Type extends TaskEvent['type']> = Extract<TaskEvent, { type: Type }>;

@@ -80,7 +80,7 @@ function withComparison(task: TaskRecord, { head, merged, commits }: EventOf<'co
   const { status, own } = task;
   if (head !== task.head || own.step || own.mergingInto || (status !== 'review' && status !== 'done')) return {};
   // The base here may not have been pulled yet.
-  if (task.merged && task.pullRequest?.state === 'merged') return {};
+  if (task.merged && task.pullRequest?.state === 'merged') return leftUncommitted(task) ? {} : { status: 'done' };
   if (!merged) return { status: 'review', merged, commits };
   return { merged, status: leftUncommitted(task) && status === 'review' ? status : 'done' };
 }
@@ -110,14 +110,17 @@ function withMerge(task: TaskRecord, { merged, wasChecked }: EventOf<'merged'>):
   return both({ own: { mergingInto: null, wantsMerge: false, checked } }, concluded(task, merged));
 }
 
-function withPullRequest(task: TaskRecord, { pullRequest, feedback, merged }: EventOf<'pull-request'>): Change {
+function withPullRequest(
+  task: TaskRecord,
+  { pullRequest, feedback, merged, followed = task.own.followed }: EventOf<'pull-request'>,
+): Change {
   const { own } = task;
   if (merged && !task.merged && !own.step && !own.mergingInto) return { ...concluded(task, merged), pullRequest };
   const isOpen = pullRequest.state === 'open' || pullRequest.state === 'draft';
   return {
     pullRequest,
     alerts: isOpen && !!feedback,
-    own: { feedback: isOpen ? paragraphs(own.feedback, feedback) : null },
+    own: { followed, feedback: isOpen ? paragraphs(own.feedback, feedback) : null },
   };
 }
 

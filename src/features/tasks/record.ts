@@ -3,6 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { reviewKey } from '../../protocol/checkout.ts';
 import type { Task, TaskStatus } from '../../protocol/task.ts';
+import type { Followed } from '../forge/news.ts';
+import type { Pushed } from '../forge/opening.ts';
 
 const SHOWN_PROMPT = 2000;
 
@@ -79,6 +81,11 @@ export interface TaskRecord extends Task {
       conversation: string | null;
       /** For a remote kind: where its workspace is, whatever the settings have come to say. */
       place?: unknown;
+      /** The address of the issue that it was made from. */
+      issue?: string | undefined;
+      /** What `task pr` last pushed, and the pull request that it opened. */
+      pushed?: Pushed | undefined;
+      followed?: Followed | undefined;
       /** The hosts of its agent's model provider. */
       endpoints: string[];
       /** What its agent is yet to be told. */

@@ -13,7 +13,9 @@ import { upgraded } from './upgrade.ts';
 
 /** What is learned of a task that does not move it through its life. `life.ts` changes the rest. */
 type Learned = Partial<Pick<TaskRecord, 'enforced' | 'refused' | 'setup' | 'costUsd' | 'estimatedCostUsd'>> & {
-  own?: Partial<Pick<TaskRecord['own'], 'conversation' | 'place' | 'endpoints' | 'unsent' | 'jobs' | 'batch'>>;
+  own?: Partial<
+    Pick<TaskRecord['own'], 'conversation' | 'place' | 'endpoints' | 'unsent' | 'jobs' | 'batch' | 'pushed'>
+  >;
 };
 
 const takesPlace = ({ status, attended, own }: TaskRecord) => status === 'running' && !attended && !own.inGroup;

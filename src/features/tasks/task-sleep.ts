@@ -3,8 +3,9 @@ import type { Tracker } from '../../agents/tracker.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { PaddockError } from '../../protocol/errors.ts';
-import type { TaskRecords } from './record.ts';
+import type {} from './record.ts';
 import { cwdOf, isOnItsOwn } from './record.ts';
+import type { TaskRecords } from './records.ts';
 import type { SandboxedAgents } from './sandboxed-agent.ts';
 
 /** Someone who has woken an agent, or typed to it, may be about to say more. */

@@ -6,8 +6,9 @@ import type { Hit } from '../conversation.ts';
 import type { Grants } from '../group.ts';
 import type { Pane } from '../pane.ts';
 import { LONGEST_QUERY } from '../search.ts';
+import type { Task, TaskCheck } from '../task.ts';
 import { TOOLS } from './access.ts';
-import { absolutePath, pane, procedure, word } from './common.ts';
+import { absolutePath, pane, procedure, requestKey, word } from './common.ts';
 
 export interface PaneSummary
   extends Pick<Pane, 'id' | 'name' | 'task' | 'agent' | 'state' | 'reason' | 'cwd' | 'exitCode' | 'killedForMemory'> {
@@ -23,6 +24,11 @@ export interface WorkspaceContext {
   group: { id: string; grants: Grants; paused: boolean } | null;
   panes: PaneSummary[];
 }
+
+export type TaskSummary = Pick<
+  Task,
+  'id' | 'title' | 'branch' | 'agent' | 'status' | 'waiting' | 'error' | 'message' | 'diff' | 'merged' | 'pullRequest'
+> & { check: TaskCheck['state'] };
 
 export interface WorkerOutcome {
   /** False if the time ran out first. */
@@ -71,6 +77,20 @@ export const agentTools = {
   /** Until it has done all that it was prompted with, is blocked, or has exited. */
   wait: procedure<WorkerOutcome>(TOOLS)({ pane, seconds: z.number().min(0).max(86_400) }),
   stopWorker: procedure(TOOLS)({ pane }),
+  /** Those of the workspace. From a sandbox, only the caller's own. */
+  tasks: procedure<TaskSummary[]>(TOOLS)({ path }),
+  queueTask: procedure<TaskSummary>(TOOLS)({
+    prompt,
+    agent: z.string().min(1).optional(),
+    model: word.optional(),
+    after: z.array(z.string()).max(100).default([]),
+    key: requestKey,
+  }),
+  /** Runs the project's check, by default for the caller's own task. Null if the time ran out first; the check then goes on. */
+  checkTask: procedure<TaskCheck | null>(TOOLS)({
+    task: z.string().min(1).optional(),
+    seconds: z.number().min(0).max(86_400),
+  }),
   /** When the caller's turn ends, its conversation goes on in that branch's checkout, or with null where it came from. */
   move: procedure<{ path: string }>(TOOLS)({
     branch: word.nullable(),

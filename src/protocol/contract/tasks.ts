@@ -4,10 +4,10 @@ import type { TaskSettings } from '../config.ts';
 import type { MergePlan, MergeResult } from '../merge.ts';
 import type { Pane } from '../pane.ts';
 import type { TaskReport } from '../task.ts';
-import { type Enforced, LONGEST_TITLE, SANDBOX_KINDS, type SandboxKind, type Task } from '../task.ts';
+import { type Enforced, LONGEST_TITLE, SANDBOX_KINDS, type SandboxKind, type Task, USUAL_ATTEMPTS } from '../task.ts';
 import type { Access } from './access.ts';
 import { AGENTS, ANYONE, userOnly } from './access.ts';
-import { mergeOptions, type Removed } from './checkouts.ts';
+import { mergeOptions, type OpenedLink, pullRequestOptions, type Removed } from './checkouts.ts';
 import { absolutePath, callerEnv, colorScheme, procedure, requestKey, size, word } from './common.ts';
 
 /** A prompt is an argument of a process, and the system limits those. */
@@ -32,6 +32,8 @@ const newTask = {
     .optional(),
   /** By default, the title. */
   prompt: prompt.optional(),
+  /** A GitHub issue's number or address. It gives the title and the start of the prompt, and its pull request closes it. */
+  issue: word.optional(),
   /** With neither this nor `args`, the configured agent. */
   agent: z.string().optional(),
   model: word.optional(),
@@ -43,7 +45,7 @@ const newTask = {
   /** It starts from its base once these tasks are merged. */
   after: z.array(task).max(100).default([]),
   /** How many times a failure is handed back to it. With 0 it is sent nothing unasked. */
-  attempts: z.int().min(0).max(20, 'A failure is handed back at most 20 times.').default(2),
+  attempts: z.int().min(0).max(20, 'A failure is handed back at most 20 times.').default(USUAL_ATTEMPTS),
   /** It is merged, unseen, once its check passes. */
   merge: z.boolean().default(false),
   /** False lets its agent act without asking, in an isolated sandbox. */
@@ -131,6 +133,8 @@ export const tasks = {
   merge: procedure<MergeResult>(AGENTS)({ task, ...mergeOptions }),
   /** Sends it back to resolve a conflict. */
   handOver: procedure<Task>(AGENTS)({ task, into: word, files: z.array(z.string()) }),
+  /** Pushes its commits, opens a pull request unless one is open, and follows that. */
+  openPullRequest: procedure<OpenedLink>(AGENTS)({ task, ...pullRequestOptions, env: callerEnv }),
   /** Moves it to the trash. Its branch and its conversations stay. `force` does so even if it runs, or saving fails. */
   remove: procedure<Removed>(userOnly('remove a task'))({ task, force: z.boolean().default(false) }),
   /** A shell in a sandbox of its own. Stopping that pane closes it. */

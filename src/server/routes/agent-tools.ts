@@ -12,7 +12,7 @@ function paneOf({ pane }: Session): Pane {
   return pane;
 }
 
-export const agentToolRoutes = ({ groups: { tools, workerTools, moves } }: Services) => ({
+export const agentToolRoutes = ({ groups: { tools, workerTools, taskTools, moves } }: Services) => ({
   context: api.agentTools.context.handler(({ input, context }) => tools.context(asker(context.session, input))),
   screen: api.agentTools.screen.handler(async ({ input, context }) => ({
     text: await tools.screen(asker(context.session, input), input.pane),
@@ -34,6 +34,11 @@ export const agentToolRoutes = ({ groups: { tools, workerTools, moves } }: Servi
   ),
   stopWorker: api.agentTools.stopWorker.handler(({ input, context }) =>
     workerTools.stopWorker(paneOf(context.session), input.pane),
+  ),
+  tasks: api.agentTools.tasks.handler(({ input, context }) => taskTools.list(asker(context.session, input))),
+  queueTask: api.agentTools.queueTask.handler(({ input, context }) => taskTools.queue(paneOf(context.session), input)),
+  checkTask: api.agentTools.checkTask.handler(({ input, context: { session } }) =>
+    session.waiting(input.seconds, (signal) => taskTools.check(paneOf(session), input.task, signal)),
   ),
   move: api.agentTools.move.handler(async ({ input, context }) => ({
     path: await moves.request(paneOf(context.session), input),

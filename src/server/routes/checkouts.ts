@@ -1,14 +1,9 @@
 import { type CheckoutRef, projectIn } from '../../features/checkouts/repositories.ts';
-import { planOf, refusal } from '../../features/merging/plan.ts';
-import { checkoutSource } from '../../features/merging/source.ts';
-import { openPullRequest } from '../../features/review/sharing.ts';
-import { conflictPrompt } from '../../features/tasks/prompts.ts';
-import { branchesOf, branchIn, requireBase, withoutRemote } from '../../git/base.ts';
 import { openPullRequest } from '../../features/forge/opening.ts';
-import { conflictPrompt } from '../../features/merging/merger.ts';
 import { planOf } from '../../features/merging/plan.ts';
 import { checkoutSource } from '../../features/merging/source.ts';
 import { branchToPush } from '../../features/review/sharing.ts';
+import { conflictPrompt } from '../../features/tasks/prompts.ts';
 import { branchesOf, branchIn, requireBase } from '../../git/base.ts';
 import { checkoutAt } from '../../git/checkout.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
@@ -20,10 +15,7 @@ import { mergeOne } from './merging.ts';
 
 export function checkoutRoutes(services: Services) {
   const { checkouts: records, tasks, merging } = services;
-  const { repositories, setups, remover, review } = services.git;
-  const projectOf = async (place: CheckoutRef) => projectIn(await repositories.locate(place), place.checkout).project;
-  const { checkouts: records, tasks } = services;
-  const { repositories, suggestions, mergesUnderWay, remover, review } = services.git;
+  const { repositories, suggestions, remover, review } = services.git;
   const inProject = async (place: CheckoutRef) => {
     const located = await repositories.locate(place);
     return located.checkout.git.in(projectIn(located, place.checkout).project);
@@ -76,6 +68,8 @@ export function checkoutRoutes(services: Services) {
     openPullRequest: api.checkouts.openPullRequest.handler(async ({ input }) => {
       const located = await repositories.locate(input);
       const { checkout } = located;
+      const task = tasks.records.withWorktree(checkout.path);
+      if (task) return tasks.pullRequests.open(task.id, input);
       const [branch, base] = [await branchToPush(checkout), await repositories.baseOf(located)];
       const { url, notice } = await openPullRequest(checkout, { ...input, branch, base });
       return { url, notice };

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withIssue } from '../../features/tasks/from-issue.ts';
 import { branchAsSeenBy, conflictPrompt } from '../../features/tasks/prompts.ts';
 import { hasWorktree, infoOf, reviewKeyOf, type TaskRecord } from '../../features/tasks/record.ts';
 import type { Reply } from '../../features/tasks/replies.ts';
@@ -53,10 +54,12 @@ export function taskRoutes(services: Services) {
     get: api.tasks.get.handler(async ({ input }) => infoOf(await current(input.task))),
     commits: api.tasks.commits.handler(({ input }) => git.taskChanges.commits(input.task)),
     create: api.tasks.create.handler(async ({ input, context }) =>
-      infoOf(await newTasks.queue(input, context.session.agentPane)),
+      infoOf(await newTasks.queue(await withIssue(input, git.repositories), context.session.agentPane)),
     ),
     createAlternatives: api.tasks.createAlternatives.handler(async ({ input, context }) =>
-      (await newTasks.queueAlternatives(input, context.session.agentPane)).map(infoOf),
+      (await newTasks.queueAlternatives(await withIssue(input, git.repositories), context.session.agentPane)).map(
+        infoOf,
+      ),
     ),
     compare: api.tasks.compare.handler(async ({ input }) => {
       await refresher.refresh(alternatives.of(input.task));
@@ -120,6 +123,9 @@ export function taskRoutes(services: Services) {
       const text = conflictPrompt({ into: branchAsSeenBy(task, into), files });
       return reply(task, { text }, context.session);
     }),
+    openPullRequest: api.tasks.openPullRequest.handler(({ input }) =>
+      services.tasks.pullRequests.open(records.find(input.task).id, input),
+    ),
     remove: api.tasks.remove.handler(({ input: { task, force } }) => removal.remove(records.find(task).id, { force })),
     open: api.tasks.open.handler(async ({ input }) => {
       const { mode, size, scheme } = input;

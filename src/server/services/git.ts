@@ -1,9 +1,6 @@
 import { Repositories } from '../../features/checkouts/repositories.ts';
 import { Setups } from '../../features/checkouts/setup.ts';
 import { Suggestions } from '../../features/checkouts/suggestions.ts';
-import { Checks } from '../../features/merging/checks.ts';
-import { Merger } from '../../features/merging/merger.ts';
-import { MergesUnderWay } from '../../features/merging/under-way.ts';
 import { Resumer } from '../../features/restore/resumer.ts';
 import { Authors } from '../../features/review/authors.ts';
 import { Comments } from '../../features/review/comments.ts';

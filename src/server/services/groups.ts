@@ -4,6 +4,7 @@ import { openMailStore } from '../../features/groups/mail-store.ts';
 import { Mailbox } from '../../features/groups/mailbox.ts';
 import { MainAgents } from '../../features/groups/main-agents.ts';
 import { Moves } from '../../features/groups/moves.ts';
+import { TaskTools } from '../../features/groups/task-tools.ts';
 import { AgentTools } from '../../features/groups/tools.ts';
 import { postWaitingMail } from '../../features/groups/waiting-mail.ts';
 import { WorkerTools } from '../../features/groups/worker-tools.ts';
@@ -27,6 +28,7 @@ export function createGroupServices(core: Core, git: GitServices, tasks: TaskSer
     mains,
     mailbox,
     tools,
+    taskTools: new TaskTools(tools, tasks.records, tasks.newTasks, tasks.checks),
     groups: new Groups(records, granter, budgets, mains, workspaces, panes),
     workerTools: new WorkerTools(tools, records, tasks.newTasks, panes, agents, prompts),
     moves: new Moves(launcher, tasks.worktreeTasks, plans, panes, agents, prompts, feed),

@@ -70,8 +70,6 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     integrations: new Integrations(cli, login, paths.integrations),
     quotas: new Quotas(agents, cli, store.table('quotas')),
     oneShots,
-    hosts: new Hosts(store.table('hosts'), feed, local, launcher, panes, workspaces),
-    oneShots: new OneShots(agents, cli),
     hosts,
     notifyAlerts: new Alerts(feed, hosts, store.value('notified'), (take) => notify.add(take)),
     departures: new Departures(agents, history, login),

@@ -41,6 +41,7 @@ export function startServices(services: Services): Promise<unknown> {
   tasks.dispatcher.start();
   tasks.progress.start();
   tasks.terminals.start();
+  tasks.pullRequests.start();
   tasks.setups.start();
   tasks.checks.start();
   tasks.jobs.start();
@@ -53,6 +54,7 @@ export function startServices(services: Services): Promise<unknown> {
 export async function stopServices({ panes, tasks, merging, assistants, hosts, webPorts }: Services): Promise<void> {
   merging.queue.halt();
   tasks.jobs.halt();
+  tasks.pullRequests.halt();
   tasks.terminals.halt();
   tasks.progress.halt();
   tasks.dispatcher.halt();

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { Alternatives } from '../../features/tasks/alternatives.ts';
 import { TaskChecks } from '../../features/tasks/checks.ts';
 import { CloneRunner } from '../../features/tasks/clone-runner.ts';
-import { TaskDevServers } from '../../features/tasks/dev-servers.ts';
 import { TaskCosts } from '../../features/tasks/costs.ts';
+import { TaskDevServers } from '../../features/tasks/dev-servers.ts';
 import { Dispatcher } from '../../features/tasks/dispatcher.ts';
 import { TaskDrafts } from '../../features/tasks/drafts.ts';
 import { TaskJobs } from '../../features/tasks/jobs.ts';
@@ -12,6 +12,7 @@ import { Logins } from '../../features/tasks/logins.ts';
 import { NewTasks } from '../../features/tasks/new-tasks.ts';
 import { Presence } from '../../features/tasks/presence.ts';
 import { TaskProgress } from '../../features/tasks/progress.ts';
+import { TaskPullRequests } from '../../features/tasks/pull-requests.ts';
 import { TaskRefresher } from '../../features/tasks/refresher.ts';
 import { TaskRemoval } from '../../features/tasks/removal.ts';
 import { TaskReplies } from '../../features/tasks/replies.ts';
@@ -52,19 +53,10 @@ export function createTaskServices(core: Core, git: GitServices) {
     join(paths.data, 'worktrees'),
   );
   const copies = new SandboxCopies(setups, specs, paths.panes);
-  const runners = {
-    worktree: new WorktreeRunner(launcher, maker, specs, history, agents, records),
-    clone: new CloneRunner(
-      launcher,
-      clones,
-      specs,
-      new SandboxedAgents(settings, login, history, specs, records, logins),
-      copies,
-    ),
   const sandboxedAgents = new SandboxedAgents(settings, login, history, specs, records, logins);
   const runners = {
     worktree: new WorktreeRunner(launcher, maker, specs, history, agents, records),
-    clone: new CloneRunner(launcher, clones, specs, sandboxedAgents),
+    clone: new CloneRunner(launcher, clones, specs, sandboxedAgents, copies),
   };
   const jobs = new TaskJobs(records, lives, runners, panes, taskPanes, setups, specs);
   const taskSetups = new TaskSetups(records, lives, jobs, copies);
@@ -98,10 +90,9 @@ export function createTaskServices(core: Core, git: GitServices) {
     items: new TaskItems(records, lives, taskPanes, agents, inbox),
     alternatives: new Alternatives(records, removal, waits),
     reports: new TaskReports(records, store.table('reports')),
-    merges: new TaskMerges(records, lives, git.merger, repositories, checkouts, clones, runners.clone),
-    removal: new TaskRemoval(records, lives, dispatcher, taskPanes, remover, git.cloneRemoval),
     sleep: new TaskSleep(records, sandboxedAgents, launcher),
     costs: new TaskCosts(records, history, settings, feed, agents),
+    pullRequests: new TaskPullRequests(records, lives, login, feed),
     logins: new Logins(launcher, settings, login, specs, sandboxes, logins),
   };
 }

@@ -28,6 +28,7 @@ export const newTask = {
       branch: step.at,
       prompt: shellFor(step),
       args: ['sh', '-c', OBEY],
+      attempts: 0,
       env: world.env,
     });
     world.addPlace(step.at, { kind: 'task', id, path: files, start: before.branches[BASE] });

@@ -42,7 +42,8 @@ export function taskMergeCommand(task: Command): void {
       const { targets, several } = await (options.ready ? findReady(api) : findTasks(api, references));
       const [first] = targets;
       if (!first) return show([], options, () => 'No task of this workspace is ready.');
-      if (options.check === undefined && process.stdin.isTTY) await offerTrust(api, here(first.task.project));
+      if (options.check === undefined && process.stdin.isTTY)
+        await offerTrust(api, here(first.task.project), { suggests: false });
       const sources = [];
       for (const { id, name, task } of targets)
         sources.push({

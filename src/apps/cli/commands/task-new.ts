@@ -55,6 +55,7 @@ export function newTaskCommand(task: Command): void {
         .conflicts('agent'),
     )
     .option('--prompt <text>', 'default: the title; - is stdin')
+    .option('--issue <issue>', 'a GitHub issue, by number or address, for the title and the start of the prompt')
     .option('--model <model>')
     .addOption(sandboxOption())
     .option('--branch <name>', 'default: from the title')
@@ -65,8 +66,9 @@ export function newTaskCommand(task: Command): void {
     .option('--no-approvals', 'let its agent act without asking; for an isolated sandbox only')
     .option(...JSON_OPTION)
     .action(async (_title, _args, { json, prompt, agents, ...options }, self: Command) => {
-      const { first, args } = splitOperands(self.args, prompt !== undefined);
-      if (first === undefined && prompt === undefined) self.error('Give a title or a prompt.');
+      const hasPrompt = (prompt ?? options.issue) !== undefined;
+      const { first, args } = splitOperands(self.args, hasPrompt);
+      if (first === undefined && !hasPrompt) self.error('Give a title, a prompt or an issue.');
       const wanted = titleAndPrompt(first, prompt);
       const api = await connectInsisting();
       await offerTrust(api, here());

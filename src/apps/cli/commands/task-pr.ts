@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { JSON_OPTION, TASK_HELP } from '../arguments.ts';
 import { here } from '../checkouts.ts';
 import { connect } from '../connect.ts';
-import { shortName } from '../names.ts';
-import { actOnEach, findAll } from '../operands.ts';
+import { actOnEach } from '../operands.ts';
 import { table, warn } from '../output.ts';
+import { findTasks } from '../tasks.ts';
 
 /** What `task pr` and `worktree pr` share. */
 export const pullRequestOptions = (command: Command): Command =>
@@ -32,10 +32,7 @@ export function pullRequestCommand(task: Command): void {
       .argument('<task...>', TASK_HELP),
   ).action(async (references: string[], { json, ...request }) => {
     const { api } = await connect();
-    const tasks = await findAll(references, async (reference) => {
-      const { id, title } = await api.tasks.get({ task: reference });
-      return { id, name: shortName(title) };
-    });
+    const tasks = await findTasks(api, references);
     await actOnEach(
       tasks,
       { json },

@@ -22,6 +22,7 @@ import { jobCommands } from './task-jobs.ts';
 import { judgingCommands } from './task-judging.ts';
 import { taskMergeCommand } from './task-merge.ts';
 import { newTaskCommand } from './task-new.ts';
+import { pullRequestCommand } from './task-pr.ts';
 import { restoreEach } from './trash.ts';
 
 function parseStatuses(text: string): string[] {
@@ -264,5 +265,6 @@ export function taskCommands(program: Command): void {
   jobCommands(task);
   judgingCommands(task);
   taskMergeCommand(task);
+  pullRequestCommand(task);
   removalCommands(task);
 }

@@ -5,17 +5,6 @@ import { PaddockError } from '../../../protocol/errors.ts';
 import type { Task } from '../../../protocol/task.ts';
 import { listed } from '../../../protocol/text.ts';
 import { JSON_OPTION, parseAgents, YES_OPTION } from '../arguments.ts';
-import {
-  CHECKOUT_HELP,
-  connectTo,
-  here,
-  nameOf,
-  offerTrust,
-  placeOf,
-  showSetup,
-  TRUST_QUESTION,
-} from '../checkouts.ts';
-import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { CHECKOUT_HELP, connectTo, here, nameOf, offerTrust, placeOf, showSetup } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect, connectInsisting } from '../connect.ts';
@@ -86,11 +75,9 @@ function mergeCommand(worktree: Command): void {
       const api = await connectInsisting();
       const { targets, several } = await findPlaces(api, references, { orTask: true });
       // They are of one repository, so they have the same settings.
-      if (targets[0] && options.check === undefined && process.stdin.isTTY) await offerTrust(api, targets[0].place);
-      const sources = targets.map(({ id, name, place: { checkout, task } }) => ({
       if (targets[0] && options.check === undefined && process.stdin.isTTY)
         await offerTrust(api, targets[0].place, { suggests: false });
-      const sources = targets.map(({ id, name, place }) => ({
+      const sources = targets.map(({ id, name, place: { checkout, task } }) => ({
         id,
         name,
         work: { checkout, task },

@@ -12,6 +12,14 @@ export const READING_TOOLS = [
     call: (_, paddock) => paddock.insist((api) => api.agentTools.context({ path: process.cwd() })),
   }),
   tool({
+    name: 'list_tasks',
+    description:
+      "This workspace's tasks, each with its status, its check, the size of its diff and its agent's last words.",
+    input: z.object({}),
+    readOnly: true,
+    call: (_, paddock) => paddock.insist((api) => api.agentTools.tasks({ path: process.cwd() })),
+  }),
+  tool({
     name: 'read_screen',
     description: 'What a pane of this workspace shows now, as plain text.',
     input: z.object({ pane }),
