@@ -67,12 +67,9 @@ agentTest('claude', 'codex')(
     await ok('trust', '--yes');
     const client = await instance.client();
     const standing = () =>
-      Object.values(client.getSnapshot().state.tasks).map(({ title, status, check, error }) => [
-        title,
-        status,
-        check.state,
-        title === 'never' ? null : error,
-      ]);
+      Object.values(client.getSnapshot().state.tasks)
+        .sort((a, b) => a.createdAt.localeCompare(b.createdAt))
+        .map(({ title, status, check, error }) => [title, status, check.state, title === 'never' ? null : error]);
     const settles = (expected) => expect.poll(standing, { timeout: 200_000 }).toEqual(expected);
     const stopKilling = killAtRandom(instance);
 
@@ -95,10 +92,10 @@ agentTest('claude', 'codex')(
     await settles(
       Object.keys(PROMPTS).map((title) => ({ never, later: ['later', 'queued', 'none', null] })[title] ?? ready(title)),
     );
-    expect((await json('report')).map(({ outcome }) => outcome.split(':')[0])).toEqual([
-      ...['ready', 'ready', 'ready', 'gave up', 'ready', 'ready', 'ready', 'ready', 'ready'],
-      'It starts once "one" is merged.',
-    ]);
+    const outcomes = { never: 'gave up', later: 'It starts once "one" is merged.' };
+    expect((await json('report')).map(({ outcome }) => outcome.split(':')[0])).toEqual(
+      Object.keys(PROMPTS).map((title) => outcomes[title] ?? 'ready'),
+    );
 
     expect(await instance.run('task', 'merge', '--ready', '--rm')).toMatchObject({
       code: 1,

@@ -5,10 +5,10 @@ import { allNamed, severalTasks } from '../../protocol/names.ts';
 import type { TaskCheck } from '../../protocol/task.ts';
 import { USUAL_ATTEMPTS } from '../../protocol/task.ts';
 import type { TaskChecks } from '../tasks/checks.ts';
+import type { Draft } from '../tasks/drafts.ts';
 import type { NewTasks } from '../tasks/new-tasks.ts';
 import type { TaskRecord } from '../tasks/record.ts';
 import type { TaskRecords } from '../tasks/records.ts';
-import type { Draft } from './mail-store.ts';
 import type { AgentTools, Asker } from './tools.ts';
 
 function summaryOf(task: TaskRecord): TaskSummary {

@@ -10,7 +10,7 @@ const ACTIONS: Record<TaskAction, { from: TaskStatus[]; whileAttended?: TaskStat
   reply: { from: ['review', 'failed'], whileAttended: ['running', 'done'], passive: 'be sent back' },
   retry: { from: ['review', 'failed'], passive: 'be retried' },
   fix: { from: ['review', 'failed'], whileAttended: ['running'], passive: 'be sent back' },
-  check: { from: ['running', 'held', 'review', 'failed'], whileAttended: ['done'], passive: 'be checked' },
+  check: { from: ['running', 'review', 'failed'], whileAttended: ['done'], passive: 'be checked' },
   cancel: { from: ['queued', 'running'], passive: 'be cancelled' },
   'take-over': { from: ['queued', 'running', 'held', 'review', 'failed'], passive: 'be taken over' },
   close: { from: ['held'], passive: 'be closed' },

@@ -57,6 +57,7 @@ function createWorld(attempts) {
 }
 
 function endCheck(world, passed) {
+  if (!world.task.own.checking) return;
   const wasWaiting = world.task.own.awaitsCheck;
   world.apply({ type: 'job-started', role: 'check', pane: 'c' });
   world.apply({ type: 'save-wanted' });

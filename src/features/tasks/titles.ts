@@ -8,7 +8,7 @@ export function titleFrom(prompt: string): string {
   const plain = printable(line)
     .replace(/^[\s#>*-]+/, '')
     .replace(/\s+/g, ' ');
-  const sentence = plain.replace(/(?<=\p{L}{3})[.!](?: .*)?$/u, '').trim();
+  const sentence = plain.replace(/(?<!\.\p{L})[.!](?: .*)?$/u, '').trim();
   const characters = [...sentence];
   return characters.length > LONGEST ? `${characters.slice(0, LONGEST).join('').replace(/ \S*$/, '')}…` : sentence;
 }

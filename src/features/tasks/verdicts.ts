@@ -100,7 +100,7 @@ export function afterCheck(task: TaskRecord, { pane, outcome, userIsThere }: Eve
   if (checking?.pane !== pane || !now) return {};
   const { before, loose, alerts, isRepeat } = checking;
   // With nobody at work there, new files are the check's own, such as a report.
-  const isAtWork = status === 'held' || (status === 'running' && !awaitsCheck);
+  const isAtWork = status === 'running' && !awaitsCheck;
   const stands = isAtWork ? now.tree === before.tree : now.edits === before.edits;
   const byproducts = isAtWork ? own.byproducts : byproductsSince(task, loose);
   // A check that formats the code changes it the first time.
