@@ -204,6 +204,6 @@ testUnless([...clusterNeeds, ...(findProgram('chromium') ? [] : ['chromium'])])(
     for (const [status, title, cause] of causes)
       await expect.poll(() => cardIn(page, status, title).textContent()).toContain(cause);
     await cardIn(page, 'Running', 'Placeless').click();
-    await expect.poll(() => summaryOn(page).textContent()).toMatch(/Waiting for its sandbox.*Unschedulable/);
+    await expect.poll(() => summaryOn(page).textContent()).toMatch(/Waiting.*Unschedulable/);
   },
 );

@@ -74,7 +74,7 @@ export function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): st
   const pane = panes.find(({ id, host }) => id === item.pane && host === item.host);
   const { agent, crashed, sandbox } = pane ?? {};
   const name = shortName(item.task?.title ?? pane?.label ?? item.mail?.from ?? pane?.name ?? 'An agent');
-  const about = [agent ?? crashed, sandbox?.task && `task ${sandbox.task}`].filter(Boolean).join(', ');
+  const about = [agent ?? crashed, !item.task && sandbox?.task && `task ${sandbox.task}`].filter(Boolean).join(', ');
   const marks = [
     !item.plan && item.tool,
     item.seen && 'seen',

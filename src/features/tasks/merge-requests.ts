@@ -69,7 +69,7 @@ export class MergeRequests {
   /** Gives their ids. They are queued together, so that they can share a check. One that is refused has ended at once. */
   add({ work, key = randomUUID(), waits, ...options }: MergeRequest): Promise<string[]> {
     const orders: Orders = { ...options, askedBy: waits ? 'waiter' : 'caller' };
-    return this.#addAll(work, key, orders);
+    return this.#adding.hold('merges', () => this.#addAll(work, key, orders));
   }
 
   /** The ids of the merges of a checkout or a task that have not ended. */
@@ -77,33 +77,27 @@ export class MergeRequests {
     return this.merges.all.filter((merge) => merge.key === key && !merge.ending).map(({ id }) => id);
   }
 
-  #addAll(work: Work[], key: string, orders: Orders): Promise<string[]> {
+  async #addAll(work: Work[], key: string, orders: Orders): Promise<string[]> {
     const { merges, queue } = this;
-    return this.#adding.hold('merges', async () => {
-      const ids = work.map((_, index) => `${key}-${index}`);
-      const fresh = [...work.entries()].filter(([index]) => !merges.get(`${key}-${index}`));
-      const added: Merge[] = [];
-      for (const [index, one] of fresh) added.push(await this.#admit(`${key}-${index}`, one, orders));
-      for (const merge of added) merges.add(merge, orders.env);
-      for (const { common, isOver } of added) if (!isOver) queue.run(common);
-      return ids;
-    });
+    const places = work.map((one, index) => ({ id: `${key}-${index}`, one }));
+    const added: Merge[] = [];
+    for (const { id, one } of places) if (!merges.get(id)) added.push(await this.#admit(id, one, orders));
+    for (const merge of added) merges.add(merge, orders.env);
+    for (const { common, isOver } of added) if (!isOver) queue.run(common);
+    return places.map(({ id }) => id);
   }
 
   #mergeIfDue(id: string): void {
-    const isDue = () => {
+    const due = () => {
       const task = this.records.get(id);
       return this.#isStarted && task?.own.wantsMerge && !task.own.mergingInto ? task : undefined;
     };
-    if (!isDue()) return;
-    this.#adding
-      .hold(id, async () => {
-        const task = isDue();
-        const orders: Orders = { method: 'merge', remove: false, askedBy: 'task' };
-        if (task)
-          await this.#addAll([{ checkout: task.project, task: id, commitsChanges: false }], randomUUID(), orders);
-      })
-      .catch(console.error);
+    const add = async () => {
+      const task = due();
+      const orders: Orders = { method: 'merge', remove: false, askedBy: 'task' };
+      if (task) await this.#addAll([{ checkout: task.project, task: id, commitsChanges: false }], randomUUID(), orders);
+    };
+    if (due()) this.#adding.hold('merges', add).catch(console.error);
   }
 
   async #admit(id: string, work: Work, orders: Orders): Promise<Merge> {

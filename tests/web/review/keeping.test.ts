@@ -50,8 +50,9 @@ test('a commit behind the open dialog is counted anew, Cancel stops a check, and
   const landed = () => git(project, 'log', '-1', '--format=%s').trim();
   await button(page, 'Merge topic').click();
   await form.getByText(/\w+ Seen/).waitFor();
-  // A file would be uncommitted for a moment, and a note on that moves the buttons.
-  git(topic, 'commit', '-q', '--allow-empty', '-m', 'Unseen');
+  commit(topic, { b: '' }, 'Unseen');
+  // The page behind learns of it, and the dialog must not.
+  await page.getByText('2 ahead').waitFor();
   await button(form, 'Merge').click();
   await form.getByText(/It has gained \w+ "Unseen"/).waitFor();
   await form.getByRole('heading', { name: 'Merge 2 commits of topic' }).waitFor();

@@ -62,9 +62,9 @@ export function readablePatch(patch: string, numbered: boolean): string {
 
 export const commentTable = (comments: (Comment & { lastLine: number })[]): string =>
   table(
-    comments.map(({ id, path, line, lastLine, text }) => [
+    comments.map(({ id, path, line, lastLine, text, by }) => [
       id,
       `${path}:${line}${lastLine > line ? `-${lastLine}` : ''}`,
-      excerpt(text, 70),
+      excerpt(by ? `${by}: ${text}` : text, by ? 300 : 70),
     ]),
   ) || 'No comments are waiting.';

@@ -25,7 +25,7 @@ interface Props {
 /** Merges a checkout or a task. It lists the commits and names the branch, and has the server refuse any other. */
 export function MergeDialog({ subject, name, expected, action, heading, outcome, close, children }: Props) {
   const { client, ui } = useHostSession();
-  const { checkouts, tasks } = client.api;
+  const { api } = client;
   const { checkout, task } = subject;
   const trust = useTrust(checkout, { suggests: false });
   const [method, setMethod] = useState<Method>('merge');
@@ -40,8 +40,8 @@ export function MergeDialog({ subject, name, expected, action, heading, outcome,
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each round counts the commits anew.
   const askPlan = useCallback(
-    () => (task ? tasks.plan({ task, into }) : checkouts.plan({ checkout, into })),
-    [tasks, checkouts, task, checkout, into, round],
+    () => (task ? api.tasks.plan({ task, into }) : api.checkouts.plan({ checkout, into })),
+    [api, task, checkout, into, round],
   );
   const { value: plan, error: unplanned } = useResult(askPlan);
 
@@ -56,17 +56,18 @@ export function MergeDialog({ subject, name, expected, action, heading, outcome,
       message: (method !== 'rebase' && message.trim()) || undefined,
       check: check.trim() || (false as const),
     };
-    const answer = await (task ? tasks.merge({ ...request, task }) : checkouts.land({ ...request, checkout })).catch(
-      (error) => {
-        if (hasCode(error, 'stale')) setRound(round + 1);
-        throw error;
-      },
-    );
+    const answer = await (task
+      ? api.tasks.merge({ ...request, task })
+      : api.checkouts.land({ ...request, checkout })
+    ).catch((error) => {
+      if (hasCode(error, 'stale')) setRound(round + 1);
+      throw error;
+    });
     if (isOpen()) setResult(answer);
     else ui.update({ ['notice' in answer ? 'notice' : 'error']: mergeSummary(name, answer) });
   });
   const cancel = () => {
-    if (busy) checkouts.cancelLanding(subject).catch(() => {});
+    if (busy) api.checkouts.cancelLanding(subject).catch(() => {});
     close();
   };
 

@@ -1,4 +1,5 @@
 import type { Task } from '../../../../protocol/task.ts';
+import { describeDiff } from '../../../../protocol/task.ts';
 import { printableLines } from '../../../../protocol/text.ts';
 import { useAgentName, useHost } from '../../app/context.ts';
 import { Names } from '../../review/elements.tsx';
@@ -32,6 +33,8 @@ export function Summary({ task }: { task: Task }) {
     Project: task.project,
     Branch: branch,
     Base: base,
+    ...(task.diff.files > 0 && { Changes: describeDiff(task.diff) }),
+    ...(task.check.state !== 'none' && { Check: task.check.state }),
     Id: id,
   };
   return (
@@ -43,12 +46,14 @@ export function Summary({ task }: { task: Task }) {
           <Failure>{printableLines(error)}</Failure>
         </section>
       )}
-      <Passage title="Waiting for its sandbox" text={task.waiting ?? null} />
+      <Passage title="Waiting" text={task.waiting ?? null} />
       {status === 'review' && !hasChanges(task) && (
         <p>
           <strong>No change at all.</strong> It made no commit, and left nothing uncommitted.
         </p>
       )}
+      {task.check.state === 'failed' && <Passage title="Its check failed" text={task.check.summary} />}
+      <Passage title="Not copied into its sandbox" text={task.setup.notCopied.join('\n')} />
       <Passage title="Last message" text={task.message} />
       {(status === 'review' || status === 'failed') && <Reply task={task} />}
       {commits > 0 && <Commits task={task} />}
@@ -56,7 +61,8 @@ export function Summary({ task }: { task: Task }) {
         <div>
           <Names title="Uncommitted changes" names={uncommitted.files} total={uncommitted.count} />
           <small>
-            They are not on the branch. They are kept in the task's files, and {uncommitted.ref} has a copy.
+            They are not on the branch. They are kept in the task's files
+            {uncommitted.ref && `, and ${uncommitted.ref} has a copy`}.
           </small>
         </div>
       )}

@@ -3,6 +3,7 @@ import { memo } from 'react';
 import type { Tone } from '../../../../client/status.ts';
 import type { Pane } from '../../../../protocol/pane.ts';
 import type { Task } from '../../../../protocol/task.ts';
+import { describeCheck } from '../../../../protocol/task.ts';
 import { useAgentName, useHostSession, usePane } from '../../app/context.ts';
 import { markedStatus } from '../../pane/status.ts';
 import { counted, ShortButton } from '../../review/elements.tsx';
@@ -15,17 +16,25 @@ import { isIsolated, projectName, runnerOf } from '../words.ts';
 
 /** The one thing that most needs saying. */
 function newsOf(
-  { error, waiting, status, refused, commits, uncommitted }: Task,
+  { error, waiting, status, refused, commits, uncommitted, setup, check, conflict, merging }: Task,
   pane: Pane | undefined,
 ): [string, Tone] {
   const live = status === 'running' && pane ? markedStatus(pane) : null;
+  if (merging) return ['In the merge queue', 'busy'];
   if (error) return [error, 'failure'];
   if (waiting) return [waiting, 'quiet'];
+  if (setup.state === 'running') return ['Being set up', 'quiet'];
+  if (conflict && status === 'review') return [`Conflicts with ${conflict.into}`, 'failure'];
   if (live?.tone === 'attention') return [`Needs you: ${live.label}`, 'attention'];
   if (refused.length > 0 && status !== 'done') return [`${counted(refused.length, 'host')} refused`, 'attention'];
+  if (check.state === 'running') return ['Being checked', 'quiet'];
   if (status === 'queued' || status === 'running') return [live?.label ?? '', 'quiet'];
   const changes = [commits > 0 && counted(commits, 'commit'), uncommitted && `${uncommitted.count} uncommitted`];
-  return [changes.filter(Boolean).join(', ') || 'No change', 'quiet'];
+  const verdict = status !== 'done' && describeCheck(check);
+  return [
+    [...changes, verdict].filter(Boolean).join(', ') || 'No change',
+    verdict && check.state === 'failed' ? 'failure' : 'quiet',
+  ];
 }
 
 export const Card = memo(({ task }: { task: Task }) => {
