@@ -87,7 +87,7 @@ test('several checkouts are merged unless Ctrl-C comes, removed from inside one 
   await expect.poll(() => existsSync(checking)).toBe(true);
   terminal.type('\x03');
   expect([await terminal.exited, git(project, 'log', '--format=%s')]).toEqual([1, 'Start\n']);
-  await expect.poll(terminal.text).toContain('two: Not merged');
+  await expect.poll(terminal.text).toContain('two: The merge was cancelled');
 
   expect(await json('worktree', 'merge', 'one', 'two')).toMatchObject(Array(2).fill({ outcome: 'landed' }));
   expect(await run('worktree', 'rm', 'one', 'main', 'two')).toMatchObject(failure('Move one and two to the trash?'));

@@ -252,3 +252,36 @@ printf '\\033]7501;state=working:app=claude-code\\007\\033]7501;state=done:app=c
     [{ task: { id: one.id } }],
   ]);
 });
+
+test("what a set-up or a check writes is no work of the task's, until its agent changes it", async () => {
+  const instance = await createCheckedProject(
+    'setup = "echo set up >> a.txt"\ncheck = "date +%N | tee paddock.toml > report"',
+  );
+  const { queue, becomes, project } = instance;
+  const [edits, leaves] = [
+    await queue('edits', 'echo mine >> a.txt', { attempts: 0 }),
+    await queue('leaves', 'echo mine > mine', { attempts: 0 }),
+  ];
+  await becomes(edits, { status: 'review', byproducts: ['paddock.toml', 'report'], check: { state: 'passed' } });
+  await becomes(leaves, {
+    status: 'review',
+    byproducts: ['a.txt', 'paddock.toml', 'report'],
+    check: { state: 'passed' },
+  });
+  expect((await instance.run('task', 'merge', 'edits', '--rm')).stderr).toContain('only uncommitted changes');
+  await instance.ok('task', 'merge', 'leaves', '--rm', '--yes');
+  expect(git(project, 'show', '--name-only', '--format=', 'main')).toBe('mine\n');
+});
+
+testWith('bwrap')('a task that was looked in on while it waited still starts from what it waited for', async () => {
+  const instance = await createCheckedProject('check = "true"', { settings: 'network = "none"' });
+  const { queue, becomes } = instance;
+  const first = await queue('First', COMMIT('first'));
+  const waiting = [];
+  for (const sandbox of ['host', 'bwrap'])
+    waiting.push(await queue(sandbox, 'cat first', { sandbox, after: ['First'] }));
+  for (const { id } of waiting) await instance.api.tasks.open({ task: id, mode: 'inspect', env: instance.env });
+  await becomes(first, { status: 'review' });
+  await instance.ok('task', 'merge', 'First', '--rm');
+  for (const task of waiting) await becomes(task, { status: 'review', message: 'first', commits: 0 });
+});

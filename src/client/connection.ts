@@ -26,7 +26,16 @@ const SILENCE_MS = 2500;
 export type Dialling = Omit<Greeting, 'at'> & { distant?: boolean };
 
 type Call = (path: readonly string[], input: unknown) => Promise<unknown>;
-export const apiOver = (call: Call): Api => createORPCClient({ call });
+/** Each area, such as `api.tasks`, keeps its identity. A hook that depended on a new one would run again without end. */
+export function apiOver(call: Call): Api {
+  const areas = new Map<string | symbol, unknown>();
+  return new Proxy(createORPCClient<Api>({ call }), {
+    get(api, name) {
+      if (!areas.has(name)) areas.set(name, Reflect.get(api, name));
+      return areas.get(name);
+    },
+  });
+}
 
 export const disconnected = () =>
   new PaddockError('disconnected', 'The connection to the server was lost before it answered.');

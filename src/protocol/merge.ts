@@ -24,8 +24,8 @@ export type MergeResult = {
   | { outcome: 'landed'; commit: string; notice: string | null }
   | { outcome: 'nothing'; notice: string | null }
   | { outcome: 'conflict'; files: string[] }
-  /** `output` is the end of what the pane has, which stays until the work changes or is merged. Untrusted text. */
-  | { outcome: 'check-failed'; pane: string; exitCode: number; output: string }
+  /** `output` is the end of what the pane has, which stays until the work changes or is merged. Untrusted text. With `baseFails`, it is of `into` alone. */
+  | { outcome: 'check-failed'; pane: string; exitCode: number; output: string; baseFails?: true }
 );
 
 /** A place in the merge queue. */
@@ -38,6 +38,9 @@ export interface MergeUnderWay {
   /** The pane of the check that its commits are in now. */
   pane: string | null;
 }
+
+export const describeBrokenBase = (into: string): string =>
+  `${into} fails the check by itself, so nothing was merged. Mend ${into} first.`;
 
 export function mergeHeadline(name: string, result: MergeResult): string {
   if (result.outcome === 'landed') return `${name} was merged into ${result.into} as ${result.commit.slice(0, 7)}`;

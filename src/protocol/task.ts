@@ -115,6 +115,8 @@ export interface Task {
   actions: TaskAction[];
   /** Changes that are in no commit. They stay in its files. Of a clone's, `ref` has a copy, but for repositories inside it. */
   uncommitted: { count: number; files: string[]; ref: string | null } | null;
+  /** Those of its uncommitted files that its set-up or its check made. They count as no work, and are never committed for it. */
+  byproducts: string[];
   /** Null before it has run. */
   enforced: Enforced | null;
   /** Hosts that its network policy has refused, each as `allow` takes it. Untrusted text. */
@@ -195,8 +197,11 @@ const CHECK_WORDS: Record<TaskCheck['state'], string> = {
 
 export const describeCheck = ({ state }: TaskCheck): string => CHECK_WORDS[state];
 
+export const uncommittedWork = ({ uncommitted, byproducts }: Task): string[] =>
+  uncommitted?.files.filter((file) => !byproducts.includes(file)) ?? [];
+
 /** As in `3 files, +40 −2 · 1 uncommitted · check passed`. */
-export const describeWork = ({ diff, uncommitted, check }: Task): string =>
-  [describeDiff(diff), uncommitted && `${uncommitted.count} uncommitted`, describeCheck(check)]
-    .filter(Boolean)
-    .join(' · ');
+export function describeWork({ diff, uncommitted, byproducts, check }: Task): string {
+  const loose = (uncommitted?.count ?? 0) - byproducts.length;
+  return [describeDiff(diff), loose > 0 && `${loose} uncommitted`, describeCheck(check)].filter(Boolean).join(' · ');
+}

@@ -73,7 +73,16 @@ const SCHEMAS: Partial<Record<Collection, z.ZodMiniType>> = {
   groups: record({ id, main: maybe(record({ pane: text })) }),
   prompts: record({ id: text, pane: id, text, queuedAt: time, waiting: text, notBefore: maybe(time) }),
   problems: record({ id: text, message: text }),
-  tasks: record({ id: text, title: text, status: text, project: text, actions: texts }),
+  tasks: record({
+    id: text,
+    title: text,
+    status: text,
+    project: text,
+    actions: texts,
+    check: record({}),
+    diff: record({}),
+    setup: record({ notCopied: texts }),
+  }),
   landings: record({ id: text, name: text, subject: record({ checkout: text, task: maybe(text) }) }),
   closed: record({ id, name: text, cwd: text, closedAt: time, agent: maybe(text) }),
 };

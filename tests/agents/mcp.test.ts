@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { connectMcp } from '../groups/rig.ts';
 import { agentTest } from '../rig/agents/index.ts';
-import { git, initRepository } from '../rig/git.ts';
+import { git, initRepository, write } from '../rig/git.ts';
 import { findProgram, testWith } from '../rig/programs.ts';
 import { createAgentInstance } from './scenarios.ts';
 
@@ -89,6 +89,15 @@ agentTest('claude')(
     await instance.ok('group', 'start-worker', '--name', 'mine');
     expect(await mcp.refused('stop_worker', { worker: 'mine' })).toContain('You did not start mine');
     await mcp.text('stop_worker', { worker: 'helper' });
+    expect(await mcp.refused('check_task')).toContain('You work in no task');
+    write(instance.project, { 'paddock.toml': '[worktrees]\ncheck = "echo Not yet; false"\n' });
+    await instance.ok('trust', '--yes');
+    expect(await mcp.json('check_task', { task: 'side' })).toMatchObject({
+      state: 'failed',
+      output: expect.stringContaining('Not yet'),
+    });
+    expect(await mcp.refused('queue_task', { prompt: 'Later', after: ['nothing'] })).toContain('There is no task');
+    expect(await mcp.json('list_tasks')).toMatchObject([{ title: 'side', check: 'failed' }]);
 
     const arrives = async (cwd, message) => {
       const pane = () => instance.pane({ id: main.pane });
@@ -107,7 +116,13 @@ agentTest('claude')(
     expect(new Set([...mcp.called, ...moved.called])).toEqual(new Set(await mcp.names()));
 
     const outside = await connectMcp(instance);
-    expect(await outside.names()).toEqual(['workspace_context', 'read_screen', 'read_last_reply', 'search_history']);
+    expect(await outside.names()).toEqual([
+      'workspace_context',
+      'list_tasks',
+      'read_screen',
+      'read_last_reply',
+      'search_history',
+    ]);
     expect(await outside.json('workspace_context')).toMatchObject({ root: instance.project, you: null });
   },
 );

@@ -66,6 +66,10 @@ test('a base that fails by itself is blamed on no task, and a conflict with one 
   commit(project, { new: '', bad: 'same\n' });
   expect((await instance.run('task', 'merge', '--ready')).stderr).toMatch(/one: main fails the check by itself/);
   expect(await instance.now(tasks[0])).toMatchObject({ status: 'review', check: { state: 'passed' } });
+  expect(JSON.parse((await instance.run('task', 'merge', 'three', '--json')).stdout)).toMatchObject({
+    baseFails: true,
+  });
+  expect(await instance.now(tasks[2])).toMatchObject({ status: 'review', check: { state: 'passed' } });
   git(project, 'reset', '-q', '--hard', 'HEAD^');
   commit(project, { new: '' });
   await instance.run('task', 'merge', 'one', 'two', 'three');
@@ -121,5 +125,24 @@ testWith('bwrap')(
     expect([instance.filesOnMain(), git(instance.project, 'branch')]).toEqual([['boxed', 'host', 'loose'], '* main\n']);
     await instance.ok('task', 'restore', 'boxed');
     expect(git(instance.project, 'log', '-1', '--format=%s %ae', boxed.branch)).toBe('boxed test@example.com\n');
+  },
+);
+
+testWith('bwrap')(
+  "work from the host is not blamed for what a sandbox lacks, and a clone's conflict is never committed",
+  async () => {
+    const instance = await createCheckedProject('copy = [".env"]\ncheck = "[ ! -e host ] || [ -e .env ]"', {
+      settings: 'network = "none"',
+    });
+    write(instance.project, { '.env': '' });
+    const halfMerges = `if [ -z "$PADDOCK_REPLY" ]; then ${COMMIT('boxed', 'other')}; else git merge origin/main || :; fi`;
+    const [, stuck] = await inReview(instance, { boxed: COMMIT('boxed'), stuck: halfMerges }, { sandbox: 'bwrap' });
+    await inReview(instance, eachCommitting(['host']));
+    await instance.run('task', 'merge', '--ready');
+    await instance.becomes(stuck, { status: 'failed', conflict: { files: ['boxed'] } });
+    expect((await instance.run('task', 'merge', 'stuck', '--yes')).stderr).toContain(
+      'A merge or a rebase is in progress',
+    );
+    expect([instance.filesOnMain(), contentOf(instance.project, 'boxed')]).toEqual([['boxed', 'host'], 'boxed\n']);
   },
 );

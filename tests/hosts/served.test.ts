@@ -115,7 +115,7 @@ const LOOKING =
   history.unfollow hosts.list hosts.lastKnown inbox.list inbox.log mail.list notes.get panes.list panes.get panes.read panes.wait
   panes.loads panes.whereabouts prompts.wait prompts.list review.changes review.diff review.comments server.status tasks.list
   tasks.get tasks.commits usage.quotas usage.tokens views.open views.update views.close views.freeze views.thaw views.search
-  views.copy workspaces.list`.split(/\s+/);
+  views.copy workspaces.list merges.ready merges.wait tasks.compare tasks.report`.split(/\s+/);
 
 test('every procedure is walked with an observe-only credential, also through another host, and with none', async () => {
   const [instance, hub] = [createInstance(), createInstance()];

@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { MergeResult, MergeUnderWay, Method } from '../../protocol/merge.ts';
+import { describeBrokenBase } from '../../protocol/merge.ts';
 import { listed, printable, printableLines } from '../../protocol/text.ts';
 import { here } from './checkouts.ts';
 import { actOnEach, type Operands, type Target } from './operands.ts';
@@ -44,6 +45,7 @@ async function explainFailure(api: Api, result: MergeResult): Promise<string | n
     return `It conflicts with ${result.into} in ${listed(result.files, 20)}. Nothing was changed.`;
   if (result.outcome !== 'check-failed') return null;
   process.stderr.write(`${printableLines(result.output).split('\n').slice(-SHOWN_LINES).join('\n')}\n`);
+  if (result.baseFails) throw new PaddockError('refused', describeBrokenBase(result.into));
   // It goes once the work has changed.
   const pane = result.handedOverTo ? null : await api.panes.get({ pane: result.pane }).catch(() => null);
   return `The check failed with exit code ${result.exitCode}, so nothing was changed.${pane ? ` The pane ${pane.name} has all of its output.` : ''}`;

@@ -54,6 +54,13 @@ test('only a host task that nobody attends is said to have no isolation', () => 
     project: '/shop',
     files: '/work',
     refused: [],
+    after: [],
+    alternatives: [],
+    setup: { state: 'none', notCopied: [] },
+    check: { state: 'none' },
+    diff: { files: 0 },
+    costUsd: null,
+    estimatedCostUsd: null,
   };
   const said = (attended) => [taskTable([{ ...task, attended }], [pane]), describeTask({ ...task, attended })];
   expect(said(true)[0]).toMatch(/running +blocked +host +Fix the login +fix-login/);

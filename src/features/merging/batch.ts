@@ -8,6 +8,7 @@ export interface Step {
   merge: string;
   commit: string;
   notice: string | null;
+  isSandboxed: boolean;
 }
 
 export interface Failure {
@@ -15,6 +16,7 @@ export interface Failure {
   pane: string;
   exitCode: number;
   output: string;
+  inSandbox: boolean;
 }
 
 /** It is stored at each change, so a later server goes on from there. */
@@ -54,6 +56,8 @@ export function nextMove({ steps, line, target, trustsTarget, failure, checking,
   );
   const middle = suspects[Math.floor(suspects.length / 2)];
   if (middle) return { type: 'check', commit: middle.commit };
+  // Work from the host may need what a sandbox lacks.
+  if (failure.inSandbox && !steps[0]?.isSandboxed) return { type: 'check', commit: failure.commit };
   // A branch that is broken itself would have every agent sent to mend it.
   return trustsTarget ? { type: 'blame-step', failure } : { type: 'check', commit: target };
 }
@@ -62,7 +66,8 @@ export function nextMove({ steps, line, target, trustsTarget, failure, checking,
 export function afterCheck(batch: Batch, commit: string, failure: Failure | null): Batch {
   if (failure) return { ...batch, checking: null, failure };
   if (commit === batch.target) return { ...batch, checking: null, trustsTarget: true };
-  return { ...batch, checking: null, passed: { commit, isMoving: false } };
+  const stillFails = batch.failure?.commit !== commit;
+  return { ...batch, checking: null, failure: stillFails ? batch.failure : null, passed: { commit, isMoving: false } };
 }
 
 /** Those that a commit of the chain has in it. */

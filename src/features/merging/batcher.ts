@@ -62,7 +62,7 @@ export class Batcher {
     if (line || this.merges.waitingIn(common).length > 1)
       await holderOf(located, { into, from: ends.target, to: commit });
 
-    const step: Step = { merge: id, commit, notice: ends.notice };
+    const step: Step = { merge: id, commit, notice: ends.notice, isSandboxed: source.sandbox !== undefined };
     if (batch) return { ...batch, steps: [...batch.steps, step], trustsTarget: false };
     return {
       common,
@@ -71,7 +71,8 @@ export class Batcher {
       line,
       target: ends.target,
       steps: [step],
-      trustsTarget: true,
+      // Alone, only a failure that may go back to an agent is worth a second check.
+      trustsTarget: merge.check !== undefined || merge.handOver === false,
       failure: null,
       checking: null,
       passed: null,

@@ -33,7 +33,9 @@ export class Checks {
         `${PROJECT_CONFIG} has a check that you have not trusted. Run \`paddock trust\`, or merge without a check.`,
       );
     const [check, setup] = [chosen ?? settings.check, untrusted ? undefined : settings.setup];
-    return check && withoutInput(setup ? `(\n${setup}\n) && (\n${check}\n)` : check);
+    const line = check && setup ? `(\n${setup}\n) && (\n${check}\n)` : check;
+    // Whoever names a command of their own may mean to answer it.
+    return line && chosen === undefined ? withoutInput(line) : line;
   }
 
   /** In the source's sandbox, if it has one. */

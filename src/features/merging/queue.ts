@@ -4,6 +4,7 @@ import { Git, gitsEnded } from '../../git/git.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import type { Table } from '../../platform/store.ts';
+import { sentences } from '../../protocol/text.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import { advance, holderOf, operationOf } from './advance.ts';
@@ -143,14 +144,21 @@ export class MergeQueue {
     const members = this.#mergesOf(before.steps);
     const inIt = members.slice(0, stepsUpTo(before, commit).length);
     const scratch =
-      before.checking?.scratch ?? (await this.#startCheck(before, commit, inIt.length > 0 ? inIt : members));
+      before.checking?.scratch ??
+      (await this.#startCheck(before, commit, inIt.length > 0 ? inIt : members.slice(0, 1)));
     for (const member of members) merges.showCheck(member.id, inIt.includes(member) ? scratch.pane : null);
     const ending = await checks.ending(before.project, scratch, signal);
     if (ending === 'stopped') throw refusal('The check was stopped.');
-    const failure = ending !== 'lost' && ending.exitCode !== 0 ? { ...ending, commit, pane: scratch.pane } : null;
-    if (failure && before.failure) await scratches.stopPane(before.failure.pane);
-    this.#save(ending === 'lost' ? { ...before, checking: null } : afterCheck(before, commit, failure));
-    await scratches.clear(scratch, { keepsPane: failure !== null });
+    const inSandbox = scratch.clone !== undefined;
+    const failure =
+      ending !== 'lost' && ending.exitCode !== 0 ? { ...ending, commit, pane: scratch.pane, inSandbox } : null;
+    const after = ending === 'lost' ? { ...before, checking: null } : afterCheck(before, commit, failure);
+    if (before.failure && before.failure !== after.failure) await scratches.stopPane(before.failure.pane);
+    this.#save(after);
+    const leftover = await scratches.clear(scratch, { keepsPane: failure !== null });
+    const withLeftover = (step: Step) =>
+      step.commit === commit ? { ...step, notice: sentences(step.notice, leftover) } : step;
+    if (leftover) this.#save({ ...after, steps: after.steps.map(withLeftover) });
   }
 
   /** A result that has any work from a sandbox is checked in one. */
@@ -225,16 +233,16 @@ export class MergeQueue {
 
   #blame({ common, into, steps }: Batch, { pane, exitCode, output }: Failure, isTarget: boolean): void {
     const { merges } = this;
-    const broken = refusal(`${into} fails the check by itself, and so it does with these merges. Mend ${into} first.`);
-    if (isTarget) void this.scratches.stopPane(pane);
+    const result = {
+      into,
+      outcome: 'check-failed',
+      pane,
+      exitCode,
+      output,
+      ...(isTarget && { baseFails: true as const }),
+    } as const;
     for (const { merge } of steps) merges.showCheck(merge, null);
-    for (const { merge } of isTarget ? steps : steps.slice(0, 1))
-      void merges.end(
-        merge,
-        isTarget
-          ? failureOf(`${broken.message}\n${output}`)
-          : { result: { into, outcome: 'check-failed', pane, exitCode, output } },
-      );
+    for (const { merge } of isTarget ? steps : steps.slice(0, 1)) void merges.end(merge, { result });
     this.batches.put(common, null);
   }
 

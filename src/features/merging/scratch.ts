@@ -45,12 +45,14 @@ export class Scratches {
     return checkoutAt(path, git.env);
   }
 
-  async clear({ path, common, pane, clone }: Scratch, { keepsPane = false } = {}): Promise<void> {
+  /** Gives what could not be deleted. */
+  async clear({ path, common, pane, clone }: Scratch, { keepsPane = false } = {}): Promise<string | null> {
     if (!keepsPane) await this.stopPane(pane);
     const folders = [path, join(common, 'worktrees', basename(path)), ...(clone ? [clone] : [])];
     const leftover = sentences(...(await Promise.all(folders.map(deleteFolder))));
     this.table.putOrRetry(path, null);
     if (leftover) this.feed.notify(path, leftover);
+    return leftover;
   }
 
   /** Clears those that an earlier server left, but for the ones whose check goes on. */

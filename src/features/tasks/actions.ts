@@ -4,6 +4,7 @@ import { PaddockError } from '../../protocol/errors.ts';
 import type { TaskAction, TaskCheck, TaskStatus } from '../../protocol/task.ts';
 import { failurePrompt } from './prompts.ts';
 import type { TaskRecord } from './record.ts';
+import { byproductsOf } from './record.ts';
 
 /** The user works beside an attended task's agent, so more can be done `whileAttended`. */
 const ACTIONS: Record<TaskAction, { from: TaskStatus[]; whileAttended?: TaskStatus[]; passive: string }> = {
@@ -53,7 +54,9 @@ export function checkOf({ status, own }: Pick<TaskRecord, 'status' | 'own'>): Ta
   return { state: passed ? 'passed' : 'failed', attempts, summary, pane: passed || status === 'done' ? null : pane };
 }
 
-export function completed(task: Omit<TaskRecord, 'error' | 'actions' | 'check' | 'merging'>): TaskRecord {
+export function completed(
+  task: Omit<TaskRecord, 'error' | 'actions' | 'check' | 'merging' | 'byproducts'>,
+): TaskRecord {
   const { own } = task;
   const record = {
     ...task,
@@ -61,6 +64,7 @@ export function completed(task: Omit<TaskRecord, 'error' | 'actions' | 'check' |
     unsaved: task.unsaved && task.checkout === 'clone',
     error: [own.failure, own.saveError].filter(Boolean).join('\n') || null,
     check: checkOf(task),
+    byproducts: byproductsOf(task),
     merging: own.mergingInto !== null || own.wantsMerge,
     actions: [],
   };

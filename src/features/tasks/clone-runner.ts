@@ -32,7 +32,7 @@ export class CloneRunner implements TaskRunner {
   async prepare(task: TaskRecord): Promise<void> {
     await this.clones.prepare(task);
     // Its base may have moved since it last ran.
-    if (task.enforced && task.own.step === 'starting') await this.clones.update(task);
+    if ((task.enforced || task.head !== task.own.saved) && task.own.step === 'starting') await this.clones.update(task);
   }
 
   async start(task: TaskRecord, pane: PaneRequest): Promise<Pane> {

@@ -57,6 +57,13 @@ const SERVE = `{
 } </dev/null >&2
 exec ${INNER_GIT} upload-pack .`;
 
+/** Its arguments are a message, and paths. */
+const COMMIT = `for mark in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply; do [ ! -e ".git/$mark" ] || unfinished=yes; done
+if [ -n "$unfinished$(${INNER_GIT} ls-files --unmerged)" ]; then
+  echo 'A merge or a rebase is in progress in its clone. Send it back to finish that, or take over.' >&2; exit 1
+fi
+${INNER_GIT} --literal-pathspecs add --all -- "$@" && ${INNER_GIT} commit -q -m "$0"`;
+
 /** Faults that old gits wrote, and that many a sound history has. */
 const FORGIVEN = ['zeroPaddedFilemode', 'badTimezone', 'badDate', 'missingEmail', 'missingSpaceBeforeDate'];
 
@@ -226,12 +233,13 @@ export class Clones {
     };
   }
 
-  /** Commits all that it has left uncommitted, as the user. */
-  async commitAll(task: TaskRecord, message: string): Promise<void> {
+  /** Commits these files as the user, or with none named all. */
+  async commit(task: TaskRecord, message: string, paths: string[]): Promise<void> {
     const { sandboxes, specs } = this;
-    const request = { ...(await specs.furnished(task, 'git')), policy: null, terminal: false };
-    const script = `${INNER_GIT} add --all && ${INNER_GIT} commit -q -m "$0"`;
-    await sandboxes.with(request, ({ enter, env }) => printedBy([...enter, '/bin/sh', '-c', script, message], env));
+    const request = { ...(await specs.furnished(task, 'git')), policy: null, terminal: false, cwd: task.files };
+    await sandboxes.with(request, ({ enter, env }) =>
+      printedBy([...enter, '/bin/sh', '-c', COMMIT, message, ...paths], env),
+    );
   }
 
   /** Gives the commit that the clone and the branch now agree on. */

@@ -9,6 +9,7 @@ import type { Feed } from '../../protocol/feed.ts';
 import type { Sandboxes } from '../../sandboxes/sandboxes.ts';
 import type { Lives } from './lives.ts';
 import type { TaskRecord } from './record.ts';
+import { hasWorktree } from './record.ts';
 import type { TaskRecords } from './records.ts';
 import type { PaneRequest, TaskRunners } from './runner.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
@@ -98,7 +99,7 @@ export class Dispatcher {
     const { id, checkout, attended, own } = task;
     await panes.stopOwn(task, own.earlier);
     const enforced = attended ? null : await sandboxes.probe(await specs.kindOf(task));
-    if (task.after.length > 0 && !existsSync(task.files)) await this.#moveToBase(task);
+    if (task.after.length > 0 && !task.enforced) await this.#moveToBase(task);
     await this.runners[checkout].prepare(records.find(id));
     return records.note(id, { enforced });
   }
@@ -110,13 +111,17 @@ export class Dispatcher {
   }
 
   /** Its branch was made before the tasks that it comes after were merged. */
-  async #moveToBase({ id, branch, base: name, own }: TaskRecord): Promise<void> {
+  async #moveToBase(task: TaskRecord): Promise<void> {
+    const { id, branch, base: name, files, own } = task;
     const git = Git.at(own.main, await this.specs.env(id));
     const [base, tip] = [await requireBase(git, name), await git.commit(`refs/heads/${branch}`)];
     // They may have been merged on a forge, and not pulled.
     const commit = base.twin && (await git.isAncestor(base.commit, base.twin.commit)) ? base.twin.commit : base.commit;
     if (tip && tip !== own.start && !(await git.isAncestor(tip, commit))) return;
-    await git.look(['update-ref', `refs/heads/${branch}`, commit, tip ?? '']);
-    this.lives.store(id, { type: 'rebased', commit });
+    // It has a checkout already if the user has looked in on it.
+    await (hasWorktree(task)
+      ? git.in(files).run(['merge', '-q', '--ff-only', commit])
+      : git.look(['update-ref', `refs/heads/${branch}`, commit, tip ?? '']));
+    this.lives.store(id, { type: 'rebased', commit, hasFiles: existsSync(files) });
   }
 }

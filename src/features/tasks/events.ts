@@ -2,7 +2,7 @@
 
 import type { MergeResult } from '../../protocol/merge.ts';
 import type { JobRole, PullRequest, Task } from '../../protocol/task.ts';
-import type { Fingerprint, TaskRecord } from './record.ts';
+import type { FileVersion, Fingerprint, ProjectCheck, TaskRecord } from './record.ts';
 
 /** Of a task's uncommitted files, this many are named. */
 export const SHOWN_FILES = 100;
@@ -49,13 +49,13 @@ export type TaskEvent =
       turn?: number;
       /** For a turn that ran out of quota: when to try again. */
       retryAt?: string;
-      hasCheck?: boolean;
+      projectCheck?: ProjectCheck;
       userIsThere?: boolean;
     }
   | { type: 'pane-closed' }
   // Its set-up, its check and its dev server.
   | { type: 'job-started'; role: Exclude<JobRole, 'run'>; pane: string }
-  | { type: 'set-up'; pane: string; outcome: JobOutcome; loose: string[] }
+  | { type: 'set-up'; pane: string; outcome: JobOutcome; before: FileVersion[] }
   | { type: 'checked'; pane: string; outcome: JobOutcome; userIsThere: boolean }
   | { type: 'serving'; devServer: Task['devServer'] }
   // How an effect, or the rest of what the user asked for, went.
@@ -82,7 +82,7 @@ export type TaskEvent =
   // What the server finds.
   | { type: 'save-wanted' }
   | { type: 'awaiting'; awaits: string[]; lost?: string }
-  | { type: 'rebased'; commit: string }
+  | { type: 'rebased'; commit: string; hasFiles: boolean }
   | { type: 'compared'; head: string; merged: Task['merged']; commits: number }
   /** `feedback` is what is new for its agent to see to, and `merged` says that the forge has merged its head. */
   | {

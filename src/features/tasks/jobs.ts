@@ -11,7 +11,7 @@ import { jobEnding, startedPane, withoutInput } from '../checkouts/jobs.ts';
 import type { Setups } from '../checkouts/setup.ts';
 import type { JobOutcome } from './events.ts';
 import type { Lives } from './lives.ts';
-import type { TaskRecord } from './record.ts';
+import type { ProjectCheck, TaskRecord } from './record.ts';
 import type { TaskRecords } from './records.ts';
 import type { Job, TaskRunners } from './runner.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
@@ -62,6 +62,16 @@ export class TaskJobs {
       return this.setups.inForce(project);
     } catch {
       return {};
+    }
+  }
+
+  checkOf({ project }: TaskRecord): ProjectCheck {
+    try {
+      const { settings, untrusted } = this.setups.of(project);
+      return settings.check ? (untrusted ? 'untrusted' : 'trusted') : 'none';
+    } catch {
+      // Settings that cannot be read may have one.
+      return 'untrusted';
     }
   }
 

@@ -41,7 +41,7 @@ function createWorld(attempts) {
         commits,
         uncommitted: null,
         ignoredFolders: [],
-        fingerprint: { tree: head, edits: head },
+        fingerprint: { tree: head, edits: head, loose: [] },
       },
     };
   };
@@ -71,7 +71,7 @@ const STEPS = {
   start: (world) => world.apply({ type: 'dispatched', pane: 'p' }) && world.apply({ type: 'started' }),
   commit: (world) => (world.inClone += Number(!!(world.task.pane ?? world.task.takenOverIn))),
   prompt: (world) => world.apply({ type: 'prompted' }),
-  end: (world) => world.apply({ type: 'ended', failure: null, hasCheck: true }),
+  end: (world) => world.apply({ type: 'ended', failure: null, projectCheck: 'trusted' }),
   fail: (world) => world.apply({ type: 'ended', failure: 'It broke.' }),
   closePane: (world) => world.task.status !== 'running' && world.apply({ type: 'pane-closed' }),
   reply(world) {

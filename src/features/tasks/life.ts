@@ -5,10 +5,10 @@ import type { Task } from '../../protocol/task.ts';
 import { completed, whyNot } from './actions.ts';
 import type { Change, Effect, EventOf, TaskEvent } from './events.ts';
 import { both, withChange } from './events.ts';
-import { paragraphs } from './prompts.ts';
+import { failurePrompt, paragraphs } from './prompts.ts';
 import type { TaskRecord } from './record.ts';
 import { leftUncommitted } from './record.ts';
-import { afterCheck, afterRefusedMerge, afterTurn, byproductsSince, checkRequest, quotaAfter } from './verdicts.ts';
+import { afterCheck, afterRefusedMerge, afterTurn, byproductsAfter, checkRequest, quotaAfter } from './verdicts.ts';
 
 export type Transition = { task: TaskRecord; effects: Effect[] } | { refusal: string };
 
@@ -78,7 +78,11 @@ function withFailedSave(task: TaskRecord, { error, leftCommits }: EventOf<'save-
 
 function withComparison(task: TaskRecord, { head, merged, commits }: EventOf<'compared'>): Change {
   const { status, own } = task;
-  if (head !== task.head || own.step || own.mergingInto || (status !== 'review' && status !== 'done')) return {};
+  if (head !== task.head || own.step || own.mergingInto || isUnfinished(task)) return {};
+  if (status === 'failed')
+    return merged && !own.saveError && !leftUncommitted(task)
+      ? { merged, status: 'done', conflict: null, own: { failure: null, gaveUp: false } }
+      : {};
   // The base here may not have been pulled yet.
   if (task.merged && task.pullRequest?.state === 'merged') return leftUncommitted(task) ? {} : { status: 'done' };
   if (!merged) return { status: 'review', merged, commits };
@@ -127,11 +131,11 @@ function withPullRequest(
 function withEnding(task: TaskRecord, event: EventOf<'ended'>): Change {
   const { status, agent, own } = task;
   if (status !== 'running' || own.step || own.awaitsCheck) return {};
-  const { failure, message = task.message, turn = own.turn, hasCheck = false, userIsThere = false } = event;
+  const { failure, message = task.message, turn = own.turn, projectCheck = 'none', userIsThere = false } = event;
   const quota = quotaAfter(task, event);
   const change = {
     message,
-    own: { step: 'ending', failure, turn, awaitsTurn: false, isBlocked: false, hasCheck, userIsThere, quota },
+    own: { step: 'ending', failure, turn, awaitsTurn: false, isBlocked: false, projectCheck, userIsThere, quota },
     effects: ['save'],
   } satisfies Change;
   if (own.reminder !== 'sent' || quota) return change;
@@ -140,10 +144,12 @@ function withEnding(task: TaskRecord, event: EventOf<'ended'>): Change {
   return both(change, { message: task.message, own: { reminder: 'answered', ...forgiven } });
 }
 
-function withSetUp(task: TaskRecord, { pane, outcome, loose }: EventOf<'set-up'>): Change {
+function withSetUp(task: TaskRecord, { pane, outcome, before }: EventOf<'set-up'>): Change {
   const { setup } = task;
   if (setup.pane !== pane) return {};
-  const own = { byproducts: byproductsSince(task, loose) };
+  const wasAlone = task.own.step === 'starting' && !task.attended;
+  const isAtWork = !wasAlone && (task.status === 'running' || task.status === 'held');
+  const own = isAtWork ? {} : { byproducts: byproductsAfter(task, before, { wasAlone }) };
   if (outcome?.passed === false) return { setup: { ...setup, state: 'failed', summary: outcome.summary }, own };
   return { setup: { ...setup, state: outcome ? 'passed' : 'none', pane: null }, own };
 }
@@ -205,10 +211,10 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
     case 'replied': {
       // What failed may pass this time, with the same files.
       const checked = own.checked?.passed ? own.checked : null;
-      const next = paragraphs(own.next, event.text);
+      const conflict = task.conflict && failurePrompt(task);
+      const next = paragraphs(own.next, event.text ?? conflict);
       return {
         status: 'queued',
-        conflict: null,
         own: { ...afresh, ...NO_CHECK, next, checked, handedBack: 0, quota: null },
         effects: ['dispatch'],
       };
@@ -219,7 +225,8 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
       if (!event.lost || status !== 'queued') return { own: { awaits: event.awaits } };
       return { status: 'failed', alerts: true, own: { awaits: event.awaits, failure: event.lost } };
     case 'rebased':
-      return { head: event.commit, own: { start: event.commit, saved: event.commit } };
+      // A clone that is there takes up what its branch has gained over `saved`.
+      return { head: event.commit, own: { start: event.commit, saved: event.hasFiles ? own.saved : event.commit } };
     case 'dispatched':
       return {
         status: 'running',

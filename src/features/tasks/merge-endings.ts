@@ -85,6 +85,7 @@ export class MergeEndings implements MergeOwners {
       handsBack: handOver ?? true,
       alerts: !isAwaited,
     });
+    if (result.outcome === 'check-failed' && result.baseFails) return result;
     const isBack = task !== undefined && isOnItsOwn(task) && (task.status === 'queued' || task.status === 'running');
     const handedOverTo = isBack
       ? (task.agent ?? 'Its command')

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { stage } from '../../git/staging.ts';
 import { KeyedLock } from '../../platform/concurrency.ts';
 import type { Environment } from '../../platform/programs.ts';
 import type { MergeRequest } from '../../protocol/contract/merges.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { MergePlan } from '../../protocol/merge.ts';
-import { subjectOf } from '../../protocol/task.ts';
+import { subjectOf, uncommittedWork } from '../../protocol/task.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import type { Merge } from '../merging/merges.ts';
@@ -17,7 +18,7 @@ import type { Clones } from './clones.ts';
 import type { Lives } from './lives.ts';
 import type { MergeSources } from './merge-sources.ts';
 import type { TaskRecord } from './record.ts';
-import { hasWorktree } from './record.ts';
+import { hasWorktree, leftUncommitted } from './record.ts';
 import type { TaskRecords } from './records.ts';
 import { mergedInto, type TaskRefresher } from './refresher.ts';
 
@@ -169,11 +170,14 @@ export class MergeRequests {
     const { records, lives, repositories, clones } = this;
     await lives.locked(id, async () => {
       const task = records.find(id);
-      if (!task.uncommitted) return;
-      if (task.checkout === 'clone') await clones.commitAll(task, task.title);
+      if (!leftUncommitted(task)) return;
+      const paths = task.byproducts.length > 0 ? uncommittedWork(task) : [];
+      if (task.checkout === 'clone') await clones.commit(task, task.title, paths);
       else {
         const checkout = await repositories.checkout({ checkout: task.files, env });
-        await commit({ checkout, scope: 'unstaged', against: '' }, task.title, true);
+        const unstaged = { checkout, scope: 'unstaged', against: '' } as const;
+        if (paths.length > 0) await stage(unstaged, { paths });
+        await commit(unstaged, task.title, paths.length === 0);
       }
       await lives.save(id);
     });

@@ -26,7 +26,7 @@ export const UNTRIED = {
     saveError: null,
     ignoredFolders: [],
     fingerprint: null,
-    hasCheck: false,
+    projectCheck: 'none',
     userIsThere: false,
     checking: null,
     checked: null,

@@ -10,6 +10,8 @@ import { paragraphs } from './prompts.ts';
 import type { TaskRecord } from './record.ts';
 import { hasWork, isOnItsOwn } from './record.ts';
 
+const UNCHECKED = 'It was not checked, since paddock.toml as it is now has not been trusted. Run `paddock trust`.';
+
 const isUnseen = ({ own }: TaskRecord) => own.news?.seen === false;
 
 /** Null while it has nothing to tell. Work that waits for the user stays listed once it has been seen. */
@@ -40,7 +42,9 @@ function textOf(task: TaskRecord, topic: TaskTopic): string | null {
   const { error, message, conflict, check, own } = task;
   switch (topic) {
     case 'ready':
-      return [describeWork(task), message].filter(Boolean).join('\n');
+      return [describeWork(task), own.projectCheck === 'untrusted' && check.state === 'none' && UNCHECKED, message]
+        .filter(Boolean)
+        .join('\n');
     case 'unchanged':
       return message;
     case 'merged':

@@ -151,8 +151,8 @@ export class TaskProgress {
   }
 
   async #end(task: TaskRecord, ending: Ending): Promise<void> {
-    const hasCheck = this.jobs.settingsOf(task).check !== undefined;
-    await this.lives.apply(task.id, { ...ending, hasCheck, userIsThere: this.presence.isUserAt(task) });
+    const projectCheck = this.jobs.checkOf(task);
+    await this.lives.apply(task.id, { ...ending, projectCheck, userIsThere: this.presence.isUserAt(task) });
   }
 
   async #programEnded(task: TaskRecord, pane: Pane | undefined): Promise<void> {

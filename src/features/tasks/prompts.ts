@@ -1,6 +1,7 @@
 // What Paddock tells a task's agent. A command gets the same in its environment.
 
 import type { Environment } from '../../platform/programs.ts';
+import { uncommittedWork } from '../../protocol/task.ts';
 import type { TaskRecord } from './record.ts';
 
 export const CARRY_ON = 'Carry on with the task from where you were.';
@@ -47,10 +48,10 @@ export function checkPrompt({ summary, into }: { summary: string; into?: string 
   ].join('\n\n');
 }
 
-export function commitPrompt({ uncommitted, own }: TaskRecord): string {
+export function commitPrompt(task: TaskRecord): string {
   return [
     'You have left changes uncommitted, and only commits are merged:',
-    fileList(uncommitted?.files.filter((file) => !own.byproducts.includes(file)) ?? []),
+    fileList(uncommittedWork(task)),
     'Commit what belongs to the task, and remove what does not.',
   ].join('\n\n');
 }

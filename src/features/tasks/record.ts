@@ -8,13 +8,19 @@ import type { Pushed } from '../forge/opening.ts';
 
 const SHOWN_PROMPT = 2000;
 
+export type FileVersion = [path: string, id: string];
+
 /** Names the content of a checkout. */
 export interface Fingerprint {
   /** Of all its files, committed or not. */
   tree: string;
   /** Of its head, and of the changes to files that this has. New files that git does not track leave it as it is. */
   edits: string;
+  /** The first of its uncommitted files, each with the id of its content. */
+  loose: FileVersion[];
 }
+
+export type ProjectCheck = 'none' | 'untrusted' | 'trusted';
 
 /** What the user chose when they queued it. */
 interface Orders {
@@ -32,10 +38,10 @@ interface Orders {
 interface Outlook {
   fingerprint: Fingerprint | null;
   /** Whether its project had a check, and the user was at its pane, when its last turn ended. */
-  hasCheck: boolean;
+  projectCheck: ProjectCheck;
   userIsThere: boolean;
   /** The check that is asked for, with how the files were then. It has no pane while it waits for its turn. */
-  checking: { pane: string | null; before: Fingerprint; loose: string[]; alerts: boolean; isRepeat: boolean } | null;
+  checking: { pane: string | null; head: string; before: Fingerprint; alerts: boolean; isRepeat: boolean } | null;
   /** The last check that ended. With `into`, it ran on the result of merging into that branch. */
   checked: { tree: string; passed: boolean; summary: string; pane: string | null; into?: string } | null;
   /** Its turn is over, and it keeps running until that check says how it goes on. */
@@ -45,8 +51,8 @@ interface Outlook {
   reminder: 'unsent' | 'sent' | 'answered';
   /** It has failed because its agent could not mend its check or its conflict. */
   gaveUp: boolean;
-  /** Uncommitted files that its set-up or its check made, and not its agent. */
-  byproducts: string[];
+  /** Uncommitted files as its set-up or its check left them. One that has changed since is its agent's. */
+  byproducts: FileVersion[];
   /** The panes of its set-ups, checks and dev servers. Each is stopped once no field names it. */
   jobs: string[];
   /** Those of `after` that are yet to be merged. */
@@ -142,11 +148,15 @@ export function unusedTaskId(isTaken: (id: string) => boolean): string {
 /** Paddock hands failures back to such a task. Any other is led by the user, or by a group's main agent. */
 export const isOnItsOwn = ({ attended, own }: TaskRecord): boolean => !attended && !own.inGroup;
 
-export function leftUncommitted({ uncommitted, own }: TaskRecord): boolean {
-  if (!uncommitted) return false;
-  const { count, files } = uncommitted;
-  return count > files.length || files.some((file) => !own.byproducts.includes(file));
+export const hasVersion = (versions: FileVersion[], [path, id]: FileVersion): boolean =>
+  versions.some((other) => other[0] === path && other[1] === id);
+
+export function byproductsOf({ own }: Pick<TaskRecord, 'own'>): string[] {
+  return own.fingerprint?.loose.filter((file) => hasVersion(own.byproducts, file)).map(([path]) => path) ?? [];
 }
+
+export const leftUncommitted = (task: TaskRecord): boolean =>
+  (task.uncommitted?.count ?? 0) > byproductsOf(task).length;
 
 /** Whether it has anything to review. */
 export const hasWork = (task: TaskRecord): boolean => (task.commits > 0 && !task.merged) || leftUncommitted(task);

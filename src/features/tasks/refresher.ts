@@ -71,7 +71,9 @@ export class TaskRefresher {
     );
     const mergeable = tasks
       .flatMap(({ id }) => this.records.get(id) ?? [])
-      .filter(({ status, commits }) => (status === 'review' || status === 'done') && commits > 0);
+      .filter(
+        ({ status, commits }) => (status === 'review' || status === 'done' || status === 'failed') && commits > 0,
+      );
     await this.#inGroups(
       groupedBy(mergeable, (task) => `${task.own.main}\0${branchToAsk(task)}`),
       (same) => this.#compare(same),

@@ -52,16 +52,17 @@ export class TaskSetups {
   async #run(id: string): Promise<JobOutcome> {
     const { records, lives, jobs } = this;
     const task = records.find(id);
-    const { setup, uncommitted } = task;
-    const loose = uncommitted?.files ?? [];
+    const { setup } = task;
     await this.#noteNotCopied(task);
+    const { own } = await lives.locked(id, async () => (setup.state === 'running' ? task : lives.save(id)));
+    const before = own.fingerprint?.loose ?? [];
     const pane = await lives.locked(id, async () => {
       const known = setup.state === 'running' ? setup.pane : null;
       try {
         return await jobs.paneFor(id, 'setup', known, () => jobs.settingsOf(task).setup ?? ':');
       } catch (error) {
         const { pane } = records.find(id).setup;
-        if (pane) lives.store(id, { type: 'set-up', pane, outcome: null, loose });
+        if (pane) lives.store(id, { type: 'set-up', pane, outcome: null, before });
         throw error;
       }
     });
@@ -69,7 +70,7 @@ export class TaskSetups {
     await lives.locked(id, async () => {
       if (records.get(id)?.setup.pane !== pane.id) return;
       await lives.save(id);
-      lives.store(id, { type: 'set-up', pane: pane.id, outcome, loose });
+      lives.store(id, { type: 'set-up', pane: pane.id, outcome, before });
     });
     return outcome;
   }

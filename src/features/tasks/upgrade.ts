@@ -2,7 +2,7 @@ import { completed } from './actions.ts';
 import { UNTRIED } from './new-record.ts';
 import type { TaskRecord } from './record.ts';
 
-type Added = 'head' | 'unsaved' | 'merged' | 'actions' | 'attended' | 'checkout' | 'check' | 'merging';
+type Added = 'head' | 'unsaved' | 'merged' | 'actions' | 'attended' | 'checkout' | 'check' | 'merging' | 'byproducts';
 
 /** As 0.1.0 stored it. A `turn` of -1 meant that its pane had not started, and `error` also told of a failed save. */
 export type Version1 = Omit<TaskRecord, Added | keyof typeof UNTRIED.fields | 'own'> & {

@@ -1,12 +1,13 @@
 // The part of `life.ts` that decides how a task goes on after a turn, a check or a merge: back to its agent, into the merge
 // queue, or to the user.
 
+import { describeBrokenBase } from '../../protocol/merge.ts';
 import { checkOf, completed } from './actions.ts';
 import type { Change, EventOf } from './events.ts';
 import { both, withChange } from './events.ts';
 import { commitPrompt, failurePrompt, paragraphs } from './prompts.ts';
-import type { TaskRecord } from './record.ts';
-import { hasWork, isOnItsOwn, leftUncommitted } from './record.ts';
+import type { FileVersion, TaskRecord } from './record.ts';
+import { hasVersion, hasWork, isOnItsOwn, leftUncommitted } from './record.ts';
 
 /** A quota with no known reset is tried again for about six hours, which outlasts the usual window of five. */
 const MOST_QUOTA_TRIES = 24;
@@ -28,9 +29,9 @@ const forUser = (status: 'review' | 'failed'): Change => ({ status, alerts: true
 const givenUp = (failure: string): Change => both(forUser('failed'), { own: { failure, gaveUp: true } });
 
 /** `alerts` is for a check that nobody waits for. */
-export function checkRequest({ uncommitted, own }: TaskRecord, { alerts = false, isRepeat = false } = {}): Change {
+export function checkRequest({ head, own }: TaskRecord, { alerts = false, isRepeat = false } = {}): Change {
   const before = own.fingerprint;
-  return before ? { own: { checking: { pane: null, before, loose: uncommitted?.files ?? [], alerts, isRepeat } } } : {};
+  return before ? { own: { checking: { pane: null, head, before, alerts, isRepeat } } } : {};
 }
 
 /** For a task whose check has passed. */
@@ -65,7 +66,7 @@ function afterLedTurn(task: TaskRecord): Change {
   if (own.failure || own.saveError) return { status: 'failed', alerts, effects: ['dispatch'] };
   // An attended task's agent stays after a merge, and may be asked something that changes nothing.
   if (attended && merged && !uncommitted) return { status: 'done' };
-  const needsCheck = own.hasCheck && hasWork(task) && state !== 'passed' && state !== 'failed';
+  const needsCheck = own.projectCheck === 'trusted' && hasWork(task) && state !== 'passed' && state !== 'failed';
   const isUnderWay = own.checking?.before.tree === own.fingerprint?.tree;
   const check = needsCheck && !isUnderWay ? checkRequest(task, { alerts: true }) : {};
   return both({ status: 'review', alerts, effects: ['dispatch'] }, check);
@@ -79,18 +80,27 @@ export function afterTurn(task: TaskRecord): Change {
   if (own.quota && !own.saveError) return both({ effects: ['stop'] }, requeued(task, null));
   if (own.failure || own.saveError) return forUser('failed');
   if (leftUncommitted(task) && own.reminder === 'unsent' && own.attempts > 0 && !own.userIsThere)
-    return both(requeued(task, commitPrompt(task)), { own: { reminder: 'sent' } });
+    return both(requeued(task, commitPrompt(completed(task))), { own: { reminder: 'sent' } });
   if (conflict) return givenUp(`It still conflicts with ${conflict.into}, and its last turn made no commit.`);
   if (state === 'failed') return givenUp('Its check still fails, and its last turn changed nothing.');
   if (!hasWork(task)) return forUser('review');
-  if (!own.hasCheck) return both(forUser('review'), { own: { checked: null } });
+  if (own.projectCheck !== 'trusted') return both(forUser('review'), { own: { checked: null } });
   return state === 'passed' ? passed(task) : both(checkRequest(task), { own: { awaitsCheck: true } });
 }
 
-/** What has appeared since `loose` was listed. In an attended task that may be the user's. */
-export function byproductsSince({ attended, uncommitted, own }: TaskRecord, loose: string[]): string[] {
-  const made = attended ? [] : (uncommitted?.files.filter((file) => !loose.includes(file)) ?? []);
-  return [...new Set([...own.byproducts, ...made])];
+/**
+ * After a set-up or a check that found the files as `before`. What it has changed is its own, unless that held work already.
+ * Where the user may have been at work, only a file that was a byproduct stays one.
+ */
+export function byproductsAfter(
+  { own }: TaskRecord,
+  before: FileVersion[],
+  { wasAlone }: { wasAlone: boolean },
+): FileVersion[] {
+  return (own.fingerprint?.loose ?? []).filter((file) => {
+    const earlier = before.find(([path]) => path === file[0]);
+    return earlier ? hasVersion(own.byproducts, earlier) : wasAlone;
+  });
 }
 
 /** `task` has been saved since its check ended. */
@@ -98,11 +108,15 @@ export function afterCheck(task: TaskRecord, { pane, outcome, userIsThere }: Eve
   const { status, own } = task;
   const { checking, fingerprint: now, awaitsCheck } = own;
   if (checking?.pane !== pane || !now) return {};
-  const { before, loose, alerts, isRepeat } = checking;
+  const { head, before, alerts, isRepeat } = checking;
   // With nobody at work there, new files are the check's own, such as a report.
   const isAtWork = status === 'running' && !awaitsCheck;
-  const stands = isAtWork ? now.tree === before.tree : now.edits === before.edits;
-  const byproducts = isAtWork ? own.byproducts : byproductsSince(task, loose);
+  // One that has changed tracked files twice in a row does so each time.
+  const rewrites = isRepeat && !task.attended && task.head === head;
+  const stands = isAtWork ? now.tree === before.tree : now.edits === before.edits || rewrites;
+  const byproducts = isAtWork
+    ? own.byproducts
+    : byproductsAfter(task, before.loose, { wasAlone: awaitsCheck && !userIsThere });
   // A check that formats the code changes it the first time.
   if (outcome && !stands && !isAtWork && !isRepeat)
     return both({ own: { byproducts } }, checkRequest(task, { alerts, isRepeat: true }));
@@ -121,7 +135,8 @@ function withCause({ own }: TaskRecord, cause: NonNullable<EventOf<'not-merged'>
   if (cause.outcome === 'refused') return { own: { mergeError: cause.message } };
   const { into } = cause;
   if (cause.outcome === 'conflict') return { conflict: { into, files: cause.files } };
-  const { output: summary, pane } = cause;
+  const { output: summary, pane, baseFails } = cause;
+  if (baseFails) return { own: { mergeError: `${describeBrokenBase(into)}\n${summary}` } };
   const tree = own.fingerprint?.tree;
   return tree ? { own: { checked: { tree, passed: false, summary, pane, into }, jobs: [...own.jobs, pane] } } : {};
 }
@@ -137,6 +152,6 @@ export function afterRefusedMerge(
   const left = { alerts, own: { mergingInto: null, wantsMerge: false, handedBack: tries, userIsThere: false } };
   const change = both(left, cause ? withCause(task, cause) : {});
   const after = withChange(task, change);
-  const goesBack = handsBack && cause && cause.outcome !== 'refused' && status !== 'running' && mayHandBack(after);
+  const goesBack = handsBack && cause && !after.own.mergeError && status !== 'running' && mayHandBack(after);
   return goesBack ? { ...both(change, handedBack(after)), alerts: false } : change;
 }

@@ -1,3 +1,4 @@
+import { withoutRemote } from '../../git/base.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import { listed } from '../../protocol/text.ts';
@@ -79,17 +80,28 @@ export class TaskWaits {
   }
 
   #release(finished: string): void {
-    const waiting = this.records.queued.filter(({ own }) => own.awaits.includes(finished));
+    const waiting = this.records.all.filter(({ own }) => own.awaits.includes(finished));
     for (const task of waiting) this.#settleAwaited(task);
     if (waiting.length > 0) this.lives.emit('dispatch');
   }
 
-  #settleAwaited({ id, own }: TaskRecord): void {
+  #settleAwaited({ id, base, own }: TaskRecord): void {
     const { records, lives } = this;
-    const removed = own.awaits.filter((other) => !records.get(other));
-    const awaits = own.awaits.filter((other) => !removed.includes(other) && records.find(other).status !== 'done');
-    const lost = `It was to start after task ${listed(removed)}, which was removed without being merged. A retry starts it even so.`;
-    lives.store(id, { type: 'awaiting', awaits, ...(removed.length > 0 && { lost }) });
+    const whyLost = (other: string) => {
+      const task = records.get(other);
+      if (!task) return `task ${other}, which was removed without being merged`;
+      const into = task.status === 'done' && task.base === base && task.merged?.into;
+      return into && ![base, withoutRemote(base)].some((name) => name === into || name === withoutRemote(into))
+        ? `"${task.title}", which was merged into ${into}`
+        : [];
+    };
+    const [cause] = own.awaits.flatMap(whyLost);
+    const awaits = own.awaits.filter((other) => (records.get(other)?.status ?? 'done') !== 'done');
+    lives.store(id, {
+      type: 'awaiting',
+      awaits,
+      ...(cause && { lost: `It was to start after ${cause}. A retry starts it even so.` }),
+    });
   }
 
   #explain(id: string): void {

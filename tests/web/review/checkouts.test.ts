@@ -52,7 +52,7 @@ test("an isolated agent gets the project's settings only once they are trusted",
   await entry.getByText('1 ahead of main').waitFor();
 });
 
-test('one prompt fans out, the diffs go side by side, and their conflict shows above the panes', async () => {
+test('one prompt fans out, the diffs go side by side, and only a conflict with other work shows', async () => {
   const paddock = createRepository({ 'login.ts': source(12) });
   installStandIns(paddock, ['claude', 'codex']);
   const page = await openWeb(paddock);
@@ -71,7 +71,10 @@ test('one prompt fans out, the diffs go side by side, and their conflict shows a
   }
 
   await button(page, 'Checkouts').click();
-  await page.getByText('login.ts would conflict: fix-claude and fix-codex').waitFor();
+  await page.getByText('1 uncommitted').nth(1).waitFor();
+  expect(await page.getByText('would conflict').count()).toBe(0);
+  write(await paddock.isolate('other'), { 'login.ts': source(12, { 6: 'attempt0();', 7: 'more();' }) });
+  await page.getByText('login.ts would conflict: fix-codex and other').waitFor();
   await audit(page, 'checkouts');
   await button(page, 'Compare fix').click();
   for (const [index, name] of ['fix-claude', 'fix-codex'].entries())
@@ -80,7 +83,10 @@ test('one prompt fans out, the diffs go side by side, and their conflict shows a
 
   await button(page, 'Checkouts').click();
   await killAndReload(paddock, page);
-  await button(page.locator('.header'), 'login.ts would conflict: fix-claude and fix-codex').waitFor();
+  await page
+    .locator('.header')
+    .getByRole('button', { name: /would conflict/ })
+    .waitFor();
   await audit(page, 'conflict-warning');
 });
 

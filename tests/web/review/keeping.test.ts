@@ -52,7 +52,7 @@ test('a commit behind the open dialog is counted anew, Cancel stops a check, and
   await form.getByText(/\w+ Seen/).waitFor();
   commit(topic, { b: '' }, 'Unseen');
   // The page behind learns of it, and the dialog must not.
-  await page.getByText('2 ahead').waitFor();
+  await page.getByText(/2 ahead/).waitFor();
   await button(form, 'Merge').click();
   await form.getByText(/It has gained \w+ "Unseen"/).waitFor();
   await form.getByRole('heading', { name: 'Merge 2 commits of topic' }).waitFor();

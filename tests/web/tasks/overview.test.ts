@@ -19,7 +19,7 @@ test('a task is queued in the form, reviewed, sent back with a comment, merged a
   await form
     .getByLabel('Command', { exact: true })
     .fill(
-      `if [ -z "$PADDOCK_REPLY" ]; then ${COMMIT('one')}; echo loose > loose; echo "$PADDOCK_PROMPT"; else git add .; git commit -qm "$PADDOCK_REPLY"; fi`,
+      `if [ -z "$PADDOCK_REPLY" ]; then ${COMMIT('one')}; echo loose > loose; echo "$PADDOCK_PROMPT"; elif echo "$PADDOCK_REPLY" | grep -q reviewed; then git add .; git commit -qm "$PADDOCK_REPLY"; fi`,
     );
   await form.getByLabel('Sandbox').selectOption('docker');
   await form.getByText(/No container engine .* Start Docker/).waitFor();

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Api } from '../../../protocol/contract/index.ts';
 import type { Task } from '../../../protocol/task.ts';
+import { uncommittedWork } from '../../../protocol/task.ts';
 import { listed } from '../../../protocol/text.ts';
 import { here, offerTrust } from '../checkouts.ts';
 import { agrees } from '../confirm.ts';
@@ -17,12 +18,13 @@ async function findReady(api: Api) {
   return { targets: ready.map(asTarget), several: true };
 }
 
-async function offerCommit({ title, uncommitted }: Task, { yes }: { yes?: boolean }): Promise<boolean> {
-  if (!uncommitted) return false;
+async function offerCommit(task: Task, { yes }: { yes?: boolean }): Promise<boolean> {
+  const files = uncommittedWork(task);
+  if (files.length === 0) return false;
   return (
     yes ||
     (process.stdin.isTTY &&
-      agrees(`"${title}" has not committed ${listed(uncommitted.files, 20)}. Commit and merge that too?`))
+      agrees(`"${task.title}" has not committed ${listed(files, 20)}. Commit and merge that too?`))
   );
 }
 

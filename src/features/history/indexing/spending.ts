@@ -24,11 +24,15 @@ export interface SpendingQuery {
 export const isCredible = (tokens: Total): boolean =>
   TOKEN_KINDS.every((kind) => Number.isInteger(tokens[kind]) && tokens[kind] >= 0 && tokens[kind] < 1e11);
 
+/** A damaged log may have any number for a time. No `Date` is later than this. */
+const LAST_DATE = 8.64e15;
+
 // A reply that forks have copied counts for the oldest log that has it.
 const tokensSql = (filter: string) => `
   SELECT log, at / ${QUARTER_HOUR} AS quarter, model, sum(input) AS input, sum(output) AS output,
     sum(cacheRead) AS cacheRead, sum(cacheWrite) AS cacheWrite, sum(costUsd) AS costUsd,
-    sum(estimate(model, at, input, output, cacheRead, cacheWrite, cacheWriteForHour)) AS estimatedCostUsd
+    sum(estimate(model, min(at, ${LAST_DATE}), input, output, cacheRead, cacheWrite, max(0, min(cacheWriteForHour, cacheWrite))
+    )) AS estimatedCostUsd
   FROM (SELECT spending.*, min(created) FROM spending JOIN logs ON number = log ${filter} GROUP BY key)
   WHERE at >= ? GROUP BY log, quarter, model`;
 

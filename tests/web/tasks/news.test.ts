@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { audit, button, openWeb } from '../../rig/browser.ts';
+import { COMMIT, createCheckedProject } from '../../rig/checked.ts';
+
+test('the inbox tells ready work from a failed check, sends that with one key, and keeps what has been seen', async () => {
+  const paddock = await createCheckedProject('check = "! cat broken 2>/dev/null"');
+  const { queue, becomes } = paddock;
+  const mends = `if [ -z "$PADDOCK_REPLY" ]; then ${COMMIT('broken', 'Line 7 is wrong')}; else git mv broken fine; git commit -qm fine; fi`;
+  const [good, bad] = [
+    await queue('Add an export', COMMIT('export')),
+    await queue('Speed up the cart', mends, { attempts: 0 }),
+  ];
+  await becomes(good, { status: 'review' });
+  await becomes(bad, { status: 'failed' });
+  const page = await openWeb(paddock);
+  await button(page, 'Inbox, 2 waiting').click();
+  const card = (name) => page.locator('.inbox').getByRole('article', { name });
+  await card('Speed up the cart fails its check').getByText('Line 7 is wrong').waitFor();
+  await button(card('Add an export is ready for review'), 'Seen').click();
+  await button(page, 'Inbox, 1 waiting').waitFor();
+  await audit(page, 'tasks-news');
+
+  await expect.poll(() => card('Speed up the cart').getAttribute('data-ready')).toBe('true');
+  await card('Speed up the cart').press('f');
+  await card('Speed up the cart is ready for review').getByText('check passed').waitFor();
+  expect(await card('is ready for review').count()).toBe(2);
+});
