@@ -20,8 +20,9 @@ const THE_USERS = `
   .split(/\s+/);
 
 const TOOLS = `
-  agentTools.context agentTools.lastReply agentTools.move agentTools.prompt agentTools.screen agentTools.search
-  agentTools.startWorker agentTools.stopWorker agentTools.wait mail.acknowledge mail.list mail.read mail.send mail.wait`
+  agentTools.checkTask agentTools.context agentTools.lastReply agentTools.move agentTools.prompt agentTools.queueTask
+  agentTools.screen agentTools.search agentTools.startWorker agentTools.stopWorker agentTools.tasks agentTools.wait
+  mail.acknowledge mail.list mail.read mail.send mail.wait`
   .trim()
   .split(/\s+/);
 

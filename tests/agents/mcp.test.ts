@@ -97,7 +97,9 @@ agentTest('claude')(
       output: expect.stringContaining('Not yet'),
     });
     expect(await mcp.refused('queue_task', { prompt: 'Later', after: ['nothing'] })).toContain('There is no task');
-    expect(await mcp.json('list_tasks')).toMatchObject([{ title: 'side', check: 'failed' }]);
+    expect(await mcp.refused('queue_task', { prompt: 'Later', after: ['side'] })).toContain('cannot wait');
+    await mcp.json('queue_task', { prompt: 'Also' });
+    expect(await mcp.json('list_tasks')).toMatchObject([{ title: 'side', check: 'failed' }, { title: 'Also' }]);
 
     const arrives = async (cwd, message) => {
       const pane = () => instance.pane({ id: main.pane });

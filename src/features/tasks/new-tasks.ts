@@ -62,6 +62,8 @@ export class NewTasks {
     if (known) return known;
     const agent = this.drafts.agentFor(request);
     return this.launcher.admit<LaunchRequest, TaskRecord>({ by, cwd, agent, prompt }, async ({ grant }) => {
+      if (grant && request.after?.length)
+        throw new PaddockError('refused', "A group's worker starts at once, so it cannot wait for other tasks.");
       const confined = grant && grant.sandbox !== 'host' ? grant.sandbox : undefined;
       return this.drafts.add({ ...request, agent, sandbox: confined ?? request.sandbox }, async (task) => {
         if (grant) return this.#runAsMember(task, { grant }).then(() => this.records.find(task.id));

@@ -73,7 +73,7 @@ test('one prompt fans out, the diffs go side by side, and only a conflict with o
   await button(page, 'Checkouts').click();
   await page.getByText('1 uncommitted').nth(1).waitFor();
   expect(await page.getByText('would conflict').count()).toBe(0);
-  write(await paddock.isolate('other'), { 'login.ts': source(12, { 6: 'attempt0();', 7: 'more();' }) });
+  write(await paddock.isolate('other'), { 'login.ts': source(12, { 6: 'attempt0();' }) });
   await page.getByText('login.ts would conflict: fix-codex and other').waitFor();
   await audit(page, 'checkouts');
   await button(page, 'Compare fix').click();

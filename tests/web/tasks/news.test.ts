@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { audit, button, openWeb } from '../../rig/browser.ts';
+import { expect } from 'vitest';
+import { audit, button, openWeb, test } from '../../rig/browser.ts';
 import { COMMIT, createCheckedProject } from '../../rig/checked.ts';
 
 test('the inbox tells ready work from a failed check, sends that with one key, and keeps what has been seen', async () => {
@@ -13,11 +13,12 @@ test('the inbox tells ready work from a failed check, sends that with one key, a
   await becomes(good, { status: 'review' });
   await becomes(bad, { status: 'failed' });
   const page = await openWeb(paddock);
-  await button(page, 'Inbox, 2 waiting').click();
-  const card = (name) => page.locator('.inbox').getByRole('article', { name });
+  await button(page, 'Inbox').click();
+  const card = (name) => page.getByRole('complementary', { name: 'Inbox' }).getByRole('article', { name });
   await card('Speed up the cart fails its check').getByText('Line 7 is wrong').waitFor();
-  await button(card('Add an export is ready for review'), 'Seen').click();
-  await button(page, 'Inbox, 1 waiting').waitFor();
+  const seen = button(card('Add an export is ready for review'), 'Seen');
+  await seen.click();
+  await seen.waitFor({ state: 'detached' });
   await audit(page, 'tasks-news');
 
   await expect.poll(() => card('Speed up the cart').getAttribute('data-ready')).toBe('true');
