@@ -21,6 +21,9 @@ type Calls = { [Named in Name]?: Input<Named> | ((n: number) => Input<Named> | P
 
 export type Outputs = { [Named in Name]: Procedure<Named>['output'][] };
 
+/** For projects other than the first, whose merges are timed with no check. */
+const SETTINGS = '[worktrees]\nsetup = "true"\ncheck = "test ! -e broken"\nrun = "sleep 600"\n';
+
 export async function callsAt({ api, scratch, project: path }: Site, outputs: Outputs): Promise<Calls> {
   const { env } = scratch;
   const got = <Named extends Name>(name: Named, n: number) => outputs[name][n] as Outputs[Named][number];
@@ -47,6 +50,8 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
   const arrival = (n: number) => ({ traveller: got('transfer.describe', n), directory: path });
   const ready = ({ pane }: { pane: string }) => api.panes.wait({ pane, until: { states: ['idle', 'done'] } });
   const after = <T>(preparing: Promise<unknown>, input: T) => preparing.then(() => input);
+  const checked = (n: number) => ({ task: `checked-${n}` });
+  const queueMerge = (name: string) => ({ work: [{ checkout: scratch.path(name) }], env });
   const edit = (n: number) => writeFile(join(linked(n).checkout, 'file-0.txt'), `${performance.now()}\n`);
 
   return {
@@ -188,7 +193,11 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     'checkouts.unwatch': { watcher: 'bench' },
     'checkouts.canOpenPullRequest': {},
     'checkouts.noteOffer': { ...here, outcome: 'hinted' },
-    'checkouts.trust': { ...here, digest: '' },
+    'checkouts.trust': async (n) => {
+      const checkout = projectOf(scratch, n + 1);
+      await writeFile(join(checkout, 'paddock.toml'), SETTINGS);
+      return { checkout, digest: (await api.checkouts.setup({ checkout })).untrusted ?? '' };
+    },
     'checkouts.setBase': (n) => ({ ...linked(n), base: 'main' }),
     'checkouts.fanOut': (n) => ({ ...here, branch: `fan-${n}`, prompt: 'Go', agents: [{ agent: 'claude' }] }),
     'checkouts.handOver': (n) => ({ ...linked(n), ...conflict, ...agent(n) }),
@@ -229,6 +238,26 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     'tasks.merge': task,
     'tasks.remove': task,
     'tasks.handOver': (n) => after(api.tasks.cancel({ task: `Added ${n}` }), { task: `Added ${n}`, ...conflict }),
+    'tasks.createAlternatives': (n) => ({ path, title: `Either ${n}`, agents: [{ agent: 'claude' }, { agent: 'claude' }] }),
+    'tasks.compare': (n) => ({ task: got('tasks.createAlternatives', n)[0]?.id ?? '' }),
+    'tasks.pick': (n) => ({ task: got('tasks.createAlternatives', n)[0]?.id ?? '' }),
+    'tasks.setUp': async (n) => {
+      const worktree = { branch: checked(n).task };
+      await ready({ pane: (await api.panes.create({ cwd: projectOf(scratch, n + 1), agent: 'claude', worktree, env })).id });
+      return checked(n);
+    },
+    'tasks.check': checked,
+    'tasks.run': checked,
+    'tasks.fix': async (n) => {
+      await writeFile(join((await api.tasks.get(checked(n))).files, 'broken'), '');
+      return after(api.tasks.check(checked(n)), checked(n));
+    },
+    'tasks.report': { since: new Date(0).toISOString() },
+    'merges.ready': { path },
+    'merges.add': (n) => queueMerge(`checkout-${n + 6}`),
+    'merges.wait': async (n) => ({ id: (await api.merges.add(queueMerge(`checkout-${n + 13}`)))[0]?.id ?? '' }),
+    'merges.cancel': (n) => ({ ids: got('merges.add', n).map(({ id }) => id) }),
+    'agentTools.tasks': {},
     'sandboxes.status': {},
     'sandboxes.logout': { agent: 'claude' },
 

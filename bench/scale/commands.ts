@@ -42,6 +42,8 @@ const COMMANDS = [
   'task show extra-#',
   'task cancel extra-#',
   'task rm extra-# --yes',
+  'task check checked-#',
+  'report',
   'group ls',
   'group inspect',
   'mail send main hello',
