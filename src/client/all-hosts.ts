@@ -28,7 +28,7 @@ export function splitKey(key: string): { host: string | null; id: string } {
   return { host: slash === -1 ? null : key.slice(0, slash), id: key.slice(slash + 1) };
 }
 
-type Merged = Extract<Collection, 'panes' | 'inbox' | 'workspaces' | 'groups'>;
+type Merged = Extract<Collection, 'panes' | 'inbox' | 'workspaces' | 'groups' | 'tasks'>;
 
 const merged = new WeakMap<object, OfHost<unknown, HostRecords>>();
 
@@ -49,7 +49,7 @@ export function mergeHosts<Source extends HostRecords, C extends Merged>(
 }
 
 /**
- * The state of `own`, with the others' panes, inbox, workspaces and groups in it. Their ids, and what refers to those,
+ * The state of `own`, with the others' panes, tasks, inbox, workspaces and groups in it. Their ids, and what refers to those,
  * become keys, and their names read `HOST/NAME`.
  */
 export function mergedState(own: HostRecords & { state: State }, others: readonly HostRecords[]): State {
@@ -81,8 +81,13 @@ export function mergedState(own: HostRecords & { state: State }, others: readonl
     inbox: byKey('inbox', ({ id, pane, task, mail }, key, named) => ({
       id: key(id),
       pane: pane && key(pane),
-      task: task && { id: key(task.id), title: named(task.title) },
+      task: task && { ...task, id: key(task.id), title: named(task.title) },
       mail: mail && { ...mail, from: named(mail.from) },
+    })),
+    tasks: byKey('tasks', ({ id, title, pane }, key, named) => ({
+      id: key(id),
+      title: named(title),
+      pane: pane && key(pane),
     })),
     workspaces: byKey('workspaces', ({ id, name }, key, named) => ({ id: key(id), name: named(name) })),
     groups: byKey('groups', ({ main }, key) => ({ main: main ? { ...main, pane: key(main.pane) } : null })),

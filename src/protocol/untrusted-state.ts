@@ -44,6 +44,7 @@ const pane = record({
   state: z.nullable(z.enum(AGENT_STATES)),
   exitCode: z.nullable(count),
   control: maybe(record({ client: text, label: text })),
+  facts: maybe(record({ model: maybe(text), costUsd: maybe(z.number()) })),
   sandbox: maybe(record({ role: text, kind: text, task: maybe(id) })),
 });
 
@@ -74,13 +75,22 @@ const SCHEMAS: Partial<Record<Collection, z.ZodMiniType>> = {
   prompts: record({ id: text, pane: id, text, queuedAt: time, waiting: text, notBefore: maybe(time) }),
   problems: record({ id: text, message: text }),
   tasks: record({
-    id: text,
+    id,
     title: text,
+    branch: text,
     status: text,
     project: text,
+    pane: maybe(id),
+    createdAt: time,
     actions: texts,
-    check: record({}),
-    diff: record({}),
+    alternatives: texts,
+    byproducts: texts,
+    waiting: maybe(text),
+    error: maybe(text),
+    costUsd: z.nullable(z.number()),
+    estimatedCostUsd: z.nullable(z.number()),
+    check: record({ state: text, summary: maybe(text) }),
+    diff: record({ files: count, added: count, removed: count }),
     setup: record({ notCopied: texts }),
   }),
   landings: record({ id: text, name: text, subject: record({ checkout: text, task: maybe(text) }) }),
@@ -96,7 +106,7 @@ const change = z.object({
 
 /** Lists of all hosts find these records again by their own ids. */
 const isMisfiled = ({ collection, id, value }: Change): boolean =>
-  (collection === 'panes' || collection === 'inbox' || collection === 'workspaces') && value?.id !== id;
+  ['panes', 'inbox', 'workspaces', 'tasks'].includes(collection) && value?.id !== id;
 
 /** A record that is malformed counts as removed. */
 function checkChanges(changes: unknown): Change[] {

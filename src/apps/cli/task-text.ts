@@ -1,8 +1,16 @@
 import { basename } from 'node:path';
 import { join } from 'shlex';
-import type { ChangedFile } from '../../protocol/checkout.ts';
+import {
+  type Compared,
+  checkWord,
+  comparisonRows,
+  costOf,
+  describePullRequest,
+  diffWord,
+  duration,
+} from '../../client/tasks.ts';
 import type { Pane } from '../../protocol/pane.ts';
-import type { DiffSize, PullRequest, TaskCheck, TaskReport } from '../../protocol/task.ts';
+import type { TaskReport } from '../../protocol/task.ts';
 import { describeDiff, NO_ISOLATION, type Task, terminalLink } from '../../protocol/task.ts';
 import { age, listed, printableLines } from '../../protocol/text.ts';
 import type { OfHost } from './elsewhere.ts';
@@ -27,26 +35,6 @@ function outcomeOf(task: Task): string {
   if (merging) return 'in the merge queue';
   if (setup.state === 'running') return 'being set up';
   return error ?? waiting ?? (conflict ? `conflicts with ${conflict.into}` : changesOf(task));
-}
-
-const checkWord = ({ state }: TaskCheck) => (state === 'none' ? '' : state);
-
-const lineCounts = ({ added, removed }: Pick<DiffSize, 'added' | 'removed'>) => `+${added} −${removed}`;
-const diffWord = (diff: DiffSize) => (diff.files > 0 ? lineCounts(diff) : '');
-
-/** A tilde marks an estimate. */
-function costOf({ costUsd, estimatedCostUsd }: Pick<Task, 'costUsd' | 'estimatedCostUsd'>): string {
-  if (estimatedCostUsd !== null && estimatedCostUsd > (costUsd ?? -1) + 0.005)
-    return `~$${estimatedCostUsd.toFixed(2)}`;
-  return costUsd === null ? '' : `$${costUsd.toFixed(2)}`;
-}
-
-function describePullRequest({ state, checks, review }: PullRequest): string {
-  const notes =
-    state === 'open' || state === 'draft'
-      ? [checks !== 'none' && `checks ${checks}`, review !== 'none' && `review ${review}`]
-      : [];
-  return [state, ...notes].filter(Boolean).join(', ');
 }
 
 function describeSetup({ id, setup: { state, notCopied } }: Task): string {
@@ -118,36 +106,7 @@ export function taskTable(tasks: Task[], panes: Pane[]): string {
   );
 }
 
-const MOST_COMPARED_FILES = 40;
-
-type Compared = Task & { model: string | null; changes: ChangedFile[] };
-
-/** A column for each, and under their facts a row for each file that any has changed. */
-export function comparisonTable(tasks: Compared[]): string {
-  const row = (name: string, cell: (task: Compared) => string) => [name, ...tasks.map(cell)];
-  const paths = [...new Set(tasks.flatMap(({ changes }) => changes.map(({ path }) => path)))].sort();
-  const facts = [
-    row('Task', ({ id }) => id),
-    row('Agent', ({ agent, model }) => [agent, model].filter(Boolean).join(':')),
-    row('Status', ({ status }) => status),
-    row('Check', ({ check }) => checkWord(check)),
-    row('Commits', ({ commits }) => `${commits}`),
-    row('Diff', ({ diff }) => describeDiff(diff)),
-    row('Cost', costOf),
-  ].filter(([, ...cells]) => cells.some(Boolean));
-  const files = paths.slice(0, MOST_COMPARED_FILES).map((path) =>
-    row(path, ({ changes }) =>
-      changes
-        .filter((file) => file.path === path)
-        .map(lineCounts)
-        .join(''),
-    ),
-  );
-  const more = paths.length > files.length ? [[`and ${paths.length - files.length} more`]] : [];
-  return table([...facts, [], ...files, ...more]).trimEnd();
-}
-
-const duration = (seconds: number) => age(new Date(0).toISOString(), 1000 * seconds);
+export const comparisonTable = (tasks: Compared[]): string => table(comparisonRows(tasks)).trimEnd();
 
 export function reportTable(reports: OfHost<TaskReport>[]): string {
   const rows = reports.map((report) => [

@@ -1,8 +1,8 @@
 import { File } from 'lucide-react';
+import { bestMatches } from '../../../client/fuzzy.ts';
 import type { HostSession } from '../app/host-session.ts';
 import type { PaletteSource } from '../commands/registry.ts';
 import { sidePanelOf } from '../side-panel/state.ts';
-import { bestMatches } from './fuzzy.ts';
 import { linkedRootOf, OWN_ROOT, type Root, under } from './roots.ts';
 
 const SHOWN = 50;
