@@ -1,14 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { Memory } from '../../src/apps/tui/memory.ts';
 import { dialLocal } from '../../src/client/local.ts';
 import type { Paths } from '../../src/platform/paths.ts';
+import { THIS_HOST } from '../../src/protocol/host.ts';
 import { CHECKOUT } from '../checkout.ts';
 import { Pane, paneCommand } from '../rig/pane.ts';
 import type { Scratch } from '../rig/scratch.ts';
 import { SIZE, Terminal } from '../rig/terminal.ts';
 import type { Multiplexer } from './multiplexer.ts';
-import { inSplits, SPLITS, splitSize } from './splits.ts';
+import { inSplits, SPLITS, splitSize, splitsOf } from './splits.ts';
 
 /** Paddock saves and parks a pane 10 s after its last output. By this time it has finished. */
 export const PARKED_AFTER_MS = 13_000;
@@ -79,15 +81,17 @@ export class Paddock implements Multiplexer {
   /** The first pane is the main one, under control. Those that must stay hidden are in another workspace. */
   async #openTui(scratch: Scratch, commands: string[][]): Promise<Terminal> {
     for (const folder of ['paddock', 'elsewhere']) mkdirSync(scratch.path(folder));
-    writeFileSync(scratch.path('paddock/config.toml'), 'tui.control = "auto"\n');
     await this.#start(scratch, []);
     const connection = await dialLocal({ socket: join(stateFolder(scratch), 'server.sock') } as Paths, 'the benchmark');
     if (!connection) throw new Error('The server has gone.');
+    const ids: string[] = [];
     for (const [index, args] of commands.entries()) {
       const cwd = index < SPLITS.length ? scratch.home : scratch.path('elsewhere');
-      await connection.api.panes.create({ name: paneName(index), size: splitSize(index), env: scratch.env, cwd, args });
+      const pane = { name: paneName(index), size: splitSize(index), env: scratch.env, cwd, args };
+      ids.push((await connection.api.panes.create(pane)).id);
     }
-    await connection.api.groups.promote({ pane: paneName(0) });
+    const splits = { [THIS_HOST]: [splitsOf(ids.slice(0, SPLITS.length))] };
+    new Memory(join(stateFolder(scratch), 'tui.json')).update(() => ({ splits }));
     connection.close();
     return new Terminal(scratch, [this.cli]);
   }

@@ -1,13 +1,21 @@
-import { wideLayout } from '../../src/apps/tui/layout.ts';
+import { dockPreset } from '../../src/apps/tui/layout/dock.ts';
+import { regionsOf } from '../../src/apps/tui/layout/regions.ts';
+import { arrange, type Tree } from '../../src/apps/tui/layout/splits.ts';
 import type { Size } from '../../src/protocol/pane.ts';
 import { paneCommand } from '../rig/pane.ts';
 import { SIZE } from '../rig/terminal.ts';
 import type { Multiplexer } from './multiplexer.ts';
 
-const { mainArea, tiles } = wideLayout(SIZE, { count: 3, selected: 0, alone: false });
+const { panes: room } = regionsOf(SIZE, { list: true, group: undefined });
 
-/** The four panes that the terminal workspace shows: the main one, and a dock of three. */
-export const SPLITS: Size[] = [mainArea, ...tiles.map(({ body }) => body)].map(({ cols, rows }) => ({ cols, rows }));
+/** One large pane, and three down its right side. */
+export const splitsOf = ([first, ...others]: string[]): Tree => dockPreset(first, others, undefined, room);
+
+/** The four panes that the terminal workspace shows beside its list, without their titles. */
+export const SPLITS: Size[] = arrange(splitsOf(['1', '2', '3', '4']), room).cells.map(({ rect }) => ({
+  cols: rect.cols,
+  rows: rect.rows - 1,
+}));
 
 export const splitSize = (index: number): Size => SPLITS[index] ?? SIZE;
 

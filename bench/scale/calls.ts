@@ -238,12 +238,18 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     'tasks.merge': task,
     'tasks.remove': task,
     'tasks.handOver': (n) => after(api.tasks.cancel({ task: `Added ${n}` }), { task: `Added ${n}`, ...conflict }),
-    'tasks.createAlternatives': (n) => ({ path, title: `Either ${n}`, agents: [{ agent: 'claude' }, { agent: 'claude' }] }),
+    'tasks.createAlternatives': (n) => ({
+      path,
+      title: `Either ${n}`,
+      agents: [{ agent: 'claude' }, { agent: 'claude' }],
+    }),
     'tasks.compare': (n) => ({ task: got('tasks.createAlternatives', n)[0]?.id ?? '' }),
     'tasks.pick': (n) => ({ task: got('tasks.createAlternatives', n)[0]?.id ?? '' }),
     'tasks.setUp': async (n) => {
       const worktree = { branch: checked(n).task };
-      await ready({ pane: (await api.panes.create({ cwd: projectOf(scratch, n + 1), agent: 'claude', worktree, env })).id });
+      await ready({
+        pane: (await api.panes.create({ cwd: projectOf(scratch, n + 1), agent: 'claude', worktree, env })).id,
+      });
       return checked(n);
     },
     'tasks.check': checked,

@@ -50,6 +50,10 @@ export class Client {
     return this.#snapshot.status === 'online';
   }
 
+  get isUntrusted(): boolean {
+    return this.options.untrusted === true;
+  }
+
   /** A new object after each change, and the same one otherwise. */
   readonly getSnapshot = (): ClientSnapshot => this.#snapshot;
 

@@ -11,6 +11,8 @@ export type ControlPhase = ControlState['phase'];
 export interface ControlOptions {
   /** Goes on wanting a pane that another client has, and asks again when that lets go. */
   waits?: boolean;
+  /** For a client that asks whenever a pane is selected. That alone is no use of the pane, and keeps nobody waiting. */
+  idle?: boolean;
   changed?(): void;
   refused(error: unknown): void;
   /** `by` is the label of whoever has it now. Never called with `waits`. */
@@ -103,7 +105,7 @@ export class Control {
       clearTimeout(timer);
       return this.#dispatch({ type, request }, error);
     };
-    return this.client.api.panes.takeControl({ pane, take }).then(
+    return this.client.api.panes.takeControl({ pane, take, idle: this.options.idle }).then(
       () => answer('granted'),
       (error) => answer(hasCode(error, 'disconnected') ? 'disconnected' : 'refused', error),
     );

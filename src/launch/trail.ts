@@ -9,7 +9,8 @@ import { PaneNote } from '../panes/note.ts';
 import type { Pane } from '../panes/pane.ts';
 import type { PaneRecord } from '../panes/record.ts';
 import { isManaged } from '../panes/record.ts';
-import { ancestry, isInteractiveShell, processes } from '../platform/processes.ts';
+import { ancestry, processes } from '../platform/processes.ts';
+import { isInteractiveShell } from '../platform/programs.ts';
 
 /**
  * At a shutdown programs end before the server does, which then sees them end. So one that ends unasked still counts

@@ -1,4 +1,5 @@
-import { isInteractiveShell, processes, signal } from '../platform/processes.ts';
+import { processes, signal } from '../platform/processes.ts';
+import { isInteractiveShell } from '../platform/programs.ts';
 import { FOCUS_REPORTS } from '../protocol/input-modes.ts';
 import type { Engine } from '../terminal/engine.ts';
 

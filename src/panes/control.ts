@@ -42,10 +42,11 @@ export class Control {
     this.release(holder);
   }
 
-  take(caller: Caller, take: boolean): void {
+  take(caller: Caller, take: boolean, { idle = false } = {}): void {
     this.clearFor(caller, take);
+    if (!idle) this.#usedAt = performance.now();
+    else if (this.holder !== caller) this.#usedAt = Number.NEGATIVE_INFINITY;
     this.holder = caller;
-    this.#usedAt = performance.now();
     this.changed();
   }
 

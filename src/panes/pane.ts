@@ -40,6 +40,8 @@ export interface PaneEvents {
   /** What those have said must be stored now. */
   reported: [];
   title: [title: string];
+  /** The program has asked for a desktop notification. Untrusted text. */
+  notified: [text: string];
   /** The program has set a user variable to this absolute path. */
   announced: [path: string];
   /** This server has started its program, or taken it over from an earlier one. */
@@ -144,6 +146,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       },
       status: (body) => (body === WRAPPER_NOTICE ? this.#readEnding(true) : this.emit('status', body)),
       reported: () => this.emit('reported'),
+      notified: (text) => this.emit('notified', text),
       variable: (value) => isAbsolute(value) && this.emit('announced', value),
       reply: (bytes) => this.#reply(bytes),
       someoneTypes: () => pumps.someoneTypes,

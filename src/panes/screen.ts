@@ -2,7 +2,7 @@ import type { ColorScheme } from '../protocol/colors.ts';
 import type { Size } from '../protocol/pane.ts';
 import type { Effects } from '../terminal/effects.ts';
 import { type Engine, SYNCHRONIZED_OUTPUT } from '../terminal/engine.ts';
-import { StatusScanner } from '../terminal/status-scanner.ts';
+import { notificationText, StatusScanner } from '../terminal/status-scanner.ts';
 import type { Journal } from './journal.ts';
 import { FULL_READ } from './pump.ts';
 
@@ -25,6 +25,8 @@ export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   title(title: string): void;
   /** Output that the engine has just taken in. The bytes are valid only during the call. */
   output(bytes: Buffer): void;
+  /** The program has asked for a desktop notification. */
+  notified(text: string): void;
   /** The body of a program status sequence. */
   status(body: string): void;
   /** After the last of those in one read, and before that is marked as acted on. */
@@ -190,15 +192,22 @@ export class Screen {
     const bytes = outputBuffer.fresh;
     let done = 0;
     const sequences = this.#scanner.scan(bytes);
-    for (const { body, terminator, end, variable } of sequences) {
+    for (const sequence of sequences) {
+      const { kind, body, terminator, end } = sequence;
+      if (kind !== 'status' && kind !== 'variable') {
+        const text = notificationText(sequence);
+        if (text) this.listener.notified(text);
+        continue;
+      }
       // The answer must come before that of any query that follows.
       this.#parse(bytes.subarray(done, end));
       done = end;
-      if (variable) this.listener.variable(Buffer.from(body.slice(body.indexOf('=') + 1), 'base64').toString());
+      if (kind === 'variable')
+        this.listener.variable(Buffer.from(body.slice(body.indexOf('=') + 1), 'base64').toString());
       else if (body === '?') this.#replies.push(Buffer.from(`\x1b]7501;?${terminator}`));
       else this.listener.status(body);
     }
-    if (sequences.length > 0) {
+    if (done > 0) {
       this.#joinsUntil = outputBuffer.end + JOINING_BYTES;
       this.listener.reported();
     }

@@ -20,6 +20,8 @@ export interface Paths {
   looks: string;
   scratch: string;
   hosts: string;
+  /** What the terminal workspace keeps between openings. */
+  tui: string;
   /** For checkouts and the trash, which hold the user's own work, and so are not in `state`. */
   data: string;
   /** Under `data`. Sandboxes write here. */
@@ -53,6 +55,7 @@ export function instancePaths(): Paths {
     looks: join(state, 'looks'),
     scratch: join(state, 'scratch'),
     hosts: join(state, 'hosts'),
+    tui: join(state, 'tui.json'),
     data,
     tasks: join(data, 'tasks'),
     trash: join(data, 'trash'),

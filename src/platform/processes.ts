@@ -48,8 +48,3 @@ export async function processesEnded(text: string): Promise<void> {
     await sleep(50);
   }
 }
-
-/** A shell that was given nothing to run, and so takes what is typed for commands. */
-export const isInteractiveShell = ([program = '', ...args]: string[]): boolean =>
-  /(^-?|\/)(ba|da|z|k|mk|c|tc|fi|a)?sh$|(^|\\)(pwsh|powershell|cmd)\.exe$/.test(program) &&
-  args.every((arg) => arg.startsWith('-'));

@@ -53,3 +53,8 @@ export function asProgram([name = '', ...args]: string[], env: Partial<Environme
 
 /** The shell for the scripts that Paddock itself writes. */
 export const scriptShell = (): string => SYSTEM.scriptShells.find(isExecutable) ?? '/bin/sh';
+
+/** A shell that was given nothing to run, and so takes what is typed for commands. */
+export const isInteractiveShell = ([program = '', ...args]: string[]): boolean =>
+  /(^-?|\/)(ba|da|z|k|mk|c|tc|fi|a)?sh$|(^|\\)(pwsh|powershell|cmd)\.exe$/.test(program) &&
+  args.every((arg) => arg.startsWith('-'));

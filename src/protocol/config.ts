@@ -3,6 +3,7 @@ import { MEMBER_SANDBOXES } from './group.ts';
 import { HOST_PATTERN } from './network.ts';
 import { AGENT_STATES } from './pane.ts';
 import { SANDBOX_KINDS } from './task.ts';
+import { COMMAND_NAMES, type CommandName, keyNamed } from './tui-keys.ts';
 
 const agentSettings = z.strictObject({
   name: z.string().min(1).optional(),
@@ -22,6 +23,25 @@ const agentSettings = z.strictObject({
   /** Whether its CLI may be asked for its quota. */
   quota: z.boolean().optional(),
 });
+
+const tuiKey = z.string().refine(keyNamed, 'write one key, as in "v", "Space", "Left" or "C-v"');
+
+const boundKeys = z.union([tuiKey, z.array(tuiKey)]).optional();
+
+const tuiKeys = z
+  .strictObject(
+    Object.fromEntries(COMMAND_NAMES.map((name) => [name, boundKeys])) as Record<CommandName, typeof boundKeys>,
+  )
+  .superRefine((bindings, context) => {
+    const owners = new Map<string | null, string>();
+    for (const [name, keys = []] of Object.entries(bindings))
+      for (const key of [keys].flat()) {
+        const owner = owners.get(keyNamed(key)) ?? name;
+        if (owner !== name)
+          context.addIssue({ code: 'custom', path: [name], message: `"${key}" is also the key of ${owner}` });
+        owners.set(keyNamed(key), name);
+      }
+  });
 
 /** A tile joins the first group whose conditions all hold. `directory` and `pane` may use `*`. */
 const fleetGroup = z.strictObject({
@@ -154,7 +174,9 @@ export const userConfig = z.strictObject({
         .string()
         .regex(/^C-[a-z\\\]]$/, 'write a control key, as in "C-g"')
         .default('C-g'),
+      /** For a group's view. Elsewhere a free pane is always taken. */
       control: z.enum(['manual', 'auto']).optional(),
+      keys: tuiKeys.optional(),
     })
     .prefault({}),
   group: groupSettings.default({}),

@@ -4,7 +4,7 @@ import type { Pane } from './pane.ts';
 import { printable, shortened } from './text.ts';
 
 export type RequestKind = 'permission' | 'question' | 'auth';
-/** `unsent` is a prompt that cannot go by itself, and `interrupted` a turn that a reboot cut short. */
+/** `unsent` is a prompt that cannot go by itself, `interrupted` a turn that a reboot cut short, and `notice` a program's own notification. */
 export const INBOX_KINDS = [
   'permission',
   'question',
@@ -14,6 +14,7 @@ export const INBOX_KINDS = [
   'interrupted',
   'failed',
   'stalled',
+  'notice',
   'done',
 ] as const;
 export type InboxKind = (typeof INBOX_KINDS)[number];
@@ -134,7 +135,7 @@ export const needsAttention = (item: InboxItem): boolean => isListed(item) && !i
 
 /** Whether it is something that has happened, and that the user can mark as seen. */
 export const isOutcome = ({ kind, seen }: InboxItem): boolean =>
-  !seen && (kind === 'done' || kind === 'failed' || kind === 'interrupted');
+  !seen && (kind === 'done' || kind === 'failed' || kind === 'interrupted' || kind === 'notice');
 
 /** Its kind, as a person is told it. */
 export const kindLabel = ({ kind, plan, task }: InboxItem): string =>
@@ -149,6 +150,7 @@ const HEADLINES: Record<InboxKind, string> = {
   interrupted: 'was interrupted',
   failed: 'failed',
   stalled: 'has stalled',
+  notice: 'has news',
   done: 'is done',
 };
 
@@ -204,6 +206,7 @@ const RANK: Record<InboxKind, number> = {
   interrupted: 2,
   failed: 2,
   stalled: 3,
+  notice: 4,
   done: 4,
 };
 

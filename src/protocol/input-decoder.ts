@@ -14,7 +14,13 @@ const UNFINISHED = /\x1b(?:\[M[\s\S]{0,2}|\[[0-?]{0,64}[ -/]*|\]11;[\w:/]{0,32}\
 
 export type Input =
   /** `name` is as in `C-g`, `d`, `Enter` or `Up`, and null for what is no key press, such as a release or a report. */
-  | { type: 'key'; name: string | null; bytes: Buffer }
+  | {
+      type: 'key';
+      name: string | null;
+      /** For a key of another alphabet: its name on a Latin layout, where the terminal says. */
+      latinName?: string | null;
+      bytes: Buffer;
+    }
   /** Null if it was over the limit. */
   | { type: 'paste'; bytes: Buffer | null };
 
@@ -27,12 +33,31 @@ const RELEASE = '3';
 /** The kitty protocol numbers modifier keys and other keys without text from here. */
 const FIRST_FUNCTIONAL_CODE = 57344;
 
+/** A Latin layout such as Dvorak moves its letters, and there the letter is meant, not the place. */
+const LAST_LATIN_CODE = 0x24f;
+
 function nameOfCode(code: number, modifiers: number, shifted = 0): string | null {
   if (!(code > 0 && code < FIRST_FUNCTIONAL_CODE)) return null;
   const character = String.fromCodePoint((modifiers & SHIFT && shifted <= 0x10ffff && shifted) || code);
   const base = NAMED_CODES[code] ?? (modifiers & SHIFT ? character.toUpperCase() : character);
   const shift = modifiers & SHIFT && NAMED_CODES[code] ? 'S-' : '';
   return `${modifiers & CONTROL ? 'C-' : ''}${modifiers & ALT ? 'M-' : ''}${shift}${base}`;
+}
+
+/** The kitty protocol gives the key that is in the same place on a US layout. */
+function latinNameOf(sequence: string): string | null {
+  const [, code, base, modifiers = '1', event] =
+    /^\x1b\[(\d+):\d*:(\d+)(?:;(\d*)(?::(\d))?[\d;:]*)?u$/.exec(sequence) ?? [];
+  if (!(Number(code) > LAST_LATIN_CODE) || event === RELEASE) return null;
+  return nameOfCode(Number(base), Math.max(0, Number(modifiers) - 1));
+}
+
+function keyOfSequence(sequence: string): Input {
+  const [name, latinName] = [nameOfSequence(sequence), latinNameOf(sequence)];
+  const bytes = Buffer.from(sequence, 'latin1');
+  if (!latinName) return { type: 'key', name, bytes };
+  // With Control or Alt it types no text, so only its place matters.
+  return { type: 'key', name: /^[CM]-/.test(latinName) ? latinName : name, latinName, bytes };
 }
 
 function nameOfSequence(sequence: string): string | null {
@@ -43,6 +68,7 @@ function nameOfSequence(sequence: string): string | null {
     .map((p) => p.split(':'));
   const held = Math.max(0, Number(modifiers) - 1);
   if (event === RELEASE) return null;
+  if (final === 'Z') return 'S-Tab';
   if (final === 'u') return nameOfCode(Number(first), held, Number(shifted));
   if (final === '~') return first === '27' ? nameOfCode(Number(third), held) : (NAMED_TILDES[first] ?? null);
   return NAMED_FINALS[final] ?? null;
@@ -89,8 +115,7 @@ export class InputDecoder {
     SEQUENCE.lastIndex = UNFINISHED.lastIndex = at;
     const sequence = first === ESC ? SEQUENCE.exec(text)?.[0] : undefined;
     if (sequence === PASTE_START) this.#paste = { pieces: [], length: 0 };
-    else if (sequence)
-      inputs.push({ type: 'key', name: nameOfSequence(sequence), bytes: Buffer.from(sequence, 'latin1') });
+    else if (sequence) inputs.push(keyOfSequence(sequence));
     if (sequence) return at + sequence.length;
 
     const length = lengthOf(first);

@@ -21,6 +21,8 @@ const maybe = z.nullish;
 /** For a field that 0.1.0 neither sent nor stored. */
 const orNull = <Schema extends z.ZodMiniType>(schema: Schema) => z._default(z.nullable(schema), null);
 
+const stateOfCheck = z.enum(['none', 'running', 'passed', 'failed', 'stale']);
+
 const pane = record({
   id,
   name: text,
@@ -89,7 +91,7 @@ const SCHEMAS: Partial<Record<Collection, z.ZodMiniType>> = {
     error: maybe(text),
     costUsd: z.nullable(z.number()),
     estimatedCostUsd: z.nullable(z.number()),
-    check: record({ state: text, summary: maybe(text) }),
+    check: record({ state: stateOfCheck, summary: maybe(text) }),
     diff: record({ files: count, added: count, removed: count }),
     setup: record({ notCopied: texts }),
   }),
@@ -106,7 +108,8 @@ const change = z.object({
 
 /** Lists of all hosts find these records again by their own ids. */
 const isMisfiled = ({ collection, id, value }: Change): boolean =>
-  ['panes', 'inbox', 'workspaces', 'tasks'].includes(collection) && value?.id !== id;
+  (collection === 'panes' || collection === 'inbox' || collection === 'workspaces' || collection === 'tasks') &&
+  value?.id !== id;
 
 /** A record that is malformed counts as removed. */
 function checkChanges(changes: unknown): Change[] {
@@ -138,7 +141,7 @@ const report = record({
   agent: z.nullable(text),
   status: text,
   outcome: text,
-  check: record({ state: text }),
+  check: record({ state: stateOfCheck }),
   diff: record({ files: count, added: count, removed: count }),
   waitedSeconds: count,
   costUsd: z.nullable(z.number()),

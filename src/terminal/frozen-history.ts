@@ -20,12 +20,15 @@ function linesOf(engine: Engine): HistoryLine[] {
 export class FrozenHistory {
   readonly lines: HistoryLine[];
   readonly columns: number;
+  /** The line that was at the top of the screen. */
+  readonly screenStart: number;
   #searched: { text: string; matches: Found[] } | undefined;
 
   constructor(live: Engine) {
     const copy = live.copy({ history: true });
     const screens = live.onAlternateScreen ? [primaryScreenOf(copy), live.copy({ history: false })] : [copy];
     this.lines = screens.flatMap(linesOf);
+    this.screenStart = this.lines.findLastIndex(({ y }) => y === 0);
     this.columns = live.size.cols;
   }
 

@@ -3,8 +3,16 @@ import { expect, test } from 'vitest';
 import { cut, cuts } from '../../tests/rig/pieces.ts';
 import { StatusScanner } from './status-scanner.ts';
 
+const STARTS = {
+  status: '7501;',
+  variable: '1337;SetUserVar=',
+  notification: '9;',
+  'titled-notification': '777;notify;',
+};
+
 const report = fc.record({
-  body: fc.stringMatching(/^[a-z=:?\]]{0,20}$/),
+  kind: fc.constantFrom(...Object.keys(STARTS)),
+  body: fc.stringMatching(/^[a-zé世=:?\]]{0,20}$/),
   terminator: fc.constantFrom('\x07', '\x1b\\'),
 });
 const noise = fc.constantFrom(
@@ -22,9 +30,9 @@ test('finds the same reports at the same places, however the output is cut', () 
   fc.assert(
     fc.property(fc.array(fc.tuple(noise, report)), cuts, (parts, places) => {
       let stream = '';
-      const expected = parts.map(([before, { body, terminator }]) => {
-        stream += `${before}\x1b]7501;${body}${terminator}`;
-        return { body, terminator, end: Buffer.byteLength(stream) };
+      const expected = parts.map(([before, { kind, body, terminator }]) => {
+        stream += `${before}\x1b]${STARTS[kind]}${body}${terminator}`;
+        return { kind, body, terminator, end: Buffer.byteLength(stream) };
       });
       const scanner = new StatusScanner();
       let offset = 0;

@@ -1,4 +1,5 @@
-import { descendants, isInteractiveShell, type ProcessInfo, processes, signal } from '../../platform/processes.ts';
+import { descendants, type ProcessInfo, processes, signal } from '../../platform/processes.ts';
+import { isInteractiveShell } from '../../platform/programs.ts';
 import type { Adapter } from '../adapter.ts';
 import { adapterById } from '../profiles.ts';
 import { NO_JOB, type Tracker } from '../tracker.ts';

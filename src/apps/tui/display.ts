@@ -1,29 +1,23 @@
 import type { Client } from '../../client/client.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { TuiReport } from '../../protocol/contract/views.ts';
-import {
-  APPLICATION_CURSOR,
-  APPLICATION_KEYPAD,
-  FOCUS_REPORTS,
-  type InputModes,
-  NO_INPUT_MODES,
-} from '../../protocol/input-modes.ts';
+import { APPLICATION_CURSOR, APPLICATION_KEYPAD, type InputModes, NO_INPUT_MODES } from '../../protocol/input-modes.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
-import { type Composition, compose } from './chrome/compose.ts';
-import { Frame } from './chrome/frame.ts';
+import { compose } from './chrome/compose.ts';
+import { Composition } from './chrome/composition.ts';
+import type { Frame } from './chrome/frame.ts';
 import { roleOf, type Scene } from './chrome/scene.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
-import { SGR_MOUSE } from './reports.ts';
+import { MOUSE_DRAGS, SGR_MOUSE } from './reports.ts';
 import { Tiles } from './tiles.ts';
 
-const MOUSE_DRAGS = 1002;
 const MOUSE_MOTION = 1003;
 
 /** Keys are encoded as the program asked. The mouse always comes in one form, since it has to be translated. */
 function outerModes({ enabled, kittyFlags }: InputModes): InputModes {
   const keys = enabled.filter((mode) => mode === APPLICATION_CURSOR || mode === APPLICATION_KEYPAD);
   const mouse = enabled.includes(MOUSE_MOTION) ? MOUSE_MOTION : MOUSE_DRAGS;
-  return { enabled: [...keys, FOCUS_REPORTS, mouse, SGR_MOUSE], kittyFlags };
+  return { enabled: [...keys, mouse, SGR_MOUSE], kittyFlags };
 }
 
 const cellsOfPanes = ({ places }: Composition) =>
@@ -32,7 +26,7 @@ const cellsOfPanes = ({ places }: Composition) =>
 /** Makes the terminal show a scene, and tells the server what it shows. A pane's output never comes through `show`. */
 export class Display {
   readonly tiles: Tiles;
-  composition: Composition = { frame: new Frame(), places: [], zones: [], overlay: null };
+  composition = new Composition();
   #drawn: Frame | undefined;
   #reported = '';
 
@@ -41,7 +35,7 @@ export class Display {
     private readonly terminal: OuterTerminal,
     event: (event: ViewEvent) => void,
   ) {
-    this.tiles = new Tiles(client, { output: (bytes) => terminal.write(bytes), event });
+    this.tiles = new Tiles(client, { output: (output) => terminal.write(output), event });
   }
 
   /** A terminal that is resized keeps what it likes of its contents. */

@@ -4,6 +4,7 @@ import type { HostClient } from '../../client/other-hosts.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
 import { Display } from './display.ts';
+import type { Keymap } from './keymap.ts';
 import type { Notices } from './notices.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
 
@@ -15,7 +16,9 @@ export interface HostSession extends HostClient {
 
 interface Owner {
   readonly notices: Notices;
-  readonly prefix: string;
+  readonly keys: Keymap;
+  /** Whether control goes with the selection, and is not asked for by the user. */
+  readonly controlsSelection: boolean;
   changed(): void;
 }
 
@@ -34,11 +37,22 @@ export function openSession(
     else if (event.type === 'input-refused') notices.fail(event.message);
   });
   const control = new Control(client, {
+    get waits() {
+      return owner.controlsSelection;
+    },
+    get idle() {
+      return owner.controlsSelection;
+    },
     changed: () => owner.changed(),
-    refused: (error) =>
-      notices.fail(`${messageOf(error)}${hasCode(error, 'control-held') ? `\n${owner.prefix} t takes control.` : ''}`),
+    refused(error) {
+      if (!hasCode(error, 'control-held')) notices.fail(messageOf(error));
+      else if (!owner.controlsSelection)
+        notices.fail(`${messageOf(error)}\n${owner.keys.label('take-control')} takes control.`);
+    },
     taken: (pane, by) =>
-      notices.fail(`Control of ${briefLabel(pane)} was taken by ${by}.\n${owner.prefix} c asks for it again.`),
+      notices.fail(
+        `Control of ${briefLabel(pane)} was taken by ${by}.\n${owner.keys.label('control')} asks for it again.`,
+      ),
   });
   return { host, client, display, control };
 }

@@ -6,15 +6,28 @@ import { THIS_HOST } from '../../protocol/host.ts';
 import type { State } from '../../protocol/state.ts';
 import { type HostClients, hostName } from './host-clients.ts';
 import type { HostSession } from './host-session.ts';
+import type { Tree } from './layout/splits.ts';
+import { type Listing, listingOf } from './listing.ts';
+import type { Memory } from './memory.ts';
+
+export interface ListedHost extends Listing {
+  name: string;
+  client: Client;
+  state: State;
+}
+
+const NO_SPLITS: Tree[] = [];
 
 /** Which host shows, and how the others are seen and reached from there. */
 export class HostSessions {
   shown: HostSession;
   readonly #sessions = new WeakMap<Client, HostSession>();
+  readonly #listed = new WeakMap<Client, ListedHost & { splits: Tree[] }>();
   #overview: State | undefined;
 
   constructor(
     private readonly hosts: HostClients,
+    private readonly memory: Memory,
     private readonly openSession: (source: HostClient) => HostSession,
   ) {
     this.shown = this.#of(hosts.first);
@@ -50,6 +63,20 @@ export class HostSessions {
     return this.#others.filter(({ client }) => !client.online).map(hostName);
   }
 
+  get listed(): ListedHost[] {
+    return this.hosts.all.map((source) => this.listingOf(source));
+  }
+
+  listingOf(source: HostClient): ListedHost {
+    const [name, { client }] = [hostName(source), source];
+    const [{ state }, splits] = [client.getSnapshot(), this.memory.saved.splits[name] ?? NO_SPLITS];
+    const known = this.#listed.get(client);
+    if (known?.state === state && known.splits === splits) return known;
+    const listed = { ...listingOf(state, splits), name, client, state, splits };
+    this.#listed.set(client, listed);
+    return listed;
+  }
+
   show(source: HostClient): void {
     this.shown = this.#of(source);
     this.stateChanged();
@@ -59,10 +86,10 @@ export class HostSessions {
     this.#overview = undefined;
   }
 
-  /** The host that an id of the overview belongs to, and the id there. */
+  /** The host that a key belongs to, and the id there. A plain id is one of the host that shows. */
   locate(qualified: string): { source: HostClient; id: string } | undefined {
     const { host, id } = splitKey(qualified);
-    const source = host === null ? this.shown : this.#others.find((other) => hostName(other).toLowerCase() === host);
+    const source = host === null ? this.shown : this.hosts.all.find((other) => hostName(other).toLowerCase() === host);
     return source && { source, id };
   }
 

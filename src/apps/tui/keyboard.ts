@@ -1,20 +1,20 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input } from '../../protocol/input-decoder.ts';
-import type { State } from '../../protocol/state.ts';
 
 export type Key = Extract<Input, { type: 'key' }>;
 
-export const prefixIn = ({ settings }: State): string => settings.user?.tui.prefix ?? 'C-g';
-
-/** `C-g` as people write it. */
-export const keyLabel = (name: string): string => name.replace('C-', 'Ctrl-');
-
 const ESCAPE: Key = { type: 'key', name: 'Escape', bytes: Buffer.from('\x1b') };
+
+/** Keys wait no longer than this, so that a silent server cannot keep the user from detaching. */
+const LONGEST_WAIT_MS = 3000;
 
 export interface KeyboardListener {
   prefix(): string;
   /** Whether this is for the client itself, and so must not reach the program. */
   claims?(key: Key): boolean;
   claimed?(key: Key): void;
+  /** Comes before a key or a paste for the program, and may have the keyboard `wait`. */
+  prepare?(): void;
   /** A run of keys for the program. It is not `deliberate` if it holds only reports and releases. */
   typed(bytes: Buffer, deliberate: boolean): void;
   /** Null if it was over the limit. */
@@ -22,19 +22,28 @@ export interface KeyboardListener {
   /** The prefix has been pressed, or the key after it. */
   prefixChanged?(): void;
   command(key: string): void;
+  /** What the keyboard waited for has failed, or has taken too long. */
+  waitFailed?(): void;
 }
+
+/** The decoder's memory is used again for the next read. */
+const owned = (input: Input): Input => (input.type === 'key' ? { ...input, bytes: Buffer.from(input.bytes) } : input);
 
 /** Sorts input into the program's keys, and the commands that follow the prefix. A paste is never a command. */
 export class Keyboard {
   afterPrefix = false;
   #run: Key[] = [];
+  #waits = 0;
+  #held: Input[] = [];
 
   constructor(private readonly listener: KeyboardListener) {}
 
   take(inputs: Input[]): void {
     const { listener } = this;
     for (const input of inputs) {
-      if (input.type === 'paste') {
+      if (this.#waits === 0 && this.#isForProgram(input)) listener.prepare?.();
+      if (this.#waits > 0) this.#held.push(owned(input));
+      else if (input.type === 'paste') {
         this.#flush();
         this.#setAfterPrefix(false);
         listener.pasted(input.bytes);
@@ -47,6 +56,24 @@ export class Keyboard {
     this.#flush();
   }
 
+  /** Holds all input until the work has ended, and then takes it in order. It is for work that decides where keys go. */
+  wait(work: Promise<unknown>): void {
+    this.#waits++;
+    const succeeded = work.then(
+      () => true,
+      () => false,
+    );
+    void Promise.race([succeeded, sleep(LONGEST_WAIT_MS, false, { ref: false })]).then((hasSucceeded) => {
+      if (!hasSucceeded) this.listener.waitFailed?.();
+      if (--this.#waits === 0) this.take(this.#held.splice(0));
+    });
+  }
+
+  #isForProgram(input: Input): boolean {
+    if (input.type === 'paste') return true;
+    return input.name !== null && (input.name === this.listener.prefix()) === this.afterPrefix;
+  }
+
   #sort(key: Key): void {
     const { listener } = this;
     if (!this.afterPrefix) {
@@ -56,7 +83,7 @@ export class Keyboard {
       this.#flush();
       this.#setAfterPrefix(false);
       if (key.name === listener.prefix()) this.#pass(key);
-      else listener.command(key.name);
+      else listener.command(key.latinName ?? key.name);
     } else if (listener.claims?.(key)) this.#pass(key);
   }
 

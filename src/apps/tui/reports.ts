@@ -1,10 +1,9 @@
-// What the outer terminal sends besides keys: the mouse, the focus and its background colour.
+// What the outer terminal sends besides keys: the mouse and the focus.
 
-import type { ColorScheme } from '../../protocol/colors.ts';
 import type { InputModes } from '../../protocol/input-modes.ts';
 
+export const MOUSE_DRAGS = 1002;
 export const SGR_MOUSE = 1006;
-export const ASK_BACKGROUND = '\x1b]11;?\x1b\\';
 
 const MOTION = 32;
 const WHEEL = 64;
@@ -24,7 +23,7 @@ export interface Mouse {
   y: number;
 }
 
-export type Report = Mouse | { type: 'focus'; focused: boolean } | { type: 'background'; scheme: ColorScheme };
+export type Report = Mouse | { type: 'focus'; focused: boolean };
 
 function actionOf(code: number, released: boolean): Mouse['action'] {
   const button = code & ~MODIFIERS;
@@ -38,15 +37,12 @@ export function readReport(bytes: Buffer): Report | null {
   const text = bytes.toString('latin1');
   if (text === '\x1b[I' || text === '\x1b[O') return { type: 'focus', focused: text === '\x1b[I' };
   const [, code, x, y, final] = /^\x1b\[<(\d+);(\d+);(\d+)([Mm])$/.exec(text) ?? [];
-  if (final) {
-    const action = actionOf(Number(code), final === 'm');
-    return { type: 'mouse', action, code: Number(code), x: Number(x) - 1, y: Number(y) - 1 };
-  }
-  const [, ...channels] = /^\x1b\]11;rgba?:(\w\w)\w*\/(\w\w)\w*\/(\w\w)/.exec(text) ?? [];
-  const [red, green = 0, blue = 0] = channels.map((hex) => Number.parseInt(hex, 16));
-  if (red === undefined) return null;
-  return { type: 'background', scheme: 0.3 * red + 0.6 * green + 0.1 * blue > 128 ? 'light' : 'dark' };
+  if (!final) return null;
+  const action = actionOf(Number(code), final === 'm');
+  return { type: 'mouse', action, code: Number(code), x: Number(x) - 1, y: Number(y) - 1 };
 }
+
+export const isRightButton = ({ code }: Mouse): boolean => (code & ~MODIFIERS) === 2;
 
 /** A mouse event as a program with these modes asked to hear of it. Null if it did not. */
 export function encodeMouse({ action, code, x, y }: Mouse, { enabled }: InputModes): Buffer | null {

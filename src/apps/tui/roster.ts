@@ -2,6 +2,7 @@ import type { Main } from '../../protocol/group.ts';
 import { type InboxItem, inboxOrder, isListed, needsAttention } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
+import { isShowable } from './listing.ts';
 
 /** The panes of one workspace. Every pane but the main one is a worker, whoever started it. */
 export interface Roster {
@@ -15,10 +16,8 @@ export interface Roster {
 /** An assistant belongs to no workspace. Its pane joins the workers as a `guest`, for as long as it is selected. */
 export function rosterOf({ panes, groups }: State, workspace: string | undefined, guest?: string): Roster {
   const record = (workspace && groups[workspace]?.main) || null;
-  // A terminal that showed its own pane would repaint for ever.
   const own = Object.values(panes).filter(
-    (pane) =>
-      (pane.assistant ? pane.id === guest : pane.workspace === workspace) && pane.id !== process.env.PADDOCK_PANE,
+    (pane) => (pane.assistant ? pane.id === guest : pane.workspace === workspace) && isShowable(pane),
   );
   return {
     record,

@@ -4,7 +4,8 @@ import type { ColorScheme } from '../../protocol/colors.ts';
 import type { HistoryWindow, Viewport } from '../../protocol/contract/views.ts';
 import { type InputModes, NO_INPUT_MODES } from '../../protocol/input-modes.ts';
 import type { ViewEvent } from '../../protocol/messages.ts';
-import type { Rect } from './layout.ts';
+import type { Rect } from './layout/rect.ts';
+import { onlyPainting } from './painted.ts';
 
 /** Where a pane is on this terminal. */
 export interface TilePlacement {
@@ -38,7 +39,7 @@ export class Tiles {
 
   constructor(
     private readonly client: Client,
-    private readonly listener: { output(bytes: Uint8Array): void; event(event: ViewEvent): void },
+    private readonly listener: { output(output: Uint8Array | string): void; event(event: ViewEvent): void },
   ) {}
 
   get(pane: string | undefined): Tile | undefined {
@@ -75,7 +76,8 @@ export class Tiles {
     const view = this.client.openView(pane, viewport, {
       output: (bytes, shown) => {
         // Output that was on its way when the pane moved would land on what has taken its place.
-        if (tile.painting === tile.asked.placement) this.listener.output(bytes);
+        if (tile.painting === tile.asked.placement)
+          this.listener.output(this.client.isUntrusted ? onlyPainting(bytes) : bytes);
         shown();
       },
       event: (event) => {

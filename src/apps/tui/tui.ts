@@ -1,3 +1,4 @@
+import { keyOf } from '../../client/all-hosts.ts';
 import { hasUnlistedCheckouts } from '../../client/checkouts.ts';
 import type { Client } from '../../client/client.ts';
 import type { Control } from '../../client/control.ts';
@@ -6,73 +7,101 @@ import type { HostClient } from '../../client/other-hosts.ts';
 import type { ColorScheme } from '../../protocol/colors.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
-import { alertTitle, type InboxItem } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
-import { Background } from './background.ts';
-import type { LaunchContext } from './choices.ts';
-import { CONTROL_LABELS, gist } from './chrome/labels.ts';
-import type { Scene } from './chrome/scene.ts';
+import { alert } from './alerts.ts';
+import { CONTROL_LABELS } from './chrome/labels.ts';
+import { WorkList } from './chrome/work-list.ts';
 import { Cover } from './cover.ts';
 import type { Display } from './display.ts';
 import { type HostClients, hostName } from './host-clients.ts';
 import { openSession } from './host-session.ts';
-import { HostSessions } from './host-sessions.ts';
-import { keyboardFor } from './input.ts';
-import { keyLabel, prefixIn } from './keyboard.ts';
-import { atLeast, MINIMUM } from './layout.ts';
+import { HostSessions, type ListedHost } from './host-sessions.ts';
+import { WorkspaceInput } from './input.ts';
+import { Keymap } from './keymap.ts';
+import { atLeast, MINIMUM, type Rect } from './layout/rect.ts';
+import { regionsOf } from './layout/regions.ts';
+import { type Arrangement, arrange, keeping, leavesOf, type Tree } from './layout/splits.ts';
+import type { Memory } from './memory.ts';
 import { Notices } from './notices.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 import type { Overlay, OverlayHost } from './overlays/overlay.ts';
-import { HistoryReader } from './reading/reader.ts';
-import { ASK_BACKGROUND } from './reports.ts';
-import type { Roster } from './roster.ts';
-import { Selection } from './selection.ts';
+import { Quotas } from './quotas.ts';
+import { firstSourceFor, HistoryReader, type ReaderOptions } from './reading/reader.ts';
+import { Selection, type View } from './selection.ts';
+import { closeExitedShells } from './shells.ts';
 import type { Tile } from './tiles.ts';
+import { Typing } from './typing.ts';
 
 const UNSURE = 'The server went away before it confirmed that, and it was not tried again. Look before you repeat it.';
 const UNSENT = 'That was not done: the server cannot be reached. `paddock server status` says whether it runs.';
 
 export type Departure = 'detached' | 'incompatible';
 
+export interface Opening {
+  workspace: string;
+  /** A group is about to be started there. */
+  startsGroup: boolean;
+}
+
 /** The terminal workspace. It keeps the host that shows, the selection, its cover and control in step, and has them drawn. */
 export class Tui implements OverlayHost {
   readonly notices = new Notices(() => this.changed());
+  readonly cover = new Cover(() => this.changed());
+  readonly typing = new Typing(() => this.changed());
+  readonly list = new WorkList();
+  readonly terminal: OuterTerminal;
+  readonly selection: Selection;
   /** Of the host that shows. */
   state: State;
-  readonly cover = new Cover(() => this.changed());
+  view: View;
+  keys: Keymap;
+  /** False while the terminal is too small to show anything. */
+  fits = true;
 
-  readonly #terminal: OuterTerminal;
   readonly #sessions: HostSessions;
-  readonly #selection: Selection;
-  readonly #keyboard = keyboardFor(this);
-  #fits = true;
+  readonly #input = new WorkspaceInput(this);
+  readonly #quotas = new Quotas(() => this.changed());
   /** Undefined until the terminal says. */
   #focused: boolean | undefined;
-  readonly #background = new Background();
   #redraw: NodeJS.Immediate | undefined;
 
   constructor(
-    private readonly hosts: HostClients,
-    workspace: string,
+    private readonly clients: HostClients,
+    readonly memory: Memory,
+    { workspace, startsGroup }: Opening,
     private readonly depart: (how: Departure) => void,
   ) {
-    this.#terminal = new OuterTerminal({
-      input: (inputs) => this.#keyboard.take(inputs),
+    this.terminal = new OuterTerminal({
+      input: (inputs) => this.#input.keyboard.take(inputs),
       resized: () => {
         this.display.resized();
         this.changed();
       },
+      themeChanged: () => this.changed(),
       lost: () => this.leave('detached'),
     });
-    this.#sessions = new HostSessions(hosts, (source) => openSession(source, this.#terminal, this, () => this.#draw()));
-    this.#selection = new Selection(workspace);
+    this.#sessions = new HostSessions(clients, memory, (source) =>
+      openSession(source, this.terminal, this, () => this.#draw()),
+    );
+    this.selection = new Selection(memory, hostName(clients.first), workspace, startsGroup);
     this.state = this.#sessions.state;
-    hosts.news();
-    hosts.onChange = () => this.#stateChanged();
+    this.view = this.selection.viewIn(this.state, this.host);
+    this.keys = new Keymap(this.state);
+    clients.news();
+    clients.onChange = () => this.#stateChanged();
     this.notices.follow({ ...this.state, problems: {} }, this.state);
-    this.#terminal.write(ASK_BACKGROUND);
     this.enter(workspace);
+    this.#stateChanged();
+  }
+
+  /** The one that shows. */
+  get host(): ListedHost {
+    return this.#sessions.listingOf(this.#sessions.shown);
+  }
+
+  get hosts(): ListedHost[] {
+    return this.#sessions.listed;
   }
 
   get client(): Client {
@@ -99,45 +128,33 @@ export class Tui implements OverlayHost {
     return this.client.api;
   }
 
-  get prefix(): string {
-    return keyLabel(prefixIn(this.state));
-  }
-
-  get workspace(): string | undefined {
-    return this.#selection.workspace;
-  }
-
-  get roster(): Roster {
-    return this.#selection.rosterIn(this.state);
-  }
-
   get target(): Pane | undefined {
-    return this.#selection.targetIn(this.state);
+    return this.view.target;
   }
 
-  /** False while the terminal is too small to show anything. */
-  get fits(): boolean {
-    return this.#fits;
+  get controlsSelection(): boolean {
+    return !this.view.group;
+  }
+
+  /** The room that the selection's panes share. */
+  get room(): Rect {
+    return regionsOf(this.terminal.size, { list: this.selection.showsList, group: this.view.group && 'dock' }).panes;
+  }
+
+  /** Of the selection's splits, as they are without a zoom. A group has none. */
+  get arrangement(): Arrangement {
+    return this.view.tree ? arrange(this.view.tree, this.room) : { cells: [], borders: [] };
   }
 
   /** The pane that keys go to now. This is on the path of every key. */
   get receiver(): Tile | undefined {
-    return this.#inputIsOn ? this.display.tiles.get(this.control.pane ?? undefined) : undefined;
-  }
-
-  launchContext(workspace: string): LaunchContext {
-    return { state: this.state, workspace, scheme: this.#scheme, terminal: this.#terminal.size };
+    return this.#inputIsOn ? this.display.tiles.get(this.target?.id) : undefined;
   }
 
   /** The colours of this terminal, for an agent that is about to start. */
   async scheme(): Promise<ColorScheme | undefined> {
-    await this.#background.settled();
+    await this.terminal.theme.settled();
     return this.#scheme;
-  }
-
-  setBackground(scheme: ColorScheme): void {
-    this.#background.set(scheme);
-    this.changed();
   }
 
   setFocused(focused: boolean): void {
@@ -145,24 +162,37 @@ export class Tui implements OverlayHost {
     this.changed();
   }
 
-  /** Goes to the main pane of a workspace. */
-  enter(qualified: string): void {
-    const workspace = this.#goTo(qualified);
+  /** Goes to a workspace: to its main pane, or to what was last selected there. */
+  enter(key: string): void {
+    const workspace = this.#goTo(key);
     if (workspace === undefined) return;
-    this.#selection.workspace = workspace;
+    this.selection.enter(workspace);
     const checkout = hasUnlistedCheckouts(this.state, workspace) && this.state.workspaces[workspace]?.path;
     // The workspace may be no repository.
     if (checkout) this.api.checkouts.list({ checkout }).catch(() => {});
-    this.#retarget(undefined);
+    this.#retarget();
   }
 
-  select(qualified: string, { zoom = false } = {}): void {
-    const id = this.overview.panes[qualified] && this.#goTo(qualified);
-    const pane = id && this.state.panes[id];
-    if (!pane) return;
-    this.#selection.workspace = pane.workspace ?? this.workspace;
-    this.#selection.zoomed ||= zoom;
-    this.#retarget(id);
+  select(key: string, { zoom = false } = {}): void {
+    const found = this.#sessions.locate(key);
+    const entry = found && this.#sessions.listingOf(found.source).entries.get(found.id);
+    if (!found || !entry) return;
+    this.#goTo(key);
+    this.selection.goTo(entry, found.id);
+    // A zoom is of one entry's splits, but a group's lasts.
+    this.selection.zoomed =
+      zoom || (this.selection.zoomed && (!this.controlsSelection || entry.id === this.view.entry?.id));
+    this.#retarget();
+  }
+
+  selectOnceStarted(starting: Promise<{ id: string }>): void {
+    const { name } = this.host;
+    void this.attempt(this.withKeysHeld(this.unlessMovedOn(starting, ({ id }) => this.select(keyOf(name, id)))));
+  }
+
+  withKeysHeld<T>(work: Promise<T>): Promise<T> {
+    this.#input.keyboard.wait(work);
+    return work;
   }
 
   promote(pane: string): void {
@@ -170,8 +200,19 @@ export class Tui implements OverlayHost {
     this.select(pane);
   }
 
-  on<T>(qualified: string, call: (api: Api, id: string) => Promise<T>): Promise<T> {
-    return this.#sessions.on(qualified, call);
+  /** Takes the place of the splits that have any of its panes. */
+  saveSplits(tree: Tree): void {
+    const [{ name, entries }, own] = [this.host, leavesOf(tree)];
+    const isElsewhere = (leaf: string) => entries.has(leaf) && !own.includes(leaf);
+    this.memory.update(({ splits }) => {
+      const others = (splits[name] ?? []).flatMap((other) => keeping(other, isElsewhere) ?? []);
+      return { splits: { ...splits, [name]: [...others, tree].filter((each) => typeof each !== 'string') } };
+    });
+    this.#refreshView();
+  }
+
+  on<T>(key: string, call: (api: Api, id: string) => Promise<T>): Promise<T> {
+    return this.#sessions.on(key, call);
   }
 
   unlessMovedOn<T>(work: Promise<T>, show: (result: T) => void): Promise<void> {
@@ -185,36 +226,38 @@ export class Tui implements OverlayHost {
     else this.tell(target ? 'Its program has exited.' : 'No pane is selected.');
   }
 
-  toggleZoom(): void {
-    this.#selection.zoomed = !this.#selection.zoomed;
-    this.changed();
-  }
-
   open(overlay: Overlay): void {
     this.cover.open(overlay);
   }
 
-  readHistory({ passing }: { passing: boolean }): HistoryReader | undefined {
+  push(overlay: Overlay): void {
+    this.cover.push(overlay);
+  }
+
+  isShowing(overlay: object): boolean {
+    return overlay === this.cover.overlay;
+  }
+
+  close(overlay: object): void {
+    this.cover.close(overlay);
+  }
+
+  readHistory(how: Partial<Pick<ReaderOptions, 'first' | 'passing' | 'forOneCopy'>> = {}): HistoryReader | undefined {
     this.cover.lift();
     // A pane that was selected a moment ago has no view yet.
     this.#draw();
     const { target } = this;
     const view = this.display.tiles.get(target?.id)?.view.id;
     if (!target || view === undefined) return undefined;
-    // A shell that an agent left behind has output of its own.
-    const first = target.agent !== null || target.restorable ? 'conversation' : 'scrollback';
     const leave = () => this.cover.lift();
-    this.cover.history = new HistoryReader(this, { subject: { pane: target.id }, view, first, passing, leave });
+    const first = firstSourceFor(target);
+    this.cover.history = new HistoryReader(this, { subject: { pane: target.id }, view, first, leave, ...how });
     this.#draw();
     return this.cover.history;
   }
 
-  close(overlay: object): void {
-    if (overlay === this.cover.overlay) this.cover.lift();
-  }
-
   copy(text: string): void {
-    this.#terminal.copy(text);
+    this.terminal.copy(text);
   }
 
   tell(hint: string): void {
@@ -236,25 +279,27 @@ export class Tui implements OverlayHost {
   }
 
   leave(how: Departure): void {
+    this.cover.lift();
     this.control.release();
-    this.#terminal.restore();
-    this.hosts.close();
+    this.terminal.restore();
+    this.clients.close();
     this.depart(how);
   }
 
   get #inputIsOn(): boolean {
-    const { held, pane } = this.control;
-    return held && pane !== null && this.#fits && !this.cover.isOn && this.state.panes[pane]?.exitCode === null;
+    const { control, view } = this;
+    const isHeld = control.held && control.pane === view.target?.id && view.target.exitCode === null;
+    return isHeld && this.fits && !this.cover.isOn && !this.typing.isInterrupted;
   }
 
   get #scheme(): ColorScheme | undefined {
     const theme = this.state.settings.user?.appearance.theme;
-    return this.#background.scheme ?? (theme === 'system' ? undefined : theme);
+    return this.terminal.theme.scheme ?? (theme === 'system' ? undefined : theme);
   }
 
-  /** Shows the host of an id of the overview, and gives the id there. */
-  #goTo(qualified: string): string | undefined {
-    const found = this.#sessions.locate(qualified);
+  /** Shows the host of a key, and gives the id there. */
+  #goTo(key: string): string | undefined {
+    const found = this.#sessions.locate(key);
     if (found && found.source.client !== this.client) this.#moveTo(found.source);
     return found?.id;
   }
@@ -270,17 +315,31 @@ export class Tui implements OverlayHost {
     const { problems } = this.state;
     this.state = this.#sessions.state;
     this.notices.follow({ ...this.state, problems }, this.state);
-    this.#selection.startOver(this.state);
+    this.selection.startOver(hostName(source), this.state);
   }
 
-  #retarget(selected: string | undefined): void {
-    this.#selection.pane = selected;
+  #refreshView(): void {
+    this.view = this.selection.viewIn(this.state, this.host);
+    this.keys = new Keymap(this.state, { inGroup: !this.controlsSelection });
+    this.changed();
+  }
+
+  /** For a selection that the user has made. */
+  #retarget(): void {
     this.cover.lift();
+    this.typing.startOver();
+    this.#refreshView();
+    this.#controlTarget();
+    if (this.target) this.#markSeen(this.target);
+  }
+
+  #controlTarget(): void {
     const { target, control } = this;
     if (control.pane !== target?.id) control.release();
-    if (target) this.#markSeen(target);
-    const free = target?.exitCode === null && (!target.control || this.client.controls(target.id));
-    if (free && this.state.settings.user?.tui.control === 'auto') control.request(target.id);
+    if (!target) return;
+    const isFree = target.exitCode === null && (!target.control || this.client.controls(target.id));
+    if (this.controlsSelection || (isFree && this.state.settings.user?.tui.control === 'auto'))
+      control.request(target.id);
   }
 
   /** The user did not ask for this, so the keys that follow are still meant for the history, and not for the program. */
@@ -291,36 +350,50 @@ export class Tui implements OverlayHost {
 
   #stateChanged(): void {
     this.#sessions.stateChanged();
-    const { first, all } = this.hosts;
+    const { first, all } = this.clients;
     if (first.client.getSnapshot().status === 'incompatible') this.leave('incompatible');
     if (!all.some(({ client }) => client === this.client)) {
       this.notices.fail(`The host ${this.#sessions.shown.host} is gone, so this went back to ${hostName(first)}.`);
       this.#moveTo(first);
     }
-    const { status } = this.client.getSnapshot();
-    const state = this.#sessions.state;
-    const before = { state: this.state, target: this.target };
-    this.state = state;
+    const before = { state: this.state, view: this.view };
+    const was = before.view.target;
+    this.state = this.#sessions.state;
     // Another client may make another pane the main one, which must not move this one's keys.
-    if (before.target && state.panes[before.target.id] && this.control.pane) this.#selection.pane = before.target.id;
-    if (this.cover.history && (status !== 'online' || this.target?.id !== before.target?.id)) this.#loseHistory();
-    if (this.target?.conversation !== before.target?.conversation) this.cover.history?.conversationChanged();
-    if (before.target && before.target.id === this.control.pane && !state.panes[before.target.id])
-      this.notices.fail(
-        `${briefLabel(before.target)} was stopped while you had control of it.\n${this.prefix} w lists the panes.`,
-      );
-    this.notices.follow(before.state, state);
-    for (const { source, item } of this.hosts.news()) this.#alert(source, item);
-    this.changed();
+    const kept = was && before.view.group && this.control.pane && this.host.entries.get(was.id);
+    if (kept) this.selection.goTo(kept, was.id);
+    this.#refreshView();
+
+    const { target } = this;
+    if (target?.id !== was?.id || !this.view.group !== !before.view.group) this.#targetChanged(before.view);
+    if (this.cover.history && (!this.client.online || target?.id !== was?.id)) this.#loseHistory();
+    if (target?.conversation !== was?.conversation) this.cover.history?.conversationChanged();
+    const splits = (this.memory.saved.splits[this.host.name] ?? []).flatMap(leavesOf);
+    closeExitedShells(this.client, was?.exitCode === null && this.controlsSelection ? [was.id, ...splits] : splits);
+    this.notices.follow(before.state, this.state);
+    this.#alertNews();
   }
 
-  #alert(source: HostClient, item: InboxItem): void {
-    const { pane, text } = item;
-    const shown = source.client === this.client;
-    const title = alertTitle(item, source.client.getSnapshot().state, shown ? null : hostName(source));
-    if (shown && this.#focused && this.receiver?.view.pane === pane) return;
-    this.#terminal.write('\x07');
-    if (this.state.settings.user?.notifications.desktop) this.#terminal.notify(`${title}${text && `: ${gist(text)}`}`);
+  /** The user did not ask for this, so what they are typing must not go on into another pane. */
+  #targetChanged({ target: was, group }: View): void {
+    const wasInUse = was?.exitCode === null && was.id === this.control.pane && (group || this.typing.isUnderWay);
+    if (wasInUse && was.id !== this.target?.id) {
+      const what = this.state.panes[was.id] ? 'was replaced' : 'was stopped';
+      this.control.release();
+      this.notices.fail(
+        `${briefLabel(was)} ${what} while you had control of it.\n${this.keys.label('find')} lists the panes.`,
+      );
+    } else if (this.controlsSelection) this.#controlTarget();
+    else if (this.control.pane !== this.target?.id) this.control.release();
+  }
+
+  #alertNews(): void {
+    const desktop = this.state.settings.user?.notifications.desktop;
+    for (const { source, item } of this.clients.news()) {
+      const isShown = source.client === this.client;
+      if (isShown && this.#focused && this.receiver?.view.pane === item.pane) continue;
+      alert(this.terminal, item, source, { host: isShown ? null : hostName(source), desktop });
+    }
   }
 
   #markSeen({ id, state }: Pane): void {
@@ -328,31 +401,36 @@ export class Tui implements OverlayHost {
   }
 
   #draw(): void {
-    this.#fits = atLeast(this.#terminal.size, MINIMUM);
+    this.fits = atLeast(this.terminal.size, MINIMUM);
     // A terminal that is too small has no views, and a history goes with its view.
-    if (!this.#fits && this.cover.history) this.#loseHistory();
+    if (!this.fits && this.cover.history) this.#loseHistory();
     clearImmediate(this.#redraw);
     this.#redraw = undefined;
-    const { state, overview, offlineHosts, workspace, roster, target, prefix, notices } = this;
-    const { overlay, history } = this.cover;
+    const { state, view, target, selection, client, host } = this;
     const input = this.#inputIsOn;
-    const scene: Scene = {
+    const scene = {
+      ...view,
       host: this.#sessions.name,
-      online: this.client.online,
-      overview,
-      offlineHosts,
+      hosts: this.hosts,
+      shownHost: host.name,
+      online: client.online,
+      overview: this.overview,
+      offlineHosts: this.offlineHosts,
       state,
-      workspace: workspace ? state.workspaces[workspace] : undefined,
-      roster,
-      target,
-      zoomed: this.#selection.zoomed,
-      overlay,
-      history,
-      notices,
+      workspace: selection.workspace ? state.workspaces[selection.workspace] : undefined,
+      zoomed: selection.zoomed,
+      list: selection.showsList ? this.list : undefined,
+      overlay: this.cover.overlay,
+      history: this.cover.history,
+      notices: this.notices,
       control: CONTROL_LABELS[this.control.phase],
+      holder: target?.control && !client.controls(target.id) ? target.control.label : null,
       input,
-      prefix,
-      afterPrefix: this.#keyboard.afterPrefix,
+      isInterrupted: this.typing.isInterrupted,
+      quota: target?.agent && client.online ? this.#quotas.of(host.name, this.api, target.agent) : undefined,
+      keys: this.keys,
+      afterPrefix: this.#input.keyboard.afterPrefix,
+      showsKeys: this.#input.showsKeys,
     };
     this.display.show(scene, this.#scheme);
     if (input && target && this.#focused !== false) this.#markSeen(target);

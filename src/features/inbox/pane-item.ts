@@ -6,6 +6,7 @@ import { type InboxItem, isRequest } from '../../protocol/inbox.ts';
 import { backgroundNote } from '../../protocol/pane.ts';
 import type { Holdup } from '../prompts/prompt-queue.ts';
 import { plainItem } from './inbox.ts';
+import type { Notice } from './pane-notice.ts';
 import { possibleAnswers, requestId } from './requests.ts';
 
 /** The one item, if any, that follows from a pane's state and from its prompts that cannot go. */
@@ -18,6 +19,15 @@ export function itemOf(agentPane: AgentPane, holdup: Holdup | null): InboxItem |
   const [id, text] = [`${pane.id}-unsent${since.toString(36)}`, `A prompt was not sent: ${why}.`];
   return plainItem({ ...plainFor(pane), id, kind: 'unsent', text, since: new Date(since).toISOString(), prompts });
 }
+
+export const itemOfNotice = (pane: Pane, { text, at }: Notice): InboxItem =>
+  plainItem({
+    ...plainFor(pane),
+    id: `${pane.id}-notice${at.toString(36)}`,
+    kind: 'notice',
+    text,
+    since: new Date(at).toISOString(),
+  });
 
 const plainFor = ({ id, marks }: Pane) => ({ pane: id, muted: marks.muted, where: null });
 

@@ -9,7 +9,8 @@ import type { InboxItem } from '../../protocol/inbox.ts';
 import { isRequest } from '../../protocol/inbox.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { Inbox } from './inbox.ts';
-import { itemOf } from './pane-item.ts';
+import { itemOf, itemOfNotice } from './pane-item.ts';
+import { PaneNotice } from './pane-notice.ts';
 import { ScreenExcerpt } from './screen-excerpt.ts';
 
 const MUTED = new PaneNote<boolean>('muted');
@@ -17,6 +18,7 @@ const MUTED = new PaneNote<boolean>('muted');
 /** Keeps each pane's item in the inbox. */
 export class PaneItems {
   readonly #excerpts = new WeakMap<Pane, ScreenExcerpt>();
+  readonly #notices = new WeakMap<Pane, PaneNotice>();
 
   constructor(
     private readonly inbox: Inbox,
@@ -29,6 +31,11 @@ export class PaneItems {
     inbox.on('listing', () => {
       for (const { id } of panes.all) this.#excerpts.get(agents.find(id).pane)?.flush();
     });
+  }
+
+  seen(reference: string): void {
+    this.#notices.get(this.panes.find(reference))?.clear();
+    this.agents.seen(reference);
   }
 
   mute(reference: string, muted: boolean): void {
@@ -46,13 +53,19 @@ export class PaneItems {
       if (placed?.key !== key) placed = { key, where: this.#whereIs(pane) };
       return placed.where;
     };
+    const notice = new PaneNotice(pane);
+    this.#notices.set(pane, notice);
     const refresh = () => {
       const holdup = this.prompts.holdupIn(agentPane);
-      const item = pane.closed ? null : itemOf(agentPane, holdup);
+      const ofState = pane.closed ? null : itemOf(agentPane, holdup);
+      // An agent notifies of the requests and results that it also reports.
+      if (ofState || pane.marks.spokenFor) queueMicrotask(() => pane.closed || notice.clear());
+      const isNews = !ofState && !pane.closed && !pane.marks.spokenFor;
+      const item = isNews && notice.current ? itemOfNotice(pane, notice.current) : ofState;
       const isOnScreen = item && (isRequest(item) ? !item.text : item.kind === 'unsent' && holdup?.needsLook);
       const rows = excerpt.follow(isOnScreen ? item.id : null);
       const text = [item?.text, isOnScreen && rows].filter(Boolean).join('\n\n');
-      this.inbox.post(pane.id, item && { ...item, text, where: whereOf(item) }, () => this.agents.seen(pane.id));
+      this.inbox.post(pane.id, item && { ...item, text, where: whereOf(item) }, () => this.seen(pane.id));
     };
     const excerpt = new ScreenExcerpt(pane, refresh);
     this.#excerpts.set(pane, excerpt);

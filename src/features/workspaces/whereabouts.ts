@@ -1,6 +1,7 @@
 import type { Summaries } from '../../git/summary.ts';
 import type { Pane } from '../../panes/pane.ts';
-import { isInteractiveShell, processes } from '../../platform/processes.ts';
+import { processes } from '../../platform/processes.ts';
+import { isInteractiveShell } from '../../platform/programs.ts';
 import type { Whereabouts } from '../../protocol/contract/panes.ts';
 
 /** The directory that a pane's foreground job is in, or else the one that the pane started in. */

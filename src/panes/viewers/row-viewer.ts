@@ -1,4 +1,4 @@
-import type { Viewport } from '../../protocol/contract/views.ts';
+import type { HistorySize, Viewport } from '../../protocol/contract/views.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { ACK_STEP } from '../../protocol/messages.ts';
 import { FrozenHistory } from '../../terminal/frozen-history.ts';
@@ -47,9 +47,10 @@ export class RowViewer extends Viewer {
     throw new PaddockError('stale', 'That history has been closed. Open it again.');
   }
 
-  freeze(): { lines: number; columns: number } {
+  freeze(): HistorySize {
     this.#history = new FrozenHistory(this.screen.engine);
-    return { lines: this.#history.lines.length, columns: this.#history.columns };
+    const { lines, columns, screenStart } = this.#history;
+    return { lines: lines.length, columns, screenStart };
   }
 
   thaw(): void {

@@ -79,6 +79,11 @@ export const panes = {
   /** The user has this pane in a focused view, so a finished turn becomes `idle`. */
   seen: procedure(userOnly('take an item out of the inbox'))({ pane }),
   /** Fails with `control-held` while another client is using the pane. */
-  takeControl: procedure(AGENTS)({ pane, take }),
+  takeControl: procedure(AGENTS)({
+    pane,
+    take,
+    /** Until its first key it counts as unused, so it keeps no script, prompt or other client waiting. */
+    idle: z.boolean().default(false),
+  }),
   releaseControl: procedure(AGENTS)({ pane }),
 };

@@ -41,6 +41,13 @@ export type Viewport = z.output<typeof viewport>;
 /** The client picks a view's id, so that it can take frames that arrive before the call returns. */
 const view = index;
 
+export interface HistorySize {
+  lines: number;
+  columns: number;
+  /** The line that was at the top of the screen. */
+  screenStart?: number;
+}
+
 export interface HistoryMatch {
   line: number;
   /** The text of that line before the match, and the part of the match that is on it. */
@@ -67,7 +74,7 @@ export const views = {
   update: procedure(ANYONE)({ view, viewport }),
   close: procedure(ANYONE)({ view }),
   /** Gives a view of rows its own copy of the pane's history, which new output does not move, until `thaw`. */
-  freeze: procedure<{ lines: number; columns: number }>(ANYONE)({ view }),
+  freeze: procedure<HistorySize>(ANYONE)({ view }),
   thaw: procedure(ANYONE)({ view }),
   /** Finds literal text, in any letter case unless it has a capital. `at` picks a match, and goes round the ends. */
   search: procedure<HistoryMatch | null>(ANYONE)({

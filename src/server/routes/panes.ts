@@ -14,7 +14,7 @@ export function assertMayStop({ groups: { records } }: Services, session: Sessio
 }
 
 export function paneRoutes(services: Services) {
-  const { panes, agents, git, tasks, groups, loads, sleep } = services;
+  const { panes, paneItems, agents, git, tasks, groups, loads, sleep } = services;
   return {
     list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
     get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
@@ -62,11 +62,11 @@ export function paneRoutes(services: Services) {
       waitFor(panes.find(input.pane), input.until, context.session.signal),
     ),
     seen: api.panes.seen.handler(({ input }) => {
-      agents.seen(input.pane);
+      paneItems.seen(input.pane);
       tasks.items.seenIn(panes.find(input.pane));
     }),
     takeControl: api.panes.takeControl.handler(({ input, context }) =>
-      panes.find(input.pane).control.take(context.session, input.take),
+      panes.find(input.pane).control.take(context.session, input.take, { idle: input.idle }),
     ),
     releaseControl: api.panes.releaseControl.handler(({ input, context }) =>
       panes.find(input.pane).control.release(context.session),

@@ -29,7 +29,7 @@ export function attachCommand(program: Command): void {
     .summary('show one pane in this terminal')
     .description(
       'Shows one pane in this terminal, at full size. It observes unless it has control.\n' +
-        'After the prefix, by default Ctrl-g: d detaches, c asks for control, t takes it, r releases it, and the prefix sends itself.',
+        'After the prefix, by default Ctrl-g: d detaches, c asks for control, t takes it, r releases it, h opens the history, and the prefix sends itself.',
     )
     .argument('<pane>', PANE_HELP)
     .option('--control', 'start in control, so that keys reach the program')

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { CONFIG_OPTION, JSON_OPTION, YES_OPTION } from '../arguments.ts';
+import { print } from '../output.ts';
 import { startWorkerCommand } from './groups.ts';
 
 /** Whether these arguments of bare `paddock` are those of `paddock tui`. */
@@ -12,8 +13,8 @@ export function tuiCommands(program: Command): void {
     .command('tui')
     .summary('open the terminal workspace (also: paddock)')
     .description(
-      "Opens the terminal workspace for this directory: the project's main agent, and its workers.\n" +
-        'It opens observing. Ctrl-g c takes control, Ctrl-g ? lists the keys, and Ctrl-g d detaches.',
+      'Opens the terminal workspace in this directory, with every task and pane. Ctrl-g ? lists the keys, and Ctrl-g d detaches.\n' +
+        'With any option it opens a group: a main agent and its workers. That opens observing, and Ctrl-g c takes control.',
     )
     .option('--agent <id>', 'the main agent to start, in place of choosing from a list')
     .option('--new', 'start a new main agent in place of one that has stopped')
@@ -23,7 +24,7 @@ export function tuiCommands(program: Command): void {
     .option(...CONFIG_OPTION)
     .option(...YES_OPTION)
     .action(async (options) => {
-      if (process.stdin.isTTY && process.stdout.isTTY) await (await import('../tui/open.ts')).openTui(options);
+      if (process.stdin.isTTY && process.stdout.isTTY) print(await (await import('../tui/open.ts')).openTui(options));
       else tui.outputHelp();
     });
 

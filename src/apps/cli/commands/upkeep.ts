@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 
 export function upkeepCommands(program: Command): void {
@@ -9,6 +9,7 @@ export function upkeepCommands(program: Command): void {
       'Opens the web workspace on a throwaway instance with scripted agents, which call no model. Ctrl-C removes it all.',
     )
     .option('--no-open', 'only print the link')
+    .addOption(new Option('--tui', 'show the terminal workspace instead, until you detach').conflicts(['open', 'json']))
     .option(...JSON_OPTION)
     .action(async (options) => (await import('../demo/demo.ts')).demo(options));
 

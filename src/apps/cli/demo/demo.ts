@@ -57,8 +57,10 @@ function moveInto(home: string): void {
   }
 }
 
-export async function demo({ open, json }: { open: boolean; json?: boolean }): Promise<void> {
+export async function demo({ open, json, tui }: { open: boolean; json?: boolean; tui?: boolean }): Promise<void> {
   assertPosix('The demo');
+  if (tui && !(process.stdin.isTTY && process.stdout.isTTY))
+    throw new PaddockError('refused', '--tui needs a terminal.');
   if (!findProgram('git', process.env))
     throw new PaddockError('refused', 'The demo needs git, which is not on your PATH.');
   const [own, home] = [{ ...process.env }, realpathSync(mkdtempSync(join(tmpdir(), 'paddock-demo-')))];
@@ -76,6 +78,11 @@ export async function demo({ open, json }: { open: boolean; json?: boolean }): P
         cwd: join(home, project),
         worktree: branch ? { branch } : undefined,
       });
+    if (tui) {
+      process.chdir(join(home, SCENES[0].project));
+      await (await import('../tui/open.ts')).openTui({});
+      return;
+    }
     const { url } = await api.web.link({ path: join(home, SCENES[0].project) });
     const { PADDOCK_HOME: instance } = process.env;
     show({ url, instance }, { json }, () => url);

@@ -1,15 +1,16 @@
-// From `paddock` to the terminal workspace. All is asked first, and only then is anything created.
+// From `paddock` to the terminal workspace. Only a group raises questions, and all are asked before anything is created.
 
 import type { Client } from '../../../client/client.ts';
+import { instancePaths } from '../../../platform/paths.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { messageOf, PaddockError } from '../../../protocol/errors.ts';
 import { describeWithheld, type Group, hasEnded } from '../../../protocol/group.ts';
 import { didYouMean } from '../../../protocol/suggest.ts';
-import { keyLabel, prefixIn } from '../../tui/keyboard.ts';
+import { Keymap } from '../../tui/keymap.ts';
+import { Memory } from '../../tui/memory.ts';
 import { type Departure, Tui } from '../../tui/tui.ts';
 import { connect, incompatible, lastingClient } from '../connect.ts';
 import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
-import { print } from '../output.ts';
 import { findProject, type Project } from './project.ts';
 import { cancelled, Questions } from './questions.ts';
 import { recoveryOf } from './recovery.ts';
@@ -28,6 +29,8 @@ interface Intent {
   start?: { how: 'first' | 'new' | 'resume'; agent?: string };
   /** The user's answer to the offer of `tui.control`, to be saved. */
   control?: 'auto' | 'manual';
+  /** Why panes that the user wanted back were not restored. */
+  unrestored?: string[];
 }
 
 async function chooseAgent(api: Api, project: Project, options: OpenOptions, questions: Questions): Promise<string> {
@@ -123,35 +126,49 @@ async function findIntent(
   if (options.yes || state.settings.user?.tui.control) return { start };
   questions.say(
     '',
-    `Paddock opens observing, with input off, and ${keyLabel(prefixIn(state))} c takes control of a pane.`,
+    `A group opens observing, with input off, and ${new Keymap(state).label('control')} takes control of a pane.`,
   );
   const auto = await questions.yesOrNo('Take control of a free pane whenever you select it, instead?', false);
   return { start, control: auto ? 'auto' : 'manual' };
 }
 
-export async function openTui(options: OpenOptions): Promise<void> {
+async function askForGroup(client: Client, project: Project, options: OpenOptions): Promise<Intent> {
+  const questions = new Questions();
+  try {
+    // A flag has already said what is wanted, and `--yes` must not restart what the user has not seen.
+    const unrestored = options.yes || options.new || options.resume ? [] : await offerRestore(client.api, questions);
+    return { unrestored, ...(await findIntent(client, project, options, questions)) };
+  } finally {
+    questions.close();
+  }
+}
+
+/** Gives what to tell the user, once they have left. */
+export async function openTui(options: OpenOptions): Promise<string> {
   const project = findProject(options.config);
   const client = lastingClient(await connect());
   await new Promise<void>((resolve) => client.subscribe(resolve));
   const { api } = client;
-  const questions = new Questions();
-  const ask = async () => {
-    // A flag has already said what is wanted, and `--yes` must not restart what the user has not seen.
-    const unrestored = options.yes || options.new || options.resume ? [] : await offerRestore(api, questions);
-    return { unrestored, ...(await findIntent(client, project, options, questions)) };
-  };
-  const { start, control, unrestored } = await ask().finally(() => questions.close());
+  const isForGroup = Object.values(options).some(Boolean) || (await api.groups.find(project))?.main;
+  const { start, control, unrestored = [] } = isForGroup ? await askForGroup(client, project, options) : {};
 
   const { id: workspace } = await api.workspaces.open({ path: project.path });
   const unsaved = control && (await api.settings.set({ key: ['tui', 'control'], value: control }).catch(messageOf));
   const how = await new Promise<Departure>((resolve, reject) => {
-    const tui = new Tui(sourcesAround(client), workspace, resolve);
+    const tui = new Tui(
+      sourcesAround(client),
+      new Memory(instancePaths().tui),
+      { workspace, startsGroup: !!start },
+      resolve,
+    );
     for (const failure of unrestored) tui.notices.fail(failure);
     if (unsaved) tui.notices.fail(`Your choice of control was not saved. ${unsaved}`);
-    const { record } = tui.roster;
+    const record = tui.view.group?.record;
     const ignored = options.new || options.resume || (options.agent && options.agent.toLowerCase() !== record?.agent);
     if (!start && ignored && record && !hasEnded(record))
-      tui.notices.fail(`The main agent is still running, so no other was started. ${tui.prefix} n starts a worker.`);
+      tui.notices.fail(
+        `The main agent is still running, so no other was started. ${tui.keys.label('new-worker')} starts a worker.`,
+      );
     if (!start) return;
     const started = tui
       .scheme()
@@ -167,9 +184,7 @@ export async function openTui(options: OpenOptions): Promise<void> {
       });
   });
   if (how === 'incompatible') throw incompatible();
-  print(
-    client.getSnapshot().status === 'online'
-      ? 'Detached. Every pane keeps running, and `paddock` comes back to them.'
-      : 'Detached. The server could not be reached: `paddock server status` says whether it runs.',
-  );
+  return client.getSnapshot().status === 'online'
+    ? 'Detached. Every pane keeps running, and `paddock` comes back to them.'
+    : 'Detached. The server could not be reached: `paddock server status` says whether it runs.';
 }

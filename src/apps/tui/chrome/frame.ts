@@ -1,10 +1,5 @@
-import type { Rect } from '../layout.ts';
+import type { Point, Rect } from '../layout/rect.ts';
 import { draw, fitted, type Line } from './line.ts';
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 /** All the chrome of one moment. Together with the panes it covers each cell once, so nothing is ever cleared. */
 export class Frame {

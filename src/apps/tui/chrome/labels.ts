@@ -8,9 +8,10 @@ import type { TuiReport } from '../../../protocol/contract/views.ts';
 import { type InboxItem, kindLabel, nameOf, whereOf } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
+import type { TaskCheck } from '../../../protocol/task.ts';
 import { clipped, fitted, type Line, lineWidth, type Span, type Style, spread, widthOf } from './line.ts';
 
-const styleOf = (tone: Tone): Style => (tone === 'quiet' ? 'dim' : tone);
+export const styleOf = (tone: Tone): Style => (tone === 'quiet' ? 'dim' : tone);
 
 export type ControlLabel = TuiReport['control'];
 
@@ -20,6 +21,14 @@ export const CONTROL_LABELS: Record<ControlPhase, ControlLabel> = {
   requesting: 'REQUESTING CONTROL',
   held: 'CONTROL READY',
   unknown: 'CONTROL UNKNOWN',
+};
+
+export const CHECK_STYLES: Record<TaskCheck['state'], Style> = {
+  none: 'dim',
+  running: 'busy',
+  passed: 'success',
+  failed: 'failure',
+  stale: 'attention',
 };
 
 export const RULE: Span = ['─', 'dim'];

@@ -1,7 +1,12 @@
 import { hasEnded } from '../../../protocol/group.ts';
 import { THIS_HOST } from '../../../protocol/host.ts';
-import { WIDE } from '../layout.ts';
+import type { CommandName } from '../../../protocol/tui-keys.ts';
+import { WIDE } from '../layout/dock.ts';
+import type { Rect } from '../layout/rect.ts';
+import { readyIn } from '../review/ready.ts';
 import { waitingIn } from '../roster.ts';
+import type { Composition } from './composition.ts';
+import { factsLine } from './facts.ts';
 import type { ControlLabel } from './labels.ts';
 import { keyHelp, keysThatFit, needYou, RULE, stateLabel } from './labels.ts';
 import { fitted, type Line, lineWidth, type Style, spread, widthOf } from './line.ts';
@@ -16,7 +21,7 @@ const CONTROL_STYLES: Record<ControlLabel, Style> = {
 
 const LONGEST_NAME = 24;
 
-/** The target, the state of control and that of input. Where there is little room, only the name gives way. */
+/** In a group: the target, the state of control and that of input. Where there is little room, only the name gives way. */
 function indicators(scene: Scene, cols: number): Line {
   const { target, control, input } = scene;
   const pad = cols >= 60 ? ' ' : '';
@@ -31,59 +36,132 @@ function indicators(scene: Scene, cols: number): Line {
   return [...role, ...fitted([[name, 'chip']], room), ...rest];
 }
 
-const COMMON_KEYS = [
-  ['?', 'help'],
-  ['c', 'control'],
-  ['w', 'panes'],
-  ['i', 'inbox'],
-  ['n', 'new'],
-  ['z', 'zoom'],
-  ['d', 'detach'],
-] as const;
+const COMMON_KEYS: [CommandName, string][] = [
+  ['help', 'help'],
+  ['new', 'new'],
+  ['diff', 'diff'],
+  ['inbox', 'inbox'],
+  ['find', 'go to'],
+  ['palette', 'palette'],
+  ['zoom', 'zoom'],
+  ['detach', 'detach'],
+];
+
+const warning = (text: string, ...keys: (readonly [string, string])[]): Line => [
+  [` ${text}`, 'attention'],
+  ...keyHelp(...keys),
+];
+
+/** Outside a group, control is spoken of only when it keeps keys from the pane. */
+function obstacle({ group, target, overlay, input, control, holder, isInterrupted, keys }: Scene): Line | null {
+  if (group || overlay || input || target?.exitCode !== null) return null;
+  if (control === 'REQUESTING CONTROL') return null;
+  if (holder) return warning(`Control is held by ${holder}.`, [keys.label('take-control'), 'takes it']);
+  if (control === 'CONTROL UNKNOWN') return warning('Input is off: the server does not answer.');
+  if (control === 'OBSERVE') return warning('Input is off.', [keys.label('control'), 'turns it on']);
+  return isInterrupted ? warning('Keys were not sent. Input is off until you pause.') : null;
+}
 
 /** What the user most needs to hear now, if anything. */
-function message(
-  { host, online, notices, afterPrefix, history, roster, target, prefix }: Scene,
-  cols: number,
-): Line | null {
-  if (afterPrefix) return keysThatFit(COMMON_KEYS, cols);
+function message(scene: Scene, cols: number): Line | null {
+  const { host, online, notices, afterPrefix, history, group, target, keys } = scene;
+  if (afterPrefix)
+    return keysThatFit(
+      COMMON_KEYS.flatMap(([name, does]) =>
+        keys
+          .keysFor(name)
+          .slice(0, 1)
+          .map((key) => [key, does] as const),
+      ),
+      cols,
+    );
   if (!online && host && host !== THIS_HOST)
-    return [[` ${host} is offline. ${prefix} w lists other panes.`, 'attention']];
-  if (!online) return [[` Reconnecting. ${prefix} d detaches.`, 'attention']];
-  if (notices.hint && !history?.typing) return [[` ${notices.hint}`, 'attention']];
+    return warning(`${host} is offline. ${keys.label('find')} lists other panes.`);
+  if (!online) return warning(`Reconnecting. ${keys.label('detach')} detaches.`);
+  if (notices.hint && !history?.typing) return warning(notices.hint);
   if (history) return history.footer(cols);
-  if (target?.restorable) return [[' Ended by a reboot.', 'attention'], ...keyHelp([`${prefix} R`, 'restores'])];
-  const stopped = roster.record && hasEnded(roster.record) && target === roster.main;
-  return stopped ? [[' Main has stopped.', 'attention'], ...keyHelp([`${prefix} s`, 'starts it'])] : null;
+  if (target?.restorable) return warning('Ended by a reboot.', [keys.label('restore'), 'restores']);
+  const stopped = group?.record && hasEnded(group.record) && target === group.main;
+  return stopped ? warning('Main has stopped.', [keys.label('start-main'), 'starts it']) : obstacle(scene);
 }
 
-const usualKeys = ({ prefix, control, overlay }: Scene): Line =>
+const usualKeys = ({ keys, control, overlay }: Scene): Line =>
   overlay || control !== 'OBSERVE'
-    ? keyHelp([`${prefix} ?`, 'help'])
-    : keyHelp([`${prefix} c`, 'take control'], [`${prefix} ?`, 'help']);
+    ? keyHelp([keys.label('help'), 'help'])
+    : keyHelp([keys.label('control'), 'take control'], [keys.label('help'), 'help']);
 
-/** The one status row of the wide layout. */
-export function wideStatus(scene: Scene, cols: number): Line {
+function dockStatus(scene: Scene, cols: number): Line {
   const left = [...indicators(scene, cols), [' '] as const];
   const urgent = message(scene, cols - lineWidth(left));
-  const zoom = roleOf(scene) === 'WORKER' && !scene.overlay ? keyHelp([`${scene.prefix} z`, 'zoom ']) : [];
-  return urgent ? [...left, ...urgent] : spread(left, [...zoom, ...usualKeys(scene), [' ']], cols);
+  if (urgent) return [...left, ...urgent];
+  const zoom = roleOf(scene) === 'WORKER' && !scene.overlay ? keyHelp([scene.keys.label('zoom'), 'zoom ']) : [];
+  const right: Line = [...zoom, ...usualKeys(scene), [' ']];
+  const facts = scene.target?.facts ? factsLine(scene, cols - lineWidth([...left, ...right])) : [];
+  return spread([...left, ...facts], right, cols);
 }
 
-/** With one pane showing, the row above the status line stands for the titles and the inbox too. */
-export function singleStatus(scene: Scene, cols: number): { hint: Line; status: Line } {
-  const { overview, target, prefix, online } = scene;
+/** With one pane of a group showing, the row above the status line stands for the titles and the inbox too. */
+function bareStatus(scene: Scene, cols: number): Line[] {
+  const { overview, target, keys, online } = scene;
   const waiting = scene.overlay ? 0 : waitingIn(overview).length;
-  const inbox: Line = waiting > 0 ? [[` ${needYou(waiting)} `, 'attentionChip'], ...keyHelp([`${prefix} i`, ''])] : [];
-  const about: Line = target ? [['─ ', 'dim'], stateLabel({ ...target, stale: !online }), [' ']] : [];
+  const inbox: Line =
+    waiting > 0 ? [[` ${needYou(waiting)} `, 'attentionChip'], ...keyHelp([keys.label('inbox'), ''])] : [];
+  const facts = target?.facts ? factsLine(scene, cols / 2) : [];
+  const about: Line = target ? [['─ ', 'dim'], stateLabel({ ...target, stale: !online }), ...facts, [' ']] : [];
   const left = indicators(scene, cols);
-  const unzoom = scene.zoomed && cols >= WIDE.cols ? keyHelp([`${prefix} z`, 'unzoom ']) : [];
-  const keys: Line = [...unzoom, ...usualKeys(scene), [' ']];
-  const roomy = lineWidth(left) + lineWidth(keys) <= cols;
+  const unzoom = scene.zoomed && cols >= WIDE.cols ? keyHelp([keys.label('zoom'), 'unzoom ']) : [];
+  const right: Line = [...unzoom, ...usualKeys(scene), [' ']];
+  const roomy = lineWidth(left) + lineWidth(right) <= cols;
+  const help: Line = [...keyHelp([keys.label('help'), 'help']), [' ']];
+  return [
+    message(scene, cols) ?? spread(about, waiting > 0 || roomy ? inbox : help, cols, RULE),
+    roomy ? spread(left, right, cols) : left,
+  ];
+}
+
+/** What waits for the user, from the right. Each can be clicked, and names its key while there is room. */
+function buttons(scene: Scene, cols: number): [CommandName, Line][] {
+  const { overview, hosts, keys, state } = scene;
+  const [waiting, ready] = [waitingIn(overview).length, readyIn(hosts).length];
+  const [merging, restorable] = [
+    Object.keys(state.landings).length,
+    Object.values(state.panes).filter((pane) => pane.restorable).length,
+  ];
+  const counted: [CommandName, number, string, Style][] = [
+    ['restore', restorable, `${restorable} to restore`, 'attentionChip'],
+    ['queue', merging, `${merging} merging`, 'selected'],
+    ['next-ready', ready, `${ready} ready`, 'successChip'],
+    ['inbox', waiting, needYou(waiting), 'attentionChip'],
+  ];
+  const shown = counted.filter(([, count]) => count > 0);
+  const worded = (label: (name: CommandName) => string): [CommandName, Line][] => [
+    ...shown.map(([name, , text, style]): [CommandName, Line] => [
+      name,
+      [[' '], [` ${text} `, style], [` ${label(name)}`, 'key']],
+    ]),
+    ['help', [[' '], ...keyHelp([keys.label('help'), 'keys '])]],
+  ];
+  const whole = worded((name) => keys.label(name));
+  return lineWidth(whole.flatMap(([, line]) => line)) <= cols / 2
+    ? whole
+    : worded((name) => keys.keysFor(name)[0] ?? '');
+}
+
+export function drawStatus(out: Composition, scene: Scene, rect: Rect): void {
+  const { cols } = rect;
+  if (scene.group) {
+    out.fill(rect, rect.rows > 1 ? bareStatus(scene, cols) : [dockStatus(scene, cols)]);
+    return;
+  }
   const urgent = message(scene, cols);
-  return {
-    hint:
-      urgent ?? spread(about, waiting > 0 || roomy ? inbox : [...keyHelp([`${prefix} ?`, 'help']), [' ']], cols, RULE),
-    status: roomy ? spread(left, keys, cols) : left,
-  };
+  const offered = buttons(scene, cols);
+  const widthOfAll = () => lineWidth(offered.flatMap(([, line]) => line));
+  while (offered.length > 0 && widthOfAll() + lineWidth(urgent ?? []) > cols) offered.pop();
+  const room = cols - widthOfAll();
+  out.fill(rect, [[...fitted(urgent ?? factsLine(scene, room), room), ...offered.flatMap(([, line]) => line)]]);
+  let left = room;
+  for (const [command, line] of offered) {
+    out.addZone({ rect: { ...rect, left, cols: lineWidth(line) }, command });
+    left += lineWidth(line);
+  }
 }

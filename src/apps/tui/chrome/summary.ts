@@ -3,7 +3,7 @@
 import { clashWarnings, repositoryAt } from '../../../client/checkouts.ts';
 import { mailIn } from '../../../client/groups.ts';
 import { awaitsUser } from '../../../protocol/mail.ts';
-import { SUMMARY_ROWS } from '../layout.ts';
+import { SUMMARY_ROWS } from '../layout/dock.ts';
 import { waitingIn } from '../roster.ts';
 import { clock, inboxLines, keyHelp, needYou, RULE } from './labels.ts';
 import { clipped, fitted, type Line, spread, wrap } from './line.ts';
@@ -21,7 +21,7 @@ function nobodyWaits({ overview: state, offlineHosts }: Scene): Line {
   ];
 }
 
-function inboxColumn({ overview: state, prefix }: Scene, cols: number): { heading: Line; lines: Line[] } {
+function inboxColumn({ overview: state, keys }: Scene, cols: number): { heading: Line; lines: Line[] } {
   const waiting = waitingIn(state);
   const title: Line = [
     ['─ ', 'dim'],
@@ -30,7 +30,7 @@ function inboxColumn({ overview: state, prefix }: Scene, cols: number): { headin
   if (waiting.length === 0) return { heading: fitted(title, cols, RULE), lines: [] };
   const count: Line = [...title, [` ${needYou(waiting.length)} `, 'attentionChip'], [' ']];
   return {
-    heading: spread(count, [...keyHelp([`${prefix} i`, cols < 60 ? '' : 'reply ']), RULE], cols, RULE),
+    heading: spread(count, [...keyHelp([keys.label('inbox'), cols < 60 ? '' : 'reply ']), RULE], cols, RULE),
     lines: inboxLines(waiting.slice(0, LIST_ROWS), state, cols),
   };
 }
@@ -67,12 +67,12 @@ function recentHeading(scene: Scene, cols: number): Line {
   const mail = mailOf(scene);
   const waiting = mail.filter(awaitsUser).length;
   const count: Line = waiting > 0 ? [[` ${waiting} mail for you `, 'attentionChip'], [' ']] : [];
-  const keys = mail.length > 0 ? [...keyHelp([`${scene.prefix} g`, cols < 60 ? '' : 'mail ']), RULE] : [];
+  const keys = mail.length > 0 ? [...keyHelp([scene.keys.label('group'), cols < 60 ? '' : 'mail ']), RULE] : [];
   return spread([['─ ', 'dim'], ['Recent ', 'strong'], ...count], keys, cols, RULE);
 }
 
 /** The newest error and how to dismiss it, in at most `most` rows. No rows if there is none. */
-export function errorLines({ notices: { errors }, prefix }: Scene, cols: number, most: number): Line[] {
+export function errorLines({ notices: { errors }, keys }: Scene, cols: number, most: number): Line[] {
   const [error] = errors;
   if (error === undefined) return [];
   const title: Line = [
@@ -82,7 +82,7 @@ export function errorLines({ notices: { errors }, prefix }: Scene, cols: number,
   const rows = wrap(error, cols - 2);
   const shown = [...rows.slice(0, most - 2), rows.slice(most - 2).join(' ')].filter(Boolean);
   return [
-    spread(title, [...keyHelp([`${prefix} e`, 'dismiss ']), ['─', 'failure']], cols, ['─', 'failure']),
+    spread(title, [...keyHelp([keys.label('dismiss'), 'dismiss ']), ['─', 'failure']], cols, ['─', 'failure']),
     ...shown.map((row): Line => [[` ${row}`]]),
   ];
 }

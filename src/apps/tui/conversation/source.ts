@@ -4,10 +4,10 @@ import { type Subject, Transcript, type TranscriptState } from '../../../client/
 import type { HistoryMatch } from '../../../protocol/contract/views.ts';
 import type { Entry } from '../../../protocol/conversation.ts';
 import { type Found, joinedText, literalPattern, matchAt, matchesIn } from '../../../protocol/lines.ts';
-import { fitted, type Line, restyle } from '../chrome/line.ts';
-import type { OverlayHost } from '../overlays/overlay.ts';
+import { fitted, type Line, lineWidth, restyle } from '../chrome/line.ts';
+import { before, through } from '../reading/cells.ts';
 import type { ReadingPosition } from '../reading/position.ts';
-import type { SearchFrom, Source } from '../reading/source.ts';
+import type { ReaderHost, SearchFrom, Source } from '../reading/source.ts';
 import { holds } from './blocks.ts';
 import { Layout } from './layout.ts';
 import { sliced } from './rows.ts';
@@ -30,7 +30,7 @@ export class ConversationSource implements Source {
   #interruptions = 0;
 
   constructor(
-    private readonly host: OverlayHost,
+    private readonly host: ReaderHost,
     subject: Subject,
     private readonly position: ReadingPosition,
   ) {
@@ -46,6 +46,10 @@ export class ConversationSource implements Source {
 
   get size(): Source['size'] {
     return { lines: this.#layout.rows.length, columns: 0 };
+  }
+
+  marginOf(line: number): number {
+    return 1 + lineWidth(this.#layout.rows[line]?.margin ?? []);
   }
 
   get state(): TranscriptState {
@@ -112,13 +116,19 @@ export class ConversationSource implements Source {
     if (this.size.lines === 0) return [[[' Nothing is saved in this conversation yet.', 'dim']]];
     return this.#layout.rows.slice(top, top + rect.rows).map(({ margin, spans, text }, row) => {
       const line: Line = [[top + row === current ? '›' : ' ', 'key'], ...margin];
-      if (this.position.selects(top + row)) return restyle(fitted([...line, ...spans], rect.cols), 'selected');
+      const marked = (from: number, to: number): Line => [
+        ...line,
+        ...sliced(spans, 0, from),
+        ...restyle(sliced(spans, from, to), 'selected'),
+        ...sliced(spans, to),
+      ];
+      const cells = this.position.selectedIn(top + row);
+      if (cells && !this.position.selectsCharacters) return restyle(fitted([...line, ...spans], rect.cols), 'selected');
+      if (cells) return marked(before(text, cells.first).length, through(text, cells.last).length);
       // At another width, the match may be on another row.
       if (found?.match.line !== top + row || !text.startsWith(found.match.before + found.match.text))
         return [...line, ...spans];
-      const [from, to] = [found.match.before.length, found.match.before.length + found.match.text.length];
-      const marked = restyle(sliced(spans, from, to), 'selected');
-      return [...line, ...sliced(spans, 0, from), ...marked, ...sliced(spans, to)];
+      return marked(found.match.before.length, found.match.before.length + found.match.text.length);
     });
   }
 

@@ -4,10 +4,9 @@ import type { Size } from '../../../protocol/pane.ts';
 import { LONGEST_QUERY } from '../../../protocol/search.ts';
 import type { State } from '../../../protocol/state.ts';
 import { age } from '../../../protocol/text.ts';
-import type { LaunchContext } from '../choices.ts';
 import { gist, keysThatFit } from '../chrome/labels.ts';
 import { type Line, spread, wrap } from '../chrome/line.ts';
-import type { Rect } from '../layout.ts';
+import type { Rect } from '../layout/rect.ts';
 import { HistoryReader } from '../reading/reader.ts';
 import type { Mouse } from '../reports.ts';
 import { Field } from './field.ts';
@@ -41,7 +40,7 @@ export class Conversations implements Overlay {
 
   constructor(
     private readonly host: OverlayHost,
-    private readonly launchContext: LaunchContext,
+    private readonly workspace: string,
   ) {
     this.#refresh();
   }
@@ -145,7 +144,7 @@ export class Conversations implements Overlay {
 
   async #load(): Promise<void> {
     const { history } = this.host.api;
-    const path = this.launchContext.state.workspaces[this.launchContext.workspace]?.path;
+    const path = this.host.host.state.workspaces[this.workspace]?.path;
     for (let typed: string | undefined; typed !== this.#query.text; ) {
       typed = this.#query.text;
       const query = typed.trim().slice(0, LONGEST_QUERY);
@@ -180,7 +179,8 @@ export class Conversations implements Overlay {
     const { host } = this;
     // Closing first means that a key pressed twice starts one pane.
     host.close(this);
-    const resumed = host.api.history.resume({ ...request, scheme: this.launchContext.scheme });
+    const { api } = host;
+    const resumed = host.scheme().then((scheme) => api.history.resume({ ...request, scheme }));
     void host.attempt(
       host.unlessMovedOn(resumed, (result) => {
         if (result.pane) {

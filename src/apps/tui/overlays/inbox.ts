@@ -19,6 +19,7 @@ import type { State } from '../../../protocol/state.ts';
 import { shortened, spelledOut } from '../../../protocol/text.ts';
 import { clock, inboxLines, keyHelp, RULE } from '../chrome/labels.ts';
 import { fitted, type Line, lineWidth, wrap } from '../chrome/line.ts';
+import { openReview, workOfTask } from '../review/open.ts';
 import { listedIn } from '../roster.ts';
 import { Field } from './field.ts';
 import { MessageOverlay } from './message.ts';
@@ -27,6 +28,9 @@ import { listWindow, moved, type Overlay, type OverlayHost, type Page } from './
 type OfPane = InboxItem & { pane: string };
 
 const SNOOZE_SECONDS = 15 * 60;
+
+/** An item that has taken another's place takes no key for this long, since the key may have been meant for that one. */
+const SETTLE_MS = 500;
 
 /** Why an item cannot be agreed to yet. */
 const UNREAD = 'Read all of it first: Space';
@@ -51,7 +55,8 @@ function actionLines(item: InboxItem & Staleness, { panes }: State, cols: number
     [item.answers.includes('option'), `1-${Math.min(item.options.length, 9)}`, 'choose'],
     [retries || replyKind(item) !== null, 'r', retries ? 'retry' : 'reply'],
     [fixableTaskOf(item) !== undefined, 'f', 'send to its agent'],
-    [item.pane !== null, 'Enter', 'open'],
+    [item.task !== undefined, 'v', 'diff'],
+    [item.pane !== null || item.task !== undefined, 'Enter', 'open'],
     [item.mail !== undefined, 'Enter', 'read'],
     [item.mail !== undefined, 'x', 'acknowledge'],
     [item.answers.includes('allow-conversation'), 'Y', 'allow for this conversation'],
@@ -69,7 +74,7 @@ function actionLines(item: InboxItem & Staleness, { panes }: State, cols: number
   return rows.map((pairs) => keyHelp(...pairs));
 }
 
-/** The inbox, with quick replies. The selection names an item, and never slides to one that the user has not chosen. */
+/** The inbox, with quick replies. The selection names an item, and moves on by itself only from one that the user has dealt with. */
 export class InboxOverlay implements Overlay {
   #selected: string | undefined;
   #reply: { to: OfPane; field: Field } | undefined;
@@ -77,6 +82,9 @@ export class InboxOverlay implements Overlay {
   readonly #unsent = new Map<string, string>();
   /** The item whose answer is on its way. */
   #answering: string | undefined;
+  /** The item that the user has acted on, and its place in the list then. */
+  #dealtWith: { id: string; at: number } | undefined;
+  #settledAt = 0;
   #list = { first: 0, rows: 0 };
   #text: { top: number; rows: number; hindrance: string | null } = { top: 0, rows: 1, hindrance: UNREAD };
   #layOutPlan: ((markdown: string, cols: number) => Line[]) | 'loading' | undefined;
@@ -88,6 +96,7 @@ export class InboxOverlay implements Overlay {
   page(_: State, { cols, rows }: Size): Page {
     const state = this.host.overview;
     const items = listedIn(state);
+    if (!items.some(({ id }) => id === this.#selected)) this.#moveOn();
     const item = items.find(({ id }) => id === this.#selected);
     const room = { cols, rows: Math.min(items.length, Math.max(1, Math.floor(rows / 4))) };
     const list = listWindow(inboxLines(items, state, cols), item ? items.indexOf(item) : -1, room, (line) => line);
@@ -131,7 +140,7 @@ export class InboxOverlay implements Overlay {
     else {
       const to = moved({ j: 'Down', k: 'Up' }[name] ?? name, at, items.length);
       if (to !== undefined) this.#choose(items[to]);
-      else if (item) this.#act(name, item);
+      else if (item && performance.now() >= this.#settledAt) this.#act(name, item);
     }
   }
 
@@ -186,13 +195,40 @@ export class InboxOverlay implements Overlay {
     if (!item || item.id === this.#selected) return;
     if (this.#reply) this.#unsent.set(this.#reply.to.pane, this.#reply.field.text);
     this.#selected = item.id;
+    this.#dealtWith = undefined;
     this.#reply = undefined;
     this.#text = { top: 0, rows: 1, hindrance: UNREAD };
+  }
+
+  /** Goes on to the next item once the work has ended well, or its item has gone. */
+  #dealWith({ id }: InboxItem, work: Promise<unknown>): Promise<void> {
+    const dealtWith = { id, at: listedIn(this.host.overview).findIndex((item) => item.id === id) };
+    this.#dealtWith = dealtWith;
+    return this.host.attempt(work.then(() => this.#moveOn())).then(() => {
+      if (this.#dealtWith === dealtWith) this.#dealtWith = undefined;
+    });
+  }
+
+  #moveOn(): void {
+    const dealtWith = this.#dealtWith;
+    if (!dealtWith || dealtWith.id !== this.#selected || this.#reply) return;
+    const others = listedIn(this.host.overview).filter(({ id }) => id !== dealtWith.id);
+    this.#selected = undefined;
+    this.#choose(others[dealtWith.at] ?? others[0]);
+    this.#settledAt = performance.now() + SETTLE_MS;
+  }
+
+  #openDiff(task: string): void {
+    const { host } = this;
+    host.select(task);
+    const record = host.host.state.tasks[splitKey(task).id];
+    if (record) void host.attempt(openReview(host, workOfTask(record)));
   }
 
   #act(key: string, item: InboxItem): void {
     const { host } = this;
     const { pane } = item;
+    const dealWith = (work: Promise<unknown>) => void this.#dealWith(item, work);
     const task = failedTaskOf(item, paneOf(item, host.overview.panes));
     const fixable = fixableTaskOf(item);
     const restorable = paneOf(item, host.overview.panes)?.restorable === true;
@@ -201,25 +237,22 @@ export class InboxOverlay implements Overlay {
     if (key === 'y' || key === 'Y') this.#agree(item, { type: key === 'y' ? 'allow' : 'allow-conversation' });
     else if (key === 'n') this.#answer(item, { type: 'deny' });
     else if (item.options[index] !== undefined) this.#agree(item, { type: 'option', index });
-    else if (key === 'f' && fixable) void host.attempt(host.on(fixable, (api, task) => api.tasks.fix({ task })));
-    else if (key === 'r' && task) void host.attempt(host.on(task, (api, task) => api.tasks.sendBack({ task })));
+    else if (key === 'f' && fixable) dealWith(host.on(fixable, (api, task) => api.tasks.fix({ task })));
+    else if (key === 'r' && task) dealWith(host.on(task, (api, task) => api.tasks.sendBack({ task })));
     else if (key === 'r' && pane && replyKind(item)) {
       this.#reply = { to: { ...item, pane }, field: new Field() };
       this.#reply.field.paste(this.#unsent.get(pane) ?? '');
     } else if (key === 'c' && pane && item.kind === 'interrupted')
-      void host.attempt(host.on(pane, (api, id) => carryOn(api, { id, restorable })));
+      dealWith(host.on(pane, (api, id) => carryOn(api, { id, restorable })));
     else if (key === 'p' && pane && ticket)
-      void host.attempt(host.on(pane, (api, id) => sendAnyway(api, { id, restorable }, ticket)));
+      dealWith(host.on(pane, (api, id) => sendAnyway(api, { id, restorable }, ticket)));
     else if (key === 'x' && pane && ticket && item.kind === 'unsent')
-      void host.attempt(host.on(pane, (api) => api.prompts.cancel({ ticket })));
-    else if (key === 'x') void host.attempt(host.on(item.id, (api, id) => api.inbox.seen({ id })));
-    else if (key === 's')
-      void host.attempt(host.on(item.id, (api, id) => api.inbox.snooze({ id, seconds: SNOOZE_SECONDS })));
+      dealWith(host.on(pane, (api) => api.prompts.cancel({ ticket })));
+    else if (key === 'x') dealWith(host.on(item.id, (api, id) => api.inbox.seen({ id })));
+    else if (key === 's') dealWith(host.on(item.id, (api, id) => api.inbox.snooze({ id, seconds: SNOOZE_SECONDS })));
     else if (key === 'Enter' && item.mail) this.#readMail(item, item.mail.id);
-    else if (key === 'Enter' && pane) {
-      host.close(this);
-      host.select(pane);
-    }
+    else if (key === 'v' && item.task) this.#openDiff(item.task.id);
+    else if (key === 'Enter') host.select(pane ?? item.task?.id ?? item.id);
   }
 
   /** A prompt is for the pane, so it is sent even if its outcome has since been seen elsewhere. */
@@ -232,7 +265,10 @@ export class InboxOverlay implements Overlay {
     if (!isRequest(item)) {
       const submitted = host.on(item.pane, (api, pane) => api.prompts.submit({ pane, bytes: Buffer.from(text) }));
       submitted.catch((error) => hasCode(error, 'held') || keep());
-      void host.attempt(submitted.then(({ queued }) => host.tell(queued ? 'Queued.' : 'Sent.')));
+      void this.#dealWith(
+        item,
+        submitted.then(({ queued }) => host.tell(queued ? 'Queued.' : 'Sent.')),
+      );
     } else if (open) {
       const answer: Answer = replyKind(item) === 'Answer' ? { type: 'text', text } : { type: 'deny', reason: text };
       this.#answer(item, answer, keep);
@@ -248,7 +284,8 @@ export class InboxOverlay implements Overlay {
     else this.#answer(item, answer);
   }
 
-  #answer({ id, pane, answers }: InboxItem, answer: Answer, failed = () => {}): void {
+  #answer(item: InboxItem, answer: Answer, failed = () => {}): void {
+    const { id, pane, answers } = item;
     const { host } = this;
     if (!answers.includes(answer.type)) {
       if (pane) host.tell('Not from here: Enter opens its pane.');
@@ -259,7 +296,10 @@ export class InboxOverlay implements Overlay {
     this.#answering = id;
     const answered = host.on(id, (api, id) => api.inbox.answer({ id, answer }));
     answered.catch(failed);
-    void host.attempt(answered.then(() => host.tell('Answered.'))).then(() => {
+    void this.#dealWith(
+      item,
+      answered.then(() => host.tell('Answered.')),
+    ).then(() => {
       if (this.#answering === id) this.#answering = undefined;
     });
   }

@@ -1,12 +1,19 @@
+import type { ColorScheme } from '../../../protocol/colors.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import type { Size } from '../../../protocol/pane.ts';
 import type { State } from '../../../protocol/state.ts';
 import { fitted, type Line, restyle } from '../chrome/line.ts';
-import type { Rect } from '../layout.ts';
+import type { ListedHost } from '../host-sessions.ts';
+import type { Keymap } from '../keymap.ts';
+import type { Rect } from '../layout/rect.ts';
+import type { Memory } from '../memory.ts';
+import type { OuterTerminal } from '../outer-terminal.ts';
 import type { Mouse } from '../reports.ts';
 
 export interface Page {
   title: string;
+  /** Follows the title. */
+  about?: Line;
   lines: Line[];
   footer: Line;
 }
@@ -15,6 +22,8 @@ export interface Page {
 export interface Overlay {
   /** Whether a small terminal shows the inbox and recent events under it. */
   readonly manages?: boolean;
+  /** Whether it wants all the room that there is, as a diff does. */
+  readonly wide?: boolean;
   /** While set, Escape is a key like any other, and does not close it. */
   readonly keepsEscape?: boolean;
   page(state: State, room: Rect): Page;
@@ -22,7 +31,7 @@ export interface Overlay {
   /** False if nothing is being typed. */
   paste?(text: string): boolean;
   /** A click on a row of its page. */
-  click?(row: number, state: State): void;
+  click?(row: number, state: State, column: number): void;
   /** False leaves the event to the usual handling. */
   mouse?(mouse: Mouse): boolean;
   closed?(): void;
@@ -31,15 +40,29 @@ export interface Overlay {
 /** What an overlay may do to the terminal workspace. */
 export interface OverlayHost {
   readonly api: Api;
-  /** All hosts together. `on`, `select`, `enter` and `promote` take its ids. */
+  readonly keys: Keymap;
+  readonly memory: Memory;
+  readonly terminal: Pick<OuterTerminal, 'lend'>;
+  /** The one that shows, which `api` is for. */
+  readonly host: ListedHost;
+  readonly hosts: ListedHost[];
+  /** All hosts together. `on`, `select`, `enter` and `promote` take its ids, and keys. */
   readonly overview: State;
   readonly offlineHosts: string[];
   /** Calls the host of an id, with the id that it has there. */
   on<T>(id: string, call: (api: Api, id: string) => Promise<T>): Promise<T>;
   open(overlay: Overlay): void;
+  /** Opens it over the one that shows, which closing it goes back to. */
+  push(overlay: Overlay): void;
+  isShowing(overlay: object): boolean;
   /** Closes the overlay, if it is still the one showing. */
   close(overlay: object): void;
-  select(pane: string, options?: { zoom?: boolean }): void;
+  select(taskOrPane: string, options?: { zoom?: boolean }): void;
+  /** Keys wait meanwhile, since they are meant for what starts. */
+  selectOnceStarted(starting: Promise<{ id: string }>): void;
+  /** For work that decides where the next keys go. */
+  withKeysHeld<T>(work: Promise<T>): Promise<T>;
+  scheme(): Promise<ColorScheme | undefined>;
   enter(workspace: string): void;
   promote(pane: string): void;
   /** Shows the result of slow work, unless the user has since turned to something else, whose keys it would take. */

@@ -49,7 +49,7 @@ export class Picker implements Overlay {
     const { first, lines } = listWindow(all, this.#selected, room, (line) => line);
     this.#first = first;
     const isolating = this.#choices[this.#selected]?.isolate ? keyHelp([' b', 'on its own branch']) : [];
-    const keys = [...keyHelp(['Enter', 'or a number starts it']), ...isolating];
+    const keys = [...keyHelp(['Enter', 'or a number chooses']), ...isolating];
     return { title, lines, footer: this.#branch?.line('Branch:', room.cols) ?? keys };
   }
 

@@ -1,9 +1,13 @@
 import type { HistoryMatch, HistoryWindow } from '../../../protocol/contract/views.ts';
 import { widthOf } from '../chrome/line.ts';
-import type { Rect } from '../layout.ts';
+import { clamp, type Rect } from '../layout/rect.ts';
+import type { Run } from './cells.ts';
 import type { Source } from './source.ts';
 
-const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(value, most));
+export interface Spot {
+  line: number;
+  cell: number;
+}
 
 /** Where someone is in a history: what shows, the current line, the selection and the match. */
 export class ReadingPosition {
@@ -11,27 +15,36 @@ export class ReadingPosition {
   top = 0;
   column = 0;
   line = 0;
-  /** The other end of the selected lines. */
-  anchor: number | undefined;
+  /** The cursor's place in the text of its line. */
+  cell = 0;
+  /** The other end of the selection. */
+  anchor: Spot | undefined;
+  /** A selection is of whole lines until the cursor has been moved along one. */
+  selectsCharacters = false;
   found: { text: string; match: HistoryMatch } | undefined;
 
   constructor(public rect: Rect) {}
 
   get lastTop(): number {
-    return Math.max(0, this.size.lines - this.rect.rows);
+    return Math.max(0, this.size.lines - this.rect.rows, this.size.screenStart ?? 0);
   }
 
-  get selection(): [number, number] {
-    const anchor = this.anchor ?? this.line;
-    return [Math.min(anchor, this.line), Math.max(anchor, this.line)];
+  get spot(): Spot {
+    return { line: this.line, cell: this.cell };
+  }
+
+  get selection(): [Spot, Spot] {
+    const [spot, anchor = spot] = [this.spot, this.anchor];
+    return (anchor.line - spot.line || anchor.cell - spot.cell) < 0 ? [anchor, spot] : [spot, anchor];
   }
 
   /** For the server to paint. */
   get window(): HistoryWindow {
     const { top, column, rect, found } = this;
-    const marks = Array.from({ length: rect.rows }, (_, row) => top + row)
-      .filter((line) => this.selects(line))
-      .map((line) => ({ line, from: 0, to: column + rect.cols }));
+    const marks = Array.from({ length: rect.rows }, (_, row) => top + row).flatMap((line) => {
+      const cells = this.selectedIn(line);
+      return cells ? { line, from: cells.first, to: Math.min(cells.last + 1, column + rect.cols) } : [];
+    });
     if (found && this.anchor === undefined) {
       const { line, before, text } = found.match;
       marks.push({ line, from: widthOf(before), to: widthOf(before + text) });
@@ -39,9 +52,18 @@ export class ReadingPosition {
     return { line: top, column, marks };
   }
 
-  selects(line: number): boolean {
-    const [first, last] = this.selection;
-    return this.anchor !== undefined && line >= first && line <= last;
+  selectedIn(line: number): Run | undefined {
+    const [start, end] = this.selection;
+    if (!this.anchor || line < start.line || line > end.line) return undefined;
+    const first = this.selectsCharacters && line === start.line ? start.cell : 0;
+    return { first, last: this.selectsCharacters && line === end.line ? end.cell : Number.POSITIVE_INFINITY };
+  }
+
+  /** Moves along the line, and pans to keep the cursor in sight. */
+  goToCell(cell: number): void {
+    this.cell = Math.max(0, cell);
+    this.selectsCharacters = true;
+    this.pan(clamp(this.column, this.cell - this.rect.cols + 1, this.cell));
   }
 
   goTo(line: number): void {
@@ -76,7 +98,8 @@ export class ReadingPosition {
     const { anchor, found } = this;
     const [line, match] = [moved(this.line) ?? size.lines, found && moved(found.match.line)];
     this.size = size;
-    this.anchor = anchor === undefined ? undefined : moved(anchor);
+    const anchorLine = anchor && moved(anchor.line);
+    this.anchor = anchor && anchorLine !== undefined ? { ...anchor, line: anchorLine } : undefined;
     this.found = found && match !== undefined ? { ...found, match: { ...found.match, line: match } } : undefined;
     this.top += line - this.line;
     this.goTo(line);

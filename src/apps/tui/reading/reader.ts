@@ -1,18 +1,23 @@
 import type { Subject } from '../../../client/transcript.ts';
 import type { HistoryWindow } from '../../../protocol/contract/views.ts';
-import type { Point } from '../chrome/frame.ts';
+import type { Pane } from '../../../protocol/pane.ts';
 import { type KeyHint, keysThatFit } from '../chrome/labels.ts';
 import { type Line, lineWidth, widthOf } from '../chrome/line.ts';
 import type { ConversationSource } from '../conversation/source.ts';
-import type { Rect } from '../layout.ts';
+import type { Point, Rect } from '../layout/rect.ts';
 import { Field } from '../overlays/field.ts';
-import type { OverlayHost } from '../overlays/overlay.ts';
 import type { Mouse } from '../reports.ts';
 import { ReadingPosition } from './position.ts';
-import { freezeScrollback, type SearchFrom, type Source } from './source.ts';
+import { MOTIONS, selectedText, selectToken } from './selecting.ts';
+import { freezeScrollback, type ReaderHost, type SearchFrom, type Source } from './source.ts';
 
 const WHEEL_LINES = 3;
 const LONGEST_SEARCH = 1000;
+const DOUBLE_CLICK_MS = 400;
+
+/** A shell that an agent left behind has output of its own. */
+export const firstSourceFor = ({ agent, restorable }: Pane): ReaderOptions['first'] =>
+  agent !== null || restorable ? 'conversation' : 'scrollback';
 
 export interface ReaderOptions {
   /** The conversation, or the pane that may have one. */
@@ -22,6 +27,8 @@ export interface ReaderOptions {
   first: 'conversation' | 'scrollback';
   /** It is left when the wheel brings it back to the end. */
   passing?: boolean;
+  /** It was opened by a drag, and is left once that has been copied. */
+  forOneCopy?: boolean;
   leave(): void;
 }
 
@@ -36,9 +43,10 @@ export class HistoryReader {
   /** Keys act in order, though some wait for the server. */
   readonly #waiting: (() => unknown)[] = [];
   #closed = false;
+  #click = { x: -1, y: -1, at: 0, count: 0 };
 
   constructor(
-    private readonly host: OverlayHost,
+    private readonly host: ReaderHost,
     private readonly reading: ReaderOptions,
   ) {
     this.#then(async () => {
@@ -51,8 +59,9 @@ export class HistoryReader {
   }
 
   get cursor(): Point | 'hidden' {
-    const { rect, line, top } = this.#position;
-    return this.typing ? 'hidden' : { x: rect.left, y: rect.top + line - top };
+    const { rect, line, top, cell, column } = this.#position;
+    const x = Math.min((this.#source?.marginOf(line) ?? 0) + Math.max(0, cell - column), rect.cols - 1);
+    return this.typing ? 'hidden' : { x: rect.left + x, y: rect.top + line - top };
   }
 
   /** What to show in this rectangle: lines to draw, or a window for the server to paint. Neither while it loads. */
@@ -82,6 +91,8 @@ export class HistoryReader {
       conversation !== undefined && ['o', 'unfold'],
       found ? ['n N', roomy ? 'older, newer' : 'next'] : ['/', roomy ? 'search' : 'find'],
       ['v y', 'copy'],
+      ['w b', 'by word'],
+      ['W', 'select word'],
     ];
     return [
       ...chip,
@@ -102,17 +113,18 @@ export class HistoryReader {
     return this.typing || this.#waiting.length > 0;
   }
 
-  mouse({ action, y }: Mouse): void {
+  mouse(mouse: Mouse): void {
+    const { action } = mouse;
+    const clicks = action === 'press' ? this.#countClick(mouse) : 0;
     this.#then(() => {
       const position = this.#position;
       const atEnd = position.top >= position.lastTop && !this.#conversation?.state.hasLater;
       if (action === 'wheel-down' && this.reading.passing && atEnd) this.reading.leave();
       else if (action === 'wheel-up' || action === 'wheel-down')
         position.scroll(action === 'wheel-up' ? -WHEEL_LINES : WHEEL_LINES);
-      else if (action === 'press' || action === 'drag') {
-        position.anchor = action === 'press' ? undefined : (position.anchor ?? position.line);
-        position.goTo(position.top + y - position.rect.top);
-      } else if (action === 'release' && position.anchor !== undefined) return this.#copy();
+      else if (action === 'press' || action === 'drag') return this.#point(mouse, clicks);
+      else if (action === 'release' && position.anchor !== undefined) return this.#copy();
+      else if (action === 'release' && this.reading.forOneCopy) this.reading.leave();
       else if (action === 'release') this.#conversation?.toggle({ headingOnly: true });
     });
   }
@@ -125,6 +137,23 @@ export class HistoryReader {
   close(): void {
     this.#closed = true;
     this.#source?.close();
+  }
+
+  #countClick({ x, y }: Mouse): number {
+    const [last, at] = [this.#click, performance.now()];
+    const isAgain = last.x === x && last.y === y && at - last.at < DOUBLE_CLICK_MS;
+    this.#click = { x, y, at, count: isAgain ? last.count + 1 : 1 };
+    return this.#click.count;
+  }
+
+  /** A drag selects characters, two clicks a word, and three the line. */
+  #point({ action, x, y }: Mouse, clicks: number): unknown {
+    const [position, source] = [this.#position, this.#source];
+    position.anchor = action === 'press' ? undefined : (position.anchor ?? position.spot);
+    position.goTo(position.top + y - position.rect.top);
+    position.goToCell(position.column + x - position.rect.left - (source?.marginOf(position.line) ?? 0));
+    if (clicks === 2) return source && selectToken(position, source);
+    if (clicks > 2) Object.assign(position, { anchor: position.spot, selectsCharacters: false });
   }
 
   /** False if the pane has none. */
@@ -184,16 +213,16 @@ export class HistoryReader {
 
   #key(name: string): unknown {
     const [position, conversation] = [this.#position, this.#conversation];
-    const { rows, cols } = position.rect;
+    const { rows } = position.rect;
     const is = (...names: string[]) => names.includes(name);
     if (is('Up', 'k')) return position.goTo(position.line - 1);
     if (is('Down', 'j')) return position.goTo(position.line + 1);
-    if (is('PageUp', 'b', 'C-b')) return position.scroll(-rows);
+    if (is('PageUp', 'C-b')) return position.scroll(-rows);
     if (is('PageDown', ' ', 'C-f')) return position.scroll(rows);
     if (is('C-u', 'C-d')) return position.scroll(Math.ceil(rows / 2) * (is('C-u') ? -1 : 1));
     if (is('Home', 'g')) return conversation ? conversation.jumpTo('start') : position.goTo(0);
     if (is('End', 'G')) return conversation ? conversation.jumpTo('end') : position.goTo(Number.POSITIVE_INFINITY);
-    if (is('Left', 'Right')) return position.pan(position.column + Math.ceil(cols / 2) * (is('Left') ? -1 : 1));
+    if (Object.hasOwn(MOTIONS, name)) return this.#source && MOTIONS[name]?.(position, this.#source);
     if (is('Tab')) return this.#swap();
     if (is('O')) return conversation?.toggleAll();
     if (is('o') && conversation)
@@ -203,8 +232,10 @@ export class HistoryReader {
     if (is('n', 'N') && position.found)
       return this.#find(position.found.text, { match: position.found.match, step: is('n') ? -1 : 1 });
     if (is('/', '?')) this.#search = new Field();
-    else if (is('v', 'V')) position.anchor = position.anchor === undefined ? position.line : undefined;
-    else if (is('Escape') && position.anchor !== undefined) position.anchor = undefined;
+    else if (is('v', 'V')) {
+      position.anchor = position.anchor ? undefined : position.spot;
+      position.selectsCharacters &&= is('v');
+    } else if (is('Escape') && position.anchor !== undefined) position.anchor = undefined;
     else if (is('Escape', 'q', 'C-c')) this.reading.leave();
   }
 
@@ -221,14 +252,20 @@ export class HistoryReader {
     position.found = match ? { text, match } : undefined;
     if (!match) return this.host.tell(`Not found: ${text}`);
     position.centre(match.line);
+    position.cell = widthOf(match.before);
     position.pan(widthOf(match.before + match.text) > position.rect.cols ? widthOf(match.before) : 0);
   }
 
   async #copy(): Promise<void> {
     if (!this.#source) return;
-    const [from, to] = this.#position.selection;
-    this.host.copy(await this.#source.text(from, to));
-    this.#position.anchor = undefined;
-    this.host.tell(from === to ? 'Copied 1 line.' : `Copied ${to - from + 1} lines.`);
+    const position = this.#position;
+    const [start, end] = position.selection;
+    const text = await selectedText(position, this.#source);
+    this.host.copy(text);
+    const isPart = position.anchor && position.selectsCharacters && start.line === end.line;
+    const [count, unit] = isPart ? [[...text].length, 'character'] : [end.line - start.line + 1, 'line'];
+    position.anchor = undefined;
+    this.host.tell(`Copied ${count} ${unit}${count === 1 ? '' : 's'}.`);
+    if (this.reading.forOneCopy) this.reading.leave();
   }
 }

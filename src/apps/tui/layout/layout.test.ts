@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { wideLayout } from './layout.ts';
+import { wideLayout } from './layout/rect.ts';
 
 test('the wide layout covers each cell once, and the dock shows the selected worker', () => {
   const size = fc.record({ cols: fc.integer({ min: 120, max: 260 }), rows: fc.integer({ min: 32, max: 80 }) });

@@ -1,0 +1,24 @@
+import type { Client } from '../../client/client.ts';
+import { isInteractiveShell } from '../../platform/programs.ts';
+import { EXIT_UNKNOWN, type Pane } from '../../protocol/pane.ts';
+
+/** By SIGHUP, SIGKILL or SIGTERM. The user should see that, and what the shell had on its screen. */
+const ENDED_FROM_OUTSIDE = [EXIT_UNKNOWN, 129, 137, 143];
+
+export const isShell = ({ command, sandbox }: Pane): boolean =>
+  isInteractiveShell(command) || sandbox?.role === 'inspect' || sandbox?.role === 'take-over';
+
+const closing = new WeakSet<Pane>();
+
+/** Closes those of some panes that are shells which the user has left. */
+export function closeExitedShells(client: Client, ids: string[]): void {
+  const { panes } = client.getSnapshot().state;
+  for (const pane of ids.flatMap((id) => panes[id] ?? [])) {
+    const { exitCode, restorable } = pane;
+    if (exitCode === null || restorable || ENDED_FROM_OUTSIDE.includes(exitCode) || !isShell(pane) || closing.has(pane))
+      continue;
+    closing.add(pane);
+    // Another terminal may have been first.
+    client.api.panes.stop({ pane: pane.id }).catch(() => {});
+  }
+}
