@@ -1,7 +1,9 @@
 // docs/cli-reference.md, from the definitions of the commands.
 
 import type { Command } from 'commander';
-import { program } from '../src/apps/cli/main.ts';
+import { defineCommands } from '../src/apps/cli/main.ts';
+
+const program = defineCommands();
 
 export const PAGE = new URL('../docs/cli-reference.md', import.meta.url);
 

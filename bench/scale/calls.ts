@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Api } from '../../src/protocol/contract/index.ts';
 import { NEEDLES } from '../workloads/conversations.ts';
 import { projectOf } from '../workloads/fleet.ts';
-import type { Site } from './site.ts';
+import { type Site, TRIES } from './site.ts';
 
 export type Name = { [Area in keyof Api]: `${Area}.${keyof Api[Area] & string}` }[keyof Api];
 
@@ -52,6 +52,8 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
   const after = <T>(preparing: Promise<unknown>, input: T) => preparing.then(() => input);
   const checked = (n: number) => ({ task: `checked-${n}` });
   const queueMerge = (name: string) => ({ work: [{ checkout: scratch.path(name) }], env });
+  // The outcome of a merge that nobody waits for is a problem, which fails `paddock doctor`.
+  const merged = (n: number) => Promise.all(outputs['merges.add'][n]?.map(({ id }) => api.merges.wait({ id })) ?? []);
   const edit = (n: number) => writeFile(join(linked(n).checkout, 'file-0.txt'), `${performance.now()}\n`);
 
   return {
@@ -260,8 +262,11 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     },
     'tasks.report': { since: new Date(0).toISOString() },
     'merges.ready': { path },
-    'merges.add': (n) => queueMerge(`checkout-${n + 6}`),
-    'merges.wait': async (n) => ({ id: (await api.merges.add(queueMerge(`checkout-${n + 13}`)))[0]?.id ?? '' }),
+    'merges.add': (n) => after(merged(n - 1), queueMerge(`checkout-${n + 6}`)),
+    'merges.wait': async (n) => {
+      await merged(TRIES - 1);
+      return { id: (await api.merges.add(queueMerge(`checkout-${n + 13}`)))[0]?.id ?? '' };
+    },
     'merges.cancel': (n) => ({ ids: got('merges.add', n).map(({ id }) => id) }),
     'agentTools.tasks': {},
     'sandboxes.status': {},

@@ -2,9 +2,11 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { agentTest, startAgentWorld } from '../rig/agents/index.ts';
+import { git } from '../rig/git.ts';
 import { createInstance } from '../rig/instance.ts';
 import { reboot } from '../rig/reboot.ts';
 import { openTui } from '../tui/rig.ts';
+import { commits, createAgentTasks, RAN } from './tasks.ts';
 
 const LARGE = { cols: 160, rows: 44 };
 
@@ -70,9 +72,9 @@ agentTest('claude', 'codex')('Claude Code keeps its draft as main while Codex wo
   again.type('y');
   await expect.poll(() => existsSync(join(instance.project, 'allowed'))).toBe(true);
   await becomes(worker, { state: 'done' });
-  await again.shows('no longer open');
   await expect.poll(again.text).toMatch(/done +Mock reply: the tool/);
-  again.type('jrquick reply\r');
+  await again.pressUntil('jr', () => again.text().includes('Prompt:'));
+  again.type('\x15quick reply\r');
   await again.shows('Mock reply: quick reply');
 });
 
@@ -180,4 +182,43 @@ agentTest('claude')('after a reboot Claude Code is restored as the main, and the
   again.type('remember\x06');
   await again.statusIs('WORKER');
   await becomes(() => Object.values(state().panes).find((pane) => pane.id !== id), { agent: 'claude', state: 'idle' });
+});
+
+agentTest('claude')('three tasks go from their prompts to main, by keys alone', async () => {
+  const { instance, model } = await createAgentTasks('host', {
+    files: { 'paddock.toml': '[worktrees]\ncheck = "true"\n' },
+  });
+  const tui = openTui(instance, [], LARGE);
+  const shows = (pattern) => expect.poll(tui.text, { timeout: 45_000 }).toMatch(pattern);
+  await tui.shows('Nothing runs here yet');
+  for (const name of ['one', 'two', 'three']) {
+    tui.command(`nAdd ${name}. ${commits(name)}\r`);
+    if (name === 'one') await tui.shows('Run these commands?').then(() => tui.type('y'));
+    await shows(new RegExp(`─ Add ${name}`));
+  }
+
+  await shows(/3 need you/);
+  tui.command('i');
+  await tui.shows('y allow');
+  await tui.pressUntil('y', () => !tui.text().includes('permission'));
+  expect(tui.output()).not.toContain('no longer open');
+
+  await shows(/3 ready/);
+  tui.command('y');
+  await shows(/1 \+ three/);
+  tui.type('jjcSay why.\rS');
+  await expect.poll(() => model.prompts.join(), { timeout: 45_000 }).toMatch(/three:1.*Say why\./s);
+  const client = await instance.client();
+  const tasks = () => Object.values(client.getSnapshot().state.tasks);
+  await expect
+    .poll(tasks, { timeout: 45_000 })
+    .toContainEqual(expect.objectContaining({ status: 'review', message: expect.not.stringContaining(RAN) }));
+  for (const name of ['three', 'one', 'two']) {
+    await shows(new RegExp(`1 \\+ ${name}`));
+    tui.type('my');
+  }
+  await shows(/Nothing runs here yet/);
+  expect(git(instance.project, 'ls-tree', '--name-only', 'main')).toMatch(/one\n.*three\ntwo/s);
+  expect(git(instance.project, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
+  expect(git(instance.project, 'branch')).toBe('* main\n');
 });

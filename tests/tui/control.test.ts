@@ -23,7 +23,7 @@ test('keys reach only the pane under control, and are never queued', async () =>
   await expect.poll(() => [main.heard(), worker.heard()]).toEqual(['one\x02\x07two', paste]);
   expect(await instance.json('ls')).toMatchObject([
     { control: null, cols: 74, rows: 26 },
-    { control: null, cols: 120, rows: 40 },
+    { control: null, cols: 45, rows: 26 },
   ]);
 });
 

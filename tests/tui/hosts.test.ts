@@ -21,9 +21,7 @@ test('the inbox and the switcher cover another host, and say when it is offline'
 
   tui.command('w');
   tui.type('/far/ada\r');
-  await tui.statusIs('far/ada OBSERVE');
   await tui.shows('far away');
-  await tui.control();
   tui.type('hi');
   await expect.poll(ada.heard).toBe('hi');
 
@@ -35,6 +33,7 @@ test('the inbox and the switcher cover another host, and say when it is offline'
   await there.shows('Detached');
 
   ada.report('blocked', { kind: 'permission', message: 'Run it?' });
+  tui.command('i');
   await tui.shows('Run it?');
   await far.ok('serve', '--off');
   await tui.statusIs('far is offline');

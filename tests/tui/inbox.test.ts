@@ -30,7 +30,7 @@ test('a denial that is pressed twice is sent once, and does not answer the next 
   worker.report('working');
   await tui.shows('Nobody needs you');
   ask(worker, 'make install');
-  await tui.shows('no longer open');
+  await tui.shows('↓ next');
   tui.type('ny\x1b[200~y\x1b[201~');
   await tui.shows('Not pasted');
   expect([worker.heard(), main.heard()]).toEqual(['\x1b', '']);
@@ -46,6 +46,21 @@ test('a denial that is pressed twice is sent once, and does not answer the next 
   tui.type('rkeep it\r');
   expect(await decision).toEqual({ behavior: 'deny', message: 'keep it' });
   worker.report('working');
+});
+
+test("the user's own answer moves on to the next item", async () => {
+  const { instance, tui, worker } = await openOnRequest();
+  const second = await startWorker(instance, 'second');
+  ask(second, 'make install');
+  await tui.shows('Inbox, 1 of 2');
+  tui.type('n');
+  await expect.poll(worker.heard).toBe('\x1b');
+  worker.report('working');
+  await expect.poll(tui.text).toMatch(/since.*\n approve Bash: make install/);
+  expect(tui.text()).not.toContain('no longer open');
+  await tui.pressUntil('n', second.heard);
+  expect([worker.heard(), second.heard()]).toEqual(['\x1b', '\x1b']);
+  second.report('working');
 });
 
 test('a request is not allowed while the terminal has no room to show it', async () => {
@@ -150,11 +165,7 @@ test('a task that fails to start is in the inbox until it is seen, and again whe
   await tui.shows('r retry');
   expect(tui.text()).toMatch(/A task +failed +Deploy the Worker/);
   tui.type('r');
-  await tui.shows('no longer open');
-  await tui.shows('↓ next');
-  tui.type('j');
-  await tui.shows('x seen');
-  tui.type('x');
-  await tui.shows('Nobody needs you');
+  await expect.poll(() => instance.json('inbox')).toMatchObject([{ id: expect.not.stringMatching(item.id) }]);
+  await tui.pressUntil('jx', () => tui.text().includes('Nobody needs you'));
   expect([await instance.json('inbox'), await instance.json('task', 'ls')]).toMatchObject([[], [{ status: 'failed' }]]);
 });

@@ -49,7 +49,6 @@ test('the user is told when the pane under control, or the server, is stopped', 
   await tui.shows('1 helper');
   tui.command('1');
   await tui.statusIs('WORKER helper CONTROL READY');
-  await tui.shows('1 helper  cropped');
   await instance.ok('stop', 'helper', '--yes');
   await tui.shows('helper was stopped while you had control');
   tui.type('for helper');

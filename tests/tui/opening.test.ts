@@ -24,9 +24,10 @@ test('the plan finds the project root, and changes nothing', async () => {
   expect(readdirSync(instance.data)).toEqual(['config.toml']);
 });
 
-test('the first launch asks, creates nothing if cancelled, and later launches reconnect', async () => {
+test('the first launch of a group asks, creates nothing if cancelled, and later launches reconnect', async () => {
   const instance = createProject();
-  const cancelled = openTui(instance);
+  writeFileSync(join(instance.project, 'paddock.toml'), '');
+  const cancelled = openTui(instance, ['--config', 'paddock.toml']);
   await cancelled.shows('1  Codex  (default: first installed)\n  2  Claude Code');
   cancelled.type('7\r2\r');
   await cancelled.shows(`Start Claude Code in ${instance.project}?`);
@@ -36,7 +37,7 @@ test('the first launch asks, creates nothing if cancelled, and later launches re
   const { panes, workspaces, groups } = client.getSnapshot().state;
   expect([panes, workspaces, groups, existsSync(join(instance.data, 'config.toml'))]).toEqual([{}, {}, {}, false]);
 
-  const tui = openTui(instance);
+  const tui = openTui(instance, ['--config', 'paddock.toml']);
   await tui.shows('Choose the main agent');
   tui.type('2\r\r');
   await tui.shows('whenever you select it');

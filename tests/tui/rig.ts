@@ -48,6 +48,13 @@ export async function startWorker(instance, name) {
   return standIn(instance, pane);
 }
 
+/** Outside any group. */
+export async function startAgent(instance, name) {
+  const pane = await instance.json('new', '--agent', 'claude', '--name', name);
+  await instance.waitForText(pane, 'ready');
+  return standIn(instance, pane);
+}
+
 export function openTui(instance, args = [], options = {}) {
   const terminal = openTerminal(instance, args, { ...WIDE, ...options });
   const tui = {
@@ -64,6 +71,21 @@ export function openTui(instance, args = [], options = {}) {
     },
     /** In cells from 0. */
     mouse: (code, x, y, final = 'M') => terminal.type(`\x1b[<${code};${x + 1};${y + 1}${final}`),
+    /** For an inbox item that has just taken another's place, and so takes no key yet. */
+    async pressUntil(keys, isDone) {
+      const press = () => {
+        if (isDone()) return true;
+        terminal.type(keys);
+        return false;
+      };
+      await expect.poll(press, { interval: 600 }).toBe(true);
+    },
+    /** On the first place that has the text, once one has. */
+    async click(text, button = 0) {
+      await tui.shows(text);
+      const y = tui.rows().findIndex((row) => row.includes(text));
+      for (const final of 'Mm') tui.mouse(button, tui.rows()[y].indexOf(text), y, final);
+    },
     copied: () =>
       [...terminal.output().matchAll(/\x1b\]52;c;(.*?)\x07/g)].map(([, text]) =>
         Buffer.from(text, 'base64').toString(),

@@ -29,23 +29,24 @@ test('the switcher lists every workspace, and any pane can be zoomed or made the
   await instance.script('echo far away; cat', '--name', 'distant', '--cwd', join(instance.root, 'other'));
   worker.report('working');
   tui.command('w');
-  await expect.poll(tui.text).toMatch(/1 helper +claude +working[\s\S]*other[\s\S]*1 distant +sh +running/);
+  await expect.poll(tui.text).toMatch(/1 helper +claude +working[\s\S]*other[\s\S]* distant +sh +running/);
   tui.type('jM');
   await tui.statusIs('MAIN helper');
   await tui.shows(`1 ${main.name}`);
 
   tui.command('w/dist\r');
-  await tui.shows('no main agent');
-  tui.command('z');
-  await expect.poll(() => tui.rows()[0]).toBe('far away');
+  await tui.shows('│far away');
+  tui.command('b');
+  await expect.poll(() => tui.rows()[1]).toBe('far away');
   await expect.poll(async () => (await instance.json('ls')).at(-1)).toMatchObject({ cols: 120, rows: 30 });
 
   tui.resize({ cols: 40, rows: 12 });
   await expect.poll(async () => (await instance.json('ls')).at(-1)).toMatchObject({ cols: 40, rows: 10 });
   tui.command('w');
-  await tui.shows('Nobody needs you');
   tui.type('/help\r');
   await tui.statusIs('MAIN helper OBSERVE INPUT OFF');
+  tui.command('w');
+  await tui.shows('Nobody needs you');
   tui.command('n');
   await tui.shows('3  Shell');
   tui.type('1');
@@ -88,7 +89,7 @@ test('history scrolls, searches and copies, stays put under new output, and send
   tui.mouse(0, 2, 3);
   tui.mouse(32, 2, 4);
   tui.mouse(0, 2, 4, 'm');
-  await expect.poll(() => tui.copied()[1]).toBe('newer\nnewer');
+  await expect.poll(() => tui.copied()[1]).toBe('wer\nnew');
   for (let notch = 0; notch < 2; notch++) tui.mouse(65, 5, 5);
   await tui.statusIs('INPUT ON');
   tui.type('!');

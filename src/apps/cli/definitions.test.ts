@@ -3,7 +3,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PAGE, page } from '../../../scripts/generate-cli-reference.ts';
 import { complete } from './completion/complete.ts';
-import { program } from './main.ts';
+import { defineCommands } from './main.ts';
+
+const program = defineCommands();
 
 const NO_SERVER = { agents: () => ({ claude: 'Claude Code', codex: 'Codex' }), dial: async () => null };
 const offered = async (words) =>

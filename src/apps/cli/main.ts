@@ -50,7 +50,7 @@ Start with:
 Exit status: 0 done, 1 failed or refused, 2 wrong usage, 3 timed out.
 PADDOCK_HOME=DIR runs a separate instance, with all its files under DIR.`;
 
-export const program = new Command('paddock')
+const program = new Command('paddock')
   .description('Runs and supervises coding agents in real terminals that cannot be lost.')
   .exitOverride()
   .configureOutput({ outputError: (text) => warn(text.replace(/^error: /, '').trimEnd()) })
@@ -65,14 +65,15 @@ export const program = new Command('paddock')
   })
   .enablePositionalOptions();
 
-for (const register of [
-  tuiCommands,
-  webCommand,
+/** The commands that scripts run most come first. Completion needs all the others, so it comes last. */
+const definitions = [
   paneCommands,
   inputCommands,
   waitCommand,
-  sleepCommand,
   attachCommand,
+  tuiCommands,
+  webCommand,
+  sleepCommand,
   promptCommands,
   inboxCommands,
   historyCommands,
@@ -92,19 +93,25 @@ for (const register of [
   recipeCommands,
   hostCommands,
   servingCommands,
-  scriptingCommands,
   serverCommands,
   upkeepCommands,
-]) {
-  register(program);
+  scriptingCommands,
+];
+
+/** Defining every command would delay each, so this stops once it has the one that is wanted. */
+export function defineCommands(wanted?: string): Command {
+  const hasWanted = () => program.commands.some((command) => command.name() === wanted);
+  while (definitions.length > 0 && !hasWanted()) definitions.shift()?.(program);
+  groupHelp(program);
+  return program;
 }
-groupHelp(program);
 
 export async function run(): Promise<void> {
   // A reader such as `head` may close the pipe early.
   process.stdout.on('error', (error) => hasCode(error, 'EPIPE') && process.exit());
   try {
     const { host, rest: args } = takeHost(process.argv.slice(2));
+    defineCommands(args[0]);
     if (host === '') program.error('--host needs the name of a host. `paddock host ls` lists them.');
     const { name, directory } = parseHost(host ?? THIS_HOST);
     if (name === undefined && directory) process.chdir(expandHome(directory));

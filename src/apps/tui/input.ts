@@ -54,6 +54,8 @@ export class WorkspaceInput {
     const { control, controlsSelection, cover, typing, target } = this.tui;
     if (control.phase !== 'requesting' && control.phase !== 'waiting') return;
     if (!controlsSelection || cover.isOn || typing.isInterrupted || target?.exitCode !== null) return;
+    // Keys go by the pane's view, which the server must have opened by then.
+    this.tui.draw();
     this.keyboard.wait(control.request(target.id).then(() => control.held || Promise.reject()));
   }
 

@@ -16,6 +16,8 @@ const CASES = [
   ['\x1b\x07r', '\x1b<command r>'],
   ['\x07\x1b[Oz', '<focus><command z>'],
   ['\x1b[103;5u\x1b[103;5:3u\x1b[119u', '<command w>'],
+  ['\x1b[1087::103;5u\x1b[1090::110u', '<command n>'],
+  ['\x1b[105::103;5u', '\x1b[105::103;5u'],
   ['\x1b[200~a\x07d\x1b[201~', '<paste a\x07d>'],
   ['\x1b[<0;3;4M', '<mouse>'],
 ];
@@ -38,6 +40,21 @@ test('keys, commands and pastes keep their order, however the input is cut', () 
       expect(heard.join('')).toBe(cases.map(([, result]) => result).join(''));
     }),
   );
+});
+
+test('input that comes during a wait keeps its order', async () => {
+  const heard = [];
+  const keyboard = new Keyboard({
+    prefix: () => 'C-g',
+    typed: (bytes) => heard.push(`${bytes}`),
+    pasted: (bytes) => heard.push(`<paste ${bytes}>`),
+    command: (key) =>
+      keyboard.wait(Promise.resolve().then(() => (key === 'f' ? Promise.reject() : heard.push(`<${key}>`)))),
+    waitFailed: () => heard.push('<failed>'),
+  });
+  const [decoder, memory] = [new InputDecoder(), Buffer.alloc(1)];
+  for (const byte of Buffer.from('a\x07sb\x1b[200~c\x1b[201~\x07fd')) keyboard.take(decoder.decode(memory.fill(byte)));
+  await expect.poll(() => heard.join('')).toBe('a<s>b<paste c><failed>d');
 });
 
 test.each([

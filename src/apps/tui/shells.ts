@@ -8,15 +8,16 @@ const ENDED_FROM_OUTSIDE = [EXIT_UNKNOWN, 129, 137, 143];
 export const isShell = ({ command, sandbox }: Pane): boolean =>
   isInteractiveShell(command) || sandbox?.role === 'inspect' || sandbox?.role === 'take-over';
 
+export const isLeftShell = (pane: Pane): boolean =>
+  pane.exitCode !== null && !pane.restorable && !ENDED_FROM_OUTSIDE.includes(pane.exitCode) && isShell(pane);
+
 const closing = new WeakSet<Pane>();
 
 /** Closes those of some panes that are shells which the user has left. */
-export function closeExitedShells(client: Client, ids: string[]): void {
+export function closeLeftShells(client: Client, ids: string[]): void {
   const { panes } = client.getSnapshot().state;
   for (const pane of ids.flatMap((id) => panes[id] ?? [])) {
-    const { exitCode, restorable } = pane;
-    if (exitCode === null || restorable || ENDED_FROM_OUTSIDE.includes(exitCode) || !isShell(pane) || closing.has(pane))
-      continue;
+    if (!isLeftShell(pane) || closing.has(pane)) continue;
     closing.add(pane);
     // Another terminal may have been first.
     client.api.panes.stop({ pane: pane.id }).catch(() => {});

@@ -29,7 +29,7 @@ import type { Overlay, OverlayHost } from './overlays/overlay.ts';
 import { Quotas } from './quotas.ts';
 import { firstSourceFor, HistoryReader, type ReaderOptions } from './reading/reader.ts';
 import { Selection, type View } from './selection.ts';
-import { closeExitedShells } from './shells.ts';
+import { closeLeftShells, isLeftShell } from './shells.ts';
 import type { Tile } from './tiles.ts';
 import { Typing } from './typing.ts';
 
@@ -82,7 +82,7 @@ export class Tui implements OverlayHost {
       lost: () => this.leave('detached'),
     });
     this.#sessions = new HostSessions(clients, memory, (source) =>
-      openSession(source, this.terminal, this, () => this.#draw()),
+      openSession(source, this.terminal, this, () => this.draw()),
     );
     this.selection = new Selection(memory, hostName(clients.first), workspace, startsGroup);
     this.state = this.#sessions.state;
@@ -245,14 +245,14 @@ export class Tui implements OverlayHost {
   readHistory(how: Partial<Pick<ReaderOptions, 'first' | 'passing' | 'forOneCopy'>> = {}): HistoryReader | undefined {
     this.cover.lift();
     // A pane that was selected a moment ago has no view yet.
-    this.#draw();
+    this.draw();
     const { target } = this;
     const view = this.display.tiles.get(target?.id)?.view.id;
     if (!target || view === undefined) return undefined;
     const leave = () => this.cover.lift();
     const first = firstSourceFor(target);
     this.cover.history = new HistoryReader(this, { subject: { pane: target.id }, view, first, leave, ...how });
-    this.#draw();
+    this.draw();
     return this.cover.history;
   }
 
@@ -275,7 +275,44 @@ export class Tui implements OverlayHost {
 
   /** Draws once for all that changes in this turn of the event loop. */
   changed(): void {
-    this.#redraw ??= setImmediate(() => this.#draw());
+    this.#redraw ??= setImmediate(() => this.draw());
+  }
+
+  /** At once, for what needs the selection to have its view. */
+  draw(): void {
+    this.fits = atLeast(this.terminal.size, MINIMUM);
+    // A terminal that is too small has no views, and a history goes with its view.
+    if (!this.fits && this.cover.history) this.#loseHistory();
+    clearImmediate(this.#redraw);
+    this.#redraw = undefined;
+    const { state, view, target, selection, client, host } = this;
+    const input = this.#inputIsOn;
+    const scene = {
+      ...view,
+      host: this.#sessions.name,
+      hosts: this.hosts,
+      shownHost: host.name,
+      online: client.online,
+      overview: this.overview,
+      offlineHosts: this.offlineHosts,
+      state,
+      workspace: selection.workspace ? state.workspaces[selection.workspace] : undefined,
+      zoomed: selection.zoomed,
+      list: selection.showsList ? this.list : undefined,
+      overlay: this.cover.overlay,
+      history: this.cover.history,
+      notices: this.notices,
+      control: CONTROL_LABELS[this.control.phase],
+      holder: target?.control && !client.controls(target.id) ? target.control.label : null,
+      input,
+      isInterrupted: this.typing.isInterrupted,
+      quota: target?.agent && client.online ? this.#quotas.of(host.name, this.api, target.agent) : undefined,
+      keys: this.keys,
+      afterPrefix: this.#input.keyboard.afterPrefix,
+      showsKeys: this.#input.showsKeys,
+    };
+    this.display.show(scene, this.#scheme);
+    if (input && target && this.#focused !== false) this.#markSeen(target);
   }
 
   leave(how: Departure): void {
@@ -308,7 +345,7 @@ export class Tui implements OverlayHost {
     this.control.release();
     this.cover.lift();
     // That tells the host which is left that this holds nothing there.
-    this.#draw();
+    this.draw();
     this.display.tiles.show([], undefined);
     this.#sessions.show(source);
     this.display.resized();
@@ -369,14 +406,14 @@ export class Tui implements OverlayHost {
     if (this.cover.history && (!this.client.online || target?.id !== was?.id)) this.#loseHistory();
     if (target?.conversation !== was?.conversation) this.cover.history?.conversationChanged();
     const splits = (this.memory.saved.splits[this.host.name] ?? []).flatMap(leavesOf);
-    closeExitedShells(this.client, was?.exitCode === null && this.controlsSelection ? [was.id, ...splits] : splits);
+    closeLeftShells(this.client, was?.exitCode === null && this.controlsSelection ? [was.id, ...splits] : splits);
     this.notices.follow(before.state, this.state);
     this.#alertNews();
   }
 
   /** The user did not ask for this, so what they are typing must not go on into another pane. */
   #targetChanged({ target: was, group }: View): void {
-    const wasInUse = was?.exitCode === null && was.id === this.control.pane && (group || this.typing.isUnderWay);
+    const wasInUse = was && was.id === this.control.pane && (group || (this.typing.isUnderWay && !isLeftShell(was)));
     if (wasInUse && was.id !== this.target?.id) {
       const what = this.state.panes[was.id] ? 'was replaced' : 'was stopped';
       this.control.release();
@@ -398,41 +435,5 @@ export class Tui implements OverlayHost {
 
   #markSeen({ id, state }: Pane): void {
     if (state === 'done') this.api.panes.seen({ pane: id }).catch(() => {});
-  }
-
-  #draw(): void {
-    this.fits = atLeast(this.terminal.size, MINIMUM);
-    // A terminal that is too small has no views, and a history goes with its view.
-    if (!this.fits && this.cover.history) this.#loseHistory();
-    clearImmediate(this.#redraw);
-    this.#redraw = undefined;
-    const { state, view, target, selection, client, host } = this;
-    const input = this.#inputIsOn;
-    const scene = {
-      ...view,
-      host: this.#sessions.name,
-      hosts: this.hosts,
-      shownHost: host.name,
-      online: client.online,
-      overview: this.overview,
-      offlineHosts: this.offlineHosts,
-      state,
-      workspace: selection.workspace ? state.workspaces[selection.workspace] : undefined,
-      zoomed: selection.zoomed,
-      list: selection.showsList ? this.list : undefined,
-      overlay: this.cover.overlay,
-      history: this.cover.history,
-      notices: this.notices,
-      control: CONTROL_LABELS[this.control.phase],
-      holder: target?.control && !client.controls(target.id) ? target.control.label : null,
-      input,
-      isInterrupted: this.typing.isInterrupted,
-      quota: target?.agent && client.online ? this.#quotas.of(host.name, this.api, target.agent) : undefined,
-      keys: this.keys,
-      afterPrefix: this.#input.keyboard.afterPrefix,
-      showsKeys: this.#input.showsKeys,
-    };
-    this.display.show(scene, this.#scheme);
-    if (input && target && this.#focused !== false) this.#markSeen(target);
   }
 }

@@ -27,7 +27,7 @@ function quotaLeft({ windows }: Quota): Span | null {
 export function factsLine({ target, entry, quota }: Scene, cols: number): Line {
   const facts = target?.facts;
   const cost = (entry?.task && costOf(entry.task)) || (facts?.costUsd != null && dollars(facts.costUsd));
-  const name = facts?.model ?? target?.agent;
+  const name = facts?.model;
   const known = [
     name && ([name] as const),
     facts && context(facts),

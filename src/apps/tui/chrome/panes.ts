@@ -38,7 +38,9 @@ function title(scene: Scene, pane: Pane, cols: number, hidden: number): Line {
   const { group, target, input, workspace, state, online } = scene;
   const selected = pane === target;
   const style = !selected ? 'strong' : group && input ? 'successChip' : 'chip';
-  const place = pane === group?.main && !pane.task ? ` in ${workspace?.name}` : workOf(pane, state);
+  const isBesideAgent = !group && pane.task !== null && pane !== scene.entry?.pane;
+  const work = isBesideAgent ? '' : workOf(pane, state);
+  const place = pane === group?.main && !pane.task ? ` in ${workspace?.name}` : work;
   // Whoever types here may be answering a question whose end is out of sight.
   const cropped = selected && pane.cols > cols && scene.holder !== null;
   const detail: Line = [

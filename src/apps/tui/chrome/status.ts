@@ -96,7 +96,7 @@ function dockStatus(scene: Scene, cols: number): Line {
   if (urgent) return [...left, ...urgent];
   const zoom = roleOf(scene) === 'WORKER' && !scene.overlay ? keyHelp([scene.keys.label('zoom'), 'zoom ']) : [];
   const right: Line = [...zoom, ...usualKeys(scene), [' ']];
-  const facts = scene.target?.facts ? factsLine(scene, cols - lineWidth([...left, ...right])) : [];
+  const facts = factsLine(scene, cols - lineWidth([...left, ...right]));
   return spread([...left, ...facts], right, cols);
 }
 
@@ -106,7 +106,7 @@ function bareStatus(scene: Scene, cols: number): Line[] {
   const waiting = scene.overlay ? 0 : waitingIn(overview).length;
   const inbox: Line =
     waiting > 0 ? [[` ${needYou(waiting)} `, 'attentionChip'], ...keyHelp([keys.label('inbox'), ''])] : [];
-  const facts = target?.facts ? factsLine(scene, cols / 2) : [];
+  const facts = factsLine(scene, cols / 2);
   const about: Line = target ? [['─ ', 'dim'], stateLabel({ ...target, stale: !online }), ...facts, [' ']] : [];
   const left = indicators(scene, cols);
   const unzoom = scene.zoomed && cols >= WIDE.cols ? keyHelp([keys.label('zoom'), 'unzoom ']) : [];
@@ -119,10 +119,17 @@ function bareStatus(scene: Scene, cols: number): Line[] {
   ];
 }
 
+type Button = [CommandName, Line];
+
+const widthOfAll = (all: Button[]) => lineWidth(all.flatMap(([, line]) => line));
+
 /** What waits for the user, from the right. Each can be clicked, and names its key while there is room. */
-function buttons(scene: Scene, cols: number): [CommandName, Line][] {
+function buttons(scene: Scene, cols: number): Button[] {
   const { overview, hosts, keys, state } = scene;
-  const [waiting, ready] = [waitingIn(overview).length, readyIn(hosts).length];
+  const [waiting, ready] = [
+    waitingIn(overview).filter(({ task }) => task?.topic !== 'ready').length,
+    readyIn(hosts).length,
+  ];
   const [merging, restorable] = [
     Object.keys(state.landings).length,
     Object.values(state.panes).filter((pane) => pane.restorable).length,
@@ -133,18 +140,12 @@ function buttons(scene: Scene, cols: number): [CommandName, Line][] {
     ['next-ready', ready, `${ready} ready`, 'successChip'],
     ['inbox', waiting, needYou(waiting), 'attentionChip'],
   ];
-  const shown = counted.filter(([, count]) => count > 0);
-  const worded = (label: (name: CommandName) => string): [CommandName, Line][] => [
-    ...shown.map(([name, , text, style]): [CommandName, Line] => [
-      name,
-      [[' '], [` ${text} `, style], [` ${label(name)}`, 'key']],
-    ]),
-    ['help', [[' '], ...keyHelp([keys.label('help'), 'keys '])]],
-  ];
-  const whole = worded((name) => keys.label(name));
-  return lineWidth(whole.flatMap(([, line]) => line)) <= cols / 2
-    ? whole
-    : worded((name) => keys.keysFor(name)[0] ?? '');
+  const chips = counted
+    .filter(([, count]) => count > 0)
+    .map(([name, , text, style]): Button => [name, [[' '], [` ${text} `, style]]]);
+  const withKeys = chips.map(([name, line]): Button => [name, [...line, [` ${keys.label(name)} `, 'key']]]);
+  const help: Button = ['help', keyHelp([keys.label('help'), 'keys '])];
+  return [[...withKeys, help], withKeys].find((all) => widthOfAll(all) <= cols * 0.6) ?? chips;
 }
 
 export function drawStatus(out: Composition, scene: Scene, rect: Rect): void {
@@ -155,9 +156,8 @@ export function drawStatus(out: Composition, scene: Scene, rect: Rect): void {
   }
   const urgent = message(scene, cols);
   const offered = buttons(scene, cols);
-  const widthOfAll = () => lineWidth(offered.flatMap(([, line]) => line));
-  while (offered.length > 0 && widthOfAll() + lineWidth(urgent ?? []) > cols) offered.pop();
-  const room = cols - widthOfAll();
+  while (offered.length > 0 && widthOfAll(offered) + lineWidth(urgent ?? []) > cols) offered.pop();
+  const room = cols - widthOfAll(offered);
   out.fill(rect, [[...fitted(urgent ?? factsLine(scene, room), room), ...offered.flatMap(([, line]) => line)]]);
   let left = room;
   for (const [command, line] of offered) {

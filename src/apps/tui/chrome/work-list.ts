@@ -24,6 +24,8 @@ const CHECK_MARKS: Record<TaskCheck['state'], string> = {
   stale: '~ ',
 };
 
+const LEAST_COLS_FOR_WORDS = 32;
+
 interface Row {
   selects?: string;
   /** Only the rows that show are worded. */
@@ -32,10 +34,19 @@ interface Row {
 
 const brief = (count: number) => (count < 1000 ? `${count}` : `${Math.round(count / 1000)}k`);
 
-const workOf = ({ check, diff }: Task): Line => [
-  [CHECK_MARKS[check.state], CHECK_STYLES[check.state]],
-  [diff.files > 0 ? `+${brief(diff.added)} −${brief(diff.removed)} ` : '', 'dim'],
-];
+function workOf({ check, diff: { files, added, removed } }: Task, { isBrief = false } = {}): Line {
+  const size = isBrief ? `±${brief(added + removed)} ` : `+${brief(added)} −${brief(removed)} `;
+  return [
+    [CHECK_MARKS[check.state], CHECK_STYLES[check.state]],
+    [files > 0 ? size : '', 'dim'],
+  ];
+}
+
+/** Under its task, a check is just `check`. */
+function nameOf(task: Task | undefined, pane: Pane | undefined): string {
+  if (task || !pane) return pane?.label ?? task?.title ?? '';
+  return pane.task ? pane.label.replace(`${pane.task.title}: `, '') : pane.label;
+}
 
 function stateOf(task: Task | undefined, pane: Pane | undefined): { word: string; tone: Tone } {
   if (task) return stateOfTask(task, pane);
@@ -60,14 +71,20 @@ function rowsOf(task: Task | undefined, pane: Pane | undefined, indent: string, 
     const { word, tone } = stateOf(task, pane);
     return [`${word} `, host.client.online ? styleOf(tone) : 'dim'];
   };
+  const end = (cols: number, tone: Tone): Line => {
+    if (!task) return [state()];
+    if (isRoomy) return [];
+    // The mark has to stand for the state, or nothing would be left of the title.
+    if (cols < LEAST_COLS_FOR_WORDS) return workOf(task, { isBrief: true });
+    return task.diff.files > 0 && tone !== 'attention' ? workOf(task) : [state()];
+  };
   const first = (cols: number): Line => {
     const { tone } = stateOf(task, pane);
     const waits = [task, pane].some((each) => each && host.waiting.has(each.id));
-    const mark: Span = number ? [`${number}`, 'key'] : waits ? ['!', 'attentionChip'] : [MARKS[tone], styleOf(tone)];
-    const name: Span = [` ${pane?.label ?? task?.title}`, task?.status === 'done' ? 'dim' : waits ? 'strong' : 'plain'];
-    const isAtRest = tone === 'success' || tone === 'quiet' || tone === 'busy';
-    const end: Line = task && isRoomy ? [] : task && task.diff.files > 0 && isAtRest ? workOf(task) : [state()];
-    const rest = spread([name], [[' '], ...end], cols - indent.length - 1);
+    const isUrgent = waits && (!task || tone === 'attention' || tone === 'failure');
+    const mark: Span = number ? [`${number}`, 'key'] : isUrgent ? ['!', 'attentionChip'] : [MARKS[tone], styleOf(tone)];
+    const name: Span = [` ${nameOf(task, pane)}`, task?.status === 'done' ? 'dim' : waits ? 'strong' : 'plain'];
+    const rest = spread([name], [[' '], ...end(cols, tone)], cols - indent.length - 1);
     return [[indent], mark, ...(isSelected ? restyle(rest, 'selected') : rest)];
   };
   const second = (cols: number) => (task ? spread([['   '], state()], workOf(task), cols) : []);

@@ -30,6 +30,9 @@ import {
 import { close, openShell, rename, resize, split } from './panes.ts';
 import { cancel, check, fix, mergeReady, toggleDevServer } from './tasks.ts';
 
+/** Any further, and the eye would not get from a command to its key. */
+const WIDEST_COMMAND = 56;
+
 type Command = (tui: Tui) => unknown;
 
 const inWorkspace =
@@ -56,7 +59,11 @@ const findable = (tui: Tui, name: CommandName): Findable => ({
   kind: 'command',
   words: `${name}/${DOES[name]}`,
   line: (cols) =>
-    spread([[` ${DOES[name]}`]], [[tui.keys.keysFor(name).length > 0 ? ` ${tui.keys.label(name)} ` : '', 'key']], cols),
+    spread(
+      [[` ${DOES[name]}`]],
+      [[tui.keys.keysFor(name).length > 0 ? ` ${tui.keys.label(name)} ` : '', 'key']],
+      Math.min(cols, WIDEST_COMMAND),
+    ),
   open: () => runCommand(tui, name),
 });
 

@@ -66,6 +66,8 @@ export function rename(tui: Tui, pane: Pane): void {
 }
 
 async function stop(tui: Tui, pane: Pane): Promise<void> {
+  // In a group, a pane that goes while it is under control is an error.
+  if (tui.view.group) tui.control.release();
   const { notice } = await tui.api.panes.stop({ pane: pane.id });
   if (notice) tui.tell(notice);
 }

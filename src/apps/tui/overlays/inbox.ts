@@ -38,7 +38,7 @@ const NO_ROOM = 'No room to show it: dismiss the error';
 
 /** What typed text would be for an item. */
 function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | 'Change this' | null {
-  if (!isRequest(item)) return item.pane ? 'Prompt' : null;
+  if (!isRequest(item)) return item.pane && item.kind !== 'notice' ? 'Prompt' : null;
   if (item.answers.includes('text') && item.kind === 'question') return 'Answer';
   if (!item.answers.includes('deny') || item.kind !== 'permission') return null;
   return item.plan ? 'Change this' : 'Deny, because';
@@ -196,6 +196,7 @@ export class InboxOverlay implements Overlay {
     if (this.#reply) this.#unsent.set(this.#reply.to.pane, this.#reply.field.text);
     this.#selected = item.id;
     this.#dealtWith = undefined;
+    this.#settledAt = 0;
     this.#reply = undefined;
     this.#text = { top: 0, rows: 1, hindrance: UNREAD };
   }

@@ -25,9 +25,9 @@ interface Option {
 }
 
 const KINDS: Option[] = [
-  { id: 'queued', label: 'task', note: 'own branch; failed checks go back to it' },
-  { id: 'attended', label: 'attended task', note: 'own branch; it is sent nothing unasked' },
-  { id: 'plain', label: 'plain agent', note: 'in the workspace itself' },
+  { id: 'queued', label: 'task', note: 'failed checks go back to it' },
+  { id: 'attended', label: 'attended task', note: 'sent nothing unasked' },
+  { id: 'plain', label: 'plain agent', note: 'no branch of its own' },
 ];
 
 const SANDBOXES: Option[] = SANDBOX_KINDS.map((id) => ({
@@ -88,8 +88,8 @@ export class NewWork implements Overlay {
     );
     const keys: KeyHint[] = [
       ['Enter', 'start'],
-      ['Tab', 'next field'],
-      this.#focus === -1 ? ['Ctrl-j', 'new line'] : ['← →', 'change'],
+      ['Tab', 'next'],
+      this.#focus === -1 ? ['Ctrl-j', 'line'] : ['← →', 'change'],
       ['Ctrl-o', 'editor'],
     ];
     this.#firstRow = height + 1;

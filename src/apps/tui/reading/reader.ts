@@ -152,8 +152,9 @@ export class HistoryReader {
     position.anchor = action === 'press' ? undefined : (position.anchor ?? position.spot);
     position.goTo(position.top + y - position.rect.top);
     position.goToCell(position.column + x - position.rect.left - (source?.marginOf(position.line) ?? 0));
+    position.selectsCharacters = action === 'drag';
     if (clicks === 2) return source && selectToken(position, source);
-    if (clicks > 2) Object.assign(position, { anchor: position.spot, selectsCharacters: false });
+    if (clicks > 2) position.anchor = position.spot;
   }
 
   /** False if the pane has none. */
@@ -253,6 +254,7 @@ export class HistoryReader {
     if (!match) return this.host.tell(`Not found: ${text}`);
     position.centre(match.line);
     position.cell = widthOf(match.before);
+    position.selectsCharacters &&= position.anchor !== undefined;
     position.pan(widthOf(match.before + match.text) > position.rect.cols ? widthOf(match.before) : 0);
   }
 

@@ -71,8 +71,8 @@ export class DiffPainter {
       return [...indent, ['┃ ', 'attention'], [row.text, row.isHeading ? 'attention' : 'plain']];
     if (row.kind !== 'code') return [cursor];
     const { line, from, to } = row;
-    const number = `${from === 0 ? line.number : ''}`.padStart(GUTTER_COLS - 4);
-    const gutter: Line = [[`${number} ${line.sign}`.padStart(GUTTER_COLS - 2), SIGN_STYLES[line.sign]], [' ']];
+    const number = from === 0 ? `${line.number} ${line.sign}` : '↳';
+    const gutter: Line = [[number.padStart(GUTTER_COLS - 2), SIGN_STYLES[line.sign]], [' ']];
     const text: Line =
       line.sign === '+'
         ? sliced(this.#colours(line, row.file), from, to)

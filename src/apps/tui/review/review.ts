@@ -74,6 +74,10 @@ export class Review implements Overlay {
     this.#position = new DiffPosition(this.#reviewed);
     this.#painter = new DiffPainter(() => host.changed());
     void host.attempt(this.#reviewed.load()).then(() => this.#reviewed.changes ?? host.close(this));
+    const ready = Object.values(host.host.state.inbox).find(
+      ({ task }) => task?.topic === 'ready' && task.id === work.task,
+    );
+    if (ready) host.api.inbox.seen({ id: ready.id }).catch(() => {});
   }
 
   get keepsEscape(): boolean {
@@ -249,6 +253,7 @@ export class Review implements Overlay {
     if (name === 'q') return host.close(this);
     if (name === '?') return host.push(new Question(host, { title: 'Keys of a diff', text: HELP, replies: [] }));
     if (name === 'n') return reviewNextReady(host, { from: work.task, includes: false });
+    if (name === 'o' && task) return showCheck(host, task);
     // Nothing is done to what has not been shown.
     if (!changes) return undefined;
     if (name === 'c' || name === 'Enter') return this.#startComment();
@@ -261,7 +266,6 @@ export class Review implements Overlay {
     if (name === 'P') return offerPullRequest(host, work);
     if (!'oCfA='.includes(name)) return undefined;
     if (!task) return host.tell('That is for a task, and this checkout is none.');
-    if (name === 'o') return showCheck(host, task);
     if (name === 'A') return askAnotherAgent(host, task, reviewed);
     if (name === '=') return host.open(new Comparison(host, task));
     return name === 'C' ? check(host, task) : fix(host, task);
