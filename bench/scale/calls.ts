@@ -97,6 +97,7 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     'panes.loads': {},
     'panes.get': pane,
     'panes.whereabouts': pane,
+    'panes.daemons': { panes: ['pane-0'] },
     'panes.seen': pane,
     'panes.read': (n) => ({ ...pane(n), history: true }),
     'panes.wait': (n) => ({ ...pane(n), until: { text: '2000' } }),

@@ -13,7 +13,7 @@ import { followTyping } from './listening/typing.ts';
 import { followUnfinished } from './listening/unfinished.ts';
 import { memoryFor } from './memory.ts';
 import { OUTCOME } from './outcome.ts';
-import { capabilitiesOf, findProfile, type Profile, profilesIn } from './profiles.ts';
+import { capabilitiesOf, findProfile, type Profile, passedOver, profilesIn } from './profiles.ts';
 import { Tracker, type TrackerRecord } from './tracker.ts';
 
 /** One pane, with what follows its agent. */
@@ -64,15 +64,20 @@ export class Agents extends EventEmitter<{ watching: [AgentPane] }> {
   async list(callerEnv?: Environment): Promise<AgentInfo[]> {
     const login = await this.login.get();
     const env = { ...login, PATH: [callerEnv?.PATH, login.PATH].filter(Boolean).join(delimiter) };
-    return profilesIn(this.settings.user).map(({ id, name, command: [program], settings, adapter }) => ({
-      id,
-      name,
-      path: program ? findProgram(program, env) : null,
-      visible: settings.visible ?? true,
-      model: settings.model ?? null,
-      favouriteModels: settings.favourite_models ?? [],
-      capabilities: capabilitiesOf(adapter),
-    }));
+    const describe = async (profile: Profile): Promise<AgentInfo> => {
+      const { id, name, command, settings, adapter } = profile;
+      return {
+        id,
+        name,
+        path: command[0] ? findProgram(command[0], env) : null,
+        warning: await passedOver(profile, this.login),
+        visible: settings.visible ?? true,
+        model: settings.model ?? null,
+        favouriteModels: settings.favourite_models ?? [],
+        capabilities: capabilitiesOf(adapter),
+      };
+    };
+    return Promise.all(profilesIn(this.settings.user).map(describe));
   }
 
   seen(reference: string): void {

@@ -11,7 +11,7 @@ import type { Launch } from '../protocol/contract/panes.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import { CREDENTIAL_VARIABLE } from '../protocol/messages.ts';
 import type { Adapter, Injection, McpServer } from './adapter.ts';
-import type { Profile } from './profiles.ts';
+import { type Profile, passedOver } from './profiles.ts';
 
 export interface AgentLaunch extends Pick<Launch, 'cwd' | 'args' | 'model' | 'prompt'> {
   /** The HOME and the adapter's variables under which its conversation was saved. */
@@ -37,9 +37,10 @@ export async function locate(profile: Profile, callerEnv: Environment, login: Lo
   if (!findProgram(name, env)) env.PATH = [env.PATH, (await login.get()).PATH].filter(Boolean).join(delimiter);
   const program = findProgram(name, env);
   if (program) return { command: [program, ...rest], env };
+  const advice = (await passedOver(profile, login)) ?? 'Install it, and try again.';
   throw new PaddockError(
     'refused',
-    `${profile.name} is not installed: \`${name}\` is on neither this PATH nor your login shell's. Install it, and try again.`,
+    `${profile.name} is not installed: \`${name}\` is on neither this PATH nor your login shell's. ${advice}`,
   );
 }
 

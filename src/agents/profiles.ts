@@ -2,6 +2,7 @@
 
 import { isAbsolute } from 'node:path';
 import { split } from 'shlex';
+import type { LoginEnvironment } from '../platform/login-environment.ts';
 import { expandHome } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import { type Config, userConfig } from '../protocol/config.ts';
@@ -68,6 +69,12 @@ export function profilesIn({ agents }: Config): Profile[] {
       env: settings.home && homeVariable ? { [homeVariable]: expandHome(settings.home) } : {},
     };
   });
+}
+
+/** For an agent whose command the user's shell redefines, unless their settings say how it is to run. */
+export async function passedOver({ id, command: [name = ''], settings }: Profile, login: LoginEnvironment) {
+  if ((settings.command ?? settings.flags) !== undefined || !(await login.redefines(name))) return null;
+  return `\`${name}\` is an alias or a function in your shell, and Paddock does not run those. To have what it adds, set \`command\` or \`flags\` under [agents.${id}] in config.toml.`;
 }
 
 export function findProfile(id: string, config: Config): Profile {

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { installBuild } from '../platform/builds.ts';
+import { installBuild, replaceMissingNode } from '../platform/builds.ts';
 import { failedRounds, lastFailure } from '../platform/log.ts';
 import { native } from '../platform/native.ts';
 import type { Paths } from '../platform/paths.ts';
@@ -44,6 +44,7 @@ function startKeeper(paths: Paths, packageRoot: string): ChildProcess | undefine
 /** Waits for a server that is on its way. With `packageRoot`, starts one from there if none is. */
 export async function awaitServer(paths: Paths, label: string, packageRoot?: string): Promise<Connection> {
   let keeper: ChildProcess | undefined;
+  replaceMissingNode(paths.builds, process.execPath);
   const deadline = Date.now() + START_TIMEOUT_MS;
   // One round may have failed for a cause that has just been mended.
   const hopeless = failedRounds(paths.log) + 2;

@@ -104,6 +104,13 @@ export async function branchesOf(git: Git, kinds = ['heads', 'remotes']): Promis
   return lists.flatMap((list) => list.split('\n')).filter(Boolean);
 }
 
+/** The fetched branch of that name: `origin`'s, or else that of the one remote that has it. */
+export async function fetchedBranch(git: Git, branch: string): Promise<string | undefined> {
+  const found = await git.text(['for-each-ref', '--format=%(refname)', `refs/remotes/*/${branch}`]);
+  const refs = found.split('\n').filter(Boolean);
+  return refs.length === 1 ? refs[0] : refs.find((ref) => ref === `refs/remotes/origin/${branch}`);
+}
+
 export async function assertBranchName(git: Git, branch: string): Promise<void> {
   if (/^(-|HEAD$|@$)/.test(branch) || (await git.ask('check-ref-format', `refs/heads/${branch}`)) === null)
     throw new PaddockError(

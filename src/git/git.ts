@@ -31,6 +31,12 @@ export const LOCK_WAIT = { tries: 20, everyMs: 100 };
 
 const SHOWN_OUTPUT = 4000;
 
+/** This says nothing of the repository, so it must not pass for git's answer. */
+const TOO_MANY_FILES = new PaddockError(
+  'limit',
+  'Git could not be started, since the server has as many files open as `ulimit -n` allows. Stop some panes, or raise that limit.',
+);
+
 export const lockHeld = (lock: string) =>
   new PaddockError(
     'refused',
@@ -100,7 +106,7 @@ export class Git {
 
   /** Like `text`, but null if it fails, as it does outside a repository. */
   ask(...args: string[]): Promise<string | null> {
-    return this.text(args).catch(() => null);
+    return this.text(args).catch((error) => (error === TOO_MANY_FILES ? Promise.reject(error) : null));
   }
 
   /** Like `look`, for output that NULs divide. A path need not be UTF-8, so each field is its bytes as Latin-1. */
@@ -175,6 +181,7 @@ export class Git {
   #failure(program: string, error: Error, output: string): PaddockError {
     if (hasCode(error, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER'))
       return new PaddockError('limit', 'That is over the limit of 256 MB of output from git.');
+    if (hasCode(error, 'EMFILE', 'ENFILE')) return TOO_MANY_FILES;
     if (hasCode(error, 'ENOENT'))
       return new PaddockError(
         'refused',

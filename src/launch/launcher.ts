@@ -18,6 +18,7 @@ import { assertPosix } from '../platform/system.ts';
 import type { Config } from '../protocol/config.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { SandboxEntry } from '../sandboxes/sandboxes.ts';
+import { environmentAt } from './environment/index.ts';
 import type { Places } from './places.ts';
 import type { PaneProgram } from './programs.ts';
 import { agentLaunchOf, commandProgram, shellCommand } from './programs.ts';
@@ -90,7 +91,7 @@ export class Launcher {
     const workspace = grant?.workspace ?? request.workspace;
     const root = assistant ? undefined : this.#rootOf(request, workspace);
     const config = root ? this.settings.forProject(root, request.config ?? grant?.config) : this.settings.user;
-    const env = { ...(request.env ?? (await this.login.get())), PWD: cwd };
+    const env = { ...(await this.#environmentOf(request)), PWD: cwd };
 
     const { abandon, entry, ...place } = await this.places.open(id, request, env);
     try {
@@ -118,6 +119,13 @@ export class Launcher {
       await abandon();
       throw error;
     }
+  }
+
+  async #environmentOf({ cwd, env: given, sandbox, plain, agent, args = [], setup }: LaunchRequest) {
+    const env = given ?? (await this.login.get());
+    // The user's shell sees to its own.
+    const isShell = agent === undefined && args.length === 0 && !setup;
+    return sandbox || plain || isShell ? env : environmentAt(cwd, env, this.login);
   }
 
   /** The project whose settings apply. */

@@ -31,6 +31,11 @@ export class PaneFolders {
     }
   }
 
+  /** For what its program is started with, and what its hooks report. Those pass through the disk if they must. */
+  exchange(pane: Owner): string {
+    return this.journal(pane) ?? join(this.root, pane.id);
+  }
+
   remove(pane: Owner): void {
     for (const folder of [join(this.root, pane.id), pane.private && this.journal(pane)]) {
       if (folder) rmSync(folder, { recursive: true, force: true });

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { closeSync, fstatSync, statSync, writeSync } from 'node:fs';
 import { INHERITED, spawnKeeper } from '../platform/keeper.ts';
 import type { Paths } from '../platform/paths.ts';
-import { afterHandingOn, closeOnExec, openPipe, tryLock } from '../platform/syscalls.ts';
+import { closeOnExec, openPipe, tryLock } from '../platform/syscalls.ts';
 import { messageOf } from '../protocol/errors.ts';
 
 const RETRY_MS = 1000;
@@ -63,7 +63,6 @@ export class KeeperHandle {
       throw error;
     } finally {
       closeSync(reader);
-      afterHandingOn(this.#masters.values());
     }
     this.#retireKeeper();
     this.#pipe = writer;

@@ -89,6 +89,7 @@ interface PaneOptions {
   pumps: Pumps;
   endingFile: string;
   folder: string | null;
+  exchangeFolder: string;
 }
 
 /** One pseudoterminal and the program in it. */
@@ -99,6 +100,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly audience: Audience;
   /** For its files, which go when it is closed. A private pane's is in memory, or null. */
   readonly folder: string | null;
+  /** For its launch's files and its hooks' reports. */
+  readonly exchangeFolder: string;
   /** What is typed while it sleeps or wakes. */
   readonly held = new HeldInput();
   pty: Terminal | null = null;
@@ -131,11 +134,12 @@ export class Pane extends EventEmitter<PaneEvents> {
   #unreadReplies = 0;
   #heard = false;
 
-  constructor({ record, journal, pty, pumps, endingFile, folder }: PaneOptions) {
+  constructor({ record, journal, pty, pumps, endingFile, folder, exchangeFolder }: PaneOptions) {
     super();
     this.setMaxListeners(0);
     this.record = record;
     this.folder = folder;
+    this.exchangeFolder = exchangeFolder;
     this.held.holding = this.asleep;
     this.#pumps = pumps;
     this.#endingFile = endingFile;

@@ -7,6 +7,7 @@ import { removeCgroup } from '../platform/cgroups/create.ts';
 import { crashPoint } from '../platform/crash-point.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
+import type { Daemon } from '../protocol/contract/panes.ts';
 import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -20,7 +21,7 @@ import { Journal } from './journal.ts';
 import type { PaneNames } from './names.ts';
 import { assertValidName } from './names.ts';
 import { Pane } from './pane.ts';
-import { enclosingPanes, endTrees, suspendTrees, type Tree } from './process-tree.ts';
+import { daemonsOf, enclosingPanes, endTrees, suspendTrees, type Tree } from './process-tree.ts';
 import { Pumps } from './pump.ts';
 import type { PaneOwner, PanePlace } from './record.ts';
 import { DEFAULT_SIZE, forDisk, type PaneRecord, upgraded, type Version1 } from './record.ts';
@@ -197,6 +198,12 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     pane.change({ name, named: true });
   }
 
+  /** Those of a sandbox serve nothing outside it. */
+  daemons(panes: Pane[]): Daemon[] {
+    const trees = panes.filter(({ record }) => !record.sandbox).map(treeOf);
+    return daemonsOf(trees).map(({ pid, name }) => ({ pid, name }));
+  }
+
   /** Ends the panes' whole process trees, and removes the panes. */
   async stop(panes: Pane[]): Promise<void> {
     const fresh = panes.filter((pane) => !this.#stopping.has(pane));
@@ -294,14 +301,14 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     spec: Program & Pick<NewPane, 'enrich' | 'variablesFor'>,
     start: (start: Start) => Wrapper,
   ): Wrapper {
-    const { id, record, folder } = pane;
+    const { id, record, exchangeFolder: folder } = pane;
     const env = {
       ...paneEnvironment(spec.env, id),
-      ...(folder && spec.variablesFor?.(folder)),
+      ...spec.variablesFor?.(folder),
       [CREDENTIAL_VARIABLE]: issueCredential(record),
     };
     pane.startedWith = env;
-    const added = folder && spec.enrich?.(join(folder, 'launch'));
+    const added = spec.enrich?.(join(folder, 'launch'));
     return start({
       program: { ...spec, env },
       enriched: added ? { ...added, file: join(folder, 'launch.sh') } : undefined,
@@ -363,6 +370,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const pane = new Pane({
       record,
       folder,
+      exchangeFolder: folders.exchange(record),
       journal: new Journal(
         folder,
         size,

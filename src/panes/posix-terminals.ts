@@ -1,4 +1,5 @@
 import { closeSync, constants, openSync } from 'node:fs';
+import { assertRoomForPane } from '../platform/open-files.ts';
 import { openPty, sessionLeader } from '../platform/syscalls.ts';
 import { KeeperHandle } from './keeper-handle.ts';
 import { Pty } from './pty.ts';
@@ -9,6 +10,7 @@ export const openTerminals: OpenTerminals = (paths, held, report) => {
   const keeper = new KeeperHandle(paths, held, report);
 
   function open(pane: string) {
+    assertRoomForPane(keeper.masters.size);
     const { master, slavePath } = openPty();
     const pty = new Pty(master);
     const start = ({ program, enriched: added, size, endingFile }: Start) => {

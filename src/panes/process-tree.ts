@@ -54,6 +54,14 @@ class Roundup {
 
 export const processesOf = (tree: Tree): ProcessInfo[] => new Roundup([tree]).find();
 
+/** The first process of each thing that has left both its parent and its pane's session. */
+export function daemonsOf(trees: Tree[]): ProcessInfo[] {
+  const found = new Roundup(trees).find();
+  const pids = new Set(found.map(({ pid }) => pid));
+  const leaders = new Set(trees.map(({ leader }) => leader));
+  return found.filter(({ pid, parent, session }) => !pids.has(parent) && !leaders.has(session) && !leaders.has(pid));
+}
+
 /** Asks every process of the panes to end, and then kills those that do not. `hangUp` closes their ptys. */
 export async function endTrees(trees: Tree[], hangUp: () => void): Promise<void> {
   const roundup = new Roundup(trees);

@@ -19,9 +19,8 @@ const PROMPT_MS = 1500;
 
 const SLICE_BYTES = 64 * 1024;
 
-/** What one read of a pty can bring. Less has emptied it, though in a flood half of that means more is on its way. */
-const LARGEST_READ = 4095;
-export const FULL_READ = 2048;
+/** A read short of the largest has emptied the pty, though in a flood half of that means more is on its way. */
+export const FULL_READ = Math.ceil(SYSTEM.largestPtyRead / 2);
 
 /** While someone types, other panes get one read a turn, and stand aside this long for each key's echo. */
 const TYPING_MS = 1000;
@@ -122,7 +121,7 @@ export class Pump {
   }
 
   batched(): void {
-    const bytes = this.#read(BUSY_BYTES, LARGEST_READ);
+    const bytes = this.#read(BUSY_BYTES, SYSTEM.largestPtyRead);
     this.#emptyBatches = bytes === 0 ? this.#emptyBatches + 1 : 0;
     if (bytes >= BUSY_BYTES) this.wake();
     else if (this.#emptyBatches >= IDLE_BATCHES) {

@@ -11,13 +11,13 @@ import {
   renameSync,
   rmSync,
   statSync,
-  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { cp, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { pointLink } from './symlink.ts';
 import { SYSTEM } from './system.ts';
 
 /** Packages that are loaded and not bundled, each with the package that depends on it. */
@@ -39,6 +39,16 @@ export function buildAt(builds: string, link: string): string {
 
 /** The Node that runs a build. */
 export const nodeOf = (build: string): string => (SYSTEM.posix ? join(build, 'node') : process.execPath);
+
+/** Has those builds whose Node has been removed run on this one. */
+export function replaceMissingNode(builds: string, node: string): void {
+  for (const build of ['next', 'good'].map((link) => buildAt(builds, link)))
+    if (existsSync(build) && !existsSync(nodeOf(build))) pointLink(nodeOf(build), node);
+}
+
+/** This Node, by a path that outlasts `brew upgrade`. */
+export const lastingNode = (node = process.execPath): string =>
+  node.replace(/\/Cellar\/(node[^/]*)\/[^/]+\//, '/opt/$1/');
 
 export const versionAt = (packageFolder: string): string =>
   JSON.parse(readFileSync(join(packageFolder, 'package.json'), 'utf8')).version;
@@ -67,14 +77,6 @@ function fingerprint(folder: string): string {
     if (statSync(join(folder, file)).isFile()) sum = crc32(readFileSync(join(folder, file)), sum);
   }
   return sum.toString(16);
-}
-
-function pointLink(link: string, target: string): void {
-  const draft = `${link}.${process.pid}`;
-  rmSync(draft, { force: true });
-  if (SYSTEM.posix) symlinkSync(target, draft);
-  else writeFileSync(draft, target);
-  renameSync(draft, link);
 }
 
 /** Copies the installed package, unless that was done before, and makes it the next to run. Returns its name. */
@@ -142,5 +144,6 @@ export function markBuildGood(build: string): string | null {
   for (const other of readdirSync(builds)) {
     if (/^\d/.test(other) && other !== name) rmSync(join(builds, other), { recursive: true, force: true });
   }
+  replaceMissingNode(builds, process.execPath);
   return tried === name ? null : tried;
 }

@@ -11,6 +11,7 @@ import { NODE_FLAGS } from './builds.ts';
 import { NO_BUILD_STARTED } from './log.ts';
 import type { Paths } from './paths.ts';
 import { scriptShell } from './programs.ts';
+import { afterHandingOn, duplicate } from './syscalls.ts';
 
 /** Where the keeper and the server find what they inherit. Pty masters follow, in the order of their pane ids. */
 export const INHERITED = { lock: 3, predecessor: 4, firstMaster: 5 };
@@ -24,7 +25,9 @@ pause=1
 while :; do
   for build in next good; do
     [ -e "builds/$build" ] || continue
-    [ -n "$("builds/$build/node" ${NODE_FLAGS.join(' ')} "builds/$build/main.js" $1 4>&1 >&2 &)" ] && exit 0
+    node=builds/$build/node
+    [ -e "$node" ] || node=node
+    [ -n "$("$node" ${NODE_FLAGS.join(' ')} "builds/$build/main.js" $1 4>&1 >&2 &)" ] && exit 0
   done
   [ -n "$1" ] && [ -e lock ] || exit 1
   echo '${NO_BUILD_STARTED}' >&2
@@ -45,16 +48,26 @@ export interface KeeperSpec {
 
 export function spawnKeeper(paths: Paths, { lock, masters, pipe, predecessor, env }: KeeperSpec): ChildProcess {
   const log = openSync(paths.log, 'a', 0o600);
+  const given = [pipe, undefined, log, lock, predecessor, ...masters.values()];
+  const opened = [log];
+  // With `posix_spawn`, libuv mixes up descriptors whose numbers are among the slots that it fills.
+  const aboveSlots = (fd: number) => {
+    if (fd >= given.length) return fd;
+    const copy = duplicate(fd, given.length);
+    opened.push(copy);
+    return copy;
+  };
   try {
     const keeper = spawn(scriptShell(), ['-c', SCRIPT, 'paddock-keeper', [...masters.keys()].join(' ')], {
       cwd: paths.state,
       env,
       detached: true,
-      stdio: [pipe ?? 'ignore', 'ignore', log, lock, predecessor ?? 'ignore', ...masters.values()],
+      stdio: given.map((fd) => (fd === undefined ? 'ignore' : aboveSlots(fd))),
     });
     keeper.unref();
     return keeper;
   } finally {
-    closeSync(log);
+    for (const fd of opened) closeSync(fd);
+    afterHandingOn(masters.values());
   }
 }

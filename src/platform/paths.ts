@@ -20,6 +20,8 @@ export interface Paths {
   looks: string;
   scratch: string;
   hosts: string;
+  /** A link to the SSH agent of the user's newest login. */
+  sshAgent: string;
   /** What the terminal workspace keeps between openings. */
   tui: string;
   /** For checkouts and the trash, which hold the user's own work, and so are not in `state`. */
@@ -55,6 +57,7 @@ export function instancePaths(): Paths {
     looks: join(state, 'looks'),
     scratch: join(state, 'scratch'),
     hosts: join(state, 'hosts'),
+    sshAgent: join(state, 'ssh-agent'),
     tui: join(state, 'tui.json'),
     data,
     tasks: join(data, 'tasks'),

@@ -25,11 +25,13 @@ const c = {
   mmap: libc.func('intptr_t mmap(void *hint, size_t length, int protection, int flags, int fd, long offset)'),
   munmap: libc.func('int munmap(uintptr_t address, size_t length)'),
   madvise: libc.func('int madvise(uintptr_t address, size_t length, int advice)'),
+  getrlimit: libc.func('int getrlimit(int resource, void *limits)'),
   getsockopt: libc.func('int getsockopt(int fd, int level, int name, _Out_ void *value, _Inout_ uint32_t *length)'),
 };
 
 const TIOCSWINSZ = darwin ? 0x80087467 : 0x5414;
 const F_DUPFD_CLOEXEC = darwin ? 67 : 1030;
+const RLIMIT_NOFILE = darwin ? 8 : 7;
 const MAP_ANONYMOUS = darwin ? 0x1000 : 0x20;
 const [MAP_SHARED, MAP_PRIVATE, PROT_READ_WRITE, MADV_DONTNEED] = [1, 2, 3, 4];
 const [F_SETFD, F_SETFL, FD_CLOEXEC] = [2, 4, 1];
@@ -77,12 +79,20 @@ function neverBlock(fd: number): void {
   checked('fcntl', c.fcntl(fd, F_SETFL, 'int', constants.O_NONBLOCK));
 }
 
-/** On macOS, Node makes every descriptor that it hands to a child block, for the parent too. */
+/** Where libuv uses `posix_spawn`, it makes every descriptor that it hands to a child block, for the parent too. */
 export function afterHandingOn(masters: Iterable<number>): void {
-  if (darwin) for (const master of masters) neverBlock(master);
+  for (const master of masters) neverBlock(master);
 }
 
-export const duplicate = (fd: number): number => checked('fcntl', c.fcntl(fd, F_DUPFD_CLOEXEC, 'int', 0));
+export const duplicate = (fd: number, lowest = 0): number =>
+  checked('fcntl', c.fcntl(fd, F_DUPFD_CLOEXEC, 'int', lowest));
+
+/** How many descriptors this process may have. Node has raised it as far as the system allows. */
+export function descriptorLimit(): number {
+  const limits = new BigUint64Array(2);
+  checked('getrlimit', c.getrlimit(RLIMIT_NOFILE, limits));
+  return Number(limits[0]);
+}
 
 export function openPipe(): { reader: number; writer: number } {
   const fds: [number, number] = [0, 0];

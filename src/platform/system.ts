@@ -13,6 +13,8 @@ export interface System {
   shellFlags: string[];
   /** Whether a pty holds enough output that a late reader does not slow the program. */
   ptyBuffersOutput: boolean;
+  /** The most bytes that one read of a pty brings. */
+  largestPtyRead: number;
   /** A folder whose files outlive a process and never reach a disk. */
   memoryFolder: string | null;
   /** Whether lowering a thread's priority leaves the rest of its process alone. */
@@ -32,6 +34,7 @@ const LINUX: System = {
   scriptShells: [],
   shellFlags: [],
   ptyBuffersOutput: true,
+  largestPtyRead: 4095,
   memoryFolder: '/dev/shm',
   threadsHavePriorities: true,
   watchesMiss: false,
@@ -48,6 +51,7 @@ const DARWIN: System = {
   // Every terminal there starts a login shell, and users' profiles count on that.
   shellFlags: ['-l'],
   ptyBuffersOutput: false,
+  largestPtyRead: 1024,
   memoryFolder: null,
   threadsHavePriorities: false,
   // A process has one stream of events, which starts again from the present whenever a watch comes or goes.

@@ -20,6 +20,9 @@ const INSIDE = '/.paddock';
 /** All that an isolated sandbox gets of the user's environment, besides what its task names. */
 const HARMLESS = /^(LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|NO_COLOR)$/;
 
+/** Docker Desktop at times shows a mount as root's. Git reads this setting from the user's file, and not a repository's. */
+const TRUST_ANY_OWNER = '[safe]\n\tdirectory = *\n';
+
 /** All that decides whether a kind works. */
 export interface KindRequest
   extends Pick<SandboxSpec, 'limits' | 'image' | 'settings' | 'hostEnv' | 'place' | 'signal' | 'waiting'> {
@@ -70,7 +73,10 @@ export class Sandboxes {
   /** It runs no command. `id` is that of the pane that it is for, if it is for one. */
   async open(id: string, request: SandboxRequest): Promise<SandboxEntry> {
     const { isolated, remote } = SANDBOXES[request.kind];
-    const { hostEnv, home, seed, shared = null } = request;
+    const { hostEnv, home, shared = null } = request;
+    const seed = isolated
+      ? { ...request.seed, '.gitconfig': TRUST_ANY_OWNER + (request.seed?.['.gitconfig'] ?? '') }
+      : request.seed;
     const policy = (isolated && request.policy) || null;
     const [folder, net] = [this.folder(id), join(this.folder(id), 'net')];
     const mounts = [

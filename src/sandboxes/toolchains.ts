@@ -1,8 +1,8 @@
 // Which of the host's folders a sandbox needs in order to run the programs on the user's PATH, and no more: a home
 // folder holds credentials beside them.
 
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 
@@ -55,6 +55,13 @@ function besideBin(bin: string, home: string): string[] {
     : [];
 }
 
+/** The paths through which a link leads to a file, where some part of each is a link too. */
+function linksAfter(path: string): string[] {
+  if (!existsSync(path) || !lstatSync(path).isSymbolicLink() || !statSync(path).isFile()) return [];
+  const next = resolve(dirname(path), readlinkSync(path));
+  return existsSync(next) && realpathSync(next) !== next ? [next, ...linksAfter(next)] : [];
+}
+
 /** What goes with a program: its package, its toolchain, or else nothing. */
 function installationOf(program: string, home: string): string[] {
   const modules = /^.*?\/node_modules(?=\/)/.exec(program)?.[0];
@@ -78,9 +85,8 @@ export const pathFolders = (env: Environment): string[] =>
 /** Paths to mount read-only, none inside another. None is, or holds, one of `hidden`. */
 export function toolchains(env: Environment, programs: string[], hidden: string[]): string[] {
   const [home = '/'] = real(env.HOME ?? '/');
-  const folders = pathFolders(env).filter(
-    (folder) => !isSystem(realpathSync(folder)) || folder.startsWith('/usr/local'),
-  );
+  // One that only leads into the system's folders, as on NixOS, is needed under its own name.
+  const folders = pathFolders(env).filter((folder) => !isSystem(folder) || folder.startsWith('/usr/local'));
   const links = folders.flatMap((folder) =>
     readdirSync(folder, { withFileTypes: true })
       .filter((entry) => entry.isSymbolicLink())
@@ -94,6 +100,7 @@ export function toolchains(env: Environment, programs: string[], hidden: string[
       .flatMap(real)
       .filter((path) => statSync(path).isFile())
       .flatMap((path) => installationOf(path, home)),
+    ...[...links, ...programs].flatMap(linksAfter),
     ...programs,
     ...named,
     ...MANAGERS.flatMap(([name, , parts]) => parts.flatMap((part) => (roots[name] ? join(roots[name], part) : []))),

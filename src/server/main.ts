@@ -7,6 +7,7 @@ import type { Link } from '../protocol/frames.ts';
 import { createWeb } from './http/index.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { relieveMemoryPressure } from './memory-pressure.ts';
+import { guardNode } from './node-guard.ts';
 import { createCallHandler } from './router.ts';
 import { createServices } from './services/index.ts';
 import { startServices } from './services/start.ts';
@@ -14,6 +15,8 @@ import { type Peer, Session } from './session.ts';
 import { listenOnSocket } from './socket.ts';
 import { guardState } from './state-guard.ts';
 import { createUpkeep } from './upkeep.ts';
+
+if (process.platform === 'darwin') (await import('../platform/darwin/bootstrap.ts')).leaveLoginSession();
 
 const build = dirname(import.meta.filename);
 const paths = instancePaths();
@@ -23,10 +26,15 @@ process.title = 'paddock-server';
 
 const lifecycle = new Lifecycle(services, paths, build);
 const web = createWeb(services, build, accept);
+const upkeep = createUpkeep(services.settings, services.feed);
+const checkNode = guardNode(services, paths, () => lifecycle.restart());
 const host = {
   services,
   version: lifecycle.version,
-  greeted: createUpkeep(services.settings, services.feed),
+  greeted() {
+    upkeep();
+    checkNode();
+  },
   call: createCallHandler(services, lifecycle, web, recovered),
 };
 

@@ -23,8 +23,8 @@ function rebuild({ terminals, panes, store }: Services, paths: Paths, source: st
     rmSync(`${paths.database}-wal`, { force: true });
     store.copyTo(paths.database);
   }
-  for (const { folder, screen } of panes.all) {
-    if (folder) mkdirSync(reportsFolder(folder), { recursive: true, mode: 0o700 });
+  for (const { exchangeFolder, screen } of panes.all) {
+    mkdirSync(reportsFolder(exchangeFolder), { recursive: true, mode: 0o700 });
     screen.saveAfresh();
   }
   terminals.takeOver();

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
 import { SLOW_COMMAND } from '../rig/agents/markers.ts';
+import { initRepository, write } from '../rig/git.ts';
 import { historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
@@ -35,6 +36,18 @@ test("claude: the user's hooks, status line and --settings still run, and their 
   await agent.instance.waitForText(agent.pane, 'session-of-mine-id');
   await expect.poll(() => [agent.made('from-file'), agent.made('from-flag')]).toEqual([true, true]);
   expect(readFileSync(path(agent.instance), 'utf8')).toBe(settings);
+});
+
+test("claude: the repository's own status line shows in a subfolder of a checkout", async () => {
+  const statusLine = { type: 'command', command: 'echo line-of-the-project' };
+  const agent = await startAgent('claude', {
+    options: ['--cwd', 'web', '--worktree', 'fix'],
+    async prepare({ project }) {
+      initRepository(project, { 'web/a': '' });
+      write(project, { '.claude/settings.local.json': JSON.stringify({ statusLine }) });
+    },
+  });
+  await agent.instance.waitForText(agent.pane, 'line-of-the-project');
 });
 
 test('claude: its own prompt stays usable, and a whole turn passes while there is no server', async () => {

@@ -17,14 +17,16 @@ for (const agent of ['claude', 'codex'])
     180_000,
   );
 
-describe('in Docker', () =>
+describe('in Docker, as across a virtual machine', () =>
   (dockerNeeds.length > 0 ? testUnless(dockerNeeds) : agentTest('claude'))(
     WHOLE,
     async () => {
       const daemon = await startDocker();
       onTestFinished(() => daemon.stop());
       daemon.makeImage('paddock-sandbox', { '/bin/claude': entryOf(claude), '/bin/bash': '/bin/bash' });
-      await wholeTask('claude', await createAgentTasks('docker', { env: daemon.env }));
+      const world = await createAgentTasks('docker', { env: { ...daemon.env, PADDOCK_DOCKER_VM: '1' } });
+      // Only what keys can answer is offered.
+      await wholeTask('claude', world, { answers: ['allow', 'deny'] });
     },
     180_000,
   ));

@@ -66,11 +66,12 @@ export async function createAgentTasks(sandbox, { remote = false, ...options } =
 }
 
 /** From the queue to the merge, in one conversation. */
-export async function wholeTask(agent, world) {
+export async function wholeTask(agent, world, { answers = expect.arrayContaining(['allow']) } = {}) {
   const { instance, model, queue, request, becomes, inReview, skipApprovals, context } = world;
   const task = await queue(agent, commits('one'));
   const asked = await request(task, 'git commit');
   await becomes(task, { status: 'running', commits: 0 });
+  await expect.poll(async () => (await request(task, 'git commit')).answers).toEqual(answers);
   await instance.ok('answer', asked.id, 'allow');
   const { pane } = await inReview(task, RAN, { commits: 1, uncommitted: null });
   expect(git(instance.project, 'log', '-1', '--format=%s %ae', task.branch)).toBe('one test@example.com\n');

@@ -19,7 +19,7 @@ export const PASSWORD = 'open sesame';
 
 export const SSH_NEEDS = [
   ...(process.getuid() === 0 ? [] : ['root']),
-  ...['/usr/sbin/sshd', '/usr/bin/ssh', '/usr/bin/openssl'].filter((program) => !existsSync(program)),
+  ...['/usr/sbin/sshd', '/usr/bin/ssh', '/usr/bin/openssl', '/usr/bin/tini'].filter((program) => !existsSync(program)),
 ];
 
 export async function freePort() {

@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished } from 'vitest';
 import { descendants, processes, signal } from '../../src/platform/processes.ts';
@@ -39,6 +39,23 @@ testUnless(missing)("the toolchains on the user's PATH run, read-only, without w
   const env = { PATH: `${home}/.tool/bin:${home}/.local/bin:${instance.env.PATH}` };
   const task = await instance.json('task', 'new', 'Tools', '--', 'sh', '-c', script, { env });
   expect((await instance.reaches(task, 'review')).message).toBe('from its library\nlinked\n42\n2\n1');
+});
+
+testUnless(missing)('a PATH of links into a system folder works, and git there trusts any owner', async () => {
+  const instance = createTaskInstance('bwrap');
+  const { root } = instance;
+  const [profile, own] = [join(root, 'profile'), join(root, 'own')];
+  mkdirSync(own);
+  for (const link of [profile, join(root, 'generation')]) symlinkSync('/usr/bin', link);
+  symlinkSync(join(root, 'generation/whoami'), join(own, 'mine'));
+  const env = { PATH: `${own}:${profile}` };
+  const line = 'mine >/dev/null && git commit -q --allow-empty -m Empty';
+  const task = await instance.reaches(
+    await instance.json('task', 'new', 'Links', '--', 'sh', '-c', line, { env }),
+    'review',
+  );
+  const shell = await instance.json('task', 'open', task.id, '--inspect');
+  expect(await instance.ask(shell, 'GIT_TEST_ASSUME_DIFFERENT_OWNER=1 git log -1 --format=%s | cat')).toBe('Empty');
 });
 
 testUnless(missing)("plain requests and tunnels go through the user's own proxy, with its password", async () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { dockerNeeds, startDocker } from '../rig/docker.ts';
 import { testUnless } from '../rig/programs.ts';
@@ -31,4 +32,15 @@ test('on an engine that shares no sockets, the proxy is reached through a bridge
   const script = `ls /.paddock-bridge; for way in -s -p; do curl -s --noproxy '' $way localhost:${site.port}; done; sleep 1000`;
   const { pane } = await instance.prints(await instance.task(script), 'site 2');
   expect(await instance.read({ id: pane })).toMatch(/proxy\s+site 1\s+site 2/);
+});
+
+test("the engine is that of Docker's chosen context", async () => {
+  const instance = createTaskInstance('docker');
+  const docker = (...args) => execFileSync('docker', args, { env: instance.env, stdio: 'pipe' });
+  docker('context', 'create', 'colima', '--docker', `host=${daemon.env.DOCKER_HOST}`);
+  docker('context', 'create', 'far', '--docker', 'host=tcp://127.0.0.1:1');
+  docker('context', 'use', 'far');
+  expect((await instance.reaches(await instance.task('true'), 'failed')).error).toContain('context "far" is tcp://');
+  docker('context', 'use', 'colima');
+  await instance.reaches(await instance.task('true'), 'review');
 });

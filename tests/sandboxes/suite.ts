@@ -45,6 +45,7 @@ export function sandboxSuite(
       for path in / /bin /etc /proc/sys/kernel/hostname /.paddock; do { [ -d $path ] && touch $path/x || echo x > $path; } 2>/dev/null && echo "writes $path"; done
       git cat-file -e ${git(project, 'rev-parse', other.branch).trim()} 2>/dev/null && echo 'has its commit'
       unshare -U true 2>/dev/null && echo nests
+      GIT_TEST_ASSUME_DIFFERENT_OWNER=1 git status -s
       touch /tmp/x ~/x x && echo "works in $(stty size) as $(git config user.email)\${SECRET_TOKEN}"`;
     const env = { SECRET_TOKEN: 'leaked', PATH: `${home}:${home}/bin:${instance.env.PATH}` };
     const task = await instance.reaches(

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { homeIn } from '../../platform/paths.ts';
+import { checkoutRoot, inMainCheckout } from '../../platform/project.ts';
 import type { Adapter, AgentContext } from '../adapter.ts';
 import { hookCommand } from '../signals/hooks.ts';
 import { field, text } from '../signals/payload.ts';
@@ -39,15 +40,21 @@ function takeSettings(flags: string[], cwd: string): { rest: string[]; settings:
 
 const readJson = (path: string): Settings => JSON.parse(new TextDecoder().decode(readFileSync(path)));
 
+/** Its local settings are those at the root of the main checkout, wherever in a repository it starts. */
+function projectSettings(cwd: string): string[] {
+  const root = checkoutRoot(cwd) ?? cwd;
+  const local = [cwd, root, inMainCheckout(root) ?? root].map((folder) => join(folder, '.claude/settings.local.json'));
+  return [join(cwd, '.claude/settings.json'), ...local];
+}
+
 /** The status line that would have run. Null if that cannot be told, and then it is left alone. */
 function usersStatusLine(given: Settings, flags: string[], { cwd, env }: AgentContext): object | null {
   const home = env.CLAUDE_CONFIG_DIR ?? join(homeIn(env), '.claude');
   try {
     if (field(given, 'statusLine')) return field(given, 'statusLine') as object;
     // A repository's own command must run only as Claude Code decides, and not because Paddock passed it on.
-    const projectFiles = ['settings.local.json', 'settings.json'].map((name) => join(cwd, '.claude', name));
     const own = join(home, 'settings.json');
-    const inProject = projectFiles.some(
+    const inProject = projectSettings(cwd).some(
       (path) => path !== own && existsSync(path) && field(readJson(path), 'statusLine'),
     );
     if (inProject || flags.some((flag) => flag.startsWith('--setting-sources'))) return null;

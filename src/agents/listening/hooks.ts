@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { messageOf } from '../../protocol/errors.ts';
+import type { Signal } from '../signals/signal.ts';
 import { type Report, Spool } from '../signals/spool.ts';
 import type { ReducerState } from '../state/reducer-state.ts';
 import type { Tracker } from '../tracker.ts';
@@ -7,6 +8,10 @@ import type { JobWatch } from './job.ts';
 import { jobOf, placeOf } from './place.ts';
 
 export const reportsFolder = (paneFolder: string): string => join(paneFolder, 'reports');
+
+/** A hook that meant to wait for a reply may have had no way to. Its request is then answered by keys. */
+const withoutReply = (signal: Signal): Signal =>
+  signal.type === 'ask' && signal.ask.awaitsReply ? { ...signal, ask: { ...signal.ask, awaitsReply: false } } : signal;
 
 /** Takes in the reports that a pane's hooks leave, and replies to those that wait. `readSignals` must come to `read`. */
 export class HookReports {
@@ -39,15 +44,14 @@ export class HookReports {
   }
 
   #open(): void {
-    const { folder } = this.tracker.pane;
     try {
-      if (folder) this.#spool ??= new Spool(reportsFolder(folder), this.readSignals);
+      this.#spool ??= new Spool(reportsFolder(this.tracker.pane.exchangeFolder), this.readSignals);
     } catch (error) {
       this.tracker.note('hook', `cannot be heard: ${messageOf(error)}`);
     }
   }
 
-  #take({ id, adapter: sender, event, at, payload }: Report): void {
+  #take({ id, adapter: sender, event, at, payload, awaitsReply }: Report): void {
     const { tracker } = this;
     if (id === tracker.followed.lastReport) return;
     tracker.followed.lastReport = id;
@@ -56,7 +60,8 @@ export class HookReports {
     if (adapter?.id === sender && !this.#isShowing(payload)) tracker.note('hook', event, "another conversation's");
     else if (adapter?.id === sender) {
       if (payload === undefined) tracker.note('hook', event, 'its payload is not JSON, or is over the limit of 1 MB');
-      tracker.hear('hook', () => adapter.fromHook?.(event, payload) ?? [], { at, from: id });
+      const signals = () => adapter.fromHook?.(event, payload) ?? [];
+      tracker.hear('hook', () => (awaitsReply ? signals() : signals().map(withoutReply)), { at, from: id });
     } else tracker.note('hook', `${sender} ${event}`, adapter ? "a nested agent's" : 'no such agent runs');
     if (!tracker.tracked.asks.some(({ report }) => report === id)) this.reply(id, '');
     tracker.save();

@@ -7,6 +7,9 @@ import { LIMITS } from '../../protocol/limits.ts';
 /** Names that folder in a pane's environment. Outside Paddock it is unset, and hooks do nothing. */
 export const REPORTS_VARIABLE = 'PADDOCK_REPORTS';
 
+/** Set where a named pipe does not reach the server, as in a virtual machine. Hooks there await no reply. */
+export const NO_PIPES_VARIABLE = 'PADDOCK_NO_PIPES';
+
 /** Beside a report whose hook awaits a reply. */
 export const REPLY_SUFFIX = '.reply';
 
@@ -21,7 +24,9 @@ export interface HookOptions {
 export function reportScript(adapter: string, event: string, { awaitReplyUnless, print }: HookOptions = {}): string {
   const save = `umask 077; f="$${REPORTS_VARIABLE}/${adapter}.${event}.$$"; [ -d "$${REPORTS_VARIABLE}" ] && head -c ${LIMITS.messageBytes + 1} >"$f~"`;
   const pipe = `"$f${REPLY_SUFFIX}"`;
-  const open = awaitReplyUnless ? ` && { grep -qF ${quote(awaitReplyUnless)} "$f~" || mkfifo ${pipe}; true; }` : '';
+  const open = awaitReplyUnless
+    ? ` && { [ -n "$${NO_PIPES_VARIABLE}" ] || grep -qF ${quote(awaitReplyUnless)} "$f~" || mkfifo ${pipe}; true; }`
+    : '';
   const wait = awaitReplyUnless ? `[ -p ${pipe} ] && cat ${pipe} 2>/dev/null; ` : '';
   return `{ ${save}${open} && mv "$f~" "$f"; cat; } >/dev/null 2>&1; ${wait}${print ? `echo ${quote(print)}` : 'true'}`;
 }

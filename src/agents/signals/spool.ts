@@ -30,6 +30,8 @@ export interface Report {
   at: number;
   /** Undefined if it is over the limit or not JSON. */
   payload: unknown;
+  /** Whether its sender has left something to be replied through. */
+  awaitsReply: boolean;
 }
 
 /** A sandbox writes this folder, so a name in it may be a link to any file of the user's. */
@@ -79,6 +81,7 @@ export class Spool {
         event,
         at: Math.floor(stats.mtimeMs),
         payload: readPayload(path, stats.size),
+        awaitsReply: existsSync(path + REPLY_SUFFIX),
       });
       rmSync(path, { force: true });
     }

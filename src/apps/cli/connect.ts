@@ -5,6 +5,7 @@ import { dialLocal } from '../../client/local.ts';
 import { dialHost } from '../../client/reach.ts';
 import { Redialling } from '../../client/redialling.ts';
 import { instancePaths } from '../../platform/paths.ts';
+import { SYSTEM } from '../../platform/system.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { PROTOCOL_VERSION } from '../../protocol/messages.ts';
@@ -30,8 +31,22 @@ export function talkTo(connection: Connection): void {
   toOtherHost = connection;
 }
 
+/** The login that took the link may end while this client stays, which then takes it back. */
+const SSH_AGENT_LOOK_MS = 5000;
+
+/** Whatever this command starts gets its environment, and so the link in place of the socket. */
+async function shareSshAgent(link: string, socket: string): Promise<void> {
+  const { offerSshAgent } = await import('../../platform/ssh-agent.ts');
+  // A full disk leaves panes with the socket itself.
+  const offer = (overSsh: boolean) => offerSshAgent(link, socket, { overSsh }).catch(() => socket);
+  process.env.SSH_AUTH_SOCK = await offer(process.env.SSH_TTY !== undefined);
+  setInterval(() => offer(false), SSH_AGENT_LOOK_MS).unref();
+}
+
 async function startHere(): Promise<Connection> {
   const paths = instancePaths();
+  const { SSH_AUTH_SOCK: socket } = process.env;
+  if (socket && socket !== paths.sshAgent && SYSTEM.posix) await shareSshAgent(paths.sshAgent, socket);
   return (
     (await dialLocal(paths, LABEL)) ??
     (await import('../../client/start-local.ts')).awaitServer(paths, LABEL, PACKAGE_ROOT)

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, statfsSync } from 'node:fs';
 import type { Connection } from '../../client/connection.ts';
 import { readConfigFile } from '../../platform/config/parse.ts';
+import { isSupportedNode, OLDEST_NODE } from '../../platform/node-version.ts';
 import { instancePaths } from '../../platform/paths.ts';
 import { findProgram, userShell } from '../../platform/programs.ts';
 import { PROJECT_CONFIG, projectRoot } from '../../platform/project.ts';
@@ -44,8 +45,8 @@ const optional = (name: string, path: string | null): Check => ({
 });
 
 function checkNode(): string {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major * 1000 + minor < 20_019) throw new Error(`${process.version} is too old. Install Node 20.19 or later.`);
+  if (!isSupportedNode(process.versions.node))
+    throw new Error(`${process.version} is too old. Install Node ${OLDEST_NODE} or later.`);
   return process.version;
 }
 
@@ -97,7 +98,10 @@ async function checkServer(): Promise<Check[]> {
       : [{ name: 'config', status: 'ok', detail: (await connection.api.settings.file({})).path } as const]),
     ...problems.map(({ id, message }): Check => ({ name: id, status: 'failed', detail: message })),
     { name: 'budgets', status: budgets.memory ? 'ok' : 'absent', detail: describeEnforcement(budgets) },
-    ...agents.map(({ id, path }) => optional(`agent ${id}`, path)),
+    ...agents.map(({ id, path, warning }) => {
+      const check = optional(`agent ${id}`, path);
+      return warning ? { ...check, detail: `${check.detail}. ${warning}` } : check;
+    }),
   ];
 }
 

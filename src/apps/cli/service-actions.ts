@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { lastingNode } from '../../platform/builds.ts';
 import { serviceFor } from '../../platform/service.ts';
 import { SYSTEM } from '../../platform/system.ts';
 import { PaddockError } from '../../protocol/errors.ts';
@@ -11,7 +12,7 @@ import { PACKAGE_ROOT } from './package.ts';
 
 function service() {
   const { PADDOCK_HOME: home, ...env } = process.env as Record<string, string>;
-  const command = [process.execPath, join(PACKAGE_ROOT, 'dist', 'paddock.js')];
+  const command = [lastingNode(), join(PACKAGE_ROOT, 'dist', 'paddock.js')];
   return serviceFor({
     platform: process.platform,
     command,

@@ -68,7 +68,8 @@ function reinstall(prefix: string, origin: Origin): void {
   const folder = mkdtempSync(join(tmpdir(), 'paddock-upgrade-'));
   try {
     const spec = 'clone' in origin ? pack(origin.clone, folder) : origin.spec;
-    npm(folder, 'install', '--global', '--prefix', prefix, '--', spec);
+    // npm 12 takes a git or a tarball's URL only when told to. Earlier ones pass over flags that they do not know.
+    npm(folder, 'install', '--global', '--allow-git=all', '--allow-remote=all', '--prefix', prefix, '--', spec);
     writeFileSync(ORIGIN, JSON.stringify(origin));
   } finally {
     rmSync(folder, { recursive: true, force: true });

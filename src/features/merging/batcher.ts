@@ -1,3 +1,4 @@
+import { keepSubmoduleCommits } from '../../git/submodules.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import { projectIn } from '../checkouts/repositories.ts';
@@ -46,6 +47,7 @@ export class Batcher {
     if (batch && (batch.project !== project || batch.line !== line)) return null;
     const ends = await endsOf(checkout, source, into, batch?.steps.at(-1)?.commit);
     await assertHead(records, checkout.git, { ...source, head: async () => ends.head }, merge.commit);
+    await keepSubmoduleCommits(checkout.git.in(located.main.path), checkout.path, ends.target, ends.head);
 
     let scratch: Scratch | undefined;
     const checkOut = (commit: string) => {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { addSubmodules } from '../../git/submodules.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
@@ -49,6 +50,7 @@ export class Checks {
     const { pane, path, clone } = scratch;
     if (sandbox && clone) return sandbox.startCheck({ ...check, pane, folder: clone });
     await this.scratches.checkOut(located.checkout, scratch, check.commit);
+    await addSubmodules(located.checkout.git.in(located.main.path), path);
     const { inside, project } = projectIn(located, place.checkout);
     const cwd = join(path, inside);
     await copyIgnored(located.checkout.git.in(project), this.setups.inForce(project).copy ?? [], cwd);

@@ -10,6 +10,7 @@ import { branchIn, resolveBase } from '../../git/base.ts';
 import { repositoryAt } from '../../git/checkout.ts';
 import { asText, Git } from '../../git/git.ts';
 import { NOBODY } from '../../git/snapshot.ts';
+import { keeping, missingSubmoduleCommits } from '../../git/submodules.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
 import { listWorktrees, type Worktrees } from '../../git/worktrees.ts';
 import { deleteFolder } from '../../platform/delete.ts';
@@ -82,12 +83,29 @@ const push = (refs: string[]) => (command: string) => [
   '-q',
   '--no-verify',
   '--no-signed',
+  // A partial clone may lack the old files that a thin pack builds on.
+  '--no-thin',
   '--no-follow-tags',
   '--recurse-submodules=no',
   `--receive-pack=${command}`,
   '--',
   '/',
   ...refs,
+];
+
+const checkedFetch = (command: string, ...flags: string[]) => [
+  '-c',
+  'fetch.fsckObjects=true',
+  'fetch',
+  '-q',
+  '--no-tags',
+  '--no-recurse-submodules',
+  '--no-write-fetch-head',
+  '--no-auto-gc',
+  ...flags,
+  `--upload-pack=${command}`,
+  '--',
+  '/',
 ];
 
 /** Saving has found commits that cannot go to the task's branch. */
@@ -177,20 +195,8 @@ export class Clones {
     const git = await this.git(task);
     const refs = refsOf(task);
     const fetch = (command: string) => [
-      '-c',
-      'fetch.fsckObjects=true',
-      'fetch',
-      '-q',
-      '--no-tags',
       // A copy of a branch that has gone would pass for the task's work, or be in the way of a new one's name.
-      '--prune',
-      '--no-prune-tags',
-      '--no-recurse-submodules',
-      '--no-write-fetch-head',
-      '--no-auto-gc',
-      `--upload-pack=${command}`,
-      '--',
-      '/',
+      ...checkedFetch(command, '--prune', '--no-prune-tags'),
       `+refs/paddock/files:${refs}/files`,
       `+refs/heads/*:${refs}/heads/*`,
       `+refs/paddock/stash/*:${refs}/stash/*`,
@@ -207,6 +213,7 @@ export class Clones {
       [`${refs}/files`, `${refs}/files^`, `${refs}/heads/${task.branch}`].map((name) => git.commit(name)),
     );
     if (!files || !head) throw new PaddockError('refused', 'Its clone has no commit checked out.');
+    await this.#saveSubmodules(git, task, [head, files]);
     // An agent may have gone on in another branch, or be in the middle of a rebase.
     const agreed = await this.#setBranch(git, task, own && !(await git.isAncestor(own, head)) ? own : head);
     const tip = (await git.commit(`refs/heads/${task.branch}`)) ?? agreed;
@@ -240,6 +247,21 @@ export class Clones {
     await sandboxes.with(request, ({ enter, env }) =>
       printedBy([...enter, '/bin/sh', '-c', COMMIT, message, ...paths], env),
     );
+  }
+
+  /** A commit that the task made in a submodule goes to the project's copy of that, or the task's own would name nothing. */
+  async #saveSubmodules(project: Git, task: TaskRecord, commits: string[]): Promise<void> {
+    if (SANDBOXES[task.sandbox].remote) return;
+    for (const saved of commits) {
+      for (const { path, commit, git } of await missingSubmoduleCommits(project, task.own.start, saved)) {
+        const serve = `exec ${INNER_GIT} -c uploadpack.allowAnySHA1InWant=true upload-pack ${shellWords([`./${path}`])}`;
+        const fetch = (command: string) => ['-C', git.cwd, ...checkedFetch(command), keeping(commit)];
+        await this.#talk(task, serve, fetch).catch((error) => {
+          // Its copy lacks that commit too, so there is nothing to lose.
+          if (!/not our ref|does not appear to be a git repository/.test(messageOf(error))) throw error;
+        });
+      }
+    }
   }
 
   /** Gives the commit that the clone and the branch now agree on. */

@@ -1,5 +1,9 @@
 import { devNull } from 'node:os';
+import { join } from 'node:path';
 import type { Git } from '../../git/git.ts';
+import { fetchFilesOf, promisorOf } from '../../git/partial.ts';
+import { addSubmodules } from '../../git/submodules.ts';
+import { addLfsFiles } from './clone-lfs.ts';
 
 /**
  * A sandbox's git has none of the user's settings, and on the host or in an image it may have others. If it converted
@@ -24,28 +28,49 @@ const NO_SETTINGS = {
 };
 
 interface CloneOptions {
-  branch: string;
+  /** By default the one that is checked out, if any is. */
+  branch?: string;
   /** To check out in place of the branch. */
   commit?: string;
   /** By default `.git` in the clone. */
   gitFolder?: string;
 }
 
-/** Copies one branch of the repository that `git` is in. */
-export async function makeClone(git: Git, folder: string, { branch, commit, gitFolder }: CloneOptions): Promise<void> {
+/** Lets a partial clone be made of a repository, and filled in. */
+const SERVE_PARTLY = 'git -c uploadpack.allowFilter=true -c uploadpack.allowAnySHA1InWant=true upload-pack';
+
+/** Copies one branch of the repository whose root `project` is at, with its submodules and its files in LFS. */
+export async function makeClone(project: Git, folder: string, options: CloneOptions): Promise<void> {
+  const { branch, commit, gitFolder } = options;
   const noHooks = ['-c', `core.hooksPath=${devNull}`];
   const flags = ['-q', '--no-local', '--no-tags', '--no-checkout', '--single-branch', '--template=', '--origin=origin'];
+  if (branch) flags.push(`--branch=${branch}`);
   if (gitFolder) flags.push(`--separate-git-dir=${gitFolder}`);
   const settings = CLONE_SETTINGS.map((setting) => `--config=${setting}`);
+  // A partial project has no whole history to give.
+  const promisor = await promisorOf(project);
+  if (promisor) {
+    flags.push(`--filter=${promisor.filter}`, `--upload-pack=${SERVE_PARTLY}`);
+    settings.push(`--config=remote.origin.uploadpack=${SERVE_PARTLY}`);
+  }
   // An image's git may be too old for reftable.
-  await git
-    .with({ GIT_DEFAULT_REF_FORMAT: 'files' })
-    .run([...noHooks, 'clone', ...flags, ...settings, `--branch=${branch}`, '--', git.cwd, folder]);
+  const git = project.with({ GIT_DEFAULT_REF_FORMAT: 'files' });
+  await git.run([...noHooks, 'clone', ...flags, ...settings, '--', git.cwd, folder]);
+
   // No sandbox has had it yet, so the host's git may still work in it.
   const inClone = ['-C', folder, ...noHooks];
+  const wanted = commit ?? `refs/heads/${branch}`;
   if (commit) await git.run([...inClone, '-c', 'protocol.version=2', 'fetch', '-q', '--no-tags', 'origin', commit]);
+  if (promisor) {
+    await fetchFilesOf(project, promisor.remote, wanted);
+    await fetchFilesOf(git, 'origin', wanted, inClone);
+  }
+  await addLfsFiles(project, wanted, gitFolder ?? join(folder, '.git'));
   const checkOut = commit ? ['checkout', '-q', '--detach', commit] : ['reset', '-q', '--hard'];
   await git.with(NO_SETTINGS).run([...inClone, '-c', `core.attributesFile=${devNull}`, ...checkOut]);
-  for (const section of ['remote.origin', `branch.${branch}`])
+  for (const section of ['remote.origin', ...(branch ? [`branch.${branch}`] : [])])
     await git.run([...inClone, 'config', '--remove-section', section]);
+  // Or git would take the files that it lacks for damage.
+  if (promisor) await git.run([...inClone, 'config', 'remote.origin.promisor', 'true']);
+  await addSubmodules(project, folder, (source, draft, commit) => makeClone(source, draft, { commit }));
 }

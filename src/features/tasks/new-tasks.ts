@@ -1,7 +1,8 @@
 // Every way to start work comes here: `task new`, `new`, a fan-out, a group's member, an agent's tools.
 
 import { randomBytes, randomUUID } from 'node:crypto';
-import { assertBranchName, branchesOf } from '../../git/base.ts';
+import { assertBranchName, branchesOf, fetchedBranch } from '../../git/base.ts';
+import { remotesOf } from '../../git/remotes.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { Grant, LaunchRequest } from '../../launch/request.ts';
 import type { Pane } from '../../panes/pane.ts';
@@ -107,6 +108,20 @@ export class NewTasks {
       if (grant && grant.sandbox !== 'host') return this.#startInSandbox(request, grant);
       return worktree ? this.#startInWorktree(request, worktree) : this.launcher.launch(request);
     });
+  }
+
+  /** To be asked before `start`. Nothing is fetched, so a name that was meant for someone's branch may make a new one. */
+  async newBranchNotice({ cwd, env, worktree }: Launch): Promise<string | null> {
+    if (!worktree?.branch || worktree.base) return null;
+    const { branch } = worktree;
+    const { git } = await this.repositories.checkout({ checkout: cwd, env });
+    const [local, fetched, remotes] = await Promise.all([
+      git.commit(`refs/heads/${branch}`),
+      fetchedBranch(git, branch),
+      remotesOf(git),
+    ]);
+    if (local || fetched || remotes.length === 0) return null;
+    return `Made a new branch, ${branch}. To work on one that is only on a remote, \`git fetch\` it first.`;
   }
 
   /** For a group's main agent in a sandbox, which goes on in its task. */

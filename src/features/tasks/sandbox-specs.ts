@@ -3,6 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Git } from '../../git/git.ts';
+import { environmentAt } from '../../launch/environment/index.ts';
 import type { Settings } from '../../platform/config/settings.ts';
 import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import { expandHome } from '../../platform/paths.ts';
@@ -168,7 +169,7 @@ export class SandboxSpecs {
   /** One to work in: with the task's home, the user's git identity, and the project's network and variables. */
   async furnished(task: TaskRecord, role: string): Promise<SandboxRequest> {
     const request = await this.bare(task, role, { writable: true });
-    const { hostEnv } = request;
+    const hostEnv = await environmentAt(task.project, request.hostEnv, this.login);
     const home = homeOf(task);
     mkdirSync(home, { recursive: true, mode: 0o700 });
     const [, name = '', email = ''] =
@@ -180,6 +181,7 @@ export class SandboxSpecs {
     );
     return {
       ...request,
+      hostEnv,
       home,
       policy: this.policy(task.project, task.own.endpoints),
       mounts: [...request.mounts, { path: home, writable: true }],

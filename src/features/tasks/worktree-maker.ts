@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { assertBranchName, branchesOf, branchIn, requireBase, resolveBase } from '../../git/base.ts';
+import { quote } from 'shlex';
+import { assertBranchName, branchesOf, branchIn, fetchedBranch, requireBase, resolveBase } from '../../git/base.ts';
 import { digestOf } from '../../git/changes.ts';
 import { branchOf } from '../../git/checkout.ts';
 import { gitsEnded, partOf } from '../../git/git.ts';
+import { addSubmodules } from '../../git/submodules.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { unused } from '../../platform/names.ts';
 import type { Environment } from '../../platform/programs.ts';
@@ -66,7 +68,9 @@ export class WorktreeMaker {
       const located = await repositories.locate(place);
       const record = records.get(this.#existing(located, wanted) ?? (await this.#make(located, wanted, project)));
       crashPoint('new checkout: made');
-      if (record.unfinished) await copyIgnored(located.checkout.git.in(project), copy, join(record.path, inside));
+      if (!record.unfinished) return record.path;
+      await addSubmodules(located.checkout.git, record.path);
+      await copyIgnored(located.checkout.git.in(project), copy, join(record.path, inside));
       return record.path;
     });
     crashPoint('new checkout: copied');
@@ -74,11 +78,16 @@ export class WorktreeMaker {
     return { path, located: first, inside, project };
   }
 
-  /** Where a pane starts in a checkout. Until `noteStarted`, the checkout `isNew`, and the pane must run its set-up. */
-  startingPoint(path: string, inside: string, project: string) {
+  /**
+   * Where a pane starts in a checkout: in `folder` if the checkout has that, and else in the project. Until `noteStarted`, the
+   * checkout `isNew`, and the pane must run its set-up.
+   */
+  startingPoint(path: string, inside: string, project: string, folder = inside) {
     const isNew = this.records.get(path).unfinished === true;
-    const cwd = existsSync(join(path, inside)) ? join(path, inside) : path;
-    return { cwd, isNew, setup: isNew ? this.setups.inForce(project).setup : undefined };
+    const home = existsSync(join(path, inside)) ? join(path, inside) : path;
+    const cwd = existsSync(join(path, folder)) ? join(path, folder) : home;
+    const setup = isNew ? this.setups.inForce(project).setup : undefined;
+    return { cwd, isNew, setup: setup && cwd !== home ? `cd ${quote(home)} || exit\n${setup}` : setup };
   }
 
   /** A path that no other worktree has, or has been promised. */
@@ -178,7 +187,7 @@ export class WorktreeMaker {
         'refused',
         `Git cannot have a branch ${branch} beside the branch ${nested}. Name another.`,
       );
-    const remote = !exists && !chosen && (await git.commit(`refs/remotes/origin/${branch}`));
+    const remote = !exists && !chosen && (await fetchedBranch(git, branch));
     const base = await requireBase(
       git,
       task?.base ?? chosen ?? (await branchOf(checkout)) ?? (await git.text(['rev-parse', 'HEAD'])),
@@ -197,14 +206,7 @@ export class WorktreeMaker {
 
     const start = exists
       ? ['--', path, branch]
-      : [
-          remote ? '--track' : '--no-track',
-          '-b',
-          branch,
-          '--',
-          path,
-          remote ? `refs/remotes/origin/${branch}` : base.commit,
-        ];
+      : [remote ? '--track' : '--no-track', '-b', branch, '--', path, remote || base.commit];
     await git.run([...partOf(digestOf(path)), 'worktree', 'add', '-q', ...start]).catch((error) => {
       if (existsSync(path))
         throw new PaddockError(

@@ -1,10 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { relative } from 'node:path';
 import type { Agents } from '../../agents/agents.ts';
 import { branchIn } from '../../git/base.ts';
 import { directoryOf } from '../../launch/trail.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { isWithin } from '../../platform/paths.ts';
-import { checkoutRoot, inMainCheckout } from '../../platform/project.ts';
+import { checkoutRoot, inMainCheckout, realFolder } from '../../platform/project.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { CheckoutRef, Repositories } from '../checkouts/repositories.ts';
@@ -50,11 +51,12 @@ export class WorktreeTasks {
 
   /** Finds or makes the branch's checkout, and its task. */
   async open(...asked: Parameters<WorktreeMaker['prepare']>): Promise<Opened> {
-    const { path, inside, project } = await this.maker.prepare(...asked);
-    const [{ env }, { title }] = asked;
+    const { path, located, inside, project } = await this.maker.prepare(...asked);
+    const [{ checkout, env }, { title }] = asked;
+    const folder = relative(located.checkout.path, realFolder(checkout));
     const task =
       this.records.withWorktree(path) ?? (await this.#adopt({ checkout: path, env }, { inside, project, title }));
-    return { task, ...this.maker.startingPoint(path, inside, project) };
+    return { task, ...this.maker.startingPoint(path, inside, project, folder) };
   }
 
   /** Says that a pane has started in what `open` gave. */

@@ -32,6 +32,8 @@ export interface AgentInfo {
   name: string;
   /** Where it is on the user's login PATH, or null if it is not installed. */
   path: string | null;
+  /** Says how it will start differently from the same command in the user's shell. */
+  warning: string | null;
   /** Whether launchers show it. */
   visible: boolean;
   model: string | null;

@@ -39,13 +39,20 @@ export interface Whereabouts {
   git: { branch: string; added: number; removed: number } | null;
 }
 
+/** A process that has left the pane that started it, as a tmux server or an ssh-agent does. It still ends with that pane. */
+export interface Daemon {
+  pid: number;
+  name: string;
+}
+
 /** Takes control even from a client that is using it. */
 const take = z.boolean().default(false);
 
 export const panes = {
   list: procedure<Pane[]>(ANYONE)({}),
   get: procedure<Pane>(ANYONE)({ pane }),
-  create: procedure<Pane>(AGENTS)(launch),
+  /** `notice` says that a named branch had to be made. */
+  create: procedure<Pane & { notice?: string }>(AGENTS)(launch),
   rename: procedure<Pane>(AGENTS)({ pane, name: z.string() }),
   /** Ends the pane's processes and removes it, with its saved output. For a take-over, that closes it. */
   stop: procedure<{ notice: string | null }>(AGENTS)({ pane }),
@@ -67,6 +74,7 @@ export const panes = {
   /** By pane id. It is sampled for each call, and at no other time. */
   loads: procedure<Record<string, Load>>(ANYONE)({}),
   whereabouts: procedure<Whereabouts>(ANYONE)({ pane }),
+  daemons: procedure<Daemon[]>(AGENTS)({ panes: z.array(pane) }),
   keys: procedure({ ...AGENTS, isInput: true })({ pane, keys: z.array(z.string()).min(1), take }),
   wait: procedure<Pane>(ANYONE)({
     pane,

@@ -1,34 +1,20 @@
 import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { NO_PIPES_VARIABLE } from '../../agents/signals/hooks.ts';
 import { enforcedBy, READ_LIMITS } from '../../platform/cgroups/limits.ts';
 import { loadedLibraries } from '../../platform/own-process.ts';
 import { instancePaths } from '../../platform/paths.ts';
-import type { Environment } from '../../platform/programs.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { printedBy } from '../run.ts';
 import type { Mount, Sandbox, SandboxSpec } from '../sandbox.ts';
 import { BRIDGED_PROXY, type Bridge } from './bridge.ts';
 import { callEngine, EngineError, removeContainer } from './engine.ts';
 import type { Description } from './run.ts';
+import { engineSocket } from './socket.ts';
 
 const NODE_FOLDER = '/.paddock-node';
 
 type Handle = Omit<Description, 'container' | 'bridge'>;
-
-function socketIn({ DOCKER_HOST: named, XDG_RUNTIME_DIR: runtime = '/run', HOME: home = '/' }: Environment): string {
-  if (named && !named.startsWith('unix://'))
-    throw new PaddockError(
-      'refused',
-      `DOCKER_HOST is ${named}. A sandbox mounts this machine's files, so it needs an engine on a unix:// socket.`,
-    );
-  const usual = [
-    join(runtime, 'docker.sock'),
-    '/var/run/docker.sock',
-    join(home, '.docker/run/docker.sock'),
-    join(runtime, 'podman/podman.sock'),
-  ];
-  return named?.slice('unix://'.length) || (usual.find(existsSync) ?? '/var/run/docker.sock');
-}
 
 /** An image need not have Node, so the relay runs on the host's, with that one's own loader and libraries. */
 function hostNode(): { mounts: Mount[]; node: string[] } {
@@ -127,7 +113,7 @@ export const docker: Sandbox<Handle> = {
   sharesPrograms: false,
 
   async make(box) {
-    const handle = { socket: socketIn(box.hostEnv), name: box.name, memoryMark: join(box.folder, 'out-of-memory') };
+    const handle = { socket: engineSocket(box.hostEnv), name: box.name, memoryMark: join(box.folder, 'out-of-memory') };
     const { mounts, node } = box.networked ? hostNode() : { mounts: [], node: [] };
     const bridge = box.networked && inVirtualMachine(box) ? bridgeFor(box, node) : null;
     const container = containerFor(box, [...box.mounts, ...mounts], await userFor(handle.socket), bridge);
@@ -137,7 +123,7 @@ export const docker: Sandbox<Handle> = {
       handle,
       node,
       proxy: bridge?.sockets.at(-1)?.at,
-      env: {},
+      env: { ...(inVirtualMachine(box) && { [NO_PIPES_VARIABLE]: '1' }) },
       enter: [process.execPath, join(import.meta.dirname, 'box-docker.js'), file],
     };
   },

@@ -23,10 +23,11 @@ export function paneRoutes(services: Services) {
       const by = context.session.agentPane;
       if (workspace?.plainHost)
         return (await services.hosts.startPlain(workspace.plainHost, workspace, input, by)).info;
+      const notice = await tasks.newTasks.newBranchNotice(input);
       const pane = await tasks.newTasks.start({ ...input, worktree: namedWorktree(input), by });
       // An agent in a worktree of the user's makes that a task.
       await tasks.worktreeTasks.settled();
-      return pane.info;
+      return { ...pane.info, ...(notice && { notice }) };
     }),
     loads: api.panes.loads.handler(() => loads.now()),
     rename: api.panes.rename.handler(({ input }) => {
@@ -72,6 +73,7 @@ export function paneRoutes(services: Services) {
       panes.find(input.pane).control.release(context.session),
     ),
     upload: api.panes.upload.handler(({ input, context }) => upload(panes.find(input.pane), context.session, input)),
+    daemons: api.panes.daemons.handler(({ input }) => panes.daemons(input.panes.map((pane) => panes.find(pane)))),
     whereabouts: api.panes.whereabouts.handler(({ input }) => whereabouts(panes.find(input.pane), git.summaries)),
   };
 }

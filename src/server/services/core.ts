@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
+import { ADAPTERS } from '../../agents/adapters.ts';
 import { Agents } from '../../agents/agents.ts';
 import { checkedConfig } from '../../agents/profiles.ts';
 import { CheckoutRecords } from '../../features/checkouts/records.ts';
@@ -46,7 +47,9 @@ export function createCore(paths: Paths, inherited: string[]) {
   if (!storedHost.get()) storedHost.put(host);
 
   const settings = new Settings(paths.config, checkedConfig, store.value('config'), feed);
-  const login = new LoginEnvironment(process.env as Environment, () => settings.user.shell, reporter('login'));
+  const commands = ADAPTERS.map(({ command }) => command);
+  const shellSettings = () => ({ shell: settings.user.shell, commands });
+  const login = new LoginEnvironment(process.env as Environment, shellSettings, reporter('login'));
   // Panes and workspaces go by tasks' names and checkouts, so the records come before all that acts on them.
   const taskRecords = new TaskRecords(store.table('tasks'), feed);
   const names = new PaneNames(store.value('recent-names'), feed, taskRecords);

@@ -19,8 +19,10 @@ export function openCommand(program: Command): void {
     .option(...JSON_OPTION)
     .action(async (url: string | undefined, { open, register, json }, command: Command) => {
       const browser = await import('../../../platform/browser.ts');
-      if (register)
-        return print(`Wrote ${browser.registerLinks([process.execPath, ...process.argv.slice(1, 2), 'open'])}.`);
+      if (register) {
+        const { lastingNode } = await import('../../../platform/builds.ts');
+        return print(`Wrote ${browser.registerLinks([lastingNode(), ...process.argv.slice(1, 2), 'open'])}.`);
+      }
       const [, project = '', id = ''] =
         (url && LINK.exec(url.trim())) || command.error('Write a link such as paddock://terminal/PROJECT/TASK.');
       const { api } = await connect();

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { sharingWarning } from '../../../client/checkouts.ts';
+import { alsoEnds } from '../../../client/daemons.ts';
+import { warnOfAliases } from '../aliases.ts';
 import { CONFIG_OPTION, JSON_OPTION, PANE_HELP, parseSize, YES_OPTION } from '../arguments.ts';
 import { here, offerTrust } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
@@ -45,7 +47,7 @@ export function paneCommands(program: Command): void {
         };
         if (branch !== undefined && !plain) await offerTrust(api, here(pathThere(cwd)));
         const env = process.env as Record<string, string>;
-        const pane = await api.panes.create({
+        const { notice, ...pane } = await api.panes.create({
           ...options,
           ...plain,
           args,
@@ -54,12 +56,14 @@ export function paneCommands(program: Command): void {
           worktree: branch === undefined ? undefined : { branch: branch === true ? undefined : branch, base },
           config: config && pathThere(config),
         });
+        if (notice) warn(notice);
         if (typeof branch === 'string' && pane.agent) {
           const others = (await api.panes.list({})).filter(({ id, cwd }) => id !== pane.id && cwd === pane.cwd);
           const warning = sharingWarning(branch, others);
           if (warning) warn(warning);
         }
         show(pane, { json }, ({ name }) => name);
+        if (!plain) await warnOfAliases(api, [options.agent?.toLowerCase()]);
       },
     );
 
@@ -118,7 +122,10 @@ export function paneCommands(program: Command): void {
       const panes = await findPanes(api, references);
       const workspaces = await workspaceNames(api);
       const names = panes.targets.map((pane) => describePane(pane, whereOf(pane, workspaces)));
-      await confirm(`End ${allOf(names)}${names.length > 1 ? ', with all their' : ' and all its'} processes?`, options);
+      const question = `End ${allOf(names)}${names.length > 1 ? ', with all their' : ' and all its'} processes?`;
+      const ids = panes.targets.map(({ id }) => id);
+      if (!options.yes)
+        await confirm(`${question} ${alsoEnds(await api.panes.daemons({ panes: ids }))}`.trim(), options);
       await actOnEach(panes, options, {
         holdsThisCommand: ({ id }) => id === process.env.PADDOCK_PANE,
         async act({ id }) {

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LONGEST_TITLE, NO_ISOLATION, type Task } from '../../../protocol/task.ts';
+import { warnOfAliases } from '../aliases.ts';
 import { JSON_OPTION, parseAgents } from '../arguments.ts';
 import { here, offerTrust } from '../checkouts.ts';
 import { connectInsisting } from '../connect.ts';
@@ -79,5 +80,9 @@ export function newTaskCommand(task: Command): void {
       const all = [created].flat();
       for (const warning of new Set(all.flatMap(warningsFor))) warn(warning);
       show(created, { json }, () => all.map(({ id }) => id).join('\n'));
+      await warnOfAliases(
+        api,
+        all.map(({ agent }) => agent),
+      );
     });
 }

@@ -1,12 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import { join } from 'node:path';
 import { type Duplex, pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { REPLY_SUFFIX } from '../../../agents/signals/hooks.ts';
 import { Spool } from '../../../agents/signals/spool.ts';
 import { announce } from '../../network/announce.ts';
 import { Channel } from '../channel.ts';
@@ -85,9 +83,8 @@ class Resident {
 
   #sendReports(): void {
     const spool = this.#spool;
-    spool?.drain(({ id, at, payload }) => {
+    spool?.drain(({ id, at, payload, awaitsReply }) => {
       const name = id.replace(/@.*/, '');
-      const awaitsReply = existsSync(join(spool.folder, name + REPLY_SUFFIX));
       this.#logs?.send({ all: false });
       this.channel.send({ type: 'report', name, at, awaitsReply }, Buffer.from(JSON.stringify(payload) ?? ''));
     });
