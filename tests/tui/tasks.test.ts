@@ -14,7 +14,7 @@ test('the form takes lines and an editor, asks for trust, keeps what was typed, 
   });
   const first = openTui(instance);
   await first.shows('Nothing runs here yet');
-  first.type(`${PREFIX}nFix the cart.\nTwo${PREFIX}d`);
+  first.type(`${PREFIX}nFix the cart.${PREFIX}n\nTwo${PREFIX}d`);
   await first.exited;
 
   const tui = openTui(instance, [], { env: { EDITOR: 'edit Three' } });
@@ -29,10 +29,8 @@ test('the form takes lines and an editor, asks for trust, keeps what was typed, 
   await tui.shows('check = "true"');
   tui.type('y');
   await expect.poll(tui.text).toMatch(/Three lines.*Error.*nowhere/s);
-  tui.type(`${PREFIX}e\x15next\r`);
-  await tui.shows('It starts when fewer than');
-  tui.type(`${PREFIX}nAdd a test`);
-  await tui.shows('Claude Code');
+  tui.type(`${PREFIX}e\x15next\r${PREFIX}nAdd a test`);
+  await expect.poll(tui.text).toMatch(/│ Add a test.*Claude Code/s);
   tui.type('\x1b[Z\x1b[C\r');
 
   const same = { agent: 'claude', base: 'next', sandbox: 'host' };
@@ -46,7 +44,15 @@ test('the form takes lines and an editor, asks for trust, keeps what was typed, 
   await tui.lacks('New work');
   tui.command('=');
   await expect.poll(tui.text).toMatch(/Agent +claude:opus +codex/);
-  tui.type('\x1b[CKy');
+  const rival = (await instance.json('task', 'ls'))[2];
+  await instance.ok('task', 'cancel', rival.id);
+  await expect.poll(tui.text).toMatch(/Status +queued +failed/);
+  tui.type('\x1b[C\r');
+  tui.command('x');
+  await expect.poll(tui.text).toMatch(new RegExp(`${rival.branch}.*move the task to the trash`, 's'));
+  tui.command('=');
+  await tui.shows('2 of 2');
+  tui.type('Ky');
   await expect
     .poll(async () => (await instance.json('task', 'ls')).map(({ agent }) => agent))
     .toEqual(['claude', 'codex']);
@@ -67,7 +73,14 @@ test('a diff takes comments and marks, says when it is behind, and merges only w
   const row = () => tui.xterm.buffer.active.getLine(tui.rows().findIndex((text) => text.includes('const a')));
   await expect.poll(() => row().getCell(row().translateToString().indexOf('const')).getFgColor()).toBe(5);
 
-  tui.type('jjjvjcWhy\nthese?\rkkcDrop me\rjd]x');
+  // On a heading it is still a comment, though `m` and `s` would squash the task.
+  tui.type(`cmake sure${PREFIX}i`);
+  await tui.shows('─ Inbox');
+  tui.command('v');
+  await expect.poll(tui.text).toMatch(/› cart\.ts.*const c.*\+ notes/s);
+  tui.type('c');
+  await expect.poll(tui.text).toMatch(/Comment on cart.ts:1.*make sure/s);
+  tui.type('\x15\rjvjcWhy\nthese?\rkkcDrop me\rjd]x');
   await tui.shows('You, on lines 2-3');
   await expect
     .poll(() => api.review.changes({ checkout: files }))
@@ -76,16 +89,23 @@ test('a diff takes comments and marks, says when it is behind, and merges only w
     { path: 'cart.ts', line: 2, text: 'Why\nthese?' },
   ]);
 
+  tui.type('cmake sure');
+  await tui.shows('No line of code shows here');
+  tui.command('e');
+
   write(files, { unseen: 'x\n' });
   git(files, 'add', '.');
   git(files, 'commit', '-qm', 'Unseen');
   tui.type('my');
   await tui.shows('It has changed since you opened it');
   expect(instance.filesOnMain()).toEqual([]);
+  tui.type(`${PREFIX}ePy`);
+  await tui.shows('so nothing was pushed');
+  write(files, { loose: 'x\n' });
   tui.type(`${PREFIX}eR`);
-  await tui.shows('unseen');
+  await tui.shows('loose');
   tui.type('my');
-  await expect.poll(instance.filesOnMain).toEqual(['notes', 'unseen']);
+  await expect.poll(instance.filesOnMain).toEqual(['loose', 'notes', 'unseen']);
   await tui.shows('─ Break it');
 
   tui.type(`${PREFIX}vo`);
@@ -97,4 +117,36 @@ test('a diff takes comments and marks, says when it is behind, and merges only w
   tui.type('r');
   await tui.shows('The trash is empty');
   expect(await instance.json('task', 'ls')).toHaveLength(2);
+});
+
+test("another agent's remarks are kept, and merging all that are ready names what it leaves out", async () => {
+  const instance = await createCheckedProject('check = "true"');
+  const { queue, becomes, bin, home, env } = instance;
+  const reviewer = '#!/bin/sh\ncat > /dev/null; printf "one:1: Why this word?\\nThe whole needs a test.\\n"\n';
+  writeFileSync(join(bin, 'claude'), reviewer, { mode: 0o755 });
+  writeFileSync(join(home, '.profile'), `PATH='${bin}:${env.PATH}'\n`);
+  const tasks = [
+    await queue('One', 'printf "a\\nb\\n" > one; git add .; git commit -qm one'),
+    await queue('Two', COMMIT('two')),
+  ];
+  const [, two] = await Promise.all(
+    tasks.map((task) => becomes(task, { status: 'review', check: { state: 'passed' } })),
+  );
+  const tui = openTui(instance);
+  await tui.shows('2 ready');
+  tui.command('y');
+  await tui.shows('2 + b');
+  tui.type('jjjA');
+  await tui.shows('1  Claude Code');
+  tui.type('1');
+  await expect.poll(tui.text).toMatch(/Why this word\?\s+› +2 \+ b.*a remarks/s);
+  tui.type('a');
+  await tui.shows('The whole needs a test.');
+
+  tui.command('pmerge-ready\r');
+  await expect.poll(tui.text).toMatch(/• One.*• Two/s);
+  git(two.files, 'commit', '-qm', 'Unseen', '--allow-empty');
+  tui.type('y');
+  await expect.poll(tui.text).toMatch(/1 in the merge queue.*Two is left out/s);
+  await expect.poll(instance.filesOnMain).toEqual(['one']);
 });

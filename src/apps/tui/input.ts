@@ -95,6 +95,10 @@ export class WorkspaceInput {
   #coverKey(name: string): void {
     const { tui } = this;
     const { overlay, history } = tui.cover;
+    if (overlay && tui.typing.isInterrupted && name !== 'Escape') {
+      tui.refuseText(tui.notices.hint ?? 'Keys are dropped until you pause.');
+      return;
+    }
     tui.notices.tell(null);
     if (!overlay) history?.key(name);
     else if ((name === 'Escape' || name === 'C-c') && !overlay.keepsEscape) tui.close(overlay);

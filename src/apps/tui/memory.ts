@@ -14,6 +14,8 @@ const tree: z.ZodMiniType<Tree> = z.lazy(() =>
   ]),
 );
 
+const MOST_KEPT_TEXTS = 100;
+
 const texts = z._default(z.record(z.string(), z.string()), {});
 
 const remembered = z.object({
@@ -28,6 +30,8 @@ const remembered = z.object({
   models: texts,
   /** By the key of a workspace. */
   bases: texts,
+  /** Unfinished comments and replies, and reviewers' remarks, by what they are about, oldest first. */
+  kept: texts,
 });
 
 export type Remembered = z.output<typeof remembered>;
@@ -50,6 +54,19 @@ export class Memory {
     } catch {
       // As on a full disk, which the server reports.
     }
+  }
+
+  /** Keeps a text that exists nowhere else. An empty one forgets it. */
+  keep(about: string, text: string): void {
+    if (text === this.kept(about)) return;
+    this.update(({ kept }) => {
+      const others = Object.entries(kept).filter(([other]) => other !== about);
+      return { kept: Object.fromEntries([...others, ...(text ? [[about, text]] : [])].slice(-MOST_KEPT_TEXTS)) };
+    });
+  }
+
+  kept(about: string): string {
+    return this.saved.kept[about] ?? '';
   }
 
   #read(): Remembered {

@@ -195,6 +195,11 @@ export class Tui implements OverlayHost {
     return work;
   }
 
+  refuseText(why: string): void {
+    this.typing.interrupt();
+    this.tell(why);
+  }
+
   promote(pane: string): void {
     void this.attempt(this.on(pane, (api, pane) => api.groups.promote({ pane })));
     this.select(pane);

@@ -9,7 +9,7 @@ import { type Findable, Finder } from '../overlays/finder.ts';
 import { GroupOverlay } from '../overlays/group.ts';
 import { Help } from '../overlays/help.ts';
 import { InboxOverlay } from '../overlays/inbox.ts';
-import { NewWork } from '../overlays/new-work.ts';
+import { openNewWork } from '../overlays/new-work.ts';
 import { Picker } from '../overlays/picker.ts';
 import { placesIn } from '../overlays/places.ts';
 import { mergeQueue, report, trash } from '../overlays/tables.ts';
@@ -73,6 +73,12 @@ function openPalette(tui: Tui): void {
   tui.open(new Finder(tui, { title: 'Commands, tasks and panes', items, searches: true }));
 }
 
+function openForm(tui: Tui): void {
+  // A form that is open saves what it holds as it closes, and the new one starts from that.
+  tui.cover.lift();
+  openNewWork(tui, tui.selection.workspace);
+}
+
 function openMenu(tui: Tui): void {
   const { entry, target } = tui.view;
   const all = [
@@ -110,7 +116,7 @@ function pickRestore(tui: Tui): void {
 }
 
 const COMMANDS: Record<CommandName, Command> = {
-  new: (tui) => tui.open(new NewWork(tui, tui.selection.workspace)),
+  new: openForm,
   shell: openShell,
   diff: (tui) => reviewSelection(tui, tui.view.entry?.task, tui.target),
   'next-ready': (tui) => reviewNextReady(tui, { from: tui.view.entry?.id, includes: !tui.cover.overlay?.wide }),

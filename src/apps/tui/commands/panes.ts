@@ -79,7 +79,7 @@ async function remove(tui: Tui, { id: task, actions }: Task): Promise<void> {
 
 function closeTask(tui: Tui, task: Task, pane: Pane | undefined): void {
   const isAtWork = task.status === 'running' || task.status === 'held';
-  const text = `${task.title}\n\n${isAtWork ? 'It is still at work. ' : ''}The trash keeps a task, with all its files, for 14 days.`;
+  const text = `${task.title}\n${task.branch}\n\n${isAtWork ? 'It is still at work. ' : ''}The trash keeps a task, with all its files, for 14 days.`;
   const paneAlone = pane ? [{ key: 'p', does: 'close only this pane', act: () => stop(tui, pane) }] : [];
   const replies = [
     { key: 'y', does: 'move the task to the trash', act: () => remove(tui, task) },

@@ -1,3 +1,4 @@
+import { PaddockError } from '../../../protocol/errors.ts';
 import type { Task } from '../../../protocol/task.ts';
 import type { OverlayHost } from '../overlays/overlay.ts';
 import { confirm } from '../overlays/question.ts';
@@ -32,6 +33,23 @@ export function cancel(host: OverlayHost, { id, title }: Task): void {
   );
 }
 
+/** What is left out stays on the screen as an error. */
+async function queueUnchanged(host: OverlayHost, path: string, shown: Task[]): Promise<void> {
+  const { api } = host;
+  const { ready } = await api.merges.ready({ path });
+  const same = shown.filter(({ id, head }) => ready.some((now) => now.id === id && now.head === head));
+  const work = same.map(({ project, id }) => ({ checkout: project, task: id }));
+  const added =
+    work.length > 0 ? await api.merges.add({ work, remove: true, waits: false, key: crypto.randomUUID() }) : [];
+  const leftOut = shown.flatMap((task) => {
+    const why = same.includes(task) ? added[same.indexOf(task)]?.refusal : 'It has changed since the question.';
+    return why ? `${task.title} is left out. ${why}` : [];
+  });
+  const queued = `${shown.length - leftOut.length} in the merge queue.`;
+  if (leftOut.length > 0) throw new PaddockError('refused', [queued, ...leftOut].join('\n'));
+  host.tell(`${queued} ${host.keys.label('queue')} shows it.`);
+}
+
 /** Of one workspace. A task that gains a commit after this has asked is left out. */
 export async function mergeReady(host: OverlayHost, path: string): Promise<void> {
   const { api } = host;
@@ -39,15 +57,7 @@ export async function mergeReady(host: OverlayHost, path: string): Promise<void>
     const leftOut = others.map(({ task, why }) => `${task.title} is left out, since ${why}.`);
     if (ready.length === 0) return host.tell(leftOut[0] ?? 'No task of this workspace is ready.');
     const text = [...ready.map(({ title }) => `• ${title}`), '', ...leftOut].join('\n').trimEnd();
-    const merge = async () => {
-      const { tasks } = host.host.state;
-      const same = ready.filter(({ id, head }) => tasks[id]?.head === head);
-      const work = same.map(({ project, id }) => ({ checkout: project, task: id }));
-      const added =
-        work.length > 0 ? await api.merges.add({ work, remove: true, waits: false, key: crypto.randomUUID() }) : [];
-      const [refusal] = added.flatMap(({ refusal }) => refusal ?? []);
-      host.tell(refusal ?? `${added.length} in the merge queue. ${host.keys.label('queue')} shows it.`);
-    };
+    const merge = () => queueUnchanged(host, path, ready);
     confirm(host, 'Merge all that are ready?', text, 'merge them, and clean up', () =>
       afterTrust(host, { api, checkout: path }, merge),
     );

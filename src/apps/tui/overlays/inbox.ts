@@ -36,6 +36,8 @@ const SETTLE_MS = 500;
 const UNREAD = 'Read all of it first: Space';
 const NO_ROOM = 'No room to show it: dismiss the error';
 
+const draftOf = ({ id }: InboxItem) => `reply ${id}`;
+
 /** What typed text would be for an item. */
 function replyKind(item: InboxItem): 'Prompt' | 'Answer' | 'Deny, because' | 'Change this' | null {
   if (!isRequest(item)) return item.pane && item.kind !== 'notice' ? 'Prompt' : null;
@@ -141,6 +143,7 @@ export class InboxOverlay implements Overlay {
       const to = moved({ j: 'Down', k: 'Up' }[name] ?? name, at, items.length);
       if (to !== undefined) this.#choose(items[to]);
       else if (item && performance.now() >= this.#settledAt) this.#act(name, item);
+      else if (name === 'r') this.host.refuseText('That item has gone. Look before you reply.');
     }
   }
 
@@ -151,6 +154,10 @@ export class InboxOverlay implements Overlay {
 
   click(row: number): void {
     if (row < this.#list.rows) this.#choose(listedIn(this.host.overview)[this.#list.first + row]);
+  }
+
+  closed(): void {
+    if (this.#reply) this.host.memory.keep(draftOf(this.#reply.to), this.#reply.field.text);
   }
 
   /** A plan shows as its source until the code that lays it out has loaded. */
@@ -242,8 +249,9 @@ export class InboxOverlay implements Overlay {
     else if (key === 'r' && task) dealWith(host.on(task, (api, task) => api.tasks.sendBack({ task })));
     else if (key === 'r' && pane && replyKind(item)) {
       this.#reply = { to: { ...item, pane }, field: new Field() };
-      this.#reply.field.paste(this.#unsent.get(pane) ?? '');
-    } else if (key === 'c' && pane && item.kind === 'interrupted')
+      this.#reply.field.paste(this.#unsent.get(pane) ?? host.memory.kept(draftOf(item)));
+    } else if (key === 'r') host.refuseText('That takes no reply from here.');
+    else if (key === 'c' && pane && item.kind === 'interrupted')
       dealWith(host.on(pane, (api, id) => carryOn(api, { id, restorable })));
     else if (key === 'p' && pane && ticket)
       dealWith(host.on(pane, (api, id) => sendAnyway(api, { id, restorable }, ticket)));
@@ -261,6 +269,7 @@ export class InboxOverlay implements Overlay {
     const { host } = this;
     this.#reply = undefined;
     this.#unsent.delete(item.pane);
+    host.memory.keep(draftOf(item), '');
     const keep = () => this.#unsent.set(item.pane, text);
     if (text.trim() === '') return;
     if (!isRequest(item)) {

@@ -52,8 +52,15 @@ const placesOf = (hosts: ListedHost[]): Place[] =>
       }),
   );
 
+/** The form whose prompt is on its way. A second form would offer that prompt again. */
+let startingForm: NewWork | undefined;
+
+export function openNewWork(host: OverlayHost, workspace: string | undefined): void {
+  host.open(startingForm ?? new NewWork(host, workspace));
+}
+
 /** The form for new work. It opens as it was last left, in the workspace that shows. */
-export class NewWork implements Overlay {
+class NewWork implements Overlay {
   readonly #prompt: Field;
   readonly #model = new Field();
   readonly #base = new Field();
@@ -63,7 +70,8 @@ export class NewWork implements Overlay {
   /** -1 is the prompt. */
   #focus = -1;
   #firstRow = 0;
-  #isStarting = false;
+  /** The prompt as this form last read or saved it. Another terminal may have saved its own since. */
+  #savedPrompt: string;
   /** The same form keeps its key, so trying again after a lost connection makes one task. */
   #attempt: { form: string; key: string } | undefined;
 
@@ -71,7 +79,8 @@ export class NewWork implements Overlay {
     private readonly host: OverlayHost,
     workspace: string | undefined,
   ) {
-    const { prompt, agent, sandbox, kind = 'queued' } = host.memory.saved.form;
+    const { prompt = '', agent, sandbox, kind = 'queued' } = host.memory.saved.form;
+    this.#savedPrompt = prompt;
     this.#prompt = new Field(prompt);
     this.#chosen = { agent, sandbox, kind, rival: '', workspace: workspace && keyOf(host.host.name, workspace) };
     this.#placeChanged();
@@ -100,7 +109,7 @@ export class NewWork implements Overlay {
         fitted([], cols, RULE),
         ...fields.map((row, index) => this.#line(row, index === this.#focus, cols)),
       ],
-      footer: this.#isStarting ? [[' Starting…', 'dim']] : keysThatFit(keys, cols),
+      footer: startingForm === this ? [[' Starting…', 'dim']] : keysThatFit(keys, cols),
     };
   }
 
@@ -108,8 +117,8 @@ export class NewWork implements Overlay {
     const rows = this.#rows;
     const row = rows[this.#focus];
     const step = name === 'Up' || name === 'S-Tab' || name === 'Left' ? -1 : 1;
-    if (this.#isStarting) return;
-    if (name === 'Enter') void this.host.attempt(this.#start());
+    if (startingForm === this) this.host.refuseText('It is still starting.');
+    else if (name === 'Enter') void this.host.attempt(this.#start());
     else if (name === 'C-o') void this.host.attempt(editInEditor(this.host, this.#prompt));
     else if (name === 'Tab' || name === 'S-Tab')
       this.#focus = ((this.#focus + rows.length + 2 + step) % (rows.length + 1)) - 1;
@@ -220,8 +229,10 @@ export class NewWork implements Overlay {
   #remember(): void {
     const { agent, sandbox, kind, workspace } = this.#chosen;
     const [prompt, model, base] = [this.#prompt.text, this.#model.text.trim(), this.#base.text.trim()];
-    this.host.memory.update(({ models, bases }) => ({
-      form: { prompt, ...(agent && { agent }), ...(sandbox && { sandbox }), ...(kind && { kind }) },
+    const edited = prompt !== this.#savedPrompt && { prompt };
+    this.#savedPrompt = prompt;
+    this.host.memory.update(({ form, models, bases }) => ({
+      form: { ...form, ...edited, ...(agent && { agent }), ...(sandbox && { sandbox }), ...(kind && { kind }) },
       models: agent && this.#agents ? { ...models, [agent]: model } : models,
       bases: workspace ? { ...bases, [workspace]: base } : bases,
     }));
@@ -238,10 +249,12 @@ export class NewWork implements Overlay {
   }
 
   async #whileStarting(work: () => Promise<unknown>): Promise<void> {
-    this.#isStarting = true;
-    await work().finally(() => {
-      this.#isStarting = false;
-    });
+    startingForm = this;
+    await this.host.withKeysHeld(
+      work().finally(() => {
+        startingForm = undefined;
+      }),
+    );
   }
 
   /** The form stays, with all that was typed, until this has worked. */

@@ -62,6 +62,8 @@ export interface OverlayHost {
   selectOnceStarted(starting: Promise<{ id: string }>): void;
   /** For work that decides where the next keys go. */
   withKeysHeld<T>(work: Promise<T>): Promise<T>;
+  /** Says why no text can be typed now, and drops keys until the user pauses, so that the text is not taken for commands. */
+  refuseText(why: string): void;
   scheme(): Promise<ColorScheme | undefined>;
   enter(workspace: string): void;
   promote(pane: string): void;

@@ -1,5 +1,6 @@
-import { type Compared, comparisonRows } from '../../../client/tasks.ts';
+import { type Compared, comparisonRows, costOf } from '../../../client/tasks.ts';
 import type { Size } from '../../../protocol/pane.ts';
+import type { State } from '../../../protocol/state.ts';
 import type { Task } from '../../../protocol/task.ts';
 import { keysThatFit } from '../chrome/labels.ts';
 import type { Span } from '../chrome/line.ts';
@@ -21,25 +22,25 @@ const KEYS = [
 export class Comparison implements Overlay {
   readonly wide = true;
   #tasks: Compared[] | undefined;
-  #at = 0;
+  #chosen: string | undefined;
+  #loads = 0;
   #top = 0;
+  /** What the state said of them when they were last asked for. */
+  #followed: string | undefined;
 
   constructor(
     private readonly host: OverlayHost,
     private readonly task: Task,
   ) {
-    const loading = host.api.tasks.compare({ task: task.id }).then((tasks) => {
-      this.#tasks = tasks;
-      this.#at = tasks.findIndex(({ id }) => id === task.id);
-    });
-    void host.attempt(loading).then(() => this.#tasks ?? host.close(this));
+    this.#chosen = task.id;
   }
 
-  page(_: unknown, { cols, rows }: Size): Page {
+  page(state: State, { cols, rows }: Size): Page {
+    this.#follow(state);
     const [title, tasks] = [`Alternatives: ${this.task.title}`, this.#tasks];
     if (!tasks) return { title, lines: [[], [[' Loading…', 'dim']]], footer: [] };
     const perPage = Math.max(1, Math.floor(cols / COLUMN_COLS) - 1);
-    const first = this.#at - (this.#at % perPage);
+    const first = Math.max(0, this.#at - (this.#at % perPage));
     const all = comparisonRows(tasks.slice(first, first + perPage));
     const widths = widthsOf(all, cols);
     this.#top = clamp(this.#top, 0, all.length - rows);
@@ -67,10 +68,43 @@ export class Comparison implements Overlay {
     const [tasks = [], step] = [this.#tasks, { Left: -1, h: -1, Right: 1, l: 1, Tab: 1 }[name]];
     const chosen = tasks[this.#at];
     if (name === 'q') host.close(this);
-    else if (step && chosen) this.#at = (this.#at + step + tasks.length) % tasks.length;
-    else if (name === 'Enter' && chosen) void host.attempt(openReview(host, workOfTask(chosen), 'push'));
+    else if (step) this.#chosen = tasks.at((this.#at + step) % tasks.length)?.id;
+    else if (name === 'Enter' && chosen) this.#read(chosen);
     else if (name === 'K' && chosen) this.#offerPick(chosen, tasks.length - 1);
     else this.#top = moved({ j: 'Down', k: 'Up' }[name] ?? name, this.#top, Number.POSITIVE_INFINITY) ?? this.#top;
+  }
+
+  get #at(): number {
+    return this.#tasks?.findIndex(({ id }) => id === this.#chosen) ?? -1;
+  }
+
+  /** Asks again whenever one of them has moved on. */
+  #follow({ tasks }: State): void {
+    const { host } = this;
+    const present = [this.task.id, ...this.task.alternatives].flatMap((id) => tasks[id] ?? []);
+    const facts = JSON.stringify(
+      present.map((task) => [task.id, task.status, task.head, task.diff, task.check.state, costOf(task)]),
+    );
+    if (facts === this.#followed) return;
+    this.#followed = facts;
+    const load = ++this.#loads;
+    // Once one has been kept, the server has nothing to compare.
+    if (this.#tasks && present.length < 2) {
+      this.#tasks = this.#tasks.filter(({ id }) => tasks[id]);
+      return;
+    }
+    const loading = host.api.tasks.compare({ task: (present[0] ?? this.task).id }).then((compared) => {
+      if (load === this.#loads) this.#tasks = compared;
+    });
+    void host.attempt(loading).then(() => load === this.#loads && !this.#tasks && host.close(this));
+  }
+
+  /** It is selected too, since they share a title, and a command must be for the one that shows. */
+  #read(task: Compared): void {
+    const { host } = this;
+    host.select(task.id);
+    host.open(this);
+    void host.attempt(openReview(host, workOfTask(task), 'push'));
   }
 
   #offerPick({ id, branch, agent }: Compared, others: number): void {

@@ -18,6 +18,13 @@ const ELSEWHERE: ChangedFile = {
 const isSame = (one: unknown[], other: unknown[]) =>
   one.length === other.length && one.every((each, index) => each === other[index]);
 
+/** Whether a row that has been laid out anew shows what an earlier one began with. */
+function continues(row: Row, before: Row | undefined): boolean {
+  if (row.kind === 'code' && before?.kind === 'code')
+    return row.line === before.line && row.to >= Math.min(before.from + 1, row.line.text.length);
+  return row.kind === 'comment' && before?.kind === 'comment' && row.comment.id === before.comment.id;
+}
+
 /** All files as one run of rows, and where the reader is among them. Rows come and go as files load, and the reader stays. */
 export class DiffPosition {
   rows: Row[] = [];
@@ -80,6 +87,15 @@ export class DiffPosition {
     this.top = clamp(clamp(this.top, this.at - this.height + 1, this.at), 0, this.rows.length - this.height);
   }
 
+  /** From a heading to the line of code below it, or from a file's end to its last. */
+  goToCode(): void {
+    const file = this.row?.file;
+    const isCode = (row: Row) => row.kind === 'code' && row.file === file;
+    const below = this.rows.findIndex((row, index) => index >= this.at && isCode(row));
+    const at = below === -1 ? this.rows.findLastIndex(isCode) : below;
+    if (at !== -1) this.goTo(at);
+  }
+
   scroll(rows: number): void {
     this.top += rows;
     this.goTo(this.at + rows);
@@ -108,13 +124,15 @@ export class DiffPosition {
   }
 
   #replaceRows(parts: Row[][]): void {
-    const path = this.row?.file.path;
+    const before = this.row;
+    const path = before?.file.path;
     const startIn = (rows: Row[]) => rows.findIndex(({ file }) => file.path === path);
     const [inFile, onScreen] = [this.at - startIn(this.rows), this.at - this.top];
     this.#parts = parts;
     this.rows = parts.flat();
     const [start, end] = [startIn(this.rows), this.rows.findLastIndex(({ file }) => file.path === path)];
-    this.at = start === -1 ? 0 : Math.min(start + inFile, end);
+    const same = this.rows.findIndex((row) => continues(row, before));
+    this.at = same !== -1 ? same : start === -1 ? 0 : Math.min(start + inFile, end);
     this.top = this.at - onScreen;
   }
 }

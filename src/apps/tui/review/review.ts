@@ -14,7 +14,7 @@ import { Field, isNewLineKey } from '../overlays/field.ts';
 import { listWindow, type Overlay, type OverlayHost, type Page } from '../overlays/overlay.ts';
 import { Question } from '../overlays/question.ts';
 import type { Mouse } from '../reports.ts';
-import { askAnotherAgent, offerPullRequest, sendComments, showCheck } from './actions.ts';
+import { askAnotherAgent, offerPullRequest, remarksOn, sendComments, showCheck, showRemarks } from './actions.ts';
 import { Comparison } from './comparison.ts';
 import { DiffPainter, fileLine } from './drawing.ts';
 import { offerMerge } from './merging.ts';
@@ -45,11 +45,18 @@ d                 delete a comment
 S                 send the comments to the agent
 
 o C f             show the check's output; run it; send a failure to the agent
-A                 ask another agent to read it
+A a               ask another agent to read it; show its other remarks
 =                 compare its alternatives
 P                 open a pull request
 m                 merge it
 n                 go to the next that is ready`;
+
+interface Writing {
+  comment: Omit<Comment, 'text'>;
+  field: Field;
+  /** What its text is kept under, if it is left unfinished. */
+  draft: string;
+}
 
 /** The diff of a task or a checkout, and all that follows from reading it. */
 export class Review implements Overlay {
@@ -58,9 +65,7 @@ export class Review implements Overlay {
   readonly #reviewed: Reviewed;
   readonly #position: DiffPosition;
   readonly #painter: DiffPainter;
-  #writing: { comment: Omit<Comment, 'text'>; field: Field } | undefined;
-  /** A comment that was left unfinished. The next one starts from it. */
-  #draft = '';
+  #writing: Writing | undefined;
   #files = { cols: 0, first: 0 };
   #followed: { comments?: State['comments']; work?: string } = {};
   #isMerged = false;
@@ -70,7 +75,7 @@ export class Review implements Overlay {
     private readonly work: Work,
   ) {
     this.#api = host.api;
-    this.#reviewed = new Reviewed(host.api, work.subject, () => host.changed());
+    this.#reviewed = new Reviewed(host.api, work, () => host.changed());
     this.#position = new DiffPosition(this.#reviewed);
     this.#painter = new DiffPainter(() => host.changed());
     void host.attempt(this.#reviewed.load()).then(() => this.#reviewed.changes ?? host.close(this));
@@ -137,6 +142,7 @@ export class Review implements Overlay {
   }
 
   closed(): void {
+    if (this.#writing) this.host.memory.keep(this.#writing.draft, this.#writing.field.text);
     // A look that came after the merge was asked for would hide what is mended if that fails.
     if (!this.#isMerged) this.#reviewed.markLooked().catch(() => {});
   }
@@ -214,6 +220,7 @@ export class Review implements Overlay {
         ? [['c', 'edit'] as const, ['d', 'delete'] as const]
         : [['c', 'comment'] as const]),
       task?.check.state === 'failed' && ['o', 'output'],
+      task && remarksOn(this.host, task) !== '' && ['a', 'remarks'],
       task && task.alternatives.length > 0 && ['=', 'compare'],
       ['m', 'merge'],
       ['n', 'next'],
@@ -254,16 +261,17 @@ export class Review implements Overlay {
     if (name === '?') return host.push(new Question(host, { title: 'Keys of a diff', text: HELP, replies: [] }));
     if (name === 'n') return reviewNextReady(host, { from: work.task, includes: false });
     if (name === 'o' && task) return showCheck(host, task);
+    if (name === 'a' && task) return showRemarks(host, task);
+    if (name === 'c' || name === 'Enter') return this.#startComment();
     // Nothing is done to what has not been shown.
     if (!changes) return undefined;
-    if (name === 'c' || name === 'Enter') return this.#startComment();
     if (name === 'd') return this.#deleteComment();
     if (name === 'x') return this.#toggleViewed();
     if (name === 'S') return host.withKeysHeld(sendComments(host, work, reviewed));
     if (name === 's' || name === 'R')
       return host.withKeysHeld(reviewed.load(name === 's' ? SCOPES[changes.shownScope]?.next : changes.shownScope));
     if (name === 'm') return offerMerge(host, work, reviewed, () => this.#goOn());
-    if (name === 'P') return offerPullRequest(host, work);
+    if (name === 'P') return offerPullRequest(host, work, reviewed);
     if (!'oCfA='.includes(name)) return undefined;
     if (!task) return host.tell('That is for a task, and this checkout is none.');
     if (name === 'A') return askAnotherAgent(host, task, reviewed);
@@ -288,30 +296,34 @@ export class Review implements Overlay {
   }
 
   #startComment(): void {
-    const position = this.#position;
+    const [{ host, work }, position] = [this, this.#position];
+    if (position.row?.kind !== 'comment') position.goToCode();
     const { row } = position;
     const place = row && placeOf(row.file, position.selectedLines);
-    if (row?.kind === 'comment') this.#writing = { comment: row.comment, field: new Field(row.comment.text) };
-    else if (place) this.#writing = { comment: { ...place, id: randomUUID() }, field: new Field(this.#draft) };
-    else this.host.tell('Move to a line of code first.');
+    const comment = row?.kind === 'comment' ? row.comment : place && { ...place, id: randomUUID(), text: '' };
+    // A new comment starts from the last one that was left unfinished in this diff.
+    const draft = `comment ${row?.kind === 'comment' ? row.comment.id : `${host.host.name} ${work.task ?? work.subject.checkout}`}`;
+    if (comment) this.#writing = { comment, draft, field: new Field(host.memory.kept(draft) || comment.text) };
+    else host.refuseText('No line of code shows here to comment on.');
   }
 
-  #write(name: string, { comment, field }: { comment: Omit<Comment, 'text'>; field: Field }): unknown {
+  #write(name: string, { comment, field, draft }: Writing): unknown {
     if (name === 'C-o') return editInEditor(this.host, field);
     if (name === 'Up' || name === 'Down') return field.moveLine(name === 'Up' ? -1 : 1);
     if (name !== 'Enter' && name !== 'Escape' && name !== 'C-c') return field.key(isNewLineKey(name) ? '\n' : name);
     if (name === 'Enter' && field.text.trim())
-      return this.host.withKeysHeld(this.#save({ ...comment, text: field.text }));
-    if (!this.#reviewed.comments.some(({ id }) => id === comment.id)) this.#draft = field.text;
+      return this.host.withKeysHeld(this.#save({ ...comment, text: field.text }, draft));
+    const isEdit = this.#reviewed.comments.some(({ id }) => id === comment.id);
+    this.host.memory.keep(draft, isEdit ? '' : field.text);
     this.#writing = undefined;
     return undefined;
   }
 
   /** One that fails stays in its field. */
-  async #save(comment: Comment): Promise<void> {
+  async #save(comment: Comment, draft: string): Promise<void> {
     this.#reviewed.comments = await this.#api.review.comment({ ...this.work.subject, comment });
     this.#writing = undefined;
-    this.#draft = '';
+    this.host.memory.keep(draft, '');
     this.#position.anchor = undefined;
   }
 

@@ -28,9 +28,13 @@ export class Reviewed {
 
   constructor(
     private readonly api: Api,
-    private readonly subject: Work['subject'],
+    private readonly work: Work,
     private readonly changed: () => void,
   ) {}
+
+  private get subject(): Work['subject'] {
+    return this.work.subject;
+  }
 
   /** With no scope, the server chooses. */
   async load(scope?: Scope): Promise<void> {
@@ -38,6 +42,8 @@ export class Reviewed {
     // The head is read first, so that a commit meanwhile fails the merge, and is not merged unseen.
     const plan = await this.#plan();
     const [changes] = await Promise.all([this.api.review.changes({ ...this.subject, scope }), this.loadComments()]);
+    // The task's record names the files that a merge commits. This has it catch up with what is listed.
+    if (this.work.task !== undefined) await this.api.tasks.get({ task: this.work.task });
     if (load !== this.#loads) return;
     this.changes = changes;
     this.plan = plan;
