@@ -47,7 +47,9 @@ function hostMounts(env: Environment, programs: string[]): string[] {
   const covered = [env.HOME ?? '/', state, data].filter(
     (path) => existsSync(path) && SYSTEM.some((folder) => isWithin(folder, path)),
   );
-  const own = toolchains(env, [process.execPath, ...programs], [state, tasks, config]);
+  const own = toolchains(env, [process.execPath, ...programs], [state, tasks, config]).filter(
+    (path) => !settings.some((folder) => isWithin(folder, path)),
+  );
   const mounts = [
     ...system,
     ...covered.flatMap((path) => ['--tmpfs', path]),
