@@ -195,7 +195,7 @@ test('a link leads to the web workspace, and opens no terminal by itself', async
   const task = await instance.reaches(await instance.task('true'), 'review');
   expect(
     (await instance.json('open', `paddock://terminal/project/${task.id}?mode=take-over`, '--no-open')).url,
-  ).toMatch(new RegExp(`&task=${task.id}$`));
+  ).toMatch(new RegExp(`&terminal=${task.id}$`));
   expect([await instance.now(task), (await instance.json('ls')).length]).toEqual([task, 1]);
   expect((await instance.run('open', `paddock://terminal/other/${task.id}`)).stderr).toContain('has no task');
   expect((await instance.run('open', 'https://example.com')).code).toBe(2);

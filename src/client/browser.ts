@@ -8,9 +8,8 @@ const unauthorized = (message: string) => new PaddockError('unauthorized', messa
 /** Trades the token of a sign-in link, which works once, for a lasting credential. */
 export async function signIn(token: string): Promise<string> {
   const response = await fetch('/session', { method: 'POST', headers: { authorization: `Bearer ${token}` } });
-  if (response.status === 429)
-    throw new PaddockError('limit', 'Too many attempts. Wait a minute, and open the link again.');
-  if (!response.ok) throw unauthorized('This link has been used or has expired.');
+  if (response.status === 429) throw new PaddockError('limit', 'Too many attempts. Wait a minute, and try again.');
+  if (!response.ok) throw unauthorized('This link has been used or has expired, or the code is wrong.');
   return ((await response.json()) as { credential: string }).credential;
 }
 
@@ -34,10 +33,11 @@ function openSocket(credential: string): Promise<Link> {
 }
 
 /** Connects to the server that served this page, or by way of that to one of its other hosts. */
-export async function dialFromBrowser(credential: string, label: string, host?: string): Promise<Connection> {
+export async function dialFromBrowser(credential: string, host?: string): Promise<Connection> {
   const distant = !['127.0.0.1', 'localhost'].includes(location.hostname);
   try {
-    return await Connection.open(await openSocket(credential), label, { host, distant });
+    // With no label of its own, it goes by the name of its device.
+    return await Connection.open(await openSocket(credential), '', { host, distant });
   } catch (error) {
     // A browser does not say why a WebSocket failed.
     const { status } = await fetch('/session', { headers: { authorization: `Bearer ${credential}` } });

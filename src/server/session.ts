@@ -58,6 +58,7 @@ export interface Peer {
   pid?: number | undefined;
   /** The id of the device whose credential it gave. */
   device?: string;
+  deviceName?: string;
 }
 
 /** One client's connection. Its views and its control end with it. */
@@ -194,13 +195,13 @@ export class Session implements Caller {
     if (this.#hello) return;
     const { services, version } = this.host;
     this.#hello = hello;
-    this.label = printable(hello.label.slice(0, 80));
+    this.label = printable((hello.label || this.peer.deviceName || this.label).slice(0, 80));
     if (hello.limit === 'observe' && this.peer.rights === 'full') this.peer = { ...this.peer, rights: 'observe' };
     const { rights } = this.peer;
     if (hello.host !== undefined && rights !== 'pane') {
       const limit = rights === 'observe' ? rights : this.isPerson ? undefined : 'agent';
       this.#close();
-      services.hosts.join(hello.host, this.link, { ...hello, limit });
+      services.hosts.join(hello.host, this.link, { ...hello, label: this.label, limit });
       return;
     }
     if (hello.at !== undefined)

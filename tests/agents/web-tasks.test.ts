@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
 import { audit, button } from '../rig/browser.ts';
 import { commit } from '../rig/git.ts';
+import { fillNew } from '../rig/navigation.ts';
 import { dialogOf } from '../web/review/helpers.ts';
 import { cardIn, openBoard, summaryOn } from '../web/tasks/helpers.ts';
 import { commits, createAgentTasks, RAN } from './tasks.ts';
@@ -11,13 +12,9 @@ agentTest('claude')('claude: a task from the form is approved in the inbox, and 
     env: { DOCKER_HOST: 'unix:///nowhere/docker.sock' },
   });
   const page = await openBoard(instance);
-  await button(page, 'New task').click();
-  const form = dialogOf(page, 'New task');
-  await form.getByLabel('Title').fill('Add the first of the numbered files to the project');
-  await form.getByLabel('Prompt').fill(commits('one'));
-  await form.getByLabel('Run by').selectOption('Claude Code');
-  await button(form, 'Queue').click();
-  await cardIn(page, 'Running', 'Needs you: permission').waitFor();
+  const form = await fillNew(page, { Prompt: commits('one'), Agent: 'Claude Code', Title: 'Add the first file' });
+  await button(form, 'Start').click();
+  await cardIn(page, 'Needs you', 'permission').waitFor();
   await button(page, 'Inbox').click();
   await page.locator('.card[data-ready="true"]', { hasText: 'git commit' }).waitFor();
   await audit(page, 'tasks-claude-board');
@@ -28,14 +25,14 @@ agentTest('claude')('claude: a task from the form is approved in the inbox, and 
     .click();
   await button(page, 'Inbox').click();
 
-  await cardIn(page, 'Review', '1 commit').click();
+  await cardIn(page, 'Ready', 'Add the first file').click();
   await summaryOn(page).getByText(RAN).waitFor();
   commit(instance.project, { one: 'mine\n' });
   await button(page, 'Merge').click();
   await button(dialogOf(page, 'Merge a task'), 'Merge').click();
   await button(page, 'Hand it to the agent').click();
   await expect.poll(context, { timeout: 30_000 }).toContain('origin/main');
-  await button(page, 'Pane').click();
+  await button(page, 'Agent').click();
   await page.locator('.pane').getByText('origin/main').first().waitFor();
   await audit(page, 'tasks-claude');
 });

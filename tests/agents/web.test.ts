@@ -69,7 +69,6 @@ test('claude: continuing after a quota reset is offered, queued only when chosen
 
   await page.keyboard.press('Control+Shift+L');
   const { models } = await agent.client.api.agents.models({ agent: 'claude' });
-  await page.getByLabel('Model', { exact: true }).fill(models.at(-1).name);
-  await page.locator('.suggestion').getByText(models.at(-1).id, { exact: true }).first().click();
-  expect(await page.getByLabel('Model', { exact: true }).inputValue()).toBe(models.at(-1).id);
+  const suggested = () => page.locator('datalist option').evaluateAll((all) => all.map(({ value }) => value));
+  await expect.poll(suggested).toEqual(models.map(({ id }) => id));
 });

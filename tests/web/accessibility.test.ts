@@ -15,6 +15,7 @@ import {
   test,
 } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
+import { fromHeader } from '../rig/navigation.ts';
 import { installStandIns, standIn } from '../rig/web-agents.ts';
 
 const OUTPUT = `\x1b[1m> Make the retry logic back off\x1b[0m\n\n${'\x1b[32m●\x1b[0m Read(src/client/retry.ts)\n  ⎿ 84 lines\n\n'.repeat(3)}The delay never grows, since src/client/retry.ts:41 resets it on each try.\n`;
@@ -103,7 +104,7 @@ test("axe finds nothing serious on a phone's screens, or on empty ones", async (
   await cardOf(phone, ada).waitFor();
   await audit(phone, 'phone-pane');
   await button(phone, 'Inbox and panes').tap();
-  await button(phone, 'Fleet view').tap();
+  await fromHeader(phone, 'Fleet view');
   await phone.getByText('84 lines').first().waitFor();
   await audit(phone, 'phone-fleet');
 

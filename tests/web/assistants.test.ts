@@ -49,7 +49,7 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await pane.inControl();
   await pane.run('hello');
   await pane.shows('heard hello');
-  for (const tool of ['Files', 'Notes', 'Checkouts', 'Shell']) expect(await button(page, tool).count()).toBe(0);
+  for (const tool of ['Tools', 'Launch Shell']) expect(await button(page, tool).count()).toBe(0);
 
   await button(page, 'Browser').click();
   await page.getByLabel('Address').fill(`${site.address().port}`);

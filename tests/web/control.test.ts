@@ -13,15 +13,15 @@ test('a click takes control, and leaving the pane or hiding the tab releases it'
   await pane.shows('ready');
   expect(holder()).toBeNull();
   await pane.click();
-  await expect.poll(holder).toBe('a browser');
+  await expect.poll(holder).toBe('Chrome on Linux');
   await page.getByRole('heading', { name: 'project' }).click();
   await expect.poll(holder).toBeNull();
   await pane.click();
-  await expect.poll(holder).toBe('a browser');
+  await expect.poll(holder).toBe('Chrome on Linux');
   await setHidden(page, true);
   await expect.poll(holder).toBeNull();
   await setHidden(page, false);
-  await expect.poll(holder).toBe('a browser');
+  await expect.poll(holder).toBe('Chrome on Linux');
 });
 
 test('a second browser is told who holds control, its keys are dropped, and it can take control', async () => {
@@ -34,14 +34,14 @@ test('a second browser is told who holds control, its keys are dropped, and it c
 
   await onSecond.region.click();
   await second.keyboard.type('lost ');
-  await second.getByText('Held by another browser').waitFor();
+  await second.getByText('Held by Chrome on Linux').waitFor();
   await second.getByText('Not sent: you do not have control.').waitFor();
   await button(second, 'Take control').click();
   await onSecond.inControl();
   await second.keyboard.type('two ');
   await expect.poll(recorder.received).toBe('one two ');
 
-  await first.getByText('Held by another browser').waitFor();
+  await first.getByText('Held by Chrome on Linux').waitFor();
   await first.keyboard.type('lost ');
   await second.close();
   await onFirst.inControl();

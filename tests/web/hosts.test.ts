@@ -6,6 +6,7 @@ import { expect, onTestFinished } from 'vitest';
 import { sshTest, startMachine } from '../hosts/rig.ts';
 import { audit, button, cardOf, newPage, openWeb, PHONE, paneOn, runCommand, test } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
+import { fromHeader } from '../rig/navigation.ts';
 import { addServed, serve } from '../rig/served.ts';
 import { freePort, PASSWORD } from '../rig/sshd.ts';
 import { startStandIn } from '../rig/stand-in.ts';
@@ -49,19 +50,19 @@ test('another host shares the sidebar and the inbox, takes keys and files, and i
   await expect.poll(ada.heard).toContain(far.state);
   expect(readFileSync(/\/\S+\.png/.exec(ada.heard())[0], 'utf8')).toBe('image');
 
-  await button(page, 'Files').click();
+  await fromHeader(page, 'Files');
   await page.getByText('only-there.txt').waitFor();
-  await button(page, 'Browser').click();
+  await fromHeader(page, 'Browser');
   await page.getByLabel('Address').fill('3000');
   await page.keyboard.press('Enter');
   await page.getByText('far is a served host').waitFor();
   await button(page, 'Dismiss').click();
-  await button(page, 'Browser').click();
+  await fromHeader(page, 'Browser');
 
   await paneOn(page, here).row.click();
   await ada.report('blocked', ASKING);
   await expect.poll(() => page.title()).toBe('(1) project · Paddock');
-  await button(page, 'Fleet view').click();
+  await fromHeader(page, 'Fleet view');
   await expect.poll(() => page.locator('.tile').textContent()).toMatch(/far.*ready/s);
   await button(page, 'Inbox').click();
   const card = cardOf(page.locator('.inbox'), ada);
@@ -117,7 +118,7 @@ test('a paired observer sees every screen with no error and nothing to change, u
   await observer.keyboard.type('x');
   await observer.getByText('Not sent: this device may only observe.').waitFor();
   const changing = /^(Launch|Split|Settings|Files|Open a workspace|Take control|New |Start |Snooze|Send)/;
-  for (const screen of ['Inbox', 'Fleet view', 'Tasks', 'History', 'Usage', 'Checkouts', 'Group and mail']) {
+  for (const screen of ['Inbox', 'Fleet view', 'Board', 'History', 'Usage', 'Review changes', 'Group and mail']) {
     await button(observer, screen).click();
     await observer
       .locator(screen === 'Inbox' ? '.card' : '.view, .empty-state')
@@ -241,7 +242,7 @@ sshTest("an SSH host is added through ssh's questions and consent, and its dev s
   await page.getByLabel('Project directory').fill('~');
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: 'home' }).waitFor();
-  await button(page, 'Browser').click();
+  await fromHeader(page, 'Browser');
   await page.getByLabel('Address').fill(`${site.address().port}`);
   await page.keyboard.press('Enter');
   await page.frameLocator('iframe').getByText('the dev server').waitFor();

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { button, openWeb, paneOn, runCommand, test, watchPanes } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
+import { fillNew, fromHeader, setFields } from '../rig/navigation.ts';
 import { installStandIns } from '../rig/web-agents.ts';
 
 test('the palette reaches panes, workspaces and commands, and none of its keys reach a program', async () => {
@@ -69,26 +70,27 @@ test('launchers offer visible agents, favourite models, a typed id and a first p
   const page = await openWeb(paddock);
   await expect
     .poll(() => page.locator('header .launchers .button').allTextContents())
-    .toEqual(['Claude Code', 'Mine', 'Shell']);
+    .toEqual(['Claude Code', 'Shell']);
 
-  await page.keyboard.press('Control+Shift+L');
-  const dialog = page.getByRole('dialog');
-  await dialog.getByLabel('Agent').selectOption('Mine');
-  expect(await dialog.getByRole('textbox').count()).toBe(0);
-  await dialog.getByLabel('Agent').selectOption('Claude Code');
-  const model = dialog.getByLabel('Model');
-  expect(await model.inputValue()).toBe('');
-  await model.fill('son');
-  await page.keyboard.press('ArrowDown');
-  await page.keyboard.press('Enter');
-  await page.keyboard.type('-next');
-  await dialog.getByLabel('First prompt').fill('say hello');
+  const form = await fillNew(page, { Agent: 'Mine' });
+  await form.getByText('not in a git repository').waitFor();
+  expect(await form.getByLabel('Model').count()).toBe(0);
+  await setFields(form, { Agent: 'Claude Code', Model: 'sonnet-next', Prompt: 'say hello' });
+  expect(await form.locator('datalist option').evaluateAll((all) => all.slice(0, 2).map(({ value }) => value))).toEqual(
+    ['opus', 'sonnet'],
+  );
   await page.keyboard.press('Enter');
   await expect.poll(() => panes.all().length).toBe(1);
   await paneOn(page, panes.all()[0]).inControl();
   await expect
     .poll(() => paddock.read(panes.all()[0]).then((text) => text.replaceAll('\n', '')))
     .toMatch(/sonnet-next.*say hello/);
+
+  await button(page.locator('header'), 'Launch Shell').dblclick();
+  await expect.poll(() => panes.all().length).toBeGreaterThan(1);
+  await fromHeader(page, 'Launch Mine');
+  await expect.poll(() => panes.all().map(({ agent }) => agent)).toEqual(['claude', null, 'mine']);
+  expect(await page.locator('header button').count()).toBeLessThanOrEqual(8);
 });
 
 test("a shell's footer follows it, and it closes without asking only at its prompt", async () => {

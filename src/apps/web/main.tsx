@@ -4,15 +4,16 @@ import { dialFromBrowser } from '../../client/browser.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { PushMessage } from '../../protocol/host.ts';
 import { App } from './app/App.tsx';
-import { readAddress, writeAddress } from './app/address.ts';
+import { readAddress, replaceAddress } from './app/address.ts';
 import { AppWindow } from './app/app-window.ts';
 import { redeem, storedCredential } from './app/credential.ts';
 import { device } from './app/device.ts';
-import { VIEWS, type View } from './app/host-session.ts';
+import { recordNavigation, showAddress } from './app/navigation.ts';
 import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { registerCommands } from './commands/register.ts';
 import { preloadDock } from './layout/PaneAreas.tsx';
+import { watchPresence } from './tasks/absence.ts';
 import { openTaskDialog, showTask } from './tasks/state.ts';
 import { loadTerminalFont } from './xterm/appearance.ts';
 
@@ -24,34 +25,33 @@ let appWindow: AppWindow | undefined;
 async function dial(host?: string) {
   const credential = storedCredential();
   if (!credential) throw new PaddockError('unauthorized', 'This browser is signed out.');
-  return dialFromBrowser(credential, 'a browser', host);
+  return dialFromBrowser(credential, host);
 }
 
-/** Runs at load, and when a new link is pasted into the open tab. */
+/** Runs at load, for Back and Forward, and when a new link is pasted into the open tab. */
 async function followAddress(): Promise<void> {
-  const { token, task, request, ...address } = readAddress();
-  writeAddress(address);
+  const { token, terminal, request, ...address } = readAddress();
+  // The history keeps no token.
+  replaceAddress(address);
   const docked = !popout && !device.getSnapshot().phone;
   const [linkError] = await Promise.all([token ? redeem(token) : null, loadTerminalFont(), docked && preloadDock()]);
   if (!storedCredential()) return root.render(<SignedOut reason={linkError} />);
 
-  if (!appWindow || appWindow.local.client.getSnapshot().status === 'unauthorized') {
+  const isNew = !appWindow || appWindow.local.client.getSnapshot().status === 'unauthorized';
+  if (!appWindow || isNew) {
     appWindow?.dispose();
     appWindow = new AppWindow(dial, popout, registerCommands);
   }
   // Until the server answers, this says that it has not. A popped-out window would close for want of its pane.
   if (address.host && !popout) root.render(<App appWindow={appWindow} linkError={linkError} />);
   const hostSession = await appWindow.findOnceListed(address.host);
-  const view = address.view && Object.hasOwn(VIEWS, address.view) ? (address.view as View) : null;
-  const { workspace = null, assistant = null } = address;
-  if (hostSession) {
-    appWindow.switchTo(hostSession);
-    hostSession.ui.update({ workspace, assistant, view, home: !view && !assistant && !docked });
-  } else if (popout) window.close();
+  if (hostSession) showAddress(hostSession, address);
+  else if (popout) window.close();
   else appWindow.local.ui.update({ error: `There is no host "${address.host}".` });
-  if (hostSession && task) {
-    showTask(hostSession, task);
-    openTaskDialog(hostSession, { type: 'terminal', task });
+  if (isNew && !popout) recordNavigation(appWindow);
+  if (hostSession && terminal) {
+    showTask(hostSession, terminal);
+    openTaskDialog(hostSession, { type: 'terminal', task: terminal });
   }
   if (hostSession && request) void appWindow.openRequest(hostSession.host, request);
   root.render(<App appWindow={appWindow} linkError={linkError} />);
@@ -59,6 +59,7 @@ async function followAddress(): Promise<void> {
 
 if (popout) holdPopout(keyOf(popoutHost, popout));
 else followPopouts();
+watchPresence();
 navigator.serviceWorker?.addEventListener('message', ({ data }: MessageEvent<PushMessage>) =>
   appWindow?.openRequest(data.host, data.item),
 );

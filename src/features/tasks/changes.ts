@@ -38,7 +38,7 @@ export class TaskChanges implements ReviewedTasks {
     const base = await resolveBase(git, name);
     const from = base && (await unmergedOf(checkout, base, to)).from;
     // Once it has been merged, the base has all of it.
-    return { checkout, scope, to, against: from && from !== to ? from : own.start };
+    return { checkout, scope, to, against: from && from !== to ? from : (own.fork ?? own.start) };
   }
 
   async commits(reference: string): Promise<{ commit: string; subject: string }[]> {

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Profile } from '../../agents/profiles.ts';
 import { findProfile, profilesIn } from '../../agents/profiles.ts';
 import { assertBranchName, requireBase } from '../../git/base.ts';
@@ -11,6 +11,7 @@ import { SANDBOXES } from '../../sandboxes/kinds.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import { projectIn } from '../checkouts/repositories.ts';
 import type { Trash } from '../trash/trash.ts';
+import { Attachments } from './attachments.ts';
 import type { TaskJobs } from './jobs.ts';
 import { newRecord } from './new-record.ts';
 import type { TaskRecord } from './record.ts';
@@ -31,6 +32,8 @@ export const branchFor = (title: string, id: string): string =>
 
 /** Checks what is asked of a new task, and works out its record. */
 export class TaskDrafts {
+  readonly attachments: Attachments;
+
   constructor(
     private readonly repositories: Repositories,
     private readonly records: TaskRecords,
@@ -41,7 +44,9 @@ export class TaskDrafts {
     private readonly jobs: TaskJobs,
     /** Where clones go. */
     private readonly folder: string,
-  ) {}
+  ) {
+    this.attachments = new Attachments(join(dirname(folder), 'attachments'));
+  }
 
   profile(agent: string): Profile {
     return findProfile(agent, this.settings.user);
@@ -88,6 +93,7 @@ export class TaskDrafts {
         `Approvals are skipped only in an isolated sandbox, and ${sandbox} is none. Choose one with --sandbox.`,
       );
     if (mergesByItself) this.jobs.lineOf({ project }, 'check');
+    const attached = await this.attachments.foldersOf(request.attachments ?? []);
     const after = [...new Set(request.after?.map((reference) => records.find(reference).id))];
 
     // A task in the trash keeps its id, and one that has left it may have left its conversations.
@@ -105,6 +111,7 @@ export class TaskDrafts {
       flags: agent ? args : [],
       model: request.model,
       issue: request.issue,
+      attached,
       attempts,
       mergesByItself,
       skipsApprovals,

@@ -11,6 +11,8 @@ export const SHOWN_FILES = 100;
 export interface Saved extends Pick<Task, 'head' | 'commits' | 'uncommitted' | 'diff'> {
   /** The commit that the clone and the branch agree on. */
   agreed: string;
+  /** What its own changes are measured from. */
+  from: string;
   fingerprint: Fingerprint;
   ignoredFolders: string[];
   /** For a worktree, which the user may move, switch to another branch and give another base. */

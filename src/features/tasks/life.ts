@@ -62,7 +62,8 @@ function withSave(task: TaskRecord, { saved }: EventOf<'saved'>): Change {
   const merged = gained ? null : task.merged;
   const diff = !gained && task.commits > 0 && saved.commits === 0 ? task.diff : saved.diff;
   const conflict = gained ? null : task.conflict;
-  const own = { saved: agreed, fingerprint, ignoredFolders, saveError: null };
+  const fork = saved.commits > 0 ? saved.from : task.own.fork;
+  const own = { saved: agreed, fork, fingerprint, ignoredFolders, saveError: null };
   return afterSave(
     task,
     { title, files, branch, base, head, commits, uncommitted, diff, merged, conflict, unsaved: false, own },

@@ -16,7 +16,10 @@ interface Commits {
 const COMPARE = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv'];
 
 /** How large a task's change is, and what tells whether its files have changed since. */
-export async function measure(git: Git, { from, head, files }: Commits): Promise<Pick<Saved, 'diff' | 'fingerprint'>> {
+export async function measure(
+  git: Git,
+  { from, head, files }: Commits,
+): Promise<Pick<Saved, 'from' | 'diff' | 'fingerprint'>> {
   const [tree, raw, counts] = await Promise.all([
     git.text(['rev-parse', `${files}^{tree}`]),
     files === head ? [] : git.fields([...COMPARE, '-z', head, files]),
@@ -32,6 +35,7 @@ export async function measure(git: Git, { from, head, files }: Commits): Promise
   // A binary file has dashes for its counts.
   const total = (column: number) => rows.reduce((sum, row) => sum + (Number(row.split('\t')[column]) || 0), 0);
   return {
+    from,
     diff: { files: rows.length, added: total(0), removed: total(1) },
     fingerprint: { tree, loose, edits: digestOf(JSON.stringify([head, edits])) },
   };

@@ -139,7 +139,8 @@ export class MergeRequests {
       await this.#stopFailedChecks(source.key);
 
       const own = await repositories.checkout(source.place);
-      const expected = orders.commit?.toLowerCase() ?? this.checkouts.get(source.key).shown ?? lastSeen;
+      const expected =
+        (work.commit ?? orders.commit)?.toLowerCase() ?? this.checkouts.get(source.key).shown ?? lastSeen;
       await assertHead(this.checkouts, own.git, source, expected);
       if (task && work.commitsChanges) await this.#commitChanges(task, env);
       const head = await assertHead(this.checkouts, own.git, source, work.commitsChanges ? undefined : expected);

@@ -84,11 +84,15 @@ export interface TaskRecord extends Task {
       /** The commit that it started from, and the last one that its clone and its branch agreed on. */
       start: string;
       saved: string;
+      /** Where its own commits began, when its base last lacked them. A rebase moves that on from `start`. */
+      fork?: string | undefined;
       conversation: string | null;
       /** For a remote kind: where its workspace is, whatever the settings have come to say. */
       place?: unknown;
       /** The address of the issue that it was made from. */
       issue?: string | undefined;
+      /** The folders of the files that its prompt names. */
+      attached?: string[] | undefined;
       /** What `task pr` last pushed, and the pull request that it opened. */
       pushed?: Pushed | undefined;
       followed?: Followed | undefined;

@@ -1,6 +1,6 @@
 // What a task's sandboxes are made of: the project's settings, and the environment of whoever asked.
 
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Git } from '../../git/git.ts';
 import type { Settings } from '../../platform/config/settings.ts';
@@ -175,6 +175,7 @@ export class SandboxSpecs {
       /^(.*) <(.*)>/.exec(
         (await Git.at(task.project, hostEnv).ask('var', 'GIT_AUTHOR_IDENT')) ?? 'Paddock <paddock@localhost>',
       ) ?? [];
+    const attached = (task.own.attached ?? []).filter(existsSync).map((path) => ({ path, copied: true }));
     const passed = this.settings(task.project).variables.flatMap((variable) =>
       variable in hostEnv ? [[variable, hostEnv[variable]]] : [],
     );
@@ -182,7 +183,7 @@ export class SandboxSpecs {
       ...request,
       home,
       policy: this.policy(task.project, task.own.endpoints),
-      mounts: [...request.mounts, { path: home, writable: true }],
+      mounts: [...request.mounts, { path: home, writable: true }, ...attached],
       seed: { '.gitconfig': `[user]\n\tname = ${gitValue(name)}\n\temail = ${gitValue(email)}\n` },
       env: { ...Object.fromEntries(passed), ...request.env },
     };

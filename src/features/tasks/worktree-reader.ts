@@ -26,7 +26,7 @@ export type Reading = Saved | Error | null;
 /** Finds out how tasks in linked worktrees stand. Their commits are on their branches already, so nothing is fetched. */
 export class WorktreeReader {
   /** By task. What has not changed since is not worked out again. */
-  readonly #last = new Map<string, { survey: Survey; measured: Pick<Saved, 'diff' | 'fingerprint'> }>();
+  readonly #last = new Map<string, { survey: Survey; measured: Pick<Saved, 'from' | 'diff' | 'fingerprint'> }>();
 
   constructor(
     private readonly repositories: Repositories,

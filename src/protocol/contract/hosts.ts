@@ -75,7 +75,7 @@ export const devices = {
   /** `you` marks the caller's own. */
   list: procedure<(Device & { you: boolean })[]>(AGENTS)({}),
   /** A link that signs one device in. `qr` is its code, as rows of dark modules. */
-  pair: procedure<{ url: string; expiresAt: string; qr: boolean[][] }>(userOnly('pair a device'))({
+  pair: procedure<{ url: string; code: string; expiresAt: string; qr: boolean[][] }>(userOnly('pair a device'))({
     rights: z.enum(['full', 'observe']).default('full'),
     name: z.string().trim().min(1).max(60).optional(),
   }),

@@ -9,7 +9,13 @@ const request = {
   /** In the order in which they are to be merged. */
   work: z
     .array(
-      z.object({ checkout: absolutePath, task: z.string().optional(), commitsChanges: z.boolean().default(false) }),
+      z.object({
+        checkout: absolutePath,
+        task: z.string().optional(),
+        commitsChanges: z.boolean().default(false),
+        /** In place of the request's, for this one. */
+        commit: mergeOptions.commit,
+      }),
     )
     .min(1)
     .max(500, 'At most 500 merges can be queued at once.'),

@@ -8,7 +8,7 @@ import { type Enforced, LONGEST_TITLE, SANDBOX_KINDS, type SandboxKind, type Tas
 import type { Access } from './access.ts';
 import { AGENTS, ANYONE, userOnly } from './access.ts';
 import { mergeOptions, type OpenedLink, pullRequestOptions, type Removed } from './checkouts.ts';
-import { absolutePath, callerEnv, colorScheme, procedure, requestKey, size, word } from './common.ts';
+import { absolutePath, attachment, callerEnv, colorScheme, procedure, requestKey, size, word } from './common.ts';
 
 /** A prompt is an argument of a process, and the system limits those. */
 const prompt = word.refine(
@@ -32,6 +32,8 @@ const newTask = {
     .optional(),
   /** By default, the title. */
   prompt: prompt.optional(),
+  /** Paths from `attach` that the prompt names. Its sandbox can read them. */
+  attachments: z.array(absolutePath).max(100, 'A prompt takes at most 100 files.').default([]),
   /** A GitHub issue's number or address. It gives the title and the start of the prompt, and its pull request closes it. */
   issue: word.optional(),
   /** With neither this nor `args`, the configured agent. */
@@ -95,6 +97,8 @@ export const tasks = {
   get: procedure<Task>(ANYONE)({ task }),
   /** The latest of those saved to its branch, newest first. Subjects are untrusted text. */
   commits: procedure<{ commit: string; subject: string }[]>(ANYONE)({ task }),
+  /** Saves a file privately for 30 days, for a first prompt to name by its path. */
+  attach: procedure<{ path: string }>(userOnly('attach a file'))({ name: z.string().max(255), bytes: attachment }),
   create: procedure<Task>(CREATES)(newTask),
   /** One task for each agent, with the same prompt. A `branch` is how their branches' names start. */
   createAlternatives: procedure<Task[]>(CREATES)({

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash, randomBytes, randomInt } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Table } from '../../platform/store.ts';
 import { PaddockError } from '../../protocol/errors.ts';
@@ -19,6 +19,8 @@ export interface Subscription {
 export interface StoredSecret extends Pick<Device, 'rights'> {
   /** Only a hash is stored, so that the store does not let anyone in. */
   hash: string;
+  /** Of a pairing's short code, which stands for its token. */
+  codeHash?: string | undefined;
   kind: keyof typeof LIFE_MS;
   expires: number;
   issuedAt: number;
@@ -27,7 +29,20 @@ export interface StoredSecret extends Pick<Device, 'rights'> {
 }
 
 const hashOf = (secret: string) => createHash('sha256').update(secret).digest('hex');
+const isLive = ({ kind, expires }: StoredSecret, wanted: StoredSecret['kind']) =>
+  kind === wanted && expires > Date.now();
 const idOf = ({ hash }: StoredSecret) => hash.slice(0, 8);
+
+/** None looks like another. Eight make 39 bits, against ten guesses a minute for five minutes. */
+const CODE_LETTERS = '23456789ABCDEFGHJKMNPQRSTVWXYZ';
+
+/** As in `K7PX-4M2Q`. */
+export function newPairingCode(): string {
+  const half = () => Array.from({ length: 4 }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join('');
+  return `${half()}-${half()}`;
+}
+
+const hashOfCode = (code: string) => hashOf(code.replaceAll('-', '').toUpperCase());
 
 function nameFrom(userAgent: string): string {
   const system = /iPhone|iPad|Android|Mac|Windows|Linux/.exec(userAgent.replace(/Linux; (?=Android)/, ''))?.[0];
@@ -63,17 +78,27 @@ export class Devices extends EventEmitter<{ revoked: [id: string] }> {
     );
   }
 
-  issue(kind: StoredSecret['kind'], { rights, name }: Pick<StoredSecret, 'rights' | 'name'>): string {
+  issue(kind: StoredSecret['kind'], { rights, name }: Pick<StoredSecret, 'rights' | 'name'>, code?: string): string {
     for (const { hash, expires } of this.table.all()) if (expires < Date.now()) this.table.put(hash, null);
     const secret = randomBytes(24).toString('base64url');
     const [hash, issuedAt] = [hashOf(secret), Date.now()];
-    this.table.put(hash, { hash, kind, rights, name, issuedAt, expires: issuedAt + LIFE_MS[kind] });
+    this.table.put(hash, {
+      hash,
+      codeHash: code && hashOfCode(code),
+      kind,
+      rights,
+      name,
+      issuedAt,
+      expires: issuedAt + LIFE_MS[kind],
+    });
     return secret;
   }
 
-  /** Uses up a link's token, and gives a credential. Null if the token is not good. */
+  /** Uses up a link's token or its code, and gives a credential. Null if the token is not good. */
   redeem(token: string, kind: 'link' | 'pairing', userAgent: string): string | null {
-    const link = this.#find(token, kind);
+    const codeHash = hashOfCode(token);
+    const link =
+      this.#find(token, kind) ?? this.table.all().find((each) => each.codeHash === codeHash && isLive(each, kind));
     if (!link) return null;
     this.table.put(link.hash, null);
     return this.issue('credential', { rights: link.rights, name: link.name ?? nameFrom(userAgent) });
@@ -103,11 +128,11 @@ export class Devices extends EventEmitter<{ revoked: [id: string] }> {
   }
 
   get #credentials(): StoredSecret[] {
-    return this.table.all().filter(({ kind, expires }) => kind === 'credential' && expires > Date.now());
+    return this.table.all().filter((secret) => isLive(secret, 'credential'));
   }
 
   #find(secret: string, kind: StoredSecret['kind']): StoredSecret | undefined {
     const found = this.table.get(hashOf(secret));
-    return found?.kind === kind && found.expires > Date.now() ? found : undefined;
+    return found && isLive(found, kind) ? found : undefined;
   }
 }

@@ -18,7 +18,7 @@ export function createWeb(services: Services, build: string, accept: (link: Link
   const site: Omit<WebOptions, 'port'> = {
     assets: join(build, 'web'),
     devices,
-    accept: (link, { id, rights }) => accept(link, { rights, device: id }),
+    accept: (link, { id, name, rights }) => accept(link, { rights, device: id, deviceName: name }),
   };
   const served = new Served(webPorts.serving, feed, site);
   const push = new Push(feed, store.value('push-keys'), devices, () => served.status?.url);

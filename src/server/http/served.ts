@@ -3,7 +3,7 @@ import type { ServeRequest } from '../../protocol/contract/hosts.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { Device, Serving } from '../../protocol/host.ts';
-import { LIFE_MS } from './devices.ts';
+import { LIFE_MS, newPairingCode } from './devices.ts';
 import type { Listening, WebOptions } from './serve.ts';
 
 const PROBLEM = 'serving';
@@ -63,9 +63,11 @@ export class Served {
     if (!this.status)
       throw new PaddockError('refused', 'No other device can reach this host. Run `paddock serve` first.');
     const { encode } = await import('uqr');
-    const url = `${this.status.url}/#token=${this.site.devices.issue('pairing', { name: undefined, ...wanted })}`;
+    const code = newPairingCode();
+    const url = `${this.status.url}/#token=${this.site.devices.issue('pairing', { name: undefined, ...wanted }, code)}`;
     return {
       url,
+      code,
       expiresAt: new Date(Date.now() + LIFE_MS.pairing).toISOString(),
       qr: encode(url, { border: 0 }).data,
     };

@@ -53,6 +53,9 @@ export function taskRoutes(services: Services) {
     }),
     get: api.tasks.get.handler(async ({ input }) => infoOf(await current(input.task))),
     commits: api.tasks.commits.handler(({ input }) => git.taskChanges.commits(input.task)),
+    attach: api.tasks.attach.handler(async ({ input }) => ({
+      path: await services.tasks.attachments.save(input),
+    })),
     create: api.tasks.create.handler(async ({ input, context }) =>
       infoOf(await newTasks.queue(await withIssue(input, git.repositories), context.session.agentPane)),
     ),

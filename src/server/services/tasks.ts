@@ -76,6 +76,7 @@ export function createTaskServices(core: Core, git: GitServices) {
     sandboxPanes,
     worktreeTasks,
     panes: taskPanes,
+    attachments: drafts.attachments,
     newTasks: new NewTasks(launcher, records, drafts, dispatcher, worktreeTasks, progress, repositories),
     replies: new TaskReplies(records, lives, dispatcher, launcher, git.authors, specs),
     terminals: new TaskTerminals(records, lives, panes, runners, launcher, specs, sandboxes),

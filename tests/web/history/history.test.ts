@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { audit, button, openWeb, PHONE, paneOn, runCommand, setHidden, test, watchPanes } from '../../rig/browser.ts';
 import { git, initRepository } from '../../rig/git.ts';
+import { fromHeader } from '../../rig/navigation.ts';
 import { installStandIns } from '../../rig/web-agents.ts';
 import { inSight, messagesOn, piLog, rowOn, withLogs } from './helpers.ts';
 
@@ -30,7 +31,7 @@ test('the list follows the disk, and a conversation is styled for reading', asyn
   const { paddock, log } = withLogs();
   installStandIns(paddock);
   const page = await openWeb(paddock);
-  await button(page, 'History').click();
+  await fromHeader(page, 'History');
   await page.getByText('No conversations yet').waitFor();
   await audit(page, 'history-empty');
 
@@ -79,7 +80,7 @@ test('the list follows the disk, and a conversation is styled for reading', asyn
   expect(await titlesOn(page)).toEqual([]);
 
   const phone = await openWeb(paddock, PHONE);
-  await button(phone, 'History').click();
+  await fromHeader(phone, 'History');
   await rowOn(phone, 'Back off').waitFor();
   await audit(phone, 'history-phone');
   await rowOn(phone, 'Back off').click();
@@ -169,7 +170,7 @@ test('a conversation is resumed once, forked, and pinned, and its only copy goes
   const panes = await watchPanes(paddock);
   const page = await openWeb(paddock);
   const open = async (title) => {
-    await button(page, 'History').click();
+    await fromHeader(page, 'History');
     await rowOn(page, title).click();
   };
 
@@ -208,7 +209,7 @@ test('a removed checkout is made again only when that is confirmed', async () =>
   git(paddock.project, 'worktree', 'add', '-q', worktree, '-b', 'topic');
   piLog(paddock, worktree, 'Branch work');
   const page = await openWeb(paddock);
-  await button(page, 'History').click();
+  await fromHeader(page, 'History');
   await rowOn(page, 'Branch work').click();
   rmSync(worktree, { recursive: true });
   await button(page, 'Resume').click();

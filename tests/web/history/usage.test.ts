@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { audit, button, openWeb, PHONE, setHidden, test } from '../../rig/browser.ts';
+import { fromHeader } from '../../rig/navigation.ts';
 import { installStandIns } from '../../rig/web-agents.ts';
 import { piLog, withLogs } from './helpers.ts';
 
@@ -41,7 +42,7 @@ test('each quota loads by itself, is marked stale after an error, and can be swi
 
   const page = await openWeb(paddock);
   const card = (name) => page.locator('.quotas').getByRole('region', { name, exact: true });
-  await button(page, 'Usage').click();
+  await fromHeader(page, 'Usage');
   await card('Codex').getByText('62% left').waitFor();
   await card('Codex out').getByText('Not signed in').waitFor();
   await card('Codex key').getByText('Unavailable').waitFor();
@@ -80,7 +81,7 @@ test('tokens are charted by day and workspace, and asked for only while they are
     await page.clock.install();
     page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => sent.push(String(payload))));
   });
-  await button(page, 'Usage').click();
+  await fromHeader(page, 'Usage');
   const totals = page.getByRole('table', { name: 'Totals' });
   await expect
     .poll(() => totals.getByRole('cell').allTextContents())
@@ -118,7 +119,7 @@ test('tokens are charted by day and workspace, and asked for only while they are
 
   await page.setViewportSize(PHONE.viewport);
   await button(page, 'Inbox and panes').click();
-  await button(page, 'Usage').click();
+  await fromHeader(page, 'Usage');
   await totals.waitFor();
   await audit(page, 'usage-phone');
 });

@@ -5,7 +5,7 @@ import { audit, button, paneOn, test } from '../../rig/browser.ts';
 import { commit, contentOf, createRepository, git, write } from '../../rig/git.ts';
 import { GITHUB_ENV, startGitHub } from '../../rig/github.ts';
 import { installStandIns, standIn } from '../../rig/web-agents.ts';
-import { choose, dialogOf, openCheckouts, openReview, source } from './helpers.ts';
+import { choose, dialogOf, openBoard, openReview, source } from './helpers.ts';
 
 test('hunks and files are staged, discarded and brought back, then committed, pushed and offered', async () => {
   const paddock = createRepository({ 'a.ts': source(60) }, { env: GITHUB_ENV });
@@ -59,10 +59,10 @@ test('hunks and files are staged, discarded and brought back, then committed, pu
   expect(git(topic, 'log', '-1', '--format=%B', '--name-only')).toMatch(/^Call first\n\n# and why\s+a\.ts\nb\.ts\n$/);
   expect(git(topic, 'status', '--short')).toBe(' M a.ts\n');
 
-  await choose(page, 'More for topic', 'Push');
+  await choose(page, 'Actions for topic', 'Push');
   await page.getByText('Pushed topic to origin.').waitFor();
   expect(git(github.bare(), 'rev-parse', 'topic')).toBe(git(topic, 'rev-parse', 'HEAD'));
-  await choose(page, 'More for topic', 'Open a pull request…');
+  await choose(page, 'Actions for topic', 'Open a pull request…');
   await page.getByLabel('Title').fill('--first');
   await audit(page, 'pull-request');
   await button(page, 'Push and open').click();
@@ -78,10 +78,10 @@ test('a failed check leads to its pane, a squash lands, and a conflict goes to t
   commit(early, { 'a.txt': 'early\n' });
   commit(early, { 'b.txt': 'more\n' });
   commit(agent.cwd, { 'a.txt': 'late\n' });
-  const page = await openCheckouts(paddock);
-  const form = dialogOf(page, 'Merge');
+  const page = await openBoard(paddock);
+  const form = dialogOf(page, 'Merge a task');
   const land = async (branch, check) => {
-    await button(page, `Merge ${branch}`).click();
+    await choose(page, `Actions for ${branch}`, 'Merge');
     await form.getByLabel('Method').selectOption('squash');
     await form.getByLabel('Message').fill('Both at once');
     await form.getByLabel('Check').fill(check);
@@ -98,7 +98,7 @@ test('a failed check leads to its pane, a squash lands, and a conflict goes to t
   ).shows('more');
   expect(contentOf(paddock.project, 'a.txt')).toBe('one\n');
 
-  await button(page, 'Checkouts').click();
+  await button(page, 'Board').click();
   await land('early', '');
   await form.getByText('early was merged into main').waitFor();
   expect(git(paddock.project, 'log', '--format=%s')).toBe('Both at once\nStart\n');
@@ -117,10 +117,10 @@ test('removing lists all that goes, and the trash restores it or is emptied', as
   const { cwd: topic } = await paddock.json('new', '--worktree', 'topic', '--name', 'server', '--', 'cat');
   commit(topic, { 'b.txt': 'b\n' }, 'Add b');
   write(topic, { 'a.txt': 'two\n', 'notes.md': 'n\n', '.env': 'KEY=1\n', 'node_modules/x/index.js': '' });
-  const page = await openCheckouts(paddock);
-  const [form, trash] = [dialogOf(page, 'Remove a checkout'), dialogOf(page, 'Trash')];
-  const entry = page.getByRole('listitem', { name: 'topic', exact: true });
-  const ask = () => choose(page, 'More for topic', 'Remove…').then(() => button(form, 'Remove').waitFor());
+  const page = await openBoard(paddock);
+  const [form, trash] = [dialogOf(page, 'Remove a task'), dialogOf(page, 'Trash')];
+  const entry = button(page, 'Actions for topic');
+  const ask = () => choose(page, 'Actions for topic', 'Remove').then(() => button(form, 'Remove').waitFor());
   const remove = async () => {
     await button(form, 'Remove').click();
     await entry.waitFor({ state: 'detached' });

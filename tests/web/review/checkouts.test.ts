@@ -1,18 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { audit, button, killAndReload, openWeb, paneOn, runCommand, test } from '../../rig/browser.ts';
+import { audit, button, killAndReload, openWeb, paneOn, test } from '../../rig/browser.ts';
 import { commit, contentOf, createRepository, git, initRepository, write } from '../../rig/git.ts';
 import { createInstance } from '../../rig/instance.ts';
+import { fillNew, setFields } from '../../rig/navigation.ts';
 import { installStandIns } from '../../rig/web-agents.ts';
-import { choose, dialogOf, openCheckouts, reviewOn, source } from './helpers.ts';
+import { choose, dialogOf, openBoard, reviewOn, source } from './helpers.ts';
 
-test("an isolated agent gets the project's settings only once they are trusted", async () => {
+test("an attended task gets the project's settings only once they are trusted", async () => {
   const settings = '[worktrees]\nsetup = "touch prepared"\nports = 2\n';
   const paddock = createRepository({ 'paddock.toml': settings, '.gitignore': 'prepared\n' });
   installStandIns(paddock);
   const page = await openWeb(paddock);
-  const form = dialogOf(page, 'New isolated agent');
+  const form = dialogOf(page, 'New');
   const started = async () => {
     await button(form, 'Start').click();
     await form.waitFor({ state: 'detached' });
@@ -21,32 +22,29 @@ test("an isolated agent gets the project's settings only once they are trusted",
     return pane;
   };
 
-  await button(page.locator('.header'), 'New isolated agent').click();
-  await form.getByLabel('Branch').fill('no good');
+  await fillNew(page, { 'Runs in': 'attended', Branch: 'no good' });
   expect(await form.locator('pre').textContent()).toBe('setup = "touch prepared"\nports = 2');
   await button(form, 'Start').click();
   await form.getByText('"no good" cannot be a branch').waitFor();
   await audit(page, 'isolate');
-  await form.getByLabel('Branch').fill('wary');
-  await form.getByLabel('Prompt').fill('Fix it');
+  await setFields(form, { Branch: 'wary', Prompt: 'Fix it' });
   const wary = await started();
   await paneOn(page, wary).shows('Fix it');
   expect(existsSync(join(wary.cwd, 'prepared'))).toBe(false);
 
   commit(wary.cwd, { 'a.txt': 'a\n' });
-  await runCommand(page, 'New isolated agent');
-  await form.getByLabel('Branch').fill('trusting');
-  await form.getByLabel('Base').fill('wary');
+  await fillNew(page, { Branch: 'trusting', Base: 'wary' });
   await form.getByLabel('Trust these settings').check();
   const trusting = await started();
   expect(['prepared', 'a.txt'].map((file) => existsSync(join(trusting.cwd, file)))).toEqual([true, true]);
 
-  await button(page, 'Checkouts').click();
-  const entry = page.getByRole('listitem', { name: 'trusting' });
+  await button(page, 'Board').click();
+  await page.locator('.task-open', { hasText: 'trusting' }).click();
+  const entry = page.getByRole('region', { name: 'Checkout', exact: true });
   await expect
     .poll(() => entry.textContent())
     .toMatch(new RegExp(`level with wary.*ports \\d+–\\d+.*${trusting.label}`));
-  await choose(page, 'More for trusting', 'Change the base…');
+  await choose(page, 'Actions for trusting', 'Change the base…');
   await page.getByLabel('Base', { exact: true }).fill('main');
   await page.keyboard.press('Enter');
   await entry.getByText('1 ahead of main').waitFor();
@@ -56,32 +54,32 @@ test('one prompt fans out, the diffs go side by side, and only a conflict with o
   const paddock = createRepository({ 'login.ts': source(12) });
   installStandIns(paddock, ['claude', 'codex']);
   const page = await openWeb(paddock);
-  await button(page.locator('.header'), 'New isolated agent').click();
-  const form = dialogOf(page, 'New isolated agent');
-  await form.getByLabel('Branch').fill('fix');
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const form = await fillNew(page, { Prompt: 'Fix the login', 'Runs in': 'attended', Branch: 'fix' });
   await button(form, 'Add an agent').click();
-  await form.getByLabel('Prompt').fill('Fix the login');
+  await button(form, 'Add an agent').click();
+  await setFields(form, { 'Model 3': 'opus' });
   await audit(page, 'fan-out');
-  await button(form, 'Start').click();
+  await button(form, 'Start 3 tasks').click();
   await form.waitFor({ state: 'detached' });
   const panes = await paddock.json('ls');
   for (const [index, pane] of panes.entries()) {
     await paddock.waitForText(pane, 'Fix the login');
-    write(pane.cwd, { 'login.ts': source(12, { 6: `attempt${index}();` }) });
+    write(pane.cwd, { 'login.ts': source(12, { 6: `attempt${index % 2}();` }) });
   }
 
-  await button(page, 'Checkouts').click();
+  await button(page, 'Board').click();
   await page.getByText('1 uncommitted').nth(1).waitFor();
   expect(await page.getByText('would conflict').count()).toBe(0);
   write(await paddock.isolate('other'), { 'login.ts': source(12, { 6: 'attempt0();' }) });
   await page.getByText('login.ts would conflict: fix-codex and other').waitFor();
   await audit(page, 'checkouts');
-  await button(page, 'Compare fix').click();
-  for (const [index, name] of ['fix-claude', 'fix-codex'].entries())
-    await reviewOn(page.getByRole('region', { name, exact: true })).shows(`attempt${index}`);
+  await choose(page, 'Actions for fix-codex', 'Compare');
+  for (const [index, name] of ['Claude Code', 'Codex'].entries())
+    await reviewOn(page.getByRole('region', { name, exact: true }).first()).shows(`attempt${index}`);
   await audit(page, 'comparison');
 
-  await button(page, 'Checkouts').click();
+  await button(page, 'Board').click();
   await killAndReload(paddock, page);
   await page
     .locator('.header')
@@ -92,11 +90,11 @@ test('one prompt fans out, the diffs go side by side, and only a conflict with o
 
 test("a worktree of the user's own is listed, takes a shell, and has its tree, quick open and links", async () => {
   const paddock = createInstance();
-  const page = await openCheckouts(paddock);
-  await page.getByRole('heading', { name: 'No checkouts' }).waitFor();
+  const page = await openBoard(paddock);
+  await page.getByRole('heading', { name: 'No tasks yet' }).waitFor();
   initRepository(paddock.project, { 'src/app.ts': 'main\n' });
   await page.reload();
-  await page.getByText('Only the main checkout').waitFor();
+  await button(page, 'Review main').waitFor();
   await audit(page, 'checkouts-empty');
 
   const own = join(paddock.root, 'own');

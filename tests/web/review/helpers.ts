@@ -29,14 +29,16 @@ export function reviewOn(scope) {
   return review;
 }
 
-export async function openCheckouts(paddock, options) {
+export async function openBoard(paddock, options) {
   const page = await openWeb(paddock, options);
-  await button(page, 'Checkouts').click();
+  await button(page, 'Board').click();
   return page;
 }
 
+/** The changes of the main checkout, or of the task on that branch. */
 export async function openReview(paddock, branch, options) {
-  const page = await openCheckouts(paddock, options);
-  await button(page, `Review ${branch}`).click();
+  const page = await openBoard(paddock, options);
+  if (branch === 'main') await button(page, 'Review main').click();
+  else await choose(page, `Actions for ${branch}`, 'Review');
   return { page, review: reviewOn(page) };
 }

@@ -3,10 +3,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { audit, button, runCommand, test } from '../../rig/browser.ts';
+import { audit, button, test } from '../../rig/browser.ts';
 import { commit, contentOf, createRepository, git, write } from '../../rig/git.ts';
+import { fillNew } from '../../rig/navigation.ts';
 import { installStandIns } from '../../rig/web-agents.ts';
-import { dialogOf, openCheckouts, openReview, source } from './helpers.ts';
+import { choose, dialogOf, openBoard, openReview, source } from './helpers.ts';
 
 test('a second click discards nothing, a comment from elsewhere shows, and sharing a checkout is said', async () => {
   const paddock = createRepository({ 'a.ts': source(60) });
@@ -34,8 +35,7 @@ test('a second click discards nothing, a comment from elsewhere shows, and shari
   await clickAt(2);
   await expect.poll(() => contentOf(agent.cwd, 'a.ts')).toBe(source(60, { 45: 'third();' }));
 
-  await runCommand(page, 'New isolated agent');
-  await page.getByLabel('Branch', { exact: true }).fill('topic');
+  await fillNew(page, { 'Runs in': 'attended', Branch: 'topic' });
   await page.getByText(`topic is in use by ${agent.name}, so these agents will share its files.`).waitFor();
   await audit(page, 'isolate-sharing');
 });
@@ -45,17 +45,17 @@ test('a commit behind the open dialog is counted anew, Cancel stops a check, and
   const { project, root } = paddock;
   const topic = await paddock.isolate('topic');
   commit(topic, { a: '' }, 'Seen');
-  const page = await openCheckouts(paddock);
-  const form = dialogOf(page, 'Merge');
+  const page = await openBoard(paddock);
+  const form = dialogOf(page, 'Merge a task');
   const landed = () => git(project, 'log', '-1', '--format=%s').trim();
-  await button(page, 'Merge topic').click();
+  await choose(page, 'Actions for topic', 'Merge');
   await form.getByText(/\w+ Seen/).waitFor();
   commit(topic, { b: '' }, 'Unseen');
   // The page behind learns of it, and the dialog must not.
-  await page.getByText(/2 ahead/).waitFor();
+  await page.getByTitle(/^2 files/).waitFor();
   await button(form, 'Merge').click();
   await form.getByText(/It has gained \w+ "Unseen"/).waitFor();
-  await form.getByRole('heading', { name: 'Merge 2 commits of topic' }).waitFor();
+  await form.getByRole('heading', { name: 'Merge 2 commits of “topic” into main' }).waitFor();
   await audit(page, 'land-changed');
 
   const startCheck = async (mark) => {
@@ -68,7 +68,7 @@ test('a commit behind the open dialog is counted anew, Cancel stops a check, and
   await page.getByText('The merge was cancelled. Nothing was changed.').waitFor();
   expect(landed()).toBe('Start');
 
-  await button(page, 'Merge topic').click();
+  await choose(page, 'Actions for topic', 'Merge');
   await startCheck('second');
   await page.reload();
   await button(page, 'Stop merging topic').waitFor();

@@ -1,19 +1,20 @@
 import { rmSync, truncateSync } from 'node:fs';
 import { expect } from 'vitest';
 import { audit, button, test } from '../../rig/browser.ts';
+import { fromHeader } from '../../rig/navigation.ts';
 import { openProject } from './helpers.ts';
 
 const editorOf = (page, path) => page.getByRole('textbox', { name: path, exact: true });
 const item = (page, name) => page.getByRole('treeitem', { name, exact: true });
 
 async function openFromTree(page, ...names) {
-  await button(page, 'Files').click();
+  await fromHeader(page, 'Files');
   for (const name of names) await item(page, name).click();
 }
 
 test('a file is found by keyboard, highlighted, edited and saved with its own line ends and mark', async () => {
   const { page, read } = await openProject({ 'src/app.ts': '\ufeffconst one = 1;\r\n', 'readme.md': '' });
-  await button(page, 'Files').click();
+  await fromHeader(page, 'Files');
   await item(page, 'src').waitFor();
   await page.getByRole('tree').focus();
   for (const key of ['ArrowDown', 'ArrowRight']) await page.keyboard.press(key);

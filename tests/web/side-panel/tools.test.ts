@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { audit, button, openWeb, test } from '../../rig/browser.ts';
+import { fromHeader } from '../../rig/navigation.ts';
 import { openProject } from './helpers.ts';
 
 const DEV_SERVER = `http.createServer((request, response) => {
@@ -14,7 +15,7 @@ test("the browser panel offers a pane's port, keeps its page, and is kept apart 
   const pane = await paddock.json('new', '--name', 'web', '--', 'node', '-e', DEV_SERVER);
   await paddock.waitForText(pane, 'port');
   const [port] = /\d+/.exec(await paddock.read(pane));
-  await button(page, 'Browser').click();
+  await fromHeader(page, 'Browser');
   await button(page, `${port} web`).click();
   const field = page.frameLocator('iframe').getByLabel('Kept');
   await field.fill('still here');
@@ -35,7 +36,7 @@ test("the browser panel offers a pane's port, keeps its page, and is kept apart 
 
   const other = await paddock.json('new', '--cwd', paddock.home, '--name', 'elsewhere');
   for (const { name } of [other, pane]) await page.locator('.pane-row', { hasText: name }).click();
-  for (const tool of ['Notes', 'Browser']) await button(page, tool).click();
+  for (const tool of ['Notes', 'Browser']) await fromHeader(page, tool);
   expect(await field.inputValue()).toBe('still here');
 
   const tab = page.context().waitForEvent('page');
@@ -49,7 +50,7 @@ test('notes are saved as typed, and two windows that write at once lose neither 
   const second = await openWeb(paddock);
   const notesIn = (window) => window.getByLabel('Notes on project');
   for (const window of [page, second]) {
-    await button(window, 'Notes').click();
+    await fromHeader(window, 'Notes');
     await notesIn(window).click();
   }
   await page.keyboard.type('from the first');
@@ -69,7 +70,7 @@ test("a repository's recipe is shown before it runs, and panes can be saved as o
     'paddock.toml': '[recipes.dev]\npanes = [{ command = "touch ran; cat" }, {}]\n',
   });
   const choose = async (name) => {
-    await button(page, 'Recipes').click();
+    await fromHeader(page, 'Recipes');
     await page.getByRole('option', { name }).click();
   };
   await choose('Run dev');

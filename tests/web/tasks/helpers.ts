@@ -1,7 +1,8 @@
 import { expect } from 'vitest';
-import { button, openWeb } from '../../rig/browser.ts';
 import { findProgram, testUnless } from '../../rig/programs.ts';
 import { createTaskInstance } from '../../rig/tasks.ts';
+
+export { openBoard } from '../review/helpers.ts';
 
 export const test = testUnless([
   ...(findProgram('chromium', 'chromium-browser', 'google-chrome') ? [] : ['chromium']),
@@ -26,12 +27,6 @@ export async function startTasks(settings = 'network = "none"', prepare = (_padd
       client.api.tasks.create({ path: paddock.project, title, args: ['sh', '-c', line], env: paddock.env, ...more }),
     reaches: (task, status) => expect.poll(() => now(task)?.status).toBe(status),
   };
-}
-
-export async function openBoard(paddock, options) {
-  const page = await openWeb(paddock, options);
-  await button(page, 'Tasks').click();
-  return page;
 }
 
 export const column = (page, name) => page.getByRole('list', { name, exact: true });

@@ -16,7 +16,7 @@ test('a refused host is allowed with one click, and settings apply to all projec
   const host = `localhost:${site.port}`;
   await queue('Fetch', fetching(host));
   const page = await openBoard(paddock);
-  await cardIn(page, 'Failed', 'Fetch').click();
+  await cardIn(page, 'Needs you', 'Fetch').click();
   await button(page, `Allow ${host}`).waitFor();
   await page.locator('.pane').getByText('does not allow').waitFor();
   await audit(page, 'tasks-refused');

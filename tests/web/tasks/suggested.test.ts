@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { audit, button, PHONE } from '../../rig/browser.ts';
 import { commit, contentOf } from '../../rig/git.ts';
-import { dialogOf } from '../review/helpers.ts';
+import { fillNew } from '../../rig/navigation.ts';
 import { openBoard, startTasks, test } from './helpers.ts';
 
 test('the form for a task offers suggested settings, remembers a no, and adds them on a yes', async () => {
@@ -13,23 +13,18 @@ test('the form for a task offers suggested settings, remembers a no, and adds th
   commit(project, { 'package.json': `\ufeff${JSON.stringify({ scripts })}`, 'package-lock.json': '{}' });
   const setup = () => client.api.checkouts.setup({ checkout: project });
   const page = await openBoard(paddock);
-  await button(page, 'New task').click();
-  const form = dialogOf(page, 'New task');
-  await form.getByLabel('Title').fill('One');
-  await form.getByLabel('Run by').selectOption('A command');
-  await form.getByLabel('Command', { exact: true }).fill('true');
-  await form.getByLabel('Branch').fill('main');
+  const form = await fillNew(page, { Prompt: 'One', Agent: 'A command', Command: 'true', Branch: 'main' });
   const lines = 'setup = "npm ci"\ncheck = "npm test"\nrun = "npm run dev"';
   expect(await form.locator('.trust pre').textContent()).toBe(lines);
   await audit(page, 'tasks-suggested');
-  await button(form, 'Queue').click();
+  await button(form, 'Start').click();
   await form.getByText('The branch main exists').waitFor();
   expect([(await setup()).suggested.offered, existsSync(join(project, 'paddock.toml'))]).toEqual(['declined', false]);
 
   await page.setViewportSize(PHONE.viewport);
   await form.getByLabel('Add these settings').check();
   await audit(page, 'tasks-suggested-phone');
-  await button(form, 'Queue').click();
+  await button(form, 'Start').click();
   await expect.poll(setup).toMatchObject({ settings: { check: 'npm test' }, untrusted: null, suggested: null });
   expect(contentOf(project, 'paddock.toml')).toBe(`[worktrees]\n${lines}\n`);
 });

@@ -28,7 +28,7 @@ test('a link only opens the choice, and Inspect cannot write and leaves the task
   await choice.getByText('A terminal in “Look at me”').waitFor();
   await audit(page, 'tasks-choice');
   await expect.poll(roles).toEqual(['agent']);
-  expect(page.url()).not.toContain('task=');
+  expect(page.url()).not.toContain('terminal=');
   const { pane } = now(task);
 
   await button(choice, 'Inspect').click();
@@ -52,7 +52,7 @@ test('a take-over outlasts a reload, a lost server, its shell and a failed save,
   const task = await queue('Take me', WAITS);
   const page = await openBoard(paddock);
   const sheet = sheetOn(page);
-  await cardIn(page, 'Running', 'Take me').click({ button: 'right' });
+  await cardIn(page, 'Working', 'Take me').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Terminal in the sandbox' }).click();
   await button(page, 'Take over').click();
   const shell = await shellOn(page);
@@ -62,10 +62,7 @@ test('a take-over outlasts a reload, a lost server, its shell and a failed save,
   await killAndReload(paddock, page);
   await shell.shows('made 2');
   await button(page, 'Hide').click();
-  await button(page, 'Workspaces').click();
-  await audit(page, 'tasks-workspaces');
-  await button(page, 'Terminal of Take me').click();
-  await button(page, 'Take over').click();
+  await button(page, 'Back to the shell Take me').click();
   await shell.inControl();
   await shell.run('exit');
   await sheet.getByText(`still held. Closing saves your commits to ${task.branch}`).waitFor();

@@ -31,7 +31,7 @@ export function openCommand(program: Command): void {
         (await api.workspaces.open({ path: task.project })).id !== named
       )
         throw new PaddockError('not-found', `The project "${named}" has no task ${id}.`);
-      const link = { url: `${(await api.web.link({ path: task.project })).url}&task=${task.id}` };
+      const link = { url: `${(await api.web.link({ path: task.project })).url}&terminal=${task.id}` };
       show(link, { json }, () => link.url);
       const failure = open && browser.openInBrowser(link.url, {});
       if (failure) warn(`${failure} Open the link yourself, or run \`paddock task open ${task.id}\`.`);

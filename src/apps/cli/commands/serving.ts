@@ -57,7 +57,10 @@ export function servingCommands(program: Command): void {
       const { qr, ...link } = await (await connect()).api.devices.pair({ rights: observe ? 'observe' : 'full', name });
       show(link, { json }, ({ url }) => (process.stdout.isTTY ? `${drawCode(qr)}\n${url}` : url));
       const may = observe ? 'can see every pane' : 'can do all that you can';
-      if (!json) warn(`It works once, until ${localTime(link.expiresAt)}. Whoever opens it ${may}.`);
+      if (!json)
+        warn(
+          `It works once, until ${localTime(link.expiresAt)}. Whoever opens it ${may}.\nWhere a link cannot be opened, enter the code ${link.code}.`,
+        );
     });
 
   const device = program.command('device').description('the browsers and machines that are signed in');

@@ -3,7 +3,7 @@ import { AssistantAreas, WithAssistants } from '../assistants/index.tsx';
 import { GroupScreen } from '../groups/index.tsx';
 import { useStale } from '../hosts/state.ts';
 import { PaneAreas } from '../layout/PaneAreas.tsx';
-import { Checkouts, Review } from '../review/index.tsx';
+import { Review } from '../review/index.tsx';
 import { Tasks } from '../tasks/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import {
@@ -54,12 +54,11 @@ function HostView({ view }: { view: View }) {
   const workspace = useCurrentWorkspace();
   if (view === 'fleet') return null;
   if (view === 'history') return <History />;
-  if (view === 'tasks') return <Tasks />;
+  if (view === 'board' || view === 'task' || view === 'compare') return <Tasks view={view} />;
   if (view === 'usage') return <Usage />;
   if (!workspace) return <NoWorkspace />;
   if (view === 'review') return <Review workspace={workspace} />;
-  const Screen = view === 'checkouts' ? Checkouts : GroupScreen;
-  return <Screen key={workspace.id} workspace={workspace} />;
+  return <GroupScreen key={workspace.id} workspace={workspace} />;
 }
 
 export function Undrawable() {

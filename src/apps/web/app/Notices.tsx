@@ -2,9 +2,10 @@ import { CircleAlert, GitMerge, Info, TriangleAlert, Unplug, X } from 'lucide-re
 import { OfflineHost } from '../hosts/index.tsx';
 import { RestoreOffer } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useHost, useHostSession, useInFront, useLocal, useUi } from './context.ts';
+import { useAppWindow, useHost, useHostSession, useInFront, useLocal, useUi } from './context.ts';
 import { IS_PAIRED } from './device.ts';
 import { EachHost } from './OnHost.tsx';
+import { useSource } from './store.ts';
 
 /** These float over the page: taking room would resize every pane. */
 export function Notices() {
@@ -71,6 +72,9 @@ function HostNotices() {
 function MergesUnderWay() {
   const hostSession = useHostSession();
   const merges = useHost(({ state }) => state.landings);
+  // The board has a column for them.
+  const onBoard = useSource(useAppWindow(({ current }) => current).ui, ({ view }) => view === 'board');
+  if (onBoard) return null;
   return Object.values(merges).map(({ id, name, subject }) => (
     <div key={id} className="chip unhurried">
       <GitMerge />

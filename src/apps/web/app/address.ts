@@ -1,35 +1,51 @@
-export interface Address {
-  /** By default, the one that served this page. */
-  host?: string | null;
-  workspace?: string | null;
-  assistant?: string | null;
-  /** One of `VIEWS`. */
-  view?: string | null;
-  /** The one pane that a popped-out window shows. */
-  pane?: string | null;
-}
+// Every screen has an address, in the part of the URL after `#`.
 
-/** `task` is that of a `paddock://terminal` link, and `request` that of a push. Like the token, they are acted on once. */
-export function readAddress(): Address & Record<'token' | 'task' | 'request', string | null> {
+const FIELDS = [
+  /** By default, the one that served this page. */
+  'host',
+  'workspace',
+  'assistant',
+  /** One of `VIEWS`, or `panes` for a phone that shows a workspace. */
+  'view',
+  'task',
+  'checkout',
+  /** The pane that a phone shows. */
+  'active',
+  'tab',
+  /** `ROLE:TASK:PANE`. */
+  'sheet',
+  /** `new` or `inbox`, over the screen. */
+  'open',
+  /** The one pane that a popped-out window shows. */
+  'pane',
+] as const;
+
+/** These are acted on once. `terminal` is the task of a `paddock://terminal` link, and `request` the item of a push. */
+const ERRANDS = ['token', 'terminal', 'request'] as const;
+
+export type Address = Partial<Record<(typeof FIELDS)[number], string | null>>;
+
+export function readAddress(): Address & Record<(typeof ERRANDS)[number], string | null> {
   const fields = new URLSearchParams(location.hash.slice(1));
-  return {
-    token: fields.get('token'),
-    task: fields.get('task'),
-    request: fields.get('request'),
-    host: fields.get('host'),
-    workspace: fields.get('workspace'),
-    assistant: fields.get('assistant'),
-    view: fields.get('view'),
-    pane: fields.get('pane'),
-  };
+  const read = <Name extends string>(names: readonly Name[]) =>
+    Object.fromEntries(names.map((name) => [name, fields.get(name)])) as Record<Name, string | null>;
+  return { ...read(FIELDS), ...read(ERRANDS) };
 }
 
 export function addressOf(address: Address): string {
-  const fields = Object.entries(address).filter(([, value]) => value);
+  const fields = FIELDS.flatMap((name) => (address[name] ? [[name, address[name]]] : []));
   return fields.length > 0 ? `#${new URLSearchParams(fields)}` : location.pathname;
 }
 
-/** A reload returns to this address, and the history keeps no token. */
-export function writeAddress(address: Address): void {
-  history.replaceState(null, '', addressOf(address));
+export const replaceAddress = (address: Address): void => history.replaceState(null, '', addressOf(address));
+
+const screenOf = (address: Address) => addressOf({ ...address, tab: null, sheet: null, open: null });
+
+/** Another screen is a step that Back undoes, and so is opening the New box. A tab or a panel is none. */
+export function goToAddress(address: Address): void {
+  const { token, terminal, request, ...before } = readAddress();
+  if (addressOf(address) === addressOf(before)) return;
+  const isStep = before.open !== 'new' && (address.open === 'new' || screenOf(address) !== screenOf(before));
+  if (isStep) history.pushState(null, '', addressOf(address));
+  else replaceAddress(address);
 }

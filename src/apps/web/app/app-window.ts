@@ -25,6 +25,8 @@ export class AppWindow {
   readonly state: Store<AppWindowState>;
   /** Apart from the rest, since panes change often. */
   readonly fleet = new Store<{ panes: OfHost<Pane, HostSession>[] }>({ panes: [] });
+  /** Counts the changes of all hosts, for what is merged only while it shows. */
+  readonly changes = new Store({ count: 0 });
   readonly #others: OtherHosts;
   /** Before it is put in order. */
   #inbox: unknown[] = [];
@@ -132,5 +134,6 @@ export class AppWindow {
     }
     const panes = mergeHosts(hostSessions, 'panes');
     if (!sameItems(panes, this.fleet.getSnapshot().panes)) this.fleet.update({ panes });
+    this.changes.update({ count: this.changes.getSnapshot().count + 1 });
   }
 }

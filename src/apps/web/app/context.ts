@@ -1,4 +1,5 @@
 import { createContext, use, useCallback, useMemo } from 'react';
+import { mergeHosts } from '../../../client/all-hosts.ts';
 import type { ClientSnapshot } from '../../../client/client.ts';
 import { needsAttention } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
@@ -19,6 +20,12 @@ export const useLocal = <Part>(select: (snapshot: ClientSnapshot) => Part) =>
   useSource(useHostSession().appWindow.local.client, select);
 export const useAppWindow = <Part>(select: (state: AppWindowState) => Part) =>
   useSource(useHostSession().appWindow.state, select);
+/** The tasks or the workspaces of every host. */
+export function useAllHosts<C extends 'tasks' | 'workspaces'>(collection: C) {
+  const { appWindow } = useHostSession();
+  return useList(appWindow.changes, () => mergeHosts(appWindow.hostSessions, collection));
+}
+
 export const useUi = <Part>(select: (state: UiState) => Part) => useSource(useHostSession().ui, select);
 export const useDevice = <Part>(select: (state: Device) => Part) => useSource(device, select);
 
@@ -35,7 +42,8 @@ export function useInFront(): boolean {
 }
 
 export const usePane = (id: string | null | undefined) => useHost(({ state }) => (id ? state.panes[id] : undefined));
-export const useTask = (id: string | null | undefined) => useHost(({ state }) => (id ? state.tasks[id] : undefined));
+export const useTask = (id: string | null | undefined) =>
+  useHost(({ state }) => (id && Object.hasOwn(state.tasks, id) ? state.tasks[id] : undefined));
 
 export const usePanes = (workspace: string): Pane[] => useHostList(({ state }) => panesOf(state.panes, workspace));
 

@@ -4,11 +4,11 @@ import type { AgentInfo } from '../../../protocol/contract/agents.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { type InboxItem, paneOf } from '../../../protocol/inbox.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
+import type { Workspace } from '../../../protocol/state.ts';
 import { Commands } from '../commands/registry.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import { PaneSessions } from '../pane/sessions.ts';
-import { showSandboxed, showTask } from '../tasks/state.ts';
-import { type Address, writeAddress } from './address.ts';
+import { type SheetRequest, showSandboxed, showTask } from '../tasks/state.ts';
 import type { AppWindow } from './app-window.ts';
 import { device } from './device.ts';
 import { keyOn, nameClient } from './keys.ts';
@@ -35,17 +35,18 @@ export interface LaunchRequest {
   cwd?: string;
   /** On a plain host, the directory there. */
   remoteCwd?: string;
-  worktree?: { branch: string; base?: string };
+  worktree?: { branch?: string; base?: string };
   split?: Split;
 }
 
 /** What can take the place of the workspace, with its title. */
 export const VIEWS = {
   fleet: 'Fleet',
-  tasks: 'Tasks',
+  board: 'Board',
+  task: 'Task',
+  compare: 'Compare',
   history: 'History',
   usage: 'Usage',
-  checkouts: 'Checkouts',
   review: 'Review',
   group: 'Group and mail',
 };
@@ -53,12 +54,24 @@ export type View = keyof typeof VIEWS;
 
 export type DialogRequest =
   | { type: 'palette'; source?: string }
-  | { type: 'open-workspace' | 'shortcuts' | 'launch' | 'restore' }
+  | { type: 'open-workspace' | 'shortcuts' | 'new' | 'restore' }
   /** By their keys, since they may be on several hosts. */
   | { type: 'prompt'; panes: string[] }
   | { type: 'rename-pane' | 'close-pane'; pane: string };
 
-export interface UiState {
+/** What a view is of, and which part of it shows. */
+export interface ViewSubject {
+  task: string | null;
+  /** Any directory in it. */
+  checkout: string | null;
+  /** Null for the one that suits the view as it opens. */
+  tab: string | null;
+  sheet: SheetRequest | null;
+}
+
+const NO_SUBJECT: ViewSubject = { task: null, checkout: null, tab: null, sheet: null };
+
+export interface UiState extends ViewSubject {
   workspace: string | null;
   /** While it is listed, this assistant takes the place of the workspace. */
   assistant: string | null;
@@ -90,6 +103,7 @@ export interface UiState {
 /** What this window shows of a host, and the actions that buttons, menus and shortcuts share. */
 export class HostSession {
   readonly ui = new Store<UiState>({
+    ...NO_SUBJECT,
     workspace: null,
     assistant: null,
     activePanes: {},
@@ -167,13 +181,11 @@ export class HostSession {
     this.appWindow.switchTo(this);
     const zoomed = this.ui.getSnapshot().zoomed && workspace === this.workspace?.id;
     this.ui.update({ workspace, assistant: null, zoomed, view: null, home: false, revealing: null });
-    this.#writeAddress({ workspace, pane: this.popout });
   }
 
   showAssistant(assistant: string): void {
     this.appWindow.switchTo(this);
     this.ui.update({ assistant, view: null, home: false, revealing: null });
-    this.#writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant, pane: this.popout });
   }
 
   /** Shows a view or, if it is the one that shows, goes back to the workspace. */
@@ -182,10 +194,9 @@ export class HostSession {
     this.showView(wanted === shown && !(home && device.getSnapshot().phone) ? null : wanted);
   }
 
-  showView(view: View | null): void {
+  showView(view: View | null, subject: Partial<ViewSubject> = {}): void {
     this.appWindow.switchTo(this);
-    this.ui.update({ view, home: false, revealing: null });
-    this.#writeAddress({ workspace: this.ui.getSnapshot().workspace, assistant: this.assistant?.id, view });
+    this.ui.update({ ...NO_SUBJECT, ...subject, view, home: false, revealing: null });
     if (!view) this.returnToPane();
   }
 
@@ -247,6 +258,13 @@ export class HostSession {
     );
   }
 
+  /** As `start`, in any workspace. Only the one in view has a room to size the pane by. */
+  startIn(workspace: Workspace, launch: LaunchRequest): Promise<Pane> {
+    if (this.appWindow.current === this && this.workspace?.id === workspace.id) return this.start(launch);
+    const { scheme } = device.getSnapshot();
+    return this.client.api.panes.create({ ...launch, cwd: workspace.path, workspace: workspace.id, scheme });
+  }
+
   /** Starts a pane, and moves the keyboard to it. */
   launch(request: LaunchRequest = {}): void {
     // Keys typed from now on are meant for the new pane, and must not reach the one that was split.
@@ -304,9 +322,5 @@ export class HostSession {
   dispose(): void {
     this.sessions.dispose();
     this.client.close();
-  }
-
-  #writeAddress(address: Address): void {
-    writeAddress({ host: this.host, ...address });
   }
 }

@@ -8,6 +8,7 @@ import {
   useHostSession,
   useLocal,
   usePane,
+  useTask,
   useUi,
   useWaiting,
 } from './context.ts';
@@ -30,7 +31,8 @@ export function useWindowTitle(): void {
   const waiting = useWaiting();
   const workspace = useCurrentWorkspace();
   const assistant = useCurrentAssistant();
-  const view = useUi(({ view }) => view && VIEWS[view]);
+  const task = useTask(useUi(({ view, task }) => view && task));
+  const view = useUi(({ view }) => view && (task?.title ?? VIEWS[view]));
   const pane = usePane(useUi(({ activePanes }) => workspace && activePanes[workspace.id]));
   // A handle would only push the workspace out of a narrow tab.
   const work = !view && pane && handleOf(pane) && briefLabel(pane);

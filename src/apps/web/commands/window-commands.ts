@@ -18,8 +18,8 @@ import {
   PanelLeft,
   PanelLeftClose,
   PanelTop,
+  Plus,
   Search,
-  SlidersHorizontal,
   SquareSplitHorizontal,
   Sun,
   Undo2,
@@ -31,9 +31,9 @@ import { hasNoPanes } from '../app/selectors.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import type { Command } from './registry.ts';
 
-export const VIEW_BUTTONS: (Pick<Command, 'title' | 'icon' | 'key' | 'detail'> & { id: View })[] = [
+const PLACES: (Pick<Command, 'title' | 'icon' | 'key' | 'detail'> & { id: View })[] = [
+  { id: 'board', title: 'Board', detail: 'All tasks and checkouts', icon: Kanban, key: 'U' },
   { id: 'fleet', title: 'Fleet view', icon: LayoutGrid, key: 'G' },
-  { id: 'tasks', title: 'Tasks', detail: 'The board', icon: Kanban },
   { id: 'history', title: 'History', detail: 'Search and resume conversations', icon: History, key: 'H' },
   { id: 'usage', title: 'Usage', detail: 'Quota, tokens and cost', icon: Gauge },
 ];
@@ -57,7 +57,7 @@ function goCommands(hostSession: HostSession): Command[] {
       run: () => hostSession.appWindow.revealWaiting(),
     },
     { title: 'Inbox', icon: Inbox, key: 'Y', run: () => hostSession.showInbox(!ui().inboxOpen) },
-    ...VIEW_BUTTONS.map(({ id, ...command }) => ({ ...command, run: () => hostSession.toggleView(id) })),
+    ...PLACES.map(({ id, ...command }) => ({ ...command, run: () => hostSession.toggleView(id) })),
     { title: 'Next pane', icon: ArrowRight, key: ']', yieldsToFields: true, run: () => hostSession.revealNeighbor(1) },
     {
       title: 'Previous pane',
@@ -84,11 +84,11 @@ function workspaceCommands(hostSession: HostSession): Command[] {
   };
   return section('Workspace', [
     {
-      title: 'Launch with a model or a prompt',
-      icon: SlidersHorizontal,
+      title: 'New',
+      detail: 'A task or an agent, from a prompt',
+      icon: Plus,
       key: 'L',
-      available: () => hostSession.workspace !== undefined,
-      run: () => hostSession.openDialog({ type: 'launch' }),
+      run: () => hostSession.openDialog({ type: 'new' }),
     },
     { title: 'Open a workspace', icon: FolderPlus, run: () => hostSession.openDialog({ type: 'open-workspace' }) },
     {

@@ -38,7 +38,7 @@ export function DeviceSettings() {
               Other devices reach this host at <code>{serving.url}</code>,{' '}
               {serving.tls ? 'with its own TLS' : 'through a proxy'}.
             </p>
-            <Pairing />
+            <Pairing devices={devices} />
           </>
         ) : (
           <p>

@@ -19,13 +19,28 @@ function QrCode({ rows }: { rows: boolean[][] }) {
   );
 }
 
-export function Pairing() {
+interface Link {
+  url: string;
+  code: string;
+  expiresAt: string;
+  qr: boolean[][];
+  rights: Device['rights'];
+  /** The devices that there were before it. */
+  known: string[];
+}
+
+export function Pairing({ devices }: { devices: Device[] }) {
   const { api } = useHostSession().appWindow.local.client;
-  const [link, setLink] = useState<{ url: string; expiresAt: string; qr: boolean[][]; rights: Device['rights'] }>();
+  const [link, setLink] = useState<Link>();
   const { error, submit } = useSubmit();
   const now = useNow(5000);
   const pair = (rights: Device['rights']) =>
-    submit(async () => setLink({ ...(await api.devices.pair({ rights })), rights }));
+    submit(async () =>
+      setLink({ ...(await api.devices.pair({ rights })), rights, known: devices.map(({ id }) => id) }),
+    );
+  const paired = link && devices.find(({ id }) => !link.known.includes(id));
+  // It works once, so it must not come back if that device is revoked.
+  if (paired) setLink(undefined);
   return (
     <>
       <div className="setting">
@@ -45,7 +60,7 @@ export function Pairing() {
           <QrCode rows={link.qr} />
           <div>
             <p>
-              Scan this, or open the link there. It gives{' '}
+              Scan this, open the link there, or enter the code <strong>{link.code}</strong>. It gives{' '}
               {link.rights === 'full' ? 'full rights' : 'the right to observe'}, and works once, until{' '}
               {clockTime(link.expiresAt)}.
             </p>

@@ -13,10 +13,12 @@ const LABELS = {
   palette: 'Command palette',
   'open-workspace': 'Open a workspace',
   shortcuts: 'Keyboard shortcuts',
-  launch: 'Launch an agent',
+  new: 'New',
   prompt: 'Send a prompt',
   restore: 'Restore panes',
 };
+
+const FOCUS: Partial<Record<keyof typeof LABELS, string>> = { 'open-workspace': 'input', new: 'textarea' };
 
 export function Dialogs() {
   const hostSession = useHostSession();
@@ -39,7 +41,7 @@ export function Dialogs() {
       <Modal
         key={JSON.stringify(dialog)}
         label={LABELS[dialog.type]}
-        focus={dialog.type === 'open-workspace' ? 'input' : undefined}
+        focus={FOCUS[dialog.type]}
         className={`dialog-${dialog.type}`}
         onClose={close}
       >

@@ -56,7 +56,7 @@ export function OfflineHost() {
   const observing = useObserving();
   const reachable = useLocal(({ status }) => status === 'online');
   // Those mark what is stale themselves.
-  const listing = useUi(({ inboxOpen, view }) => inboxOpen || view === 'fleet');
+  const listing = useUi(({ inboxOpen, view }) => inboxOpen || view === 'fleet' || view === 'board');
   const home = useHome();
   if (!host || !stale || !reachable || listing || home) return null;
   return (

@@ -1,4 +1,4 @@
-import { AlarmClock, AlarmClockOff, Bell, BellOff, Ellipsis, Mail, TriangleAlert, X } from 'lucide-react';
+import { AlarmClock, AlarmClockOff, Bell, BellOff, CircleX, Ellipsis, Mail, TriangleAlert, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { briefLabel, namesOf } from '../../../client/names.ts';
 import { carryOn, sendAnyway } from '../../../client/restore.ts';
@@ -21,7 +21,7 @@ import { isField } from '../commands/shortcuts.ts';
 import { HostTag } from '../hosts/index.tsx';
 import { useStale } from '../hosts/state.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
-import { TaskMark } from '../tasks/marks.tsx';
+import { StageMark } from '../tasks/marks.tsx';
 import { Age, clockTime } from '../ui/Age.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
@@ -97,8 +97,10 @@ function Mark({ item, pane }: Pick<Props, 'item' | 'pane'>) {
         <TriangleAlert />
       ) : item.mail ? (
         <Mail />
+      ) : item.kind === 'done' ? (
+        <StageMark stage="ready" />
       ) : (
-        <TaskMark status={item.kind === 'done' ? 'review' : 'failed'} />
+        <CircleX data-tone="failure" />
       )}
     </span>
   );

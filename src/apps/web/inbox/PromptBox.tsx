@@ -5,22 +5,20 @@ import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { useHostSession, useObserving, useOnline } from '../app/context.ts';
 import { keyOn } from '../app/keys.ts';
-import { Store, useSource } from '../app/store.ts';
 import { isAgent } from '../pane/status.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
+import { isStored, keepText, keptText, useKeptText } from '../ui/kept-text.ts';
 import { useSubmit } from '../ui/submit.ts';
 import { TextBox } from '../ui/TextBox.tsx';
 
 const encoder = new TextEncoder();
-const drafts = new Store<Record<string, string>>({});
 
 /** The keys of drafts that were written for an agent. They stay prompts if it exits, or its shell would run them. */
 const forAgents = new Set<string>();
 
-/** Unsent text, which outlives the box that it was typed in. */
 export const useDraft = (key: string) =>
-  [useSource(drafts, (all) => all[key] ?? ''), (text: string) => drafts.update({ [key]: text })] as const;
+  [useKeptText(key), (text: string) => keepText(key, text, { stored: false })] as const;
 
 export const sendPrompt = ({ api }: Client, pane: string, text: string, { afterReset = false } = {}) =>
   api.prompts.submit({ pane, bytes: encoder.encode(text), queue: true, afterReset });
@@ -35,12 +33,14 @@ export function PromptBox({ pane }: { pane: Pane }) {
   const { client } = useHostSession();
   const key = keyOn(client, pane.id);
   const observing = useObserving();
-  const [text, setText] = useDraft(key);
+  const text = useKeptText(key);
+  // A line for any other program may be a password.
+  const setText = (next: string) => keepText(key, next, { stored: forAgents.has(key) && !pane.private });
   const { busy, error, submit } = useSubmit();
   const online = useOnline();
   const off = !online || pane.exitCode !== null;
   const queues = pane.state === 'working' || pane.state === 'stalled' || pane.state === 'blocked';
-  if (isAgent(pane)) forAgents.add(key);
+  if (isAgent(pane) || isStored(key)) forAgents.add(key);
   else if (!text && !busy) forAgents.delete(key);
   const prompts = forAgents.has(key);
   const label = prompts ? `Prompt ${briefLabel(pane)}` : `Send a line to ${briefLabel(pane)}`;
@@ -54,7 +54,7 @@ export function PromptBox({ pane }: { pane: Pane }) {
       else await client.api.panes.send({ pane: pane.id, bytes: encoder.encode(text), enter: true });
     } catch (error) {
       if (prompts) forAgents.add(key);
-      setText([text, drafts.getSnapshot()[key]].filter(Boolean).join('\n'));
+      setText([text, keptText(key)].filter(Boolean).join('\n'));
       throw new Error(failureOf(error));
     }
   });

@@ -1,17 +1,17 @@
-import { Bot, ChevronsRight, Plus, SlidersHorizontal, SquareTerminal } from 'lucide-react';
-import { type RefObject, useEffect, useRef, useState } from 'react';
+import { Bot, Plus, SquareTerminal } from 'lucide-react';
 import type { AgentInfo } from '../../../protocol/contract/agents.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import { useCurrentWorkspace, useHost, useHostSession, useObserving, useOnline, useUi } from '../app/context.ts';
 import type { HostSession } from '../app/host-session.ts';
-import { checkoutsItem, isolatedAgent } from '../review/index.tsx';
-import { newTask } from '../tasks/index.tsx';
+import { useSource } from '../app/store.ts';
+import { newChoices } from '../new/state.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
-import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
+import { dropDoubleClick } from '../ui/repeated-click.ts';
 
-/** Those of the workspace in view. A plain host has the ones that were found there, and none of this host's models. */
-export function launchableAgents({ workspace, state, ui }: HostSession): AgentInfo[] | null {
+/** Those of a workspace. A plain host has the ones that were found there, and none of this host's models. */
+export function launchableAgents(hostSession: HostSession, workspace = hostSession.workspace): AgentInfo[] | null {
+  const { state, ui } = hostSession;
   const { agents, knownAgents } = ui.getSnapshot();
   if (!workspace?.plainHost) return agents;
   const found = state.hosts[workspace.plainHost.toLowerCase()]?.agents;
@@ -25,7 +25,7 @@ export function launchableAgents({ workspace, state, ui }: HostSession): AgentIn
     }));
 }
 
-export function useLaunchableAgents(): AgentInfo[] | null {
+function useLaunchableAgents(): AgentInfo[] | null {
   useUi(({ knownAgents }) => knownAgents);
   useHost(({ state }) => state.hosts);
   useCurrentWorkspace();
@@ -42,79 +42,59 @@ export function launchers(hostSession: HostSession, agents: AgentInfo[] | null, 
   ];
 }
 
-function useLaunchers() {
-  const hostSession = useHostSession();
-  const plain = launchers(hostSession, useLaunchableAgents());
-  const withOptions: MenuItem = {
-    title: 'Launch with a model or a prompt',
-    icon: SlidersHorizontal,
-    run: () => hostSession.openDialog({ type: 'launch' }),
-  };
-  const isolated = hostSession.project ? [isolatedAgent(hostSession)] : [];
-  return { plain, withOptions: plain.length > 1 ? [...isolated, withOptions] : [] };
-}
-
-/** Whether an element's content is wider than it. `content` changes when that does. */
-function useOverflow(element: RefObject<HTMLElement | null>, content: unknown): boolean {
-  const [overflows, setOverflows] = useState(false);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: other content is a reason to measure again.
-  useEffect(() => {
-    const box = element.current;
-    if (!box) return;
-    const observer = new ResizeObserver(() => setOverflows(box.scrollWidth > box.clientWidth));
-    observer.observe(box);
-    return () => observer.disconnect();
-  }, [element, content]);
-  return overflows;
-}
-
-export function LaunchButtons() {
+function LaunchButtons({ agents }: { agents: AgentInfo[] | null }) {
   const online = useOnline();
-  const { plain, withOptions } = useLaunchers();
-  const row = useRef<HTMLDivElement>(null);
-  const crowded = useOverflow(row, plain.length);
-  if (useObserving()) return null;
-  const buttons = plain.map(({ title, icon: Icon, run }) => (
-    <button
-      key={title}
-      type="button"
-      className="button"
-      aria-label={`Launch ${title}`}
-      disabled={!online}
-      onClick={run}
-    >
-      <Icon />
-      {title}
-    </button>
-  ));
   return (
-    <div ref={row} className="launchers">
-      {withOptions.map(({ title, icon, run }) => (
-        <IconButton key={title} icon={icon} label={title} disabled={!online} onClick={run} />
+    <div className="launchers" onClickCapture={dropDoubleClick}>
+      {launchers(useHostSession(), agents).map(({ title, icon: Icon, run }) => (
+        <button
+          key={title}
+          type="button"
+          className="button"
+          aria-label={`Launch ${title}`}
+          disabled={!online}
+          onClick={run}
+        >
+          <Icon />
+          {title}
+        </button>
       ))}
-      {buttons.slice(0, -1)}
-      <div className="launchers-end">
-        {crowded && <Menu icon={ChevronsRight} label="Every agent" sections={[plain.slice(0, -1)]} />}
-        {buttons.at(-1)}
-      </div>
     </div>
   );
 }
 
+/** The agent that the New box last had, else the configured one, else the first. */
+export function usualAgent({ state }: HostSession, agents: AgentInfo[] | null): AgentInfo | undefined {
+  const visible = agents?.filter(({ visible }) => visible) ?? [];
+  const wanted = [newChoices.getSnapshot().runners[0]?.agent, state.settings.user?.agent];
+  return wanted.flatMap((id) => visible.filter((agent) => agent.id === id))[0] ?? visible[0];
+}
+
+/** The usual agent and a shell, each one click away. */
+export function QuickLaunch() {
+  useSource(newChoices, ({ runners }) => runners);
+  const agent = usualAgent(useHostSession(), useLaunchableAgents());
+  return <LaunchButtons agents={agent ? [agent] : []} />;
+}
+
+/** For the agents that `QuickLaunch` leaves out. */
+export function otherLaunchers(hostSession: HostSession): MenuItem[] {
+  const agents = launchableAgents(hostSession) ?? [];
+  const others = agents.filter(({ id }) => id !== usualAgent(hostSession, agents)?.id);
+  return launchers(hostSession, others)
+    .slice(0, -1)
+    .map((launcher) => ({ ...launcher, title: `Launch ${launcher.title}` }));
+}
+
 export function LaunchMenu() {
-  const { plain, withOptions } = useLaunchers();
-  const hostSession = useHostSession();
-  return (
-    <Menu
-      icon={Plus}
-      label="Launch"
-      sections={[plain, withOptions, hostSession.project ? [newTask(hostSession), checkoutsItem(hostSession)] : []]}
-    />
-  );
+  return <Menu icon={SquareTerminal} label="Launch" sections={[launchers(useHostSession(), useLaunchableAgents())]} />;
 }
 
 export function NoPanes() {
-  const noAgents = useLaunchableAgents()?.length === 0;
+  const hostSession = useHostSession();
+  const observing = useObserving();
+  const agents = useLaunchableAgents();
+  const noAgents = agents?.length === 0;
   const plainHost = useCurrentWorkspace()?.plainHost;
   return (
     <EmptyState icon={SquareTerminal} title="No panes yet">
@@ -123,7 +103,15 @@ export function NoPanes() {
           ? `What you launch here runs on ${plainHost}, and ${ENDS_WITH_CONNECTION}.`
           : 'What you launch here keeps running when this window closes.'}
       </p>
-      <LaunchButtons />
+      {!observing && (
+        <>
+          <button type="button" className="button primary" onClick={() => hostSession.openDialog({ type: 'new' })}>
+            <Plus />
+            Start from a prompt
+          </button>
+          <LaunchButtons agents={agents} />
+        </>
+      )}
       {noAgents && !plainHost && (
         <p>
           No agent was found on your PATH. <code>paddock doctor</code> lists those that Paddock looks for.

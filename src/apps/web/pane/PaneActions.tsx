@@ -8,6 +8,7 @@ import { PANE_COMMANDS, type PaneCommand, paneMenu } from '../commands/pane-comm
 import { shortcutLabel } from '../commands/shortcuts.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, openContextMenu } from '../ui/Menu.tsx';
+import { dropDoubleClick } from '../ui/repeated-click.ts';
 
 const { conversation } = PANE_COMMANDS;
 const DOCK_BUTTONS: PaneCommand[] = [PANE_COMMANDS.splitRight, PANE_COMMANDS.splitDown, PANE_COMMANDS.zoom];
@@ -38,7 +39,14 @@ export function PaneActions({ pane, docked }: { pane: Pane; docked?: boolean }) 
       )}
       {docked &&
         DOCK_BUTTONS.filter(({ readOnly }) => readOnly || !hostSession.observing).map(({ title, icon, run }) => (
-          <IconButton key={title} icon={icon} label={title} data-optional onClick={() => run(hostSession, pane)} />
+          <IconButton
+            key={title}
+            icon={icon}
+            label={title}
+            data-optional
+            onClickCapture={dropDoubleClick}
+            onClick={() => run(hostSession, pane)}
+          />
         ))}
       <Menu icon={Ellipsis} label={menuLabel(pane)} sections={() => paneMenu(hostSession, pane)} />
     </div>

@@ -17,8 +17,7 @@ interface Props {
 function useControl({ pane, session }: Props) {
   const online = useOnline();
   const held = useHost(() => session.hasControl);
-  const label = online && !held ? pane.control?.label : undefined;
-  return { held, otherHolder: label === 'a browser' ? 'another browser' : label };
+  return { held, otherHolder: online && !held ? pane.control?.label : undefined };
 }
 
 function TakeControl({ session, take }: { session: PaneSession; take: boolean }) {

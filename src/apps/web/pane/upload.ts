@@ -7,10 +7,14 @@ export function chooseFiles(onChosen: (files: File[]) => void): void {
   input.click();
 }
 
-/** Saves files on the pane's host, which pastes their paths. It needs control. */
-export async function upload({ api }: Client, pane: string, files: File[]): Promise<void> {
+export function assertUploadable(files: File[]): void {
   const large = files.find(({ size }) => size > LIMITS.pasteBytes);
   if (large) throw new Error(`Not sent: ${large.name} is over the upload limit of 16 MB.`);
+}
+
+/** Saves files on the pane's host, which pastes their paths. It needs control. */
+export async function upload({ api }: Client, pane: string, files: File[]): Promise<void> {
+  assertUploadable(files);
   for (const file of files) {
     await api.panes.upload({ pane, name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
   }

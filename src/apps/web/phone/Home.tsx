@@ -10,7 +10,7 @@ export function Home() {
       <Inbox />
       <nav className="navigation" aria-label="Workspaces">
         <WorkspaceList />
-        {empty && <p className="inbox-empty">No workspace is open. The folder button opens one.</p>}
+        {empty && <p className="inbox-empty">No workspace is open. The menu above opens one.</p>}
       </nav>
     </div>
   );

@@ -5,7 +5,7 @@ import {
   GitCompareArrows,
   GitMerge,
   GitPullRequest,
-  Plus,
+  SquareTerminal,
   Trash2,
   Upload,
 } from 'lucide-react';
@@ -26,12 +26,14 @@ interface Props {
   checkout: CheckoutInfo;
   /** Gives Commit a button of its own. */
   committing?: boolean;
+  /** For a task's checkout: the task's own menu, which has its pull request, its merge and its removal. */
+  taskMenu?: { label: string; sections: MenuItem[][] };
   /** Buttons that go before the menus. */
   children?: ReactNode;
 }
 
 /** What can be done with a checkout, wherever it is shown. */
-export function Actions({ repository, checkout, committing, children }: Props) {
+export function Actions({ repository, checkout, committing, taskMenu, children }: Props) {
   const hostSession = useHostSession();
   const { api } = hostSession.client;
   const agents = useUi(({ agents }) => agents);
@@ -46,13 +48,17 @@ export function Actions({ repository, checkout, committing, children }: Props) {
     [
       ...offer(uncommitted && !committing, { title: 'Commit…', icon: GitCommitHorizontal, run: ask('commit') }),
       ...offer(branch, { title: 'Push', icon: Upload, run: () => push(hostSession, checkout) }),
-      ...offer(branch && hasGh, { title: 'Open a pull request…', icon: GitPullRequest, run: ask('pull-request') }),
+      ...offer(branch && hasGh && !taskMenu, {
+        title: 'Open a pull request…',
+        icon: GitPullRequest,
+        run: ask('pull-request'),
+      }),
     ],
     [
       ...offer(!phone, { title: 'Browse its files', icon: FolderTree, run: () => browseFiles(hostSession, folder) }),
       ...offer(true, { title: 'Change the base…', icon: GitCompareArrows, run: ask('base') }),
     ],
-    main ? [] : [{ title: 'Remove…', icon: Trash2, run: ask('remove') }],
+    ...(taskMenu?.sections ?? [main ? [] : [{ title: 'Remove…', icon: Trash2, run: ask('remove') }]]),
   ];
 
   if (hostSession.observing) return children;
@@ -61,12 +67,14 @@ export function Actions({ repository, checkout, committing, children }: Props) {
       {committing && uncommitted > 0 && (
         <ShortButton icon={GitCommitHorizontal} title="Commit" onClick={ask('commit')} />
       )}
-      {ahead > 0 && !main && (
+      {ahead > 0 && !main && !taskMenu && (
         <ShortButton icon={GitMerge} title="Merge" aria-label={`Merge ${name}`} onClick={ask('merge')} />
       )}
       {children}
-      {!error && <Menu icon={Plus} label={`Launch in ${name}`} sections={[launchers(hostSession, agents, folder)]} />}
-      <Menu icon={Ellipsis} label={`More for ${name}`} sections={sections} />
+      {!error && (
+        <Menu icon={SquareTerminal} label={`Launch in ${name}`} sections={[launchers(hostSession, agents, folder)]} />
+      )}
+      <Menu icon={Ellipsis} label={taskMenu?.label ?? `More for ${name}`} sections={sections} />
     </>
   );
 }

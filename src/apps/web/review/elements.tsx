@@ -1,10 +1,9 @@
-import type { LucideIcon } from 'lucide-react';
+import { ChevronLeft, Kanban, type LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { spelledOut } from '../../../protocol/text.ts';
+import { useDevice, useHostSession } from '../app/context.ts';
+import { IconButton } from '../ui/IconButton.tsx';
 import './review.css';
-
-export const counted = (count: number, thing: string): string =>
-  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
 
 /** A file's name on one line, with nothing in it hidden. */
 export const visible = (name: string): string => spelledOut(name).replaceAll('\n', '\\n');
@@ -55,4 +54,11 @@ export function CloseFooter({ close, children }: { close(): void; children?: Rea
       {children}
     </footer>
   );
+}
+
+export function BackToBoard() {
+  const hostSession = useHostSession();
+  // A phone's header has an arrow of its own.
+  const icon = useDevice(({ phone }) => phone) ? Kanban : ChevronLeft;
+  return <IconButton icon={icon} label="Back to the board" onClick={() => hostSession.showView('board')} />;
 }

@@ -1,6 +1,6 @@
 // The ways into checkouts and review. The shell loads this file at once, so the rest belongs behind `import()`.
 
-import { FileDiff, GitBranchPlus, GitFork, Trash2, TriangleAlert } from 'lucide-react';
+import { FileDiff, Trash2, TriangleAlert } from 'lucide-react';
 import { useEffect } from 'react';
 import { clashWarnings, hasUnlistedCheckouts, repositoryAt } from '../../../client/checkouts.ts';
 import type { Workspace } from '../../../protocol/state.ts';
@@ -8,10 +8,8 @@ import { useHost, useHostSession } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
 import type { HostSession } from '../app/host-session.ts';
 import { useSource } from '../app/store.ts';
-import type { MenuItem } from '../ui/Menu.tsx';
 import { checkoutDialog, openDialog, openReview } from './state.ts';
 
-export const Checkouts = deferred(async () => (await import('./Checkouts.tsx')).Checkouts);
 export const Review = deferred(async () => (await import('./Review.tsx')).Review);
 const Dialog = deferred(async () => (await import('./dialogs/Dialog.tsx')).Dialog);
 
@@ -20,24 +18,10 @@ export function CheckoutDialogs() {
   return open && <Dialog key={open.type} request={open} />;
 }
 
-export const isolatedAgent = (hostSession: HostSession): MenuItem => ({
-  title: 'New isolated agent',
-  icon: GitBranchPlus,
-  run: () => hostSession.workspace && openDialog({ type: 'isolate', directory: hostSession.workspace.path }),
-});
-
-export const checkoutsItem = (hostSession: HostSession): MenuItem => ({
-  title: 'Checkouts',
-  icon: GitFork,
-  run: () => hostSession.showView('checkouts'),
-});
-
 export function registerReviewCommands(hostSession: HostSession): void {
   const common = { section: 'Checkouts', available: () => hostSession.project !== undefined };
   const home = () => hostSession.workspace?.path ?? '/';
   hostSession.commands.add(
-    { ...common, ...isolatedAgent(hostSession), id: 'isolate', detail: 'Or one prompt for several' },
-    { ...common, ...checkoutsItem(hostSession), id: 'checkouts', readOnly: true, detail: 'Branches and worktrees' },
     {
       ...common,
       id: 'review',
@@ -46,7 +30,8 @@ export function registerReviewCommands(hostSession: HostSession): void {
       icon: FileDiff,
       key: '.',
       run() {
-        if (hostSession.ui.getSnapshot().view === 'review') hostSession.toggleView('review');
+        const { view } = hostSession.ui.getSnapshot();
+        if (view === 'review' || view === 'task') hostSession.showView(null);
         else openReview(hostSession, hostSession.activePane?.cwd ?? home());
       },
     },
@@ -79,7 +64,7 @@ export function ClashWarning({ workspace }: { workspace: Workspace }) {
       className="clash-warning"
       data-tone="attention"
       title={[first, ...more].join('\n')}
-      onClick={() => hostSession.showView('checkouts')}
+      onClick={() => hostSession.showView('board', { tab: 'tasks' })}
     >
       <TriangleAlert />
       <span className="truncate">{first}</span>

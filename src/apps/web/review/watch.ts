@@ -11,11 +11,11 @@ interface WatchResult {
 }
 
 /** The repository that holds a directory, which the server keeps up to date while this is on show. */
-export function useRepository(directory: string) {
+export function useRepository(directory: string, { enabled = true } = {}) {
   const { client } = useHostSession();
   const watcher = useId();
   const visible = useDevice(({ visible }) => visible);
-  const active = useOnline() && visible;
+  const active = useOnline() && visible && enabled;
   const [result, setResult] = useState<WatchResult>({});
 
   useEffect(() => {

@@ -1,6 +1,6 @@
 // What sits beside the terminals. The shell loads this file at once, so anything heavy belongs behind `import()`.
 
-import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen } from 'lucide-react';
+import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen, PanelRight } from 'lucide-react';
 import { lazy, Suspense, useRef } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Pane } from '../../../protocol/pane.ts';
@@ -12,7 +12,7 @@ import { useSource } from '../app/store.ts';
 import { quickOpen } from '../files/quick-open.ts';
 import { recipeSource } from '../recipes/commands.ts';
 import { RecipeDialogs } from '../recipes/RecipeDialogs.tsx';
-import { IconButton } from '../ui/IconButton.tsx';
+import { Menu } from '../ui/Menu.tsx';
 import { sidePanelOf, type Tool, toggleTool } from './state.ts';
 import './side-panel.css';
 
@@ -42,23 +42,15 @@ export function WorkspaceSidePanel({ workspace, inView }: { workspace: Workspace
 }
 
 /** Sits in the header, except on a phone. */
-export function SidePanelButtons({ workspace }: { workspace: Workspace }) {
+export function ToolsMenu({ workspace }: { workspace: Workspace }) {
   const hostSession = useHostSession();
-  const shown = useSource(sidePanelOf(hostSession.client, workspace.id), (state) => state.tool);
-  return (
-    <div className="side-panel-buttons">
-      <IconButton icon={BookOpen} label="Recipes" onClick={() => hostSession.openPalette('recipes')} />
-      {TOOLS.map(({ tool, title, icon }) => (
-        <IconButton
-          key={tool}
-          icon={icon}
-          label={title}
-          aria-pressed={tool === shown}
-          onClick={() => toggleTool(hostSession.client, workspace.id, tool)}
-        />
-      ))}
-    </div>
-  );
+  const tools = TOOLS.map(({ tool, title, icon }) => ({
+    title,
+    icon,
+    run: () => toggleTool(hostSession.client, workspace.id, tool),
+  }));
+  const recipes = { title: 'Recipes', icon: BookOpen, run: () => hostSession.openPalette('recipes') };
+  return <Menu icon={PanelRight} label="Tools" worded sections={[tools, [recipes]]} />;
 }
 
 async function showProject(hostSession: HostSession, workspace: string) {

@@ -8,6 +8,7 @@ import { useCurrentWorkspace, useHost, useHostSession, useObserving, usePanes, u
 import { EachHost } from '../app/OnHost.tsx';
 import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
+import { GroupRow } from '../groups/index.tsx';
 import { HostHeading } from '../hosts/HostHeading.tsx';
 import { statusWord, toneOfHost, useHostRecord, useStale } from '../hosts/state.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
@@ -134,6 +135,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
           <PaneRow key={pane.id} pane={pane} current={current && pane.id === activePane} />
         ))}
         <SidebarTasks workspace={workspace} />
+        <GroupRow workspace={workspace.id} current={current} />
       </ul>
     </li>
   );

@@ -99,7 +99,12 @@ export function Sheet(props: Props) {
                 New shell
               </button>
             )}
-            <button type="button" className="button" title="Leave it as it is, and come back later" onClick={hideSheet}>
+            <button
+              type="button"
+              className="button"
+              title="Leave it as it is, and come back later"
+              onClick={() => hideSheet(hostSession)}
+            >
               <PanelRightClose />
               Hide
             </button>

@@ -1,14 +1,13 @@
 import { type ComponentProps, memo } from 'react';
+import { stateOfTask } from '../../../client/tasks.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import type { Task } from '../../../protocol/task.ts';
-import { useHostList, useHostSession, usePane } from '../app/context.ts';
+import { useHostList, useHostSession, useInFront, usePane, useUi } from '../app/context.ts';
 import { grouping } from '../app/selectors.ts';
-import { useSource } from '../app/store.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { markedStatus } from '../pane/status.ts';
 import { openTaskMenu, taskActions } from './actions.ts';
-import { TaskIsolationMark, TaskMark } from './marks.tsx';
-import { showing } from './state.ts';
+import { StageMark, TaskIsolationMark } from './marks.tsx';
 import { isIsolated } from './words.ts';
 
 const activeTasksOf = grouping<Task>(({ project, status }) =>
@@ -27,11 +26,13 @@ export function SidebarTasks({ workspace, rail = false }: { workspace: Workspace
 const TaskRow = memo(({ task, rail }: { task: Task; rail: boolean }) => {
   const hostSession = useHostSession();
   const pane = usePane(task.pane ?? undefined);
-  const current = useSource(showing, (shown) => shown.task === task.id);
+  const inFront = useInFront();
+  const current = useUi((shown) => inFront && shown.view === 'task' && shown.task === task.id);
+  const state = stateOfTask(task, pane);
   const status = pane && markedStatus(pane);
   const { takeOver, open } = taskActions(hostSession, task);
-  const mark = status ? <StatusMark pane={pane} /> : <TaskMark status={task.status} />;
-  const word = status?.label ?? task.status;
+  const mark = status ? <StatusMark pane={pane} /> : <StageMark stage={state.stage} />;
+  const word = status?.label ?? state.word;
   const row: ComponentProps<'button'> = {
     'aria-current': current,
     onClick: pane ? () => hostSession.reveal(pane) : (takeOver || open).run,

@@ -1,45 +1,59 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
-import { useDevice, useHostSession, usePane, useTask } from '../app/context.ts';
+import { useDevice, useHostSession, useOnline, usePane, useTask, useUi } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
-import { TaskView } from './detail/TaskView.tsx';
+import { Board } from './board/Board.tsx';
+import { Compare } from './Compare.tsx';
+import { TaskPage } from './detail/TaskPage.tsx';
 import { Dialog } from './dialogs/Dialog.tsx';
-import { TaskOverview } from './overview/TaskOverview.tsx';
 import { Sheet } from './Sheet.tsx';
-import { hideSheet, showing, taskDialog } from './state.ts';
+import { hideSheet, taskDialog } from './state.ts';
 import './tasks.css';
 
 /** A sheet goes when another client closes its terminal. */
 function useSheet() {
-  const request = useSource(showing, ({ sheet }) => sheet);
+  const hostSession = useHostSession();
+  const request = useUi(({ sheet }) => sheet);
   const task = useTask(request?.task);
   const takeOver = request?.role === 'take-over';
   const pane = usePane(takeOver ? task?.takenOverIn : request?.pane);
   const gone = takeOver ? task?.status !== 'held' : !pane;
   // Otherwise the task's next take-over, from anywhere, would open it again.
-  useEffect(() => void (request && gone && hideSheet()), [request, gone]);
+  useEffect(() => void (request && gone && hideSheet(hostSession)), [hostSession, request, gone]);
   return request && !gone ? { request, task, pane } : null;
 }
 
-export function Tasks() {
-  const id = useSource(showing, ({ task }) => task);
-  const task = useTask(id);
+/** The board, a task's page or a comparison. The board also stands in for a task that has gone. */
+export function Tasks({ view }: { view: 'board' | 'task' | 'compare' }) {
+  const task = useTask(useUi(({ task }) => task));
   const dialog = useSource(taskDialog, ({ open }) => open);
   const sheet = useSheet();
   const page = useRef<HTMLDivElement>(null);
-  const { api } = useHostSession().client;
+  const { appWindow, ui } = useHostSession();
   const visible = useDevice(({ visible }) => visible);
+  const gone = useOnline() && !task && view !== 'board';
+  useEffect(() => void (gone && ui.update({ view: 'board', task: null, tab: null })), [ui, gone]);
   // Listing has the server ask git which tasks are merged, which may have changed outside Paddock.
-  useEffect(() => void (visible && api.tasks.list({}).catch(() => {})), [api, visible]);
+  useEffect(() => {
+    if (visible) for (const { client } of appWindow.hostSessions) client.api.tasks.list({}).catch(() => {});
+  }, [appWindow, visible]);
+  // The next visit must not open on this one's dialog.
+  useEffect(
+    () => () => {
+      if (appWindow.current.ui.getSnapshot().view !== 'board') taskDialog.update({ open: null });
+    },
+    [appWindow],
+  );
   const covered = sheet !== null;
   // biome-ignore lint/correctness/useExhaustiveDependencies: what had the focus leaves with the page before.
   useLayoutEffect(() => {
-    if (!covered && document.activeElement === document.body) page.current?.focus();
+    const target = page.current?.querySelector<HTMLElement>('.task-page') ?? page.current;
+    if (!covered && document.activeElement === document.body) target?.focus();
   }, [covered, task?.id, dialog]);
-
   return (
     <div className="view tasks">
       <div ref={page} className="view" inert={covered} tabIndex={-1}>
-        {task ? <TaskView key={task.id} task={task} /> : <TaskOverview />}
+        {!task && <Board />}
+        {task && (view === 'compare' ? <Compare task={task} /> : <TaskPage key={task.id} task={task} />)}
       </div>
       {sheet && <Sheet key={`${sheet.request.task} ${sheet.request.role}`} {...sheet} />}
       {dialog && <Dialog key={JSON.stringify(dialog)} request={dialog} />}

@@ -1,29 +1,60 @@
-import { Ban, FileDiff, GitMerge, Link, ListTodo, RotateCw, SquareTerminal, Trash2 } from 'lucide-react';
+import {
+  Ban,
+  Columns3,
+  FileDiff,
+  GitMerge,
+  GitPullRequest,
+  Link,
+  ListChecks,
+  ListTodo,
+  MessageSquare,
+  RotateCw,
+  ScanEye,
+  SquareTerminal,
+  Trash2,
+  Wrench,
+} from 'lucide-react';
 import type { MouseEvent } from 'react';
+import { stateOfTask } from '../../../client/tasks.ts';
 import { type Task, type TaskAction, type TerminalMode, terminalLink } from '../../../protocol/task.ts';
 import { device } from '../app/device.ts';
 import type { HostSession } from '../app/host-session.ts';
+import { counted } from '../ui/counted.ts';
 import { type MenuItem, openContextMenu } from '../ui/Menu.tsx';
 import { roomIn } from '../xterm/room.ts';
-import { hideSheet, openTaskDialog, SHEET_WIDTH, type SheetRequest, showing, showSheet, showTask } from './state.ts';
+import {
+  hideSheet,
+  openTaskDialog,
+  SHEET_WIDTH,
+  type SheetRequest,
+  showSheet,
+  showTask,
+  type TaskDialog,
+} from './state.ts';
 
 /** What can be done to a task. One that the server does not allow now is false. */
 export function taskActions(hostSession: HostSession, task: Task) {
-  const { id, status, actions } = task;
+  const { id, status, actions, commits, alternatives, pullRequest } = task;
   const { tasks } = hostSession.client.api;
   const when = (action: TaskAction, item: MenuItem) => actions.includes(action) && item;
-  const ask = (type: 'terminal' | 'merge' | 'remove') => () => openTaskDialog(hostSession, { type, task: id });
+  const ask = (type: TaskDialog['type']) => () => openTaskDialog(hostSession, { type, task: id });
   const attempt = (action: () => Promise<unknown>) => () => hostSession.attempt(action);
+  const cancel = attempt(() => tasks.cancel({ task: id }));
   return {
     open: { title: 'Open', icon: ListTodo, run: () => showTask(hostSession, id) },
-    review: { title: 'Review the changes', icon: FileDiff, run: () => showTask(hostSession, id, 'changes') },
+    review: { title: 'Review', icon: FileDiff, run: () => showTask(hostSession, id, 'changes') },
+    compare: alternatives.length > 0 && {
+      title: 'Compare',
+      icon: Columns3,
+      run: () => hostSession.showView('compare', { task: id }),
+    },
     terminal: {
       title: task.checkout === 'clone' ? 'Terminal in the sandbox' : 'Terminal in its checkout',
       icon: SquareTerminal,
       run: ask('terminal'),
     },
     takeOver: when('close', {
-      title: 'Back to the take-over',
+      title: 'Back to the shell',
       icon: SquareTerminal,
       run: () => showTakeOver(hostSession, task),
     }),
@@ -32,27 +63,73 @@ export function taskActions(hostSession: HostSession, task: Task) {
       icon: Link,
       run: attempt(() => navigator.clipboard.writeText(terminalLink(task))),
     },
+    check: when('check', { title: 'Run the check', icon: ListChecks, run: attempt(() => tasks.check({ task: id })) }),
+    fix: when('fix', { title: 'Have it fixed', icon: Wrench, run: attempt(() => tasks.fix({ task: id })) }),
     merge: when('merge', { title: 'Merge', icon: GitMerge, run: ask('merge') }),
+    pullRequest: commits > 0 &&
+      status !== 'done' && {
+        title:
+          pullRequest?.state === 'open' || pullRequest?.state === 'draft'
+            ? 'Update the pull request…'
+            : 'Open a pull request…',
+        icon: GitPullRequest,
+        run: ask('pull-request'),
+      },
     retry:
       status === 'failed' &&
       when('retry', { title: 'Retry', icon: RotateCw, run: attempt(() => tasks.sendBack({ task: id })) }),
-    cancel: when('cancel', {
-      title: 'Cancel the task',
-      icon: Ban,
-      run: attempt(() => tasks.cancel({ task: id })),
-    }),
-    remove: when('remove', { title: 'Remove', icon: Trash2, run: ask('remove') }),
+    stopMerging: task.merging && { title: 'Stop merging', icon: Ban, run: cancel },
+    cancel: when('cancel', { title: 'Cancel the task', icon: Ban, run: cancel }),
+    // Removing an attended task's checkout stops what runs there, and its form lists that.
+    remove: (task.attended || actions.includes('remove')) && { title: 'Remove', icon: Trash2, run: ask('remove') },
   };
 }
 
+/** The one thing that moves it on. False while it needs nothing of the user. */
+export function nextAction(hostSession: HostSession, task: Task): MenuItem | false {
+  const pane = task.pane ? hostSession.state.panes[task.pane] : undefined;
+  const { stage, tone } = stateOfTask(task, pane);
+  const { review, compare, takeOver, fix, retry, stopMerging, remove } = taskActions(hostSession, task);
+  if (stage === 'ready') return compare || review;
+  if (hostSession.observing) return false;
+  if (stage === 'merging') return stopMerging;
+  if (stage === 'done') return remove;
+  if (stage !== 'needs-you') return false;
+  const answer = pane &&
+    tone === 'attention' && { title: 'Answer', icon: MessageSquare, run: () => hostSession.reveal(pane) };
+  const reply = { title: 'Reply', icon: MessageSquare, run: () => showTask(hostSession, task.id, 'summary') };
+  return takeOver || answer || fix || retry || reply;
+}
+
+/** One for each agent that can read a diff. Its findings become line comments. */
+function secondOpinions(hostSession: HostSession, { id, diff }: Task): MenuItem[] {
+  const { client, ui } = hostSession;
+  const readers = ui.getSnapshot().agents?.filter(({ visible, capabilities }) => visible && capabilities.oneShot) ?? [];
+  return (diff.files > 0 ? readers : []).map(({ id: agent, name }) => ({
+    title: `Have ${name} review it`,
+    icon: ScanEye,
+    run: () =>
+      hostSession.attempt(async () => {
+        ui.update({ notice: `${name} is reading the diff…` });
+        const { comments, remarks } = await client.api.tasks
+          .reviewBy({ task: id, agent })
+          .finally(() => ui.update({ notice: null }));
+        ui.update({ notice: `${name} left ${counted(comments.length, 'comment')}. ${remarks ?? ''}` });
+      }),
+  }));
+}
+
 export function taskMenu(hostSession: HostSession, task: Task): MenuItem[][] {
-  const { open, review, terminal, takeOver, link, merge, retry, cancel, remove } = taskActions(hostSession, task);
-  if (hostSession.observing) return [[open, review]];
-  return [
-    showing.getSnapshot().task === task.id ? [] : [open, review],
-    [takeOver, terminal, link],
-    [merge, retry, cancel, remove],
-  ].map((items) => items.filter((item) => item !== false));
+  const can = taskActions(hostSession, task);
+  const { view, task: shown } = hostSession.ui.getSnapshot();
+  const onItsPage = view === 'task' && shown === task.id;
+  const ways = onItsPage ? [can.compare] : [can.open, can.review, can.compare];
+  const changes = [
+    [can.takeOver, can.terminal, can.link],
+    [can.check, can.fix, ...(onItsPage ? secondOpinions(hostSession, task) : [])],
+    [can.merge, can.pullRequest, can.stopMerging, can.retry, can.cancel, can.remove],
+  ];
+  return [ways, ...(hostSession.observing ? [] : changes)].map((items) => items.filter((item) => item !== false));
 }
 
 export const menuLabel = ({ title }: Task): string => `Actions for ${title}`;
@@ -86,9 +163,10 @@ export async function terminalOf({ client, state }: HostSession, task: string, m
 }
 
 /** If a take-over's commits cannot be saved this fails, and the sheet stays. */
-export async function closeSheet({ client, ui }: HostSession, sheet: SheetRequest): Promise<void> {
+export async function closeSheet(hostSession: HostSession, sheet: SheetRequest): Promise<void> {
+  const { client, ui } = hostSession;
   const { role, task, pane } = sheet;
   if (role === 'take-over' && task) ui.update({ notice: (await client.api.tasks.close({ task })).notice });
   else if (pane) await client.api.panes.stop({ pane });
-  if (showing.getSnapshot().sheet === sheet) hideSheet();
+  if (ui.getSnapshot().sheet === sheet) hideSheet(hostSession);
 }

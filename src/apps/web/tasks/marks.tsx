@@ -1,23 +1,55 @@
-import { Check, CircleDashed, CircleX, Eye, Hand, LoaderCircle, type LucideIcon, ShieldOff } from 'lucide-react';
+import {
+  Check,
+  CircleAlert,
+  CircleDashed,
+  Eye,
+  GitMerge,
+  LoaderCircle,
+  type LucideIcon,
+  ShieldOff,
+} from 'lucide-react';
 import type { Tone } from '../../../client/status.ts';
+import { costOf, diffWord, type Stage, type TaskState } from '../../../client/tasks.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import type { Task } from '../../../protocol/task.ts';
-import { NO_ISOLATION, type SandboxKind, type TaskStatus } from '../../../protocol/task.ts';
+import { describeDiff, NO_ISOLATION, type SandboxKind, type Task, type TaskCheck } from '../../../protocol/task.ts';
 import { useTask } from '../app/context.ts';
 import { isIsolated } from './words.ts';
 
-const MARKS: Record<TaskStatus, [LucideIcon, Tone]> = {
+const MARKS: Record<Stage, [LucideIcon, Tone]> = {
   queued: [CircleDashed, 'quiet'],
-  running: [LoaderCircle, 'quiet'],
-  held: [Hand, 'attention'],
-  review: [Eye, 'success'],
+  working: [LoaderCircle, 'quiet'],
+  'needs-you': [CircleAlert, 'attention'],
+  ready: [Eye, 'success'],
+  merging: [GitMerge, 'quiet'],
   done: [Check, 'quiet'],
-  failed: [CircleX, 'failure'],
 };
 
-export function TaskMark({ status }: { status: TaskStatus }) {
-  const [Icon, tone] = MARKS[status];
+export function StageMark({ stage }: { stage: Stage }) {
+  const [Icon, tone] = MARKS[stage];
   return <Icon data-tone={tone} />;
+}
+
+export function StatePill({ state: { stage, word } }: { state: TaskState }) {
+  return (
+    <span className="pill" role="status">
+      <StageMark stage={stage} />
+      {word}
+    </span>
+  );
+}
+
+const CHECK_TONES: Partial<Record<TaskCheck['state'], Tone>> = { passed: 'success', failed: 'failure' };
+
+/** Its check, the size of its diff and its cost, as far as it has them. */
+export function TaskFacts({ task }: { task: Task }) {
+  const { check, diff } = task;
+  return (
+    <span className="task-facts">
+      {check.state !== 'none' && <span data-tone={CHECK_TONES[check.state] ?? 'quiet'}>check {check.state}</span>}
+      {diff.files > 0 && <span title={describeDiff(diff)}>{diffWord(diff)}</span>}
+      {costOf(task) && <span>{costOf(task)}</span>}
+    </span>
+  );
 }
 
 /** For a line that names a task or its pane. An isolated one gets nothing. */

@@ -13,12 +13,10 @@ export function useTaskSettings(path: string | undefined) {
   );
   if (!all || !value || value.path !== path) return { error };
   const { defaults, key } = value;
-  return {
-    error,
-    settings: key
-      ? { table: ['tasks', 'projects', key], own: all.projects[key] ?? {}, inherited: { ...defaults, ...all } }
-      : { table: ['tasks'], own: all, inherited: { ...defaults, allow: [] } },
-  };
+  const levels = key
+    ? { table: ['tasks', 'projects', key], own: all.projects[key] ?? {}, inherited: { ...defaults, ...all } }
+    : { table: ['tasks'], own: all, inherited: { ...defaults, allow: [] } };
+  return { error, settings: { ...levels, configuredSandbox: levels.own.sandbox ?? all.sandbox } };
 }
 
 /** The host starts a sandbox of each kind to find out, which takes a moment. */

@@ -1,13 +1,15 @@
 import { join } from 'shlex';
-import type { Enforced, PaneSandbox, SandboxKind, Task, TaskStatus } from '../../../protocol/task.ts';
+import type { Stage } from '../../../client/tasks.ts';
+import type { Enforced, PaneSandbox, SandboxKind, Task } from '../../../protocol/task.ts';
 
-export const STATUS_NAMES: Record<TaskStatus, string> = {
+/** In the order of the board's columns. */
+export const STAGE_NAMES: Record<Stage, string> = {
   queued: 'Queued',
-  running: 'Running',
-  held: 'Held',
-  review: 'Review',
+  working: 'Working',
+  'needs-you': 'Needs you',
+  ready: 'Ready',
+  merging: 'Merging',
   done: 'Done',
-  failed: 'Failed',
 };
 
 export const ROLE_NAMES: Record<PaneSandbox['role'], string> = {
@@ -25,6 +27,8 @@ export const isIsolated = (kind: SandboxKind): boolean => kind !== 'host';
 export const kindName = (kind: SandboxKind): string => (isIsolated(kind) ? kind : `${kind} (no isolation)`);
 
 export const projectName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+export const workspaceName = (name: string, host: string | null): string => (host ? `${name} on ${host}` : name);
 
 export const hasChanges = ({ commits, uncommitted }: Task): boolean => commits > 0 || uncommitted !== null;
 

@@ -27,11 +27,13 @@ export const preloadMenu = MenuList.preload;
 interface Props {
   icon: LucideIcon;
   label: string;
+  /** Shows the label beside the icon. */
+  worded?: boolean;
   /** A function is called as the menu opens. */
   sections: MenuItem[][] | (() => MenuItem[][]);
 }
 
-export function Menu({ icon, label, sections: given }: Props) {
+export function Menu({ icon: Icon, label, worded, sections: given }: Props) {
   const expanded = useSource(menus, ({ open }) => open?.label === label && open.at.align === 'end');
   const toggle = ({ currentTarget: opener }: MouseEvent<HTMLElement>) => {
     const sections = Array.isArray(given) ? given : given();
@@ -40,7 +42,14 @@ export function Menu({ icon, label, sections: given }: Props) {
       open: expanded ? null : { label, sections, opener, at: { left: right, top: bottom, align: 'end' } },
     });
   };
-  return <IconButton icon={icon} label={label} aria-haspopup="menu" aria-expanded={expanded} onClick={toggle} />;
+  const opening = { 'aria-haspopup': 'menu', 'aria-expanded': expanded, onClick: toggle } as const;
+  if (!worded) return <IconButton icon={Icon} label={label} {...opening} />;
+  return (
+    <button type="button" className="button quiet" aria-label={label} {...opening}>
+      <Icon />
+      {label}
+    </button>
+  );
 }
 
 export function openContextMenu(event: MouseEvent, label: string, sections: MenuItem[][]): void {

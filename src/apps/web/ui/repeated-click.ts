@@ -20,3 +20,8 @@ export function useOneClick(): (event: MouseEvent) => void {
     else last.current = { x, y, at };
   };
 }
+
+/** An `onClickCapture` for buttons that start something: a double click starts one. */
+export function dropDoubleClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}

@@ -47,9 +47,12 @@ export const Changes = (props: Props) => <ChangesAt key={JSON.stringify([props.s
 
 /** Keys that change something do so once, however long they are held. */
 function commandFor(reading: Reading, { key, repeat }: KeyboardEvent): (() => void) | undefined {
-  const { file, scope } = reading.getSnapshot();
+  const { file, scope, comments } = reading.getSnapshot();
   if (key === 'n' || key === 'p') return () => reading.step(key === 'n' ? 1 : -1);
   if (repeat) return undefined;
+  if (key === '?') return () => reading.update({ dialog: 'keys' });
+  if (key === 'r' && comments.length > 0 && !reading.hostSession.observing)
+    return () => reading.update({ dialog: 'comments' });
   if (key === 'z') return () => reading.undoDiscard();
   if (!file) return undefined;
   if (key === 'v' && !reading.hostSession.observing) return () => reading.toggleViewed();

@@ -4,7 +4,7 @@ import type { ChangedFile, Comment } from '../../../../protocol/checkout.ts';
 import { spelledOut } from '../../../../protocol/text.ts';
 import { afterNextFrame } from '../../app/idle.ts';
 import { useColouredLines } from '../../ui/Code.tsx';
-import { counted } from '../elements.tsx';
+import { counted } from '../../ui/counted.ts';
 import { CommentCard } from './CommentCard.tsx';
 import type { Draft } from './draft.ts';
 import { type Line, type Row, type Section, type Side, sideOf } from './lines.ts';

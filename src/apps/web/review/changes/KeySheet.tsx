@@ -12,6 +12,9 @@ const KEYS = {
   'Stage or unstage the hunk, the file': 's S',
   'Discard the hunk, the file': 'x X',
   'Undo the discard': 'z',
+  'Send the comments': 'r',
+  'Merge the task, and go on': 'm',
+  'Next ready task, previous ready task': 'N P',
 };
 
 export function KeySheet({ close }: { close(): void }) {

@@ -1,14 +1,14 @@
 import { Columns2, Ellipsis, Eye, Keyboard, ListMinus, ListPlus, MessageSquare, Trash2 } from 'lucide-react';
-import { useState } from 'react';
 import type { Scope } from '../../../../protocol/checkout.ts';
 import { useHostSession } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { clockTime } from '../../ui/Age.tsx';
+import { counted } from '../../ui/counted.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../../ui/Menu.tsx';
 import { Modal } from '../../ui/Modal.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { counted, LineCounts } from '../elements.tsx';
+import { LineCounts } from '../elements.tsx';
 import { reviewing } from '../state.ts';
 import type { Draft } from './draft.ts';
 import { KeySheet } from './KeySheet.tsx';
@@ -24,9 +24,9 @@ interface Props {
 
 export function Toolbar({ reading, draft, base, narrow }: Props) {
   const hostSession = useHostSession();
-  const { scope, changes, comments } = useSource(reading, (state) => state);
+  const { scope, changes, comments, dialog } = useSource(reading, (state) => state);
   const split = useSource(reviewing, ({ split }) => split);
-  const [dialog, setDialog] = useState<'comments' | 'keys' | null>(null);
+  const setDialog = (wanted: typeof dialog) => reading.update({ dialog: wanted });
   const files = changes?.files ?? [];
   const total = (which: 'added' | 'removed') => files.reduce((sum, file) => sum + file[which], 0);
   const viewed = files.filter(({ viewed }) => viewed).length;
@@ -106,6 +106,7 @@ export function Toolbar({ reading, draft, base, narrow }: Props) {
         <Modal
           label={dialog === 'keys' ? 'Keys of a review' : 'Send comments'}
           className="dialog-checkout"
+          focus="[type=submit]"
           onClose={() => setDialog(null)}
         >
           {(close) =>

@@ -18,6 +18,7 @@ interface ReadingState {
   diff: FileDiff | null;
   whole: boolean;
   comments: Comment[];
+  dialog: 'comments' | 'keys' | null;
   /** The last discard, which can be undone. */
   discarded: TrashEntry | null;
   error: string | null;
@@ -60,6 +61,7 @@ export class Reading extends Store<ReadingState> {
       diff: null,
       whole: false,
       comments: [],
+      dialog: null,
       discarded: null,
       error: null,
     });

@@ -5,10 +5,10 @@ import { useHostSession, useUi } from '../../app/context.ts';
 import { keyOn } from '../../app/keys.ts';
 import { Store, useSource } from '../../app/store.ts';
 import { Footer } from '../../dialogs/form-controls.tsx';
+import { counted } from '../../ui/counted.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { useResult } from '../../ui/result.ts';
 import { useSubmit } from '../../ui/submit.ts';
-import { counted } from '../elements.tsx';
 import { type CheckoutFormProps, LongField, Tick, useLongSubmit } from './fields.tsx';
 
 /** By checkout, so that closing the dialog for another look at the diff loses no message. */

@@ -2,13 +2,11 @@ import { Modal } from '../../ui/Modal.tsx';
 import { type CheckoutDialog, checkoutDialog } from '../state.ts';
 import { BaseForm } from './BaseForm.tsx';
 import { CommitForm } from './CommitForm.tsx';
-import { IsolateForm } from './IsolateForm.tsx';
 import { MergeForm } from './MergeForm.tsx';
 import { PullRequestForm } from './PullRequestForm.tsx';
 import { RemoveForm } from './RemoveForm.tsx';
 import { Trash } from './Trash.tsx';
 
-const OF_PROJECT = { isolate: IsolateForm, trash: Trash };
 const OF_CHECKOUT = {
   commit: CommitForm,
   'pull-request': PullRequestForm,
@@ -18,7 +16,6 @@ const OF_CHECKOUT = {
 };
 
 const LABELS: Record<CheckoutDialog['type'], string> = {
-  isolate: 'New isolated agent',
   trash: 'Trash',
   commit: 'Commit',
   'pull-request': 'Open a pull request',
@@ -28,10 +25,7 @@ const LABELS: Record<CheckoutDialog['type'], string> = {
 };
 
 function content(request: CheckoutDialog, close: () => void) {
-  if ('directory' in request) {
-    const Form = OF_PROJECT[request.type];
-    return <Form directory={request.directory} close={close} />;
-  }
+  if (request.type === 'trash') return <Trash directory={request.directory} close={close} />;
   const Form = OF_CHECKOUT[request.type];
   return <Form checkout={request.checkout} close={close} />;
 }

@@ -3,9 +3,10 @@ import { hasCode } from '../../../../protocol/errors.ts';
 import { type MergeResult, type MergeUnderWay, type Method, mergeSummary } from '../../../../protocol/merge.ts';
 import { useHostSession } from '../../app/context.ts';
 import { Footer } from '../../dialogs/form-controls.tsx';
+import { counted } from '../../ui/counted.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { useResult } from '../../ui/result.ts';
-import { counted, Names } from '../elements.tsx';
+import { Names } from '../elements.tsx';
 import { BranchField, Field, LongField, MethodField, useLongSubmit } from './fields.tsx';
 import { useTrust } from './trust.tsx';
 
@@ -14,7 +15,8 @@ interface Props {
   name: string;
   /** What is known of it until git has been asked. */
   expected: { base: string | null; head: string | undefined; commits: number; uncommitted: number };
-  action: string;
+  /** With this, it does not wait for the outcome, and a failure goes to the inbox. */
+  onQueued?(): void;
   heading(commits: string, into: string | null): string;
   outcome(result: MergeResult): ReactNode;
   close(): void;
@@ -23,7 +25,7 @@ interface Props {
 }
 
 /** Merges a checkout or a task. It lists the commits and names the branch, and has the server refuse any other. */
-export function MergeDialog({ subject, name, expected, action, heading, outcome, close, children }: Props) {
+export function MergeDialog({ subject, name, expected, onQueued, heading, outcome, close, children }: Props) {
   const { client, ui } = useHostSession();
   const { api } = client;
   const { checkout, task } = subject;
@@ -46,16 +48,22 @@ export function MergeDialog({ subject, name, expected, action, heading, outcome,
   const { value: plan, error: unplanned } = useResult(askPlan);
 
   const merge = submit(async () => {
-    if (trust.loading) return;
-    await trust.settle();
+    if (!(await trust.settle())) return;
     const request = {
       method,
       into: into ?? plan?.into ?? expected.base ?? undefined,
       // Until git has answered, the form shows what this window knew.
       commit: plan?.head ?? expected.head,
       message: (method !== 'rebase' && message.trim()) || undefined,
-      check: check.trim() || (false as const),
+      // Before the project's check is known, the server takes that one.
+      check: check.trim() || (trust.loading && typedCheck === undefined ? undefined : (false as const)),
     };
+    if (onQueued) {
+      const [added] = await api.merges.add({ ...request, work: [subject], waits: false });
+      if (!added?.refusal) return isOpen() && onQueued();
+      setRound(round + 1);
+      throw new Error(added.refusal);
+    }
     const answer = await (task
       ? api.tasks.merge({ ...request, task })
       : api.checkouts.land({ ...request, checkout })
@@ -101,7 +109,7 @@ export function MergeDialog({ subject, name, expected, action, heading, outcome,
       {!unplanned && <Names title="Commits" names={commits} total={count} />}
       {busy && check && <p role="status">The check is running. It goes on if you leave, and Cancel stops it.</p>}
       <Failure>{error ?? unplanned ?? trust.error}</Failure>
-      <Footer action={action} busy={busy || trust.loading} close={cancel} />
+      <Footer action={onQueued ? 'Merge and go on' : 'Merge'} busy={busy} close={cancel} />
     </form>
   );
 }

@@ -14,7 +14,6 @@ export function MergeForm({ checkout, close }: CheckoutFormProps) {
       subject={{ checkout: folder }}
       name={name}
       expected={{ base, head: head ?? undefined, commits: ahead, uncommitted }}
-      action="Merge"
       heading={(commits) => `Merge ${commits} of ${name}`}
       outcome={(result) => <MergeOutcome checkout={checkout} result={result} close={close} />}
       close={close}

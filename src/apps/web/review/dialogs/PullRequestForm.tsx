@@ -1,12 +1,19 @@
 import { useState } from 'react';
 import { checkoutName } from '../../../../client/checkouts.ts';
+import type { CheckoutInfo } from '../../../../protocol/checkout.ts';
 import { useHostSession } from '../../app/context.ts';
 import { Footer } from '../../dialogs/form-controls.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { CloseFooter } from '../elements.tsx';
-import { type CheckoutFormProps, Field, LongField, Tick, useLongSubmit } from './fields.tsx';
+import { Field, LongField, Tick, useLongSubmit } from './fields.tsx';
 
-export function PullRequestForm({ checkout, close }: CheckoutFormProps) {
+interface Props {
+  checkout: Pick<CheckoutInfo, 'path' | 'branch'>;
+  task?: string;
+  close(): void;
+}
+
+export function PullRequestForm({ checkout, task, close }: Props) {
   const { client, ui } = useHostSession();
   const [title, setTitle] = useState('');
   const [body, setBody] = useState('');
@@ -14,8 +21,10 @@ export function PullRequestForm({ checkout, close }: CheckoutFormProps) {
   const [url, setUrl] = useState<string>();
   const { busy, error, submit, isOpen } = useLongSubmit();
   const open = submit(async () => {
-    const request = { checkout: checkout.path, title: title.trim() || undefined, body, draft };
-    const { url } = await client.api.checkouts.openPullRequest(request);
+    const request = { title: title.trim() || undefined, body, draft };
+    const { url } = await (task
+      ? client.api.tasks.openPullRequest({ ...request, task })
+      : client.api.checkouts.openPullRequest({ ...request, checkout: checkout.path }));
     if (isOpen()) setUrl(url);
     else ui.update({ notice: `Opened ${url}` });
   });

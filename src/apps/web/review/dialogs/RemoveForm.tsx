@@ -1,13 +1,19 @@
 import { useCallback, useState } from 'react';
 import { checkoutName, repositoryAt } from '../../../../client/checkouts.ts';
+import type { CheckoutInfo } from '../../../../protocol/checkout.ts';
 import { useHostSession } from '../../app/context.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { useResult } from '../../ui/result.ts';
 import { tellOfRemoval } from '../actions.ts';
 import { Names } from '../elements.tsx';
-import { type CheckoutFormProps, Tick, useLongSubmit } from './fields.tsx';
+import { Tick, useLongSubmit } from './fields.tsx';
 
-export function RemoveForm({ checkout: info, close }: CheckoutFormProps) {
+interface Props {
+  checkout: Pick<CheckoutInfo, 'path' | 'branch'>;
+  close(): void;
+}
+
+export function RemoveForm({ checkout: info, close }: Props) {
   const hostSession = useHostSession();
   const { checkouts } = hostSession.client.api;
   const { path } = info;
@@ -22,7 +28,7 @@ export function RemoveForm({ checkout: info, close }: CheckoutFormProps) {
     if (!removal) return;
     const { notice } = await checkouts.remove({ checkout, path, deleteBranch });
     close();
-    if (hostSession.ui.getSnapshot().view === 'review') hostSession.showView('checkouts');
+    if (hostSession.ui.getSnapshot().view === 'review') hostSession.showView('board');
     tellOfRemoval(hostSession, checkoutName(info), notice);
   });
 

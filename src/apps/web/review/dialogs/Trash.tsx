@@ -4,13 +4,14 @@ import { checkoutName } from '../../../../client/checkouts.ts';
 import type { TrashEntry } from '../../../../protocol/checkout.ts';
 import { age, listed, sizeOf } from '../../../../protocol/text.ts';
 import { useHostSession } from '../../app/context.ts';
+import { counted } from '../../ui/counted.ts';
 import { Failure } from '../../ui/Failure.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { useOneClick } from '../../ui/repeated-click.ts';
 import { useResult } from '../../ui/result.ts';
 import { restoreFromTrash } from '../actions.ts';
-import { CloseFooter, counted, visible } from '../elements.tsx';
+import { CloseFooter, visible } from '../elements.tsx';
 import { useLongSubmit } from './fields.tsx';
 
 const sizeOfAll = (entries: TrashEntry[]) => sizeOf(entries.reduce((sum, { bytes }) => sum + bytes, 0));

@@ -36,7 +36,6 @@ export function useTrust(checkout: string, { suggests = true } = {}) {
   const offer = setup && offerIn(setup, suggests);
   return {
     error,
-    /** Until they are known, the form would go ahead without having asked. */
     loading: !setup && !error,
     /** Those that apply if the form is submitted now. */
     settings: offer && !agreed ? undefined : (offer ?? setup)?.settings,
@@ -49,10 +48,15 @@ export function useTrust(checkout: string, { suggests = true } = {}) {
         </Tick>
       </div>
     ),
-    /** Call before what the settings apply to. It is refused if they have changed since they were shown. */
-    async settle() {
+    /**
+     * Call before what the settings apply to. It is refused if they have changed since they were shown. False says
+     * that the user was quicker than the question, and is yet to see it.
+     */
+    async settle(): Promise<boolean> {
+      if (!setup && !error) return !offerIn(await api.checkouts.setup({ checkout }), suggests);
       if (offer && agreed) await api.checkouts.trust({ checkout, digest: offer.digest });
       else if (offer && setup.suggested) await api.checkouts.noteOffer({ checkout, outcome: 'declined' });
+      return true;
     },
   };
 }

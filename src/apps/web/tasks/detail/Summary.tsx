@@ -1,10 +1,14 @@
+import { costOf } from '../../../../client/tasks.ts';
+import type { CheckoutInfo } from '../../../../protocol/checkout.ts';
 import type { Task } from '../../../../protocol/task.ts';
 import { describeDiff } from '../../../../protocol/task.ts';
 import { printableLines } from '../../../../protocol/text.ts';
 import { useAgentName, useHost } from '../../app/context.ts';
 import { Names } from '../../review/elements.tsx';
+import { PanesOf, Standing } from '../../review/Standing.tsx';
 import { Age } from '../../ui/Age.tsx';
 import { Failure } from '../../ui/Failure.tsx';
+import { PullRequestLink } from '../board/cards.tsx';
 import { SandboxedPanes } from '../SandboxedPanes.tsx';
 import { hasChanges, kindName, runnerOf, unenforcedLimits } from '../words.ts';
 import { Commits } from './Commits.tsx';
@@ -21,7 +25,7 @@ function Passage({ title, text }: { title: string; text: string | null }) {
   );
 }
 
-export function Summary({ task }: { task: Task }) {
+export function Summary({ task, checkout }: { task: Task; checkout: CheckoutInfo | undefined }) {
   const { id, status, commits, uncommitted, error, branch, base } = task;
   const agentName = useAgentName();
   const panes = useHost(({ state }) => state.panes);
@@ -35,6 +39,7 @@ export function Summary({ task }: { task: Task }) {
     Base: base,
     ...(task.diff.files > 0 && { Changes: describeDiff(task.diff) }),
     ...(task.check.state !== 'none' && { Check: task.check.state }),
+    ...(costOf(task) && { Cost: costOf(task) }),
     Id: id,
   };
   return (
@@ -55,7 +60,7 @@ export function Summary({ task }: { task: Task }) {
       {task.check.state === 'failed' && <Passage title="Its check failed" text={task.check.summary} />}
       <Passage title="Not copied into its sandbox" text={task.setup.notCopied.join('\n')} />
       <Passage title="Last message" text={task.message} />
-      {(status === 'review' || status === 'failed') && <Reply task={task} />}
+      {task.actions.includes('reply') && <Reply task={task} />}
       {commits > 0 && <Commits task={task} />}
       {uncommitted && (
         <div>
@@ -66,7 +71,15 @@ export function Summary({ task }: { task: Task }) {
           </small>
         </div>
       )}
+      {task.pullRequest && <PullRequestLink pullRequest={task.pullRequest} />}
       <RefusedHosts task={task} />
+      {checkout && (
+        <section aria-label="Checkout">
+          <h3>Checkout</h3>
+          <Standing checkout={checkout} />
+          <PanesOf checkout={checkout} />
+        </section>
+      )}
       <SandboxedPanes title="Terminals" panes={terminals} />
       {task.prompt !== task.title && <Passage title="Prompt" text={task.prompt} />}
       <dl>

@@ -1,21 +1,32 @@
+import { useState } from 'react';
 import type { Task } from '../../../../protocol/task.ts';
 import { subjectOf } from '../../../../protocol/task.ts';
 import { useHostSession } from '../../app/context.ts';
 import { MergeDialog } from '../../review/dialogs/MergeDialog.tsx';
 import { Outcome } from '../../review/dialogs/MergeOutcome.tsx';
+import { readyBeside } from '../board/work.ts';
 import { IsolationWarning } from '../marks.tsx';
-import { openTaskDialog } from '../state.ts';
+import { openTaskDialog, showTask } from '../state.ts';
 
 export function MergeForm({ task, close }: { task: Task; close(): void }) {
   const hostSession = useHostSession();
   const { tasks } = hostSession.client.api;
+  const [next] = useState(() =>
+    hostSession.ui.getSnapshot().view === 'task' ? readyBeside(hostSession, task, 1) : undefined,
+  );
   const { id, title, branch, base, head, commits, uncommitted } = task;
   return (
     <MergeDialog
       subject={subjectOf(task)}
       name={branch}
       expected={{ base, head, commits, uncommitted: uncommitted?.count ?? 0 }}
-      action="Merge"
+      onQueued={
+        next &&
+        (() => {
+          close();
+          showTask(next.source, next.id, 'changes');
+        })
+      }
       heading={(counted, into) => `Merge ${counted} of “${title}” into ${into ?? base}`}
       outcome={(result) => (
         <Outcome

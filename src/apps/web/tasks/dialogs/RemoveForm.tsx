@@ -3,10 +3,21 @@ import type { Task } from '../../../../protocol/task.ts';
 import { useHostSession } from '../../app/context.ts';
 import { tellOfRemoval } from '../../review/actions.ts';
 import { Tick, useLongSubmit } from '../../review/dialogs/fields.tsx';
+import { RemoveForm as RemoveCheckout } from '../../review/dialogs/RemoveForm.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { IsolationWarning } from '../marks.tsx';
 
-export function RemoveForm({ task, close }: { task: Task; close(): void }) {
+interface Props {
+  task: Task;
+  close(): void;
+}
+
+export function RemoveForm({ task, close }: Props) {
+  if (!task.attended) return <RemoveQueued task={task} close={close} />;
+  return <RemoveCheckout checkout={{ path: task.files, branch: task.branch }} close={close} />;
+}
+
+function RemoveQueued({ task, close }: Props) {
   const hostSession = useHostSession();
   const [force, setForce] = useState(false);
   const { busy, error, submit } = useLongSubmit();
@@ -18,7 +29,7 @@ export function RemoveForm({ task, close }: { task: Task; close(): void }) {
   return (
     <form onSubmit={remove}>
       <h2>Remove “{task.title}”?</h2>
-      {!task.attended && <IsolationWarning kind={task.sandbox} />}
+      <IsolationWarning kind={task.sandbox} />
       <p>
         Its files go to the trash, from where it can be restored for 14 days. Its branch {task.branch} stays, as do its
         conversations.

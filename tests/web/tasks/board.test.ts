@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { audit, button, cardOf, PHONE, paneOn, runCommand } from '../../rig/browser.ts';
 import { contentOf, git } from '../../rig/git.ts';
+import { fillNew, fromHeader, setFields } from '../../rig/navigation.ts';
 import { report } from '../../rig/web-agents.ts';
 import { choose, dialogOf, reviewOn } from '../review/helpers.ts';
 import { COMMIT, cardIn, column, openBoard, startTasks, summaryOn, test } from './helpers.ts';
@@ -11,29 +12,24 @@ test('a task is queued in the form, reviewed, sent back with a comment, merged a
   const page = await openBoard(paddock);
   await page.getByText('No tasks yet').waitFor();
   await audit(page, 'tasks-empty');
-  await button(page, 'New task').click();
-  const form = dialogOf(page, 'New task');
-  await form.getByLabel('Title').fill('Add <b>one</b>');
-  await form.getByLabel('Prompt').fill('Do $(it)');
-  await form.getByLabel('Run by').selectOption('A command');
-  await form
-    .getByLabel('Command', { exact: true })
-    .fill(
-      `if [ -z "$PADDOCK_REPLY" ]; then ${COMMIT('one')}; echo loose > loose; echo "$PADDOCK_PROMPT"; elif echo "$PADDOCK_REPLY" | grep -q reviewed; then git add .; git commit -qm "$PADDOCK_REPLY"; fi`,
-    );
-  await form.getByLabel('Sandbox').selectOption('docker');
+  const form = await fillNew(page, {
+    Prompt: 'Do $(it)',
+    Agent: 'A command',
+    Command: `if [ -z "$PADDOCK_REPLY" ]; then ${COMMIT('one')}; echo loose > loose; echo "$PADDOCK_PROMPT"; elif echo "$PADDOCK_REPLY" | grep -q reviewed; then git add .; git commit -qm "$PADDOCK_REPLY"; fi`,
+    Title: 'Add <b>one</b>',
+    'Runs in': 'docker',
+  });
   await form.getByText(/No container engine .* Start Docker/).waitFor();
-  await form.getByLabel('Sandbox').selectOption('host');
+  await setFields(form, { 'Runs in': 'host' });
   await form.getByText('No isolation: it runs as you').waitFor();
   await audit(page, 'tasks-new');
-  await form.getByLabel('Sandbox').selectOption('bwrap');
-  await form.getByLabel('Branch').fill('main');
-  await button(form, 'Queue').click();
+  await setFields(form, { 'Runs in': 'bwrap', Branch: 'main' });
+  await button(form, 'Start').click();
   await form.getByText('The branch main exists').waitFor();
-  await form.getByLabel('Branch').fill('one');
-  await button(form, 'Queue').click();
+  await setFields(form, { Branch: 'one' });
+  await button(form, 'Start').click();
 
-  await cardIn(page, 'Review', 'Add <b>one</b>').click();
+  await cardIn(page, 'Ready', 'Add <b>one</b>').click();
   const [summary, review] = [summaryOn(page), reviewOn(page)];
   await expect
     .poll(() => summary.innerText())
@@ -75,20 +71,21 @@ test('on a phone, no change takes a reply, and a failure says why and is retried
   const broken = await queue('Break once', '[ -e tried ] || { touch tried; echo it broke; exit 3; }');
   await Promise.all([reaches(idle, 'review'), reaches(broken, 'failed')]);
   const page = await openBoard(paddock, { ...PHONE, colorScheme: 'light' });
-  await cardIn(page, 'Review', 'No change').waitFor();
+  await cardIn(page, 'Needs you', 'no change').waitFor();
   await audit(page, 'tasks-phone-board');
 
-  await cardIn(page, 'Review', 'Do nothing').tap();
+  await cardIn(page, 'Needs you', 'Do nothing').tap();
   await summaryOn(page).getByText('No change at all').waitFor();
   await page.getByLabel('Reply').fill('two');
+  await page.reload();
+  await expect.poll(() => page.getByLabel('Reply').inputValue()).toBe('two');
   await audit(page, 'tasks-phone-summary');
   await button(page, 'Send back').tap();
   await summaryOn(page).getByText('Commits 1').waitFor();
   expect(git(paddock.project, 'show', `${idle.branch}:two`)).toBe('two\n');
 
-  await button(page, 'All tasks').tap();
-  await button(page, 'Failed 1').tap();
-  await cardIn(page, 'Failed', 'Break once').tap();
+  await page.goBack();
+  await cardIn(page, 'Needs you', 'Break once').tap();
   expect(await summaryOn(page).getByRole('alert').innerText()).toBe('The command exited with code 3.\nit broke');
   await button(page, 'Retry').tap();
   await reaches(broken, 'review');
@@ -129,14 +126,11 @@ test('a host task says so wherever it shows, runs in the layout, and asks throug
       .first()
       .waitFor();
 
-  await saysSo(cardIn(page, 'Running', 'Needs you: question'));
-  await saysSo(page.getByRole('region', { name: 'Live agents' }));
+  await saysSo(cardIn(page, 'Needs you', 'question'));
   await saysSo(page.getByRole('navigation', { name: 'Workspaces' }));
-  await button(page, 'Workspaces').click();
-  await saysSo(column(page, 'Task workspaces'));
-  await button(page, 'Fleet view').click();
+  await fromHeader(page, 'Fleet view');
   await saysSo(page.locator('.tile'));
-  await button(page, 'Fleet view').click();
+  await fromHeader(page, 'Fleet view');
 
   await button(page, 'Inbox').click();
   await saysSo(cardOf(page, pane));
@@ -147,9 +141,9 @@ test('a host task says so wherever it shows, runs in the layout, and asks throug
   await paneOn(page, pane).shows('waiting');
   await audit(page, 'tasks-host');
 
-  await button(page, 'Tasks').click();
-  await column(page, 'Task workspaces').locator('.task-open').click();
-  await saysSo(page.locator('.tasks .problem'));
+  await button(page, 'Board').click();
+  await cardIn(page, 'Needs you', 'Unboxed').click();
+  await saysSo(summaryOn(page));
   await runCommand(page, 'Cancel the task');
   await reaches(task, 'failed');
   await summaryOn(page).getByText('It was cancelled.').waitFor();
@@ -162,7 +156,7 @@ test('a crowded board draws only the cards in view, filters, and works by keyboa
   const focused = () => page.evaluate(() => document.activeElement.title);
   await page.getByRole('heading', { name: 'Queued 40' }).waitFor();
   await choose(page, 'Actions for Chore number 2.', 'Cancel the task');
-  await cardIn(page, 'Failed', 'Chore number 2.').waitFor();
+  await cardIn(page, 'Needs you', 'Chore number 2.').waitFor();
   expect(await column(page, 'Queued').getByRole('listitem').count()).toBeLessThan(20);
   await audit(page, 'tasks-crowded');
 
@@ -174,7 +168,7 @@ test('a crowded board draws only the cards in view, filters, and works by keyboa
   await page.keyboard.press('Enter');
   await summaryOn(page).getByText('It was cancelled.').waitFor();
 
-  await button(page, 'All tasks').click();
+  await button(page, 'Back to the board').click();
   await page.getByLabel('Filter tasks').fill('40. CHORE');
   await expect.poll(() => page.locator('.task-open strong').allTextContents()).toEqual(['Chore number 40.']);
 });

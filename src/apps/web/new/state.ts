@@ -1,0 +1,63 @@
+import type { SandboxKind } from '../../../protocol/task.ts';
+import { remembered } from '../app/store.ts';
+
+/** A kind of sandbox queues a task. `attended` starts one in a worktree at once, and `folder` makes no task. */
+export type Where = SandboxKind | 'attended' | 'folder';
+
+/** In the place of an agent's id, for a line of shell. */
+export const COMMAND = '';
+
+export interface Runner {
+  agent: string;
+  model: string;
+}
+
+/** What the New box last had, which it opens with. */
+export const newChoices = remembered<{ runners: Runner[]; where: Where | null }>('paddock.new', {
+  runners: [],
+  where: null,
+});
+
+/** A file that is saved on a host. */
+export interface Attachment {
+  host: string | null;
+  name: string;
+  path: string;
+}
+
+export interface Prompt {
+  /** A request that is sent again under it makes no second task. */
+  key: string;
+  text: string;
+  attachments: Attachment[];
+}
+
+export const emptyPrompt = (): Prompt => ({
+  key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+  text: '',
+  attachments: [],
+});
+
+export const emptyDraft = () => ({
+  prompts: [emptyPrompt()],
+  title: '',
+  branch: '',
+  base: '',
+  command: '',
+  directory: '',
+});
+
+export type NewDraft = ReturnType<typeof emptyDraft>;
+
+/** What has been typed and not started. It outlasts Escape and a reload. */
+export const newDraft = remembered('paddock.new-draft', emptyDraft());
+
+export function changePrompt(key: string, change: (prompt: Prompt) => Partial<Prompt>): void {
+  const { prompts } = newDraft.getSnapshot();
+  newDraft.update({ prompts: prompts.map((each) => (each.key === key ? { ...each, ...change(each) } : each)) });
+}
+
+export function dropPrompt(key: string): void {
+  const prompts = newDraft.getSnapshot().prompts.filter((each) => each.key !== key);
+  newDraft.update(prompts.length > 0 ? { prompts } : { ...emptyDraft(), directory: newDraft.getSnapshot().directory });
+}

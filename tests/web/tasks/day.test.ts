@@ -1,0 +1,128 @@
+// Whole jobs, from the New box to the merge.
+
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { audit, button, openWeb, PHONE } from '../../rig/browser.ts';
+import { COMMIT, createCheckedProject } from '../../rig/checked.ts';
+import { commit, git, write } from '../../rig/git.ts';
+import { fillNew, setFields } from '../../rig/navigation.ts';
+import { dialogOf, reviewOn } from '../review/helpers.ts';
+import { cardIn, column, openBoard, startTasks, summaryOn, test } from './helpers.ts';
+
+const HELD_CHECK = 'check = "while [ -e ROOT/hold ]; do sleep 0.05; done"';
+const DEV_SERVER = `run = '''node -e 'http.createServer((_, reply) => reply.end("my shop")).listen(process.env.PORT)' '''`;
+
+test('after an absence the board opens on the report, a run of keys reviews, and the rest is merged at once', async () => {
+  const paddock = await createCheckedProject(`${HELD_CHECK}\n${DEV_SERVER}`);
+  const tasks = [];
+  for (const name of ['one', 'two', 'three', 'four', 'five'])
+    tasks.push(await paddock.queue(`Add ${name}`, `[ -z "$PADDOCK_REPLY" ] || exec cat; ${COMMIT(name)}`));
+  for (const task of tasks) await paddock.becomes(task, { status: 'review', check: { state: 'passed' } });
+  const lastNight = new Date(Date.now() - 9 * 3_600_000).toISOString();
+  const page = await openWeb(paddock, { viewport: { width: 1280, height: 800 } }, (page) =>
+    page.addInitScript((time) => localStorage.setItem('paddock.last-present', time), lastNight),
+  );
+  await button(page, 'Board').click();
+  await page.getByRole('heading', { name: 'While you were away' }).waitFor();
+  await page.getByText('5 tasks · 5 ready').waitFor();
+  await audit(page, 'board-report');
+
+  const review = reviewOn(page);
+  await button(page, 'Add one').click();
+  await review.lists('one');
+  await review.shows('one');
+  await audit(page, 'task-page');
+  await page.keyboard.press('m');
+  await button(page, 'Merge and go on').waitFor();
+  await page.keyboard.press('Enter');
+  await review.lists('two');
+  await review.line(1).waitFor();
+  await page.keyboard.press('c');
+  await page.keyboard.type('Use a number\n');
+  await button(page, 'Send 1 comment').waitFor();
+  await page.keyboard.press('r');
+  await page.keyboard.press('Enter');
+  await paddock.becomes(tasks[1], { status: 'running' });
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await page.keyboard.press('N');
+  await review.lists('three');
+  await paddock.becomes(tasks[0], { status: 'done' });
+
+  await button(page, 'Check').click();
+  await page.getByRole('status').getByText('check passed').waitFor();
+  await button(page, 'Preview').click();
+  await button(page, 'Start the dev server').click();
+  await page.frameLocator('iframe').getByText('my shop').waitFor();
+  await page.goBack();
+  await review.lists('two');
+
+  await button(page, 'Board').click();
+  await button(page, 'Merge all ready').click();
+  const form = dialogOf(page, 'Merge all ready');
+  await form.getByRole('heading', { name: 'Merge 3 tasks' }).waitFor();
+  await audit(page, 'board-merge-ready');
+  write(paddock.root, { hold: '' });
+  commit(tasks[4].files, { unseen: '' }, 'Unseen');
+  await button(form, 'Merge').click();
+  await form.getByText(/Add five: .*Unseen/).waitFor();
+  await button(form, 'Close').click();
+  await cardIn(page, 'Merging', 'Checking the result').nth(1).waitFor();
+  await audit(page, 'board-merging');
+  rmSync(join(paddock.root, 'hold'));
+  await expect.poll(() => column(page, 'Done').getByRole('listitem').count()).toBe(3);
+  expect(paddock.filesOnMain()).toEqual(['four', 'one', 'three']);
+});
+
+test('a phone starts two tasks with an image, keeps them through Back and a reload, and merges one', async () => {
+  const { paddock, client } = await startTasks();
+  const page = await openWeb(paddock, PHONE);
+  const line = 'cp "$(echo $PADDOCK_PROMPT | cut -d@ -f2)" seen.png && git add . && git commit -qm seen';
+  const form = await fillNew(page, { Prompt: 'Match the picture', Agent: 'A command', Command: line });
+  const picture = join(paddock.root, 'a shot.png');
+  writeFileSync(picture, 'pixels');
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    button(form, 'Attach an image or a file').tap(),
+  ]);
+  await chooser.setFiles(picture);
+  await button(form, 'Leave out a shot.png').waitFor();
+  await button(form, 'Add a prompt').tap();
+  await setFields(form, { 'Prompt 2': 'Have no picture' });
+  await page.goBack();
+  await form.waitFor({ state: 'detached' });
+  await page.goForward();
+  await page.reload();
+  await expect.poll(() => form.getByLabel('Prompt 2', { exact: true }).inputValue()).toBe('Have no picture');
+  await form.getByText('It works.').waitFor();
+  await audit(page, 'new-phone');
+  await button(form, 'Start 2 tasks').tap();
+
+  await button(page, 'Needs you 1').waitFor();
+  await button(page, 'Ready 1').tap();
+  await audit(page, 'board-phone');
+  await button(page, 'Review Match the picture').tap();
+  await page.reload();
+  await reviewOn(page).shows('pixels');
+  await audit(page, 'task-page-phone');
+  await button(page, 'Merge').tap();
+  await button(dialogOf(page, 'Merge a task'), 'Merge').tap();
+  await page.getByText('was merged into main').waitFor();
+  expect(git(paddock.project, 'show', 'main:seen.png')).toBe('pixels');
+  await expect(
+    client.api.tasks.create({ path: paddock.project, title: 'Peek', args: ['true'], attachments: [picture] }),
+  ).rejects.toThrow('a shot.png is not among the attached files');
+});
+
+test("a task that was rebased and then merged lists its own commits, and not its base's", async () => {
+  const paddock = await createCheckedProject('');
+  const task = await paddock.queue('Add one', `[ -z "$PADDOCK_REPLY" ] || exec git rebase -q main; ${COMMIT('one')}`);
+  const { head } = await paddock.becomes(task, { status: 'review' });
+  commit(paddock.project, { other: '' }, 'Other work');
+  await paddock.api.tasks.sendBack({ task: task.id, text: 'Rebase' });
+  await paddock.becomes(task, { status: 'review', head: expect.not.stringContaining(head) });
+  await paddock.api.tasks.merge({ task: task.id });
+  const page = await openBoard(paddock);
+  await cardIn(page, 'Done', 'Add one').click();
+  await expect.poll(() => summaryOn(page).locator('.names').innerText()).toMatch(/^Commits 1\s+\w{7} one$/);
+});
