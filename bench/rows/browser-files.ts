@@ -27,7 +27,8 @@ export const browserFiles: Row = {
     return withPage(scratch, { width: 1440, height: 900 }, async (page) => {
       await signIn(page, cli);
       const item = (path: string) => page.locator(`[role="treeitem"][title="${path}"]`);
-      await page.getByRole('button', { name: 'Files', exact: true }).click();
+      await page.getByRole('button', { name: 'Tools', exact: true }).click();
+      await page.getByRole('menuitem', { name: 'Files' }).click();
       await item('large').waitFor();
       const folder = await timeUntil(item('large/item-0.ts'), () => item('large').dispatchEvent('click'));
       const options = page.locator('[role="option"]');

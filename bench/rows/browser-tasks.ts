@@ -30,16 +30,16 @@ export const browserTasks: Row = {
 
     return withPage(scratch, { width: 1440, height: 900 }, async (page) => {
       await signIn(page, cli);
-      const toggle = () => page.locator('.header [aria-label="Tasks"]').dispatchEvent('click');
+      const toggle = () => page.locator('.header [aria-label="Board"]').dispatchEvent('click');
       const card = (index: number) => page.locator(`.task-open[title="${titleOf(index)}"]`);
       const times = { opening: [] as number[], filtering: [] as number[], arriving: [] as number[] };
       for (let round = 1; round <= ROUNDS; round++) {
         times.opening.push(await timeUntil(card(0), toggle));
-        await page.locator('.task-overview-bar input').focus();
+        await page.locator('.board-filter input').focus();
         times.filtering.push(
           await timeUntil(card(count - round), () => page.keyboard.insertText(titleOf(count - round))),
         );
-        await page.locator('.task-overview-bar input').fill('');
+        await page.locator('.board-filter input').fill('');
         const total = page.locator('.task-column h2', { hasText: (count + round).toLocaleString('en') });
         times.arriving.push(await timeUntil(total, () => queue(count + round)));
         await toggle();

@@ -96,10 +96,10 @@ export const review: Row = {
     return withPage(scratch, { width: 1440, height: 900 }, async (page) => {
       const link = new URL(JSON.parse(await scratch.run(paddock.cli, 'web', '--no-open', '--json')).url);
       const token = new URLSearchParams(link.hash.slice(1)).get('token') ?? '';
-      link.hash = `${new URLSearchParams({ token, workspace, view: 'checkouts' })}`;
+      link.hash = `${new URLSearchParams({ token, workspace, view: 'board' })}`;
       await page.goto(link.href);
       const openList = () => timeClick(page, '[aria-label="Review main"]', '.changed-files [role="option"]');
-      const leave = () => page.getByRole('button', { name: 'All checkouts' }).click();
+      const leave = () => page.getByRole('button', { name: 'Back to the board' }).click();
       const openFile = (path: string) =>
         timeClick(page, `[role="option"][title="${path}"]`, `[aria-label="Diff of ${path}"] .diff-line`);
       const settled = (before: () => Promise<unknown>, measure: () => Promise<number>) =>

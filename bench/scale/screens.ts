@@ -6,10 +6,14 @@ import { type Site, TRIES } from './site.ts';
 /** A selector, and a pattern for the element's text. */
 type Element = string | [selector: string, pattern: string];
 
-/** What is clicked, and what shows once the screen has its content. With nothing to click, the page is loaded. */
-type Visit = [screen: string, click: Element | null, shown: Element];
+/**
+ * What is clicked, and what shows once the screen has its content. With nothing to click, the page is loaded. A `menu`
+ * is opened first, which is not timed.
+ */
+type Visit = [screen: string, click: Element | null, shown: Element, menu?: string];
 
 const button = (label: string) => `.header [aria-label="${label}"]`;
+const item = (title: string): Element => ['.menu .menu-item', `^${title}`];
 const rowOf = (pane: string): Element => ['.pane-row .pane-name', `^${pane}$`];
 const textOf = (pane: string): Element => [`[aria-label="Pane ${pane}"] .xterm-rows`, '2000'];
 
@@ -39,14 +43,13 @@ const BROWSERS: [device: string, { width: number; height: number }, Visit[]][] =
       ['another workspace', rowOf('pane-1'), textOf('pane-1')],
       ['the first again', rowOf('pane-0'), textOf('pane-0')],
       ['inbox', button('Inbox'), '.inbox-panel .card'],
-      ['fleet', button('Fleet view'), ['.tile-screen', '2000']],
-      ['history', button('History'), '.history-row'],
-      ['usage', button('Usage'), '.chart'],
-      ['board', button('Tasks'), '.task-open'],
-      ['group and mail', '.header [aria-label^="Group"]', '.envelope'],
-      ['checkouts', button('Checkouts'), '[aria-label="Review branch-0"]'],
+      ['fleet', item('Fleet view'), ['.tile-screen', '2000'], button('More')],
+      ['history', item('History'), '.history-row', button('More')],
+      ['usage', item('Usage'), '.chart', button('More')],
+      ['board', button('Board'), '.task-open'],
       ['review', '[aria-label="Review branch-0"]', '.diff-line'],
-      ['palette', button('Command palette'), 'dialog .menu-item'],
+      ['group and mail', '.group-row', '.envelope'],
+      ['palette', item('Command palette'), 'dialog .menu-item', button('More')],
     ],
   ],
   [
@@ -76,8 +79,12 @@ export async function timeScreens({ paddock, scratch, api, project, record }: Si
       const { url } = await api.web.link({ path: project });
       await withPage(scratch, viewport, async (page) => {
         await page.goto(url, { waitUntil: 'commit' });
-        for (const visit of visits)
-          record(`${device}, ${visit[0]}`, await inTime(visit[0], page.evaluate(timeVisit, visit)));
+        for (const visit of visits) {
+          const [screen, click, , menu] = visit;
+          if (typeof click === 'string') await page.waitForSelector(click);
+          if (menu) await page.click(menu).then(() => page.waitForSelector('.menu .menu-item'));
+          record(`${device}, ${screen}`, await inTime(screen, page.evaluate(timeVisit, visit)));
+        }
       });
     }
     const terminal = new Terminal(scratch, ['env', '-C', project, paddock.cli]);

@@ -8,13 +8,21 @@ import { cardIn, openBoard, summaryOn } from '../web/tasks/helpers.ts';
 import { commits, createAgentTasks, RAN } from './tasks.ts';
 
 agentTest('claude')('claude: a task from the form is approved in the inbox, and is handed its conflict', async () => {
-  const { instance, context } = await createAgentTasks('bwrap', {
+  const { instance, context, model } = await createAgentTasks('bwrap', {
     env: { DOCKER_HOST: 'unix:///nowhere/docker.sock' },
   });
   const page = await openBoard(instance);
   const form = await fillNew(page, { Prompt: commits('one'), Agent: 'Claude Code', Title: 'Add the first file' });
+  await page.evaluate(async () => {
+    const canvas = new OffscreenCanvas(8, 8);
+    canvas.getContext('2d').fillRect(0, 0, 4, 4);
+    await navigator.clipboard.write([new ClipboardItem({ 'image/png': await canvas.convertToBlob() })]);
+  });
+  await form.getByLabel('Prompt').press('Control+V');
+  await button(form, 'Leave out image.png').waitFor();
   await button(form, 'Start').click();
   await cardIn(page, 'Needs you', 'permission').waitFor();
+  expect(JSON.stringify(model.requests)).toContain('image/png');
   await button(page, 'Inbox').click();
   await page.locator('.card[data-ready="true"]', { hasText: 'git commit' }).waitFor();
   await audit(page, 'tasks-claude-board');

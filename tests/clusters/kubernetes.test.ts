@@ -196,14 +196,14 @@ testUnless([...clusterNeeds, ...(findProgram('chromium') ? [] : ['chromium'])])(
 
     const page = await openBoard(instance);
     const causes = [
-      ['Failed', 'Greedy', 'Out of memory: it reached its limit of 128 MB'],
-      ['Failed', 'Drained', 'Its pod was evicted'],
-      ['Failed', 'Imageless', 'Image pull failed'],
-      ['Running', 'Placeless', "didn't match Pod's node affinity/selector"],
+      ['Needs you', 'Greedy', 'Out of memory: it reached its limit of 128 MB'],
+      ['Needs you', 'Drained', 'Its pod was evicted'],
+      ['Needs you', 'Imageless', 'Image pull failed'],
+      ['Working', 'Placeless', "didn't match Pod's node affinity/selector"],
     ];
     for (const [status, title, cause] of causes)
       await expect.poll(() => cardIn(page, status, title).textContent()).toContain(cause);
-    await cardIn(page, 'Running', 'Placeless').click();
+    await cardIn(page, 'Working', 'Placeless').click();
     await expect.poll(() => summaryOn(page).textContent()).toMatch(/Waiting.*Unschedulable/);
   },
 );

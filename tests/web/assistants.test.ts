@@ -27,11 +27,11 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await button(settings, 'Close settings').click();
 
   await page.keyboard.press('Control+Shift+L');
-  await page.getByRole('button', { name: 'custom:lab::small:8b' }).waitFor();
+  await page.locator('option[value="custom:lab::small:8b"]').waitFor({ state: 'attached' });
   hermes.behave({ fails: 'model.options' });
-  await button(page, 'Refresh the list').click();
+  await button(page, 'Refresh the list of models').click();
   await page.getByText('told to fail').waitFor();
-  await page.getByRole('button', { name: 'custom:lab::small:8b' }).waitFor();
+  await page.locator('option[value="custom:lab::small:8b"]').waitFor({ state: 'attached' });
   await audit(page, 'assistants-picker');
   await button(page, 'Cancel').click();
 

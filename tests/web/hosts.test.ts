@@ -112,14 +112,28 @@ test('a paired observer sees every screen with no error and nothing to change, u
       ({ payload }) => `${payload}`.includes('may only observe') && refusals.push(`${payload}`),
     ),
   );
-  await observer.goto(await page.locator('.pairing code').textContent());
+  // As in an app on a Home Screen, where no link opens.
+  const [link, code] = await Promise.all(
+    ['code', 'strong'].map((tag) => page.locator(`.pairing ${tag}`).textContent()),
+  );
+  const enter = (who, text) =>
+    who
+      .getByLabel('Code or link')
+      .fill(text)
+      .then(() => button(who, 'Pair').click());
+  await observer.goto(new URL(link).origin);
+  await enter(observer, '2222-2222');
+  await observer.getByRole('alert').getByText('the code is wrong').waitFor();
+  await audit(observer, 'hosts-pair');
+  await enter(observer, ` ${code.toLowerCase().replace('-', ' ')}`);
   await observer.getByText('Observing only').waitFor();
+  await page.locator('.pairing').waitFor({ state: 'detached' });
   await paneOn(observer, ada).region.click();
   await observer.keyboard.type('x');
   await observer.getByText('Not sent: this device may only observe.').waitFor();
-  const changing = /^(Launch|Split|Settings|Files|Open a workspace|Take control|New |Start |Snooze|Send)/;
+  const changing = /^(Launch|Split|Settings|Tools|Merge|Trash|Open a workspace|Take control|New|Start |Snooze|Send)/;
   for (const screen of ['Inbox', 'Fleet view', 'Board', 'History', 'Usage', 'Review changes', 'Group and mail']) {
-    await button(observer, screen).click();
+    await runCommand(observer, screen);
     await observer
       .locator(screen === 'Inbox' ? '.card' : '.view, .empty-state')
       .first()
@@ -131,6 +145,12 @@ test('a paired observer sees every screen with no error and nothing to change, u
   await button(page, 'Revoke').click();
   await observer.getByRole('heading', { name: 'Pair this device' }).waitFor();
   expect([refusals, ada.heard()]).toEqual([[], '']);
+
+  await enter(observer, link);
+  await observer.getByRole('alert').getByText('has been used').waitFor();
+  await enter(observer, (await paddock.json('pair', '--name', 'My phone')).url);
+  await paneOn(observer, ada).click();
+  expect((await paddock.json('ls'))[0].control.label).toBe('My phone');
 });
 
 test("a push shows a notification, whose click opens another host's request, and a malformed pane there blanks nothing else", async () => {
@@ -255,6 +275,6 @@ sshTest("an SSH host is added through ssh's questions and consent, and its dev s
   await page.keyboard.type('echo "I am $(id -un)"\n');
   await page.locator('.xterm-rows').getByText('I am far').waitFor();
   expect(await page.locator('.pane-row').textContent()).toContain('ends with the connection');
-  expect(await page.getByRole('button', { name: /^(Files|Checkouts)$/ }).count()).toBe(0);
+  expect(await page.getByRole('button', { name: /^Tools$/ }).count()).toBe(0);
   await audit(page, 'hosts-plain');
 });

@@ -19,8 +19,10 @@ test('a phone answers from the inbox, then prompts and presses keys, and never s
 
   await paneOn(page, ada).row.tap();
   await page.getByLabel('Prompt ada').fill('carry on');
-  await button(page, 'Inbox and panes').tap();
+  await page.goBack();
   await paneOn(page, ada).row.tap();
+  await page.reload();
+  await page.locator('.prompt-box [aria-disabled="false"]').waitFor();
   await button(page, 'Send to ada').tap();
   await expect.poll(ada.received).toBe('1\x1b[200~carry on\x1b[201~\r');
   await ada.become('working');

@@ -41,9 +41,7 @@ test("an attended task gets the project's settings only once they are trusted", 
   await button(page, 'Board').click();
   await page.locator('.task-open', { hasText: 'trusting' }).click();
   const entry = page.getByRole('region', { name: 'Checkout', exact: true });
-  await expect
-    .poll(() => entry.textContent())
-    .toMatch(new RegExp(`level with wary.*ports \\d+–\\d+.*${trusting.label}`));
+  await expect.poll(() => entry.textContent()).toMatch(/level with wary.*ports \d+–\d+/);
   await choose(page, 'Actions for trusting', 'Change the base…');
   await page.getByLabel('Base', { exact: true }).fill('main');
   await page.keyboard.press('Enter');
@@ -78,14 +76,22 @@ test('one prompt fans out, the diffs go side by side, and only a conflict with o
   for (const [index, name] of ['Claude Code', 'Codex'].entries())
     await reviewOn(page.getByRole('region', { name, exact: true }).first()).shows(`attempt${index}`);
   await audit(page, 'comparison');
+  expect(await page.locator('.comparison').evaluate((all) => all.scrollWidth - all.clientWidth)).toBe(0);
 
-  await button(page, 'Board').click();
+  await runCommand(page, 'project');
   await killAndReload(paddock, page);
   await page
     .locator('.header')
     .getByRole('button', { name: /would conflict/ })
     .waitFor();
   await audit(page, 'conflict-warning');
+  expect(await page.locator('header button').count()).toBe(8);
+
+  await page.goBack();
+  await button(page.getByRole('region', { name: 'Codex', exact: true }), 'Keep this one').click();
+  await button(page, 'Keep it').click();
+  await page.getByText('2 alternatives went to the trash').waitFor();
+  expect((await paddock.json('task', 'ls')).map(({ branch }) => branch)).toEqual(['fix-codex', 'other']);
 });
 
 test("a worktree of the user's own is listed, takes a shell, and has its tree, quick open and links", async () => {

@@ -50,10 +50,10 @@ test('each kind of change is named, in each scope, and marks and the last look a
   git(topic, 'clean', '-ffdq');
   await review.lists('new.txt', 'run.sh', 'src/app.ts');
 
-  await button(page, 'All checkouts').click();
+  await button(page, 'Back to the board').click();
   await expect.poll(() => paddock.json('review', 'changes', '-c', 'topic', '--scope', 'since')).toEqual([]);
   write(topic, { 'src/app.ts': source(40, { 30: 'const late = 1;' }) });
-  await button(page, 'Review topic').click();
+  await choose(page, 'Actions for topic', 'Review');
   await review.scope('Since I last looked');
   await review.lists('src/app.ts');
   await review.shows('const late');
@@ -146,10 +146,9 @@ test('a phone reviews in one column, and comments on a range by tapping its ends
   write(agent.cwd, { 'src/app.ts': source(20, { 8: 'const eight = 8;', 9: 'const nine = 9;' }) });
   const page = await openWeb(paddock, PHONE);
   await paneOn(page, agent).row.tap();
-  await choose(page, 'Launch', 'Checkouts');
-  await button(page, 'Review fix-the-login').waitFor();
-  await audit(page, 'checkouts-phone');
-  await button(page, 'Review fix-the-login').tap();
+  await page.goBack();
+  await button(page, 'Board').tap();
+  await choose(page, 'Actions for fix-the-login', 'Review');
   const review = reviewOn(page);
   await review.file('src/app.ts').tap();
   await review.line(8).tap();

@@ -38,7 +38,7 @@ test('after an absence the board opens on the report, a run of keys reviews, and
   await page.keyboard.press('Enter');
   await review.lists('two');
   await review.line(1).waitFor();
-  await page.keyboard.press('c');
+  for (const key of ['j', 'c']) await page.keyboard.press(key);
   await page.keyboard.type('Use a number\n');
   await button(page, 'Send 1 comment').waitFor();
   await page.keyboard.press('r');

@@ -67,7 +67,7 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
             type="button"
             className="button quiet"
             aria-label="Board"
-            title={shortcutLabel('U')}
+            title={shortcutLabel("'")}
             aria-pressed={view === 'board'}
             onClick={() => hostSession.toggleView('board')}
           >
@@ -79,7 +79,8 @@ export function Header({ workspace, home }: { workspace: Workspace | undefined; 
         <button
           data-changes
           type="button"
-          className="button primary"
+          // On a task's page, Merge is the one to stand out.
+          className={view === 'task' ? 'button quiet' : 'button primary'}
           aria-label="New"
           title={shortcutLabel('L')}
           onClick={() => hostSession.openDialog({ type: 'new' })}
@@ -123,11 +124,7 @@ function InboxButton() {
     >
       <Inbox />
       {!phone && 'Inbox'}
-      {waiting[0] && (
-        <span className="count" data-tone={toneOfItem(waiting[0])}>
-          {waiting.length}
-        </span>
-      )}
+      {waiting[0] && <span className="count" data-tone={toneOfItem(waiting[0])} data-shows={waiting.length} />}
     </button>
   );
 }

@@ -42,10 +42,10 @@ export const replaceAddress = (address: Address): void => history.replaceState(n
 const screenOf = (address: Address) => addressOf({ ...address, tab: null, sheet: null, open: null });
 
 /** Another screen is a step that Back undoes, and so is opening the New box. A tab or a panel is none. */
-export function goToAddress(address: Address): void {
+export function goToAddress(address: Address, { mayStep }: { mayStep: boolean }): void {
   const { token, terminal, request, ...before } = readAddress();
   if (addressOf(address) === addressOf(before)) return;
   const isStep = before.open !== 'new' && (address.open === 'new' || screenOf(address) !== screenOf(before));
-  if (isStep) history.pushState(null, '', addressOf(address));
+  if (isStep && mayStep) history.pushState(null, '', addressOf(address));
   else replaceAddress(address);
 }

@@ -59,8 +59,12 @@ export function showAddress(hostSession: HostSession, address: Address): void {
 
 /** Writes the address once for all the changes of one action. */
 export function recordNavigation(appWindow: AppWindow): void {
+  // Until the user acts, a change only corrects the address, as for a task that has gone. A step would trap Back there.
+  let hasActed = false;
+  for (const type of ['click', 'keydown']) window.addEventListener(type, () => (hasActed = true), true);
+  window.addEventListener('popstate', () => (hasActed = false));
   let stop = () => {};
-  const record = () => queueMicrotask(() => goToAddress(addressShownBy(appWindow.current)));
+  const record = () => queueMicrotask(() => goToAddress(addressShownBy(appWindow.current), { mayStep: hasActed }));
   let followed: HostSession | undefined;
   const follow = () => {
     if (followed === appWindow.current) return;

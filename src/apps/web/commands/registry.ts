@@ -16,7 +16,7 @@ export interface Choice {
 export interface Command extends Choice {
   /** Its heading in the palette and on the sheet of shortcuts. */
   section: string;
-  /** A capital letter, one of `[ ] / , . \`, or `Enter`. `shortcuts.ts` gives it modifiers. */
+  /** A capital letter, one of `[ ] / , . ' \`, or `Enter`. `shortcuts.ts` gives it modifiers. */
   key?: string;
   /** Leaves the key to a text field or an editor that has the focus, where it means something else. */
   yieldsToFields?: boolean;

@@ -12,6 +12,7 @@ const NAMED_KEYS: Record<string, string> = {
   Backslash: '\\',
   Comma: ',',
   Period: '.',
+  Quote: "'",
   Enter: 'Enter',
 };
 

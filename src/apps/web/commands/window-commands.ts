@@ -32,7 +32,7 @@ import type { Arrangement } from '../layout/arrangement.ts';
 import type { Command } from './registry.ts';
 
 const PLACES: (Pick<Command, 'title' | 'icon' | 'key' | 'detail'> & { id: View })[] = [
-  { id: 'board', title: 'Board', detail: 'All tasks and checkouts', icon: Kanban, key: 'U' },
+  { id: 'board', title: 'Board', detail: 'All tasks and checkouts', icon: Kanban, key: "'" },
   { id: 'fleet', title: 'Fleet view', icon: LayoutGrid, key: 'G' },
   { id: 'history', title: 'History', detail: 'Search and resume conversations', icon: History, key: 'H' },
   { id: 'usage', title: 'Usage', detail: 'Quota, tokens and cost', icon: Gauge },

@@ -28,7 +28,7 @@ export function PromptField({ prompt: { key, text, attachments }, number, placeh
     <div className="new-prompt">
       <TextBox
         aria-label={number ? `Prompt ${number}` : 'Prompt'}
-        autoFocus={number !== null && text === ''}
+        autoFocus={number === null || number === 1 || text === ''}
         placeholder={placeholder}
         readOnly={readOnly}
         value={text}

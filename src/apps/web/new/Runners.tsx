@@ -36,13 +36,12 @@ function ModelField({ agent, ...field }: ModelProps) {
         ))}
       </datalist>
       {capabilities.models && (
-        <IconButton
-          icon={RefreshCw}
-          label={trouble ? `Refresh the list of models. ${trouble}` : 'Refresh the list of models'}
-          data-tone={trouble ? 'attention' : undefined}
-          aria-disabled={asking}
-          onClick={refresh}
-        />
+        <IconButton icon={RefreshCw} label="Refresh the list of models" aria-disabled={asking} onClick={refresh} />
+      )}
+      {trouble && (
+        <p className="new-trouble" role="status">
+          {trouble}
+        </p>
       )}
     </>
   );

@@ -53,7 +53,7 @@ async function startOne({ hostSession, workspace, where, runners, draft }: NewWo
     attachments: written.attachments.map(({ path }) => path),
     branch,
     base,
-    key: written.key,
+    key: written.version,
   };
   if (agents.length > 1) await api.tasks.createAlternatives({ ...task, agents });
   else

@@ -26,14 +26,18 @@ export interface Attachment {
 }
 
 export interface Prompt {
-  /** A request that is sent again under it makes no second task. */
   key: string;
+  /** Changes with the prompt. A request that is sent again under it makes no second task. */
+  version: string;
   text: string;
   attachments: Attachment[];
 }
 
+const newId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
 export const emptyPrompt = (): Prompt => ({
-  key: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+  key: newId(),
+  version: newId(),
   text: '',
   attachments: [],
 });
@@ -54,7 +58,9 @@ export const newDraft = remembered('paddock.new-draft', emptyDraft());
 
 export function changePrompt(key: string, change: (prompt: Prompt) => Partial<Prompt>): void {
   const { prompts } = newDraft.getSnapshot();
-  newDraft.update({ prompts: prompts.map((each) => (each.key === key ? { ...each, ...change(each) } : each)) });
+  newDraft.update({
+    prompts: prompts.map((each) => (each.key === key ? { ...each, ...change(each), version: newId() } : each)),
+  });
 }
 
 export function dropPrompt(key: string): void {

@@ -31,15 +31,15 @@ export function Standing({ checkout }: { checkout: CheckoutInfo }) {
   );
 }
 
-export function PanesOf({ checkout }: { checkout: CheckoutInfo }) {
+export function PanesOf({ checkout, except }: { checkout: CheckoutInfo; except?: string | null }) {
   const hostSession = useHostSession();
-  const panes = usePanesIn(checkout.path);
+  const panes = usePanesIn(checkout.path).filter(({ id }) => id !== except);
   if (panes.length === 0) return null;
   return (
     <div className="checkout-panes">
       {panes.map((pane) => (
         <button key={pane.id} type="button" onClick={() => hostSession.reveal(pane)}>
-          <PaneLabel pane={pane} />
+          <PaneLabel pane={pane} withoutTask />
         </button>
       ))}
     </div>

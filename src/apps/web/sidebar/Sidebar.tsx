@@ -4,7 +4,16 @@ import { taskNote } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { printable } from '../../../protocol/text.ts';
-import { useCurrentWorkspace, useHost, useHostSession, useObserving, usePanes, useUi } from '../app/context.ts';
+import {
+  useCurrentWorkspace,
+  useHost,
+  useHostSession,
+  useInFront,
+  useObserving,
+  usePanes,
+  useTask,
+  useUi,
+} from '../app/context.ts';
 import { EachHost } from '../app/OnHost.tsx';
 import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
@@ -98,7 +107,10 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
   const hostSession = useHostSession();
   const panes = usePanes(workspace.id);
   const empty = useHost(({ state }) => hasNoPanes(state.panes, workspace.id));
-  const activePane = useUi(({ activePanes }) => activePanes[workspace.id]);
+  const inFront = useInFront();
+  const task = useTask(useUi(({ view, task }) => (view === 'task' ? task : null)));
+  const active = useUi(({ activePanes }) => activePanes[workspace.id]);
+  const currentPane = task ? inFront && task.pane : current && active;
   const stale = useStale();
   const observing = useObserving();
   const plainHost = useHostRecord(hostSession.host ? null : workspace.plainHost);
@@ -132,7 +144,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
       </div>
       <ul>
         {panes.map((pane) => (
-          <PaneRow key={pane.id} pane={pane} current={current && pane.id === activePane} />
+          <PaneRow key={pane.id} pane={pane} current={pane.id === currentPane} />
         ))}
         <SidebarTasks workspace={workspace} />
         <GroupRow workspace={workspace.id} current={current} />

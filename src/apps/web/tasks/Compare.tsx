@@ -60,6 +60,7 @@ function Alternative({ task, model }: { task: Task; model: string | null | undef
       <div className="comparison-facts">
         <StatePill state={stateOfTask(task, usePane(task.pane))} />
         <TaskFacts task={task} />
+        {task.attended && <small className="truncate">{task.branch}</small>}
       </div>
       <TaskChanges task={task} worktree={useWorktree(task)} narrow />
     </section>

@@ -34,7 +34,7 @@ import {
 
 /** What can be done to a task. One that the server does not allow now is false. */
 export function taskActions(hostSession: HostSession, task: Task) {
-  const { id, status, actions, commits, alternatives, pullRequest } = task;
+  const { id, status, actions, alternatives, pullRequest } = task;
   const { tasks } = hostSession.client.api;
   const when = (action: TaskAction, item: MenuItem) => actions.includes(action) && item;
   const ask = (type: TaskDialog['type']) => () => openTaskDialog(hostSession, { type, task: id });
@@ -66,7 +66,7 @@ export function taskActions(hostSession: HostSession, task: Task) {
     check: when('check', { title: 'Run the check', icon: ListChecks, run: attempt(() => tasks.check({ task: id })) }),
     fix: when('fix', { title: 'Have it fixed', icon: Wrench, run: attempt(() => tasks.fix({ task: id })) }),
     merge: when('merge', { title: 'Merge', icon: GitMerge, run: ask('merge') }),
-    pullRequest: commits > 0 &&
+    pullRequest: status !== 'queued' &&
       status !== 'done' && {
         title:
           pullRequest?.state === 'open' || pullRequest?.state === 'draft'

@@ -142,7 +142,9 @@ export function Board() {
           </div>
         </>
       )}
-      {merging && <MergeReady tasks={merging} onClose={() => setMerging(undefined)} onQueued={() => choose('tasks')} />}
+      {merging && (
+        <MergeReady tasks={merging} onClose={() => setMerging(undefined)} onQueued={() => choose('merging')} />
+      )}
     </>
   );
 }

@@ -1,6 +1,6 @@
-import { type KeyboardEvent, useState } from 'react';
+import type { KeyboardEvent } from 'react';
 import type { Stage } from '../../../../client/tasks.ts';
-import { useDevice } from '../../app/context.ts';
+import { useDevice, useHostSession, useUi } from '../../app/context.ts';
 import { useOneClick } from '../../ui/repeated-click.ts';
 import { StageMark } from '../marks.tsx';
 import { Tabs } from '../Tabs.tsx';
@@ -25,7 +25,8 @@ function arrowsAcross({ key, target, currentTarget }: KeyboardEvent): void {
 export function Columns({ columns }: { columns: Record<Stage, Work[]> }) {
   const phone = useDevice(({ phone }) => phone);
   const oneClick = useOneClick();
-  const [chosen, choose] = useState<Stage>();
+  const { ui } = useHostSession();
+  const chosen = useUi(({ tab }) => STAGES.find((stage) => stage === tab));
   const shown = chosen ?? BY_URGENCY.find((stage) => columns[stage].length > 0) ?? 'queued';
   const headingOf = (stage: Stage) => (
     <>
@@ -40,7 +41,7 @@ export function Columns({ columns }: { columns: Record<Stage, Work[]> }) {
           label="Stage"
           value={shown}
           options={STAGES.map((stage) => [stage, headingOf(stage)])}
-          onChange={choose}
+          onChange={(tab) => ui.update({ tab })}
         />
       )}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: its keys move among the buttons in it. */}

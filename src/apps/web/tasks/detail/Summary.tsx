@@ -77,7 +77,7 @@ export function Summary({ task, checkout }: { task: Task; checkout: CheckoutInfo
         <section aria-label="Checkout">
           <h3>Checkout</h3>
           <Standing checkout={checkout} />
-          <PanesOf checkout={checkout} />
+          <PanesOf checkout={checkout} except={task.pane} />
         </section>
       )}
       <SandboxedPanes title="Terminals" panes={terminals} />

@@ -36,11 +36,12 @@ export function TaskPage({ task }: { task: Task }) {
   const worktree = useWorktree(task);
   // Chosen once: a task that moves on must not take its pane from under the user's keys.
   const [first] = useState<TaskTab>(task.status !== 'running' && hasChanges(task) ? 'changes' : 'agent');
-  const [summarized, setSummarized] = useState(true);
   // Beyond a phone, the summary is beside the tabs.
   const tabs = phone ? TABS : TABS.slice(1);
   const wanted = useUi(({ tab }) => tabs.find(([known]) => known === tab)?.[0]);
   const tab = wanted ?? (phone ? 'summary' : first);
+  // A review needs the room for its diff.
+  const [summarized, setSummarized] = useState(wanted !== 'changes');
   const hasNext = useSource(hostSession.appWindow.changes, () => readyBeside(hostSession, task, 1) !== undefined);
 
   const { takeOver, terminal, compare, fix, retry, merge } = taskActions(hostSession, task);
@@ -67,9 +68,9 @@ export function TaskPage({ task }: { task: Task }) {
           <ShortButton data-changes key={title} icon={icon} title={title} onClick={run} />
         ))}
       {merges && (
-        <button type="button" className="button primary" aria-label="Merge" onClick={merges.run}>
+        <button type="button" className="button primary" aria-label="Merge" aria-keyshortcuts="m" onClick={merges.run}>
           <GitMerge />
-          Merge <kbd>m</kbd>
+          Merge <kbd data-shows="m" />
         </button>
       )}
     </>
@@ -99,7 +100,7 @@ export function TaskPage({ task }: { task: Task }) {
         )}
         {hasNext && (
           <button type="button" className="button quiet" aria-label="Next ready task" onClick={() => step(1)}>
-            Next <kbd>N</kbd>
+            Next <kbd data-shows="N" />
             <ChevronRight />
           </button>
         )}
