@@ -22,7 +22,7 @@ agentTest('claude')('claude: a task from the form is approved in the inbox, and 
   await button(form, 'Leave out image.png').waitFor();
   await button(form, 'Start').click();
   await cardIn(page, 'Needs you', 'permission').waitFor();
-  expect(JSON.stringify(model.requests)).toContain('image/png');
+  expect(JSON.stringify(model.requests)).toContain('"media_type":"image/png"');
   await button(page, 'Inbox').click();
   await page.locator('.card[data-ready="true"]', { hasText: 'git commit' }).waitFor();
   await audit(page, 'tasks-claude-board');

@@ -149,7 +149,8 @@ test('a paired observer sees every screen with no error and nothing to change, u
   await enter(observer, link);
   await observer.getByRole('alert').getByText('has been used').waitFor();
   await enter(observer, (await paddock.json('pair', '--name', 'My phone')).url);
-  await paneOn(observer, ada).click();
+  await paneOn(observer, ada).row.click();
+  await paneOn(observer, ada).inControl();
   expect((await paddock.json('ls'))[0].control.label).toBe('My phone');
 });
 

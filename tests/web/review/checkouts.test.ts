@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { audit, button, killAndReload, openWeb, paneOn, test } from '../../rig/browser.ts';
+import { audit, button, killAndReload, openWeb, paneOn, runCommand, test } from '../../rig/browser.ts';
 import { commit, contentOf, createRepository, git, initRepository, write } from '../../rig/git.ts';
 import { createInstance } from '../../rig/instance.ts';
 import { fillNew, setFields } from '../../rig/navigation.ts';

@@ -160,7 +160,7 @@ test('a phone reviews in one column, and comments on a range by tapping its ends
   expect(await page.locator('.diff-row[data-cells="2"]').count()).toBe(0);
   const overflow = (all) => all.filter((element) => element.scrollWidth > element.clientWidth).length;
   expect(await page.locator('.view, .review-bar, .changes-bar, .diff-rows').evaluateAll(overflow)).toBe(0);
-  await button(page, 'Merge fix-the-login').tap();
+  await button(page, 'Merge').tap();
   await dialogOf(page, 'Merge a task').waitFor();
   await audit(page, 'land-phone');
 });

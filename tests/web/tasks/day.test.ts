@@ -49,9 +49,9 @@ test('after an absence the board opens on the report, a run of keys reviews, and
   await review.lists('three');
   await paddock.becomes(tasks[0], { status: 'done' });
 
-  await button(page, 'Check').click();
+  await button(page, 'Check').press('Enter');
   await page.getByRole('status').getByText('check passed').waitFor();
-  await button(page, 'Preview').click();
+  await button(page, 'Preview').press('Enter');
   await button(page, 'Start the dev server').click();
   await page.frameLocator('iframe').getByText('my shop').waitFor();
   await page.goBack();
