@@ -9,7 +9,7 @@ test.each([
   [{ state: 'blocked' }, 'blocked', 'blocked', 'attention'],
   [{ state: 'failed', reason: 'error' }, 'failed (error)', 'failed', 'failure'],
   [{ state: 'failed', reason: 'quota' }, 'failed (quota)', 'quota', 'failure'],
-  [{ state: 'working', paused: true }, 'paused', 'paused', 'attention'],
+  [{ state: 'working', paused: true }, 'paused', 'paused', 'quiet'],
   [{ exitCode: 137, killedForMemory: true }, 'killed for memory', 'killed for memory', 'failure'],
   [{ state: 'working', killedForMemory: true }, 'working', 'working', 'busy'],
   [{ exitCode: 0, paused: true }, 'exited 0', 'exited 0', 'quiet'],

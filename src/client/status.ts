@@ -12,7 +12,7 @@ const TONES = {
   stalled: 'attention',
   done: 'success',
   failed: 'failure',
-  paused: 'attention',
+  paused: 'quiet',
   asleep: 'quiet',
   restorable: 'attention',
   exited: 'quiet',

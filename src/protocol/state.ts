@@ -61,6 +61,8 @@ export interface Records {
   landings: MergeUnderWay;
   /** By `reviewKey`, for reviews whose comments have changed under this server: something that changes with them. */
   comments: { id: string; revision: string };
+  /** By the id of the workspace, for notes that have changed under this server. */
+  notes: { id: string; revision: number };
   tasks: Task;
   /** Other hosts, by name in lower case. */
   hosts: Host;
@@ -86,6 +88,7 @@ export const EMPTY_STATE: State = {
   repositories: {},
   landings: {},
   comments: {},
+  notes: {},
   tasks: {},
   hosts: {},
 };

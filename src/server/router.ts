@@ -1,4 +1,6 @@
 import { type AnyProcedure, call, getRouter, ValidationError } from '@orpc/server';
+import type * as z from 'zod';
+import { sentenceOf } from '../protocol/complaints.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Web } from './http/index.ts';
 import type { Lifecycle } from './lifecycle.ts';
@@ -62,13 +64,8 @@ function createRouter(services: Services, lifecycle: Lifecycle, web: Web) {
   });
 }
 
-function invalidInput({ issues }: ValidationError): PaddockError {
-  // The contract's own messages are whole sentences. The library's need the name of the field.
-  const sentences = issues.map(({ path, message }) =>
-    message.endsWith('.') ? message : `${path?.join('.')}: ${message}.`,
-  );
-  return new PaddockError('invalid', sentences.join(' '));
-}
+const invalidInput = ({ issues }: ValidationError) =>
+  new PaddockError('invalid', (issues as z.core.$ZodIssue[]).map(sentenceOf).join(' '));
 
 /** The areas of the API that could show an operation half done, until `recovered`. */
 const AFTER_RECOVERY = new Set(['checkouts', 'merges', 'review', 'tasks', 'trash']);

@@ -4,6 +4,7 @@ import { ByteWriter } from './bytes.ts';
 import { CellEncoder } from './cell-encoder.ts';
 import { Damage } from './damage.ts';
 import type { Engine } from './engine.ts';
+import { textFrom } from './format.ts';
 import type { FrozenHistory, HistoryLine } from './frozen-history.ts';
 import { PLAIN } from './style.ts';
 
@@ -13,6 +14,17 @@ export interface Canvas extends Size {
   top: number;
   /** Whether that terminal's cursor belongs here. If not, painting leaves it where it was. */
   cursor: boolean;
+  /** Shows the end of the screen's text, with blank rows closed up, wherever the cursor is. */
+  compact?: boolean | undefined;
+}
+
+/** The last rows that have text, and one of each run of blank rows between them. A full-screen agent leaves many. */
+function compactRows(engine: Engine, most: number): number[] {
+  const blank = textFrom(engine, 0)
+    .trimEnd()
+    .split('\n')
+    .map((text) => text.trim() === '');
+  return [...blank.keys()].filter((row) => !blank[row] || blank[row - 1] === false).slice(-most);
 }
 
 /** Keeps a canvas showing an engine's screen, by painting the rows that changed. Its output sets no input mode. */
@@ -20,6 +32,8 @@ export class RowPainter {
   /** The cell of the screen that is at the canvas's top left. */
   origin = { x: 0, y: 0 };
   #paintedAt = -1;
+  /** The row of the screen that each row of the canvas shows. */
+  #shown: number[] = [];
   #cursor = { place: '', shape: -1 };
 
   constructor(
@@ -35,9 +49,13 @@ export class RowPainter {
     this.#follow(cursor);
     const { x, y } = this.origin;
 
-    const changed: number[] = [];
+    const rows = canvas.compact ? compactRows(engine, canvas.rows) : undefined;
+    const changed: { row: number; source: number }[] = [];
     for (let row = 0; row < canvas.rows; row++) {
-      if ((damage.changedAt[y + row] ?? 0) > this.#paintedAt) changed.push(row);
+      const source = rows ? (rows[row] ?? engine.size.rows) : y + row;
+      if (source !== this.#shown[row] || (damage.changedAt[source] ?? 0) > this.#paintedAt)
+        changed.push({ row, source });
+      this.#shown[row] = source;
     }
     this.#paintedAt = damage.clock;
 
@@ -45,10 +63,10 @@ export class RowPainter {
     const encoder = new CellEncoder(engine, out);
     if (changed.length > 1) out.ascii('\x1b[?2026h');
     if (changed.length > 0) out.ascii(canvas.cursor ? PLAIN : `\x1b7${PLAIN}`);
-    for (const row of changed) {
+    for (const { row, source } of changed) {
       out.ascii(`\x1b[${canvas.top + row + 1};${canvas.left + 1}H\x1b[${canvas.cols}X`);
-      if (y + row < engine.size.rows)
-        encoder.write(y + row, x, Math.min(x + canvas.cols, engine.size.cols), { left: canvas.left });
+      if (source < engine.size.rows)
+        encoder.write(source, x, Math.min(x + canvas.cols, engine.size.cols), { left: canvas.left });
       encoder.resetStyle();
     }
     if (canvas.cursor) {

@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { button, openWeb, paneOn, runCommand, test, watchPanes } from '../rig/browser.ts';
+import { audit, button, openWeb, paneOn, runCommand, test, watchPanes } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
 
 const shown = (page) => () =>
@@ -47,9 +47,40 @@ test('zoom, stack, fit all and undo keep the keyboard in the pane, and a second 
   await expect.poll(shown(other)).toBe('a b c');
 });
 
-test('a pane pops out to a window, takes keys there, and merges back', async () => {
+test('windows of different sizes agree on a split and on a new pane, and opening Files saves nothing', async () => {
   const paddock = createInstance();
-  const recorder = await paddock.recorder();
+  const panes = await watchPanes(paddock);
+  const first = await paddock.recorder();
+  const [page, small] = [await openWeb(paddock), await openWeb(paddock, { viewport: { width: 900, height: 600 } })];
+  const tabs = (page) => () =>
+    page.locator('.dv-groupview').evaluateAll((groups) => groups.map((group) => group.querySelectorAll('.tab').length));
+  const saved = () => Object.values(panes.client.getSnapshot().state.workspaces)[0].layout;
+  await paneOn(small, first).shows('ready');
+  await paneOn(page, first).click();
+  await page.keyboard.press('Control+Shift+D');
+  for (const window of [small, page]) await expect.poll(tabs(window)).toEqual([1, 1]);
+
+  await paddock.recorder();
+  await expect.poll(() => Object.keys(saved().dock.panels)).toHaveLength(3);
+  await expect.poll(async () => `${await tabs(page)()}` === `${await tabs(small)()}`).toBe(true);
+  await small.close();
+
+  await runCommand(page, 'fit all');
+  await expect.poll(() => saved().changes).toBe(2);
+  const before = saved();
+  await runCommand(page, 'show or hide files');
+  await page.getByText('No file is open').waitFor();
+  await paneOn(page, first).click();
+  await page.reload();
+  await paneOn(page, first).shows('ready');
+  expect(saved()).toEqual(before);
+});
+
+test('a pane pops out to a window, takes keys and opens links there, and merges back', async () => {
+  const paddock = createInstance();
+  mkdirSync(join(paddock.project, '[id]'));
+  writeFileSync(join(paddock.project, '[id]/a.ts'), 'one\ntwo\n');
+  const recorder = await paddock.recorder('[id]/a.ts(2,1) ');
   const page = await openWeb(paddock);
   const popOut = async () => {
     const opened = page.context().waitForEvent('page');
@@ -63,14 +94,23 @@ test('a pane pops out to a window, takes keys there, and merges back', async () 
   await paneOn(popout, recorder).inControl();
   await popout.keyboard.type('out ');
   await expect.poll(recorder.received).toBe('out ');
+  await popout.mouse.move(...(await paneOn(popout, recorder).cell(3, 0)));
+  await popout.getByTitle('-click to open').waitFor();
+  await popout.keyboard.down('Control');
+  await popout.mouse.click(...(await paneOn(popout, recorder).cell(3, 0)));
+  await popout.keyboard.up('Control');
+  await popout.locator('.cm-activeLine', { hasText: 'two' }).waitFor();
+  await audit(popout, 'popout-file');
   await page.reload();
   await button(page, 'Merge back').click();
   await expect.poll(() => popout.isClosed()).toBe(true);
+  await paneOn(page, recorder).shows('ready');
+  await page.keyboard.type('merged ');
 
   await (await popOut()).close();
   await paneOn(page, recorder).click();
   await page.keyboard.type('back');
-  await expect.poll(recorder.received).toBe('out back');
+  await expect.poll(recorder.received).toBe('out merged back');
 });
 
 test('a pane that a larger window has sized is scaled to fit, until this one takes control', async () => {

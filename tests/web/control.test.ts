@@ -45,6 +45,7 @@ test('a second browser is told who holds control, its keys are dropped, and it c
   await first.keyboard.type('lost ');
   await second.close();
   await onFirst.inControl();
+  await onFirst.click();
   await first.keyboard.type('three');
   await expect.poll(recorder.received).toBe('one two three');
 });
@@ -72,6 +73,7 @@ test('typing goes on after kill -9 of the server, and keys typed meanwhile are n
   }
 
   await pane.inControl();
+  await pane.click();
   await page.keyboard.type('after');
   await expect.poll(recorder.received).toBe('before after');
   expect(await page.getByText('Not connected.').count()).toBe(0);

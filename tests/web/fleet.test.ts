@@ -39,6 +39,10 @@ test('tiles are live, size no pane, take an answer in place, and move only when 
   await expect.poll(groups(page)).toEqual([`${paddock.home}: brook`, `${paddock.project}: ada`]);
   await ada.print('fresh output');
   await tile(ada).getByText('fresh output').waitFor();
+  // As a full-screen agent does, it keeps its prompt box and the cursor at the bottom.
+  await ada.print('\x1b[999Hprompt box');
+  await tile(ada).getByText('prompt box').waitFor();
+  expect(await tile(ada).textContent()).toContain('fresh output');
   expect(ada.now()).toMatchObject({ cols: ada.cols, rows: ada.rows, control: null });
 
   await page.getByLabel('Group by').selectOption('My groups');

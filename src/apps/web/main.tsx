@@ -12,6 +12,7 @@ import { VIEWS, type View } from './app/host-session.ts';
 import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { registerCommands } from './commands/register.ts';
+import { catchStrayKeys } from './keyboard/stray-keys.ts';
 import { preloadDock } from './layout/PaneAreas.tsx';
 import { openTaskDialog, showTask } from './tasks/state.ts';
 import { loadTerminalFont } from './xterm/appearance.ts';
@@ -59,6 +60,7 @@ async function followAddress(): Promise<void> {
 
 if (popout) holdPopout(keyOf(popoutHost, popout));
 else followPopouts();
+catchStrayKeys(() => appWindow?.current);
 navigator.serviceWorker?.addEventListener('message', ({ data }: MessageEvent<PushMessage>) =>
   appWindow?.openRequest(data.host, data.item),
 );

@@ -1,6 +1,7 @@
 import type { Workspaces } from '../../launch/workspaces.ts';
 import type { Table } from '../../platform/store.ts';
 import { PaddockError } from '../../protocol/errors.ts';
+import type { Feed } from '../../protocol/feed.ts';
 
 export interface Note {
   text: string;
@@ -12,6 +13,7 @@ export class Notes {
   constructor(
     private readonly table: Table<Note>,
     private readonly workspaces: Workspaces,
+    private readonly feed: Feed,
   ) {}
 
   get(workspace: string): Note {
@@ -23,6 +25,7 @@ export class Notes {
       throw new PaddockError('stale', 'These notes were changed in another window. Nothing was saved.');
     }
     this.table.put(this.workspaces.get(workspace).path, { text, revision: revision + 1 });
+    this.feed.publish('notes', workspace, { id: workspace, revision: revision + 1 });
     return { revision: revision + 1 };
   }
 }

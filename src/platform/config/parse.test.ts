@@ -19,7 +19,7 @@ test('a byte-order mark, Windows line ends and blank lines change nothing', () =
 test.each([
   ['\nShell = "zsh"', 'config.toml:2: unknown key "Shell". Did you mean "shell"?'],
   ['[agents.claude]\nmodel = "a"\nflag = ""', 'config.toml:3: unknown key "agents.claude.flag". Did you mean "flags"?'],
-  ['[web]\n\nport = "80"', 'config.toml:3: web.port: expected number, received string.'],
+  ['[web]\n\nport = "80"', 'config.toml:3: web.port: must be a number.'],
   ['# note\nshell = zsh', /config.toml:2: .*Text goes in quotes/],
   ['shell = “zsh”', 'curly quotes'],
   [Buffer.from('\ufeffshell = "zsh"', 'utf16le'), 'not UTF-8 text'],

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
+import { complaintOf } from '../../protocol/complaints.ts';
 import { hasCode, messageOf, PaddockError } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggest.ts';
 
@@ -52,7 +53,7 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: string[]; 
   if (key === undefined) {
     return {
       path,
-      message: `${path.join('.')}: ${issue.message.replace(/^Invalid (input|option): /, '').replace(/[^.?]$/, '$&.')}`,
+      message: `${path.join('.')}: ${issue.message.replace(/[^.?]$/, '$&.')}`,
     };
   }
   const known = keysAt(schema, path);
@@ -85,7 +86,7 @@ export function parseConfig<Schema extends z.ZodType>(file: string, text: string
     const slip = SLIPS.find(([pattern]) => pattern.test(line))?.[1] ?? '';
     throw new PaddockError('invalid', `${file}:${error.line}: ${error.message.split('\n')[0]}. ${slip}`.trim());
   }
-  const { data, error } = schema.safeParse(values);
+  const { data, error } = schema.safeParse(values, { error: complaintOf });
   if (!error) return data;
   const lines = error.issues.map((issue) => explain(issue, schema));
   throw new PaddockError(

@@ -27,6 +27,8 @@ const viewport = z.object({
       top: index,
       /** Whether the client's cursor belongs in this view. If not, painting leaves the cursor where it was. */
       cursor: z.boolean(),
+      /** Closes up blank rows, so that a small view has room for text. For a view without the cursor. */
+      compact: z.boolean().optional(),
       /** Paints only this many rows, while the client draws over the rest. The pane keeps its size. */
       height: index.max(LIMITS.rows).optional(),
       /** Comes back in a `placed` event, by which the client knows output for an earlier viewport from output for this. */

@@ -65,7 +65,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     assistants: createAssistantServices(core, catalogs),
     answers: new Answers(agents, prompts, new AnswerLog(store.table('answers'))),
     restorer: new Restorer(launcher, plans, panes, store.table('closed'), feed, savedFlags),
-    notes: new Notes(store.table('notes'), workspaces),
+    notes: new Notes(store.table('notes'), workspaces, feed),
     recipes: new Recipes(store.table('recipes'), launcher, workspaces, panes),
     integrations: new Integrations(cli, login, paths.integrations),
     quotas: new Quotas(agents, cli, store.table('quotas')),

@@ -30,7 +30,7 @@ test('a file is found by keyboard, highlighted, edited and saved with its own li
   await page.getByText('No file is open').waitFor();
 });
 
-test("a clean buffer follows an agent's change, and an edited one asks and overwrites nothing", async () => {
+test("a file follows an agent's change, and edits outlast its deletion", async () => {
   const { page, read, write, at } = await openProject({ 'a.txt': 'one' });
   await openFromTree(page, 'a.txt');
   const editor = editorOf(page, 'a.txt');
@@ -39,14 +39,6 @@ test("a clean buffer follows an agent's change, and an edited one asks and overw
   write('new.txt', '');
   await expect.poll(() => editor.textContent()).toBe('two');
   await item(page, 'new.txt').waitFor();
-
-  await editor.fill('mine');
-  write('a.txt', 'theirs');
-  await editor.press('Control+s');
-  await page.getByText('changed on disk while you edited').waitFor();
-  expect([read('a.txt'), await editor.textContent()]).toEqual(['theirs', 'mine']);
-  await button(page, 'Use the new one').click();
-  await expect.poll(() => editor.textContent()).toBe('theirs');
 
   await editor.fill('mine again');
   rmSync(at('a.txt'));

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { audit, button, openWeb, test } from '../../rig/browser.ts';
+import { audit, button, openWeb, runCommand, test } from '../../rig/browser.ts';
 import { openProject } from './helpers.ts';
 
 const DEV_SERVER = `http.createServer((request, response) => {
@@ -44,24 +44,22 @@ test("the browser panel offers a pane's port, keeps its page, and is kept apart 
   await (await tab).waitForURL(`http://127.0.0.1:${port}/private`);
 });
 
-test('notes are saved as typed, and two windows that write at once lose neither text', async () => {
+test('notes follow another window, and two that write at once lose and repeat nothing', async () => {
   const { page, paddock } = await openProject();
   const second = await openWeb(paddock);
   const notesIn = (window) => window.getByLabel('Notes on project');
   for (const window of [page, second]) {
-    await button(window, 'Notes').click();
+    await runCommand(window, 'show or hide notes');
     await notesIn(window).click();
   }
-  await page.keyboard.type('from the first');
-  await page.getByText('Saved', { exact: true }).waitFor();
+  await page.keyboard.type('shared\n');
+  await expect.poll(() => notesIn(second).inputValue()).toBe('shared\n');
   await audit(page, 'notes');
-  await second.keyboard.insertText('from the second');
-  await expect.poll(() => notesIn(second).inputValue()).toMatch(/from the first/);
-  await second.getByText('Saved', { exact: true }).waitFor();
+  await Promise.all([page.keyboard.insertText('from one\n'), second.keyboard.insertText('from two\n')]);
+  const linesIn = (window) => async () => (await notesIn(window).inputValue()).trim().split('\n').sort();
+  for (const window of [page, second]) await expect.poll(linesIn(window)).toEqual(['from one', 'from two', 'shared']);
   await page.reload();
-  await expect
-    .poll(async () => (await notesIn(page).inputValue()).match(/from the \w+/g).sort())
-    .toEqual(['from the first', 'from the second']);
+  await expect.poll(linesIn(page)).toEqual(['from one', 'from two', 'shared']);
 });
 
 test("a repository's recipe is shown before it runs, and panes can be saved as one", async () => {

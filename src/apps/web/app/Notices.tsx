@@ -1,16 +1,33 @@
 import { CircleAlert, GitMerge, Info, TriangleAlert, Unplug, X } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { OfflineHost } from '../hosts/index.tsx';
 import { RestoreOffer } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useHost, useHostSession, useInFront, useLocal, useUi } from './context.ts';
+import { useDevice, useHost, useHostSession, useInFront, useLocal, useUi } from './context.ts';
 import { IS_PAIRED } from './device.ts';
 import { EachHost } from './OnHost.tsx';
+import './notices.css';
 
-/** These float over the page: taking room would resize every pane. */
+/** How long a message stays: time to notice it, and then to read it. */
+const STAY_MS = { notice: 5000, error: 12_000, perCharacter: 50 };
+
+/** The page ends above the notices, whatever it shows, so they cover nothing. */
+function makeRoom(notices: HTMLDivElement): () => void {
+  const { style } = document.documentElement;
+  const observer = new ResizeObserver(() =>
+    requestAnimationFrame(() => style.setProperty('--notices-height', `${notices.offsetHeight}px`)),
+  );
+  observer.observe(notices);
+  return () => {
+    observer.disconnect();
+    style.removeProperty('--notices-height');
+  };
+}
+
 export function Notices() {
   const offline = useLocal(({ status }) => status === 'offline');
   return (
-    <div className="notices">
+    <div ref={makeRoom} className="notices">
       {offline && (
         <div className="chip unhurried" role="alert">
           <Unplug data-tone="attention" />
@@ -34,7 +51,7 @@ export function Notices() {
 }
 
 function HostNotices() {
-  const { ui, host } = useHostSession();
+  const { host } = useHostSession();
   const inFront = useInFront();
   const error = useUi(({ error }) => error);
   const notice = useUi(({ notice }) => notice);
@@ -47,23 +64,40 @@ function HostNotices() {
       {inFront && <RestoreOffer />}
       <MergesUnderWay />
       {notice && (
-        <div className="chip" role="status">
+        <Message key={notice} kind="notice" text={notice}>
           <Info />
-          <span>{notice}</span>
-          <IconButton icon={X} label="Dismiss" onClick={() => ui.update({ notice: null })} />
-        </div>
+        </Message>
       )}
       {error && (
-        <div className="chip" role="alert">
+        <Message key={error} kind="error" text={host ? `${host}: ${error}` : error}>
           <CircleAlert data-tone="failure" />
-          <span>
-            {host && `${host}: `}
-            {error}
-          </span>
-          <IconButton icon={X} label="Dismiss" onClick={() => ui.update({ error: null })} />
-        </div>
+        </Message>
       )}
     </>
+  );
+}
+
+/** It goes by itself, but not while it is under the pointer, nor while the user is in another window. */
+function Message({ kind, text, children: icon }: { kind: 'notice' | 'error'; text: string; children: ReactNode }) {
+  const { ui } = useHostSession();
+  const focused = useDevice(({ focused }) => focused);
+  const [pointedAt, setPointedAt] = useState(false);
+  useEffect(() => {
+    if (!focused || pointedAt) return;
+    const timer = setTimeout(() => ui.update({ [kind]: null }), STAY_MS[kind] + text.length * STAY_MS.perCharacter);
+    return () => clearTimeout(timer);
+  }, [ui, kind, text, focused, pointedAt]);
+  return (
+    <div
+      className="chip"
+      role={kind === 'error' ? 'alert' : 'status'}
+      onPointerEnter={() => setPointedAt(true)}
+      onPointerLeave={() => setPointedAt(false)}
+    >
+      {icon}
+      <span>{text}</span>
+      <IconButton icon={X} label="Dismiss" onClick={() => ui.update({ [kind]: null })} />
+    </div>
   );
 }
 

@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import { briefLabel } from '../../../client/names.ts';
 import { ownerName } from '../../../protocol/assistant.ts';
 import { FramedPane } from '../pane/FramedPane.tsx';
+import { WorkspaceSidePanel } from '../side-panel/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { useHost, useHostSession, useOnline, usePane } from './context.ts';
 
@@ -13,6 +14,7 @@ export function Popout({ id }: { id: string }) {
   const { workspace, assistant } = pane ?? {};
   const name = pane ? briefLabel(pane) : 'Closed';
   const owner = useHost(({ state }) => pane && ownerName(state, pane));
+  const project = useHost(({ state }) => (workspace ? state.workspaces[workspace] : undefined));
 
   useEffect(() => {
     document.title = [name, owner, 'Paddock'].filter(Boolean).join(' · ');
@@ -27,12 +29,15 @@ export function Popout({ id }: { id: string }) {
     <main className="main">
       <h1 className="unseen">{name}</h1>
       {pane ? (
-        <FramedPane pane={pane}>
-          <button type="button" className="button quiet" onClick={() => window.close()}>
-            <PictureInPicture2 />
-            Merge back
-          </button>
-        </FramedPane>
+        <div className="popout">
+          <FramedPane pane={pane}>
+            <button type="button" className="button quiet" onClick={() => window.close()}>
+              <PictureInPicture2 />
+              Merge back
+            </button>
+          </FramedPane>
+          {project && <WorkspaceSidePanel workspace={project} inView />}
+        </div>
       ) : (
         online && (
           <EmptyState icon={SquareTerminal} title="This pane has been closed">

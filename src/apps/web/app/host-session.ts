@@ -5,6 +5,7 @@ import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { type InboxItem, paneOf } from '../../../protocol/inbox.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
 import { Commands } from '../commands/registry.ts';
+import { enterOnceStarted } from '../keyboard/launching.ts';
 import type { Arrangement } from '../layout/arrangement.ts';
 import { PaneSessions } from '../pane/sessions.ts';
 import { showSandboxed, showTask } from '../tasks/state.ts';
@@ -31,7 +32,7 @@ export interface LaunchRequest {
   agent?: string;
   model?: string;
   prompt?: string;
-  /** By default, the workspace's folder. */
+  /** By default, the directory of the pane that is split, or else the workspace's folder. */
   cwd?: string;
   /** On a plain host, the directory there. */
   remoteCwd?: string;
@@ -238,27 +239,19 @@ export class HostSession {
     const { workspace, paneArea } = this;
     if (!workspace || !paneArea) throw new Error('Open a workspace first.');
     const { scheme } = device.getSnapshot();
-    const cwd = launch.cwd ?? workspace.path;
+    const { panes } = this.client.api;
     this.showWorkspace(workspace.id);
     this.ui.update({ zoomed: false });
-    return paneArea.add(
-      (size) => this.client.api.panes.create({ ...launch, cwd, workspace: workspace.id, size, scheme }),
-      split,
-    );
+    return paneArea.add(async (size) => {
+      const beside = split && !workspace.plainHost ? await panes.whereabouts({ pane: split.pane }) : undefined;
+      const cwd = launch.cwd ?? beside?.cwd ?? workspace.path;
+      return panes.create({ ...launch, cwd, workspace: workspace.id, size, scheme });
+    }, split);
   }
 
   /** Starts a pane, and moves the keyboard to it. */
   launch(request: LaunchRequest = {}): void {
-    // Keys typed from now on are meant for the new pane, and must not reach the one that was split.
-    (document.activeElement as HTMLElement | null)?.blur();
-    this.attempt(async () => {
-      const pane = await this.start(request);
-      // A launch can take seconds. If the user has gone elsewhere meanwhile, their keys must not follow it here.
-      const stayed = this.appWindow.current === this && this.workspace?.id === pane.workspace;
-      if (document.activeElement !== document.body || !stayed) return;
-      this.reveal(pane);
-      if (device.getSnapshot().phone) this.sessions.of(pane.id).requestControl();
-    });
+    this.attempt(() => enterOnceStarted(this, () => this.start(request)));
   }
 
   /** Asks first, unless the program has exited or is a shell at its prompt. */

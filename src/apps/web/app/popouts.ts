@@ -36,8 +36,12 @@ export function followPopouts(): void {
   tell({ type: 'roll-call' });
 }
 
+let holding = false;
+export const isPopout = (): boolean => holding;
+
 /** For the pane's own window. */
 export function holdPopout(pane: string): void {
+  holding = true;
   void navigator.locks.request(lockOf(pane), () => {
     tell({ type: 'out', pane });
     listen((message) => {

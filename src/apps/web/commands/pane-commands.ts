@@ -84,7 +84,7 @@ export const PANE_COMMANDS = {
     icon: ClipboardPaste,
     key: 'V',
     applies: isShown,
-    run: (hostSession, { id }) => hostSession.attempt(() => hostSession.sessions.of(id).pasteClipboard()),
+    run: ({ sessions }, { id }) => sessions.of(id).pasteClipboard(),
   },
   attach: {
     title: 'Attach a file',

@@ -106,9 +106,9 @@ function addSources(hostSession: HostSession): void {
 export function registerCommands(hostSession: HostSession): void {
   if (!hostSession.popout) hostSession.commands.add(...windowCommands(hostSession));
   hostSession.commands.add(...paneCommands(hostSession));
-  if (hostSession.popout) return;
-  addSources(hostSession);
+  if (!hostSession.popout) addSources(hostSession);
   registerSidePanelCommands(hostSession);
+  if (hostSession.popout) return;
   registerReviewCommands(hostSession);
   registerTaskCommands(hostSession);
   registerGroupCommands(hostSession);

@@ -23,7 +23,7 @@ function Unopenable({ disk: { kind, size } }: { disk: FileContent }) {
 }
 
 export function FileView({ buffer }: { buffer: FileBuffer }) {
-  const { disk, view, conflict, error } = useSource(buffer, (state) => state);
+  const { disk, view, overlaps, gone, error } = useSource(buffer, (state) => state);
   const frame = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (view) frame.current?.replaceChildren(view.dom);
@@ -32,17 +32,32 @@ export function FileView({ buffer }: { buffer: FileBuffer }) {
 
   return (
     <div className="side-panel-column">
-      {conflict && (
+      {overlaps > 0 && (
         <div className="side-panel-bar file-notice" role="alert">
           <span data-tone="attention">
-            {deleted ? 'This file was deleted while you edited it.' : 'This file changed on disk while you edited it.'}
+            You and another program changed the same lines{overlaps > 1 && ` in ${overlaps} places`}. Choose, then save.
           </span>
-          <button type="button" className="button" onClick={() => buffer.takeDisk()}>
-            {deleted ? 'Discard mine' : 'Use the new one'}
+          <button type="button" className="button" onClick={() => buffer.settle('mine')}>
+            Keep all mine
           </button>
-          <button type="button" className="button" onClick={() => buffer.overwrite()}>
-            {deleted ? 'Save it again' : 'Overwrite it'}
+          <button type="button" className="button" onClick={() => buffer.settle('theirs')}>
+            Use all theirs
           </button>
+        </div>
+      )}
+      {gone && (
+        <div className="side-panel-bar file-notice" role="alert">
+          <span data-tone="attention">
+            {deleted ? 'This file was deleted while you edited it.' : 'This file is no longer text that can be edited.'}
+          </span>
+          <button type="button" className="button" onClick={() => buffer.discardEdits()}>
+            Discard mine
+          </button>
+          {deleted && (
+            <button type="button" className="button" onClick={() => buffer.saveAgain()}>
+              Save it again
+            </button>
+          )}
         </div>
       )}
       {error && (

@@ -3,10 +3,12 @@ import type { EditorView } from '@codemirror/view';
 import type { Client } from '../../../client/client.ts';
 import type { FileContent } from '../../../protocol/contract/files.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
-import { keyOn } from '../app/keys.ts';
 import { Store } from '../app/store.ts';
-import { remembered } from '../side-panel/state.ts';
-import { createEditor, replaceText } from './editor.ts';
+import { claimDraft, type DraftSlot } from './drafts.ts';
+import { createEditor } from './editor.ts';
+import { keepMine, keepTheirs, merge } from './merge.ts';
+import { takeOutsideChanges } from './outside-changes.ts';
+import { countOverlaps, showOverlaps, theirSide } from './overlaps.ts';
 import { forEditing, forStoring, type TextForm } from './text-form.ts';
 
 /** Unsaved edits are copied to the browser's storage once typing has paused this long. */
@@ -17,37 +19,31 @@ interface BufferState {
   disk: FileContent | null;
   view: EditorView | null;
   dirty: boolean;
-  /** The file has changed under unsaved edits, and the user must choose. */
-  conflict: boolean;
+  /** The places that both the user and the disk changed. Nothing is saved until the user has chosen in each. */
+  overlaps: number;
+  /** The file was deleted under unsaved edits, or is no longer text. */
+  gone: boolean;
   error: string | null;
 }
 
-/** Null for a file that is not there, or is not text. */
-const versionOf = (content: FileContent) => (content.kind === 'text' ? content.version : null);
+const docOf = (text: string) => Text.of(text.split('\n'));
 
-/** One open file. A clean one follows the disk. An edited one never does, and never overwrites it, without asking. */
+/** One open file. It follows the disk, and merges what changes there with the user's edits. */
 export class FileBuffer extends Store<BufferState> {
-  /** What the edits started from. A null `doc` matches no text. */
+  /** The file as it was when it was last merged or saved. A null `doc` matches no text. */
   #base: { version: string | null; doc: Text | null } = { version: null, doc: null };
   #form: TextForm = { mark: '', lineEnd: '\n' };
   /** Reads and saves take turns, so that a save is never mistaken for someone else's change. */
   #turn = Promise.resolve();
+  #draft: DraftSlot | undefined;
   #draftTimer: ReturnType<typeof setTimeout> | undefined;
-  readonly #draft;
 
   constructor(
     private readonly client: Client,
     private readonly place: { workspace: string; path: string },
   ) {
-    super({ disk: null, view: null, dirty: false, conflict: false, error: null });
-    this.#draft = remembered<{ text: string; form: TextForm; version: string | null }>(
-      `edits ${keyOn(client, place.workspace)} ${place.path}`,
-    );
-    const draft = this.#draft.get();
-    if (!draft) return;
-    this.#base.version = draft.version;
-    this.#form = draft.form;
-    this.update({ view: this.#createView(draft.text), dirty: true });
+    super({ disk: null, view: null, dirty: false, overlaps: 0, gone: false, error: null });
+    void this.#inTurn(() => this.#restoreDraft());
   }
 
   refresh(): Promise<void> {
@@ -55,43 +51,54 @@ export class FileBuffer extends Store<BufferState> {
   }
 
   save(): Promise<void> {
-    return this.#inTurn(async () => {
-      const { view, dirty } = this.getSnapshot();
-      if (!view || !dirty) return;
-      const { doc } = view.state;
-      const text = forStoring(doc.toString(), this.#form);
-      const bytes = new TextEncoder().encode(text);
-      try {
-        const saved = await this.client.api.files.write({ ...this.place, bytes, version: this.#base.version });
-        this.#base = { version: saved.version, doc };
-        this.update({ disk: { ...saved, kind: 'text', text, size: bytes.length }, conflict: false });
-        this.#edited();
-      } catch (error) {
-        if (!hasCode(error, 'stale')) throw error;
-        await this.#read();
-        if (!this.getSnapshot().conflict) throw error;
-      }
-    });
+    return this.#inTurn(() => this.#write());
   }
 
-  /** Settles a conflict by saving over the change that the user was told of. A later one is a new conflict. */
-  overwrite(): Promise<void> {
-    const { disk } = this.getSnapshot();
-    if (disk) this.#base = { version: versionOf(disk), doc: null };
-    this.update({ conflict: false });
+  /** Settles every overlap one way. Undo brings back what the user wrote. */
+  settle(side: 'mine' | 'theirs'): void {
+    const { view } = this.getSnapshot();
+    if (!view) return;
+    const theirs = theirSide(view);
+    showOverlaps(view, null);
+    if (side === 'theirs' && theirs !== null) takeOutsideChanges(view, theirs);
+    this.#edited();
+    view.focus();
+  }
+
+  /** For a file that is gone. */
+  saveAgain(): Promise<void> {
+    this.#base = { version: null, doc: null };
+    this.update({ gone: false });
     return this.save();
   }
 
-  /** Settles a conflict by taking what is on disk. Undo brings the edits back. */
-  takeDisk(): void {
-    const { disk } = this.getSnapshot();
-    if (disk) this.#show(disk, { undoable: true });
+  /** For a file that is gone. */
+  discardEdits(): void {
+    this.getSnapshot().view?.destroy();
+    this.update({ view: null, gone: false });
+    this.#edited();
   }
 
-  close(): void {
+  /** Copies the edits to the browser's storage now. */
+  keepDraft(): void {
     clearTimeout(this.#draftTimer);
-    this.#draft.set(null);
-    this.getSnapshot().view?.destroy();
+    const { view, dirty } = this.getSnapshot();
+    const { version, doc } = this.#base;
+    this.#draft?.set(
+      view && dirty
+        ? { text: `${view.state.doc}`, form: this.#form, version, base: doc && `${doc}`, theirs: theirSide(view) }
+        : null,
+    );
+  }
+
+  /** With `keepEdits`, they come back when the file is next opened. */
+  close({ keepEdits }: { keepEdits: boolean }): void {
+    void this.#inTurn(async () => {
+      if (keepEdits) this.keepDraft();
+      this.#draft?.release();
+      this.#draft = undefined;
+    });
+    if (!keepEdits) this.discardEdits();
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
@@ -102,45 +109,82 @@ export class FileBuffer extends Store<BufferState> {
     return this.#turn;
   }
 
-  async #read(): Promise<void> {
-    const disk = await this.client.api.files.read(this.place);
-    const { dirty, view } = this.getSnapshot();
-    const sameText =
-      disk.kind === 'text' && dirty && view && disk.text === forStoring(view.state.doc.toString(), this.#form);
-    if (dirty && !sameText) this.update({ disk, conflict: versionOf(disk) !== this.#base.version });
-    else this.#show(disk, { undoable: false });
-  }
-
-  #show(disk: FileContent, how: { undoable: boolean }): void {
-    let { view } = this.getSnapshot();
-    if (disk.kind === 'text') {
-      const { text, form } = forEditing(disk.text);
-      this.#form = form;
-      this.#base = { version: disk.version, doc: Text.of(text.split('\n')) };
-      if (view) replaceText(view, text, how);
-      view ??= this.#createView(text);
-    } else {
-      view?.destroy();
-      view = null;
-    }
-    this.update({ disk, view, conflict: false });
+  async #restoreDraft(): Promise<void> {
+    this.#draft = await claimDraft(this.client, this.place.workspace, this.place.path);
+    const draft = this.#draft.get();
+    if (!draft) return;
+    const { text, form, version, base = null, theirs = null } = draft;
+    this.#base = { version, doc: base === null ? null : docOf(base) };
+    this.#form = form;
+    const view = this.#createView(text);
+    showOverlaps(view, theirs);
+    this.update({ view });
     this.#edited();
   }
 
+  async #write(): Promise<void> {
+    const { view, dirty, overlaps, gone } = this.getSnapshot();
+    if (!view || !dirty || overlaps > 0 || gone) return;
+    const { doc } = view.state;
+    const { version } = this.#base;
+    const text = forStoring(doc.toString(), this.#form);
+    const bytes = new TextEncoder().encode(text);
+    try {
+      const saved = await this.client.api.files.write({ ...this.place, bytes, version });
+      this.#base = { version: saved.version, doc };
+      this.update({ disk: { ...saved, kind: 'text', text, size: bytes.length } });
+      this.#edited();
+    } catch (error) {
+      if (!hasCode(error, 'stale')) throw error;
+      await this.#read();
+      if (this.#base.version !== version) await this.#write();
+      else if (!this.getSnapshot().gone) throw error;
+    }
+  }
+
+  async #read(): Promise<void> {
+    const disk = await this.client.api.files.read(this.place);
+    const { dirty, view } = this.getSnapshot();
+    if (disk.kind !== 'text') {
+      if (!dirty) this.discardEdits();
+      return this.update({ disk, gone: dirty && (this.#base.version !== null || disk.kind !== 'missing') });
+    }
+    const { text, form } = forEditing(disk.text);
+    if (view && disk.version !== this.#base.version) {
+      if (dirty) this.#mergeIn(view, text);
+      else takeOutsideChanges(view, text);
+    }
+    this.#form = form;
+    this.#base = { version: disk.version, doc: docOf(text) };
+    this.update({ disk, view: view ?? this.#createView(text), gone: false });
+    this.#edited();
+  }
+
+  #mergeIn(view: EditorView, onDisk: string): void {
+    const edited = view.state.doc.toString();
+    const base = this.#base.doc?.toString() ?? '';
+    const mine = merge({ base, mine: edited, theirs: onDisk }, keepMine);
+    // Overlaps that are still open stay so.
+    const theirs = merge({ base, mine: theirSide(view) ?? edited, theirs: onDisk }, keepTheirs);
+    showOverlaps(view, null);
+    takeOutsideChanges(view, mine);
+    if (theirs !== mine) showOverlaps(view, theirs);
+  }
+
   #createView(text: string): EditorView {
-    return createEditor(this.place.path, text, { edited: () => this.#edited(), save: () => void this.save() });
+    // The editor takes no change while it reports one.
+    const edited = () => queueMicrotask(() => this.#edited());
+    return createEditor(this.place.path, text, { edited, save: () => void this.save() });
   }
 
   #edited(): void {
-    const doc = this.getSnapshot().view?.state.doc;
-    const dirty = doc !== undefined && !this.#base.doc?.eq(doc);
-    this.update({ dirty });
+    const { view } = this.getSnapshot();
+    if (view && countOverlaps(view) === 0) showOverlaps(view, null);
+    const overlaps = (view && countOverlaps(view)) ?? 0;
+    const dirty = view !== null && (overlaps > 0 || !this.#base.doc?.eq(view.state.doc));
+    this.update({ dirty, overlaps });
     clearTimeout(this.#draftTimer);
-    if (!dirty) this.#draft.set(null);
-    else
-      this.#draftTimer = setTimeout(
-        () => this.#draft.set({ text: `${doc}`, form: this.#form, version: this.#base.version }),
-        DRAFT_MS,
-      );
+    if (dirty) this.#draftTimer = setTimeout(() => this.keepDraft(), DRAFT_MS);
+    else this.keepDraft();
   }
 }

@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from '@codemirror/language';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
-import { EditorState, StateEffect, Transaction } from '@codemirror/state';
+import { EditorState, StateEffect } from '@codemirror/state';
 import {
   drawSelection,
   EditorView,
@@ -11,6 +11,8 @@ import {
   lineNumbers,
 } from '@codemirror/view';
 import { HIGHLIGHTS, languageOf } from '../ui/highlight.ts';
+import { editedLines } from './outside-changes.ts';
+import { overlapView } from './overlaps.ts';
 
 export function createEditor(path: string, text: string, on: { edited(): void; save(): void }): EditorView {
   const saveKey = () => {
@@ -29,6 +31,8 @@ export function createEditor(path: string, text: string, on: { edited(): void; s
       highlightActiveLine(),
       drawSelection(),
       history(),
+      editedLines,
+      overlapView.of([]),
       indentOnInput(),
       bracketMatching(),
       search({ top: true }),
@@ -36,7 +40,9 @@ export function createEditor(path: string, text: string, on: { edited(): void; s
       syntaxHighlighting(HIGHLIGHTS),
       keymap.of([{ key: 'Mod-s', run: saveKey }, ...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]),
       EditorView.contentAttributes.of({ 'aria-label': path, tabindex: '0' }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && on.edited()),
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        if (docChanged || transactions.some((each) => each.isUserEvent('accept'))) on.edited();
+      }),
     ],
   });
   // Without its language, as when the page is offline, a file is still editable.
@@ -47,19 +53,6 @@ export function createEditor(path: string, text: string, on: { edited(): void; s
       () => {},
     );
   return view;
-}
-
-/** Changes only the part that differs, so that the cursor and the scroll stay where they are. */
-export function replaceText(view: EditorView, text: string, { undoable }: { undoable: boolean }): void {
-  const old = view.state.doc.toString();
-  const shortest = Math.min(old.length, text.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && old[head] === text[head]) head++;
-  while (tail < shortest - head && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
-  view.dispatch({
-    changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
-    annotations: Transaction.addToHistory.of(undoable),
-  });
 }
 
 export function showLine(view: EditorView, line: number): void {

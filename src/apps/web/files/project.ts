@@ -1,7 +1,9 @@
 import type { Client } from '../../../client/client.ts';
 import { keyOn } from '../app/keys.ts';
+import { until } from '../app/store.ts';
 import { sidePanelOf } from '../side-panel/state.ts';
 import { FileBuffer } from './buffer.ts';
+import { leftDrafts } from './drafts.ts';
 import { showLine } from './editor.ts';
 import { linkedRootOf, OWN_ROOT } from './roots.ts';
 import { Tree } from './tree.ts';
@@ -21,7 +23,12 @@ export class Project {
     this.tree = new Tree(client, workspace, sidePanelOf(this.client, workspace).getSnapshot().root);
     this.tree.subscribe(() => this.#watch());
     window.addEventListener('beforeunload', (event) => {
+      for (const buffer of this.#buffers.values()) buffer.keepDraft();
       if ([...this.#buffers.values()].some((buffer) => buffer.getSnapshot().dirty)) event.preventDefault();
+    });
+    void until(client, () => !client.getSnapshot().state.workspaces[workspace]).then(() => {
+      for (const buffer of this.#buffers.values()) buffer.close({ keepEdits: true });
+      this.#buffers.clear();
     });
   }
 
@@ -66,7 +73,7 @@ export class Project {
       tabs: rest,
       activeTab: activeTab === path ? (rest[Math.max(0, tabs.indexOf(path) - 1)] ?? null) : activeTab,
     });
-    this.#buffers.get(path)?.close();
+    this.#buffers.get(path)?.close({ keepEdits: false });
     this.#buffers.delete(path);
     this.#watch();
   }
@@ -79,9 +86,16 @@ export class Project {
     if (!watching) return;
     const { root } = this.tree.getSnapshot();
     if (!this.tree.open.has(root)) void this.tree.expand(root);
-    for (const path of sidePanelOf(this.client, this.workspace).getSnapshot().tabs) {
-      if (!this.buffer(path).getSnapshot().disk) void this.buffer(path).refresh();
-    }
+    void this.#loadTabs();
+  }
+
+  /** A file with edits that a closed window left gets a tab too. */
+  async #loadTabs(): Promise<void> {
+    const store = sidePanelOf(this.client, this.workspace);
+    const left = await leftDrafts(this.client, this.workspace);
+    const tabs = [...new Set([...store.getSnapshot().tabs, ...left])];
+    store.update({ tabs, activeTab: store.getSnapshot().activeTab ?? tabs[0] ?? null });
+    for (const path of tabs) if (!this.buffer(path).getSnapshot().disk) void this.buffer(path).refresh();
   }
 
   #stamps(): Record<string, string> {

@@ -5,11 +5,12 @@ import { configureXterm, XTERM_OPTIONS } from '../../../protocol/xterm/configure
 import { useDevice, useHostSession } from '../app/context.ts';
 import { spareMoment } from '../app/idle.ts';
 import { colorOptions, fontOptions } from '../xterm/appearance.ts';
+import { openTerminal } from '../xterm/open.ts';
 
 const ROWS = 13;
 const FONT_SIZE = 10;
 
-/** The rows around a pane's cursor, live. It never sizes the pane, and costs nothing while it is out of sight. */
+/** The last rows of a pane that have text, live. It never sizes the pane, and costs nothing while it is out of sight. */
 export function Preview({ pane: { id, cols } }: { pane: Pane }) {
   const { client } = useHostSession();
   const element = useRef<HTMLDivElement>(null);
@@ -43,10 +44,10 @@ export function Preview({ pane: { id, cols } }: { pane: Pane }) {
         scrollback: 0,
       });
       configureXterm(terminal);
-      terminal.open(element.current as HTMLElement);
+      openTerminal(terminal, element.current as HTMLElement);
       const view = client.openView(
         id,
-        { role: 'preview', size, rows: { left: 0, top: 0, cursor: false } },
+        { role: 'preview', size, rows: { left: 0, top: 0, cursor: false, compact: true } },
         {
           output: (bytes, shown) => terminal.write(bytes, shown),
           event: () => {},

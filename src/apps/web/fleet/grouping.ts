@@ -1,3 +1,4 @@
+import { statusOf } from '../../../client/status.ts';
 import type { Config } from '../../../protocol/config.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 
@@ -32,6 +33,7 @@ const STATES = {
   stalled: 'Stalled',
   done: 'Done',
   working: 'Working',
+  paused: 'Paused',
   idle: 'Idle',
   unknown: 'Unknown',
 };
@@ -62,8 +64,10 @@ export function groupOf(pane: FleetPane, by: Grouping, { rules, agentName, now }
   if (by === 'workspace') return placed(pane.owner ?? 'Others', pane);
   if (by === 'directory') return placed(pane.cwd, pane);
   if (by === 'agent') return { title: agentName(pane), rank: 0 };
-  if (by === 'state')
-    return { title: STATES[pane.state ?? 'unknown'], rank: Object.keys(STATES).indexOf(pane.state ?? 'unknown') };
+  if (by === 'state') {
+    const state = statusOf(pane).kind === 'paused' ? 'paused' : (pane.state ?? 'unknown');
+    return { title: STATES[state], rank: Object.keys(STATES).indexOf(state) };
+  }
   if (by === 'activity') {
     const age = AGES.find(({ minutes }) => now - lastActive(pane, now) < minutes * 60_000);
     return age ? { title: age.title, rank: AGES.indexOf(age) } : { title: 'Earlier', rank: AGES.length };

@@ -31,7 +31,7 @@ import { openPaneMenu, PaneActions } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { PaneView } from '../pane/PaneView.tsx';
 import { Arrangement } from './arrangement.ts';
-import { shareLayout } from './saving.ts';
+import { rememberFront, shareLayout } from './saving.ts';
 
 const THEME = { name: 'paddock', className: 'dock-theme' };
 const COMPONENTS = { pane: Panel };
@@ -53,8 +53,18 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
     api.layout(element.current?.clientWidth ?? 0, element.current?.clientHeight ?? 0);
     api.onDidActivePanelChange(() => hostSession.setActivePane(workspace.id, api.activePanel?.id));
     arrangement.restore(workspace.layout);
+    arrangement.sync(panes.map(({ id }) => id));
+    rememberFront(arrangement, hostSession.client, workspace.id);
     setArrangement(arrangement);
   };
+
+  useEffect(() => {
+    const box = element.current;
+    if (!box || !arrangement) return;
+    const observer = new ResizeObserver(() => box.clientWidth && arrangement.resize(box.clientWidth, box.clientHeight));
+    observer.observe(box);
+    return () => observer.disconnect();
+  }, [arrangement]);
 
   useLayoutEffect(() => {
     arrangement?.sync(panes.map(({ id }) => id));
@@ -83,14 +93,14 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
     if (pane) openPaneMenu(event, hostSession, pane);
   };
 
-  // Left to itself, dockview would close a tab on Delete and leave its pane running unseen.
+  // Left to itself, dockview would close a tab on Delete or Backspace, and leave its pane running unseen.
   const onTabKey = (event: KeyboardEvent) => {
     const pane = paneOfTab(event);
     if (!pane || !['Enter', 'Delete', 'Backspace'].includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
     if (event.key === 'Enter') hostSession.reveal(pane);
-    else hostSession.closePane(pane);
+    else if (event.key === 'Delete') hostSession.closePane(pane);
   };
 
   return (
@@ -104,6 +114,7 @@ export function Dock({ workspace, current, inView }: { workspace: Workspace; cur
             rightHeaderActionsComponent={GroupActions}
             watermarkComponent={Watermark}
             disableFloatingGroups
+            disableAutoResizing
             announcements={false}
             onReady={onReady}
           />

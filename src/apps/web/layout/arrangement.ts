@@ -3,7 +3,7 @@ import type { Pane, Size } from '../../../protocol/pane.ts';
 import type { PaneArea, Split } from '../app/host-session.ts';
 import { FOOTER_HEIGHT, roomIn } from '../xterm/room.ts';
 import { choosePlace } from './placement.ts';
-import { evenGrid, panesIn, sameShape } from './shape.ts';
+import { evenGrid, panesIn, samePanes, sameShape } from './shape.ts';
 
 const LAYOUT_VERSION = 1;
 const UNDO_STEPS = 50;
@@ -13,8 +13,13 @@ export interface SavedLayout {
   dock: SerializedDockview;
 }
 
+/** `placed` is a pane that came or went by itself. All else is `arranged` by the user of this window. */
+export type LayoutChange = 'arranged' | 'placed';
+
 /** Keeps one dockview panel for each pane of a workspace. A panel's id is its pane's. */
 export class Arrangement implements PaneArea {
+  /** Not called for what it follows, nor for another size, nor for another tab in front. */
+  onChange: (change: LayoutChange) => void = () => {};
   #panes: readonly string[] = [];
   /** Groups that wait for a pane that is starting. */
   readonly #reserved = new Set<DockviewGroupPanel>();
@@ -24,7 +29,23 @@ export class Arrangement implements PaneArea {
   #present: SerializedDockview | undefined;
 
   constructor(readonly dock: DockviewApi) {
-    dock.onDidLayoutChange(() => this.#remember());
+    dock.onDidLayoutChange(() => this.#noteChange());
+  }
+
+  /** The tab in front of each group, and then the active pane. */
+  get inFront(): string[] {
+    const { groups, activePanel } = this.dock;
+    return [...groups.map((group) => group.activePanel), activePanel].flatMap((panel) => panel?.id ?? []);
+  }
+
+  bringToFront(panes: readonly string[]): void {
+    for (const pane of panes) this.dock.getPanel(pane)?.api.setActive();
+  }
+
+  /** Groups have a least size, so this can change their shares, which is no change to the layout. */
+  resize(width: number, height: number): void {
+    this.dock.layout(width, height);
+    this.#present = this.dock.toJSON();
   }
 
   restore(layout: unknown): void {
@@ -36,13 +57,17 @@ export class Arrangement implements PaneArea {
       // The panes are then placed afresh.
       this.dock.clear();
     }
+    this.#present = this.dock.toJSON();
   }
 
   /** Takes on what another window saved. Which tabs are in front stays this window's own affair. */
-  follow(layout: unknown): void {
+  follow(layout: unknown, panes: readonly string[]): void {
     const saved = layout as SavedLayout | null;
     if (saved?.version !== LAYOUT_VERSION || this.#launches > 0) return;
+    this.#panes = panes;
     if (!sameShape(saved.dock.grid, this.dock.toJSON().grid)) this.#adopt(saved.dock);
+    this.#present = this.dock.toJSON();
+    if (!samePanes(saved.dock.grid, this.#present.grid)) this.onChange('placed');
   }
 
   /** Shows every pane, at equal sizes. */
@@ -68,6 +93,7 @@ export class Arrangement implements PaneArea {
     if (!earlier) return;
     this.#adopt(earlier);
     this.#present = this.dock.toJSON();
+    this.onChange('arranged');
   }
 
   save(): SavedLayout {
@@ -108,25 +134,28 @@ export class Arrangement implements PaneArea {
       this.#reserved.delete(group);
       this.#launches--;
       this.sync(this.#panes);
+      this.#present = this.dock.toJSON();
+      if (this.#launches === 0) this.onChange('arranged');
     }
   }
 
   /** A pane that comes or goes is no change to undo. */
-  #remember(): void {
+  #noteChange(): void {
     const before = this.#present;
     const now = this.dock.toJSON();
     this.#present = now;
-    if (!before || this.#launches > 0 || panesIn(before.grid).sort().join() !== panesIn(now.grid).sort().join()) return;
-    if (!sameShape(before.grid, now.grid)) this.#past = [...this.#past, before].slice(-UNDO_STEPS);
+    if (!before || this.#launches > 0 || sameShape(before.grid, now.grid, 0)) return;
+    const arranged = samePanes(before.grid, now.grid);
+    if (arranged) this.#past = [...this.#past, before].slice(-UNDO_STEPS);
+    this.onChange(arranged ? 'arranged' : 'placed');
   }
 
   #adopt(layout: SerializedDockview): void {
-    const { dock } = this;
-    const inFront = [...dock.groups.map(({ activePanel }) => activePanel?.id), dock.activePanel?.id];
+    const { dock, inFront } = this;
     keepingFocus(() => {
       dock.fromJSON(layout, { reuseExistingPanels: true });
       this.sync(this.#panes);
-      for (const pane of inFront) if (pane) dock.getPanel(pane)?.api.setActive();
+      this.bringToFront(inFront);
     });
   }
 

@@ -16,20 +16,23 @@ const viewsOf = ({ data }: Node): string[] => (Array.isArray(data) ? data.flatMa
 const shares = (nodes: Node[]) =>
   nodes.map(({ size = 0 }) => size / nodes.reduce((sum, { size = 0 }) => sum + size, 0));
 
-function sameNode(a: Node, b: Node): boolean {
+function sameNode(a: Node, b: Node, tolerance: number): boolean {
   const [ours, theirs] = [childrenOf(a), childrenOf(b)];
   if (!ours || !theirs) return ours === theirs && viewsOf(a).join() === viewsOf(b).join();
   const theirShares = shares(theirs);
   return (
     ours.length === theirs.length &&
-    shares(ours).every((share, index) => !(Math.abs(share - (theirShares[index] as number)) > TOLERANCE)) &&
-    ours.every((node, index) => sameNode(node, theirs[index] as Node))
+    shares(ours).every((share, index) => !(Math.abs(share - (theirShares[index] as number)) > tolerance)) &&
+    ours.every((node, index) => sameNode(node, theirs[index] as Node, tolerance))
   );
 }
 
-export const sameShape = (a: Grid, b: Grid): boolean => a.orientation === b.orientation && sameNode(a.root, b.root);
+export const sameShape = (a: Grid, b: Grid, tolerance = TOLERANCE): boolean =>
+  a.orientation === b.orientation && sameNode(a.root, b.root, tolerance);
 
 export const panesIn = ({ root }: Grid): string[] => viewsOf(root);
+
+export const samePanes = (a: Grid, b: Grid): boolean => panesIn(a).sort().join() === panesIn(b).sort().join();
 
 /** Rows of equal cells, one for each pane, in reading order. */
 export function evenGrid(panes: readonly string[], { width, height }: { width: number; height: number }): Grid {

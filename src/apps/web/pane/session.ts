@@ -8,9 +8,13 @@ import type { ViewEvent } from '../../../protocol/messages.ts';
 import { device } from '../app/device.ts';
 import { ignoreShown } from '../app/failures.ts';
 import { Store } from '../app/store.ts';
+import { TypeAhead } from '../keyboard/type-ahead.ts';
+import { typing } from '../keyboard/typing.ts';
 import { openFile } from '../side-panel/index.tsx';
+import type { InputHandlers } from '../xterm/input.ts';
 import type { Link } from '../xterm/links.ts';
 import { Screen } from '../xterm/screen.ts';
+import { readClipboard } from './clipboard.ts';
 import { Lookback } from './lookback.ts';
 import { upload } from './upload.ts';
 
@@ -48,10 +52,27 @@ export class PaneSession {
     hiddenCard: null,
     wantedCard: null,
   });
+  readonly input: InputHandlers = {
+    keys: (bytes) => this.#typeAhead.add(() => this.#view?.write(bytes)),
+    paste: (text) => this.#typeAhead.add(() => this.#paste(text)),
+    mouse: (bytes) => this.#view?.write(bytes),
+    files: (files) => this.upload(files),
+    clipboard: () => this.pasteClipboard(),
+  };
   readonly screen: Screen;
   readonly lookback: Lookback;
   shown = false;
   readonly #control: Control;
+  readonly #typeAhead = new TypeAhead(typing, {
+    ready: () => this.hasControl && this.#view !== undefined,
+    ask: async () => {
+      // The holder may have been idle for long enough to pass it on.
+      if (!device.getSnapshot().phone) await this.requestControl();
+      return this.hasControl;
+    },
+    dropped: () => this.hint(`Not sent: ${this.#whyNotSent()}`),
+  });
+  #hadControl = false;
   #view: View | undefined;
   /** A view that lasts for one picture. */
   #primer: View | undefined;
@@ -69,10 +90,7 @@ export class PaneSession {
   ) {
     this.#control = new Control(client, { waits: true, refused: ignoreShown });
     this.screen = new Screen({
-      keys: (bytes) => this.#view?.write(bytes) || this.#explainDrop(),
-      mouse: (bytes) => this.#view?.write(bytes),
-      paste: (text) => this.#paste(text),
-      files: (files) => this.upload(files),
+      ...this.input,
       openFile: (link) => {
         const record = client.getSnapshot().state.panes[pane];
         if (record) openFile(client, { pane: record, ...link });
@@ -133,6 +151,8 @@ export class PaneSession {
   }
 
   leave(): void {
+    this.#typeAhead.discard();
+    this.#hadControl = false;
     this.#reportFocus(false);
     this.#control.release();
   }
@@ -157,7 +177,11 @@ export class PaneSession {
     else if (!phone && !this.#entered && this.screen.focused) void this.requestControl();
     this.screen.follow(device.getSnapshot());
     this.#reportViewport();
-    this.#reportFocus(this.#entered && this.hasControl);
+    const inControl = this.#entered && this.hasControl;
+    // The last keys may not have arrived.
+    if (this.#hadControl && !inControl) typing.break();
+    this.#hadControl = inControl;
+    this.#reportFocus(inControl);
     this.#reportSeen();
   }
 
@@ -209,10 +233,15 @@ export class PaneSession {
   }
 
   async pasteClipboard(): Promise<void> {
-    const text = await navigator.clipboard.readText();
-    this.screen.focus();
-    await this.requestControl();
-    this.#paste(text);
+    try {
+      const content = await readClipboard();
+      if (typeof content !== 'string') return await this.upload(content);
+      this.screen.focus();
+      await this.requestControl();
+      this.input.paste(content);
+    } catch (error) {
+      this.hint(messageOf(error));
+    }
   }
 
   dispose(): void {
@@ -248,6 +277,7 @@ export class PaneSession {
       output: (bytes, shown) => this.screen.output.write(bytes, shown),
       event: (event) => this.#receive(event),
     });
+    this.#typeAhead.flush();
   }
 
   /** To a program, a pane has the focus while someone can type in it. */
@@ -271,27 +301,27 @@ export class PaneSession {
     if (event.type === 'reset') this.screen.output.beginReplay(event.size);
     else if (event.type === 'live') this.screen.output.endReplay({ sliced: this.#replays++ === 0 });
     else if (event.type === 'clipboard') void this.copy(event.text);
-    else if (event.type === 'input-refused') this.hint(event.message);
+    else if (event.type === 'input-refused') {
+      typing.break();
+      this.hint(event.message);
+    }
   }
 
   #paste(text: string): void {
-    if (!text) return;
     try {
       if (this.#view?.paste(encoder.encode(text))) this.screen.terminal.scrollToBottom();
-      else this.#explainDrop();
     } catch (error) {
       this.hint(messageOf(error));
     }
   }
 
-  #explainDrop(): void {
+  #whyNotSent(): string {
     const { status, state, observing } = this.client.getSnapshot();
-    if (observing) this.hint('Not sent: this device may only observe.');
-    else if (status !== 'online') this.hint('Not sent: there is no connection.');
-    else if (state.panes[this.pane]?.exitCode !== null) this.hint('Not sent: the program has exited.');
-    else this.hint('Not sent: you do not have control.');
-    // The holder may have been idle for long enough to pass it on.
-    this.enter();
+    if (observing) return 'this device may only observe.';
+    if (status !== 'online') return 'there is no connection.';
+    if (state.panes[this.pane]?.exitCode !== null) return 'the program has exited.';
+    if (!this.hasControl) return 'you do not have control.';
+    return 'the start of what you typed was lost. Pause, then type it again.';
   }
 
   hint(hint: string): void {

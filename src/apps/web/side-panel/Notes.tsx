@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useHostSession, useOnline } from '../app/context.ts';
+import { useHost, useHostSession, useOnline } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { NoteSaver } from './note-saver.ts';
 
@@ -9,9 +9,11 @@ export function Notes({ workspace, active }: { workspace: Workspace; active: boo
   const [keeper] = useState(() => new NoteSaver(client, workspace.id));
   const { text, unsaved, problem } = useSource(keeper, (state) => state);
   const online = useOnline();
+  const revision = useHost(({ state }) => state.notes[workspace.id]?.revision);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a save in another window is a reason to sync.
   useEffect(() => {
     if (online && (active || keeper.getSnapshot().unsaved)) void keeper.sync();
-  }, [keeper, online, active]);
+  }, [keeper, online, active, revision]);
 
   return (
     <section className="side-panel-column" aria-label="Notes">
@@ -28,7 +30,6 @@ export function Notes({ workspace, active }: { workspace: Workspace; active: boo
         value={text ?? ''}
         disabled={text === null}
         onChange={({ target }) => keeper.edit(target.value)}
-        onFocus={() => keeper.sync()}
       />
     </section>
   );

@@ -2,6 +2,7 @@ import type { Client } from '../../../client/client.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { keyOn } from '../app/keys.ts';
 import { Store } from '../app/store.ts';
+import { merge } from '../files/merge.ts';
 import { remembered } from './state.ts';
 
 interface NoteState {
@@ -11,12 +12,18 @@ interface NoteState {
   problem: string | null;
 }
 
-const CLASH = '\n\n--- Written in another window at the same time ---\n';
+/** Neither window's words are thrown away, and none are kept twice. */
+function keepBoth(mine: string[], theirs: string[]): string[] {
+  return [...theirs.filter((line) => !mine.some((own) => own.includes(line))), ...mine];
+}
 
 /** Saves a workspace's notes as they are typed. What the server has not confirmed is also kept in this browser. */
 export class NoteSaver extends Store<NoteState> {
-  #revision = 0;
+  /** What the server had when it was last heard from. */
+  #base = { text: '', revision: 0 };
   #busy = false;
+  /** Another window may have saved since `#base`. */
+  #behind = false;
   readonly #draft;
 
   constructor(
@@ -24,25 +31,29 @@ export class NoteSaver extends Store<NoteState> {
     private readonly workspace: string,
   ) {
     super({ text: null, unsaved: false, problem: null });
-    this.#draft = remembered<{ text: string; revision: number }>(`notes ${keyOn(client, workspace)}`);
+    this.#draft = remembered<{ text: string; revision: number; base?: string }>(`notes ${keyOn(client, workspace)}`);
     const draft = this.#draft.get();
-    this.#revision = draft?.revision ?? 0;
-    if (draft) this.update({ text: draft.text, unsaved: true });
+    if (!draft) return;
+    this.#base = { text: draft.base ?? '', revision: draft.revision };
+    this.update({ text: draft.text, unsaved: true });
   }
 
   edit(text: string): void {
-    this.update({ text, unsaved: true });
-    this.#draft.set({ text, revision: this.#revision });
-    void this.sync();
+    this.#show(text);
+    void this.#work();
   }
 
-  /** Saves what is unsaved, and otherwise takes what another window may have saved. */
-  async sync(): Promise<void> {
+  /** Takes what another window has saved, and saves what is unsaved. */
+  sync(): Promise<void> {
+    this.#behind = true;
+    return this.#work();
+  }
+
+  async #work(): Promise<void> {
     if (this.#busy) return;
     this.#busy = true;
     try {
-      if (!this.getSnapshot().unsaved) await this.#load();
-      while (this.getSnapshot().unsaved) await this.#save();
+      while (this.#behind || this.getSnapshot().unsaved) await (this.#behind ? this.#load() : this.#save());
       this.update({ problem: null });
     } catch (error) {
       this.update({
@@ -54,28 +65,31 @@ export class NoteSaver extends Store<NoteState> {
   }
 
   async #load(): Promise<void> {
-    const { text, revision } = await this.client.api.notes.get({ workspace: this.workspace });
-    if (this.getSnapshot().unsaved) return;
-    this.#revision = revision;
-    this.update({ text });
+    this.#behind = false;
+    const saved = await this.client.api.notes.get({ workspace: this.workspace });
+    const base = this.#base.text;
+    this.#base = saved;
+    this.#show(merge({ base, mine: this.getSnapshot().text ?? base, theirs: saved.text }, keepBoth));
   }
 
   async #save(): Promise<void> {
     const { workspace } = this;
-    const sent = this.getSnapshot().text;
-    if (sent === null) return;
+    const text = this.getSnapshot().text ?? '';
     try {
-      this.#revision = (await this.client.api.notes.save({ workspace, text: sent, revision: this.#revision })).revision;
-      this.update({ unsaved: this.getSnapshot().text !== sent });
+      const { revision } = await this.client.api.notes.save({ workspace, text, revision: this.#base.revision });
+      this.#base = { text, revision };
+      this.#show(this.getSnapshot().text ?? text);
     } catch (error) {
       if (!hasCode(error, 'stale')) throw error;
-      // Neither window's words are thrown away.
-      const theirs = await this.client.api.notes.get({ workspace });
-      const mine = this.getSnapshot().text ?? sent;
-      this.#revision = theirs.revision;
-      this.update({ text: mine.includes(theirs.text) ? mine : mine + CLASH + theirs.text });
+      this.#behind = true;
     }
-    const { text, unsaved } = this.getSnapshot();
-    this.#draft.set(unsaved && text !== null ? { text, revision: this.#revision } : null);
+  }
+
+  #show(text: string): void {
+    const { revision, text: base } = this.#base;
+    const unsaved = text !== base;
+    // A window with nothing unsaved leaves alone the draft of another.
+    if (unsaved || this.getSnapshot().unsaved) this.#draft.set(unsaved ? { text, revision, base } : null);
+    this.update({ text, unsaved });
   }
 }

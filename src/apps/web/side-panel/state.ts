@@ -1,5 +1,6 @@
 import type { Client } from '../../../client/client.ts';
 import { keyOn } from '../app/keys.ts';
+import { isPopout } from '../app/popouts.ts';
 import { Store } from '../app/store.ts';
 
 export type Tool = 'files' | 'browser' | 'notes';
@@ -36,15 +37,27 @@ export function remembered<T>(key: string): { get(): T | null; set(value: T | nu
   };
 }
 
+/** For what must outlast closing a workspace, which comes back with another id. */
+export const lastingKey = (client: Client, workspace: string): string =>
+  keyOn(client, client.getSnapshot().state.workspaces[workspace]?.path ?? workspace);
+
+function rememberedPanel(client: Client, id: string): Store<SidePanelState> {
+  const memory = remembered<SidePanelState>(`beside ${lastingKey(client, id)}`);
+  // 0.1.0 went by the id.
+  const saved = memory.get() ?? remembered<SidePanelState>(`beside ${keyOn(client, id)}`).get();
+  const store = new Store({ ...INITIAL, ...saved });
+  store.subscribe(() => memory.set(store.getSnapshot()));
+  return store;
+}
+
 const stores = new Map<string, Store<SidePanelState>>();
 
 export function sidePanelOf(client: Client, id: string): Store<SidePanelState> {
   const workspace = keyOn(client, id);
   const known = stores.get(workspace);
   if (known) return known;
-  const memory = remembered<SidePanelState>(`beside ${workspace}`);
-  const store = new Store({ ...INITIAL, ...memory.get() });
-  store.subscribe(() => memory.set(store.getSnapshot()));
+  // A popped-out window opens on its pane alone, whatever the full window shows.
+  const store = isPopout() ? new Store({ ...INITIAL, width: window.innerWidth / 2 }) : rememberedPanel(client, id);
   stores.set(workspace, store);
   return store;
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, type SubmitEvent, useEffect, useId, useRef, useState } from 'react';
+import { type ReactNode, type SubmitEvent, type SyntheticEvent, useEffect, useId, useRef, useState } from 'react';
 import { messageOf } from '../../../protocol/errors.ts';
 
 interface Props {
@@ -11,6 +11,9 @@ interface Props {
   onClose(): void;
   children?: ReactNode;
 }
+
+/** It closed to submit, and opens again if that fails. */
+const SUBMITTED = 'submitted';
 
 export function FormDialog({ title, field, action, destructive, submit, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -28,17 +31,26 @@ export function FormDialog({ title, field, action, destructive, submit, onClose,
     event.preventDefault();
     if (busy) return;
     setBusy(true);
+    // Keys that follow Enter are for what had the keyboard before, and must not land in the field.
+    if (field) dialog.current?.close(SUBMITTED);
     try {
       await submit(input.current?.value.trim() ?? '');
       dialog.current?.close();
+      onClose();
     } catch (error) {
+      if (dialog.current?.open === false && field) dialog.current.showModal();
       setError(messageOf(error));
       setBusy(false);
     }
   };
 
+  const onClosed = ({ currentTarget }: SyntheticEvent<HTMLDialogElement>) => {
+    if (currentTarget.returnValue !== SUBMITTED) onClose();
+    currentTarget.returnValue = '';
+  };
+
   return (
-    <dialog ref={dialog} className="dialog" aria-labelledby={titleId} onClose={onClose}>
+    <dialog ref={dialog} className="dialog" aria-labelledby={titleId} onClose={onClosed}>
       <form onSubmit={onSubmit}>
         <h2 id={titleId}>{title}</h2>
         {children && <p>{children}</p>}

@@ -3,7 +3,7 @@ import { type ColorScheme, TERMINAL_COLORS } from '../../../protocol/colors.ts';
 import { device } from '../app/device.ts';
 
 export const fontOptions = () => ({
-  fontFamily: '"JetBrains Mono", ui-monospace, monospace',
+  fontFamily: '"JetBrains Mono", ui-monospace, monospace, Symbols',
   // A cell is 0.6 em wide. This makes it 8 pixels at the default size, so WebGL, which rounds down, agrees with the DOM.
   fontSize: (device.getSnapshot().fontSize * 13.36) / 13,
 });

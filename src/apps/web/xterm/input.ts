@@ -6,6 +6,8 @@ export interface InputHandlers {
   mouse(bytes: Uint8Array): void;
   paste(text: string): void;
   files(files: File[]): void;
+  /** A paste brought nothing. Pasting as plain text, which Ctrl+Shift+V is, leaves out a picture. */
+  clipboard(): void;
 }
 
 const encoder = new TextEncoder();
@@ -25,14 +27,16 @@ export function listenForInput(terminal: Terminal, element: HTMLElement, handler
   handleComposition(terminal, element);
 
   // Caught on the way down, before xterm.js sees it: the server brackets a paste.
-  const onPaste = (event: ClipboardEvent) => {
-    event.preventDefault();
-    event.stopPropagation();
-    const text = event.clipboardData?.getData('text/plain') ?? '';
-    const files = [...(event.clipboardData?.files ?? [])];
-    // A spreadsheet copies a picture beside its text, and a file manager copies names beside its files.
-    if (files.length > 0 && (!text || files.some(({ name }) => text.includes(name)))) handlers.files(files);
-    else handlers.paste(text);
-  };
-  element.addEventListener('paste', onPaste, true);
+  element.addEventListener('paste', (event) => passPaste(event, handlers), true);
+}
+
+export function passPaste(event: ClipboardEvent, handlers: InputHandlers): void {
+  event.preventDefault();
+  event.stopPropagation();
+  const text = event.clipboardData?.getData('text/plain') ?? '';
+  const files = [...(event.clipboardData?.files ?? [])];
+  // A spreadsheet copies a picture beside its text, and a file manager copies names beside its files.
+  if (files.length > 0 && (!text || files.some(({ name }) => text.includes(name)))) handlers.files(files);
+  else if (text) handlers.paste(text);
+  else handlers.clipboard();
 }

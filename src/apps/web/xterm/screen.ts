@@ -6,8 +6,9 @@ import { configureXterm, XTERM_OPTIONS } from '../../../protocol/xterm/configure
 import type { Device } from '../app/device.ts';
 import { colorOptions, fontOptions } from './appearance.ts';
 import { GpuRenderer } from './gpu.ts';
-import { type InputHandlers, listenForInput } from './input.ts';
+import { type InputHandlers, listenForInput, passPaste } from './input.ts';
 import { enableLinks, type LinkHandlers } from './links.ts';
+import { openTerminal } from './open.ts';
 import { Output } from './output.ts';
 import { Panning } from './panning.ts';
 import { INSET, roomIn } from './room.ts';
@@ -78,7 +79,7 @@ export class Screen {
   attach(container: HTMLElement): void {
     this.terminal.options.scrollback = XTERM_OPTIONS.scrollback;
     container.append(this.frame);
-    this.terminal.open(this.frame);
+    openTerminal(this.terminal, this.frame);
     void this.#gpu.show();
     // The first measure comes from this too, once the layout has settled.
     this.#observer.observe(container);
@@ -97,7 +98,7 @@ export class Screen {
     if (this.frame.isConnected) return;
     const wings = Object.assign(document.createElement('div'), { className: 'wings', inert: true });
     document.body.appendChild(wings).append(this.frame);
-    this.terminal.open(this.frame);
+    openTerminal(this.terminal, this.frame);
     this.terminal.write('', () => {
       const drawn = this.terminal.onRender(() => {
         drawn.dispose();
@@ -113,6 +114,19 @@ export class Screen {
 
   focus(): void {
     this.terminal.focus();
+  }
+
+  /** Takes the focus, and a key that the browser was sending elsewhere. */
+  takeKey(event: KeyboardEvent): void {
+    this.focus();
+    event.stopPropagation();
+    // If xterm.js waits for the key's text, the browser sends that to where the focus now is.
+    if (!this.terminal.textarea?.dispatchEvent(new KeyboardEvent('keydown', event))) event.preventDefault();
+  }
+
+  takePaste(event: ClipboardEvent): void {
+    this.focus();
+    passPaste(event, this.handlers);
   }
 
   setLabel(label: string): void {
