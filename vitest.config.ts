@@ -27,7 +27,7 @@ export default defineConfig({
         test: {
           name: 'scenarios',
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/portable.test.ts', 'tests/{agents,clusters}/**'],
+          exclude: ['tests/portable.test.ts', 'tests/{agents,browsers,clusters}/**'],
           ...endToEnd,
         },
       },
@@ -57,6 +57,7 @@ export default defineConfig({
           ...endToEnd,
         },
       },
+      { test: { name: 'browsers', include: ['tests/browsers/*.test.ts'], ...endToEnd } },
       { test: { name: 'soak', include: ['tests/soak/*.soak.ts'], ...endToEnd } },
       { test: { name: 'screenshot', include: ['scripts/screenshot.shot.ts'], ...endToEnd } },
     ],

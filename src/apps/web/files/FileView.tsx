@@ -4,6 +4,7 @@ import type { FileContent } from '../../../protocol/contract/files.ts';
 import { useSource } from '../app/store.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import type { FileBuffer } from './buffer.ts';
+import { showLine } from './editor.ts';
 
 const amount = (bytes: number) =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
@@ -23,11 +24,17 @@ function Unopenable({ disk: { kind, size } }: { disk: FileContent }) {
 }
 
 export function FileView({ buffer }: { buffer: FileBuffer }) {
-  const { disk, view, overlaps, gone, error } = useSource(buffer, (state) => state);
+  const { disk, view, overlaps, gone, arriving, error } = useSource(buffer, (state) => state);
   const frame = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (view) frame.current?.replaceChildren(view.dom);
   }, [view]);
+  useLayoutEffect(() => {
+    if (!view || !arriving) return;
+    buffer.update({ arriving: null });
+    if (arriving.line) showLine(view, arriving.line);
+    view.focus();
+  }, [buffer, view, arriving]);
   const deleted = disk?.kind === 'missing';
 
   return (

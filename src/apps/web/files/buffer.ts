@@ -23,6 +23,8 @@ interface BufferState {
   overlaps: number;
   /** The file was deleted under unsaved edits, or is no longer text. */
   gone: boolean;
+  /** The user is on the way here. The editor takes the keyboard once it is in the page. */
+  arriving: { line: number | undefined } | null;
   error: string | null;
 }
 
@@ -42,7 +44,7 @@ export class FileBuffer extends Store<BufferState> {
     private readonly client: Client,
     private readonly place: { workspace: string; path: string },
   ) {
-    super({ disk: null, view: null, dirty: false, overlaps: 0, gone: false, error: null });
+    super({ disk: null, view: null, dirty: false, overlaps: 0, gone: false, arriving: null, error: null });
     void this.#inTurn(() => this.#restoreDraft());
   }
 

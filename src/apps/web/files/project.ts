@@ -4,7 +4,6 @@ import { until } from '../app/store.ts';
 import { sidePanelOf } from '../side-panel/state.ts';
 import { FileBuffer } from './buffer.ts';
 import { leftDrafts } from './drafts.ts';
-import { showLine } from './editor.ts';
 import { linkedRootOf, OWN_ROOT } from './roots.ts';
 import { Tree } from './tree.ts';
 
@@ -46,10 +45,7 @@ export class Project {
     const buffer = this.buffer(path);
     store.update({ tabs: [...new Set([...store.getSnapshot().tabs, path])], activeTab: path });
     await Promise.all([buffer.refresh(), this.#reveal(path)]);
-    const { view } = buffer.getSnapshot();
-    if (view && line) showLine(view, line);
-    // The editor is in the page only after the next render.
-    requestAnimationFrame(() => store.getSnapshot().activeTab === path && view?.focus());
+    if (buffer.getSnapshot().view) buffer.update({ arriving: { line } });
   }
 
   setRoot(root: string): void {

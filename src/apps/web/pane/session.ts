@@ -53,8 +53,8 @@ export class PaneSession {
     wantedCard: null,
   });
   readonly input: InputHandlers = {
-    keys: (bytes) => this.#typeAhead.add(() => this.#view?.write(bytes)),
-    paste: (text) => this.#typeAhead.add(() => this.#paste(text)),
+    keys: (bytes) => this.#send(() => this.#view?.write(bytes)),
+    paste: (text) => this.#send(() => this.#paste(text)),
     mouse: (bytes) => this.#view?.write(bytes),
     files: (files) => this.upload(files),
     clipboard: () => this.pasteClipboard(),
@@ -64,7 +64,7 @@ export class PaneSession {
   shown = false;
   readonly #control: Control;
   readonly #typeAhead = new TypeAhead(typing, {
-    ready: () => this.hasControl && this.#view !== undefined,
+    ready: () => this.#granted && this.#view !== undefined,
     ask: async () => {
       // The holder may have been idle for long enough to pass it on.
       if (!device.getSnapshot().phone) await this.requestControl();
@@ -72,7 +72,8 @@ export class PaneSession {
     },
     dropped: () => this.hint(`Not sent: ${this.#whyNotSent()}`),
   });
-  #hadControl = false;
+  /** Whether input has been sent since control was last given. */
+  #typedInto = false;
   #view: View | undefined;
   /** A view that lasts for one picture. */
   #primer: View | undefined;
@@ -88,7 +89,7 @@ export class PaneSession {
     private readonly client: Client,
     readonly pane: string,
   ) {
-    this.#control = new Control(client, { waits: true, refused: ignoreShown });
+    this.#control = new Control(client, { waits: true, refused: ignoreShown, changed: () => this.#typeAhead.flush() });
     this.screen = new Screen({
       ...this.input,
       openFile: (link) => {
@@ -152,7 +153,7 @@ export class PaneSession {
 
   leave(): void {
     this.#typeAhead.discard();
-    this.#hadControl = false;
+    this.#typedInto = false;
     this.#reportFocus(false);
     this.#control.release();
   }
@@ -177,11 +178,10 @@ export class PaneSession {
     else if (!phone && !this.#entered && this.screen.focused) void this.requestControl();
     this.screen.follow(device.getSnapshot());
     this.#reportViewport();
-    const inControl = this.#entered && this.hasControl;
     // The last keys may not have arrived.
-    if (this.#hadControl && !inControl) typing.break();
-    this.#hadControl = inControl;
-    this.#reportFocus(inControl);
+    if (this.#typedInto && !this.#granted) typing.break();
+    this.#typedInto &&= this.#granted;
+    this.#reportFocus(this.#entered && this.hasControl);
     this.#reportSeen();
   }
 
@@ -255,6 +255,18 @@ export class PaneSession {
   /** Whether the user is in the pane, with control or waiting for it. */
   get #entered(): boolean {
     return this.#control.pane !== null;
+  }
+
+  /** Straight after leaving and coming back, the mirror still shows the control that was given up. */
+  get #granted(): boolean {
+    return this.#control.held && this.hasControl;
+  }
+
+  #send(write: () => void): void {
+    this.#typeAhead.add(() => {
+      this.#typedInto = true;
+      write();
+    });
   }
 
   #closeViews(): void {
