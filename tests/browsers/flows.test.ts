@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, onTestFailed } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { contentOf, createRepository } from '../rig/git.ts';
 import { testWith } from '../rig/programs.ts';
 import { standIn } from '../rig/web-agents.ts';
@@ -10,7 +10,9 @@ for (const [name, { programs }] of Object.entries(BROWSERS)) {
     const paddock = createRepository({ 'notes.txt': 'one\n' });
     const client = await paddock.client();
     const browser = await openBrowser(name, paddock.home);
-    onTestFailed(() => browser.screenshot('failed'));
+    const shows = (index, text) =>
+      expect.poll(() => paddock.read(Object.values(client.getSnapshot().state.panes)[index])).toContain(text);
+    onTestFinished(() => browser.screenshot('last'));
     await browser.resize(1440, 900);
     await browser.goto((await paddock.json('web', '--no-open')).url);
     await browser.click('.empty-state button', 'Shell');
@@ -20,14 +22,19 @@ for (const [name, { programs }] of Object.entries(BROWSERS)) {
       addEventListener('unhandledrejection', ({ reason }) => window.errors.push(`${reason}`));
     });
     await browser.type('clear; echo chestnut$((1 + 1))\n');
-    await browser.click('.xterm-rows span', 'chestnut2', 2);
+    await shows(0, 'chestnut2');
+    await browser.screenshot('shell');
+    const { x, y } = await browser.evaluate(() =>
+      document.querySelector('.pane .xterm-screen').getBoundingClientRect().toJSON(),
+    );
+    await browser.doubleClickAt(Math.round(x + 20), Math.round(y + 8));
     await browser.press('Control+Shift+C');
 
     await browser.press('Control+Shift+D');
     await browser.type('echo ');
     await browser.press('Control+Shift+V');
     await browser.type('$((1 + 2))\n');
-    await browser.find('.xterm-rows', 'chestnut23');
+    await shows(1, 'chestnut23');
     await browser.screenshot('split');
 
     await browser.press('Control+Shift+O');
@@ -55,7 +62,7 @@ for (const [name, { programs }] of Object.entries(BROWSERS)) {
 
     await agent.become('idle');
     await browser.reload();
-    await browser.find('.pane[data-name="ada"] .xterm-rows', 'make');
+    await browser.find('.pane[data-name="ada"] .xterm-screen');
     await browser.type('after a reload');
     await expect.poll(agent.received).toBe('1after a reload');
   });

@@ -18,6 +18,11 @@ export const BROWSERS = {
 
 const KEYS = { Backspace: '\ue003', Enter: '\ue006', Shift: '\ue008', Control: '\ue009', Escape: '\ue00c' };
 
+const CLICK = [
+  { type: 'pointerDown', button: 0 },
+  { type: 'pointerUp', button: 0 },
+];
+
 function start(program, args, options) {
   const child = spawn(program, args, { detached: true, stdio: 'ignore', ...options });
   onTestFinished(() => void process.kill(-child.pid));
@@ -43,7 +48,11 @@ export async function openBrowser(name, home) {
   start(programs[0], [`--port=${port}`], { env: { PATH: process.env.PATH, HOME: home, DISPLAY } });
 
   async function request(path, body, method = body ? 'POST' : 'GET') {
-    const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body: JSON.stringify(body) });
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, {
+      method,
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${path}: ${value.error}: ${value.message}`);
     return value;
@@ -78,13 +87,13 @@ export async function openBrowser(name, home) {
     resize: (width, height) => command('/window/rect', { width, height }),
     goto: (url) => command('/url', { url }),
     reload: () => command('/refresh', {}),
-    async click(selector, text, times = 1) {
-      const press = [
-        { type: 'pointerDown', button: 0 },
-        { type: 'pointerUp', button: 0 },
-      ];
+    async click(selector, text) {
       const move = { type: 'pointerMove', origin: await find(selector, text), x: 0, y: 0 };
-      await act({ type: 'pointer', id: 'mouse', actions: [move, ...Array(times).fill(press).flat()] });
+      await act({ type: 'pointer', id: 'mouse', actions: [move, ...CLICK] });
+    },
+    /** A terminal that draws with WebGL has no elements for its text. */
+    async doubleClickAt(x, y) {
+      await act({ type: 'pointer', id: 'mouse', actions: [{ type: 'pointerMove', x, y }, ...CLICK, ...CLICK] });
     },
     type(text) {
       const values = [...text].map((key) => (key === '\n' ? KEYS.Enter : key));

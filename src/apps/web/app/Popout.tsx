@@ -3,7 +3,7 @@ import { useEffect } from 'react';
 import { briefLabel } from '../../../client/names.ts';
 import { ownerName } from '../../../protocol/assistant.ts';
 import { FramedPane } from '../pane/FramedPane.tsx';
-import { WorkspaceSidePanel } from '../side-panel/index.tsx';
+import { HideSidePanel, WorkspaceSidePanel } from '../side-panel/index.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { useHost, useHostSession, useOnline, usePane } from './context.ts';
 
@@ -31,6 +31,7 @@ export function Popout({ id }: { id: string }) {
       {pane ? (
         <div className="popout">
           <FramedPane pane={pane}>
+            {project && <HideSidePanel workspace={project} />}
             <button type="button" className="button quiet" onClick={() => window.close()}>
               <PictureInPicture2 />
               Merge back

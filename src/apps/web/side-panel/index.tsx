@@ -1,6 +1,6 @@
 // What sits beside the terminals. The shell loads this file at once, so anything heavy belongs behind `import()`.
 
-import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen } from 'lucide-react';
+import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen, PanelRightClose } from 'lucide-react';
 import { lazy, Suspense, useRef } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Pane } from '../../../protocol/pane.ts';
@@ -58,6 +58,17 @@ export function SidePanelButtons({ workspace }: { workspace: Workspace }) {
         />
       ))}
     </div>
+  );
+}
+
+/** For a window with no header. */
+export function HideSidePanel({ workspace }: { workspace: Workspace }) {
+  const store = sidePanelOf(useHostSession().client, workspace.id);
+  const shown = useSource(store, (state) => state.tool);
+  return (
+    shown && (
+      <IconButton icon={PanelRightClose} label="Hide the side panel" onClick={() => store.update({ tool: null })} />
+    )
   );
 }
 
