@@ -24,7 +24,7 @@ function Unopenable({ disk: { kind, size } }: { disk: FileContent }) {
 }
 
 export function FileView({ buffer }: { buffer: FileBuffer }) {
-  const { disk, view, overlaps, gone, arriving, error } = useSource(buffer, (state) => state);
+  const { disk, view, overlaps, gone, atRisk, arriving, error } = useSource(buffer, (state) => state);
   const frame = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (view) frame.current?.replaceChildren(view.dom);
@@ -66,6 +66,11 @@ export function FileView({ buffer }: { buffer: FileBuffer }) {
             </button>
           )}
         </div>
+      )}
+      {atRisk && (
+        <p className="side-panel-bar file-notice" role="alert" data-tone="attention">
+          The browser has no room to keep these edits. Save them before you close this window or the workspace.
+        </p>
       )}
       {error && (
         <p className="side-panel-bar file-notice" role="alert" data-tone="failure">

@@ -23,6 +23,8 @@ interface BufferState {
   overlaps: number;
   /** The file was deleted under unsaved edits, or is no longer text. */
   gone: boolean;
+  /** The browser's storage has no room for the edits. */
+  atRisk: boolean;
   /** The user is on the way here. The editor takes the keyboard once it is in the page. */
   arriving: { line: number | undefined } | null;
   error: string | null;
@@ -44,7 +46,16 @@ export class FileBuffer extends Store<BufferState> {
     private readonly client: Client,
     private readonly place: { workspace: string; path: string },
   ) {
-    super({ disk: null, view: null, dirty: false, overlaps: 0, gone: false, arriving: null, error: null });
+    super({
+      disk: null,
+      view: null,
+      dirty: false,
+      overlaps: 0,
+      gone: false,
+      atRisk: false,
+      arriving: null,
+      error: null,
+    });
     void this.#inTurn(() => this.#restoreDraft());
   }
 
@@ -86,11 +97,12 @@ export class FileBuffer extends Store<BufferState> {
     clearTimeout(this.#draftTimer);
     const { view, dirty } = this.getSnapshot();
     const { version, doc } = this.#base;
-    this.#draft?.set(
+    const stored = this.#draft?.set(
       view && dirty
         ? { text: `${view.state.doc}`, form: this.#form, version, base: doc && `${doc}`, theirs: theirSide(view) }
         : null,
     );
+    this.update({ atRisk: dirty && stored === false });
   }
 
   /** With `keepEdits`, they come back when the file is next opened. */

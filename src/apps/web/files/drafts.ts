@@ -44,7 +44,8 @@ const lock = (key: string) =>
 
 export interface DraftSlot {
   get(): Draft | null;
-  set(draft: Draft | null): void;
+  /** False if the storage has no room for it. */
+  set(draft: Draft | null): boolean;
   release(): void;
 }
 

@@ -17,6 +17,8 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
   let heard = stored();
   let changes = heard?.changes ?? 0;
   let unsaved = false;
+  /** What this window saved, until another layout is heard. Following it would undo what the user has begun since. */
+  let echo = '';
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   const save = () => {
@@ -24,7 +26,9 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
     timer = undefined;
     if (!unsaved || !client.online) return;
     unsaved = false;
-    client.api.workspaces.saveLayout({ workspace, layout: { ...arrangement.save(), changes } }).catch(ignoreShown);
+    const layout = { ...arrangement.save(), changes };
+    echo = JSON.stringify(layout);
+    client.api.workspaces.saveLayout({ workspace, layout }).catch(ignoreShown);
   };
   const saveSoon = () => {
     unsaved = !client.getSnapshot().observing;
@@ -33,6 +37,8 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
   const follow = () => {
     if (stored() === heard) return;
     heard = stored();
+    if (JSON.stringify(heard) === echo) return;
+    echo = '';
     if ((heard?.changes ?? 0) < changes) return saveSoon();
     changes = heard?.changes ?? 0;
     unsaved = false;

@@ -18,8 +18,8 @@ export interface SidePanelState {
 
 const INITIAL: SidePanelState = { tool: null, width: 640, address: '', root: '', tabs: [], activeTab: null };
 
-/** A value in this browser's storage. A full or forbidden storage costs only the remembering. */
-export function remembered<T>(key: string): { get(): T | null; set(value: T | null): void } {
+/** A value in this browser's storage. `set` returns false if that is full or forbidden. */
+export function remembered<T>(key: string): { get(): T | null; set(value: T | null): boolean } {
   return {
     get() {
       try {
@@ -32,7 +32,10 @@ export function remembered<T>(key: string): { get(): T | null; set(value: T | nu
       try {
         localStorage.removeItem(key);
         if (value !== null) localStorage.setItem(key, JSON.stringify(value));
-      } catch {}
+        return true;
+      } catch {
+        return false;
+      }
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { ITerminalOptions } from '@xterm/xterm';
 import { type ColorScheme, TERMINAL_COLORS } from '../../../protocol/colors.ts';
 import { device } from '../app/device.ts';
+import '../styles/symbols.css';
 
 export const fontOptions = () => ({
   fontFamily: '"JetBrains Mono", ui-monospace, monospace, Symbols',
