@@ -12,6 +12,7 @@ import { recordNavigation, showAddress } from './app/navigation.ts';
 import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { registerCommands } from './commands/register.ts';
+import { catchStrayKeys } from './keyboard/stray-keys.ts';
 import { preloadDock } from './layout/PaneAreas.tsx';
 import { watchPresence } from './tasks/absence.ts';
 import { openTaskDialog, showTask } from './tasks/state.ts';
@@ -60,6 +61,7 @@ async function followAddress(): Promise<void> {
 if (popout) holdPopout(keyOf(popoutHost, popout));
 else followPopouts();
 watchPresence();
+catchStrayKeys(() => appWindow?.current);
 navigator.serviceWorker?.addEventListener('message', ({ data }: MessageEvent<PushMessage>) =>
   appWindow?.openRequest(data.host, data.item),
 );

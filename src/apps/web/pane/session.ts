@@ -8,9 +8,13 @@ import type { ViewEvent } from '../../../protocol/messages.ts';
 import { device } from '../app/device.ts';
 import { ignoreShown } from '../app/failures.ts';
 import { Store } from '../app/store.ts';
+import { TypeAhead } from '../keyboard/type-ahead.ts';
+import { typing } from '../keyboard/typing.ts';
 import { openFile } from '../side-panel/index.tsx';
+import type { InputHandlers } from '../xterm/input.ts';
 import type { Link } from '../xterm/links.ts';
 import { Screen } from '../xterm/screen.ts';
+import { readClipboard } from './clipboard.ts';
 import { Lookback } from './lookback.ts';
 import { upload } from './upload.ts';
 
@@ -48,10 +52,28 @@ export class PaneSession {
     hiddenCard: null,
     wantedCard: null,
   });
+  readonly input: InputHandlers = {
+    keys: (bytes) => this.#send(() => this.#view?.write(bytes)),
+    paste: (text) => this.#send(() => this.#paste(text)),
+    mouse: (bytes) => this.#view?.write(bytes),
+    files: (files) => this.upload(files),
+    clipboard: () => this.pasteClipboard(),
+  };
   readonly screen: Screen;
   readonly lookback: Lookback;
   shown = false;
   readonly #control: Control;
+  readonly #typeAhead = new TypeAhead(typing, {
+    ready: () => this.#granted && this.#view !== undefined,
+    ask: async () => {
+      // The holder may have been idle for long enough to pass it on.
+      if (!device.getSnapshot().phone) await this.requestControl();
+      return this.hasControl;
+    },
+    dropped: () => this.hint(`Not sent: ${this.#whyNotSent()}`),
+  });
+  /** Whether input has been sent since control was last given. */
+  #typedInto = false;
   #view: View | undefined;
   /** A view that lasts for one picture. */
   #primer: View | undefined;
@@ -67,12 +89,9 @@ export class PaneSession {
     private readonly client: Client,
     readonly pane: string,
   ) {
-    this.#control = new Control(client, { waits: true, refused: ignoreShown });
+    this.#control = new Control(client, { waits: true, refused: ignoreShown, changed: () => this.#typeAhead.flush() });
     this.screen = new Screen({
-      keys: (bytes) => this.#view?.write(bytes) || this.#explainDrop(),
-      mouse: (bytes) => this.#view?.write(bytes),
-      paste: (text) => this.#paste(text),
-      files: (files) => this.upload(files),
+      ...this.input,
       openFile: (link) => {
         const record = client.getSnapshot().state.panes[pane];
         if (record) openFile(client, { pane: record, ...link });
@@ -133,6 +152,8 @@ export class PaneSession {
   }
 
   leave(): void {
+    this.#typeAhead.discard();
+    this.#typedInto = false;
     this.#reportFocus(false);
     this.#control.release();
   }
@@ -157,6 +178,9 @@ export class PaneSession {
     else if (!phone && !this.#entered && this.screen.focused) void this.requestControl();
     this.screen.follow(device.getSnapshot());
     this.#reportViewport();
+    // The last keys may not have arrived.
+    if (this.#typedInto && !this.#granted) typing.break();
+    this.#typedInto &&= this.#granted;
     this.#reportFocus(this.#entered && this.hasControl);
     this.#reportSeen();
   }
@@ -209,10 +233,15 @@ export class PaneSession {
   }
 
   async pasteClipboard(): Promise<void> {
-    const text = await navigator.clipboard.readText();
-    this.screen.focus();
-    await this.requestControl();
-    this.#paste(text);
+    try {
+      const content = await readClipboard();
+      if (typeof content !== 'string') return await this.upload(content);
+      this.screen.focus();
+      await this.requestControl();
+      this.input.paste(content);
+    } catch (error) {
+      this.hint(messageOf(error));
+    }
   }
 
   dispose(): void {
@@ -226,6 +255,18 @@ export class PaneSession {
   /** Whether the user is in the pane, with control or waiting for it. */
   get #entered(): boolean {
     return this.#control.pane !== null;
+  }
+
+  /** Straight after leaving and coming back, the mirror still shows the control that was given up. */
+  get #granted(): boolean {
+    return this.#control.held && this.hasControl;
+  }
+
+  #send(write: () => void): void {
+    this.#typeAhead.add(() => {
+      this.#typedInto = true;
+      write();
+    });
   }
 
   #closeViews(): void {
@@ -248,6 +289,7 @@ export class PaneSession {
       output: (bytes, shown) => this.screen.output.write(bytes, shown),
       event: (event) => this.#receive(event),
     });
+    this.#typeAhead.flush();
   }
 
   /** To a program, a pane has the focus while someone can type in it. */
@@ -271,27 +313,27 @@ export class PaneSession {
     if (event.type === 'reset') this.screen.output.beginReplay(event.size);
     else if (event.type === 'live') this.screen.output.endReplay({ sliced: this.#replays++ === 0 });
     else if (event.type === 'clipboard') void this.copy(event.text);
-    else if (event.type === 'input-refused') this.hint(event.message);
+    else if (event.type === 'input-refused') {
+      typing.break();
+      this.hint(event.message);
+    }
   }
 
   #paste(text: string): void {
-    if (!text) return;
     try {
       if (this.#view?.paste(encoder.encode(text))) this.screen.terminal.scrollToBottom();
-      else this.#explainDrop();
     } catch (error) {
       this.hint(messageOf(error));
     }
   }
 
-  #explainDrop(): void {
+  #whyNotSent(): string {
     const { status, state, observing } = this.client.getSnapshot();
-    if (observing) this.hint('Not sent: this device may only observe.');
-    else if (status !== 'online') this.hint('Not sent: there is no connection.');
-    else if (state.panes[this.pane]?.exitCode !== null) this.hint('Not sent: the program has exited.');
-    else this.hint('Not sent: you do not have control.');
-    // The holder may have been idle for long enough to pass it on.
-    this.enter();
+    if (observing) return 'this device may only observe.';
+    if (status !== 'online') return 'there is no connection.';
+    if (state.panes[this.pane]?.exitCode !== null) return 'the program has exited.';
+    if (!this.hasControl) return 'you do not have control.';
+    return 'the start of what you typed was lost. Pause, then type it again.';
   }
 
   hint(hint: string): void {

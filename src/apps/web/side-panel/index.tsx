@@ -1,6 +1,6 @@
 // What sits beside the terminals. The shell loads this file at once, so anything heavy belongs behind `import()`.
 
-import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen, PanelRight } from 'lucide-react';
+import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen, PanelRight, PanelRightClose } from 'lucide-react';
 import { lazy, Suspense, useRef } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Pane } from '../../../protocol/pane.ts';
@@ -51,6 +51,17 @@ export function ToolsMenu({ workspace }: { workspace: Workspace }) {
   }));
   const recipes = { title: 'Recipes', icon: BookOpen, run: () => hostSession.openPalette('recipes') };
   return <Menu icon={PanelRight} label="Tools" worded sections={[tools, [recipes]]} />;
+}
+
+/** For a window with no header. */
+export function HideSidePanel({ workspace }: { workspace: Workspace }) {
+  const store = sidePanelOf(useHostSession().client, workspace.id);
+  const shown = useSource(store, (state) => state.tool);
+  return (
+    shown && (
+      <IconButton icon={PanelRightClose} label="Hide the side panel" onClick={() => store.update({ tool: null })} />
+    )
+  );
 }
 
 async function showProject(hostSession: HostSession, workspace: string) {
