@@ -43,7 +43,13 @@ agentTest(
   }
   const client = await instance.client();
   const becomes = (id, fields) =>
-    expect.poll(() => client.getSnapshot().state.tasks[id], { timeout: 15_000 }).toMatchObject(fields).catch(async (e)=>{for (const p of Object.values(client.getSnapshot().state.panes)) console.log(p.state, await instance.read(p)); throw e});
+    expect
+      .poll(() => client.getSnapshot().state.tasks[id], { timeout: 15_000 })
+      .toMatchObject(fields)
+      .catch(async (e) => {
+        for (const p of Object.values(client.getSnapshot().state.panes)) console.log(p.state, await instance.read(p));
+        throw e;
+      });
   const start = async (agent, cwd, prompt, steps, args = []) => {
     model.script({ prompt, title: prompt, steps });
     const pane = await client.api.panes.create({ agent, cwd, prompt, args, worktree: {}, env: instance.env });

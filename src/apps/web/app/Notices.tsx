@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { OfflineHost } from '../hosts/index.tsx';
 import { RestoreOffer } from '../restore/index.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { useAppWindow, useHost, useHostSession, useInFront, useLocal, useUi } from './context.ts';
+import { useAppWindow, useDevice, useHost, useHostSession, useInFront, useLocal, useUi } from './context.ts';
 import { IS_PAIRED } from './device.ts';
 import { EachHost } from './OnHost.tsx';
 import { useSource } from './store.ts';

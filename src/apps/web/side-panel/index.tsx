@@ -1,6 +1,15 @@
 // What sits beside the terminals. The shell loads this file at once, so anything heavy belongs behind `import()`.
 
-import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen, PanelRight, PanelRightClose } from 'lucide-react';
+import {
+  BookOpen,
+  FileSearch,
+  FolderTree,
+  Globe,
+  type LucideIcon,
+  NotebookPen,
+  PanelRight,
+  PanelRightClose,
+} from 'lucide-react';
 import { lazy, Suspense, useRef } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Pane } from '../../../protocol/pane.ts';
@@ -12,6 +21,7 @@ import { useSource } from '../app/store.ts';
 import { quickOpen } from '../files/quick-open.ts';
 import { recipeSource } from '../recipes/commands.ts';
 import { RecipeDialogs } from '../recipes/RecipeDialogs.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
 import { Menu } from '../ui/Menu.tsx';
 import { sidePanelOf, type Tool, toggleTool } from './state.ts';
 import './side-panel.css';
