@@ -127,6 +127,9 @@ export function fixableTaskOf({ task }: InboxItem): string | undefined {
   return task?.topic === 'check' || task?.topic === 'conflict' || task?.topic === 'pull-request' ? task.id : undefined;
 }
 
+/** The id of the task, if the way on is to review it. */
+export const readyTaskOf = ({ task }: InboxItem): string | undefined => (task?.topic === 'ready' ? task.id : undefined);
+
 /** That of its pane or its sender, or the title of its task. Untrusted text. */
 export const nameOf = (item: InboxItem, panes: Readonly<Record<string, { label: string }>>): string =>
   item.task?.title ?? item.mail?.from ?? paneOf(item, panes)?.label ?? 'An agent';

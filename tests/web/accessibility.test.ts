@@ -75,7 +75,7 @@ for (const colorScheme of ['dark', 'light']) {
     await page.keyboard.press('Control+Shift+G');
     for (const [name, command, sign] of [
       ['shortcuts', 'keyboard shortcuts', page.getByText('Every other key')],
-      ['launch', 'launch with a model', page.getByText('sonnet')],
+      ['new', 'new', page.getByText('A task on its own branch')],
       ['folders', 'open a workspace', page.getByText('Up one folder')],
     ]) {
       await runCommand(page, command);

@@ -33,7 +33,7 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await page.getByText('told to fail').waitFor();
   await page.locator('option[value="custom:lab::small:8b"]').waitFor({ state: 'attached' });
   await audit(page, 'assistants-picker');
-  await button(page, 'Cancel').click();
+  await button(page, 'Close').click();
 
   hermes.behave({ fails: 'session.list' });
   await row('Research <b>desk</b>').click();

@@ -221,10 +221,7 @@ test("a push shows a notification, whose click opens another host's request, and
       .connectToServer()
       .onMessage((frame) =>
         socket.send(
-          Buffer.from(
-            frame.toString('latin1').replaceAll('"model":null,"contextUsed"', '"model":{  },"contextUsed"'),
-            'latin1',
-          ),
+          Buffer.from(frame.toString('latin1').replaceAll('"mode":null,"plan"', '"mode":{  },"plan"'), 'latin1'),
         ),
       ),
   );

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { audit, button, cardOf, openWeb, PHONE, paneOn, runCommand, test } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
+import { fromHeader } from '../rig/navigation.ts';
 import { reportPlan } from '../rig/plan.ts';
 import { reboot } from '../rig/reboot.ts';
 import { standIn } from '../rig/web-agents.ts';
@@ -75,7 +76,7 @@ test('a key does not allow a request whose end is out of sight', async () => {
   await ada.become('idle');
 });
 
-test('the bell goes to the longest waiting, and the inbox answers one request after another', async () => {
+test('a menu and a key go to the longest waiting, and the inbox answers one request after another', async () => {
   const {
     paddock,
     agents: [ada, brook, cleo],
@@ -87,7 +88,7 @@ test('the bell goes to the longest waiting, and the inbox answers one request af
   await expect.poll(() => page.title()).toBe('(3) project · Paddock');
   expect(await page.locator('link[rel="icon"]').getAttribute('href')).toContain(encodeURIComponent('>3<'));
   expect(await page.locator('.workspace-row').textContent()).toBe('project2 waiting1 failed');
-  await page.getByRole('button', { name: '3 waiting' }).click();
+  await fromHeader(page, 'Go to whoever has waited longest');
   await paneOn(page, cleo).inControl();
   await page.keyboard.press('Control+Shift+J');
   await paneOn(page, brook).inControl();
@@ -240,4 +241,22 @@ test('an event alerts once across tabs and reloads, again after a snooze, and ne
   const { id } = (await paddock.json('inbox')).find(({ pane }) => pane === ada.id);
   await paddock.ok('snooze', id, '--for', '1s');
   await expect.poll(() => alerts.slice(2)).toEqual(['ada is done · home: Built.']);
+
+  await paddock.ok(
+    'new',
+    '--name',
+    'build',
+    '--',
+    'sh',
+    '-c',
+    "printf '\\033]777;notify;Tests;<b>3</b> pass\\007'; cat",
+    { cwd: paddock.home },
+  );
+  await expect.poll(() => alerts.slice(3)).toEqual(['build has news · home: Tests: <b>3</b> pass']);
+  await button(second, 'Inbox').click();
+  const notice = cardOf(second, { name: 'build' });
+  await notice.getByText('Tests: <b>3</b> pass').waitFor();
+  await audit(second, 'inbox-notice');
+  await button(notice, 'Seen').click();
+  await expect.poll(() => second.title()).toBe('(2) project · Paddock');
 });

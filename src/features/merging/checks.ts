@@ -55,6 +55,7 @@ export class Checks {
     return this.launcher.launch({
       by: null,
       id: pane,
+      name: `merge-check-${pane.slice(0, 6)}`,
       cwd,
       project,
       env: place.env,

@@ -28,17 +28,18 @@ import type { WorktreeTasks } from './worktree-tasks.ts';
 export type StartRequest = LaunchRequest & { worktree?: Omit<Wanted, 'task'> | undefined };
 
 /** A checkout that is asked for with no branch is named after the prompt. */
-export function namedWorktree({ worktree, prompt = '' }: Pick<Launch, 'worktree' | 'prompt'>): Wanted | undefined {
-  if (!worktree) return undefined;
-  const { branch, base } = worktree;
-  if (branch !== undefined) return { branch, base };
+function namedAfter(prompt: string, branch: string | undefined): Pick<Wanted, 'title' | 'branch'> {
+  if (branch !== undefined) return { branch };
   const title = titleFrom(prompt);
   if (!title) throw new PaddockError('invalid', 'Name a branch, or give a prompt to name it after.');
-  return { title, base, branch: branchFor(title, randomBytes(3).toString('hex')) };
+  return { title, branch: branchFor(title, randomBytes(3).toString('hex')) };
 }
 
+export const namedWorktree = ({ worktree, prompt = '' }: Pick<Launch, 'worktree' | 'prompt'>): Wanted | undefined =>
+  worktree && { ...namedAfter(prompt, worktree.branch), base: worktree.base };
+
 export interface FanOut extends CheckoutRef, Pick<Launch, 'scheme'> {
-  branch: string;
+  branch?: string | undefined;
   base?: string | undefined;
   prompt: string;
   agents: { agent: string; model?: string | undefined }[];
@@ -117,7 +118,8 @@ export class NewTasks {
   }
 
   async fanOut(fanOut: FanOut, by: Pane | null): Promise<{ panes: Pane[]; failures: string[] }> {
-    const { checkout: cwd, env, branch: batch, base, prompt, scheme } = fanOut;
+    const { checkout: cwd, env, base, prompt, scheme } = fanOut;
+    const { branch: batch, title } = namedAfter(prompt, fanOut.branch);
     const { git } = await this.repositories.checkout(fanOut);
     await assertBranchName(git, batch);
     const agents = fanOut.agents.map(({ agent, model }) => ({ agent: this.drafts.profile(agent).id, model }));
@@ -128,7 +130,9 @@ export class NewTasks {
       const branch = unused(`${batch}-${agent}`, (candidate) => taken.has(candidate));
       taken.add(branch);
       try {
-        panes.push(await this.start({ by, cwd, env, agent, model, prompt, scheme, worktree: { branch, base, batch } }));
+        panes.push(
+          await this.start({ by, cwd, env, agent, model, prompt, scheme, worktree: { title, branch, base, batch } }),
+        );
       } catch (error) {
         failures.push(`${branch}: ${messageOf(error)}`);
       }

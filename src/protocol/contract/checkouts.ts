@@ -106,7 +106,8 @@ export const checkouts = {
   /** One new checkout and agent for each, on branches that start with `branch`. A single one is `panes.create`. */
   fanOut: procedure<{ panes: Pane[]; failures: string[] }>(AGENTS)({
     ...place,
-    branch: word,
+    /** How their branches start. By default, the prompt names them. */
+    branch: word.optional(),
     base: word.optional(),
     prompt: word.min(1, 'The prompt is empty.'),
     agents: z

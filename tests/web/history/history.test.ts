@@ -86,6 +86,11 @@ test('the list follows the disk, and a conversation is styled for reading', asyn
   await rowOn(phone, 'Back off').click();
   await messagesOn(phone).getByText('The cause').waitFor();
   await audit(phone, 'conversation-phone');
+  await phone.goBack();
+  await rowOn(phone, 'on a branch').waitFor();
+  await phone.goForward();
+  await phone.reload();
+  await messagesOn(phone).getByText('The cause').waitFor();
   await button(phone, 'Back to the list').click();
   await rowOn(phone, 'on a branch').waitFor();
 });

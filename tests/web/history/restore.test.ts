@@ -20,7 +20,11 @@ test('after a reboot, panes come alive in their places, and a closed one is reop
   const [one, two] = shells.map((shell) => paneOn(page, shell));
   await page.getByText('3 panes ended when the machine went down').waitFor();
   await one.shows('before 42');
-  const places = () => Promise.all([one, two].map(({ region }) => region.boundingBox()));
+  // The offer takes a row of the window while it shows, so heights are compared with each other.
+  const places = async () => {
+    const boxes = await Promise.all([one, two].map(({ region }) => region.boundingBox()));
+    return boxes.map(({ height, ...box }) => ({ ...box, share: (height / boxes[1].height).toFixed(1) }));
+  };
   const before = await places();
   await audit(page, 'restore-offer');
   await button(page, 'Restore one').click();

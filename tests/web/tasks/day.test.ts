@@ -91,7 +91,13 @@ test('a phone starts two tasks with an image, keeps them through Back and a relo
   await setFields(form, { 'Prompt 2': 'Have no picture' });
   await page.goBack();
   await form.waitFor({ state: 'detached' });
-  await page.goForward();
+  // A box that was closed is no step for Back.
+  await button(page, 'Board').tap();
+  await button(await fillNew(page), 'Close').tap();
+  await page.goBack();
+  await page.getByRole('heading', { name: 'Inbox' }).waitFor();
+  await button(page, 'New').dblclick();
+  await expect.poll(() => form.locator('textarea:focus').count()).toBe(1);
   await page.reload();
   await expect.poll(() => form.getByLabel('Prompt 2', { exact: true }).inputValue()).toBe('Have no picture');
   await form.getByText('It works.').waitFor();
@@ -105,6 +111,10 @@ test('a phone starts two tasks with an image, keeps them through Back and a relo
   await page.reload();
   await reviewOn(page).shows('pixels');
   await audit(page, 'task-page-phone');
+  await button(page, 'Merge').tap();
+  await page.goBack();
+  await dialogOf(page, 'Merge a task').waitFor({ state: 'detached' });
+  await page.goForward();
   await button(page, 'Merge').tap();
   await button(dialogOf(page, 'Merge a task'), 'Merge').tap();
   await page.getByText('was merged into main').waitFor();

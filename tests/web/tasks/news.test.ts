@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { audit, button, openWeb, test } from '../../rig/browser.ts';
 import { COMMIT, createCheckedProject } from '../../rig/checked.ts';
+import { reviewOn } from '../review/helpers.ts';
 
 test('the inbox tells ready work from a failed check, sends that with one key, and keeps what has been seen', async () => {
   const paddock = await createCheckedProject('check = "! cat broken 2>/dev/null"');
@@ -25,4 +26,8 @@ test('the inbox tells ready work from a failed check, sends that with one key, a
   await card('Speed up the cart').press('f');
   await card('Speed up the cart is ready for review').getByText('check passed').waitFor();
   expect(await card('is ready for review').count()).toBe(2);
+
+  await button(card('Speed up the cart'), 'Review').click();
+  await reviewOn(page).lists('fine');
+  await expect.poll(paddock.news).toContain('Speed up the cart ready seen');
 });

@@ -9,6 +9,7 @@ const FIELDS = [
   'view',
   'task',
   'checkout',
+  'conversation',
   /** The pane that a phone shows. */
   'active',
   'tab',
@@ -16,6 +17,8 @@ const FIELDS = [
   'sheet',
   /** `new` or `inbox`, over the screen. */
   'open',
+  /** The page of Settings that is over the screen. */
+  'settings',
   /** The one pane that a popped-out window shows. */
   'pane',
 ] as const;
@@ -39,13 +42,26 @@ export function addressOf(address: Address): string {
 
 export const replaceAddress = (address: Address): void => history.replaceState(null, '', addressOf(address));
 
-const screenOf = (address: Address) => addressOf({ ...address, tab: null, sheet: null, open: null });
+const screenOf = (address: Address) => addressOf({ ...address, tab: null, sheet: null, open: null, settings: null });
 
-/** Another screen is a step that Back undoes, and so is opening the New box. A tab or a panel is none. */
+const hasDialog = ({ open, settings }: Address) => open === 'new' || Boolean(settings);
+
+/** Closing a dialog leaves its entry in the history, with the address of the entry before. This is that address. */
+let repeated: string | undefined;
+
+/** Another screen is a step that Back undoes, and so is opening the New box or Settings. A tab or a panel is none. */
 export function goToAddress(address: Address, { mayStep }: { mayStep: boolean }): void {
-  const { token, terminal, request, ...before } = readAddress();
+  const before = readAddress();
   if (addressOf(address) === addressOf(before)) return;
-  const isStep = before.open !== 'new' && (address.open === 'new' || screenOf(address) !== screenOf(before));
-  if (isStep && mayStep) history.pushState(null, '', addressOf(address));
+  const sameScreen = screenOf(address) === screenOf(before);
+  const isStep = !hasDialog(before) && (hasDialog(address) || !sameScreen);
+  if (isStep && mayStep && location.href !== repeated) history.pushState(null, '', addressOf(address));
   else replaceAddress(address);
+  repeated = hasDialog(before) && !hasDialog(address) && sameScreen ? location.href : undefined;
+}
+
+/** Call it on Back, which would seem to do nothing if it stopped at the same address. */
+export function skipRepeatedAddress(): void {
+  if (location.href === repeated) history.back();
+  repeated = undefined;
 }

@@ -2,7 +2,7 @@ import type { Client } from '../../../client/client.ts';
 import { paneOfAssistant } from '../../../protocol/assistant.ts';
 import type { AgentInfo } from '../../../protocol/contract/agents.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
-import { type InboxItem, paneOf } from '../../../protocol/inbox.ts';
+import { type InboxItem, paneOf, readyTaskOf } from '../../../protocol/inbox.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { Commands } from '../commands/registry.ts';
@@ -65,12 +65,14 @@ export interface ViewSubject {
   task: string | null;
   /** Any directory in it. */
   checkout: string | null;
+  /** The one that History shows. */
+  conversation: string | null;
   /** Null for the one that suits the view as it opens. */
   tab: string | null;
   sheet: SheetRequest | null;
 }
 
-const NO_SUBJECT: ViewSubject = { task: null, checkout: null, tab: null, sheet: null };
+const NO_SUBJECT: ViewSubject = { task: null, checkout: null, conversation: null, tab: null, sheet: null };
 
 export interface UiState extends ViewSubject {
   workspace: string | null;
@@ -215,10 +217,14 @@ export class HostSession {
     this.ui.update({ revealing: pane.id, inboxOpen: false });
   }
 
-  /** Goes to its pane or, if it has none, to its task or its mailbox. */
+  /** Goes to the changes that are ready, or to its pane or, if it has none, to its task or its mailbox. */
   revealItem(item: InboxItem): void {
     const pane = paneOf(item, this.state.panes);
-    if (pane) this.reveal(pane);
+    const ready = readyTaskOf(item);
+    if (ready) {
+      showTask(this, ready, 'changes');
+      if (!this.observing && !item.seen) this.attempt(() => this.client.api.inbox.seen({ id: item.id }));
+    } else if (pane) this.reveal(pane);
     else if (item.task) showTask(this, item.task.id, 'summary');
     else if (item.mail) {
       this.showWorkspace(item.mail.workspace);

@@ -2,7 +2,7 @@ import { History as Clock, ScrollText, Search } from 'lucide-react';
 import { type KeyboardEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Conversation } from '../../../protocol/conversation.ts';
 import { LONGEST_QUERY } from '../../../protocol/search.ts';
-import { useAgentName, useCurrentWorkspace, useHostSession } from '../app/context.ts';
+import { useAgentName, useCurrentWorkspace, useHostSession, useUi } from '../app/context.ts';
 import { device } from '../app/device.ts';
 import { remembered, useSource } from '../app/store.ts';
 import { VERBATIM } from '../dialogs/form-controls.tsx';
@@ -16,7 +16,7 @@ import { IndexState } from './IndexState.tsx';
 import { List } from './List.tsx';
 import { useListing, useScrollbackHits } from './listing.ts';
 import { Reader } from './Reader.tsx';
-import { type Row, rowsOf } from './rows.ts';
+import { conversationKey, type Row, rowsOf } from './rows.ts';
 import './history.css';
 
 const SCOPES = { workspace: 'This workspace', all: 'All workspaces' };
@@ -41,7 +41,12 @@ export function History() {
   const [typed, setTyped] = useState('');
   const [collapsed, setCollapsed] = useState<string[]>([]);
   const [generation, setGeneration] = useState(0);
-  const [chosen, setChosen] = useState<{ key: string; conversation: Conversation; match?: Match } | null>(null);
+  const shown = useUi(({ conversation }) => conversation);
+  const [lastChosen, setChosen] = useState<{ key: string; conversation: Conversation; match?: Match }>();
+  // A conversation that an address led to was chosen from no row.
+  const chosen = lastChosen?.conversation.id === shown ? lastChosen : undefined;
+
+  const currentRow = chosen?.key ?? (shown ? conversationKey(shown) : '');
 
   const query = typed.trim();
   const scopeName = query ? 'searchScope' : 'listScope';
@@ -74,15 +79,19 @@ export function History() {
       const at = row.type === 'excerpt' ? row : rows[rows.indexOf(row) + 1];
       const match = at?.type === 'excerpt' ? { position: at.position, query } : undefined;
       setChosen({ key: row.key, conversation: row.conversation, match });
+      hostSession.ui.update({ conversation: row.conversation.id });
     }
   };
   const onPinned = (now: Conversation | null) => {
-    setChosen((shown) => (shown?.key === chosen?.key ? shown && now && { ...shown, conversation: now } : shown));
+    if (hostSession.ui.getSnapshot().conversation === shown) {
+      if (now) setChosen({ key: currentRow, conversation: now, match: chosen?.match });
+      else hostSession.ui.update({ conversation: null });
+    }
     setGeneration((before) => before + 1);
   };
   const closeReader = () => {
     const row = element.current?.querySelector<HTMLElement>('.history-row[aria-current="true"]');
-    setChosen(null);
+    hostSession.ui.update({ conversation: null });
     requestAnimationFrame(() => (row ?? element.current)?.focus());
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -101,7 +110,7 @@ export function History() {
 
   return (
     <section ref={element} className="view history" aria-label="History" tabIndex={-1} onKeyDown={onKeyDown}>
-      <div className="history-list" data-reading={chosen !== null}>
+      <div className="history-list" data-reading={shown !== null}>
         <div className="view-bar">
           <search className="history-search">
             <Search />
@@ -150,7 +159,7 @@ export function History() {
           <List
             key={`${path} ${listing?.query}`}
             rows={rows}
-            current={chosen?.key}
+            current={currentRow}
             grouped={order === 'agent'}
             everywhere={!path}
             choose={choose}
@@ -158,11 +167,12 @@ export function History() {
         )}
         <IndexState />
       </div>
-      {chosen ? (
+      {shown ? (
         <Reader
-          key={`${chosen.conversation.id} ${chosen.match?.position}`}
-          conversation={listing?.conversations.find(({ id }) => id === chosen.conversation.id) ?? chosen.conversation}
-          match={chosen.match}
+          key={`${shown} ${chosen?.match?.position}`}
+          id={shown}
+          listed={listing?.conversations.find(({ id }) => id === shown) ?? chosen?.conversation}
+          match={chosen?.match}
           onPinned={onPinned}
           onClose={closeReader}
         />

@@ -10,16 +10,19 @@ import { Actions } from './Actions.tsx';
 import { Facts } from './Facts.tsx';
 
 interface Props {
-  conversation: Conversation;
+  id: string;
+  /** As the list has it. An address can name one that is not in the list. */
+  listed: Conversation | undefined;
   match: Match | undefined;
   onPinned(now: Conversation | null): void;
   onClose(): void;
 }
 
-export function Reader({ conversation, match, onPinned, onClose }: Props) {
-  const reading = useTranscript({ conversation: conversation.id, around: match?.position });
+export function Reader({ id, listed, match, onPinned, onClose }: Props) {
+  const reading = useTranscript({ conversation: id, around: match?.position });
+  const conversation = listed ?? reading?.conversation;
   const scroller = useRef<HTMLElement>(null);
-  const title = printable(conversation.title) || 'Untitled';
+  const title = conversation ? printable(conversation.title) || 'Untitled' : 'Conversation';
   return (
     <article className="reader" aria-label={title}>
       <div className="reader-heading">
@@ -29,10 +32,10 @@ export function Reader({ conversation, match, onPinned, onClose }: Props) {
             {title}
           </h2>
           <p className="history-line caption">
-            <Facts conversation={conversation} agent place="path" />
+            {conversation && <Facts conversation={conversation} agent place="path" />}
           </p>
         </div>
-        <Actions conversation={conversation} onPinned={onPinned} />
+        {conversation && <Actions conversation={conversation} onPinned={onPinned} />}
       </div>
       {reading?.conversation ? (
         <TranscriptView reading={reading} scroller={scroller} match={match} />

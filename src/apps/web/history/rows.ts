@@ -9,6 +9,8 @@ export type Row = { key: string } & (
   | { type: 'scrollback'; hit: ScrollbackHit; excerpt: Excerpt }
 );
 
+export const conversationKey = (id: string): string => `conversation ${id}`;
+
 export interface Arrangement {
   /** Gives each agent's title. Without it, conversations make one list. */
   groupBy: ((agent: string) => string) | null;
@@ -19,7 +21,7 @@ function rowsOfConversation(conversation: Conversation | Hit): Row[] {
   const { excerpts, matches } = 'excerpts' in conversation ? conversation : { excerpts: [], matches: null };
   const title = excerpts.find(({ position }) => position === null) ?? { text: conversation.title, marks: [] };
   return [
-    { key: `conversation ${conversation.id}`, type: 'conversation', conversation, title, matches },
+    { key: conversationKey(conversation.id), type: 'conversation', conversation, title, matches },
     ...excerpts.flatMap(({ position, ...excerpt }): Row[] =>
       position === null
         ? []

@@ -1,4 +1,16 @@
-import { AlarmClock, AlarmClockOff, Bell, BellOff, CircleX, Ellipsis, Mail, TriangleAlert, X } from 'lucide-react';
+import {
+  AlarmClock,
+  AlarmClockOff,
+  Bell,
+  BellOff,
+  Check,
+  CircleX,
+  Ellipsis,
+  type LucideIcon,
+  Mail,
+  TriangleAlert,
+  X,
+} from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { briefLabel, namesOf } from '../../../client/names.ts';
 import { carryOn, sendAnyway } from '../../../client/restore.ts';
@@ -9,9 +21,11 @@ import {
   fixableTaskOf,
   headlineOf,
   type InboxItem,
+  type InboxKind,
   isOutcome,
   isRequest,
   nameOf,
+  readyTaskOf,
 } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { printable, spelledOut } from '../../../protocol/text.ts';
@@ -35,6 +49,8 @@ const SETTLE_MS = 500;
 
 const SHORT_SNOOZE = 15 * 60;
 const SNOOZES = { '15 minutes': SHORT_SNOOZE, 'an hour': 3600, '8 hours': 8 * 3600 };
+
+const MARKS: Partial<Record<InboxKind, LucideIcon>> = { unsent: TriangleAlert, mail: Mail, notice: Bell };
 
 interface Props {
   item: InboxItem;
@@ -89,19 +105,14 @@ function pressIfSeen(button: HTMLElement): void {
 const withoutTitle = (text: string, title: string) =>
   `${text}\n`.startsWith(`${title}\n`) ? text.slice(title.length + 1) : text;
 
+/** News of a task, or from a program, has a mark of its own: the pane may be done while the task's check fails. */
 function Mark({ item, pane }: Pick<Props, 'item' | 'pane'>) {
-  if (pane && item.kind !== 'unsent') return <StatusMark pane={pane} />;
+  const { kind, task } = item;
+  const Icon = MARKS[kind];
+  if (pane && !task && !Icon) return <StatusMark pane={pane} />;
   return (
     <span className="pane-mark" data-tone={toneOfItem(item)}>
-      {pane ? (
-        <TriangleAlert />
-      ) : item.mail ? (
-        <Mail />
-      ) : item.kind === 'done' ? (
-        <StageMark stage="ready" />
-      ) : (
-        <CircleX data-tone="failure" />
-      )}
+      {Icon ? <Icon /> : readyTaskOf(item) ? <StageMark stage="ready" /> : kind === 'done' ? <Check /> : <CircleX />}
     </span>
   );
 }
@@ -242,7 +253,7 @@ export function Card({ item, pane, position, onHide }: Props) {
         )}
         {!onHide && (listed || item.answers.length === 0) && (
           <Action hotkey="O" onPress={() => hostSession.revealItem(item)}>
-            Open
+            {readyTaskOf(item) ? 'Review' : 'Open'}
           </Action>
         )}
         {stale && <small>{hostSession.host} is offline, so this may be over.</small>}

@@ -37,7 +37,15 @@ const NOTES: Partial<Record<Where, string>> = {
 export function NewBox({ close }: { close(): void }) {
   const front = useHostSession();
   const workspaces = useAllHosts('workspaces').filter(({ stale, source }) => !stale && !source.observing);
-  const [chosen, choose] = useState(front.workspace && front.key(front.workspace.id));
+  const [inFront] = useState(front.workspace && front.key(front.workspace.id));
+  const [chosen, setChosen] = useState(() => {
+    const { elsewhere } = newDraft.getSnapshot();
+    return elsewhere && elsewhere.front === inFront ? elsewhere.chosen : inFront;
+  });
+  const choose = (chosen: string) => {
+    setChosen(chosen);
+    newDraft.update({ elsewhere: { chosen, front: inFront } });
+  };
   const workspace = workspaces.find(({ key }) => key === chosen) ?? (chosen ? undefined : workspaces[0]);
   const choice = (workspaces.length > 1 || !workspace) && (
     <ChoiceField
@@ -53,7 +61,11 @@ export function NewBox({ close }: { close(): void }) {
     return (
       <form>
         <h2>New</h2>
-        <p>{chosen ? "That workspace's host is offline. What you typed is kept." : 'Open a workspace first.'}</p>
+        <p>
+          {chosen
+            ? 'That workspace is closed, or its host is offline. What you typed is kept.'
+            : 'Open a workspace first.'}
+        </p>
         {workspaces.length > 0 && choice}
         <CloseFooter close={close} />
       </form>
@@ -168,7 +180,7 @@ function NewForm({
       ))}
       <Runners runners={runners} agents={agents ?? []} offersCommand={queued && runners.length === 1} />
       {agents && runners.length === 0 && <p>No agent is both installed and visible. `paddock doctor` lists them.</p>}
-      <div className="fields">
+      <div className="fields new-place">
         {workspaceChoice}
         {plainHost ? (
           <Field label={`Directory on ${plainHost}`} placeholder="~" {...field('directory')} />

@@ -33,7 +33,6 @@ async function startOne({ hostSession, workspace, where, runners, draft }: NewWo
   const [branch, base] = [given(draft.branch), given(draft.base)];
   if (where === 'folder' || where === 'attended') {
     if (where === 'attended' && agents.length > 1) {
-      if (!branch) throw new Error('Say how the names of their branches start, under Branch and base.');
       const { scheme } = device.getSnapshot();
       const fanOut = { checkout: workspace.path, branch, base, prompt: prompt ?? '', agents, scheme };
       const { panes, failures } = await api.checkouts.fanOut(fanOut);

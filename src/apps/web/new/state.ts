@@ -44,6 +44,8 @@ export const emptyPrompt = (): Prompt => ({
 
 export const emptyDraft = () => ({
   prompts: [emptyPrompt()],
+  /** The keys of a workspace that was chosen in the box, and of the one that was in front then. */
+  elsewhere: null as { chosen: string; front: string | undefined } | null,
   title: '',
   branch: '',
   base: '',

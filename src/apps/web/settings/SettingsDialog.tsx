@@ -78,7 +78,13 @@ function General({ config: { appearance, notifications, stall_seconds } }: { con
   );
 }
 
-export default function SettingsDialog({ firstPage, onClose }: { firstPage: string | null; onClose(): void }) {
+interface Props {
+  page: string;
+  setPage(page: string): void;
+  onClose(): void;
+}
+
+export default function SettingsDialog({ page, setPage, onClose }: Props) {
   const hostSession = useHostSession();
   const { api } = hostSession.client;
   const { local } = hostSession.appWindow;
@@ -88,7 +94,6 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
     ofWindow && { ...ofHost, appearance: ofWindow.appearance, notifications: ofWindow.notifications };
   const broken = useHost(({ state }) => state.problems.config?.message);
   const [agents, setAgents] = useState<AgentInfo[]>([]);
-  const [page, setPage] = useState(firstPage);
   const [file, setFile] = useState('config.toml');
   const [error, setError] = useState<string | null>(null);
   const dialog = useRef<HTMLDialogElement>(null);
@@ -136,7 +141,7 @@ export default function SettingsDialog({ firstPage, onClose }: { firstPage: stri
       </header>
       <nav aria-label="Settings pages">
         {[
-          { id: null, name: 'General', path: file },
+          { id: 'general', name: 'General', path: file },
           { id: 'hosts', name: 'Hosts', path: file },
           { id: 'devices', name: 'Devices', path: file },
           { id: 'tasks', name: 'Tasks', path: file },

@@ -10,19 +10,22 @@ import { IconButton } from '../ui/IconButton.tsx';
 
 const SettingsDialog = lazy(() => import('./SettingsDialog.tsx'));
 
-const dialog = new Store<{ open: boolean; page: string | null }>({ open: false, page: null });
-export const openSettings = (page: string | null) => dialog.update({ open: true, page });
-const open = () => openSettings(null);
+/** It is closed while it has no page. */
+export const settingsDialog = new Store<{ page: string | null }>({ page: null });
+export const openSettings = (page: string) => settingsDialog.update({ page });
+const open = () => openSettings('general');
+const close = () => settingsDialog.update({ page: null });
 
 /** Always mounted, beside the shell's dialogs. */
 export function Settings() {
-  const { open: shown, page } = useSource(dialog, (state) => state);
+  const page = useSource(settingsDialog, ({ page }) => page);
+  const observing = useObserving();
   const hostSession = useHostSession();
   // The way to mend a host that is offline is among the local settings.
   const owner = useStale() ? hostSession.appWindow.local : hostSession;
   return (
     <HostSessionContext value={owner}>
-      <Suspense>{shown && <SettingsDialog firstPage={page} onClose={() => dialog.update({ open: false })} />}</Suspense>
+      <Suspense>{page && !observing && <SettingsDialog page={page} setPage={openSettings} onClose={close} />}</Suspense>
     </HostSessionContext>
   );
 }

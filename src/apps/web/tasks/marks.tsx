@@ -12,7 +12,7 @@ import type { Tone } from '../../../client/status.ts';
 import { costOf, diffWord, type Stage, type TaskState } from '../../../client/tasks.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { describeDiff, NO_ISOLATION, type SandboxKind, type Task, type TaskCheck } from '../../../protocol/task.ts';
-import { useTask } from '../app/context.ts';
+import { usePane, useTask } from '../app/context.ts';
 import { isIsolated } from './words.ts';
 
 const MARKS: Record<Stage, [LucideIcon, Tone]> = {
@@ -43,11 +43,14 @@ const CHECK_TONES: Partial<Record<TaskCheck['state'], Tone>> = { passed: 'succes
 /** Its check, the size of its diff and its cost, as far as it has them. */
 export function TaskFacts({ task }: { task: Task }) {
   const { check, diff } = task;
+  // A task's cost is counted from its logs after each turn. Until that gives one, its agent may have said.
+  const reported = usePane(task.pane)?.facts?.costUsd;
+  const cost = costOf(task) || costOf({ costUsd: reported || null, estimatedCostUsd: null });
   return (
     <span className="task-facts">
       {check.state !== 'none' && <span data-tone={CHECK_TONES[check.state] ?? 'quiet'}>check {check.state}</span>}
       {diff.files > 0 && <span title={describeDiff(diff)}>{diffWord(diff)}</span>}
-      {costOf(task) && <span>{costOf(task)}</span>}
+      {cost && <span>{cost}</span>}
     </span>
   );
 }

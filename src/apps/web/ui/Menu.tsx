@@ -58,6 +58,8 @@ export function openContextMenu(event: MouseEvent, label: string, sections: Menu
   menus.update({ open: { label, sections, opener, at: { left: event.clientX, top: event.clientY, align: 'start' } } });
 }
 
+export const closeMenu = (): void => menus.update({ open: null });
+
 export function OpenMenu() {
   const open = useSource(menus, ({ open }) => open);
   const close = () => menus.getSnapshot().open === open && menus.update({ open: null });

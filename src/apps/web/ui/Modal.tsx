@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useLayoutEffect, useRef } from 'react';
+import { type MouseEvent, type ReactNode, useCallback, useLayoutEffect, useRef } from 'react';
 
 interface Props {
   label: string;
@@ -7,6 +7,11 @@ interface Props {
   focus?: string;
   onClose(): void;
   children(close: () => void): ReactNode;
+}
+
+/** A press beside the dialog, such as the rest of the double click that opened it, leaves the keyboard in its field. */
+function keepFocus(event: MouseEvent): void {
+  if (event.target === event.currentTarget) event.preventDefault();
 }
 
 /** Holds the keyboard from the moment it opens, and gives it back when it closes. */
@@ -22,7 +27,7 @@ export function Modal({ label, className, focus = 'input, select, textarea', onC
     onClose();
   }, [onClose]);
   return (
-    <dialog ref={dialog} className={`dialog ${className}`} aria-label={label} onCancel={close}>
+    <dialog ref={dialog} className={`dialog ${className}`} aria-label={label} onCancel={close} onMouseDown={keepFocus}>
       {children(close)}
     </dialog>
   );
