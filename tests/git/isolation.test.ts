@@ -124,6 +124,12 @@ test('one prompt fans out, each agent in a checkout of its own', async () => {
     'try try-claude-2',
     'try try-codex',
   ]);
+
+  const { api } = await instance.client();
+  const unnamed = { checkout: instance.project, prompt: 'Solve it', agents: [{ agent: 'codex' }], env: instance.env };
+  expect((await api.checkouts.fanOut(unnamed)).panes).toMatchObject([
+    { task: { title: 'Solve it', branch: expect.stringMatching(/^task\/solve-it-\w+-codex$/) } },
+  ]);
 });
 
 test('changes that would conflict are named, committed or not, and finding out changes nothing', async () => {

@@ -256,6 +256,7 @@ test('an event alerts once across tabs and reloads, again after a snooze, and ne
   await button(second, 'Inbox').click();
   const notice = cardOf(second, { name: 'build' });
   await notice.getByText('Tests: <b>3</b> pass').waitFor();
+  await paneOn(second, { name: 'build' }).row.getByText('Tests: <b>3</b> pass').waitFor();
   await audit(second, 'inbox-notice');
   await button(notice, 'Seen').click();
   await expect.poll(() => second.title()).toBe('(2) project · Paddock');

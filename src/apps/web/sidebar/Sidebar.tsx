@@ -1,6 +1,7 @@
 import { CornerDownRight, Fence, FolderPlus, GitBranch, Keyboard, PanelLeftClose, X } from 'lucide-react';
 import { memo } from 'react';
 import { taskNote } from '../../../client/names.ts';
+import type { InboxItem } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { printable } from '../../../protocol/text.ts';
@@ -15,7 +16,7 @@ import {
   useUi,
 } from '../app/context.ts';
 import { EachHost } from '../app/OnHost.tsx';
-import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
+import { grouping, hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
 import { GroupRow } from '../groups/index.tsx';
 import { HostHeading } from '../hosts/HostHeading.tsx';
@@ -153,10 +154,13 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
   );
 });
 
+const noticesOf = grouping<InboxItem>(({ kind, pane }) => (kind === 'notice' ? pane : null));
+
 const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
   const hostSession = useHostSession();
   const note = taskNote(pane);
-  const explained = pane.message && (pane.state === 'blocked' || pane.state === 'failed');
+  const notice = useHost(({ state }) => noticesOf(state.inbox, pane.id)[0]?.text);
+  const message = ((pane.state === 'blocked' || pane.state === 'failed') && pane.message) || notice;
   return (
     <li>
       <button
@@ -176,9 +180,9 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
             <PaneIsolationMark pane={pane} />
           </span>
         )}
-        {explained && (
-          <span className="pane-message truncate" title={pane.message ?? undefined}>
-            {pane.message}
+        {message && (
+          <span className="pane-message truncate" title={message}>
+            {message}
           </span>
         )}
       </button>
