@@ -36,11 +36,7 @@ export function GroupRow({ workspace, current }: { workspace: string; current: b
       >
         <Users />
         <span className="truncate">{TITLE}</span>
-        {waiting > 0 && (
-          <span className="count" data-tone="attention">
-            {waiting}
-          </span>
-        )}
+        {waiting > 0 && <span className="count" data-tone="attention" data-shows={waiting} />}
       </button>
     </li>
   );

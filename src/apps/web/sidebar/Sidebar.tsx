@@ -110,7 +110,8 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
   const empty = useHost(({ state }) => hasNoPanes(state.panes, workspace.id));
   const inFront = useInFront();
   const task = useTask(useUi(({ view, task }) => (view === 'task' ? task : null)));
-  const active = useUi(({ activePanes }) => activePanes[workspace.id]);
+  // The group's screen has a row of its own.
+  const active = useUi(({ view, activePanes }) => (view === 'group' ? undefined : activePanes[workspace.id]));
   const currentPane = task ? inFront && task.pane : current && active;
   const stale = useStale();
   const observing = useObserving();
