@@ -27,13 +27,13 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await button(settings, 'Close settings').click();
 
   await page.keyboard.press('Control+Shift+L');
-  await page.getByRole('button', { name: 'custom:lab::small:8b' }).waitFor();
+  await page.locator('option[value="custom:lab::small:8b"]').waitFor({ state: 'attached' });
   hermes.behave({ fails: 'model.options' });
-  await button(page, 'Refresh the list').click();
+  await button(page, 'Refresh the list of models').click();
   await page.getByText('told to fail').waitFor();
-  await page.getByRole('button', { name: 'custom:lab::small:8b' }).waitFor();
+  await page.locator('option[value="custom:lab::small:8b"]').waitFor({ state: 'attached' });
   await audit(page, 'assistants-picker');
-  await button(page, 'Cancel').click();
+  await button(page, 'Close').click();
 
   hermes.behave({ fails: 'session.list' });
   await row('Research <b>desk</b>').click();
@@ -49,7 +49,7 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await pane.inControl();
   await pane.run('hello');
   await pane.shows('heard hello');
-  for (const tool of ['Files', 'Notes', 'Checkouts', 'Shell']) expect(await button(page, tool).count()).toBe(0);
+  for (const tool of ['Tools', 'Launch Shell']) expect(await button(page, tool).count()).toBe(0);
 
   await button(page, 'Browser').click();
   await page.getByLabel('Address').fill(`${site.address().port}`);

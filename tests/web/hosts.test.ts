@@ -6,6 +6,7 @@ import { expect, onTestFinished } from 'vitest';
 import { sshTest, startMachine } from '../hosts/rig.ts';
 import { audit, button, cardOf, newPage, openWeb, PHONE, paneOn, runCommand, test } from '../rig/browser.ts';
 import { createInstance } from '../rig/instance.ts';
+import { fromHeader } from '../rig/navigation.ts';
 import { addServed, serve } from '../rig/served.ts';
 import { freePort, PASSWORD } from '../rig/sshd.ts';
 import { startStandIn } from '../rig/stand-in.ts';
@@ -49,19 +50,19 @@ test('another host shares the sidebar and the inbox, takes keys and files, and i
   await expect.poll(ada.heard).toContain(far.state);
   expect(readFileSync(/\/\S+\.png/.exec(ada.heard())[0], 'utf8')).toBe('image');
 
-  await button(page, 'Files').click();
+  await fromHeader(page, 'Files');
   await page.getByText('only-there.txt').waitFor();
-  await button(page, 'Browser').click();
+  await fromHeader(page, 'Browser');
   await page.getByLabel('Address').fill('3000');
   await page.keyboard.press('Enter');
   await page.getByText('far is a served host').waitFor();
   await button(page, 'Dismiss').click();
-  await button(page, 'Browser').click();
+  await fromHeader(page, 'Browser');
 
   await paneOn(page, here).row.click();
   await ada.report('blocked', ASKING);
   await expect.poll(() => page.title()).toBe('(1) project · Paddock');
-  await button(page, 'Fleet view').click();
+  await fromHeader(page, 'Fleet view');
   await expect.poll(() => page.locator('.tile').textContent()).toMatch(/far.*ready/s);
   await button(page, 'Inbox').click();
   const card = cardOf(page.locator('.inbox'), ada);
@@ -111,14 +112,28 @@ test('a paired observer sees every screen with no error and nothing to change, u
       ({ payload }) => `${payload}`.includes('may only observe') && refusals.push(`${payload}`),
     ),
   );
-  await observer.goto(await page.locator('.pairing code').textContent());
+  // As in an app on a Home Screen, where no link opens.
+  const [link, code] = await Promise.all(
+    ['code', 'strong'].map((tag) => page.locator(`.pairing ${tag}`).textContent()),
+  );
+  const enter = (who, text) =>
+    who
+      .getByLabel('Code or link')
+      .fill(text)
+      .then(() => button(who, 'Pair').click());
+  await observer.goto(new URL(link).origin);
+  await enter(observer, '2222-2222');
+  await observer.getByRole('alert').getByText('the code is wrong').waitFor();
+  await audit(observer, 'hosts-pair');
+  await enter(observer, ` ${code.toLowerCase().replace('-', ' ')}`);
   await observer.getByText('Observing only').waitFor();
+  await page.locator('.pairing').waitFor({ state: 'detached' });
   await paneOn(observer, ada).region.click();
   await observer.keyboard.type('x');
   await observer.getByText('Not sent: this device may only observe.').waitFor();
-  const changing = /^(Launch|Split|Settings|Files|Open a workspace|Take control|New |Start |Snooze|Send)/;
-  for (const screen of ['Inbox', 'Fleet view', 'Tasks', 'History', 'Usage', 'Checkouts', 'Group and mail']) {
-    await button(observer, screen).click();
+  const changing = /^(Launch|Split|Settings|Tools|Merge|Trash|Open a workspace|Take control|New|Start |Snooze|Send)/;
+  for (const screen of ['Inbox', 'Fleet view', 'Board', 'History', 'Usage', 'Review changes', 'Group and mail']) {
+    await runCommand(observer, screen);
     await observer
       .locator(screen === 'Inbox' ? '.card' : '.view, .empty-state')
       .first()
@@ -130,6 +145,13 @@ test('a paired observer sees every screen with no error and nothing to change, u
   await button(page, 'Revoke').click();
   await observer.getByRole('heading', { name: 'Pair this device' }).waitFor();
   expect([refusals, ada.heard()]).toEqual([[], '']);
+
+  await enter(observer, link);
+  await observer.getByRole('alert').getByText('has been used').waitFor();
+  await enter(observer, (await paddock.json('pair', '--name', 'My phone')).url);
+  await paneOn(observer, ada).row.click();
+  await paneOn(observer, ada).inControl();
+  expect((await paddock.json('ls'))[0].control.label).toBe('My phone');
 });
 
 test("a push shows a notification, whose click opens another host's request, and a malformed pane there blanks nothing else", async () => {
@@ -199,10 +221,7 @@ test("a push shows a notification, whose click opens another host's request, and
       .connectToServer()
       .onMessage((frame) =>
         socket.send(
-          Buffer.from(
-            frame.toString('latin1').replaceAll('"model":null,"contextUsed"', '"model":{  },"contextUsed"'),
-            'latin1',
-          ),
+          Buffer.from(frame.toString('latin1').replaceAll('"mode":null,"plan"', '"mode":{  },"plan"'), 'latin1'),
         ),
       ),
   );
@@ -241,7 +260,7 @@ sshTest("an SSH host is added through ssh's questions and consent, and its dev s
   await page.getByLabel('Project directory').fill('~');
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: 'home' }).waitFor();
-  await button(page, 'Browser').click();
+  await fromHeader(page, 'Browser');
   await page.getByLabel('Address').fill(`${site.address().port}`);
   await page.keyboard.press('Enter');
   await page.frameLocator('iframe').getByText('the dev server').waitFor();
@@ -254,6 +273,6 @@ sshTest("an SSH host is added through ssh's questions and consent, and its dev s
   await page.keyboard.type('echo "I am $(id -un)"\n');
   await page.locator('.xterm-rows').getByText('I am far').waitFor();
   expect(await page.locator('.pane-row').textContent()).toContain('ends with the connection');
-  expect(await page.getByRole('button', { name: /^(Files|Checkouts)$/ }).count()).toBe(0);
+  expect(await page.getByRole('button', { name: /^Tools$/ }).count()).toBe(0);
   await audit(page, 'hosts-plain');
 });

@@ -1,6 +1,6 @@
 // What a task's sandboxes are made of: the project's settings, and the environment of whoever asked.
 
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Git } from '../../git/git.ts';
 import { environmentAt } from '../../launch/environment/index.ts';
@@ -176,6 +176,7 @@ export class SandboxSpecs {
       /^(.*) <(.*)>/.exec(
         (await Git.at(task.project, hostEnv).ask('var', 'GIT_AUTHOR_IDENT')) ?? 'Paddock <paddock@localhost>',
       ) ?? [];
+    const attached = (task.own.attached ?? []).filter(existsSync).map((path) => ({ path, copied: true }));
     const passed = this.settings(task.project).variables.flatMap((variable) =>
       variable in hostEnv ? [[variable, hostEnv[variable]]] : [],
     );
@@ -184,7 +185,7 @@ export class SandboxSpecs {
       hostEnv,
       home,
       policy: this.policy(task.project, task.own.endpoints),
-      mounts: [...request.mounts, { path: home, writable: true }],
+      mounts: [...request.mounts, { path: home, writable: true }, ...attached],
       seed: { '.gitconfig': `[user]\n\tname = ${gitValue(name)}\n\temail = ${gitValue(email)}\n` },
       env: { ...Object.fromEntries(passed), ...request.env },
     };

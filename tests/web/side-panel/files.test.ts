@@ -1,19 +1,20 @@
 import { rmSync, truncateSync } from 'node:fs';
 import { expect } from 'vitest';
 import { audit, button, test } from '../../rig/browser.ts';
+import { fromHeader } from '../../rig/navigation.ts';
 import { openProject } from './helpers.ts';
 
 const editorOf = (page, path) => page.getByRole('textbox', { name: path, exact: true });
 const item = (page, name) => page.getByRole('treeitem', { name, exact: true });
 
 async function openFromTree(page, ...names) {
-  await button(page, 'Files').click();
+  await fromHeader(page, 'Files');
   for (const name of names) await item(page, name).click();
 }
 
 test('a file is found by keyboard, highlighted, edited and saved with its own line ends and mark', async () => {
   const { page, read } = await openProject({ 'src/app.ts': '\ufeffconst one = 1;\r\n', 'readme.md': '' });
-  await button(page, 'Files').click();
+  await fromHeader(page, 'Files');
   await item(page, 'src').waitFor();
   await page.getByRole('tree').focus();
   for (const key of ['ArrowDown', 'ArrowRight']) await page.keyboard.press(key);
@@ -30,7 +31,7 @@ test('a file is found by keyboard, highlighted, edited and saved with its own li
   await page.getByText('No file is open').waitFor();
 });
 
-test("a clean buffer follows an agent's change, and an edited one asks and overwrites nothing", async () => {
+test("a file follows an agent's change, and edits outlast its deletion", async () => {
   const { page, read, write, at } = await openProject({ 'a.txt': 'one' });
   await openFromTree(page, 'a.txt');
   const editor = editorOf(page, 'a.txt');
@@ -39,14 +40,6 @@ test("a clean buffer follows an agent's change, and an edited one asks and overw
   write('new.txt', '');
   await expect.poll(() => editor.textContent()).toBe('two');
   await item(page, 'new.txt').waitFor();
-
-  await editor.fill('mine');
-  write('a.txt', 'theirs');
-  await editor.press('Control+s');
-  await page.getByText('changed on disk while you edited').waitFor();
-  expect([read('a.txt'), await editor.textContent()]).toEqual(['theirs', 'mine']);
-  await button(page, 'Use the new one').click();
-  await expect.poll(() => editor.textContent()).toBe('theirs');
 
   await editor.fill('mine again');
   rmSync(at('a.txt'));

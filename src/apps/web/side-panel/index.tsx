@@ -1,6 +1,15 @@
 // What sits beside the terminals. The shell loads this file at once, so anything heavy belongs behind `import()`.
 
-import { BookOpen, FileSearch, FolderTree, Globe, type LucideIcon, NotebookPen } from 'lucide-react';
+import {
+  BookOpen,
+  FileSearch,
+  FolderTree,
+  Globe,
+  type LucideIcon,
+  NotebookPen,
+  PanelRight,
+  PanelRightClose,
+} from 'lucide-react';
 import { lazy, Suspense, useRef } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Pane } from '../../../protocol/pane.ts';
@@ -13,6 +22,7 @@ import { quickOpen } from '../files/quick-open.ts';
 import { recipeSource } from '../recipes/commands.ts';
 import { RecipeDialogs } from '../recipes/RecipeDialogs.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
+import { Menu } from '../ui/Menu.tsx';
 import { sidePanelOf, type Tool, toggleTool } from './state.ts';
 import './side-panel.css';
 
@@ -42,22 +52,25 @@ export function WorkspaceSidePanel({ workspace, inView }: { workspace: Workspace
 }
 
 /** Sits in the header, except on a phone. */
-export function SidePanelButtons({ workspace }: { workspace: Workspace }) {
+export function ToolsMenu({ workspace }: { workspace: Workspace }) {
   const hostSession = useHostSession();
-  const shown = useSource(sidePanelOf(hostSession.client, workspace.id), (state) => state.tool);
+  const tools = TOOLS.map(({ tool, title, icon }) => ({
+    title,
+    icon,
+    run: () => toggleTool(hostSession.client, workspace.id, tool),
+  }));
+  const recipes = { title: 'Recipes', icon: BookOpen, run: () => hostSession.openPalette('recipes') };
+  return <Menu icon={PanelRight} label="Tools" worded sections={[tools, [recipes]]} />;
+}
+
+/** For a window with no header. */
+export function HideSidePanel({ workspace }: { workspace: Workspace }) {
+  const store = sidePanelOf(useHostSession().client, workspace.id);
+  const shown = useSource(store, (state) => state.tool);
   return (
-    <div className="side-panel-buttons">
-      <IconButton icon={BookOpen} label="Recipes" onClick={() => hostSession.openPalette('recipes')} />
-      {TOOLS.map(({ tool, title, icon }) => (
-        <IconButton
-          key={tool}
-          icon={icon}
-          label={title}
-          aria-pressed={tool === shown}
-          onClick={() => toggleTool(hostSession.client, workspace.id, tool)}
-        />
-      ))}
-    </div>
+    shown && (
+      <IconButton icon={PanelRightClose} label="Hide the side panel" onClick={() => store.update({ tool: null })} />
+    )
   );
 }
 

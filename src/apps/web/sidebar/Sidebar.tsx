@@ -1,13 +1,24 @@
 import { CornerDownRight, Fence, FolderPlus, GitBranch, Keyboard, PanelLeftClose, X } from 'lucide-react';
 import { memo } from 'react';
 import { taskNote } from '../../../client/names.ts';
+import type { InboxItem } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { printable } from '../../../protocol/text.ts';
-import { useCurrentWorkspace, useHost, useHostSession, useObserving, usePanes, useUi } from '../app/context.ts';
+import {
+  useCurrentWorkspace,
+  useHost,
+  useHostSession,
+  useInFront,
+  useObserving,
+  usePanes,
+  useTask,
+  useUi,
+} from '../app/context.ts';
 import { EachHost } from '../app/OnHost.tsx';
-import { hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
+import { grouping, hasNoPanes, sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
+import { GroupRow } from '../groups/index.tsx';
 import { HostHeading } from '../hosts/HostHeading.tsx';
 import { statusWord, toneOfHost, useHostRecord, useStale } from '../hosts/state.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
@@ -97,7 +108,11 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
   const hostSession = useHostSession();
   const panes = usePanes(workspace.id);
   const empty = useHost(({ state }) => hasNoPanes(state.panes, workspace.id));
-  const activePane = useUi(({ activePanes }) => activePanes[workspace.id]);
+  const inFront = useInFront();
+  const task = useTask(useUi(({ view, task }) => (view === 'task' ? task : null)));
+  // The group's screen has a row of its own.
+  const active = useUi(({ view, activePanes }) => (view === 'group' ? undefined : activePanes[workspace.id]));
+  const currentPane = task ? inFront && task.pane : current && active;
   const stale = useStale();
   const observing = useObserving();
   const plainHost = useHostRecord(hostSession.host ? null : workspace.plainHost);
@@ -131,18 +146,22 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
       </div>
       <ul>
         {panes.map((pane) => (
-          <PaneRow key={pane.id} pane={pane} current={current && pane.id === activePane} />
+          <PaneRow key={pane.id} pane={pane} current={pane.id === currentPane} />
         ))}
         <SidebarTasks workspace={workspace} />
+        <GroupRow workspace={workspace.id} current={current} />
       </ul>
     </li>
   );
 });
 
+const noticesOf = grouping<InboxItem>(({ kind, pane }) => (kind === 'notice' ? pane : null));
+
 const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
   const hostSession = useHostSession();
   const note = taskNote(pane);
-  const explained = pane.message && (pane.state === 'blocked' || pane.state === 'failed');
+  const notice = useHost(({ state }) => noticesOf(state.inbox, pane.id)[0]?.text);
+  const message = ((pane.state === 'blocked' || pane.state === 'failed') && pane.message) || notice;
   return (
     <li>
       <button
@@ -162,9 +181,9 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
             <PaneIsolationMark pane={pane} />
           </span>
         )}
-        {explained && (
-          <span className="pane-message truncate" title={pane.message ?? undefined}>
-            {pane.message}
+        {message && (
+          <span className="pane-message truncate" title={message}>
+            {message}
           </span>
         )}
       </button>
