@@ -2,6 +2,7 @@ import type { ClientRequest, IncomingMessage } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type ProxyOptions } from 'vite';
+import { fontLicences } from './scripts/font-licences.ts';
 import { subsetSymbols } from './scripts/subset-symbols.ts';
 
 const fromRoot = (path: string) => fileURLToPath(new URL(path, import.meta.url));
@@ -31,7 +32,7 @@ const devTarget = process.env.PADDOCK_DEV_TARGET;
 
 export default defineConfig({
   root: fromRoot('src/apps/web'),
-  plugins: [react(), subsetSymbols()],
+  plugins: [react(), subsetSymbols(), fontLicences()],
   server: { host: '127.0.0.1', proxy: devTarget ? proxyTo(devTarget) : undefined },
   build: {
     outDir: fromRoot('dist/web'),

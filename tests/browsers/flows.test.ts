@@ -1,26 +1,50 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { COMMIT } from '../rig/checked.ts';
 import { contentOf, createRepository } from '../rig/git.ts';
 import { testWith } from '../rig/programs.ts';
-import { standIn } from '../rig/web-agents.ts';
+import { createTaskInstance } from '../rig/tasks.ts';
+import { installStandIns, report, standIn } from '../rig/web-agents.ts';
 import { BROWSERS, openBrowser } from './webdriver.ts';
 
+const asks = report(`state=blocked:kind=permission:app=claude-code:msg=${btoa('approve Bash: git commit')}`);
+const ASKS_THEN_COMMITS = `#!/bin/sh
+[ -t 0 ] || exit
+stty raw -echo opost
+printf '${report('state=working:app=claude-code')}approve Bash: git commit\\n${asks}'
+[ "$(head -c 1)" = 1 ] || exit 1
+printf '${report('state=working:app=claude-code')}'
+${COMMIT('greeting', 'hello')}
+printf '${report('state=done:app=claude-code')}'
+exec cat
+`;
+
+/** What the page throws from then on is in `window.errors`. */
+async function signIn(name, paddock) {
+  const browser = await openBrowser(name, paddock.home);
+  onTestFinished(() => browser.screenshot('last'));
+  await browser.resize(1440, 900);
+  await browser.goto((await paddock.json('web', '--no-open')).url);
+  await browser.find('.empty-state button', 'Shell');
+  await browser.evaluate(() => {
+    window.errors = [];
+    addEventListener('error', ({ message }) => window.errors.push(message));
+    addEventListener('unhandledrejection', ({ reason }) => window.errors.push(`${reason}`));
+  });
+  return browser;
+}
+
 for (const [name, { programs }] of Object.entries(BROWSERS)) {
-  testWith('Xvfb', ...programs)(`${name} types, pastes, splits, edits a file, reads a diff and answers`, async () => {
+  const test = testWith('Xvfb', ...programs);
+
+  test(`${name} types, pastes, splits, edits a file, reads a diff and answers`, async () => {
     const paddock = createRepository({ 'notes.txt': 'one\n' });
     const client = await paddock.client();
-    const browser = await openBrowser(name, paddock.home);
+    const browser = await signIn(name, paddock);
     const shows = (index, text) =>
       expect.poll(() => paddock.read(Object.values(client.getSnapshot().state.panes)[index])).toContain(text);
-    onTestFinished(() => browser.screenshot('last'));
-    await browser.resize(1440, 900);
-    await browser.goto((await paddock.json('web', '--no-open')).url);
     await browser.click('.empty-state button', 'Shell');
-    await browser.evaluate(() => {
-      window.errors = [];
-      addEventListener('error', ({ message }) => window.errors.push(message));
-      addEventListener('unhandledrejection', ({ reason }) => window.errors.push(`${reason}`));
-    });
     await browser.type('clear; echo chestnut$((1 + 1))\n');
     await shows(0, 'chestnut2');
     await browser.screenshot('shell');
@@ -65,5 +89,32 @@ for (const [name, { programs }] of Object.entries(BROWSERS)) {
     await browser.find('.pane[data-name="ada"] .xterm-screen');
     await browser.type('after a reload');
     await expect.poll(agent.received).toBe('1after a reload');
+  });
+
+  test(`${name} takes a task from the New box through an answer and a review to its merge`, async () => {
+    const paddock = createTaskInstance('host');
+    installStandIns(paddock);
+    writeFileSync(join(paddock.bin, 'claude'), ASKS_THEN_COMMITS);
+    const browser = await signIn(name, paddock);
+    await browser.click('header button', 'New');
+    await browser.find('dialog textarea:focus');
+    await browser.type('Add a greeting');
+    await browser.find('dialog [type="submit"][aria-disabled="false"]');
+    await browser.screenshot('new');
+    await browser.type('\n');
+
+    await browser.find('[aria-label="Needs you"] .task-card', 'Add a greeting');
+    await browser.screenshot('board');
+    await browser.click('.task-card > .button', 'Answer');
+    await browser.click('.card[data-ready="true"] button', 'Allow');
+    await browser.click('header button', 'Board');
+    await browser.click('.task-card > .button', 'Review');
+    await browser.find('.diff-rows', 'hello');
+    await browser.screenshot('review');
+
+    await browser.type('m');
+    await browser.click('dialog [type="submit"]:not([aria-disabled="true"])', 'Merge');
+    await expect.poll(() => contentOf(join(paddock.project, 'greeting'))).toBe('hello\n');
+    expect(await browser.evaluate(() => window.errors)).toEqual([]);
   });
 }

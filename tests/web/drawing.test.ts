@@ -5,7 +5,7 @@ import { createInstance } from '../rig/instance.ts';
 test('reverse video is readable in the light theme, and a font of symbols is fetched only for a symbol', async () => {
   const paddock = createInstance();
   const script = await paddock.script(
-    String.raw`printf '\033[7mplain\033[0m \033[7;38;2;255;255;0myellow\033[0m\n'; read line; printf '⎿ ⏺ ✻ ⏵ ⠋ drawn\n'; sleep 600`,
+    String.raw`printf '\033[7mplain\033[0m \033[7;38;2;255;255;0myellow\033[0m\n'; read line; printf '⎿ ⏺ ✻ ⏵ ⠋ ↳ ╭▛ drawn\n'; sleep 600`,
   );
   const page = await openWeb(paddock, { colorScheme: 'light' });
   const pane = paneOn(page, script);
@@ -21,7 +21,7 @@ test('reverse video is readable in the light theme, and a font of symbols is fet
   // As on a machine with no font that has them.
   await page.addStyleTag({ content: '.xterm-rows { font-family: "JetBrains Mono", Symbols !important }' });
   await paddock.ok('keys', script.id, 'Enter');
-  await expect.poll(fetched).toBe(3);
+  await expect.poll(fetched).toBe(5);
   await audit(page, 'symbols');
 });
 

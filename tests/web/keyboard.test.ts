@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { button, openWeb, paneOn, test, watchPanes } from '../rig/browser.ts';
@@ -68,6 +68,10 @@ test('a command typed straight after a split runs whole, in the directory of the
   await expect.poll(() => panes.all().length).toBe(2);
   await paneOn(page, panes.all().at(-1)).shows('Done2');
   expect(readFileSync(join(folder, 'typed'), 'utf8')).toBe(`Whole ${folder}\n`);
+
+  rmSync(folder, { recursive: true });
+  await page.keyboard.press('Control+Shift+D');
+  await expect.poll(() => panes.all()[2]?.cwd).toBe(paddock.project);
 });
 
 test('a link that is cut during a send repeats nothing, and the end of a command is not sent without its start', async () => {
@@ -114,7 +118,7 @@ test('a link that is cut during a send repeats nothing, and the end of a command
   await expect.poll(recorder.received).toBe('arrived # again');
 });
 
-test('a picture on the real clipboard is attached by the shortcut and by the menu', async () => {
+test('a picture on the real clipboard is attached by the shortcut, before the keys that follow, and by the menu', async () => {
   const paddock = createInstance();
   const recorder = await paddock.recorder();
   const page = await openWeb(paddock);
@@ -126,7 +130,8 @@ test('a picture on the real clipboard is attached by the shortcut and by the men
   });
   const attached = () => recorder.received().match(/\/\S+?\.png/g) ?? [];
   await page.keyboard.press('Control+Shift+V');
-  await expect.poll(attached).toHaveLength(1);
+  await page.keyboard.press('Enter');
+  await expect.poll(recorder.received).toMatch(/^\S+\.png ?\r$/);
   await button(page, `Actions for ${recorder.name}`).click();
   await page.getByRole('menuitem', { name: 'Paste' }).click();
   await expect.poll(attached).toHaveLength(2);

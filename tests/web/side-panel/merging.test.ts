@@ -1,15 +1,20 @@
 import { expect } from 'vitest';
-import { audit, button, runCommand, test } from '../../rig/browser.ts';
+import { audit, button, paneOn, runCommand, test } from '../../rig/browser.ts';
+import { fromHeader } from '../../rig/navigation.ts';
 import { openProject } from './helpers.ts';
 
 const LINES = Array.from({ length: 32 }, (_, index) => `line ${index + 1}`);
 const fileWith = (changed) => LINES.map((line, index) => `${changed[index + 1] ?? line}\r\n`).join('');
 const editorIn = (page) => page.getByRole('textbox', { name: 'a.txt', exact: true });
 
-async function open(page) {
+async function choose(page) {
   await page.keyboard.press('Control+Shift+O');
   await page.getByRole('combobox').fill('a.txt:2');
   await page.getByRole('option', { name: /a\.txt/ }).click();
+}
+
+async function open(page) {
+  await choose(page);
   await editorIn(page).and(page.locator(':focus')).waitFor();
 }
 
@@ -37,16 +42,53 @@ test("edits merge with an agent's, undo stays in place, and only an overlap asks
   await page.getByText('the same lines in 2 places').waitFor();
   await page.keyboard.press('Control+s');
   await audit(page, 'files-overlap');
+  await page.keyboard.press('Control+End');
+  await page.keyboard.type('end');
 
   page.on('dialog', (dialog) => dialog.accept());
   await page.reload();
   await button(page, 'Use theirs').last().click();
   expect(read('a.txt')).toBe(fileWith(theirs));
   await button(page, 'Keep mine').first().click();
-  await saved({ ...theirs, 2: 'mine line 2' });
+  await page.keyboard.press('Control+s');
+  await expect.poll(() => read('a.txt')).toBe(`${fileWith({ ...theirs, 2: 'mine line 2' })}end`);
 });
 
-test('unsaved edits outlast a second tab that follows the disk, and closing the workspace', async () => {
+test('keys that are meant for a file reach no terminal, while it loads or after a click on its buttons', async () => {
+  const { paddock, page, read, write } = await openProject({ 'a.txt': fileWith({}) });
+  const recorder = await paddock.recorder();
+  await paneOn(page, recorder).click();
+  const held = [];
+  await page.route('**/assets/project-*.js', (route) => held.push(route));
+  await choose(page);
+  await page.keyboard.type('early\n');
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].continue();
+  await editorIn(page).and(page.locator(':focus')).waitFor();
+
+  await page.keyboard.type('mine ');
+  write('a.txt', fileWith({ 2: 'theirs' }));
+  await button(page, 'Use all theirs').waitFor();
+  await page.keyboard.press('Control+Home');
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Control+End');
+  await page.keyboard.type('kept');
+  await button(page, 'Use all theirs').click();
+  await button(page, 'Save').click();
+  await expect.poll(() => read('a.txt')).toBe(`\r\n${fileWith({ 2: 'theirs' })}kept`);
+  await page.keyboard.type('!');
+  await editorIn(page).getByText('kept!').waitFor();
+
+  await button(page, 'Close a.txt, which has unsaved edits').click();
+  await button(page, 'Discard edits').click();
+  await page.getByText('No file is open').waitFor();
+  await page.keyboard.press('Control+z');
+  await paneOn(page, recorder).click();
+  await page.keyboard.type('only this');
+  await expect.poll(recorder.received).toBe('only this');
+});
+
+test('unsaved edits outlast a second tab that follows the disk, closing their tab, and closing the workspace', async () => {
   const { paddock, page, read, write } = await openProject({ 'a.txt': fileWith({}) });
   await open(page);
   const second = await page.context().newPage();
@@ -58,9 +100,13 @@ test('unsaved edits outlast a second tab that follows the disk, and closing the 
   await editorIn(second).getByText('agent').waitFor();
   expect(await editorIn(second).textContent()).not.toContain('unsaved');
 
-  await runCommand(page, 'close workspace');
-  await editorIn(page).waitFor({ state: 'detached' });
   await page.close();
+  await expect.poll(() => second.evaluate(async () => (await navigator.locks.query()).held.length)).toBe(1);
+  for (const _toggle of ['hide', 'show']) await fromHeader(second, 'Files');
+  await editorIn(second).getByText('unsaved').waitFor();
+
+  await runCommand(second, 'close workspace');
+  await editorIn(second).waitFor({ state: 'detached' });
   await second.close();
   const { workspaces } = (await paddock.client()).api;
   await workspaces.open({ path: paddock.project });

@@ -59,8 +59,15 @@ test('notes follow another window, and two that write at once lose and repeat no
   await Promise.all([page.keyboard.insertText('from one\n'), second.keyboard.insertText('from two\n')]);
   const linesIn = (window) => async () => (await notesIn(window).inputValue()).trim().split('\n').sort();
   for (const window of [page, second]) await expect.poll(linesIn(window)).toEqual(['from one', 'from two', 'shared']);
+
+  await page.keyboard.press('Control+Home');
+  await second.keyboard.press('Control+End');
+  await second.keyboard.insertText('last');
+  await expect.poll(linesIn(page)).toContain('last');
+  await page.keyboard.insertText('still ');
+  await expect.poll(linesIn(second)).toContain('still shared');
   await page.reload();
-  await expect.poll(linesIn(page)).toEqual(['from one', 'from two', 'shared']);
+  await expect.poll(linesIn(page)).toEqual(['from one', 'from two', 'last', 'still shared']);
 });
 
 test("a repository's recipe is shown before it runs, and panes can be saved as one", async () => {

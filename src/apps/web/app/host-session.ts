@@ -254,9 +254,13 @@ export class HostSession {
     this.showWorkspace(workspace.id);
     this.ui.update({ zoomed: false });
     return paneArea.add(async (size) => {
-      const beside = split && !workspace.plainHost ? await panes.whereabouts({ pane: split.pane }) : undefined;
-      const cwd = launch.cwd ?? beside?.cwd ?? workspace.path;
-      return panes.create({ ...launch, cwd, workspace: workspace.id, size, scheme });
+      const create = (cwd: string) =>
+        panes.create({ ...launch, cwd: launch.cwd ?? cwd, workspace: workspace.id, size, scheme });
+      if (!split || workspace.plainHost) return create(workspace.path);
+      // The pane's directory may have been removed under it.
+      return create((await panes.whereabouts({ pane: split.pane })).cwd).catch((error) =>
+        hasCode(error, 'invalid') ? create(workspace.path) : Promise.reject(error),
+      );
     }, split);
   }
 

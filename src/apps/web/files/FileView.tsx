@@ -33,7 +33,7 @@ export function FileView({ buffer }: { buffer: FileBuffer }) {
     if (!view || !arriving) return;
     buffer.update({ arriving: null });
     if (arriving.line) showLine(view, arriving.line);
-    view.focus();
+    if (arriving.keyboard.waiting) view.focus();
   }, [buffer, view, arriving]);
   const deleted = disk?.kind === 'missing';
 

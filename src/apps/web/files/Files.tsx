@@ -2,7 +2,7 @@ import { Circle, FileCode, Save, Search, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { checkoutAt, checkoutName } from '../../../client/checkouts.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useHost, useHostSession, useOnline } from '../app/context.ts';
+import { useDevice, useHost, useHostSession, useOnline } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { sidePanelOf } from '../side-panel/state.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';
@@ -64,6 +64,11 @@ export default function Files({ workspace, active }: { workspace: Workspace; act
   const [closing, setClosing] = useState<string | null>(null);
   const online = useOnline();
   useEffect(() => project.setWatching(active && online), [project, active, online]);
+  // The user may be back from a window that they closed with edits in it.
+  const focused = useDevice(({ focused }) => focused);
+  useEffect(() => {
+    if (active && online && focused) void project.loadTabs();
+  }, [project, active, online, focused]);
 
   return (
     <section className="side-panel-column" aria-label="Files and editor">

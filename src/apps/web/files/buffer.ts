@@ -4,6 +4,7 @@ import type { Client } from '../../../client/client.ts';
 import type { FileContent } from '../../../protocol/contract/files.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { Store } from '../app/store.ts';
+import type { ParkedKeyboard } from '../keyboard/parking.ts';
 import { claimDraft, type DraftSlot } from './drafts.ts';
 import { createEditor } from './editor.ts';
 import { keepMine, keepTheirs, merge } from './merge.ts';
@@ -26,7 +27,7 @@ interface BufferState {
   /** The browser's storage has no room for the edits. */
   atRisk: boolean;
   /** The user is on the way here. The editor takes the keyboard once it is in the page. */
-  arriving: { line: number | undefined } | null;
+  arriving: { line: number | undefined; keyboard: ParkedKeyboard } | null;
   error: string | null;
 }
 
@@ -64,7 +65,17 @@ export class FileBuffer extends Store<BufferState> {
   }
 
   save(): Promise<void> {
+    // The button that was pressed is about to go, or to be disabled.
+    this.getSnapshot().view?.focus();
     return this.#inTurn(() => this.#write());
+  }
+
+  /** Shows the edits that a closed window left, unless this one has its own. */
+  takeLeftDraft(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#restoreDraft();
+      await this.#read();
+    });
   }
 
   /** Settles every overlap one way. Undo brings back what the user wrote. */
@@ -124,9 +135,13 @@ export class FileBuffer extends Store<BufferState> {
   }
 
   async #restoreDraft(): Promise<void> {
-    this.#draft = await claimDraft(this.client, this.place.workspace, this.place.path);
-    const draft = this.#draft.get();
+    const slot = await claimDraft(this.client, this.place.workspace, this.place.path);
+    if (this.getSnapshot().dirty) return slot.release();
+    this.#draft?.release();
+    this.#draft = slot;
+    const draft = slot.get();
     if (!draft) return;
+    this.getSnapshot().view?.destroy();
     const { text, form, version, base = null, theirs = null } = draft;
     this.#base = { version, doc: base === null ? null : docOf(base) };
     this.#form = form;

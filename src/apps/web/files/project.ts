@@ -1,6 +1,7 @@
 import type { Client } from '../../../client/client.ts';
 import { keyOn } from '../app/keys.ts';
 import { until } from '../app/store.ts';
+import { ParkedKeyboard } from '../keyboard/parking.ts';
 import { sidePanelOf } from '../side-panel/state.ts';
 import { FileBuffer } from './buffer.ts';
 import { leftDrafts } from './drafts.ts';
@@ -40,12 +41,16 @@ export class Project {
     return buffer;
   }
 
-  async open(path: string, line?: number): Promise<void> {
+  async open(path: string, line?: number, keyboard = new ParkedKeyboard()): Promise<void> {
     const store = sidePanelOf(this.client, this.workspace);
     const buffer = this.buffer(path);
     store.update({ tabs: [...new Set([...store.getSnapshot().tabs, path])], activeTab: path });
-    await Promise.all([buffer.refresh(), this.#reveal(path)]);
-    if (buffer.getSnapshot().view) buffer.update({ arriving: { line } });
+    const [read, revealed] = [buffer.refresh(), this.#reveal(path)];
+    // A file that is open takes the keyboard at once, but a line may be one that was just written.
+    if (!buffer.getSnapshot().view || line) await read;
+    if (buffer.getSnapshot().view) buffer.update({ arriving: { line, keyboard } });
+    else keyboard.giveBack();
+    await revealed;
   }
 
   setRoot(root: string): void {
@@ -72,6 +77,9 @@ export class Project {
     this.#buffers.get(path)?.close({ keepEdits: false });
     this.#buffers.delete(path);
     this.#watch();
+    const next = store.getSnapshot().activeTab;
+    if (next && this.buffer(next).getSnapshot().view)
+      this.buffer(next).update({ arriving: { line: undefined, keyboard: new ParkedKeyboard() } });
   }
 
   /** Call with true when it comes on show or back online. Whatever changed meanwhile then shows at once. */
@@ -82,16 +90,20 @@ export class Project {
     if (!watching) return;
     const { root } = this.tree.getSnapshot();
     if (!this.tree.open.has(root)) void this.tree.expand(root);
-    void this.#loadTabs();
+    void this.loadTabs();
   }
 
   /** A file with edits that a closed window left gets a tab too. */
-  async #loadTabs(): Promise<void> {
+  async loadTabs(): Promise<void> {
     const store = sidePanelOf(this.client, this.workspace);
     const left = await leftDrafts(this.client, this.workspace);
     const tabs = [...new Set([...store.getSnapshot().tabs, ...left])];
     store.update({ tabs, activeTab: store.getSnapshot().activeTab ?? tabs[0] ?? null });
-    for (const path of tabs) if (!this.buffer(path).getSnapshot().disk) void this.buffer(path).refresh();
+    for (const path of tabs) {
+      const buffer = this.buffer(path);
+      if (!buffer.getSnapshot().disk) void buffer.refresh();
+      else if (left.includes(path)) void buffer.takeLeftDraft();
+    }
   }
 
   #stamps(): Record<string, string> {

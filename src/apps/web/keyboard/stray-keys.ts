@@ -9,6 +9,7 @@ const TERMINAL = '.xterm-helper-textarea';
 const TAKES_TEXT = 'input, textarea, select, [contenteditable], .cards';
 const OVERLAY = 'dialog, [role="dialog"], [role="menu"]';
 const HAS_OWN_KEYS = `${TAKES_TEXT}, ${OVERLAY}, .side-panel, .pane-body`;
+const SIDE_PANEL_TOOL = '.side-panel > .side-panel-layer';
 const SUBMITTED_DIALOG = 'dialog:has([type="submit"][aria-disabled="true"])';
 
 /** They belong to the page, or mean nothing alone. */
@@ -17,9 +18,13 @@ const PAGE_KEY = /^(Tab|Escape|ContextMenu|F\d+|Shift|Control|Alt|AltGraph|Meta|
 /** What the pointer last pressed, until the focus moves on. A dialog or a menu gives the focus back to it. */
 let clicked: Element | null = null;
 let typedIn: Element | null = null;
+/** The side panel's tool that the user is in. A Ctrl+Z that is meant for a file would suspend an agent. */
+let tool: Element | null = null;
 
-const isStray = (target: Element) =>
-  target === document.body || (target.contains(clicked) && !target.closest(HAS_OWN_KEYS));
+function isStray(target: Element): boolean {
+  if (tool?.isConnected && !tool.closest('[inert]')) return false;
+  return target === document.body || (target.contains(clicked) && !target.closest(HAS_OWN_KEYS));
+}
 
 /** The session of a pane, if its terminal can be seen and typed into. */
 function typeable({ sessions }: HostSession, pane: string | null | undefined): PaneSession | undefined {
@@ -58,10 +63,14 @@ function followTyping({ key, target, timeStamp, isTrusted }: KeyboardEvent): voi
 export function catchStrayKeys(current: () => HostSession | undefined): void {
   const onPointerDown = ({ target }: Event) => {
     typing.end();
-    if (target instanceof Element && !target.closest(OVERLAY)) clicked = target;
+    if (!(target instanceof Element) || target.closest(OVERLAY)) return;
+    clicked = target;
+    tool = target.closest(SIDE_PANEL_TOOL);
   };
   const onFocus = ({ target }: Event) => {
-    if (target instanceof Element && !target.closest(OVERLAY) && !target.contains(clicked)) clicked = null;
+    if (!(target instanceof Element) || target.closest(OVERLAY) || target.contains(clicked)) return;
+    clicked = null;
+    tool = target.closest(SIDE_PANEL_TOOL);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const forBrowser = event.metaKey || (event.ctrlKey && getSelection()?.type === 'Range');

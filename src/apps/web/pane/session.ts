@@ -64,7 +64,7 @@ export class PaneSession {
   shown = false;
   readonly #control: Control;
   readonly #typeAhead = new TypeAhead(typing, {
-    ready: () => this.#granted && this.#view !== undefined,
+    ready: () => this.#granted && this.#view !== undefined && this.#pastesUnderWay === 0,
     ask: async () => {
       // The holder may have been idle for long enough to pass it on.
       if (!device.getSnapshot().phone) await this.requestControl();
@@ -74,6 +74,8 @@ export class PaneSession {
   });
   /** Whether input has been sent since control was last given. */
   #typedInto = false;
+  /** Keys wait for these, so that Enter does not submit a prompt before its picture is in it. */
+  #pastesUnderWay = 0;
   #view: View | undefined;
   /** A view that lasts for one picture. */
   #primer: View | undefined;
@@ -213,8 +215,10 @@ export class PaneSession {
 
   async upload(files: File[]): Promise<void> {
     this.screen.focus();
-    await this.requestControl();
-    await upload(this.client, this.pane, files).catch((error) => this.hint(messageOf(error)));
+    await this.#holdingKeys(async () => {
+      await this.requestControl();
+      await upload(this.client, this.pane, files);
+    });
   }
 
   copySelection(): void {
@@ -233,15 +237,14 @@ export class PaneSession {
   }
 
   async pasteClipboard(): Promise<void> {
-    try {
+    await this.#holdingKeys(async () => {
       const content = await readClipboard();
-      if (typeof content !== 'string') return await this.upload(content);
       this.screen.focus();
       await this.requestControl();
-      this.input.paste(content);
-    } catch (error) {
-      this.hint(messageOf(error));
-    }
+      if (typeof content !== 'string') await upload(this.client, this.pane, content);
+      else if (this.hasControl) this.#paste(content);
+      else throw new Error(`Not sent: ${this.#whyNotSent()}`);
+    });
   }
 
   dispose(): void {
@@ -267,6 +270,20 @@ export class PaneSession {
       this.#typedInto = true;
       write();
     });
+  }
+
+  async #holdingKeys(paste: () => Promise<void>): Promise<void> {
+    this.#pastesUnderWay++;
+    await paste().catch((error) => this.#pasteFailed(error));
+    this.#pastesUnderWay--;
+    this.#typeAhead.flush();
+  }
+
+  /** What was typed after it would run without it. */
+  #pasteFailed(error: unknown): void {
+    typing.break();
+    this.#typeAhead.discard();
+    this.hint(messageOf(error));
   }
 
   #closeViews(): void {
@@ -323,7 +340,7 @@ export class PaneSession {
     try {
       if (this.#view?.paste(encoder.encode(text))) this.screen.terminal.scrollToBottom();
     } catch (error) {
-      this.hint(messageOf(error));
+      this.#pasteFailed(error);
     }
   }
 

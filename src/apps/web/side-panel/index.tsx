@@ -19,6 +19,7 @@ import { device } from '../app/device.ts';
 import type { HostSession } from '../app/host-session.ts';
 import { useSource } from '../app/store.ts';
 import { quickOpen } from '../files/quick-open.ts';
+import { ParkedKeyboard } from '../keyboard/parking.ts';
 import { recipeSource } from '../recipes/commands.ts';
 import { RecipeDialogs } from '../recipes/RecipeDialogs.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -80,8 +81,17 @@ async function showProject(hostSession: HostSession, workspace: string) {
   return (await import('../files/project.ts')).projectOf(hostSession.client, workspace);
 }
 
-async function showFile(hostSession: HostSession, workspace: string, path: string, line?: number): Promise<void> {
-  await (await showProject(hostSession, workspace)).open(path, line);
+type FilePlace = { workspace: string; path: string };
+
+async function showFile(hostSession: HostSession, place: FilePlace | Promise<FilePlace>, line?: number): Promise<void> {
+  const keyboard = new ParkedKeyboard();
+  try {
+    const { workspace, path } = await place;
+    await (await showProject(hostSession, workspace)).open(path, line, keyboard);
+  } catch (error) {
+    keyboard.giveBack();
+    throw error;
+  }
 }
 
 /** Shows the tree of the workspace's folder in one of its checkouts. */
@@ -116,7 +126,7 @@ export function registerSidePanelCommands(hostSession: HostSession): void {
   );
   hostSession.commands.addSource(
     quickOpen(hostSession, (workspace, path, line) =>
-      hostSession.attempt(() => showFile(hostSession, workspace, path, line)),
+      hostSession.attempt(() => showFile(hostSession, { workspace, path }, line)),
     ),
   );
   hostSession.commands.addSource(recipeSource(hostSession, common.available));
@@ -132,7 +142,6 @@ export function openFile(client: Client, { pane, path, line }: { pane: Pane; pat
     // The project's file of that name would look like the task's.
     if (pane.sandbox)
       throw new Error("The editor does not open a task's files. Its changes and its terminal show them.");
-    const found = await hostSession.client.api.files.locate({ pane: pane.id, path });
-    await showFile(hostSession, found.workspace, found.path, line);
+    await showFile(hostSession, client.api.files.locate({ pane: pane.id, path }), line);
   });
 }

@@ -14,7 +14,7 @@ interface NoteState {
 
 /** Neither window's words are thrown away, and none are kept twice. */
 function keepBoth(mine: string[], theirs: string[]): string[] {
-  return [...theirs.filter((line) => !mine.some((own) => own.includes(line))), ...mine];
+  return [...theirs.filter((line) => !mine.some((own) => own.startsWith(line))), ...mine];
 }
 
 /** Saves a workspace's notes as they are typed. What the server has not confirmed is also kept in this browser. */
