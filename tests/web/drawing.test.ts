@@ -19,9 +19,10 @@ test('reverse video is readable in the light theme, and a font of symbols is fet
     );
   expect(await fetched()).toBe(0);
   // As on a machine with no font that has them.
-  await page.addStyleTag({ content: '.xterm-rows { font-family: "JetBrains Mono", Symbols !important }' });
+  await page.addStyleTag({ content: '.xterm-rows span { font-family: "JetBrains Mono", Symbols !important }' });
   await paddock.ok('keys', script.id, 'Enter');
   await expect.poll(fetched).toBe(5);
+  expect(await (await fetch(new URL('/font-licences.txt', page.url()))).text()).toContain('SIL OPEN FONT LICENSE');
   await audit(page, 'symbols');
 });
 

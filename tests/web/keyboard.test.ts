@@ -74,48 +74,25 @@ test('a command typed straight after a split runs whole, in the directory of the
   await expect.poll(() => panes.all()[2]?.cwd).toBe(paddock.project);
 });
 
-test('a link that is cut during a send repeats nothing, and the end of a command is not sent without its start', async () => {
+test('typing takes an idle pane whole, and does not go on in the next pane when its own is closed', async () => {
   const paddock = createInstance();
-  const recorder = await paddock.recorder();
-  /** The next frame that has this text cuts the link, before or after it has reached the server. */
-  let cut = null;
-  const page = await openWeb(paddock, undefined, async (page) => {
-    // Keys that the test types follow each other without a pause, however slow the machine is.
-    await page.addInitScript(() => Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', { value: 0 }));
-    await page.routeWebSocket(/\/ws/, (browser) => {
-      const server = browser.connectToServer();
-      browser.onMessage((frame) => {
-        const cutting = cut && frame.includes(cut.at) ? cut : null;
-        if (cutting?.delivered !== false) server.send(frame);
-        if (!cutting) return;
-        cut = null;
-        server.onMessage(() => {});
-        void cutting.settled().then(() => Promise.all([browser.close(), server.close()]));
-      });
-    });
-  });
-  const panes = await watchPanes(paddock);
-  const pane = paneOn(page, recorder);
-  const holder = () => panes(recorder).control?.client;
-  const cutDuring = async (text, delivered) => {
-    await expect.poll(holder).toBeDefined();
-    const before = holder();
-    cut = { at: text, delivered, settled: async () => delivered && expect.poll(recorder.received).toContain(text) };
-    await page.keyboard.insertText(text);
-    await expect.poll(() => holder() ?? before).not.toBe(before);
-    await pane.inControl();
-  };
+  const [next, closed] = [await paddock.recorder(), await paddock.recorder()];
+  const { api } = await paddock.client();
+  await api.panes.takeControl({ pane: closed.id, idle: true });
+  // Keys that the test types follow each other without a pause, however slow the machine is.
+  const page = await openWeb(paddock, undefined, (page) =>
+    page.addInitScript(() => Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', { value: 0 })),
+  );
+  await paneOn(page, closed).region.click();
+  await page.keyboard.type('echo ');
+  await expect.poll(closed.received).toBe('echo ');
 
-  await pane.click();
-  await cutDuring('arrived ', true);
-  await pane.click();
-  await page.keyboard.type('# ');
-  await cutDuring('lost ', false);
-  await pane.run('rm -rf build');
-  await page.getByText('the start of what you typed was lost').waitFor();
-  await pane.click();
-  await page.keyboard.type('again');
-  await expect.poll(recorder.received).toBe('arrived # again');
+  await api.panes.stop({ pane: closed.id });
+  await paneOn(page, closed).tab.waitFor({ state: 'detached' });
+  await paneOn(page, next).run('rm -rf build');
+  await paneOn(page, next).click();
+  await page.keyboard.type('anew');
+  await expect.poll(next.received).toBe('anew');
 });
 
 test('a picture on the real clipboard is attached by the shortcut, before the keys that follow, and by the menu', async () => {

@@ -199,6 +199,8 @@ test('with a GPU a terminal draws with WebGL, and with the DOM once its context 
   const canvas = pane.region.locator('.xterm-screen > canvas:not([class])').first();
   await expect.poll(async () => (await canvas.boundingBox()).width).toBe(panes(recorder).cols * 8);
   expect(await pane.lines()).toEqual([]);
+  await page.keyboard.type('typed');
+  await expect.poll(recorder.received).toBe('typed');
 
   await canvas.evaluate((canvas) => canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext());
   await pane.shows('ready');

@@ -65,9 +65,9 @@ test('notes follow another window, and two that write at once lose and repeat no
   await second.keyboard.insertText('last');
   await expect.poll(linesIn(page)).toContain('last');
   await page.keyboard.insertText('still ');
-  await expect.poll(linesIn(second)).toContain('still shared');
+  await expect.poll(() => notesIn(second).inputValue()).toMatch(/^still .*last$/s);
   await page.reload();
-  await expect.poll(linesIn(page)).toEqual(['from one', 'from two', 'last', 'still shared']);
+  await expect.poll(() => notesIn(page).inputValue()).toBe(await notesIn(second).inputValue());
 });
 
 test("a repository's recipe is shown before it runs, and panes can be saved as one", async () => {

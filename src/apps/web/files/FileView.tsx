@@ -42,7 +42,8 @@ export function FileView({ buffer }: { buffer: FileBuffer }) {
       {overlaps > 0 && (
         <div className="side-panel-bar file-notice" role="alert">
           <span data-tone="attention">
-            You and another program changed the same lines{overlaps > 1 && ` in ${overlaps} places`}. Choose, then save.
+            You and another program changed the same lines{overlaps > 1 && ` in ${overlaps} places`}. Yours have line
+            numbers. Choose, then save.
           </span>
           <button type="button" className="button" onClick={() => buffer.settle('mine')}>
             Keep all mine

@@ -28,6 +28,7 @@ test.each([
   ['activity', { stateSince: '2030-01-01T11:30:00Z' }, 'In the last hour'],
   ['activity', { state: 'working' }, 'In the last 5 minutes'],
   ['activity', {}, 'Earlier'],
+  ['state', { state: 'blocked', paused: true, exitCode: null }, 'Paused'],
 ])('by %s, %j is in %s', (by, fields, title) => {
   expect(groupOf(pane(fields), by, context).title).toBe(title);
 });

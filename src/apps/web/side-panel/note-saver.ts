@@ -3,13 +3,19 @@ import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { keyOn } from '../app/keys.ts';
 import { Store } from '../app/store.ts';
 import { merge } from '../files/merge.ts';
-import { remembered } from './state.ts';
+import { lastingKey, remembered } from './state.ts';
 
 interface NoteState {
   /** Null until it has loaded. */
   text: string | null;
   unsaved: boolean;
   problem: string | null;
+}
+
+interface NoteDraft {
+  text: string;
+  revision: number;
+  base?: string;
 }
 
 /** Neither window's words are thrown away, and none are kept twice. */
@@ -31,9 +37,13 @@ export class NoteSaver extends Store<NoteState> {
     private readonly workspace: string,
   ) {
     super({ text: null, unsaved: false, problem: null });
-    this.#draft = remembered<{ text: string; revision: number; base?: string }>(`notes ${keyOn(client, workspace)}`);
-    const draft = this.#draft.get();
+    this.#draft = remembered<NoteDraft>(`notes ${lastingKey(client, workspace)}`);
+    // 0.1.0 went by the workspace's id.
+    const older = remembered<NoteDraft>(`notes ${keyOn(client, workspace)}`);
+    const draft = older.get() ?? this.#draft.get();
     if (!draft) return;
+    older.set(null);
+    this.#draft.set(draft);
     this.#base = { text: draft.base ?? '', revision: draft.revision };
     this.update({ text: draft.text, unsaved: true });
   }
