@@ -33,7 +33,7 @@ export function FileView({ buffer }: { buffer: FileBuffer }) {
     if (!view || !arriving) return;
     buffer.update({ arriving: null });
     if (arriving.line) showLine(view, arriving.line);
-    view.focus();
+    if (arriving.keyboard.waiting) view.focus();
   }, [buffer, view, arriving]);
   const deleted = disk?.kind === 'missing';
 
@@ -42,7 +42,8 @@ export function FileView({ buffer }: { buffer: FileBuffer }) {
       {overlaps > 0 && (
         <div className="side-panel-bar file-notice" role="alert">
           <span data-tone="attention">
-            You and another program changed the same lines{overlaps > 1 && ` in ${overlaps} places`}. Choose, then save.
+            You and another program changed the same lines{overlaps > 1 && ` in ${overlaps} places`}. Yours have line
+            numbers. Choose, then save.
           </span>
           <button type="button" className="button" onClick={() => buffer.settle('mine')}>
             Keep all mine
