@@ -61,6 +61,7 @@ async function expectInstallToWork(scratch, what) {
     'npm',
     'install',
     '--global',
+    '--allow-git=all',
     '--prefix',
     prefix,
     what,

@@ -82,14 +82,12 @@ testWith('ssh-agent')("panes follow the user's newest login to its SSH agent", a
   expect([await agentOf(early), await agentOf(own)]).toEqual([third.socket, special.socket]);
 });
 
-testWith('ssh-agent')('the question before a stop names what has left the pane and would end with it', async () => {
+testWith('tmux')('the question before a stop names what has left the pane and would end with it', async () => {
   const instance = createInstance();
-  const pane = await instance.script(`ssh-agent -a ${instance.root}/shared; sleep 1000 & cat`);
-  await instance.waitForText(pane, 'Agent pid');
-  const [, pid] = /Agent pid (\d+)/.exec(await instance.read(pane));
-  await expect
-    .poll(async () => (await instance.run('stop', pane.id)).stderr)
-    .toContain(`That also ends ssh-agent (pid ${pid}), which`);
+  const pane = await instance.script(`tmux -S ${instance.root}/shared new -d -P -F 'server #{pid}.'; sleep 1000 & cat`);
+  await instance.waitForText(pane, '.');
+  const [, pid] = /server (\d+)/.exec(await instance.read(pane));
+  expect((await instance.run('stop', pane.id)).stderr).toContain(`That also ends tmux: server (pid ${pid}), which`);
 });
 
 test('a low limit on open files refuses a pane by name, and leaves room for all else', async () => {

@@ -46,11 +46,15 @@ function originOf(from: string | undefined): Origin {
   return origin;
 }
 
-/** Gives the path of the tarball. `folder` is empty. */
-function pack(clone: string, folder: string): string {
-  npm(clone, 'pack', '--pack-destination', folder);
+/** npm 12 takes a git URL or a tarball's only when told to. Earlier ones pass over flags that they do not know. */
+const FROM_ANYWHERE = ['--allow-git=all', '--allow-remote=all'];
+
+/** Gives the path of the tarball. `folder` is empty. Before 12, npm cannot install a git URL over an earlier install. */
+function pack(origin: Origin, folder: string): string {
+  if ('clone' in origin) npm(origin.clone, 'pack', '--pack-destination', folder);
+  else npm(folder, 'pack', ...FROM_ANYWHERE, '--', origin.spec);
   const [tarball] = readdirSync(folder);
-  if (!tarball) throw new PaddockError('refused', `\`npm pack\` made no package of ${clone}.`);
+  if (!tarball) throw new PaddockError('refused', '`npm pack` made no package.');
   return join(folder, tarball);
 }
 
@@ -67,9 +71,7 @@ function globalPrefix(): string {
 function reinstall(prefix: string, origin: Origin): void {
   const folder = mkdtempSync(join(tmpdir(), 'paddock-upgrade-'));
   try {
-    const spec = 'clone' in origin ? pack(origin.clone, folder) : origin.spec;
-    // npm 12 takes a git or a tarball's URL only when told to. Earlier ones pass over flags that they do not know.
-    npm(folder, 'install', '--global', '--allow-git=all', '--allow-remote=all', '--prefix', prefix, '--', spec);
+    npm(folder, 'install', '--global', '--prefix', prefix, '--', pack(origin, folder));
     writeFileSync(ORIGIN, JSON.stringify(origin));
   } finally {
     rmSync(folder, { recursive: true, force: true });

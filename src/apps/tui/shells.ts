@@ -20,6 +20,11 @@ export function closeLeftShells(client: Client, ids: string[]): void {
     if (!isLeftShell(pane) || closing.has(pane)) continue;
     closing.add(pane);
     // Another terminal may have been first.
-    client.api.panes.stop({ pane: pane.id }).catch(() => {});
+    closeUnlessNeeded(client, pane).catch(() => {});
   }
+}
+
+/** A tmux server or an ssh-agent that the shell started would end with its pane. */
+async function closeUnlessNeeded({ api }: Client, { id: pane }: Pane): Promise<void> {
+  if ((await api.panes.daemons({ panes: [pane] })).length === 0) await api.panes.stop({ pane });
 }

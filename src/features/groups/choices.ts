@@ -15,7 +15,7 @@ export function chooseAmong(all: AgentInfo[], configured?: string, lastUsed?: st
     agent ? { id: agent.id, because } : null;
   const last = listed.find(({ id }) => id === lastUsed);
   return {
-    agents: listed.map(({ id, name }) => ({ id, name })),
+    agents: listed.map(({ id, name, warning }) => ({ id, name, warning })),
     preferred:
       offer(listed.find(isConfigured), 'configured') ?? offer(last, 'last used') ?? offer(listed[0], 'first installed'),
   };

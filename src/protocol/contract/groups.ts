@@ -3,11 +3,12 @@ import { amount, type GroupSettings } from '../config.ts';
 import type { Enforcement, Grants, Group, Load } from '../group.ts';
 import type { Pane } from '../pane.ts';
 import { AGENTS, ANYONE, userOnly } from './access.ts';
+import type { AgentInfo } from './agents.ts';
 import { absolutePath, callerEnv, colorScheme, pane, procedure, size, word } from './common.ts';
 
 export interface AgentChoices {
   /** The installed agents, in the order to list them. */
-  agents: { id: string; name: string }[];
+  agents: Pick<AgentInfo, 'id' | 'name' | 'warning'>[];
   /** The one to offer first. Null if none is installed. */
   preferred: { id: string; because: 'configured' | 'last used' | 'first installed' } | null;
 }

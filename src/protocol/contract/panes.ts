@@ -39,6 +39,9 @@ export interface Whereabouts {
   git: { branch: string; added: number; removed: number } | null;
 }
 
+/** `notice` says that a named branch had to be made. */
+export type Started = Pane & { notice?: string };
+
 /** A process that has left the pane that started it, as a tmux server or an ssh-agent does. It still ends with that pane. */
 export interface Daemon {
   pid: number;
@@ -51,8 +54,7 @@ const take = z.boolean().default(false);
 export const panes = {
   list: procedure<Pane[]>(ANYONE)({}),
   get: procedure<Pane>(ANYONE)({ pane }),
-  /** `notice` says that a named branch had to be made. */
-  create: procedure<Pane & { notice?: string }>(AGENTS)(launch),
+  create: procedure<Started>(AGENTS)(launch),
   rename: procedure<Pane>(AGENTS)({ pane, name: z.string() }),
   /** Ends the pane's processes and removes it, with its saved output. For a take-over, that closes it. */
   stop: procedure<{ notice: string | null }>(AGENTS)({ pane }),

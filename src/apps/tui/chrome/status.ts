@@ -1,5 +1,6 @@
 import { hasEnded } from '../../../protocol/group.ts';
 import { THIS_HOST } from '../../../protocol/host.ts';
+import type { InboxItem } from '../../../protocol/inbox.ts';
 import type { CommandName } from '../../../protocol/tui-keys.ts';
 import { WIDE } from '../layout/dock.ts';
 import type { Rect } from '../layout/rect.ts';
@@ -126,10 +127,13 @@ const widthOfAll = (all: Button[]) => lineWidth(all.flatMap(([, line]) => line))
 /** What waits for the user, from the right. Each can be clicked, and names its key while there is room. */
 function buttons(scene: Scene, cols: number): Button[] {
   const { overview, hosts, keys, state } = scene;
-  const [waiting, ready] = [
-    waitingIn(overview).filter(({ task }) => task?.topic !== 'ready').length,
-    readyIn(hosts).length,
-  ];
+  const readyEntries = readyIn(hosts);
+  const ready = readyEntries.length;
+  // The end of the turn that made a task ready is no second thing to do.
+  const readyPanes = new Set(readyEntries.map(({ pane }) => pane?.id));
+  const isCounted = ({ task, kind, pane }: InboxItem) =>
+    task?.topic !== 'ready' && !(kind === 'done' && pane && readyPanes.has(pane));
+  const waiting = waitingIn(overview).filter(isCounted).length;
   const [merging, restorable] = [
     Object.keys(state.landings).length,
     Object.values(state.panes).filter((pane) => pane.restorable).length,

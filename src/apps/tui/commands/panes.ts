@@ -1,5 +1,6 @@
 // Opening, splitting, resizing, renaming and closing panes.
 
+import { alsoEnds } from '../../../client/daemons.ts';
 import { briefLabel } from '../../../client/names.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
@@ -89,14 +90,17 @@ function closeTask(tui: Tui, task: Task, pane: Pane | undefined): void {
   tui.open(new Question(tui, { title: 'Close', text, replies }));
 }
 
-/** Only a shell at its prompt is closed without a question. */
+/** Only a shell at its prompt, which has left nothing running, is closed without a question. */
 export async function close(tui: Tui): Promise<void> {
   const { entry, target } = tui.view;
   if (entry?.task && target === entry.pane) return closeTask(tui, entry.task, target);
   if (!target) return tui.tell('No pane is selected.');
   const mayBeIdle =
     isShell(target) && !target.agent && !target.sandbox && !target.plainHost && target.exitCode === null;
-  if (mayBeIdle && !(await tui.api.panes.whereabouts({ pane: target.id })).busy) return stop(tui, target);
+  const daemons = alsoEnds(await tui.api.panes.daemons({ panes: [target.id] }));
+  if (mayBeIdle && !daemons && !(await tui.api.panes.whereabouts({ pane: target.id })).busy) return stop(tui, target);
   const ends = target.exitCode === null ? 'Its program is ended, and its output' : 'Its output is';
-  confirm(tui, `Close ${briefLabel(target)}?`, `${ends} deleted.`, 'close it', () => stop(tui, target));
+  confirm(tui, `Close ${briefLabel(target)}?`, `${ends} deleted. ${daemons}`.trim(), 'close it', () =>
+    stop(tui, target),
+  );
 }

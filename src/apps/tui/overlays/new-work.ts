@@ -270,6 +270,8 @@ class NewWork implements Overlay {
     const starting = this.#request(place, agent).then((started) => {
       this.#prompt.text = '';
       this.#remember();
+      const warning = this.#agents?.agents.find(({ id }) => id === agent)?.warning;
+      if (warning) host.tell(warning);
       return started;
     });
     await host.unlessMovedOn(starting, ({ id }) => host.select(keyOf(place.host.name, id)));

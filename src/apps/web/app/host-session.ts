@@ -1,6 +1,7 @@
 import type { Client } from '../../../client/client.ts';
 import { paneOfAssistant } from '../../../protocol/assistant.ts';
 import type { AgentInfo } from '../../../protocol/contract/agents.ts';
+import type { Daemon } from '../../../protocol/contract/panes.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { type InboxItem, paneOf, readyTaskOf } from '../../../protocol/inbox.ts';
 import type { Pane, Size } from '../../../protocol/pane.ts';
@@ -58,7 +59,8 @@ export type DialogRequest =
   | { type: 'open-workspace' | 'shortcuts' | 'new' | 'restore' }
   /** By their keys, since they may be on several hosts. */
   | { type: 'prompt'; panes: string[] }
-  | { type: 'rename-pane' | 'close-pane'; pane: string };
+  | { type: 'rename-pane'; pane: string }
+  | { type: 'close-pane'; pane: string; daemons: Daemon[] };
 
 /** What a view is of, and which part of it shows. */
 export interface ViewSubject {
@@ -282,12 +284,13 @@ export class HostSession {
     this.attempt(() => enterOnceStarted(this, () => this.start(request)));
   }
 
-  /** Asks first, unless the program has exited or is a shell at its prompt. */
+  /** Asks first, unless the program has exited or is a shell at its prompt, and has left nothing running. */
   closePane({ id: pane, exitCode, agent }: Pane): void {
     const { panes } = this.client.api;
     this.attempt(async () => {
       const busy = exitCode === null && (agent !== null || (await panes.whereabouts({ pane })).busy);
-      if (busy) this.openDialog({ type: 'close-pane', pane });
+      const daemons = await panes.daemons({ panes: [pane] });
+      if (busy || daemons.length > 0) this.openDialog({ type: 'close-pane', pane, daemons });
       else await panes.stop({ pane });
     });
   }

@@ -1,4 +1,5 @@
 import { useCallback, useEffect } from 'react';
+import { alsoEnds } from '../../../client/daemons.ts';
 import { briefLabel } from '../../../client/names.ts';
 import { useHostSession, usePane, useUi } from '../app/context.ts';
 import { deferred } from '../app/deferred.tsx';
@@ -66,7 +67,8 @@ export function Dialogs() {
       submit={() => api.panes.stop({ pane: pane.id })}
       onClose={close}
     >
-      This ends {programName(pane, agents)} and every process that it started, and deletes the pane's output.
+      This ends {programName(pane, agents)} and every process that it started, and deletes the pane's output.{' '}
+      {alsoEnds(dialog.daemons)}
     </FormDialog>
   );
 }

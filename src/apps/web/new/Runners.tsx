@@ -89,6 +89,11 @@ export function Runners({ runners, agents, offersCommand }: Props) {
             onChange={(command) => newDraft.update({ command })}
           />
         )}
+        {agent?.warning && (
+          <p className="new-trouble" role="status">
+            {agent.warning}
+          </p>
+        )}
         {number && (
           <IconButton
             icon={X}

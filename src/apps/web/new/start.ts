@@ -1,3 +1,4 @@
+import type { Started } from '../../../protocol/contract/panes.ts';
 import { hasCode } from '../../../protocol/errors.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
@@ -42,7 +43,14 @@ async function startOne({ hostSession, workspace, where, runners, draft }: NewWo
     }
     const worktree = where === 'attended' ? { branch, base } : undefined;
     const remoteCwd = workspace.plainHost ? given(draft.directory) : undefined;
-    return [await hostSession.startIn(workspace, { ...first, prompt, worktree, remoteCwd })];
+    const { notice, ...pane }: Started = await hostSession.startIn(workspace, {
+      ...first,
+      prompt,
+      worktree,
+      remoteCwd,
+    });
+    if (notice) hostSession.ui.update({ notice });
+    return [pane];
   }
   const task = {
     path: workspace.path,
