@@ -22,6 +22,14 @@ import { testWith } from './rig/programs.ts';
 const run = async (cwd, command, ...args) =>
   (await promisify(execFile)(command, args, { cwd, env: process.env })).stdout;
 
+const commitAll = (folder) =>
+  run(
+    folder,
+    'sh',
+    '-c',
+    'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm source',
+  );
+
 /** A scratch folder with a git repository of the source as it is now, committed or not. */
 async function scratchWithSource() {
   const scratch = mkdtempSync(join(tmpdir(), 'paddock-install-'));
@@ -32,12 +40,7 @@ async function scratchWithSource() {
   );
   for (const file of files)
     if (file && existsSync(join(CHECKOUT, file))) cpSync(join(CHECKOUT, file), join(source, file));
-  await run(
-    source,
-    'sh',
-    '-c',
-    'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm source',
-  );
+  await commitAll(source);
   return { scratch, source };
 }
 
@@ -131,7 +134,15 @@ testWith('git', 'npm')('the packed tarball installs without a compiler, and work
 
 testWith('git', 'npm')('a git URL installs without a compiler, and works', { timeout: 300_000 }, async () => {
   const { scratch, source } = await scratchWithSource();
-  await expectInstallToWork(scratch, `git+file://${source}`);
-  const origin = readFileSync(join(scratch, 'prefix/lib/node_modules/paddock/origin.json'), 'utf8');
-  expect(JSON.parse(origin)).toEqual({ spec: `git+file://${source}` });
+  const { instance } = await expectInstallToWork(scratch, `git+file://${source}`);
+  const installed = join(scratch, 'prefix/lib/node_modules/paddock');
+  expect(JSON.parse(readFileSync(join(installed, 'origin.json'), 'utf8'))).toEqual({ spec: `git+file://${source}` });
+
+  // A new version at that URL, which is built already.
+  for (const name of ['dist', 'package.json']) cpSync(join(installed, name), join(source, name), { recursive: true });
+  await run(source, 'npm', 'pkg', 'set', 'version=9.9.9', 'scripts.prepare=true');
+  await run(source, 'npm', 'pkg', 'delete', 'devDependencies');
+  await commitAll(source);
+  const upgrade = await instance.run('upgrade', { env: { ...process.env, PADDOCK_HOME: instance.data } });
+  expect(upgrade).toMatchObject({ code: 0, stdout: expect.stringContaining('Paddock 9.9.9 is running') });
 });
