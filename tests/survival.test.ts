@@ -229,6 +229,8 @@ test('after programs, keeper and server all die, the next start lists every pane
   process.kill(panes[0].pid, 'SIGTERM');
   await instance.ok('wait', panes[0].id, '--exit');
   process.kill(pid, 'SIGSTOP');
+  // Until it has stopped, it could still see a program die, and store how.
+  await expect.poll(() => readFileSync(`/proc/${pid}/status`, 'utf8')).toMatch(/^State:\tT/m);
   for (const child of processes.all().filter(({ parent }) => parent === pid)) process.kill(child.pid, 'SIGKILL');
   process.kill(pid, 'SIGKILL');
   await expect.poll(() => isAlive(pid) || isAlive(keeperPid)).toBe(false);

@@ -257,10 +257,11 @@ export class Pane extends EventEmitter<PaneEvents> {
   started(wrapper: Wrapper): void {
     this.#wrapper = wrapper;
     wrapper.on('exit', (code, signal) => {
+      // While it still has a wrapper, a pty that turns out to have closed does not end it with an unknown code.
+      if (this.#wrapper === wrapper) this.pump?.readAll();
       // This can come after the pane's next program has started.
       if (this.#wrapper !== wrapper) return;
       this.#wrapper = undefined;
-      this.pump?.readAll();
       this.#end(code ?? (signal ? 128 + constants.signals[signal] : EXIT_UNKNOWN));
     });
     this.emit('started');

@@ -164,6 +164,20 @@ export function paneOn(page, { name }) {
       await pane.inControl();
     },
 
+    /** Lets go only once the page shows where the tab would land, as a person does. */
+    async dragOnto(other) {
+      await pane.tab.hover();
+      await page.mouse.down();
+      const { x, y, width, height } = await other.region.boundingBox();
+      let wiggle = 0;
+      const showsTarget = async () => {
+        await page.mouse.move(x + width / 2 + (wiggle++ % 2), y + height / 2);
+        return page.locator('.dv-drop-target-center').first().isVisible();
+      };
+      await expect.poll(showsTarget).toBe(true);
+      await page.mouse.up();
+    },
+
     async run(line) {
       await page.keyboard.type(line);
       await page.keyboard.press('Enter');

@@ -35,7 +35,7 @@ test('keys reach the active pane after a rename, a reload, a copy, a drag, a clo
   await page.getByRole('menuitem', { name: 'Copy' }).click();
   await arrives(' copied');
 
-  await pane.tab.dragTo(paneOn(page, other).region);
+  await pane.dragOnto(paneOn(page, other));
   await arrives(' dragged');
 
   await paneOn(page, shell).tab.hover();

@@ -65,7 +65,7 @@ test('a dragged tab joins another pane, and the keyboard stays put when a neighb
   await page.keyboard.type('ready');
   await paddock.ok('stop', third.id, '--yes');
   await expect.poll(shown).toEqual([first.name, second.name]);
-  await paneOn(page, second).tab.dragTo(paneOn(page, first).region);
+  await paneOn(page, second).dragOnto(paneOn(page, first));
   await expect.poll(shown).toEqual([second.name]);
   await paneOn(page, second).shows('ready');
 
