@@ -2,7 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { constants, copyFileSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { constants, copyFileSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { contentOf, createRepository, write } from './rig/git.ts';
@@ -80,6 +80,13 @@ testWith('ssh-agent')("panes follow the user's newest login to its SSH agent", a
   // The second login's network has gone, and its socket has not.
   await instance.ok('ls', from(third, { SSH_TTY: '/dev/pts/9' }));
   expect([await agentOf(early), await agentOf(own)]).toEqual([third.socket, special.socket]);
+
+  // Start-up files may keep a link of their own, and point it at whatever a new shell was given.
+  const kept = join(instance.root, 'kept');
+  symlinkSync(second.socket, kept);
+  await instance.ok('ls', from({ socket: kept }, { SSH_TTY: '/dev/pts/9' }));
+  await instance.ok('send', early.id, `ln -sf "$SSH_AUTH_SOCK" ${kept}`, '--enter');
+  expect([await agentOf(early), realpathSync.native(kept)]).toEqual([second.socket, second.socket]);
 });
 
 testWith('tmux')('the question before a stop names what has left the pane and would end with it', async () => {

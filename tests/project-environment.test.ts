@@ -29,7 +29,7 @@ function withAgent(line, files, options) {
 testWith('direnv')(
   "direnv's variables come only from a file that the user has allowed, in a checkout too",
   async () => {
-    const { instance, fromBrowser } = withAgent('$PLACE', { '.envrc': 'export PLACE=$(basename "$PWD")\n' });
+    const { instance, said, fromBrowser } = withAgent('$PLACE', { '.envrc': 'export PLACE=$(basename "$PWD")\n' });
     const { project, env } = instance;
     expect([await fromBrowser(), await fromBrowser({ worktree: { branch: 'before' } })]).toEqual(['', '']);
 
@@ -40,6 +40,16 @@ testWith('direnv')(
     commit(project, { '.envrc': 'export PLACE=unread\n' });
     git(project, 'checkout', '-q', 'main');
     expect(await fromBrowser({ worktree: { branch: 'theirs' } })).toBe('project');
+
+    const loaded = JSON.parse(`${execFileSync('direnv', ['export', 'json'], { cwd: project, env, stdio: 'pipe' })}`);
+    const elsewhere = await instance.json('new', '--agent', 'claude', '--cwd', instance.home, { env: loaded });
+    expect(await said(elsewhere)).toBe('');
+
+    write(instance.root, { '.envrc': 'export PLACE=above\n' });
+    execFileSync('direnv', ['allow'], { cwd: instance.root, env });
+    git(project, 'rm', '-q', '--cached', '.envrc');
+    git(project, 'commit', '-qm', 'Keep it out of git');
+    expect(await fromBrowser({ worktree: { branch: 'without' } })).toBe('project');
   },
 );
 

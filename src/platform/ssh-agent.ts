@@ -1,9 +1,9 @@
 // An SSH agent's socket ends with its login, and panes outlive that. So they get a link, which follows the user.
 
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { connect } from 'node:net';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { isThere } from './paths.ts';
 import { pointLink } from './symlink.ts';
 
@@ -27,10 +27,12 @@ const answers = (path: string): Promise<boolean> => {
  */
 export async function offerSshAgent(link: string, socket: string, { overSsh }: { overSsh: boolean }): Promise<string> {
   if (socket === link || Buffer.byteLength(link) > LONGEST_PATH) return socket;
-  if (isThere(link) && readlinkSync(link) === resolve(socket)) return link;
   if (!(await answers(socket))) return existsSync(link) ? link : socket;
+  // Start-up files may point a link of the user's own at this one, and then the two would lead to each other.
+  const real = realpathSync.native(socket);
+  if (isThere(link) && readlinkSync(link) === real) return link;
   if (!overSsh && (await answers(link))) return socket;
   mkdirSync(dirname(link), { recursive: true, mode: 0o700 });
-  pointLink(link, resolve(socket));
+  pointLink(link, real);
   return link;
 }

@@ -6,6 +6,7 @@ import type { Agents } from '../../agents/agents.ts';
 import { type Base, baseOf } from '../../git/base.ts';
 import { digestOf } from '../../git/changes.ts';
 import { type Checkout, checkoutAt, repositoryAt } from '../../git/checkout.ts';
+import type { Git } from '../../git/git.ts';
 import { withOwnObjects } from '../../git/snapshot.ts';
 import { Watches } from '../../git/watch.ts';
 import type { Worktree, Worktrees } from '../../git/worktrees.ts';
@@ -41,6 +42,12 @@ export interface Located {
   main: Worktree;
   /** Those that git lists, the main one first. */
   all: Worktree[];
+}
+
+/** The checkouts whose submodules are the user's own: the main one, and the one that has the branch that work goes into. */
+export function submoduleHomes({ checkout, main, all }: Located, into: string | undefined): Git[] {
+  const homes = all.filter((other) => other === main || other.branch === into);
+  return homes.filter(({ bare, removed }) => !bare && !removed).map(({ path }) => checkout.git.in(path));
 }
 
 /** Where a project is inside its checkout, and where it is in the main one, whose settings count. */

@@ -1,7 +1,7 @@
-import { keepSubmoduleCommits } from '../../git/submodules.ts';
+import { keepSubmoduleCommits } from '../../git/submodule-commits.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
-import { projectIn } from '../checkouts/repositories.ts';
+import { projectIn, submoduleHomes } from '../checkouts/repositories.ts';
 import { holderOf } from './advance.ts';
 import type { Batch, Step } from './batch.ts';
 import type { Checks } from './checks.ts';
@@ -47,7 +47,8 @@ export class Batcher {
     if (batch && (batch.project !== project || batch.line !== line)) return null;
     const ends = await endsOf(checkout, source, into, batch?.steps.at(-1)?.commit);
     await assertHead(records, checkout.git, { ...source, head: async () => ends.head }, merge.commit);
-    await keepSubmoduleCommits(checkout.git.in(located.main.path), checkout.path, ends.target, ends.head);
+    for (const home of submoduleHomes(located, into))
+      await keepSubmoduleCommits(home, checkout.path, [ends.head, `^${ends.target}`]);
 
     let scratch: Scratch | undefined;
     const checkOut = (commit: string) => {

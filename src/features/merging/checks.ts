@@ -7,7 +7,7 @@ import { PROJECT_CONFIG } from '../../platform/project.ts';
 import type { JobEnding } from '../checkouts/jobs.ts';
 import { jobEnding, startedPane, withoutInput } from '../checkouts/jobs.ts';
 import type { Located } from '../checkouts/repositories.ts';
-import { projectIn } from '../checkouts/repositories.ts';
+import { projectIn, submoduleHomes } from '../checkouts/repositories.ts';
 import type { Setups } from '../checkouts/setup.ts';
 import { copyIgnored } from '../checkouts/setup.ts';
 import { refusal } from './plan.ts';
@@ -50,7 +50,7 @@ export class Checks {
     const { pane, path, clone } = scratch;
     if (sandbox && clone) return sandbox.startCheck({ ...check, pane, folder: clone });
     await this.scratches.checkOut(located.checkout, scratch, check.commit);
-    await addSubmodules(located.checkout.git.in(located.main.path), path);
+    for (const home of submoduleHomes(located, check.into)) await addSubmodules(home, path);
     const { inside, project } = projectIn(located, place.checkout);
     const cwd = join(path, inside);
     await copyIgnored(located.checkout.git.in(project), this.setups.inForce(project).copy ?? [], cwd);

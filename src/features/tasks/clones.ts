@@ -10,7 +10,7 @@ import { branchIn, resolveBase } from '../../git/base.ts';
 import { repositoryAt } from '../../git/checkout.ts';
 import { asText, Git } from '../../git/git.ts';
 import { NOBODY } from '../../git/snapshot.ts';
-import { keeping, missingSubmoduleCommits } from '../../git/submodules.ts';
+import { keeping, submoduleMoves } from '../../git/submodule-commits.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
 import { listWorktrees, type Worktrees } from '../../git/worktrees.ts';
 import { deleteFolder } from '../../platform/delete.ts';
@@ -108,6 +108,11 @@ const checkedFetch = (command: string, ...flags: string[]) => [
   '/',
 ];
 
+/** A clone may lack a submodule, or the commit that was asked of one. Then there is nothing to do. */
+function unlessAbsent(error: unknown): void {
+  if (!/not our ref|does not appear to be a git repository/.test(messageOf(error))) throw error;
+}
+
 /** Saving has found commits that cannot go to the task's branch. */
 export class CommitsLeftBehind extends PaddockError {}
 
@@ -187,6 +192,7 @@ export class Clones {
     if (sent.length === 0) return;
     const fastForward = moved ? `${INNER_GIT} merge -q --ff-only ${tip} </dev/null >&2 || true` : '';
     await this.#talk(task, `${INNER_GIT} receive-pack . || exit\n${fastForward}`, push(sent));
+    if (base) await this.#updateSubmodules(git, task, base.commit);
   }
 
   /** Saves its commits to its branch in the project, and a copy of any other changes under a ref. Null if it has no clone. */
@@ -213,7 +219,7 @@ export class Clones {
       [`${refs}/files`, `${refs}/files^`, `${refs}/heads/${task.branch}`].map((name) => git.commit(name)),
     );
     if (!files || !head) throw new PaddockError('refused', 'Its clone has no commit checked out.');
-    await this.#saveSubmodules(git, task, [head, files]);
+    await this.#saveSubmodules(git, task);
     // An agent may have gone on in another branch, or be in the middle of a rebase.
     const agreed = await this.#setBranch(git, task, own && !(await git.isAncestor(own, head)) ? own : head);
     const tip = (await git.commit(`refs/heads/${task.branch}`)) ?? agreed;
@@ -250,17 +256,28 @@ export class Clones {
   }
 
   /** A commit that the task made in a submodule goes to the project's copy of that, or the task's own would name nothing. */
-  async #saveSubmodules(project: Git, task: TaskRecord, commits: string[]): Promise<void> {
+  async #saveSubmodules(project: Git, task: TaskRecord): Promise<void> {
     if (SANDBOXES[task.sandbox].remote) return;
-    for (const saved of commits) {
-      for (const { path, commit, git } of await missingSubmoduleCommits(project, task.own.start, saved)) {
-        const serve = `exec ${INNER_GIT} -c uploadpack.allowAnySHA1InWant=true upload-pack ${shellWords([`./${path}`])}`;
-        const fetch = (command: string) => ['-C', git.cwd, ...checkedFetch(command), keeping(commit)];
-        await this.#talk(task, serve, fetch).catch((error) => {
-          // Its copy lacks that commit too, so there is nothing to lose.
-          if (!/not our ref|does not appear to be a git repository/.test(messageOf(error))) throw error;
-        });
-      }
+    const refs = refsOf(task);
+    const range = [`${refs}/files`, `--glob=${refs}/heads`, `--glob=${refs}/stash`, `^${task.own.start}`];
+    for await (const { path, commit, git } of submoduleMoves(project, range)) {
+      if (await git.commit(commit)) continue;
+      const serve = `exec ${INNER_GIT} -c uploadpack.allowAnySHA1InWant=true upload-pack ${shellWords([`./${path}`])}`;
+      const fetch = (command: string) => ['-C', git.cwd, ...checkedFetch(command), keeping(commit)];
+      await this.#talk(task, serve, fetch).catch(unlessAbsent);
+    }
+  }
+
+  /** A sandbox has no other way to the commits that the base has moved its submodules to. */
+  async #updateSubmodules(project: Git, task: TaskRecord, base: string): Promise<void> {
+    if (SANDBOXES[task.sandbox].remote) return;
+    const sent = new Set<string>();
+    for await (const { path, commit, git } of submoduleMoves(project, ['--topo-order', base, `^${task.own.start}`])) {
+      if (sent.has(path) || !(await git.commit(commit))) continue;
+      sent.add(path);
+      const receive = `exec ${INNER_GIT} receive-pack ${shellWords([`./${path}`])}`;
+      const send = (command: string) => ['-C', git.cwd, ...push([keeping(commit)])(command)];
+      await this.#talk(task, receive, send).catch(unlessAbsent);
     }
   }
 

@@ -37,7 +37,12 @@ interface CloneOptions {
 }
 
 /** Lets a partial clone be made of a repository, and filled in. */
-const SERVE_PARTLY = 'git -c uploadpack.allowFilter=true -c uploadpack.allowAnySHA1InWant=true upload-pack';
+const PARTLY = '-c uploadpack.allowFilter=true -c uploadpack.allowAnySHA1InWant=true';
+const SERVE_PARTLY = `git ${PARTLY} upload-pack`;
+
+/** To pack commits, git reads their folders even if it is to send none. A project that lacks old folders cannot. */
+const PACK_COMMITS = 'grep "^[0-9a-f][0-9a-f]*$" | git rev-list --stdin | git pack-objects -q --stdout #';
+const SERVE_COMMITS = `git ${PARTLY} -c 'uploadpack.packObjectsHook=${PACK_COMMITS}' upload-pack`;
 
 /** Copies one branch of the repository whose root `project` is at, with its submodules and its files in LFS. */
 export async function makeClone(project: Git, folder: string, options: CloneOptions): Promise<void> {
@@ -49,8 +54,9 @@ export async function makeClone(project: Git, folder: string, options: CloneOpti
   const settings = CLONE_SETTINGS.map((setting) => `--config=${setting}`);
   // A partial project has no whole history to give.
   const promisor = await promisorOf(project);
+  const serve = promisor ? [`--upload-pack=${promisor.filter === 'tree:0' ? SERVE_COMMITS : SERVE_PARTLY}`] : [];
   if (promisor) {
-    flags.push(`--filter=${promisor.filter}`, `--upload-pack=${SERVE_PARTLY}`);
+    flags.push(`--filter=${promisor.filter}`, ...serve);
     settings.push(`--config=remote.origin.uploadpack=${SERVE_PARTLY}`);
   }
   // An image's git may be too old for reftable.
@@ -60,7 +66,8 @@ export async function makeClone(project: Git, folder: string, options: CloneOpti
   // No sandbox has had it yet, so the host's git may still work in it.
   const inClone = ['-C', folder, ...noHooks];
   const wanted = commit ?? `refs/heads/${branch}`;
-  if (commit) await git.run([...inClone, '-c', 'protocol.version=2', 'fetch', '-q', '--no-tags', 'origin', commit]);
+  if (commit)
+    await git.run([...inClone, '-c', 'protocol.version=2', 'fetch', '-q', '--no-tags', ...serve, 'origin', commit]);
   if (promisor) {
     await fetchFilesOf(project, promisor.remote, wanted);
     await fetchFilesOf(git, 'origin', wanted, inClone);

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { baseOf, branchesOf, branchIn, resolveBase } from '../../git/base.ts';
 import { branchSetAside, checkoutAt, operationIn } from '../../git/checkout.ts';
 import { Git, LOCK_WAIT, lockHeld } from '../../git/git.ts';
+import { keepSubmoduleCommits } from '../../git/submodule-commits.ts';
 import { commitsIn, unmergedOf } from '../../git/unmerged.ts';
 import { listWorktrees } from '../../git/worktrees.ts';
 import type { Panes } from '../../panes/panes.ts';
@@ -20,7 +21,7 @@ import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import { listed, sentences } from '../../protocol/text.ts';
 import { panesIn } from '../checkouts/occupants.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
-import { type CheckoutRef, projectIn, type Repositories } from '../checkouts/repositories.ts';
+import { type CheckoutRef, projectIn, type Repositories, submoduleHomes } from '../checkouts/repositories.ts';
 import type { Setups } from '../checkouts/setup.ts';
 import type { TrashedTask } from './entry.ts';
 import { newEntry, type RemovedCheckout } from './entry.ts';
@@ -84,7 +85,8 @@ export class Remover {
         if (++tries === LOCK_WAIT.tries) throw lockHeld(lock);
       await panes.stop(panes.all.filter(({ id }) => first.removal.panes.some((pane) => pane.id === id)));
       // An agent may have worked on until it was stopped.
-      const { removal, own, tips, head } = first.removal.panes.length > 0 ? await this.#inspect(target) : first;
+      const { removal, own, tips, head, homes, against } =
+        first.removal.panes.length > 0 ? await this.#inspect(target) : first;
       const { path, branch, rebuildable: leftOut } = removal;
       const entry: RemovedCheckout = {
         ...newEntry(),
@@ -111,6 +113,8 @@ export class Remover {
       const visited = await ownGit.ask('rev-list', '--walk-reflogs', `--max-count=${MOST_VISITED}`, 'HEAD', '--');
       const indexed = await ownGit.fields(['ls-files', '-z', '--stage']);
       const needed = [...tips, ...commits.filter((id) => id !== null), ...(visited?.match(/\w+/g) ?? [])];
+      for (const home of homes)
+        await keepSubmoduleCommits(home, path, against ? [...tips, `^${against.commit}`] : tips);
       await keepObjects({ git }, entry, needed, indexed);
       trash.save(entry);
       crashPoint('remove checkout: recorded');
@@ -174,7 +178,7 @@ export class Remover {
         .filter(({ running }) => running)
         .map(({ id, record }) => ({ id, name: record.name })),
     };
-    return { removal, own, tips, head: tips.at(-1) ?? null };
+    return { removal, own, tips, head: tips.at(-1) ?? null, homes: submoduleHomes(located, base?.name), against };
   }
 
   /** Gives what could not be deleted. */

@@ -9,8 +9,9 @@ import { outputOf } from './tool.ts';
 const envrcOf = (directory: string | null): string | undefined =>
   directory ? filesAbove(directory, ['.envrc'])[0] : undefined;
 
-export const usesDirenv = (directory: string): boolean =>
-  (envrcOf(directory) ?? envrcOf(inMainCheckout(directory))) !== undefined;
+/** What direnv has loaded for some other directory must go. */
+export const needsDirenv = (directory: string, env: Environment): boolean =>
+  (env.DIRENV_DIFF ?? envrcOf(directory) ?? envrcOf(inMainCheckout(directory))) !== undefined;
 
 export class Direnv {
   constructor(private readonly program: string) {}
@@ -21,9 +22,11 @@ export class Direnv {
    */
   async load(directory: string, env: Environment): Promise<Environment> {
     const own = envrcOf(directory);
-    const isOwnAllowed = own !== undefined && (await this.#allowAsOriginal(own, env));
-    const file = isOwnAllowed ? own : envrcOf(inMainCheckout(directory));
-    return file ? this.#export(dirname(file), env) : env;
+    const original = envrcOf(inMainCheckout(directory));
+    // One that is above the checkout, as in the home folder, is not the project's.
+    const isOwn = own !== undefined && (!original || inMainCheckout(dirname(own)) !== null);
+    const file = isOwn && (await this.#allowAsOriginal(own, env)) ? own : original;
+    return this.#export(file ? dirname(file) : directory, env);
   }
 
   unload(env: Environment): Promise<Environment> | Environment {

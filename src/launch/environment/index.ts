@@ -1,17 +1,18 @@
 import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import { type Environment, findProgram } from '../../platform/programs.ts';
 import { SYSTEM } from '../../platform/system.ts';
-import { Direnv, usesDirenv } from './direnv.ts';
+import { Direnv, needsDirenv } from './direnv.ts';
 import { haveSameVersions, namesVersions, withVersionsOf } from './version-managers.ts';
 
-/** What `env` would become if its shell went to that directory. Where no file there asks for anything, nothing is run. */
+/** What `env` would become if its shell went to that directory. Where there is nothing to load or unload, nothing is run. */
 export async function environmentAt(
   directory: string,
   env: Environment,
   login: LoginEnvironment,
 ): Promise<Environment> {
   if (!SYSTEM.posix) return env;
-  const program = usesDirenv(directory) && (findProgram('direnv', env) ?? findProgram('direnv', await login.get()));
+  const program =
+    needsDirenv(directory, env) && (findProgram('direnv', env) ?? findProgram('direnv', await login.get()));
   const direnv = program ? new Direnv(program) : null;
   let changed = env;
   if (namesVersions(directory) && !haveSameVersions(directory, env.PWD ?? '/')) {
