@@ -32,6 +32,10 @@ test('a card takes no key from the terminal, shows the whole request, and answer
 
   await page.keyboard.press('Control+Shift+A');
   await hasFocus(card);
+  const colourOf = (key) => key.evaluate((element) => getComputedStyle(element).color);
+  expect(await colourOf(button(card, 'Allow').locator('kbd'))).toBe(
+    await colourOf(button(card, 'Deny').locator('kbd')),
+  );
   await page.keyboard.type('yy');
   await expect.poll(ada.received).toBe('1');
   await ada.become('working');

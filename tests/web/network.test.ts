@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { openWeb, PHONE, paneOn, test } from '../rig/browser.ts';
+import { button, openWeb, PHONE, paneOn, test } from '../rig/browser.ts';
+import { createRepository } from '../rig/git.ts';
 import { createInstance } from '../rig/instance.ts';
-import { standIn } from '../rig/web-agents.ts';
+import { fillNew } from '../rig/navigation.ts';
+import { installStandIns, standIn } from '../rig/web-agents.ts';
 
 /** A page whose link `cutAt` cuts at the next frame that has a text: once `arrived` resolves, or else with the frame lost. */
 async function openCuttable(paddock, options) {
@@ -71,6 +73,24 @@ test('a cut during a prompt keeps its text, says that it may have been sent, and
   await cutAt('tidy up', send, () => expect.poll(ada.received).toContain('tidy up'));
   await ada.become('working');
   expect([await box.inputValue(), ada.received().match(/tidy up/g)]).toEqual(['tidy up', ['tidy up']]);
+});
+
+test('an agent whose start was cut off is not started twice, from this window or another', async () => {
+  const paddock = createRepository();
+  installStandIns(paddock);
+  const { page, cutAt } = await openCuttable(paddock);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  const otherForm = await fillNew(other, { 'Runs in': 'folder' });
+  const form = await fillNew(page, { Prompt: 'tidy up', 'Runs in': 'folder' });
+  await expect.poll(() => otherForm.getByLabel('Prompt', { exact: true }).inputValue()).toBe('tidy up');
+  const { api } = await paddock.client();
+  const started = () => expect.poll(() => api.panes.list({})).toHaveLength(1);
+
+  await cutAt('tidy up', () => button(form, 'Start').click(), started);
+  await button(otherForm, 'Start').click();
+  await other.locator('.pane').getByText('arguments:').waitFor();
+  expect(await api.panes.list({})).toHaveLength(1);
 });
 
 test('a cut during a save loses no edit, and one that arrived is not merged in twice', async () => {

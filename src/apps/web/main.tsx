@@ -13,6 +13,7 @@ import { followPopouts, holdPopout } from './app/popouts.ts';
 import { SignedOut } from './app/SignedOut.tsx';
 import { registerCommands } from './commands/register.ts';
 import { catchStrayKeys } from './keyboard/stray-keys.ts';
+import { catchStrayText } from './keyboard/stray-text.ts';
 import { preloadDock } from './layout/PaneAreas.tsx';
 import { watchPresence } from './tasks/absence.ts';
 import { openTaskDialog, showTask } from './tasks/state.ts';
@@ -62,6 +63,9 @@ if (popout) holdPopout(keyOf(popoutHost, popout));
 else followPopouts();
 watchPresence();
 catchStrayKeys(() => appWindow?.current);
+catchStrayText(() =>
+  appWindow?.current.ui.update({ notice: 'What you typed was in no text box, so the rest of it did nothing.' }),
+);
 navigator.serviceWorker?.addEventListener('message', ({ data }: MessageEvent<PushMessage>) =>
   appWindow?.openRequest(data.host, data.item),
 );

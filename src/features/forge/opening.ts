@@ -5,6 +5,7 @@ import type { Git } from '../../git/git.ts';
 import { pushBranch, pushRemoteOf, remotesOf } from '../../git/remotes.ts';
 import { unmergedOf } from '../../git/unmerged.ts';
 import { PaddockError } from '../../protocol/errors.ts';
+import { notAsShown } from '../merging/plan.ts';
 import { isSameRepository, pathOf, type RepositoryName, repositoryIn } from './addresses.ts';
 import { gh, ghJson } from './gh.ts';
 import { closingWords } from './issues.ts';
@@ -18,6 +19,8 @@ export interface Pushed {
 
 export interface Proposal {
   branch: string;
+  /** The head that the user was shown. */
+  commit?: string | undefined;
   /** With none, the repository's default branch. */
   base: Base | null;
   /** Where either is missing, the commits give it. */
@@ -113,6 +116,8 @@ export async function openPullRequest(
   const { branch, base, draft, closes, pushed } = proposal;
   const commit = await git.commit(`refs/heads/${branch}`);
   if (!commit) throw new PaddockError('refused', `The branch ${branch} is gone.`);
+  const shown = proposal.commit?.toLowerCase();
+  if (shown && !commit.startsWith(shown)) throw await notAsShown(git, branch, shown, commit, 'pushed');
   const range = await rangeOf(checkout, proposal, commit);
   const remote = await pushRemoteOf(git, branch);
   // These come first, so that nothing is pushed where gh cannot go on.

@@ -30,12 +30,18 @@ export async function subjectsIn(git: Git, range: string[]): Promise<string> {
   return listed(commits.map(({ id, subject }) => `${id.slice(0, 7)} "${subject}"`));
 }
 
-async function notAsShown(git: Git, name: string, shown: string, head: string): Promise<PaddockError> {
+export async function notAsShown(
+  git: Git,
+  name: string,
+  shown: string,
+  head: string,
+  undone = 'merged',
+): Promise<PaddockError> {
   const added = (await git.commit(shown)) && (await subjectsIn(git, [head, `^${shown}`]));
   const change = added ? `It has gained ${added}.` : `It is now at ${head.slice(0, 7)}.`;
   return new PaddockError(
     'stale',
-    `${name} has changed since ${shown.slice(0, 7)}, which you were shown. ${change} Nothing was merged. Review that, and try again.`,
+    `${name} has changed since ${shown.slice(0, 7)}, which you were shown. ${change} Nothing was ${undone}. Review that, and try again.`,
   );
 }
 

@@ -26,7 +26,7 @@ import type { TaskRecords } from './records.ts';
 /** All unsent feedback becomes one prompt. Beyond this much, the rest waits on GitHub until that has been sent. */
 const UNSENT_BYTES = 20_000;
 
-type PullRequestWanted = Pick<Proposal, 'title' | 'body' | 'draft'> & { env?: Environment | undefined };
+type PullRequestWanted = Pick<Proposal, 'commit' | 'title' | 'body' | 'draft'> & { env?: Environment | undefined };
 
 /** A repository here, and the GitHub that has its pull requests. */
 interface Watch {
@@ -77,7 +77,7 @@ export class TaskPullRequests {
   }
 
   /** Pushes what it has committed, and opens a pull request unless one is open. */
-  open(id: string, { env, title, body, draft }: PullRequestWanted): Promise<OpenedLink> {
+  open(id: string, { env, commit, title, body, draft }: PullRequestWanted): Promise<OpenedLink> {
     const { records, lives } = this;
     return this.#locks.hold(id, async () => {
       const task = await lives.locked(id, () => this.#saved(id));
@@ -88,6 +88,7 @@ export class TaskPullRequests {
       const checkout = repositoryAt(hasWorktree(task) ? task.files : own.main, env ?? (await this.login.get()));
       const proposal = {
         branch,
+        commit,
         base: await requireBase(checkout.git, task.base),
         title,
         defaultTitle: task.title === branch ? undefined : task.title,

@@ -4,7 +4,7 @@ import type { WorktreeSettings } from '../config.ts';
 import { METHODS, type MergePlan, type MergeResult } from '../merge.ts';
 import type { Pane } from '../pane.ts';
 import { AGENTS, ANYONE, userOnly } from './access.ts';
-import { absolutePath, callerEnv, colorScheme, procedure, word } from './common.ts';
+import { absolutePath, callerEnv, colorScheme, procedure, requestKey, word } from './common.ts';
 
 /** Any directory in a checkout stands for it, and for its repository. `env` is the caller's, for git and its hooks. */
 export const place = { checkout: absolutePath, env: callerEnv };
@@ -37,16 +37,17 @@ export interface ProjectSetup {
   suggested: { settings: WorktreeSettings; digest: string; offered: OfferOutcome | null } | null;
 }
 
+const commitId = z
+  .string()
+  .regex(/^[0-9a-f]{4,64}$/i, 'Give a commit by its id, or at least the first four digits of that.');
+
 /** How to merge a checkout's or a task's commits. */
 export const mergeOptions = {
   method: z.enum(METHODS).default('merge'),
   /** A branch in place of its base. */
   into: word.optional(),
   /** The head that the user was shown, and by default that of the last diff against the base. Any other is `stale`. */
-  commit: z
-    .string()
-    .regex(/^[0-9a-f]{4,64}$/i, 'Give a commit by its id, or at least the first four digits of that.')
-    .optional(),
+  commit: commitId.optional(),
   message: word.optional(),
   /** A command in place of the project's, or false for none. */
   check: z.union([word.min(1), z.literal(false)]).optional(),
@@ -63,8 +64,10 @@ export interface Restored {
   notice: string | null;
 }
 
-/** These count only for a new pull request. Without a title or a body, its task or its commits give one. */
 export const pullRequestOptions = {
+  /** The head that the user was shown. Any other is `stale`, and is not pushed. */
+  commit: commitId.optional(),
+  /** The rest count only for a new pull request. Without a title or a body, its task or its commits give one. */
   title: word.optional(),
   body: word.default(''),
   draft: z.boolean().default(false),
@@ -115,6 +118,7 @@ export const checkouts = {
       .min(1)
       .max(20, 'A prompt fans out to at most 20 agents.'),
     scheme: colorScheme.default('dark'),
+    key: requestKey,
   }),
   /** What `land` would merge. It fails as that would, if the base is no branch to merge into. */
   plan: procedure<MergePlan>(AGENTS)({ ...place, into: word.optional() }),

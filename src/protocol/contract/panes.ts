@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Load } from '../group.ts';
 import { AGENT_STATES, type Pane } from '../pane.ts';
 import { AGENTS, ANYONE, userOnly } from './access.ts';
-import { absolutePath, attachment, callerEnv, colorScheme, pane, procedure, size, word } from './common.ts';
+import { absolutePath, attachment, callerEnv, colorScheme, pane, procedure, requestKey, size, word } from './common.ts';
 
 const launch = {
   cwd: absolutePath,
@@ -54,7 +54,7 @@ const take = z.boolean().default(false);
 export const panes = {
   list: procedure<Pane[]>(ANYONE)({}),
   get: procedure<Pane>(ANYONE)({ pane }),
-  create: procedure<Started>(AGENTS)(launch),
+  create: procedure<Started>(AGENTS)({ ...launch, key: requestKey }),
   rename: procedure<Pane>(AGENTS)({ pane, name: z.string() }),
   /** Ends the pane's processes and removes it, with its saved output. For a take-over, that closes it. */
   stop: procedure<{ notice: string | null }>(AGENTS)({ pane }),

@@ -6,9 +6,11 @@ import { branchToPush } from '../../features/review/sharing.ts';
 import { conflictPrompt } from '../../features/tasks/prompts.ts';
 import { branchesOf, branchIn, requireBase } from '../../git/base.ts';
 import { checkoutAt } from '../../git/checkout.ts';
+import type { Pane } from '../../panes/pane.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { findProgram } from '../../platform/programs.ts';
 import { sentences } from '../../protocol/text.ts';
+import { Repeats } from '../repeats.ts';
 import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
 import { mergeOne } from './merging.ts';
@@ -16,6 +18,9 @@ import { mergeOne } from './merging.ts';
 export function checkoutRoutes(services: Services) {
   const { checkouts: records, tasks, merging } = services;
   const { repositories, suggestions, remover, review } = services.git;
+  const fanOuts = new Repeats<{ panes: Pane[]; failures: string[] }>(({ panes }) =>
+    panes.some((pane) => services.panes.all.includes(pane)),
+  );
   const inProject = async (place: CheckoutRef) => {
     const located = await repositories.locate(place);
     return located.checkout.git.in(projectIn(located, place.checkout).project);
@@ -45,7 +50,9 @@ export function checkoutRoutes(services: Services) {
       await repositories.refresh(input, (path) => path === checkout.path);
     }),
     fanOut: api.checkouts.fanOut.handler(async ({ input, context }) => {
-      const { panes, failures } = await tasks.newTasks.fanOut(input, context.session.agentPane);
+      const { panes, failures } = await fanOuts.once(input.key, () =>
+        tasks.newTasks.fanOut(input, context.session.agentPane),
+      );
       return { panes: panes.map(({ info }) => info), failures };
     }),
     plan: api.checkouts.plan.handler(async ({ input }) =>

@@ -5,6 +5,8 @@ import { sendKeys, sendText } from '../../panes/input.ts';
 import { readText, waitFor } from '../../panes/observe.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { upload } from '../../panes/upload.ts';
+import type { Launch, Started } from '../../protocol/contract/panes.ts';
+import { Repeats } from '../repeats.ts';
 import type { Services } from '../services/index.ts';
 import type { Session } from '../session.ts';
 import { api } from './api.ts';
@@ -13,22 +15,25 @@ export function assertMayStop({ groups: { records } }: Services, session: Sessio
   if (records.roleOf(pane) && !session.isPerson) records.assertMayStop(session.pane, pane);
 }
 
+async function start({ workspaces, hosts, tasks }: Services, launch: Launch, by: Pane | null): Promise<Started> {
+  const workspace = launch.workspace ? workspaces.get(launch.workspace) : undefined;
+  if (workspace?.plainHost) return (await hosts.startPlain(workspace.plainHost, workspace, launch, by)).info;
+  const notice = await tasks.newTasks.newBranchNotice(launch);
+  const pane = await tasks.newTasks.start({ ...launch, worktree: namedWorktree(launch), by });
+  // An agent in a worktree of the user's makes that a task.
+  await tasks.worktreeTasks.settled();
+  return { ...pane.info, ...(notice && { notice }) };
+}
+
 export function paneRoutes(services: Services) {
   const { panes, paneItems, agents, git, tasks, groups, loads, sleep } = services;
+  const launches = new Repeats<Started>(({ id }) => panes.all.some((pane) => pane.id === id));
   return {
     list: api.panes.list.handler(() => panes.all.map((pane) => pane.currentInfo())),
     get: api.panes.get.handler(({ input }) => panes.find(input.pane).currentInfo()),
-    create: api.panes.create.handler(async ({ input, context }) => {
-      const workspace = input.workspace ? services.workspaces.get(input.workspace) : undefined;
-      const by = context.session.agentPane;
-      if (workspace?.plainHost)
-        return (await services.hosts.startPlain(workspace.plainHost, workspace, input, by)).info;
-      const notice = await tasks.newTasks.newBranchNotice(input);
-      const pane = await tasks.newTasks.start({ ...input, worktree: namedWorktree(input), by });
-      // An agent in a worktree of the user's makes that a task.
-      await tasks.worktreeTasks.settled();
-      return { ...pane.info, ...(notice && { notice }) };
-    }),
+    create: api.panes.create.handler(({ input: { key, ...launch }, context }) =>
+      launches.once(key, () => start(services, launch, context.session.agentPane)),
+    ),
     loads: api.panes.loads.handler(() => loads.now()),
     rename: api.panes.rename.handler(({ input }) => {
       const pane = panes.find(input.pane);

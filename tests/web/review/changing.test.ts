@@ -65,6 +65,10 @@ test('hunks and files are staged, discarded and brought back, then committed, pu
   await choose(page, 'Actions for topic', 'Open a pull request…');
   await page.getByLabel('Title').fill('--first');
   await audit(page, 'pull-request');
+  commit(topic, { unseen: '' }, 'Unseen');
+  await button(page, 'Push and open').click();
+  await page.getByText(/"Unseen". Nothing was pushed/).waitFor();
+  expect(git(github.bare(), 'log', '--format=%s', 'topic')).not.toContain('Unseen');
   await button(page, 'Push and open').click();
   await page.getByRole('link', { name: 'http://github.localhost/acme/shop/pull/1' }).waitFor();
   expect(github.pulls).toMatchObject([{ label: 'topic', base: 'main', title: '--first' }]);

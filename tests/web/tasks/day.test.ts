@@ -3,10 +3,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { audit, button, openWeb, PHONE } from '../../rig/browser.ts';
+import { audit, button, openWeb, PHONE, paneOn } from '../../rig/browser.ts';
 import { COMMIT, createCheckedProject } from '../../rig/checked.ts';
 import { commit, git, write } from '../../rig/git.ts';
 import { fillNew, setFields } from '../../rig/navigation.ts';
+import { standIn } from '../../rig/web-agents.ts';
 import { dialogOf, reviewOn } from '../review/helpers.ts';
 import { cardIn, column, openBoard, startTasks, summaryOn, test } from './helpers.ts';
 
@@ -135,4 +136,43 @@ test("a task that was rebased and then merged lists its own commits, and not its
   const page = await openBoard(paddock);
   await cardIn(page, 'Done', 'Add one').click();
   await expect.poll(() => summaryOn(page).locator('.names').innerText()).toMatch(/^Commits 1\s+\w{7} one$/);
+});
+
+test('text that misses its box merges nothing, and a reply and a row stay true as the task moves on', async () => {
+  const paddock = await createCheckedProject('check = "test ! -e two"');
+  const task = await paddock.queue('Add one', `[ -z "$PADDOCK_REPLY" ] || exec cat; ${COMMIT('one')}`);
+  await paddock.becomes(task, { status: 'review', check: { state: 'passed' } });
+  // Keys that the test types follow each other without a pause, however slow the machine is.
+  const page = await openWeb(paddock, {}, (page) =>
+    page.addInitScript(() => Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', { value: 0 })),
+  );
+  await button(page, 'Board').click();
+  await button(page, 'Review Add one').click();
+  await reviewOn(page).line(1).waitFor();
+  await page.keyboard.type('cplease make them shorter\n');
+  await page.getByText('What you typed was in no text box').waitFor();
+  expect(await page.getByRole('dialog').count()).toBe(0);
+
+  await page.keyboard.press('Escape');
+  await page.keyboard.type('jcToo long\n');
+  await page.locator('.diff-rows:focus').waitFor();
+  await page.keyboard.type('make them shorter\n');
+  const form = dialogOf(page, 'Merge a task');
+  expect(await button(form, 'Merge').getAttribute('aria-disabled')).toBe('false');
+  await button(form, 'Cancel').click();
+
+  await button(page, 'Show the summary').click();
+  await page.getByLabel('Reply').fill('Half');
+  await paddock.api.tasks.sendBack({ task: task.id, text: 'From another window' });
+  await page.locator('.pill', { hasText: 'working' }).waitFor();
+  await page.keyboard.type(' written');
+  expect(await page.getByLabel('Reply').inputValue()).toBe('Half written');
+
+  const agent = await standIn(paddock, await paddock.client(), 'ada', { worktree: { branch: 'two' } });
+  await agent.become('working');
+  commit(agent.cwd, { two: '' });
+  await agent.become('done');
+  await paneOn(page, agent).row.getByText('fails').waitFor();
+  await audit(page, 'task-page-fails');
+  expect(paddock.filesOnMain()).toEqual([]);
 });

@@ -33,6 +33,8 @@ export interface LaunchRequest {
   agent?: string;
   model?: string;
   prompt?: string;
+  /** A launch that is sent again under it starts no second pane. */
+  key?: string;
   /** By default, the directory of the pane that is split, or else the workspace's folder. */
   cwd?: string;
   /** On a plain host, the directory there. */

@@ -25,10 +25,20 @@ export class Store<T extends object> implements Source<T> {
   }
 }
 
-/** A store that this browser keeps through a reload. */
-export function remembered<T extends object>(key: string, defaults: T): Store<T> {
-  const store = new Store<T>({ ...defaults, ...JSON.parse(localStorage.getItem(key) ?? '{}') });
-  store.subscribe(() => localStorage.setItem(key, JSON.stringify(store.getSnapshot())));
+/** A store that this browser keeps through a reload. With `shared`, its windows follow each other's changes. */
+export function remembered<T extends object>(key: string, defaults: T, { shared = false } = {}): Store<T> {
+  const read = (): T => ({ ...defaults, ...JSON.parse(localStorage.getItem(key) ?? '{}') });
+  const store = new Store(read());
+  // Writing another window's change back would undo its next one.
+  let following = false;
+  store.subscribe(() => following || localStorage.setItem(key, JSON.stringify(store.getSnapshot())));
+  const follow = (event: StorageEvent) => {
+    if (event.key !== key) return;
+    following = true;
+    store.update(read());
+    following = false;
+  };
+  if (shared) window.addEventListener('storage', follow);
   return store;
 }
 

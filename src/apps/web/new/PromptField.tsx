@@ -15,7 +15,8 @@ interface Props {
   onFiles(files: File[]): void;
 }
 
-export function PromptField({ prompt: { key, text, attachments }, number, placeholder, readOnly, onFiles }: Props) {
+export function PromptField({ prompt, number, placeholder, readOnly, onFiles }: Props) {
+  const { key, text, attachments } = prompt;
   // A phone has no Shift+Enter, so there Enter starts a line.
   const phone = useDevice(({ phone }) => phone);
   const keys = phone && { enterKeyHint: 'enter' as const, onKeyDown: (_: KeyboardEvent) => {} };
@@ -39,7 +40,7 @@ export function PromptField({ prompt: { key, text, attachments }, number, placeh
       />
       <div className="new-prompt-tools">
         <IconButton icon={Paperclip} label="Attach an image or a file" onClick={() => chooseFiles(onFiles)} />
-        {number && <IconButton icon={X} label={`Leave out prompt ${number}`} onClick={() => dropPrompt(key)} />}
+        {number && <IconButton icon={X} label={`Leave out prompt ${number}`} onClick={() => dropPrompt(prompt)} />}
       </div>
       {attachments.length > 0 && (
         <div className="new-attachments">

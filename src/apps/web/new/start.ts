@@ -31,11 +31,12 @@ async function startOne({ hostSession, workspace, where, runners, draft }: NewWo
   const prompt = textOf(written, hostSession.host);
   const agents = runners.map(({ agent, model }) => ({ agent, model: given(model) }));
   const [first] = agents;
+  const key = written.version;
   const [branch, base] = [given(draft.branch), given(draft.base)];
   if (where === 'folder' || where === 'attended') {
     if (where === 'attended' && agents.length > 1) {
       const { scheme } = device.getSnapshot();
-      const fanOut = { checkout: workspace.path, branch, base, prompt: prompt ?? '', agents, scheme };
+      const fanOut = { checkout: workspace.path, branch, base, prompt: prompt ?? '', agents, scheme, key };
       const { panes, failures } = await api.checkouts.fanOut(fanOut);
       if (panes.length === 0) throw new Error(failures.join('\n'));
       if (failures.length > 0) hostSession.ui.update({ error: `Some did not start. ${failures.join(' ')}` });
@@ -48,6 +49,7 @@ async function startOne({ hostSession, workspace, where, runners, draft }: NewWo
       prompt,
       worktree,
       remoteCwd,
+      key,
     });
     if (notice) hostSession.ui.update({ notice });
     return [pane];
@@ -60,7 +62,7 @@ async function startOne({ hostSession, workspace, where, runners, draft }: NewWo
     attachments: written.attachments.map(({ path }) => path),
     branch,
     base,
-    key: written.version,
+    key,
   };
   if (agents.length > 1) await api.tasks.createAlternatives({ ...task, agents });
   else
@@ -81,8 +83,8 @@ export async function startWork(work: NewWork): Promise<Pane[]> {
       throw new Error('The connection was lost, and it may have started. Look at the board before you try again.');
     });
     panes.push(...started);
-    dropPrompt(prompt.key);
+    dropPrompt(prompt);
   }
-  for (const { key } of prompts) dropPrompt(key);
+  for (const prompt of prompts) dropPrompt(prompt);
   return panes;
 }

@@ -27,7 +27,7 @@ export interface Attachment {
 
 export interface Prompt {
   key: string;
-  /** Changes with the prompt. A request that is sent again under it makes no second task. */
+  /** Changes with the prompt. A request that is sent again under it starts nothing more. */
   version: string;
   text: string;
   attachments: Attachment[];
@@ -55,8 +55,8 @@ export const emptyDraft = () => ({
 
 export type NewDraft = ReturnType<typeof emptyDraft>;
 
-/** What has been typed and not started. It outlasts Escape and a reload. */
-export const newDraft = remembered('paddock.new-draft', emptyDraft());
+/** What has been typed and not started. It outlasts Escape and a reload, and is the same in every window. */
+export const newDraft = remembered('paddock.new-draft', emptyDraft(), { shared: true });
 
 export function changePrompt(key: string, change: (prompt: Prompt) => Partial<Prompt>): void {
   const { prompts } = newDraft.getSnapshot();
@@ -65,7 +65,8 @@ export function changePrompt(key: string, change: (prompt: Prompt) => Partial<Pr
   });
 }
 
-export function dropPrompt(key: string): void {
-  const prompts = newDraft.getSnapshot().prompts.filter((each) => each.key !== key);
+/** One that has been edited since is another prompt, and stays. */
+export function dropPrompt({ version }: Prompt): void {
+  const prompts = newDraft.getSnapshot().prompts.filter((each) => each.version !== version);
   newDraft.update(prompts.length > 0 ? { prompts } : { ...emptyDraft(), directory: newDraft.getSnapshot().directory });
 }

@@ -14,12 +14,13 @@ import {
 } from 'lucide-react';
 import { namesOf, taskNote } from '../../../client/names.ts';
 import type { Status } from '../../../client/status.ts';
+import type { TaskState } from '../../../client/tasks.ts';
 import { ENDS_WITH_CONNECTION } from '../../../protocol/host.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { printable } from '../../../protocol/text.ts';
 import { useUi } from '../app/context.ts';
 import { HostTag } from '../hosts/index.tsx';
-import { PaneIsolationMark } from '../tasks/marks.tsx';
+import { PaneIsolationMark, StageMark } from '../tasks/marks.tsx';
 import { ROLE_NAMES } from '../tasks/words.ts';
 import { markedStatus, programName } from './status.ts';
 
@@ -37,7 +38,14 @@ const MARKS: Partial<Record<Status['kind'], LucideIcon>> = {
   asleep: Moon,
 };
 
-export function StatusMark({ pane }: { pane: Pane }) {
+/** `taskState` stands in for the pane's own. */
+export function StatusMark({ pane, taskState }: Pick<Props, 'pane' | 'taskState'>) {
+  if (taskState)
+    return (
+      <span className="pane-mark">
+        <StageMark stage={taskState.stage} />
+      </span>
+    );
   const status = markedStatus(pane);
   const Mark = status && MARKS[status.kind];
   return (
@@ -54,12 +62,14 @@ interface Props {
   withHost?: boolean;
   /** For a caller that shows the pane's task by itself. */
   withoutTask?: boolean;
+  taskState?: TaskState | undefined;
 }
 
 /** A pane on one line. Its state is a shape and a word as well as a colour. */
-export function PaneLabel({ pane, withTitle, withHost, withoutTask }: Props) {
+export function PaneLabel({ pane, withTitle, withHost, withoutTask, taskState }: Props) {
   const agents = useUi(({ agents }) => agents);
   const status = markedStatus(pane);
+  const shown = taskState ? { tone: taskState.tone, label: taskState.word } : status;
   const role = pane.sandbox?.role;
   const purpose = [role && role !== 'agent' && ROLE_NAMES[role], !withoutTask && taskNote(pane)?.text]
     .filter(Boolean)
@@ -68,7 +78,7 @@ export function PaneLabel({ pane, withTitle, withHost, withoutTask }: Props) {
   const detail = printable(purpose || (withTitle && !pane.plainHost && pane.title) || program);
   return (
     <span className="pane-label" data-status={status?.kind}>
-      <StatusMark pane={pane} />
+      <StatusMark pane={pane} taskState={taskState} />
       <span className="pane-name truncate" data-name={pane.name} title={namesOf(pane).map(printable).join('\n')}>
         {printable(pane.label)}
       </span>
@@ -78,9 +88,9 @@ export function PaneLabel({ pane, withTitle, withHost, withoutTask }: Props) {
       {withHost && <HostTag />}
       {!withoutTask && <PaneIsolationMark pane={pane} />}
       {pane.muted && <BellOff className="pane-muted" role="img" aria-label="muted" />}
-      {status && (
-        <span className="pane-status" data-tone={status.tone} title={pane.message ?? undefined}>
-          {status.label}
+      {shown && (
+        <span className="pane-status" data-tone={shown.tone} title={pane.message ?? undefined}>
+          {shown.label}
         </span>
       )}
     </span>

@@ -4,7 +4,7 @@ import { PanelLeftOpen } from 'lucide-react';
 import { briefLabel } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
-import { useCurrentWorkspace, useHost, useHostSession, usePanes, useUi } from '../app/context.ts';
+import { useCurrentWorkspace, useHost, useHostSession, usePanes, useTask, useUi } from '../app/context.ts';
 import { EachHost } from '../app/OnHost.tsx';
 import { sortedWorkspaces } from '../app/selectors.ts';
 import { AssistantList, WithAssistants } from '../assistants/index.tsx';
@@ -13,7 +13,7 @@ import { HostTag } from '../hosts/index.tsx';
 import { useStale } from '../hosts/state.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { StatusMark } from '../pane/PaneLabel.tsx';
-import { markedStatus } from '../pane/status.ts';
+import { markedStatus, taskStateFor } from '../pane/status.ts';
 import { SettingsButton } from '../settings/index.tsx';
 import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
@@ -73,13 +73,33 @@ export function initials(name: string): string {
   return (words.length > 1 ? words.map(([first]) => first) : [...words.join('')]).slice(0, 2).join('');
 }
 
+function RailPane({ pane, current }: { pane: Pane; current: boolean }) {
+  const hostSession = useHostSession();
+  const stale = useStale();
+  const taskState = taskStateFor(pane, useTask(pane.task?.id));
+  const label = [briefLabel(pane), taskState?.word ?? markedStatus(pane)?.label, stale && 'stale']
+    .filter(Boolean)
+    .join(': ');
+  return (
+    <button
+      type="button"
+      className="row rail-pane"
+      aria-label={label}
+      title={label}
+      aria-current={current}
+      onClick={() => hostSession.reveal(pane)}
+      onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
+    >
+      <StatusMark pane={pane} taskState={taskState} />
+    </button>
+  );
+}
+
 function RailItem({ workspace, current }: { workspace: Workspace; current: boolean }) {
   const { id, name } = workspace;
   const hostSession = useHostSession();
   const active = useUi(({ activePanes }) => activePanes[id]);
   const stale = useStale();
-  const labelOf = (pane: Pane) =>
-    [briefLabel(pane), markedStatus(pane)?.label, stale && 'stale'].filter(Boolean).join(': ');
   const title = hostSession.host ? `${name} on ${hostSession.host}` : name;
   return (
     <li data-stale={stale}>
@@ -94,18 +114,7 @@ function RailItem({ workspace, current }: { workspace: Workspace; current: boole
         <span className="unseen">{title}</span>
       </button>
       {usePanes(id).map((pane) => (
-        <button
-          key={pane.id}
-          type="button"
-          className="row rail-pane"
-          aria-label={labelOf(pane)}
-          title={labelOf(pane)}
-          aria-current={current && pane.id === active}
-          onClick={() => hostSession.reveal(pane)}
-          onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
-        >
-          <StatusMark pane={pane} />
-        </button>
+        <RailPane key={pane.id} pane={pane} current={current && pane.id === active} />
       ))}
       <SidebarTasks workspace={workspace} rail />
     </li>

@@ -23,6 +23,7 @@ import { HostHeading } from '../hosts/HostHeading.tsx';
 import { statusWord, toneOfHost, useHostRecord, useStale } from '../hosts/state.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
+import { taskStateFor } from '../pane/status.ts';
 import { SettingsButton } from '../settings/index.tsx';
 import { PaneIsolationMark } from '../tasks/marks.tsx';
 import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
@@ -160,6 +161,7 @@ const noticesOf = grouping<InboxItem>(({ kind, pane }) => (kind === 'notice' ? p
 const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
   const hostSession = useHostSession();
   const note = taskNote(pane);
+  const taskState = taskStateFor(pane, useTask(pane.task?.id));
   const notice = useHost(({ state }) => noticesOf(state.inbox, pane.id)[0]?.text);
   const message = ((pane.state === 'blocked' || pane.state === 'failed') && pane.message) || notice;
   return (
@@ -172,7 +174,7 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
         onClick={() => hostSession.reveal(pane)}
         onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
       >
-        <PaneLabel pane={pane} withoutTask />
+        <PaneLabel pane={pane} taskState={taskState} withoutTask />
         {pane.task && (
           <span className="pane-message pane-task">
             {note?.kind === 'branch' && <GitBranch role="img" aria-label="on" />}

@@ -5,7 +5,7 @@ import type { Task } from '../../../protocol/task.ts';
 import { useHostList, useHostSession, useInFront, usePane, useUi } from '../app/context.ts';
 import { grouping } from '../app/selectors.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
-import { markedStatus } from '../pane/status.ts';
+import { markedStatus, taskStateFor } from '../pane/status.ts';
 import { openTaskMenu, taskActions } from './actions.ts';
 import { StageMark, TaskIsolationMark } from './marks.tsx';
 import { isIsolated } from './words.ts';
@@ -29,9 +29,9 @@ const TaskRow = memo(({ task, rail }: { task: Task; rail: boolean }) => {
   const inFront = useInFront();
   const current = useUi((shown) => inFront && shown.view === 'task' && shown.task === task.id);
   const state = stateOfTask(task, pane);
-  const status = pane && markedStatus(pane);
+  const status = pane && !taskStateFor(pane, task) ? markedStatus(pane) : null;
   const { takeOver, open } = taskActions(hostSession, task);
-  const mark = status ? <StatusMark pane={pane} /> : <StageMark stage={state.stage} />;
+  const mark = pane && status ? <StatusMark pane={pane} /> : <StageMark stage={state.stage} />;
   const word = status?.label ?? state.word;
   const row: ComponentProps<'button'> = {
     'aria-current': current,

@@ -1,7 +1,8 @@
 import { useState } from 'react';
-import { checkoutName } from '../../../../client/checkouts.ts';
+import { checkoutAt, checkoutName } from '../../../../client/checkouts.ts';
 import type { CheckoutInfo } from '../../../../protocol/checkout.ts';
-import { useHostSession } from '../../app/context.ts';
+import { hasCode } from '../../../../protocol/errors.ts';
+import { useHost, useHostSession } from '../../app/context.ts';
 import { Footer } from '../../dialogs/form-controls.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { CloseFooter } from '../elements.tsx';
@@ -19,12 +20,19 @@ export function PullRequestForm({ checkout, task, close }: Props) {
   const [body, setBody] = useState('');
   const [draft, setDraft] = useState(false);
   const [url, setUrl] = useState<string>();
+  const head = useHost(({ state }) => (task ? state.tasks[task] : checkoutAt(state, checkout.path))?.head ?? undefined);
+  // A commit that lands while the form is open is refused. The refusal names it, so the next try takes it.
+  const [shown, setShown] = useState(head);
   const { busy, error, submit, isOpen } = useLongSubmit();
   const open = submit(async () => {
-    const request = { title: title.trim() || undefined, body, draft };
+    const request = { commit: shown ?? head, title: title.trim() || undefined, body, draft };
     const { url } = await (task
       ? client.api.tasks.openPullRequest({ ...request, task })
-      : client.api.checkouts.openPullRequest({ ...request, checkout: checkout.path }));
+      : client.api.checkouts.openPullRequest({ ...request, checkout: checkout.path })
+    ).catch((error) => {
+      if (hasCode(error, 'stale')) setShown(undefined);
+      throw error;
+    });
     if (isOpen()) setUrl(url);
     else ui.update({ notice: `Opened ${url}` });
   });

@@ -5,7 +5,7 @@ import { Failure } from '../../ui/Failure.tsx';
 import { keepText, useKeptText } from '../../ui/kept-text.ts';
 import { TextBox } from '../../ui/TextBox.tsx';
 
-export function Reply({ task: { id, agent } }: { task: Task }) {
+export function Reply({ task: { id, agent, actions } }: { task: Task }) {
   const hostSession = useHostSession();
   const { api } = hostSession.client;
   const key = `reply ${hostSession.key(id)}`;
@@ -15,6 +15,8 @@ export function Reply({ task: { id, agent } }: { task: Task }) {
     await api.tasks.sendBack({ task: id, text });
     keepText(key, '');
   });
+  // A task that moves on must not take a half-written reply from under the user's keys.
+  if (!actions.includes('reply') && !text) return null;
   return (
     <form className="task-reply" data-changes onSubmit={send}>
       <TextBox

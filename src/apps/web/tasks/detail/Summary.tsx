@@ -60,7 +60,7 @@ export function Summary({ task, checkout }: { task: Task; checkout: CheckoutInfo
       {task.check.state === 'failed' && <Passage title="Its check failed" text={task.check.summary} />}
       <Passage title="Not copied into its sandbox" text={task.setup.notCopied.join('\n')} />
       <Passage title="Last message" text={task.message} />
-      {task.actions.includes('reply') && <Reply task={task} />}
+      <Reply task={task} />
       {commits > 0 && <Commits task={task} />}
       {uncommitted && (
         <div>

@@ -25,7 +25,7 @@ function Policy({ path }: { path: string | undefined }) {
   const { settings, error } = useTaskSettings(path);
   const statuses = useSandboxStatus(path).value;
   if (!settings) return <Failure>{error}</Failure>;
-  const { table, own, inherited } = settings;
+  const { table, own, inherited, configuredSandbox } = settings;
   const { sandbox, network } = { sandbox: own.sandbox ?? inherited.sandbox, network: own.network ?? inherited.network };
   const status = statuses?.find(({ kind }) => kind === sandbox);
   const choice = (key: 'sandbox' | 'approvals' | 'network', options: Record<string, string>) => ({
@@ -39,6 +39,9 @@ function Policy({ path }: { path: string | undefined }) {
     value: `${own[key] ?? ''}`,
     placeholder: `${inherited[key]}`,
   });
+  const sandboxChoice = choice('sandbox', KINDS);
+  // With none set, New starts on a worktree, and only other ways to queue a task take the default.
+  if (!configuredSandbox) sandboxChoice.options[''] = `Not set: a worktree in New, else ${KINDS[sandbox]}`;
   const hint = !isIsolated(sandbox) ? (
     <span data-tone="attention">{NO_ISOLATION} The settings for approvals and the network do not bind it.</span>
   ) : (
@@ -47,7 +50,7 @@ function Policy({ path }: { path: string | undefined }) {
   return (
     <>
       <section aria-label="Sandbox settings">
-        <Choice label="Sandbox" hint={hint} {...choice('sandbox', KINDS)} />
+        <Choice label="Sandbox" hint={hint} {...sandboxChoice} />
         <Choice
           label="Approvals"
           hint="Whether an agent asks before it acts in a sandbox."
