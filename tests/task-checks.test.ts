@@ -4,10 +4,11 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COMMIT, createCheckedProject } from './rig/checked.ts';
-import { commit, contentOf, git, write } from './rig/git.ts';
+import { commit, contentOf, createRepository, git, write } from './rig/git.ts';
 import { testWith } from './rig/programs.ts';
 import { startStandIn } from './rig/stand-in.ts';
 import { startSite } from './rig/tasks.ts';
+import { installStandIns } from './rig/web-agents.ts';
 
 const NOT_BROKEN = 'check = "echo ran >> ROOT/checks; touch report; ! cat broken 2>/dev/null"';
 
@@ -284,4 +285,17 @@ testWith('bwrap')('a task that was looked in on while it waited still starts fro
   await becomes(first, { status: 'review' });
   await instance.ok('task', 'merge', 'First', '--rm');
   for (const task of waiting) await becomes(task, { status: 'review', message: 'first', commits: 0 });
+});
+
+test('alternatives that are asked for twice under one key start once, and of two picks at once the first holds', async () => {
+  const paddock = createRepository();
+  installStandIns(paddock);
+  const { api } = await paddock.client();
+  const agents = [{ agent: 'claude' }, { agent: 'claude' }];
+  const request = { checkout: paddock.project, prompt: 'Tidy up', agents, key: 'the same key' };
+  await Promise.all([api.checkouts.fanOut(request), api.checkouts.fanOut(request)]);
+  const tasks = await api.tasks.list({});
+  const picks = await Promise.allSettled(tasks.map(({ id }) => api.tasks.pick({ task: id })));
+  expect(picks.map(({ status }) => status)).toEqual(['fulfilled', 'rejected']);
+  expect(await api.tasks.list({})).toMatchObject([{ id: tasks[0].id }]);
 });

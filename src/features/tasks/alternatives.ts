@@ -1,3 +1,4 @@
+import { KeyedLock } from '../../platform/concurrency.ts';
 import type { Removed } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { TaskRecord } from './record.ts';
@@ -7,6 +8,9 @@ import type { TaskWaits } from './waits.ts';
 
 /** Tasks that were given the same prompt, of which one is to be kept. */
 export class Alternatives {
+  /** Two picks at once would each remove what the other keeps. */
+  readonly #picks = new KeyedLock();
+
   constructor(
     private readonly records: TaskRecords,
     private readonly removal: TaskRemoval,
@@ -27,7 +31,11 @@ export class Alternatives {
   }
 
   /** The others may still be at work. Their branches stay. */
-  async pick({ id }: TaskRecord): Promise<Removed[]> {
+  pick({ id, own }: TaskRecord): Promise<Removed[]> {
+    return this.#picks.hold(own.main, () => this.#keep(id));
+  }
+
+  async #keep(id: string): Promise<Removed[]> {
     const others = this.of(id).filter((task) => task.id !== id);
     this.waits.redirect(
       others.map((other) => other.id),

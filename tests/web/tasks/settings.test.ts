@@ -30,6 +30,8 @@ test('a refused host is allowed with one click, and settings apply to all projec
   await button(page, 'Settings').click();
   const settings = dialogOf(page, 'Settings');
   await button(settings, 'Tasks').click();
+  await settings.getByLabel('Sandbox', { exact: true }).selectOption('Not set');
+  await settings.getByText('New starts on a worktree').waitFor();
   await settings.getByLabel('Running at once').fill('5');
   await settings.getByLabel('npm').click();
   await saved({ limit: 5, allow: ['npm'] });

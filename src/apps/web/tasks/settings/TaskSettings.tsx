@@ -24,6 +24,7 @@ const REACH = {
 function Policy({ path }: { path: string | undefined }) {
   const { settings, error } = useTaskSettings(path);
   const statuses = useSandboxStatus(path).value;
+  const sandboxForAll = useHost(({ state }) => state.settings.user?.tasks.sandbox);
   if (!settings) return <Failure>{error}</Failure>;
   const { table, own, inherited, configuredSandbox } = settings;
   const { sandbox, network } = { sandbox: own.sandbox ?? inherited.sandbox, network: own.network ?? inherited.network };
@@ -40,12 +41,15 @@ function Policy({ path }: { path: string | undefined }) {
     placeholder: `${inherited[key]}`,
   });
   const sandboxChoice = choice('sandbox', KINDS);
-  // With none set, New starts on a worktree, and only other ways to queue a task take the default.
-  if (!configuredSandbox) sandboxChoice.options[''] = `Not set: a worktree in New, else ${KINDS[sandbox]}`;
+  if (!path || !sandboxForAll) sandboxChoice.options[''] = 'Not set';
+  const unset = !configuredSandbox && `New starts on a worktree, with no isolation. The command line uses ${sandbox}. `;
   const hint = !isIsolated(sandbox) ? (
     <span data-tone="attention">{NO_ISOLATION} The settings for approvals and the network do not bind it.</span>
   ) : (
-    <span data-tone={status?.problem ? 'failure' : undefined}>{status ? describeStatus(status) : 'Trying it…'}</span>
+    <span data-tone={status?.problem ? 'failure' : undefined}>
+      {unset}
+      {status ? describeStatus(status) : 'Trying it…'}
+    </span>
   );
   return (
     <>
