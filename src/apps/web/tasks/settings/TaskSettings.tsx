@@ -24,8 +24,9 @@ const REACH = {
 function Policy({ path }: { path: string | undefined }) {
   const { settings, error } = useTaskSettings(path);
   const statuses = useSandboxStatus(path).value;
+  const sandboxForAll = useHost(({ state }) => state.settings.user?.tasks.sandbox);
   if (!settings) return <Failure>{error}</Failure>;
-  const { table, own, inherited } = settings;
+  const { table, own, inherited, configuredSandbox } = settings;
   const { sandbox, network } = { sandbox: own.sandbox ?? inherited.sandbox, network: own.network ?? inherited.network };
   const status = statuses?.find(({ kind }) => kind === sandbox);
   const choice = (key: 'sandbox' | 'approvals' | 'network', options: Record<string, string>) => ({
@@ -39,15 +40,21 @@ function Policy({ path }: { path: string | undefined }) {
     value: `${own[key] ?? ''}`,
     placeholder: `${inherited[key]}`,
   });
+  const sandboxChoice = choice('sandbox', KINDS);
+  if (!path || !sandboxForAll) sandboxChoice.options[''] = 'Not set';
+  const unset = !configuredSandbox && `New starts on a worktree, with no isolation. The command line uses ${sandbox}. `;
   const hint = !isIsolated(sandbox) ? (
     <span data-tone="attention">{NO_ISOLATION} The settings for approvals and the network do not bind it.</span>
   ) : (
-    <span data-tone={status?.problem ? 'failure' : undefined}>{status ? describeStatus(status) : 'Trying it…'}</span>
+    <span data-tone={status?.problem ? 'failure' : undefined}>
+      {unset}
+      {status ? describeStatus(status) : 'Trying it…'}
+    </span>
   );
   return (
     <>
       <section aria-label="Sandbox settings">
-        <Choice label="Sandbox" hint={hint} {...choice('sandbox', KINDS)} />
+        <Choice label="Sandbox" hint={hint} {...sandboxChoice} />
         <Choice
           label="Approvals"
           hint="Whether an agent asks before it acts in a sandbox."
