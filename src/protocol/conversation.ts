@@ -18,9 +18,11 @@ export interface Conversation {
   /** The agent's own id. Where two logs share one, the later gets a suffix. */
   id: string;
   agent: string;
-  /** The saved title, or else the first prompt. Untrusted text. */
+  /** The saved title, or else the first prompt. A fork that would repeat one gets `Fork: ` first. Untrusted text. */
   title: string;
   cwd: string | null;
+  /** The id of the conversation that it is a fork of, if that is known. */
+  forkOf: string | null;
   updatedAt: string;
   /** The linked worktree that it ran in. */
   worktree: { path: string; branch: string | null; removed: boolean } | null;
@@ -56,6 +58,19 @@ export interface Hit extends Conversation {
   excerpts: (Excerpt & { position: number | null })[];
 }
 
+/** What is in an agent's logs that Paddock does not understand, and leaves out. */
+export interface NotUnderstood {
+  agent: string;
+  /** How many logs gave no conversation. */
+  logs: number;
+  /** How many records in its other logs are damaged, or of an unknown kind. */
+  records: number;
+  /** The commonest kinds of those. Untrusted text. */
+  kinds: string[];
+  /** One of the logs. */
+  path: string;
+}
+
 /** What the index of conversations is doing. */
 export interface IndexStatus {
   /** From 0 to 1, while logs are being read. */
@@ -64,4 +79,6 @@ export interface IndexStatus {
   revision: number;
   /** What could not be read. Rows from before stay. */
   warnings: { agent: string; message: string }[];
+  /** As of the last time that every log had been read. */
+  notUnderstood: NotUnderstood[];
 }

@@ -43,6 +43,8 @@ export function startIndex(adapters, variables = {}) {
     append: (name, ...records) =>
       writeFileSync(prepared(name), records.map((record) => `${JSON.stringify(record)}\n`).join(''), { flag: 'a' }),
 
+    write: (name, content) => writeFileSync(prepared(name), content),
+
     /** In WAL mode, as agents keep theirs. */
     database(name, schema) {
       const database = new DatabaseSync(prepared(name));
@@ -56,6 +58,7 @@ export function startIndex(adapters, variables = {}) {
 
     list: async () => (await index.list(scope)).rows,
     warnings: async () => (await index.list(scope)).status.warnings,
+    notUnderstood: async () => (await index.list(scope)).status.notUnderstood,
     found: async (query) => (await index.search({ ...scope, query, limit: 100 })).rows.map(({ row }) => row.id),
     spent: async () => (await index.spending({ ...scope, since: 0, timeZone: 'UTC' })).spent,
 

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder } from '../logs/folders.ts';
+import { otherThan } from '../logs/kinds.ts';
 import { replyBlock, resultBlocks, said, textOf } from '../logs/messages.ts';
 import type { Reader, Spending } from '../logs/reader.ts';
 import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
@@ -8,13 +9,35 @@ import { field, isoTime, list, matches, number, text } from '../signals/payload.
 /** What Claude Code itself puts in the user's mouth. */
 const NOT_TYPED = /^\s*<(local-command-|task-notification>|system-reminder>|ide_|bash-std)/;
 
+const COMMAND = /^\s*<command-(name|message)>/;
+
+/** Enough for a title. */
+const COMMAND_LENGTH = 200;
+
+const unknownType = otherThan(`
+  user assistant attachment system ai-title custom-title cost-state summary progress queue-operation last-prompt tag
+  task-summary agent-name agent-color agent-setting pr-link frame-link mode permission-mode repl-mode memory-mode
+  worktree-state relocated file-history-snapshot file-history-delta attribution-snapshot content-replacement
+  speculation-accept marble-origami-commit marble-origami-snapshot bridge-session fork-context-ref atis-latch
+  isolation-latch artifact-comment-monitor api-request api-request-route api-request-shape api-request-blob tools-used
+  call-started declined-call`);
+
+/** The steps of a reply that its own figures leave out. */
+const EXTRA_STEP = /^(advisor_message|compaction)$/;
+
+interface Memory {
+  lastReply: string;
+  /** The latest slash command. One that the model answers is a prompt, and one such as /model is not. */
+  command: string;
+}
+
 const tagged = (words: string, tag: string) => new RegExp(`<${tag}>([^]*?)</${tag}>`).exec(words)?.[1];
 
 function fromUser(words: string): Message[] {
   if (NOT_TYPED.test(words)) return [];
   if (words.startsWith('[Request interrupted by user')) return said('notice', 'Interrupted');
   if (words.startsWith('<bash-input>')) return said('notice', `! ${tagged(words, 'bash-input')}`);
-  if (!/^\s*<command-(name|message)>/.test(words)) return said('user', words);
+  if (!COMMAND.test(words)) return said('user', words);
   return said('notice', `${tagged(words, 'command-name') ?? ''} ${tagged(words, 'command-args') ?? ''}`.trim());
 }
 
@@ -50,11 +73,7 @@ function messages(record: unknown): Message[] {
   }
 }
 
-/** Each block of a reply is a record of its own, and repeats the reply's usage. */
-function spendingOf(record: unknown): Spending | undefined {
-  const [key, model] = [text(record, 'message.id'), text(record, 'message.model')];
-  const usage = field(record, 'message.usage');
-  if (!key || !usage || model === '<synthetic>') return undefined;
+function spendingOf(key: string, model: string | undefined, usage: unknown): Spending {
   return {
     key,
     model,
@@ -66,7 +85,19 @@ function spendingOf(record: unknown): Spending | undefined {
   };
 }
 
-export const reader: Reader<{ lastReply: string }> = {
+/** Each block of a reply is a record of its own, and repeats the reply's usage. The reply's own comes first. */
+function spentBy(record: unknown): Spending[] {
+  const [key, model] = [text(record, 'message.id'), text(record, 'message.model')];
+  const usage = field(record, 'message.usage');
+  if (!key || !usage || model === '<synthetic>') return [];
+  const steps = list(usage, 'iterations').filter((step) => matches(step, 'type', EXTRA_STEP));
+  return [
+    spendingOf(key, model, usage),
+    ...steps.map((step, index) => spendingOf(`${key} ${index}`, text(step, 'model') ?? model, step)),
+  ];
+}
+
+export const reader: Reader<Memory> = {
   homes: (env) => [join(homeFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'projects')],
 
   find(env, disk) {
@@ -89,16 +120,21 @@ export const reader: Reader<{ lastReply: string }> = {
       const [after, totalUsd] = [memory.lastReply, number(record, 'totalCostUSD')];
       return after && totalUsd ? { runningCost: { after, totalUsd } } : {};
     }
-    const spent = type === 'assistant' ? spendingOf(record) : undefined;
-    memory.lastReply = spent?.key ?? memory.lastReply;
-    const about = { cwd: text(record, 'cwd') };
-    if (field(record, 'isSidechain')) return { about, spent };
+    const spent = type === 'assistant' ? spentBy(record) : [];
+    memory.lastReply = spent[0]?.key ?? memory.lastReply;
+    const cwd = text(record, 'cwd');
+    if (field(record, 'isSidechain')) return { about: { cwd }, spent };
+    const shown = type === 'user' ? messages(record) : [];
+    if (shown[0]?.kind === 'notice' && COMMAND.test(textOf(field(record, 'message.content'))))
+      memory.command = shown[0].text.slice(0, COMMAND_LENGTH);
     // Results of parallel tools are siblings in the tree too, so only a prompt is taken to start a branch.
-    const prompt = type === 'user' && messages(record).some(({ kind }) => kind === 'user');
+    const prompt = shown.some(({ kind }) => kind === 'user');
+    const isAnswer = type === 'assistant' && text(record, 'message.model') !== '<synthetic>';
     const parent = text(record, 'parentUuid') ?? (memory.lastReply ? undefined : null);
     const key = text(record, 'uuid');
     return {
-      about,
+      about: { cwd, prompt: isAnswer ? memory.command : undefined, origin: shown.length > 0 ? key : undefined },
+      unknown: unknownType(type),
       spent,
       key,
       follows: prompt && key && (parent || text(record, 'origin.kind')) ? parent : undefined,

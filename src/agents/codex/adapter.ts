@@ -84,7 +84,10 @@ export const codex: Adapter = {
     path: (log) => join(...(/(\d{4})-(\d\d)-(\d\d)/.exec(basename(log))?.slice(1) ?? []), basename(log)),
     companions(log) {
       if (!/"history_base":\s*\{/.test(headOf(log, LONGEST_HEADER).split('\n')[0] ?? '')) return [];
-      throw new PaddockError('refused', "That conversation is a fork, whose start Codex keeps in another's log.");
+      throw new PaddockError(
+        'refused',
+        'That conversation is a fork or was rewound, so Codex keeps its start in another log.',
+      );
     },
   },
   startsWith: /^(resume|fork|-[Ci]|--(last|all|cd|image|worktree))(=|$)/,

@@ -42,6 +42,10 @@ function latestOpen({ pid }: Job): string | undefined {
 export const findConversation = (place: AgentContext, job: Job): string | null =>
   namedInTitle(place, job) ?? latestOpen(job) ?? null;
 
-/** It holds the log of an open conversation open. */
+/** It holds the log of an open conversation open. A rewind starts another, whose name sorts later. */
 export const findLog = (conversation: string, _: AgentContext, { pid }: Job): string | null =>
-  processes.openFiles(pid).find((path) => isLog(path) && idInName(path) === conversation) ?? null;
+  processes
+    .openFiles(pid)
+    .filter((path) => isLog(path) && idInName(path) === conversation)
+    .sort()
+    .at(-1) ?? null;

@@ -1,9 +1,12 @@
 import { basename, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder } from '../logs/folders.ts';
+import { otherThan } from '../logs/kinds.ts';
 import { replyBlock, resultBlocks, said, textOf } from '../logs/messages.ts';
 import type { Reader, Total } from '../logs/reader.ts';
 import { field, isoTime, number, text } from '../signals/payload.ts';
+
+const unknownType = otherThan('session_start session_end message compaction_state todo_state agent_turn_outcome');
 
 function messages(record: unknown): Message[] {
   if (text(record, 'type') === 'compaction_state') return said('notice', 'Conversation compacted');
@@ -44,7 +47,9 @@ export const reader: Reader = {
   messages,
 
   read(record) {
-    if (text(record, 'type') !== 'session_start') return {};
+    const type = text(record, 'type');
+    if (type !== 'session_start')
+      return { unknown: unknownType(type), about: { origin: type === 'message' ? text(record, 'id') : undefined } };
     const title = text(record, 'sessionTitle') ?? text(record, 'title');
     const kind = text(record, 'callingSessionId') ? 'subagent' : undefined;
     return { about: { cwd: text(record, 'cwd'), kind, title: title === 'New Session' ? undefined : title } };

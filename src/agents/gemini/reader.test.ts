@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startIndex } from '../../../tests/rig/index-of-logs.ts';
@@ -35,4 +35,24 @@ test('cached tokens are not input, thoughts are output, and the registry gives t
   append('.gemini/projects.json', { projects: { '/app': 'app' } });
   append('.gemini/tmp/app/chats/a.jsonl', { sessionId: 'a' }, { id: '1', type: 'gemini', model: 'flash', tokens });
   expect(await spent()).toMatchObject([{ cwd: '/app', model: 'flash', input: 40, cacheRead: 60, output: 10 }]);
+});
+
+test('a conversation in one JSON document is followed, and gives way to the lines that it is turned into', async () => {
+  const { append, write, list, messages, found, spent, notUnderstood } = startIndex('gemini');
+  const said = [{ id: '1', type: 'user', content: 'marmalade' }];
+  const hashed = `.gemini/tmp/${createHash('sha256').update('/app').digest('hex')}/chats/session-a.json`;
+  const save = (name) => write(name, `\ufeff${JSON.stringify({ sessionId: 'old', messages: said }, null, 2)}`);
+  append('.gemini/projects.json', { projects: { '/app': 'app' } });
+  save(hashed);
+  expect(await list()).toMatchObject([{ id: 'old', title: 'marmalade', cwd: '/app' }]);
+  said.push({ id: '2', type: 'gemini', content: 'toast', tokens: { output: 7 } });
+  save(hashed);
+  expect(await found('toast')).toEqual(['old']);
+  save('.gemini/tmp/app/chats/session-a.json');
+  expect(await list()).toHaveLength(1);
+  append('.gemini/tmp/app/chats/session-a.jsonl', { sessionId: 'old' }, ...said, { id: '3', type: 'user', content: 'tea' });
+  expect(await list()).toHaveLength(1);
+  expect((await messages('old')).map(({ text }) => text)).toEqual(['marmalade', 'toast', 'tea']);
+  expect(await spent()).toMatchObject([{ output: 7 }]);
+  expect(await notUnderstood()).toEqual([]);
 });

@@ -1,15 +1,23 @@
-import { dirname, join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
+import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
-import type { Reader, Spending } from '../logs/reader.ts';
+import type { Disk, Log, Reader, Spending } from '../logs/reader.ts';
 import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
 import { homeOf } from './start-up.ts';
 
 /** What Gemini CLI itself puts in the user's mouth, or the model's. */
 const NOT_SAID = /^\s*(<(session|hook)_context>|\[The previous response was interrupted)/;
 
+/** A record is a message of some type, the header, or a change that its one key names. */
+const unknownKind = otherThan('user gemini error info warning sessionId $set $patch $rewindTo');
+
+/** A project's folder was once named by the hash of its directory. */
+const HASHED = /^[\da-f]{64}$/;
+
 function wordsOf(content: unknown): string {
-  const parts = Array.isArray(content) ? content : [{ text: content }];
+  const parts = [content].flat().map((part) => (typeof part === 'string' ? { text: part } : part));
   const words = parts.flatMap((part) => (field(part, 'thought') ? [] : (text(part, 'text') ?? [])));
   return words.filter((part) => !NOT_SAID.test(part)).join('\n');
 }
@@ -58,32 +66,62 @@ function spendingOf(key: string | undefined, record: unknown): Spending | undefi
   };
 }
 
+/** The directory of each project's folder that the registry knows. */
+function directoriesIn(projects: string, disk: Disk): Map<string, string> {
+  const registry = field(disk.json(join(dirname(projects), 'projects.json')), 'projects') ?? {};
+  const names = Object.entries(registry).flatMap(([cwd, slug]): [string, string][] => [
+    [`${slug}`, cwd],
+    [createHash('sha256').update(cwd).digest('hex'), cwd],
+  ]);
+  return new Map(names);
+}
+
+/** An old document stays when Gemini CLI turns it into lines, and when it copies a hashed folder to a named one. */
+function withoutSuperseded(logs: Log[]): Log[] {
+  const rankOf = ({ path }: Log) =>
+    path.endsWith('.jsonl') ? 2 : Number(!HASHED.test(basename(dirname(dirname(path)))));
+  const nameOf = ({ path }: Log) => basename(path).replace(/l$/, '');
+  const best = new Map<string, number>();
+  for (const log of logs) best.set(nameOf(log), Math.max(best.get(nameOf(log)) ?? 0, rankOf(log)));
+  return logs.filter((log) => rankOf(log) === best.get(nameOf(log)));
+}
+
 export const reader: Reader = {
   homes: (env) => [join(homeOf(env), 'tmp')],
 
   find(env, disk) {
     const [projects = ''] = reader.homes(env);
-    const registry = field(disk.json(join(dirname(projects), 'projects.json')), 'projects') ?? {};
-    const directories = new Map(Object.entries(registry).map(([cwd, slug]) => [join(projects, `${slug}`), cwd]));
-    return disk.folders(projects).flatMap((project) => {
-      const cwd = disk.text(join(project, '.project_root'))?.trim() || directories.get(project);
-      return disk.files(join(project, 'chats'), /\.jsonl$/, 1).map((path) => ({ path, about: { cwd } }));
+    const directories = directoriesIn(projects, disk);
+    const logs = disk.folders(projects).flatMap((project) => {
+      const cwd = disk.text(join(project, '.project_root'))?.trim() || directories.get(basename(project));
+      return disk.files(join(project, 'chats'), /\.jsonl?$/, 1).map((path) => ({ path, about: { cwd } }));
     });
+    return withoutSuperseded(logs);
   },
 
+  recordsIn: (document) => [{ ...(document as object), messages: undefined }, ...list(document, 'messages')],
   time: (record) => isoTime(record, 'timestamp'),
   messages,
 
   // The log is a list of changes: a message is written again whenever it grows.
   read(record) {
     const key = text(record, 'id');
+    const [id, type] = [text(record, 'sessionId'), text(record, 'type')];
+    const isPrompt = type === 'user' && messages(record).length > 0;
     const kind = text(record, 'kind') === 'subagent' ? 'subagent' : undefined;
     return {
       key,
       replaces: true,
       spent: spendingOf(key, record),
       rewindsTo: text(record, '$rewindTo'),
-      about: { id: text(record, 'sessionId'), kind, title: text(record, '$set.summary') ?? text(record, 'summary') },
+      unknown: id ? undefined : unknownKind(type ?? Object.keys(record as object)[0]),
+      about: {
+        id,
+        kind,
+        title: text(record, '$set.summary') ?? text(record, 'summary'),
+        startedAt: isoTime(record, 'startTime'),
+        origin: isPrompt ? `${key} ${text(record, 'timestamp')}` : undefined,
+      },
       removes: list(record, '$patch.removeIds').map(String),
     };
   },

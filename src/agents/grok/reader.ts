@@ -1,11 +1,17 @@
 import { basename, dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
+import { otherThan } from '../logs/kinds.ts';
 import { said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Reader, Spending } from '../logs/reader.ts';
 import { field, list, number, text } from '../signals/payload.ts';
 import { homeOf, timeOf } from './log.ts';
 
 const TICKS_PER_USD = 1e10;
+
+/** The updates of the Agent Client Protocol. Grok's own, under another method, are dozens of notices of its state. */
+const unknownUpdate = otherThan(`
+  agent_message_chunk agent_thought_chunk tool_call tool_call_update plan available_commands_update current_mode_update
+  config_option_update session_info_update usage_update`);
 
 interface Memory {
   prompt: number;
@@ -68,6 +74,7 @@ function aboutOf(folder: string, disk: Disk): About {
     id: basename(folder),
     cwd: text(summary, 'info.cwd') ?? named(),
     kind: hidden ? 'subagent' : undefined,
+    forkOf: text(summary, 'parent_session_id'),
     title: text(summary, 'generated_title') ?? text(summary, 'session_summary'),
   };
 }
@@ -111,7 +118,9 @@ export const reader: Reader<Memory> = {
         return { about: { covers }, spent: spendingOf(text(update, 'prompt_id'), field(update, 'usage')) };
       }
       default:
-        return {};
+        return text(record, 'method') === '_x.ai/session/update'
+          ? {}
+          : { unknown: unknownUpdate(text(update, 'sessionUpdate')) };
     }
   },
 };

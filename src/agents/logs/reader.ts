@@ -29,8 +29,16 @@ export interface About {
   prompt?: string | undefined;
   /** A subagent's log is not listed, but its tokens count. A `foreign` one is another agent's, and is passed over. */
   kind?: 'subagent' | 'foreign' | undefined;
-  /** A fork that holds no history: it starts with that many bytes of another conversation's log. */
+  /** For an agent that starts a new log at a rewind, this log's own name. The last to start is the conversation. */
+  file?: string | undefined;
+  /** Milliseconds since the epoch. By default, when the file was made. */
+  startedAt?: number | undefined;
+  /** A log that holds no history: it starts with that many bytes of the one with that `file`, or else that id. */
   base?: { conversation: string; bytes: number } | undefined;
+  /** The id of the conversation that it is a fork of. */
+  forkOf?: string | undefined;
+  /** Where forks are not marked: what names its first message, in a fork too, and in no unrelated conversation. */
+  origin?: string | undefined;
   /** For these the last value counts. The name that the user gave outranks the title that the agent did. */
   title?: string | undefined;
   name?: string | undefined;
@@ -40,7 +48,7 @@ export interface About {
   covers?: string[] | undefined;
 }
 
-/** One conversation on the disk: a JSON Lines file, or with `rows` part of a database. */
+/** One conversation on the disk: JSON Lines, those in `.zst`, a `.json` document, or with `rows` part of a database. */
 export interface Log {
   path: string;
   /** Outranks what its records say. */
@@ -80,7 +88,14 @@ export interface Reading {
   /** That record is abandoned, with all after it. */
   rewindsTo?: string | undefined;
   removes?: string[] | undefined;
-  spent?: Spending | undefined;
+  /** Those are looked for only among recent records, since they may not be there at all. */
+  removesRecent?: boolean | undefined;
+  /** Another record tells the same, so its messages are not shown. */
+  repeats?: boolean | undefined;
+  /** Its kind, if the reader does not know that. Such records are counted, and the user is told. */
+  unknown?: string | undefined;
+  /** Several, if more than one model worked on a reply. */
+  spent?: Spending | Spending[] | undefined;
   /** For an agent that gives cost only as a total so far, which a fork inherits: that, after the reply with this key. */
   runningCost?: { after: string; totalUsd: number } | undefined;
 }
@@ -97,6 +112,8 @@ export interface Reader<Memory = Record<string, unknown>> {
     /** Plain JSON data, or undefined if it is gone. */
     record(database: Database, id: string, position: number): unknown;
   };
+  /** For logs that are one JSON document: the records that it would have as lines. */
+  recordsIn?(document: unknown): unknown[];
   /** When a record was made, in milliseconds since the epoch. */
   time(record: unknown): number | undefined;
   /** What a person should read of a record. It is asked again whenever that is shown, so it depends on nothing else. */

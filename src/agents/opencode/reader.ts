@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import type { Environment } from '../../platform/programs.ts';
 import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder } from '../logs/folders.ts';
+import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
 import type { Log, Reader, Spending } from '../logs/reader.ts';
 import { field, list, number, parseJson, text } from '../signals/payload.ts';
@@ -22,6 +23,10 @@ const MESSAGES = `
   SELECT rowid AS position, time_updated + (SELECT total(time_updated) FROM part WHERE message_id = message.id) AS version
   FROM message WHERE session_id = ?1 AND id < coalesce((SELECT revert ->> 'messageID' FROM session WHERE id = ?1), '~')
   ORDER BY time_created, id`;
+
+const unknownPart = otherThan(
+  'text reasoning tool compaction file agent subtask step-start step-finish snapshot patch retry',
+);
 
 const dataFolder = (env: Environment) => resolve(homeFolder(env, 'XDG_DATA_HOME', '.local', 'share'), 'opencode');
 
@@ -104,5 +109,10 @@ export const reader: Reader = {
 
   time: (record) => number(record, 'time.created'),
   messages,
-  read: (record) => ({ spent: spendingOf(record) }),
+  read: (record) => ({
+    spent: spendingOf(record),
+    unknown: list(record, 'parts')
+      .map((part) => unknownPart(text(part, 'type')))
+      .find(Boolean),
+  }),
 };

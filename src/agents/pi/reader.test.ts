@@ -36,3 +36,17 @@ test("an abandoned branch is not shown but was paid for, and Pi's settings can m
   expect((await messages('tree')).map(({ text }) => text)).toEqual(['a?', 'a!', 'c?', 'c!']);
   expect(await spent()).toMatchObject([{ output: 15 }]);
 });
+
+test('the first format, with no ids and no totalTokens, is read and counted', async () => {
+  const { append, messages, spent, notUnderstood } = startIndex('pi');
+  const old = (role, second) => ({
+    type: 'message',
+    timestamp: `2027-01-01T00:00:0${second}Z`,
+    message: { role, content: [{ type: 'text', text: role }], model: 'm', usage: { ...usage, totalTokens: undefined } },
+  });
+  const compaction = { type: 'compaction', timestamp: '2027-01-01T00:00:04Z', usage };
+  append('.pi/agent/sessions/app/a.jsonl', header('old'), old('user', 1), old('assistant', 2), old('assistant', 3), compaction);
+  expect(await messages('old')).toHaveLength(4);
+  expect(await spent()).toMatchObject([{ model: 'm', output: 15, costUsd: 1.5 }]);
+  expect(await notUnderstood()).toEqual([]);
+});

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Environment } from '../../platform/programs.ts';
 import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder, namedFolder } from '../logs/folders.ts';
+import { otherThan } from '../logs/kinds.ts';
 import { replyBlock, said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Reader, Spending } from '../logs/reader.ts';
 import { field, isoTime, list, number, text } from '../signals/payload.ts';
@@ -12,6 +13,24 @@ type Member = 'pi' | 'omp';
 
 /** Subagents' logs lie in a folder that is named after their parent's. */
 const IN_A_CONVERSATION = /\/\d{4}-\d\d-\d\dT[\d-]+Z_[^/]+(\/|$)/;
+
+/** A skill's whole text is put in front of what was typed after its name. */
+const SKILL = /^<skill name="([^"]+)"[\s\S]*?<\/skill>\s*/;
+
+const unknownType = otherThan(`
+  session message compaction branch_summary custom custom_message label session_info model_change thinking_level_change
+  usage context_edit title title_change session_init mode_change service_tier_change model_usage credential_pin
+  reset_boundary ttsr_injection mcp_tool_selection`);
+
+const unknownRole = otherThan(`
+  user assistant toolResult bashExecution pythonExecution system developer custom hookMessage fileMention branchSummary
+  compactionSummary`);
+
+interface Memory {
+  writer: Member;
+  /** Of the last reply. A compaction has usage, and names none. */
+  model: string;
+}
 
 function fromReply(message: unknown): Message[] {
   const blocks = list(message, 'content').flatMap((block) =>
@@ -29,7 +48,7 @@ function messages(record: unknown): Message[] {
   const words = textOf(field(message, 'content'));
   switch (text(message, 'role')) {
     case 'user':
-      return field(message, 'synthetic') ? [] : said('user', words);
+      return field(message, 'synthetic') ? [] : said('user', words.replace(SKILL, '/skill:$1 '));
     case 'assistant':
       return fromReply(message);
     case 'toolResult':
@@ -41,19 +60,27 @@ function messages(record: unknown): Message[] {
   }
 }
 
-function spendingOf(record: unknown): Spending | undefined {
-  const source = text(record, 'message.role') === 'assistant' ? field(record, 'message') : record;
-  if (!number(source, 'usage.totalTokens')) return undefined;
+function spendingOf(record: unknown, memory: Partial<Memory>): Spending | undefined {
+  const isReply = text(record, 'message.role') === 'assistant';
+  const source = isReply ? field(record, 'message') : record;
+  if (isReply) memory.model = text(source, 'model');
   const count = (name: string) => number(source, `usage.${name}`) ?? 0;
-  return {
-    // An id is unique only in its log. A fork keeps both.
-    key: `${text(record, 'id')} ${text(record, 'timestamp')}`,
-    model: text(source, 'model'),
+  const tokens = {
     input: count('input'),
     output: count('output'),
-    costUsd: number(source, 'usage.cost.total'),
     cacheRead: count('cacheRead'),
     cacheWrite: count('cacheWrite'),
+  };
+  const costUsd = number(source, 'usage.cost.total');
+  if (!costUsd && !Object.values(tokens).some(Boolean)) return undefined;
+  // An id is unique only in its log, and the first format has none. A fork keeps all of this.
+  const key = [text(record, 'id'), text(record, 'timestamp'), ...Object.values(tokens)];
+  return {
+    key: key.join(' '),
+    model: text(source, 'model') ?? memory.model,
+    ...tokens,
+    cacheWriteForHour: number(source, 'usage.cacheWrite1h'),
+    costUsd,
   };
 }
 
@@ -67,7 +94,11 @@ function writerOf(record: unknown): Member | undefined {
 function aboutOf(record: unknown): About {
   switch (text(record, 'type')) {
     case 'session':
-      return { id: text(record, 'id'), cwd: text(record, 'cwd') };
+      return { id: text(record, 'id'), cwd: text(record, 'cwd'), startedAt: isoTime(record, 'timestamp') };
+    case 'message':
+      return text(record, 'message.role') === 'user'
+        ? { origin: `${text(record, 'id')} ${text(record, 'timestamp')}` }
+        : {};
     case 'session_info':
       return { name: text(record, 'name') };
     case 'title':
@@ -83,7 +114,7 @@ export const familyReader = (
   member: Member,
   homes: Reader['homes'],
   configured = (_env: Environment, _disk: Disk): string[] => [],
-): Reader<{ writer: Member }> => ({
+): Reader<Memory> => ({
   homes,
 
   find: (env, disk) =>
@@ -101,7 +132,11 @@ export const familyReader = (
     const inTree = parent === null || typeof parent === 'string';
     return {
       about: aboutOf(record),
-      spent: spendingOf(record),
+      unknown:
+        text(record, 'type') === 'message'
+          ? unknownRole(text(record, 'message.role'))
+          : unknownType(text(record, 'type')),
+      spent: spendingOf(record, memory),
       ...(inTree && { key: text(record, 'id'), follows: parent }),
     };
   },

@@ -1,8 +1,13 @@
 // Agents' payloads change between versions, so adapters pick out fields, and take a missing one as unknown.
 
 /** The value at a path such as `tool_input.questions.0.question`. */
-export const field = (value: unknown, path: string): unknown =>
-  path.split('.').reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], value);
+export function field(value: unknown, path: string): unknown {
+  let found = value as Record<string, unknown> | null | undefined;
+  // Indexing the history asks this some dozens of times for each record, and most paths are one key.
+  if (!path.includes('.')) return found?.[path];
+  for (const key of path.split('.')) found = found?.[key] as typeof found;
+  return found;
+}
 
 export function text(value: unknown, path: string): string | undefined {
   const found = field(value, path);

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, statfsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from '../../client/connection.ts';
+import { notUnderstoodNote } from '../../client/not-understood.ts';
 import { readConfigFile } from '../../platform/config/parse.ts';
 import { isSupportedNode, OLDEST_NODE } from '../../platform/node-version.ts';
 import { instancePaths } from '../../platform/paths.ts';
@@ -16,6 +18,9 @@ import { show, table } from './output.ts';
 import { otherHost } from './target.ts';
 
 const LEAST_FREE_MB = 100;
+
+/** A first reading of years of logs takes far longer, and goes on in the server. */
+const LOGS_MS = 5000;
 
 interface Check {
   name: string;
@@ -79,6 +84,23 @@ function checkDisk(folder: string): string {
   return `${folder}, ${(freeMb / 1024).toFixed(1)} GB free`;
 }
 
+async function checkLogs({ api }: Connection): Promise<Check[]> {
+  // A search for nothing gives the state of the index, and no rows.
+  const ask = (wait: 'known' | 'indexed') =>
+    api.history.search({ query: '', wait, env: process.env as Record<string, string> });
+  const read = await Promise.race([ask('indexed'), sleep(LOGS_MS, undefined, { ref: false })]);
+  const { warnings, notUnderstood, progress } = read ?? (await ask('known'));
+  const notes = [
+    ...warnings,
+    ...notUnderstood.map((counts) => ({ agent: counts.agent, message: notUnderstoodNote(counts) })),
+  ];
+  if (notes.length > 0)
+    return notes.map(({ agent, message }) => ({ name: `logs ${agent}`, status: 'absent', detail: message }));
+  const detail =
+    progress === null ? 'all are understood' : `${Math.floor(100 * progress)}% are read so far. Ask again later.`;
+  return [{ name: 'logs', status: 'ok', detail }];
+}
+
 async function checkServer(): Promise<Check[]> {
   let connection: Connection | undefined;
   const started = await attempt('server', async () => {
@@ -102,6 +124,9 @@ async function checkServer(): Promise<Check[]> {
       const check = optional(`agent ${id}`, path);
       return warning ? { ...check, detail: `${check.detail}. ${warning}` } : check;
     }),
+    ...(await checkLogs(connection).catch((error): Check[] => [
+      { name: 'logs', status: 'failed', detail: messageOf(error) },
+    ])),
   ];
 }
 

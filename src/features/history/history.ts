@@ -39,10 +39,13 @@ export const continuing = ({ ownId, path, home }: PinnedRow, how: Continuation['
   variables: home.env,
 });
 
+/** What an answer from the index may lack. */
+export const shortfallOf = ({ revision: _, ...shortfall }: IndexStatus) => shortfall;
+
 /** The conversations that this host's agents have saved. */
 export class History {
   readonly index: IndexThread;
-  #status: IndexStatus = { progress: null, revision: 0, warnings: [] };
+  #status: IndexStatus = { progress: null, revision: 0, warnings: [], notUnderstood: [] };
   #threadRevision = 0;
 
   constructor(
@@ -74,7 +77,7 @@ export class History {
     const { scope, covers } = await this.#scopeOf(asked);
     const { rows, status } = await this.index.call('list', scope);
     const describe = this.describer();
-    return { conversations: rows.filter(covers).map(describe), warnings: status.warnings, progress: status.progress };
+    return { conversations: rows.filter(covers).map(describe), ...shortfallOf(status) };
   }
 
   async search({ query, limit, ...asked }: Asked & { query: string; limit: number }) {
@@ -82,7 +85,7 @@ export class History {
     const { rows, more, status } = await this.index.call('search', { ...scope, query, limit });
     const describe = this.describer();
     const hits = rows.filter(({ row }) => covers(row)).map(({ row, found }) => ({ ...describe(row), ...found }));
-    return { hits, more, warnings: status.warnings, progress: status.progress };
+    return { hits, more, ...shortfallOf(status) };
   }
 
   /** Looks at its log again. */
@@ -129,13 +132,14 @@ export class History {
   describer(): (row: PinnedRow) => Conversation {
     const { panes, worktrees } = this;
     const open = new Map(panes.all.map(({ id, activity }) => [activity.conversation, id]));
-    return ({ id, ownId, home, title, cwd, createdAt, updatedAt, pinned, copyOnly }) => {
+    return ({ id, ownId, home, title, cwd, forkOf, createdAt, updatedAt, pinned, copyOnly }) => {
       const linked = cwd === null ? undefined : worktrees.around(cwd, createdAt || updatedAt);
       return {
         id,
         agent: home.agent,
         title,
         cwd,
+        forkOf,
         updatedAt: new Date(updatedAt).toISOString(),
         worktree: linked ? { path: linked.path, branch: linked.branch, removed: linked.removed } : null,
         pinned,

@@ -8,8 +8,8 @@ import { isTaskFile } from '../../platform/paths.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { History } from '../history/history.ts';
-import type { Selection } from '../history/indexing/index.ts';
 import type { Home } from '../history/indexing/log.ts';
+import type { Selection } from '../history/indexing/selection.ts';
 import { homeOf, type TaskRecord } from './record.ts';
 import type { TaskRecords } from './records.ts';
 
@@ -20,6 +20,20 @@ const SAVED_MS = 2000;
 const CATCH_UP_MS = 7 * 86_400_000;
 
 const isOfSandbox = ({ env }: Home) => env.HOME !== undefined && isTaskFile(env.HOME);
+
+/** The conversations of each task. A sandbox can write any folder into its logs, so they count for its own task alone. */
+export function selectionsOf(tasks: TaskRecord[], homes: Home[]): Selection[] {
+  const usersHomes = homes.filter((home) => !isOfSandbox(home));
+  return tasks.map((task) => {
+    const sandboxHome = task.checkout === 'clone' ? homeOf(task) : undefined;
+    return {
+      id: task.id,
+      homes: sandboxHome ? homes.filter(({ env }) => env.HOME === sandboxHome) : usersHomes,
+      folder: sandboxHome ? null : task.files,
+      since: Date.parse(task.createdAt),
+    };
+  });
+}
 
 export class TaskCosts {
   readonly #due = new Set<string>();
@@ -93,18 +107,11 @@ export class TaskCosts {
   async #count(ids: string[]): Promise<void> {
     const { records, history, settings } = this;
     const homes = await history.homes.all();
-    const usersHomes = homes.filter((home) => !isOfSandbox(home));
-    // A sandbox can write any folder into its logs, so they count for its own task and for no other.
-    const selectionOf = (task: TaskRecord): Selection => ({
-      homes: task.checkout === 'clone' ? homes.filter(({ env }) => env.HOME === homeOf(task)) : usersHomes,
-      folder: task.checkout === 'clone' ? null : task.files,
-      since: Date.parse(task.createdAt),
-    });
     const tasks = ids.flatMap((id) => records.get(id) ?? []);
     if (tasks.length === 0) return;
     const wasRunning = history.index.isRunning;
     const totals = await history.index.call('totals', {
-      selections: tasks.map(selectionOf),
+      selections: selectionsOf(tasks, homes),
       ownPrices: settings.user.prices,
     });
     // A cost is no reason to keep the index in memory.

@@ -5,6 +5,7 @@ import type { Environment } from '../../platform/programs.ts';
 import type { Table } from '../../platform/store.ts';
 import type { Quota } from '../../protocol/contract/usage.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
+import type { Pane } from '../../protocol/pane.ts';
 
 /** The least time between two questions to a CLI. After failures the first doubles, up to the last. */
 const INTERVAL_MS = { poll: 50_000, person: 5000, longest: 16 * 60_000 };
@@ -19,6 +20,10 @@ interface Attempt {
 /** Asks agents' CLIs how much of their quota is left. It asks only when a client does. */
 export class Quotas {
   readonly #attempts = new Map<string, Attempt>();
+  /** By agent: when the quota that one of its turns ran into comes back. */
+  readonly #exhausted = new Map<string, string>();
+  /** The panes whose turn is running. */
+  readonly #working = new Set<string>();
   #warmed = false;
 
   constructor(
@@ -26,6 +31,15 @@ export class Quotas {
     private readonly cli: CliRunner,
     private readonly table: Table<Quota>,
   ) {}
+
+  /** Learns from a pane, or from its end, what its CLI may be unable to tell when asked. */
+  notice(id: string, pane: Pick<Pane, 'agent' | 'state' | 'resetsAt'> | null): void {
+    const wasWorking = this.#working.delete(id);
+    if (!pane?.agent) return;
+    if (pane.state === 'working') this.#working.add(id);
+    if (pane.resetsAt) this.#exhausted.set(pane.agent, pane.resetsAt);
+    else if (wasWorking && pane.state === 'done') this.#exhausted.delete(pane.agent);
+  }
 
   async known(env?: Environment): Promise<Quota[]> {
     const installed = (await this.agents.list(env)).filter(({ path }) => path).map(({ id }) => this.agents.profile(id));
@@ -45,12 +59,12 @@ export class Quotas {
     const interval = refresh
       ? INTERVAL_MS.person
       : Math.min(INTERVAL_MS.longest, INTERVAL_MS.poll * 2 ** (last?.failures ?? 0));
-    if (last && (last.pending || Date.now() - last.at < interval)) return last.answer;
+    if (last && (last.pending || Date.now() - last.at < interval)) return this.#current(await last.answer);
     const attempt: Attempt = { at: Date.now(), failures: 0, pending: true, answer: this.#question(profile, env) };
     this.#attempts.set(profile.id, attempt);
     const quota = await attempt.answer;
     Object.assign(attempt, { pending: false, failures: quota.error ? (last?.failures ?? 0) + 1 : 0 });
-    return quota;
+    return this.#current(quota);
   }
 
   /** One after another, so that it is not felt. */
@@ -66,10 +80,16 @@ export class Quotas {
       plan: null,
       windows: [],
       reason: null,
+      exhaustedUntil: null,
       checkedAt: null,
       error: null,
     } satisfies Partial<Quota>;
-    return { ...nothing, ...this.table.get(agent), agent, name };
+    return this.#current({ ...nothing, ...this.table.get(agent), agent, name });
+  }
+
+  #current(quota: Quota): Quota {
+    const until = this.#exhausted.get(quota.agent);
+    return { ...quota, exhaustedUntil: until && Date.parse(until) > Date.now() ? until : null };
   }
 
   async #question(profile: Profile, env: Environment | undefined): Promise<Quota> {
@@ -85,6 +105,7 @@ export class Quotas {
         plan: null,
         windows: [],
         reason: null,
+        exhaustedUntil: null,
         ...answer,
         checkedAt: new Date().toISOString(),
         error: null,

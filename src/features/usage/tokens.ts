@@ -8,8 +8,10 @@ import type { Use } from '../../protocol/contract/usage.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { sumBy } from '../../protocol/tokens.ts';
-import type { History } from '../history/history.ts';
+import { type History, shortfallOf } from '../history/history.ts';
 import type { Scope } from '../history/indexing/index.ts';
+import { selectionsOf } from '../tasks/costs.ts';
+import type { TaskRecord } from '../tasks/record.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -50,27 +52,38 @@ export async function tokensUsed(
   history: History,
   worktrees: Worktrees,
   feed: Feed,
+  tasks: TaskRecord[],
   ownPrices: OwnPrices,
   { days, timeZone, wait, env }: TokensRequest,
 ) {
   const firstDay = new Date(Date.parse(todayIn(timeZone)) - (days - 1) * DAY_MS).toISOString().slice(0, 10);
   // No time zone is a day ahead of UTC.
   const since = Date.parse(firstDay) - DAY_MS;
+  const homes = await history.homes.all(env);
   const { spent, status } = await history.index.call('spending', {
-    homes: await history.homes.all(env),
+    homes,
+    selections: selectionsOf(tasks, homes),
     wait,
     since,
     timeZone,
     ownPrices,
   });
   const projects = await projectsOf(worktrees, feed, new Set(spent.map(({ cwd }) => cwd)));
+  const tasksById = new Map<string | null, Use['task']>(tasks.map(({ id, title }) => [id, { id, title }]));
   const all = spent
     .filter(({ day }) => day >= firstDay)
-    .map(({ cwd, ...rest }): Use => ({ ...rest, workspace: projects.get(cwd) ?? null }));
-  const uses = sumBy(all, ({ day, agent, workspace, model }) => JSON.stringify([day, agent, workspace, model]));
+    .map(
+      ({ cwd, selection, ...rest }): Use => ({
+        ...rest,
+        workspace: projects.get(cwd) ?? null,
+        task: tasksById.get(selection) ?? null,
+      }),
+    );
+  const uses = sumBy(all, ({ day, agent, workspace, task, model }) =>
+    JSON.stringify([day, agent, workspace, task?.id, model]),
+  );
   return {
     uses: [...uses.values()].sort((a, b) => a.day.localeCompare(b.day)),
-    warnings: status.warnings,
-    progress: status.progress,
+    ...shortfallOf(status),
   };
 }

@@ -34,7 +34,7 @@ export type Resumed =
   /** Nothing was started, as its checkout is gone. Ask again with `recreate` if the user agrees. */
   | { pane: null; recreatable: { path: string; branch: string } };
 
-type WithStatus<T> = T & Pick<IndexStatus, 'warnings' | 'progress'>;
+type WithStatus<T> = T & Pick<IndexStatus, 'warnings' | 'notUnderstood' | 'progress'>;
 
 export const history = {
   /** Newest first. */

@@ -19,6 +19,8 @@ export interface Quota {
   windows: QuotaWindow[];
   /** Why there are no figures, in the CLI's own words where it gave any. */
   reason: string | null;
+  /** When it can work again, if one of its turns has run out of quota and that time is still to come. */
+  exhaustedUntil: string | null;
   /** When the CLI last answered. */
   checkedAt: string | null;
   /** Why the last attempt failed. All else is then stale. */
@@ -39,13 +41,15 @@ export interface Tokens {
   unpricedTokens: number;
 }
 
-/** What one agent used on one day, in one workspace, with one model. */
+/** What one agent used on one day, in one workspace and task, with one model. */
 export interface Use extends Tokens {
   /** As in 2027-01-31. */
   day: string;
   agent: string;
   /** The project's directory. Null if the log does not say. */
   workspace: string | null;
+  /** Null outside a task, and for one that was removed. */
+  task: { id: string; title: string } | null;
   /** Null for cost that is known only for a whole conversation. */
   model: string | null;
 }
@@ -58,7 +62,7 @@ export const usage = {
   /** Asks each once in the server's life, so that a first look finds figures. For another machine it asks none. */
   warmUp: procedure(AGENTS)({}),
   /** For today and the days before it, in that time zone. */
-  tokens: procedure<{ uses: Use[] } & Pick<IndexStatus, 'warnings' | 'progress'>>(ANYONE)({
+  tokens: procedure<{ uses: Use[] } & Pick<IndexStatus, 'warnings' | 'notUnderstood' | 'progress'>>(ANYONE)({
     days: z.int().min(1).max(3660, 'At most 3,660 days can be shown.').default(30),
     timeZone: z.string().default('UTC'),
     wait: z.enum(['known', 'listed', 'indexed']).default('listed'),

@@ -52,6 +52,8 @@ export function createServices(paths: Paths, build: string, inherited: string[])
   const notify = new NotifyCommand(settings, login, feed);
   followTitles(agents, history);
 
+  const quotas = new Quotas(agents, cli, store.table('quotas'));
+  feed.subscribe(({ collection, id, value }) => collection === 'panes' && quotas.notice(id, value));
   return {
     ...core,
     git,
@@ -68,7 +70,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     notes: new Notes(store.table('notes'), workspaces),
     recipes: new Recipes(store.table('recipes'), launcher, workspaces, panes),
     integrations: new Integrations(cli, login, paths.integrations),
-    quotas: new Quotas(agents, cli, store.table('quotas')),
+    quotas,
     oneShots,
     hosts,
     notifyAlerts: new Alerts(feed, hosts, store.value('notified'), (take) => notify.add(take)),

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import { notUnderstoodNote } from '../../../client/not-understood.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import type { Conversation, Excerpt, Hit, Page } from '../../../protocol/conversation.ts';
 import { termsOf } from '../../../protocol/search.ts';
@@ -90,6 +91,7 @@ export function historyCommands(program: Command): void {
         : api.history.search({ ...scope, query, limit: limit ?? (json ? 1e9 : 100) }));
       for (const { agent, message } of found.warnings)
         warn(`Some conversations of ${agent} could not be read: ${message}`);
+      for (const counts of found.notUnderstood) warn(printable(`${counts.agent}: ${notUnderstoodNote(counts)}`));
       const rows = 'hits' in found ? found.hits : found.conversations.slice(0, limit);
       const none = `${query === undefined ? 'No conversations' : 'Nothing matches'}${all ? '.' : ' here. --all looks everywhere.'}`;
       show(rows, { json }, () => (rows.length > 0 ? listing(rows, all) : none));

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { dollars, estimateOf, unpricedNote } from '../../../client/cost.ts';
+import { notUnderstoodNote } from '../../../client/not-understood.ts';
 import type { Quota, Use } from '../../../protocol/contract/usage.ts';
 import { age, printable } from '../../../protocol/text.ts';
 import { sumBy, TOKEN_KINDS, totalOf } from '../../../protocol/tokens.ts';
@@ -9,15 +10,16 @@ import { count, excerpt, localTime, show, table, warn } from '../output.ts';
 import { fromHome } from '../pane-text.ts';
 
 const BAR_CELLS = 20;
-const GROUPINGS = ['day', 'agent', 'workspace', 'model'] as const;
+const GROUPINGS = ['day', 'agent', 'workspace', 'task', 'model'] as const;
 
 const bar = (share: number) => '█'.repeat(Math.round(share * BAR_CELLS)).padEnd(BAR_CELLS, '░');
 
-function quotaLines({ name, status, plan, windows, reason, checkedAt, error }: Quota): string {
+function quotaLines({ name, status, plan, windows, reason, exhaustedUntil, checkedAt, error }: Quota): string {
   const standing = { ok: plan, unknown: null, 'signed-out': 'not signed in', unavailable: 'unavailable' }[status];
   const notes = [
-    standing,
-    reason?.replace(/\.$/, ''),
+    ...(exhaustedUntil
+      ? [plan, `out of quota until ${localTime(exhaustedUntil)}`]
+      : [standing, reason?.replace(/\.$/, '')]),
     checkedAt && `checked ${age(checkedAt)} ago`,
     error && `${checkedAt ? 'stale' : 'no answer'}: ${error}`,
   ];
@@ -31,8 +33,13 @@ function quotaLines({ name, status, plan, windows, reason, checkedAt, error }: Q
   return [heading, table(rows)].filter(Boolean).join('\n');
 }
 
+function labelOf(use: Use, by: (typeof GROUPINGS)[number]): string {
+  if (by !== 'task') return fromHome(use[by] ?? 'unknown');
+  return use.task ? `${use.task.id} ${excerpt(use.task.title, 50)}` : 'no task';
+}
+
 function tokenTable(uses: Use[], by: (typeof GROUPINGS)[number]): string {
-  const sums = [...sumBy(uses, (use) => fromHome(use[by] ?? 'unknown'))];
+  const sums = [...sumBy(uses, (use) => labelOf(use, by))];
   if (by !== 'day') sums.sort(([, a], [, b]) => totalOf(b) - totalOf(a));
   const rows = [...sums, ...sumBy(uses, () => 'Total')].map(([label, sum]) => [
     label,
@@ -53,6 +60,7 @@ export function usageCommand(program: Command): void {
       "Asks each installed agent's CLI for its quota, with no model turn, and adds up the tokens in their logs.",
     )
     .option('--days <count>', 'count tokens of this many days, today included', parseCount, 30)
+    .addOption(new Option('--today', 'count only those of today').conflicts('days').implies({ days: 1 }))
     .addOption(new Option('--by <what>', 'how to group them').choices(GROUPINGS).default('day'))
     .option('--no-quota', 'ask no CLI')
     .option(...JSON_OPTION)
@@ -64,13 +72,14 @@ export function usageCommand(program: Command): void {
         Promise.all(
           (await api.usage.quotas({ env })).map(({ agent }) => api.usage.quota({ agent, refresh: true, env })),
         );
-      const [quota, { uses: tokens, warnings }] = await Promise.all([
+      const [quota, { uses: tokens, warnings, notUnderstood }] = await Promise.all([
         asks ? askEach() : [],
         api.usage.tokens({ days, timeZone, wait: 'indexed', env }),
       ]);
       for (const { agent, message } of warnings) warn(`Some logs of ${agent} could not be read: ${message}`);
-      const used =
-        tokens.length > 0 ? tokenTable(tokens, by) : `No tokens were used in the last ${count(days, 'day')}.`;
+      for (const counts of notUnderstood) warn(printable(`${counts.agent}: ${notUnderstoodNote(counts)}`));
+      const period = days === 1 ? 'today' : `in the last ${count(days, 'day')}`;
+      const used = tokens.length > 0 ? tokenTable(tokens, by) : `No tokens were used ${period}.`;
       show({ quota, tokens }, { json }, () => [...quota.map(quotaLines), used].join('\n\n'));
     });
 }

@@ -16,7 +16,7 @@ export function Facts({
   place: 'name' | 'path' | null;
 }) {
   const nameOf = useAgentName();
-  const { cwd, worktree, copyOnly } = conversation;
+  const { cwd, worktree, forkOf, copyOnly } = conversation;
   return (
     <>
       {agent && <span>{nameOf(conversation.agent)}</span>}
@@ -32,6 +32,7 @@ export function Facts({
           {worktree.removed && <span>(removed)</span>}
         </span>
       )}
+      {forkOf && <span title={`Forked from ${forkOf}`}>fork</span>}
       {copyOnly && <span>copy only</span>}
     </>
   );

@@ -1,10 +1,11 @@
 import { TriangleAlert } from 'lucide-react';
+import { notUnderstoodNote } from '../../../client/not-understood.ts';
 import { useAgentName, useHost } from '../app/context.ts';
 import './index-state.css';
 
 /** What the index could not read, and how far it has come. */
 export function IndexState() {
-  const { progress = null, warnings = [] } = useHost(({ state }) => state.history.index) ?? {};
+  const { progress = null, warnings = [], notUnderstood = [] } = useHost(({ state }) => state.history.index) ?? {};
   const nameOf = useAgentName();
   return (
     <>
@@ -13,6 +14,14 @@ export function IndexState() {
           <TriangleAlert data-tone="attention" />
           <span>
             Some of {nameOf(agent)}'s conversations could not be read: {message}
+          </span>
+        </p>
+      ))}
+      {notUnderstood.map((counts) => (
+        <p key={counts.agent} className="index-state" role="status">
+          <TriangleAlert data-tone="attention" />
+          <span>
+            {nameOf(counts.agent)}: {notUnderstoodNote(counts)}
           </span>
         </p>
       ))}

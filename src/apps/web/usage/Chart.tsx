@@ -1,4 +1,4 @@
-import { roundUp, type Series } from './series.ts';
+import { type ChartedSeries, MOST_SERIES, roundUp } from './series.ts';
 
 /** In pixels. Across, the chart is laid out in percent, so it fits any width without scaling its text. */
 const HEIGHT = 180;
@@ -15,7 +15,7 @@ const PATTERNS = [
   '',
 ];
 
-const fillOf = (index: number) => `url(#series-${index})`;
+const fillOf = (index: number) => `url(#series-${Math.min(index, MOST_SERIES - 1)})`;
 
 export const dayLabel = (day: string) =>
   new Date(day).toLocaleDateString(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
@@ -31,7 +31,7 @@ export function Swatch({ index }: { index: number }) {
 interface Props {
   label: string;
   days: string[];
-  series: (Series & { title: string })[];
+  series: ChartedSeries[];
   format(value: number): string;
 }
 
@@ -64,7 +64,7 @@ export function Chart({ label, days, series, format }: Props) {
       ))}
       {days.map((name, day) => (
         <g key={name}>
-          {series.map(({ key, title, values }, index) => {
+          {series.map(({ key = 'the rest', title, values }, index) => {
             const value = values[day] ?? 0;
             return (
               value > 0 && (

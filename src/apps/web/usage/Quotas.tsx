@@ -59,9 +59,10 @@ function Provider({ known }: { known: Quota }) {
     };
   }, [api, agent, presses, observing]);
   const polled = usePolled(ask, POLL_MS);
-  const { name, plan, status, windows, reason, checkedAt, ...quota } = polled.value ?? known;
+  const { name, plan, status, windows, reason, exhaustedUntil, checkedAt, ...quota } = polled.value ?? known;
   const error = polled.error ?? quota.error;
   const now = Math.max(useNow(5000), Date.now());
+  const isOut = exhaustedUntil && Date.parse(exhaustedUntil) > now;
 
   return (
     <section className="quota" aria-label={name} data-stale={error !== null}>
@@ -79,8 +80,9 @@ function Provider({ known }: { known: Quota }) {
       {windows.map((window) => (
         <Bar key={window.label} {...window} now={now} />
       ))}
-      {windows.length === 0 && status !== 'unknown' && <p>{WITHOUT_FIGURES[status]}</p>}
-      {reason && <p className="caption">{reason}</p>}
+      {isOut && <p data-tone="failure">Out of quota until {timeOf(exhaustedUntil, now)}</p>}
+      {!isOut && windows.length === 0 && status !== 'unknown' && <p>{WITHOUT_FIGURES[status]}</p>}
+      {!isOut && reason && <p className="caption">{reason}</p>}
       {error && (
         <p className="quota-error" data-tone="attention">
           <TriangleAlert />
@@ -96,12 +98,15 @@ function Provider({ known }: { known: Quota }) {
   );
 }
 
-function resetOf(resetsAt: string, now: number): string {
-  const left = Date.parse(resetsAt) - now;
-  if (left <= 0) return 'Has reset since';
-  const date = new Date(resetsAt).toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
-  return `Resets ${left > WEEK_MS ? date : clockTime(resetsAt)}, in ${age(new Date(now).toISOString(), now + left)}`;
+/** As in `3:00 PM, in 2h`. */
+function timeOf(iso: string, now: number): string {
+  const left = Date.parse(iso) - now;
+  const date = new Date(iso).toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
+  return `${left > WEEK_MS ? date : clockTime(iso)}, in ${age(new Date(now).toISOString(), now + left)}`;
 }
+
+const resetOf = (resetsAt: string, now: number) =>
+  Date.parse(resetsAt) <= now ? 'Has reset since' : `Resets ${timeOf(resetsAt, now)}`;
 
 function Bar({ label, remaining, resetsAt, now }: QuotaWindow & { now: number }) {
   const percent = Math.round(remaining * 100);

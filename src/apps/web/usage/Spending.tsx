@@ -11,10 +11,11 @@ import { useResult } from '../ui/result.ts';
 import { Select } from '../ui/Select.tsx';
 import { Chart, dayLabel, Swatch } from './Chart.tsx';
 import { POLL_MS } from './Quotas.tsx';
-import { lastDays, seriesOf } from './series.ts';
+import { charted, lastDays, seriesOf } from './series.ts';
 
-const SPANS = { 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days' } as Record<string, string>;
-const SPLITS = { agent: 'By agent', workspace: 'By workspace' };
+const SPANS = { 1: 'Today', 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days' } as Record<string, string>;
+const SPLITS = { agent: 'By agent', workspace: 'By workspace', task: 'By task' };
+const SPLIT_HEADINGS = { agent: 'Agent', workspace: 'Workspace', task: 'Task' };
 const MEASURE_TITLES = { tokens: 'Tokens', estimate: 'Estimated cost', cost: 'Reported cost' };
 const MEASURES = {
   tokens: { of: totalOf, format: compact.format, text: (tokens: Tokens) => compact.format(totalOf(tokens)) },
@@ -60,11 +61,10 @@ export function Spending() {
   const { uses, complete, error } = useUses(Number(span));
   const { of, format, text } = MEASURES[measure];
   const days = lastDays(Number(span));
-  const titleOf = (key: string | null) => (key === null ? 'Others' : split === 'agent' ? nameOf(key) : shortPath(key));
-  const series = seriesOf(uses, days, (use: Use) => use[split] ?? 'Unknown', of).map((one) => ({
-    ...one,
-    title: titleOf(one.key),
-  }));
+  const taskTitles = new Map(uses.flatMap(({ task }) => (task ? [[task.id, task.title]] : [])));
+  const titleOf = { agent: nameOf, workspace: shortPath, task: (id: string) => taskTitles.get(id) ?? 'No task' }[split];
+  const keyOf = (use: Use) => (split === 'task' ? (use.task?.id ?? '') : (use[split] ?? 'Unknown'));
+  const series = seriesOf(uses, days, keyOf, of).map((one) => ({ ...one, title: titleOf(one.key) }));
   const [all] = sumBy(
     series.map(({ total }) => total),
     () => '',
@@ -85,7 +85,9 @@ export function Spending() {
         <Select label="Period" options={SPANS} value={span} onChange={(span) => preferences.update({ span })} />
       </div>
       <Failure>{error}</Failure>
-      {complete && !all && <p data-tone="quiet">No agent has logged any use in these days.</p>}
+      {complete && !all && (
+        <p data-tone="quiet">No agent has logged any use {span === '1' ? 'today' : 'in these days'}.</p>
+      )}
       {all && (
         <>
           {whyNoChart(measure, all) ? (
@@ -96,14 +98,14 @@ export function Spending() {
             <Chart
               label={`${title}. The figures are in the tables that follow.`}
               days={days}
-              series={series}
+              series={charted(series)}
               format={format}
             />
           )}
           <table className="figures" aria-label="Totals">
             <thead>
               <tr>
-                <th scope="col">{split === 'agent' ? 'Agent' : 'Workspace'}</th>
+                <th scope="col">{SPLIT_HEADINGS[split]}</th>
                 {TOKEN_KINDS.map((kind) => (
                   <th key={kind} scope="col" data-detail>
                     {KIND_TITLES[kind]}
@@ -117,7 +119,7 @@ export function Spending() {
             <tbody>
               {series.map(({ key, title, total }, index) => (
                 <tr key={key}>
-                  <th scope="row" title={key ?? undefined}>
+                  <th scope="row" title={split === 'task' ? title : key}>
                     <Swatch index={index} />
                     {title}
                   </th>

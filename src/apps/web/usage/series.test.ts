@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { totalOf } from '../../../protocol/tokens.ts';
-import { lastDays, MOST_SERIES, roundUp, seriesOf } from './series.ts';
+import { charted, lastDays, MOST_SERIES, roundUp, seriesOf } from './series.ts';
 
 const days = lastDays(3, new Date(2027, 2, 1, 23, 59));
 const count = fc.nat(1e6);
@@ -24,10 +24,12 @@ test('however many series are folded into one, each day adds up and fits the sca
   fc.assert(
     fc.property(fc.array(use, { maxLength: 40, size: 'max' }), (uses) => {
       const series = seriesOf(uses, days, ({ agent }) => agent, totalOf);
-      expect(series.length).toBeLessThanOrEqual(MOST_SERIES);
+      expect(series.length).toBe(new Set(uses.map(({ agent }) => agent)).size);
+      const drawn = charted(series.map((one) => ({ ...one, title: one.key })));
+      expect(drawn.length).toBeLessThanOrEqual(MOST_SERIES);
       for (const { total, values } of series) expect(sum(values)).toBe(totalOf(total));
       for (const [index, day] of days.entries()) {
-        const height = sum(series.map(({ values }) => values[index]));
+        const height = sum(drawn.map(({ values }) => values[index]));
         expect(height).toBe(sum(uses.filter((use) => use.day === day).map(totalOf)));
         expect(roundUp(height)).toBeGreaterThanOrEqual(height);
       }

@@ -5,13 +5,19 @@ import { sumBy } from '../../../protocol/tokens.ts';
 export const MOST_SERIES = 6;
 
 export interface Series {
-  /** The agent or the workspace. Null for all those that have no series of their own. */
-  key: string | null;
+  /** The agent, the workspace or the task. */
+  key: string;
   total: Tokens;
   /** The measure on each day. */
   values: number[];
   /** What was used on each day, if anything. */
   sums: (Tokens | undefined)[];
+}
+
+export interface ChartedSeries {
+  key?: string;
+  title: string;
+  values: number[];
 }
 
 /** The last `count` days in this browser's time zone, oldest first, as in 2027-01-31. */
@@ -31,16 +37,24 @@ export function seriesOf(
   measure: (tokens: Tokens) => number,
 ): Series[] {
   const shown = uses.filter(({ day }) => days.includes(day));
-  const ranked = [...sumBy(shown, keyOf)].sort(([, a], [, b]) => measure(b) - measure(a)).map(([key]) => key);
-  const own = ranked.length > MOST_SERIES ? ranked.slice(0, MOST_SERIES - 1) : ranked;
-  return [...own, null].flatMap((key) => {
-    const mine = shown.filter((use) => (key === null ? !own.includes(keyOf(use)) : keyOf(use) === key));
-    const [total] = sumBy(mine, () => '').values();
-    const daily = sumBy(mine, ({ day }) => day);
-    const sums = days.map((day) => daily.get(day));
-    const values = sums.map((sum) => (sum ? measure(sum) : 0));
-    return total ? { key, total, values, sums } : [];
-  });
+  const groups = new Map<string, Use[]>();
+  for (const use of shown) if (!groups.get(keyOf(use))?.push(use)) groups.set(keyOf(use), [use]);
+  return [...groups]
+    .flatMap(([key, own]) => {
+      const daily = sumBy(own, ({ day }) => day);
+      const sums = days.map((day) => daily.get(day));
+      const values = sums.map((sum) => (sum ? measure(sum) : 0));
+      return [...sumBy(own, () => '').values()].map((total) => ({ key, total, values, sums }));
+    })
+    .sort((a, b) => measure(b.total) - measure(a.total));
+}
+
+/** No more than have a pattern. The last then stands for all the rest. */
+export function charted(series: (Series & { title: string })[]): ChartedSeries[] {
+  if (series.length <= MOST_SERIES) return series;
+  const rest = series.slice(MOST_SERIES - 1);
+  const values = rest[0]?.values.map((_, day) => rest.reduce((sum, { values }) => sum + (values[day] ?? 0), 0)) ?? [];
+  return [...series.slice(0, MOST_SERIES - 1), { title: `${rest.length} others`, values }];
 }
 
 /** The least round number that is no smaller, and whose half is round too. */

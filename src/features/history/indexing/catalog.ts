@@ -1,11 +1,10 @@
 // Every log that is known, and the conversations that they make.
 
 import { statSync } from 'node:fs';
-import { crc32 } from 'node:zlib';
-import { ONE_SHOT_FOLDER } from '../../../agents/adapter.ts';
 import type { Log } from '../../../agents/logs/reader.ts';
 import { inAnyOf } from '../../../platform/paths.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { type Arrangement, arrange, fileKey, type Listed } from './conversations.ts';
 import type { IndexDatabase } from './database.ts';
 import { aboutOf, type Found, type Home, type IndexedLog, type Known, keyOf, readerOf, unread } from './log.ts';
 import { forgetRecords } from './reading.ts';
@@ -15,24 +14,6 @@ const GUESSED_ROWS_BYTES = 256 * 1024;
 
 /** A shorter start of an id would too easily come to mean another conversation. */
 const SHORTEST_REFERENCE = 4;
-
-/** A conversation, as the index gives it to the main thread. */
-export interface Row {
-  id: string;
-  /** The id that its agent knows. */
-  ownId: string;
-  home: Home;
-  path: string;
-  title: string;
-  cwd: string | null;
-  createdAt: number;
-  updatedAt: number;
-  copyOnly: boolean;
-}
-
-export interface Listed extends Row {
-  log: IndexedLog;
-}
 
 export function onDisk(log: Log, home: Home): Found {
   const { size, mtimeMs, birthtimeMs } = statSync(log.path);
@@ -61,7 +42,7 @@ export class Catalog {
   readonly logs = new Map<string, IndexedLog>();
   /** Grows with every change. */
   revision = 0;
-  #listed: Listed[] | undefined;
+  #arrangement: Arrangement | undefined;
   /** Kept until that log changes, since one busy agent has the list made again at every look. */
   readonly #abouts = new Map<IndexedLog, Known>();
 
@@ -74,8 +55,7 @@ export class Catalog {
 
   /** Newest first. */
   get conversations(): Listed[] {
-    this.#listed ??= this.#list();
-    return this.#listed;
+    return this.#arranged().conversations;
   }
 
   within(folders: string[] | null): Listed[] {
@@ -103,17 +83,12 @@ export class Catalog {
     );
   }
 
-  /** The conversation whose log a fork starts with. */
+  /** The log that this one starts in, after a fork or a rewind. */
   baseOf(log: IndexedLog): { log: IndexedLog; bytes: number } | undefined {
-    const { base } = aboutOf(log);
+    const { base } = this.about(log);
     if (!base || log.found.copy) return undefined;
-    const { adapter } = log.found.home;
-    const parent = this.conversations.find(
-      ({ ownId, home }) => ownId === base.conversation && home.adapter === adapter,
-    );
-    // A copy of a fork has its base in front of it, so offsets into it mean nothing.
-    const usable = parent && parent.log !== log && !(parent.copyOnly && aboutOf(parent.log).base);
-    return usable ? { log: parent.log, bytes: base.bytes } : undefined;
+    const parent = this.#arranged().files.get(fileKey(log, base.conversation));
+    return parent && parent !== log ? { log: parent, bytes: base.bytes } : undefined;
   }
 
   /** Takes in a log as it is now. */
@@ -141,35 +116,11 @@ export class Catalog {
   #changed(log: IndexedLog): void {
     this.#abouts.delete(log);
     this.revision++;
-    this.#listed = undefined;
+    this.#arrangement = undefined;
   }
 
-  #list(): Listed[] {
-    const titles = new Map<string, string>();
-    const listed: Listed[] = [];
-    const oldestFirst = [...this.logs.values()].sort(
-      (a, b) => a.found.createdAt - b.found.createdAt || a.number - b.number,
-    );
-    for (const log of oldestFirst) {
-      const { home, path, createdAt, modifiedAt, copy } = log.found;
-      const { id: ownId, cwd = null, kind, base, name, title: saved, prompt, reply, updatedAt } = this.about(log);
-      if (!ownId || kind || cwd?.endsWith(`/${ONE_SHOT_FOLDER}`) || !(prompt || reply || base)) continue;
-      const id = titles.has(ownId) ? `${ownId}~${crc32(keyOf(log.found)).toString(36)}` : ownId;
-      const title = name ?? saved ?? prompt ?? reply ?? (base ? titles.get(base.conversation) : undefined) ?? 'Fork';
-      titles.set(id, title);
-      listed.push({
-        id,
-        ownId,
-        home,
-        path,
-        title,
-        cwd,
-        createdAt,
-        updatedAt: updatedAt ?? modifiedAt,
-        copyOnly: !!copy,
-        log,
-      });
-    }
-    return listed.sort((a, b) => b.updatedAt - a.updatedAt);
+  #arranged(): Arrangement {
+    this.#arrangement ??= arrange([...this.logs.values()], (log) => this.about(log));
+    return this.#arrangement;
   }
 }

@@ -46,6 +46,7 @@ test('the index and the highlighter agree on what a query finds', async () => {
     'ab',
     'abc',
     'Abcd',
+    'ABC',
     'É',
     '7',
     '世',
@@ -72,6 +73,45 @@ test('the index and the highlighter agree on what a query finds', async () => {
     }),
     { numRuns: 300 },
   );
+});
+
+test('a word is found from any capital inside a name, and the whole name in any letter case', async () => {
+  const { found, HOME } = startIndex('claude');
+  const { id } = claudeLog(join(HOME, '.claude'), '/app').user('…').reply('parseConfigFile(new HTTPServer, utf8Decode)');
+  for (const query of ['Config', 'conf', 'configfile', 'parseconfig', 'server decode', 'HTTP'])
+    expect(await found(query), query).toEqual([id]);
+  for (const query of ['onfig', '"config"', 'file_server']) expect(await found(query), query).toEqual([]);
+  expect(new Matcher(termsOf('config parse')).marks('a parseConfig')).toEqual([[2, 7], [7, 13]]);
+});
+
+test('a command that the model answers is a title, and forks are told from their original', async () => {
+  const { list, HOME } = startIndex('claude');
+  const log = () => claudeLog(join(HOME, '.claude'), '/app');
+  const command = (name, words) => `<command-name>${name}</command-name>\n<command-args>${words}</command-args>`;
+  const goal = (file) =>
+    file.user(command('/model', 'opus'), { uuid: 'first' }).user(command('/goal', 'fix the cart')).reply('On it.');
+  log().user(command('/model', 'opus')).user('typed').reply('Yes.');
+  const original = goal(log());
+  await list();
+  for (const _ of [1, 2]) goal(log());
+  expect((await list()).map(({ title, forkOf }) => [title, forkOf]).sort()).toEqual([
+    ['/goal fix the cart', null],
+    ['Fork 2: /goal fix the cart', original.id],
+    ['Fork: /goal fix the cart', original.id],
+    ['typed', null],
+  ]);
+});
+
+test("an advisor's tokens count once, under its own model", async () => {
+  const { spent, HOME } = startIndex('claude');
+  const own = { input_tokens: 10, output_tokens: 5 };
+  const advisor = { type: 'advisor_message', model: 'advisor', input_tokens: 4000, output_tokens: 1000 };
+  const message = { id: 'one', usage: { ...own, iterations: [{ type: 'message', ...own }, advisor] } };
+  claudeLog(join(HOME, '.claude'), '/app').user('a').reply('b', message).reply('c', message);
+  expect((await spent()).map(({ model, input, output }) => [model, input, output]).sort()).toEqual([
+    ['advisor', 4000, 1000],
+    ['claude-test', 10, 5],
+  ]);
 });
 
 test("a workspace's list follows its own logs, and loses none of another directory's", async () => {

@@ -2,25 +2,28 @@
 
 import { realpathSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
-import { isWithin } from '../../../platform/paths.ts';
 import type { OwnPrices } from '../../../protocol/config.ts';
 import type { Tokens } from '../../../protocol/contract/usage.ts';
 import type { IndexStatus } from '../../../protocol/conversation.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
 import { sumBy } from '../../../protocol/tokens.ts';
-import { Catalog, type Listed, type Row } from './catalog.ts';
+import { Catalog } from './catalog.ts';
+import type { Listed, Row } from './conversations.ts';
 import { IndexDatabase } from './database.ts';
 import { Indexer } from './indexer.ts';
-import { type Home, isBehind, keyOf } from './log.ts';
+import { type Home, type IndexedLog, isBehind, keyOf } from './log.ts';
 import { lineage, type PagePosition, Path, previewOf } from './pages.ts';
 import { Pins } from './pins.ts';
 import { understood } from './records.ts';
 import { search } from './search.ts';
+import { includes, type Selection } from './selection.ts';
 import { spendingSince } from './spending.ts';
 
 /** A log that takes longer than this to read through is shown from its last lines meanwhile. */
 const PREVIEW_AFTER_MS = 100;
+
+/** Looking for the log that a rewind starts lists folders, so a conversation that is followed gets that less often. */
+const SEQUEL_MS = 2000;
 
 export interface IndexPaths {
   index: string;
@@ -40,13 +43,6 @@ export interface Reference {
   homes: Home[];
 }
 
-/** The conversations in some homes from a time on: all of them, or those that ran inside a folder. */
-export interface Selection {
-  homes: Home[];
-  folder: string | null;
-  since: number;
-}
-
 const pricesWith = async (own: OwnPrices = {}) => new (await import('./prices.ts')).Prices(own);
 
 export type PinnedRow = Row & { pinned: boolean };
@@ -56,6 +52,7 @@ export class Index {
   readonly #catalog: Catalog;
   readonly #pins: Pins;
   readonly #indexer: Indexer;
+  readonly #sequelSoughtAt = new WeakMap<IndexedLog, number>();
 
   constructor(paths: IndexPaths, report: (status: IndexStatus) => void, fail: (error: unknown) => never) {
     this.#database = new IndexDatabase(paths.index, fail);
@@ -74,7 +71,7 @@ export class Index {
 
   async search({ query, limit, ...scope }: Scope & { query: string; limit: number }) {
     await this.#freshen(scope);
-    const { hits, more } = search(this.#database, this.#catalog.within(scope.folders), query, limit);
+    const { hits, more } = search(this.#database, this.#catalog, this.#catalog.within(scope.folders), query, limit);
     const rows = hits.map(({ conversation, found }) => ({ row: this.#row(conversation), found }));
     return { rows, more, status: this.#indexer.status };
   }
@@ -83,11 +80,12 @@ export class Index {
     since,
     timeZone,
     ownPrices,
+    selections,
     ...scope
-  }: Omit<Scope, 'folders'> & { since: number; timeZone: string; ownPrices?: OwnPrices }) {
+  }: Omit<Scope, 'folders'> & { since: number; timeZone: string; ownPrices?: OwnPrices; selections?: Selection[] }) {
     const prices = await pricesWith(ownPrices);
     await this.#freshen({ ...scope, folders: null });
-    const spent = spendingSince(this.#database, this.#catalog, { since, timeZone, prices });
+    const spent = spendingSince(this.#database, this.#catalog, { since, timeZone, prices, selections });
     return { spent, status: this.#indexer.status };
   }
 
@@ -98,12 +96,9 @@ export class Index {
     const earliest = Math.min(...selections.map(({ since }) => since));
     const changed = this.#indexer.changedSince([...homes], earliest);
     const totals: (Tokens | null)[] = [];
-    for (const { homes, folder, since } of selections) {
-      const logs = changed.filter((log) => {
-        const { cwd } = this.#catalog.about(log);
-        const isInFolder = folder === null || (cwd !== undefined && isWithin(folder, cwd));
-        return isInFolder && homes.some((home) => isDeepStrictEqual(home, log.found.home));
-      });
+    for (const selection of selections) {
+      const { since } = selection;
+      const logs = changed.filter((log) => includes(selection, log.found.home, this.#catalog.about(log).cwd));
       await Promise.all(logs.map((log) => this.#indexer.read(log)));
       const spent =
         logs.length > 0 ? spendingSince(this.#database, this.#catalog, { since, timeZone: 'UTC', prices, logs }) : [];
@@ -124,7 +119,7 @@ export class Index {
       adapters.has(listed.home.adapter) &&
       (path ? understood(() => realpathSync(listed.path), '') === path : listed.ownId === id);
     const known = this.#catalog.conversations.find(fits);
-    if (known) this.#indexer.recheck(known.log);
+    if (known) this.#recheck(known.log);
     if (!this.#catalog.conversations.some(fits)) this.#indexer.look(homes);
     const found = this.#catalog.conversations.find(fits);
     return found ? this.#row(found) : null;
@@ -132,8 +127,8 @@ export class Index {
 
   async page({ where, ...reference }: Reference & { where: PagePosition }) {
     const { log } = this.#checked(reference);
+    for (const { log: base } of lineage(this.#catalog, log).slice(1)) this.#indexer.recheck(base);
     const logs = lineage(this.#catalog, log);
-    for (const { log: base } of logs.slice(1)) this.#indexer.recheck(base);
     const read = Promise.all(logs.map(({ log }) => this.#indexer.read(log)));
     const previewable = where === 'end' && !log.found.rows && isBehind(log);
     const failures = await (previewable ? Promise.race([read, sleep(PREVIEW_AFTER_MS)]) : read);
@@ -145,6 +140,11 @@ export class Index {
 
   /** The stamp that a conversation's page would have now. */
   async stamp(conversation: string): Promise<string | null> {
+    const before = this.#catalog.named(conversation)?.log;
+    if (before && Date.now() - (this.#sequelSoughtAt.get(before) ?? 0) > SEQUEL_MS) {
+      this.#sequelSoughtAt.set(before, Date.now());
+      this.#indexer.lookForSequel(before);
+    }
     const log = this.#catalog.named(conversation)?.log;
     if (log) this.#indexer.recheck(log);
     return log && this.#catalog.logs.has(keyOf(log.found)) ? log.found.stamp : null;
@@ -169,9 +169,14 @@ export class Index {
     if (wait === 'indexed') await this.#indexer.finished();
   }
 
+  #recheck(log: IndexedLog): void {
+    this.#indexer.recheck(log);
+    this.#indexer.lookForSequel(log);
+  }
+
   #checked({ conversation, homes }: Reference): Listed {
     const before = this.#catalog.named(conversation);
-    if (before) this.#indexer.recheck(before.log);
+    if (before) this.#recheck(before.log);
     if (this.#catalog.named(conversation)?.copyOnly !== false) this.#indexer.look(homes);
     if (before && !this.#catalog.named(conversation))
       throw new PaddockError(

@@ -2,7 +2,7 @@
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inAnyOf } from '../../../platform/paths.ts';
-import type { IndexStatus } from '../../../protocol/conversation.ts';
+import type { IndexStatus, NotUnderstood } from '../../../protocol/conversation.ts';
 import { hasCode, messageOf } from '../../../protocol/errors.ts';
 import { type Catalog, onDisk } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
@@ -12,6 +12,7 @@ import { lineage } from './pages.ts';
 import type { Pins } from './pins.ts';
 import { readSlice } from './reading.ts';
 import { glimpse } from './records.ts';
+import { notUnderstood } from './unknown.ts';
 
 /** Each commit makes one more piece of the word index for every search to look in. A crash loses only this much work. */
 const COMMIT_MS = 4000;
@@ -32,17 +33,24 @@ export class Indexer {
   #working: Promise<void> | undefined;
   #bytes = { done: 0, total: 0 };
   #reportedAt = 0;
+  #notUnderstood: { revision: number; counts: NotUnderstood[] } = { revision: -1, counts: [] };
   #commit: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: IndexerOptions) {}
 
   get status(): IndexStatus {
+    const { database, catalog } = this.options;
+    const { revision } = catalog;
+    // It takes a pass over every log, so it waits for the reading to end.
+    if (this.#queue.length === 0 && this.#notUnderstood.revision !== revision)
+      this.#notUnderstood = { revision, counts: notUnderstood(database, catalog) };
     const byAgent = new Map<string, string[]>();
     for (const { agent, message } of this.#failures.values())
       byAgent.set(agent, [...(byAgent.get(agent) ?? []).slice(0, 1), message]);
     return {
       progress: this.#queue.length > 0 ? Math.min(0.99, this.#bytes.done / (this.#bytes.total || 1)) : null,
-      revision: this.options.catalog.revision,
+      revision,
+      notUnderstood: this.#notUnderstood.counts,
       warnings: [...byAgent].map(([agent, [first, more]]) => ({
         agent,
         message: `${first}${more ? ', and more' : ''}`,
@@ -92,6 +100,15 @@ export class Indexer {
     const listed = new Set(copies.filter(readerOf).map((found) => catalog.note(found)));
     for (const log of [...catalog.logs.values()]) if (log.found.copy && !listed.has(log)) this.#forget(log);
     this.#enqueue([...listed].filter(isBehind));
+  }
+
+  /** Finds the logs that are new in a conversation's home, if it may have gone on in one. */
+  lookForSequel(log: IndexedLog): void {
+    if (log.found.copy || !log.found.about?.file) return;
+    const present = new Set<IndexedLog>();
+    const known = new Set(this.options.catalog.logs.values());
+    this.#survey(log.found.home, present, { passOver: () => true });
+    for (const other of present) if (!known.has(other)) this.#glimpse(other);
   }
 
   /** Looks at one log again. */

@@ -82,6 +82,10 @@ export function learn(known: Known, about: About | undefined, messages: Message[
     known.cwd ??= about.cwd;
     known.kind ??= about.kind;
     known.base ??= about.base;
+    known.file ??= about.file;
+    known.startedAt ??= about.startedAt;
+    known.forkOf ??= about.forkOf;
+    known.origin ??= about.origin;
     if (about.covers?.length) known.covers = [...(known.covers ?? []), ...about.covers];
     known.prompt ??= shortened(about.prompt);
     known.title = shortened(about.title) || known.title;
@@ -103,6 +107,9 @@ export function aboutOf({ found, glimpse, progress }: IndexedLog): Known {
   known.cwd ??= read.cwd;
   known.kind ??= read.kind;
   known.base ??= read.base;
+  known.startedAt ??= read.startedAt;
+  known.forkOf ??= read.forkOf;
+  known.origin ??= read.origin;
   known.prompt ??= read.prompt;
   known.title ??= read.title;
   known.name ??= read.name;

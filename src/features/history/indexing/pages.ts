@@ -3,9 +3,10 @@
 import type { Entry, Page } from '../../../protocol/conversation.ts';
 import type { Catalog } from './catalog.ts';
 import { type IndexDatabase, recordId } from './database.ts';
-import { withFile } from './disk.ts';
+import { linesOf } from './lines.ts';
 import { type IndexedLog, readerOf } from './log.ts';
-import { lastRecords, messagesOf, searchedText, timeOf, withRecords } from './records.ts';
+import { lastRecords, messagesOf, readingOf, searchedText, timeOf, withRecords } from './records.ts';
+import { withLines } from './unpacking.ts';
 
 /** A page ends at this many entries, or once it holds this many characters. */
 const PAGE = { entries: 60, characters: 256 * 1024 };
@@ -23,7 +24,7 @@ export interface IdRange {
 }
 
 /** The runs of a log's own records that lead up to one of them, in order. */
-export function stretchesOf(log: IndexedLog, place = log.progress.count - 1): IdRange[] {
+function stretchesOf(log: IndexedLog, place = log.progress.count - 1): IdRange[] {
   const stretches: IdRange[] = [];
   let end = place;
   for (const [start, parent] of [[0, -1] as const, ...log.progress.branches].reverse()) {
@@ -37,7 +38,7 @@ export function stretchesOf(log: IndexedLog, place = log.progress.count - 1): Id
 export const holding = (stretches: IdRange[], id: number): number =>
   stretches.findIndex(({ first, last }) => first <= id && id <= last);
 
-/** A log, and after it each log that it forks from. */
+/** A log, and after it each log that it starts in. */
 export function lineage(catalog: Catalog, log: IndexedLog): { log: IndexedLog; bytes?: number }[] {
   const logs: ReturnType<typeof lineage> = [{ log }];
   for (let base = catalog.baseOf(log); base && logs.length < DEEPEST_FORK; base = catalog.baseOf(base.log))
@@ -62,11 +63,31 @@ export function entriesAt(database: IndexDatabase, log: IndexedLog, ids: number[
 
 /** The end of a log that has not been read through yet. Its positions name nothing. */
 export function previewOf(log: IndexedLog): PageContent {
-  const records = withFile(log.found.path, (fd) => lastRecords(fd, PAGE.characters));
+  const [header, records] = withLines(log.found, (fd) => {
+    const [first] = linesOf(fd, 0);
+    return [first?.record, lastRecords(fd, PAGE.characters)] as const;
+  });
+  const [reader, memory] = [readerOf(log.found), {}];
+  readingOf(reader, header, memory);
+  const readings = records.map((record) => readingOf(reader, record, memory));
+  const removed = new Set<string | undefined>(readings.flatMap(({ removes = [] }) => removes));
   const entries = records
+    .filter((_, index) => !readings[index]?.repeats && !removed.has(readings[index]?.key))
     .map((record, index) => entryOf(log, -1 - index, record))
     .filter(({ messages }) => messages.length > 0);
   return { entries: entries.slice(-PAGE.entries), joins: false, hasEarlier: true, hasLater: false };
+}
+
+/** The runs of records that make up a conversation, in order. */
+export function stretchesAlong(database: IndexDatabase, logs: ReturnType<typeof lineage>): IdRange[] {
+  return logs.toReversed().flatMap(({ log, bytes }) => {
+    if (bytes === undefined) return stretchesOf(log);
+    // A record that was removed has no size, and no position either.
+    const sql = 'SELECT id FROM records WHERE id BETWEEN ? AND ? AND position < ? AND size ORDER BY id DESC LIMIT 1';
+    const start = recordId(log.number, 0);
+    const last = database.one<RecordSpan>(sql, start, start + log.progress.count, bytes);
+    return last ? stretchesOf(log, last.id - start) : [];
+  });
 }
 
 export class Path {
@@ -76,13 +97,7 @@ export class Path {
     private readonly database: IndexDatabase,
     logs: ReturnType<typeof lineage>,
   ) {
-    this.#stretches = logs.toReversed().flatMap(({ log, bytes }) => {
-      if (bytes === undefined) return stretchesOf(log);
-      const sql = 'SELECT id FROM records WHERE id BETWEEN ? AND ? AND position < ? ORDER BY id DESC LIMIT 1';
-      const start = recordId(log.number, 0);
-      const last = database.one<RecordSpan>(sql, start, start + log.progress.count, bytes);
-      return last ? stretchesOf(log, last.id - start) : [];
-    });
+    this.#stretches = stretchesAlong(database, logs);
   }
 
   piece(where: PagePosition): PageContent {

@@ -2,15 +2,20 @@
 // Unlike the index, pins are the user's data.
 
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { createWriteStream, existsSync, fstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { bytesAt } from '../../../agents/logs/peek.ts';
 import type { About } from '../../../agents/logs/reader.ts';
-import { onDisk, type Row } from './catalog.ts';
+import { onDisk } from './catalog.ts';
+import { isRewind, type Row } from './conversations.ts';
 import { aboutOf, type Found, type Home, type IndexedLog } from './log.ts';
 import type { lineage } from './pages.ts';
 import { understood, withRows } from './records.ts';
+import { isPacked, withLines } from './unpacking.ts';
+
+const CHUNK = 1024 * 1024;
 
 interface Pin {
   version: 1;
@@ -28,10 +33,21 @@ export const pinName = ({ home, ownId, cwd }: Pick<Row, 'home' | 'ownId' | 'cwd'
     .digest('hex')
     .slice(0, 24);
 
+function* linesIn(found: Found, bytes = Number.POSITIVE_INFINITY): Generator<Buffer> {
+  for (let offset = 0; offset < bytes; ) {
+    const chunk = withLines(found, (fd) => bytesAt(fd, offset, Math.min(CHUNK, bytes - offset)));
+    if (chunk.length === 0) return;
+    offset += chunk.length;
+    yield chunk;
+  }
+}
+
+const sizeOf = (found: Found) => (isPacked(found) ? withLines(found, (fd) => fstatSync(fd).size) : found.size);
+
 async function* contentOf(logs: ReturnType<typeof lineage>): AsyncGenerator<string | Buffer> {
   for (const { log, bytes } of logs.toReversed()) {
     const { found } = log;
-    if (!found.rows) yield* createReadStream(found.path, bytes === undefined ? {} : { end: bytes - 1 });
+    if (!found.rows) yield* linesIn(found, bytes);
     else
       yield* withRows(found, (rows) => rows.list().map(({ position }) => `${JSON.stringify(rows.record(position))}\n`));
   }
@@ -72,14 +88,21 @@ export class Pins {
     return this.#inTurn(async () => {
       const name = pinName(row);
       const log = logs[0]?.log as IndexedLog;
-      const { home, stamp, copy, size: own } = log.found;
-      const size = logs.reduce((sum, { bytes = own }) => sum + bytes, 0);
+      const { home, stamp, copy, createdAt } = log.found;
       const before = this.#pins.get(name);
-      // A log that has lost records must not take them from the copy.
-      if (copy || (before ? before.stamp === stamp || size < before.size : onlyIfPinned)) return;
+      if (copy || (before ? before.stamp === stamp : onlyIfPinned)) return;
+      const { reply: _, ...about } = aboutOf(log);
+      about.startedAt ??= createdAt;
+      // The copy has the conversation's first prompt, and this log only the first since.
+      if (isRewind(about)) about.prompt = undefined;
+      const size = logs.reduce((sum, { log, bytes }) => sum + (bytes ?? sizeOf(log.found)), 0);
+      // A log that has lost records must not take them from the copy. One that the user has rewound is shorter by right.
+      const isWhole = logs.every(({ log }, index) => index < logs.length - 1 || !aboutOf(log).base);
+      const isRewound =
+        isWhole && about.file !== before?.about.file && about.startedAt > (before?.about.startedAt ?? about.startedAt);
+      if (before && size < before.size && !isRewound) return;
       const file = (part: string) => join(this.folder, name, part);
       mkdirSync(file(''), { recursive: true, mode: 0o700 });
-      const { reply: _, ...about } = aboutOf(log);
       const pin: Pin = { version: 1, home, about, stamp, size };
       try {
         await pipeline(contentOf(logs), createWriteStream(file('new'), { mode: 0o600, flush: true }));

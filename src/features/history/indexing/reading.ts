@@ -2,16 +2,20 @@
 
 import { fstatSync } from 'node:fs';
 import type { Reader, Reading } from '../../../agents/logs/reader.ts';
-import { spaceWords } from '../../../protocol/search.ts';
+import { innerWords, spaceWords } from '../../../protocol/search.ts';
 import { type IndexDatabase, RECORDS_PER_LOG, recordId } from './database.ts';
-import { withFile } from './disk.ts';
 import { linesOf } from './lines.ts';
 import { type IndexedLog, learn, readerOf, unread } from './log.ts';
-import { checksumBefore, messagesOf, searchedText, timeOf, understood, withRows } from './records.ts';
+import { checksumBefore, messagesOf, readingOf, searchedText, timeOf, withRows } from './records.ts';
 import { isCredible } from './spending.ts';
+import { countUnknown } from './unknown.ts';
+import { isPacked, withLines } from './unpacking.ts';
 
 /** Queries wait for a slice to end. */
 const SLICE = { bytes: 2 * 1024 * 1024, rows: 1000 };
+
+/** A line that holds no record and is no longer than this is taken to be blank. */
+const BLANK_BYTES = 8;
 
 /** How far back a record is looked for that a later one replaces. Most records replace none, and each must look. */
 const REPLACEABLE = 200;
@@ -31,6 +35,7 @@ export function forgetRecords(database: IndexDatabase, { number, progress }: Ind
     database.run('DELETE FROM words WHERE rowid BETWEEN ? AND ?', ...range);
     database.run('DELETE FROM records WHERE id BETWEEN ? AND ?', ...range);
   }
+  database.run('DELETE FROM unknown WHERE id BETWEEN ? AND ?', ...range);
   if (place > 0) return;
   database.run('DELETE FROM spending WHERE log = ?', number);
   database.run('DELETE FROM running_costs WHERE log = ?', number);
@@ -54,13 +59,16 @@ class Slice {
   /** With `always`, it is stored even if nothing will ever ask for it. */
   take(record: unknown, position: number, size: number, always = false): void {
     const { progress, found } = this.log;
-    const reading = understood(() => this.#reader.read(record, progress.memory), {});
+    const reading = readingOf(this.#reader, record, progress.memory);
     const at = timeOf(this.#reader, record);
     const kind = progress.known.kind ?? reading.about?.kind ?? found.about?.kind;
-    const messages = kind ? [] : messagesOf(this.#reader, record);
+    const messages = kind || reading.repeats ? [] : messagesOf(this.#reader, record);
     learn(progress.known, reading.about, messages, at);
     if (kind !== 'foreign') this.#count(reading, at ?? progress.known.updatedAt ?? Math.round(found.modifiedAt));
     if (kind && !always) return;
+    // Rows are read again from any one on, and lines only from the start.
+    if (reading.unknown)
+      countUnknown(this.database, recordId(this.log.number, always ? progress.count : 0), reading.unknown);
 
     const branched = this.#restructure(reading);
     const key = reading.key ?? null;
@@ -78,15 +86,17 @@ class Slice {
       const id = recordId(log.number, place);
       if (place < this.#written) database.run('DELETE FROM words WHERE rowid = ?', id);
       database.run('REPLACE INTO records VALUES (?, ?, ?, ?, ?)', id, position, size, key, Number(text !== null));
-      if (text) database.run('INSERT INTO words (rowid, text) VALUES (?, ?)', id, spaceWords(text.normalize()));
+      if (!text) continue;
+      const words = spaceWords(text.normalize());
+      database.run('INSERT INTO words (rowid, text, inside) VALUES (?, ?, ?)', id, words, innerWords(words));
     }
   }
 
   /** Says whether this record starts a branch. */
-  #restructure({ follows, rewindsTo, removes = [] }: Reading): boolean {
+  #restructure({ follows, rewindsTo, removes = [], removesRecent }: Reading): boolean {
     const { progress } = this.log;
     for (const key of removes) {
-      const place = this.#placeOf(key);
+      const place = this.#placeOf(key, removesRecent ? REPLACEABLE : undefined);
       if (place !== undefined) this.#pending.set(place, { position: 0, size: 0, key, text: null });
     }
     let parent: number | undefined;
@@ -113,8 +123,8 @@ class Slice {
   #count({ spent, runningCost }: Reading, at: number): void {
     const { number, found } = this.log;
     const qualified = (key: string) => `${found.home.adapter} ${key}`;
-    if (spent && isCredible(spent)) {
-      const { key, model = null, input, output, cacheRead, cacheWrite, cacheWriteForHour = 0, costUsd = null } = spent;
+    for (const one of spent ? [spent].flat().filter(isCredible) : []) {
+      const { key, model = null, input, output, cacheRead, cacheWrite, cacheWriteForHour = 0, costUsd = null } = one;
       const values = [
         number,
         qualified(key),
@@ -137,10 +147,10 @@ class Slice {
 }
 
 function readLines(database: IndexDatabase, log: IndexedLog): boolean {
-  return withFile(log.found.path, (fd) => {
+  return withLines(log.found, (fd) => {
     const { offset, check, stamp } = log.progress;
-    // A log that has changed and not grown was changed in place.
-    const inPlace = stamp !== '' && stamp.split(' ')[0] === `${fstatSync(fd).size}`;
+    // A log that has changed and not grown was changed in place, as a packed one always is.
+    const inPlace = stamp !== '' && (isPacked(log.found) || stamp.split(' ')[0] === `${fstatSync(fd).size}`);
     if (inPlace || check !== checksumBefore(fd, offset)) {
       forgetRecords(database, log);
       log.progress = unread();
@@ -151,6 +161,7 @@ function readLines(database: IndexDatabase, log: IndexedLog): boolean {
     try {
       for (const { record, position, size, next } of linesOf(fd, progress.offset)) {
         if (record) slice.take(record, position, size);
+        else if (size > BLANK_BYTES) countUnknown(database, recordId(log.number, 0), 'unreadable');
         progress.offset = next;
         if (next > stop) return false;
       }

@@ -2,21 +2,20 @@
 
 import { fstatSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import type { Database, Reader } from '../../../agents/logs/reader.ts';
+import type { Database, Reader, Reading } from '../../../agents/logs/reader.ts';
 import type { Message } from '../../../protocol/conversation.ts';
-import { withFile } from './disk.ts';
 import { foreignDatabase } from './foreign-database.ts';
 import { lineAt, linesOf } from './lines.ts';
 import { type Found, type Known, learn, readerOf } from './log.ts';
+import { isPacked, withFirstLines, withLines } from './unpacking.ts';
 
 const KB = 1024;
 
 /** A first look reads at most this much of a log's start, and this much of its end. */
-const GLIMPSE = { records: 400, chunk: 32 * KB, tail: 32 * KB };
+const GLIMPSE = { records: 400, chunk: 32 * KB, tail: 32 * KB, unpacked: 128 * KB };
 
 const CHECKED_BYTES = 256;
 
-/** A record that an adapter cannot make sense of is passed over like any unknown one. */
 export function understood<T>(read: () => T, otherwise: T): T {
   try {
     return read();
@@ -24,6 +23,10 @@ export function understood<T>(read: () => T, otherwise: T): T {
     return otherwise;
   }
 }
+
+/** A record that a reader cannot make sense of is counted like one of an unknown kind. */
+export const readingOf = (reader: Reader, record: unknown, memory: Record<string, unknown>): Reading =>
+  understood(() => reader.read(record, memory), { unknown: 'damaged' });
 
 export const messagesOf = (reader: Reader, record: unknown): Message[] =>
   record ? understood(() => reader.messages(record), []) : [];
@@ -64,7 +67,7 @@ class RowSource {
 /** Opens a log in order to fetch records by where the index says they are. */
 export function withRecords<T>(found: Found, use: (fetch: (position: number, size: number) => unknown) => T): T {
   if (found.rows) return withRows(found, (rows) => use((position) => rows.record(position)));
-  return withFile(found.path, (fd) => use((position, size) => lineAt(fd, position, size)));
+  return withLines(found, (fd) => use((position, size) => lineAt(fd, position, size)));
 }
 
 export function checksumBefore(fd: number, offset: number): number {
@@ -84,8 +87,8 @@ export function glimpse(found: Found, before: Known): Known {
   const reader = readerOf(found);
   const [known, memory] = [{ ...before }, {}];
   const take = (record: unknown) => {
-    const { about } = understood(() => reader.read(record, memory), {});
-    learn(known, about, messagesOf(reader, record), timeOf(reader, record));
+    const { about, repeats } = readingOf(reader, record, memory);
+    learn(known, about, repeats ? [] : messagesOf(reader, record), timeOf(reader, record));
   };
   const enough = () => {
     const { id, cwd, prompt, kind } = { ...known, ...JSON.parse(JSON.stringify(found.about ?? {})) };
@@ -98,19 +101,29 @@ export function glimpse(found: Found, before: Known): Known {
     });
     return known;
   }
-  withFile(found.path, (fd) => {
+  /** Gives how far it has read. */
+  const takeStart = (fd: number) => {
     let [count, offset] = [0, 0];
     for (const { record, next } of linesOf(fd, 0, GLIMPSE.chunk)) {
       if (record) take(record);
       offset = next;
       if (enough() || ++count > GLIMPSE.records) break;
     }
+    return offset;
+  };
+  if (isPacked(found)) {
+    withFirstLines(found, GLIMPSE.unpacked, takeStart);
+    return { ...known, updatedAt: undefined };
+  }
+  withLines(found, (fd) => {
+    const offset = takeStart(fd);
     // Only the log's date can tell how late it goes on, unless its end holds a message.
     if (offset < found.size - GLIMPSE.tail) known.updatedAt = undefined;
-    const { prompt } = known;
+    const { prompt, origin } = known;
     const last = lastRecords(fd, GLIMPSE.tail, offset);
     for (const record of last) take(record);
     if (prompt) known.prompt = prompt;
+    known.origin = origin;
   });
   return known;
 }

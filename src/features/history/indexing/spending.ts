@@ -5,12 +5,13 @@ import type { Catalog } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
 import type { IndexedLog } from './log.ts';
 import type { Prices } from './prices.ts';
+import { includes, type Selection } from './selection.ts';
 
 /** Every time zone's days start on a multiple of this. */
 const QUARTER_HOUR = 900_000;
 
 /** What was used on one day, in one directory, by one agent with one model. */
-export type Spent = Omit<Use, 'workspace'> & { cwd: string | null };
+export type Spent = Omit<Use, 'workspace' | 'task'> & { cwd: string | null; selection: string | null };
 
 export interface SpendingQuery {
   since: number;
@@ -18,6 +19,8 @@ export interface SpendingQuery {
   prices: Prices;
   /** By default, all. */
   logs?: IndexedLog[];
+  /** What is used counts for the latest of these that includes it. */
+  selections?: Selection[] | undefined;
 }
 
 /** A damaged record must not spoil every sum, or make one too large to read. */
@@ -79,12 +82,26 @@ const totalsSince = (catalog: Catalog, { since, prices, logs }: SpendingQuery): 
     };
   });
 
+/** Gives the id of the selection that a log's use in a quarter of an hour counts for. */
+function selector(catalog: Catalog, selections: Selection[] = []) {
+  const latestFirst = selections.toSorted((a, b) => b.since - a.since);
+  const byPlace = new Map<string, Selection[]>();
+  return (log: IndexedLog, quarter: number): string | null => {
+    const [{ home }, { cwd }] = [log.found, catalog.about(log)];
+    const place = JSON.stringify([home, cwd]);
+    const fitting = byPlace.get(place) ?? latestFirst.filter((selection) => includes(selection, home, cwd));
+    byPlace.set(place, fitting);
+    return fitting.find(({ since }) => since < (quarter + 1) * QUARTER_HOUR)?.id ?? null;
+  };
+}
+
 export function spendingSince(database: IndexDatabase, catalog: Catalog, query: SpendingQuery): Spent[] {
   const logs = [...catalog.logs.values()];
   const covered = new Set(logs.flatMap(({ progress }) => progress.known.covers ?? []));
   const byNumber = new Map(logs.map((log) => [log.number, log]));
   const date = new Intl.DateTimeFormat('en-CA', { timeZone: query.timeZone });
   const days = new Map<number, string>();
+  const selectionOf = selector(catalog, query.selections);
   const spent = [...repliesSince(database, query), ...totalsSince(catalog, query)].flatMap((row): Spent | [] => {
     const { quarter, model, input, output, cacheRead, cacheWrite, costUsd, estimatedCostUsd } = row;
     const log = byNumber.get(row.log);
@@ -95,8 +112,24 @@ export function spendingSince(database: IndexDatabase, catalog: Catalog, query: 
     days.set(quarter, day);
     const { agent } = log.found.home;
     const unpricedTokens = estimatedCostUsd === null ? totalOf(row) : 0;
-    return { agent, cwd, model, input, output, cacheRead, cacheWrite, costUsd, estimatedCostUsd, unpricedTokens, day };
+    const selection = selectionOf(log, quarter);
+    return {
+      agent,
+      cwd,
+      selection,
+      model,
+      input,
+      output,
+      cacheRead,
+      cacheWrite,
+      costUsd,
+      estimatedCostUsd,
+      unpricedTokens,
+      day,
+    };
   });
-  const totals = sumBy(spent, ({ day, agent, cwd, model }) => JSON.stringify([day, agent, cwd, model]));
+  const totals = sumBy(spent, ({ day, agent, cwd, selection, model }) =>
+    JSON.stringify([day, agent, cwd, selection, model]),
+  );
   return [...totals.values()];
 }

@@ -1,0 +1,46 @@
+// Counts what the readers do not understand, so that an agent's next format does not go unnoticed.
+
+import type { NotUnderstood } from '../../../protocol/conversation.ts';
+import type { Catalog } from './catalog.ts';
+import { type IndexDatabase, RECORDS_PER_LOG } from './database.ts';
+import { isBehind } from './log.ts';
+
+const NAMED_KINDS = 5;
+const KIND_LENGTH = 60;
+
+/** `id` is a record's, or the first of its log. */
+export function countUnknown(database: IndexDatabase, id: number, kind: string): void {
+  const sql = 'INSERT INTO unknown VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1';
+  database.run(sql, id, kind.slice(0, KIND_LENGTH));
+}
+
+export function notUnderstood(database: IndexDatabase, catalog: Catalog): NotUnderstood[] {
+  const rows = database.all<{ log: number; kinds: string }>(`
+    SELECT log, json_group_array(json_array(kind, count)) AS kinds
+    FROM (SELECT id / ${RECORDS_PER_LOG} AS log, kind, sum(count) AS count FROM unknown GROUP BY log, kind) GROUP BY log`);
+  const kindsByLog = new Map(rows.map(({ log, kinds }) => [log, kinds]));
+  const byAgent = new Map<string, { logs: number; path: string; counts: Map<string, number> }>();
+  for (const log of catalog.logs.values()) {
+    const { id, kind, prompt, reply, base } = catalog.about(log);
+    const kinds = kindsByLog.get(log.number);
+    const isEmpty = !(prompt || reply || base);
+    const isLost = !isBehind(log) && (isEmpty ? kinds !== undefined : !id);
+    if (kind || !(isLost || kinds)) continue;
+    const { home, path } = log.found;
+    const sum = byAgent.get(home.agent) ?? { logs: 0, path, counts: new Map<string, number>() };
+    byAgent.set(home.agent, sum);
+    if (isLost && sum.logs++ === 0) sum.path = path;
+    for (const [name, count] of isLost ? [] : (JSON.parse(kinds ?? '[]') as [string, number][]))
+      sum.counts.set(name, (sum.counts.get(name) ?? 0) + count);
+  }
+  return [...byAgent].map(([agent, { logs, path, counts }]) => ({
+    agent,
+    logs,
+    records: [...counts.values()].reduce((sum, count) => sum + count, 0),
+    kinds: [...counts]
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, NAMED_KINDS)
+      .map(([kind]) => kind),
+    path,
+  }));
+}
