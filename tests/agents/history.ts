@@ -93,9 +93,12 @@ export function historyScenario(id, { delegate = (agent) => agent.prompt('@@suba
       await expect
         .poll(() => instance.json('history'))
         .toMatchObject([
-          { id: fork.conversation, pane: fork.id },
+          { id: fork.conversation, pane: fork.id, forkOf: id === 'opencode' ? null : conversation },
           { id: conversation, pane: null },
         ]);
+      const { conversations, notUnderstood } = await client.api.history.list({ wait: 'indexed' });
+      expect(conversations[0].title).not.toBe(conversations[1].title);
+      expect(notUnderstood).toEqual([]);
       expect(await client.api.history.ofPane({ pane: fork.id })).toBe(fork.conversation);
 
       await reboot(instance);

@@ -42,7 +42,7 @@ test('each format gives the same conversation, with nothing twice', async () => 
     header(id, { history_mode: 'paginated' }),
     ...turn('build it'),
     ...tools,
-    item('AgentMessage', reply),
+    item('AgentMessage', { content: reply.content }),
     response(reply),
   ];
   const formats = [

@@ -86,7 +86,7 @@ test('tokens are charted by day and workspace, and asked for only while they are
     .poll(() => totals.getByRole('cell').allTextContents())
     .toEqual(['10K', '5K', '100K', '20K', '135K', '–', '~$0.21']);
   await page.getByLabel('Split').selectOption('workspace');
-  await totals.getByRole('rowheader', { name: 'Others' }).waitFor();
+  await expect.poll(() => totals.getByRole('rowheader', { name: /app-\d/ }).count()).toBe(7);
   await page.locator('summary').click();
   expect(
     await page

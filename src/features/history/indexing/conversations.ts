@@ -102,7 +102,7 @@ export function arrange(logs: IndexedLog[], aboutOf: (log: IndexedLog) => Readon
     const [first, { log, about }] = [own[0], own.at(-1)] as [Described, Described];
     const { id: ownId = '', cwd = null, kind, base, name, title: saved, origin, updatedAt } = about;
     const opening = openingOf(own);
-    if (kind || cwd?.endsWith(`/${ONE_SHOT_FOLDER}`) || !(opening || base)) continue;
+    if (kind || cwd?.endsWith(`/${ONE_SHOT_FOLDER}`) || !(opening || first.about.base || base)) continue;
     const { home, path, modifiedAt, copy } = log.found;
     const id = families.has(ownId) ? `${ownId}~${crc32(keyOf(log.found)).toString(36)}` : ownId;
     const inherited = isRewind(first.about) ? undefined : first.about.base?.conversation;
