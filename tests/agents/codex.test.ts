@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
 import { initRepository } from '../rig/git.ts';
-import { historyScenario } from './history.ts';
+import { conversationsOf, historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 agentScenarios('codex', {
@@ -15,6 +15,24 @@ agentScenarios('codex', {
 });
 
 historyScenario('codex');
+
+agentTest('codex')('codex: a conversation that is rewound stays one', async () => {
+  const agent = await startAgent('codex');
+  const { instance, pane } = agent;
+  const { prompts } = conversationsOf(instance);
+  await agent.turn('kept');
+  const { conversation } = await agent.turn('abandoned');
+  const press = async (key, shown) => {
+    await instance.ok('keys', pane.id, key);
+    await expect.poll(() => instance.read(pane)).toMatch(shown);
+  };
+  await press('Escape', /esc again/i);
+  await press('Escape', /enter.*(edit|rewind)/i);
+  await instance.ok('keys', pane.id, 'Enter');
+  await expect.poll(() => prompts(conversation)).toEqual(['kept']);
+  expect(await instance.json('history')).toMatchObject([{ id: conversation, pane: pane.id }]);
+  expect(await instance.json('history', '--search', 'abandoned')).toEqual([]);
+});
 
 agentTest('codex')(
   'codex: its dialogs have their text, a plan is answered, and a request that was typed into is not',

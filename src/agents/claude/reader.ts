@@ -73,6 +73,11 @@ function messages(record: unknown): Message[] {
   }
 }
 
+const isOnlyResults = (record: unknown) => {
+  const parts = list(record, 'message.content');
+  return parts.length > 0 && parts.every((part) => text(part, 'type') === 'tool_result');
+};
+
 function spendingOf(key: string, model: string | undefined, usage: unknown): Spending {
   return {
     key,
@@ -120,18 +125,20 @@ export const reader: Reader<Memory> = {
       const [after, totalUsd] = [memory.lastReply, number(record, 'totalCostUSD')];
       return after && totalUsd ? { runningCost: { after, totalUsd } } : {};
     }
-    const spent = type === 'assistant' ? spentBy(record) : [];
-    memory.lastReply = spent[0]?.key ?? memory.lastReply;
+    const spent = type === 'assistant' ? spentBy(record) : undefined;
+    memory.lastReply = spent?.[0]?.key ?? memory.lastReply;
     const cwd = text(record, 'cwd');
     if (field(record, 'isSidechain')) return { about: { cwd }, spent };
-    const shown = type === 'user' ? messages(record) : [];
+    const key = text(record, 'uuid');
+    if (key && text(record, 'subtype') === 'compact_boundary')
+      return { key, about: { cwd, origin: key, laterOrigins: [key] } };
+    const shown = type === 'user' && !isOnlyResults(record) ? messages(record) : [];
     if (shown[0]?.kind === 'notice' && COMMAND.test(textOf(field(record, 'message.content'))))
       memory.command = shown[0].text.slice(0, COMMAND_LENGTH);
     // Results of parallel tools are siblings in the tree too, so only a prompt is taken to start a branch.
     const prompt = shown.some(({ kind }) => kind === 'user');
     const isAnswer = type === 'assistant' && text(record, 'message.model') !== '<synthetic>';
     const parent = text(record, 'parentUuid') ?? (memory.lastReply ? undefined : null);
-    const key = text(record, 'uuid');
     return {
       about: { cwd, prompt: isAnswer ? memory.command : undefined, origin: shown.length > 0 ? key : undefined },
       unknown: unknownType(type),

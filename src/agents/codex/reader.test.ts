@@ -66,14 +66,31 @@ test('each format gives the same conversation, with nothing twice', async () => 
   for (const format of formats) {
     const [plain, compressed] = [randomUUID(), randomUUID()];
     append(nameOf(plain), ...format(plain));
-    write(`${nameOf(compressed)}.zst`, packed(Buffer.from(format(compressed).map((one) => JSON.stringify(one)).join('\n'))));
+    write(
+      `${nameOf(compressed)}.zst`,
+      packed(
+        Buffer.from(
+          format(compressed)
+            .map((one) => JSON.stringify(one))
+            .join('\n'),
+        ),
+      ),
+    );
   }
-  write('.codex/sessions/rollout-2025-04-17-a.json', JSON.stringify({ session: { id: 'a' }, items: [context, prompt, ...old, reply] }));
+  write(
+    '.codex/sessions/rollout-2025-04-17-a.json',
+    JSON.stringify({ session: { id: 'a' }, items: [context, prompt, ...old, reply] }),
+  );
 
   const rows = await list();
   expect(rows.map(({ title, cwd }) => `${title} ${cwd}`)).toEqual(Array(15).fill('build it /app'));
   for (const { id } of rows)
-    expect(brief(await messages(id))).toEqual(['user: build it', 'call: make', 'result failed: no_rule', 'assistant: It failed.']);
+    expect(brief(await messages(id))).toEqual([
+      'user: build it',
+      'call: make',
+      'result failed: no_rule',
+      'assistant: It failed.',
+    ]);
   expect(await found('no_rule')).toHaveLength(15);
   expect(await notUnderstood()).toEqual([]);
 });
@@ -132,8 +149,14 @@ test('through any rewinds and forks, each conversation is one row that shows and
     expect(rows.map(({ id }) => id).sort()).toEqual(conversations.map(({ id }) => id).sort());
     expect(new Set(rows.map(({ title }) => title)).size).toBe(rows.length);
     for (const word of ['start', ...steps.map((_, number) => `said${number}x`)]) {
-      const has = ({ id, path }) => path.some(({ text }) => text === word) || rows.find((row) => row.id === id).title.includes(word);
-      expect((await found(word)).sort()).toEqual(conversations.filter(has).map(({ id }) => id).sort());
+      const has = ({ id, path }) =>
+        path.some(({ text }) => text === word) || rows.find((row) => row.id === id).title.includes(word);
+      expect((await found(word)).sort()).toEqual(
+        conversations
+          .filter(has)
+          .map(({ id }) => id)
+          .sort(),
+      );
     }
   });
   await fc.assert(property, { numRuns: 20 });
@@ -158,7 +181,8 @@ test('a pin follows a rewind, and holds what was compressed', async () => {
 
 test('equal running totals count in each conversation, and once where they are repeated or copied', async () => {
   const usage = (replies) => ({ input_tokens: 100 * replies, output_tokens: replies });
-  const totals = (replies) => event('token_count', { info: { total_token_usage: usage(replies), last_token_usage: usage(1) } });
+  const totals = (replies) =>
+    event('token_count', { info: { total_token_usage: usage(replies), last_token_usage: usage(1) } });
   for (const turnId of [randomUUID, () => '0']) {
     const { append, spent } = startIndex('codex');
     const started = () => record('turn_context', { turn_id: turnId(), model: 'gpt' });
@@ -178,7 +202,13 @@ test('logs and records that are not understood are counted, and a broken archive
   append(nameOf(future), { v: 9, body: 'hello' });
   write(`${nameOf(randomUUID())}.zst`, 'this is not compressed at all');
   expect(await list()).toHaveLength(1);
-  const counts = { agent: 'codex', logs: 1, records: 3, kinds: ['Hologram', 'weather'], path: join(HOME, nameOf(future)) };
+  const counts = {
+    agent: 'codex',
+    logs: 1,
+    records: 3,
+    kinds: ['Hologram', 'weather'],
+    path: join(HOME, nameOf(future)),
+  };
   expect(await notUnderstood()).toEqual([counts]);
   expect(await warnings()).toMatchObject([{ message: expect.stringMatching(/\.zst: invalid zstd data/) }]);
   write(nameOf(id), `${JSON.stringify(header(id))}\n`);

@@ -50,7 +50,11 @@ test('a conversation in one JSON document is followed, and gives way to the line
   expect(await found('toast')).toEqual(['old']);
   save('.gemini/tmp/app/chats/session-a.json');
   expect(await list()).toHaveLength(1);
-  append('.gemini/tmp/app/chats/session-a.jsonl', { sessionId: 'old' }, ...said, { id: '3', type: 'user', content: 'tea' });
+  append('.gemini/tmp/app/chats/session-a.jsonl', { sessionId: 'old' }, ...said, {
+    id: '3',
+    type: 'user',
+    content: 'tea',
+  });
   expect(await list()).toHaveLength(1);
   expect((await messages('old')).map(({ text }) => text)).toEqual(['marmalade', 'toast', 'tea']);
   expect(await spent()).toMatchObject([{ output: 7 }]);

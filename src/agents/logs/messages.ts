@@ -45,9 +45,11 @@ export function toolCall(call: string | undefined, tool: string | undefined, inp
   const path = firstOf(input, 'file_path', 'filePath', 'path');
   const edits = path ? [input, ...list(input, 'edits')].flatMap((edit) => editOf(edit) ?? []) : [];
   if (path && edits.length > 0) return { ...common, text: path, diff: edits.join('\n@@\n') };
+  const command = text(input, 'command');
+  if (command) return { ...common, text: command };
   const fields = typeof input === 'object' && input ? Object.entries(input) : [];
   const lines = fields.map(([name, value]) => (fields.length === 1 ? '' : `${name}: `) + valueText(value));
-  return { ...common, text: text(input, 'command') ?? (typeof input === 'string' ? input : lines.join('\n')) };
+  return { ...common, text: typeof input === 'string' ? input : lines.join('\n') };
 }
 
 export const toolResult = (call: string | undefined, output: string | undefined, failed: boolean): Message => ({

@@ -46,6 +46,8 @@ export interface About {
   updatedAt?: number | undefined;
   /** Subagents whose tokens this log's figures include, so that their own logs do not count. These add up. */
   covers?: string[] | undefined;
+  /** The `origin` of a fork that is made from here on, for an agent whose forks start at a compaction. These add up. */
+  laterOrigins?: string[] | undefined;
 }
 
 /** One conversation on the disk: JSON Lines, those in `.zst`, a `.json` document, or with `rows` part of a database. */

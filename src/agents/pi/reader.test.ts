@@ -45,7 +45,14 @@ test('the first format, with no ids and no totalTokens, is read and counted', as
     message: { role, content: [{ type: 'text', text: role }], model: 'm', usage: { ...usage, totalTokens: undefined } },
   });
   const compaction = { type: 'compaction', timestamp: '2027-01-01T00:00:04Z', usage };
-  append('.pi/agent/sessions/app/a.jsonl', header('old'), old('user', 1), old('assistant', 2), old('assistant', 3), compaction);
+  append(
+    '.pi/agent/sessions/app/a.jsonl',
+    header('old'),
+    old('user', 1),
+    old('assistant', 2),
+    old('assistant', 3),
+    compaction,
+  );
   expect(await messages('old')).toHaveLength(4);
   expect(await spent()).toMatchObject([{ model: 'm', output: 15, costUsd: 1.5 }]);
   expect(await notUnderstood()).toEqual([]);

@@ -1,11 +1,17 @@
 // Agents' payloads change between versions, so adapters pick out fields, and take a missing one as unknown.
 
+/** Paths are written in the source, so they are few. Indexing the history asks for dozens in each record. */
+const keysByPath = new Map<string, string[]>();
+
 /** The value at a path such as `tool_input.questions.0.question`. */
 export function field(value: unknown, path: string): unknown {
+  let keys = keysByPath.get(path);
+  if (!keys) {
+    keys = path.split('.');
+    keysByPath.set(path, keys);
+  }
   let found = value as Record<string, unknown> | null | undefined;
-  // Indexing the history asks this some dozens of times for each record, and most paths are one key.
-  if (!path.includes('.')) return found?.[path];
-  for (const key of path.split('.')) found = found?.[key] as typeof found;
+  for (const key of keys) found = found?.[key] as typeof found;
   return found;
 }
 

@@ -45,7 +45,9 @@ const startOf = ({ log, about }: Described) => about.startedAt ?? log.found.crea
 
 function byAge(a: Described, b: Described): number {
   const byName = () => (a.about.file ? basename(a.log.found.path).localeCompare(basename(b.log.found.path)) : 0);
-  return startOf(a) - startOf(b) || byName() || a.log.found.createdAt - b.log.found.createdAt || a.log.number - b.log.number;
+  return (
+    startOf(a) - startOf(b) || byName() || a.log.found.createdAt - b.log.found.createdAt || a.log.number - b.log.number
+  );
 }
 
 /** The logs of each conversation, oldest first. It has several if its agent starts a new file at a rewind. */
@@ -108,7 +110,8 @@ export function arrange(logs: IndexedLog[], aboutOf: (log: IndexedLog) => Readon
     const inherited = isRewind(first.about) ? undefined : first.about.base?.conversation;
     const source = first.about.forkOf ?? inherited ?? (origin && origins.get(fileKey(log, origin)));
     const forkOf = source && source !== ownId ? source : null;
-    if (origin && !source) origins.set(fileKey(log, origin), ownId);
+    for (const start of [origin ?? [], about.laterOrigins ?? []].flat())
+      if (!origins.has(fileKey(log, start))) origins.set(fileKey(log, start), ownId);
     const parent = forkOf === null ? undefined : families.get(forkOf);
     const plain = name ?? saved ?? opening ?? parent?.title ?? 'Fork';
     const taken = parent?.taken ?? new Set<string>();

@@ -77,11 +77,16 @@ test('the index and the highlighter agree on what a query finds', async () => {
 
 test('a word is found from any capital inside a name, and the whole name in any letter case', async () => {
   const { found, HOME } = startIndex('claude');
-  const { id } = claudeLog(join(HOME, '.claude'), '/app').user('…').reply('parseConfigFile(new HTTPServer, utf8Decode)');
+  const { id } = claudeLog(join(HOME, '.claude'), '/app')
+    .user('…')
+    .reply('parseConfigFile(new HTTPServer, utf8Decode)');
   for (const query of ['Config', 'conf', 'configfile', 'parseconfig', 'server decode', 'HTTP'])
     expect(await found(query), query).toEqual([id]);
   for (const query of ['onfig', '"config"', 'file_server']) expect(await found(query), query).toEqual([]);
-  expect(new Matcher(termsOf('config parse')).marks('a parseConfig')).toEqual([[2, 7], [7, 13]]);
+  expect(new Matcher(termsOf('config parse')).marks('a parseConfig')).toEqual([
+    [2, 7],
+    [7, 13],
+  ]);
 });
 
 test('a command that the model answers is a title, and forks are told from their original', async () => {
@@ -92,8 +97,12 @@ test('a command that the model answers is a title, and forks are told from their
     file.user(command('/model', 'opus'), { uuid: 'first' }).user(command('/goal', 'fix the cart')).reply('On it.');
   log().user(command('/model', 'opus')).user('typed').reply('Yes.');
   const original = goal(log());
+  const compaction = { type: 'system', subtype: 'compact_boundary', uuid: 'compaction' };
+  original.add(compaction);
   await list();
-  for (const _ of [1, 2]) goal(log());
+  goal(log());
+  await list();
+  log().add(compaction).user('/goal fix the cart');
   expect((await list()).map(({ title, forkOf }) => [title, forkOf]).sort()).toEqual([
     ['/goal fix the cart', null],
     ['Fork 2: /goal fix the cart', original.id],

@@ -87,6 +87,7 @@ export function learn(known: Known, about: About | undefined, messages: Message[
     known.forkOf ??= about.forkOf;
     known.origin ??= about.origin;
     if (about.covers?.length) known.covers = [...(known.covers ?? []), ...about.covers];
+    if (about.laterOrigins) known.laterOrigins = [...(known.laterOrigins ?? []), ...about.laterOrigins];
     known.prompt ??= shortened(about.prompt);
     known.title = shortened(about.title) || known.title;
     known.name = shortened(about.name) || known.name;
@@ -110,6 +111,7 @@ export function aboutOf({ found, glimpse, progress }: IndexedLog): Known {
   known.startedAt ??= read.startedAt;
   known.forkOf ??= read.forkOf;
   known.origin ??= read.origin;
+  known.laterOrigins ??= read.laterOrigins;
   known.prompt ??= read.prompt;
   known.title ??= read.title;
   known.name ??= read.name;

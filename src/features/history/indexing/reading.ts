@@ -60,9 +60,9 @@ class Slice {
   take(record: unknown, position: number, size: number, always = false): void {
     const { progress, found } = this.log;
     const reading = readingOf(this.#reader, record, progress.memory);
-    const at = timeOf(this.#reader, record);
     const kind = progress.known.kind ?? reading.about?.kind ?? found.about?.kind;
     const messages = kind || reading.repeats ? [] : messagesOf(this.#reader, record);
+    const at = messages.length > 0 || reading.spent || reading.runningCost ? timeOf(this.#reader, record) : undefined;
     learn(progress.known, reading.about, messages, at);
     if (kind !== 'foreign') this.#count(reading, at ?? progress.known.updatedAt ?? Math.round(found.modifiedAt));
     if (kind && !always) return;
@@ -120,10 +120,11 @@ class Slice {
     return row && row.id - recordId(number, 0);
   }
 
-  #count({ spent, runningCost }: Reading, at: number): void {
+  #count({ spent = [], runningCost }: Reading, at: number): void {
     const { number, found } = this.log;
     const qualified = (key: string) => `${found.home.adapter} ${key}`;
-    for (const one of spent ? [spent].flat().filter(isCredible) : []) {
+    for (const one of Array.isArray(spent) ? spent : [spent]) {
+      if (!isCredible(one)) continue;
       const { key, model = null, input, output, cacheRead, cacheWrite, cacheWriteForHour = 0, costUsd = null } = one;
       const values = [
         number,
