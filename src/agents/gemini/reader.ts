@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
-import type { Disk, Log, Reader, Spending } from '../logs/reader.ts';
+import type { About, Disk, Log, Reader, Spending } from '../logs/reader.ts';
 import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
 import { homeOf } from './start-up.ts';
 
@@ -86,7 +86,26 @@ function withoutSuperseded(logs: Log[]): Log[] {
   return logs.filter((log) => rankOf(log) === best.get(nameOf(log)));
 }
 
-export const reader: Reader = {
+interface Memory {
+  lastPrompt: string;
+  /** Whether the last reply came from a model. */
+  wasAnswered: boolean;
+}
+
+/** A compaction writes the history anew: its summary as a prompt, and then replies that name no model. */
+function originsOf(record: unknown, memory: Partial<Memory>): Pick<About, 'origin' | 'laterOrigins'> {
+  const type = text(record, 'type');
+  if (type === 'user' && messages(record).length > 0) {
+    memory.lastPrompt = `${text(record, 'id')} ${text(record, 'timestamp')}`;
+    return { origin: memory.lastPrompt };
+  }
+  if (type !== 'gemini') return {};
+  const { lastPrompt, wasAnswered } = memory;
+  memory.wasAnswered = text(record, 'model') !== undefined;
+  return lastPrompt && wasAnswered && !memory.wasAnswered ? { laterOrigins: [lastPrompt] } : {};
+}
+
+export const reader: Reader<Memory> = {
   homes: (env) => [join(homeOf(env), 'tmp')],
 
   find(env, disk) {
@@ -104,10 +123,9 @@ export const reader: Reader = {
   messages,
 
   // The log is a list of changes: a message is written again whenever it grows.
-  read(record) {
+  read(record, memory) {
     const key = text(record, 'id');
     const [id, type] = [text(record, 'sessionId'), text(record, 'type')];
-    const isPrompt = type === 'user' && messages(record).length > 0;
     const kind = text(record, 'kind') === 'subagent' ? 'subagent' : undefined;
     return {
       key,
@@ -120,7 +138,7 @@ export const reader: Reader = {
         kind,
         title: text(record, '$set.summary') ?? text(record, 'summary'),
         startedAt: isoTime(record, 'startTime'),
-        origin: isPrompt ? `${key} ${text(record, 'timestamp')}` : undefined,
+        ...originsOf(record, memory),
       },
       removes: list(record, '$patch.removeIds').map(String),
     };

@@ -74,3 +74,20 @@ test('one that is not installed or is switched off is never asked, and warming u
   await quotas.warmUp();
   expect(Object.values(asked).map(({ mock }) => mock.calls.length)).toEqual([1, 1, 0, 0]);
 });
+
+test('an agent whose turn ran out of quota is so until its reset, or until another turn succeeds', async () => {
+  const { quotas } = start();
+  const until = async () => (await quotas.ask('one', false)).exhaustedUntil;
+  const resetsAt = new Date(Date.now() + 10_000).toISOString();
+  const pane = (id, state, resetsAt = null) => quotas.notice(id, { agent: 'one', state, resetsAt });
+  pane('a', 'failed', resetsAt);
+  quotas.notice('a', null);
+  pane('b', 'done');
+  expect(await until()).toBe(resetsAt);
+  pane('b', 'working');
+  pane('b', 'done');
+  expect(await until()).toBeNull();
+  pane('b', 'failed', resetsAt);
+  vi.advanceTimersByTime(10_000);
+  expect(await until()).toBeNull();
+});

@@ -60,11 +60,12 @@ export function usageCommand(program: Command): void {
       "Asks each installed agent's CLI for its quota, with no model turn, and adds up the tokens in their logs.",
     )
     .option('--days <count>', 'count tokens of this many days, today included', parseCount, 30)
-    .addOption(new Option('--today', 'count only those of today').conflicts('days').implies({ days: 1 }))
+    .addOption(new Option('--today', 'count only those of today').conflicts('days'))
     .addOption(new Option('--by <what>', 'how to group them').choices(GROUPINGS).default('day'))
     .option('--no-quota', 'ask no CLI')
     .option(...JSON_OPTION)
-    .action(async ({ days, by, quota: asks, json }) => {
+    .action(async ({ days: asked, today, by, quota: asks, json }) => {
+      const days = today ? 1 : asked;
       const { api } = await connect();
       const env = process.env as Record<string, string>;
       const { timeZone } = Intl.DateTimeFormat().resolvedOptions();

@@ -32,7 +32,7 @@ export function Facts({
           {worktree.removed && <span>(removed)</span>}
         </span>
       )}
-      {forkOf && <span title={`Forked from ${forkOf}`}>fork</span>}
+      {forkOf && !conversation.title.startsWith('Fork') && <span title={`Forked from ${forkOf}`}>fork</span>}
       {copyOnly && <span>copy only</span>}
     </>
   );

@@ -5,6 +5,9 @@ const HEIGHT = 180;
 
 const LABELS = 4;
 
+/** As a share of the chart. */
+const WIDEST_BAR = 0.12;
+
 /** What is drawn on each series' 6 × 6 tile, so that none needs a colour. */
 const PATTERNS = [
   'M0 0h6v6H0z',
@@ -42,6 +45,7 @@ export function Chart({ label, days, series, format }: Props) {
   const top = roundUp(Math.max(...days.map((_, day) => stacked(day, series.length))));
   const y = (value: number) => HEIGHT * (1 - value / top);
   const x = (day: number) => `${(100 * day) / days.length}%`;
+  const barWidth = Math.min(0.68, days.length * WIDEST_BAR);
   const labelEvery = Math.ceil(days.length / LABELS);
 
   return (
@@ -70,8 +74,8 @@ export function Chart({ label, days, series, format }: Props) {
               value > 0 && (
                 <rect
                   key={key}
-                  x={x(day + 0.16)}
-                  width={x(0.68)}
+                  x={x(day + (1 - barWidth) / 2)}
+                  width={x(barWidth)}
                   y={y(stacked(day, index + 1))}
                   height={HEIGHT - y(value)}
                   fill={fillOf(index)}

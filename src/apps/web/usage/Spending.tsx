@@ -142,7 +142,9 @@ export function Spending() {
           </p>
           <details>
             <summary>{title}</summary>
-            <table className="figures" aria-label={title}>
+            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+            <div className="daily-figures" tabIndex={0}>
+<table className="figures" aria-label={title}>
               <thead>
                 <tr>
                   <th scope="col">Day</th>
@@ -166,7 +168,7 @@ export function Spending() {
                     ),
                 )}
               </tbody>
-            </table>
+            </table></div>
           </details>
         </>
       )}
