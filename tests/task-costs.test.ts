@@ -22,7 +22,9 @@ test("a new server counts each worktree's own conversations, and a model with no
     /ESTIMATED COST\nclaude-test .* ~\$2.00\nhome-made .* -\n.*\nTotal .* \$5.00 +~\$2.00\+\n\nNo price is known for home-made/,
   );
   const { id } = tasks().find(({ branch }) => branch === 'topic');
-  expect(await instance.ok('usage', '--no-quota', '--today')).toBe(await instance.ok('usage', '--no-quota', '--days', '1'));
+  expect(await instance.ok('usage', '--no-quota', '--today')).toBe(
+    await instance.ok('usage', '--no-quota', '--days', '1'),
+  );
   const byTask = await instance.ok('usage', '--no-quota', '--by', 'task');
   expect(byTask).toMatch(new RegExp(`\n${id} .* \\$3.00 +~\\$1.00\n`));
   expect(byTask).toMatch(/\nno task .* - +~\$0.50\n/);

@@ -27,7 +27,7 @@ agentTest('codex')('codex: a conversation that is rewound stays one', async () =
     await expect.poll(() => instance.read(pane)).toMatch(shown);
   };
   await press('Escape', /esc again/i);
-  await press('Escape', /enter.*(edit|rewind)/i);
+  await press('Escape', /↵ rewind/);
   await instance.ok('keys', pane.id, 'Enter');
   await expect.poll(() => prompts(conversation)).toEqual(['kept']);
   expect(await instance.json('history')).toMatchObject([{ id: conversation, pane: pane.id }]);

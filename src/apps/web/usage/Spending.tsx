@@ -144,31 +144,32 @@ export function Spending() {
             <summary>{title}</summary>
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
             <div className="daily-figures" tabIndex={0}>
-<table className="figures" aria-label={title}>
-              <thead>
-                <tr>
-                  <th scope="col">Day</th>
-                  {series.map(({ key, title }) => (
-                    <th key={key} scope="col">
-                      {title}
-                    </th>
-                  ))}
-                </tr>
-              </thead>
-              <tbody>
-                {days.map(
-                  (day, index) =>
-                    series.some(({ sums }) => sums[index]) && (
-                      <tr key={day}>
-                        <th scope="row">{dayLabel(day)}</th>
-                        {series.map(({ key, sums }) => (
-                          <td key={key}>{sums[index] ? (text(sums[index]) ?? '–') : format(0)}</td>
-                        ))}
-                      </tr>
-                    ),
-                )}
-              </tbody>
-            </table></div>
+              <table className="figures" aria-label={title}>
+                <thead>
+                  <tr>
+                    <th scope="col">Day</th>
+                    {series.map(({ key, title }) => (
+                      <th key={key} scope="col">
+                        {title}
+                      </th>
+                    ))}
+                  </tr>
+                </thead>
+                <tbody>
+                  {days.map(
+                    (day, index) =>
+                      series.some(({ sums }) => sums[index]) && (
+                        <tr key={day}>
+                          <th scope="row">{dayLabel(day)}</th>
+                          {series.map(({ key, sums }) => (
+                            <td key={key}>{sums[index] ? (text(sums[index]) ?? '–') : format(0)}</td>
+                          ))}
+                        </tr>
+                      ),
+                  )}
+                </tbody>
+              </table>
+            </div>
           </details>
         </>
       )}
