@@ -1,8 +1,19 @@
 // Agents' payloads change between versions, so adapters pick out fields, and take a missing one as unknown.
 
+/** Paths are written in the source, so they are few. Indexing the history asks for dozens in each record. */
+const keysByPath = new Map<string, string[]>();
+
 /** The value at a path such as `tool_input.questions.0.question`. */
-export const field = (value: unknown, path: string): unknown =>
-  path.split('.').reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], value);
+export function field(value: unknown, path: string): unknown {
+  let keys = keysByPath.get(path);
+  if (!keys) {
+    keys = path.split('.');
+    keysByPath.set(path, keys);
+  }
+  let found = value as Record<string, unknown> | null | undefined;
+  for (const key of keys) found = found?.[key] as typeof found;
+  return found;
+}
 
 export function text(value: unknown, path: string): string | undefined {
   const found = field(value, path);

@@ -1,9 +1,12 @@
-import { roundUp, type Series } from './series.ts';
+import { type ChartedSeries, MOST_SERIES, roundUp } from './series.ts';
 
 /** In pixels. Across, the chart is laid out in percent, so it fits any width without scaling its text. */
 const HEIGHT = 180;
 
 const LABELS = 4;
+
+/** As a share of the chart. */
+const WIDEST_BAR = 0.12;
 
 /** What is drawn on each series' 6 × 6 tile, so that none needs a colour. */
 const PATTERNS = [
@@ -15,7 +18,7 @@ const PATTERNS = [
   '',
 ];
 
-const fillOf = (index: number) => `url(#series-${index})`;
+const fillOf = (index: number) => `url(#series-${Math.min(index, MOST_SERIES - 1)})`;
 
 export const dayLabel = (day: string) =>
   new Date(day).toLocaleDateString(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
@@ -31,7 +34,7 @@ export function Swatch({ index }: { index: number }) {
 interface Props {
   label: string;
   days: string[];
-  series: (Series & { title: string })[];
+  series: ChartedSeries[];
   format(value: number): string;
 }
 
@@ -42,6 +45,7 @@ export function Chart({ label, days, series, format }: Props) {
   const top = roundUp(Math.max(...days.map((_, day) => stacked(day, series.length))));
   const y = (value: number) => HEIGHT * (1 - value / top);
   const x = (day: number) => `${(100 * day) / days.length}%`;
+  const barWidth = Math.min(0.68, days.length * WIDEST_BAR);
   const labelEvery = Math.ceil(days.length / LABELS);
 
   return (
@@ -64,14 +68,14 @@ export function Chart({ label, days, series, format }: Props) {
       ))}
       {days.map((name, day) => (
         <g key={name}>
-          {series.map(({ key, title, values }, index) => {
+          {series.map(({ key = 'the rest', title, values }, index) => {
             const value = values[day] ?? 0;
             return (
               value > 0 && (
                 <rect
                   key={key}
-                  x={x(day + 0.16)}
-                  width={x(0.68)}
+                  x={x(day + (1 - barWidth) / 2)}
+                  width={x(barWidth)}
                   y={y(stacked(day, index + 1))}
                   height={HEIGHT - y(value)}
                   fill={fillOf(index)}
