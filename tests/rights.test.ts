@@ -15,7 +15,7 @@ const THE_USERS = `
   groups.stop groups.trust history.pin hosts.add hosts.answer hosts.install hosts.remove inbox.answer inbox.mute inbox.seen
   inbox.snooze mail.clear mail.list mail.wait panes.seen prompts.sendAnyway recipes.remove recipes.save restore.decline
   sandboxes.login sandboxes.logout server.restart server.stop serving.start serving.stop settings.set tasks.allow
-  tasks.close tasks.open tasks.pick tasks.remove trash.empty web.link workspaces.close`
+  tasks.attach tasks.close tasks.open tasks.pick tasks.remove trash.empty web.link workspaces.close`
   .trim()
   .split(/\s+/);
 

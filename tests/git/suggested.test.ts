@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { commit, contentOf, createRepository, git, stateOf, write } from '../rig/git.ts';
+import { testWith } from '../rig/programs.ts';
 import { openTerminal } from '../rig/terminal.ts';
+
+const test = testWith('make');
 
 const FILES = { Makefile: 'test:\n\ttest -e .env\n', '.gitignore': '.env*\nnode_modules\n' };
 

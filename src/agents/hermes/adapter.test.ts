@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { replay } from '../../../tests/rig/agents/replay.ts';
+import { testWith } from '../../../tests/rig/programs.ts';
 import { Spool } from '../signals/spool.ts';
 import { hermes } from './adapter.ts';
 import { PLUGIN } from './plugin.ts';
@@ -64,25 +65,29 @@ test.each([
   expect(replay(hermes, steps)).toMatchObject({ label, message });
 });
 
-test('its plugin reports inside a pane, but not a background review, returns nothing, and registers nothing outside one', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'paddock-'));
-  const spool = new Spool(folder, () => {});
-  onTestFinished(() => {
-    spool.close();
-    rmSync(folder, { recursive: true });
-  });
-  const host = `
+testWith('python3')(
+  'its plugin reports inside a pane, but not a background review, returns nothing, and registers nothing outside one',
+  () => {
+    const folder = mkdtempSync(join(tmpdir(), 'paddock-'));
+    const spool = new Spool(folder, () => {});
+    onTestFinished(() => {
+      spool.close();
+      rmSync(folder, { recursive: true });
+    });
+    const host = `
 import types
 hooks = {}
 register(types.SimpleNamespace(register_hook=hooks.__setitem__))
 calls = [("pre_llm_call", "root", "1"), ("on_session_end", "compressed", "1"), ("pre_api_request", "root", "review")]
 print([hooks[event](session_id=session, turn_id=turn, completed=True, history=object()) for event, session, turn in calls if hooks])`;
-  const run = (env) => `${execFileSync('python3', ['-c', PLUGIN + host], { env: { PATH: process.env.PATH, ...env } })}`;
+    const run = (env) =>
+      `${execFileSync('python3', ['-c', PLUGIN + host], { env: { PATH: process.env.PATH, ...env } })}`;
 
-  expect(run({})).toBe('[]\n');
-  expect(run({ PADDOCK_REPORTS: join(folder, 'missing') })).toBe('[None, None, None]\n');
-  expect(run({ PADDOCK_REPORTS: folder })).toBe('[None, None, None]\n');
-  const steps = [];
-  spool.drain(({ event, payload }) => steps.push({ hook: event, payload }));
-  expect(replay(hermes, steps)).toMatchObject({ label: 'done', conversation: { id: 'root' } });
-});
+    expect(run({})).toBe('[]\n');
+    expect(run({ PADDOCK_REPORTS: join(folder, 'missing') })).toBe('[None, None, None]\n');
+    expect(run({ PADDOCK_REPORTS: folder })).toBe('[None, None, None]\n');
+    const steps = [];
+    spool.drain(({ event, payload }) => steps.push({ hook: event, payload }));
+    expect(replay(hermes, steps)).toMatchObject({ label: 'done', conversation: { id: 'root' } });
+  },
+);

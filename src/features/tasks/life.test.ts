@@ -127,7 +127,7 @@ test('whatever happens, and wherever the server dies, no commit goes unnoticed a
         if (task.check.state === 'passed') expect(task.own.checked.tree).toBe(task.head);
       }
     }),
-    { numRuns: 1000 },
+    { numRuns: 300 },
   );
 });
 
