@@ -78,7 +78,7 @@ export class Paddock implements Multiplexer {
     return new Terminal(scratch, [this.node, '-e', '0']).runTime();
   }
 
-  /** The first pane is the main one, under control. Those that must stay hidden are in another workspace. */
+  /** The first pane is selected. Those that must stay hidden are in another workspace. */
   async #openTui(scratch: Scratch, commands: string[][]): Promise<Terminal> {
     for (const folder of ['paddock', 'elsewhere']) mkdirSync(scratch.path(folder));
     await this.#start(scratch, []);

@@ -6,13 +6,14 @@ import { paneCommand } from '../rig/pane.ts';
 import { SIZE } from '../rig/terminal.ts';
 import type { Multiplexer } from './multiplexer.ts';
 
-const { panes: room } = regionsOf(SIZE, { list: true, group: undefined });
+/** What the list and the status line leave. */
+export const ROOM = regionsOf(SIZE, { list: true, group: undefined }).panes;
 
 /** One large pane, and three down its right side. */
-export const splitsOf = ([first, ...others]: string[]): Tree => dockPreset(first, others, undefined, room);
+export const splitsOf = ([first, ...others]: string[]): Tree => dockPreset(first, others, undefined, ROOM);
 
 /** The four panes that the terminal workspace shows beside its list, without their titles. */
-export const SPLITS: Size[] = arrange(splitsOf(['1', '2', '3', '4']), room).cells.map(({ rect }) => ({
+export const SPLITS: Size[] = arrange(splitsOf(['1', '2', '3', '4']), ROOM).cells.map(({ rect }) => ({
   cols: rect.cols,
   rows: rect.rows - 1,
 }));

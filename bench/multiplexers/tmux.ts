@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import type { Scratch } from '../rig/scratch.ts';
 import { SCROLLBACK_LINES, SIZE, Terminal } from '../rig/terminal.ts';
 import type { Peer } from './multiplexer.ts';
-import { SPLITS } from './splits.ts';
+import { ROOM, SPLITS } from './splits.ts';
 
 // With no status line nothing shows a window's name, so tmux is spared looking it up.
 const CONFIG = `
@@ -13,11 +13,8 @@ set -g automatic-rename off
 set -s escape-time 0
 `;
 
-// Five blank status rows and a plain title on each pane leave the panes the cells that Paddock's chrome does.
+// With a plain title on each pane, in a window of the same room, the panes have the cells that Paddock's do.
 const SPLIT_CONFIG = `
-set -g status 5
-set -g status-interval 0
-set -g status-format ''
 set -g pane-border-status top
 set -g pane-border-format ''
 `;
@@ -41,7 +38,8 @@ export const tmux: Peer = {
   async openSplit(program, scratch, [first = [], ...rest]) {
     const flags = configure(scratch, CONFIG + SPLIT_CONFIG);
     const run = (...args: string[]) => scratch.run(program, ...flags, ...args);
-    await run('new-session', '-d', '-x', `${SIZE.cols}`, '-y', `${SIZE.rows - 5}`, ...first);
+    await run('new-session', '-d', ...first);
+    await run('resize-window', '-x', `${ROOM.cols}`, '-y', `${ROOM.rows}`);
     for (const [index, command] of rest.entries()) {
       if (index + 1 >= SPLITS.length) await run('new-window', '-d', ...command);
       else await run('split-window', '-d', '-t', `%${index}`, index === 0 ? '-h' : '-v', ...command);

@@ -7,7 +7,7 @@ import { throughput } from './throughput.ts';
 
 const AGAINST_TMUX = atLeast(2.5, 'tmux');
 
-/** The rows for one attached pane again, in the terminal workspace. Three of the panes that flood are in its dock. */
+/** The rows for one attached pane again, in the terminal workspace. Three of the panes that flood are in sight. */
 export const tui: Row = {
   name: 'tui',
 

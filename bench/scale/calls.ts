@@ -1,6 +1,6 @@
 // The input of each procedure, in the order in which they are called. Later ones act on what earlier ones made.
 
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Api } from '../../src/protocol/contract/index.ts';
 import { NEEDLES } from '../workloads/conversations.ts';
@@ -261,7 +261,11 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
       await writeFile(join((await api.tasks.get(checked(n))).files, 'broken'), '');
       return after(api.tasks.check(checked(n)), checked(n));
     },
-    'tasks.report': { since: new Date(0).toISOString() },
+    'tasks.report': async (n) => {
+      // The command that checks it again is timed on a check that passes.
+      await rm(join((await api.tasks.get(checked(n))).files, 'broken'));
+      return { since: new Date(0).toISOString() };
+    },
     'merges.ready': { path },
     'merges.add': (n) => after(merged(n - 1), queueMerge(`checkout-${n + 6}`)),
     'merges.wait': async (n) => {
