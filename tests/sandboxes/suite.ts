@@ -126,7 +126,9 @@ export function sandboxSuite(
       'no proxy',
     );
     if (holds('a sandbox has no interface but loopback'))
-      expect(await instance.ask(shell, 'ls /.paddock; grep -c : /proc/net/dev')).toMatch(/^enter.sh\s+1$/);
+      expect(await instance.ask(shell, 'cd /.paddock; find . ! -type d | sort; grep -c : /proc/net/dev')).toBe(
+        './enter.sh\n./home/.gitconfig\n1',
+      );
     await instance.ok('keys', shell.id, 'C-c');
     expect(await instance.ask(shell, 'stty size')).toBe('40 120');
     await instance.ok('stop', shell.id, '--yes');
