@@ -75,11 +75,6 @@ export class IndexDatabase {
     });
   }
 
-  /** Lets queries call a function by that name, in place of any that had it. */
-  define(name: string, work: (...values: never[]) => Value): void {
-    this.#guarded(() => this.#database.function(name, { varargs: true }, work));
-  }
-
   commit(): void {
     if (this.#database.isTransaction) this.#guarded(() => this.#database.exec('COMMIT'));
   }

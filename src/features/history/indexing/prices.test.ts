@@ -29,14 +29,14 @@ test("a reply costs what the price list's own calculator says", () => {
         cache_write_tokens: tokens.cacheWrite,
       };
       const { total_price } = calcPrice(usage, tokens.model, { timestamp: new Date(at) });
-      expect(prices.ofReply(tokens, at)).toBeCloseTo(total_price, 9);
+      expect(prices.of(tokens, at, usage.input_tokens)).toBeCloseTo(total_price, 9);
     }),
   );
 });
 
 test('a model is found behind a gateway, the settings win, and an unknown one has no price', () => {
   const prices = new Prices({ 'gpt-5': { input: 1, output: 2 }, local: { input: 0, output: 0 } });
-  const costs = (...models) => models.map((model) => prices.ofReply({ ...MILLION_OUT, model }, Date.UTC(2026, 5)));
+  const costs = (...models) => models.map((model) => prices.of({ ...MILLION_OUT, model }, Date.UTC(2026, 5), 0));
   expect(costs(SONNET, 'anthropic/claude-sonnet-4.5', `proxy/${SONNET}`, 'gpt-5', 'local')).toEqual([15, 15, 15, 2, 0]);
   expect(costs('us.anthropic.claude-sonnet-4-5-20250929-v1:0')[0]).toBeGreaterThanOrEqual(15);
   expect(costs('no-such-model', 'constructor', '', ' ', 'a/', undefined)).toEqual(Array(6).fill(null));
@@ -54,11 +54,12 @@ test('each reply is priced by itself, with its kind of cache, and what has no pr
     .user('a')
     .reply('b', reply)
     .reply('c', reply)
-    .reply('d');
-  // Together they would be one long prompt, at twice the rate.
+    .reply('d')
+    .reply('e', { model: SONNET, usage: { input_tokens: 300_000 } });
+  // Only the last has a long prompt, at twice the rate.
   const each = 0.05 * 3 + 0.04 * 3.75 + 0.06 * 6;
   expect(await spent()).toMatchObject([
-    { model: SONNET, estimatedCostUsd: expect.closeTo(2 * each, 9), unpricedTokens: 0, costUsd: null },
+    { model: SONNET, estimatedCostUsd: expect.closeTo(2 * each + 0.3 * 6, 9), unpricedTokens: 0, costUsd: null },
     { model: 'claude-test', estimatedCostUsd: null, unpricedTokens: 135 },
   ]);
 });

@@ -1,13 +1,19 @@
 // What tokens would cost at the providers' list prices. The list is large, so this is loaded only when it is needed.
 
-import { calcPrice, type ModelPrice } from '@pydantic/genai-prices';
-import type { Total } from '../../../agents/logs/reader.ts';
+import { calcPrice, type ModelPrice, waitForUpdate } from '@pydantic/genai-prices';
 import type { OwnPrices } from '../../../protocol/config.ts';
+import type { TOKEN_KINDS } from '../../../protocol/tokens.ts';
 
 const MILLION = 1e6;
 
 /** Prices that depend on the date or the time of day change on a multiple of this. */
 const QUARTER_HOUR = 900_000;
+
+interface Priced extends Record<(typeof TOKEN_KINDS)[number], number> {
+  model: string | null;
+  /** The part of `cacheWrite` that is kept for an hour. */
+  cacheWriteForHour?: number;
+}
 
 interface Listing {
   model: string;
@@ -26,6 +32,15 @@ const listingOf = (model: string, at: number): Listing | undefined =>
     { model: model.slice(model.lastIndexOf('/') + 1) },
   ].find((listing) => listedPrice(listing, at)?.output_mtok !== undefined);
 
+/** Nothing asks the list to update itself, so this is the one that ships with it. */
+const PROVIDERS = (await waitForUpdate()) ?? [];
+
+/** The lengths of prompt past which some model's rates rise. */
+const TIER_STARTS = PROVIDERS.flatMap(({ models }) => models)
+  .flatMap(({ prices }) => (Array.isArray(prices) ? prices.map((conditional) => conditional.prices) : [prices]))
+  .flatMap((rates) => Object.values(rates))
+  .flatMap((rate) => (typeof rate === 'object' ? rate.tiers.map(({ start }) => start) : []));
+
 /** A long prompt raises the rate of all the tokens of its reply. */
 function rateAt(price: ModelPrice[string], promptTokens: number): number | undefined {
   if (typeof price !== 'object') return price;
@@ -34,22 +49,15 @@ function rateAt(price: ModelPrice[string], promptTokens: number): number | undef
 
 /** The list takes 30 µs for a reply, and a year has a million. So it is asked only for rates, which are kept. */
 export class Prices {
+  /** Replies whose prompts are past the same ones of these have the same rates, and can be priced together. */
+  readonly tierStarts = [...new Set(TIER_STARTS)];
   readonly #listings = new Map<string, Listing | undefined>();
   readonly #rates = new Map<string, ModelPrice | undefined>();
 
   constructor(private readonly own: OwnPrices) {}
 
   /** In US dollars, or null for a model with no known price. */
-  ofReply(tokens: Total, at: number): number | null {
-    return this.#cost(tokens, at, tokens.input + tokens.cacheRead + tokens.cacheWrite);
-  }
-
-  /** For many replies together, of which nobody knows how long each prompt was. */
-  ofTotal(tokens: Total, at: number): number | null {
-    return this.#cost(tokens, at, 0);
-  }
-
-  #cost(tokens: Total, at: number, promptTokens: number): number | null {
+  of(tokens: Priced, at: number, promptTokens: number): number | null {
     const { model, input, output, cacheRead, cacheWrite, cacheWriteForHour = 0 } = tokens;
     const rates = model ? this.#ratesOf(model, at) : undefined;
     if (!rates) return null;
@@ -57,13 +65,12 @@ export class Prices {
     const [inputRate, outputRate] = [rate('input_mtok'), rate('output_mtok')];
     if (inputRate === undefined || outputRate === undefined) return null;
     const writeRate = rate('cache_write_mtok') ?? inputRate;
-    const forHour = Math.min(Math.max(cacheWriteForHour, 0), cacheWrite);
     const millionths =
       input * inputRate +
       output * outputRate +
       cacheRead * (rate('cache_read_mtok') ?? inputRate) +
-      (cacheWrite - forHour) * writeRate +
-      forHour * (rate('cache_write_1h_mtok') ?? writeRate);
+      (cacheWrite - cacheWriteForHour) * writeRate +
+      cacheWriteForHour * (rate('cache_write_1h_mtok') ?? writeRate);
     return millionths / MILLION;
   }
 

@@ -27,22 +27,20 @@ export interface SpendingQuery {
 export const isCredible = (tokens: Total): boolean =>
   TOKEN_KINDS.every((kind) => Number.isInteger(tokens[kind]) && tokens[kind] >= 0 && tokens[kind] < 1e11);
 
-/** A damaged log may have any number for a time. No `Date` is later than this. */
-const LAST_DATE = 8.64e15;
-
-// A reply that forks have copied counts for the oldest log that has it.
-const tokensSql = (filter: string) => `
+// A reply that forks have copied counts for the oldest log that has it. The replies in a group have the same rates.
+const tokensSql = (filter: string, tierStarts: number[]) => `
   SELECT log, at / ${QUARTER_HOUR} AS quarter, model, sum(input) AS input, sum(output) AS output,
     sum(cacheRead) AS cacheRead, sum(cacheWrite) AS cacheWrite, sum(costUsd) AS costUsd,
-    sum(estimate(model, min(at, ${LAST_DATE}), input, output, cacheRead, cacheWrite, max(0, min(cacheWriteForHour, cacheWrite))
-    )) AS estimatedCostUsd
-  FROM (SELECT spending.*, min(created) FROM spending JOIN logs ON number = log ${filter} GROUP BY key)
-  WHERE at >= ? GROUP BY log, quarter, model`;
+    sum(max(0, min(cacheWriteForHour, cacheWrite))) AS cacheWriteForHour, max(prompt) AS promptTokens
+  FROM (
+    SELECT spending.*, input + cacheRead + cacheWrite AS prompt, min(created)
+    FROM spending JOIN logs ON number = log ${filter} GROUP BY key)
+  WHERE at >= ? GROUP BY log, quarter, model, ${tierStarts.map((start) => `(prompt > ${start})`).join(' + ')}`;
 
 // A running cost counts for what it adds to the last one after any reply in its log, be that its own or its parent's.
 const runningCostsSql = (filter: string) => `
   SELECT log, at / ${QUARTER_HOUR} AS quarter, NULL AS model, 0 AS input, 0 AS output, 0 AS cacheRead, 0 AS cacheWrite,
-    NULL AS estimatedCostUsd,
+    0 AS cacheWriteForHour, 0 AS promptTokens,
     totalUsd - coalesce((
       SELECT max(earlier.totalUsd) FROM spending JOIN running_costs AS earlier USING (key)
       WHERE spending.log = cost.log AND earlier.totalUsd < cost.totalUsd), 0) AS costUsd
@@ -51,23 +49,24 @@ const runningCostsSql = (filter: string) => `
   ) AS cost
   WHERE at >= ?`;
 
-type Sums = Omit<Tokens, 'unpricedTokens'> & { model: string | null; log: number; quarter: number };
-
-type EstimateArguments = [string | null, number, number, number, number, number, number];
+interface Sums extends Omit<Tokens, 'unpricedTokens' | 'estimatedCostUsd'> {
+  log: number;
+  quarter: number;
+  model: string | null;
+  cacheWriteForHour: number;
+  /** The longest prompt among them, or 0 where nobody knows it. */
+  promptTokens: number;
+}
 
 function repliesSince(database: IndexDatabase, { since, prices, logs }: SpendingQuery): Sums[] {
-  database.define(
-    'estimate',
-    (...[model, at, input, output, cacheRead, cacheWrite, cacheWriteForHour]: EstimateArguments) =>
-      prices.ofReply({ model: model ?? undefined, input, output, cacheRead, cacheWrite, cacheWriteForHour }, at),
-  );
   const filter = logs ? 'WHERE log IN (SELECT value FROM json_each(?))' : '';
   const values = logs ? [JSON.stringify(logs.map(({ number }) => number)), since] : [since];
-  return [tokensSql, runningCostsSql].flatMap((sql) => database.all<Sums>(sql(filter), ...values));
+  const queries = [tokensSql(filter, prices.tierStarts), runningCostsSql(filter)];
+  return queries.flatMap((sql) => database.all<Sums>(sql, ...values));
 }
 
 /** The totals of the agents that keep nothing finer. */
-const totalsSince = (catalog: Catalog, { since, prices, logs }: SpendingQuery): Sums[] =>
+const totalsSince = (catalog: Catalog, { since, logs }: SpendingQuery): Sums[] =>
   (logs ?? [...catalog.logs.values()]).flatMap((log) => {
     const { total, modifiedAt } = log.found;
     const at = catalog.about(log).updatedAt ?? modifiedAt;
@@ -76,7 +75,8 @@ const totalsSince = (catalog: Catalog, { since, prices, logs }: SpendingQuery): 
       ...total,
       model: total.model ?? null,
       costUsd: total.costUsd ?? null,
-      estimatedCostUsd: prices.ofTotal(total, at),
+      cacheWriteForHour: 0,
+      promptTokens: 0,
       log: log.number,
       quarter: Math.floor(at / QUARTER_HOUR),
     };
@@ -103,7 +103,7 @@ export function spendingSince(database: IndexDatabase, catalog: Catalog, query: 
   const days = new Map<number, string>();
   const selectionOf = selector(catalog, query.selections);
   const spent = [...repliesSince(database, query), ...totalsSince(catalog, query)].flatMap((row): Spent | [] => {
-    const { quarter, model, input, output, cacheRead, cacheWrite, costUsd, estimatedCostUsd } = row;
+    const { quarter, model, input, output, cacheRead, cacheWrite, costUsd, promptTokens } = row;
     const log = byNumber.get(row.log);
     if (!log) return [];
     const { id = '', cwd = null } = catalog.about(log);
@@ -111,6 +111,7 @@ export function spendingSince(database: IndexDatabase, catalog: Catalog, query: 
     const day = days.get(quarter) ?? date.format(quarter * QUARTER_HOUR);
     days.set(quarter, day);
     const { agent } = log.found.home;
+    const estimatedCostUsd = query.prices.of(row, quarter * QUARTER_HOUR, promptTokens);
     const unpricedTokens = estimatedCostUsd === null ? totalOf(row) : 0;
     const selection = selectionOf(log, quarter);
     return {
