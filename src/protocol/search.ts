@@ -30,7 +30,12 @@ export interface Term {
   inside: boolean;
 }
 
-export const spaceWords = (text: string): string => text.replace(UNSPACED_CHARACTER, ' $& ');
+/** Text with none of these is already in the form that is searched, and most text has none. */
+const BEYOND_LATIN = /[\u0300-\uffff]/;
+
+/** In one normal form, with a space between all words. */
+export const spaceWords = (text: string): string =>
+  BEYOND_LATIN.test(text) ? text.normalize().replace(UNSPACED_CHARACTER, ' $& ') : text;
 
 const isAsciiWordCode = (code: number) =>
   (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || (code >= 48 && code <= 57);

@@ -87,7 +87,7 @@ class Slice {
       if (place < this.#written) database.run('DELETE FROM words WHERE rowid = ?', id);
       database.run('REPLACE INTO records VALUES (?, ?, ?, ?, ?)', id, position, size, key, Number(text !== null));
       if (!text) continue;
-      const words = spaceWords(text.normalize());
+      const words = spaceWords(text);
       database.run('INSERT INTO words (rowid, text, inside) VALUES (?, ?, ?)', id, words, innerWords(words));
     }
   }
