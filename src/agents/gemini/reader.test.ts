@@ -5,7 +5,7 @@ import { startIndex } from '../../../tests/rig/index-of-logs.ts';
 
 test('a conversation is what its changes add up to, whenever it is read', async () => {
   const { append, messages } = startIndex('gemini', { GEMINI_CLI_HOME: '~/moved' });
-  const change = fc.constantFrom('add', 'add', 'replace', 'remove', 'rewind');
+  const change = fc.constantFrom('add', 'add', 'replace', 'rewind');
   const steps = fc.array(fc.record({ change, target: fc.nat(), read: fc.boolean() }), { maxLength: 30, size: 'max' });
   const property = fc.asyncProperty(steps, async (steps) => {
     const sessionId = randomUUID();
@@ -16,8 +16,7 @@ test('a conversation is what its changes add up to, whenever it is read', async 
     for (const [number, { change, target, read }] of steps.entries()) {
       const place = change === 'add' ? kept.length : 1 + (target % kept.length);
       const id = kept[place]?.id ?? `${number}`;
-      if (change === 'remove') write({ $patch: { removeIds: kept.splice(place, 1).map(({ id }) => id) } });
-      else if (change === 'rewind') write({ $rewindTo: kept.splice(place)[0]?.id ?? 'unknown' });
+      if (change === 'rewind') write({ $rewindTo: kept.splice(place)[0]?.id ?? 'unknown' });
       else {
         kept[place] = { id, type: 'gemini', content: `reply ${number}` };
         write(kept[place]);
@@ -27,6 +26,54 @@ test('a conversation is what its changes add up to, whenever it is read', async 
     expect((await messages(sessionId)).map(({ text }) => text)).toEqual(kept.map(({ content }) => content));
   });
   await fc.assert(property, { numRuns: 60 });
+});
+
+test('what the model is made to forget stays in the transcript and in search, and nothing is there twice', async () => {
+  const { append, messages, found } = startIndex('gemini');
+  const change = fc.constantFrom('say', 'say', 'fail', 'compact', 'rewrite', 'rewind');
+  const steps = fc.array(fc.record({ change, target: fc.nat(), read: fc.boolean() }), { maxLength: 14, size: 'max' });
+  const property = fc.asyncProperty(steps, async (steps) => {
+    const sessionId = randomUUID();
+    const write = (record) => append(`.gemini/tmp/app/chats/session-${sessionId}.jsonl`, record);
+    const message = (type, content, model = undefined) => {
+      const id = randomUUID();
+      write({ id, type, content, model });
+      return id;
+    };
+    const shown = [];
+    const turn = (text, model) => ({ text, ids: [message('user', text), message('gemini', `${text}!`, model)] });
+    const say = (text) => {
+      shown.push(text, `${text}!`);
+      return turn(text, 'flash');
+    };
+    write({ sessionId });
+    let summary = [];
+    let remembered = [say('first')];
+    for (const [number, { change, target, read }] of steps.entries()) {
+      const [text, from] = [`said${number}x`, target % (remembered.length + 1)];
+      if (change === 'say') remembered.push(say(text));
+      else if (change === 'fail') {
+        write({ $patch: { removeIds: [message('user', text)] } });
+        shown.push(text);
+      } else if (change === 'rewind') {
+        if (!remembered[from] || remembered[from].text === 'first') continue;
+        write({ $rewindTo: remembered[from].ids[0] });
+        shown.splice(shown.indexOf(remembered.splice(from)[0].text));
+      } else if (remembered.length > 0) {
+        const removeIds = [...summary, ...remembered.flatMap(({ ids }) => ids)];
+        const reply = 'Got it. Thanks for the additional context!';
+        summary = change === 'compact' ? [message('user', '<state_snapshot>'), message('gemini', reply)] : [];
+        remembered = remembered.slice(change === 'compact' ? from : 0).map(({ text }) => turn(text, undefined));
+        if (read) await messages(sessionId);
+        write({ $patch: { removeIds } });
+        shown.push('Conversation compacted');
+      }
+      if (read) await messages(sessionId);
+    }
+    expect((await messages(sessionId)).map(({ text }) => text)).toEqual(shown);
+    expect(await found(shown.findLast((text) => text.endsWith('!')))).toContain(sessionId);
+  });
+  await fc.assert(property, { numRuns: 40 });
 });
 
 test('cached tokens are not input, thoughts are output, and the registry gives the directory', async () => {

@@ -5,10 +5,15 @@ import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Log, Reader, Spending } from '../logs/reader.ts';
 import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
+import { type LoggedMessage, noteMessage, originalOf, type RewritesMemory, readRemoval } from './rewrites.ts';
 import { homeOf } from './start-up.ts';
 
 /** What Gemini CLI itself puts in the user's mouth, or the model's. */
 const NOT_SAID = /^\s*(<(session|hook)_context>|\[The previous response was interrupted)/;
+
+/** A compaction's summary takes the form of a prompt, with a fixed reply. */
+const SUMMARY = /^\s*(```\w*\s*)?<(state_snapshot|scratchpad)>/;
+const REPLY_TO_SUMMARY = 'Got it. Thanks for the additional context!';
 
 /** A record is a message of some type, the header, or a change that its one key names. */
 const unknownKind = otherThan('user gemini error info warning sessionId $set $patch $rewindTo');
@@ -37,8 +42,9 @@ function messages(record: unknown): Message[] {
   const words = wordsOf(field(record, 'displayContent') ?? field(record, 'content'));
   switch (text(record, 'type')) {
     case 'user':
-      return said('user', words);
+      return SUMMARY.test(words) ? said('notice', 'Conversation compacted') : said('user', words);
     case 'gemini':
+      if (words === REPLY_TO_SUMMARY && !text(record, 'model')) return [];
       return [
         ...list(record, 'thoughts').flatMap((thought) => said('thinking', text(thought, 'description'))),
         ...said('assistant', words),
@@ -49,8 +55,16 @@ function messages(record: unknown): Message[] {
     case 'info':
       return words === 'Request cancelled.' ? said('notice', 'Interrupted') : [];
     default:
-      return [];
+      return field(record, '$patch.removeIds') ? said('notice', 'Conversation compacted') : [];
   }
+}
+
+function kindOf(record: unknown): LoggedMessage['kind'] {
+  const type = text(record, 'type');
+  if (type === 'user') return messages(record)[0]?.kind === 'user' ? 'prompt' : 'other';
+  if (type !== 'gemini') return 'other';
+  if (text(record, 'model')) return 'reply';
+  return wordsOf(field(record, 'content')) ? 'copied reply' : 'other';
 }
 
 function spendingOf(key: string | undefined, record: unknown): Spending | undefined {
@@ -86,7 +100,7 @@ function withoutSuperseded(logs: Log[]): Log[] {
   return logs.filter((log) => rankOf(log) === best.get(nameOf(log)));
 }
 
-interface Memory {
+interface Memory extends RewritesMemory {
   lastPrompt: string;
   /** Whether the last reply came from a model. */
   wasAnswered: boolean;
@@ -124,14 +138,16 @@ export const reader: Reader<Memory> = {
 
   // The log is a list of changes: a message is written again whenever it grows.
   read(record, memory) {
-    const key = text(record, 'id');
+    if (field(record, '$patch.removeIds')) return readRemoval(list(record, '$patch.removeIds'), memory);
+    const [key, rewindsTo] = [text(record, 'id'), text(record, '$rewindTo')];
+    if (key) noteMessage({ id: key, kind: kindOf(record) }, memory);
     const [id, type] = [text(record, 'sessionId'), text(record, 'type')];
     const kind = text(record, 'kind') === 'subagent' ? 'subagent' : undefined;
     return {
       key,
       replaces: true,
       spent: spendingOf(key, record),
-      rewindsTo: text(record, '$rewindTo'),
+      rewindsTo: rewindsTo && originalOf(rewindsTo, memory),
       unknown: id ? undefined : unknownKind(type ?? Object.keys(record as object)[0]),
       about: {
         id,
@@ -140,7 +156,6 @@ export const reader: Reader<Memory> = {
         startedAt: isoTime(record, 'startTime'),
         ...originsOf(record, memory),
       },
-      removes: list(record, '$patch.removeIds').map(String),
     };
   },
 };
