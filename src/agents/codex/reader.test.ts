@@ -162,6 +162,24 @@ test('through any rewinds and forks, each conversation is one row that shows and
   await fc.assert(property, { numRuns: 20 });
 });
 
+test('a rollback takes back prompts, whichever turns they were in', async () => {
+  const { append, messages } = startIndex('codex');
+  const typed = (text) => [response(message('user', text)), event('user_message', { message: text })];
+  const started = () => event('task_started', { turn_id: randomUUID() });
+  const back = (num_turns) => event('thread_rolled_back', { num_turns });
+  const logs = {
+    'turns are not logged': [...typed('kept'), ...typed('a'), back(1), ...typed('b'), ...typed('c'), back(2)],
+    'a turn has no prompt': [started(), ...typed('kept'), started(), ...typed('a'), started(), back(1)],
+    'a turn has two prompts': [started(), ...typed('kept'), started(), ...typed('a'), ...typed('b'), back(2)],
+    'all is taken back': [...typed('a'), back(9), ...typed('kept')],
+  };
+  for (const [name, records] of Object.entries(logs)) {
+    const id = randomUUID();
+    append(nameOf(id), header(id), ...records, ...typed('instead'));
+    expect(brief(await messages(id)), name).toEqual(['user: kept', 'user: instead']);
+  }
+});
+
 test('a pin follows a rewind, and holds what was compressed', async () => {
   const { index, homes, append, write, HOME, list, messages } = startIndex('codex');
   const id = randomUUID();

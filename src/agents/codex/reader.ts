@@ -8,11 +8,8 @@ import { textOf } from '../logs/messages.ts';
 import type { About, Reader, Reading } from '../logs/reader.ts';
 import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
 import { messages, opened } from './messages.ts';
-import { type RepeatsMemory, readEvent, readResponseItem } from './repeats.ts';
+import { isPromptEvent, type RepeatsMemory, readEvent, readResponseItem } from './repeats.ts';
 import { fromTokenCount, fromUsageRecord, type SpendingMemory } from './spending.ts';
-
-/** How many turns can be rolled back. */
-const REMEMBERED_TURNS = 100;
 
 /** Only zstd can be read. A log that is packed in another way is found so that it is counted as not understood. */
 const LOG_NAME = /^rollout-.*\.jsonl?(\.(zst|gz|xz|br|lz4))?$/;
@@ -45,7 +42,8 @@ const unknownItem = otherThan(`
 interface Memory extends RepeatsMemory, SpendingMemory {
   /** A subagent's log copies its parent's records, header included, up to this ordinal. */
   ownFrom: number;
-  turns: string[];
+  /** How many prompts there are on the path so far. A rollback counts those, and not the turns that were started. */
+  prompts: number;
 }
 
 export const idInName = (path: string): string | undefined => IDS_IN_NAME.exec(path)?.[1];
@@ -90,15 +88,13 @@ function readPayload(record: unknown, type: string | undefined, payload: unknown
     case 'turn_context':
       memory.model = text(payload, 'model');
       return { about: { cwd: text(payload, 'cwd') } };
-    case 'task_started': {
-      const key = turn ?? `${text(record, 'timestamp')}`;
-      memory.turns = [...(memory.turns ?? []), key].slice(-REMEMBERED_TURNS);
+    case 'task_started':
       memory.hasEvents = true;
-      return { key };
-    }
+      return {};
     case 'thread_rolled_back': {
-      const count = number(payload, 'num_turns');
-      return count ? { rewindsTo: memory.turns?.splice(-count)[0] } : {};
+      const [before = 0, count = 0] = [memory.prompts, number(payload, 'num_turns')];
+      memory.prompts = Math.max(0, before - count);
+      return memory.prompts < before ? { rewindsTo: `prompt ${memory.prompts + 1}` } : {};
     }
     case 'thread_name_updated':
       return { about: { name: text(payload, 'thread_name') } };
@@ -106,8 +102,12 @@ function readPayload(record: unknown, type: string | undefined, payload: unknown
       return { spent: fromUsageRecord(payload, memory) };
     case 'token_count':
       return { spent: fromTokenCount(payload, memory) };
-    default:
-      return readEvent(record, payload, memory);
+    default: {
+      const reading = readEvent(record, payload, memory);
+      if (!isPromptEvent(payload)) return reading;
+      memory.prompts = (memory.prompts ?? 0) + 1;
+      return { ...reading, key: `prompt ${memory.prompts}` };
+    }
   }
 }
 

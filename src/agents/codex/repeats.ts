@@ -29,6 +29,9 @@ export interface RepeatsMemory {
 
 const startOf = (record: unknown) => messages(record)[0]?.text.slice(0, COMPARED_CHARACTERS);
 
+export const isPromptEvent = (event: unknown): boolean =>
+  text(event, 'type') === 'user_message' || text(event, 'item.type') === 'UserMessage';
+
 export function readResponseItem(record: unknown, item: unknown, memory: Partial<RepeatsMemory>): Reading {
   const [type = '', call] = [text(item, 'type'), text(item, 'call_id')];
   if (type === 'message' || type === 'reasoning') {
@@ -67,10 +70,9 @@ export function readEvent(record: unknown, event: unknown, memory: Partial<Repea
     memory.goal = goal;
     return goal === before ? { repeats: true } : { about: { prompt: messages(record)[0]?.text } };
   }
-  const isPromptItem = text(item, 'type') === 'UserMessage';
-  if (type !== 'user_message' && !isPromptItem) return item ? readItem(record, item, memory) : {};
+  if (!isPromptEvent(event)) return item ? readItem(record, item, memory) : {};
   const isRepeat = !memory.hasEvents && memory.prompt !== undefined && memory.prompt === startOf(record);
   memory.hasEvents = true;
-  memory.hasItems ||= isPromptItem;
+  memory.hasItems ||= type !== 'user_message';
   return isRepeat ? { removes: ['prompt'] } : {};
 }
