@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
-import { replyBlock, resultBlocks, said, textOf } from '../logs/messages.ts';
+import { replyBlock, resultBlocks, said, textOf, unknownBlock } from '../logs/messages.ts';
 import type { Reader, Spending } from '../logs/reader.ts';
 import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
 
@@ -10,6 +10,10 @@ import { field, isoTime, list, matches, number, text } from '../signals/payload.
 const NOT_TYPED = /^\s*<(local-command-|task-notification>|system-reminder>|ide_|bash-std)/;
 
 const COMMAND = /^\s*<command-(name|message)>/;
+
+/** What comes first when a command is typed in place of a prompt. */
+const TYPED_COMMAND = /^\s*<(command-name|command-message|bash-input)>/;
+const BEFORE_COMMAND = /^\s*<local-command-caveat>/;
 
 /** Enough for a title. */
 const COMMAND_LENGTH = 200;
@@ -133,18 +137,19 @@ export const reader: Reader<Memory> = {
     if (key && text(record, 'subtype') === 'compact_boundary')
       return { key, about: { cwd, origin: key, laterOrigins: [key] } };
     const shown = type === 'user' && !isOnlyResults(record) ? messages(record) : [];
-    if (shown[0]?.kind === 'notice' && COMMAND.test(textOf(field(record, 'message.content'))))
-      memory.command = shown[0].text.slice(0, COMMAND_LENGTH);
-    // Results of parallel tools are siblings in the tree too, so only a prompt is taken to start a branch.
-    const prompt = shown.some(({ kind }) => kind === 'user');
+    const words = type === 'user' ? textOf(field(record, 'message.content')) : '';
+    if (shown[0]?.kind === 'notice' && COMMAND.test(words)) memory.command = shown[0].text.slice(0, COMMAND_LENGTH);
+    // Results of parallel tools are siblings in the tree too, so only what was typed is taken to start a branch.
+    const isTyped =
+      shown.some(({ kind }) => kind === 'user' || TYPED_COMMAND.test(words)) || BEFORE_COMMAND.test(words);
     const isAnswer = type === 'assistant' && text(record, 'message.model') !== '<synthetic>';
     const parent = text(record, 'parentUuid') ?? (memory.lastReply ? undefined : null);
     return {
       about: { cwd, prompt: isAnswer ? memory.command : undefined, origin: shown.length > 0 ? key : undefined },
-      unknown: unknownType(type),
+      unknown: type === 'assistant' ? unknownBlock(list(record, 'message.content')) : unknownType(type),
       spent,
       key,
-      follows: prompt && key && (parent || text(record, 'origin.kind')) ? parent : undefined,
+      follows: isTyped && key && (parent || text(record, 'origin.kind')) ? parent : undefined,
     };
   },
 };

@@ -2,9 +2,9 @@ import { basename, join } from 'node:path';
 import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
-import { replyBlock, resultBlocks, said, textOf } from '../logs/messages.ts';
+import { replyBlock, resultBlocks, said, textOf, unknownBlock } from '../logs/messages.ts';
 import type { Reader, Total } from '../logs/reader.ts';
-import { field, isoTime, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, number, text } from '../signals/payload.ts';
 
 const unknownType = otherThan('session_start session_end message compaction_state todo_state agent_turn_outcome');
 
@@ -48,8 +48,12 @@ export const reader: Reader = {
 
   read(record) {
     const type = text(record, 'type');
+    const blocks = text(record, 'message.role') === 'assistant' ? list(record, 'message.content') : [];
     if (type !== 'session_start')
-      return { unknown: unknownType(type), about: { origin: type === 'message' ? text(record, 'id') : undefined } };
+      return {
+        unknown: unknownType(type) ?? unknownBlock(blocks),
+        about: { origin: type === 'message' ? text(record, 'id') : undefined },
+      };
     const title = text(record, 'sessionTitle') ?? text(record, 'title');
     const kind = text(record, 'callingSessionId') ? 'subagent' : undefined;
     return { about: { cwd: text(record, 'cwd'), kind, title: title === 'New Session' ? undefined : title } };

@@ -3,6 +3,7 @@
 import { structuredPatch } from 'diff';
 import type { Message } from '../../protocol/conversation.ts';
 import { field, list, matches, text } from '../signals/payload.ts';
+import { otherThan } from './kinds.ts';
 
 /** A string, or the text of a list of parts. */
 export function textOf(content: unknown): string {
@@ -59,10 +60,32 @@ export const toolResult = (call: string | undefined, output: string | undefined,
   failed,
 });
 
+/** Tools that the provider runs, such as an advisor, have their calls and their results in the reply. */
+const CALL_BLOCK = /^(\w+_)?tool_use$/;
+const RESULT_BLOCK = /^\w+_tool_result$/;
+
+const unknownBlockType = otherThan(`
+  text thinking redacted_thinking redactedThinking toolCall image compaction fallback container_upload`);
+
+/** For `Reading.unknown`: the first kind among a reply's blocks that is not understood. */
+export const unknownBlock = (blocks: unknown[]): string | undefined =>
+  blocks
+    .map((block) => unknownBlockType(text(block, 'type')))
+    .find((type) => type && !CALL_BLOCK.test(type) && !RESULT_BLOCK.test(type));
+
+function providerResult(block: unknown): Message {
+  const parts = [field(block, 'content')].flat();
+  const wordsOf = (part: unknown) =>
+    typeof part === 'string' ? part : firstOf(part, 'text', 'stdout', 'url', 'error_code');
+  const failed = field(block, 'is_error') === true || matches(block, 'content.type', /_error$/);
+  return toolResult(text(block, 'tool_use_id'), parts.flatMap((part) => wordsOf(part) ?? []).join('\n'), failed);
+}
+
 /** A block of a reply, in the form of Anthropic's API. */
 export function replyBlock(block: unknown): Message[] {
-  const type = text(block, 'type');
-  if (type === 'tool_use') return [toolCall(text(block, 'id'), text(block, 'name'), field(block, 'input'))];
+  const type = text(block, 'type') ?? '';
+  if (RESULT_BLOCK.test(type)) return [providerResult(block)];
+  if (CALL_BLOCK.test(type)) return [toolCall(text(block, 'id'), text(block, 'name'), field(block, 'input'))];
   return type === 'thinking' ? said('thinking', text(block, 'thinking')) : said('assistant', text(block, 'text'));
 }
 
