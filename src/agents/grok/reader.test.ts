@@ -35,3 +35,14 @@ test("a subagent counts by itself only if it outlived its parent's turn, whose u
   write('slow', ended('d', 100));
   expect(await spent()).toMatchObject([{ output: 112 }]);
 });
+
+test("each of a turn's models has its own tokens", async () => {
+  const { append, spent } = startIndex('grok');
+  const modelUsage = { large: { outputTokens: 1 }, small: { outputTokens: 9 } };
+  const usage = { outputTokens: 10, costUsdTicks: 1e10, modelUsage };
+  append('.grok/sessions/%2Fapp/a/updates.jsonl', update('turn_completed', { prompt_id: 'p', usage }));
+  expect(await spent()).toMatchObject([
+    { model: 'large', output: 1, costUsd: 1 },
+    { model: 'small', output: 9, costUsd: null },
+  ]);
+});

@@ -3,7 +3,7 @@ import type { Message } from '../../protocol/conversation.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Reader, Spending } from '../logs/reader.ts';
-import { field, list, number, text } from '../signals/payload.ts';
+import { field, knownCost, list, number, text } from '../signals/payload.ts';
 import { homeOf, timeOf } from './log.ts';
 
 const TICKS_PER_USD = 1e10;
@@ -49,20 +49,24 @@ function messages(record: unknown): Message[] {
   }
 }
 
-/** A turn's usage, which goes to the first of its models. */
-function spendingOf(key: string | undefined, usage: unknown): Spending | undefined {
-  if (!key || !usage) return undefined;
+function spendingOf(key: string, model: string | undefined, usage: unknown): Spending {
   const count = (name: string) => number(usage, `${name}Tokens`) ?? 0;
-  const [cacheRead, cacheWrite, ticks] = [count('cachedRead'), count('cacheCreation'), number(usage, 'costUsdTicks')];
-  return {
-    key,
-    model: Object.keys(field(usage, 'modelUsage') ?? {})[0],
-    cacheRead,
-    cacheWrite,
-    input: Math.max(0, count('input') - cacheRead - cacheWrite),
-    output: count('output'),
-    costUsd: ticks && ticks / TICKS_PER_USD,
-  };
+  const [cacheRead, cacheWrite] = [count('cachedRead'), count('cacheCreation')];
+  const input = Math.max(0, count('input') - cacheRead - cacheWrite);
+  return { key, model, cacheRead, cacheWrite, input, output: count('output') };
+}
+
+/** A turn's usage, by model. Its cost goes with the first. */
+function spentBy(key: string | undefined, usage: unknown): Spending[] {
+  if (!key || !usage) return [];
+  const models = Object.entries(field(usage, 'modelUsage') ?? {});
+  const shares =
+    models.length > 1
+      ? models.map(([model, share]) => spendingOf(`${key} ${model}`, model, share))
+      : [spendingOf(key, models[0]?.[0], usage)];
+  const ticks = knownCost(usage, 'costUsdTicks');
+  if (ticks && shares[0]) shares[0].costUsd = ticks / TICKS_PER_USD;
+  return shares;
 }
 
 function aboutOf(folder: string, disk: Disk): About {
@@ -115,7 +119,7 @@ export const reader: Reader<Memory> = {
         // A turn's usage includes the subagents that finished within it, and not those that outlive it.
         const covers = Object.keys(memory.subagents).filter((id) => memory.subagents?.[id]);
         memory.subagents = {};
-        return { about: { covers }, spent: spendingOf(text(update, 'prompt_id'), field(update, 'usage')) };
+        return { about: { covers }, spent: spentBy(text(update, 'prompt_id'), field(update, 'usage')) };
       }
       default:
         return text(record, 'method') === '_x.ai/session/update'

@@ -7,7 +7,7 @@ import { homeFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
 import type { Log, Reader, Spending } from '../logs/reader.ts';
-import { field, list, number, parseJson, text } from '../signals/payload.ts';
+import { field, knownCost, list, number, parseJson, text } from '../signals/payload.ts';
 
 /** A session's own time stands still while a reply streams in. Only the latest rows change then. */
 const latest = (table: string) => `(SELECT total(time_updated) FROM (
@@ -83,7 +83,7 @@ function spendingOf(record: unknown): Spending | undefined {
   if (!number(record, 'time.completed') || !Object.values(tokens).some(Boolean)) return undefined;
   // A fork gives each message a new id, and keeps its times.
   const key = [number(record, 'time.created'), number(record, 'time.completed'), ...Object.values(tokens)].join(' ');
-  return { key, model: text(record, 'modelID'), ...tokens, costUsd: number(record, 'cost') };
+  return { key, model: text(record, 'modelID'), ...tokens, costUsd: knownCost(record, 'cost') };
 }
 
 export const reader: Reader = {

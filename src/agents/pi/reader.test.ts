@@ -57,3 +57,17 @@ test('the first format, with no ids and no totalTokens, is read and counted', as
   expect(await spent()).toMatchObject([{ model: 'm', output: 15, costUsd: 1.5 }]);
   expect(await notUnderstood()).toEqual([]);
 });
+
+test("what a tool spent counts, a router's reply counts under the model that gave it, and zero is no cost", async () => {
+  const { append, spent } = startIndex('pi');
+  const record = (id, message) => ({ type: 'message', id, timestamp: '2027-01-01T00:00:00Z', message });
+  append(
+    '.pi/agent/sessions/app/a.jsonl',
+    header('a'),
+    record('1', { role: 'assistant', model: 'auto', responseModel: 'routed', usage }),
+    record('2', { role: 'toolResult', usage }),
+    record('3', { role: 'assistant', model: 'local', usage: { ...usage, cost: { total: 0 } } }),
+  );
+  const rows = (await spent()).map(({ model, costUsd, unpricedTokens }) => `${model} ${costUsd} ${unpricedTokens}`);
+  expect(rows.sort()).toEqual(['local null 15', 'null 0.5 15', 'routed 0.5 15']);
+});

@@ -5,9 +5,9 @@ import type { Environment } from '../../platform/programs.ts';
 import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder, namedFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
-import { replyBlock, said, textOf, toolCall, toolResult } from '../logs/messages.ts';
+import { replyBlock, said, textOf, toolCall, toolResult, unknownBlock } from '../logs/messages.ts';
 import type { About, Disk, Reader, Spending } from '../logs/reader.ts';
-import { field, isoTime, list, number, text } from '../signals/payload.ts';
+import { field, isoTime, knownCost, list, number, text } from '../signals/payload.ts';
 
 type Member = 'pi' | 'omp';
 
@@ -61,9 +61,11 @@ function messages(record: unknown): Message[] {
 }
 
 function spendingOf(record: unknown, memory: Partial<Memory>): Spending | undefined {
-  const isReply = text(record, 'message.role') === 'assistant';
-  const source = isReply ? field(record, 'message') : record;
-  if (isReply) memory.model = text(source, 'model');
+  const role = text(record, 'message.role');
+  const source = role === 'assistant' || role === 'toolResult' ? field(record, 'message') : record;
+  // A router such as `auto` names the model that answered.
+  const model = text(source, 'responseModel') ?? text(source, 'model');
+  if (role === 'assistant') memory.model = model;
   const count = (name: string) => number(source, `usage.${name}`) ?? 0;
   const tokens = {
     input: count('input'),
@@ -71,13 +73,14 @@ function spendingOf(record: unknown, memory: Partial<Memory>): Spending | undefi
     cacheRead: count('cacheRead'),
     cacheWrite: count('cacheWrite'),
   };
-  const costUsd = number(source, 'usage.cost.total');
+  const costUsd = knownCost(source, 'usage.cost.total');
   if (!costUsd && !Object.values(tokens).some(Boolean)) return undefined;
   // An id is unique only in its log, and the first format has none. A fork keeps all of this.
   const key = [text(record, 'id'), text(record, 'timestamp'), ...Object.values(tokens)];
   return {
     key: key.join(' '),
-    model: text(source, 'model') ?? memory.model,
+    // A tool may have asked any model.
+    model: role === 'toolResult' ? model : (model ?? memory.model),
     ...tokens,
     cacheWriteForHour: number(source, 'usage.cacheWrite1h'),
     costUsd,
@@ -109,6 +112,12 @@ function aboutOf(record: unknown): About {
   }
 }
 
+function unknownKindOf(record: unknown): string | undefined {
+  const [type, role] = [text(record, 'type'), text(record, 'message.role')];
+  if (type !== 'message') return unknownType(type);
+  return role === 'assistant' ? unknownBlock(list(record, 'message.content')) : unknownRole(role);
+}
+
 /** `configured` gives the folders that only its settings name. */
 export const familyReader = (
   member: Member,
@@ -132,10 +141,7 @@ export const familyReader = (
     const inTree = parent === null || typeof parent === 'string';
     return {
       about: aboutOf(record),
-      unknown:
-        text(record, 'type') === 'message'
-          ? unknownRole(text(record, 'message.role'))
-          : unknownType(text(record, 'type')),
+      unknown: unknownKindOf(record),
       spent: spendingOf(record, memory),
       ...(inTree && { key: text(record, 'id'), follows: parent }),
     };

@@ -25,6 +25,9 @@ export function number(value: unknown, path: string): number | undefined {
   return typeof found === 'number' && Number.isFinite(found) ? found : undefined;
 }
 
+/** Agents give a cost of zero for a model whose price they do not know. */
+export const knownCost = (value: unknown, path: string): number | undefined => number(value, path) || undefined;
+
 export function matches(value: unknown, path: string, pattern: RegExp): boolean {
   const found = text(value, path);
   return found !== undefined && pattern.test(found);

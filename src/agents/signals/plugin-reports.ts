@@ -1,6 +1,6 @@
 // What Paddock's own plugins report. They see the agent from inside, so they speak in signals' terms already.
 
-import { field, list, number, outcomeOfError, planOf, text, toolText } from './payload.ts';
+import { field, knownCost, list, number, outcomeOfError, planOf, text, toolText } from './payload.ts';
 import { questionOf } from './question.ts';
 import type { Signal } from './signal.ts';
 
@@ -32,7 +32,8 @@ export interface PluginReports {
 function fromFacts(payload: unknown): Signal {
   const known = [
     ...['model', 'mode'].map((name) => [name, text(payload, name)]),
-    ...['contextUsed', 'contextWindow', 'costUsd'].map((name) => [name, number(payload, name)]),
+    ...['contextUsed', 'contextWindow'].map((name) => [name, number(payload, name)]),
+    ['costUsd', field(payload, 'costUsd') === undefined ? undefined : (knownCost(payload, 'costUsd') ?? null)],
     ['plan', field(payload, 'todos') ? planOf(list(payload, 'todos')) : undefined],
   ];
   return { type: 'facts', facts: Object.fromEntries(known.filter(([, value]) => value !== undefined)) };
