@@ -232,3 +232,11 @@ test('logs and records that are not understood are counted, and a broken archive
   write(nameOf(id), `${JSON.stringify(header(id))}\n`);
   expect(await notUnderstood()).toMatchObject([{ logs: 1, records: 0 }]);
 });
+
+test('a log without one whole line is counted, and an empty one is not', async () => {
+  const { write, notUnderstood } = startIndex('codex');
+  write(nameOf(randomUUID()), '');
+  write(nameOf(randomUUID()), '{"type":"session_meta","payl');
+  write(`${nameOf(randomUUID())}.gz`, Buffer.from([0x1f, 0x8b, 8, 0]));
+  expect(await notUnderstood()).toMatchObject([{ logs: 2, records: 0 }]);
+});

@@ -24,7 +24,8 @@ export function notUnderstood(database: IndexDatabase, catalog: Catalog): NotUnd
     const { id, kind, prompt, reply, base } = catalog.about(log);
     const kinds = kindsByLog.get(log.number);
     const isEmpty = !(prompt || reply || base);
-    const isLost = !isBehind(log) && (isEmpty ? kinds !== undefined : !id);
+    const hasNoLine = !log.found.rows && log.found.size > 0 && log.progress.offset === 0;
+    const isLost = !isBehind(log) && (isEmpty ? kinds !== undefined || hasNoLine : !id);
     if (kind || !(isLost || kinds)) continue;
     const { home, path } = log.found;
     const sum = byAgent.get(home.agent) ?? { logs: 0, path, counts: new Map<string, number>() };
