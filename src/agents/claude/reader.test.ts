@@ -37,3 +37,11 @@ test('a rewind is followed when a command is the next thing typed', async () => 
     expect((await messages(log.id)).map(({ text }) => text)).toEqual(['kept', 'Yes.', ...shown, 'instead']);
   }
 });
+
+test("what cannot be counted is reported, in a subagent's log too", async () => {
+  const { append, list, notUnderstood } = startIndex('claude');
+  const reply = { type: 'assistant', message: { id: 'm', content: [], usage: { output_tokens: 1e15 } } };
+  append('.claude/projects/-app/parent/subagents/agent-a.jsonl', { type: 'hologram' }, { type: 'hologram' }, reply);
+  expect(await list()).toEqual([]);
+  expect(await notUnderstood()).toMatchObject([{ logs: 0, records: 3, kinds: ['hologram', 'damaged'] }]);
+});

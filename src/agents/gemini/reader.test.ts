@@ -30,7 +30,7 @@ test('a conversation is what its changes add up to, whenever it is read', async 
 
 test('what the model is made to forget stays in the transcript and in search, and nothing is there twice', async () => {
   const { append, messages, found } = startIndex('gemini');
-  const change = fc.constantFrom('say', 'say', 'fail', 'compact', 'rewrite', 'rewind');
+  const change = fc.constantFrom('say', 'say', 'fail', 'compact', 'rewrite', 'rewind', 'load');
   const steps = fc.array(fc.record({ change, target: fc.nat(), read: fc.boolean() }), { maxLength: 14, size: 'max' });
   const property = fc.asyncProperty(steps, async (steps) => {
     const sessionId = randomUUID();
@@ -59,6 +59,11 @@ test('what the model is made to forget stays in the transcript and in search, an
         if (!remembered[from] || remembered[from].text === 'first') continue;
         write({ $rewindTo: remembered[from].ids[0] });
         shown.splice(shown.indexOf(remembered.splice(from)[0].text));
+      } else if (change === 'load') {
+        const removeIds = [...summary.splice(0), ...remembered.flatMap(({ ids }) => ids)];
+        remembered = [turn(text, undefined)];
+        write({ $patch: { removeIds } });
+        shown.push(text, `${text}!`);
       } else if (remembered.length > 0) {
         const removeIds = [...summary, ...remembered.flatMap(({ ids }) => ids)];
         const reply = 'Got it. Thanks for the additional context!';

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import type { Message } from '../../protocol/conversation.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
@@ -61,7 +62,11 @@ function messages(record: unknown): Message[] {
 
 function kindOf(record: unknown): LoggedMessage['kind'] {
   const type = text(record, 'type');
-  if (type === 'user') return messages(record)[0]?.kind === 'user' ? 'prompt' : 'other';
+  if (type === 'user') {
+    const [message] = messages(record);
+    if (!message) return 'other';
+    return message.kind === 'user' ? 'prompt' : 'summary';
+  }
   if (type !== 'gemini') return 'other';
   if (text(record, 'model')) return 'reply';
   return wordsOf(field(record, 'content')) ? 'copied reply' : 'other';
@@ -140,7 +145,7 @@ export const reader: Reader<Memory> = {
   read(record, memory) {
     if (field(record, '$patch.removeIds')) return readRemoval(list(record, '$patch.removeIds'), memory);
     const [key, rewindsTo] = [text(record, 'id'), text(record, '$rewindTo')];
-    if (key) noteMessage({ id: key, kind: kindOf(record) }, memory);
+    if (key) noteMessage({ id: key, kind: kindOf(record), checksum: crc32(wordsOf(field(record, 'content'))) }, memory);
     const [id, type] = [text(record, 'sessionId'), text(record, 'type')];
     const kind = text(record, 'kind') === 'subagent' ? 'subagent' : undefined;
     return {

@@ -9,19 +9,21 @@ const REMEMBERED_PROMPTS = 100;
 export interface LoggedMessage {
   id: string;
   /** No model is named on a copy of a reply. A copy of a prompt looks like any other. */
-  kind: 'prompt' | 'reply' | 'copied reply' | 'other';
+  kind: 'prompt' | 'reply' | 'copied reply' | 'summary' | 'other';
+  /** Of its words. */
+  checksum: number;
 }
 
 export interface RewritesMemory {
   /** The messages since the last reply or removal, which may turn out to be copies. */
   sinceReply: LoggedMessage[];
-  prompts: string[];
+  prompts: LoggedMessage[];
   /** By the id of each prompt that the last compaction copied, the id under which it is shown. */
   originals: Record<string, string>;
 }
 
 export function noteMessage(message: LoggedMessage, memory: Partial<RewritesMemory>): void {
-  if (message.kind === 'prompt') memory.prompts = [...(memory.prompts ?? []), message.id].slice(-REMEMBERED_PROMPTS);
+  if (message.kind === 'prompt') memory.prompts = [...(memory.prompts ?? []), message].slice(-REMEMBERED_PROMPTS);
   if (message.kind === 'reply' || !memory.sinceReply) memory.sinceReply = [];
   if (message.kind !== 'reply') memory.sinceReply.push(message);
 }
@@ -34,11 +36,14 @@ export function readRemoval(ids: unknown[], memory: Partial<RewritesMemory>): Re
   const { sinceReply = [], prompts = [] } = memory;
   memory.sinceReply = [];
   const removed = new Set(ids);
-  const forgotten = prompts.filter((id) => removed.has(id));
+  const forgotten = prompts.filter(({ id }) => removed.has(id));
   const copies = sinceReply.slice(sinceReply.findLastIndex(({ id }) => removed.has(id)) + 1);
   if (forgotten.length === 0 || !copies.some(({ kind }) => kind === 'copied reply')) return { repeats: true };
   const lastFirst = copies.filter(({ kind }) => kind === 'prompt').reverse();
-  const pairs = lastFirst.map(({ id }, back) => [id, originalOf(forgotten.at(-1 - back) ?? id, memory)]);
+  // `/chat resume` writes another conversation in the same way, and that has not been shown yet.
+  const isSame = copies.some(({ kind }) => kind === 'summary') || lastFirst[0]?.checksum === forgotten.at(-1)?.checksum;
+  if (!isSame) return { repeats: true };
+  const pairs = lastFirst.map(({ id }, back) => [id, originalOf(forgotten.at(-1 - back)?.id ?? id, memory)]);
   memory.originals = Object.fromEntries(pairs);
   return { removes: copies.map(({ id }) => id) };
 }

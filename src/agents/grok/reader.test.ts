@@ -46,3 +46,10 @@ test("each of a turn's models has its own tokens", async () => {
     { model: 'small', output: 9, costUsd: null },
   ]);
 });
+
+test('a turn of many replies is not priced as one long prompt', async () => {
+  const { append, spent } = startIndex('grok');
+  const usage = { inputTokens: 1e6, modelUsage: { 'gemini-2.5-pro': {} } };
+  append('.grok/sessions/%2Fapp/a/updates.jsonl', update('turn_completed', { prompt_id: 'p', usage }));
+  expect(await spent()).toMatchObject([{ estimatedCostUsd: 1.25 }]);
+});

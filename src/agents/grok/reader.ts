@@ -53,7 +53,7 @@ function spendingOf(key: string, model: string | undefined, usage: unknown): Spe
   const count = (name: string) => number(usage, `${name}Tokens`) ?? 0;
   const [cacheRead, cacheWrite] = [count('cachedRead'), count('cacheCreation')];
   const input = Math.max(0, count('input') - cacheRead - cacheWrite);
-  return { key, model, cacheRead, cacheWrite, input, output: count('output') };
+  return { key, model, cacheRead, cacheWrite, input, output: count('output'), isSum: true };
 }
 
 /** A turn's usage, by model. Its cost goes with the first. */

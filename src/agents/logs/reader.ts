@@ -73,6 +73,8 @@ export interface Spending {
   cacheWrite: number;
   /** The part of `cacheWrite` that is kept for an hour, which costs more. */
   cacheWriteForHour?: number | undefined;
+  /** It adds up several replies, so it does not tell how long a prompt was. */
+  isSum?: boolean;
   costUsd?: number | undefined;
 }
 
@@ -114,8 +116,8 @@ export interface Reader<Memory = Record<string, unknown>> {
     /** Plain JSON data, or undefined if it is gone. */
     record(database: Database, id: string, position: number): unknown;
   };
-  /** For logs that are one JSON document: the records that it would have as lines. */
-  recordsIn?(document: unknown): unknown[];
+  /** For logs that are a JSON document: the records that it would have as lines. They may be in other files. */
+  recordsIn?(document: unknown, path: string, disk: Disk): Iterable<unknown>;
   /** When a record was made, in milliseconds since the epoch. */
   time(record: unknown): number | undefined;
   /** What a person should read of a record. It is asked again whenever that is shown, so it depends on nothing else. */

@@ -87,3 +87,35 @@ test('a database of another shape gives a warning, and the rows stay', async () 
   expect(await warnings()).toMatchObject([{ message: expect.stringMatching(/own\.db: no such table: part/) }]);
   expect(await list()).toHaveLength(1);
 });
+
+test('a session in the files of an old version is read, until the database has it', async () => {
+  const { index, homes, HOME, write, database, list, messages, found, spent, notUnderstood } = startIndex('opencode');
+  const save = (name, data) => write(`.local/share/opencode/storage/${name}.json`, JSON.stringify(data, null, 2));
+  const say = (id, message, text) => {
+    save(`message/ses_old/${id}`, message);
+    save(`part/${id}/prt_1`, { type: 'text', text });
+  };
+  save('session/global/ses_old', { directory: '/app', title: 'Breakfast', revert: { messageID: 'msg_3' } });
+  say('msg_2', { role: 'assistant', time: { created: 2, completed: 3 }, tokens: { output: 7 } }, 'toast');
+  say('msg_1', { role: 'user' }, 'marmalade');
+  say('msg_3', { role: 'user' }, 'undone');
+  expect(await list()).toMatchObject([{ id: 'ses_old', title: 'Breakfast', cwd: '/app' }]);
+  expect((await messages('ses_old')).map(({ text }) => text)).toEqual(['marmalade', 'toast']);
+  expect([await found('toast'), await spent(), await notUnderstood()]).toMatchObject([
+    ['ses_old'],
+    [{ output: 7 }],
+    [],
+  ]);
+
+  const copy = database('.local/share/opencode/opencode.db', SCHEMA);
+  copy.insert('session', { id: 'ses_old', directory: '/app', title: 'Copied', time_updated: 5 });
+  copy.insert('message', { id: 'msg_1', session_id: 'ses_old', time_updated: 5, data: { role: 'user' } });
+  copy.insert('part', { id: 'prt_1', message_id: 'msg_1', time_updated: 5, data: { type: 'text', text: 'marmalade' } });
+  expect(await list()).toMatchObject([{ id: 'ses_old', title: 'Copied' }]);
+
+  copy.exec('DELETE FROM session');
+  await list();
+  await index.pin({ conversation: 'ses_old', homes, pinned: true });
+  rmSync(join(HOME, '.local/share/opencode/storage'), { recursive: true });
+  expect(await messages('ses_old')).toMatchObject([{ text: 'marmalade' }, { text: 'toast' }]);
+});

@@ -1,13 +1,14 @@
 // Its database also holds credentials. Only `session`, `message` and `part` are ever named here.
 
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Environment } from '../../platform/programs.ts';
 import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
-import type { Log, Reader, Spending } from '../logs/reader.ts';
+import type { About, Log, Reader, Spending } from '../logs/reader.ts';
 import { field, knownCost, list, number, parseJson, text } from '../signals/payload.ts';
+import { messagesInFiles, sessionFiles } from './files.ts';
 
 /** A session's own time stands still while a reply streams in. Only the latest rows change then. */
 const latest = (table: string) => `(SELECT total(time_updated) FROM (
@@ -30,16 +31,20 @@ const unknownPart = otherThan(
 
 const dataFolder = (env: Environment) => resolve(homeFolder(env, 'XDG_DATA_HOME', '.local', 'share'), 'opencode');
 
-function logOf(path: string, session: unknown): Log {
+function aboutOf(session: unknown): About & { id: string } {
   const [id = '', title = ''] = [text(session, 'id'), text(session, 'title')];
-  const about = {
+  return {
     id,
     cwd: text(session, 'directory'),
     updatedAt: number(session, 'time_updated'),
     title: title.startsWith('New session - ') ? undefined : title,
-    kind: text(session, 'parent_id') ? ('subagent' as const) : undefined,
+    kind: text(session, 'parent_id') ? 'subagent' : undefined,
   };
-  return { path, about, rows: { id, stamp: text(session, 'stamp') ?? '' } };
+}
+
+function logOf(path: string, session: unknown): Log {
+  const about = aboutOf(session);
+  return { path, about, rows: { id: about.id, stamp: text(session, 'stamp') ?? '' } };
 }
 
 function fromPart(part: unknown, role: 'user' | 'assistant'): Message[] {
@@ -92,8 +97,14 @@ export const reader: Reader = {
   find(env, disk, only) {
     // Each release channel has a database of its own.
     const paths = env.OPENCODE_DB ? reader.homes(env) : disk.files(dataFolder(env), /^opencode.*\.db$/, 0);
-    return paths.flatMap((path) => disk.query(path, SESSIONS, only ?? null).map((session) => logOf(path, session)));
+    const logs = paths.flatMap((path) =>
+      disk.query(path, SESSIONS, only ?? null).map((session) => logOf(path, session)),
+    );
+    const older = only || env.OPENCODE_DB ? [] : sessionFiles(join(dataFolder(env), 'storage'), logs, disk);
+    return [...logs, ...older.map(({ path, session }) => ({ path, about: aboutOf(session) }))];
   },
+
+  recordsIn: messagesInFiles,
 
   rows: {
     list: (database, id) => database.prepare(MESSAGES).all(id) as { position: number; version: number }[],

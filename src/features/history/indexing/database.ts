@@ -5,7 +5,7 @@ import { closeSync, openSync, rmSync } from 'node:fs';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 
 /** Raise this when the tables change, or when a reader would make something else of a log that it has read. */
-const VERSION = 3;
+const VERSION = 4;
 
 /** A record's id is its log's number times this, plus its place in the log. So a log's records are one range. */
 export const RECORDS_PER_LOG = 2 ** 26;
@@ -21,7 +21,7 @@ const SCHEMA = `
   INSERT INTO words (words, rank) VALUES ('hashsize', 33554432), ('automerge', 0), ('crisismerge', 24), ('pgsz', 16000);
   CREATE TABLE spending (
     log INTEGER, key TEXT, at INTEGER, model TEXT, input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER,
-    cacheWriteForHour INTEGER, costUsd REAL, PRIMARY KEY (log, key)) WITHOUT ROWID;
+    cacheWriteForHour INTEGER, promptTokens INTEGER, costUsd REAL, PRIMARY KEY (log, key)) WITHOUT ROWID;
   CREATE TABLE running_costs (log INTEGER, key TEXT, at INTEGER, totalUsd REAL, PRIMARY KEY (key, log)) WITHOUT ROWID;
   CREATE TABLE unknown (id INTEGER, kind TEXT, count INTEGER, PRIMARY KEY (id, kind)) WITHOUT ROWID;
   PRAGMA user_version = ${VERSION};`;

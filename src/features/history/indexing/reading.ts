@@ -65,10 +65,10 @@ class Slice {
     const at = messages.length > 0 || reading.spent || reading.runningCost ? timeOf(this.#reader, record) : undefined;
     learn(progress.known, reading.about, messages, at);
     if (kind !== 'foreign') this.#count(reading, at ?? progress.known.updatedAt ?? Math.round(found.modifiedAt));
-    if (kind && !always) return;
     // Rows are read again from any one on, and lines only from the start.
     if (reading.unknown)
       countUnknown(this.database, recordId(this.log.number, always ? progress.count : 0), reading.unknown);
+    if (kind && !always) return;
 
     const branched = this.#restructure(reading);
     const key = reading.key ?? null;
@@ -124,21 +124,16 @@ class Slice {
     const { number, found } = this.log;
     const qualified = (key: string) => `${found.home.adapter} ${key}`;
     for (const one of Array.isArray(spent) ? spent : [spent]) {
-      if (!isCredible(one)) continue;
-      const { key, model = null, input, output, cacheRead, cacheWrite, cacheWriteForHour = 0, costUsd = null } = one;
-      const values = [
-        number,
-        qualified(key),
-        at,
-        model,
-        input,
-        output,
-        cacheRead,
-        cacheWrite,
-        cacheWriteForHour,
-        costUsd,
-      ];
-      this.database.run('REPLACE INTO spending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);
+      if (!isCredible(one)) {
+        countUnknown(this.database, recordId(number, 0), 'damaged');
+        continue;
+      }
+      const { key, model = null, input, output, cacheRead, cacheWrite, costUsd = null } = one;
+      const forHour = Math.max(0, Math.min(one.cacheWriteForHour ?? 0, cacheWrite));
+      const promptTokens = one.isSum ? 0 : input + cacheRead + cacheWrite;
+      const tokens = [input, output, cacheRead, cacheWrite, forHour, promptTokens];
+      const sql = 'REPLACE INTO spending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
+      this.database.run(sql, number, qualified(key), at, model, ...tokens, costUsd);
     }
     if (runningCost) {
       const values = [number, qualified(runningCost.after), at, runningCost.totalUsd];

@@ -31,11 +31,9 @@ export const isCredible = (tokens: Total): boolean =>
 const tokensSql = (filter: string, tierStarts: number[]) => `
   SELECT log, at / ${QUARTER_HOUR} AS quarter, model, sum(input) AS input, sum(output) AS output,
     sum(cacheRead) AS cacheRead, sum(cacheWrite) AS cacheWrite, sum(costUsd) AS costUsd,
-    sum(max(0, min(cacheWriteForHour, cacheWrite))) AS cacheWriteForHour, max(prompt) AS promptTokens
-  FROM (
-    SELECT spending.*, input + cacheRead + cacheWrite AS prompt, min(created)
-    FROM spending JOIN logs ON number = log ${filter} GROUP BY key)
-  WHERE at >= ? GROUP BY log, quarter, model, ${tierStarts.map((start) => `(prompt > ${start})`).join(' + ')}`;
+    sum(cacheWriteForHour) AS cacheWriteForHour, max(promptTokens) AS promptTokens
+  FROM (SELECT spending.*, min(created) FROM spending JOIN logs ON number = log ${filter} GROUP BY key)
+  WHERE at >= ? GROUP BY log, quarter, model, ${tierStarts.map((start) => `(promptTokens > ${start})`).join(' + ')}`;
 
 // A running cost counts for what it adds to the last one after any reply in its log, be that its own or its parent's.
 const runningCostsSql = (filter: string) => `

@@ -25,8 +25,8 @@ export function notUnderstood(database: IndexDatabase, catalog: Catalog): NotUnd
     const kinds = kindsByLog.get(log.number);
     const isEmpty = !(prompt || reply || base);
     const hasNoLine = !log.found.rows && log.found.size > 0 && log.progress.offset === 0;
-    const isLost = !isBehind(log) && (isEmpty ? kinds !== undefined || hasNoLine : !id);
-    if (kind || !(isLost || kinds)) continue;
+    const isLost = !kind && !isBehind(log) && (isEmpty ? kinds !== undefined || hasNoLine : !id);
+    if (kind === 'foreign' || !(isLost || kinds)) continue;
     const { home, path } = log.found;
     const sum = byAgent.get(home.agent) ?? { logs: 0, path, counts: new Map<string, number>() };
     byAgent.set(home.agent, sum);

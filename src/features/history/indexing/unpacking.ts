@@ -6,7 +6,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync, unlinkSync, wri
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Decompress } from 'fzstd';
-import { withFile } from './disk.ts';
+import { HomeDisk, withFile } from './disk.ts';
 import { clipStrings } from './lines.ts';
 import { type Found, readerOf } from './log.ts';
 
@@ -47,7 +47,10 @@ function split(found: Found, from: number, to: number): void {
   if (bytes.length > LARGEST.parsed) throw tooLarge(LARGEST.parsed);
   if (bytes.length === 0) return;
   const document: unknown = JSON.parse(new TextDecoder().decode(bytes));
-  for (const record of readerOf(found).recordsIn?.(document) ?? []) writeFileSync(to, `${JSON.stringify(record)}\n`);
+  const disk = new HomeDisk();
+  for (const record of readerOf(found).recordsIn?.(document, found.path, disk) ?? [])
+    writeFileSync(to, `${JSON.stringify(record)}\n`);
+  if (disk.failures.length > 0) throw new Error(disk.failures[0]);
 }
 
 function unpack(found: Found, enough = Number.POSITIVE_INFINITY): number {
