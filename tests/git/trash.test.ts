@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createCrashes } from '../rig/crash.ts';
 import { commit, contentOf, createRepository, git, initRepository, numbered, stateOf, write } from '../rig/git.ts';
+import { NOBODY, OTHER_USER } from '../rig/other-user.ts';
 import { testUnless } from '../rig/programs.ts';
 
 async function start(files, options) {
@@ -87,14 +88,14 @@ test('only a folder that git ignores is rebuildable', async () => {
   expect([kept.map((file) => contentOf(topic, file)), existsSync(join(topic, 'target'))]).toEqual([kept, false]);
 });
 
-testUnless(process.getuid() === 0 ? [] : ['root'])(
+testUnless(OTHER_USER)(
   'for a plain user, what root owns is named and left, a read-only folder is deleted, and nothing stops at either',
   async () => {
-    const instance = createRepository({ '.gitignore': 'node_modules\ncache\n' }, { uid: 65534 });
+    const instance = createRepository({ '.gitignore': 'node_modules\ncache\n' }, { uid: NOBODY });
     const { root, state, data } = instance;
     const topic = await instance.isolate('topic');
     const READ_ONLY = 'mkdir -p cache/deep; touch cache/deep/file; chmod -R a-w cache';
-    const asUser = { cwd: topic, uid: 65534, gid: 65534, env: instance.env };
+    const asUser = { cwd: topic, uid: NOBODY, gid: NOBODY, env: instance.env };
     execFileSync('sh', ['-c', `${READ_ONLY}; echo work > work; git add work; git commit -qm Work`], asUser);
     write(topic, { 'node_modules/by-root/index.js': '' });
     const works = async (...args) => {

@@ -4,9 +4,9 @@
 PATH="$PATH:/usr/sbin:/sbin"
 loopback_then='ip link set lo up && exec "$@"'
 
-if unshare --net true 2>/dev/null; then
+if unshare --net sh -c "$loopback_then" sh true 2>/dev/null; then
   exec unshare --net sh -c "$loopback_then" sh "$@"
-elif unshare --net --map-root-user true 2>/dev/null; then
+elif unshare --net --map-root-user sh -c "$loopback_then" sh true 2>/dev/null; then
   # Only root may bring loopback up, but agents behave differently as root, so an inner namespace restores the user.
   exec unshare --net --map-root-user sh -c "$loopback_then" sh unshare --map-user="$(id -u)" --map-group="$(id -g)" "$@"
 fi

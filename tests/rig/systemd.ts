@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { NOBODY, OTHER_USER } from './other-user.ts';
 import { testUnless } from './programs.ts';
 
 const SCRIPT = join(import.meta.dirname, 'systemd.sh');
-const NOBODY = 65534;
 
 const CGROUPS = [
   ...(process.getuid() === 0 ? [] : ['root']),
@@ -15,7 +15,10 @@ const CGROUPS = [
 ];
 
 export const cgroupTest = testUnless(CGROUPS);
-export const systemdTest = testUnless([...CGROUPS, ...(existsSync('/lib/systemd/systemd') ? [] : ['systemd'])]);
+export const systemdTest = testUnless([
+  ...new Set([...CGROUPS, ...OTHER_USER]),
+  ...(existsSync('/lib/systemd/systemd') ? [] : ['systemd']),
+]);
 
 /** Starts a user manager that has been handed these controllers. Gives the options of an instance that runs under it. */
 export async function startUserManager(controllers = ['memory', 'pids', 'cpu', 'cpuacct']) {

@@ -4,11 +4,10 @@ import { describe, expect, onTestFinished } from 'vitest';
 import { descendants, processes, signal } from '../../src/platform/processes.ts';
 import { write } from '../rig/git.ts';
 import { isAlive } from '../rig/instance.ts';
+import { NOBODY, OTHER_USER } from '../rig/other-user.ts';
 import { findProgram, testUnless } from '../rig/programs.ts';
 import { createTaskInstance, startSite, startUpstreamProxy } from '../rig/tasks.ts';
 import { sandboxSuite } from './suite.ts';
-
-const NOBODY = 65534;
 
 const missing = ['bwrap', 'curl'].filter((program) => !findProgram(program));
 const root = process.getuid() === 0;
@@ -16,7 +15,7 @@ const root = process.getuid() === 0;
 describe('as root', () => sandboxSuite(testUnless([...missing, ...(root ? [] : ['root'])]), 'bwrap'));
 
 describe('as an unprivileged user', () =>
-  sandboxSuite(testUnless(missing), 'bwrap', {
+  sandboxSuite(testUnless([...missing, ...(root ? OTHER_USER : [])]), 'bwrap', {
     options: () => (root ? { uid: NOBODY } : {}),
     limited: root ? { memory: false, pids: false } : null,
   }));

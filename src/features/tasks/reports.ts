@@ -21,39 +21,24 @@ function outcomeOf(task: TaskRecord): string {
 }
 
 function reportOf(task: TaskRecord): TaskReport {
-  const {
-    id,
-    title,
-    project,
-    branch,
-    agent,
-    status,
-    check,
-    diff,
-    merged,
-    pullRequest,
-    costUsd,
-    estimatedCostUsd,
-    createdAt,
-  } = task;
   const { ms, since } = task.own.waited;
   return {
-    id,
-    title,
-    project,
-    branch,
-    agent,
-    status,
+    id: task.id,
+    title: task.title,
+    project: task.project,
+    branch: task.branch,
+    agent: task.agent,
+    status: task.status,
     outcome: outcomeOf(task),
-    check,
-    diff,
-    merged,
-    pullRequest,
+    check: task.check,
+    diff: task.diff,
+    merged: task.merged,
+    pullRequest: task.pullRequest,
     waitedSeconds: Math.round((ms + (since ? Math.max(0, Date.now() - Date.parse(since)) : 0)) / 1000),
-    costUsd,
-    estimatedCostUsd,
+    costUsd: task.costUsd,
+    estimatedCostUsd: task.estimatedCostUsd,
     removed: false,
-    createdAt,
+    createdAt: task.createdAt,
     updatedAt: task.own.news?.at ?? task.statusSince,
   };
 }
