@@ -43,10 +43,8 @@ test('a failure goes back to a queued task until it is mended, changes nothing, 
   ]);
   expect(instance.linesOf('told')).toEqual(expect.arrayContaining(['> Line 7 is wrong', '- "loose"']));
   await expect.poll(() => news().sort()).toEqual(['forgets ready', 'idles check', 'mends ready', 'tries check']);
-  expect([alerts.size, await instance.ok('inbox')]).toEqual([
-    4,
-    expect.stringMatching(/Line 7 is wrong[^→]*→ paddock task fix/),
-  ]);
+  await expect.poll(() => alerts.size).toBe(4);
+  expect(await instance.ok('inbox')).toMatch(/Line 7 is wrong[^→]*→ paddock task fix/);
 
   for (const id of alerts) await instance.api.inbox.seen({ id });
   await instance.kill();
