@@ -231,6 +231,7 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     'tasks.list': {},
     'tasks.get': task,
     'tasks.commits': task,
+    'tasks.attach': { name: 'note.txt', bytes },
     'tasks.create': (n) => ({ path, title: `Added ${n}`, args: ['true'] }),
     'tasks.allow': (n) => ({ ...task(n), host: `host-${n}.test` }),
     'tasks.open': (n) => ({ ...task(n), mode: 'take-over' }),

@@ -18,8 +18,8 @@ const SHORTEST_PREFIX = 3;
 /** Longer runs of letters and digits are encoded data, whose every capital would add a word to the index. */
 const LONGEST_INNER_WORD = 48;
 
-/** Ends just after a capital that starts a word inside a name: `parseConfig`, `utf8Decode`, `HTTPServer`. */
-const INNER_CAPITAL = /[a-z\d][A-Z]|[A-Z][A-Z](?=[a-z])/g;
+/** A capital that starts a word inside a name: `parseConfig`, `utf8Decode`, `HTTPServer`. */
+const INNER_CAPITAL = /[A-Z](?:(?<=[a-z\d].)|(?<=[A-Z].)(?=[a-z]))/g;
 
 const EXCERPT = { before: 50, length: 200 };
 
@@ -45,7 +45,7 @@ function eachInnerWord(text: string, take: (start: number, end: number) => void)
   let end = 0;
   INNER_CAPITAL.lastIndex = 0;
   while (INNER_CAPITAL.test(text)) {
-    const start = --INNER_CAPITAL.lastIndex;
+    const start = INNER_CAPITAL.lastIndex - 1;
     if (end <= start) for (end = start + 1; isAsciiWordCode(text.charCodeAt(end)); ) end++;
     if (end - start >= SHORTEST_PREFIX && end - start <= LONGEST_INNER_WORD) take(start, end);
   }

@@ -12,13 +12,14 @@ export const RECORDS_PER_LOG = 2 ** 26;
 
 export const recordId = (log: number, place: number): number => log * RECORDS_PER_LOG + place;
 
-// Words are gathered in large batches and merged late, which is what makes the first reading quick.
+// Words are gathered in large batches and merged late, which is what makes the first reading quick. A search
+// through 30 batches is no slower than through one that they were merged into.
 const SCHEMA = `
   CREATE TABLE logs (number INTEGER PRIMARY KEY AUTOINCREMENT, created REAL, state TEXT);
   CREATE TABLE records (id INTEGER PRIMARY KEY, position INTEGER, size INTEGER, key TEXT, shown INTEGER);
   CREATE VIRTUAL TABLE words USING fts5(
     text, inside, content = '', contentless_delete = 1, tokenize = "unicode61 remove_diacritics 0 categories 'L* N*'");
-  INSERT INTO words (words, rank) VALUES ('hashsize', 33554432), ('automerge', 0), ('crisismerge', 24), ('pgsz', 16000);
+  INSERT INTO words (words, rank) VALUES ('hashsize', 33554432), ('automerge', 0), ('crisismerge', 64), ('pgsz', 16000);
   CREATE TABLE spending (
     log INTEGER, key TEXT, at INTEGER, model TEXT, input INTEGER, output INTEGER, cacheRead INTEGER, cacheWrite INTEGER,
     cacheWriteForHour INTEGER, promptTokens INTEGER, costUsd REAL, PRIMARY KEY (log, key)) WITHOUT ROWID;
