@@ -20,6 +20,7 @@ interface ViewOwner {
 export class View {
   #connection: Connection | undefined;
   #unacknowledged = 0;
+  #opening: Promise<void> | undefined;
 
   constructor(
     readonly id: number,
@@ -28,6 +29,11 @@ export class View {
     readonly handlers: ViewHandlers,
     private readonly owner: ViewOwner,
   ) {}
+
+  /** Until the server has opened it. Input could overtake that call, and the server would drop it. */
+  get opening(): Promise<void> | undefined {
+    return this.#opening;
+  }
 
   update(viewport: Partial<Viewport>): void {
     this.viewport = { ...this.viewport, ...viewport };
@@ -55,7 +61,12 @@ export class View {
   connect(connection: Connection | undefined): void {
     this.#connection = connection;
     this.#unacknowledged = 0;
-    this.#settle(connection?.api.views.open({ view: this.id, pane: this.pane, viewport: this.viewport }));
+    this.#opening = connection?.api.views
+      .open({ view: this.id, pane: this.pane, viewport: this.viewport })
+      .finally(() => {
+        if (connection === this.#connection) this.#opening = undefined;
+      });
+    this.#settle(this.#opening);
   }
 
   /** For the client: output has arrived. */

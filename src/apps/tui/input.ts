@@ -33,7 +33,7 @@ export class WorkspaceInput {
       prefix: () => prefixIn(tui.state),
       claims: ({ name, bytes }) => tui.cover.isOn || (name === null && readReport(bytes) !== null),
       claimed: (key) => this.#claimed(key),
-      prepare: () => this.#awaitControl(),
+      prepare: () => this.#awaitReceiver(),
       typed: (bytes, deliberate) => {
         const isSent = tui.receiver?.view.write(bytes);
         if (deliberate) this.#noteInput(isSent);
@@ -50,13 +50,17 @@ export class WorkspaceInput {
   }
 
   /** Keys for a pane that was selected a moment ago, or that another client has left idle, wait for the server's word. */
-  #awaitControl(): void {
-    const { control, controlsSelection, cover, typing, target } = this.tui;
-    if (control.phase !== 'requesting' && control.phase !== 'waiting') return;
-    if (!controlsSelection || cover.isOn || typing.isInterrupted || target?.exitCode !== null) return;
-    // Keys go by the pane's view, which the server must have opened by then.
+  #awaitReceiver(): void {
+    const { control, controlsSelection, cover, display, receiver, typing, target } = this.tui;
+    if (receiver && !receiver.view.opening) return;
+    if (cover.isOn || typing.isInterrupted || target?.exitCode !== null) return;
+    const mustAsk = controlsSelection && (control.phase === 'requesting' || control.phase === 'waiting');
+    if (!mustAsk && !control.held) return;
+    // Keys go by the pane's view, and control may have been given before that was drawn.
     this.tui.draw();
-    this.keyboard.wait(control.request(target.id).then(() => control.held || Promise.reject()));
+    const opening = display.tiles.get(target.id)?.view.opening;
+    if (opening) this.keyboard.wait(opening);
+    if (mustAsk) this.keyboard.wait(control.request(target.id).then(() => control.held || Promise.reject()));
   }
 
   #noteInput(isSent: boolean | undefined): void {
