@@ -18,6 +18,9 @@ export async function reboot(instance, how = 'power cut') {
       .poll(async () => (await instance.panes()).every(({ exitCode, asleep }) => asleep || exitCode !== null))
       .toBe(true);
   }
-  for (const name of ['SIGSTOP', 'SIGKILL']) for (const victim of [pid, keeperPid, ...victims]) signal(victim, name);
-  await expect.poll(() => [pid, keeperPid, ...victims].some(isAlive)).toBe(false);
+  // Each pane that ends makes the server start another keeper, which would start another server.
+  signal(pid, 'SIGSTOP');
+  const all = [pid, keeperPid, ...descendants(pid).map((child) => child.pid), ...victims];
+  for (const name of ['SIGSTOP', 'SIGKILL']) for (const victim of all) signal(victim, name);
+  await expect.poll(() => all.some(isAlive)).toBe(false);
 }

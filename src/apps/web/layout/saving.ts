@@ -17,8 +17,8 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
   let heard = stored();
   let changes = heard?.changes ?? 0;
   let unsaved = false;
-  /** What this window saved, until another layout is heard. Following it would undo what the user has begun since. */
-  let echo = '';
+  /** What this window saved, oldest first, until a later layout is heard. Following it would undo what the user has begun. */
+  let echoes: string[] = [];
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   const save = () => {
@@ -27,7 +27,7 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
     if (!unsaved || !client.online) return;
     unsaved = false;
     const layout = { ...arrangement.save(), changes };
-    echo = JSON.stringify(layout);
+    echoes.push(JSON.stringify(layout));
     client.api.workspaces.saveLayout({ workspace, layout }).catch(ignoreShown);
   };
   const saveSoon = () => {
@@ -37,8 +37,9 @@ export function shareLayout(arrangement: Arrangement, client: Client, workspace:
   const follow = () => {
     if (stored() === heard) return;
     heard = stored();
-    if (JSON.stringify(heard) === echo) return;
-    echo = '';
+    const echo = echoes.indexOf(JSON.stringify(heard));
+    echoes = echo === -1 ? [] : echoes.slice(echo);
+    if (echo !== -1) return;
     if ((heard?.changes ?? 0) < changes) return saveSoon();
     changes = heard?.changes ?? 0;
     unsaved = false;
