@@ -22,7 +22,11 @@ test('after an absence the board opens on the report, a run of keys reviews, and
   for (const task of tasks) await paddock.becomes(task, { status: 'review', check: { state: 'passed' } });
   const lastNight = new Date(Date.now() - 9 * 3_600_000).toISOString();
   const page = await openWeb(paddock, { viewport: { width: 1280, height: 800 } }, (page) =>
-    page.addInitScript((time) => localStorage.setItem('paddock.last-present', time), lastNight),
+    // The script also runs in the preview's frame, which may have no storage.
+    page.addInitScript(
+      (time) => window === window.top && localStorage.setItem('paddock.last-present', time),
+      lastNight,
+    ),
   );
   await button(page, 'Board').click();
   await page.getByRole('heading', { name: 'While you were away' }).waitFor();
