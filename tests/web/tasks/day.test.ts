@@ -160,10 +160,13 @@ test('text that misses its box merges nothing, and a reply and a row stay true a
   await page.keyboard.press('Escape');
   await page.keyboard.type('jcToo long\n');
   await page.locator('.diff-rows:focus').waitFor();
-  await page.keyboard.type('make them shorter\n');
-  const form = dialogOf(page, 'Merge a task');
-  expect(await button(form, 'Merge').getAttribute('aria-disabled')).toBe('false');
-  await button(form, 'Cancel').click();
+  for (const text of ['make them shorter\n', 'm is a poor name\n']) {
+    await page.keyboard.type(text);
+    const form = dialogOf(page, 'Merge a task');
+    expect(await button(form, 'Merge').getAttribute('aria-disabled')).toBe('false');
+    await button(form, 'Cancel').click();
+    await form.waitFor({ state: 'detached' });
+  }
 
   await button(page, 'Show the summary').click();
   await page.getByLabel('Reply').fill('Half');

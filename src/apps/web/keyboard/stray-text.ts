@@ -6,6 +6,7 @@ import { TypingRun } from './typing.ts';
 
 const HAS_LETTER_KEYS = '.tasks, .changes';
 const READS_ITS_OWN = '.pane, [role="menu"]';
+const CONFIRMS = 'dialog [type="submit"]';
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/;
 
 const isCharacter = ({ key, ctrlKey, metaKey }: KeyboardEvent) => [...key].length === 1 && !ctrlKey && !metaKey;
@@ -19,19 +20,29 @@ const takesCommands = (target: EventTarget | null): target is HTMLElement =>
   target.closest(HAS_LETTER_KEYS) !== null &&
   !target.closest(READS_ITS_OWN);
 
+/** The text's first letter may have opened a dialog, and a space after a pause must not confirm it. */
+function leaveConfirmation(target: HTMLElement): void {
+  if (target.matches(CONFIRMS)) target.blur();
+}
+
 export function catchStrayText(onDropped: () => void): void {
   /** It is broken while its keys are text. */
   const run = new TypingRun();
+  let afterLetter = false;
   const beforeCommands = (event: KeyboardEvent) => {
     const { key, target, timeStamp } = event;
     if (MODIFIER.test(key)) return;
-    run.key(timeStamp);
+    const endsWord = run.key(timeStamp) && afterLetter && key === ' ';
+    afterLetter = isCharacter(event) && key !== ' ';
+    // A word of one letter has opened this dialog.
+    if (endsWord && takesCommands(target) && target.matches(CONFIRMS)) run.break();
     if (!isCharacter(event) && key !== 'Backspace' && (key !== 'Enter' || takesText(target))) run.end();
     // A field may go away between two of its letters.
     else if (takesText(target)) run.break();
     else if (run.broken && takesCommands(target)) {
       event.preventDefault();
       event.stopPropagation();
+      leaveConfirmation(target);
       onDropped();
     }
   };
@@ -39,8 +50,7 @@ export function catchStrayText(onDropped: () => void): void {
     const { key, target, defaultPrevented } = event;
     if (defaultPrevented || !isCharacter(event) || key === ' ' || !takesCommands(target)) return;
     run.break();
-    // The text's first letter opened this dialog, and a space after a pause must not confirm it.
-    if (target.matches('dialog [type="submit"]')) target.blur();
+    leaveConfirmation(target);
   };
   window.addEventListener('pointerdown', () => run.end(), true);
   window.addEventListener('keydown', beforeCommands, true);
