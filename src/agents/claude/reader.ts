@@ -4,7 +4,7 @@ import { homeFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { replyBlock, resultBlocks, said, textOf, unknownBlock } from '../logs/messages.ts';
 import type { Reader, Spending } from '../logs/reader.ts';
-import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, matches, number, text, tokenCount } from '../signals/payload.ts';
 
 /** What Claude Code itself puts in the user's mouth. */
 const NOT_TYPED = /^\s*<(local-command-|task-notification>|system-reminder>|ide_|bash-std)/;
@@ -86,10 +86,10 @@ function spendingOf(key: string, model: string | undefined, usage: unknown): Spe
   return {
     key,
     model,
-    input: number(usage, 'input_tokens') ?? 0,
-    output: number(usage, 'output_tokens') ?? 0,
-    cacheRead: number(usage, 'cache_read_input_tokens') ?? 0,
-    cacheWrite: number(usage, 'cache_creation_input_tokens') ?? 0,
+    input: tokenCount(usage, 'input_tokens'),
+    output: tokenCount(usage, 'output_tokens'),
+    cacheRead: tokenCount(usage, 'cache_read_input_tokens'),
+    cacheWrite: tokenCount(usage, 'cache_creation_input_tokens'),
     cacheWriteForHour: number(usage, 'cache_creation.ephemeral_1h_input_tokens'),
   };
 }

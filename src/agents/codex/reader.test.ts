@@ -233,6 +233,30 @@ test('logs and records that are not understood are counted, and a broken archive
   expect(await notUnderstood()).toMatchObject([{ logs: 1, records: 0 }]);
 });
 
+test('a fork whose original was deleted shows its own messages, and is counted', async () => {
+  const { append, HOME, list, messages, notUnderstood } = startIndex('codex');
+  const [id, fork] = [randomUUID(), randomUUID()];
+  const path = join(HOME, nameOf(id));
+  append(nameOf(id), header(id), ...turn('inherited'));
+  const history_base = { thread_id: id, end_byte_offset: statSync(path).size };
+  append(nameOf(fork), header(fork, { history_base, forked_from_id: id }), ...turn('own'));
+  expect(await notUnderstood()).toEqual([]);
+  rmSync(path);
+  expect(await list()).toMatchObject([{ id: fork }]);
+  expect(brief(await messages(fork))).toEqual(['user: own']);
+  expect(await notUnderstood()).toMatchObject([{ kinds: ['missing start'], path: join(HOME, nameOf(fork)) }]);
+});
+
+test('a token count that is no number is counted as damaged, and not as zero', async () => {
+  const { append, spent, notUnderstood } = startIndex('codex');
+  const id = randomUUID();
+  const used = (response_id, input_tokens) =>
+    record('token_usage_record', { response_id, usage: { input_tokens, output_tokens: 1 } });
+  append(nameOf(id), header(id), ...turn('hello'), used('a', 10), used('b', '20'), used('c', null));
+  expect(await spent()).toMatchObject([{ input: 10, output: 2 }]);
+  expect(await notUnderstood()).toMatchObject([{ records: 1, kinds: ['damaged'] }]);
+});
+
 test('a log without one whole line is counted, and an empty one is not', async () => {
   const { write, notUnderstood } = startIndex('codex');
   write(nameOf(randomUUID()), '');

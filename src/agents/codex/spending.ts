@@ -1,5 +1,5 @@
 import type { Spending } from '../logs/reader.ts';
-import { field, number, text } from '../signals/payload.ts';
+import { field, number, text, tokenCount } from '../signals/payload.ts';
 
 export interface SpendingMemory {
   model: string;
@@ -18,7 +18,7 @@ export interface SpendingMemory {
 
 function spendingOf(key: string | undefined, model: string | undefined, usage: unknown): Spending | undefined {
   if (!key || !usage) return undefined;
-  const count = (name: string) => number(usage, `${name}_tokens`) ?? 0;
+  const count = (name: string) => tokenCount(usage, `${name}_tokens`);
   const [cacheRead, cacheWrite] = [count('cached_input'), count('cache_write_input')];
   const input = Math.max(0, count('input') - cacheRead - cacheWrite);
   return { key, model, input, output: count('output'), cacheRead, cacheWrite };

@@ -4,7 +4,7 @@ import { homeFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { replyBlock, resultBlocks, said, textOf, unknownBlock } from '../logs/messages.ts';
 import type { Reader, Total } from '../logs/reader.ts';
-import { field, isoTime, list, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, text, tokenCount } from '../signals/payload.ts';
 
 const unknownType = otherThan('session_start session_end message compaction_state todo_state agent_turn_outcome');
 
@@ -20,7 +20,7 @@ function messages(record: unknown): Message[] {
 
 function totalOf(settings: unknown): Total | undefined {
   if (!field(settings, 'tokenUsage')) return undefined;
-  const count = (name: string) => number(settings, `tokenUsage.${name}Tokens`) ?? 0;
+  const count = (name: string) => tokenCount(settings, `tokenUsage.${name}Tokens`);
   return {
     model: text(settings, 'model'),
     input: count('input'),

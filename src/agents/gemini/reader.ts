@@ -5,7 +5,7 @@ import type { Message } from '../../protocol/conversation.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Log, Reader, Spending } from '../logs/reader.ts';
-import { field, isoTime, list, matches, number, text } from '../signals/payload.ts';
+import { field, isoTime, list, matches, text, tokenCount } from '../signals/payload.ts';
 import { type LoggedMessage, noteMessage, originalOf, type RewritesMemory, readRemoval } from './rewrites.ts';
 import { homeOf } from './start-up.ts';
 
@@ -74,7 +74,7 @@ function kindOf(record: unknown): LoggedMessage['kind'] {
 
 function spendingOf(key: string | undefined, record: unknown): Spending | undefined {
   if (!key || !field(record, 'tokens')) return undefined;
-  const count = (name: string) => number(record, `tokens.${name}`) ?? 0;
+  const count = (name: string) => tokenCount(record, `tokens.${name}`);
   return {
     key,
     model: text(record, 'model'),

@@ -3,7 +3,7 @@ import type { Message } from '../../protocol/conversation.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Disk, Reader, Spending } from '../logs/reader.ts';
-import { field, knownCost, list, number, text } from '../signals/payload.ts';
+import { field, knownCost, list, number, text, tokenCount } from '../signals/payload.ts';
 import { homeOf, timeOf } from './log.ts';
 
 const TICKS_PER_USD = 1e10;
@@ -50,7 +50,7 @@ function messages(record: unknown): Message[] {
 }
 
 function spendingOf(key: string, model: string | undefined, usage: unknown): Spending {
-  const count = (name: string) => number(usage, `${name}Tokens`) ?? 0;
+  const count = (name: string) => tokenCount(usage, `${name}Tokens`);
   const [cacheRead, cacheWrite] = [count('cachedRead'), count('cacheCreation')];
   const input = Math.max(0, count('input') - cacheRead - cacheWrite);
   return { key, model, cacheRead, cacheWrite, input, output: count('output'), isSum: true };

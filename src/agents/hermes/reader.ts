@@ -5,7 +5,7 @@ import type { Message } from '../../protocol/conversation.ts';
 import { homeFolder } from '../logs/folders.ts';
 import { said, textOf, toolCall, toolResult } from '../logs/messages.ts';
 import type { Database, Log, Reader, Total } from '../logs/reader.ts';
-import { field, number, parseJson, text } from '../signals/payload.ts';
+import { field, number, parseJson, text, tokenCount } from '../signals/payload.ts';
 
 const TOKEN_COLUMNS = ['input', 'output', 'cache_read', 'cache_write'].map((kind) => `${kind}_tokens`);
 const SESSION_COLUMNS = [
@@ -65,7 +65,7 @@ function chainsIn(database: Database): unknown[][] {
 
 function totalOf(chain: unknown[]): Total {
   const sum = (values: (number | undefined)[]) => values.reduce((all: number, value) => all + (value ?? 0), 0);
-  const count = (kind: string) => sum(chain.map((session) => number(session, `${kind}_tokens`)));
+  const count = (kind: string) => sum(chain.map((session) => tokenCount(session, `${kind}_tokens`)));
   const costs = chain.map((session) => number(session, 'actual_cost_usd') || number(session, 'estimated_cost_usd'));
   return {
     model: text(chain.at(-1), 'model'),

@@ -7,7 +7,7 @@ import { homeFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { said, toolCall, toolResult } from '../logs/messages.ts';
 import type { About, Log, Reader, Spending } from '../logs/reader.ts';
-import { field, knownCost, list, number, parseJson, text } from '../signals/payload.ts';
+import { field, knownCost, list, number, parseJson, text, tokenCount } from '../signals/payload.ts';
 import { messagesInFiles, sessionFiles } from './files.ts';
 
 /** A session's own time stands still while a reply streams in. Only the latest rows change then. */
@@ -78,14 +78,14 @@ function messages(record: unknown): Message[] {
 }
 
 function spendingOf(record: unknown): Spending | undefined {
-  const count = (name: string) => number(record, `tokens.${name}`) ?? 0;
+  const count = (name: string) => tokenCount(record, `tokens.${name}`);
   const tokens = {
     input: count('input'),
     output: count('output') + count('reasoning'),
     cacheRead: count('cache.read'),
     cacheWrite: count('cache.write'),
   };
-  if (!number(record, 'time.completed') || !Object.values(tokens).some(Boolean)) return undefined;
+  if (!number(record, 'time.completed') || Object.values(tokens).every((count) => count === 0)) return undefined;
   // A fork gives each message a new id, and keeps its times.
   const key = [number(record, 'time.created'), number(record, 'time.completed'), ...Object.values(tokens)].join(' ');
   return { key, model: text(record, 'modelID'), ...tokens, costUsd: knownCost(record, 'cost') };

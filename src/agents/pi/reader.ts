@@ -7,7 +7,7 @@ import { homeFolder, namedFolder } from '../logs/folders.ts';
 import { otherThan } from '../logs/kinds.ts';
 import { replyBlock, said, textOf, toolCall, toolResult, unknownBlock } from '../logs/messages.ts';
 import type { About, Disk, Reader, Spending } from '../logs/reader.ts';
-import { field, isoTime, knownCost, list, number, text } from '../signals/payload.ts';
+import { field, isoTime, knownCost, list, number, text, tokenCount } from '../signals/payload.ts';
 
 type Member = 'pi' | 'omp';
 
@@ -66,7 +66,7 @@ function spendingOf(record: unknown, memory: Partial<Memory>): Spending | undefi
   // A router such as `auto` names the model that answered.
   const model = text(source, 'responseModel') ?? text(source, 'model');
   if (role === 'assistant') memory.model = model;
-  const count = (name: string) => number(source, `usage.${name}`) ?? 0;
+  const count = (name: string) => tokenCount(source, `usage.${name}`);
   const tokens = {
     input: count('input'),
     output: count('output'),
@@ -74,7 +74,7 @@ function spendingOf(record: unknown, memory: Partial<Memory>): Spending | undefi
     cacheWrite: count('cacheWrite'),
   };
   const costUsd = knownCost(source, 'usage.cost.total');
-  if (!costUsd && !Object.values(tokens).some(Boolean)) return undefined;
+  if (!costUsd && Object.values(tokens).every((count) => count === 0)) return undefined;
   // An id is unique only in its log, and the first format has none. A fork keeps all of this.
   const key = [text(record, 'id'), text(record, 'timestamp'), ...Object.values(tokens)];
   return {

@@ -25,6 +25,12 @@ export function number(value: unknown, path: string): number | undefined {
   return typeof found === 'number' && Number.isFinite(found) ? found : undefined;
 }
 
+/** A count that is left out is zero. One that is no number is NaN, so that its record counts as damaged. */
+export function tokenCount(value: unknown, path: string): number {
+  const found = field(value, path) ?? 0;
+  return typeof found === 'number' ? found : Number.NaN;
+}
+
 /** Agents give a cost of zero for a model whose price they do not know. */
 export const knownCost = (value: unknown, path: string): number | undefined => number(value, path) || undefined;
 

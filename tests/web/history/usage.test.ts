@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { audit, button, openWeb, PHONE, setHidden, test } from '../../rig/browser.ts';
@@ -122,4 +122,16 @@ test('tokens are charted by day and workspace, and asked for only while they are
   await fromHeader(page, 'Usage');
   await totals.waitFor();
   await audit(page, 'usage-phone');
+});
+
+test('the usage screen says what its totals leave out', async () => {
+  const { paddock, log } = withLogs();
+  installStandIns(paddock, []);
+  const conversation = log();
+  conversation.turns(2);
+  appendFileSync(conversation.path, '{"type":"hologram"}\n');
+  const page = await openWeb(paddock);
+  await fromHeader(page, 'Usage');
+  await page.getByText('Claude Code: 1 record (hologram) was not understood').waitFor();
+  await page.getByRole('table', { name: 'Totals' }).waitFor();
 });

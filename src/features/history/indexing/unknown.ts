@@ -4,6 +4,7 @@ import type { NotUnderstood } from '../../../protocol/conversation.ts';
 import type { Catalog } from './catalog.ts';
 import { type IndexDatabase, RECORDS_PER_LOG } from './database.ts';
 import { isBehind } from './log.ts';
+import { isCredible } from './spending.ts';
 
 const NAMED_KINDS = 5;
 const KIND_LENGTH = 60;
@@ -22,17 +23,18 @@ export function notUnderstood(database: IndexDatabase, catalog: Catalog): NotUnd
   const byAgent = new Map<string, { logs: number; path: string; counts: Map<string, number> }>();
   for (const log of catalog.logs.values()) {
     const { id, kind, prompt, reply, base } = catalog.about(log);
-    const kinds = kindsByLog.get(log.number);
+    const kinds: [string, number][] = JSON.parse(kindsByLog.get(log.number) ?? '[]');
+    if (base && !kind && !log.found.copy && !catalog.baseOf(log)) kinds.push(['missing start', 1]);
+    if (log.found.total && !isCredible(log.found.total)) kinds.push(['damaged', 1]);
     const isEmpty = !(prompt || reply || base);
     const hasNoLine = !log.found.rows && log.found.size > 0 && log.progress.offset === 0;
-    const isLost = !kind && !isBehind(log) && (isEmpty ? kinds !== undefined || hasNoLine : !id);
-    if (kind === 'foreign' || !(isLost || kinds)) continue;
+    const isLost = !kind && !isBehind(log) && (isEmpty ? kinds.length > 0 || hasNoLine : !id);
+    if (kind === 'foreign' || !(isLost || kinds.length > 0)) continue;
     const { home, path } = log.found;
     const sum = byAgent.get(home.agent) ?? { logs: 0, path, counts: new Map<string, number>() };
     byAgent.set(home.agent, sum);
     if (isLost && sum.logs++ === 0) sum.path = path;
-    for (const [name, count] of isLost ? [] : (JSON.parse(kinds ?? '[]') as [string, number][]))
-      sum.counts.set(name, (sum.counts.get(name) ?? 0) + count);
+    for (const [name, count] of isLost ? [] : kinds) sum.counts.set(name, (sum.counts.get(name) ?? 0) + count);
   }
   return [...byAgent].map(([agent, { logs, path, counts }]) => ({
     agent,
