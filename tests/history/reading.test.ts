@@ -61,6 +61,17 @@ test('50,000 messages open at their end, page back, follow the log, and print wh
   expect((await instance.ok('transcript', conversation.id)).match(/^reply \d+$/gm)).toHaveLength(25_000);
 });
 
+test('a server that exits while it reads logs does not abort, and the next one reads on', async () => {
+  const { instance, log } = start();
+  log().turns(25_000).user('the very end');
+  for (let round = 0; round < 5; round++) {
+    await instance.ok('history', '--no-wait');
+    await instance.ok('server', 'restart');
+  }
+  expect(await instance.json('history', '--search', 'very end')).toHaveLength(1);
+  expect(readFileSync(join(instance.state, 'server.log'), 'utf8')).not.toContain('terminate called');
+});
+
 test("a pane's log is one that it announces, if that is a log in its agent's own home", async () => {
   const { instance, log } = start();
   const own = log().user('its own');

@@ -2,10 +2,13 @@ import { Worker } from 'node:worker_threads';
 import type { IndexStatus } from '../../protocol/conversation.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Index, IndexPaths } from './indexing/index.ts';
-import type { FromIndex, ToIndex } from './indexing/main.ts';
+import type { FromIndex, IndexSetup, ToIndex } from './indexing/main.ts';
 
 /** The thread ends, and gives its memory back, after this long without a call. */
 const IDLE_MS = 60_000;
+
+/** How long the server's exit waits for the thread to finish its slice. */
+const LAST_SLICE_MS = 3000;
 
 /** A small young generation has long lines' garbage collected early. */
 const LIMITS = { maxOldGenerationSizeMb: 224, maxYoungGenerationSizeMb: 24 };
@@ -65,13 +68,23 @@ export class IndexThread {
   }
 
   #stop(): void {
-    this.#ended = this.#worker?.removeAllListeners('exit').terminate() ?? this.#ended;
+    const worker = this.#worker;
+    if (!worker) return;
     this.#worker = undefined;
+    this.#ended = new Promise((resolve) => worker.once('exit', resolve));
+    worker.postMessage('end');
   }
 
   #start(): Worker {
-    const options = { workerData: this.paths, resourceLimits: LIMITS, execArgv: [] };
+    const setup: IndexSetup = { paths: this.paths, hasEnded: new Int32Array(new SharedArrayBuffer(4)) };
+    const options = { workerData: setup, resourceLimits: LIMITS, execArgv: [] };
     const worker = new Worker(new URL('./history.js', import.meta.url), options);
+    // A thread that is terminated inside SQLite aborts the whole process, so this one always ends itself.
+    const endFirst = () => {
+      worker.postMessage('end');
+      Atomics.wait(setup.hasEnded, 0, 0, LAST_SLICE_MS);
+    };
+    process.on('exit', endFirst);
     let ending = { failure: 'its thread ended', discarded: false };
     worker.on('message', (message: FromIndex) => {
       if ('status' in message) return this.report(message.status);
@@ -87,6 +100,8 @@ export class IndexThread {
       ending.failure = messageOf(error);
     });
     worker.on('exit', () => {
+      process.off('exit', endFirst);
+      if (this.#worker !== worker) return;
       this.#worker = undefined;
       this.report(null);
       const calls = [...this.#calls.values()];

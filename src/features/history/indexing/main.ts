@@ -8,6 +8,8 @@ import { type ErrorCode, messageOf, PaddockError } from '../../../protocol/error
 import { discardIndex, isCorruption } from './database.ts';
 import { Index, type IndexPaths } from './index.ts';
 
+/** The thread sets `hasEnded` to 1, for a server that is exiting and can take no more messages. */
+export type IndexSetup = { paths: IndexPaths; hasEnded: Int32Array };
 export type ToIndex = { id: number; method: keyof Index; input: unknown };
 export type FromIndex =
   | { status: IndexStatus }
@@ -17,7 +19,7 @@ export type FromIndex =
   | { failure: string; discarded: boolean };
 
 const port = parentPort as MessagePort;
-const paths = workerData as IndexPaths;
+const { paths, hasEnded } = workerData as IndexSetup;
 const send = (message: FromIndex) => port.postMessage(message);
 
 /** What is in memory may no longer agree with the file, so nothing more is done with either. */
@@ -28,13 +30,20 @@ function fail(error: unknown): never {
   process.exit(1);
 }
 
+process.on('exit', () => {
+  Atomics.store(hasEnded, 0, 1);
+  Atomics.notify(hasEnded, 0);
+});
+
 // It also answers queries, which at the very lowest priority would wait for seconds behind busy agents.
 if (SYSTEM.threadsHavePriorities) setPriority(10);
 const index = new Index(paths, (status) => send({ status }), fail);
 
-port.on('message', ({ id, method, input }: ToIndex) =>
+port.on('message', (message: ToIndex | 'end') => {
+  if (message === 'end') process.exit(0);
+  const { id, method, input } = message;
   index[method](input as never).then(
     (output) => send({ id, output }),
     (error) => send({ id, code: error instanceof PaddockError ? error.code : 'refused', message: messageOf(error) }),
-  ),
-);
+  );
+});
