@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { claude } from './claude/adapter.ts';
 import { codex } from './codex/adapter.ts';
 import { gemini } from './gemini/adapter.ts';
-import { holdsExactly, holdsPaste, readBox, timesShown } from './prompt-box.ts';
+import { holdsExactly, holdsPaste, readBox, timesShown, withoutLeftovers } from './prompt-box.ts';
 
 const RULE = '─'.repeat(30);
 
@@ -76,6 +76,17 @@ test("Claude Code's box is read when its top is off the screen", () => {
 test("the sparkles in Codex's box are no text", () => {
   const around = { before: '⠁   ⠈\n›⠂y', after: '   ⠈\n⠐   ⠄\n  gpt-5 default', visible: true, faint: false };
   expect(readBox(codex.promptBox, around)).toEqual({ text: 'y', rest: '' });
+});
+
+test('only what lay under the box before a paste is taken for a leftover', () => {
+  const screen = '› Ask anything\n     a warning\n  the footer';
+  const holds = (after) => {
+    const content = readBox(codex.promptBox, { before: '› hello', after, visible: true, faint: false });
+    return holdsPaste(codex.promptBox, withoutLeftovers(content, screen), 'hello');
+  };
+  expect(holds('\n     a warning\n  the footer')).toBe(true);
+  expect(holds('\n  a draft\n')).toBe(false);
+  expect(holds(' a warning\n')).toBe(false);
 });
 
 test('a menu that has the cursor is no box, though the prompt is on the screen', () => {

@@ -31,6 +31,8 @@ export interface BoxContent {
   text: string;
   /** After the cursor, unless that is known to be a hint. */
   rest: string;
+  /** The first row of `rest`, if that starts below the cursor. */
+  below?: string | undefined;
 }
 
 /** A box that has scrolled must show this much of the end of a text, by either measure. */
@@ -72,8 +74,18 @@ export function readBox(box: PromptBox, around: AroundCursor): BoxContent | null
   const [text, rest] = [before.slice(start.index + start[0].length), after.slice(0, end.index)];
   const [, ...rows] = `${text}${rest}`.split('\n');
   if (!rows.every((row) => box.row.test(row))) return null;
-  return { text: spaceless(unframed(box, text)), rest: faint || box.hint?.test(rest) ? '' : squeezed(rest) };
+  const typed = spaceless(unframed(box, text));
+  if (faint || box.hint?.test(rest)) return { text: typed, rest: '' };
+  const [beside, below] = rest.split('\n', 2).map(squeezed);
+  return { text: typed, rest: squeezed(rest), below: (!beside && below) || undefined };
 }
+
+/**
+ * An agent may print a warning over its own screen and never erase it. If that lies under a box that was empty on
+ * `screen`, it is no part of what has been pasted since.
+ */
+export const withoutLeftovers = (content: BoxContent, screen: string): BoxContent =>
+  content.below && squeezed(screen).includes(content.below) ? { text: content.text, rest: '' } : content;
 
 /** The cursor need not be at the end: an agent may misplace it after wide characters. */
 export const holdsExactly = ({ text, rest }: BoxContent, prompt: string): boolean =>

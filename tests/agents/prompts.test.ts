@@ -1,5 +1,6 @@
 // A prompt reaches the prompt box of each real CLI, or nothing is pressed.
 
+import { writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
 import { startAgent } from './scenarios.ts';
@@ -57,3 +58,13 @@ for (const [index, [id, { first, ...options }]] of Object.entries(AGENTS).entrie
     },
     60_000 + STEPS * 10_000,
   );
+
+agentTest('codex')('a warning that is left under the prompt box keeps no prompt back', async () => {
+  const agent = await startAgent('codex');
+  await agent.turn('first');
+  // Where Codex's own stderr lands: in the row under the cursor, which it takes to be blank.
+  writeFileSync(`/proc/${agent.pane.pid}/fd/1`, '\x1b7\x1b[B\x1b[20Ca stray warning\x1b8');
+  await expect.poll(() => agent.instance.read(agent.pane)).toContain('a stray warning');
+  expect(await agent.turn('second')).toMatchObject({ message: 'Mock reply: second' });
+  expect(agent.model.prompts.map((prompt) => prompt.trim())).toEqual(['first', 'second']);
+});

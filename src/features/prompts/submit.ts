@@ -4,7 +4,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
-import { holdsExactly, holdsPaste, timesShown } from '../../agents/prompt-box.ts';
+import { holdsExactly, holdsPaste, timesShown, withoutLeftovers } from '../../agents/prompt-box.ts';
 import { NO_DRAFT, TIDY_COMMANDS, UNMEASURED_DRAFT } from '../../agents/state/draft.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { BRACKETED_PASTE } from '../../protocol/input-modes.ts';
@@ -99,14 +99,18 @@ class Typist {
 /** Gives a test of whether the prompt shows, for use once it has been pasted. */
 function readBack(agentPane: AgentPane, text: string): () => boolean {
   const { tracker } = agentPane;
-  const before = lookAtBox(tracker) === 'unknown' ? timesShown(screenOf(agentPane), text) : null;
+  const [found, screen] = [lookAtBox(tracker), screenOf(agentPane)];
+  const before = found === 'unknown' ? timesShown(screen, text) : null;
+  const wasEmpty = typeof found !== 'string' && found.text + found.rest === '';
   return () => {
     const content = lookAtBox(tracker);
     const box = tracker.adapter?.promptBox;
     if (content === 'unknown') return before !== null && timesShown(screenOf(agentPane), text) > before;
+    if (content === 'hidden') return false;
     // A box that is first seen now was not seen to be empty.
-    const trusted = before === null || (content !== 'hidden' && box?.placeholder.test(content.text));
-    return content !== 'hidden' && (box && trusted ? holdsPaste(box, content, text) : holdsExactly(content, text));
+    const trusted = before === null || box?.placeholder.test(content.text);
+    if (!box || !trusted) return holdsExactly(content, text);
+    return holdsPaste(box, content, text) || (wasEmpty && holdsPaste(box, withoutLeftovers(content, screen), text));
   };
 }
 
