@@ -5,6 +5,7 @@ import { PaddockError } from '../protocol/errors.ts';
 import { InputDecoder } from '../protocol/input-decoder.ts';
 import { BRACKETED_PASTE } from '../protocol/input-modes.ts';
 import { LIMITS, PASTE_TOO_LARGE } from '../protocol/limits.ts';
+import { plainText } from '../terminal/format.ts';
 import { encodeKey, parseKey } from '../terminal/keys.ts';
 import { bracketedPaste, plainPaste } from '../terminal/paste.ts';
 import { withoutReports, withoutStrayReports } from './abandoned-modes.ts';
@@ -68,12 +69,24 @@ export function typeInto(pane: Pane, caller: Caller, bytes: Uint8Array): void {
   pane.write(withoutStrayReports(bytes, pane.screen.engine));
 }
 
+/** An agent asks for bracketed pastes as it first draws, which can be after it has said that it is ready. */
+function isAgentStarting(pane: Pane): boolean {
+  if (pane.record.job !== 'agent' || pane.held.holding) return false;
+  return pane.peek((engine) => !engine.mode(BRACKETED_PASTE) && plainText(engine, { history: false }).trim() === '');
+}
+
 /** A paste from the client in control. */
 export function pasteInto(pane: Pane, caller: Caller, text: Uint8Array): void {
   pane.control.use(caller);
   pane.updateScreen();
   assertWritable(pane, caller, text.length);
   const copy = Buffer.from(text);
+  if ((copy.includes('\n') || copy.includes('\r')) && isAgentStarting(pane)) {
+    throw new PaddockError(
+      'refused',
+      `Not sent: ${pane.record.name} is still starting, and would take each line end for Enter. Paste it again in a moment.`,
+    );
+  }
   deliver(pane, text.length, (engine) => (engine.mode(BRACKETED_PASTE) ? bracketedPaste(copy) : plainPaste(copy)));
 }
 

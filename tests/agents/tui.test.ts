@@ -22,6 +22,8 @@ async function openWith(agent, options = {}) {
   const main = () => state().panes[Object.values(state().groups)[0]?.main.pane];
   const becomes = (pane, fields) => expect.poll(pane, { timeout: 45_000 }).toMatchObject(fields);
   await becomes(main, { state: 'idle' });
+  // An agent may say so before it has drawn anything.
+  await expect.poll(async () => (await instance.read(main())).trim()).not.toBe('');
   return { instance, model, tui, state, main, becomes };
 }
 

@@ -1,5 +1,7 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openTui, openWithMain, PREFIX, startWorker, WIDE } from './rig.ts';
+import { createProject, openTui, openWithMain, PREFIX, startWorker, WIDE } from './rig.ts';
 
 test('keys reach only the pane under control, and are never queued', async () => {
   const { instance, tui, main } = await openWithMain();
@@ -136,4 +138,23 @@ test('the mouse selects a pane, and reaches its program only under control, at i
   await tui.statusIs(`MAIN ${main.name} OBSERVE`);
   await expect.poll(worker.heard).toBe('\x1b[<0;6;5M\x1b[<0;6;5m');
   expect(main.heard()).toBe('');
+});
+
+test('lines that are pasted into an agent before it has drawn anything are refused, and none is submitted', async () => {
+  const instance = createProject();
+  const file = (name) => join(instance.home, name);
+  const slowStart = String.raw`stty raw -echo || exit; until [ -e ~/go ]; do sleep 0.02; done; printf '\033[?2004hdrawn'`;
+  writeFileSync(join(instance.bin, 'claude'), `#!/bin/sh\n${slowStart}\ncat >> ~/heard\n`);
+  writeFileSync(file('heard'), '');
+  const tui = openTui(instance, ['--agent', 'claude', '--yes']);
+  await tui.shows('claude in project');
+  await tui.control();
+  const paste = '\x1b[200~one\rtwo\x1b[201~';
+  tui.type(paste);
+  await tui.shows('is still starting');
+
+  writeFileSync(file('go'), '');
+  await expect.poll(tui.text).toContain('drawn');
+  tui.type(paste);
+  await expect.poll(() => readFileSync(file('heard'), 'utf8')).toBe(paste);
 });
