@@ -160,5 +160,5 @@ test("claude: a person's draft is neither lost nor joined to a script's prompt",
 test('claude: at the trust screen it is blocked, and no answer is offered', async () => {
   const agent = await startAgent('claude', { options: ['--cwd', '../bin'], ready: 'blocked' });
   expect(agent.states).not.toContain('idle');
-  expect(agent.inbox()).toMatchObject([{ answers: [] }]);
+  await expect.poll(agent.inbox).toMatchObject([{ answers: [] }]);
 });

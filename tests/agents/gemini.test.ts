@@ -26,7 +26,9 @@ test('gemini: its dialog about a quota needs the user, and stopping there is a f
   await agent.prompt('@@quota');
   await agent.instance.waitForText(agent.pane, 'Keep trying');
   await agent.becomes({ state: 'blocked' });
-  expect(agent.inbox()).toMatchObject([{ kind: 'question', text: expect.stringContaining('quota'), answers: [] }]);
+  await expect
+    .poll(agent.inbox)
+    .toMatchObject([{ kind: 'question', text: expect.stringContaining('quota'), answers: [] }]);
   await agent.instance.ok('keys', agent.pane.id, '2');
   await agent.becomes({ state: 'failed', reason: 'quota' });
   expect(agent.states).not.toContain('done');

@@ -20,7 +20,9 @@ agentTest('omp')('omp: its set-up wizard needs the user, and a prompt waits unti
     prepare: async ({ env }) => void delete env.OMP_SKIP_SETUP,
     ready: 'blocked',
   });
-  expect(agent.inbox()).toMatchObject([{ kind: 'question', text: expect.stringContaining('set-up'), answers: [] }]);
+  await expect
+    .poll(agent.inbox)
+    .toMatchObject([{ kind: 'question', text: expect.stringContaining('set-up'), answers: [] }]);
   await agent.prompt('hello', '--queue');
   expect(agent.states).not.toContain('idle');
   await agent.instance.ok('keys', agent.pane.id, 'C-c');

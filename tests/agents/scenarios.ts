@@ -102,7 +102,9 @@ export function agentScenarios(
       ready: 'done',
     });
     await agent.becomes({ message: expect.stringContaining('Mock reply: the first'), facts });
-    expect(agent.inbox()).toMatchObject([{ kind: 'done', text: expect.stringContaining('Mock reply: the first') }]);
+    await expect
+      .poll(agent.inbox)
+      .toMatchObject([{ kind: 'done', text: expect.stringContaining('Mock reply: the first') }]);
     await agent.client.api.panes.seen({ pane: agent.pane.id });
     expect([agent.now().state, agent.inbox()]).toEqual(['idle', []]);
 
@@ -140,7 +142,7 @@ export function agentScenarios(
         code: 1,
         stderr: expect.stringContaining('stale'),
       });
-      expect(agent.inbox()).toMatchObject([{ id: second.id, answers: expect.arrayContaining(['deny']) }]);
+      await expect.poll(agent.inbox).toMatchObject([{ id: second.id, answers: expect.arrayContaining(['deny']) }]);
       await agent.instance.ok('answer', second.id, 'deny');
       await agent.becomes(denied);
       expect([agent.made('first'), agent.made('second')]).toEqual([true, false]);
@@ -183,7 +185,7 @@ export function agentScenarios(
     await agent.instance.ok('keys', agent.pane.id, 'C-u');
     expect((await agent.prompt('@@error', '--wait')).code).toBe(1);
     await agent.becomes({ state: 'failed', reason: 'error', message: expect.any(String) });
-    expect(agent.inbox()).toMatchObject([{ kind: 'failed' }]);
+    await expect.poll(agent.inbox).toMatchObject([{ kind: 'failed' }]);
     expect(agent.states.filter((state) => /done|blocked/.test(state))).toEqual([]);
   });
 

@@ -14,6 +14,7 @@ for (const id of ['claude', 'codex'])
     const agent = await startAgent(id, { options: ['--', FLAGS[id]] });
     const { instance, client, model, pane, now, inbox, becomes } = agent;
     const { conversation, facts } = await agent.turn('first');
+    await expect.poll(inbox).toHaveLength(1);
     const items = inbox();
 
     expect(await instance.json('sleep', pane.name)).toMatchObject({ asleep: true, exitCode: null, state: 'done' });
