@@ -69,7 +69,12 @@ agentTest('claude', 'codex')(
     const standing = () =>
       Object.values(client.getSnapshot().state.tasks)
         .sort((a, b) => a.createdAt.localeCompare(b.createdAt))
-        .map(({ title, status, check, error }) => [title, status, check.state, title === 'never' ? null : error]);
+        .map(({ title, status, check, error }) => [
+          title,
+          status,
+          check.state,
+          check.state === 'failed' && title === 'never' ? null : error,
+        ]);
     const settles = (expected) => expect.poll(standing, { timeout: 200_000 }).toEqual(expected);
     const stopKilling = killAtRandom(instance);
 
