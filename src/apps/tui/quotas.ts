@@ -1,5 +1,6 @@
 import type { Api } from '../../protocol/contract/index.ts';
 import type { Quota } from '../../protocol/contract/usage.ts';
+import type { Pane } from '../../protocol/pane.ts';
 
 /** An answer may take a run of the agent's CLI. */
 const FRESH_MS = 5 * 60_000;
@@ -10,11 +11,13 @@ export class Quotas {
 
   constructor(private readonly changed: () => void) {}
 
-  of(host: string, api: Api, agent: string): Quota | undefined {
+  of(host: string, api: Api, { agent, facts }: Pane): Quota | undefined {
+    if (!agent) return undefined;
     const key = `${host} ${agent}`;
     const known = this.#known.get(key) ?? { askedAt: Number.NEGATIVE_INFINITY, quota: undefined };
     this.#known.set(key, known);
-    if (Date.now() - known.askedAt > FRESH_MS) {
+    // Not before its first reply: two runs of Codex that start together contend for its database.
+    if (facts?.contextUsed && Date.now() - known.askedAt > FRESH_MS) {
       known.askedAt = Date.now();
       // Most agents have none to tell.
       void api.usage

@@ -311,7 +311,7 @@ export class Tui implements OverlayHost {
       holder: target?.control && !client.controls(target.id) ? target.control.label : null,
       input,
       isInterrupted: this.typing.isInterrupted,
-      quota: target?.agent && client.online ? this.#quotas.of(host.name, this.api, target.agent) : undefined,
+      quota: target && client.online ? this.#quotas.of(host.name, this.api, target) : undefined,
       keys: this.keys,
       afterPrefix: this.#input.keyboard.afterPrefix,
       showsKeys: this.#input.showsKeys,
