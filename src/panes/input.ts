@@ -5,12 +5,12 @@ import { PaddockError } from '../protocol/errors.ts';
 import { InputDecoder } from '../protocol/input-decoder.ts';
 import { BRACKETED_PASTE } from '../protocol/input-modes.ts';
 import { LIMITS, PASTE_TOO_LARGE } from '../protocol/limits.ts';
-import { plainText } from '../terminal/format.ts';
 import { encodeKey, parseKey } from '../terminal/keys.ts';
 import { bracketedPaste, plainPaste } from '../terminal/paste.ts';
 import { withoutReports, withoutStrayReports } from './abandoned-modes.ts';
 import type { Caller } from './control.ts';
 import type { Encode } from './held-input.ts';
+import { screenText } from './observe.ts';
 import type { Pane } from './pane.ts';
 
 const ESC = 0x1b;
@@ -72,7 +72,7 @@ export function typeInto(pane: Pane, caller: Caller, bytes: Uint8Array): void {
 /** An agent asks for bracketed pastes as it first draws, which can be after it has said that it is ready. */
 function isAgentStarting(pane: Pane): boolean {
   if (pane.record.job !== 'agent' || pane.held.holding) return false;
-  return pane.peek((engine) => !engine.mode(BRACKETED_PASTE) && plainText(engine, { history: false }).trim() === '');
+  return !pane.peek((engine) => engine.mode(BRACKETED_PASTE)) && screenText(pane).trim() === '';
 }
 
 /** A paste from the client in control. */

@@ -78,3 +78,6 @@ export async function waitFor(pane: Pane, until: Condition, signal: AbortSignal)
     pane.updateScreen();
   }
 }
+
+/** What the screen shows at this moment, without its history. */
+export const screenText = (pane: Pane): string => pane.peek((engine) => plainText(engine, { history: false }));

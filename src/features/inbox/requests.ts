@@ -6,8 +6,8 @@ import { lookAtBox } from '../../agents/listening/box.ts';
 import { squeezed } from '../../agents/prompt-box.ts';
 import { phaseOf } from '../../agents/state/phase.ts';
 import { shownAsk } from '../../agents/state/showing.ts';
+import { screenText } from '../../panes/observe.ts';
 import type { Answer } from '../../protocol/inbox.ts';
-import { plainText } from '../../terminal/format.ts';
 
 const MOST_WORDS = 200;
 
@@ -34,7 +34,7 @@ function whyNoKeys({ tracker: { tracked, followed, inForeground } }: AgentPane):
 export function whyNotOnScreen({ tracker, pane }: AgentPane): string | null {
   if (typeof lookAtBox(tracker) !== 'string') return 'the agent shows its prompt box, and not that request';
   const ask = shownAsk(tracker.tracked);
-  const screen = squeezed(pane.peek((engine) => plainText(engine, { history: false })));
+  const screen = squeezed(screenText(pane));
   // A dialog words a request in its own way, and cuts a long one short.
   const words = (ask?.options?.[0] ?? ask?.text ?? phaseOf(tracker.tracked).message)?.match(/[\p{L}\p{N}]{3,}/gu);
   const isShown = ask?.plan || !words || words.slice(0, MOST_WORDS).some((word) => screen.includes(word));

@@ -1,8 +1,8 @@
 // Some dialogs are reported with no text, such as Codex's about trust, hooks and MCP forms. Their words are only on the
 // screen. What is read here is shown to the user, and decides nothing.
 
+import { screenText } from '../../panes/observe.ts';
 import type { Pane } from '../../panes/pane.ts';
-import { plainText } from '../../terminal/format.ts';
 
 /** Agents draw a dialog last. This holds a long one, and little of what came before a short one. */
 const MOST_LINES = 24;
@@ -50,7 +50,7 @@ export class ScreenExcerpt {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#request === null) return;
-    this.#text = excerptOf(this.pane.peek((engine) => plainText(engine, { history: false })));
+    this.#text = excerptOf(screenText(this.pane));
     this.changed();
   }
 

@@ -6,9 +6,9 @@ import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
 import { holdsExactly, holdsPaste, timesShown, withoutLeftovers } from '../../agents/prompt-box.ts';
 import { NO_DRAFT, TIDY_COMMANDS, UNMEASURED_DRAFT } from '../../agents/state/draft.ts';
+import { screenText } from '../../panes/observe.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { BRACKETED_PASTE } from '../../protocol/input-modes.ts';
-import { plainText } from '../../terminal/format.ts';
 import { encodeKey, parseKey } from '../../terminal/keys.ts';
 import { bracketedPaste } from '../../terminal/paste.ts';
 import { until } from './until.ts';
@@ -56,8 +56,6 @@ function closed(text: string): string {
   return isCommandAlone || /^[\p{L}\p{N}][^@:\\]*$/u.test(last) ? text : `${text} `;
 }
 
-const screenOf = ({ pane }: AgentPane) => pane.peek((engine) => plainText(engine, { history: false }));
-
 /** Types into an agent for as long as nobody else does, and the same agent is at its prompt. */
 class Typist {
   readonly #before: AgentPane['tracker']['tracked'];
@@ -96,16 +94,19 @@ class Typist {
   }
 }
 
-/** Gives a test of whether the prompt shows, for use once it has been pasted. */
-function readBack(agentPane: AgentPane, text: string): () => boolean {
-  const { tracker } = agentPane;
-  const [found, screen] = [lookAtBox(tracker), screenOf(agentPane)];
+/** Gives a test of whether the prompt shows, for use once it has been pasted. `found` and `screen` are from before that. */
+function readBack(
+  { pane, tracker }: AgentPane,
+  text: string,
+  found: ReturnType<typeof lookAtBox>,
+  screen: string,
+): () => boolean {
   const before = found === 'unknown' ? timesShown(screen, text) : null;
   const wasEmpty = typeof found !== 'string' && found.text + found.rest === '';
   return () => {
     const content = lookAtBox(tracker);
     const box = tracker.adapter?.promptBox;
-    if (content === 'unknown') return before !== null && timesShown(screenOf(agentPane), text) > before;
+    if (content === 'unknown') return before !== null && timesShown(screenText(pane), text) > before;
     if (content === 'hidden') return false;
     // A box that is first seen now was not seen to be empty.
     const trusted = before === null || box?.placeholder.test(content.text);
@@ -118,8 +119,8 @@ function readBack(agentPane: AgentPane, text: string): () => boolean {
 async function type(agentPane: AgentPane, typist: Typist, { text, record }: Submission): Promise<Submitted | null> {
   const { pane, tracker } = agentPane;
   const found = lookAtBox(tracker);
-  const shows = readBack(agentPane, text);
-  const screen = screenOf(agentPane);
+  const screen = screenText(pane);
+  const shows = readBack(agentPane, text, found, screen);
   // An earlier paste may have shown too late, or under the last server.
   if (typeof found === 'string' || !holdsExactly(found, text)) {
     record('pasting');
@@ -133,7 +134,7 @@ async function type(agentPane: AgentPane, typist: Typist, { text, record }: Subm
     if (shows()) break;
     if (performance.now() < deadline) continue;
     const left = lookAtBox(tracker);
-    return { unsent: (typeof left === 'string' ? screenOf(agentPane) !== screen : left.text) ? 'garbled' : 'ignored' };
+    return { unsent: (typeof left === 'string' ? screenText(pane) !== screen : left.text) ? 'garbled' : 'ignored' };
   }
   record('submitting');
   typist.enter();

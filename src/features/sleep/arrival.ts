@@ -3,10 +3,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AgentPane } from '../../agents/agents.ts';
 import { lookAtBox } from '../../agents/listening/box.ts';
+import { screenText } from '../../panes/observe.ts';
 import { InputDecoder } from '../../protocol/input-decoder.ts';
 import { BRACKETED_PASTE } from '../../protocol/input-modes.ts';
 import { isAtRest } from '../../protocol/pane.ts';
-import { plainText } from '../../terminal/format.ts';
 import { SETTLE_MS } from '../prompts/obstacles.ts';
 
 /** How often the screen is looked at: while keys are held, and while the user deals with a dialog. */
@@ -88,7 +88,7 @@ export class Arrival {
   #showsDialog(): boolean {
     const { pane, tracker } = this.agentPane;
     if (tracker.verdict?.state === 'blocked' || Date.now() > this.#startedAt + DIALOG_MS.inAll) return true;
-    return this.#isStill && pane.peek((engine) => plainText(engine, { history: false })).trim() !== '';
+    return this.#isStill && screenText(pane).trim() !== '';
   }
 
   /** False if a request came up first, which those keys were not meant for. */
