@@ -2,6 +2,7 @@
 
 import type { CheckoutInfo, Repository } from '../protocol/checkout.ts';
 import type { WorktreeSettings } from '../protocol/config.ts';
+import type { Suggestion } from '../protocol/contract/checkouts.ts';
 import type { Pane } from '../protocol/pane.ts';
 import type { State } from '../protocol/state.ts';
 import { listed, spelledOut } from '../protocol/text.ts';
@@ -69,6 +70,13 @@ export function sharingWarning(branch: string, panes: Pick<Pane, 'name' | 'agent
 /** As the user is shown them before they agree. */
 export const settingLines = (settings: WorktreeSettings): string[] =>
   Object.entries(settings).map(([key, value]) => `${key} = ${spelledOut(JSON.stringify(value))}`);
+
+/** Says why settings are suggested. */
+export function suggestionHeading({ settings, slowSeconds }: Suggestion): string {
+  if (slowSeconds === undefined) return 'This project has no settings for checkouts. Its files suggest these:';
+  const rerun = settings.setup_files ? ', and run the set-up again only when one of these files changes' : '';
+  return `The last set-up took ${slowSeconds} s. These settings keep a checkout ready for the next task${rerun}:`;
+}
 
 export const UNTRUSTED = 'The [worktrees] settings in paddock.toml do not apply until you have run `paddock trust`.';
 

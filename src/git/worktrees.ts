@@ -13,6 +13,11 @@ const SEEN_MS = 60_000;
 /** Starts the name of a checkout that exists only while a merge is worked out. It is never listed. */
 export const MERGE_PREFIX = 'paddock-landing-';
 
+/** Has git write a checkout's files on every core. */
+export const IN_PARALLEL = ['-c', 'checkout.workers=0'];
+
+export const ADD_WORKTREE = [...IN_PARALLEL, 'worktree', 'add', '-q'];
+
 export interface Worktree {
   path: string;
   /** Null for a detached HEAD. */
@@ -61,7 +66,10 @@ export class Worktrees {
   /** Made when it is first needed after a change. */
   #byPath: Map<string, Worktree[]> | undefined;
 
-  constructor(private readonly table: Table<Worktree>) {
+  constructor(
+    private readonly table: Table<Worktree>,
+    private readonly isSpare: (path: string) => boolean,
+  ) {
     this.#known = new Map(table.all().map((worktree) => [idOf(worktree), worktree]));
   }
 
@@ -86,9 +94,9 @@ export class Worktrees {
     );
   }
 
-  /** Those that git lists now. */
+  /** Those that git lists now, but for spares. */
   async listed(git: Git): Promise<Worktree[]> {
-    const all = await listWorktrees(git);
+    const all = (await listWorktrees(git)).filter(({ path, branch }) => branch !== null || !this.isSpare(path));
     const ids = new Set(all.map(idOf));
     for (const worktree of all.slice(1)) this.#note(worktree);
     for (const [id, worktree] of this.#known) {

@@ -28,6 +28,7 @@ export interface Paths {
   data: string;
   /** Under `data`. Sandboxes write here. */
   tasks: string;
+  worktrees: string;
   trash: string;
 }
 
@@ -61,6 +62,7 @@ export function instancePaths(): Paths {
     tui: join(state, 'tui.json'),
     data,
     tasks: join(data, 'tasks'),
+    worktrees: join(data, 'worktrees'),
     trash: join(data, 'trash'),
   };
 }

@@ -242,6 +242,10 @@ const worktreeSettings = z.strictObject({
   /** Lines for `sh`: to prepare a new checkout, and to test a result before it is merged. */
   setup: z.string().min(1).optional(),
   check: z.string().min(1).optional(),
+  /** The tracked files that `setup` reads, as globs. While those stay the same, a checkout that is set up stays so. */
+  setup_files: z.array(insideProject).optional(),
+  /** How many checkouts to make and set up ahead of need. */
+  spares: z.int().min(0).max(10).optional(),
   /** A line for `sh` that starts a dev server. */
   run: z.string().min(1).optional(),
   /** How many ports each checkout gets. */

@@ -2,7 +2,7 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
-import { holding, settingLines, UNTRUSTED } from '../../client/checkouts.ts';
+import { holding, settingLines, suggestionHeading, UNTRUSTED } from '../../client/checkouts.ts';
 import type { CheckoutInfo } from '../../protocol/checkout.ts';
 import type { WorktreeSettings } from '../../protocol/config.ts';
 import type { ProjectSetup } from '../../protocol/contract/checkouts.ts';
@@ -98,11 +98,12 @@ export function showSetup({
     return { question: 'Trust these settings, and run their commands?', digest: untrusted };
   }
   if (!suggested) return null;
-  show('This project has no settings for checkouts. Its files suggest these:', suggested.settings);
+  show(suggestionHeading(suggested), suggested.settings);
   return { question: 'Add them to paddock.toml, and run their commands?', digest: suggested.digest };
 }
 
 const SUGGESTED = '`paddock trust` offers settings to set up and check the checkouts of this project.';
+const SLOW = "This project's set-up is slow. `paddock trust` offers settings to keep a checkout ready.";
 
 /** Asks a person at a terminal. No flag answers this: that takes `paddock trust`. */
 export async function offerTrust(api: Api, place: ReturnType<typeof here>, { suggests = true } = {}): Promise<void> {
@@ -113,7 +114,7 @@ export async function offerTrust(api: Api, place: ReturnType<typeof here>, { sug
   if (!setup.untrusted && !isNew) return;
   const offer = isTTY ? showSetup(setup) : null;
   if (offer && (await agrees(offer.question))) return api.checkouts.trust({ ...place, digest: offer.digest });
-  warn(setup.untrusted ? UNTRUSTED : SUGGESTED);
+  warn(setup.untrusted ? UNTRUSTED : setup.suggested?.slowSeconds ? SLOW : SUGGESTED);
   // An agent's no is not the user's, so it is refused. The checkout is made all the same.
   if (isNew) await api.checkouts.noteOffer({ ...place, outcome: isTTY ? 'declined' : 'hinted' }).catch(() => {});
 }

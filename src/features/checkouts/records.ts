@@ -15,6 +15,20 @@ export interface StoredComment extends Comment {
   ticket?: string | undefined;
 }
 
+/** A checkout that is made and set up ahead of need. */
+export interface Spare {
+  project: string;
+  /** Its repository's own folder. */
+  common: string;
+  commit: string;
+  /** Its `setupStamp`. */
+  stamp: string;
+  /** The pane of its set-up, if it has one. */
+  pane: string | null;
+  /** A digest of its `git status` from when it became ready, and null until then. */
+  status: string | null;
+}
+
 /** What Paddock keeps about one checkout. */
 export interface CheckoutRecord {
   path: string;
@@ -24,6 +38,10 @@ export interface CheckoutRecord {
   ports?: { first: number; count: number } | undefined;
   /** From before git makes it until its first pane has started, with the project's `copy` and `setup`. */
   unfinished?: true | undefined;
+  /** Until a task takes it. It is in no list. */
+  spare?: Spare | undefined;
+  /** So its `copy` and `setup` were done before it had a branch. */
+  wasSpare?: true | undefined;
   /** The commit whose diff against the base was last shown. A merge that names no commit means this one. */
   shown?: string | undefined;
   /** The name of the base in that diff. */

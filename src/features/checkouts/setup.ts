@@ -1,8 +1,10 @@
 // What a project asks for in each new checkout. None of it applies until the user has trusted those very settings.
 
-import { cp, rename, rm } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
+import { cp, readFile, rename, rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
+import { quote } from 'shlex';
 import { digestOf } from '../../git/changes.ts';
 import { asText, type Git } from '../../git/git.ts';
 import { readConfigFile } from '../../platform/config/parse.ts';
@@ -19,8 +21,12 @@ import type { CheckoutRecords } from './records.ts';
 const PORTS = { first: 20_000, last: 32_000 };
 
 export class Setups {
-  /** The table has the trusted digest of each project's settings, by its path. */
-  constructor(private readonly trusted: Table<string>) {}
+  constructor(
+    /** The trusted digest of each project's settings, by its path. */
+    private readonly trusted: Table<string>,
+    /** Holds a file for each project, with the seconds that its last set-up took. */
+    private readonly timesFolder: string,
+  ) {}
 
   of(project: string): Omit<ProjectSetup, 'suggested'> {
     const settings = readConfigFile(join(project, PROJECT_CONFIG), projectConfig).worktrees;
@@ -42,14 +48,31 @@ export class Setups {
       throw new PaddockError('stale', `${PROJECT_CONFIG} has changed since it was shown. Read it again.`);
     if (untrusted) this.trusted.put(project, digest);
   }
+
+  /** A set-up's line that also notes how long it took, since only the shell that runs it knows when it ends. */
+  timed(project: string, line: string): string {
+    mkdirSync(this.timesFolder, { recursive: true, mode: 0o700 });
+    const seconds = '$(($(command -p date +%s) - paddock_began))';
+    const note = `{ echo ${seconds} >${quote(this.#timeFile(project))}; } 2>/dev/null || :`;
+    return `paddock_began=$(command -p date +%s)\n(\n${line}\n) || exit\n${note}`;
+  }
+
+  async lastSeconds(project: string): Promise<number> {
+    return Number(await readFile(this.#timeFile(project), 'utf8').catch(() => 0));
+  }
+
+  #timeFile(project: string): string {
+    return join(this.timesFolder, digestOf(project));
+  }
 }
+
+/** As git's pathspecs. A folder's name stands for all that is in it. */
+export const globsOf = (patterns: string[]): string[] =>
+  patterns.flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, '')}/**`]).map((glob) => `:(glob)${glob}`);
 
 /** Those that match, in the project that `git` is in. */
 export async function ignoredFiles(git: Git, patterns: string[]): Promise<string[]> {
   if (patterns.length === 0) return [];
-  const globs = patterns
-    .flatMap((pattern) => [pattern, `${pattern.replace(/\/$/, '')}/**`])
-    .map((glob) => `:(glob)${glob}`);
   const files = await git.fields([
     '--no-literal-pathspecs',
     'ls-files',
@@ -58,7 +81,7 @@ export async function ignoredFiles(git: Git, patterns: string[]): Promise<string
     '--ignored',
     '--exclude-standard',
     '--',
-    ...globs,
+    ...globsOf(patterns),
   ]);
   return files.map(asText);
 }

@@ -19,15 +19,19 @@ export interface Failure {
   inSandbox: boolean;
 }
 
+/** For `sh`: the check, and what sets a new checkout up for it. */
+export interface Lines {
+  line?: string | undefined;
+  setup?: string | undefined;
+}
+
 /** It is stored at each change, so a later server goes on from there. */
-export interface Batch {
+export interface Batch extends Lines {
   common: string;
   project: string;
   into: string;
   /** The commit that `into` is at, and that the first step builds on. */
   target: string;
-  /** The check, as a line for `sh`. */
-  line: string | undefined;
   steps: Step[];
   /** Whether `target` can be taken to pass the check. */
   trustsTarget: boolean;

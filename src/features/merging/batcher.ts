@@ -43,8 +43,8 @@ export class Batcher {
     const located = await repositories.locate(source.place);
     const { checkout } = located;
     const { project } = projectIn(located, source.place.checkout);
-    const line = checks.lineFor(project, merge.check);
-    if (batch && (batch.project !== project || batch.line !== line)) return null;
+    const { line, setup } = checks.linesFor(project, merge.check);
+    if (batch && (batch.project !== project || batch.line !== line || batch.setup !== setup)) return null;
     const ends = await endsOf(checkout, source, into, batch?.steps.at(-1)?.commit);
     await assertHead(records, checkout.git, { ...source, head: async () => ends.head }, merge.commit);
     for (const home of submoduleHomes(located, into))
@@ -72,6 +72,7 @@ export class Batcher {
       project,
       into,
       line,
+      setup,
       target: ends.target,
       steps: [step],
       // Alone, only a failure that may go back to an agent is worth a second check.

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { addSubmodules } from '../../git/submodules.ts';
 import type { Launcher } from '../../launch/launcher.ts';
-import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
 import type { JobEnding } from '../checkouts/jobs.ts';
@@ -10,9 +9,14 @@ import type { Located } from '../checkouts/repositories.ts';
 import { projectIn, submoduleHomes } from '../checkouts/repositories.ts';
 import type { Setups } from '../checkouts/setup.ts';
 import { copyIgnored } from '../checkouts/setup.ts';
+import { setupStamp } from '../checkouts/setup-stamp.ts';
+import type { Batch, Lines } from './batch.ts';
+import { listingLine } from './kept-setup.ts';
 import { refusal } from './plan.ts';
 import type { Scratch, Scratches } from './scratch.ts';
-import type { Check, Source } from './source.ts';
+import type { Source } from './source.ts';
+
+const inTurn = (first: string, second: string) => `(\n${first}\n) && (\n${second}\n)`;
 
 /** Runs a project's check on the result of a merge, in a pane. */
 export class Checks {
@@ -25,44 +29,60 @@ export class Checks {
     private readonly minutesFor: (project: string) => number,
   ) {}
 
-  /** The line that sets a new checkout up and runs the check, if there is one. */
-  lineFor(project: string, chosen: string | false | undefined): string | undefined {
-    if (chosen === false) return undefined;
+  /** The lines that set a new checkout up and run the check. There is no set-up without a check. */
+  linesFor(project: string, chosen: string | false | undefined): Lines {
+    if (chosen === false) return {};
     const { settings, untrusted } = this.setups.of(project);
     if (chosen === undefined && settings.check && untrusted)
       throw refusal(
         `${PROJECT_CONFIG} has a check that you have not trusted. Run \`paddock trust\`, or merge without a check.`,
       );
     const [check, setup] = [chosen ?? settings.check, untrusted ? undefined : settings.setup];
-    const line = check && setup ? `(\n${setup}\n) && (\n${check}\n)` : check;
     // Whoever names a command of their own may mean to answer it.
-    return line && chosen === undefined ? withoutInput(line) : line;
+    const unattended = (line: string | undefined) => (line && chosen === undefined ? withoutInput(line) : line);
+    return check ? { line: unattended(check), setup: unattended(setup) } : {};
   }
 
-  /** In the source's sandbox, if it has one. */
+  /** In the source's sandbox, if it has one. `noteScratch` hears where, before anything runs there. */
   async start(
     located: Located,
-    source: Source,
-    scratch: Scratch,
-    check: Omit<Check, 'folder' | 'pane'>,
-  ): Promise<Pane> {
-    const { place, sandbox } = source;
-    const { pane, path, clone } = scratch;
-    if (sandbox && clone) return sandbox.startCheck({ ...check, pane, folder: clone });
-    await this.scratches.checkOut(located.checkout, scratch, check.commit);
-    for (const home of submoduleHomes(located, check.into)) await addSubmodules(home, path);
+    { place, sandbox }: Source,
+    { common, into, line = '', setup }: Batch,
+    commit: string,
+    noteScratch: (scratch: Scratch) => void,
+  ): Promise<Scratch> {
+    const { scratches } = this;
+    if (sandbox) {
+      const scratch = scratches.reserve(common, { clones: sandbox.root });
+      noteScratch(scratch);
+      const folder = scratch.clone as string;
+      await sandbox.startCheck({ commit, into, pane: scratch.pane, folder, line: setup ? inTurn(setup, line) : line });
+      return scratch;
+    }
+
+    const { checkout } = located;
     const { inside, project } = projectIn(located, place.checkout);
+    const settings = { ...this.setups.inForce(project), setup };
+    const stamp = setup && settings.setup_files && (await setupStamp(checkout.git.in(project), settings, commit));
+    const kept = await scratches.reuse(checkout, project, stamp, commit);
+    const scratch = kept ?? scratches.reserve(common, { setup: stamp ? { project, stamp } : undefined });
+    noteScratch(scratch);
+    const { pane, path } = scratch;
     const cwd = join(path, inside);
-    await copyIgnored(located.checkout.git.in(project), this.setups.inForce(project).copy ?? [], cwd);
-    return this.launcher.launch({
+    await scratches.checkOut(checkout, scratch, commit);
+    for (const home of submoduleHomes(located, into)) await addSubmodules(home, path);
+    await copyIgnored(checkout.git.in(project), settings.copy ?? [], cwd);
+    const script = kept || !setup ? line : inTurn(setup, stamp ? `${listingLine(scratch)}\n${line}` : line);
+    await this.launcher.launch({
       by: null,
       id: pane,
       name: `merge-check-${pane.slice(0, 6)}`,
       cwd,
       project,
       env: place.env,
-      args: ['/bin/sh', '-c', check.line],
+      args: ['/bin/sh', '-c', script],
     });
+    return scratch;
   }
 
   /** A check that an earlier server did not get to start counts as lost. */

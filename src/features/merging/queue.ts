@@ -155,7 +155,7 @@ export class MergeQueue {
     const after = ending === 'lost' ? { ...before, checking: null } : afterCheck(before, commit, failure);
     if (before.failure && before.failure !== after.failure) await scratches.stopPane(before.failure.pane);
     this.#save(after);
-    const leftover = await scratches.clear(scratch, { keepsPane: failure !== null });
+    const leftover = await scratches.release(scratch, { keepsPane: failure !== null });
     const withLeftover = (step: Step) =>
       step.commit === commit ? { ...step, notice: sentences(step.notice, leftover) } : step;
     if (leftover) this.#save({ ...after, steps: after.steps.map(withLeftover) });
@@ -163,13 +163,12 @@ export class MergeQueue {
 
   /** A result that has any work from a sandbox is checked in one. */
   async #startCheck(batch: Batch, commit: string, members: Merge[]): Promise<Scratch> {
-    const { common, into, line = '' } = batch;
     const sources = await mapFewAtOnce(members, (merge) => this.merges.sourceOf(merge));
     const source = sources.findLast(({ sandbox }) => sandbox) ?? (sources[0] as Source);
     const located = await this.repositories.locate(source.place);
-    const scratch = this.scratches.reserve(common, source.sandbox?.root);
-    this.#save({ ...batch, checking: { commit, scratch } });
-    await this.checks.start(located, source, scratch, { commit, into, line });
+    const scratch = await this.checks.start(located, source, batch, commit, (scratch) =>
+      this.#save({ ...batch, checking: { commit, scratch } }),
+    );
     crashPoint('merge: checking');
     return scratch;
   }

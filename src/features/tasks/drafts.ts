@@ -8,6 +8,7 @@ import { inMainCheckout, projectRoot } from '../../platform/project.ts';
 import type { NewTask } from '../../protocol/contract/tasks.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { SANDBOXES } from '../../sandboxes/kinds.ts';
+import { slugOf } from '../checkouts/folders.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import { projectIn } from '../checkouts/repositories.ts';
 import type { Trash } from '../trash/trash.ts';
@@ -20,7 +21,6 @@ import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 import { titleFrom } from './titles.ts';
 import type { WorktreeMaker } from './worktree-maker.ts';
-import { slugOf } from './worktree-maker.ts';
 
 const MOST_TASKS = 10_000;
 

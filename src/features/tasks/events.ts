@@ -57,7 +57,8 @@ export type TaskEvent =
   | { type: 'pane-closed' }
   // Its set-up, its check and its dev server.
   | { type: 'job-started'; role: Exclude<JobRole, 'run'>; pane: string }
-  | { type: 'set-up'; pane: string; outcome: JobOutcome; before: FileVersion[] }
+  /** With no `pane`, it was done in a spare checkout. */
+  | { type: 'set-up'; pane: string | null; outcome: JobOutcome; before: FileVersion[] }
   | { type: 'checked'; pane: string; outcome: JobOutcome; userIsThere: boolean }
   | { type: 'serving'; devServer: Task['devServer'] }
   // How an effect, or the rest of what the user asked for, went.

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Git } from '../../git/git.ts';
 import { fetchFilesOf, promisorOf } from '../../git/partial.ts';
 import { addSubmodules } from '../../git/submodules.ts';
+import { IN_PARALLEL } from '../../git/worktrees.ts';
 import { addLfsFiles } from './clone-lfs.ts';
 
 /**
@@ -74,7 +75,7 @@ export async function makeClone(project: Git, folder: string, options: CloneOpti
   }
   await addLfsFiles(project, wanted, gitFolder ?? join(folder, '.git'));
   const checkOut = commit ? ['checkout', '-q', '--detach', commit] : ['reset', '-q', '--hard'];
-  await git.with(NO_SETTINGS).run([...inClone, '-c', `core.attributesFile=${devNull}`, ...checkOut]);
+  await git.with(NO_SETTINGS).run([...inClone, ...IN_PARALLEL, '-c', `core.attributesFile=${devNull}`, ...checkOut]);
   for (const section of ['remote.origin', ...(branch ? [`branch.${branch}`] : [])])
     await git.run([...inClone, 'config', '--remove-section', section]);
   // Or git would take the files that it lacks for damage.

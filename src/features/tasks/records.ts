@@ -12,7 +12,9 @@ import type { Version1 } from './upgrade.ts';
 import { upgraded } from './upgrade.ts';
 
 /** What is learned of a task that does not move it through its life. `life.ts` changes the rest. */
-type Learned = Partial<Pick<TaskRecord, 'enforced' | 'refused' | 'setup' | 'costUsd' | 'estimatedCostUsd'>> & {
+type Learned = Partial<
+  Pick<TaskRecord, 'files' | 'enforced' | 'refused' | 'setup' | 'costUsd' | 'estimatedCostUsd'>
+> & {
   own?: Partial<
     Pick<TaskRecord['own'], 'conversation' | 'place' | 'endpoints' | 'unsent' | 'jobs' | 'batch' | 'pushed'>
   >;

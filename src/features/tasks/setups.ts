@@ -5,6 +5,7 @@ import type { Lives } from './lives.ts';
 import type { TaskRecord } from './record.ts';
 import type { TaskRecords } from './records.ts';
 import type { SandboxCopies } from './sandbox-copies.ts';
+import type { WorktreeMaker } from './worktree-maker.ts';
 
 /** Runs a project's set-up in a task's checkout: before a queued task's first run, and whenever the user asks. */
 export class TaskSetups {
@@ -15,6 +16,7 @@ export class TaskSetups {
     private readonly lives: Lives,
     private readonly jobs: TaskJobs,
     private readonly copies: SandboxCopies,
+    private readonly maker: WorktreeMaker,
   ) {}
 
   /** Follows those that an earlier server began. */
@@ -28,6 +30,7 @@ export class TaskSetups {
     const task = records.find(id);
     if (task.attended || task.setup.state === 'passed') return;
     if (!jobs.settingsOf(task).setup && !copies.areAllowed(task)) return this.#noteNotCopied(task);
+    if (this.maker.isSetUpAsSpare(task.files)) return this.#noteSpare(id);
     const outcome = await this.#join(id);
     if (!outcome?.passed)
       throw new Error(outcome ? `Its set-up failed.\n${outcome.summary}` : 'Its set-up was stopped.');
@@ -73,6 +76,15 @@ export class TaskSetups {
       lives.store(id, { type: 'set-up', pane: pane.id, outcome, before });
     });
     return outcome;
+  }
+
+  /** It is saved first, so that the files which its set-up left do not count as its work. */
+  #noteSpare(id: string): Promise<void> {
+    const { lives } = this;
+    return lives.locked(id, async () => {
+      await lives.save(id);
+      lives.store(id, { type: 'set-up', pane: null, outcome: { passed: true, summary: '' }, before: [] });
+    });
   }
 
   async #noteNotCopied(task: TaskRecord): Promise<void> {

@@ -1,19 +1,23 @@
-import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { quote } from 'shlex';
 import { assertBranchName, branchesOf, branchIn, fetchedBranch, requireBase, resolveBase } from '../../git/base.ts';
 import { digestOf } from '../../git/changes.ts';
-import { branchOf } from '../../git/checkout.ts';
-import { gitsEnded, partOf } from '../../git/git.ts';
+import { branchOf, checkoutAt } from '../../git/checkout.ts';
+import { type Git, gitsEnded, partOf } from '../../git/git.ts';
 import { addSubmodules } from '../../git/submodules.ts';
+import { ADD_WORKTREE } from '../../git/worktrees.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { unused } from '../../platform/names.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { checkoutRoot } from '../../platform/project.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { CheckoutRecords } from '../checkouts/records.ts';
+import { slugOf, worktreesFolder } from '../checkouts/folders.ts';
+import type { CheckoutRecord, CheckoutRecords } from '../checkouts/records.ts';
 import { type CheckoutRef, type Located, projectIn, type Repositories } from '../checkouts/repositories.ts';
 import { copyIgnored, freePorts, type Setups } from '../checkouts/setup.ts';
+import type { SparePool } from '../checkouts/spare-pool.ts';
+import type { SpareCheckout } from '../checkouts/spares.ts';
 import { ownFolderOf } from '../trash/removal.ts';
 import type { Remover } from '../trash/remover.ts';
 import type { Trash } from '../trash/trash.ts';
@@ -27,6 +31,8 @@ export interface Wanted {
   title?: string;
   /** For a task that has waited for its worktree: the path that it was given, and its base. */
   task?: { files: string; base: string } | undefined;
+  /** Lets that task have a spare checkout, and so another path. */
+  movesTask?: ((files: string) => void) | undefined;
 }
 
 export interface Prepared {
@@ -43,6 +49,7 @@ export class WorktreeMaker {
     private readonly repositories: Repositories,
     private readonly records: CheckoutRecords,
     private readonly setups: Setups,
+    private readonly spares: SparePool,
     private readonly trash: Trash,
     private readonly remover: Remover,
     private readonly tasks: TaskRecords,
@@ -68,7 +75,7 @@ export class WorktreeMaker {
       const located = await repositories.locate(place);
       const record = records.get(this.#existing(located, wanted) ?? (await this.#make(located, wanted, project)));
       crashPoint('new checkout: made');
-      if (!record.unfinished) return record.path;
+      if (!record.unfinished || record.wasSpare) return record.path;
       await addSubmodules(located.checkout.git, record.path);
       await copyIgnored(located.checkout.git.in(project), copy, join(record.path, inside));
       return record.path;
@@ -80,22 +87,25 @@ export class WorktreeMaker {
 
   /**
    * Where a pane starts in a checkout: in `folder` if the checkout has that, and else in the project. Until `noteStarted`, the
-   * checkout `isNew`, and the pane must run its set-up.
+   * checkout `isNew`, and the pane must run its set-up, unless it was a spare.
    */
   startingPoint(path: string, inside: string, project: string, folder = inside) {
     const isNew = this.records.get(path).unfinished === true;
     const home = existsSync(join(path, inside)) ? join(path, inside) : path;
     const cwd = existsSync(join(path, folder)) ? join(path, folder) : home;
-    const setup = isNew ? this.setups.inForce(project).setup : undefined;
+    const line = isNew && !this.isSetUpAsSpare(path) ? this.setups.inForce(project).setup : undefined;
+    const setup = line && this.setups.timed(project, line);
     return { cwd, isNew, setup: setup && cwd !== home ? `cd ${quote(home)} || exit\n${setup}` : setup };
+  }
+
+  /** Until its first pane has started. */
+  isSetUpAsSpare(path: string): boolean {
+    return this.records.get(path).wasSpare === true;
   }
 
   /** A path that no other worktree has, or has been promised. */
   freePath({ checkout, main }: Located, branch: string): string {
-    const tag = digestOf(main.path).replace(/\W|_/g, '').slice(0, 5).toLowerCase();
-    const parent = join(this.folder, `${slugOf(basename(main.path))}-${tag}`);
-    mkdirSync(parent, { recursive: true, mode: 0o700 });
-    const real = realpathSync.native(parent);
+    const real = worktreesFolder(this.folder, main.path);
     // A checkout in the trash keeps its names, so that it can come back as it was.
     const reserved = this.trash.reservedNames();
     const isTaken = (name: string) =>
@@ -110,7 +120,7 @@ export class WorktreeMaker {
   noteStarted(directory: string): void {
     const { records } = this;
     const path = checkoutRoot(directory);
-    if (path && records.get(path).unfinished) records.update(path, { unfinished: undefined });
+    if (path && records.get(path).unfinished) records.update(path, { unfinished: undefined, wasSpare: undefined });
   }
 
   #existing({ all, main }: Located, { branch, base, task }: Wanted): string | undefined {
@@ -155,6 +165,7 @@ export class WorktreeMaker {
       (await repositories.locks.hold(checkout.common, async () => {
         await gitsEnded(digestOf(path));
         const own = ownFolderOf(checkout.common, path);
+        if (own && records.get(path).wasSpare) return existsSync(path) && !(await hasBranch(checkout.git, path));
         // Git holds this lock until it has written all the files.
         if (!own || !existsSync(join(own, 'locked')) || existsSync(join(own, 'index'))) return false;
         for (const lock of ['locked', 'index.lock']) rmSync(join(own, lock), { force: true });
@@ -163,7 +174,8 @@ export class WorktreeMaker {
     return halfMade ? path : undefined;
   }
 
-  async #make(located: Located, { branch, base: chosen, batch, task }: Wanted, project: string): Promise<string> {
+  async #make(located: Located, wanted: Wanted, project: string): Promise<string> {
+    const { branch, base: chosen, batch, task, movesTask } = wanted;
     const { records, setups } = this;
     const { checkout } = located;
     const { git } = checkout;
@@ -192,33 +204,57 @@ export class WorktreeMaker {
       git,
       task?.base ?? chosen ?? (await branchOf(checkout)) ?? (await git.text(['rev-parse', 'HEAD'])),
     );
+    const fields = { unfinished: true, base: { name: base.name, of: branch }, ...(batch && { batch }) } as const;
+    const flags = exists ? [] : [remote ? '--track' : '--no-track', '-b', branch];
+    const start = exists ? branch : remote || base.commit;
+    if (!task || movesTask) {
+      const take = (spare: SpareCheckout) => this.#take(git, spare, fields, [...flags, start], wanted);
+      const spare = await this.spares.offer(git.in(project), exists || start, take);
+      if (spare) return spare;
+    }
+
     const path = task?.files ?? this.freePath(located, branch);
     const settings = setups.inForce(project);
     const ports = settings.ports ? await freePorts(settings.ports, records) : undefined;
     records.forget(path);
-    records.update(path, {
-      unfinished: true,
-      base: { name: base.name, of: branch },
-      ...(batch && { batch }),
-      ...(ports && { ports }),
-    });
+    records.update(path, { ...fields, ...(ports && { ports }) });
     crashPoint('new checkout: recorded');
-
-    const start = exists
-      ? ['--', path, branch]
-      : [remote ? '--track' : '--no-track', '-b', branch, '--', path, remote || base.commit];
-    await git.run([...partOf(digestOf(path)), 'worktree', 'add', '-q', ...start]).catch((error) => {
-      if (existsSync(path))
-        throw new PaddockError(
-          'refused',
-          `${messageOf(error)}\nThe checkout stays, in ${path}, and is not set up yet. Starting in it again does that.`,
-        );
+    await git.run([...partOf(digestOf(path)), ...ADD_WORKTREE, ...flags, '--', path, start]).catch((error) => {
+      if (existsSync(path)) throw unfinishedBy(error, path);
       records.forget(path);
       throw error;
     });
     return path;
   }
+
+  /** Checks the branch out in a spare. If git will not, as when the set-up changed a file that differs, it is given back. */
+  async #take(
+    git: Git,
+    { path, ...spare }: SpareCheckout,
+    fields: Partial<CheckoutRecord>,
+    branching: string[],
+    { task, movesTask }: Wanted,
+  ): Promise<boolean> {
+    const { records } = this;
+    records.update(path, { ...fields, spare: undefined, wasSpare: true });
+    movesTask?.(path);
+    crashPoint('new checkout: spare taken');
+    try {
+      await git.in(path).run([...partOf(digestOf(path)), 'checkout', '-q', ...branching, '--']);
+      return true;
+    } catch (error) {
+      if (await hasBranch(git, path)) throw unfinishedBy(error, path);
+      if (task) movesTask?.(task.files);
+      records.update(path, { spare: { ...spare, status: null }, wasSpare: undefined });
+      return false;
+    }
+  }
 }
 
-export const slugOf = (name: string) =>
-  [...name.replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-|-$/g, '')].slice(0, 50).join('') || 'checkout';
+const hasBranch = async ({ env }: Git, path: string) => (await branchOf(checkoutAt(path, env))) !== null;
+
+const unfinishedBy = (error: unknown, path: string) =>
+  new PaddockError(
+    'refused',
+    `${messageOf(error)}\nThe checkout stays, in ${path}, and is not set up yet. Starting in it again does that.`,
+  );

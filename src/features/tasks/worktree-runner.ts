@@ -2,6 +2,7 @@ import type { Agents } from '../../agents/agents.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { LaunchRequest } from '../../launch/request.ts';
 import type { Pane } from '../../panes/pane.ts';
+import type { Setups } from '../checkouts/setup.ts';
 import type { History } from '../history/history.ts';
 import { commandVariables, promptFor } from './prompts.ts';
 import type { TaskRecord } from './record.ts';
@@ -15,14 +16,18 @@ export class WorktreeRunner implements TaskRunner {
   constructor(
     private readonly launcher: Launcher,
     private readonly maker: WorktreeMaker,
+    private readonly setups: Setups,
     private readonly specs: SandboxSpecs,
     private readonly history: History,
     private readonly agents: Agents,
     private readonly records: TaskRecords,
   ) {}
 
-  async prepare({ id, project, branch, base, files, own }: TaskRecord): Promise<Prepared> {
-    const wanted = { branch, batch: own.batch ?? undefined, task: { files, base } };
+  async prepare({ id, project, branch, base, files, attended, enforced, own }: TaskRecord): Promise<Prepared> {
+    // Once it has run, its agent knows its conversation by that path.
+    const isFirstStart = own.step === 'starting' && !attended && !enforced;
+    const movesTask = isFirstStart ? (files: string) => void this.records.note(id, { files }) : undefined;
+    const wanted = { branch, batch: own.batch ?? undefined, task: { files, base }, movesTask };
     return this.maker.prepare({ checkout: project, env: await this.specs.env(id) }, wanted);
   }
 
@@ -38,9 +43,10 @@ export class WorktreeRunner implements TaskRunner {
     return this.#launch(task, { ...pane, task: task.id });
   }
 
-  async startJob(task: TaskRecord, { pane, line }: Job): Promise<Pane> {
+  async startJob(task: TaskRecord, { role, pane, line }: Job): Promise<Pane> {
     const { limits } = await this.specs.kindOf(task);
-    const request = { id: pane, task: task.id, args: ['/bin/sh', '-c', line], setup: undefined };
+    const script = role === 'setup' ? this.setups.timed(task.project, line) : line;
+    const request = { id: pane, task: task.id, args: ['/bin/sh', '-c', script], setup: undefined };
     return this.#launch(task, { ...request, ...(!task.attended && { limits }) });
   }
 

@@ -28,13 +28,21 @@ export interface Removal {
 const offerOutcome = z.enum(['hinted', 'declined']);
 export type OfferOutcome = z.output<typeof offerOutcome>;
 
+/** Settings for a project that has none, or for one whose set-up is slow. Giving `trust` their digest adds them to its file. */
+export interface Suggestion {
+  settings: WorktreeSettings;
+  digest: string;
+  offered: OfferOutcome | null;
+  /** How long its last set-up took, if that is the reason. */
+  slowSeconds?: number;
+}
+
 export interface ProjectSetup {
   /** The `[worktrees]` table of the project's `paddock.toml`. */
   settings: WorktreeSettings;
   /** While the user has not agreed to these very settings: what to give `trust` once they have. Until then none applies. */
   untrusted: string | null;
-  /** For a project with no settings: ones worked out from its files. Giving `trust` their digest adds them to its file. */
-  suggested: { settings: WorktreeSettings; digest: string; offered: OfferOutcome | null } | null;
+  suggested: Suggestion | null;
 }
 
 const commitId = z

@@ -17,7 +17,7 @@ import { mergeOne } from './merging.ts';
 
 export function checkoutRoutes(services: Services) {
   const { checkouts: records, tasks, merging } = services;
-  const { repositories, suggestions, remover, review } = services.git;
+  const { repositories, suggestions, spares, remover, review } = services.git;
   const fanOuts = new Repeats<{ panes: Pane[]; failures: string[] }>(({ panes }) =>
     panes.some((pane) => services.panes.all.includes(pane)),
   );
@@ -38,7 +38,11 @@ export function checkoutRoutes(services: Services) {
     ),
     branches: api.checkouts.branches.handler(async ({ input }) => branchesOf((await repositories.checkout(input)).git)),
     setup: api.checkouts.setup.handler(async ({ input }) => suggestions.setupOf(await inProject(input))),
-    trust: api.checkouts.trust.handler(async ({ input }) => suggestions.trust(await inProject(input), input.digest)),
+    trust: api.checkouts.trust.handler(async ({ input }) => {
+      const git = await inProject(input);
+      await suggestions.trust(git, input.digest);
+      void spares.fill(git.cwd, input.env);
+    }),
     noteOffer: api.checkouts.noteOffer.handler(async ({ input }) =>
       suggestions.noteOffer((await inProject(input)).cwd, input.outcome),
     ),

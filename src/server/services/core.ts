@@ -66,13 +66,13 @@ export function createCore(paths: Paths, inherited: string[]) {
   const prompts = new Prompts(agents, feed, store.table('prompts'));
   queueHeldPrompts(agents, prompts);
 
-  const worktrees = new Worktrees(store.table('worktrees'));
+  const checkouts = new CheckoutRecords(store.table('checkouts'));
+  const worktrees = new Worktrees(store.table('worktrees'), (path) => checkouts.get(path).spare !== undefined);
   const homes = new Homes(settings, login, store.value('agent-homes'));
   const history = new History(homes, agents, panes, worktrees, feed, paths);
   const sandboxes = new Sandboxes(join(paths.state, 'boxes'), host);
   const webPorts = new WebPorts(store.value('web-ports'), store.value('serving'), settings);
   const specs = new SandboxSpecs(settings, login, taskRecords, host, () => webPorts.all);
-  const checkouts = new CheckoutRecords(store.table('checkouts'));
 
   const loads = new Loads(panes);
   const groupRecords = new GroupRecords(store.table('groups'), panes, settings, feed);

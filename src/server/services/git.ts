@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { Repositories } from '../../features/checkouts/repositories.ts';
 import { Setups } from '../../features/checkouts/setup.ts';
+import { SparePool } from '../../features/checkouts/spare-pool.ts';
+import { Spares } from '../../features/checkouts/spares.ts';
 import { Suggestions } from '../../features/checkouts/suggestions.ts';
 import { Resumer } from '../../features/restore/resumer.ts';
 import { Authors } from '../../features/review/authors.ts';
@@ -23,7 +26,15 @@ export function createGitServices(core: Core) {
   const { worktrees, checkouts, taskRecords, specs, sandboxes } = core;
   const watches = new Watches();
   const repositories = new Repositories(worktrees, checkouts, watches, login, feed, paths.scratch, agents);
-  const setups = new Setups(store.table('trust'));
+  const setups = new Setups(store.table('trust'), join(paths.scratch, 'setup-times'));
+  const spares = new SparePool(
+    new Spares(checkouts, repositories, launcher, panes, paths.worktrees),
+    setups,
+    repositories,
+    core.workspaces,
+    feed,
+    (project) => specs.settings(project).check_minutes,
+  );
   const clones = new Clones(taskRecords, sandboxes, specs, worktrees);
   const trash = new Trash(
     paths.trash,
@@ -40,6 +51,7 @@ export function createGitServices(core: Core) {
   return {
     repositories,
     setups,
+    spares,
     suggestions: new Suggestions(setups, store.table('trust')),
     clones,
     trash,

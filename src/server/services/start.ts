@@ -47,12 +47,22 @@ export function startServices(services: Services): Promise<unknown> {
   tasks.jobs.start();
   tasks.items.start();
   tasks.costs.start();
+  git.spares.start();
   return Promise.race([recoverWork(services), sleep(LONGEST_WAIT_MS)]);
 }
 
 /** For a server that is stopping for good: nothing starts from now on, and every pane ends. */
-export async function stopServices({ panes, tasks, merging, assistants, hosts, webPorts }: Services): Promise<void> {
+export async function stopServices({
+  panes,
+  git,
+  tasks,
+  merging,
+  assistants,
+  hosts,
+  webPorts,
+}: Services): Promise<void> {
   merging.queue.halt();
+  git.spares.halt();
   tasks.jobs.halt();
   tasks.pullRequests.halt();
   tasks.terminals.halt();

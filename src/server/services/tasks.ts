@@ -47,19 +47,20 @@ export function createTaskServices(core: Core, git: GitServices) {
     repositories,
     checkouts,
     setups,
+    git.spares,
     trash,
     remover,
     records,
-    join(paths.data, 'worktrees'),
+    paths.worktrees,
   );
   const copies = new SandboxCopies(setups, specs, paths.panes);
   const sandboxedAgents = new SandboxedAgents(settings, login, history, specs, records, logins);
   const runners = {
-    worktree: new WorktreeRunner(launcher, maker, specs, history, agents, records),
+    worktree: new WorktreeRunner(launcher, maker, setups, specs, history, agents, records),
     clone: new CloneRunner(launcher, clones, specs, sandboxedAgents, copies),
   };
   const jobs = new TaskJobs(records, lives, runners, panes, taskPanes, setups, specs);
-  const taskSetups = new TaskSetups(records, lives, jobs, copies);
+  const taskSetups = new TaskSetups(records, lives, jobs, copies, maker);
   const waits = new TaskWaits(records, lives, feed);
   const presence = new Presence(taskPanes, agents, prompts);
   const dispatcher = new Dispatcher(records, lives, taskPanes, runners, taskSetups, waits, specs, sandboxes, feed);

@@ -1,4 +1,4 @@
-import { settingLines, UNTRUSTED } from '../../../client/checkouts.ts';
+import { settingLines, suggestionHeading, UNTRUSTED } from '../../../client/checkouts.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import type { OverlayHost } from './overlay.ts';
 import { Question } from './question.ts';
@@ -13,9 +13,7 @@ export async function afterTrust(
   const offer = suggests && suggested?.offered !== 'declined' ? suggested : null;
   const digest = untrusted ?? offer?.digest;
   if (!digest) return goOn();
-  const heading = untrusted
-    ? 'paddock.toml asks for this in checkouts:'
-    : 'This project has no settings for checkouts. Its files suggest these:';
+  const heading = offer ? suggestionHeading(offer) : 'paddock.toml asks for this in checkouts:';
   const decline = async () => {
     if (!untrusted) await api.checkouts.noteOffer({ checkout, outcome: 'declined' });
     await goOn();

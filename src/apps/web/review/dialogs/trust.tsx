@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'react';
-import { settingLines } from '../../../../client/checkouts.ts';
+import { settingLines, suggestionHeading } from '../../../../client/checkouts.ts';
 import type { ProjectSetup } from '../../../../protocol/contract/checkouts.ts';
 import { useHostSession } from '../../app/context.ts';
 import { useResult } from '../../ui/result.ts';
@@ -18,7 +18,7 @@ function offerIn({ settings, untrusted, suggested }: ProjectSetup, suggests: boo
   return {
     settings: suggested.settings,
     digest: suggested.digest,
-    heading: 'This project has no settings for checkouts. Its files suggest these. You are asked only once.',
+    heading: suggestionHeading(suggested).replace(/:$/, '. You are asked only once.'),
     label: 'Add these settings to paddock.toml, and run their commands',
   };
 }
@@ -38,7 +38,7 @@ export function useTrust(checkout: string, { suggests = true } = {}) {
     error,
     loading: !setup && !error,
     /** Those that apply if the form is submitted now. */
-    settings: offer && !agreed ? undefined : (offer ?? setup)?.settings,
+    settings: setup?.untrusted && !agreed ? undefined : { ...setup?.settings, ...(agreed && offer?.settings) },
     question: offer && (
       <div className="trust">
         <p data-tone="plain">{offer.heading}</p>

@@ -1,0 +1,198 @@
+import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createCrashes } from '../rig/crash.ts';
+import { commit, contentOf, createRepository, git, write } from '../rig/git.ts';
+
+/** It notes each run, and installs what `lock` says, with its own path and port as a tool would store them. */
+const SETUP = 'echo "$PWD" >> "$HOME/setups"; mkdir deps && echo "$(cat lock .env) $PWD $PORT" > deps/installed';
+
+async function createProject(settings, options = {}, setup = SETUP) {
+  const toml = `[worktrees]\ncopy = [".env"]\nports = 2\nsetup = '''${setup}'''\n${settings}\n`;
+  const instance = createRepository({ lock: 'v1 ', '.gitignore': 'deps\n.env\nout\n', 'paddock.toml': toml }, options);
+  const { project, home, data } = instance;
+  write(project, { '.env': 'secret' });
+  write(home, { setups: '' });
+  await instance.ok('trust', '--yes');
+  const detached = () =>
+    [...git(project, 'worktree', 'list', '--porcelain').matchAll(/worktree (.*)\nHEAD (\w+)\ndetached/g)].map(
+      ([, path, head]) => ({ path, head }),
+    );
+  return Object.assign(instance, {
+    detached,
+    setups: () => contentOf(home, 'setups').split('\n').filter(Boolean),
+    folders: () => readdirSync(join(data, 'worktrees')).flatMap((name) => readdirSync(join(data, 'worktrees', name))),
+
+    /** Waits for one at the commit of `main` whose set-up has ended, and that is none of these. */
+    async spare(...others) {
+      const find = async () => {
+        const found = detached().find(
+          ({ path, head }) => !others.includes(path) && `${head}\n` === git(project, 'rev-parse', 'main'),
+        );
+        const isSetUp = found && existsSync(join(found.path, 'deps', 'installed'));
+        return isSetUp && !(await instance.panes()).some(({ cwd }) => cwd === found.path) && found.path;
+      };
+      await expect.poll(find, { timeout: 30_000 }).toBeTruthy();
+      return find();
+    },
+  });
+}
+
+test('a task takes a spare where it is, set up, and another is made', async () => {
+  const instance = await createProject('spares = 1');
+  const spare = await instance.spare();
+  expect(await instance.json('worktree', 'ls')).toEqual([]);
+
+  const pane = await instance.json('new', '--worktree', 'first', '--', 'sh', '-c', 'echo "port $PORT."');
+  const [{ ports, ...listed }] = await instance.json('worktree', 'ls');
+  await instance.waitForText(pane, `port ${ports.first}.`);
+  expect(listed).toMatchObject({ path: spare, branch: 'first', base: 'main', uncommitted: 0 });
+  expect(contentOf(spare, 'deps/installed')).toBe(`v1 secret ${spare} ${ports.first}\n`);
+
+  const next = await instance.spare(spare);
+  const { id } = await instance.json('task', 'new', 'queued', '--sandbox', 'host', '--', 'cat', 'deps/installed');
+  expect(await instance.json('task', 'wait', id)).toMatchObject({
+    files: next,
+    status: 'review',
+    setup: { state: 'passed' },
+  });
+  expect(instance.setups().filter((path) => path === spare || path === next)).toEqual([spare, next]);
+
+  const last = await instance.spare(spare, next);
+  write(instance.project, { 'paddock.toml': '[worktrees]\nspares = 0\n' });
+  await instance.ok('trust', '--yes');
+  await expect.poll(() => [existsSync(last), instance.detached()]).toEqual([false, []]);
+});
+
+test('a spare is not used once anything that its set-up reads has changed', async () => {
+  const instance = await createProject('spares = 1\nsetup_files = ["lock"]');
+  const { project, isolate } = instance;
+  const installedIn = async (branch) => {
+    const path = await isolate(branch);
+    await expect
+      .poll(() => existsSync(join(path, 'deps/installed')) && contentOf(path, 'deps/installed'))
+      .toContain(path);
+    return [path, contentOf(path, 'deps/installed').split(' ').slice(0, 2).join(' ')];
+  };
+  const first = await instance.spare();
+  commit(project, { other: 'x' });
+  expect([await installedIn('a'), contentOf(first, 'other')]).toEqual([[first, 'v1 secret'], 'x']);
+
+  const second = await instance.spare();
+  commit(project, { lock: 'v2 ' });
+  expect(await installedIn('b')).toEqual([expect.stringMatching(/\/b$/), 'v2 secret']);
+  const third = await instance.spare(second);
+  write(project, { '.env': 'rotated' });
+  expect(await installedIn('c')).toEqual([expect.stringMatching(/\/c$/), 'v2 rotated']);
+  expect(await installedIn('d').then(([, installed]) => installed)).toBe('v2 rotated');
+  await expect.poll(() => [second, third].filter(existsSync)).toEqual([]);
+});
+
+test('without `setup_files` any commit outdates a spare, and a merge has the next one made', async () => {
+  const instance = await createProject('spares = 1');
+  const first = await instance.spare();
+  commit(await instance.isolate('topic'), { other: '' });
+  const second = await instance.spare(first);
+  await instance.ok('worktree', 'merge', 'topic');
+  const third = await instance.spare(first, second);
+  expect([existsSync(second), instance.setups().at(-1)]).toEqual([false, third]);
+});
+
+test('a spare that someone has worked in is neither taken nor deleted', async () => {
+  const instance = await createProject('spares = 1');
+  const spare = await instance.spare();
+  write(spare, { 'notes.txt': 'mine' });
+  expect(basename(await instance.isolate('topic'))).toBe('topic');
+  const committed = await instance.spare(spare);
+  commit(committed, { idea: '' });
+  write(instance.project, { 'paddock.toml': '[worktrees]\nspares = 0\n' });
+  await instance.ok('trust', '--yes');
+  const listed = async () => (await instance.json('worktree', 'ls')).map(({ path }) => path);
+  await expect.poll(listed).toEqual(expect.arrayContaining([spare, committed]));
+  expect([contentOf(spare, 'notes.txt'), contentOf(committed, 'idea')]).toEqual(['mine', '']);
+});
+
+test('a set-up that fails is reported, and leaves no spare', async () => {
+  const instance = await createProject('spares = 2', {}, 'echo "$PWD" >> "$HOME/setups"; echo No registry; exit 3');
+  await expect.poll(async () => (await instance.run('ls')).stderr).toMatch(/No spare checkout.*No registry.*code 3/);
+  await expect.poll(() => [instance.detached(), instance.folders()]).toEqual([[], []]);
+  expect([instance.setups().length, await instance.panes()]).toEqual([1, []]);
+});
+
+test('a crash while a spare is made or taken leaves one that is whole', async () => {
+  const crashes = createCrashes();
+  const instance = await createProject('spares = 1', { env: crashes.env });
+  const used = [await instance.spare()];
+  const start = (branch) => instance.run('new', '--worktree', branch, '--', 'true');
+  expect(await crashes.during(instance, 'new checkout: spare taken', () => start('taken'))).toBeTruthy();
+  const taken = await instance.isolate('taken');
+  await expect.poll(() => existsSync(join(taken, 'deps/installed'))).toBe(true);
+  expect(git(taken, 'branch', '--show-current')).toBe('taken\n');
+
+  for (const [index, point] of ['spare: made', 'spare: setting up'].entries()) {
+    used.push(await instance.spare(...used));
+    const { pid } = await instance.status();
+    const refill = () =>
+      start(`b${index}`).then(() => expect.poll(async () => (await instance.status()).pid).not.toBe(pid));
+    expect(await crashes.during(instance, point, refill)).toBe(point);
+  }
+  const last = await instance.spare(...used);
+  expect([instance.detached().map(({ path }) => path), await instance.isolate('last')]).toEqual([[last], last]);
+});
+
+test('with `setup_files`, merges are checked in a checkout that stays set up, and that has nothing left of the last check', async () => {
+  const check = `check = 'test ! -e out -a ! -e bad && echo "$(cut -c -9 deps/installed) $(cat note)" >> "$HOME/checks"; passed=$?; mkdir out; echo x > note; exit $passed'`;
+  const instance = await createProject(`${check}\nsetup_files = ["lock"]`);
+  const { project, home, state } = instance;
+  commit(project, { note: 'n' });
+  const ofMerges = () => instance.setups().filter((path) => path.startsWith(state));
+  let count = 0;
+  const merge = async (files) => {
+    const branch = `b${count++}`;
+    git(project, 'worktree', 'add', '-q', '-b', branch, join(home, branch));
+    commit(join(home, branch), files);
+    return [(await instance.run('worktree', 'merge', branch)).code, ofMerges().length];
+  };
+  expect([await merge({ a: '' }), await merge({ bad: '' }), await merge({ b: '' })]).toEqual([
+    [0, 1],
+    [1, 1],
+    [0, 1],
+  ]);
+  await instance.kill();
+  expect([await merge({ c: '' }), await merge({ lock: 'v2 ' }), await merge({ d: '' })]).toEqual([
+    [0, 1],
+    [0, 2],
+    [0, 2],
+  ]);
+  rmSync(join(ofMerges()[1], 'deps'), { recursive: true });
+  expect(await merge({ e: '' })).toEqual([0, 3]);
+
+  expect(contentOf(home, 'checks')).toBe('v1 secret n\n'.repeat(3) + 'v2 secret n\n'.repeat(3));
+  await expect.poll(() => ofMerges().map(existsSync)).toEqual([false, false, true]);
+  expect(readdirSync(join(project, '.git', 'worktrees')).filter((name) => !/^b\d$/.test(name))).toEqual([]);
+});
+
+test('a slow set-up brings one offer of a spare', async () => {
+  const manifest = JSON.stringify({ scripts: { prepare: 'husky' } });
+  const instance = createRepository({
+    'package.json': manifest,
+    'package-lock.json': '{}',
+    'paddock.toml': '[worktrees]\nsetup = "npm ci"\n',
+  });
+  const { project, bin } = instance;
+  write(bin, { npm: '#!/bin/sh\nsleep 8\n' });
+  chmodSync(join(bin, 'npm'), 0o755);
+  await instance.ok('trust', '--yes');
+  const start = (branch) => instance.run('new', '--worktree', branch, '--json', '--', 'true');
+  const first = await start('a');
+  await instance.ok('wait', JSON.parse(first.stdout).id, '--exit');
+  const hints = [first, await start('b'), await start('c')].map(({ stderr }) => stderr.includes('set-up is slow'));
+  expect(hints).toEqual([false, true, false]);
+
+  expect((await instance.run('trust', '--yes')).stderr).toMatch(/The last set-up took \d+ s/);
+  expect(contentOf(project, 'paddock.toml')).toBe(
+    '[worktrees]\nsetup = "npm ci"\nsetup_files = ["**/package.json", ".npmrc", "package-lock.json"]\nspares = 1\n',
+  );
+  await expect.poll(() => git(project, 'worktree', 'list')).toContain('(detached HEAD)');
+  expect((await instance.run('trust', '--yes')).stderr).toContain('nothing new');
+});
