@@ -9,6 +9,7 @@ import { echoIdle } from './echo-idle.ts';
 import { history } from './history.ts';
 import { idle } from './idle.ts';
 import { memory } from './memory.ts';
+import { merge } from './merge.ts';
 import { recovery } from './recovery.ts';
 import { reports } from './reports.ts';
 import { review } from './review.ts';
@@ -17,6 +18,7 @@ import { sandbox } from './sandbox.ts';
 import { scale } from './scale.ts';
 import { ssh } from './ssh.ts';
 import { startup } from './startup.ts';
+import { taskStart } from './task-start.ts';
 import { throughput } from './throughput.ts';
 import { tui } from './tui.ts';
 
@@ -33,6 +35,8 @@ export const ROWS: Row[] = [
   recovery,
   reports,
   sandbox,
+  taskStart,
+  merge,
   history,
   browserEcho,
   browserSwitch,
