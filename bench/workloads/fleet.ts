@@ -37,19 +37,24 @@ const report = (index: number) => `state=${['working', 'done', 'blocked:kind=per
 
 export const projectOf = (scratch: Scratch, index: number): string => scratch.path(`project-${index}`);
 
+export async function makeProject(scratch: Scratch, project: string): Promise<void> {
+  writeFileSync(scratch.path('.gitconfig'), '[user]\nname = B\nemail = b@example.com\n');
+  mkdirSync(project);
+  for (const file of upTo(40)) writeFileSync(join(project, `file-${file}.txt`), `${file}\n`.repeat(100));
+  await scratch.run('sh', '-c', `cd "$0" && git init -q -b main && git add . && git commit -q -m Start`, project);
+}
+
+/** A shell line that leaves a commit, and an uncommitted change that clashes with every fortieth other. */
+export const workIn = (index: number): string =>
+  `echo ${index} >new-${index}.txt && git add . && git commit -q -m Work && echo ${index} >>file-${index % 40}.txt`;
+
 /** The first project has the checkouts, the tasks, and a group with the mail. */
 export async function fill(api: Api, scratch: Scratch, random: Random, factor: number): Promise<void> {
   const { env } = scratch;
   const first = projectOf(scratch, 0);
-  writeFileSync(scratch.path('.gitconfig'), '[user]\nname = B\nemail = b@example.com\n');
   const count = USUAL.conversations * factor;
   writeConversations(scratch.home, random, { count, bytes: count * BYTES_PER_CONVERSATION });
-  for (const index of upTo(USUAL.workspaces * factor)) {
-    const project = projectOf(scratch, index);
-    mkdirSync(project);
-    for (const file of upTo(40)) writeFileSync(join(project, `file-${file}.txt`), `${file}\n`.repeat(100));
-    await scratch.run('sh', '-c', `cd "$0" && git init -q -b main && git add . && git commit -q -m Start`, project);
-  }
+  for (const index of upTo(USUAL.workspaces * factor)) await makeProject(scratch, projectOf(scratch, index));
   await scratch.run('sh', '-c', 'git init -q --bare origin && git -C "$0" remote add origin "$PWD/origin"', first);
   writeFileSync(scratch.path('stand-in'), STAND_IN, { mode: 0o755 });
   for (const [key, value] of Object.entries({ command: scratch.path('stand-in'), quota: false }))
@@ -57,11 +62,10 @@ export async function fill(api: Api, scratch: Scratch, random: Random, factor: n
   await mapFewAtOnce(
     upTo(USUAL.worktrees * factor),
     async (index) => {
-      const work = `echo ${index} >new-${index}.txt && git add . && git commit -q -m Work && echo ${index} >>file-${index % 40}.txt`;
       await scratch.run(
         'sh',
         '-c',
-        `git -C "$0" worktree add -qb branch-${index} "$1" && cd "$1" && ${work}`,
+        `git -C "$0" worktree add -qb branch-${index} "$1" && cd "$1" && ${workIn(index)}`,
         first,
         scratch.path(`checkout-${index}`),
       );

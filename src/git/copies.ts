@@ -174,6 +174,18 @@ class Search {
   }
 }
 
+const pathsFor = (files: Set<string>) => (files.size <= MOST_NAMED ? [...files].map(asText) : []);
+
+/** The commits in a range that change any of these files, oldest first. Where those are many, it gives others too. */
+export async function stepsTouching(git: Git, range: string[], files: Set<string>): Promise<Step[]> {
+  if (files.size === 0) return [];
+  const paths = pathsFor(files);
+  const listing = ['rev-list', '--reverse', '--topo-order', '--no-merges', '--full-history', ...range];
+  const commits = (await git.text([...listing, '--', ...paths])).split('\n').filter(Boolean);
+  const wanted = commits.map((commit) => ({ commit }));
+  return wanted.length > 0 ? stepsOf(git, wanted, paths) : [];
+}
+
 /** The last commit from `from` to `head` whose changes, with all before it, `tip` has gained since `fork`. */
 export async function lastCopiedCommit(
   checkout: Checkout,
@@ -190,19 +202,10 @@ export async function lastCopiedCommit(
   const absorbed = line[0]?.isMerge && steps[0]?.changes.size === 0 ? steps.shift() : undefined;
   const start = absorbed?.commit ?? from;
   const files = new Set(steps.flatMap(({ changes }) => [...changes.keys()]));
-  if (files.size === 0) return start;
-
-  const paths = files.size <= MOST_NAMED ? [...files].map(asText) : [];
-  const listing = ['rev-list', '--reverse', '--topo-order', '--no-merges', '--full-history', `${fork}..${tip}`];
-  const commits = await git.text([...listing, '--', ...paths]);
-  if (!commits) return start;
-  const theirs = await stepsOf(
-    git,
-    commits.split('\n').map((commit) => ({ commit })),
-    paths,
-  );
+  const theirs = await stepsTouching(git, [`${fork}..${tip}`], files);
+  if (theirs.length === 0) return start;
   return withTemporaryFolder(async (objects) => {
     const { git: scratch } = await withOwnObjects(checkout, objects);
-    return new Search(scratch, { from: start, head, tip }, steps, theirs, paths).run();
+    return new Search(scratch, { from: start, head, tip }, steps, theirs, pathsFor(files)).run();
   });
 }

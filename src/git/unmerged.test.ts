@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { commit, contentOf, git, initRepository, numbered } from '../../tests/rig/git.ts';
 import { resolveBase } from './base.ts';
 import { checkoutAt } from './checkout.ts';
-import { commitsIn, unmergedOf } from './unmerged.ts';
+import { behindBy, commitsIn, prepareUnmerged, unmergedOf } from './unmerged.ts';
 
 /** Each step is `BRANCH: FILE LINE TEXT`, which commits that line with TEXT as its subject, or `BRANCH: git …`. */
 function play(steps) {
@@ -32,6 +32,12 @@ const OURS = ['main: git config merge.ours.driver true', 'main: git config merge
 
 test.for([
   ['nothing of it', [...TWO, 'main: a 30 other'], ['two', 'one']],
+  ['only other files', ['topic: a 1 one', 'topic: a 2 two', 'main: b 30 other'], ['two', 'one']],
+  [
+    'other files, which the branch has merged',
+    ['topic: a 1 one', 'main: b 1 b', 'topic: git merge -m m main'],
+    ['m', 'one'],
+  ],
   ['a merge', [...TWO, 'main: a 30 other', 'main: git merge --no-edit topic'], []],
   ['a squash', [...TWO, ...SQUASH], []],
   ['a rebase', [...TWO, ...REBASE], []],
@@ -62,7 +68,11 @@ test.for([
   const checkout = checkoutAt(root);
   const objects = git(root, 'count-objects');
   const base = await resolveBase(checkout.git, 'main');
-  const { range, count } = await unmergedOf(checkout, base, git(root, 'rev-parse', 'topic').trim());
+  const [head, older] = git(root, 'rev-list', '--max-count=2', 'topic').split('\n');
+  await prepareUnmerged(checkout, base, [head, older]);
+  const { range, count, fork } = await unmergedOf(checkout, base, head);
+  expect(fork).toBe(git(root, 'merge-base', 'main', 'topic').trim());
+  expect(await behindBy(checkout, base, head)).toBe(Number(git(root, 'rev-list', '--count', 'topic..main')));
   const subjects = (await commitsIn(checkout.git, range)).map(({ subject }) => subject);
   expect([subjects, count, git(root, 'count-objects')]).toEqual([expected, expected.length, objects]);
 });

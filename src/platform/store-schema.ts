@@ -23,6 +23,7 @@ const TABLES_BY_MIGRATION = [
     'hosts',
   ],
   ['launches', 'merges', 'batches', 'reports'],
+  ['readings'],
 ] as const;
 
 export type TableName = (typeof TABLES_BY_MIGRATION)[number][number];

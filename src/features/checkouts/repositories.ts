@@ -14,17 +14,18 @@ import { KeyedLock, mapFewAtOnce } from '../../platform/concurrency.ts';
 import type { LoginEnvironment } from '../../platform/login-environment.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { hasLinkedWorktrees, projectRoot } from '../../platform/project.ts';
-import type { Repository } from '../../protocol/checkout.ts';
+import type { Clash, Repository } from '../../protocol/checkout.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import { clashesAmong } from './clashes.ts';
 import type { CheckoutRecords } from './records.ts';
-import { type Survey, surveyor } from './survey.ts';
+import { type KnownSides, sidesOf } from './sides.ts';
+import { type Survey, survey } from './survey.ts';
 
 /** A change is followed by others, so git waits this long, and twice as long as its last look took. */
 const SETTLE_MS = 200;
 
-/** With more checkouts than this, a first full look takes long enough for a client to be shown a brief one meanwhile. */
+/** With more checkouts than this, finding clashes takes long enough for a client to be shown the rest meanwhile. */
 const MANY = 8;
 
 /** Snapshots' objects are thrown away after this long. */
@@ -57,10 +58,11 @@ export function projectIn({ checkout, main }: Located, directory: string): { ins
 }
 
 interface Memory {
-  since: number;
   tookMs: number;
-  surveys: Map<string, Survey>;
-  merges: Map<string, string[]>;
+  /** Each has the revision of its watch, if it had one. */
+  surveys: Map<string, Survey & { revision: number | undefined }>;
+  /** What is in the folder of snapshots' objects, or follows from that. */
+  snapshots?: { since: number; sides: KnownSides; merges: Map<string, string[]> };
 }
 
 /** Knows how each repository's checkouts stand. It looks when asked, when a turn ends, and while a client watches. */
@@ -127,46 +129,63 @@ export class Repositories {
     again = (_path: string) => true,
     revisions: Record<string, number> = {},
   ): Promise<Repository> {
-    const { common } = await this.checkout(place);
-    return this.#surveying.hold(common, async () => {
-      const { feed, records, scratch } = this;
+    return this.#inTurn(place, async (located, memory) => {
       const began = performance.now();
-      const located = await this.locate(place);
-      const { main } = located;
-      const objects = join(scratch, `objects-${digestOf(main.path)}`);
-      let memory = this.#memories.get(main.path);
-      if (!memory || Date.now() - memory.since > OBJECTS_MS) {
-        await rm(objects, { recursive: true, force: true });
-        memory = { since: Date.now(), tookMs: 0, surveys: new Map(), merges: new Map() };
-      }
-      const known = memory.surveys;
-      const survey = surveyor(located, records, objects);
-      const surveys = await mapFewAtOnce(
-        located.all.filter(({ bare }) => !bare),
-        async (worktree) => {
-          const { path } = worktree;
-          const last = known.get(path);
-          return last && !again(path) ? last : { ...(await survey(worktree, last)), revision: revisions[path] };
-        },
-      );
-      const { git } = await withOwnObjects(located.checkout, objects);
-      const clashes = await clashesAmong(
-        git,
-        surveys.flatMap(({ side }) => side ?? []),
-        memory.merges,
-      ).catch((error) => {
-        feed.report('clashes', messageOf(error));
+      const surveys = await this.#survey(located, memory, again, revisions);
+      const clashes = await this.#clashesAmong(located, memory, surveys).catch((error) => {
+        this.feed.report('clashes', messageOf(error));
         return [];
       });
-      this.#memories.set(main.path, {
-        ...memory,
-        tookMs: performance.now() - began,
-        surveys: new Map(surveys.map((one) => [one.info.path, one])),
-      });
-      const repository = { id: main.path, checkouts: surveys.map(({ info }) => info), clashes };
-      feed.publish('repositories', main.path, repository);
+      memory.tookMs = performance.now() - began;
+      const repository = { id: located.main.path, checkouts: surveys.map(({ info }) => info), clashes };
+      this.feed.publish('repositories', repository.id, repository);
       return repository;
     });
+  }
+
+  /** Looks at every checkout, but not for clashes, which are most of the work. */
+  glance(place: CheckoutRef): Promise<Repository> {
+    return this.#inTurn(place, async (located, memory) => {
+      const surveys = await this.#survey(located, memory, () => true, {});
+      return { id: located.main.path, checkouts: surveys.map(({ info }) => info), clashes: [] };
+    });
+  }
+
+  async #inTurn<T>(place: CheckoutRef, look: (located: Located, memory: Memory) => Promise<T>): Promise<T> {
+    const { common } = await this.checkout(place);
+    return this.#surveying.hold(common, async () => {
+      const located = await this.locate(place);
+      const memory = this.#memories.get(located.main.path) ?? { tookMs: 0, surveys: new Map() };
+      this.#memories.set(located.main.path, memory);
+      return look(located, memory);
+    });
+  }
+
+  async #survey(
+    located: Located,
+    memory: Memory,
+    again: (path: string) => boolean,
+    revisions: Record<string, number>,
+  ): Promise<Survey[]> {
+    const known = memory.surveys;
+    const worktrees = located.all.filter(({ bare }) => !bare);
+    const due = worktrees.filter(({ path }) => !known.has(path) || again(path));
+    for (const one of await survey(located, this.records, due))
+      known.set(one.info.path, { ...one, revision: revisions[one.info.path] });
+    const surveys = worktrees.flatMap(({ path }) => known.get(path) ?? []);
+    memory.surveys = new Map(surveys.map((one) => [one.info.path, one]));
+    return surveys;
+  }
+
+  async #clashesAmong({ checkout, main }: Located, memory: Memory, surveys: Survey[]): Promise<Clash[]> {
+    if (surveys.length < 2) return [];
+    const objects = join(this.scratch, `objects-${digestOf(main.path)}`);
+    if (!memory.snapshots || Date.now() - memory.snapshots.since > OBJECTS_MS) {
+      await rm(objects, { recursive: true, force: true });
+      memory.snapshots = { since: Date.now(), sides: new Map(), merges: new Map() };
+    }
+    const sides = await sidesOf(checkout, objects, surveys, memory.snapshots.sides);
+    return clashesAmong((await withOwnObjects(checkout, objects)).git, sides, memory.snapshots.merges);
   }
 
   /** Says that a checkout has changed. Its repository is looked at soon, if there is another checkout to clash with. */
@@ -197,7 +216,7 @@ export class Repositories {
     const first = await this.locate(place);
     const home = { ...place, checkout: first.main.bare ? first.checkout.path : first.main.path };
     let { all } = first;
-    if (all.length > MANY && !this.feed.state.repositories[first.main.path]) await this.#glance(first);
+    if (all.length > MANY && !this.feed.state.repositories[first.main.path]) await this.#publishGlance(home);
     while (!signal.aborted) {
       const stirred = new AbortController();
       const onChange = (path: string) => path in known && stirred.abort();
@@ -230,14 +249,9 @@ export class Repositories {
     return known;
   }
 
-  async #glance(located: Located): Promise<void> {
-    const { feed, records, scratch } = this;
-    const survey = surveyor(located, records, scratch);
-    const checkouts = await mapFewAtOnce(
-      located.all.filter(({ bare }) => !bare),
-      async (worktree) => (await survey(worktree, undefined, { brief: true })).info,
-    );
-    const id = located.main.path;
-    if (!feed.state.repositories[id]) feed.publish('repositories', id, { id, checkouts, clashes: [] });
+  async #publishGlance(place: CheckoutRef): Promise<void> {
+    const { feed } = this;
+    const repository = await this.glance(place);
+    if (!feed.state.repositories[repository.id]) feed.publish('repositories', repository.id, repository);
   }
 }

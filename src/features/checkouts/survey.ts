@@ -1,42 +1,86 @@
-// How one checkout stands. Each answer costs a run of git, so what follows from unchanged facts is taken from the last survey.
+// How checkouts stand. Each answer costs a run of git, so git is asked about many at once.
 
 import { type Base, baseOf, branchIn, resolveBase } from '../../git/base.ts';
 import { contentStamp, digestOf } from '../../git/changes.ts';
-import { checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
+import { type Checkout, checkoutAt, operationIn, type Status } from '../../git/checkout.ts';
 import { asText } from '../../git/git.ts';
-import { snapshot, withOwnObjects } from '../../git/snapshot.ts';
-import { unmergedOf } from '../../git/unmerged.ts';
+import { statusesOf } from '../../git/statuses.ts';
+import { behindBy, prepareUnmerged, unmergedOf } from '../../git/unmerged.ts';
 import type { Worktree } from '../../git/worktrees.ts';
+import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import type { CheckoutInfo } from '../../protocol/checkout.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import type { Side } from './clashes.ts';
 import type { CheckoutRecords } from './records.ts';
 import type { Located } from './repositories.ts';
 
 export interface Survey {
   info: CheckoutInfo;
-  side: Side | null;
-  /** The files with uncommitted changes. */
-  changed: string[];
-  /** All that it was worked out from. */
-  basis?: string;
-  /** The commit that its own changes are measured from. */
-  fork?: string;
-  /** Of its watch, if it had one. */
-  revision?: number | undefined;
+  /** Its uncommitted changes. */
+  statuses: Status[];
+  /** The commit that its own changes are measured from. Null if it has no commit, or cannot be read. */
+  fork: string | null;
 }
 
-/** For one round of a repository's checkouts, most of which share a base. Snapshots go to the folder `objects`. */
-export function surveyor({ checkout: from, main, all }: Located, records: CheckoutRecords, objects: string) {
+/** A survey that is under way. */
+interface Draft extends Survey {
+  checkout: Checkout;
+  base: Base | null;
+}
+
+function fail(survey: Survey, error: unknown): void {
+  Object.assign(survey, { statuses: [], fork: null });
+  survey.info.error = messageOf(error);
+}
+
+async function addFiles(drafts: Draft[]): Promise<void> {
+  const answers = await statusesOf(drafts.map(({ checkout }) => checkout));
+  await mapFewAtOnce([...drafts.entries()], async ([index, draft]) => {
+    const { info, checkout } = draft;
+    const statuses = answers[index] ?? [];
+    if (statuses instanceof Error) return fail(draft, statuses);
+    const stamps = await Promise.all(statuses.map(({ path }) => contentStamp(checkout, asText(path))));
+    draft.statuses = statuses;
+    info.uncommitted = statuses.length;
+    info.stamp = digestOf(JSON.stringify([info.head, statuses, stamps]));
+  });
+}
+
+async function addCommits(repository: Checkout, drafts: Draft[]): Promise<void> {
+  const byBase = new Map<string, { base: Base; heads: string[] }>();
+  for (const { base, info } of drafts) {
+    if (!base || !info.head) continue;
+    const key = JSON.stringify(base);
+    if (!byBase.get(key)?.heads.push(info.head)) byBase.set(key, { base, heads: [info.head] });
+  }
+  await mapFewAtOnce([...byBase.values()], ({ base, heads }) => prepareUnmerged(repository, base, heads));
+  await mapFewAtOnce(drafts, async (draft) => {
+    const { info, checkout, base } = draft;
+    const { head } = info;
+    if (!base || !head || base.commit === head) return;
+    try {
+      const { count, from } = await unmergedOf(checkout, base, head);
+      info.ahead = count;
+      info.behind = await behindBy(checkout, base, head);
+      if (!info.error) draft.fork = from ?? head;
+    } catch (error) {
+      fail(draft, error);
+    }
+  });
+}
+
+/** Of some of a repository's checkouts, in their order. */
+export async function survey(
+  { checkout: repository, main }: Located,
+  records: CheckoutRecords,
+  worktrees: Worktree[],
+): Promise<Survey[]> {
   const bases = new Map<string, Promise<Base | null>>();
   const resolve = (name: string) => {
-    const base = bases.get(name) ?? resolveBase(from.git, name);
+    const base = bases.get(name) ?? resolveBase(repository.git, name);
     bases.set(name, base);
     return base;
   };
-
-  /** A `brief` one leaves out what warnings of conflicts need, which is most of the work. */
-  return async (worktree: Worktree, last: Survey | undefined, { brief = false } = {}): Promise<Survey> => {
+  const surveys = await mapFewAtOnce(worktrees, async (worktree): Promise<Survey | Draft> => {
     const { path, head } = worktree;
     const record = records.get(path);
     const info: CheckoutInfo = {
@@ -56,39 +100,16 @@ export function surveyor({ checkout: from, main, all }: Located, records: Checko
     };
     try {
       if (worktree.removed) throw new Error('Its folder is gone.');
-      const checkout = checkoutAt(path, from.git.env);
-      const { git } = checkout;
-      const [base, statuses] = await Promise.all([baseOf(git, worktree, main, record, resolve), statusOf(checkout)]);
-      Object.assign(info, {
-        base: base?.name ?? null,
-        uncommitted: statuses.length,
-        operation: await operationIn(checkout),
-      });
-      const changed = statuses.map((status) => asText(status.path));
-      const stamps = await Promise.all(changed.map((file) => contentStamp(checkout, file)));
-      info.stamp = digestOf(JSON.stringify([head, statuses, stamps]));
-      const basis = digestOf(JSON.stringify([info, base, all.length === 1]));
-      if (last?.basis === basis) return last;
-      const unmerged = base && head && base.commit !== head ? await unmergedOf(checkout, base, head) : null;
-      if (base && unmerged) {
-        info.ahead = unmerged.count;
-        info.behind = Number(await git.text(['rev-list', '--count', base.commit, `^${head}`]));
-      }
-      const nothing = !info.main && info.ahead === 0 && statuses.length === 0;
-      if (!head) return { info, changed, basis, side: null };
-      const fork = unmerged?.from ?? head;
-      if (brief || all.length === 1 || nothing) return { info, changed, basis, fork, side: null };
-
-      const before = last?.info.stamp === info.stamp ? last.side : null;
-      if (before && last?.fork === fork) return { info, changed, basis, fork, side: before };
-      const own = await withOwnObjects(checkout, objects);
-      const commit = before?.snapshot ?? (await snapshot(own, head, statuses).catch(() => head));
-      const files = info.main
-        ? null
-        : new Set(await own.git.fields(['diff-tree', '-r', '-z', '--name-only', fork, commit]));
-      return { info, changed, basis, fork, side: { path, snapshot: commit, files, batch: info.batch } };
+      const checkout = checkoutAt(path, repository.git.env);
+      const base = await baseOf(checkout.git, worktree, main, record, resolve);
+      info.base = base?.name ?? null;
+      info.operation = await operationIn(checkout);
+      return { info, statuses: [], fork: head, checkout, base };
     } catch (error) {
-      return { info: { ...info, error: messageOf(error) }, changed: [], side: null };
+      return { info: { ...info, error: messageOf(error) }, statuses: [], fork: null };
     }
-  };
+  });
+  const drafts = surveys.filter((one): one is Draft => 'checkout' in one);
+  await Promise.all([addFiles(drafts), addCommits(repository, drafts)]);
+  return surveys.map(({ info, statuses, fork }) => ({ info, statuses, fork }));
 }

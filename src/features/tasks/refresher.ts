@@ -3,7 +3,7 @@
 
 import { type Base, resolveBase } from '../../git/base.ts';
 import type { Checkout } from '../../git/checkout.ts';
-import { unmergedOf } from '../../git/unmerged.ts';
+import { prepareUnmerged, unmergedOf } from '../../git/unmerged.ts';
 import { KeyedLock, mapFewAtOnce } from '../../platform/concurrency.ts';
 import type { Feed } from '../../protocol/feed.ts';
 import type { Task } from '../../protocol/task.ts';
@@ -111,6 +111,8 @@ export class TaskRefresher {
     if (!base || base.kind === 'commit') return;
     const results = tasks.flatMap(({ merged }) => merged?.commit ?? []);
     const present = await presentIn(checkout, base, results);
+    const heads = tasks.flatMap(({ head, merged }) => (merged && present.has(merged.commit) ? [] : head));
+    await prepareUnmerged(checkout, base, heads);
     await mapFewAtOnce(tasks, async (task) => {
       const { id, head, merged, commits } = task;
       const stands = merged !== null && present.has(merged.commit);

@@ -88,8 +88,11 @@ export interface OpenedLink {
 }
 
 export const checkouts = {
-  /** Looks at every checkout afresh, and publishes the result in the `repositories` collection. */
-  list: procedure<Repository>(ANYONE)(place),
+  /**
+   * Looks at every checkout afresh, and publishes the result in the `repositories` collection. It can be had in two steps:
+   * `only` the checkouts, which leaves `clashes` empty, and then only the clashes among those, which take longer.
+   */
+  list: procedure<Repository>(ANYONE)({ ...place, only: z.enum(['checkouts', 'clashes']).optional() }),
   /** Only which there are, the main one first, which is quick. */
   names: procedure<Pick<CheckoutInfo, 'path' | 'branch'>[]>(ANYONE)(place),
   /**

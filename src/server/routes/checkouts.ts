@@ -26,7 +26,9 @@ export function checkoutRoutes(services: Services) {
     return located.checkout.git.in(projectIn(located, place.checkout).project);
   };
   return {
-    list: api.checkouts.list.handler(({ input }) => repositories.refresh(input)),
+    list: api.checkouts.list.handler(({ input }) =>
+      input.only === 'checkouts' ? repositories.glance(input) : repositories.refresh(input, () => !input.only),
+    ),
     names: api.checkouts.names.handler(async ({ input }) =>
       (await repositories.locate(input)).all.map((worktree) => ({ path: worktree.path, branch: branchIn(worktree) })),
     ),

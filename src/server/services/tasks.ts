@@ -41,7 +41,7 @@ export function createTaskServices(core: Core, git: GitServices) {
 
   const taskPanes = new TaskPanes(panes, records, sandboxes);
   const sandboxPanes = new SandboxPanes(panes, sandboxes, records, specs, feed);
-  const reader = new WorktreeReader(repositories, checkouts, records, paths.scratch);
+  const reader = new WorktreeReader(repositories, checkouts, records, store.table('readings'));
   const lives = new Lives(records, taskPanes, clones, reader);
   const maker = new WorktreeMaker(
     repositories,

@@ -100,14 +100,17 @@ export function worktreeCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action(async (options) => {
       const { api } = await connect();
-      const all = withClashes(await api.checkouts.list(here()));
-      const others = options.json ? [] : await api.tasks.list({ path: pathThere(), withoutWorktree: true });
-      const rows = all.filter(({ main }) => options.all || !main);
+      const [repository, others] = await Promise.all([
+        api.checkouts.list({ ...here(), only: options.json ? undefined : 'checkouts' }),
+        options.json ? [] : api.tasks.list({ path: pathThere(), withoutWorktree: true }),
+      ]);
+      const rows = withClashes(repository).filter(({ main }) => options.all || !main);
       show(rows, options, () =>
         rows.length + others.length > 0
           ? checkoutTable(rows, others)
           : 'No isolated checkouts. `paddock new --worktree BRANCH` makes one.',
       );
+      const all = withClashes(options.json ? repository : await api.checkouts.list({ ...here(), only: 'clashes' }));
       for (const [index, checkout] of all.entries()) {
         const later = checkout.conflicts.filter(({ path }) => all.findIndex((other) => other.path === path) > index);
         for (const other of later)
