@@ -2,7 +2,7 @@
 
 import { branchIn } from '../../git/base.ts';
 import { type Checkout, checkoutAt, operationIn, statusOf } from '../../git/checkout.ts';
-import { asText, partOf } from '../../git/git.ts';
+import { asField, asText, partOf } from '../../git/git.ts';
 import { listed } from '../../protocol/text.ts';
 import type { Located } from '../checkouts/repositories.ts';
 import type { AddedSettings } from './added-settings.ts';
@@ -19,6 +19,8 @@ const FAST_FORWARD = [
   '--no-verify-signatures',
 ];
 
+const MOST_NAMED_BYTES = 16_000;
+
 export interface Advance {
   into: string;
   from: string;
@@ -27,6 +29,10 @@ export interface Advance {
 
 type Holder = Checkout & { added: AddedSettings[] };
 
+/** Git looks at a few named files far sooner than at all, but an argument is UTF-8, and a command line is short. */
+const canBeNamed = (files: string[]) =>
+  files.join(' ').length <= MOST_NAMED_BYTES && files.every((file) => asField(asText(file)) === file);
+
 /** The checkout that has the branch, if any does. It throws if that could not take the result. */
 export async function holderOf({ checkout, all }: Located, { into, from, to }: Advance): Promise<Holder | null> {
   const worktree = all.find((other) => !other.removed && branchIn(other) === into);
@@ -34,10 +40,16 @@ export async function holderOf({ checkout, all }: Located, { into, from, to }: A
   const holder = checkoutAt(worktree.path, checkout.git.env);
   const operation = await operationIn(holder);
   if (operation) throw refusal(`A ${operation} of ${into} is in progress in ${holder.path}. Finish or abort it first.`);
-  const [changing, statuses] = await Promise.all([
-    holder.git.fields(['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=all', from, to]),
-    statusOf(holder),
+  const changing = await holder.git.fields([
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    '--ignore-submodules=all',
+    from,
+    to,
   ]);
+  const statuses = await statusOf(holder, '--', ...(canBeNamed(changing) ? changing.map(asText) : []));
   const paths = new Set(changing);
   const changed = statuses.filter(({ path }) => paths.has(path));
   const added = await Promise.all(changed.map((status) => addedSettings(holder, status, to)));

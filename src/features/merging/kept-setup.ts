@@ -6,7 +6,7 @@ import { cp, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { quote } from 'shlex';
 import { checkoutAt } from '../../git/checkout.ts';
-import { asText, type Git, partOf } from '../../git/git.ts';
+import { type Git, partOf } from '../../git/git.ts';
 import { deleteFolder } from '../../platform/delete.ts';
 import { isThere } from '../../platform/paths.ts';
 import { PLAIN } from './combine.ts';
@@ -15,8 +15,6 @@ interface Place {
   path: string;
   common: string;
 }
-
-const UNTRACKED = ['ls-files', '-z', '--others', '--directory'];
 
 export const gitFolderOf = ({ path, common }: Place): string => join(common, 'worktrees', basename(path));
 export const keptGitFolderOf = ({ path }: Place): string => `${path}.git`;
@@ -27,19 +25,15 @@ const madeBySetup = async (place: Place) => (await readFile(listFileOf(place), '
 /** A line for `sh` that lists what a set-up has made. One that changes tracked files cannot be kept, and gets no list. */
 export function listingLine(place: Place): string {
   const [git, list] = [`git -C ${quote(place.path)}`, quote(listFileOf(place))];
-  return `{ ${git} diff --quiet && ${git} ${UNTRACKED.join(' ')} >${list}.new && mv ${list}.new ${list}; } 2>/dev/null`;
+  return `{ ${git} diff --quiet && ${git} ls-files -z --others --directory >${list}.new && mv ${list}.new ${list}; } 2>/dev/null`;
 }
 
 /** Deletes what the check has added. It throws if the checkout cannot be kept. */
 export async function setAside(place: Place): Promise<void> {
   const { path } = place;
   if (existsSync(join(path, '.gitmodules'))) throw new Error('Its submodules would not follow the next commit.');
-  const made = await madeBySetup(place);
-  const isMade = (file: string) => made.some((own) => own === file || (own.endsWith('/') && file.startsWith(own)));
-  for (const file of (await checkoutAt(path).git.fields(UNTRACKED)).map(asText)) {
-    if (isMade(file)) continue;
-    if (!isThere(join(path, file)) || (await deleteFolder(join(path, file)))) throw new Error(`${file} stays.`);
-  }
+  const spared = (await madeBySetup(place)).map((file) => `--exclude=/${file.replace(/[\\*?[ ]/g, '\\$&')}`);
+  await checkoutAt(path).git.run([...partOf(basename(path)), 'clean', '-q', '-ffdx', ...spared]);
   await cp(gitFolderOf(place), keptGitFolderOf(place), { recursive: true, preserveTimestamps: true });
   await deleteFolder(gitFolderOf(place));
 }

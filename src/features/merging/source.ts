@@ -36,6 +36,11 @@ export interface Source {
   sandbox?: { root: string; startCheck(check: Check): Promise<Pane> };
 }
 
+export function describeLeftOut(uncommitted: number, path: string): string | null {
+  const changes = uncommitted === 1 ? 'One uncommitted change stays' : `${uncommitted} uncommitted changes stay`;
+  return uncommitted === 0 ? null : `${changes} in ${path}. Only commits are merged.`;
+}
+
 export async function checkoutSource(
   repositories: Repositories,
   records: CheckoutRecords,
@@ -78,10 +83,6 @@ export async function checkoutSource(
       return base.name;
     },
 
-    async leftOut() {
-      const { length } = await statusOf(checkout);
-      const changes = length === 1 ? 'One uncommitted change stays' : `${length} uncommitted changes stay`;
-      return length === 0 ? null : `${changes} in ${path}. Only commits are merged.`;
-    },
+    leftOut: async () => describeLeftOut((await statusOf(checkout)).length, path),
   };
 }

@@ -8,7 +8,7 @@ import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Merge, MergeEnding, MergeOwners } from '../merging/merges.ts';
 import { failureOf } from '../merging/merges.ts';
 import { subjectsIn } from '../merging/plan.ts';
-import type { Source } from '../merging/source.ts';
+import { describeLeftOut, type Source } from '../merging/source.ts';
 import type { Authors, Sender } from '../review/authors.ts';
 import type { Clones } from './clones.ts';
 import type { TaskEvent } from './events.ts';
@@ -17,7 +17,7 @@ import type { Lives } from './lives.ts';
 import type { MergeSources } from './merge-sources.ts';
 import { checkPrompt, conflictPrompt } from './prompts.ts';
 import type { TaskRecord } from './record.ts';
-import { isOnItsOwn, leftUncommitted } from './record.ts';
+import { hasWorktree, isOnItsOwn, leftUncommitted } from './record.ts';
 import type { TaskRecords } from './records.ts';
 import type { TaskRemoval } from './removal.ts';
 import type { TaskReplies } from './replies.ts';
@@ -119,9 +119,7 @@ export class MergeEndings implements MergeOwners {
     if (merge.task && !before) return { result: { ...result, removed: true } };
     if (checkouts.get(key).shown === commit) checkouts.update(key, { shown: undefined, shownAgainst: undefined });
     checkouts.update(key, { approved: undefined });
-    const leftOut = await this.sourceOf(merge, env)
-      .then((source) => source.leftOut())
-      .catch(() => null);
+    const leftOut = await this.#leftOut(merge, before, env);
     if (!before) return { result: { ...result, notice: sentences(result.notice, leftOut) } };
 
     const { attended, commits, uncommitted } = before;
@@ -145,6 +143,15 @@ export class MergeEndings implements MergeOwners {
     const kept = removes ? await this.#remove(task, commit, env) : null;
     if (removes && !kept) return { result: { ...result, removed: true } };
     return { result: { ...result, notice: sentences(result.notice, leftOut, ...stays, kept) } };
+  }
+
+  /** A task was saved as it joined the queue, which with no check to wait for spares another look at all its files. */
+  async #leftOut(merge: Merge, task: TaskRecord | undefined, env: Environment | undefined): Promise<string | null> {
+    if (task && hasWorktree(task) && !merge.wasChecked)
+      return describeLeftOut(task.uncommitted?.count ?? 0, task.files);
+    return this.sourceOf(merge, env)
+      .then((source) => source.leftOut())
+      .catch(() => null);
   }
 
   /** Gives why it was not removed, or null. */
