@@ -71,6 +71,7 @@ await build({
   outdir: server,
 });
 await build({ ...forNode, entryPoints: { history: 'src/features/history/indexing/main.ts' }, outdir: server });
+await build({ ...forNode, entryPoints: { scrollback: 'src/features/history/scrollback/main.ts' }, outdir: server });
 // Each of these runs as a process of its own, and one inside sandboxes, so each is a single file.
 await build({
   ...forNode,

@@ -144,6 +144,31 @@ test('scrollback is searched too', async () => {
   ]);
 });
 
+test('the scrollback of a parked pane is searched from its files, as it is at each search', async () => {
+  const { instance } = start();
+  const pane = await instance.script(
+    'stty -echo; echo first needle; seq 9000 | sed "s/$/ is a line of hay/"; echo end; read line; echo second needle; cat',
+  );
+  const found = async () => {
+    // A new server finds every pane parked.
+    await instance.kill();
+    const [once, again] = [await search(), await search()];
+    expect(again).toEqual(once);
+    return once;
+  };
+  const search = async () =>
+    (await instance.json('history', '--panes', '--search', 'needle')).flatMap(({ excerpts }) =>
+      excerpts.map(({ text }) => text),
+    );
+  await instance.waitForText(pane, 'end');
+  expect(await found()).toEqual(['first needle']);
+  await instance.ok('keys', pane.id, 'Enter');
+  await instance.waitForText(pane, 'second');
+  expect(await search()).toEqual(['first needle', 'second needle']);
+  expect(await found()).toEqual(['first needle', 'second needle']);
+  expect(readFileSync(join(instance.state, 'server.log'), 'utf8')).not.toContain('saved screens');
+});
+
 test('a pinned conversation outlives its log and its index, in a private copy that was kept up to date', async () => {
   const { instance, log, titles } = start();
   const kept = log().user('precious').reply('first');

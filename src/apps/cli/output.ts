@@ -15,11 +15,18 @@ export function show<T>(value: T, { json }: { json?: boolean }, describe: (value
 }
 
 export function table(rows: string[][]): string {
-  const widths =
-    rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0)) ?? [];
-  const line = (row: string[]) =>
-    row.map((cell, column) => printable(cell) + ' '.repeat((widths[column] ?? 0) - widthOf(cell))).join('  ');
-  return rows.map((row) => line(row).trimEnd()).join('\n');
+  const cellWidths = rows.map((row) => row.map(widthOf));
+  const widths = rows[0]?.map((_, column) => cellWidths.reduce((most, row) => Math.max(most, row[column] ?? 0), 0));
+  const padded = (cell: string, row: number, column: number) =>
+    printable(cell) + ' '.repeat((widths?.[column] ?? 0) - (cellWidths[row]?.[column] ?? 0));
+  return rows
+    .map((cells, row) =>
+      cells
+        .map((cell, column) => padded(cell, row, column))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }
 
 /** A table under a header, without the columns that no row has anything in. */
@@ -32,8 +39,9 @@ export const count = (number: number, noun: string): string => `${number} ${noun
 
 /** The start of an untrusted text, on one line of at most `length` cells. */
 export function excerpt(text: string, length: number): string {
-  const line = printable([...text.slice(0, 8 * length)].slice(0, 4 * length).join(''))
-    .replace(/\s+/g, ' ')
+  const start = text.length > 4 * length ? [...text.slice(0, 8 * length)].slice(0, 4 * length).join('') : text;
+  const line = printable(start)
+    .replace(/\s\s+|[^\S ]/g, ' ')
     .trim();
   return widthOf(line) > length ? `${head(line, length - 1)}…` : line;
 }

@@ -75,14 +75,17 @@ export class History {
 
   async list(asked: Asked) {
     const { scope, covers } = await this.#scopeOf(asked);
-    const { rows, status } = await this.index.call('list', scope);
+    const [{ rows, status }] = await Promise.all([this.index.call('list', scope), this.#noticeWorktrees(asked)]);
     const describe = this.describer();
     return { conversations: rows.filter(covers).map(describe), ...shortfallOf(status) };
   }
 
   async search({ query, limit, ...asked }: Asked & { query: string; limit: number }) {
     const { scope, covers } = await this.#scopeOf(asked);
-    const { rows, more, status } = await this.index.call('search', { ...scope, query, limit });
+    const [{ rows, more, status }] = await Promise.all([
+      this.index.call('search', { ...scope, query, limit }),
+      this.#noticeWorktrees(asked),
+    ]);
     const describe = this.describer();
     const hits = rows.filter(({ row }) => covers(row)).map(({ row, found }) => ({ ...describe(row), ...found }));
     return { hits, more, ...shortfallOf(status) };
@@ -167,13 +170,16 @@ export class History {
     };
   }
 
+  /** For an answer about every directory, whose rows are to name their worktrees. */
+  async #noticeWorktrees({ path, wait }: Asked): Promise<void> {
+    if (path !== undefined || wait === 'known') return;
+    await this.worktrees.notice(Object.values(this.feed.state.workspaces).map((workspace) => workspace.path));
+  }
+
   async #scopeOf({ path, wait, env }: Asked): Promise<{ scope: Scope; covers(row: PinnedRow): boolean }> {
-    const { feed, worktrees } = this;
-    const everywhere = path === undefined && wait !== 'known' ? Object.values(feed.state.workspaces) : [];
     const [homes, place] = await Promise.all([
       this.homes.all(env),
       path === undefined ? undefined : this.foldersOf(path),
-      worktrees.notice(everywhere.map((workspace) => workspace.path)),
     ]);
     return {
       scope: { homes, wait, folders: place?.folders ?? null },

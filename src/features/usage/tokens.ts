@@ -31,15 +31,7 @@ function todayIn(timeZone: string): string {
 }
 
 /** Gives the project that each directory belongs to. A linked worktree belongs to its main checkout. */
-async function projectsOf(
-  worktrees: Worktrees,
-  feed: Feed,
-  directories: Set<string | null>,
-): Promise<Map<string | null, string>> {
-  const open = Object.values(feed.state.workspaces)
-    .map(({ path }) => path)
-    .sort((a, b) => b.length - a.length);
-  await worktrees.notice(open);
+function projectsOf(worktrees: Worktrees, open: string[], directories: Set<string | null>): Map<string | null, string> {
   const projectOf = (directory: string) =>
     worktrees.around(directory, 0)?.main ??
     (existsSync(directory) ? projectRoot(directory) : (open.find((path) => isWithin(path, directory)) ?? directory));
@@ -60,15 +52,15 @@ export async function tokensUsed(
   // No time zone is a day ahead of UTC.
   const since = Date.parse(firstDay) - DAY_MS;
   const homes = await history.homes.all(env);
-  const { spent, status } = await history.index.call('spending', {
-    homes,
-    selections: selectionsOf(tasks, homes),
-    wait,
-    since,
-    timeZone,
-    ownPrices,
-  });
-  const projects = await projectsOf(worktrees, feed, new Set(spent.map(({ cwd }) => cwd)));
+  const open = Object.values(feed.state.workspaces)
+    .map(({ path }) => path)
+    .sort((a, b) => b.length - a.length);
+  const selections = selectionsOf(tasks, homes);
+  const [{ spent, status }] = await Promise.all([
+    history.index.call('spending', { homes, selections, wait, since, timeZone, ownPrices }),
+    worktrees.notice(open),
+  ]);
+  const projects = projectsOf(worktrees, open, new Set(spent.map(({ cwd }) => cwd)));
   const tasksById = new Map<string | null, Use['task']>(tasks.map(({ id, title }) => [id, { id, title }]));
   const all = spent
     .filter(({ day }) => day >= firstDay)

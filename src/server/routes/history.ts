@@ -1,7 +1,9 @@
-import { searchScrollback } from '../../features/history/scrollback.ts';
+import { ScrollbackSearch } from '../../features/history/scrollback/search.ts';
 import { projectRoot } from '../../platform/project.ts';
 import type { Services } from '../services/index.ts';
 import { api } from './api.ts';
+
+const scrollback = new ScrollbackSearch();
 
 export const historyRoutes = ({ history, git, panes, workspaces }: Services) => ({
   list: api.history.list.handler(({ input }) => history.list(input)),
@@ -11,7 +13,7 @@ export const historyRoutes = ({ history, git, panes, workspaces }: Services) => 
     const among = panes.all.filter(
       ({ record }) => !root || (record.workspace && workspaces.get(record.workspace).path === root),
     );
-    return searchScrollback(among, query, context.session.supersede('scrollback'));
+    return scrollback.among(among, query, context.session.supersede('scrollback'));
   }),
   page: api.history.page.handler(({ input }) => history.page(input.conversation, input.where, input.env)),
   ofPane: api.history.ofPane.handler(({ input }) => history.ofPane(input.pane)),

@@ -17,11 +17,11 @@ export const CONVERSATION_HELP = "the conversation's id, or the start of it";
 
 const env = process.env as Record<string, string>;
 
-function rowOf({ id, agent, title, cwd, updatedAt, worktree, pinned, copyOnly, pane }: Conversation, all: boolean) {
+function rowOf({ id, agent, title, updatedAt, worktree, pinned, copyOnly, pane }: Conversation) {
   const notes = [worktree && (worktree.branch ?? 'detached'), worktree?.removed && 'removed', pane && 'open'];
   const labels = [...notes, copyOnly ? 'copy only' : pinned && 'pinned'].filter(Boolean).join(', ');
   const described = excerpt(title, 60) + (labels && ` (${labels})`);
-  return [id, agent, age(updatedAt), described, ...(all ? [cwd ? fromHome(cwd) : ''] : [])];
+  return [id, agent, age(updatedAt), described];
 }
 
 function marked({ text, marks }: Excerpt): string {
@@ -34,7 +34,9 @@ function marked({ text, marks }: Excerpt): string {
 
 function listing(rows: (Conversation | Hit)[], all: boolean): string {
   const heading = ['ID', 'AGENT', 'AGE', 'TITLE', ...(all ? ['DIRECTORY'] : [])];
-  const [top, ...lines] = table([heading, ...rows.map((row) => rowOf(row, all))]).split('\n');
+  const directories = new Map([...new Set(rows.map(({ cwd }) => cwd))].map((cwd) => [cwd, cwd && fromHome(cwd)]));
+  const cells = rows.map((row) => (all ? [...rowOf(row), directories.get(row.cwd) ?? ''] : rowOf(row)));
+  const [top, ...lines] = table([heading, ...cells]).split('\n');
   const withExcerpts = rows.flatMap((row, index) => [
     lines[index],
     ...('excerpts' in row ? row.excerpts.map(marked) : []),

@@ -31,8 +31,10 @@ export type Line = readonly Span[];
 
 const cellsOf = (character: string) => ENGINE_WIDTHS.wcwidth(character.codePointAt(0) ?? 0);
 
+const ONE_CELL_EACH = /^[ -~]*$/;
+
 export function widthOf(text: string): number {
-  if (/^[ -~]*$/.test(text)) return text.length;
+  if (ONE_CELL_EACH.test(text)) return text.length;
   let width = 0;
   for (const character of printable(text)) width += cellsOf(character);
   return width;
@@ -42,6 +44,7 @@ export const lineWidth = (line: Line): number => line.reduce((sum, [text]) => su
 
 /** The longest start of a text that fits. */
 export function head(text: string, cols: number): string {
+  if (ONE_CELL_EACH.test(text)) return text.slice(0, Math.max(0, cols));
   let [width, length] = [0, 0];
   for (const character of text) {
     width += cellsOf(character);

@@ -31,7 +31,8 @@ export function onDisk(log: Log, home: Home): Found {
 
 /** Whether two values would be stored alike. Each look asks this of every log, and writing both out is far slower. */
 function alike(one: unknown, other: unknown): boolean {
-  if (!one || !other || typeof one !== 'object' || typeof other !== 'object') return Object.is(one, other);
+  if (one === other || !one || !other || typeof one !== 'object' || typeof other !== 'object')
+    return Object.is(one, other);
   const [a, b] = [one, other] as [Record<string, unknown>, Record<string, unknown>];
   for (const key in a) if (!alike(a[key], b[key])) return false;
   for (const key in b) if (b[key] !== undefined && !(key in a)) return false;
@@ -45,12 +46,22 @@ export class Catalog {
   #arrangement: Arrangement | undefined;
   /** Kept until that log changes, since one busy agent has the list made again at every look. */
   readonly #abouts = new Map<IndexedLog, Known>();
+  readonly #homes = new Map<string, Home>();
 
   constructor(private readonly database: IndexDatabase) {
     for (const { number, state } of database.all<{ number: number; state: string }>('SELECT * FROM logs')) {
       const log: IndexedLog = Object.assign(JSON.parse(state), { number });
+      log.found.home = this.shared(log.found.home);
       if (readerOf(log.found)) this.logs.set(keyOf(log.found), log);
     }
+  }
+
+  /** One object for all the logs of a home, which is then compared at once, and copied to the main thread only once. */
+  shared(home: Home): Home {
+    const key = JSON.stringify(home);
+    const shared = this.#homes.get(key) ?? home;
+    this.#homes.set(key, shared);
+    return shared;
   }
 
   /** Newest first. */

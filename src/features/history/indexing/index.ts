@@ -195,7 +195,20 @@ export class Index {
     );
   }
 
-  #row({ log: _, ...row }: Listed): PinnedRow {
-    return { ...row, pinned: this.#pins.has(row) };
+  #row(listed: Listed): PinnedRow {
+    const { id, ownId, home, path, title, cwd, forkOf, createdAt, updatedAt, copyOnly } = listed;
+    return {
+      id,
+      ownId,
+      home,
+      path,
+      title,
+      cwd,
+      forkOf,
+      createdAt,
+      updatedAt,
+      copyOnly,
+      pinned: this.#pins.has(listed),
+    };
   }
 }

@@ -141,7 +141,7 @@ export class Indexer {
   }
 
   #survey(
-    home: Home,
+    given: Home,
     present: Set<IndexedLog>,
     {
       one,
@@ -150,6 +150,7 @@ export class Indexer {
     }: { one?: Found; since?: number; passOver?(log: IndexedLog): boolean },
   ): void {
     const { catalog } = this.options;
+    const home = catalog.shared(given);
     const only = one && keyOf(one);
     const disk = new HomeDisk();
     let seen = false;

@@ -3,7 +3,7 @@ import type { Tokens, Use } from '../../../protocol/contract/usage.ts';
 import { sumBy, TOKEN_KINDS, totalOf } from '../../../protocol/tokens.ts';
 import type { Catalog } from './catalog.ts';
 import type { IndexDatabase } from './database.ts';
-import type { IndexedLog } from './log.ts';
+import type { Home, IndexedLog } from './log.ts';
 import type { Prices } from './prices.ts';
 import { includes, type Selection } from './selection.ts';
 
@@ -83,12 +83,12 @@ const totalsSince = (catalog: Catalog, { since, logs }: SpendingQuery): Sums[] =
 /** Gives the id of the selection that a log's use in a quarter of an hour counts for. */
 function selector(catalog: Catalog, selections: Selection[] = []) {
   const latestFirst = selections.toSorted((a, b) => b.since - a.since);
-  const byPlace = new Map<string, Selection[]>();
+  const byHome = new Map<Home, Map<string | undefined, Selection[]>>();
   return (log: IndexedLog, quarter: number): string | null => {
     const [{ home }, { cwd }] = [log.found, catalog.about(log)];
-    const place = JSON.stringify([home, cwd]);
-    const fitting = byPlace.get(place) ?? latestFirst.filter((selection) => includes(selection, home, cwd));
-    byPlace.set(place, fitting);
+    const byFolder = byHome.get(home) ?? new Map<string | undefined, Selection[]>();
+    const fitting = byFolder.get(cwd) ?? latestFirst.filter((selection) => includes(selection, home, cwd));
+    byHome.set(home, byFolder.set(cwd, fitting));
     return fitting.find(({ since }) => since < (quarter + 1) * QUARTER_HOUR)?.id ?? null;
   };
 }
