@@ -56,7 +56,7 @@ function SaveButton({ buffer }: { buffer: FileBuffer }) {
   return <IconButton icon={Save} label="Save" disabled={!dirty} onClick={() => buffer.save()} />;
 }
 
-export default function Files({ workspace, active }: { workspace: Workspace; active: boolean }) {
+export function Files({ workspace, active }: { workspace: Workspace; active: boolean }) {
   const hostSession = useHostSession();
   const project = projectOf(hostSession.client, workspace.id);
   const tabs = useSource(sidePanelOf(hostSession.client, workspace.id), (state) => state.tabs);

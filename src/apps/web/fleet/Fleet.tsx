@@ -9,9 +9,12 @@ import { shortPath } from '../pane/facts.ts';
 import { isAgent, programName } from '../pane/status.ts';
 import { useNow } from '../ui/Age.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { useGradually } from '../ui/gradually.ts';
 import { arrange, type FleetPane, GROUPINGS, type Grouping, groupOf, type TileOrder } from './grouping.ts';
 import { Spread, type Spreading } from './Spread.tsx';
 import { Tile } from './Tile.tsx';
+
+const TILES_AT_ONCE = 20;
 
 const preferences = remembered('paddock.fleet', { by: 'workspace' as Grouping, sorted: false });
 
@@ -35,6 +38,9 @@ function useTileOrder(panes: FleetPane[]) {
   };
 }
 
+const panesIn = (order: TileOrder, title: string) =>
+  order.filter(({ group }) => group.title === title).map(({ pane }) => pane);
+
 export function Fleet() {
   const hostSession = useHostSession();
   const element = useRef<HTMLElement>(null);
@@ -50,6 +56,7 @@ export function Fleet() {
     owner: ownerName(pane.source.state, pane),
   }));
   const { order, misplaced, rearrange, noRules } = useTileOrder(panes);
+  const shown = useGradually(order, TILES_AT_ONCE);
   const [selection, setSelection] = useState<string[]>([]);
   const [spreading, setSpreading] = useState<Spreading | null>(null);
   const selected = selection.flatMap((id) => known.get(id) ?? []);
@@ -145,8 +152,8 @@ export function Fleet() {
               Your groups are the <code>[[fleet.groups]]</code> tables of <code>config.toml</code>. There are none yet.
             </p>
           )}
-          {[...new Set(order.map(({ group }) => group.title))].map((title) => {
-            const ids = order.filter(({ group }) => group.title === title).map(({ pane }) => pane);
+          {[...new Set(shown.map(({ group }) => group.title))].map((title) => {
+            const ids = panesIn(order, title);
             return (
               <section key={title} aria-label={title}>
                 <div className="fleet-heading">
@@ -162,7 +169,7 @@ export function Fleet() {
                   <span data-tone="quiet">{ids.length}</span>
                 </div>
                 <ul className="tiles">
-                  {ids
+                  {panesIn(shown, title)
                     .flatMap((id) => known.get(id) ?? [])
                     .map(({ key, id, source: hostSession }) => (
                       <OnHost key={key} hostSession={hostSession}>

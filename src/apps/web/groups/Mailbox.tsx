@@ -5,16 +5,19 @@ import type { Group } from '../../../protocol/group.ts';
 import { type Envelope, PUBLISHED_MAIL } from '../../../protocol/mail.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { useHost } from '../app/context.ts';
+import { useGradually } from '../ui/gradually.ts';
 import { Select } from '../ui/Select.tsx';
 import { Composer } from './Composer.tsx';
 import { Message } from './Message.tsx';
+
+const MESSAGES_AT_ONCE = 40;
 
 export function Mailbox({ workspace, group }: { workspace: Workspace; group: Group | undefined }) {
   const mail = useHost(({ state }) => state.mail);
   const latest = useMemo(() => mailIn(mail, workspace.id), [mail, workspace.id]);
   // One that is being read or answered stays when newer mail pushes it out.
   const [opened, setOpened] = useState<Envelope[]>([]);
-  const shown = [...latest, ...opened.filter(({ id }) => !mail[id])];
+  const shown = useGradually([...latest, ...opened.filter(({ id }) => !mail[id])], MESSAGES_AT_ONCE);
   const isOpen = ({ id }: Envelope) => opened.some((other) => other.id === id);
   const toggle = (envelope: Envelope) =>
     setOpened(isOpen(envelope) ? opened.filter(({ id }) => id !== envelope.id) : [...opened, envelope]);

@@ -1,14 +1,17 @@
 import { BellRing, Check, X } from 'lucide-react';
-import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, memo, useLayoutEffect, useRef, useState } from 'react';
 import type { OfHost } from '../../../client/all-hosts.ts';
 import { type InboxItem, isListed } from '../../../protocol/inbox.ts';
 import { useAppWindow, useDevice, useHostSession, useLocal, usePane, useWaiting } from '../app/context.ts';
 import type { HostSession } from '../app/host-session.ts';
 import { EachHost, OnHost } from '../app/OnHost.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
+import { useGradually } from '../ui/gradually.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Card } from './Card.tsx';
 import { Queue, useQueue } from './Queue.tsx';
+
+const CARDS_AT_ONCE = 16;
 
 /** It floats over the panes: taking room would resize them all. */
 export function InboxPanel() {
@@ -37,17 +40,17 @@ function onArrow(event: KeyboardEvent): void {
 }
 
 function Cards({ items }: { items: OfHost<InboxItem, HostSession>[] }) {
-  return items.map((item, position) => (
+  return useGradually(items, CARDS_AT_ONCE).map((item, position) => (
     <OnHost key={item.key} hostSession={item.source}>
       <ListedCard item={item} position={position} />
     </OnHost>
   ));
 }
 
-function ListedCard({ item, position }: { item: InboxItem; position: number }) {
+const ListedCard = memo(({ item, position }: { item: InboxItem; position: number }) => {
   const pane = usePane(item.pane);
   return (pane || !item.pane) && <Card item={item} pane={pane} position={position} />;
-}
+});
 
 function HostQueue() {
   const { host } = useHostSession();

@@ -84,7 +84,7 @@ interface Props {
   onClose(): void;
 }
 
-export default function SettingsDialog({ page, setPage, onClose }: Props) {
+export function SettingsDialog({ page, setPage, onClose }: Props) {
   const hostSession = useHostSession();
   const { api } = hostSession.client;
   const { local } = hostSession.appWindow;

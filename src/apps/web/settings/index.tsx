@@ -1,14 +1,14 @@
 // The settings screens. The shell loads this file at once, so anything heavy belongs behind `import()`.
 
 import { Settings as Gear } from 'lucide-react';
-import { lazy, Suspense } from 'react';
 import { HostSessionContext, useHostSession, useObserving } from '../app/context.ts';
+import { deferred } from '../app/deferred.tsx';
 import type { HostSession } from '../app/host-session.ts';
 import { Store, useSource } from '../app/store.ts';
 import { useStale } from '../hosts/state.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 
-const SettingsDialog = lazy(() => import('./SettingsDialog.tsx'));
+const SettingsDialog = deferred(async () => (await import('./SettingsDialog.tsx')).SettingsDialog);
 
 /** It is closed while it has no page. */
 export const settingsDialog = new Store<{ page: string | null }>({ page: null });
@@ -25,7 +25,7 @@ export function Settings() {
   const owner = useStale() ? hostSession.appWindow.local : hostSession;
   return (
     <HostSessionContext value={owner}>
-      <Suspense>{page && !observing && <SettingsDialog page={page} setPage={openSettings} onClose={close} />}</Suspense>
+      {page && !observing && <SettingsDialog page={page} setPage={openSettings} onClose={close} />}
     </HostSessionContext>
   );
 }

@@ -1,16 +1,19 @@
-import { lazy, Suspense, useRef } from 'react';
+import { useRef } from 'react';
 import type { Workspace } from '../../../protocol/state.ts';
 import { useHostSession } from '../app/context.ts';
+import { deferred } from '../app/deferred.tsx';
 import { useSource } from '../app/store.ts';
 import { Browser } from './Browser.tsx';
 import { Notes } from './Notes.tsx';
 import { SidePanel } from './SidePanel.tsx';
 import { sidePanelOf, type Tool } from './state.ts';
 
-const TOOLS = { files: lazy(() => import('../files/Files.tsx')), browser: Browser, notes: Notes };
+const Files = deferred(async () => (await import('../files/Files.tsx')).Files);
+
+const TOOLS = { files: Files, browser: Browser, notes: Notes };
 
 /** A tool that has been shown stays mounted, so that a page, an edit or a place in a file is still there. */
-export default function Panel({ workspace, inView }: { workspace: Workspace; inView: boolean }) {
+export function Panel({ workspace, inView }: { workspace: Workspace; inView: boolean }) {
   const store = sidePanelOf(useHostSession().client, workspace.id);
   const shown = useSource(store, ({ tool }) => tool);
   const mounted = useRef(new Set<Tool>()).current;
@@ -22,9 +25,7 @@ export default function Panel({ workspace, inView }: { workspace: Workspace; inV
         const Shown = TOOLS[tool];
         return (
           <div key={tool} className="side-panel-layer" inert={tool !== shown}>
-            <Suspense>
-              <Shown workspace={workspace} active={inView && tool === shown} />
-            </Suspense>
+            <Shown workspace={workspace} active={inView && tool === shown} />
           </div>
         );
       })}

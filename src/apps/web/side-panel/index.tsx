@@ -10,11 +10,12 @@ import {
   PanelRight,
   PanelRightClose,
 } from 'lucide-react';
-import { lazy, Suspense, useRef } from 'react';
+import { useRef } from 'react';
 import type { Client } from '../../../client/client.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { useHostSession } from '../app/context.ts';
+import { deferred } from '../app/deferred.tsx';
 import { device } from '../app/device.ts';
 import type { HostSession } from '../app/host-session.ts';
 import { useSource } from '../app/store.ts';
@@ -27,7 +28,7 @@ import { Menu } from '../ui/Menu.tsx';
 import { sidePanelOf, type Tool, toggleTool } from './state.ts';
 import './side-panel.css';
 
-const Panel = lazy(() => import('./Panel.tsx'));
+const Panel = deferred(async () => (await import('./Panel.tsx')).Panel);
 
 const TOOLS: { tool: Tool; title: string; icon: LucideIcon }[] = [
   { tool: 'files', title: 'Files', icon: FolderTree },
@@ -46,7 +47,7 @@ export function WorkspaceSidePanel({ workspace, inView }: { workspace: Workspace
   opened.current ||= tool !== null && !observing;
   return (
     <>
-      <Suspense>{opened.current && <Panel workspace={workspace} inView={inView} />}</Suspense>
+      {opened.current && <Panel workspace={workspace} inView={inView} />}
       {inView && <RecipeDialogs workspace={workspace} />}
     </>
   );

@@ -28,8 +28,11 @@ import { SettingsButton } from '../settings/index.tsx';
 import { PaneIsolationMark } from '../tasks/marks.tsx';
 import { SidebarTasks } from '../tasks/SidebarTasks.tsx';
 import { arrowsAmong } from '../ui/arrows.ts';
+import { useGradually } from '../ui/gradually.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Badges } from './Badges.tsx';
+
+const WORKSPACES_AT_ONCE = 10;
 
 export const arrowsAmongRows = arrowsAmong('.row');
 
@@ -92,10 +95,11 @@ function HostWorkspaces() {
   const { host } = useHostSession();
   const workspaces = useHost(({ state }) => state.workspaces);
   const current = useCurrentWorkspace();
+  const shown = useGradually(sortedWorkspaces(workspaces), WORKSPACES_AT_ONCE);
   return (
     <>
       <HostHeading name={host} />
-      {sortedWorkspaces(workspaces).map((workspace) => (
+      {shown.map((workspace) => (
         <WorkspaceItem key={workspace.id} workspace={workspace} current={workspace === current} />
       ))}
       <WithAssistants>
@@ -119,7 +123,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
   const plainHost = useHostRecord(hostSession.host ? null : workspace.plainHost);
   const close = () => hostSession.attempt(() => hostSession.client.api.workspaces.close({ workspace: workspace.id }));
   return (
-    <li data-stale={stale}>
+    <li className="workspace" data-stale={stale} style={{ '--rows': panes.length + 1 } as object}>
       <div className="workspace-heading">
         <button
           type="button"

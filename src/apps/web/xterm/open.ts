@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/xterm';
+import { shareStyles } from './shared-styles.ts';
 
 interface Cell {
   isInverse(): number;
@@ -10,8 +11,14 @@ interface RowFactory {
   _applyMinimumContrast(element: unknown, bg: unknown, fg: unknown, cell: Cell, ...overrides: unknown[]): boolean;
 }
 
+interface Viewport {
+  _sync(row?: number): void;
+  scrollLines(...args: unknown[]): void;
+  scrollToLine(...args: unknown[]): void;
+}
+
 interface Internals {
-  _core: { _renderService: { _renderer: { value: { _rowFactory: RowFactory } } } };
+  _core: { _renderService: { _renderer: { value: { _rowFactory: RowFactory } } }; _viewport: Viewport };
 }
 
 let mended = false;
@@ -46,11 +53,39 @@ function followFonts(terminal: Terminal): void {
   });
 }
 
-/** `terminal.open`, with what xterm.js needs to draw correctly. */
+/** xterm.js moves its scroll bar for every line that scrolls, which costs more than parsing it. Once a task is enough. */
+function batchScrolling(terminal: Terminal): void {
+  const viewport = (terminal as unknown as Internals)._core._viewport;
+  const sync = viewport._sync.bind(viewport);
+  let due = false;
+  const catchUp = () => {
+    if (due) sync();
+    due = false;
+  };
+  viewport._sync = (row) => {
+    if (row !== undefined) return sync(row);
+    if (!due) queueMicrotask(catchUp);
+    due = true;
+  };
+  // These work from the scroll bar's position.
+  for (const name of ['scrollLines', 'scrollToLine'] as const) {
+    const scroll = viewport[name].bind(viewport);
+    viewport[name] = (...args) => {
+      catchUp();
+      scroll(...args);
+    };
+  }
+}
+
+/** `terminal.open`, with what xterm.js needs to draw correctly and quickly. It does nothing the second time. */
 export function openTerminal(terminal: Terminal, parent: HTMLElement): void {
-  const first = !terminal.element;
-  terminal.open(parent);
-  if (!first) return;
+  if (terminal.element) return;
+  // Off the page, its own styles are never parsed.
+  const offPage = document.createElement('div');
+  terminal.open(offPage);
+  shareStyles(terminal);
+  parent.append(...offPage.children);
   mendReverseVideo(terminal);
   followFonts(terminal);
+  batchScrolling(terminal);
 }

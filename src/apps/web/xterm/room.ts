@@ -15,12 +15,10 @@ let cell: IDimensions | undefined;
 
 /** Measured on a wide terminal of its own, since xterm.js rounds a screen's width and derives the cell's from that. */
 function measureCell(): IDimensions {
-  const container = document.body.appendChild(document.createElement('div'));
   const terminal = new Terminal({ ...fontOptions(), cols: LIMITS.cols, rows: 20 });
-  terminal.open(container);
+  terminal.open(document.createElement('div'));
   const measured = terminal.dimensions?.css.cell as IDimensions;
   terminal.dispose();
-  container.remove();
   return measured;
 }
 
