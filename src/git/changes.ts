@@ -3,6 +3,8 @@
 import { createHash } from 'node:crypto';
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { mapFewAtOnce } from '../platform/concurrency.ts';
 import type { ChangedFile, Scope } from '../protocol/checkout.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { type Checkout, emptyObject, isConflicted, type Status, statusOf, withIndexCopy } from './checkout.ts';
@@ -10,6 +12,10 @@ import { asText, type Git, joined, withTemporaryFolder } from './git.ts';
 
 const SETTINGS = ['-c', `core.bigFileThreshold=${LIMITS.diffBytes}`, '-c', 'diff.suppressBlankEmpty=false'];
 const SUBMODULE_MODE = '160000';
+
+// The same thread echoes keys, so the work on a long list is cut into pieces of about a millisecond.
+export const STATS_AT_ONCE = 16;
+const FILES_PER_TURN = 250;
 
 /** `against` is the commit or tree on the left. The scope `unstaged` has the index there. */
 export interface Comparison {
@@ -33,7 +39,7 @@ export const contentStamp = ({ path }: Checkout, file: string): Promise<string> 
 
 /** What names each file's content on the right. */
 export async function contentStamps({ checkout, to }: Comparison, files: string[]): Promise<string[]> {
-  if (!to || files.length === 0) return Promise.all(files.map((file) => contentStamp(checkout, file)));
+  if (!to || files.length === 0) return mapFewAtOnce(files, (file) => contentStamp(checkout, file), STATS_AT_ONCE);
   const entries = (await checkout.git.fields(['ls-tree', '-r', '-z', to])).map((entry) =>
     asText(entry).split(/\t(.*)/s),
   );
@@ -88,11 +94,13 @@ interface Raw {
 }
 
 /** Reads the output of `--raw --numstat -z`. */
-function parseRaw(output: Buffer): Raw[] {
+async function parseRaw(output: Buffer): Promise<Raw[]> {
   const fields = output.toString('latin1').split('\0').values();
   const next = () => fields.next().value ?? '';
   const files = new Map<string, Raw>();
+  let count = 0;
   for (const field of fields) {
+    if (++count % FILES_PER_TURN === 0) await nextTurn();
     if (field.startsWith(':')) {
       const words = field.slice(1).split(' ');
       const letter = words[4]?.[0] ?? '';
@@ -148,7 +156,7 @@ export async function changesIn(comparison: Comparison): Promise<ChangedFile[]> 
     comparison.to ? [] : statusOf(checkout),
   ]);
   const statuses = new Map(list.map((status) => [status.path, status]));
-  const files = await withoutTouched(checkout, parseRaw(output), statuses);
+  const files = await withoutTouched(checkout, await parseRaw(output), statuses);
   const listed = new Set(files.flatMap(({ path, from }) => [path, from]));
   // No diff shows a repository inside the checkout, or a change that is staged and then taken back in the file.
   const unseen = list.filter(
@@ -167,5 +175,8 @@ export async function changesIn(comparison: Comparison): Promise<ChangedFile[]> 
       modes: path.endsWith('/') ? [SUBMODULE_MODE] : [],
     }),
   );
-  return [...files, ...others].map((file) => describe(file, statuses)).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const described: ChangedFile[] = [];
+  for (const file of [...files, ...others])
+    if (described.push(describe(file, statuses)) % FILES_PER_TURN === 0) await nextTurn();
+  return described.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -3,9 +3,15 @@
 
 import { lstat, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { mapFewAtOnce } from '../platform/concurrency.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { STATS_AT_ONCE } from './changes.ts';
 import { type Checkout, type Status, withIndexCopy } from './checkout.ts';
 import { asText, type Git, joined } from './git.ts';
+
+/** From this many files, git is told that all are large, so that it writes one pack and not an object's file for each. */
+const PACKED_FROM = 100;
+const PACKING = ['core.bigFileThreshold=1', 'pack.compression=1', 'core.fsync=none'];
 
 /** The same files always make the same commit. */
 export const NOBODY = Object.fromEntries(
@@ -34,15 +40,20 @@ export const commitOf = (git: Git, tree: string, parents: string[]): Promise<str
 /** `checkout` is from `withOwnObjects`. Very large files, and repositories inside it, are left as the index has them. */
 export async function snapshot(checkout: Checkout, head: string | null, statuses: Status[]): Promise<string> {
   if (head && statuses.length === 0) return head;
-  const sizes = await Promise.all(
-    statuses.map(({ path }) => lstat(join(checkout.path, asText(path))).catch(() => null)),
+  const sizes = await mapFewAtOnce(
+    statuses,
+    ({ path }) => lstat(join(checkout.path, asText(path))).catch(() => null),
+    STATS_AT_ONCE,
   );
   const paths = statuses.filter(
     ({ path }, index) => !path.endsWith('/') && (sizes[index]?.size ?? 0) <= LIMITS.diffBytes,
   );
   return withIndexCopy(checkout, async (git) => {
-    const update = ['-c', 'core.looseCompression=1', 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-    await git.look(update, { input: joined(paths.map(({ path }) => path)) });
+    const settings = ['core.looseCompression=1', ...(paths.length >= PACKED_FROM ? PACKING : [])];
+    const update = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
+    await git.look([...settings.flatMap((setting) => ['-c', setting]), ...update], {
+      input: joined(paths.map(({ path }) => path)),
+    });
     return commitOf(git, await git.text(['write-tree']), head ? [head] : []);
   });
 }
