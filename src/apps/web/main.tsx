@@ -36,7 +36,8 @@ async function followAddress(): Promise<void> {
   // The history keeps no token.
   replaceAddress(address);
   const docked = !popout && !device.getSnapshot().phone;
-  const [linkError] = await Promise.all([token ? redeem(token) : null, loadTerminalFont(), docked && preloadDock()]);
+  const canDraw = Promise.all([loadTerminalFont(), docked && preloadDock()]);
+  const linkError = token ? await redeem(token) : null;
   if (!storedCredential()) return root.render(<SignedOut reason={linkError} />);
 
   const isNew = !appWindow || appWindow.local.client.getSnapshot().status === 'unauthorized';
@@ -44,6 +45,7 @@ async function followAddress(): Promise<void> {
     appWindow?.dispose();
     appWindow = new AppWindow(dial, popout, registerCommands);
   }
+  await canDraw;
   // Until the server answers, this says that it has not. A popped-out window would close for want of its pane.
   if (address.host && !popout) root.render(<App appWindow={appWindow} linkError={linkError} />);
   const hostSession = await appWindow.findOnceListed(address.host);

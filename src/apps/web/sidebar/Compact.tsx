@@ -4,6 +4,7 @@ import { PanelLeftOpen } from 'lucide-react';
 import { briefLabel } from '../../../client/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
+import { afterClick } from '../app/after-click.ts';
 import { useCurrentWorkspace, useHost, useHostSession, usePanes, useTask, useUi } from '../app/context.ts';
 import { EachHost } from '../app/OnHost.tsx';
 import { sortedWorkspaces } from '../app/selectors.ts';
@@ -87,7 +88,7 @@ function RailPane({ pane, current }: { pane: Pane; current: boolean }) {
       aria-label={label}
       title={label}
       aria-current={current}
-      onClick={() => hostSession.reveal(pane)}
+      onClick={afterClick(() => hostSession.reveal(pane))}
       onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
     >
       <StatusMark pane={pane} taskState={taskState} />
@@ -108,7 +109,7 @@ function RailItem({ workspace, current }: { workspace: Workspace; current: boole
         className="row rail-workspace"
         title={title}
         aria-current={current}
-        onClick={() => hostSession.showWorkspace(id)}
+        onClick={afterClick(() => hostSession.showWorkspace(id))}
       >
         <span aria-hidden>{initials(name)}</span>
         <span className="unseen">{title}</span>
@@ -135,7 +136,7 @@ function Tabs() {
             className="row workspace-row"
             title={workspace.path}
             aria-current={workspace.id === current?.id}
-            onClick={() => hostSession.showWorkspace(workspace.id)}
+            onClick={afterClick(() => hostSession.showWorkspace(workspace.id))}
           >
             <span className="truncate">{workspace.name}</span>
             <HostTag />

@@ -5,6 +5,7 @@ import type { InboxItem } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { printable } from '../../../protocol/text.ts';
+import { afterClick } from '../app/after-click.ts';
 import {
   useCurrentWorkspace,
   useHost,
@@ -130,7 +131,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
           className="row workspace-row"
           title={workspace.path}
           aria-current={current}
-          onClick={() => hostSession.showWorkspace(workspace.id)}
+          onClick={afterClick(() => hostSession.showWorkspace(workspace.id))}
         >
           <span className="truncate">{workspace.name}</span>
           {stale && (
@@ -175,7 +176,7 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
         ref={current ? scrollIntoView : undefined}
         className="row pane-row"
         aria-current={current}
-        onClick={() => hostSession.reveal(pane)}
+        onClick={afterClick(() => hostSession.reveal(pane))}
         onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
       >
         <PaneLabel pane={pane} taskState={taskState} withoutTask />
