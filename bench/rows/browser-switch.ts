@@ -11,7 +11,6 @@ import type { Row } from './row.ts';
 const WORKSPACES = 6;
 const PANES_EACH = 5;
 const STAY_MS = 700;
-const HOVER_MS = 100;
 
 /** Runs in the page: for a while, counts frames in which a terminal in sight has no text, and tasks over 50 ms. */
 function watchFrames(stayMs: number) {
@@ -59,10 +58,8 @@ export const browserSwitch: Row = {
         .fill(names)
         .flat()) {
         const box = await row(name).boundingBox();
-        // A click in the same frame as its move, which no hand makes, is run as one task with that frame's drawing.
-        await page.mouse.move((box?.x ?? 0) + 40, (box?.y ?? 0) + 8);
-        await sleep(HOVER_MS);
-        const click = () => page.mouse.down().then(() => page.mouse.up());
+        // Chromium runs a click that comes in the same frame as its move in one task with that frame's drawing.
+        const click = () => page.mouse.click((box?.x ?? 0) + 40, (box?.y ?? 0) + 8);
         const [frames] = await Promise.all([page.evaluate(watchFrames, STAY_MS), click()]);
         seen.push(frames);
       }

@@ -5,13 +5,13 @@ import type { Page } from 'playwright-core';
 import { dialLocal } from '../../src/client/local.ts';
 import type { Paths } from '../../src/platform/paths.ts';
 import { withPage } from '../browser/page.ts';
-import { figure } from '../figure.ts';
+import { figure, type Target } from '../figure.ts';
 import { stateFolder } from '../multiplexers/paddock.ts';
 import type { Scratch } from '../rig/scratch.ts';
 import { Session } from '../rig/session.ts';
 import { timed } from '../rig/waiting.ts';
 import { percentile } from '../statistics.ts';
-import { atMostPlus } from '../targets.ts';
+import { atMost, atMostPlus } from '../targets.ts';
 import { timeEchoes } from '../workloads/typing.ts';
 import type { Row } from './row.ts';
 
@@ -20,6 +20,9 @@ const LINES = 50_000;
 const LARGE = 'b-large.ts';
 const SMALL = 'a-small.ts';
 const TWO_FRAMES_MS = 33;
+
+/** Of 32 keys each. Five keys are then slower than a p99. */
+const TYPING_PASSES = 16;
 
 /** Long enough for the looks that opening or leaving a review sets off to end. */
 const SETTLE_MS = 1500;
@@ -91,7 +94,8 @@ export const review: Row = {
     const apiList = await time(() => api.review.changes(scoped));
     const gitDiff = await time(() => git('diff', '--', LARGE));
     const apiDiff = await time(() => api.review.diff({ ...scoped, paths: [LARGE] }));
-    const idle = await timeEchoes(session, 1, seed);
+    const passes = quick ? 1 : TYPING_PASSES;
+    const idle = await timeEchoes(session, passes, seed);
 
     return withPage(scratch, { width: 1440, height: 900 }, async (page) => {
       const link = new URL(JSON.parse(await scratch.run(paddock.cli, 'web', '--no-open', '--json')).url);
@@ -123,7 +127,7 @@ export const review: Row = {
             .then(openList)
             .then(() => openFile(LARGE));
       };
-      const typed = timeEchoes(session, quick ? 1 : 5, seed).finally(() => {
+      const typed = timeEchoes(session, passes, seed).finally(() => {
         typing = false;
       });
       const [echoes] = await Promise.all([typed, reopen()]);
@@ -131,9 +135,9 @@ export const review: Row = {
       const target = atMostPlus(1.5, 'git', TWO_FRAMES_MS);
       const line = (what: string, ours: number[], git: number[]) =>
         figure({ work: `Review: ${what}`, unit: 'ms', target }, { paddock: ours, git });
-      const echo = (percent: number) =>
+      const echo = (percent: number, target?: Target) =>
         figure(
-          { work: `Review: key to echo in a pane while both open over and over, p${percent}`, unit: 'ms' },
+          { work: `Review: key to echo in a pane while both open over and over, p${percent}`, unit: 'ms', target },
           { paddock: echoes, idle },
           (samples) => percentile(samples, percent),
         );
@@ -144,7 +148,7 @@ export const review: Row = {
         line(`${diff}, API`, apiDiff, gitDiff),
         line(`${diff}, click to paint`, pageDiff, gitDiff),
         echo(50),
-        echo(99),
+        echo(99, atMost(3, 'idle')),
       ];
     });
   },

@@ -6,9 +6,9 @@ import { type Scratch, withScratch } from '../rig/scratch.ts';
 import { eventually } from '../rig/waiting.ts';
 import { timeCommands } from '../scale/commands.ts';
 import { timeProcedures, untimedFigures } from '../scale/procedures.ts';
-import { timeScreens } from '../scale/screens.ts';
+import { screenLimit, timeScreens } from '../scale/screens.ts';
 import type { Site } from '../scale/site.ts';
-import { atMost } from '../targets.ts';
+import { allOf, atMost, below } from '../targets.ts';
 import { fill, projectOf } from '../workloads/fleet.ts';
 import { Random } from '../workloads/random.ts';
 import type { Bench, Row } from './row.ts';
@@ -48,9 +48,13 @@ export const scale: Row = {
     const factor = bench.quick ? 2 : 10;
     const usual = await withScratch((scratch) => measure(bench, scratch, 1));
     const large = await withScratch((scratch) => measure(bench, scratch, factor));
+    const targetOf = (work: string) => {
+      const [growth, limit] = [atMost(factor, USUAL), screenLimit(work)];
+      return limit ? allOf(growth, below(limit)) : growth;
+    };
     const timed = Object.entries(large.samples).map(([name, paddock]) =>
       figure(
-        { work: `At ${factor} times the size: ${name}`, unit: 'ms', target: atMost(factor, USUAL) },
+        { work: `At ${factor} times the size: ${name}`, unit: 'ms', target: targetOf(name) },
         { paddock, [USUAL]: usual.samples[name] ?? [] },
       ),
     );
