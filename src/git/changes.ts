@@ -24,6 +24,8 @@ export interface Comparison {
   against: string;
   /** A commit on the right, in place of the checkout's files. */
   to?: string;
+  /** The checkout's head that `against` was worked out from. */
+  head?: string | null;
   /** The name of the base that `against` was worked out from. */
   base?: string | undefined;
 }

@@ -80,6 +80,17 @@ test('compares with the base and with the last look, and a viewed mark lasts unt
   expect(viewed.filter((file) => file.viewed).map(({ path }) => path)).toEqual(['a']);
 });
 
+test('a look at hundreds of files keeps the content of each', async () => {
+  const instance = createRepository({ a: 'a\n' });
+  const files = Array.from({ length: 600 }, (_, index) => [`part-${index % 7}/file-${index}`, `${index}\n`]);
+  write(instance.project, { ...Object.fromEntries(files), empty: '' });
+  expect(await summary(instance)).toHaveLength(601);
+  await instance.ok('review', 'looked');
+  expect(await summary(instance, '--scope', 'since')).toEqual([]);
+  write(instance.project, { 'part-3/file-500': '500\nmore\n' });
+  expect(await summary(instance, '--scope', 'since')).toEqual(['modified part-3/file-500 +1 -0']);
+});
+
 test('files with odd names are staged, unstaged, committed, discarded and brought back, from before the first commit', async () => {
   const instance = createRepository(null);
   const { project } = instance;

@@ -30,7 +30,7 @@ type MaybeScoped = Subject & { scope?: Scope | undefined };
 const stampOf = (files: ChangedFile[]) =>
   digestOf(JSON.stringify(files.map(({ path, added, removed }) => [path, added, removed])));
 
-const headOf = async ({ to, checkout }: Comparison) => to ?? checkout.git.commit('HEAD');
+const headOf = async ({ to, head, checkout }: Comparison) => to ?? head ?? checkout.git.commit('HEAD');
 
 async function textOf(root: string, file: string): Promise<string | null> {
   const path = join(root, file);
@@ -101,12 +101,14 @@ export class Review {
       if ((await own.git.ask('rev-list', '--objects', '--no-walk', '--quiet', looked.commit)) !== null)
         return { checkout: own, scope, against: looked.commit };
     }
-    const base =
-      scope === 'base' || scope === 'since' ? await repositories.baseOf(await repositories.locate(place)) : null;
-    const head = await git.commit('HEAD');
+    const needsBase = scope === 'base' || scope === 'since';
+    const [base, head] = await Promise.all([
+      needsBase ? repositories.locate(place).then((located) => repositories.baseOf(located)) : null,
+      git.commit('HEAD'),
+    ]);
     const from = base && head && (await unmergedOf(checkout, base, head)).from;
     const against = from ?? head ?? (await emptyObject(git, 'tree'));
-    return { checkout, scope: scope === 'since' ? 'base' : scope, against, base: base?.name };
+    return { checkout, scope: scope === 'since' ? 'base' : scope, against, head, base: base?.name };
   }
 
   async changes({ standsForDiff, ...request }: MaybeScoped & { standsForDiff?: boolean }): Promise<Changes> {
