@@ -1,6 +1,10 @@
 /** Long enough for input and a frame to pass between two steps. */
 const GAP_MS = 30;
 
+/** A server that is slow to send a pane must not hold up all else. */
+const LONGEST_HOLD_MS = 500;
+
+const holds = new Set<unknown>();
 const waiting = { inSight: [] as (() => void)[], ahead: [] as (() => void)[] };
 let due = false;
 
@@ -10,8 +14,9 @@ function stepLater(): void {
 }
 
 function step(): void {
-  const next = waiting.inSight.shift() ?? waiting.ahead.shift();
   due = false;
+  if (holds.size > 0) return;
+  const next = waiting.inSight.shift() ?? waiting.ahead.shift();
   next?.();
   // The gap starts once the job is done.
   if (next) queueMicrotask(stepLater);
@@ -24,6 +29,17 @@ function step(): void {
 export function spareMoment({ inSight = false } = {}): Promise<void> {
   stepLater();
   return new Promise((resolve) => waiting[inSight ? 'inSight' : 'ahead'].push(resolve));
+}
+
+/** There is no spare moment until the returned function is called, since the user is waiting for something else. */
+export function holdSpareMoments(): () => void {
+  const release = () => {
+    clearTimeout(timer);
+    if (holds.delete(timer)) stepLater();
+  };
+  const timer = setTimeout(release, LONGEST_HOLD_MS);
+  holds.add(timer);
+  return release;
 }
 
 /** Returns how to cancel it. */

@@ -18,6 +18,9 @@ const BODY_LENGTH = 300;
 
 const alerted = (): string[] => JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '[]');
 
+const remember = (keys: string[]) =>
+  localStorage.setItem(STORAGE_KEY, JSON.stringify([...new Set([...alerted(), ...keys])].slice(-REMEMBERED)));
+
 /** True in one tab alone. The lock is kept until `gone`, since a write to storage reaches other tabs late. */
 function claim(key: string, gone: Promise<void>): Promise<boolean> {
   return new Promise((resolve) =>
@@ -25,7 +28,7 @@ function claim(key: string, gone: Promise<void>): Promise<boolean> {
       const first = lock !== null && !alerted().includes(key);
       resolve(first);
       if (!first) return;
-      localStorage.setItem(STORAGE_KEY, JSON.stringify([...alerted(), key].slice(-REMEMBERED)));
+      remember([key]);
       return gone;
     }),
   );
@@ -65,11 +68,13 @@ export function alertOnInbox(hostSession: HostSession): () => void {
     return focused && pane !== null && sessions.find(pane)?.shown === true;
   };
 
-  async function follow(item: InboxItem, silent: boolean): Promise<void> {
+  const keyOf = ({ id }: InboxItem) =>
+    qualify(client.getSnapshot().host, [id, snoozes.get(id)].filter(Boolean).join(' '));
+
+  async function follow(item: InboxItem): Promise<void> {
     const gone = new Promise<void>((resolve) => open.set(item.id, resolve));
-    const key = qualify(client.getSnapshot().host, [item.id, snoozes.get(item.id)].filter(Boolean).join(' '));
-    if (silent || isInView(item)) void claim(key, gone);
-    if (silent) return;
+    const key = keyOf(item);
+    if (isInView(item)) void claim(key, gone);
     await new Promise((resolve) => setTimeout(resolve, GRACE_MS));
     const current = hostSession.state.inbox[item.id];
     if (!current || !needsAttention(current)) return;
@@ -89,7 +94,9 @@ export function alertOnInbox(hostSession: HostSession): () => void {
       end();
       open.delete(id);
     }
-    for (const { item } of newsBetween(known, inbox)) void follow(item, atLoad);
+    const news = newsBetween(known, inbox).map(({ item }) => item);
+    if (atLoad) remember(news.map(keyOf));
+    else for (const item of news) void follow(item);
     known = inbox;
   };
   // What was already waiting is on the page that the user has just opened.

@@ -7,6 +7,7 @@ import { messageOf } from '../../../protocol/errors.ts';
 import type { ViewEvent } from '../../../protocol/messages.ts';
 import { device } from '../app/device.ts';
 import { ignoreShown } from '../app/failures.ts';
+import { holdSpareMoments } from '../app/idle.ts';
 import { Store } from '../app/store.ts';
 import { TypeAhead } from '../keyboard/type-ahead.ts';
 import { typing } from '../keyboard/typing.ts';
@@ -80,6 +81,8 @@ export class PaneSession {
   /** A view that lasts for one picture. */
   #primer: View | undefined;
   #replays = 0;
+  /** Other work waits for the first replay of a pane in sight. */
+  #endHold: (() => void) | undefined;
   #reportedViewport = '';
   #reportedFocus = false;
   /** The finished turn that the server was last told the user has seen. */
@@ -111,12 +114,14 @@ export class PaneSession {
 
   show(container: HTMLElement): void {
     this.shown = true;
+    if (!this.#view) this.#endHold = holdSpareMoments();
     this.screen.attach(container);
     this.sync();
   }
 
   hide(): void {
     this.shown = false;
+    this.#endHold?.();
     this.leave();
     this.lookback.close();
     this.screen.detach();
@@ -328,7 +333,8 @@ export class PaneSession {
 
   #receive(event: ViewEvent): void {
     if (event.type === 'reset') this.screen.output.beginReplay(event.size);
-    else if (event.type === 'live') this.screen.output.endReplay({ sliced: this.#replays++ === 0 });
+    else if (event.type === 'live')
+      this.screen.output.endReplay({ sliced: this.#replays++ === 0, parsed: this.#endHold });
     else if (event.type === 'clipboard') void this.copy(event.text);
     else if (event.type === 'input-refused') {
       typing.break();

@@ -124,7 +124,7 @@ const WorkspaceItem = memo(({ workspace, current }: { workspace: Workspace; curr
   const plainHost = useHostRecord(hostSession.host ? null : workspace.plainHost);
   const close = () => hostSession.attempt(() => hostSession.client.api.workspaces.close({ workspace: workspace.id }));
   return (
-    <li className="workspace" data-stale={stale} style={{ '--rows': panes.length + 1 } as object}>
+    <li data-stale={stale}>
       <div className="workspace-heading">
         <button
           type="button"

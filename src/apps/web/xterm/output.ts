@@ -38,7 +38,7 @@ export class Output {
   }
 
   /** Keys typed between slices would be encoded without the program's modes, so only a view's first replay is `sliced`. */
-  endReplay({ sliced }: { sliced: boolean }): void {
+  endReplay({ sliced, parsed }: { sliced: boolean; parsed?: (() => void) | undefined }): void {
     if (!this.#replay) return;
     const { terminal } = this;
     const { size, chunks } = this.#replay;
@@ -56,6 +56,7 @@ export class Output {
       terminal.write(slice, index === 0 ? keepPicture(terminal) : undefined);
     terminal.write(last, () => {
       if (anchor) terminal.scrollToLine(rowOf(anchor, terminal.buffer.active, terminal.cols));
+      parsed?.();
     });
   }
 }

@@ -28,7 +28,7 @@ function Rows({ workspace, repository }: Props) {
   const ofTasks = new Set(Object.values(useHost(({ state }) => state.tasks)).map(({ files }) => files));
   const others = repository.checkouts.filter(({ path }) => !ofTasks.has(path));
   return (
-    <ul className="other-checkouts" aria-label={`Checkouts of ${workspace.name}`}>
+    <ul aria-label={`Checkouts of ${workspace.name}`}>
       {useGradually(others, ROWS_AT_ONCE).map((checkout) => (
         <Row key={checkout.path} workspace={workspace} repository={repository} checkout={checkout} />
       ))}
