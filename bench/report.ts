@@ -50,7 +50,7 @@ export function toMarkdown(report: Report): string {
   const notes = [
     `Machine: ${report.machine}`,
     `Versions: ${columns.map((name) => `${name} ${report.versions[name]}`).join(', ')}`,
-    `Rounds: ${report.rounds}, but one for memory and idle panes. Seed: ${report.seed}${report.quick ? '. A quick run, with less work' : ''}`,
+    `Rounds: ${report.rounds}, but one for memory, idle panes and typing in a flood. Seed: ${report.seed}${report.quick ? '. A quick run, with less work' : ''}`,
     ...report.absent.map((name) => `**${name} is absent**, so nothing is compared with it`),
     ...report.failures.map(({ row, error }) => `**${row} FAILED**: ${error}`),
   ];

@@ -9,5 +9,3 @@ export function percentile(values: number[], percent: number): number {
 }
 
 export const median = (values: number[]) => percentile(values, 50);
-
-export const geometricMean = (values: number[]) => Math.exp(sum(values.map(Math.log)) / values.length);

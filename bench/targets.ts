@@ -26,10 +26,11 @@ export const atMostPlus = (factor: number, name: string, ms: number) =>
 export const atLeast = (factor: number, name: string) =>
   against(`≥ ${factor} × ${name}`, name, (ours, theirs) => ours >= factor * theirs);
 
-export const atMostBetterPeer = (factor: number) =>
-  againstEveryPeer(`≤ ${factor} × the better peer`, (ours, theirs) => ours <= factor * theirs);
+export const atMostBetterPeer = (factor: number, written = `${factor}`) =>
+  againstEveryPeer(`≤ ${written} × the better peer`, (ours, theirs) => ours <= factor * theirs);
 
-export const behindNoPeer = againstEveryPeer('behind no peer', (ours, theirs) => ours >= theirs);
+export const atLeastBetterPeer = (factor: number) =>
+  againstEveryPeer(`≥ ${factor} × the better peer`, (ours, theirs) => ours >= factor * theirs);
 
 export const below = (limit: number): Target => ({
   text: `< ${limit}`,
@@ -37,11 +38,3 @@ export const below = (limit: number): Target => ({
 });
 
 export const none: Target = { text: 'none', met: ({ paddock }) => paddock === 0 };
-
-export const allOf = (...targets: Target[]): Target => ({
-  text: targets.map(({ text }) => text).join(' and '),
-  met(values) {
-    const verdicts = targets.map((target) => target.met(values));
-    return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
-  },
-});

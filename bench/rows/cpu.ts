@@ -47,17 +47,22 @@ export const cpu: Row = {
         const writers = session.hidden.map((pane, index) =>
           redraw(pane, frames, start + (index * FRAME_MS) / PANES, from + windowMs),
         );
-        await sleep(WARM_UP_MS);
+        const firstMeter = startCpuMeter(pids);
+        await sleep(windowMs);
+        const firstPercent = firstMeter();
+        await sleep(from - performance.now());
         const meter = startCpuMeter(pids);
         const written = await Promise.all(writers);
         const percent = meter();
         const taken = sum(written.map((times) => times.filter((time) => time >= from).length));
-        return { percent, rate: taken / PANES / (windowMs / 1000) };
+        return { firstPercent, percent, rate: taken / PANES / (windowMs / 1000) };
       }),
     );
     const work = `CPU, ${PANES} hidden panes redrawing ${1000 / FRAME_MS} times a second`;
+    const [unit, target] = ['% of a core', atMostBetterPeer(1 / 6, '1/6')];
     return [
-      figure({ work, unit: '% of a core', target: atMostBetterPeer(0.25) }, pluck(results, 'percent')),
+      figure({ work, unit, target }, pluck(results, 'percent')),
+      figure({ work: `The same in the first ${windowMs / 1000} s`, unit, target }, pluck(results, 'firstPercent')),
       figure({ work: 'Redraws that each of those panes got through', unit: 'per second' }, pluck(results, 'rate')),
     ];
   },

@@ -11,26 +11,30 @@ import { interleave, pluck, type Row } from './row.ts';
 
 const FLOODING = 8;
 
+/** Long enough that each flooding pane's snapshots fall inside it, and so one round is enough. */
+const TYPING_MS = 60_000;
+
 export const echoFlood: Row = {
   name: 'echo-flood',
 
   async run(bench) {
+    const typingMs = bench.quick ? 1000 : TYPING_MS;
     const file = bench.scratch.path('flood');
     writeFileSync(file, generate(OUTPUT_KINDS.plain, 4e6, bench.seed));
-    const results = await interleave(bench, (multiplexer) =>
+    const results = await interleave({ ...bench, rounds: 1 }, (multiplexer) =>
       withSession(multiplexer, { hidden: FLOODING }, async (session) => {
         const floods = session.hidden.map((pane) => pane.startCat(Array(2000).fill(file)));
         const written = () => bytesWritten(floods.map(({ pid }) => pid as number));
         await sleep(START_MS);
         const [start, before] = [performance.now(), written()];
-        const echoes = await timeEchoes(session, bench.quick ? 1 : 4, bench.seed);
+        const echoes = await timeEchoes(session, typingMs, bench.seed);
         return { echoes, rate: (written() - before) / 1000 / (performance.now() - start) };
       }),
     );
-    const work = `Key to echo while ${FLOODING} other panes flood`;
+    const work = `Key to echo while ${FLOODING} other panes flood, typing for ${typingMs / 1000} s`;
     const echoes = pluck(results, 'echoes');
     return [
-      figure({ work: `${work}, p50`, unit: 'ms', target: atMostBetterPeer(0.5) }, echoes),
+      figure({ work: `${work}, p50`, unit: 'ms', target: atMostBetterPeer(1 / 3, '1/3') }, echoes),
       figure({ work: `${work}, p99`, unit: 'ms', target: atMostBetterPeer(1) }, echoes, (all) => percentile(all, 99)),
       figure({ work: 'Flood taken in meanwhile', unit: 'MB/s' }, pluck(results, 'rate')),
     ];

@@ -12,10 +12,10 @@ export const echoIdle: Row = {
     const results = await interleave(bench, (multiplexer) =>
       withSession(multiplexer, { hidden: 0 }, async (session) => {
         await sleep(START_MS);
-        return { echoes: await timeEchoes(session, bench.quick ? 1 : 3, bench.seed) };
+        return { echoes: await timeEchoes(session, bench.quick ? 1000 : 3000, bench.seed) };
       }),
     );
-    const target = atMost(2, 'tmux');
+    const target = atMost(1.5, 'tmux');
     return [figure({ work: 'Key to echo when idle, p50', unit: 'ms', target }, pluck(results, 'echoes'))];
   },
 };

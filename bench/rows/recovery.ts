@@ -56,7 +56,7 @@ export const recovery: Row = {
         {
           work: `Server killed, to all of ${panes.length} panes answering, ${state}`,
           unit: 'ms',
-          target: atMost(20, BARE_NODE),
+          target: atMost(15, BARE_NODE),
         },
         { paddock: samples, [BARE_NODE]: times.node },
       );

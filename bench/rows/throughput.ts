@@ -1,9 +1,8 @@
 import { writeFileSync } from 'node:fs';
-import { figure, mapValues } from '../figure.ts';
+import { figure } from '../figure.ts';
 import { nextMarker } from '../rig/marker.ts';
 import { type Session, withSession } from '../rig/session.ts';
-import { geometricMean, median } from '../statistics.ts';
-import { allOf, atLeast, behindNoPeer } from '../targets.ts';
+import { atLeastBetterPeer } from '../targets.ts';
 import { generate, OUTPUT_KINDS } from '../workloads/output.ts';
 import { RECORDED_AGENTS, replay } from '../workloads/recordings.ts';
 import { interleave, pluck, type Row } from './row.ts';
@@ -48,23 +47,11 @@ export const throughput: Row = {
       }),
     );
 
-    const unit = 'MB/s';
-    const kinds = Object.keys(OUTPUT_KINDS);
-    const medians = mapValues(results, (rounds) =>
-      kinds.map((kind) => median(rounds.map((rates) => rates[kind] ?? Number.NaN))),
-    );
-    const target = allOf(atLeast(2.5, 'tmux'), atLeast(1.5, 'zellij'));
+    const rate = (name: string, work: string, factor: number) =>
+      figure({ work, unit: 'MB/s', target: atLeastBetterPeer(factor) }, pluck(results, name));
     return [
-      ...kinds.map((kind) =>
-        figure(
-          { work: `Output through an attached terminal: ${kind}`, unit, target: behindNoPeer },
-          pluck(results, kind),
-        ),
-      ),
-      figure({ work: 'Geometric mean of those', unit, target }, medians, geometricMean),
-      ...RECORDED_AGENTS.map((agent) =>
-        figure({ work: `Replay of a ${agent} recording`, unit }, pluck(results, agent)),
-      ),
+      ...Object.keys(OUTPUT_KINDS).map((kind) => rate(kind, `Output through an attached terminal: ${kind}`, 2)),
+      ...RECORDED_AGENTS.map((agent) => rate(agent, `Replay of a ${agent} recording`, 1.5)),
     ];
   },
 };

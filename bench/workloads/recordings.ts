@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { CHECKOUT } from '../checkout.ts';
 
-export const RECORDED_AGENTS = ['claude', 'codex'];
+export const RECORDED_AGENTS = ['claude', 'codex', 'codex-inline'];
 
 /** The recording, whole, over and over up to at least `bytes`. */
 export function replay(agent: string, bytes: number): Buffer {
