@@ -16,6 +16,7 @@ import { Control } from './control.ts';
 import { markHeard, RESET_INPUT_MODES, RESET_TERMINAL, readEnding, WRAPPER_NOTICE } from './ending.ts';
 import { HeldInput } from './held-input.ts';
 import type { Journal } from './journal.ts';
+import type { Packer } from './packer.ts';
 import { Pump, type Pumps } from './pump.ts';
 import { Quiet } from './quiet.ts';
 import type { PaneRecord } from './record.ts';
@@ -87,6 +88,7 @@ interface PaneOptions {
   /** Null if its processes are gone. */
   pty: Terminal | null;
   pumps: Pumps;
+  packer: Packer;
   endingFile: string;
   folder: string | null;
   exchangeFolder: string;
@@ -117,6 +119,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   startedWith: Environment | undefined;
 
   readonly #pumps: Pumps;
+  readonly #packer: Packer;
   readonly #endingFile: string;
   readonly #modeOwner: ModeOwner;
   readonly #quiet = new Quiet(() => this.#rest());
@@ -134,7 +137,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   #unreadReplies = 0;
   #heard = false;
 
-  constructor({ record, journal, pty, pumps, endingFile, folder, exchangeFolder }: PaneOptions) {
+  constructor({ record, journal, pty, pumps, packer, endingFile, folder, exchangeFolder }: PaneOptions) {
     super();
     this.setMaxListeners(0);
     this.record = record;
@@ -142,6 +145,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.exchangeFolder = exchangeFolder;
     this.held.holding = this.asleep;
     this.#pumps = pumps;
+    this.#packer = packer;
     this.#endingFile = endingFile;
     this.screen = new Screen(journal, record.scheme, {
       output: (bytes) => {
@@ -392,6 +396,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     for (const viewer of this.audience.viewers.keys()) viewer.flowed();
     if (this.#modeOwner.abandoned(this.screen.engine)) this.#resetInputModes();
     this.#quiet.used();
+    this.#packer.consider(this.screen);
     this.emit('flowed');
   }
 
@@ -412,6 +417,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     if (this.screen.parked) return;
     this.emit('recorded');
     const saved = this.screen.rest({ park: !this.#watched });
+    this.#packer.consider(this.screen);
     if (this.screen.parked) this.emit('parked');
     else if (!saved && !this.record.private) this.#quiet.tellAgainLater();
   }
@@ -439,9 +445,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     if (!size || (size.cols === this.screen.size.cols && size.rows === this.screen.size.rows)) return;
     // What was written for the old size is laid out at the old size.
     this.updateScreen();
-    const { engine } = this.screen;
     this.screen.resize(size);
-    if (this.screen.engine !== engine) this.emit('shed');
     this.pty?.resize(size);
     this.screen.sendReplies();
     for (const viewer of this.audience.viewers.keys()) viewer.reset();

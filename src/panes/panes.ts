@@ -20,6 +20,7 @@ import type { PaneFolders } from './folders.ts';
 import { Journal } from './journal.ts';
 import type { PaneNames } from './names.ts';
 import { assertValidName } from './names.ts';
+import { Packer } from './packer.ts';
 import { Pane } from './pane.ts';
 import { daemonsOf, enclosingPanes, endTrees, suspendTrees, type Tree } from './process-tree.ts';
 import { Pumps } from './pump.ts';
@@ -68,6 +69,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   readonly #slept = new WeakMap<Pane, Promise<void>>();
   readonly #unsaved = new Map<string, string>();
   readonly #pumps = new Pumps();
+  readonly #packer = new Packer(this.#pumps);
   #collect: NodeJS.Timeout | undefined;
 
   constructor(
@@ -383,6 +385,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       ),
       pty: pty ?? null,
       pumps: this.#pumps,
+      packer: this.#packer,
       endingFile: folders.endingFile(record),
     });
     pane.on('changed', () => feed.publish('panes', record.id, pane.info));

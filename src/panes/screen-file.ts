@@ -1,6 +1,7 @@
 // A pane's saved screen: a header, a snapshot, the same as VT text, and then a journal of the output since.
 
 import { close, closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, rmSync, writeSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import * as z from 'zod';
 import { SYSTEM } from '../platform/system.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -20,6 +21,8 @@ const headerSchema = z.object({
   engine: z.number(),
   snapshotBytes: z.int().min(0),
   textBytes: z.int().min(0),
+  /** Of the snapshot. Older files have none. */
+  checksum: z.int().optional(),
 });
 type Header = z.output<typeof headerSchema>;
 
@@ -75,6 +78,7 @@ export class ScreenFile {
           // An exception must not unwind through the engine.
           screen.snapshot((piece) => {
             try {
+              header.checksum = crc32(piece, header.checksum);
               if (!failure) header.snapshotBytes += writeAt(fd, piece, HEADER_BYTES + header.snapshotBytes);
             } catch (error) {
               failure = error;
@@ -116,7 +120,10 @@ export class ScreenFile {
     const file = readFileSync(this.path);
     const textStart = HEADER_BYTES + header.snapshotBytes;
     const readable = !fromText && header.snapshotBytes > 0 && header.engine === ENGINE_STAMP;
-    const engine = readable ? Engine.restore(file.subarray(HEADER_BYTES, textStart)) : Engine.create(header);
+    const snapshot = file.subarray(HEADER_BYTES, textStart);
+    const engine = readable
+      ? Engine.restore(snapshot, crc32(snapshot) === header.checksum ? 'packed' : 'unpacked')
+      : Engine.create(header);
     engine.write(file.subarray(readable ? textStart + header.textBytes : textStart, this.#offsetOf(position)));
     return engine;
   }

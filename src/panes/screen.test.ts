@@ -1,4 +1,4 @@
-import { closeSync, mkdtempSync, openSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -124,4 +124,20 @@ test('reads are joined only after a status, and as far as the caller allows', ()
   const source = { read: (address) => readTo(fd, address, 4000) };
   const counts = [65_536, 65_536, 1, 8000, 65_536].map((most) => screen.pull(source, most));
   expect([counts, heard.length]).toEqual([[4000, 4000, 4000, 8000, 8000], 6]);
+});
+
+test('damage to the oldest history of a snapshot is found as it is opened, and the text is read instead', () => {
+  const life = mortalScreen();
+  const lines = Array.from({ length: 5000 }, (_, line) => `line ${line}`);
+  life.screen.inject(lines.join('\r\n'));
+  life.screen.saveAfresh();
+  life.crash();
+  expect(life.screen.engine.packableRows).toBeLessThan(2000);
+
+  const path = join(life.folder, 'screen');
+  const file = readFileSync(path);
+  file[file.indexOf('line 7')] ^= 1;
+  writeFileSync(path, file);
+  life.crash();
+  expect(plainText(life.screen.engine, { history: true }).split('\n')).toEqual(lines);
 });

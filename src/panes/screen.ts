@@ -1,3 +1,4 @@
+import { native } from '../platform/native.ts';
 import type { ColorScheme } from '../protocol/colors.ts';
 import type { Size } from '../protocol/pane.ts';
 import type { Effects } from '../terminal/effects.ts';
@@ -73,6 +74,15 @@ export class Screen {
     return !this.#engine;
   }
 
+  /** How many bytes of output it has had. */
+  get position(): number {
+    return this.journal.outputBuffer.end;
+  }
+
+  get packableRows(): number {
+    return this.#engine?.packableRows ?? 0;
+  }
+
   /** Restores a parked screen. */
   get engine(): Engine {
     return this.#engine ?? this.#use(this.journal.restore());
@@ -115,9 +125,14 @@ export class Screen {
     engine.resize(size);
     this.#size = size;
     this.journal.checkpoint(engine);
-    const shrunk = engine.shrunk();
-    if (shrunk !== engine) this.#use(shrunk);
+    if (engine.hasSlack) this.compact();
     this.#endFrame();
+  }
+
+  /** Gives back the memory that its engine can do without. */
+  compact(): void {
+    const unused = this.#engine?.compact();
+    if (unused) native.discard(unused);
   }
 
   /** Call after the pty has its new size, since a program may have asked to be told of that in band. */

@@ -22,6 +22,8 @@ export interface Native {
   startServers(paths: Paths, lock: number, env: NodeJS.ProcessEnv): ChildProcess;
   /** Maps a file, so that what is written there survives this process. With null, maps plain memory. */
   mapFile(fd: number | null, length: number): Mapping;
+  /** Gives back the pages of a wasm memory that is no longer used, without waiting for it to be collected. */
+  discard(memory: ArrayBuffer): void;
   /** Replaces whatever is at `path`, and gives the descriptor and the pid of each of this user's own connections. */
   listen(path: string, accept: (fd: number, pid: number) => void): Promise<void>;
 }

@@ -4,12 +4,13 @@ import { createServer } from 'node:net';
 import { spawnKeeper } from './keeper.ts';
 import type { Native } from './native-interface.ts';
 import { descriptorOf } from './socket-link.ts';
-import { duplicate, mapFile, socketPeer, tryLock } from './syscalls.ts';
+import { discard, duplicate, mapFile, socketPeer, tryLock } from './syscalls.ts';
 import { withSocketAddress } from './unix-socket.ts';
 
 export const native: Native = {
   tryLock,
   mapFile,
+  discard,
   makePrivate: (folder) => chmodSync(folder, 0o700),
   startServers: (paths, lock, env) => spawnKeeper(paths, { lock, masters: new Map(), env }),
 

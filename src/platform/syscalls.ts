@@ -138,6 +138,10 @@ export function mapFile(fd: number | null, length: number): Mapping {
   };
 }
 
+export function discard(memory: ArrayBuffer): void {
+  c.madvise(koffi.address(memory), memory.byteLength, MADV_DONTNEED);
+}
+
 /** Who is at the other end of a Unix socket. Null if they have left, after which macOS does not tell. */
 export function socketPeer(fd: number): { pid: number; uid: number } | null {
   const option = (level: number, name: number) => {

@@ -28,19 +28,22 @@ type Name =
   | 'render_state_row_iterator_new'
   | 'render_state_row_iterator_next_dirty'
   | 'render_state_update'
-  | 'snapshot_decoder_decode'
   | 'snapshot_decoder_free'
   | 'snapshot_decoder_new'
+  | 'snapshot_decoder_next'
   | 'snapshot_decoder_ready'
   | 'snapshot_decoder_set'
   | 'snapshot_encode'
   | 'terminal_continuation_write'
   | 'terminal_get'
   | 'terminal_grid_ref'
+  | 'terminal_grid_ref_track'
   | 'terminal_new'
   | 'terminal_resize'
   | 'terminal_set'
   | 'terminal_vt_write'
+  | 'tracked_grid_ref_free'
+  | 'tracked_grid_ref_point'
   | 'wasm_alloc';
 
 export type Exports = Record<`ghostty_${Name}`, (...args: number[]) => number> & {
@@ -48,6 +51,9 @@ export type Exports = Record<`ghostty_${Name}`, (...args: number[]) => number> &
   memory: WebAssembly.Memory;
   __indirect_function_table: WebAssembly.Table;
 };
+
+/** The result of a call that has nothing more to give. */
+export const NO_VALUE = -4;
 
 export const Option = {
   writePty: 1,

@@ -1,6 +1,6 @@
 import { RenderData } from './abi.ts';
 import type { Engine } from './engine.ts';
-import { check } from './wasm.ts';
+import { check, type Wasm } from './wasm.ts';
 
 /** The DECSCUSR parameter of the engine's bar, block, underline and hollow block when they blink. */
 const BLINKING_SHAPES = [5, 1, 3, 1];
@@ -11,20 +11,28 @@ export class Damage {
 
   /** For each row, the `clock` at which it was last found changed. */
   readonly changedAt: number[] = [];
-  clock = 0;
+  clock: number;
 
+  readonly #wasm: Wasm;
   readonly #state: number;
   readonly #rows: number;
 
-  private constructor(private readonly engine: Engine) {
+  private constructor(
+    private readonly engine: Engine,
+    clock: number,
+  ) {
     const { wasm } = engine;
+    this.clock = clock;
+    this.#wasm = wasm;
     this.#state = wasm.create((out) => wasm.api.ghostty_render_state_new(0, out));
     this.#rows = wasm.create((out) => wasm.api.ghostty_render_state_row_iterator_new(0, out));
   }
 
   /** The engine's damage, brought up to date. */
   static of(engine: Engine): Damage {
-    const damage = Damage.#all.get(engine) ?? new Damage(engine);
+    const last = Damage.#all.get(engine);
+    // Once the engine has moved to a new memory, every row counts as changed.
+    const damage = last && last.#wasm === engine.wasm ? last : new Damage(engine, last?.clock ?? 0);
     Damage.#all.set(engine, damage);
     damage.#update();
     return damage;

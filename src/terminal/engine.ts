@@ -1,11 +1,12 @@
 import type { ColorScheme } from '../protocol/colors.ts';
 import { INPUT_MODES, type InputModes } from '../protocol/input-modes.ts';
 import type { Size } from '../protocol/pane.ts';
-import { Data, DecoderOption, Option, Snapshot } from './abi.ts';
+import { Data, Option, Snapshot } from './abi.ts';
 import { ByteWriter } from './bytes.ts';
 import { CELL_PIXELS, type Effects, installColors, installEffects } from './effects.ts';
 import { fillsItsScreen, keepingBottom } from './height.ts';
 import { PromptMarks } from './prompt-marks.ts';
+import { CONTINUATION_BYTES, SnapshotDecoder } from './snapshot-decoder.ts';
 import { BUFFER_BYTES, check, Wasm } from './wasm.ts';
 
 export const SCROLLBACK_LINES = 10_000;
@@ -15,9 +16,6 @@ const PAGE_CELLS = 60_000;
 
 /** A pane narrower than this keeps more lines, so that reflowing for a phone does not push history out. */
 const USUAL_COLS = 120;
-
-/** The longest half-received sequence that a snapshot carries. */
-const CONTINUATION_BYTES = 1024 * 1024;
 
 /** Below this share of its widest, an engine is worth the few milliseconds that a copy takes. */
 const SNUG_SHARE = 0.8;
@@ -32,20 +30,16 @@ export class Engine {
   scheme: ColorScheme = 'dark';
   readonly #promptMarks = new PromptMarks();
   #widest = 0;
+  /** The older history, until it is read. */
+  #packed: SnapshotDecoder | undefined;
 
-  /** `wasm` and `handle` are for this folder alone. */
+  /** `wasm` and `handle` are for this folder alone. Compacting replaces them. */
   private constructor(
-    readonly wasm: Wasm,
-    readonly handle: number,
+    public wasm: Wasm,
+    public handle: number,
   ) {
     this.size = { cols: this.get(Data.cols), rows: this.get(Data.rows) };
-    this.#set(Option.continuationBytes, CONTINUATION_BYTES);
-    this.#set(Option.kittyImageStorage, 0, 0);
-    this.#set(Option.glyphProtocol, 0);
-    wasm.api.ghostty_terminal_set(handle, Option.scrollbackBytes, 0);
-    this.#limitScrollback(this.size.cols);
-    installEffects(wasm, handle, this);
-    installColors(wasm, handle, this.scheme);
+    this.#configure();
   }
 
   static create({ cols, rows }: Size): Engine {
@@ -56,26 +50,14 @@ export class Engine {
     );
   }
 
-  static restore(snapshot: Buffer, { history = true } = {}): Engine {
+  /** Damage to a `packed` history would show only once that is read, so the snapshot must be known to be whole. */
+  static restore(snapshot: Buffer, history: 'none' | 'packed' | 'unpacked'): Engine {
     const wasm = new Wasm();
-    const { api } = wasm;
-    let position = 0;
-    wasm.handlers.source = (_context, target, capacity, outLength) => {
-      const length = snapshot.copy(wasm.bytes, target, position, position + capacity);
-      position += length;
-      wasm.words([length], outLength);
-      return true;
-    };
-    const decoder = wasm.create((out) =>
-      api.ghostty_snapshot_decoder_new(0, out, wasm.words([wasm.callback('source'), 0])),
-    );
-    api.ghostty_snapshot_decoder_set(decoder, DecoderOption.continuationBytes, wasm.words([CONTINUATION_BYTES]));
-    api.ghostty_snapshot_decoder_set(decoder, DecoderOption.retainContinuation, wasm.words([1]));
-    const decode = history ? api.ghostty_snapshot_decoder_decode : api.ghostty_snapshot_decoder_ready;
-    const handle = wasm.create((out) => decode(decoder, out));
-    api.ghostty_snapshot_decoder_free(decoder);
-    wasm.handlers.source = undefined;
-    const engine = new Engine(wasm, handle);
+    const decoder = new SnapshotDecoder(wasm, snapshot);
+    const engine = new Engine(wasm, decoder.terminal);
+    if (history === 'none') decoder.close();
+    else engine.#takeHistory(decoder);
+    if (history === 'unpacked') engine.#unpack();
     // The snapshot may have been taken in the middle of a mark.
     engine.#promptMarks.spoil(engine.continuation() ?? Buffer.alloc(0));
     return engine;
@@ -92,26 +74,37 @@ export class Engine {
   }
 
   resize({ cols, rows }: Size): void {
+    this.#unpack();
     this.#widest = Math.max(this.#widest, this.size.cols);
     this.#limitScrollback(Math.min(cols, this.size.cols));
-    const resize = (size: Size) => {
-      this.size = size;
-      const { width, height } = CELL_PIXELS;
-      check(this.wasm.api.ghostty_terminal_resize(this.handle, size.cols, size.rows, width, height));
-    };
     // A program that asked to be told its size hears only of the last step.
-    const { effects } = this;
-    this.effects = undefined;
-    if (fillsItsScreen(this, rows)) keepingBottom(this, () => resize({ cols: this.size.cols, rows }));
-    this.effects = effects;
-    resize({ cols, rows });
+    if (fillsItsScreen(this, rows))
+      this.#silently(() => keepingBottom(this, () => this.#setSize({ cols: this.size.cols, rows })));
+    this.#setSize({ cols, rows });
     this.#limitScrollback(cols);
   }
 
-  /** Memory grows with the width and never shrinks, so one that has been much wider gives a copy of itself. */
-  shrunk(): Engine {
-    const slack = this.size.cols < SNUG_SHARE * this.#widest;
-    return slack && this.continuation() !== null ? this.copy({ history: true }) : this;
+  /** Memory grows with the width and never shrinks, so one that has been much wider is worth compacting. */
+  get hasSlack(): boolean {
+    return this.size.cols < SNUG_SHARE * this.#widest;
+  }
+
+  /** The rows of history that compacting would pack. */
+  get packableRows(): number {
+    return this.#canKeepPacked ? this.get(Data.scrollbackRows) : 0;
+  }
+
+  /** Moves to a new memory, with its history packed. Gives the old one, or null if it cannot move now. */
+  compact(): ArrayBuffer | null {
+    if (this.continuation() === null) return null;
+    const [old, wasm] = [this.wasm, new Wasm()];
+    const decoder = new SnapshotDecoder(wasm, this.#encode({ history: true }));
+    this.wasm = wasm;
+    this.handle = decoder.terminal;
+    this.#widest = 0;
+    this.#configure();
+    this.#takeHistory(decoder);
+    return old.api.memory.buffer;
   }
 
   setScheme(scheme: ColorScheme): void {
@@ -121,6 +114,7 @@ export class Engine {
 
   /** Both screens, all modes and any half-received sequence, in pieces that are valid only during the call. */
   snapshot(take: (piece: Buffer) => void): void {
+    this.#unpack();
     const encode = (writer: number) => this.wasm.api.ghostty_snapshot_encode(this.handle, writer);
     check(
       this.wasm.stream(encode, (piece) => {
@@ -133,23 +127,7 @@ export class Engine {
   /** A twin to probe destructively, with sequences that start with ESC and so end any open one.
    * Without history it costs about a millisecond, however long the history is. */
   copy({ history }: { history: boolean }): Engine {
-    const out = new ByteWriter();
-    let record = Snapshot.envelopeBytes;
-    const reachedHistory = () => {
-      for (const { bytes } = out; record + Snapshot.recordHeaderBytes <= bytes.length; ) {
-        if (bytes.readUInt16LE(record) === Snapshot.readyTag) return true;
-        record += Snapshot.recordHeaderBytes + bytes.readUInt32LE(record + 2);
-      }
-      return false;
-    };
-    this.wasm.stream(
-      (writer) => this.wasm.api.ghostty_snapshot_encode(this.handle, writer),
-      (piece) => {
-        out.append(piece);
-        return history || !reachedHistory();
-      },
-    );
-    const twin = Engine.restore(out.bytes, { history });
+    const twin = Engine.restore(this.#encode({ history }), history ? 'unpacked' : 'none');
     twin.setScheme(this.scheme);
     return twin;
   }
@@ -194,7 +172,9 @@ export class Engine {
     return this.get(Data.activeScreen) === 1;
   }
 
+  /** Whoever reads the history asks this first, so this is what unpacks it. */
   get historyRows(): number {
+    this.#unpack();
     return this.get(Data.scrollbackRows);
   }
 
@@ -213,6 +193,78 @@ export class Engine {
     wasm.setU32(wasm.scratch, 0);
     wasm.api.ghostty_terminal_get(this.handle, key, wasm.scratch);
     return wasm.u32(wasm.scratch);
+  }
+
+  #configure(): void {
+    const { wasm, handle } = this;
+    this.#set(Option.continuationBytes, CONTINUATION_BYTES);
+    this.#set(Option.kittyImageStorage, 0, 0);
+    this.#set(Option.glyphProtocol, 0);
+    wasm.api.ghostty_terminal_set(handle, Option.scrollbackBytes, 0);
+    this.#limitScrollback(this.size.cols);
+    installEffects(wasm, handle, this);
+    installColors(wasm, handle, this.scheme);
+  }
+
+  #encode({ history }: { history: boolean }): Buffer {
+    if (history) this.#unpack();
+    const out = new ByteWriter();
+    let record = Snapshot.envelopeBytes;
+    const reachedHistory = () => {
+      for (const { bytes } = out; record + Snapshot.recordHeaderBytes <= bytes.length; ) {
+        if (bytes.readUInt16LE(record) === Snapshot.readyTag) return true;
+        record += Snapshot.recordHeaderBytes + bytes.readUInt32LE(record + 2);
+      }
+      return false;
+    };
+    this.wasm.stream(
+      (writer) => this.wasm.api.ghostty_snapshot_encode(this.handle, writer),
+      (piece) => {
+        out.append(piece);
+        return history || !reachedHistory();
+      },
+    );
+    return out.bytes;
+  }
+
+  get #canKeepPacked(): boolean {
+    return !this.onAlternateScreen && this.size.cols > 1 && this.get(Data.cols) === this.size.cols;
+  }
+
+  #takeHistory(decoder: SnapshotDecoder): void {
+    const canKeep = this.#canKeepPacked;
+    let more = true;
+    while (more && !(canKeep && this.get(Data.scrollbackRows) > 0)) more = decoder.decodePage();
+    if (more) decoder.suspend();
+    else decoder.close();
+    this.#packed = more ? decoder : undefined;
+  }
+
+  #unpack(): void {
+    const { size } = this;
+    const decoder = this.#packed;
+    if (!decoder) return;
+    this.#packed = undefined;
+    // A program may have switched to 80 or 132 columns, and pages fit only at the width that they were packed at.
+    const cols = this.get(Data.cols);
+    if (cols !== size.cols) this.#silently(() => this.#setSize(size));
+    for (let more = !decoder.isOutdated; more; ) more = decoder.decodePage();
+    decoder.close();
+    if (cols !== size.cols) this.#silently(() => this.#setSize({ ...size, cols }));
+    this.size = size;
+  }
+
+  #setSize(size: Size): void {
+    this.size = size;
+    const { width, height } = CELL_PIXELS;
+    check(this.wasm.api.ghostty_terminal_resize(this.handle, size.cols, size.rows, width, height));
+  }
+
+  #silently(change: () => void): void {
+    const { effects } = this;
+    this.effects = undefined;
+    change();
+    this.effects = effects;
   }
 
   #set(option: number, ...value: number[]): void {

@@ -29,7 +29,8 @@ function paintScreen(engine: Engine, out: ByteWriter, maxHistory: number): void 
   const { cols, rows } = engine.size;
   const encoder = new CellEncoder(engine, out);
   let continues = false;
-  for (let y = -Math.min(engine.historyRows, maxHistory); y < rows; y++) {
+  const top = maxHistory > 0 ? -Math.min(engine.historyRows, maxHistory) : 0;
+  for (let y = top; y < rows; y++) {
     encoder.write(y, 0, cols, { continues });
     encoder.resetStyle();
     if (y === rows - 1) break;

@@ -15,6 +15,9 @@ const ACCESS_LIST = 4;
 export const native: Native = {
   listen,
 
+  // Here that is left to the collector.
+  discard() {},
+
   tryLock(path) {
     try {
       return openSync(path, constants.O_RDWR | constants.O_CREAT | UNSHARED);

@@ -1,0 +1,45 @@
+import type { Screen } from './screen.ts';
+
+/** This many rows take about 2 MB in an engine. Fewer would have the whole history packed again more often. */
+const MOST_UNPACKED_ROWS = 2000;
+
+/** A screen that takes in more than this meanwhile is flooding, and would fill its engine again at once. */
+const CALM = { ms: 1000, bytes: 128 * 1024 };
+
+/** Packing one takes about 15 ms, and other work gets this long between two. */
+const GAP_MS = 30;
+
+/** Packs the history of screens that have much of it in their engines: one at a time, and never while someone types. */
+export class Packer {
+  /** In the order in which they began to wait, with how far the output of each had got. */
+  readonly #waiting = new Map<Screen, { since: number; position: number }>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly keyboard: { readonly someoneTypes: boolean }) {}
+
+  /** Call after output, and after the history has been read. */
+  consider(screen: Screen): void {
+    if (this.#waiting.has(screen) || screen.packableRows <= MOST_UNPACKED_ROWS) return;
+    this.#waiting.set(screen, { since: performance.now(), position: screen.position });
+    this.#schedule();
+  }
+
+  #schedule(): void {
+    const [first] = this.#waiting.values();
+    if (first)
+      this.#timer ??= setTimeout(() => this.#packFirst(), Math.max(GAP_MS, first.since + CALM.ms - performance.now()));
+  }
+
+  #packFirst(): void {
+    this.#timer = undefined;
+    const [first] = this.#waiting;
+    if (!first) return;
+    const [screen, { since, position }] = first;
+    this.#waiting.delete(screen);
+    this.#schedule();
+    if (screen.packableRows === 0) return;
+    const isCalm = screen.position - position < (CALM.bytes * (performance.now() - since)) / CALM.ms;
+    if (isCalm && !this.keyboard.someoneTypes) screen.compact();
+    else this.consider(screen);
+  }
+}
