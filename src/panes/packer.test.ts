@@ -20,11 +20,13 @@ test('a long history is packed once its flood and the typing have ended, and the
   }
   keyboard.someoneTypes = true;
   vi.advanceTimersByTime(5000);
-  expect(screen.packableRows).toBeGreaterThan(10_000);
+  const flooded = screen.engine.wasm.bytes.length;
+  expect(screen.hasMuchUnpacked).toBe(true);
 
   keyboard.someoneTypes = false;
   vi.advanceTimersByTime(2000);
-  expect(screen.packableRows).toBeLessThan(1000);
+  expect(screen.engine.wasm.bytes.length).toBeLessThan(flooded / 4);
+  packer.consider(screen);
   expect(vi.getTimerCount()).toBe(0);
   expect(plainText(screen.engine, { history: true }).split('\n').length).toBeGreaterThan(10_000);
 });

@@ -1,8 +1,5 @@
 import type { Screen } from './screen.ts';
 
-/** This many rows take about 2 MB in an engine. Fewer would have the whole history packed again more often. */
-const MOST_UNPACKED_ROWS = 2000;
-
 /** A screen that takes in more than this meanwhile is flooding, and would fill its engine again at once. */
 const CALM = { ms: 1000, bytes: 128 * 1024 };
 
@@ -19,7 +16,7 @@ export class Packer {
 
   /** Call after output, and after the history has been read. */
   consider(screen: Screen): void {
-    if (this.#waiting.has(screen) || screen.packableRows <= MOST_UNPACKED_ROWS) return;
+    if (this.#waiting.has(screen) || !screen.hasMuchUnpacked) return;
     this.#waiting.set(screen, { since: performance.now(), position: screen.position });
     this.#schedule();
   }
@@ -37,7 +34,7 @@ export class Packer {
     const [screen, { since, position }] = first;
     this.#waiting.delete(screen);
     this.#schedule();
-    if (screen.packableRows === 0) return;
+    if (!screen.hasMuchUnpacked) return;
     const isCalm = screen.position - position < (CALM.bytes * (performance.now() - since)) / CALM.ms;
     if (isCalm && !this.keyboard.someoneTypes) screen.compact();
     else this.consider(screen);

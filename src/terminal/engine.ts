@@ -20,6 +20,9 @@ const USUAL_COLS = 120;
 /** Below this share of its widest, an engine is worth the few milliseconds that a copy takes. */
 const SNUG_SHARE = 0.8;
 
+/** About 2,000 plain rows, or 800 of an agent's. Less would have the whole history packed again more often. */
+const MUCH_UNPACKED = { bytes: 2 * 1024 * 1024, rows: 500 };
+
 export const SYNCHRONIZED_OUTPUT = 2026;
 
 /** A terminal without a display: it parses output, keeps the screen and answers queries. */
@@ -32,6 +35,8 @@ export class Engine {
   #widest = 0;
   /** The older history, until it is read. */
   #packed: SnapshotDecoder | undefined;
+  /** Its memory, and the history in that, when it was new or had just been packed. */
+  #snug: { bytes: number; rows: number };
 
   /** `wasm` and `handle` are for this folder alone. Compacting replaces them. */
   private constructor(
@@ -40,6 +45,7 @@ export class Engine {
   ) {
     this.size = { cols: this.get(Data.cols), rows: this.get(Data.rows) };
     this.#configure();
+    this.#snug = { bytes: wasm.bytes.length, rows: 0 };
   }
 
   static create({ cols, rows }: Size): Engine {
@@ -85,13 +91,14 @@ export class Engine {
   }
 
   /** Memory grows with the width and never shrinks, so one that has been much wider is worth compacting. */
-  get hasSlack(): boolean {
+  get hasBeenWider(): boolean {
     return this.size.cols < SNUG_SHARE * this.#widest;
   }
 
-  /** The rows of history that compacting would pack. */
-  get packableRows(): number {
-    return this.#canKeepPacked ? this.get(Data.scrollbackRows) : 0;
+  /** Whether its history has come to take enough memory to be worth compacting. */
+  get hasMuchUnpacked(): boolean {
+    if (this.wasm.bytes.length - this.#snug.bytes < MUCH_UNPACKED.bytes || !this.#canKeepPacked) return false;
+    return this.get(Data.scrollbackRows) - this.#snug.rows >= MUCH_UNPACKED.rows;
   }
 
   /** Moves to a new memory, with its history packed. Gives the old one, or null if it cannot move now. */
@@ -238,6 +245,7 @@ export class Engine {
     if (more) decoder.suspend();
     else decoder.close();
     this.#packed = more ? decoder : undefined;
+    if (canKeep) this.#snug = { bytes: this.wasm.bytes.length, rows: this.get(Data.scrollbackRows) };
   }
 
   #unpack(): void {
