@@ -114,7 +114,7 @@ test('a pane that was wide gives the memory back once it is narrow, and keeps it
   expect(plainText(screen.engine, { history: true }).split('\n')).toEqual([...lines, 'last']);
 });
 
-test('reads are joined only after a status, and as far as the caller allows', () => {
+test('a run of reads goes on only after a status, and as far as the caller allows', () => {
   const { screen, folder, heard } = mortalScreen();
   const piece = (text) => text.padEnd(4000);
   const status = piece('\x1b]7501;state=working\x07');
@@ -122,8 +122,8 @@ test('reads are joined only after a status, and as far as the caller allows', ()
   const fd = openSync(join(folder, 'output'), 'r');
   onTestFinished(() => closeSync(fd));
   const source = { read: (address) => readTo(fd, address, 4000) };
-  const counts = [65_536, 65_536, 1, 8000, 65_536].map((most) => screen.pull(source, most));
-  expect([counts, heard.length]).toEqual([[4000, 4000, 4000, 8000, 8000], 6]);
+  const counts = [65_536, 1, 8000, 65_536].map((most) => screen.pull(source, most));
+  expect([counts, heard.length]).toEqual([[4000, 4000, 8000, 12_000], 6]);
 });
 
 test('damage to the oldest history of a snapshot is found as it is opened, and the text is read instead', () => {
@@ -131,8 +131,9 @@ test('damage to the oldest history of a snapshot is found as it is opened, and t
   const lines = Array.from({ length: 5000 }, (_, line) => `line ${line}`);
   life.screen.inject(lines.join('\r\n'));
   life.screen.saveAfresh();
+  const unpacked = life.screen.engine.wasm.bytes.length;
   life.crash();
-  expect(life.screen.engine.packableRows).toBeLessThan(2000);
+  expect(life.screen.engine.wasm.bytes.length).toBeLessThan(unpacked);
 
   const path = join(life.folder, 'screen');
   const file = readFileSync(path);

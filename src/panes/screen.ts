@@ -16,12 +16,6 @@ const FRAME_TIMEOUT_MS = 1000;
 /** The output buffer is emptied when less than one read of a pty would fit. */
 const LEAST_ROOM = 4096;
 
-/**
- * Storing a state costs more than parsing a read, so for this many bytes after a status, full reads are taken as one.
- * Otherwise each is parsed at once, which lets the program write the next meanwhile.
- */
-const JOINING_BYTES = 32 * 1024;
-
 export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   title(title: string): void;
   /** Output that the engine has just taken in. The bytes are valid only during the call. */
@@ -30,7 +24,7 @@ export interface ScreenListener extends Omit<Effects, 'titleChanged'> {
   notified(text: string): void;
   /** The body of a program status sequence. */
   status(body: string): void;
-  /** After the last of those in one read, and before that is marked as acted on. */
+  /** After the last of those in a run of reads, and before that run is marked as acted on. */
   reported(): void;
   /** The value that the program has given a user variable (OSC 1337). */
   variable(value: string): void;
@@ -49,7 +43,6 @@ export class Screen {
   #titles: string[] = [];
   readonly #effects: Effects;
   #acting = false;
-  #joinsUntil = 0;
   #frameWaiters: (() => void)[] = [];
   #frameTimer: NodeJS.Timeout | undefined;
 
@@ -79,8 +72,8 @@ export class Screen {
     return this.journal.outputBuffer.end;
   }
 
-  get packableRows(): number {
-    return this.#engine?.packableRows ?? 0;
+  get hasMuchUnpacked(): boolean {
+    return this.#engine?.hasMuchUnpacked ?? false;
   }
 
   /** Restores a parked screen. */
@@ -99,18 +92,23 @@ export class Screen {
     else outputBuffer.release();
   }
 
-  /** Takes in one read of a pty, or in a flood of statuses as many as bring `most` bytes, and passes on the result. */
+  /**
+   * Takes in one read of a pty, and passes on the result. Storing a state costs more than parsing a read, so after a
+   * status it goes on through a flood, to about `most` bytes, and all that is stored once.
+   */
   pull(source: { read(address: number, length: number): number }, most = 1): number {
     // A listener that asks to catch up is called from the midst of a read, whose bytes must not be acted on twice.
     if (this.#acting) return 0;
     const { outputBuffer } = this.journal;
-    let total = outputBuffer.fill(source);
-    const joins = outputBuffer.committed < this.#joinsUntil;
-    for (let count = total; joins && count >= FULL_READ && total < most && outputBuffer.room >= LEAST_ROOM; ) {
-      count = outputBuffer.fill(source);
-      total += Math.max(0, count);
-    }
-    if (total > 0) this.#act();
+    let count = outputBuffer.fill(source);
+    let total = count;
+    if (count <= 0) return count;
+    this.#act(() => {
+      if (count < FULL_READ || total >= most || outputBuffer.room < LEAST_ROOM) return 0;
+      count = Math.max(0, outputBuffer.fill(source));
+      total += count;
+      return count;
+    });
     return total;
   }
 
@@ -125,7 +123,7 @@ export class Screen {
     engine.resize(size);
     this.#size = size;
     this.journal.checkpoint(engine);
-    if (engine.hasSlack) this.compact();
+    if (engine.hasBeenWider) this.compact();
     this.#endFrame();
   }
 
@@ -190,10 +188,11 @@ export class Screen {
     return engine;
   }
 
-  #act(): void {
+  /** `readMore` gives the count of bytes that it has added. */
+  #act(readMore = () => 0): void {
     this.#acting = true;
     try {
-      this.#actOnFresh();
+      this.#actOnFresh(readMore);
     } finally {
       this.#acting = false;
       // Should a listener have thrown, the output still counts as seen.
@@ -201,10 +200,21 @@ export class Screen {
     }
   }
 
-  #actOnFresh(): void {
+  #actOnFresh(readMore: () => number): void {
     const { outputBuffer } = this.journal;
     const { engine } = this;
-    const bytes = outputBuffer.fresh;
+    if (this.#take(outputBuffer.fresh)) {
+      for (let count = readMore(); count > 0; count = readMore()) this.#take(outputBuffer.fresh.subarray(-count));
+      this.listener.reported();
+    }
+    outputBuffer.commit();
+    this.sendReplies();
+    if (this.#engine !== engine) this.journal.checkpoint(this.engine);
+    else if (outputBuffer.room < LEAST_ROOM) this.journal.flush(engine, { typing: this.listener.someoneTypes() });
+  }
+
+  /** Says whether they held a report. */
+  #take(bytes: Buffer): boolean {
     let done = 0;
     const sequences = this.#scanner.scan(bytes);
     for (const sequence of sequences) {
@@ -222,15 +232,8 @@ export class Screen {
       else if (body === '?') this.#replies.push(Buffer.from(`\x1b]7501;?${terminator}`));
       else this.listener.status(body);
     }
-    if (done > 0) {
-      this.#joinsUntil = outputBuffer.end + JOINING_BYTES;
-      this.listener.reported();
-    }
     if (done < bytes.length) this.#parse(done === 0 ? bytes : bytes.subarray(done));
-    outputBuffer.commit();
-    this.sendReplies();
-    if (this.#engine !== engine) this.journal.checkpoint(this.engine);
-    else if (outputBuffer.room < LEAST_ROOM) this.journal.flush(engine, { typing: this.listener.someoneTypes() });
+    return done > 0;
   }
 
   #parse(bytes: Buffer): void {

@@ -27,6 +27,9 @@ import { Views } from './views.ts';
 const CONGESTED_BYTES = 1024 * 1024;
 const CONGESTED_RETRY_MS = 250;
 
+/** A change is sent at once, but in a stream of them no more often than this, since a client redraws for each. */
+const CHANGES_MS = 25;
+
 const clientMessage: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('hello'),
@@ -78,6 +81,7 @@ export class Session implements Caller {
   readonly #waiting = new Map<string, AbortController>();
   readonly #changes = new Map<string, Change>();
   #changeTimer: NodeJS.Timeout | undefined;
+  #changesSentAt = 0;
   #unsubscribe: (() => void) | undefined;
   #hello: Hello | undefined;
   #monitor: LinkMonitor | undefined;
@@ -224,7 +228,7 @@ export class Session implements Caller {
     this.#send({ type: 'state', state: feed.state });
     this.#unsubscribe ??= feed.subscribe((change) => {
       this.#changes.set(`${change.collection}/${change.id}`, change);
-      this.#sendChangesAfter(0);
+      this.#sendChangesAfter(Math.max(0, this.#changesSentAt + CHANGES_MS - performance.now()));
     });
   }
 
@@ -263,7 +267,9 @@ export class Session implements Caller {
   }
 
   #sendChanges(): void {
-    if (this.#changes.size > 0) this.#send({ type: 'changes', changes: [...this.#changes.values()] });
+    if (this.#changes.size === 0) return;
+    this.#send({ type: 'changes', changes: [...this.#changes.values()] });
+    this.#changesSentAt = performance.now();
     this.#changes.clear();
   }
 

@@ -26,7 +26,7 @@ export function followBox(tracker: Tracker): void {
   let lookedInState = 0;
   const look = () => !pane.closed && !followed.hasDrawnBox && tracker.verdict && lookAtBox(tracker);
   // The screen cannot be read while it is being written, which is when the tracker speaks.
-  pane.on('typed', () => followed.hasDrawnBox || setImmediate(look));
+  pane.on('typed', () => !followed.hasDrawnBox && tracker.verdict && setImmediate(look));
   tracker.on('changed', () => {
     if (followed.hasDrawnBox || lookedInState === followed.state.since) return;
     lookedInState = followed.state.since;

@@ -14,6 +14,9 @@ import { type Tile, Tiles } from './tiles.ts';
 
 const NOTICE_MS = 3000;
 
+/** A result is marked as seen after this long, if one still shows, so that quick turns do not cost a call each. */
+const SEEN_MS = 150;
+
 const COMMANDS = {
   detach: 'detach',
   control: 'control',
@@ -32,6 +35,7 @@ export class Attachment {
   readonly #control: Control;
   #reader: FullScreenReader | undefined;
   #notice: { text: string; timer: NodeJS.Timeout | undefined } | undefined;
+  #seenTimer: NodeJS.Timeout | undefined;
   #was = { online: true, exited: false };
 
   constructor(
@@ -171,8 +175,16 @@ export class Attachment {
     else if (!now.online) this.#notify(`Reconnecting: input is off. ${detaches()}`, { lasting: true });
     else if (!was.online) this.#clearNotice();
     else if (now.exited && !was.exited) this.#notify(`Exited with code ${pane?.exitCode}. ${detaches()}`);
-    else if (this.client.controls(this.pane) && pane?.state === 'done')
-      this.client.api.panes.seen({ pane: this.pane }).catch(() => {});
+    else if (this.#showsResult) this.#seenTimer ??= setTimeout(() => this.#markSeen(), SEEN_MS);
+  }
+
+  get #showsResult(): boolean {
+    return this.client.controls(this.pane) && this.client.getSnapshot().state.panes[this.pane]?.state === 'done';
+  }
+
+  #markSeen(): void {
+    this.#seenTimer = undefined;
+    if (this.#showsResult) this.client.api.panes.seen({ pane: this.pane }).catch(() => {});
   }
 
   #notify(text: string, { lasting = false } = {}): void {
@@ -194,6 +206,7 @@ export class Attachment {
   }
 
   #leave(how: Departure): void {
+    clearTimeout(this.#seenTimer);
     this.#terminal.restore();
     this.depart(how);
   }
