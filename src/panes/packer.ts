@@ -3,7 +3,7 @@ import type { Screen } from './screen.ts';
 /** A screen that takes in more than this meanwhile is flooding, and would fill its engine again at once. */
 const CALM = { ms: 1000, bytes: 128 * 1024 };
 
-/** Packing one takes about 15 ms, and other work gets this long between two. */
+/** Packing one takes 3 to 15 ms, and other work gets this long between two. */
 const GAP_MS = 30;
 
 /** Packs the history of screens that have much of it in their engines: one at a time, and never while someone types. */

@@ -114,4 +114,4 @@ export const STYLE_BYTES = 72;
 export const GRID_REF_BYTES = 12;
 
 /** A snapshot is an envelope and then records. All but the history comes before the `ready` record. */
-export const Snapshot = { envelopeBytes: 10, recordHeaderBytes: 10, readyTag: 5 } as const;
+export const Snapshot = { envelopeBytes: 10, recordHeaderBytes: 10, tags: { page: 3, history: 4, ready: 5 } } as const;

@@ -1,12 +1,13 @@
 import type { ColorScheme } from '../protocol/colors.ts';
 import { INPUT_MODES, type InputModes } from '../protocol/input-modes.ts';
 import type { Size } from '../protocol/pane.ts';
-import { Data, Option, Snapshot } from './abi.ts';
+import { Data, Option } from './abi.ts';
 import { ByteWriter } from './bytes.ts';
 import { CELL_PIXELS, type Effects, installColors, installEffects } from './effects.ts';
 import { fillsItsScreen, keepingBottom } from './height.ts';
 import { PromptMarks } from './prompt-marks.ts';
 import { CONTINUATION_BYTES, SnapshotDecoder } from './snapshot-decoder.ts';
+import { encodeSnapshot, withOlderHistory } from './snapshot-records.ts';
 import { BUFFER_BYTES, check, Wasm } from './wasm.ts';
 
 export const SCROLLBACK_LINES = 10_000;
@@ -24,6 +25,9 @@ const SNUG_SHARE = 0.8;
 const MUCH_UNPACKED = { bytes: 2 * 1024 * 1024, rows: 500 };
 
 export const SYNCHRONIZED_OUTPUT = 2026;
+
+const mostHistoryRows = (cols: number) =>
+  Math.ceil((SCROLLBACK_LINES * Math.max(cols, USUAL_COLS) + PAGE_CELLS) / cols);
 
 /** A terminal without a display: it parses output, keeps the screen and answers queries. */
 export class Engine {
@@ -121,7 +125,10 @@ export class Engine {
 
   /** Both screens, all modes and any half-received sequence, in pieces that are valid only during the call. */
   snapshot(take: (piece: Buffer) => void): void {
-    this.#unpack();
+    if (this.#packed) {
+      take(this.#encode({ history: true }));
+      return;
+    }
     const encode = (writer: number) => this.wasm.api.ghostty_snapshot_encode(this.handle, writer);
     check(
       this.wasm.stream(encode, (piece) => {
@@ -214,24 +221,10 @@ export class Engine {
   }
 
   #encode({ history }: { history: boolean }): Buffer {
-    if (history) this.#unpack();
-    const out = new ByteWriter();
-    let record = Snapshot.envelopeBytes;
-    const reachedHistory = () => {
-      for (const { bytes } = out; record + Snapshot.recordHeaderBytes <= bytes.length; ) {
-        if (bytes.readUInt16LE(record) === Snapshot.readyTag) return true;
-        record += Snapshot.recordHeaderBytes + bytes.readUInt32LE(record + 2);
-      }
-      return false;
-    };
-    this.wasm.stream(
-      (writer) => this.wasm.api.ghostty_snapshot_encode(this.handle, writer),
-      (piece) => {
-        out.append(piece);
-        return history || !reachedHistory();
-      },
-    );
-    return out.bytes;
+    if (this.get(Data.cols) !== this.size.cols) this.#unpack();
+    const snapshot = encodeSnapshot(this.wasm, this.handle, { history });
+    if (!history || !this.#packed || this.#packed.isOutdated) return snapshot;
+    return withOlderHistory(snapshot, this.#packed.unread, mostHistoryRows(this.size.cols));
   }
 
   get #canKeepPacked(): boolean {
@@ -280,6 +273,6 @@ export class Engine {
   }
 
   #limitScrollback(cols: number): void {
-    this.#set(Option.scrollbackLines, Math.ceil((SCROLLBACK_LINES * Math.max(cols, USUAL_COLS) + PAGE_CELLS) / cols));
+    this.#set(Option.scrollbackLines, mostHistoryRows(cols));
   }
 }

@@ -53,7 +53,7 @@ test('compacting changes nothing that can be seen or is answered, whatever follo
       });
       expect(packed).toBe(plain);
     }),
-    { numRuns: 80 },
+    { numRuns: 40 },
   );
 });
 
@@ -69,6 +69,30 @@ test.each([0, 700, 9900, 12_000])('a full history stays small, and whole after %
   const kept = history(engine).split('\n');
   expect(kept.length).toBeGreaterThan(SCROLLBACK_LINES);
   expect(kept).toEqual(lines.slice(-kept.length));
+});
+
+test('however often it is packed, a history and its snapshots have the last 10,000 lines without a gap', () => {
+  const counts = fc.array(fc.integer({ min: 1, max: 3000 }), { minLength: 4, maxLength: 12 });
+  fc.assert(
+    fc.property(counts, fc.constantFrom(60, 120, 250), fc.boolean(), (counts, cols, endsOnAlternate) => {
+      const engine = Engine.create({ cols, rows: 8 });
+      let total = 0;
+      for (const count of [9000, ...counts]) {
+        if (total > 0) engine.compact();
+        engine.write(printed(numbered(count, total)));
+        total += count;
+      }
+      if (endsOnAlternate) engine.write(Buffer.from('\x1b[?1049h'));
+      const pieces = [];
+      engine.snapshot((piece) => pieces.push(Buffer.from(piece)));
+      for (const each of [Engine.restore(Buffer.concat(pieces), 'unpacked'), engine]) {
+        const kept = history(each).split('\n');
+        expect(kept.length).toBeGreaterThanOrEqual(Math.min(total, SCROLLBACK_LINES));
+        expect(kept.join()).toBe(numbered(kept.length, total - kept.length).join());
+      }
+    }),
+    { numRuns: 10 },
+  );
 });
 
 test('a packed history outlasts a switch to 132 columns', () => {

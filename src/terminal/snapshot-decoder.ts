@@ -35,6 +35,11 @@ export class SnapshotDecoder {
     this.#handle = handle;
   }
 
+  /** The records that it has not decoded. */
+  get unread(): Buffer {
+    return this.#unread;
+  }
+
   /** Puts the next page of history above the terminal's oldest row. False if there is no more. */
   decodePage(): boolean {
     const result = this.wasm.api.ghostty_snapshot_decoder_next(this.#handle);
