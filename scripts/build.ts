@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { type BuildOptions, build } from 'esbuild';
 import { ADAPTERS } from '../src/agents/adapters.ts';
 import { oneStartChunk } from './one-start-chunk.ts';
+import { plainBuiltins } from './plain-builtins.ts';
 
 const root = join(import.meta.dirname, '..');
 
@@ -37,7 +38,7 @@ rmSync(dist, { recursive: true, force: true });
 await build({
   ...forNode,
   entryPoints: { paddock: 'src/apps/cli/bin.ts' },
-  plugins: [oneStartChunk('src/apps/cli/main.ts')],
+  plugins: [oneStartChunk('src/apps/cli/main.ts'), plainBuiltins],
   outdir: dist,
   banner: { js: `#!/usr/bin/env node\n${forNode.banner?.js}` },
 });
@@ -67,7 +68,7 @@ if (!values.out)
 await build({
   ...forNode,
   entryPoints: { main: 'src/server/main.ts' },
-  plugins: [oneStartChunk('src/server/main.ts')],
+  plugins: [oneStartChunk('src/server/main.ts'), plainBuiltins],
   outdir: server,
 });
 await build({ ...forNode, entryPoints: { history: 'src/features/history/indexing/main.ts' }, outdir: server });

@@ -3,7 +3,7 @@
 import type { Command } from 'commander';
 import { defineCommands } from '../src/apps/cli/main.ts';
 
-const program = defineCommands();
+const program = await defineCommands();
 
 export const PAGE = new URL('../docs/cli-reference.md', import.meta.url);
 

@@ -5,7 +5,7 @@ import { PAGE, page } from '../../../scripts/generate-cli-reference.ts';
 import { complete } from './completion/complete.ts';
 import { defineCommands } from './main.ts';
 
-const program = defineCommands();
+const program = await defineCommands();
 
 const NO_SERVER = { agents: () => ({ claude: 'Claude Code', codex: 'Codex' }), dial: async () => null };
 const offered = async (words) =>

@@ -3,35 +3,10 @@ import { Command, CommanderError } from 'commander';
 import { expandHome } from '../../platform/paths.ts';
 import { hasCode, messageOf } from '../../protocol/errors.ts';
 import { THIS_HOST } from '../../protocol/host.ts';
-import { agentCommands } from './commands/agents.ts';
-import { assistantCommands } from './commands/assistants.ts';
 import { attachCommand } from './commands/attach.ts';
-import { groupCommands } from './commands/groups.ts';
-import { historyCommands } from './commands/history.ts';
-import { hostCommands } from './commands/hosts.ts';
-import { inboxCommands } from './commands/inbox.ts';
 import { inputCommands } from './commands/input.ts';
-import { mailCommands } from './commands/mail.ts';
-import { mcpCommand } from './commands/mcp.ts';
-import { openCommand } from './commands/open.ts';
 import { paneCommands } from './commands/panes.ts';
-import { promptCommands } from './commands/prompts.ts';
-import { recipeCommands } from './commands/recipes.ts';
-import { reportCommand } from './commands/report.ts';
-import { resumeCommands } from './commands/resume.ts';
-import { reviewCommands } from './commands/review.ts';
-import { sandboxCommands } from './commands/sandbox.ts';
-import { scriptingCommands } from './commands/scripting.ts';
-import { serverCommands } from './commands/server.ts';
-import { servingCommands } from './commands/serving.ts';
-import { sleepCommand } from './commands/sleep.ts';
-import { taskCommands } from './commands/tasks.ts';
-import { impliesTui, tuiCommands } from './commands/tui.ts';
-import { upkeepCommands } from './commands/upkeep.ts';
-import { usageCommand } from './commands/usage.ts';
 import { waitCommand } from './commands/wait.ts';
-import { webCommand } from './commands/web.ts';
-import { worktreeCommands } from './commands/worktree.ts';
 import { Exit, exitStatusOf } from './exit.ts';
 import { groupHelp } from './help.ts';
 import { print, warn } from './output.ts';
@@ -65,53 +40,29 @@ const program = new Command('paddock')
   })
   .enablePositionalOptions();
 
-/** The commands that scripts run most come first. Completion needs all the others, so it comes last. */
-const definitions = [
-  paneCommands,
-  inputCommands,
-  waitCommand,
-  attachCommand,
-  tuiCommands,
-  webCommand,
-  sleepCommand,
-  promptCommands,
-  inboxCommands,
-  historyCommands,
-  resumeCommands,
-  usageCommand,
-  worktreeCommands,
-  reviewCommands,
-  taskCommands,
-  reportCommand,
-  sandboxCommands,
-  groupCommands,
-  mailCommands,
-  mcpCommand,
-  openCommand,
-  agentCommands,
-  assistantCommands,
-  recipeCommands,
-  hostCommands,
-  servingCommands,
-  serverCommands,
-  upkeepCommands,
-  scriptingCommands,
-];
+const frequentCommands = [paneCommands, inputCommands, waitCommand, attachCommand];
 
-/** Defining every command would delay each, so this stops once it has the one that is wanted. */
-export function defineCommands(wanted?: string): Command {
+/** Loading and defining every command would delay each, so this stops once it has the one that is wanted. */
+export async function defineCommands(wanted?: string): Promise<Command> {
   const hasWanted = () => program.commands.some((command) => command.name() === wanted);
-  while (definitions.length > 0 && !hasWanted()) definitions.shift()?.(program);
+  const defineFrom = (definitions: ((program: Command) => void)[]) => {
+    while (definitions.length > 0 && !hasWanted()) definitions.shift()?.(program);
+  };
+  defineFrom(frequentCommands);
+  if (!hasWanted()) defineFrom((await import('./other-commands.ts')).otherCommands);
   groupHelp(program);
   return program;
 }
+
+/** Whether these arguments of bare `paddock` are those of `paddock tui`. */
+const impliesTui = ([first = '']: string[]): boolean => /^(-y|--(agent|config|new|resume|yes)(=.*)?)$/s.test(first);
 
 export async function run(): Promise<void> {
   // A reader such as `head` may close the pipe early.
   process.stdout.on('error', (error) => hasCode(error, 'EPIPE') && process.exit());
   try {
     const { host, rest: args } = takeHost(process.argv.slice(2));
-    defineCommands(args[0]);
+    await defineCommands(args[0]);
     if (host === '') program.error('--host needs the name of a host. `paddock host ls` lists them.');
     const { name, directory } = parseHost(host ?? THIS_HOST);
     if (name === undefined && directory) process.chdir(expandHome(directory));

@@ -3,10 +3,6 @@ import { CONFIG_OPTION, JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { print } from '../output.ts';
 import { startWorkerCommand } from './groups.ts';
 
-/** Whether these arguments of bare `paddock` are those of `paddock tui`. */
-export const impliesTui = ([first = '']: string[]): boolean =>
-  /^(-y|--(agent|config|new|resume|yes)(=.*)?)$/s.test(first);
-
 export function tuiCommands(program: Command): void {
   const scripted = () => import('../tui/scripted.ts');
   const tui = program
