@@ -38,3 +38,11 @@ export const below = (limit: number): Target => ({
 });
 
 export const none: Target = { text: 'none', met: ({ paddock }) => paddock === 0 };
+
+export const allOf = (...targets: Target[]): Target => ({
+  text: targets.map(({ text }) => text).join(' and '),
+  met(values) {
+    const verdicts = targets.map((target) => target.met(values));
+    return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+  },
+});
