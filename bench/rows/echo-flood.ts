@@ -11,14 +11,13 @@ import { interleave, pluck, type Row } from './row.ts';
 
 const FLOODING = 8;
 
-/** Long enough that each flooding pane's snapshots fall inside it, and so one round is enough. */
-const TYPING_MS = 60_000;
+/** Over a minute of typing, so that each flooding pane's snapshots fall inside it, and one round is enough. */
+const PASSES = 64;
 
 export const echoFlood: Row = {
   name: 'echo-flood',
 
   async run(bench) {
-    const typingMs = bench.quick ? 1000 : TYPING_MS;
     const file = bench.scratch.path('flood');
     writeFileSync(file, generate(OUTPUT_KINDS.plain, 4e6, bench.seed));
     const results = await interleave({ ...bench, rounds: 1 }, (multiplexer) =>
@@ -27,11 +26,11 @@ export const echoFlood: Row = {
         const written = () => bytesWritten(floods.map(({ pid }) => pid as number));
         await sleep(START_MS);
         const [start, before] = [performance.now(), written()];
-        const echoes = await timeEchoes(session, typingMs, bench.seed);
+        const echoes = await timeEchoes(session, bench.quick ? 1 : PASSES, bench.seed);
         return { echoes, rate: (written() - before) / 1000 / (performance.now() - start) };
       }),
     );
-    const work = `Key to echo while ${FLOODING} other panes flood, typing for ${typingMs / 1000} s`;
+    const work = `Key to echo while ${FLOODING} other panes flood, typing without a break`;
     const echoes = pluck(results, 'echoes');
     return [
       figure({ work: `${work}, p50`, unit: 'ms', target: atMostBetterPeer(1 / 3, '1/3') }, echoes),

@@ -12,7 +12,7 @@ export const echoIdle: Row = {
     const results = await interleave(bench, (multiplexer) =>
       withSession(multiplexer, { hidden: 0 }, async (session) => {
         await sleep(START_MS);
-        return { echoes: await timeEchoes(session, bench.quick ? 1000 : 3000, bench.seed) };
+        return { echoes: await timeEchoes(session, bench.quick ? 1 : 3, bench.seed) };
       }),
     );
     const target = atMost(1.5, 'tmux');

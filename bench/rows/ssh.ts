@@ -75,7 +75,7 @@ export const ssh: Row = {
         await overSsh(bench, multiplexer, scratch);
         const session = await Session.open(multiplexer, scratch, { hidden: 0 });
         await sleep(START_MS);
-        return timeEchoes(session, bench.quick ? 1000 : 3000, bench.seed);
+        return timeEchoes(session, bench.quick ? 1 : 3, bench.seed);
       }),
       interrupt: await withScratch((scratch) => timeInterrupt(bench, multiplexer, scratch)),
     }));

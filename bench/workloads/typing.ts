@@ -11,11 +11,11 @@ const GAP_MS = { least: 20, spread: 20 };
 /** Wait this long before typing: zellij holds input back while it waits for the terminal to answer its queries. */
 export const START_MS = 1000;
 
-/** Types whole alphabets into the shown pane for at least `ms`. Gives the milliseconds from each key to its echo. */
-export async function timeEchoes(session: Session, ms: number, seed: number): Promise<number[]> {
+/** Types the alphabet `passes` times into the shown pane. Gives the milliseconds from each key to its echo. */
+export async function timeEchoes(session: Session, passes: number, seed: number): Promise<number[]> {
   const random = new Random(seed);
   const times: number[] = [];
-  for (const end = performance.now() + ms; performance.now() < end; ) {
+  for (let pass = 0; pass < passes; pass++) {
     await session.clear();
     for (const key of KEYS) {
       await sleep(GAP_MS.least + random.below(GAP_MS.spread));
