@@ -66,6 +66,13 @@ export class RestorePlans {
     return { ...request, cwd, continues: { ...continuing(row, how), variables: last.variables } };
   }
 
+  /** Like that, for an agent that resumes where it was. The index is asked only if its log is no longer where it was `saved`. */
+  async resumptionIn(cwd: string, last: LastAgent, saved?: { id: string; log: string }): Promise<Plan['request']> {
+    if (!saved || !existsSync(saved.log)) return this.continuationIn(cwd, last, 'resume');
+    const { request } = await this.#requestFor(last);
+    return { ...request, cwd, continues: { ...saved, how: 'resume', variables: last.variables } };
+  }
+
   async #ofAgent(last: LastAgent, shell: (notice: string) => Plan): Promise<Plan> {
     const { history, resumer, settings } = this;
     const { id: agent, name, adapter } = findProfile(last.id, settings.user);
@@ -110,15 +117,15 @@ export class RestorePlans {
   }
 
   /** An agent's saved conversation, and what of its launch still applies. */
-  async #recall(last: LastAgent) {
+  async #requestFor(last: LastAgent) {
     const { id: agent, adapter } = findProfile(last.id, this.settings.user);
     this.history.homes.remember([{ agent, adapter: adapter.id, env: last.variables }]);
-    const row = await this.#saved(adapter, last.conversation);
-    return {
-      adapter,
-      row,
-      request: { agent, variables: last.variables, flags: await this.flags.lasting(adapter, last) },
-    };
+    return { adapter, request: { agent, variables: last.variables, flags: await this.flags.lasting(adapter, last) } };
+  }
+
+  async #recall(last: LastAgent) {
+    const { adapter, request } = await this.#requestFor(last);
+    return { adapter, request, row: await this.#saved(adapter, last.conversation) };
   }
 
   /** A pinned copy cannot be continued. */

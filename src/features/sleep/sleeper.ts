@@ -46,6 +46,7 @@ export class Sleeper {
     if (!isStillWanted()) return;
     const note = {
       agent,
+      saved: { id: saved.id, log: saved.log },
       tracked: tracker.tracked,
       path: pane.environment?.PATH,
       drewBox: !!tracker.followed.hasDrawnBox,

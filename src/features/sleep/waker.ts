@@ -75,10 +75,10 @@ export class Waker {
     await this.#arrive(agentPane, sleep);
   }
 
-  async #launch(pane: Pane, { agent, path }: Sleep): Promise<unknown> {
+  async #launch(pane: Pane, { agent, saved, path }: Sleep): Promise<unknown> {
     const { cwd, workspace, sandbox, task } = pane.record;
     if (sandbox) return this.wakeInSandbox(pane);
-    const request = await this.plans.continuationIn(cwd, agent, 'resume');
+    const request = await this.plans.resumptionIn(cwd, agent, saved);
     const env = pane.environment ?? {
       ...(await this.login.get()),
       ...(path && { PATH: path }),
