@@ -7,6 +7,9 @@ import type { FromIndex, IndexSetup, ToIndex } from './indexing/main.ts';
 /** The thread ends, and gives its memory back, after this long without a call. */
 const IDLE_MS = 60_000;
 
+/** The server asks these for itself, for a title, a cost or a sleep, which are no reason to keep the index in memory. */
+const IN_PASSING: { methods: (keyof Index)[]; idleMs: number } = { methods: ['locate', 'totals'], idleMs: 2000 };
+
 /** How long the server's exit waits for the thread to finish its slice. */
 const LAST_SLICE_MS = 3000;
 
@@ -28,6 +31,7 @@ export class IndexThread {
   readonly #calls = new Map<number, Call>();
   #nextCall = 0;
   #idle: NodeJS.Timeout | undefined;
+  #wantedUntil = 0;
 
   constructor(
     private readonly paths: IndexPaths,
@@ -39,7 +43,7 @@ export class IndexThread {
     const answer = new Promise<never>((resolve, reject) =>
       this.#send({ message: { id: this.#nextCall++, method, input }, resolve, reject }),
     );
-    return answer.finally(() => method !== 'rest' && this.#restLater()) as ReturnType<Index[Method]>;
+    return answer.finally(() => method !== 'rest' && this.#restLater(method)) as ReturnType<Index[Method]>;
   }
 
   get isRunning(): boolean {
@@ -62,9 +66,12 @@ export class IndexThread {
     });
   }
 
-  #restLater(): void {
+  #restLater(method: keyof Index): void {
+    const now = performance.now();
+    const idleMs = IN_PASSING.methods.includes(method) ? IN_PASSING.idleMs : IDLE_MS;
+    this.#wantedUntil = Math.max(this.#wantedUntil, now + idleMs);
     clearTimeout(this.#idle);
-    this.#idle = setTimeout(() => this.rest(), IDLE_MS);
+    this.#idle = setTimeout(() => this.rest(), this.#wantedUntil - now);
   }
 
   #stop(): void {

@@ -23,10 +23,7 @@ export function followTitles(agents: Agents, history: History): void {
     };
 
     const lookUp = async (adapter: string, conversation: string) => {
-      const wasRunning = history.index.isRunning;
       const title = (await history.locate(adapter, { id: conversation }))?.title.slice(0, TITLE_LENGTH);
-      // A title is no reason to keep the index in memory.
-      if (!wasRunning) void history.index.rest();
       if (!title || pane.closed || title === known()) return;
       TITLE.set(pane, { conversation, title });
       pane.mark({ conversationTitle: known() });

@@ -34,10 +34,7 @@ export class Sleeper {
     assertMaySleep();
     await delay(Math.max(0, tracker.followed.state.since + SETTLE_MS - Date.now()));
     const { adapter, tracked } = tracker;
-    const wasIndexing = this.history.index.isRunning;
     const saved = adapter && (await this.history.continuationOf(adapter, tracked.conversation?.id ?? null));
-    // Sleep is to free memory, and no reason to keep the index there.
-    if (!wasIndexing) void this.history.index.rest();
     if (pane.asleep) return this.panes.sleep(pane);
     assertMaySleep();
     const { agent } = trailOf(pane);

@@ -109,13 +109,10 @@ export class TaskCosts {
     const homes = await history.homes.all();
     const tasks = ids.flatMap((id) => records.get(id) ?? []);
     if (tasks.length === 0) return;
-    const wasRunning = history.index.isRunning;
     const totals = await history.index.call('totals', {
       selections: selectionsOf(tasks, homes),
       ownPrices: settings.user.prices,
     });
-    // A cost is no reason to keep the index in memory.
-    if (!wasRunning) void history.index.rest();
     for (const [index, { id }] of tasks.entries()) {
       const total = totals[index];
       // Agents delete old logs, and what was spent stays spent.

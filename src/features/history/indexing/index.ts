@@ -1,7 +1,7 @@
 // What the main thread can ask of the index.
 
 import { realpathSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { OwnPrices } from '../../../protocol/config.ts';
 import type { Tokens } from '../../../protocol/contract/usage.ts';
 import type { IndexStatus } from '../../../protocol/conversation.ts';
@@ -53,6 +53,7 @@ export class Index {
   readonly #pins: Pins;
   readonly #indexer: Indexer;
   readonly #sequelSoughtAt = new WeakMap<IndexedLog, number>();
+  readonly #dueLooks = new Map<string, Promise<void>>();
 
   constructor(paths: IndexPaths, report: (status: IndexStatus) => void, fail: (error: unknown) => never) {
     this.#database = new IndexDatabase(paths.index, fail);
@@ -120,7 +121,7 @@ export class Index {
       (path ? understood(() => realpathSync(listed.path), '') === path : listed.ownId === id);
     const known = this.#catalog.conversations.find(fits);
     if (known) this.#recheck(known.log);
-    if (!this.#catalog.conversations.some(fits)) this.#indexer.look(homes);
+    if (!this.#catalog.conversations.some(fits)) await this.#lookOnce(homes);
     const found = this.#catalog.conversations.find(fits);
     return found ? this.#row(found) : null;
   }
@@ -167,6 +168,19 @@ export class Index {
   async #freshen({ homes, wait, folders }: Scope): Promise<void> {
     if (wait !== 'known') this.#indexer.look(homes, folders);
     if (wait === 'indexed') await this.#indexer.finished();
+  }
+
+  /** The calls that have queued up meanwhile share one look. */
+  #lookOnce(homes: Home[]): Promise<void> {
+    const key = JSON.stringify(homes);
+    const look =
+      this.#dueLooks.get(key) ??
+      nextTurn().then(() => {
+        this.#dueLooks.delete(key);
+        this.#indexer.look(homes);
+      });
+    this.#dueLooks.set(key, look);
+    return look;
   }
 
   #recheck(log: IndexedLog): void {
