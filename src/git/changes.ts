@@ -60,9 +60,10 @@ async function compare(
   if (to) return diff(git, 'diff-tree', '-r', '-M', against, to);
   if (scope === 'staged') return diff(git, 'diff-index', '--cached', '-M', against);
 
-  const [others, unstaged] = await Promise.all([
-    git.fields(['ls-files', '-z', '--others', '--exclude-standard', '--', ...paths]),
+  // The slower starts first.
+  const [unstaged, others] = await Promise.all([
     scope === 'unstaged' && diff(git, 'diff-files', '--ours'),
+    git.fields(['ls-files', '-z', '--others', '--exclude-standard', '--', ...paths]),
   ]);
   const untracked = others.filter((path) => !path.endsWith('/'));
   // An entry that matches no file's date makes git read the file itself, so no object is written.

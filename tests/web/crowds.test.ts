@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { button, openWeb, paneOn, runCommand, test } from '../rig/browser.ts';
+import { audit, button, openWeb, paneOn, runCommand, test } from '../rig/browser.ts';
+import { createRepository, git } from '../rig/git.ts';
 import { createInstance } from '../rig/instance.ts';
 
 const NAMES = Array.from({ length: 45 }, (_, index) => `agent-${index + 10}`);
@@ -33,6 +34,22 @@ test('long lists of panes, cards and tiles come whole, for the eye and for a scr
   const tile = page.getByRole('listitem', { name: last, exact: true });
   await tile.scrollIntoViewIfNeeded();
   await expect.poll(() => tile.locator('.xterm-rows').textContent()).toMatch(new RegExp(`I.am.${last}`));
+});
+
+test("the board's last checkout is reached by scrolling, and says how many there are", async () => {
+  const paddock = createRepository({ a: 'a\n' });
+  for (const name of NAMES.slice(0, 20)) git(paddock.project, 'worktree', 'add', '-qb', name, join(paddock.home, name));
+  const page = await openWeb(paddock);
+  await button(page, 'Board').click();
+  const rows = page.getByRole('list', { name: 'Checkouts of project' }).getByRole('listitem');
+  await rows.first().hover();
+  expect(await rows.first().getAttribute('aria-setsize')).toBe('21');
+  await page.mouse.wheel(0, 2000);
+  await expect.poll(() => rows.last().getAttribute('aria-posinset')).toBe('21');
+  await audit(page, 'many-checkouts');
+  const name = await rows.last().getAttribute('aria-label');
+  await button(page, `Review ${name}`).click();
+  await page.getByRole('heading', { name }).waitFor();
 });
 
 test("terminals share their styles, and a program's own colours stay in its pane", async () => {

@@ -1,5 +1,5 @@
 import { RefreshCw } from 'lucide-react';
-import { useEffect } from 'react';
+import { useEffect, useLayoutEffect } from 'react';
 import { listenForShortcuts } from '../commands/shortcuts.ts';
 import { Dialogs, preloadDialogs } from '../dialogs/Dialogs.tsx';
 import { HostDialogs } from '../hosts/index.tsx';
@@ -29,8 +29,8 @@ import {
 import { deferred } from './deferred.tsx';
 import { toggleScreenReader } from './device.ts';
 import { Header } from './Header.tsx';
-import { HostScreens, preloadHistory, Undrawable } from './HostScreens.tsx';
-import { spareMoment } from './idle.ts';
+import { HostScreens, preloadHistory, preloadUsage, Undrawable } from './HostScreens.tsx';
+import { holdSpareMoments, spareMoment } from './idle.ts';
 import { Notices, Problems } from './Notices.tsx';
 import { EachHost, OnHost } from './OnHost.tsx';
 import { Popout } from './Popout.tsx';
@@ -60,8 +60,9 @@ function Shell() {
   useEffect(() => listenForShortcuts(hostSession), [hostSession]);
   useEffect(() => warmUpWhenIdle(appWindow.local.client), [appWindow]);
   // After an upgrade, the server no longer has the code that an open page would ask for later.
-  useEffect(() => {
-    for (const preload of [preloadDialogs, preloadMenu, Fleet.preload, preloadHistory])
+  // As a layout effect, it gets its moments before the workspaces that are prepared ahead.
+  useLayoutEffect(() => {
+    for (const preload of [preloadDialogs, preloadMenu, Fleet.preload, preloadHistory, preloadUsage])
       void spareMoment().then(preload);
   }, []);
 
@@ -115,6 +116,7 @@ function FullWindow() {
   const view = useUi(({ view }) => view);
   const inboxOpen = useUi(({ inboxOpen }) => inboxOpen);
   useWindowTitle();
+  useEffect(() => (view ? holdSpareMoments() : undefined), [view]);
 
   return (
     <>

@@ -23,6 +23,7 @@ import type { View } from './host-session.ts';
 const History = deferred(async () => (await import('../history/History.tsx')).History);
 const Usage = deferred(async () => (await import('../usage/Usage.tsx')).Usage);
 export const preloadHistory = History.preload;
+export const preloadUsage = Usage.preload;
 
 /** Every host's panes stay laid out, so that switching to one shows them at once. */
 export function HostScreens() {

@@ -1,4 +1,5 @@
 import { type ComponentType, useEffect } from 'react';
+import { holdSpareMoments } from './idle.ts';
 import { Store, useSource } from './store.ts';
 
 /**
@@ -16,7 +17,11 @@ export function deferred<Props extends object>(load: () => Promise<ComponentType
   // biome-ignore lint/correctness/noComponentHookFactories: it is called once, at the top of a module.
   function Deferred(props: Props) {
     const { Loaded, failed } = useSource(code, (state) => state);
-    useEffect(() => void preload(), []);
+    useEffect(() => {
+      if (code.getSnapshot().Loaded) return;
+      void preload();
+      return holdSpareMoments();
+    }, []);
     if (Loaded) return <Loaded {...props} />;
     return failed ? (
       <p className="unloaded" role="alert">

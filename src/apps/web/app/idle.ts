@@ -1,10 +1,10 @@
 /** Long enough for input and a frame to pass between two steps. */
 const GAP_MS = 30;
 
-/** A server that is slow to send a pane must not hold up all else. */
+/** A screen should have opened by then, and a slow server must not hold up all else. */
 const LONGEST_HOLD_MS = 500;
 
-const holds = new Set<unknown>();
+const holds = new Set<{ inSight: boolean }>();
 const waiting = { inSight: [] as (() => void)[], ahead: [] as (() => void)[] };
 let due = false;
 
@@ -15,8 +15,8 @@ function stepLater(): void {
 
 function step(): void {
   due = false;
-  if (holds.size > 0) return;
-  const next = waiting.inSight.shift() ?? waiting.ahead.shift();
+  if ([...holds].some(({ inSight }) => inSight)) return;
+  const next = waiting.inSight.shift() ?? (holds.size === 0 ? waiting.ahead.shift() : undefined);
   next?.();
   // The gap starts once the job is done.
   if (next) queueMicrotask(stepLater);
@@ -31,14 +31,15 @@ export function spareMoment({ inSight = false } = {}): Promise<void> {
   return new Promise((resolve) => waiting[inSight ? 'inSight' : 'ahead'].push(resolve));
 }
 
-/** There is no spare moment until the returned function is called, since the user is waiting for something else. */
-export function holdSpareMoments(): () => void {
+/** Puts off what is done ahead of need, and with `inSight` the rest too, while the user waits. Returns how to end that. */
+export function holdSpareMoments({ inSight = false } = {}): () => void {
+  const hold = { inSight };
   const release = () => {
     clearTimeout(timer);
-    if (holds.delete(timer)) stepLater();
+    if (holds.delete(hold)) stepLater();
   };
   const timer = setTimeout(release, LONGEST_HOLD_MS);
-  holds.add(timer);
+  holds.add(hold);
   return release;
 }
 

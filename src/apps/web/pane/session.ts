@@ -114,7 +114,7 @@ export class PaneSession {
 
   show(container: HTMLElement): void {
     this.shown = true;
-    if (!this.#view) this.#endHold = holdSpareMoments();
+    if (!this.#view) this.#endHold = holdSpareMoments({ inSight: true });
     this.screen.attach(container);
     this.sync();
   }

@@ -4,15 +4,16 @@ import type { Task } from '../../../protocol/task.ts';
 import { useAgentName, useHostList, useHostSession, usePane } from '../app/context.ts';
 import { BackToBoard } from '../review/elements.tsx';
 import { useResult } from '../ui/result.ts';
-import { TaskChanges, useWorktree } from './detail/TaskChanges.tsx';
+import { TaskChanges, useProject, worktreeOf } from './detail/TaskChanges.tsx';
 import { StatePill, TaskFacts } from './marks.tsx';
 import { openTaskDialog, showTask } from './state.ts';
 import { runnerOf } from './words.ts';
 
 /** A task and its alternatives, side by side. */
-export function Compare({ task: { id, title, alternatives } }: { task: Task }) {
+export function Compare({ task: { id, title, project, alternatives } }: { task: Task }) {
   const { api } = useHostSession().client;
   const tasks = useHostList(({ state }) => [id, ...alternatives].flatMap((each) => state.tasks[each] ?? []));
+  const watched = useProject(project, tasks);
   // Only a comparison has their models. Without it, the agents' names do.
   const { value: compared } = useResult(useCallback(() => api.tasks.compare({ task: id }), [api, id]));
   return (
@@ -25,14 +26,25 @@ export function Compare({ task: { id, title, alternatives } }: { task: Task }) {
         {tasks
           .toSorted((one, other) => one.createdAt.localeCompare(other.createdAt))
           .map((task) => (
-            <Alternative key={task.id} task={task} model={compared?.find((each) => each.id === task.id)?.model} />
+            <Alternative
+              key={task.id}
+              task={task}
+              worktree={worktreeOf(task, watched)}
+              model={compared?.find((each) => each.id === task.id)?.model}
+            />
           ))}
       </div>
     </>
   );
 }
 
-function Alternative({ task, model }: { task: Task; model: string | null | undefined }) {
+interface AlternativeProps {
+  task: Task;
+  worktree: ReturnType<typeof worktreeOf>;
+  model: string | null | undefined;
+}
+
+function Alternative({ task, worktree, model }: AlternativeProps) {
   const hostSession = useHostSession();
   const name = [runnerOf(task, useAgentName()), model].filter(Boolean).join(' · ');
   return (
@@ -62,7 +74,7 @@ function Alternative({ task, model }: { task: Task; model: string | null | undef
         <TaskFacts task={task} />
         {task.attended && <small className="truncate">{task.branch}</small>}
       </div>
-      <TaskChanges task={task} worktree={useWorktree(task)} narrow />
+      <TaskChanges task={task} worktree={worktree} narrow />
     </section>
   );
 }

@@ -1,5 +1,6 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
 import { FileDiff, GitBranch } from 'lucide-react';
-import { memo } from 'react';
+import { memo, useState } from 'react';
 import { checkoutName } from '../../../../client/checkouts.ts';
 import type { CheckoutInfo, Repository } from '../../../../protocol/checkout.ts';
 import type { Workspace } from '../../../../protocol/state.ts';
@@ -9,9 +10,9 @@ import { ShortButton } from '../../review/elements.tsx';
 import { Standing } from '../../review/Standing.tsx';
 import { openReview } from '../../review/state.ts';
 import { useRepository } from '../../review/watch.ts';
-import { useGradually } from '../../ui/gradually.ts';
 
-const ROWS_AT_ONCE = 12;
+/** In pixels, until a row has been measured. */
+const USUAL_HEIGHT = 37;
 
 /** A workspace's main checkout, and the user's own worktrees that no agent has made a task of. */
 export function OtherCheckouts({ workspace }: { workspace: Workspace }) {
@@ -24,14 +25,42 @@ interface Props {
   repository: Repository;
 }
 
+/** As with the cards above them, only those in view are in the page. The list is at the top of what scrolls it. */
 function Rows({ workspace, repository }: Props) {
   const ofTasks = new Set(Object.values(useHost(({ state }) => state.tasks)).map(({ files }) => files));
   const others = repository.checkouts.filter(({ path }) => !ofTasks.has(path));
+  const [list, setList] = useState<HTMLElement | null>(null);
+  const virtual = useVirtualizer({
+    count: others.length,
+    getScrollElement: () => list?.parentElement ?? null,
+    getItemKey: (index) => others[index]?.path ?? index,
+    estimateSize: () => USUAL_HEIGHT,
+    overscan: 4,
+  });
   return (
-    <ul aria-label={`Checkouts of ${workspace.name}`}>
-      {useGradually(others, ROWS_AT_ONCE).map((checkout) => (
-        <Row key={checkout.path} workspace={workspace} repository={repository} checkout={checkout} />
-      ))}
+    <ul
+      ref={setList}
+      className="other-checkouts"
+      aria-label={`Checkouts of ${workspace.name}`}
+      style={{ height: virtual.getTotalSize() }}
+    >
+      {virtual.getVirtualItems().map(({ index, start }) => {
+        const checkout = others[index] as CheckoutInfo;
+        return (
+          <li
+            key={checkout.path}
+            ref={virtual.measureElement}
+            className="review-bar"
+            data-index={index}
+            style={{ top: start }}
+            aria-label={checkoutName(checkout)}
+            aria-posinset={index + 1}
+            aria-setsize={others.length}
+          >
+            <Row workspace={workspace} repository={repository} checkout={checkout} />
+          </li>
+        );
+      })}
     </ul>
   );
 }
@@ -40,7 +69,7 @@ const Row = memo(({ workspace, repository, checkout }: Props & { checkout: Check
   const hostSession = useHostSession();
   const name = checkoutName(checkout);
   return (
-    <li className="review-bar" aria-label={name}>
+    <>
       <GitBranch />
       <p className="truncate" title={checkout.path}>
         <strong>{name}</strong> <small>{checkout.main ? workspace.name : 'your worktree'}</small>
@@ -58,6 +87,6 @@ const Row = memo(({ workspace, repository, checkout }: Props & { checkout: Check
           />
         )}
       </Actions>
-    </li>
+    </>
   );
 });

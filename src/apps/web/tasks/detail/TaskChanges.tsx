@@ -2,16 +2,19 @@ import { subjectOf, type Task } from '../../../../protocol/task.ts';
 import { Changes } from '../../review/changes/Changes.tsx';
 import { useRepository } from '../../review/watch.ts';
 
-/** A task's linked worktree, which is kept up to date. A clone has none, nor has a task that is yet to start. */
-export function useWorktree({ project, files, checkout: kind }: Task) {
-  const { repository, revisions } = useRepository(project, { enabled: kind === 'worktree' });
+/** The repository of a project's tasks, which is kept up to date if any of them has a linked worktree. */
+export const useProject = (project: string, tasks: Task[]) =>
+  useRepository(project, { enabled: tasks.some(({ checkout }) => checkout === 'worktree') });
+
+/** A task's linked worktree. A clone has none, nor has a task that is yet to start. */
+export function worktreeOf({ files }: Task, { repository, revisions }: ReturnType<typeof useProject>) {
   const checkout = repository?.checkouts.find(({ path, error }) => path === files && !error);
   return repository && checkout && { repository, checkout, revision: revisions?.[files] };
 }
 
 interface Props {
   task: Task;
-  worktree: ReturnType<typeof useWorktree>;
+  worktree: ReturnType<typeof worktreeOf>;
   narrow?: boolean;
 }
 

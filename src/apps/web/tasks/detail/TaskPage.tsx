@@ -17,7 +17,7 @@ import { showTask, type TaskTab } from '../state.ts';
 import { Tabs } from '../Tabs.tsx';
 import { hasChanges } from '../words.ts';
 import { Summary } from './Summary.tsx';
-import { TaskChanges, useWorktree } from './TaskChanges.tsx';
+import { TaskChanges, useProject, worktreeOf } from './TaskChanges.tsx';
 import { AgentTab, CheckTab, PreviewTab } from './tabs.tsx';
 import './detail.css';
 
@@ -33,7 +33,7 @@ export function TaskPage({ task }: { task: Task }) {
   const hostSession = useHostSession();
   const phone = useDevice(({ phone }) => phone);
   const state = stateOfTask(task, usePane(task.pane));
-  const worktree = useWorktree(task);
+  const worktree = worktreeOf(task, useProject(task.project, [task]));
   // Chosen once: a task that moves on must not take its pane from under the user's keys.
   const [first] = useState<TaskTab>(task.status !== 'running' && hasChanges(task) ? 'changes' : 'agent');
   // Beyond a phone, the summary is beside the tabs.
