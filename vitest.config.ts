@@ -59,7 +59,7 @@ export default defineConfig({
       },
       { test: { name: 'browsers', include: ['tests/browsers/*.test.ts'], ...endToEnd } },
       { test: { name: 'soak', include: ['tests/soak/*.soak.ts'], ...endToEnd } },
-      { test: { name: 'screenshot', include: ['scripts/screenshot.shot.ts'], ...endToEnd } },
+      { test: { name: 'screenshot', include: ['scripts/*.shot.ts'], ...endToEnd } },
     ],
   },
 });

@@ -1,10 +1,10 @@
-// docs/agent-support.md, from the adapters.
+// docs/reference/agent-support.md, from the adapters.
 
 import { type Adapter, EVERY_STATE } from '../src/agents/adapter.ts';
 import { ADAPTERS } from '../src/agents/adapters.ts';
 import type { Answer } from '../src/protocol/inbox.ts';
 
-export const PAGE = new URL('../docs/agent-support.md', import.meta.url);
+export const PAGE = new URL('../docs/reference/agent-support.md', import.meta.url);
 
 const ANSWERS: Record<Answer['type'], string> = {
   allow: 'allow',
@@ -59,14 +59,14 @@ ${supported}
 
 The tests drive the version under "Tested" against a mock model. An agent that is "from documentation only" has never
 been run with Paddock: its adapter is tested on events written from its documentation and others' reports.
-"States" are those of [agents.md](agents.md#states), with the integration (\`paddock integrate ID\`) where there is one.
+"States" are those of [Agents](agents.md#states), with the integration (\`paddock integrate ID\`) where there is one.
 The notes below say which cases an agent gives no signal for.
 
 ## In tasks
 
 ${inTasks}
 
-[tasks.md](tasks.md#agents-in-a-sandbox) says what each takes from your settings. Only Codex's sign-in is tested, against a stand-in
+[Sandboxes](sandboxes.md#agents-in-a-sandbox) says what each takes from your settings. Only Codex's sign-in is tested, against a stand-in
 for its service.
 
 ## Conversations, quota and tools

@@ -1,11 +1,11 @@
-// docs/cli-reference.md, from the definitions of the commands.
+// docs/reference/commands.md, from the definitions of the commands.
 
 import type { Command } from 'commander';
 import { defineCommands } from '../src/apps/cli/main.ts';
 
 const program = await defineCommands();
 
-export const PAGE = new URL('../docs/cli-reference.md', import.meta.url);
+export const PAGE = new URL('../docs/reference/commands.md', import.meta.url);
 
 const help = program.createHelp();
 
@@ -76,7 +76,7 @@ export const page = `<!-- Generated from the definitions in src/apps/cli/ by \`n
 
 # Command reference
 
-[cli.md](cli.md) has what all commands share, their JSON and their limits. \`--help\` after a command prints its section.
+[The command line](cli.md) has what all commands share, their JSON and their limits. \`--help\` after a command prints its section.
 
 ${contents.join('\n\n')}
 

@@ -1,13 +1,25 @@
-// `npm run screenshot`: takes the README's picture, of the real agents. The tests' mock model plays a script.
+// `npm run screenshot`: takes the README's pictures, of the real agents. The tests' mock model plays a script.
 
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'vitest';
+import { TERMINAL_COLORS } from '../src/protocol/colors.ts';
 import { createAgentInstance } from '../tests/agents/scenarios.ts';
 import { agentTest } from '../tests/rig/agents/index.ts';
 import { button, newPage } from '../tests/rig/browser.ts';
 import { git, initRepository } from '../tests/rig/git.ts';
 import { CHECKOUT } from '../tests/rig/package.ts';
+import { openTerminal } from '../tests/rig/terminal.ts';
+
+const PLAN = `A refund needs its own row, so that an order can have several.
+
+1. Add a refunds table, with the order, the amount and the reason
+2. Check that the refunds of an order never exceed its total
+3. Show them on the order's page
+
+The migration is written. I will run it now.`;
+
+const ANSI_NAMES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
 
 const HIDDEN = ['omp', 'gemini', 'grok'].map((id) => `[agents.${id}]\nvisible = false\n`).join('');
 
@@ -22,8 +34,46 @@ const runs = (agent, command) => [{ call: { name: TOOLS[agent], input: { command
 const commits = (agent, file, lines) => runs(agent, `seq ${lines} > ${file} && git add . && git commit -qm ${file}`);
 const WORKS = [{ text: 'Starting with the test.\n\n', hold: '.' }];
 
+const REFUNDS = [{ ...runs('claude', 'npm run migrate')[0], text: PLAN }];
+
+const SYMBOL_FONT = 'node_modules/@fontsource/noto-sans-symbols/files/noto-sans-symbols-symbols-400-normal.woff2';
+
+const TERMINAL = { cols: 132, rows: 28 };
+
+/** Plays all that a terminal has been sent into xterm.js. */
+async function photograph(terminal, path) {
+  const page = await newPage({ viewport: { width: 1200, height: 640 }, deviceScaleFactor: 2 });
+  const xterm = join(CHECKOUT, 'node_modules/@xterm/xterm');
+  const { background, foreground, ansi } = TERMINAL_COLORS.dark;
+  await page.setContent(`<main style="display: inline-block; padding: 12px; background: ${background}"></main>`);
+  await page.addStyleTag({ path: join(xterm, 'css/xterm.css') });
+  const symbols = readFileSync(join(CHECKOUT, SYMBOL_FONT), 'base64');
+  await page.addStyleTag({
+    content: `@font-face { font-family: Symbols; src: url(data:font/woff2;base64,${symbols}) }`,
+  });
+  await page.evaluate(() => document.fonts.load('14px Symbols'));
+  await page.addScriptTag({ path: join(xterm, 'lib/xterm.js') });
+  const colors = Object.fromEntries(ANSI_NAMES.map((name, index) => [name, ansi[index]]));
+  const options = {
+    ...TERMINAL,
+    fontFamily: 'DejaVu Sans Mono, Symbols',
+    fontSize: 14,
+    theme: { background, foreground, ...colors },
+  };
+  await page.evaluate(
+    ([options, output]) => {
+      const screen = new globalThis.Terminal(options);
+      screen.open(document.querySelector('main'));
+      return new Promise((resolve) => screen.write(output, resolve));
+    },
+    [options, terminal.output()],
+  );
+  await page.getByText('Do you want to proceed?').waitFor();
+  await page.locator('main').screenshot({ path });
+}
+
 agentTest('claude', 'codex', 'pi')(
-  'the picture in the README',
+  'the pictures in the README',
   async () => {
     // Under the scratch HOME, where agents and Paddock write it as `~/shop`.
     const { instance, model } = await createAgentInstance((instance) => {
@@ -67,7 +117,7 @@ agentTest('claude', 'codex', 'pi')(
     const csv = await finish('claude', shop, 'Add a CSV export of orders', 'csv.ts', 84);
     await finish('pi', api, 'Page the list of payouts', 'payouts.ts', 41);
     await finish('pi', shop, 'Speed up the search', 'broken', 27);
-    await start('claude', shop, 'Refund part of an order', runs('claude', 'npm run migrate'));
+    await start('claude', shop, 'Refund part of an order', REFUNDS);
     await start('codex', shop, 'Stop sign-outs at checkout', WORKS);
     await start('pi', api, 'Test the currency rounding', WORKS);
     await client.api.tasks.create({ path: shop, title: 'Document the export', agent: 'codex', after: [csv] });
@@ -88,6 +138,13 @@ agentTest('claude', 'codex', 'pi')(
     await page.mouse.move(0, 0);
     expect(await page.locator('body').innerText()).not.toContain(basename(instance.root));
     await page.screenshot({ path: join(CHECKOUT, 'docs', 'screenshot.png') });
+
+    const terminal = openTerminal(instance, [], { ...TERMINAL, env: { COLORTERM: 'truecolor' } });
+    await expect.poll(terminal.text).toContain('Refund part of an order');
+    terminal.type('\x07a');
+    await expect.poll(terminal.text).toContain('Do you want to proceed?');
+    expect(terminal.text()).not.toContain(basename(instance.root));
+    await photograph(terminal, join(CHECKOUT, 'docs', 'terminal.png'));
   },
   300_000,
 );

@@ -5,7 +5,7 @@ import { PAGE, page } from '../../scripts/generate-agent-table.ts';
 import { replay } from '../../tests/rig/agents/replay.ts';
 import { ADAPTERS } from './adapters.ts';
 
-test('docs/agent-support.md is up to date', () => {
+test('docs/reference/agent-support.md is up to date', () => {
   expect(readFileSync(PAGE, 'utf8'), 'It is stale. Run `npm run docs`.').toBe(page);
   expect(ADAPTERS.filter(({ notes }) => !notes)).toEqual([]);
 });

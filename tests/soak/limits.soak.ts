@@ -1,4 +1,4 @@
-// Each limit of docs/cli.md, reached and then passed, by a server whose memory is capped.
+// Each limit of docs/reference/cli.md, reached and then passed, by a server whose memory is capped.
 
 import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';

@@ -11,7 +11,7 @@ const NO_SERVER = { agents: () => ({ claude: 'Claude Code', codex: 'Codex' }), d
 const offered = async (words) =>
   (await complete(program, words, NO_SERVER)).split('\n').map((line) => line.split('\t')[0]);
 
-test('docs/cli-reference.md is up to date', () => {
+test('docs/reference/commands.md is up to date', () => {
   expect(readFileSync(PAGE, 'utf8'), 'It is stale. Run `npm run docs`.').toBe(page);
 });
 

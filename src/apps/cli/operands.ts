@@ -12,6 +12,8 @@ import { print, show, warn } from './output.ts';
 export interface Target {
   id: string;
   name: string;
+  /** For the lines of results, where a name that was never typed would be hard to place. */
+  typedAs?: string | undefined;
 }
 
 export interface Operands<T extends Target> {
@@ -33,8 +35,11 @@ export async function findAll<T extends Target>(
   return { targets: [...targets.values()], several: references.length > 1 };
 }
 
-export const findPanes = (api: Api, references: string[]): Promise<Operands<Pane>> =>
-  findAll(references, (pane) => api.panes.get({ pane }));
+export const findPanes = (api: Api, references: string[]): Promise<Operands<Pane & Target>> =>
+  findAll(references, async (reference) => {
+    const pane = await api.panes.get({ pane: reference });
+    return { ...pane, typedAs: reference === pane.id ? undefined : reference };
+  });
 
 /** All of some names, for a question: `a, b and c`. */
 export const allOf = (names: string[]): string =>
@@ -82,7 +87,8 @@ export async function actOnEach<T extends Target, Result>(
       entries.set(target, result);
       const text = (!json && describe?.(result, target)) || '';
       if (!several) show(result, { json }, () => text);
-      else if (!json && (text || layout === 'section')) print(LAYOUTS[layout](printable(target.name), text));
+      else if (!json && (text || layout === 'section'))
+        print(LAYOUTS[layout](printable(target.typedAs ?? target.name), text));
       await verify?.(result, target);
     } catch (error) {
       if (!several) throw error;

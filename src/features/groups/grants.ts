@@ -14,7 +14,7 @@ import type { GrantsOffer } from '../../protocol/contract/groups.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
 import type { Grants, Group } from '../../protocol/group.ts';
 
-/** docs/groups.md has the measurements behind these. Threads count as processes. */
+/** docs/reference/groups.md has the measurements behind these. Threads count as processes. */
 const DEFAULTS = { workers: 12, memberMemoryMb: 4096, pids: 8192 };
 
 /** Whatever has been reserved, a group together never gets more of the machine's memory than this. */
