@@ -1,3 +1,4 @@
+import type { Panes } from './panes.ts';
 import type { Screen } from './screen.ts';
 
 /** A screen that takes in more than this meanwhile is flooding, and would fill its engine again at once. */
@@ -14,7 +15,6 @@ export class Packer {
 
   constructor(private readonly keyboard: { readonly someoneTypes: boolean }) {}
 
-  /** Call after output, and after the history has been read. */
   consider(screen: Screen): void {
     if (this.#waiting.has(screen) || !screen.hasMuchUnpacked) return;
     this.#waiting.set(screen, { since: performance.now(), position: screen.position });
@@ -39,4 +39,12 @@ export class Packer {
     if (isCalm && !this.keyboard.someoneTypes) screen.compact();
     else this.consider(screen);
   }
+}
+
+export function packHistories(panes: Panes): void {
+  const packer = new Packer(panes.pumps);
+  panes.on('added', (pane) => {
+    // Reading a history unpacks it, and a rest follows that.
+    for (const event of ['flowed', 'rested'] as const) pane.on(event, () => packer.consider(pane.screen));
+  });
 }

@@ -16,7 +16,6 @@ import { Control } from './control.ts';
 import { markHeard, RESET_INPUT_MODES, RESET_TERMINAL, readEnding, WRAPPER_NOTICE } from './ending.ts';
 import { HeldInput } from './held-input.ts';
 import type { Journal } from './journal.ts';
-import type { Packer } from './packer.ts';
 import { Pump, type Pumps } from './pump.ts';
 import { Quiet } from './quiet.ts';
 import type { PaneRecord } from './record.ts';
@@ -66,6 +65,8 @@ export interface PaneEvents {
   wanted: [];
   'pty-closed': [];
   parked: [];
+  /** It has gone quiet, and keeps its engine. */
+  rested: [];
   /** It has let go of an engine, without parking. */
   shed: [];
   closed: [];
@@ -88,7 +89,6 @@ interface PaneOptions {
   /** Null if its processes are gone. */
   pty: Terminal | null;
   pumps: Pumps;
-  packer: Packer;
   endingFile: string;
   folder: string | null;
   exchangeFolder: string;
@@ -119,7 +119,6 @@ export class Pane extends EventEmitter<PaneEvents> {
   startedWith: Environment | undefined;
 
   readonly #pumps: Pumps;
-  readonly #packer: Packer;
   readonly #endingFile: string;
   readonly #modeOwner: ModeOwner;
   readonly #quiet = new Quiet(() => this.#rest());
@@ -137,7 +136,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   #unreadReplies = 0;
   #heard = false;
 
-  constructor({ record, journal, pty, pumps, packer, endingFile, folder, exchangeFolder }: PaneOptions) {
+  constructor({ record, journal, pty, pumps, endingFile, folder, exchangeFolder }: PaneOptions) {
     super();
     this.setMaxListeners(0);
     this.record = record;
@@ -145,7 +144,6 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.exchangeFolder = exchangeFolder;
     this.held.holding = this.asleep;
     this.#pumps = pumps;
-    this.#packer = packer;
     this.#endingFile = endingFile;
     this.screen = new Screen(journal, record.scheme, {
       output: (bytes) => {
@@ -396,7 +394,6 @@ export class Pane extends EventEmitter<PaneEvents> {
     for (const viewer of this.audience.viewers.keys()) viewer.flowed();
     if (this.#modeOwner.abandoned(this.screen.engine)) this.#resetInputModes();
     this.#quiet.used();
-    this.#packer.consider(this.screen);
     this.emit('flowed');
   }
 
@@ -417,9 +414,8 @@ export class Pane extends EventEmitter<PaneEvents> {
     if (this.screen.parked) return;
     this.emit('recorded');
     const saved = this.screen.rest({ park: !this.#watched });
-    this.#packer.consider(this.screen);
-    if (this.screen.parked) this.emit('parked');
-    else if (!saved && !this.record.private) this.#quiet.tellAgainLater();
+    this.emit(this.screen.parked ? 'parked' : 'rested');
+    if (!saved && !this.record.private) this.#quiet.tellAgainLater();
   }
 
   #titleChanged(title: string): void {

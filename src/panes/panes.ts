@@ -20,7 +20,6 @@ import type { PaneFolders } from './folders.ts';
 import { Journal } from './journal.ts';
 import type { PaneNames } from './names.ts';
 import { assertValidName } from './names.ts';
-import { Packer } from './packer.ts';
 import { Pane } from './pane.ts';
 import { daemonsOf, enclosingPanes, endTrees, suspendTrees, type Tree } from './process-tree.ts';
 import { Pumps } from './pump.ts';
@@ -68,8 +67,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   readonly #stopping = new Map<Pane, Promise<void>>();
   readonly #slept = new WeakMap<Pane, Promise<void>>();
   readonly #unsaved = new Map<string, string>();
-  readonly #pumps = new Pumps();
-  readonly #packer = new Packer(this.#pumps);
+  readonly pumps = new Pumps();
   #collect: NodeJS.Timeout | undefined;
 
   constructor(
@@ -384,8 +382,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
           ),
       ),
       pty: pty ?? null,
-      pumps: this.#pumps,
-      packer: this.#packer,
+      pumps: this.pumps,
       endingFile: folders.endingFile(record),
     });
     pane.on('changed', () => feed.publish('panes', record.id, pane.info));

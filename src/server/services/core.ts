@@ -24,6 +24,7 @@ import { Workspaces } from '../../launch/workspaces.ts';
 import { PaneFolders } from '../../panes/folders.ts';
 import { Loads } from '../../panes/loads.ts';
 import { PaneNames } from '../../panes/names.ts';
+import { packHistories } from '../../panes/packer.ts';
 import { Panes } from '../../panes/panes.ts';
 import { openTerminals } from '../../panes/terminals.ts';
 import { Settings } from '../../platform/config/settings.ts';
@@ -54,6 +55,7 @@ export function createCore(paths: Paths, inherited: string[]) {
   const taskRecords = new TaskRecords(store.table('tasks'), feed);
   const names = new PaneNames(store.value('recent-names'), feed, taskRecords);
   const panes = new Panes(store.table('panes'), feed, terminals, new PaneFolders(paths.panes), names);
+  packHistories(panes);
   const workspaces = new Workspaces(
     store.table('workspaces'),
     store.value('recent-workspaces'),
