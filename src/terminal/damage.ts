@@ -7,33 +7,27 @@ const BLINKING_SHAPES = [5, 1, 3, 1];
 
 /** Tells which rows have changed. The engine forgets that once asked, so all who paint from it share one of these. */
 export class Damage {
-  static readonly #all = new WeakMap<Engine, Damage>();
+  /** An engine that moves to a new memory gets a new one, which finds every row changed. So they share a clock. */
+  static readonly #all = new WeakMap<Wasm, Damage>();
+  static #ticks = 0;
 
   /** For each row, the `clock` at which it was last found changed. */
   readonly changedAt: number[] = [];
-  clock: number;
+  clock = 0;
 
-  readonly #wasm: Wasm;
   readonly #state: number;
   readonly #rows: number;
 
-  private constructor(
-    private readonly engine: Engine,
-    clock: number,
-  ) {
+  private constructor(private readonly engine: Engine) {
     const { wasm } = engine;
-    this.clock = clock;
-    this.#wasm = wasm;
     this.#state = wasm.create((out) => wasm.api.ghostty_render_state_new(0, out));
     this.#rows = wasm.create((out) => wasm.api.ghostty_render_state_row_iterator_new(0, out));
   }
 
   /** The engine's damage, brought up to date. */
   static of(engine: Engine): Damage {
-    const last = Damage.#all.get(engine);
-    // Once the engine has moved to a new memory, every row counts as changed.
-    const damage = last && last.#wasm === engine.wasm ? last : new Damage(engine, last?.clock ?? 0);
-    Damage.#all.set(engine, damage);
+    const damage = Damage.#all.get(engine.wasm) ?? new Damage(engine);
+    Damage.#all.set(engine.wasm, damage);
     damage.#update();
     return damage;
   }
@@ -53,7 +47,7 @@ export class Damage {
 
   #update(): void {
     const { wasm, handle } = this.engine;
-    this.clock++;
+    this.clock = ++Damage.#ticks;
     check(wasm.api.ghostty_render_state_update(this.#state, handle));
     this.#get(RenderData.rowIterator, this.#rows);
     while (wasm.api.ghostty_render_state_row_iterator_next_dirty(this.#rows, wasm.scratch)) {

@@ -221,9 +221,9 @@ export class Engine {
   }
 
   #encode({ history }: { history: boolean }): Buffer {
-    if (this.get(Data.cols) !== this.size.cols) this.#unpack();
+    if (this.get(Data.cols) !== this.size.cols || this.#packed?.isOutdated) this.#unpack();
     const snapshot = encodeSnapshot(this.wasm, this.handle, { history });
-    if (!history || !this.#packed || this.#packed.isOutdated) return snapshot;
+    if (!history || !this.#packed) return snapshot;
     return withOlderHistory(snapshot, this.#packed.unread, mostHistoryRows(this.size.cols));
   }
 

@@ -2,7 +2,7 @@
 
 import { Snapshot } from './abi.ts';
 import { ByteWriter } from './bytes.ts';
-import type { Wasm } from './wasm.ts';
+import { check, type Wasm } from './wasm.ts';
 
 const { envelopeBytes, recordHeaderBytes, tags } = Snapshot;
 
@@ -33,13 +33,14 @@ function crc32c(bytes: number[]): number {
 /** Without history it stops once it has the screens. */
 export function encodeSnapshot(wasm: Wasm, terminal: number, { history }: { history: boolean }): Buffer {
   const out = new ByteWriter();
-  wasm.stream(
+  const result = wasm.stream(
     (writer) => wasm.api.ghostty_snapshot_encode(terminal, writer),
     (piece) => {
       out.append(piece);
       return history || !recordsIn(out.bytes.subarray(envelopeBytes)).some((record) => tagOf(record) === tags.ready);
     },
   );
+  if (history) check(result);
   return out.bytes;
 }
 
