@@ -2,6 +2,8 @@
 
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { SETTLE_MS } from '../../src/features/sleep/hindrances.ts';
 import type { Api } from '../../src/protocol/contract/index.ts';
 import { NEEDLES } from '../workloads/conversations.ts';
 import { projectOf } from '../workloads/fleet.ts';
@@ -215,9 +217,11 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
       after(api.review.comment({ ...linked(n), comment: comment('second') }), { ...linked(n), ...agent(n) }),
     'review.stage': (n) => ({ ...linked(n), paths: [] }),
     'review.unstage': (n) => ({ ...linked(n), paths: [] }),
+    'review.draftMessage': (n) => ({ ...linked(n), agent: 'claude', all: true }),
     'review.commit': (n) => ({ ...linked(n), message: 'More', all: true }),
     'review.discard': (n) => after(edit(n), { ...linked(n), paths: [], scope: 'uncommitted' } as const),
     'review.push': linked,
+    'checkouts.openPullRequest': linked,
     'checkouts.plan': linked,
     'checkouts.land': linked,
     'checkouts.cancelLanding': linked,
@@ -231,6 +235,8 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     'tasks.list': {},
     'tasks.get': task,
     'tasks.commits': task,
+    'tasks.reviewBy': (n) => ({ ...task(n), agent: 'claude', env }),
+    'tasks.openPullRequest': (n) => ({ ...task(n), env }),
     'tasks.attach': { name: 'note.txt', bytes },
     'tasks.create': (n) => ({ path, title: `Added ${n}`, args: ['true'] }),
     'tasks.allow': (n) => ({ ...task(n), host: `host-${n}.test` }),
@@ -277,6 +283,15 @@ export async function callsAt({ api, scratch, project: path }: Site, outputs: Ou
     'agentTools.tasks': {},
     'sandboxes.status': {},
     'sandboxes.logout': { agent: 'claude' },
+    'panes.sleep': async (n) => {
+      const { pane } = await api.history.resume({ ...conversation(n + TRIES), env });
+      const sleeper = { pane: pane?.id ?? '' };
+      // An agent that has only just finished is first given time to save its turn.
+      return after(
+        ready(sleeper).then(() => delay(SETTLE_MS)),
+        sleeper,
+      );
+    },
 
     // A draft keeps the agent from going, which a stand-in cannot.
     'agentTools.move': (n) => after(api.panes.send({ ...agent(0), bytes }), { branch: `moved-${n}` }),

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapFewAtOnce } from '../../src/platform/concurrency.ts';
 import type { Api } from '../../src/protocol/contract/index.ts';
+import { startMockForge } from '../rig/github.ts';
 import type { Scratch } from '../rig/scratch.ts';
 import { eventually } from '../rig/waiting.ts';
 import { writeConversations } from './conversations.ts';
@@ -16,8 +17,10 @@ const BYTES_PER_CONVERSATION = 12_000;
 /** These have run, and await review. All other tasks stay queued. */
 const FINISHED_TASKS = 3;
 
-/** In place of Claude Code, so that no time is an agent's own. It takes each line, or each paste, for a turn. */
+/** In place of Claude Code, so that no time is an agent's own. It takes each line, or each paste, for a turn.
+ * Asked one question, it finds one fault. */
 const STAND_IN = `#!/bin/sh
+case " $* " in *' -p '*) cat >/dev/null; exec echo 'done-0:1: Why?' ;; esac
 report() { printf '\\033]7501;state=%s:app=claude-code\\007' "$1"; }
 printf %s "$PADDOCK_CREDENTIAL" >"$HOME/credential-$PADDOCK_PANE"
 printf '\\033[?2004h'
@@ -55,7 +58,7 @@ export async function fill(api: Api, scratch: Scratch, random: Random, factor: n
   const count = USUAL.conversations * factor;
   writeConversations(scratch.home, random, { count, bytes: count * BYTES_PER_CONVERSATION });
   for (const index of upTo(USUAL.workspaces * factor)) await makeProject(scratch, projectOf(scratch, index));
-  await scratch.run('sh', '-c', 'git init -q --bare origin && git -C "$0" remote add origin "$PWD/origin"', first);
+  await startMockForge(scratch, first);
   writeFileSync(scratch.path('stand-in'), STAND_IN, { mode: 0o755 });
   for (const [key, value] of Object.entries({ command: scratch.path('stand-in'), quota: false }))
     await api.settings.set({ key: ['agents', 'claude', key], value });

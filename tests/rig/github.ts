@@ -25,7 +25,7 @@ const page = (nodes) => ({ nodes, totalCount: nodes.length, pageInfo: { hasNextP
  * Makes an instance's project the repository `acme/shop`, as its `origin`. The instance needs `GITHUB_ENV`. gh sends all
  * its requests to a socket in the instance's folder, and git's "ssh" runs its command right here.
  */
-export async function startGitHub({ root, home, project }) {
+export async function startGitHub({ root, home, project }, atEnd = onTestFinished) {
   const [folder, socket] = [join(root, 'github'), join(root, 'github.sock')];
   const bare = (repository = 'acme/shop') => join(folder, `${repository}.git`);
   const logs = new Map();
@@ -237,7 +237,7 @@ export async function startGitHub({ root, home, project }) {
     else send(404, { message: 'Not Found' });
   });
   await once(server.listen(socket), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  atEnd(() => server.close().closeAllConnections());
 
   write(home, {
     '.config/gh/config.yml': `version: "1"\nhttp_unix_socket: ${socket}\n`,
