@@ -78,6 +78,7 @@ await build({
   ...forNode,
   splitting: false,
   entryPoints: {
+    'git-helper': 'src/git/helper/main.ts',
     'box-proxy': 'src/sandboxes/network/proxy.ts',
     'box-relay': 'src/sandboxes/network/relay.ts',
     'box-bridge': 'src/sandboxes/docker/bridge-inside.ts',

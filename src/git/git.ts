@@ -1,4 +1,4 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { type FileHandle, mkdtemp, open, readFile, rm, writeFile } from 'node:fs/promises';
@@ -10,8 +10,7 @@ import { processesEnded, signal } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import { SYSTEM } from '../platform/system.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
-
-const LOOK = { timeout: 60_000, maxBuffer: 256 * 1024 * 1024 };
+import { runGit } from './helper/helper.ts';
 
 // Looking must not take the lock that an agent's git needs, or start a command that the repository's config names.
 const JUST_LOOKING = [
@@ -86,17 +85,12 @@ export class Git {
   }
 
   /** Like `look`, with the exit code. */
-  outcome(args: string[], { input, accept = [] }: Options = {}): Promise<{ code: number; output: Buffer }> {
-    return new Promise((resolve, reject) => {
-      this.#assertOwn();
-      const options = { ...LOOK, cwd: this.cwd, env: this.env, encoding: 'buffer' } as const;
-      const child = execFile('git', [...JUST_LOOKING, ...args], options, (error, output, stderr) =>
-        !error || accept.includes(Number(error.code))
-          ? resolve({ code: Number(error?.code ?? 0), output })
-          : reject(this.#failure('git', error, `${stderr}`)),
-      );
-      child.stdin?.on('error', () => {}).end(input);
-    });
+  async outcome(args: string[], { input, accept = [] }: Options = {}): Promise<{ code: number; output: Buffer }> {
+    this.#assertOwn();
+    const { cwd, env } = this;
+    const { output, stderr, failure } = await runGit({ args: [...JUST_LOOKING, ...args], cwd, env, input });
+    if (!failure || accept.includes(Number(failure.code))) return { code: Number(failure?.code ?? 0), output };
+    throw this.#failure('git', Object.assign(new Error(), failure), stderr);
   }
 
   /** Like `look`, as text without its last line end. */

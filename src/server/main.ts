@@ -1,6 +1,7 @@
 // The server's entry point. Only the keeper runs it: with the instance lock, and the ids of the panes that it holds.
 
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
+import { enableGitHelper } from '../git/helper/helper.ts';
 import { instancePaths } from '../platform/paths.ts';
 import { compileEagerly } from '../platform/warm.ts';
 import type { Link } from '../protocol/frames.ts';
@@ -52,6 +53,7 @@ process.stderr.on('error', () => {});
 process.on('SIGTERM', () => lifecycle.exit());
 guardState(services, paths, build, () => lifecycle.exit());
 compileEagerly();
+enableGitHelper(join(build, 'git-helper.js'));
 relieveMemoryPressure(services);
 services.hosts.start();
 // Not awaited: what these load waits for this module to end.
