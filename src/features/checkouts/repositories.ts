@@ -115,7 +115,7 @@ export class Repositories {
     if (main && worktree) return { checkout, worktree, main, all };
     throw new PaddockError(
       'refused',
-      `Git does not list ${checkout.path} as a checkout. \`git worktree repair\` there may mend that.`,
+      `Git does not list ${checkout.path} as a checkout. \`git worktree repair\` there may fix that.`,
     );
   }
 
@@ -208,20 +208,21 @@ export class Repositories {
   }
 
   async changed(
-    place: CheckoutRef,
+    { only, ...place }: CheckoutRef & { only?: string[] | undefined },
     known: Record<string, number>,
     signal: AbortSignal,
   ): Promise<Record<string, number>> {
     const { watches } = this;
     const first = await this.locate(place);
     const home = { ...place, checkout: first.main.bare ? first.checkout.path : first.main.path };
+    const isWatched = (path: string) => !only || only.includes(path) || path === home.checkout;
     let { all } = first;
     if (all.length > MANY && !this.feed.state.repositories[first.main.path]) await this.#publishGlance(home);
     while (!signal.aborted) {
       const stirred = new AbortController();
       const onChange = (path: string) => path in known && stirred.abort();
       watches.on('changed', onChange);
-      const present = all.filter(({ removed, bare }) => !removed && !bare);
+      const present = all.filter(({ path, removed, bare }) => !removed && !bare && isWatched(path));
       const entries = await mapFewAtOnce(
         present,
         async ({ path }) => [path, await watches.revision(checkoutAt(path), { untracked: true })] as const,
@@ -239,7 +240,8 @@ export class Repositories {
       stirred.abort();
       const memory = this.#memories.get(first.main.path);
       if (!same) {
-        await this.refresh(home, (path) => memory?.surveys.get(path)?.revision !== revisions[path], revisions);
+        const hasChanged = (path: string) => isWatched(path) && memory?.surveys.get(path)?.revision !== revisions[path];
+        await this.refresh(home, hasChanged, revisions);
         return revisions;
       }
       if (quiet) continue;

@@ -103,6 +103,8 @@ export const checkouts = {
     ...place,
     revisions: z.record(z.string(), z.number()),
     watcher: z.string(),
+    /** The paths of the checkouts to watch. By default all, which takes several runs of git for each. */
+    only: z.array(absolutePath).optional(),
   }),
   unwatch: procedure(ANYONE)({ watcher: z.string() }),
   /** Local branches and then remote ones, newest first. */

@@ -10,12 +10,13 @@ interface WatchResult {
   error?: string;
 }
 
-/** The repository that holds a directory, which the server keeps up to date while this is on show. */
-export function useRepository(directory: string, { enabled = true } = {}) {
+/** The repository that holds a directory, which the server keeps up to date while this is on show: all, or `only` some checkouts. */
+export function useRepository(directory: string, { only }: { only?: string[] } = {}) {
   const { client } = useHostSession();
   const watcher = useId();
   const visible = useDevice(({ visible }) => visible);
-  const active = useOnline() && visible && enabled;
+  const active = useOnline() && visible && only?.length !== 0;
+  const paths = only?.join('\0');
   const [result, setResult] = useState<WatchResult>({});
 
   useEffect(() => {
@@ -23,7 +24,12 @@ export function useRepository(directory: string, { enabled = true } = {}) {
     let stopped = false;
     const watch = async () => {
       for (let revisions = {}; !stopped; ) {
-        revisions = await client.api.checkouts.changed({ checkout: directory, revisions, watcher });
+        revisions = await client.api.checkouts.changed({
+          checkout: directory,
+          revisions,
+          watcher,
+          only: paths?.split('\0'),
+        });
         if (!stopped) setResult({ revisions });
       }
     };
@@ -33,7 +39,7 @@ export function useRepository(directory: string, { enabled = true } = {}) {
       // A watch also ends with its connection.
       client.api.checkouts.unwatch({ watcher }).catch(() => {});
     };
-  }, [client, directory, watcher, active]);
+  }, [client, directory, watcher, active, paths]);
 
   return { ...result, repository: useHost(({ state }) => repositoryAt(state, directory)) };
 }

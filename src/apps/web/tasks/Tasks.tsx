@@ -28,14 +28,17 @@ export function Tasks({ view }: { view: 'board' | 'task' | 'compare' }) {
   const dialog = useSource(taskDialog, ({ open }) => open);
   const sheet = useSheet();
   const page = useRef<HTMLDivElement>(null);
-  const { appWindow, ui } = useHostSession();
+  const { appWindow, client, ui } = useHostSession();
   const visible = useDevice(({ visible }) => visible);
   const gone = useOnline() && !task && view !== 'board';
   useEffect(() => void (gone && ui.update({ view: 'board', task: null, tab: null })), [ui, gone]);
-  // Listing has the server ask git which tasks are merged, which may have changed outside Paddock.
+  // Asking for tasks has the server ask git whether they are merged, which may have changed outside Paddock.
+  const shown = task?.id;
   useEffect(() => {
-    if (visible) for (const { client } of appWindow.hostSessions) client.api.tasks.list({}).catch(() => {});
-  }, [appWindow, visible]);
+    if (!visible) return;
+    if (shown) client.api.tasks.get({ task: shown }).catch(() => {});
+    else for (const host of appWindow.hostSessions) host.client.api.tasks.list({}).catch(() => {});
+  }, [appWindow, client, visible, shown]);
   // The next visit must not open on this one's dialog.
   useEffect(
     () => () => {

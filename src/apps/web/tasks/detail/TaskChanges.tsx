@@ -2,9 +2,9 @@ import { subjectOf, type Task } from '../../../../protocol/task.ts';
 import { Changes } from '../../review/changes/Changes.tsx';
 import { useRepository } from '../../review/watch.ts';
 
-/** The repository of a project's tasks, which is kept up to date if any of them has a linked worktree. */
+/** The repository of a project's tasks, which is kept up to date for those that have a linked worktree. */
 export const useProject = (project: string, tasks: Task[]) =>
-  useRepository(project, { enabled: tasks.some(({ checkout }) => checkout === 'worktree') });
+  useRepository(project, { only: tasks.flatMap(({ checkout, files }) => (checkout === 'worktree' ? files : [])) });
 
 /** A task's linked worktree. A clone has none, nor has a task that is yet to start. */
 export function worktreeOf({ files }: Task, { repository, revisions }: ReturnType<typeof useProject>) {
