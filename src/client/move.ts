@@ -22,7 +22,7 @@ export async function moveAgent(from: Api, to: Api, { pane, directory, scheme, p
     do {
       const { bytes } = await from.transfer.read({ part, offset });
       if (bytes.length === 0 && size > 0)
-        throw new PaddockError('refused', 'The parcel ended early. Nothing was moved.');
+        throw new PaddockError('refused', 'The transfer ended early. Nothing was moved.');
       await to.transfer.write({ part, offset, bytes });
       offset += bytes.length;
       sent += bytes.length;

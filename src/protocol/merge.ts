@@ -40,7 +40,7 @@ export interface MergeUnderWay {
 }
 
 export const describeBrokenBase = (into: string): string =>
-  `${into} fails the check by itself, so nothing was merged. Mend ${into} first.`;
+  `${into} fails the check by itself, so nothing was merged. Fix ${into} first.`;
 
 export function mergeHeadline(name: string, result: MergeResult): string {
   if (result.outcome === 'landed') return `${name} was merged into ${result.into} as ${result.commit.slice(0, 7)}`;

@@ -115,7 +115,7 @@ test('a secret in a header or an address is refused, and a broken file is named 
   ])
     await expect(unattended(withProvider(mine))).rejects.toThrow('holds a secret');
   await expect(unattended({ '.codex/config.toml': 'key = sk-1' })).rejects.toThrow(
-    /config\.toml, which cannot be parsed\. Mend it, and retry\.$/,
+    /config\.toml, which cannot be parsed\. Fix it, and retry\.$/,
   );
 });
 

@@ -28,7 +28,7 @@ export async function usersSettings(usual: string, ...others: string[]): Promise
     // A parser's own message quotes the file, which may hold a key.
     throw new PaddockError(
       'refused',
-      `A task takes its model from ${path}, which cannot be parsed. Mend it, and retry.`,
+      `A task takes its model from ${path}, which cannot be parsed. Fix it, and retry.`,
     );
   });
   return { path, values };

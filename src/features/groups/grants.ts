@@ -78,7 +78,7 @@ export class Granter {
     if (grants.memberMemoryMb > grants.memoryMb)
       throw new PaddockError(
         'invalid',
-        `The group's member_memory_mb (${grants.memberMemoryMb}) is more than its memory_mb (${grants.memoryMb}). Mend [group] in ${PROJECT_CONFIG} or config.toml.`,
+        `The group's member_memory_mb (${grants.memberMemoryMb}) is more than its memory_mb (${grants.memoryMb}). Change [group] in ${PROJECT_CONFIG} or config.toml.`,
       );
     return { grants, untrusted: withheld.length > 0 ? { settings: beyond, digest } : null };
   }

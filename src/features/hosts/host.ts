@@ -246,7 +246,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
     if (protocol !== PROTOCOL_VERSION) {
       this.#update({ outdated: true });
       throw new NeedsUser(
-        `It runs a version that this one cannot talk to. \`paddock host upgrade ${this.info.name}\` mends that.`,
+        `It runs a version that this one cannot talk to. \`paddock host upgrade ${this.info.name}\` fixes that.`,
       );
     }
     connection.onMessage = (message) => {

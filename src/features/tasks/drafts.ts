@@ -90,7 +90,7 @@ export class TaskDrafts {
     if (skipsApprovals && !SANDBOXES[sandbox].isolated)
       throw new PaddockError(
         'refused',
-        `Approvals are skipped only in an isolated sandbox, and ${sandbox} is none. Choose one with --sandbox.`,
+        `Approvals are skipped only in an isolated sandbox, which ${sandbox} is not. Choose one with --sandbox.`,
       );
     if (mergesByItself) this.jobs.lineOf({ project }, 'check');
     const attached = await this.attachments.foldersOf(request.attachments ?? []);

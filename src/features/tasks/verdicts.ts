@@ -48,7 +48,7 @@ function afterFailedCheck(task: TaskRecord): Change {
   return givenUp(
     tries === 0
       ? 'Its check failed.'
-      : `Its check still fails, after ${tries} ${tries === 1 ? 'try' : 'tries'} to mend that.`,
+      : `Its check still fails, after ${tries} ${tries === 1 ? 'try' : 'tries'} to fix it.`,
   );
 }
 

@@ -152,7 +152,7 @@ export class Remover {
     if (worktree.removed && existsSync(path))
       throw new PaddockError(
         'refused',
-        `${path} is no longer linked to this repository. \`git worktree repair\` may mend that.`,
+        `${path} is no longer linked to this repository. \`git worktree repair\` may fix that.`,
       );
 
     const git = checkout.git.in(checkout.common);

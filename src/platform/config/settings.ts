@@ -18,7 +18,7 @@ export function readProjectConfig(root: string, file?: string) {
   try {
     return readConfigFile(file ?? join(root, PROJECT_CONFIG), projectConfig);
   } catch (error) {
-    throw new PaddockError('invalid', `${messageOf(error)} Mend it, or start with --config and another file.`);
+    throw new PaddockError('invalid', `${messageOf(error)} Fix it, or start with --config and another file.`);
   }
 }
 

@@ -8,7 +8,10 @@ import { absolutePath, attachment, colorScheme, pane, procedure, word } from './
 
 const commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 
-const inside = word.refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), 'A path in a parcel must stay inside it.');
+const inside = word.refine(
+  (path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path),
+  'A path of a moving agent may not lead out of its folder.',
+);
 
 const traveller = z.object({
   name: z.string(),

@@ -90,7 +90,7 @@ export function worktreeCommands(program: Command): void {
   const worktree = program
     .command('worktree')
     .summary('list, merge, remove and restore linked worktrees')
-    .description('list, merge, remove and restore isolated checkouts; `paddock new --worktree` makes one');
+    .description('list, merge, remove and restore linked worktrees; `paddock new --worktree` makes one');
   worktree
     .command('ls')
     .description(
@@ -108,7 +108,7 @@ export function worktreeCommands(program: Command): void {
       show(rows, options, () =>
         rows.length + others.length > 0
           ? checkoutTable(rows, others)
-          : 'No isolated checkouts. `paddock new --worktree BRANCH` makes one.',
+          : 'No worktrees. `paddock new --worktree BRANCH` makes one.',
       );
       const all = withClashes(options.json ? repository : await api.checkouts.list({ ...here(), only: 'clashes' }));
       for (const [index, checkout] of all.entries()) {

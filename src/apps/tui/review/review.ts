@@ -273,7 +273,7 @@ export class Review implements Overlay {
     if (name === 'm') return offerMerge(host, work, reviewed, () => this.#goOn());
     if (name === 'P') return offerPullRequest(host, work, reviewed);
     if (!'oCfA='.includes(name)) return undefined;
-    if (!task) return host.tell('That is for a task, and this checkout is none.');
+    if (!task) return host.tell('That needs a task, and this checkout has none.');
     if (name === 'A') return askAnotherAgent(host, task, reviewed);
     if (name === '=') return host.open(new Comparison(host, task));
     return name === 'C' ? check(host, task) : fix(host, task);

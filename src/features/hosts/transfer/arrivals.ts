@@ -83,7 +83,7 @@ export class Arrivals {
     if (!home || !adapter.portable) throw new PaddockError('refused', `${profile.name} cannot move to this host.`);
     const log = join(home, adapter.portable.path(traveller.log, cwd));
     if (!isWithin(home, dirname(log)) || basename(log) !== manifest.parts[1]?.name)
-      throw new PaddockError('invalid', 'The parcel does not have the conversation that it names.');
+      throw new PaddockError('invalid', "The agent's conversation did not arrive with it.");
     const aside = (path: string) => existsSync(path) && rename(path, `${path}.before-${Date.now()}`);
     if (earlier && !earlier.copyOnly) await aside(earlier.path);
     for (const [part, { name }] of [...manifest.parts.entries()].slice(1)) {
