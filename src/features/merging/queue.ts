@@ -155,7 +155,11 @@ export class MergeQueue {
     const after = ending === 'lost' ? { ...before, checking: null } : afterCheck(before, commit, failure);
     if (before.failure && before.failure !== after.failure) await scratches.stopPane(before.failure.pane);
     this.#save(after);
-    const leftover = await scratches.release(scratch, { keepsPane: failure !== null });
+    // A check that did not pass may have damaged the set-up, or failed because of it.
+    const hasPassed = ending !== 'lost' && !failure;
+    const leftover = await (hasPassed
+      ? scratches.release(scratch)
+      : scratches.clear(scratch, { keepsPane: failure !== null }));
     const withLeftover = (step: Step) =>
       step.commit === commit ? { ...step, notice: sentences(step.notice, leftover) } : step;
     if (leftover) this.#save({ ...after, steps: after.steps.map(withLeftover) });

@@ -65,10 +65,10 @@ export class Scratches {
     return null;
   }
 
-  /** Like `clear`, after a check, but it keeps a checkout that can stay set up. */
-  async release(scratch: Scratch, { keepsPane }: { keepsPane: boolean }): Promise<string | null> {
-    if (!keepsPane) await this.stopPane(scratch.pane);
-    if (!scratch.setup || !(await succeeds(setAside(scratch)))) return this.clear(scratch, { keepsPane });
+  /** Like `clear`, after a check that passed, but it keeps a checkout that can stay set up. */
+  async release(scratch: Scratch): Promise<string | null> {
+    await this.stopPane(scratch.pane);
+    if (!scratch.setup || !(await succeeds(setAside(scratch)))) return this.clear(scratch);
     crashPoint('merge: set aside');
     this.table.putOrRetry(scratch.path, { ...scratch, keptAt: Date.now() });
     return null;
