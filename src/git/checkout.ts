@@ -78,17 +78,20 @@ export function branchSetAside({ own }: Pick<Checkout, 'own'>): string | null {
 export const branchOf = async ({ git }: Checkout): Promise<string | null> =>
   (await git.ask('symbolic-ref', '-q', 'HEAD'))?.replace(/^refs\/heads\//, '') ?? null;
 
+/** Each field of its output is for `statusIn`. */
+export const STATUS = [
+  'status',
+  '--porcelain',
+  '-z',
+  '--no-renames',
+  '--untracked-files=all',
+  '--ignore-submodules=none',
+];
+
+export const statusIn = (field: string): Status => ({ code: field.slice(0, 2), path: field.slice(3) });
+
 export async function statusOf({ git }: Checkout, ...flags: string[]): Promise<Status[]> {
-  const fields = await git.fields([
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=all',
-    '--ignore-submodules=none',
-    ...flags,
-  ]);
-  return fields.map((field) => ({ code: field.slice(0, 2), path: field.slice(3) }));
+  return (await git.fields([...STATUS, ...flags])).map(statusIn);
 }
 
 export const isConflicted = ({ code }: Status): boolean => /U|AA|DD/.test(code);

@@ -1,14 +1,15 @@
 // Starting a git holds the server up for longer than a status takes, so one git asks several checkouts.
 
-import { parse } from 'node:path';
+import { lstat } from 'node:fs/promises';
+import { join, parse } from 'node:path';
 import { mapFewAtOnce } from '../platform/concurrency.ts';
-import { type Checkout, type Status, statusOf } from './checkout.ts';
+import { type Checkout, STATUS, type Status, statusIn, statusOf } from './checkout.ts';
+import { asField, asText } from './git.ts';
 
 /** More in one run of git could outlast its time limit in a large repository, and would leave a core idle. */
 const CHECKOUTS_AT_ONCE = 17;
 
-/** What `statusOf` asks, with a heading for each checkout. */
-const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none'];
+/** A heading starts each checkout's answer. */
 const HEADINGS = ['--branch', '--no-ahead-behind'];
 
 async function inOneRun(checkouts: Checkout[]): Promise<Status[][]> {
@@ -21,7 +22,7 @@ async function inOneRun(checkouts: Checkout[]): Promise<Status[][]> {
   const answers: Status[][] = [];
   for (const field of fields) {
     if (field.startsWith('## ')) answers.push([]);
-    else answers.at(-1)?.push({ code: field.slice(0, 2), path: field.slice(3) });
+    else answers.at(-1)?.push(statusIn(field));
   }
   return answers;
 }
@@ -37,4 +38,13 @@ export async function statusesOf(checkouts: Checkout[]): Promise<(Status[] | Err
     return mapFewAtOnce(run, (checkout) => statusOf(checkout).catch((error: Error) => error));
   });
   return answers.flat(1);
+}
+
+/** Changes whenever what that status stands for does, even if a file keeps its size and its date. */
+export async function stampOf({ path: root, git }: Checkout, { path, code }: Status): Promise<string> {
+  const stats = await lstat(Buffer.from(`${asField(root)}/${path}`, 'latin1')).catch(() => null);
+  if (!stats) return 'none';
+  const isSubmodule = stats.isDirectory() && code !== '??' && code !== '!!';
+  const commit = isSubmodule ? await git.in(join(root, asText(path))).commit('HEAD') : '';
+  return `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.mode} ${commit}`;
 }

@@ -1,10 +1,9 @@
 // How checkouts stand. Each answer costs a run of git, so git is asked about many at once.
 
 import { type Base, baseOf, branchIn, resolveBase } from '../../git/base.ts';
-import { contentStamp, digestOf } from '../../git/changes.ts';
+import { digestOf } from '../../git/changes.ts';
 import { type Checkout, checkoutAt, operationIn, type Status } from '../../git/checkout.ts';
-import { asText } from '../../git/git.ts';
-import { statusesOf } from '../../git/statuses.ts';
+import { stampOf, statusesOf } from '../../git/statuses.ts';
 import { behindBy, prepareUnmerged, unmergedOf } from '../../git/unmerged.ts';
 import type { Worktree } from '../../git/worktrees.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
@@ -38,7 +37,7 @@ async function addFiles(drafts: Draft[]): Promise<void> {
     const { info, checkout } = draft;
     const statuses = answers[index] ?? [];
     if (statuses instanceof Error) return fail(draft, statuses);
-    const stamps = await Promise.all(statuses.map(({ path }) => contentStamp(checkout, asText(path))));
+    const stamps = await Promise.all(statuses.map((status) => stampOf(checkout, status)));
     draft.statuses = statuses;
     info.uncommitted = statuses.length;
     info.stamp = digestOf(JSON.stringify([info.head, statuses, stamps]));

@@ -29,6 +29,8 @@ type Measured = Pick<Saved, 'from' | 'diff' | 'fingerprint'>;
 /** How a task's worktree stood when it was last read. Measuring takes many runs of git, so this outlasts the server. */
 export interface LastReading extends Pick<CheckoutInfo, 'stamp' | 'branch' | 'base'> {
   measured: Measured;
+  /** Its uncommitted changes could not be measured, which may be different next time. */
+  isPartial?: boolean | undefined;
 }
 
 /** Finds out how tasks in linked worktrees stand. Their commits are on their branches already, so nothing is fetched. */
@@ -79,12 +81,12 @@ export class WorktreeReader {
     const { path, head, ahead, branch, base, stamp, error } = info;
     if (error || !head || !fork) return new Error(error ?? 'It has no commit checked out.');
     const last = this.lastReadings.get(id);
-    const measured =
-      last?.stamp === stamp && last.measured.from === fork
-        ? last.measured
+    const { measured, isPartial } =
+      last?.stamp === stamp && last.measured.from === fork && !last.isPartial
+        ? last
         : await measureFiles(checkoutAt(path, located.checkout.git.env), { from: fork, head }, statuses);
     if (this.records.get(id) && (measured !== last?.measured || differs(last, info)))
-      this.lastReadings.putOrRetry(id, { stamp, branch, base, measured });
+      this.lastReadings.putOrRetry(id, { stamp, branch, base, measured, isPartial });
     const chosen = this.checkouts.get(path).base;
     const files = statuses.slice(0, SHOWN_FILES).map((status) => asText(status.path));
     return {
@@ -120,13 +122,13 @@ async function measureFiles(
   checkout: Checkout,
   { from, head }: { from: string; head: string },
   statuses: Status[],
-): Promise<Measured> {
-  if (statuses.length === 0) return measure(checkout.git, { from, head, files: head });
+): Promise<Pick<LastReading, 'measured' | 'isPartial'>> {
+  if (statuses.length === 0) return { measured: await measure(checkout.git, { from, head, files: head }) };
   return withTemporaryFolder(async (objects) => {
     const own = await withOwnObjects(checkout, objects);
     // Files with conflicts cannot be put in a tree.
-    const files = await snapshot(own, head, statuses).catch(() => head);
-    return measure(own.git, { from, head, files });
+    const files = await snapshot(own, head, statuses).catch(() => null);
+    return { measured: await measure(own.git, { from, head, files: files ?? head }), isPartial: files === null };
   });
 }
 
