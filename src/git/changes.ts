@@ -33,7 +33,7 @@ export interface Comparison {
 export const digestOf = (content: string | Uint8Array): string =>
   createHash('sha1').update(content).digest('base64url');
 
-export const contentStamp = ({ path }: Checkout, file: string): Promise<string> =>
+export const contentStamp = ({ path }: Pick<Checkout, 'path'>, file: string): Promise<string> =>
   lstat(join(path, file)).then(
     ({ size, mtimeMs, mode }) => `${size} ${mtimeMs} ${mode}`,
     () => 'none',

@@ -1,7 +1,7 @@
 // Which directories are, or were, checkouts of a repository. Only git's word counts, now or as it was remembered.
 
-import { existsSync } from 'node:fs';
-import { dirname, resolve, sep } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
 import { mapFewAtOnce } from '../platform/concurrency.ts';
 import { gitFolders, hasLinkedWorktrees } from '../platform/project.ts';
 import type { Table } from '../platform/store.ts';
@@ -57,6 +57,16 @@ export async function listWorktrees(git: Git): Promise<Worktree[]> {
       bare: attribute(record, 'bare') !== null,
       removed: attribute(record, 'prunable') !== null || !existsSync(path),
     };
+  });
+}
+
+/** The repository's folder for a linked worktree, found from its side, since the worktree may be gone. */
+export function ownFolderOf(common: string, path: string): string | undefined {
+  const parent = join(common, 'worktrees');
+  const folders = existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name)) : [];
+  return folders.find((folder) => {
+    const link = join(folder, 'gitdir');
+    return existsSync(link) && dirname(resolve(folder, readFileSync(link, 'utf8').replace(/\n$/, ''))) === path;
   });
 }
 

@@ -1,8 +1,8 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createCrashes } from '../rig/crash.ts';
-import { commit, contentOf, createRepository, git, write } from '../rig/git.ts';
+import { commit, contentOf, createRepository, git, initRepository, write } from '../rig/git.ts';
 
 /** It notes each run, and installs what `lock` says, with its own path and port as a tool would store them. */
 const SETUP = 'echo "$PWD" >> "$HOME/setups"; mkdir deps && echo "$(cat lock .env) $PWD $PORT" > deps/installed';
@@ -32,8 +32,7 @@ async function createProject(settings, options = {}, setup = SETUP) {
         const isSetUp = found && existsSync(join(found.path, 'deps', 'installed'));
         return isSetUp && !(await instance.panes()).some(({ cwd }) => cwd === found.path) && found.path;
       };
-      await expect.poll(find, { timeout: 30_000 }).toBeTruthy();
-      return find();
+      return vi.waitUntil(find, { timeout: 30_000 });
     },
   });
 }
@@ -156,19 +155,19 @@ test('with `setup_files`, merges are checked in a checkout that stays set up, an
   expect([await merge({ a: '' }), await merge({ bad: '' }), await merge({ b: '' })]).toEqual([
     [0, 1],
     [1, 1],
-    [0, 1],
+    [0, 2],
   ]);
   await instance.kill();
   expect([await merge({ c: '' }), await merge({ lock: 'v2 ' }), await merge({ d: '' })]).toEqual([
-    [0, 1],
     [0, 2],
-    [0, 2],
+    [0, 3],
+    [0, 3],
   ]);
-  rmSync(join(ofMerges()[1], 'deps'), { recursive: true });
-  expect(await merge({ e: '' })).toEqual([0, 3]);
+  rmSync(join(ofMerges()[2], 'deps'), { recursive: true });
+  expect(await merge({ e: '' })).toEqual([0, 4]);
 
   expect(contentOf(home, 'checks')).toBe('v1 secret n\n'.repeat(3) + 'v2 secret n\n'.repeat(3));
-  await expect.poll(() => ofMerges().map(existsSync)).toEqual([false, false, true]);
+  await expect.poll(() => ofMerges().map(existsSync)).toEqual([false, false, false, true]);
   expect(readdirSync(join(project, '.git', 'worktrees')).filter((name) => !/^b\d$/.test(name))).toEqual([]);
 });
 
@@ -195,4 +194,108 @@ test('a slow set-up brings one offer of a spare', async () => {
   );
   await expect.poll(() => git(project, 'worktree', 'list')).toContain('(detached HEAD)');
   expect((await instance.run('trust', '--yes')).stderr).toContain('nothing new');
+});
+
+const listedBy = async (instance) => (await instance.json('worktree', 'ls')).map(({ path }) => path);
+
+async function dropSpares(instance) {
+  write(instance.project, { 'paddock.toml': '[worktrees]\nspares = 0\n' });
+  await instance.ok('trust', '--yes');
+}
+
+test('an edit to what a set-up made or copied counts as work in a spare', async () => {
+  const instance = await createProject('spares = 1');
+  const edited = await instance.spare();
+  write(edited, { '.env': 'my only key' });
+  expect(basename(await instance.isolate('topic'))).toBe('topic');
+  const patched = await instance.spare(edited);
+  write(patched, { 'deps/installed': 'my patch' });
+  await dropSpares(instance);
+  await expect.poll(() => listedBy(instance)).toEqual(expect.arrayContaining([edited, patched]));
+  expect([contentOf(edited, '.env'), contentOf(patched, 'deps/installed')]).toEqual(['my only key', 'my patch']);
+});
+
+test('a spare that the user has moved keeps its link to the repository', async () => {
+  const instance = await createProject('spares = 1');
+  const [spare, moved] = [await instance.spare(), join(instance.home, 'mine')];
+  git(instance.project, 'worktree', 'move', spare, moved);
+  commit(moved, { idea: '' }, 'My idea');
+  await instance.isolate('topic');
+  await instance.spare(spare, moved);
+  expect(git(moved, 'log', '-1', '--format=%s')).toBe('My idea\n');
+});
+
+test('the spares of a project that has gone are deleted, but for one with work in it', async () => {
+  const instance = await createProject('spares = 2');
+  const worked = await instance.spare();
+  const untouched = await instance.spare(worked);
+  write(worked, { 'notes.txt': 'mine' });
+  renameSync(instance.project, `${instance.project}-renamed`);
+  mkdirSync(instance.project);
+  await instance.kill();
+  await expect.poll(() => existsSync(untouched)).toBe(false);
+  expect(contentOf(worked, 'notes.txt')).toBe('mine');
+});
+
+test('a copied file that keeps changing does not have spares made without pause', async () => {
+  const instance = await createProject('spares = 0');
+  const { project, home } = instance;
+  write(project, { '.git/hooks/post-checkout': `#!/bin/sh\necho >> ${home}/made; echo more >> ${project}/.env\n` });
+  chmodSync(join(project, '.git/hooks/post-checkout'), 0o755);
+  write(project, { 'paddock.toml': '[worktrees]\ncopy = [".env"]\nspares = 1\n' });
+  await instance.ok('trust', '--yes');
+  await expect.poll(() => existsSync(join(home, 'made'))).toBe(true);
+  await expect.poll(instance.folders).toEqual([]);
+  await instance.ok('worktree', 'ls');
+  await instance.ok('server', 'stop', '--yes');
+  expect(contentOf(home, 'made')).toBe('\n');
+});
+
+test('a task gets its files as its own attributes have them, and the submodules that the user has now', async () => {
+  const instance = await createProject('spares = 1\nsetup_files = ["lock"]');
+  const { project, home } = instance;
+  commit(project, { 'run.bat': 'echo\n' });
+  await instance.ok('trust', '--yes');
+  const first = await instance.spare();
+  commit(project, { '.gitattributes': '*.bat eol=crlf\n' });
+  expect(contentOf(await instance.isolate('a'), 'run.bat')).toBe('echo\r\n');
+
+  mkdirSync(join(home, 'library'));
+  initRepository(join(home, 'library'), { code: 'here' });
+  git(project, 'submodule', 'add', '-q', join(home, 'library'), 'library');
+  git(project, 'commit', '-q', '-m', 'Add a library');
+  git(project, 'submodule', 'deinit', '-q', 'library');
+  await instance.ok('trust', '--yes');
+  await instance.spare(first);
+  git(project, 'submodule', 'update', '-q', '--init');
+  expect(contentOf(await instance.isolate('b'), 'library/code')).toBe('here');
+});
+
+test.each([
+  ['attributes have changed', '! grep -q "$(printf \'\\r\')" note', {}, { '.gitattributes': 'note eol=crlf\n' }, 1],
+  ['a check has changed a copied file', 'grep -qx secret .env && echo used > .env', {}, {}, 0],
+  [
+    'a check that failed has damaged the set-up',
+    'test ! -e bad || rm deps/installed; cat deps/installed',
+    { bad: '' },
+    {},
+    0,
+  ],
+  ['a commit has a file where the set-up has one', 'grep -q v1 deps/installed', {}, { 'deps/installed': 'old' }, 0],
+])('a merge ends as it would in a new checkout when %s', async (_, check, first, second, code) => {
+  const instance = await createProject(
+    `check = '''${check}'''\nsetup_files = ["lock"]`,
+    {},
+    SETUP.replace('mkdir', 'mkdir -p'),
+  );
+  const { project, home } = instance;
+  commit(project, { note: 'n\n', '.gitignore': '' });
+  write(project, { '.git/info/exclude': '.env\n' });
+  const merge = async (branch, files) => {
+    git(project, 'worktree', 'add', '-q', '-b', branch, join(home, branch));
+    commit(join(home, branch), { [branch]: '', ...files });
+    return (await instance.run('worktree', 'merge', branch)).code;
+  };
+  await merge('first', first);
+  expect(await merge('second', second)).toBe(code);
 });

@@ -25,8 +25,10 @@ export interface Spare {
   stamp: string;
   /** The pane of its set-up, if it has one. */
   pane: string | null;
-  /** A digest of its `git status` from when it became ready, and null until then. */
+  /** Its `statusDigest` from when it became ready, and null until then. */
   status: string | null;
+  /** When that was, in milliseconds since the epoch. */
+  readyAt?: number;
 }
 
 /** What Paddock keeps about one checkout. */

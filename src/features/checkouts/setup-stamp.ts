@@ -1,30 +1,32 @@
 import { existsSync } from 'node:fs';
-import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digestOf } from '../../git/changes.ts';
+import { contentStamp, digestOf } from '../../git/changes.ts';
 import { emptyObject } from '../../git/checkout.ts';
 import type { Git } from '../../git/git.ts';
 import { checkoutRoot } from '../../platform/project.ts';
 import type { WorktreeSettings } from '../../protocol/config.ts';
 import { globsOf, ignoredFiles } from './setup.ts';
 
+/** They decide what git writes for other files, which it does not write again when only these change. */
+const SHAPING_FILES = [':(top,glob)**/.gitattributes', ':(top).gitmodules'];
+
 /** A set-up may read any file, as a build does, so all count unless `setup_files` names some that exist. */
 async function trackedInputs(project: Git, { setup, setup_files = [] }: WorktreeSettings, commit: string) {
   const wholeTree = () => project.text(['rev-parse', `${commit}^{tree}`]);
-  // Submodules stay at the commits that they were first given.
-  if (existsSync(join(checkoutRoot(project.cwd) ?? project.cwd, '.gitmodules'))) return wholeTree();
-  if (!setup) return '';
-  if (setup_files.length === 0) return wholeTree();
+  const root = project.in(checkoutRoot(project.cwd) ?? project.cwd);
+  // A checkout gets the submodules that the user has at the time, and they stay at those commits.
+  if (existsSync(join(root.cwd, '.gitmodules')))
+    return Promise.all([wholeTree(), root.ask('submodule', 'status', '--recursive')]);
+  if (setup && setup_files.length === 0) return wholeTree();
   const nothing = await emptyObject(project, 'tree');
-  const named = ['--no-literal-pathspecs', 'diff-tree', '-r', nothing, commit, '--', ...globsOf(setup_files)];
-  return (await project.text(named)) || wholeTree();
+  const versionsOf = (pathspecs: string[]) =>
+    project.text(['--no-literal-pathspecs', 'diff-tree', '-r', nothing, commit, '--', ...pathspecs]);
+  const [shaping, named] = await Promise.all([versionsOf(SHAPING_FILES), setup && versionsOf(globsOf(setup_files))]);
+  return setup && !named ? wholeTree() : [shaping, named];
 }
 
 async function copiedInputs(project: Git, { copy = [] }: WorktreeSettings) {
-  const describe = async (file: string) => {
-    const { size, mtimeMs } = await lstat(join(project.cwd, file));
-    return [file, size, mtimeMs];
-  };
+  const describe = async (file: string) => [file, await contentStamp({ path: project.cwd }, file)];
   return Promise.all((await ignoredFiles(project, copy)).map(describe));
 }
 

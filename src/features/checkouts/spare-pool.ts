@@ -27,6 +27,11 @@ interface Tended {
   failedStamp?: string;
 }
 
+/** One run of steps. It makes spares of one stamp only, or a copied file that keeps changing would never let it end. */
+interface Round {
+  stamp?: string;
+}
+
 /** Keeps as many spare checkouts ready as each project's `spares` asks for. */
 export class SparePool {
   readonly #projects = new Map<string, Tended>();
@@ -103,9 +108,10 @@ export class SparePool {
     const { signal } = this.#running;
     return this.#tending.hold(project, async () => {
       const tended = this.#projects.get(project);
+      const round: Round = {};
       try {
         // The project may have changed during a step, so each starts from a new look.
-        while (tended && !signal.aborted && (await this.#step(project, tended)));
+        while (tended && !signal.aborted && (await this.#step(project, tended, round)));
       } catch (error) {
         if (!signal.aborted) this.#reportFailure(project, messageOf(error));
       }
@@ -113,7 +119,7 @@ export class SparePool {
   }
 
   /** Says whether there may be more to do. */
-  async #step(project: string, tended: Tended): Promise<boolean> {
+  async #step(project: string, tended: Tended, round: Round): Promise<boolean> {
     const { spares } = this;
     const settings = existsSync(project) ? this.setups.inForce(project) : {};
     const own = this.#sparesOf(project).filter(({ path }) => !this.#busy.has(path));
@@ -133,12 +139,13 @@ export class SparePool {
     const unready = current.find((spare) => spare.status === null || spare.commit !== commit);
     if (unwanted) await this.#holding(unwanted.path, (spare) => spares.discard(git, spare));
     else if (unready) await this.#holding(unready.path, (spare) => this.#makeReady(located, spare, commit, tended));
-    else if (current.length < wanted && tended.failedStamp !== stamp)
+    else if (current.length < wanted && tended.failedStamp !== stamp && (round.stamp ?? stamp) === stamp) {
+      round.stamp = stamp;
       await spares.make(located, settings, { project, commit, stamp }).catch((error) => {
         tended.failedStamp = stamp;
         this.#reportFailure(project, messageOf(error));
       });
-    else return false;
+    } else return false;
     return true;
   }
 

@@ -3,12 +3,12 @@
 
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { digestOf } from '../../git/changes.ts';
 import { branchAt } from '../../git/checkout.ts';
 import { type Git, gitsEnded, partOf } from '../../git/git.ts';
 import { addSubmodules } from '../../git/submodules.ts';
-import { ADD_WORKTREE } from '../../git/worktrees.ts';
+import { ADD_WORKTREE, ownFolderOf } from '../../git/worktrees.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import { newPaneId, type Panes } from '../../panes/panes.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
@@ -20,14 +20,10 @@ import { panesIn } from './occupants.ts';
 import type { CheckoutRecords, Spare } from './records.ts';
 import { type Located, projectIn, type Repositories } from './repositories.ts';
 import { copyIgnored, freePorts } from './setup.ts';
+import { isWrittenSince, statusDigest } from './spare-work.ts';
 
 export interface SpareCheckout extends Spare {
   path: string;
-}
-
-/** Its commit, its branch, and the names of all files that differ from that commit. */
-async function statusDigest(git: Git): Promise<string> {
-  return digestOf(await git.text(['status', '--porcelain=v2', '--branch', '--ignored=matching', '-unormal']));
 }
 
 /** The steps of one spare's life. `SparePool` decides which to take. */
@@ -102,12 +98,17 @@ export class Spares {
 
   /** One that is in use is not deleted, but becomes a worktree like any other. */
   async discard(git: Git, spare: SpareCheckout): Promise<void> {
-    const { path, common } = spare;
+    const { path, common, status, readyAt } = spare;
     await this.#stopSetup(spare);
     await gitsEnded(digestOf(path));
-    if (await this.isInUse(git, spare)) return this.records.update(path, { spare: undefined, unfinished: undefined });
+    const isKept =
+      (await this.isInUse(git, spare)) ||
+      (status !== null && readyAt !== undefined && (await isWrittenSince(path, readyAt)));
+    if (isKept) return this.records.update(path, { spare: undefined, unfinished: undefined });
     this.#save({ ...spare, status: null });
-    await Promise.all([path, join(common, 'worktrees', basename(path))].map(deleteFolder));
+    // After `git worktree move`, the folder that git had for it belongs to the user's worktree.
+    const own = ownFolderOf(common, path);
+    await Promise.all([path, ...(own ? [own] : [])].map(deleteFolder));
     this.records.forget(path);
   }
 
@@ -115,7 +116,7 @@ export class Spares {
     const inSpare = git.in(spare.path);
     // Until its index is written again, git reads each file that is as new as that on every look.
     await inSpare.run(['update-index', '-q', '--refresh']);
-    return this.#save({ ...spare, status: await statusDigest(inSpare) });
+    return this.#save({ ...spare, status: await statusDigest(inSpare), readyAt: Date.now() });
   }
 
   async #stopSetup(spare: SpareCheckout): Promise<void> {

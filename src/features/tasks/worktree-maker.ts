@@ -6,7 +6,7 @@ import { digestOf } from '../../git/changes.ts';
 import { branchOf, checkoutAt } from '../../git/checkout.ts';
 import { type Git, gitsEnded, partOf } from '../../git/git.ts';
 import { addSubmodules } from '../../git/submodules.ts';
-import { ADD_WORKTREE } from '../../git/worktrees.ts';
+import { ADD_WORKTREE, ownFolderOf } from '../../git/worktrees.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
 import { unused } from '../../platform/names.ts';
 import type { Environment } from '../../platform/programs.ts';
@@ -18,7 +18,6 @@ import { type CheckoutRef, type Located, projectIn, type Repositories } from '..
 import { copyIgnored, freePorts, type Setups } from '../checkouts/setup.ts';
 import type { SparePool } from '../checkouts/spare-pool.ts';
 import type { SpareCheckout } from '../checkouts/spares.ts';
-import { ownFolderOf } from '../trash/removal.ts';
 import type { Remover } from '../trash/remover.ts';
 import type { Trash } from '../trash/trash.ts';
 import type { TaskRecords } from './records.ts';

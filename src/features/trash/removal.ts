@@ -1,7 +1,4 @@
-// What removing a checkout would take with it.
-
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { type Checkout, statusOf } from '../../git/checkout.ts';
 import { asText } from '../../git/git.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
@@ -10,15 +7,6 @@ import type { Removal } from '../../protocol/contract/checkouts.ts';
 import { isDirect } from './move.ts';
 
 const REBUILDABLE = ['node_modules'];
-
-/** The repository's folder for a linked worktree, found from its side, since the worktree may be gone. */
-export function ownFolderOf(common: string, path: string): string | undefined {
-  const folders = readdirSync(join(common, 'worktrees')).map((name) => join(common, 'worktrees', name));
-  return folders.find((folder) => {
-    const link = join(folder, 'gitdir');
-    return existsSync(link) && dirname(resolve(folder, readFileSync(link, 'utf8').replace(/\n$/, ''))) === path;
-  });
-}
 
 /** Of folders that git ignores, those that are named as rebuildable. A name matches at any depth, and a path its end. */
 export function rebuildableAmong(ignored: string[], named: string[]): string[] {

@@ -9,7 +9,7 @@ import { branchSetAside, checkoutAt, operationIn } from '../../git/checkout.ts';
 import { Git, LOCK_WAIT, lockHeld } from '../../git/git.ts';
 import { keepSubmoduleCommits } from '../../git/submodule-commits.ts';
 import { commitsIn, unmergedOf } from '../../git/unmerged.ts';
-import { listWorktrees } from '../../git/worktrees.ts';
+import { listWorktrees, ownFolderOf } from '../../git/worktrees.ts';
 import type { Panes } from '../../panes/panes.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
 import { crashPoint } from '../../platform/crash-point.ts';
@@ -26,7 +26,7 @@ import type { Setups } from '../checkouts/setup.ts';
 import type { TrashedTask } from './entry.ts';
 import { newEntry, type RemovedCheckout } from './entry.ts';
 import { move } from './move.ts';
-import { deleteRebuildable, filesAtStake, ownFolderOf } from './removal.ts';
+import { deleteRebuildable, filesAtStake } from './removal.ts';
 import { keepObjects, type Trash } from './trash.ts';
 
 /** What a checkout may name besides HEAD: refs, which need not be files, and files of its own folder. */
