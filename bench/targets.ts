@@ -23,9 +23,6 @@ export const atMost = (factor: number, name: string) =>
 export const atMostPlus = (factor: number, name: string, ms: number) =>
   against(`≤ ${factor} × ${name} + ${ms} ms`, name, (ours, theirs) => ours <= factor * theirs + ms);
 
-export const atLeast = (factor: number, name: string) =>
-  against(`≥ ${factor} × ${name}`, name, (ours, theirs) => ours >= factor * theirs);
-
 export const atMostBetterPeer = (factor: number, written = `${factor}`) =>
   againstEveryPeer(`≤ ${written} × the better peer`, (ours, theirs) => ours <= factor * theirs);
 

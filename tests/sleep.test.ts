@@ -35,7 +35,9 @@ test('an agent that would lose something stays awake, and the reason is given', 
 
   await agent.report('working');
   await refuses(agent, 'a turn is running');
-  const { ticket } = await api.prompts.submit({ pane: agent.id, bytes: Buffer.from('later'), queue: true });
+  // Of another client, so that control of the pane holds it back.
+  const { api: other } = await instance.client('another');
+  const { ticket } = await other.prompts.submit({ pane: agent.id, bytes: Buffer.from('later'), queue: true });
   await agent.report('blocked', { kind: 'permission', message: 'May I?' });
   await refuses(agent, 'it waits for an answer');
   await api.panes.takeControl({ pane: agent.id });

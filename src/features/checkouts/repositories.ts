@@ -57,6 +57,14 @@ export function projectIn({ checkout, main }: Located, directory: string): { ins
   return { inside, project: join(main.bare ? checkout.path : main.path, inside) };
 }
 
+function checkoutOrNone(directory: string): Checkout[] {
+  try {
+    return [checkoutAt(directory)];
+  } catch {
+    return [];
+  }
+}
+
 interface Memory {
   tookMs: number;
   /** Each has the revision of its watch, if it had one. */
@@ -71,7 +79,7 @@ export class Repositories {
   readonly locks = new KeyedLock();
   readonly #surveying = new KeyedLock();
   readonly #memories = new Map<string, Memory>();
-  readonly #due = new Map<string, Set<string>>();
+  readonly #touched = new Set<string>();
 
   constructor(
     private readonly worktrees: Worktrees,
@@ -190,21 +198,17 @@ export class Repositories {
 
   /** Says that a checkout has changed. Its repository is looked at soon, if there is another checkout to clash with. */
   touched(directory: string): void {
-    let checkout: Checkout;
-    try {
-      checkout = checkoutAt(directory);
-    } catch {
-      return;
-    }
-    const { common, path } = checkout;
-    if (!hasLinkedWorktrees(common) && !this.#memories.has(path)) return;
-    if (this.#due.get(common)?.add(path)) return;
-    const paths = new Set([path]);
-    this.#due.set(common, paths);
-    setTimeout(() => {
-      this.#due.delete(common);
+    if (this.#touched.size === 0) setTimeout(() => this.#lookAtTouched(), SETTLE_MS);
+    this.#touched.add(directory);
+  }
+
+  #lookAtTouched(): void {
+    const checkouts = [...this.#touched].flatMap(checkoutOrNone);
+    this.#touched.clear();
+    const paths = new Set(checkouts.map(({ path }) => path));
+    const worthALook = checkouts.filter(({ common, path }) => this.#memories.has(path) || hasLinkedWorktrees(common));
+    for (const { path } of new Map(worthALook.map((checkout) => [checkout.common, checkout])).values())
       this.refresh({ checkout: path }, (other) => paths.has(other)).catch(() => {});
-    }, SETTLE_MS);
   }
 
   async changed(
