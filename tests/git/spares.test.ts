@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { digestOf } from '../../src/git/changes.ts';
 import { createCrashes } from '../rig/crash.ts';
 import { commit, contentOf, createRepository, git, initRepository, write } from '../rig/git.ts';
 
@@ -298,4 +299,27 @@ test.each([
   };
   await merge('first', first);
   expect(await merge('second', second)).toBe(code);
+});
+
+test('`setup_files` is not offered where an install builds any part of the project from its sources', async () => {
+  const instance = createRepository();
+  const node = { 'package.json': '{"workspaces":["packages/*"]}', 'package-lock.json': '{}' };
+  const projects = [
+    ['npm ci', { ...node, 'packages/a/package.json': '{"scripts":{"build":"tsc"}}' }],
+    ['npm ci', { ...node, 'packages/a/package.json': '{"scripts":{"prepare":"tsc"}}' }],
+    ['npm ci', { ...node, 'binding.gyp': '{}' }],
+    ['uv sync --locked', { 'uv.lock': '' }],
+    ['uv sync --locked', { 'uv.lock': '', 'native/Cargo.toml': '' }],
+  ];
+  const { api } = await instance.client();
+  const offered = [];
+  for (const [index, [setup, files]] of projects.entries()) {
+    const checkout = join(instance.home, `${index}`);
+    mkdirSync(checkout);
+    initRepository(checkout, { ...files, 'paddock.toml': `[worktrees]\nsetup = "${setup}"\n` });
+    await api.checkouts.trust({ checkout, digest: (await api.checkouts.setup({ checkout })).untrusted });
+    write(join(instance.state, 'scratch', 'setup-times'), { [digestOf(checkout)]: '9' });
+    offered.push('setup_files' in (await api.checkouts.setup({ checkout })).suggested.settings);
+  }
+  expect(offered).toEqual([true, false, false, true, false]);
 });

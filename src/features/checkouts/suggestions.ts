@@ -12,7 +12,8 @@ import { projectConfig, type WorktreeSettings } from '../../protocol/config.ts';
 import type { OfferOutcome, ProjectSetup, Suggestion } from '../../protocol/contract/checkouts.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import type { Setups } from './setup.ts';
-import { commandsFor, type ProjectFiles, setupFilesFor, TELLING_FILES } from './toolchains.ts';
+import { BUILD_FILES, setupFilesFor } from './setup-files.ts';
+import { commandsFor, type ProjectFiles, TELLING_FILES } from './toolchains.ts';
 
 /** Of a larger file, as of one that cannot be read, only its name counts. */
 const LARGEST_READ = 16 * 1024 * 1024;
@@ -20,11 +21,11 @@ const LARGEST_READ = 16 * 1024 * 1024;
 /** A set-up that takes this long is worth the disk that a spare checkout takes. */
 const SLOW_SECONDS = 8;
 
-/** Only those that git tracks, since a new checkout has no others. */
-async function tellingFiles(git: Git): Promise<ProjectFiles> {
-  const tracked = await git.fields(['ls-files', '-z', '--', ...TELLING_FILES]);
-  const files: ProjectFiles = {};
-  for (const name of TELLING_FILES.filter((name) => tracked.includes(name))) {
+/** The text of each, by its path. Only those that git tracks, since a new checkout has no others. */
+async function trackedFiles(git: Git, globs: readonly string[]): Promise<Record<string, string>> {
+  const pathspecs = globs.map((glob) => `:(glob)${glob}`);
+  const files: Record<string, string> = {};
+  for (const name of (await git.fields(['--no-literal-pathspecs', 'ls-files', '-z', '--', ...pathspecs])).map(asText)) {
     const path = join(git.cwd, name);
     const stats = await stat(path).catch(() => null);
     if (!stats?.isFile()) continue;
@@ -33,6 +34,8 @@ async function tellingFiles(git: Git): Promise<ProjectFiles> {
   }
   return files;
 }
+
+const tellingFiles = (git: Git): Promise<ProjectFiles> => trackedFiles(git, TELLING_FILES);
 
 /** As globs that match just those files. */
 async function ignoredEnvFiles(git: Git): Promise<string[]> {
@@ -56,7 +59,9 @@ async function settingsFor(git: Git): Promise<WorktreeSettings> {
 /** `setup_files` only where the set-up is one that Paddock would have suggested, and so knows. */
 async function speedUpsFor(git: Git, { setup, setup_files }: WorktreeSettings): Promise<WorktreeSettings> {
   const files = await tellingFiles(git);
-  const named = !setup_files && commandsFor(files).setup === setup && setupFilesFor(files);
+  const atAnyDepth = BUILD_FILES.map((name) => `**/${name}`);
+  const isKnown = !setup_files && commandsFor(files).setup === setup;
+  const named = isKnown && setupFilesFor(files, await trackedFiles(git, atAnyDepth));
   return { ...(named && { setup_files: named }), spares: 1 };
 }
 

@@ -29,7 +29,7 @@ export const TELLING_FILES = [
   ...MAKEFILES,
 ] as const;
 
-type FileName = (typeof TELLING_FILES)[number];
+export type FileName = (typeof TELLING_FILES)[number];
 
 /** The text of those that the project has. */
 export type ProjectFiles = Partial<Record<FileName, string>>;
@@ -52,7 +52,7 @@ const manifest = z.object({
   devDependencies: table,
 });
 
-function manifestIn(text: string | undefined) {
+export function manifestIn(text: string | undefined) {
   try {
     return manifest.parse(JSON.parse(text ?? ''));
   } catch {
@@ -133,33 +133,4 @@ export function commandsFor(files: ProjectFiles): Commands {
     check: makeCheck(files) ?? (all('check').join(' && ') || undefined),
     run: all('run')[0],
   };
-}
-
-/** What each install reads, by the file that tells of it. */
-const INSTALL_FILES: Partial<Record<FileName, string[]>> = {
-  'package.json': ['**/package.json', '.npmrc'],
-  'package-lock.json': ['package-lock.json'],
-  'npm-shrinkwrap.json': ['npm-shrinkwrap.json'],
-  'pnpm-lock.yaml': ['pnpm-*.yaml', 'patches'],
-  'yarn.lock': ['yarn.lock', '.yarn*'],
-  'bun.lock': ['bun.lock', 'bunfig.toml', 'patches'],
-  'bun.lockb': ['bun.lockb', 'bunfig.toml', 'patches'],
-  'uv.lock': ['**/pyproject.toml', 'uv.lock', '.python-version'],
-  'poetry.lock': ['**/pyproject.toml', 'poetry.lock'],
-  'Cargo.toml': ['**/Cargo.toml', 'Cargo.lock'],
-  'go.mod': ['go.mod', 'go.sum'],
-  Gemfile: ['Gemfile*', '*.gemspec', '.ruby-version'],
-};
-
-/** The files that the suggested set-up reads. Null if it may also build or generate something from the project's sources. */
-export function setupFilesFor(files: ProjectFiles): string[] | null {
-  const { scripts = {}, dependencies = {}, devDependencies = {} } = manifestIn(files['package.json']) ?? {};
-  const packages = Object.entries({ ...dependencies, ...devDependencies });
-  const runsScript = Object.entries(scripts).some(
-    ([name, line]) => /^(pre|post)?(install|prepare)$|^prepublish$/.test(name) && !/^husky( install)?$/.test(line),
-  );
-  // Prisma generates its client from the project's schema as it is installed.
-  const readsSources = packages.some(([name, version]) => name === '@prisma/client' || version.startsWith('file:'));
-  if (runsScript || readsSources) return null;
-  return [...new Set(TELLING_FILES.flatMap((name) => (name in files && INSTALL_FILES[name]) || []))];
 }
