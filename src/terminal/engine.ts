@@ -81,6 +81,8 @@ export class Engine {
       this.#promptMarks.spoil(wasm.bytes.subarray(wasm.buffer, wasm.buffer + piece.length));
       wasm.api.ghostty_terminal_vt_write(this.handle, wasm.buffer, piece.length);
     }
+    // A program may ask for 80 or 132 columns (DECCOLM), but its pty and its viewers keep their size.
+    if (this.get(Data.cols) !== this.size.cols) this.#silently(() => this.#setSize(this.size));
   }
 
   resize({ cols, rows }: Size): void {
@@ -221,14 +223,14 @@ export class Engine {
   }
 
   #encode({ history }: { history: boolean }): Buffer {
-    if (this.get(Data.cols) !== this.size.cols || this.#packed?.isOutdated) this.#unpack();
+    if (this.#packed?.isOutdated) this.#unpack();
     const snapshot = encodeSnapshot(this.wasm, this.handle, { history });
     if (!history || !this.#packed) return snapshot;
     return withOlderHistory(snapshot, this.#packed.unread, mostHistoryRows(this.size.cols));
   }
 
   get #canKeepPacked(): boolean {
-    return !this.onAlternateScreen && this.size.cols > 1 && this.get(Data.cols) === this.size.cols;
+    return !this.onAlternateScreen && this.size.cols > 1;
   }
 
   #takeHistory(decoder: SnapshotDecoder): void {
@@ -242,17 +244,11 @@ export class Engine {
   }
 
   #unpack(): void {
-    const { size } = this;
     const decoder = this.#packed;
     if (!decoder) return;
     this.#packed = undefined;
-    // A program may have switched to 80 or 132 columns, and pages fit only at the width that they were packed at.
-    const cols = this.get(Data.cols);
-    if (cols !== size.cols) this.#silently(() => this.#setSize(size));
     for (let more = !decoder.isOutdated; more; ) more = decoder.decodePage();
     decoder.close();
-    if (cols !== size.cols) this.#silently(() => this.#setSize({ ...size, cols }));
-    this.size = size;
   }
 
   #setSize(size: Size): void {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { createXterm, textOf, written } from '../../tests/rig/xterm.ts';
 import { Engine, SCROLLBACK_LINES } from './engine.ts';
 import { plainText } from './format.ts';
+import { FrozenHistory } from './frozen-history.ts';
 import { repaint } from './repaint.ts';
 import { RowPainter } from './row-painter.ts';
 
@@ -95,13 +96,19 @@ test('however often it is packed, a history and its snapshots have the last 10,0
   );
 });
 
-test('a packed history outlasts a switch to 132 columns', () => {
-  const engine = Engine.create(SIZE);
-  engine.write(printed(numbered(3000)));
-  engine.compact();
-  engine.write(Buffer.from('\x1b[?40h\x1b[?3h'));
-  expect(history(engine).split('\n').slice(0, 2900)).toEqual(numbered(2900));
-});
+test.each(['h', 'l'])(
+  'a program that asks for 132 or 80 columns (%s) keeps its width and its packed history',
+  (set) => {
+    const engine = Engine.create(SIZE);
+    engine.write(printed(numbered(3000)));
+    engine.compact();
+    engine.write(Buffer.from(`\x1b[?40h\x1b[?3${set}`));
+    engine.write(Buffer.from('x'.repeat(SIZE.cols + 1)));
+    expect(engine.cursor).toMatchObject({ x: 1, y: 1 });
+    expect(history(engine).split('\n').slice(0, 2900)).toEqual(numbered(2900));
+    expect(new FrozenHistory(engine).lines.at(-2)).toMatchObject({ text: 'x'.repeat(SIZE.cols), wraps: true });
+  },
+);
 
 test('a view that was painted before compacting gets what changed on either side of it', async () => {
   const [engine, terminal] = [Engine.create(SIZE), createXterm(SIZE)];
