@@ -12,8 +12,8 @@ const LONGEST_JOURNAL = 32 * 1024 * 1024;
 /** A snapshot holds up every echo for some milliseconds, so up to this length it waits for a pause in typing. */
 const LONGEST_WHILE_TYPING = 4 * LONGEST_JOURNAL;
 
-/** A parked pane's journal may be this long. More would replay slowly; less would have snapshots saved often. */
-const LONGEST_PARKED_JOURNAL = 256 * 1024;
+/** A parked pane's journal may be this long, which replays in about the time that a snapshot takes to load. */
+const LONGEST_PARKED_JOURNAL = 1024 * 1024;
 
 const RETRY_MS = 5000;
 
