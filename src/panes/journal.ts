@@ -17,6 +17,13 @@ const LONGEST_PARKED_JOURNAL = 1024 * 1024;
 
 const RETRY_MS = 5000;
 
+export interface SavedScreen {
+  path: string;
+  /** Where in the pane's output the file ends, and the output after that. */
+  position: number;
+  rest: Uint8Array;
+}
+
 /** Keeps enough of a pane's output, in a folder, to rebuild its screen after the server or the engine is gone. */
 export class Journal {
   readonly outputBuffer: OutputBuffer;
@@ -54,6 +61,19 @@ export class Journal {
     const engine = this.#restoreFile() ?? Engine.create(this.size);
     engine.write(this.outputBuffer.settled);
     return engine;
+  }
+
+  /** What another thread needs to rebuild the screen. Null unless the disk has all of it. */
+  saved(): SavedScreen | null {
+    const { folder, outputBuffer } = this;
+    if (folder === null || !outputBuffer.lasting) return null;
+    const saved = {
+      path: join(folder, 'screen'),
+      position: outputBuffer.start,
+      rest: new Uint8Array(outputBuffer.settled),
+    };
+    outputBuffer.release();
+    return saved;
   }
 
   /** Moves what the output buffer holds to the file. */

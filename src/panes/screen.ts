@@ -4,7 +4,7 @@ import type { Size } from '../protocol/pane.ts';
 import type { Effects } from '../terminal/effects.ts';
 import { type Engine, SYNCHRONIZED_OUTPUT } from '../terminal/engine.ts';
 import { notificationText, StatusScanner } from '../terminal/status-scanner.ts';
-import type { Journal } from './journal.ts';
+import type { Journal, SavedScreen } from './journal.ts';
 import { FULL_READ } from './pump.ts';
 
 const FRAME_END = Buffer.from(`\x1b[?${SYNCHRONIZED_OUTPUT}l`);
@@ -79,6 +79,11 @@ export class Screen {
   /** Restores a parked screen. */
   get engine(): Engine {
     return this.#engine ?? this.#use(this.journal.restore());
+  }
+
+  /** Null unless it is parked, when its files hold all that it has. */
+  savedIfParked(): SavedScreen | null {
+    return this.parked ? this.journal.saved() : null;
   }
 
   copyIfParked(): Engine {

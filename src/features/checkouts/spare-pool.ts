@@ -92,7 +92,7 @@ export class SparePool {
 
   /** Does nothing if that is no longer a spare, or another step has it. */
   async #holding<T>(path: string, step: (spare: SpareCheckout) => Promise<T>): Promise<T | undefined> {
-    const spare = this.spares.all.find((one) => one.path === path);
+    const spare = this.spares.at(path);
     if (!spare || this.#busy.has(path)) return undefined;
     this.#busy.add(path);
     return step(spare).finally(() => this.#busy.delete(path));

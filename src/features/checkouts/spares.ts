@@ -1,5 +1,5 @@
 // A spare is a worktree that is made and set up ahead of need, on no branch, at the main checkout's commit. A new task takes
-// it where it is, since tools store absolute paths. Nothing in one is the user's, so it can be thrown away at any step.
+// it where it is, since tools store absolute paths. Unless someone has worked in it, it can be thrown away at any step.
 
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
@@ -39,6 +39,11 @@ export class Spares {
 
   get all(): SpareCheckout[] {
     return this.records.all().flatMap(({ path, spare }) => (spare ? { ...spare, path } : []));
+  }
+
+  at(path: string): SpareCheckout | undefined {
+    const { spare } = this.records.get(path);
+    return spare && { ...spare, path };
   }
 
   /** Makes one at the checkout's commit, and starts its set-up. */

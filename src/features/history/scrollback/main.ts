@@ -1,19 +1,13 @@
 // The entry point of the thread that searches the saved screens of parked panes.
 
 import { type MessagePort, parentPort } from 'node:worker_threads';
+import type { SavedScreen } from '../../../panes/journal.ts';
 import { ScreenFile } from '../../../panes/screen-file.ts';
 import { Matcher, termsOf } from '../../../protocol/search.ts';
 import { findIn, searchedText } from './lines.ts';
 
 /** Someone who types a query searches again at each pause, so texts are kept, up to this many characters. */
 const MOST_KEPT = 32 * 1024 * 1024;
-
-export interface SavedScreen {
-  path: string;
-  /** Where in the pane's output the file ends, and the output after that. */
-  position: number;
-  rest: Uint8Array;
-}
 
 export type Question = SavedScreen & { query: string };
 

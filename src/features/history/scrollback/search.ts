@@ -1,23 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { OutputBuffer } from '../../../panes/output-buffer.ts';
 import type { Pane } from '../../../panes/pane.ts';
 import type { ScrollbackHit } from '../../../protocol/contract/history.ts';
 import { Matcher, termsOf } from '../../../protocol/search.ts';
 import { type Found, findIn, searchedText } from './lines.ts';
-import type { SavedScreen } from './main.ts';
 import { ScrollbackThread } from './thread.ts';
-
-/** Null unless the pane is parked, when its files hold all that it has. */
-function savedScreenOf({ screen, folder }: Pane): SavedScreen | null {
-  if (!screen.parked || folder === null || !existsSync(join(folder, 'landing'))) return null;
-  const outputBuffer = new OutputBuffer(join(folder, 'landing'));
-  const { start, settled, lasting } = outputBuffer;
-  const saved = { path: join(folder, 'screen'), position: start, rest: new Uint8Array(settled) };
-  outputBuffer.close();
-  return lasting ? saved : null;
-}
 
 export class ScrollbackSearch {
   readonly #thread = new ScrollbackThread();
@@ -39,7 +25,7 @@ export class ScrollbackSearch {
   async #inPane(pane: Pane, query: string, matcher: Matcher): Promise<Found | null> {
     if (pane.closed) return null;
     pane.pump?.readAll();
-    const saved = savedScreenOf(pane);
+    const saved = pane.screen.savedIfParked();
     const found = await (saved ? this.#thread.find({ ...saved, query }) : nextTurn(null));
     if (pane.closed) return null;
     // One that has woken meanwhile may have replaced its file.
