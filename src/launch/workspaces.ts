@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import type { Panes } from '../panes/panes.ts';
+import { newId } from '../platform/ids.ts';
 import { expandHome } from '../platform/paths.ts';
 import { inMainCheckout, projectRoot } from '../platform/project.ts';
 import type { Stored, Table } from '../platform/store.ts';
@@ -40,9 +40,7 @@ export class Workspaces {
     const recent = this.recent();
     if (recent[0] !== path) this.recentPaths.putOrRetry([...new Set([path, ...recent])].slice(0, RECENT));
     const known = Object.values(this.feed.state.workspaces).find((workspace) => workspace.path === path);
-    return (
-      known ?? this.#save({ id: randomBytes(5).toString('hex'), name: basename(path) || path, path, layout: null })
-    );
+    return known ?? this.#save({ id: newId(10), name: basename(path) || path, path, layout: null });
   }
 
   /**
@@ -79,7 +77,7 @@ export class Workspaces {
   }
 
   openForPlainHost(name: string, path: string): Workspace {
-    return this.#save({ id: randomBytes(5).toString('hex'), name, path, layout: null, plainHost: name });
+    return this.#save({ id: newId(10), name, path, layout: null, plainHost: name });
   }
 
   forget(id: string): void {

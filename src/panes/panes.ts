@@ -1,10 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { removeCgroup } from '../platform/cgroups/create.ts';
 import { crashPoint } from '../platform/crash-point.ts';
+import { newId } from '../platform/ids.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { Daemon } from '../protocol/contract/panes.ts';
@@ -30,7 +30,7 @@ import type { Enriched, Program, Start, Terminal, Terminals, Wrapper } from './t
 /** Wasm memory goes back to the system only when it is collected, and an idle server would never get to that. */
 const COLLECT_MS = 1000;
 
-export const newPaneId = (): string => randomBytes(5).toString('hex');
+export const newPaneId = (): string => newId(10);
 
 export interface NewPane
   extends Program,

@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFiles } from '../agents/launch.ts';
 import { KeyedLock } from '../platform/concurrency.ts';
+import { newId } from '../platform/ids.ts';
 import type { Environment } from '../platform/programs.ts';
 import { PaddockError } from '../protocol/errors.ts';
 import type { Enforced, SandboxKind } from '../protocol/task.ts';
@@ -132,7 +132,7 @@ export class Sandboxes {
 
   /** For a sandbox that lasts as long as one piece of work. */
   async with<T>(request: SandboxRequest, use: (entry: SandboxEntry) => Promise<T>): Promise<T> {
-    const id = randomBytes(5).toString('hex');
+    const id = newId(10);
     try {
       return await use(await this.open(id, request));
     } finally {
@@ -210,7 +210,7 @@ export class Sandboxes {
   }
 
   async #probe(request: KindRequest): Promise<Enforced> {
-    const id = randomBytes(5).toString('hex');
+    const id = newId(10);
     const labels = { 'paddock.role': 'probe' };
     const { box, made } = await this.#make(id, { ...request, labels, cwd: '/', mounts: [], terminal: false });
     return SANDBOXES[request.kind].probe(box, made).finally(() => this.close(id));

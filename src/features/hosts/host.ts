@@ -1,8 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection } from '../../client/connection.ts';
+import { newId } from '../../platform/ids.ts';
 import type { Environment } from '../../platform/programs.ts';
 import type { Table } from '../../platform/store.ts';
 import type { Config } from '../../protocol/config.ts';
@@ -275,7 +275,7 @@ export class OtherHost extends EventEmitter<{ inbox: []; attempted: [error: unkn
   }
 
   #ask(question: Omit<HostQuestion, 'id'>, withdrawn: AbortSignal): Promise<string | null> {
-    const id = randomBytes(4).toString('hex');
+    const id = newId(8);
     return new Promise((resolve) => {
       const answer = (text: string | null) => {
         if (this.info.question?.id === id) this.#update({ question: null });

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,6 +5,7 @@ import type { Launcher } from '../../launch/launcher.ts';
 import type { Workspaces } from '../../launch/workspaces.ts';
 import type { Pane } from '../../panes/pane.ts';
 import type { Panes } from '../../panes/panes.ts';
+import { newId } from '../../platform/ids.ts';
 import type { Table } from '../../platform/store.ts';
 import type { NewHost } from '../../protocol/contract/hosts.ts';
 import type { Launch } from '../../protocol/contract/panes.ts';
@@ -76,7 +76,7 @@ export class Hosts extends EventEmitter<{ inbox: [host: string] }> {
       throw left.reason ?? taken;
     }
     const blank = { id: null, version: null, agents: [], workspace: null, known: null };
-    const host = this.#add({ ...blank, ...way, name, key: randomBytes(3).toString('hex') });
+    const host = this.#add({ ...blank, ...way, name, key: newId(6) });
     const abandon = () => void this.#remove(host);
     left.addEventListener('abort', abandon);
     try {

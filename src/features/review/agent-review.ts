@@ -1,9 +1,9 @@
 // Has an agent read a diff, with no tools. What it finds becomes line comments, which the user drops or sends.
 
-import { randomBytes } from 'node:crypto';
 import type { OneShots } from '../../agents/one-shots.ts';
 import { changesIn, patchOf } from '../../git/changes.ts';
 import { mapFewAtOnce } from '../../platform/concurrency.ts';
+import { newId } from '../../platform/ids.ts';
 import type { Environment } from '../../platform/programs.ts';
 import { LONGEST_COMMENT } from '../../protocol/contract/review.ts';
 import type { AgentReview } from '../../protocol/contract/tasks.ts';
@@ -95,7 +95,7 @@ export class AgentReviews {
     const reviewed = await review.reviewed(subject);
     const added = new Set<string>();
     for (const { path, line, text } of findings) {
-      const id = randomBytes(3).toString('hex');
+      const id = newId(6);
       const comment = {
         id,
         path,

@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { newId } from '../../platform/ids.ts';
 import { reviewKey } from '../../protocol/checkout.ts';
 import type { Task, TaskStatus } from '../../protocol/task.ts';
 import type { Followed } from '../forge/news.ts';
@@ -145,7 +145,7 @@ export const infoOf = ({ own: _, prompt, ...task }: TaskRecord): Task => ({
 });
 
 export function unusedTaskId(isTaken: (id: string) => boolean): string {
-  const id = randomBytes(3).toString('hex');
+  const id = newId(6);
   return isTaken(id) ? unusedTaskId(isTaken) : id;
 }
 

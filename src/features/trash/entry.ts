@@ -1,8 +1,8 @@
 // What an `entry.json` holds. Any state but `kept` is a step of an operation, which a later server finishes.
 
-import { randomBytes } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { digestOf } from '../../git/changes.ts';
+import { newId } from '../../platform/ids.ts';
 import { isThere } from '../../platform/paths.ts';
 import type { TrashEntry } from '../../protocol/checkout.ts';
 import type { CheckoutRecord } from '../checkouts/records.ts';
@@ -61,8 +61,7 @@ type Version1 = { version: 1 } & (
   | (Omit<Discard, 'version' | 'state' | 'missing'> & { stamps: string[] })
 );
 
-export const newEntry = (id = randomBytes(4).toString('hex')) =>
-  ({ version: 2, id, at: new Date().toISOString() }) as const;
+export const newEntry = (id = newId(8)) => ({ version: 2, id, at: new Date().toISOString() }) as const;
 
 /** Where a discard's entry has a file. Not under its own path, since one file may be the folder of another. */
 export const placeOf = (file: string): string => join('files', digestOf(file), basename(file));
