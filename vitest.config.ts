@@ -4,6 +4,10 @@ import { MixingSequencer } from './tests/rig/sequencer.ts';
 
 const endToEnd = {
   globalSetup: 'tests/rig/package.ts',
+  setupFiles: 'tests/rig/each-file.ts',
+  // What these tests change is in other processes, so a worker can go on to the next file with the rig loaded.
+  isolate: false,
+  unstubEnvs: true,
   testTimeout: 90_000,
   hookTimeout: 90_000,
   expect: { poll: { timeout: 20_000, interval: 50 } },
@@ -11,8 +15,8 @@ const endToEnd = {
 
 export default defineConfig({
   test: {
-    // One more than CI has cores, since a test often waits for a timer.
-    maxWorkers: 3,
+    // Twice as many as CI has cores, so that tests which wait for a timer leave none idle.
+    maxWorkers: 4,
     sequence: { sequencer: MixingSequencer },
     projects: [
       {
@@ -53,8 +57,9 @@ export default defineConfig({
             'tests/portable.test.ts',
             ...(process.platform === 'win32' ? [] : ['src/panes/wrapper.test.ts']),
           ],
-          setupFiles: 'tests/rig/seed.ts',
           ...endToEnd,
+          setupFiles: 'tests/rig/seed.ts',
+          isolate: true,
         },
       },
       { test: { name: 'browsers', include: ['tests/browsers/*.test.ts'], ...endToEnd } },

@@ -39,7 +39,7 @@ test('requests come first, longest waiting on top, then failures, stalls and res
   await instance.ok('snooze', items[0].id, '--for', '1h');
   await instance.ok('snooze', items[1].id, '--for', '1s');
   await (await instance.client()).api.panes.seen({ pane: failed.id });
-  await expect.poll(async () => (await instance.json('inbox')).map(({ pane }) => pane)).toEqual([newer.id, stalled.id]);
+  await expect.poll(async () => (await instance.inbox()).map(({ pane }) => pane)).toEqual([newer.id, stalled.id]);
   expect(await instance.json('inbox', '--all')).toHaveLength(4);
   expect(await instance.pane(failed)).toMatchObject({ state: 'failed' });
 });
@@ -66,7 +66,7 @@ test('an agent that dies leaves a failed pane until that is typed into, and no s
   expect(now()).toMatchObject({ agent: 'claude', crashed: null });
   const [shell] = descendants(agent.pid).filter(({ parent }) => parent === agent.pid);
   for (const { pid } of descendants(shell.pid)) signal(pid, 'SIGKILL');
-  await expect.poll(() => instance.json('inbox')).toMatchObject([{ kind: 'failed', snoozedUntil: null }]);
+  await expect.poll(instance.inbox).toMatchObject([{ kind: 'failed', snoozedUntil: null }]);
   await client.api.panes.seen({ pane: agent.id });
   expect([now().state, await instance.json('inbox')]).toEqual(['failed', []]);
   await instance.ok('send', agent.id, 'x');
@@ -130,7 +130,7 @@ test('of two answers to one request only one lands, and the next request is unto
 });
 
 test('an answer that the agent ignores is not confirmed, and never sent again, even by another server', async () => {
-  const instance = createInstance();
+  const instance = createInstance({ env: { PADDOCK_TEST_HURRY: 'confirm:8' } });
   const agent = await startStandIn(instance);
   await agent.report('blocked', approve('make'));
   const [{ id }] = await instance.json('inbox');
@@ -158,7 +158,7 @@ test('--wait follows the turn of its own prompt, through a kill, and exits 1 if 
   const agent = await startStandIn(instance);
   await agent.report('working');
   const waiting = instance.run('prompt', agent.id, 'second\r\n\x1b[201~turn', '--wait', '--json');
-  await expect.poll(() => instance.json('queue')).toMatchObject([{ pane: agent.id, waiting: 'a turn is running' }]);
+  await expect.poll(instance.queuedPrompts).toMatchObject([{ pane: agent.id, waiting: 'a turn is running' }]);
   await instance.kill();
   expect(agent.heard()).toBe('');
   await agent.report('done');
@@ -184,7 +184,7 @@ test('a queued prompt waits out a request, can be cancelled, and goes to several
   for (const agent of [two, one]) await agent.report('idle');
   await expect.poll(one.heard).toContain(pasted('later'));
   await one.report('working');
-  await expect.poll(() => instance.json('queue')).toEqual([]);
+  await expect.poll(instance.queuedPrompts).toEqual([]);
   expect(two.heard()).toBe('');
 });
 
@@ -206,9 +206,9 @@ test('after running out of quota, carrying on is offered and waits for the reset
   expect(readdirSync(reports)).toEqual([]);
 
   await instance.ok('prompt', agent.id, 'continue', '--after-reset');
-  await expect.poll(() => instance.json('queue')).toMatchObject([{ waiting: 'its quota has not reset yet' }]);
+  await expect.poll(instance.queuedPrompts).toMatchObject([{ waiting: 'its quota has not reset yet' }]);
   await agent.report('working');
-  await expect.poll(() => instance.json('queue')).toMatchObject([{ waiting: expect.stringContaining('carried on') }]);
+  await expect.poll(instance.queuedPrompts).toMatchObject([{ waiting: expect.stringContaining('carried on') }]);
   expect(agent.heard()).toBe('');
 });
 
@@ -335,7 +335,7 @@ test('a prompt never reaches a shell, or an agent other than the one that it was
   await instance.ok('keys', pane.id, 'C-c');
   await expect.poll(() => instance.pane(pane)).toMatchObject({ agent: null });
   await run('claude idle', 'idle');
-  await expect.poll(() => instance.json('queue')).toMatchObject([{ waiting: expect.stringContaining('has exited') }]);
+  await expect.poll(instance.queuedPrompts).toMatchObject([{ waiting: expect.stringContaining('has exited') }]);
   await instance.ok('keys', pane.id, 'C-c');
   await expect.poll(() => instance.pane(pane)).toMatchObject({ agent: null });
 

@@ -21,7 +21,7 @@ test('under a dialog that was not reported Enter is never pressed, and the inbox
   expect(await instance.run('prompt', agent.id, 'No', '--force')).toMatchObject(refusedWith('Nothing was pressed'));
   const [{ id }] = await instance.json('queue');
   await expect
-    .poll(() => instance.json('inbox'))
+    .poll(instance.inbox)
     .toMatchObject([{ kind: 'unsent', prompts: [id], text: expect.stringContaining('Delete everything?') }]);
   expect(agent.heard()).toBe(paste('No'));
 
@@ -54,7 +54,7 @@ test('a prompt that waits behind what Enter left in the box is in the inbox', as
   await agent.report('idle');
   await instance.ok('send', agent.id, '/nonsense', '--enter');
   await instance.ok('prompt', agent.id, 'behind it', '--queue');
-  await expect.poll(() => instance.json('inbox')).toMatchObject([{ kind: 'unsent' }]);
+  await expect.poll(instance.inbox).toMatchObject([{ kind: 'unsent' }]);
   expect(agent.heard()).not.toContain('behind it');
 });
 

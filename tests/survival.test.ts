@@ -39,9 +39,7 @@ test('closing one stubborn pane and killing the server costs the other 29 counte
   await instance.kill();
   await stopping;
 
-  await expect
-    .poll(async () => (await instance.json('ls')).map(({ pid }) => pid))
-    .toEqual(counters.map(({ pid }) => pid));
+  await expect.poll(async () => (await instance.panes()).map(({ pid }) => pid)).toEqual(counters.map(({ pid }) => pid));
   expect(processes.all().filter(({ pid }) => processes.variable(pid, 'PADDOCK_PANE') === stubborn.id)).toEqual([]);
   for (const pane of counters) {
     const before = await countOf(instance, pane);
@@ -196,6 +194,8 @@ test('a server that cannot start at all costs no pane, and the error is shown', 
   const { pid, build } = await instance.status();
   const main = join(instance.state, 'builds', build, 'main.js');
   const code = readFileSync(main, 'utf8');
+  // Other instances share the file, by a hard link.
+  rmSync(main);
   writeFileSync(main, 'throw new Error("damaged files");');
   process.kill(pid, 'SIGKILL');
   const refused = await instance.run('ls');
@@ -243,7 +243,7 @@ test('after programs, keeper and server all die, the next start lists every pane
 });
 
 test('a quiet pane is parked, and wakes with its screen and its half-received sequence', async () => {
-  const instance = createInstance();
+  const instance = createInstance({ env: { PADDOCK_TEST_HURRY: 'quiet:5' } });
   const pane = await instance.script(
     "stty -echo; seq 300000; printf '\\033]7501;state=wor'; read line; printf 'king\\007end'; cat",
   );

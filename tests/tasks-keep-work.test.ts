@@ -29,7 +29,7 @@ test('a commit that a task gains in review, during its check or once done is sav
   expect(await instance.now(task)).toMatchObject({ status: 'review', commits: 2, unsaved: false, error: null });
 
   const merging = merge('--check', 'echo checking; until [ -e ~/go ]; do sleep 0.05; done');
-  await expect.poll(async () => (await instance.json('ls')).at(-1).sandbox.role).toBe('check');
+  await expect.poll(async () => (await instance.panes()).at(-1).sandbox.role).toBe('check');
   expect((await instance.now(task)).actions).toEqual([]);
   commit(task.files, { three: '' }, 'During the check');
   write(join(task.files, '../home'), { go: '' });

@@ -1,5 +1,7 @@
+import { hurried } from '../platform/hurry.ts';
+
 /** A pane without output or use for this long is saved in its lasting form, and parked if nobody watches it. */
-const QUIET_MS = 10_000;
+const QUIET_MS = hurried('quiet', 10_000);
 
 /** Tells when a pane has gone quiet. */
 export class Quiet {

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type { WebSocket } from 'ws';
 import { decodeFrame, encodeFrame, type Frame, type Link } from '../protocol/frames.ts';
 import { HEARTBEAT_MS } from '../protocol/messages.ts';
+import { hurried } from './hurry.ts';
 
 /** A peer that sleeps or loses its network sends no goodbye. One that is silent for a whole beat is dropped. */
 export function webSocketLink(socket: WebSocket, carrier: Pick<Socket, 'bytesRead'>): Link {
@@ -18,11 +19,14 @@ export function webSocketLink(socket: WebSocket, carrier: Pick<Socket, 'bytesRea
     onClose: () => {},
   };
   let readAtLastBeat = -1;
-  const heartbeat = setInterval(() => {
-    if (carrier.bytesRead === readAtLastBeat) socket.terminate();
-    else socket.ping();
-    readAtLastBeat = carrier.bytesRead;
-  }, HEARTBEAT_MS);
+  const heartbeat = setInterval(
+    () => {
+      if (carrier.bytesRead === readAtLastBeat) socket.terminate();
+      else socket.ping();
+      readAtLastBeat = carrier.bytesRead;
+    },
+    hurried('heartbeat', HEARTBEAT_MS),
+  );
 
   socket.on('message', (data: Buffer) => {
     let frame: Frame;

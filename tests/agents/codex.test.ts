@@ -85,7 +85,7 @@ agentTest('codex')(
       code: 1,
       stderr: expect.stringContaining('someone has typed'),
     });
-    expect(agent.inbox()).toMatchObject([{ id: request.id, answers: [] }]);
+    await expect.poll(agent.inbox).toMatchObject([{ id: request.id, answers: [] }]);
     expect(agent.made('../bin/made')).toBe(false);
     expect((await agent.instance.json('models', 'codex')).length).toBeGreaterThan(1);
   },

@@ -16,6 +16,7 @@ agentScenarios('gemini', {
   denied: { state: 'idle', reason: 'interrupted' },
   facts: { model: 'gemini-2.5-pro', contextUsed: 1200 },
   without: ['quota'],
+  waitsForSubagent: true,
   model: 'gemini-2.5-pro',
 });
 

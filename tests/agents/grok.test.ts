@@ -1,6 +1,5 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { agentTest } from '../rig/agents/index.ts';
 import { historyScenario } from './history.ts';
@@ -34,7 +33,8 @@ test('grok: a request stays the same while its title blinks, and can be denied b
   expect(request.answers).toEqual(['deny']);
   const FOCUS_LOST = '\x1b[O';
   await agent.instance.ok('send', agent.pane.id, FOCUS_LOST);
-  await sleep(2500);
+  const title = () => agent.now().title;
+  for (let blinks = 0; blinks < 3; blinks++) await expect.poll(title).not.toBe(title());
   expect((await agent.instance.run('answer', request.id, 'allow')).code).toBe(1);
   await agent.instance.ok('answer', request.id, 'deny');
   await agent.becomes({ state: 'idle', reason: 'interrupted' });
@@ -47,9 +47,10 @@ test('grok: a turn with a subagent is done once, at its real end', async () => {
   await agent.turn('@@subagent');
   await agent.instance.waitForText(agent.pane, '2 (○) Yes, send once');
   await agent.instance.ok('keys', agent.pane.id, '2');
-  await agent.instance.waitForText(agent.pane, 'the subagent has the task');
-  await sleep(2000);
-  expect(agent.now().state).toBe('working');
+  await expect
+    .poll(async () => (await agent.signals()).slice(-3))
+    .toEqual(expect.arrayContaining(['turn-end done', 'phase ready']));
+  expect((await agent.instance.pane(agent.pane)).state).toBe('working');
   agent.model.release();
   await agent.becomes({ state: 'done', message: 'Mock reply: the subagent is done' });
   expect(agent.states.filter((state) => state === 'done')).toHaveLength(1);

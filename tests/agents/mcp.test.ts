@@ -170,8 +170,6 @@ agentTest(...OTHERS)('each other CLI that takes a server for one launch is offer
       ['bwrap', 4096],
       ['bwrap', 2000],
     ]);
-    await expect
-      .poll(async () => (await instance.json('task', 'ls')).map(({ status }) => status))
-      .toEqual(['review', 'review']);
+    await expect.poll(async () => (await instance.tasks()).map(({ status }) => status)).toEqual(['review', 'review']);
   },
 );

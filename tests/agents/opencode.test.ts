@@ -13,6 +13,7 @@ agentScenarios('opencode', {
   facts: { model: 'mock-model', contextUsed: 1240, contextWindow: 100_000, mode: 'build' },
   model: 'mock/mock-model',
   inShell: 'unknown',
+  waitsForSubagent: true,
 });
 
 /** As on a busy machine, the screen moves to a fork well after that has been made. */

@@ -2,7 +2,6 @@
 
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { agentTest, startAgentWorld } from '../rig/agents/index.ts';
 import { createInstance } from '../rig/instance.ts';
@@ -58,6 +57,8 @@ export async function startAgent(
     inbox,
     states,
     becomes,
+    /** The latest signals that its state was worked out from. */
+    signals: async () => (await client.api.agents.explain({ pane: pane.id })).signals.map(({ signal }) => signal),
     made: (file) => existsSync(join(instance.project, file)),
     prompt: (text, ...flags) => instance.run('prompt', pane.id, text, '--json', ...flags),
     /** Submits a prompt, and gives the pane as that turn ended or blocked. */
@@ -86,6 +87,7 @@ export function agentScenarios(
     denied,
     facts = {},
     resetTime = true,
+    waitsForSubagent = false,
     without = [],
     prepare = undefined,
     model = '',
@@ -192,7 +194,10 @@ export function agentScenarios(
   // Starting a CLI costs more than any of these turns, so they share one.
   const turns = [
     has('question') && { name: 'a question', run: (agent) => answersQuestion(agent, has('descriptions')) },
-    has('subagent') && { name: 'a turn with a subagent that is done once', run: outlastsSubagent },
+    has('subagent') && {
+      name: 'a turn with a subagent that is done once',
+      run: (agent) => outlastsSubagent(agent, waitsForSubagent),
+    },
     has('quota') && { name: 'running out of quota', run: (agent) => runsOutOfQuota(agent, resetTime) },
   ].filter(Boolean);
   if (turns.length > 0)
@@ -216,11 +221,10 @@ async function answersQuestion(agent, hasDescriptions) {
   await agent.becomes({ state: 'done', message: expect.stringContaining('you chose Blue') });
 }
 
-async function outlastsSubagent(agent) {
+async function outlastsSubagent(agent, waitsForSubagent) {
   await agent.prompt('@@subagent');
   await expect.poll(() => agent.model.held).toBe(1);
-  // Long enough for a root that does not wait for its subagent to have stopped.
-  await sleep(2000);
+  if (!waitsForSubagent) await agent.instance.waitForText(agent.pane, 'the subagent has the task');
   expect(agent.now().state).toBe('working');
   agent.model.release();
   await agent.becomes({ state: 'done' });

@@ -4,8 +4,9 @@ import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { createAgentTasks } from '../agents/tasks.ts';
 import { agentTest } from '../rig/agents/index.ts';
+import { browserNeeds } from '../rig/browser.ts';
 import { git } from '../rig/git.ts';
-import { findProgram, testUnless } from '../rig/programs.ts';
+import { testUnless } from '../rig/programs.ts';
 import { createTaskInstance } from '../rig/tasks.ts';
 import { sandboxSuite } from '../sandboxes/suite.ts';
 import { cardIn, openBoard, summaryOn } from '../web/tasks/helpers.ts';
@@ -176,34 +177,31 @@ test("a pod with this instance's label that no sandbox accounts for is removed",
   expect(git(instance.project, 'show', `${uncommitted.ref}:key`)).toBe('CLAUDE_CODE_OAUTH_TOKEN=sk-from-the-secret\n');
 });
 
-testUnless([...clusterNeeds, ...(findProgram('chromium') ? [] : ['chromium'])])(
-  'the board shows why each task waits or has failed',
-  async () => {
-    const instance = createTaskInstance('kubernetes', { ...options(), settings: 'limit = 4\nmemory_mb = 128' });
-    const { api } = await instance.client();
-    const queue = (title, line) => instance.json('task', 'new', title, '--', 'sh', '-c', line);
-    const [greedy, evicted] = [
-      await queue('Greedy', 'dd if=/dev/zero of=/dev/null bs=300M count=1'),
-      await queue('Drained', WAIT),
-    ];
-    await instance.prints(evicted, 'waiting');
-    await evict(evicted);
-    for (const task of [greedy, evicted]) await instance.reaches(task, 'failed');
-    await api.settings.set({ key: ['tasks', 'kubernetes', 'image'], value: 'localhost:1/absent:1' });
-    await instance.reaches(await queue('Imageless', 'true'), 'failed');
-    await api.settings.set({ key: ['tasks', 'kubernetes', 'node_selector', 'pool'], value: 'none' });
-    await queue('Placeless', 'true');
+testUnless([...clusterNeeds, ...browserNeeds])('the board shows why each task waits or has failed', async () => {
+  const instance = createTaskInstance('kubernetes', { ...options(), settings: 'limit = 4\nmemory_mb = 128' });
+  const { api } = await instance.client();
+  const queue = (title, line) => instance.json('task', 'new', title, '--', 'sh', '-c', line);
+  const [greedy, evicted] = [
+    await queue('Greedy', 'dd if=/dev/zero of=/dev/null bs=300M count=1'),
+    await queue('Drained', WAIT),
+  ];
+  await instance.prints(evicted, 'waiting');
+  await evict(evicted);
+  for (const task of [greedy, evicted]) await instance.reaches(task, 'failed');
+  await api.settings.set({ key: ['tasks', 'kubernetes', 'image'], value: 'localhost:1/absent:1' });
+  await instance.reaches(await queue('Imageless', 'true'), 'failed');
+  await api.settings.set({ key: ['tasks', 'kubernetes', 'node_selector', 'pool'], value: 'none' });
+  await queue('Placeless', 'true');
 
-    const page = await openBoard(instance);
-    const causes = [
-      ['Needs you', 'Greedy', 'Out of memory: it reached its limit of 128 MB'],
-      ['Needs you', 'Drained', 'Its pod was evicted'],
-      ['Needs you', 'Imageless', 'Image pull failed'],
-      ['Working', 'Placeless', "didn't match Pod's node affinity/selector"],
-    ];
-    for (const [status, title, cause] of causes)
-      await expect.poll(() => cardIn(page, status, title).textContent()).toContain(cause);
-    await cardIn(page, 'Working', 'Placeless').click();
-    await expect.poll(() => summaryOn(page).textContent()).toMatch(/Waiting.*Unschedulable/);
-  },
-);
+  const page = await openBoard(instance);
+  const causes = [
+    ['Needs you', 'Greedy', 'Out of memory: it reached its limit of 128 MB'],
+    ['Needs you', 'Drained', 'Its pod was evicted'],
+    ['Needs you', 'Imageless', 'Image pull failed'],
+    ['Working', 'Placeless', "didn't match Pod's node affinity/selector"],
+  ];
+  for (const [status, title, cause] of causes)
+    await expect.poll(() => cardIn(page, status, title).textContent()).toContain(cause);
+  await cardIn(page, 'Working', 'Placeless').click();
+  await expect.poll(() => summaryOn(page).textContent()).toMatch(/Waiting.*Unschedulable/);
+});

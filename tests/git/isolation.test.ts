@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createCrashes } from '../rig/crash.ts';
 import { commit, contentOf, createRepository, git, numbered, stateOf, write } from '../rig/git.ts';
 import { findProgram } from '../rig/programs.ts';
@@ -170,7 +169,7 @@ test('a watched repository follows its files, and git runs only after a change, 
   const instance = createRepository({ 'src/a.txt': 'a\n', '.gitignore': 'build/\n' });
   const { project, root, bin } = instance;
   write(project, { 'build/out': '' });
-  writeFileSync(join(bin, 'git'), `#!/bin/sh\necho "$*" >> ${root}/runs\nexec ${findProgram('git')} "$@"\n`, {
+  writeFileSync(join(bin, 'git'), `#!/bin/sh\necho "$PWD $*" >> ${root}/runs\nexec ${findProgram('git')} "$@"\n`, {
     mode: 0o755,
   });
   const client = await instance.client();
@@ -194,16 +193,21 @@ test('a watched repository follows its files, and git runs only after a change, 
   await client.api.review.changes({ ...place, scope: 'uncommitted' });
   expect(contentOf(project, '.git/index')).toBe(index);
 
-  const staysQuiet = async () => {
-    const runs = contentOf(root, 'runs');
+  const later = join(root, 'later');
+  git(project, 'worktree', 'add', '-q', '-b', 'later', later);
+  await expect.poll(published).toEqual([1, 0]);
+
+  // Once a later change to the other checkout has been seen, an ignored file has had its chance to cause a look.
+  let changes = 0;
+  const lookedAt = async () => {
+    write(root, { runs: '' });
     write(project, { 'build/out': `${Math.random()}` });
     await client.api.panes.whereabouts({ pane: pane.id });
-    await sleep(1500);
-    return contentOf(root, 'runs') === runs;
+    write(later, { [`file-${++changes}`]: '' });
+    await vi.waitUntil(() => published()[1] === changes, 20_000);
+    return [...new Set(contentOf(root, 'runs').match(/^\S+(?= .*\bstatus\b)/gm))];
   };
-  await expect.poll(staysQuiet).toBe(true);
-  git(project, 'worktree', 'add', '-q', '-b', 'later', join(root, 'later'));
-  await expect.poll(published).toEqual([1, 0]);
+  await expect.poll(lookedAt).toEqual([later]);
   client.close();
   await watching;
 });

@@ -5,7 +5,7 @@ import { testWith } from '../rig/programs.ts';
 import { createTaskInstance } from '../rig/tasks.ts';
 
 /** The shortest wait between polls is then 30 ms. */
-const QUICK = { PADDOCK_TEST_POLL_SPEED: '1000' };
+const QUICK = { PADDOCK_TEST_HURRY: 'poll:1000' };
 
 /** Commits what it was last told. */
 const WORK = 'printf %s "$PADDOCK_PROMPT$PADDOCK_REPLY" > told; git add told; git commit -qm "Do it" -m Why';

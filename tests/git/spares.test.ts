@@ -180,7 +180,8 @@ test('a slow set-up brings one offer of a spare', async () => {
     'paddock.toml': '[worktrees]\nsetup = "npm ci"\n',
   });
   const { project, bin } = instance;
-  write(bin, { npm: '#!/bin/sh\nsleep 8\n' });
+  write(bin, { npm: '#!/bin/sh\nsleep 1\n' });
+  instance.env.PADDOCK_TEST_HURRY = 'slow-set-up:8';
   chmodSync(join(bin, 'npm'), 0o755);
   await instance.ok('trust', '--yes');
   const start = (branch) => instance.run('new', '--worktree', branch, '--json', '--', 'true');

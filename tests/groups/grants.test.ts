@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { createInstance, isAlive } from '../rig/instance.ts';
 import { createGroup } from './rig.ts';
@@ -53,8 +52,7 @@ test('a paused group stands still, takes no input and no worker, and goes on aft
   expect(await instance.refused(...START, ...SLEEP)).toContain('The group is paused');
   expect(await instance.refused('send', shell.id, 'x')).toContain('is paused');
   await instance.kill();
-  await sleep(100);
-  expect([ticks(), (await instance.pane(shell)).paused]).toEqual([before, true]);
+  expect([(await instance.pane(shell)).paused, ticks()]).toEqual([true, before]);
   await instance.ok('group', 'resume');
   await expect.poll(ticks).toBeGreaterThan(before + 3);
   expect(await instance.read(shell)).not.toContain('Stopped');

@@ -4,7 +4,6 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer, request } from 'node:https';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { Connection } from '../../src/client/connection.ts';
@@ -181,17 +180,18 @@ function decrypt(message, keys, auth) {
 }
 
 test('behind nginx a quiet terminal stays open, and a phone that asked for it gets a push for a request, and one after a snooze', async () => {
-  const instance = createInstance();
+  // Both the heartbeat and nginx's patience of 30 s are five times as short.
+  const instance = createInstance({ env: { PADDOCK_TEST_HURRY: 'heartbeat:5' }, config: 'notify = "touch ~/alerted"' });
   const [tls, port] = [createCertificate(instance.root), await freePort()];
   instance.env.NODE_EXTRA_CA_CERTS = tls.cert;
-  const origin = await startNginx(instance.root, tls, port);
+  const origin = await startNginx(instance.root, tls, port, 6);
   await instance.ok('serve', '--public-url', origin, '--port', `${port}`);
   const device = deviceOf(instance, origin, tls);
   const credential = await device.pair();
   // It sends nothing by itself, as a browser does not.
   const quiet = new WebSocket(`${origin}/ws`, ['paddock', credential], { ca: tls.ca, origin });
   await once(quiet, 'open');
-  const idle = sleep(32_000);
+  const idle = Promise.race([once(quiet, 'close'), once(quiet, 'ping').then(() => once(quiet, 'ping'))]);
 
   const [keys, auth, pushes] = [createECDH('prime256v1'), randomBytes(16), []];
   const service = createServer({ cert: tls.ca, key: readFileSync(tls.key) }, async (incoming, response) => {
@@ -209,7 +209,7 @@ test('behind nginx a quiet terminal stays open, and a phone that asked for it ge
     await agent.report('blocked', { kind: 'permission', message });
   };
   await ask('before push is on');
-  await sleep(3500);
+  await expect.poll(() => existsSync(join(instance.home, 'alerted'))).toBe(true);
   const { api } = await device.open(credential);
   const endpoint = `https://127.0.0.1:${service.address().port}/push`;
   await api.devices.setPush({

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { atFileEnd } from './file-end.ts';
 import { findProgram, testUnless } from './programs.ts';
 
-const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
+// The headless shell is the same engine, and opens a page for less.
+const executablePath = findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome');
 const DISABLED_FEATURES = [
   // Every new profile would start processes for these, which cost more than the page under test.
   'WebUIOmniboxPopup',
@@ -37,18 +39,28 @@ const PATIENCE_MS = 20_000;
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
+export const browserNeeds = executablePath ? [] : ['chromium'];
+
 /** Vitest's `test`, for tests that need Chromium. */
-export const test = testUnless(executablePath ? [] : ['chromium']);
+export const test = testUnless(browserNeeds);
 
 let browser = null;
-afterAll(async () => (await browser)?.close());
+
+function launch() {
+  atFileEnd.push(async () => {
+    const closing = browser;
+    browser = null;
+    await (await closing).close();
+  });
+  return chromium.launch({ executablePath, args: FLAGS, ignoreDefaultArgs: ['--hide-scrollbars'] });
+}
 
 /**
  * A blank page in a browser profile of its own. The test fails if the page throws or breaks the content security policy.
  * `options` are those of Playwright's `newContext`.
  */
 export async function newPage(options = {}) {
-  browser ??= chromium.launch({ executablePath, args: FLAGS, ignoreDefaultArgs: ['--hide-scrollbars'] });
+  browser ??= launch();
   const context = await (await browser).newContext({
     ...DESKTOP,
     colorScheme: 'dark',

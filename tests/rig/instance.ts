@@ -1,5 +1,14 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +17,8 @@ import { Client } from '../../src/client/client.ts';
 import { dialLocal } from '../../src/client/local.ts';
 import { processes } from '../../src/platform/processes.ts';
 import { hasCode } from '../../src/protocol/errors.ts';
+import { inboxOrder, isListed } from '../../src/protocol/inbox.ts';
+import { lendBuild } from './package.ts';
 
 export const isAlive = (pid) => processes.one(pid) !== undefined;
 
@@ -51,6 +62,9 @@ export function createInstance({
     run(...args) {
       const options = typeof args.at(-1) === 'object' ? args.pop() : {};
       if (uid && !existsSync(instance.state)) execFileSync('chown', ['-R', `${uid}:${uid}`, root]);
+      if (!uid && through.length === 0 && packageRoot === process.env.PADDOCK_TEST_PACKAGE) lendBuild(instance.state);
+      if (process.env.CLI_LOG)
+        appendFileSync(process.env.CLI_LOG, `${args[0]} ${/^(task|worktree|server)$/.test(args[0]) ? args[1] : ''}\n`);
       const [program, ...words] = [...through, ...cli, ...args];
       const user = through.length > 0 ? {} : { uid, gid: uid };
       const how = { ...user, env: { ...env, ...options.env }, cwd: options.cwd ?? project, maxBuffer: 2 ** 28 };
@@ -108,6 +122,21 @@ export function createInstance({
       instance.query(
         (api) => api.panes.list({}),
         () => instance.json('ls'),
+      ),
+    inbox: () =>
+      instance.query(
+        async (api) => inboxOrder(await api.inbox.list({})).filter(isListed),
+        () => instance.json('inbox'),
+      ),
+    tasks: () =>
+      instance.query(
+        (api) => api.tasks.list({ path: project }),
+        () => instance.json('task', 'ls'),
+      ),
+    queuedPrompts: () =>
+      instance.query(
+        (api) => api.prompts.list({}),
+        () => instance.json('queue'),
       ),
     pane: async ({ id }) => (await instance.panes()).find((pane) => pane.id === id),
     status: () =>

@@ -1,9 +1,10 @@
 // Vitest's global set-up: builds the source into a package of its own, so that tests never see a half-written `dist`.
 
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { installBuild } from '../../src/platform/builds.ts';
 
 export const CHECKOUT = join(import.meta.dirname, '..', '..');
 
@@ -22,6 +23,18 @@ export default function setup() {
     env: { ...process.env, NODE_ENV: 'production' },
     stdio: 'inherit',
   });
+  installBuild(folder, join(folder, 'builds'));
   process.env.PADDOCK_TEST_PACKAGE = folder;
   return () => rmSync(folder, { recursive: true, force: true });
+}
+
+let sharedBuild = null;
+
+/** A first start copies the package into the state folder. Hard links to one such copy spare each test that work. */
+export function lendBuild(state) {
+  if (process.platform !== 'linux' || existsSync(state)) return;
+  const builds = join(process.env.PADDOCK_TEST_PACKAGE, 'builds');
+  sharedBuild ??= join(builds, installBuild(process.env.PADDOCK_TEST_PACKAGE, builds));
+  mkdirSync(join(state, 'builds'), { recursive: true, mode: 0o700 });
+  execFileSync('cp', ['-al', sharedBuild, join(state, 'builds')]);
 }

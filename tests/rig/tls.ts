@@ -15,8 +15,8 @@ export function createCertificate(folder) {
   return { cert, key, ca: readFileSync(cert) };
 }
 
-/** A real nginx that ends TLS before `upstream`, and closes a connection that is idle for 30 s. Gives its address. */
-export async function startNginx(root, { cert, key }, upstream) {
+/** A real nginx that ends TLS before `upstream`, and closes a connection that is idle too long. Gives its address. */
+export async function startNginx(root, { cert, key }, upstream, idleSeconds = 30) {
   const [folder, port] = [join(root, 'nginx'), await freePort()];
   mkdirSync(folder);
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((name) => `${name}_temp_path ${folder};`);
@@ -25,7 +25,7 @@ export async function startNginx(root, { cert, key }, upstream) {
     `daemon off; master_process off; pid ${folder}/pid; events {}
     http { access_log off; ${temporary.join(' ')}
       server { listen 127.0.0.1:${port} ssl; ssl_certificate ${cert}; ssl_certificate_key ${key};
-        location / { proxy_pass http://127.0.0.1:${upstream}; proxy_http_version 1.1; proxy_read_timeout 30s;
+        location / { proxy_pass http://127.0.0.1:${upstream}; proxy_http_version 1.1; proxy_read_timeout ${idleSeconds}s;
           proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade;
           proxy_set_header Host $http_host; proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for; } } }`,
   );

@@ -30,5 +30,5 @@ test('the panel shows envelopes, reads a body when asked, replies, and pauses an
   await tui.shows('Nothing was stopped.');
   expect(await instance.json('ls')).toHaveLength(2);
   tui.type('Sstop\r');
-  await expect.poll(() => instance.json('ls')).toEqual([]);
+  await expect.poll(instance.panes).toEqual([]);
 });

@@ -15,7 +15,7 @@ async function openOnRequest() {
   const { instance, tui, main } = await openWithMain();
   const worker = await startWorker(instance, 'helper');
   ask(worker, 'make clean');
-  await expect.poll(() => instance.json('inbox')).toMatchObject([{ answers: ['allow', 'deny'] }]);
+  await expect.poll(instance.inbox).toMatchObject([{ answers: ['allow', 'deny'] }]);
   await tui.shows('1 needs you');
   tui.command('i');
   await tui.shows('n deny');
@@ -165,7 +165,7 @@ test('a task that fails to start is in the inbox until it is seen, and again whe
   await tui.shows('r retry');
   expect(tui.text()).toMatch(/A task +failed +Deploy the Worker/);
   tui.type('r');
-  await expect.poll(() => instance.json('inbox')).toMatchObject([{ id: expect.not.stringMatching(item.id) }]);
+  await expect.poll(instance.inbox).toMatchObject([{ id: expect.not.stringMatching(item.id) }]);
   await tui.pressUntil('jx', () => tui.text().includes('Nobody needs you'));
   expect([await instance.json('inbox'), await instance.json('task', 'ls')]).toMatchObject([[], [{ status: 'failed' }]]);
 });

@@ -38,10 +38,10 @@ test('the switcher lists every workspace, and any pane can be zoomed or made the
   await tui.shows('│far away');
   tui.command('b');
   await expect.poll(() => tui.rows()[1]).toBe('far away');
-  await expect.poll(async () => (await instance.json('ls')).at(-1)).toMatchObject({ cols: 120, rows: 30 });
+  await expect.poll(async () => (await instance.panes()).at(-1)).toMatchObject({ cols: 120, rows: 30 });
 
   tui.resize({ cols: 40, rows: 12 });
-  await expect.poll(async () => (await instance.json('ls')).at(-1)).toMatchObject({ cols: 40, rows: 10 });
+  await expect.poll(async () => (await instance.panes()).at(-1)).toMatchObject({ cols: 40, rows: 10 });
   tui.command('w');
   tui.type('/help\r');
   await tui.statusIs('MAIN helper OBSERVE INPUT OFF');

@@ -34,13 +34,11 @@ test('the form takes lines and an editor, asks for trust, keeps what was typed, 
   tui.type('\x1b[Z\x1b[C\r');
 
   const same = { agent: 'claude', base: 'next', sandbox: 'host' };
-  await expect
-    .poll(() => instance.json('task', 'ls'))
-    .toMatchObject([
-      { ...same, title: 'Fix the cart', prompt: 'Fix the cart.\nTwo\nThree lines' },
-      { ...same, title: 'Add a test' },
-      { agent: 'codex', title: 'Add a test' },
-    ]);
+  await expect.poll(instance.tasks).toMatchObject([
+    { ...same, title: 'Fix the cart', prompt: 'Fix the cart.\nTwo\nThree lines' },
+    { ...same, title: 'Add a test' },
+    { agent: 'codex', title: 'Add a test' },
+  ]);
   await tui.lacks('New work');
   tui.command('=');
   await expect.poll(tui.text).toMatch(/Agent +claude:opus +codex/);
@@ -53,9 +51,7 @@ test('the form takes lines and an editor, asks for trust, keeps what was typed, 
   tui.command('=');
   await tui.shows('2 of 2');
   tui.type('Ky');
-  await expect
-    .poll(async () => (await instance.json('task', 'ls')).map(({ agent }) => agent))
-    .toEqual(['claude', 'codex']);
+  await expect.poll(async () => (await instance.tasks()).map(({ agent }) => agent)).toEqual(['claude', 'codex']);
 });
 
 test('a diff takes comments and marks, says when it is behind, and merges only what it showed', async () => {

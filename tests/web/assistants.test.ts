@@ -121,6 +121,6 @@ test('an assistant is switched on, used beside a workspace and without one, and 
   await settings.getByLabel('Show assistants').click();
   await button(settings, 'Close settings').click();
   await page.getByRole('heading', { name: 'No workspace is open' }).waitFor();
-  await expect.poll(() => paddock.json('ls')).toEqual([]);
+  await expect.poll(paddock.panes).toEqual([]);
   expect(await row('Bookkeeper').count()).toBe(0);
 });

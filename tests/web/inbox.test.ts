@@ -192,9 +192,7 @@ test('a prompt that the screen holds back has a card, and after a reboot so has 
   await button(cardOf(phone, bo), 'Send its prompt').waitFor();
   await audit(phone, 'inbox-interrupted');
   await button(cardOf(phone, ada), 'Continue').tap();
-  await expect
-    .poll(() => paddock.json('queue'))
-    .toContainEqual(expect.objectContaining({ pane: ada.id, text: 'continue' }));
+  await expect.poll(paddock.queuedPrompts).toContainEqual(expect.objectContaining({ pane: ada.id, text: 'continue' }));
   expect(await paddock.pane(ada)).toMatchObject({ agent: 'claude', restorable: false });
 });
 

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { digestOf } from '../../git/changes.ts';
 import { asText, type Git } from '../../git/git.ts';
+import { hurried } from '../../platform/hurry.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
 import type { Table } from '../../platform/store.ts';
 import { projectConfig, type WorktreeSettings } from '../../protocol/config.ts';
@@ -19,7 +20,7 @@ import { commandsFor, type ProjectFiles, TELLING_FILES } from './toolchains.ts';
 const LARGEST_READ = 16 * 1024 * 1024;
 
 /** A set-up that takes this long is worth the disk that a spare checkout takes. */
-const SLOW_SECONDS = 8;
+const SLOW_MS = hurried('slow-set-up', 8000);
 
 /** The text of each, by its path. Only those that git tracks, since a new checkout has no others. */
 async function trackedFiles(git: Git, globs: readonly string[]): Promise<Record<string, string>> {
@@ -109,7 +110,7 @@ export class Suggestions {
     if (isEmpty(own)) return { settings: await settingsFor(git) };
     if (!own.setup || own.spares !== undefined) return null;
     const slowSeconds = await this.setups.lastSeconds(git.cwd);
-    return slowSeconds >= SLOW_SECONDS ? { settings: await speedUpsFor(git, own), slowSeconds } : null;
+    return 1000 * slowSeconds >= SLOW_MS ? { settings: await speedUpsFor(git, own), slowSeconds } : null;
   }
 
   /** Each of the two offers is made once. */

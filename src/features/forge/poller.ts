@@ -1,5 +1,7 @@
 // When GitHub is asked again.
 
+import { hurried } from '../../platform/hurry.ts';
+
 type PollOutcome = 'changed' | 'quiet' | 'failed' | 'limited';
 
 const MINUTE = 60_000;
@@ -19,9 +21,6 @@ function nextWait(lastMs: number, outcome: PollOutcome): number {
 
 /** GitHub renews its allowance each hour, so a longer rest could only come from a wrong clock. */
 const restFor = (until: number, now: number): number => Math.max(0, Math.min(until - now, 60 * MINUTE));
-
-/** Tests cannot wait for minutes. */
-const SPEED = Number(process.env.PADDOCK_TEST_POLL_SPEED) || 1;
 
 export interface PollResult {
   outcome: PollOutcome;
@@ -52,10 +51,13 @@ export class Poller {
   #schedule(state: 'waiting' | 'resting', ms: number): void {
     this.#state = state;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#state = 'asking';
-      void this.poll().then((result) => this.#goOn(result));
-    }, ms / SPEED).unref();
+    this.#timer = setTimeout(
+      () => {
+        this.#state = 'asking';
+        void this.poll().then((result) => this.#goOn(result));
+      },
+      hurried('poll', ms),
+    ).unref();
   }
 
   #goOn(result: PollResult | null): void {

@@ -4,6 +4,7 @@ import type { AgentPane, Agents } from '../../agents/agents.ts';
 import { UNMEASURED_DRAFT } from '../../agents/state/draft.ts';
 import { shownAsk } from '../../agents/state/showing.ts';
 import type { Caller } from '../../panes/control.ts';
+import { hurried } from '../../platform/hurry.ts';
 import { hasCode, PaddockError } from '../../protocol/errors.ts';
 import type { Answer } from '../../protocol/inbox.ts';
 import { paneIdIn } from '../../protocol/inbox.ts';
@@ -22,7 +23,7 @@ const TAKES_KEYS_MS = 1500;
 /** How long a request gets to appear on the screen after that. */
 const DRAWING = { looks: 20, everyMs: 100 };
 const KEY_GAP_MS = 80;
-const CONFIRM_MS = 8000;
+const CONFIRM_MS = hurried('confirm', 8000);
 
 const stale = (id: string, why: string) =>
   new PaddockError('stale', `Request ${id} is stale: ${why}. Nothing was sent.`);

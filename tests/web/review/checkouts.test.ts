@@ -114,7 +114,7 @@ test("a worktree of the user's own is listed, takes a shell, and has its tree, q
   git(own, 'merge', '--abort');
 
   await choose(page, 'Launch in mine', 'Shell');
-  await expect.poll(() => paddock.json('ls')).toMatchObject([{ cwd: own }]);
+  await expect.poll(paddock.panes).toMatchObject([{ cwd: own }]);
   const pane = paneOn(page, (await paddock.json('ls'))[0]);
   await pane.inControl();
   await pane.run("clear; printf 'src/%s\\n' app.ts:2");

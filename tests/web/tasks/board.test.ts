@@ -108,7 +108,7 @@ test('a task that fails to start has a card in the inbox, which retries it and l
   await page.getByRole('navigation', { name: 'Workspaces' }).getByTitle('1 failed').waitFor();
   await audit(page, 'tasks-false-start');
   await button(card, 'Retry').click();
-  await expect.poll(() => paddock.json('inbox')).toMatchObject([{ id: expect.not.stringContaining(first.id) }]);
+  await expect.poll(paddock.inbox).toMatchObject([{ id: expect.not.stringContaining(first.id) }]);
   await button(card, 'Open').click();
   expect(await summaryOn(page).getByRole('alert').innerText()).toContain('Deploy the Worker');
 });

@@ -1,13 +1,11 @@
 import { expect } from 'vitest';
+import { browserNeeds } from '../../rig/browser.ts';
 import { findProgram, testUnless } from '../../rig/programs.ts';
 import { createTaskInstance } from '../../rig/tasks.ts';
 
 export { openBoard } from '../review/helpers.ts';
 
-export const test = testUnless([
-  ...(findProgram('chromium', 'chromium-browser', 'google-chrome') ? [] : ['chromium']),
-  ...(findProgram('bwrap') ? [] : ['bwrap']),
-]);
+export const test = testUnless([...browserNeeds, ...(findProgram('bwrap') ? [] : ['bwrap'])]);
 
 export const COMMIT = (name) => `echo ${name} > ${name}; git add ${name}; git commit -qm ${name}`;
 
