@@ -87,7 +87,7 @@ const kubernetesSettings = z
     secret: objectName,
     cpu_request: z.number().min(0.001),
     cpu_limit: z.number().min(0.001),
-    storage_gb: amount,
+    storage_gb: z.int().min(1),
     storage_class: objectName,
     node_selector: z.record(z.string(), z.string()),
     user: z.int().min(1),

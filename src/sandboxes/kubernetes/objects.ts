@@ -6,7 +6,7 @@ import { isWithin } from '../../platform/paths.ts';
 import { IDLE, type Site } from '../remote/engine.ts';
 import type { SandboxSpec } from '../sandbox.ts';
 
-const DEFAULTS = { cpu_request: 0.5, cpu_limit: 2, storage_gb: 10, user: 1000 };
+export const DEFAULTS = { cpu_request: 0.5, cpu_limit: 2, storage_gb: 10, user: 1000 };
 
 /** What a pod reserves that only looks, or moves commits. It must fit on the node beside its task's agent. */
 const LIGHT = { cpu: '10m', memoryMb: 32 };
