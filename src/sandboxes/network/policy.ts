@@ -21,7 +21,7 @@ export interface Destination {
 
 const USUAL_PORTS = [80, 443];
 
-/** This machine itself, and the link-local range in which clouds hand out its credentials. */
+/** Loopback, and the link-local range in which clouds hand out a machine's credentials. */
 const LOCAL = new BlockList();
 for (const [address, bits] of [
   ['0.0.0.0', 8],
@@ -38,8 +38,17 @@ for (const [address, bits] of [
 
 export const bare = (host: string): string => host.replace(/^\[|\]$/g, '');
 
+const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
+
 export const isLocalAddress = (address: string): boolean =>
-  isIP(address) !== 0 && LOCAL.check(address, isIP(address) === 6 ? 'ipv6' : 'ipv4');
+  isIP(address) !== 0 && LOCAL.check(address, familyOf(address));
+
+/** However either is spelled, as with an IPv4 address inside an IPv6 one. */
+function isAmong(addresses: string[], address: string): boolean {
+  const list = new BlockList();
+  for (const each of addresses) list.addAddress(each, familyOf(each));
+  return list.check(address, familyOf(address));
+}
 
 const isLoopbackName = (host: string) => ['localhost', '127.0.0.1', '[::1]'].includes(host);
 
@@ -74,10 +83,14 @@ function isListed(policy: Policy, { host, port }: Destination): boolean {
 export const mayAsk = (policy: Policy, destination: Destination): boolean =>
   policy.open || isListed(policy, destination);
 
-/** A name that leads to this machine is refused. Only an entry that says so in as many words allows that. */
-export function mayReach(policy: Policy, destination: Destination, address: string): boolean {
-  if (!isLocalAddress(address)) return mayAsk(policy, destination);
-  return isLoopbackName(destination.host) && isListed(policy, destination) && !policy.never.includes(destination.port);
+/**
+ * Only an entry in `allow` leads to this machine, and to its loopback only one that says so in as many words.
+ * `ownAddresses` are those of its interfaces.
+ */
+export function mayReach(policy: Policy, destination: Destination, address: string, ownAddresses: string[]): boolean {
+  const isAllowed = isListed(policy, destination) && !policy.never.includes(destination.port);
+  if (isLocalAddress(address)) return isAllowed && isLoopbackName(destination.host);
+  return isAmong(ownAddresses, address) ? isAllowed : mayAsk(policy, destination);
 }
 
 /** The ports of this machine that a sandbox finds on its own loopback. */

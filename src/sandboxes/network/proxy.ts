@@ -7,6 +7,7 @@ import { once } from 'node:events';
 import { appendFileSync, read, readFileSync, rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { connect, type Socket } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import { type Duplex, pipeline } from 'node:stream';
 import { HOST_PATTERN } from '../../protocol/network.ts';
 import { announce } from './announce.ts';
@@ -68,13 +69,15 @@ async function throughUpstream(
 
 const readPolicy = (): Policy => JSON.parse(readFileSync('policy.json', 'utf8'));
 
+const ownAddresses = () => Object.values(networkInterfaces()).flatMap((all = []) => all.map(({ address }) => address));
+
 async function reach(destination: Destination | null): Promise<Socket> {
   const policy = readPolicy();
   if (!destination || !mayAsk(policy, destination)) refuse(destination);
   const addresses = await lookup(bare(destination.host), { all: true }).catch((error) =>
     upstream ? [] : Promise.reject(error),
   );
-  if (!addresses.every(({ address }) => mayReach(policy, destination, address))) refuse(destination);
+  if (!addresses.every(({ address }) => mayReach(policy, destination, address, ownAddresses()))) refuse(destination);
   if (upstream && !addresses.some(({ address }) => isLocalAddress(address)))
     return throughUpstream(upstream, destination);
   // It connects to the addresses that were checked, and not to what the name means by then.
@@ -87,6 +90,12 @@ async function reach(destination: Destination | null): Promise<Socket> {
     lookup: (_, __, found) => found(null, addresses),
   });
   await once(socket, 'connect');
+  // Node does not list an interface that has no carrier, such as Docker's idle bridge. Both ends then have one address.
+  const { remoteAddress, localAddress } = socket;
+  if (remoteAddress && localAddress && !mayReach(policy, destination, remoteAddress, [localAddress])) {
+    socket.destroy();
+    refuse(destination);
+  }
   return socket;
 }
 
