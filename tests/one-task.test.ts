@@ -63,8 +63,8 @@ testWith('bwrap')('work from every way in shares one list, review, merge and rem
   await ok('worktree', 'rm', 'On the host', '--yes');
   await ok('task', 'rm', '--done', '--yes');
   expect([await json('task', 'ls'), await json('worktree', 'ls')]).toEqual([[], []]);
-  await ok('task', 'restore', 'On the host', 'project/attended');
-  await ok('worktree', 'restore', 'boxed', 'worker');
+  await ok('task', 'restore', 'project/attended');
+  await ok('worktree', 'restore', 'on the host', tasks[2].id, 'worker');
   const restored = await json('task', 'ls');
   expect(restored.map(({ id }) => id).sort()).toEqual(tasks.map(({ id }) => id).sort());
   for (const { files } of restored) expect(contentOf(files, 'loose')).toBe('loose\n');

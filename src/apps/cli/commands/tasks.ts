@@ -2,10 +2,8 @@ import { isatty } from 'node:tty';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../../../client/client.ts';
 import { isWithin } from '../../../platform/paths.ts';
-import type { TrashEntry } from '../../../protocol/checkout.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
-import { allNamed, severalTasks } from '../../../protocol/names.ts';
 import { describeClosing, NO_ISOLATION, TASK_STATUSES, type Task } from '../../../protocol/task.ts';
 import { printable } from '../../../protocol/text.ts';
 import { JSON_OPTION, TIMEOUT_OPTION, YES_OPTION } from '../arguments.ts';
@@ -23,7 +21,7 @@ import { judgingCommands } from './task-judging.ts';
 import { taskMergeCommand } from './task-merge.ts';
 import { newTaskCommand } from './task-new.ts';
 import { pullRequestCommand } from './task-pr.ts';
-import { restoreEach } from './trash.ts';
+import { removedTask, restoreEach } from './trash.ts';
 
 function parseStatuses(text: string): string[] {
   const statuses = text.split(',').map((name) => name.trim().toLowerCase());
@@ -200,24 +198,6 @@ async function findDone(api: Api) {
   return { targets: tasks.filter(({ status }) => status === 'done').map(asTarget), several: true };
 }
 
-function removedTask(entries: TrashEntry[], reference: string): TrashEntry {
-  const removed = entries.flatMap(({ task, ...entry }) => (task ? { ...entry, task } : []));
-  const named = allNamed(reference, removed, ({ id, task, branch }) => [
-    [id, task.id, task.title, branch ?? id],
-    task.workspace,
-  ]);
-  const placeOf = ({ task, branch }: (typeof named)[number]) => `${task.workspace}/${branch}`;
-  // Of several that had the same branch, the newest comes first.
-  const [entry] = named;
-  if (!entry)
-    throw new PaddockError('not-found', `No task "${reference}" is in the trash. \`paddock trash\` lists what is.`);
-  if (named.every((other) => placeOf(other) === placeOf(entry))) return entry;
-  throw severalTasks(
-    reference,
-    named.map((one) => `${one.task.id} (${placeOf(one)})`),
-  );
-}
-
 function removalCommands(task: Command): void {
   subcommand(task, 'rm', '[task...]', 'move a task to the trash for 14 days; its branch and its conversations stay')
     .option('--done', "all of this workspace's tasks that are done")
@@ -249,7 +229,11 @@ function removalCommands(task: Command): void {
     .action(async (references: string[], options) => {
       const { api } = await connect();
       const entries = await api.trash.list({});
-      await restoreEach(api, references, options, (reference) => removedTask(entries, reference).id);
+      await restoreEach(api, references, options, (reference) => {
+        const entry = removedTask(entries, reference);
+        if (entry) return entry.id;
+        throw new PaddockError('not-found', `No task "${reference}" is in the trash. \`paddock trash\` lists what is.`);
+      });
     });
 }
 

@@ -4,6 +4,7 @@ import type { TrashEntry } from '../../../protocol/checkout.ts';
 import type { Removal } from '../../../protocol/contract/checkouts.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { allNamed, severalTasks } from '../../../protocol/names.ts';
 import { age, listed, printable, sizeOf } from '../../../protocol/text.ts';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { CHECKOUT_HELP, findCheckout, here, nameOf } from '../checkouts.ts';
@@ -51,6 +52,23 @@ function contentOf({ kind, task, files }: TrashEntry): string {
 }
 
 const totalSize = (entries: TrashEntry[]) => sizeOf(entries.reduce((sum, { bytes }) => sum + bytes, 0));
+
+/** By any name that the task had, or by its id in the trash. */
+export function removedTask(entries: TrashEntry[], reference: string): TrashEntry | undefined {
+  const removed = entries.flatMap(({ task, ...entry }) => (task ? { ...entry, task } : []));
+  const named = allNamed(reference, removed, ({ id, task, branch }) => [
+    [id, task.id, task.title, branch ?? id],
+    task.workspace,
+  ]);
+  const placeOf = ({ task, branch }: (typeof named)[number]) => `${task.workspace}/${branch}`;
+  // Of several that had the same branch, the newest comes first.
+  const [entry] = named;
+  if (!entry || named.every((other) => placeOf(other) === placeOf(entry))) return entry;
+  throw severalTasks(
+    reference,
+    named.map((one) => `${one.task.id} (${placeOf(one)})`),
+  );
+}
 
 /** `find` gives the id in the trash of what an operand names. */
 export async function restoreEach(
@@ -128,9 +146,10 @@ export function removalCommands(program: Command, worktree: Command): void {
       const { api } = await connect();
       const removed = (await api.trash.list({ checkout: pathThere() })).filter(({ kind }) => kind !== 'discard');
       await restoreEach(api, references, options, (reference) => {
-        const entry = removed.find(
-          ({ branch, id, path }) => branch === reference || id === reference || path === pathThere(reference),
-        );
+        const entry =
+          removed.find(
+            ({ branch, id, path }) => branch === reference || id === reference || path === pathThere(reference),
+          ) ?? removedTask(removed, reference);
         if (!entry)
           throw new PaddockError(
             'not-found',
