@@ -44,3 +44,11 @@ export function sizeOf(bytes: number): string {
 /** Those that there are, as one text. */
 export const sentences = (...texts: (string | false | null | undefined)[]): string | null =>
   texts.filter(Boolean).join(' ') || null;
+
+/** A path or a message, with `~` for the home folder. A quoted path stays, since a shell would not expand it. */
+export function withTilde(text: string, home: string): string {
+  const folder = home.replace(/[\\/]$/, '').replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return folder
+    ? text.replace(new RegExp(`(?<=^|[\\s(])${folder}(?=[\\\\/]|[.,:;)?]?$|[.,:;)?]\\s)`, 'gm'), '~')
+    : text;
+}

@@ -13,8 +13,7 @@ import { didYouMean } from '../../protocol/suggest.ts';
 import type { Task } from '../../protocol/task.ts';
 import { agrees } from './confirm.ts';
 import { connect } from './connect.ts';
-import { warn } from './output.ts';
-import { fromHome } from './pane-text.ts';
+import { fromHome, warn } from './output.ts';
 import { otherHost, pathThere } from './target.ts';
 
 type Named = Pick<CheckoutInfo, 'branch' | 'path'>;

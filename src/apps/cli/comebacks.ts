@@ -1,7 +1,6 @@
 import { join } from 'shlex';
 import type { Comeback } from '../../protocol/contract/restore.ts';
-import { excerpt, table } from './output.ts';
-import { fromHome } from './pane-text.ts';
+import { excerpt, fromHome, table } from './output.ts';
 
 export const comebackTable = (comebacks: Comeback[]): string =>
   table([

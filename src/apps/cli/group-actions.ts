@@ -7,8 +7,8 @@ import { here, offerTrust } from './checkouts.ts';
 import { confirm } from './confirm.ts';
 import { connect } from './connect.ts';
 import { offerGrants } from './grants.ts';
-import { show, table, warn } from './output.ts';
-import { describeState, fromHome } from './pane-text.ts';
+import { fromHome, show, table, warn } from './output.ts';
+import { describeState } from './pane-text.ts';
 import { findProject } from './tui/project.ts';
 
 interface Options {

@@ -1,11 +1,15 @@
-import { printable } from '../../protocol/text.ts';
+import { printable, withTilde } from '../../protocol/text.ts';
 import { head, widthOf } from '../tui/chrome/line.ts';
+import { homeThere } from './target.ts';
+
+/** A path or a message, with `~` for the home folder of the host that the command is for. */
+export const fromHome = (text: string): string => withTilde(text, homeThere());
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
 /** Messages quote paths, names and programs' words, which must not reach the terminal as escape sequences. */
 export function warn(message: string): void {
-  process.stderr.write(`paddock: ${message.split('\n').map(printable).join('\n')}\n`);
+  process.stderr.write(`paddock: ${fromHome(message).split('\n').map(printable).join('\n')}\n`);
 }
 
 /** Prints a result as JSON or, by `describe`, for a person. */

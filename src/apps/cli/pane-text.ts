@@ -1,12 +1,10 @@
 import { basename } from 'node:path';
 import { statusOf } from '../../client/status.ts';
-import { isWithin } from '../../platform/paths.ts';
 import { ENDS_WITH_CONNECTION } from '../../protocol/host.ts';
 import type { Pane } from '../../protocol/pane.ts';
 import type { OfHost } from './elsewhere.ts';
 import { shortName, type WorkspaceNames } from './names.ts';
-import { excerpt, localTime, sparseTable } from './output.ts';
-import { homeThere } from './target.ts';
+import { excerpt, fromHome, localTime, sparseTable } from './output.ts';
 
 export function describeState(pane: Pane): string {
   const { state, reason, resetsAt } = pane;
@@ -23,8 +21,6 @@ function describeProgram({ agent, crashed, command: [program = '', ...args], san
   const where = sandbox ? ` (${sandbox.role}, ${sandbox.kind === 'host' ? 'no isolation' : sandbox.kind})` : '';
   return excerpt(agent ?? crashed ?? [basename(program), ...args].join(' '), 32) + where;
 }
-
-export const fromHome = (path: string) => (isWithin(homeThere(), path) ? `~${path.slice(homeThere().length)}` : path);
 
 function rowOf(pane: OfHost<Pane>, workspaces: WorkspaceNames): string[] {
   const workspace = pane.host ? undefined : workspaces.get(pane.workspace);

@@ -7,7 +7,7 @@ import { serviceFor } from '../../platform/service.ts';
 import { SYSTEM } from '../../platform/system.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { connectIfRunning } from './connect.ts';
-import { print, warn } from './output.ts';
+import { fromHome, print, warn } from './output.ts';
 import { PACKAGE_ROOT } from './package.ts';
 
 function service() {
@@ -39,7 +39,7 @@ export async function install(): Promise<void> {
     rmSync(path);
     throw new PaddockError('refused', `No service was installed. ${failure}`);
   }
-  print(`Wrote ${path}. The server starts when you log in.`);
+  print(`Wrote ${fromHome(path)}. The server starts when you log in.`);
   if (running) warn('The server that runs now keeps its panes, and comes under the service after its next stop.');
   if (process.platform === 'linux' && !existsSync(`/var/lib/systemd/linger/${userInfo().username}`))
     warn(
@@ -63,5 +63,5 @@ export function uninstall(): void {
   }
   disable.forEach(run);
   rmSync(path);
-  print(`Removed ${path}. The server and its panes keep running.`);
+  print(`Removed ${fromHome(path)}. The server and its panes keep running.`);
 }

@@ -15,8 +15,8 @@ import { describeDiff, NO_ISOLATION, type Task, terminalLink } from '../../proto
 import { age, listed, printableLines } from '../../protocol/text.ts';
 import type { OfHost } from './elsewhere.ts';
 import { shortName } from './names.ts';
-import { count, excerpt, sparseTable, table } from './output.ts';
-import { describeState, fromHome } from './pane-text.ts';
+import { count, excerpt, fromHome, sparseTable, table } from './output.ts';
+import { describeState } from './pane-text.ts';
 
 /** Worth a warning only where nobody watches. An attended task is an agent like any other that the user starts. */
 export const lacksIsolation = ({ sandbox, attended }: Task): boolean => sandbox === 'host' && !attended;

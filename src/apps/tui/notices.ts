@@ -1,5 +1,7 @@
+import { homedir } from 'node:os';
 import type { Pane } from '../../protocol/pane.ts';
 import type { State } from '../../protocol/state.ts';
+import { withTilde } from '../../protocol/text.ts';
 import { stateLabel } from './chrome/labels.ts';
 import type { Span } from './chrome/line.ts';
 
@@ -21,6 +23,8 @@ function whatHappened(before: Pane | undefined, after: Pane | undefined): Span |
   return label[0] === stateLabel(before)[0] || after.state === 'unknown' ? null : label;
 }
 
+const shown = (message: string) => withTilde(message, homedir());
+
 /** What the user is told: errors until they are dismissed, a hint for a moment, and the latest events. */
 export class Notices {
   /** Newest first, like `events`. */
@@ -32,7 +36,8 @@ export class Notices {
   constructor(private readonly changed: () => void) {}
 
   fail(message: string): void {
-    this.errors = [message, ...this.errors.filter((other) => other !== message)];
+    this.#withdraw(message);
+    this.errors = [shown(message), ...this.errors];
     this.changed();
   }
 
@@ -44,7 +49,7 @@ export class Notices {
   tell(hint: string | null): void {
     clearTimeout(this.#hintTimer);
     if (hint !== null) this.#hintTimer = setTimeout(() => this.tell(null), HINT_MS);
-    this.hint = hint;
+    this.hint = hint && shown(hint);
     this.changed();
   }
 
@@ -58,10 +63,14 @@ export class Notices {
     this.events.splice(EVENTS_KEPT);
 
     for (const { id, message } of Object.values(before.problems)) {
-      if (after.problems[id]?.message !== message) this.errors = this.errors.filter((other) => other !== message);
+      if (after.problems[id]?.message !== message) this.#withdraw(message);
     }
     for (const { id, message } of Object.values(after.problems)) {
       if (before.problems[id]?.message !== message) this.fail(message);
     }
+  }
+
+  #withdraw(message: string): void {
+    this.errors = this.errors.filter((other) => other !== shown(message));
   }
 }

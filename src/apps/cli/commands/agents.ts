@@ -6,7 +6,7 @@ import { JSON_OPTION, PANE_HELP, YES_OPTION } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { actOnEach, findPanes } from '../operands.ts';
-import { print, show, table, warn } from '../output.ts';
+import { fromHome, print, show, table, warn } from '../output.ts';
 import { describeState } from '../pane-text.ts';
 
 function describeExplanation({ pane, because, signals }: Explanation): string {
@@ -24,7 +24,7 @@ function describePlan({ benefit, files, install, uninstall }: IntegrationPlan, u
   return [
     ...(undo ? [] : [benefit]),
     ...files.map(({ path, content }) =>
-      undo ? `Removes ${path}` : `Writes ${path}:\n${content.trimEnd().replace(/^/gm, '  ')}`,
+      undo ? `Removes ${fromHome(path)}` : `Writes ${fromHome(path)}:\n${content.trimEnd().replace(/^/gm, '  ')}`,
     ),
     ...(command ? [`Runs: ${command.join(' ')}`] : []),
   ].join('\n\n');

@@ -9,8 +9,7 @@ import { JSON_OPTION, parseCount, YES_OPTION } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { markdownWriter } from '../markdown.ts';
-import { excerpt, print, show, table, warn } from '../output.ts';
-import { fromHome } from '../pane-text.ts';
+import { excerpt, fromHome, print, show, table, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
 
 export const CONVERSATION_HELP = "the conversation's id, or the start of it";

@@ -11,8 +11,7 @@ import { comebackTable } from '../comebacks.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
 import { actOnEach, findAll, findPanes } from '../operands.ts';
-import { count, show, table, warn } from '../output.ts';
-import { fromHome } from '../pane-text.ts';
+import { count, fromHome, show, table, warn } from '../output.ts';
 import { CONVERSATION_HELP } from './history.ts';
 
 function continueCommand(program: Command, name: 'resume' | 'fork', description: string): void {
@@ -35,7 +34,10 @@ function continueCommand(program: Command, name: 'resume' | 'fork', description:
       let resumed = await api.history.resume({ ...request, recreate: options.recreate });
       if (!resumed.pane) {
         const { path, branch } = resumed.recreatable;
-        await confirm(`It can go on only in ${path}, which is gone. Check out ${branch} there again?`, options);
+        await confirm(
+          `It can go on only in ${fromHome(path)}, which is gone. Check out ${branch} there again?`,
+          options,
+        );
         resumed = await api.history.resume({ ...request, recreate: true });
       }
       if (!resumed.pane) return;

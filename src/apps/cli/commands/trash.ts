@@ -11,8 +11,7 @@ import { CHECKOUT_HELP, findCheckout, here, nameOf } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { actOnEach, allOf, findAll } from '../operands.ts';
-import { count, excerpt, print, show, table, warn } from '../output.ts';
-import { fromHome } from '../pane-text.ts';
+import { count, excerpt, fromHome, print, show, table, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
 
 const SHOWN_EACH = 50;
@@ -83,7 +82,7 @@ export async function restoreEach(
       if (restored.notice) warn(restored.notice);
       return restored;
     },
-    describe: ({ path }) => printable(path),
+    describe: ({ path }) => printable(fromHome(path)),
   });
 }
 

@@ -6,8 +6,7 @@ import { age, printable } from '../../../protocol/text.ts';
 import { sumBy, TOKEN_KINDS, totalOf } from '../../../protocol/tokens.ts';
 import { JSON_OPTION, parseCount } from '../arguments.ts';
 import { connect } from '../connect.ts';
-import { count, excerpt, localTime, show, table, warn } from '../output.ts';
-import { fromHome } from '../pane-text.ts';
+import { count, excerpt, fromHome, localTime, show, table, warn } from '../output.ts';
 
 const BAR_CELLS = 20;
 const GROUPINGS = ['day', 'agent', 'workspace', 'task', 'model'] as const;

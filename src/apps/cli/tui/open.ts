@@ -11,6 +11,7 @@ import { Memory } from '../../tui/memory.ts';
 import { type Departure, Tui } from '../../tui/tui.ts';
 import { connect, incompatible, lastingClient } from '../connect.ts';
 import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
+import { fromHome } from '../output.ts';
 import { findProject, type Project } from './project.ts';
 import { cancelled, Questions } from './questions.ts';
 import { recoveryOf } from './recovery.ts';
@@ -72,7 +73,7 @@ async function chooseAgent(api: Api, project: Project, options: OpenOptions, que
       answer === '' ? usual : (agents[Number(answer) - 1] ?? named(answer)),
     );
   }
-  if (!(await questions.yesOrNo(`Start ${agent.name} in ${project.path}?`, true))) throw cancelled();
+  if (!(await questions.yesOrNo(`Start ${agent.name} in ${fromHome(project.path)}?`, true))) throw cancelled();
   return agent.id;
 }
 

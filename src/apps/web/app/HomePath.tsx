@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { withTilde } from '../../../protocol/text.ts';
 import { useHostSession, useOnline } from './context.ts';
 
 /** A path of the host, with `~` for its home folder. */
@@ -10,5 +11,5 @@ export function HomePath({ path }: { path: string }) {
     if (online && !observing) client.api.workspaces.home({}).then(setHome, () => {});
   }, [client, online, observing]);
   if (home === null) return online && !observing ? null : path;
-  return <span title={path}>{`${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path}</span>;
+  return <span title={path}>{withTilde(path, home)}</span>;
 }
