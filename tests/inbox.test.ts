@@ -117,16 +117,30 @@ test('of two answers to one request only one lands, and the next request is unto
   await one.api.panes.takeControl({ pane: agent.id });
   const answering = other.api.inbox.answer({ id, answer: { type: 'allow' } });
   await expect.poll(agent.heard).toBe('1');
-  await expect(one.api.inbox.answer({ id, answer: { type: 'deny' } })).rejects.toThrow('stale');
+  await expect(one.api.inbox.answer({ id, answer: { type: 'deny' } })).rejects.toMatchObject({
+    code: 'stale',
+    message: expect.stringContaining('Already answered from the phone, though'),
+  });
   await agent.report('blocked', approve('second'));
   await answering;
 
-  expect(await instance.run('answer', id, 'allow')).toMatchObject(refusedWith('stale'));
+  expect(await instance.run('answer', id, 'allow')).toMatchObject(
+    refusedWith('Already answered from the phone. Nothing was sent.'),
+  );
   expect(agent.heard()).toBe('1');
   expect(await instance.json('inbox')).toMatchObject([{ text: 'approve Bash: second', answers: ['allow', 'deny'] }]);
   expect(await instance.json('answers')).toMatchObject([
     { request: id, by: 'the phone', answer: { type: 'allow' }, result: 'confirmed' },
   ]);
+
+  const refusal = async (id) => (await instance.run('answer', id, 'allow')).stderr;
+  const [second] = await instance.json('inbox');
+  await agent.report('blocked', approve('third'));
+  expect(await refusal(second.id)).toMatch(/answered in the pane, or .* withdrew it. It is now asking something else/);
+  expect(await refusal(`${agent.id}-99`)).toContain('There is no request');
+  await agent.report('error');
+  const [failure] = await instance.json('inbox');
+  expect(await refusal(failure.id)).toContain('is not a request');
 });
 
 test('an answer that the agent ignores is not confirmed, and never sent again, even by another server', async () => {
@@ -136,7 +150,7 @@ test('an answer that the agent ignores is not confirmed, and never sent again, e
   const [{ id }] = await instance.json('inbox');
   expect(await instance.run('answer', id, 'allow')).toMatchObject(refusedWith('not confirmed'));
   await instance.kill();
-  expect(await instance.run('answer', id, 'allow')).toMatchObject(refusedWith('stale'));
+  expect(await instance.run('answer', id, 'allow')).toMatchObject(refusedWith('has not confirmed it'));
   expect(agent.heard()).toBe('1');
 });
 

@@ -58,7 +58,7 @@ test('claude: its own prompt stays usable, and a whole turn passes while there i
   await sleep(2000);
   await agent.instance.ok('keys', agent.pane.id, '1');
   await agent.becomes({ state: 'done' });
-  expect((await agent.instance.run('answer', request.id, 'deny')).stderr).toContain('stale');
+  expect((await agent.instance.run('answer', request.id, 'deny')).stderr).toContain('answered in the pane');
 
   await agent.prompt('@@hold');
   await expect.poll(() => agent.model.held).toBe(1);

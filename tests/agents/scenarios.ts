@@ -142,7 +142,7 @@ export function agentScenarios(
       const second = await agent.request('deny', 'touch second');
       expect(await agent.instance.run('answer', first.id, 'allow')).toMatchObject({
         code: 1,
-        stderr: expect.stringContaining('stale'),
+        stderr: expect.stringContaining('Already answered'),
       });
       await expect.poll(agent.inbox).toMatchObject([{ id: second.id, answers: expect.arrayContaining(['deny']) }]);
       await agent.instance.ok('answer', second.id, 'deny');

@@ -19,6 +19,10 @@ export class AnswerLog {
     return this.table.all().reverse();
   }
 
+  find(request: string): AnswerRecord | undefined {
+    return this.table.get(request);
+  }
+
   add(
     { pane, tracker }: AgentPane,
     { request, answer, by }: Pick<AnswerRecord, 'request' | 'answer' | 'by'>,

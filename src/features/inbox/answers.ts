@@ -7,13 +7,14 @@ import type { Caller } from '../../panes/control.ts';
 import { hurried } from '../../platform/hurry.ts';
 import { hasCode, PaddockError } from '../../protocol/errors.ts';
 import type { Answer } from '../../protocol/inbox.ts';
-import { paneIdIn } from '../../protocol/inbox.ts';
+import { isRequest, paneIdIn } from '../../protocol/inbox.ts';
 import { encodeKey, parseKey } from '../../terminal/keys.ts';
 import { bracketedPaste } from '../../terminal/paste.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { until } from '../prompts/until.ts';
 import type { AnswerLog } from './answer-log.ts';
-import { planAnswer, requestId, whyNotOnScreen } from './requests.ts';
+import type { Inbox } from './inbox.ts';
+import { hasAsked, planAnswer, requestId, whyNotOnScreen } from './requests.ts';
 
 /** A request this new may still be getting its details. */
 const DETAILS_MS = 300;
@@ -25,14 +26,14 @@ const DRAWING = { looks: 20, everyMs: 100 };
 const KEY_GAP_MS = 80;
 const CONFIRM_MS = hurried('confirm', 8000);
 
-const stale = (id: string, why: string) =>
-  new PaddockError('stale', `Request ${id} is stale: ${why}. Nothing was sent.`);
+const stale = (why: string) => new PaddockError('stale', `${why} Nothing was sent.`);
 
 /** Delivers answers: each at most once, and only to the very request that it names. */
 export class Answers {
   constructor(
     private readonly agents: Agents,
     private readonly prompts: Prompts,
+    private readonly inbox: Inbox,
     readonly log: AnswerLog,
   ) {}
 
@@ -85,18 +86,28 @@ export class Answers {
   }
 
   #standing(id: string): AgentPane {
-    let agentPane: AgentPane;
+    let agentPane: AgentPane | undefined;
     try {
       agentPane = this.agents.find(paneIdIn(id));
     } catch (error) {
-      throw hasCode(error, 'not-found')
-        ? stale(id, 'there is no such request. `paddock inbox` lists those that are open')
-        : error;
+      if (!hasCode(error, 'not-found')) throw error;
     }
-    if (requestId(agentPane) !== id)
-      throw stale(id, 'it is no longer showing, or is an outcome, which takes no answer');
-    if (agentPane.tracker.tracked.showing?.attempted) throw stale(id, 'it has been answered');
-    return agentPane;
+    if (agentPane && requestId(agentPane) === id && !agentPane.tracker.tracked.showing?.attempted) return agentPane;
+    throw stale(this.#whyNotOpen(id, agentPane));
+  }
+
+  #whyNotOpen(id: string, agentPane: AgentPane | undefined): string {
+    const answered = this.log.find(id);
+    if (answered?.result === 'confirmed') return `Already answered from ${answered.by}.`;
+    if (answered) return `Already answered from ${answered.by}, though the agent has not confirmed it.`;
+    if (this.inbox.list().some((item) => item.id === id && !isRequest(item)))
+      return 'That item of the inbox is not a request, so it takes no answer.';
+    if (!agentPane || !hasAsked(agentPane, id))
+      return `There is no request ${id}, or its pane has closed. \`paddock inbox\` lists the open ones.`;
+    const { label, agent } = agentPane.pane.info;
+    if (!agent) return `The agent in ${label} has exited since it asked.`;
+    const next = [null, id].includes(requestId(agentPane)) ? '' : ' It is now asking something else.';
+    return `That request was answered in the pane, or ${label} withdrew it.${next}`;
   }
 
   async #deliver({ pane, tracker, listener }: AgentPane, delivery: Delivery, gone: () => boolean): Promise<boolean> {

@@ -22,6 +22,10 @@ const SAMPLES: Answer[] = [
 export const requestId = ({ pane, tracker }: AgentPane): string | null =>
   tracker.tracked.showing && `${pane.id}-${tracker.tracked.showing.serial}`;
 
+/** Whether an id is that of a request that this pane shows, or once did. */
+export const hasAsked = ({ tracker }: AgentPane, id: string): boolean =>
+  Number(/-(\d+)$/.exec(id)?.[1]) <= tracker.tracked.serial;
+
 /** Why keys could land somewhere other than on the request as it opened, or null if they cannot. */
 function whyNoKeys({ tracker: { tracked, followed, inForeground } }: AgentPane): string | null {
   if (!inForeground) return 'the agent is not in the foreground';

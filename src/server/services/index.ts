@@ -65,7 +65,7 @@ export function createServices(paths: Paths, build: string, inherited: string[])
     groups: createGroupServices(core, git, tasks, plans),
     sleep: createSleepServices(core, tasks, plans),
     assistants: createAssistantServices(core, catalogs),
-    answers: new Answers(agents, prompts, new AnswerLog(store.table('answers'))),
+    answers: new Answers(agents, prompts, core.inbox, new AnswerLog(store.table('answers'))),
     restorer: new Restorer(launcher, plans, panes, store.table('closed'), feed, savedFlags),
     notes: new Notes(store.table('notes'), workspaces, feed),
     recipes: new Recipes(store.table('recipes'), launcher, workspaces, panes),
