@@ -18,6 +18,8 @@ test('the plan finds the project root, and changes nothing', async () => {
   expect(await plan(at('app', 'vendor', 'deep'))).toMatchObject({ root: at('app', 'vendor'), projectConfig: null });
   expect(await plan(at(), '--config', 'app/paddock.toml')).toMatchObject({ root: at('app'), agent: { id: 'claude' } });
 
+  expect(await instance.ok('tui', 'plan')).toMatch(/`paddock` would +open the terminal workspace, and start no agent/);
+  expect(await plan(at(), '--agent', 'codex')).toMatchObject({ action: 'start' });
   expect(await instance.ok('tui', 'recovery')).toContain('Nothing to recover');
   expect(await instance.ok('tui', 'inspect')).toContain('No terminal workspace');
   expect(await instance.ok('tui')).toContain('Usage: paddock tui');

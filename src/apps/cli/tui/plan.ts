@@ -10,6 +10,7 @@ import { show, table } from '../output.ts';
 import { findProject } from './project.ts';
 
 const NEXT = {
+  open: 'open the terminal workspace, and start no agent',
   start: 'start a main agent, once you confirm',
   reconnect: 'reconnect to the main agent',
   recover: 'say that the main agent has stopped, and restart nothing',
@@ -28,7 +29,9 @@ export async function plan(options: { agent?: string; config?: string; json?: bo
   const configured = readConfigFile(projectFile, projectConfig).agent ?? user.agent;
   const choices = await api?.groups.choices({ path, config });
   const fromFiles = configured === undefined ? null : { id: configured, because: 'configured' };
-  const withoutMain = api || !existsSync(paths.database) ? 'start' : 'unknown';
+  const flags = [options.agent && '--agent', options.config && '--config'].filter(Boolean);
+  const withoutGroup = flags.length > 0 ? 'start' : 'open';
+  const withoutMain = api || !existsSync(paths.database) ? withoutGroup : 'unknown';
 
   const resolved = {
     root: path,
@@ -56,7 +59,7 @@ export async function plan(options: { agent?: string; config?: string; json?: bo
       ['Prefix', rest.prefix],
       ['Control', rest.control],
       ...(main ? [['Main', `${main.agent ?? 'a pane'}, ${main.status}`]] : []),
-      ['`paddock` would', NEXT[rest.action]],
+      [`\`${['paddock', ...flags].join(' ')}\` would`, NEXT[rest.action]],
     ]),
   );
 }
