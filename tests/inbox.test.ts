@@ -194,6 +194,11 @@ test('a queued prompt waits out a request, can be cancelled, and goes to several
   expect(await instance.json('prompt', `${one.name},${two.name}`, 'later', '--queue')).toHaveLength(2);
   const queued = await instance.json('queue');
   await instance.ok('queue', '--cancel', queued.find(({ pane }) => pane === two.id).id);
+  const refused = await instance.run('prompt', `${one.name},${two.name}`, 'now', '--json');
+  expect([refused.code, JSON.parse(refused.stdout)]).toEqual([
+    1,
+    [one, two].map(({ name }) => ({ failed: name, error: expect.stringContaining('blocked') })),
+  ]);
 
   for (const agent of [two, one]) await agent.report('idle');
   await expect.poll(one.heard).toContain(pasted('later'));

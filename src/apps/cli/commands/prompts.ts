@@ -8,7 +8,7 @@ import { age, printableLines } from '../../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, TAKE_OPTION, TIMEOUT_OPTION } from '../arguments.ts';
 import { connect } from '../connect.ts';
 import { shortName, whereOf, workspaceNames } from '../names.ts';
-import { findPanes, reportFailure } from '../operands.ts';
+import { actOnEach, findPanes } from '../operands.ts';
 import { excerpt, print, show, sparseTable, table, warn } from '../output.ts';
 import { describeState } from '../pane-text.ts';
 import { explainUncertainty, textArgument } from '../sending.ts';
@@ -61,26 +61,21 @@ export function promptCommands(program: Command): void {
     .action(async (references: string, text: string, { json, wait, timeout, ...options }) => {
       const bytes = await textArgument(text);
       const connection = await connect();
-      const { targets, several } = await findPrompted(connection.api, references);
-      const results = await Promise.allSettled(
-        targets.map(({ id: pane }) =>
-          within(
-            timeout,
-            'the agent. A prompt that is queued stays so: see `paddock queue`',
-            promptOne(connection, { ...options, pane, bytes }, wait),
-          ),
-        ),
+      await actOnEach(
+        await findPrompted(connection.api, references),
+        { json },
+        {
+          act: ({ id: pane }) =>
+            within(
+              timeout,
+              'the agent. A prompt that is queued stays so: see `paddock queue`',
+              promptOne(connection, { ...options, pane, bytes }, wait),
+            ),
+          describe: (pane) => (wait ? table([[pane.name, describeState(pane), excerpt(pane.message ?? '', 200)]]) : ''),
+          layout: 'plain',
+          together: true,
+        },
       );
-      const panes = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
-      const describe = () =>
-        wait ? table(panes.map((pane) => [pane.name, describeState(pane), excerpt(pane.message ?? '', 200)])) : '';
-      if (panes.length > 0) show(several ? panes : panes[0], { json }, describe);
-      for (const [index, target] of targets.entries()) {
-        const result = results[index];
-        if (result?.status !== 'rejected') continue;
-        if (!several) throw result.reason;
-        reportFailure(target, result.reason);
-      }
     });
 
   program
