@@ -5,10 +5,11 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { mapFewAtOnce } from '../platform/concurrency.ts';
+import { withTemporaryFolder } from '../platform/temporary.ts';
 import type { ChangedFile, Scope } from '../protocol/checkout.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { type Checkout, emptyObject, isConflicted, type Status, statusOf, withIndexCopy } from './checkout.ts';
-import { asText, type Git, joined, withTemporaryFolder } from './git.ts';
+import { asText, type Git, joined } from './git.ts';
 
 const SETTINGS = ['-c', `core.bigFileThreshold=${LIMITS.diffBytes}`, '-c', 'diff.suppressBlankEmpty=false'];
 const SUBMODULE_MODE = '160000';

@@ -6,9 +6,10 @@ import { join } from 'node:path';
 import { isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
 import type { Environment } from '../platform/programs.ts';
 import { checkoutRoot, gitFolders, realFolder } from '../platform/project.ts';
+import { withTemporaryFolder } from '../platform/temporary.ts';
 import type { Operation } from '../protocol/checkout.ts';
 import { PaddockError } from '../protocol/errors.ts';
-import { Git, withTemporaryFolder } from './git.ts';
+import { Git } from './git.ts';
 
 export interface Checkout {
   path: string;

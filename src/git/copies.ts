@@ -4,8 +4,9 @@
 // looks for commits of the base that made the same change, which stays true whatever was changed after them. Then it
 // asks whether the base's files have the rest, in whatever way that got there. Last it drops what has been reverted.
 
+import { withTemporaryFolder } from '../platform/temporary.ts';
 import type { Checkout } from './checkout.ts';
-import { asText, type Git, withTemporaryFolder } from './git.ts';
+import { asText, type Git } from './git.ts';
 import { applyChange } from './merge-tree.ts';
 import { withOwnObjects } from './snapshot.ts';
 import { extend, lineBetween, lineSumsOf, type Step, type Stretch, stepsOf } from './steps.ts';

@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
-import { type FileHandle, mkdtemp, open, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { type FileHandle, open, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isTaskFile, TASK_FILES_REFUSAL } from '../platform/paths.ts';
 import { processesEnded, signal } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import { SYSTEM } from '../platform/system.ts';
+import { withTemporaryFolder } from '../platform/temporary.ts';
 import { hasCode, PaddockError } from '../protocol/errors.ts';
 import { runGit } from './helper/helper.ts';
 
@@ -47,11 +47,6 @@ interface Options {
   /** Exit codes besides 0 that are an answer. */
   accept?: number[];
   timeoutMs?: number;
-}
-
-export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'paddock-git-'));
-  return use(folder).finally(() => rm(folder, { recursive: true, force: true }));
 }
 
 /** Arguments that mark a git as part of an operation, so that a later server can wait for it with `gitsEnded`. */

@@ -19,6 +19,7 @@ export interface Paths {
   pins: string;
   looks: string;
   scratch: string;
+  temporary: string;
   hosts: string;
   /** A link to the SSH agent of the user's newest login. */
   sshAgent: string;
@@ -57,6 +58,7 @@ export function instancePaths(): Paths {
     pins: join(state, 'pins'),
     looks: join(state, 'looks'),
     scratch: join(state, 'scratch'),
+    temporary: join(state, 'tmp'),
     hosts: join(state, 'hosts'),
     sshAgent: join(state, 'ssh-agent'),
     tui: join(state, 'tui.json'),

@@ -3,6 +3,7 @@
 import { dirname, join } from 'node:path';
 import { enableGitHelper } from '../git/helper/helper.ts';
 import { instancePaths } from '../platform/paths.ts';
+import { keepTemporaryFoldersIn } from '../platform/temporary.ts';
 import { compileEagerly } from '../platform/warm.ts';
 import type { Link } from '../protocol/frames.ts';
 import { createWeb } from './http/index.ts';
@@ -21,8 +22,9 @@ if (process.platform === 'darwin') (await import('../platform/darwin/bootstrap.t
 
 const build = dirname(import.meta.filename);
 const paths = instancePaths();
+const abandoned = keepTemporaryFoldersIn(paths.temporary);
 const services = createServices(paths, build, process.argv.slice(2));
-const recovered = startServices(services);
+const recovered = startServices(services, abandoned);
 process.title = 'paddock-server';
 
 const lifecycle = new Lifecycle(services, paths, build);

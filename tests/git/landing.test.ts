@@ -148,6 +148,7 @@ test('a merge goes on when the server is killed during its check, or during the 
   expect([(await merging).code, contentOf(root, 'checking')]).toEqual([0, 'once\n']);
   expect(git(project, 'log', '--merges', '--format=%s')).toBe('Merge topic into main\n');
   await expect.poll(() => readdirSync(join(state, 'scratch')).filter((name) => name.includes('landing'))).toEqual([]);
+  await expect.poll(() => readdirSync(join(state, 'tmp'))).toEqual([]);
   expect([git(project, 'status', '--short'), (await merge()).stdout]).toEqual([
     '',
     expect.stringContaining('already has'),

@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canRestore } from '../../launch/trail.ts';
+import { deleteFolder } from '../../platform/delete.ts';
 import type { Services } from './index.ts';
 
 /** A slow hook of the user's, or a cluster that is out of reach, must not hold every call up for good. */
@@ -23,8 +24,11 @@ function recoverWork({ git, tasks, merging }: Services): Promise<unknown> {
   return recoverCheckouts().catch(console.error).then(recoverMerges).catch(console.error);
 }
 
-/** It has done all but recover work when it returns, and what it gives resolves after that. */
-export function startServices(services: Services): Promise<unknown> {
+/**
+ * It has done all but recover work when it returns, and what it gives resolves after that. `abandoned` are the temporary
+ * folders of earlier servers.
+ */
+export function startServices(services: Services, abandoned: string[]): Promise<unknown> {
   const { panes, workspaces, git, tasks, groups, assistants } = services;
   // Everything below looks at panes.
   panes.adopt((path) => workspaces.open(path).id, canRestore);
@@ -48,7 +52,10 @@ export function startServices(services: Services): Promise<unknown> {
   tasks.items.start();
   tasks.costs.start();
   git.spares.start();
-  return Promise.race([recoverWork(services), sleep(LONGEST_WAIT_MS)]);
+  const recovered = recoverWork(services);
+  // Until then, a git that has outlived its server may be using one.
+  void recovered.then(() => Promise.all(abandoned.map(deleteFolder)));
+  return Promise.race([recovered, sleep(LONGEST_WAIT_MS)]);
 }
 
 /** For a server that is stopping for good: nothing starts from now on, and every pane ends. */

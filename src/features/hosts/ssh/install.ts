@@ -3,9 +3,9 @@
 import { spawn } from 'node:child_process';
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
-import { withTemporaryFolder } from '../../../git/git.ts';
 import { exportBuild } from '../../../platform/builds.ts';
 import type { Environment } from '../../../platform/programs.ts';
+import { withTemporaryFolder } from '../../../platform/temporary.ts';
 import { messageOf, PaddockError } from '../../../protocol/errors.ts';
 import { fetchNode, fetchPackage } from './downloads.ts';
 import type { Master } from './master.ts';

@@ -1,7 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { mkdir, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { instancePaths } from '../../../platform/paths.ts';
+import { temporaryPath } from '../../../platform/temporary.ts';
 
 /** Keys that are typed meanwhile wait behind at most this much. */
 const PIECE_BYTES = 512 * 1024;
@@ -13,7 +12,7 @@ interface Piece {
 
 /** The files of an agent on its way to or from this host, by number. They go when `over` aborts. */
 export class Parcel {
-  readonly folder = join(instancePaths().scratch, `parcel-${randomBytes(5).toString('hex')}`);
+  readonly folder = temporaryPath();
 
   constructor(over: AbortSignal) {
     over.addEventListener('abort', () => void this.discard());
