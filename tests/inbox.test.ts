@@ -138,7 +138,7 @@ test('of two answers to one request only one lands, and the next request is unto
   await agent.report('blocked', approve('third'));
   expect(await refusal(second.id)).toMatch(/answered in the pane, or .* withdrew it. It is now asking something else/);
   expect(await refusal(`${agent.id}-99`)).toContain('There is no request');
-  await agent.report('error');
+  await agent.report('error', { becomes: 'failed' });
   const [failure] = await instance.json('inbox');
   expect(await refusal(failure.id)).toContain('is not a request');
 });
