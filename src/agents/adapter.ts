@@ -150,8 +150,6 @@ export interface Adapter {
   capabilities: Pick<Capabilities, 'states' | 'answers' | 'modelFlag' | 'firstPrompt'>;
   /** What it calls itself in program status reports. */
   app?: string;
-  /** Other names that its process or its script may have. */
-  processNames?: string[];
   /** Variables that it sets for its children, which a new pane must not inherit. A final `*` stands for any ending. */
   markers: string[];
   /** Variables that say where it keeps its files, the first for all of them. They are saved, so none may be a secret. */

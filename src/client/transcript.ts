@@ -19,7 +19,6 @@ export interface TranscriptState {
   entries: Entry[];
   hasEarlier: boolean;
   hasLater: boolean;
-  loading: boolean;
   /** The entries from before it stay. */
   error: string | null;
 }
@@ -30,7 +29,7 @@ let readers = 0;
 
 /** The part of a conversation that someone is reading. While that includes the end, it follows the log. */
 export class Transcript {
-  #state: TranscriptState = { ...NOTHING, loading: true };
+  #state: TranscriptState = NOTHING;
   readonly #listeners = new Set<() => void>();
   readonly #reader = `${readers++}`;
   #stamp = '';
@@ -118,7 +117,7 @@ export class Transcript {
     const { subject, api } = this;
     const conversation = 'pane' in subject ? await api.history.ofPane(subject) : subject.conversation;
     const shown = this.#state.conversation?.id;
-    if (conversation === null) return this.#set({ ...NOTHING, loading: false });
+    if (conversation === null) return this.#set(NOTHING);
     if (shown === undefined || ('pane' in subject && shown !== conversation)) {
       const around = 'around' in subject ? subject.around : undefined;
       return this.#show(await api.history.page({ conversation, where: around === undefined ? 'end' : { around } }));
@@ -152,14 +151,14 @@ export class Transcript {
   #inTurn(load: () => Promise<void>): Promise<void> {
     this.#last = this.#last.then(load).catch((error) => {
       // Every client says for itself that it is offline.
-      this.#set({ loading: false, error: hasCode(error, 'disconnected') ? this.#state.error : messageOf(error) });
+      this.#set({ error: hasCode(error, 'disconnected') ? this.#state.error : messageOf(error) });
     });
     return this.#last;
   }
 
   #show({ conversation, entries, hasEarlier, hasLater, stamp }: Page): void {
     this.#stamp = stamp;
-    this.#set({ conversation, entries, hasEarlier, hasLater, loading: false, error: null });
+    this.#set({ conversation, entries, hasEarlier, hasLater, error: null });
   }
 
   #set(fields: Partial<TranscriptState>): void {

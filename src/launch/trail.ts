@@ -63,8 +63,7 @@ function shellDirectory({ pty }: Pane): string {
 /** The flags of an agent that was typed into a shell. */
 function typedFlags(adapter: Adapter, pid: number): string[] {
   const words = processes.arguments(pid);
-  const names = [adapter.command, ...(adapter.processNames ?? [])];
-  const program = words.findIndex((word) => names.includes(basename(word).replace(/\.\w+$/, '')));
+  const program = words.findIndex((word) => basename(word).replace(/\.\w+$/, '') === adapter.command);
   return program === -1 ? [] : words.slice(program + 1);
 }
 

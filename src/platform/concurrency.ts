@@ -10,20 +10,6 @@ export class KeyedLock {
     this.#last.set(key, over);
     return result;
   }
-
-  /** Like `hold`, but it gives up its place if the signal aborts while it waits. */
-  holdUnless<T>(signal: AbortSignal, key: string, work: () => Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const giveUp = () => reject(signal.reason);
-      signal.addEventListener('abort', giveUp);
-      const begin = () => {
-        signal.removeEventListener('abort', giveUp);
-        signal.throwIfAborted();
-        return work();
-      };
-      this.hold(key, begin).then(resolve, reject);
-    });
-  }
 }
 
 /** Like `Promise.all` over `map`, with only a few under way at once. */

@@ -79,7 +79,6 @@ export interface PushMessage {
   /** The name of the item's host, or null for the one that sent this. */
   host: string | null;
   item: string;
-  pane: string | null;
   /** Set when its snooze has ended, since the first notification may still be showing. */
   again?: true;
 }

@@ -49,7 +49,7 @@ export interface InboxItem {
   id: string;
   /** Null for mail, and for a task that has none. */
   pane: string | null;
-  /** For news of a task as a whole. A host that runs 0.1.0 sends only failures to start, with no `topic`. */
+  /** For news of a task as a whole. What 0.1.0 stored of another host has only failures to start, with no `topic`. */
   task?: { id: string; title: string; topic?: TaskTopic };
   /** It raises no alert, and is not counted. It stays listed until its task is merged or removed. */
   seen?: true;
@@ -178,7 +178,7 @@ export function alertTitle(item: InboxItem, state: LastKnown, host: string | nul
   const pane = paneOf(item, panes);
   // The system keeps notifications, and a label may tell what a private conversation is about.
   const name = shortened(pane?.private ? pane.name : nameOf(item, panes), ALERT_NAME_LENGTH);
-  // An assistant's item has no `where`, nor has one from a host that runs 0.1.0.
+  // An assistant's item has no `where`, nor has one that 0.1.0 stored of another host.
   const where = whereOf(item) ?? (pane && ownerName(state, pane));
   return printable(
     `${name} ${headlineOf(item)}${where ? ` · ${shortened(where, 2 * ALERT_NAME_LENGTH)}` : ''}${host ? ` on ${host}` : ''}`,

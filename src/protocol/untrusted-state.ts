@@ -18,7 +18,7 @@ const count = z.int();
 const record = z.looseObject;
 const maybe = z.nullish;
 
-/** For a field that 0.1.0 neither sent nor stored. */
+/** For a field that 0.1.0 did not store. */
 const orNull = <Schema extends z.ZodMiniType>(schema: Schema) => z._default(z.nullable(schema), null);
 
 const stateOfCheck = z.enum(['none', 'running', 'passed', 'failed', 'stale']);

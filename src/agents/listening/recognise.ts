@@ -11,7 +11,6 @@ export function recognise(pid: number): Adapter | undefined {
   const inline = args[0] === '-c' || args[0] === '-e';
   const script = INTERPRETER.test(basename(program)) && !inline ? args.find((arg) => !arg.startsWith('-')) : program;
   const name = script && basename(script).replace(/\.(exe|[cm]?js)$/, '');
-  const named = (wanted: string | undefined) =>
-    ADAPTERS.find(({ command, processNames = [] }) => wanted && [command, ...processNames].includes(wanted));
+  const named = (wanted: string | undefined) => ADAPTERS.find(({ command }) => command === wanted);
   return named(name) ?? named(processes.one(pid)?.name);
 }

@@ -39,7 +39,7 @@ export class Push {
     if (!alert) return;
     const { host, title, item, again } = alert;
     const body = item.text.slice(0, BODY_LENGTH);
-    const message: PushMessage = { title, body, host, item: item.id, pane: item.pane, ...(again && { again }) };
+    const message: PushMessage = { title, body, host, item: item.id, ...(again && { again }) };
     const sending = this.devices.subscriptions.map(async ({ device, subscription }) => {
       const sender = { ...(await this.keys()), subject: this.#subject };
       if (!(await (await delivery()).deliver(subscription, message, sender))) this.devices.setPush(device, undefined);

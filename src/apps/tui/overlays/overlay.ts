@@ -58,8 +58,6 @@ export interface OverlayHost {
   /** Closes the overlay, if it is still the one showing. */
   close(overlay: object): void;
   select(taskOrPane: string, options?: { zoom?: boolean }): void;
-  /** Keys wait meanwhile, since they are meant for what starts. */
-  selectOnceStarted(starting: Promise<{ id: string }>): void;
   /** For work that decides where the next keys go. */
   withKeysHeld<T>(work: Promise<T>): Promise<T>;
   /** Says why no text can be typed now, and drops keys until the user pauses, so that the text is not taken for commands. */

@@ -6,7 +6,6 @@ export interface Process {
   stderr: ReadableStream<Uint8Array>;
   exitCode: Promise<number>;
   output(): Promise<{ stderr: ArrayBuffer; exitCode: number }>;
-  kill(): void;
 }
 
 export interface Snapshot {
