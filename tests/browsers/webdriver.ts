@@ -3,10 +3,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { findProgram } from '../rig/programs.ts';
+import { freePort } from '../rig/sshd.ts';
 
 export const BROWSERS = {
   Firefox: {
@@ -27,14 +27,6 @@ function start(program, args, options) {
   const child = spawn(program, args, { detached: true, stdio: 'ignore', ...options });
   onTestFinished(() => void process.kill(-child.pid));
   return child;
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** Starts a browser on a display of its own, with `home` for its files. */

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createInstance } from './instance.ts';
+import { freePort } from './sshd.ts';
 
 const WORLD = {
   profiles: [
@@ -19,14 +19,6 @@ const WORLD = {
     { slug: 'locked', name: 'Locked', models: ['any'], authenticated: false },
   ],
 };
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** An instance with a stand-in for Hermes on its login PATH, and a port of its own for the service. */
 export async function withHermes(settings = 'enabled = true') {

@@ -210,19 +210,7 @@ export class Index {
   }
 
   #row(listed: Listed): PinnedRow {
-    const { id, ownId, home, path, title, cwd, forkOf, createdAt, updatedAt, copyOnly } = listed;
-    return {
-      id,
-      ownId,
-      home,
-      path,
-      title,
-      cwd,
-      forkOf,
-      createdAt,
-      updatedAt,
-      copyOnly,
-      pinned: this.#pins.has(listed),
-    };
+    const { log: _, ...row } = listed;
+    return { ...row, pinned: this.#pins.has(listed) };
   }
 }
