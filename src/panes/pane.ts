@@ -15,6 +15,7 @@ import { Audience } from './audience.ts';
 import { Control } from './control.ts';
 import { markHeard, RESET_INPUT_MODES, RESET_TERMINAL, readEnding, WRAPPER_NOTICE } from './ending.ts';
 import { HeldInput } from './held-input.ts';
+import { infoOf, type Marks, NO_MARKS } from './info.ts';
 import type { Journal } from './journal.ts';
 import { Pump, type Pumps } from './pump.ts';
 import { Quiet } from './quiet.ts';
@@ -72,17 +73,6 @@ export interface PaneEvents {
   closed: [];
 }
 
-/** What features add to a pane's `info`. None of it is stored with the pane. */
-export interface Marks extends Pick<PaneInfo, 'task' | 'muted'> {
-  /** Whether it is that task's agent or command, and not a shell or a server beside those. */
-  leadsTask: boolean;
-  /** What it does for that task, if it runs its set-up, its check or its dev server. */
-  taskJob: string | null;
-  /** How its turns end is told by its task's inbox item, and not by one of its own. */
-  spokenFor: boolean;
-  conversationTitle: string | null;
-}
-
 interface PaneOptions {
   record: PaneRecord;
   journal: Journal;
@@ -124,14 +114,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   readonly #quiet = new Quiet(() => this.#rest());
   #titleTimer: NodeJS.Timeout | undefined;
   #activity = NO_ACTIVITY;
-  #marks: Marks = {
-    task: null,
-    leadsTask: false,
-    taskJob: null,
-    spokenFor: false,
-    conversationTitle: null,
-    muted: false,
-  };
+  #marks = NO_MARKS;
   #wrapper: Wrapper | undefined;
   #unreadReplies = 0;
   #heard = false;
@@ -198,34 +181,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   get info(): PaneInfo {
-    const { id, name, pid, cwd, workspace, job, followedBy, title, exitCode, createdAt } = this.record;
-    const command = (job === 'shell' && followedBy) || this.record.command;
-    const { holder } = this.control;
-    return {
-      id,
-      name,
-      label: this.#label,
-      task: this.#marks.task,
-      pid,
-      cwd,
-      ...this.screen.size,
-      ...this.#activity,
-      exitCode,
-      workspace,
-      command,
-      title,
-      createdAt,
-      restorable: this.record.restorable,
-      assistant: this.record.assistant ?? null,
-      killedForMemory: this.record.killedForMemory ?? false,
-      paused: this.record.paused ?? false,
-      asleep: this.asleep,
-      sandbox: this.record.sandbox ?? null,
-      plainHost: this.record.plainHost ?? null,
-      private: this.record.private,
-      muted: this.#marks.muted,
-      control: holder && { client: holder.id, label: holder.label },
-    };
+    return infoOf(this);
   }
 
   /** Like `info`, but first reads any report that is waiting for the next batch. */
@@ -365,14 +321,6 @@ export class Pane extends EventEmitter<PaneEvents> {
     clearTimeout(this.#titleTimer);
     this.emit('closed');
     this.removeAllListeners();
-  }
-
-  get #label(): string {
-    const { name, named } = this.record;
-    const { task, leadsTask, taskJob, conversationTitle } = this.#marks;
-    if (named) return name;
-    if (task && taskJob) return `${task.title}: ${taskJob}`;
-    return (task && leadsTask ? task.title : conversationTitle) ?? name;
   }
 
   get #watched(): boolean {
