@@ -1,23 +1,18 @@
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { removeCgroup } from '../platform/cgroups/create.ts';
 import { crashPoint } from '../platform/crash-point.ts';
 import { newId } from '../platform/ids.ts';
-import type { Environment } from '../platform/programs.ts';
 import type { Table } from '../platform/store.ts';
 import type { Daemon } from '../protocol/contract/panes.ts';
-import { hasCode, messageOf, PaddockError } from '../protocol/errors.ts';
+import { PaddockError } from '../protocol/errors.ts';
 import type { Feed } from '../protocol/feed.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import { CREDENTIAL_VARIABLE } from '../protocol/messages.ts';
 import { foldName } from '../protocol/names.ts';
 import { EXIT_UNKNOWN, type Size } from '../protocol/pane.ts';
-import { issueCredential } from './credential.ts';
-import { paneEnvironment } from './environment.ts';
 import type { PaneFolders } from './folders.ts';
-import { Journal } from './journal.ts';
+import { Journals } from './journals.ts';
 import type { PaneNames } from './names.ts';
 import { assertValidName } from './names.ts';
 import { Pane } from './pane.ts';
@@ -25,7 +20,8 @@ import { daemonsOf, enclosingPanes, endTrees, suspendTrees, type Tree } from './
 import { Pumps } from './pump.ts';
 import type { PaneOwner, PanePlace } from './record.ts';
 import { DEFAULT_SIZE, forDisk, type PaneRecord, upgraded, type Version1 } from './record.ts';
-import type { Enriched, Program, Start, Terminal, Terminals, Wrapper } from './terminals.ts';
+import { notStarted, type PaneProgram, spawn } from './spawn.ts';
+import type { Terminal, Terminals } from './terminals.ts';
 
 /** Wasm memory goes back to the system only when it is collected, and an idle server would never get to that. */
 const COLLECT_MS = 1000;
@@ -33,7 +29,7 @@ const COLLECT_MS = 1000;
 export const newPaneId = (): string => newId(10);
 
 export interface NewPane
-  extends Program,
+  extends PaneProgram,
     PaneOwner,
     Omit<PanePlace, 'cwd'>,
     Pick<PaneRecord, 'job' | 'launched' | 'scheme' | 'private'> {
@@ -45,18 +41,6 @@ export interface NewPane
   size: Size | undefined;
   /** What is shown and stored as its command. */
   shownCommand: string[];
-  /** More for its environment, given the folder for its files. */
-  variablesFor?: (folder: string) => Environment;
-  /** Given a folder of its own, the same command with more added to it. */
-  enrich?: (folder: string) => Enriched | null;
-}
-
-function notStarted(error: unknown): PaddockError {
-  const cause =
-    (hasCode(error, 'E2BIG') && 'its arguments are longer than the system allows') ||
-    (hasCode(error, 'ENXIO') && 'the system has no more ptys (on macOS, `sysctl kern.tty.ptmx_max` is their number)') ||
-    messageOf(error).replace(/\.$/, '');
-  return new PaddockError('refused', `Could not start the pane: ${cause}.`);
 }
 
 const treeOf = ({ id, record, pty, running }: Pane): Tree => ({ pane: id, leader: pty && running ? record.pid : 0 });
@@ -66,7 +50,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   readonly #panes = new Map<string, Pane>();
   readonly #stopping = new Map<Pane, Promise<void>>();
   readonly #slept = new WeakMap<Pane, Promise<void>>();
-  readonly #unsaved = new Map<string, string>();
+  readonly #journals: Journals;
   readonly pumps = new Pumps();
   #collect: NodeJS.Timeout | undefined;
 
@@ -78,6 +62,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     private readonly names: PaneNames,
   ) {
     super();
+    this.#journals = new Journals(feed);
   }
 
   get all(): Pane[] {
@@ -183,7 +168,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       folders.create(record);
       const { pty, start } = this.terminals.open(record.id);
       pane = this.#add(record, pty, spec.size ?? DEFAULT_SIZE);
-      pane.started(this.#spawn(pane, spec, start));
+      pane.started(spawn(pane, spec, start, this.folders));
       return pane;
     } catch (error) {
       pane?.close();
@@ -262,7 +247,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       this.folders.create(pane.record);
       const { pty, start } = this.terminals.open(pane.id);
       pane.reuse(pty, { clear: job === 'agent' });
-      const wrapper = this.#spawn(pane, spec, start);
+      const wrapper = spawn(pane, spec, start, this.folders);
       crashPoint('pane: used again');
       Object.assign(pane.record, {
         cwd,
@@ -292,29 +277,8 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     const { pty, start } = this.terminals.open(record.id);
     const pane = this.#add(record, pty, DEFAULT_SIZE);
     const program = { command: ['/bin/sh', script], cwd: '/', env: { PATH: process.env.PATH ?? '' } };
-    pane.change({ pid: this.#spawn(pane, program, start).pid });
+    pane.change({ pid: spawn(pane, program, start, this.folders).pid });
     pane.resume();
-  }
-
-  #spawn(
-    pane: Pane,
-    spec: Program & Pick<NewPane, 'enrich' | 'variablesFor'>,
-    start: (start: Start) => Wrapper,
-  ): Wrapper {
-    const { id, record, exchangeFolder: folder } = pane;
-    const env = {
-      ...paneEnvironment(spec.env, id),
-      ...spec.variablesFor?.(folder),
-      [CREDENTIAL_VARIABLE]: issueCredential(record),
-    };
-    pane.startedWith = env;
-    const added = spec.enrich?.(join(folder, 'launch'));
-    return start({
-      program: { ...spec, env },
-      enriched: added ? { ...added, file: join(folder, 'launch.sh') } : undefined,
-      size: pane.screen.size,
-      endingFile: this.folders.endingFile(record),
-    });
   }
 
   async #stop(panes: Pane[]): Promise<void> {
@@ -371,16 +335,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       record,
       folder,
       exchangeFolder: folders.exchange(record),
-      journal: new Journal(
-        folder,
-        size,
-        (failure) => this.#reportSaving(record.id, failure),
-        () =>
-          feed.notify(
-            'damaged-screen',
-            `The saved output of ${record.name} was damaged or deleted, so some of its history may be missing. Its program was not touched.`,
-          ),
-      ),
+      journal: this.#journals.open(record, folder, size),
       pty: pty ?? null,
       pumps: this.pumps,
       endingFile: folders.endingFile(record),
@@ -401,16 +356,8 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
     feed.publish('panes', record.id, null);
     folders.remove(record);
     table.putOrRetry(record.id, null);
-    this.#reportSaving(record.id, null);
+    this.#journals.forget(record.id);
     this.#collectSoon();
-  }
-
-  #reportSaving(pane: string, failure: string | null): void {
-    if (failure) this.#unsaved.set(pane, failure);
-    else this.#unsaved.delete(pane);
-    const [cause] = this.#unsaved.values();
-    const problem = `History is not being saved (${cause}). Panes keep running, and saving resumes once the disk has room.`;
-    this.feed.report('history', cause ? problem : null);
   }
 
   #collectSoon(): void {
