@@ -189,7 +189,6 @@ test("a push shows a notification, whose click opens another host's request, and
     body: ASKING.message,
     host: 'far',
     item,
-    pane: ada.id,
   };
   const { origin } = new URL(page.url());
   const { registrationId } = await registered;

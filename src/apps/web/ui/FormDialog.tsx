@@ -3,7 +3,7 @@ import { messageOf } from '../../../protocol/errors.ts';
 
 interface Props {
   title: string;
-  field?: { label: string; initial?: string; placeholder?: string };
+  field?: { label: string; initial?: string };
   action: string;
   destructive?: boolean;
   /** The dialog closes when this succeeds, and shows its error when it fails. */
@@ -60,7 +60,6 @@ export function FormDialog({ title, field, action, destructive, submit, onClose,
             <input
               ref={input}
               defaultValue={field.initial}
-              placeholder={field.placeholder}
               required
               autoComplete="off"
               autoCapitalize="off"
