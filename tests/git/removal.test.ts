@@ -113,7 +113,8 @@ test('a rebase in progress and work in a submodule come back too', async () => {
     uncommitted: ['a', 'sub'],
   });
   git(project, 'gc', '-q', '--prune=now');
-  await instance.ok('worktree', 'restore', 'topic');
+  const env = { HOME: instance.root };
+  expect(await instance.ok('worktree', 'restore', 'topic', { env })).toMatch(/^~\/data\/worktrees\//);
   expect([stateOf(topic), git(join(topic, 'sub'), 'log', '-1', '--format=%s')]).toEqual([
     before,
     'Only in the submodule\n',
