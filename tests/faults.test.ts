@@ -103,7 +103,9 @@ test('a deleted state folder is made again, and a deleted workspace is named, wi
   rmSync(instance.home, { recursive: true });
   await instance.kill();
   await expectToWork(instance, elsewhere);
-  expect((await instance.run('new', '--cwd', instance.home)).stderr).toContain('The directory ~ does not exist');
+  const refusal = async (cwd) => (await instance.run('new', '--cwd', cwd)).stderr;
+  expect(await refusal(instance.home)).toContain(`The directory ${instance.home} does not exist`);
+  expect(await refusal(join(instance.home, 'shop'))).toContain('The directory ~/shop does not exist');
 });
 
 const FAKETIME = ['x86_64', 'aarch64']
