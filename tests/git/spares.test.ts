@@ -267,7 +267,8 @@ test('a task gets its files as its own attributes have them, and the submodules 
   git(project, 'submodule', 'add', '-q', join(home, 'library'), 'library');
   git(project, 'commit', '-q', '-m', 'Add a library');
   git(project, 'submodule', 'deinit', '-q', 'library');
-  await instance.ok('trust', '--yes');
+  // Starting work has the spare made again.
+  await instance.isolate('without');
   await instance.spare(first);
   git(project, 'submodule', 'update', '-q', '--init');
   expect(contentOf(await instance.isolate('b'), 'library/code')).toBe('here');
