@@ -4,12 +4,13 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { commit, contentOf, git, initRepository, write } from './rig/git.ts';
-import { createInstance } from './rig/instance.ts';
-import { testUnless } from './rig/programs.ts';
-import { reboot } from './rig/reboot.ts';
+import { commit, contentOf, createRepository, git, write } from '../rig/git.ts';
+import { createInstance } from '../rig/instance.ts';
+import { testUnless } from '../rig/programs.ts';
+import { reboot } from '../rig/reboot.ts';
+import { openTasks, storeTasks } from './tasks.ts';
 
-const FIXTURES = join(import.meta.dirname, 'fixtures', 'state');
+const FIXTURES = join(import.meta.dirname, '..', 'fixtures', 'state');
 
 /** Stored paths are absolute, so a fixture is opened where it was written. */
 const rootOf = (version) => `/tmp/paddock-state-${version}`;
@@ -20,9 +21,9 @@ const LAYOUT = { any: ['layout'] };
 const test = testUnless(process.platform === 'linux' ? [] : ['Linux']);
 
 async function store(version) {
-  const instance = createInstance({ root: rootOf(version), config: 'stall_seconds = 77\n' });
+  const files = { 'a.txt': 'a\n', '.gitignore': '.env\n' };
+  const instance = createRepository(files, { root: rootOf(version), config: 'stall_seconds = 77\n' });
   const { project, home } = instance;
-  initRepository(project, { 'a.txt': 'a\n', '.gitignore': '.env\n' });
   const client = await instance.client();
   const { api } = client;
   const ended = await instance.script('seq 40000; printf "\\033[31mred é世\\033[0m"; exit 3', '--name', 'ended');
@@ -59,6 +60,7 @@ async function store(version) {
     'echo t >t.txt; git add .; git commit -qm T',
   );
   await instance.ok('task', 'wait', 'a task');
+  await storeTasks(instance);
 
   const record = {
     type: 'user',
@@ -78,6 +80,7 @@ async function store(version) {
     'data/state/server.log',
     'data/state/server.sock',
     'data/state/tools',
+    'data/state/tmp',
     '*.sample',
   ];
   execFileSync('tar', [
@@ -97,7 +100,7 @@ async function open(version) {
   const client = await instance.client();
   const { api } = client;
   const { state } = client.getSnapshot();
-  const [workspace] = Object.values(state.workspaces);
+  const workspace = Object.values(state.workspaces).find(({ name }) => name === 'project');
   expect([workspace.layout, state.settings.user.stall_seconds]).toEqual([LAYOUT, 77]);
   expect(state.problems).toEqual({});
   expect((await instance.json('ls')).slice(0, 2)).toMatchObject([
@@ -125,7 +128,7 @@ async function open(version) {
     'ignored\n',
   ]);
   expect(contentOf(instance.project, 'a.txt')).toBe('discarded\n');
-  const [task] = await instance.json('task', 'ls');
+  const task = await instance.json('task', 'show', 'a task');
   expect([task.status, git(instance.project, 'show', `${task.branch}:t.txt`), existsSync(task.files)]).toEqual([
     'review',
     't\n',
@@ -133,6 +136,7 @@ async function open(version) {
   ]);
   await instance.ok('restore', '--yes');
   expect((await instance.json('ls'))[1]).toMatchObject({ name: 'shell', exitCode: null });
+  if (version !== '0.1.0') await openTasks(instance);
 }
 
 const writing = process.env.WRITE_STATE;
