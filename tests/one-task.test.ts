@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { commit, contentOf, createRepository, git, initRepository, write } from './rig/git.ts';
 import { claudeLog } from './rig/logs.ts';
 import { testWith } from './rig/programs.ts';
+import { reboot } from './rig/reboot.ts';
 import { startStandIn } from './rig/stand-in.ts';
 
 const commits = (file) => ['--', 'sh', '-c', `echo ${file} >${file}; git add .; git commit -qm ${file}`];
@@ -90,6 +91,7 @@ test("an attended task follows its agent's turns, and its agent is neither stopp
 
   await agent.report('blocked', { kind: 'permission', message: 'rm -r build' });
   expect(await ok('inbox')).toMatch(/fix\/login.*project/s);
+  expect((await instance.run('prompt', agent.name, 'Go on')).stderr).toContain('Not sent to "fix/login": ');
   expect(await json('inbox')).toContainEqual(
     expect.objectContaining({ where: { workspace: 'project', branch: 'fix/login' } }),
   );
@@ -196,6 +198,10 @@ test("a pane outside any task goes by its conversation's title, and a private on
   await expect.poll(async () => (await instance.pane(agent)).label).toBe('Explain the build');
   await instance.kill();
   expect(await instance.ok('ls')).toContain('Explain the build');
+  expect(await instance.ok('explain', 'explain the build')).toMatch(/^Explain the build: working/);
+  expect((await instance.run('sleep', agent.name)).stderr).toContain('"Explain the build" cannot sleep');
+  await reboot(instance);
+  expect(await instance.ok('restore', '--dry-run')).toMatch(/^Explain the build +claude/m);
   await instance.ok('rename', agent.id, 'fox');
   expect((await instance.pane(agent)).label).toBe('fox');
 

@@ -1,13 +1,11 @@
 // What screens say of a pane besides its label. All of it is untrusted text.
 
+import { BRIEF_LENGTH } from '../protocol/names.ts';
 import type { Pane } from '../protocol/pane.ts';
 import { shortened } from '../protocol/text.ts';
 
-/** What a sentence or a heading has room for. */
-const BRIEF_LENGTH = 48;
-
 /** Its label, for use within other text. */
-export const briefLabel = ({ label }: Pane): string => shortened(label, BRIEF_LENGTH);
+export const briefLabel = ({ label }: Pick<Pane, 'label'>): string => shortened(label, BRIEF_LENGTH);
 
 /** Its name in commands, unless that is its label. */
 export const handleOf = ({ name, label }: Pane): string | null => (name === label ? null : name);

@@ -1,10 +1,11 @@
 import type { Api } from '../protocol/contract/index.ts';
 import type { Restored } from '../protocol/contract/restore.ts';
 import { PaddockError } from '../protocol/errors.ts';
+import { mentionOf } from '../protocol/names.ts';
 import type { Pane } from '../protocol/pane.ts';
 
 export const failuresOf = (results: Restored[]): string[] =>
-  results.flatMap(({ name, error }) => (error ? `${name} was not restored. ${error}` : []));
+  results.flatMap((result) => (result.error ? `${mentionOf(result)} was not restored. ${result.error}` : []));
 
 type Revivable = Pick<Pane, 'id' | 'restorable'>;
 

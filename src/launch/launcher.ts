@@ -27,7 +27,7 @@ import type { Workspaces } from './workspaces.ts';
 
 export class AlreadyOpen extends PaddockError {
   constructor(readonly pane: Pane) {
-    super('refused', `That conversation is already open in ${pane.record.name}.`);
+    super('refused', `That conversation is already open in ${pane.mention}.`);
   }
 }
 
@@ -111,6 +111,7 @@ export class Launcher {
         workspace: workspace ?? (root ? this.workspaces.open(root).id : null),
         setup: request.setup,
         name: request.name,
+        purpose: request.purpose,
         size: request.size,
         scheme: request.scheme ?? 'dark',
         private: request.private ?? false,
@@ -152,7 +153,7 @@ export class Launcher {
     const { agent, args = [], sandbox, grant, assistant, task } = request;
     if (agent === undefined) {
       if (!entry) return commandProgram(request, config, env);
-      const shownCommand = sandbox?.shownCommand ?? args;
+      const shownCommand = request.shownCommand ?? args;
       return { command: [...entry.enter, ...args], shownCommand, env, launched: null, job: 'command' };
     }
     const profile = findProfile(agent, config);

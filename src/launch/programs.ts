@@ -30,7 +30,7 @@ function assertRunnable(program: string, env: Environment, cwd: string): void {
 }
 
 export function commandProgram(
-  { args = [], cwd, setup }: LaunchRequest,
+  { args = [], cwd, setup, shownCommand }: LaunchRequest,
   config: Config,
   env: Environment,
 ): PaneProgram {
@@ -39,7 +39,7 @@ export function commandProgram(
   if (program !== undefined && !setup) assertRunnable(program, env, cwd);
   const command = program === undefined ? shellCommand(config, env) : args;
   const job = program === undefined || isInteractiveShell(command) ? 'shell' : 'command';
-  return { env, command, shownCommand: command, launched: null, job };
+  return { env, command, shownCommand: shownCommand ?? command, launched: null, job };
 }
 
 /** The one place where a conversation becomes an agent's arguments. */

@@ -41,8 +41,6 @@ export interface SandboxLaunch extends Omit<PaneSandbox, 'kind'> {
   request: SandboxRequest;
   /** The agent's program as the sandbox knows it. */
   agentCommand?: string[];
-  /** What is shown in place of the command. */
-  shownCommand?: string[];
   /** Flags that give a new conversation an id that is known beforehand. */
   startsAs?: { args: string[]; conversation: string } | undefined;
 }
@@ -65,6 +63,9 @@ export interface LaunchRequest
   id?: string | undefined;
   /** A pane whose program has ended or sleeps, to start in again. */
   into?: Pane | undefined;
+  /** What is shown in place of the command. */
+  shownCommand?: string[];
+  purpose?: NewPane['purpose'];
   /** A line for `sh` that runs first. */
   setup?: string | undefined;
   limits?: Limits | undefined;

@@ -24,8 +24,9 @@ export const NO_MARKS: Marks = {
 };
 
 function labelOf({ record, marks }: Pane): string {
-  const { name, named } = record;
+  const { name, named, purpose } = record;
   const { task, leadsTask, taskJob, conversationTitle } = marks;
+  if (purpose) return purpose;
   if (named) return name;
   if (task && taskJob) return `${task.title}: ${taskJob}`;
   return (task && leadsTask ? task.title : conversationTitle) ?? name;

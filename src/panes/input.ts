@@ -84,7 +84,7 @@ export function pasteInto(pane: Pane, caller: Caller, text: Uint8Array): void {
   if ((copy.includes('\n') || copy.includes('\r')) && isAgentStarting(pane)) {
     throw new PaddockError(
       'refused',
-      `Not sent: ${pane.record.name} is still starting, and would take each line end for Enter. Paste it again in a moment.`,
+      `Not sent: ${pane.mention} is still starting, and would take each line end for Enter. Paste it again in a moment.`,
     );
   }
   deliver(pane, text.length, (engine) => (engine.mode(BRACKETED_PASTE) ? bracketedPaste(copy) : plainPaste(copy)));

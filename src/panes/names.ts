@@ -56,17 +56,19 @@ export class PaneNames {
 
   find(reference: string, panes: Pane[]): Pane {
     const { workspaces } = this.feed.state;
-    const byHandle = panes.find(({ record: { name, workspace } }) =>
-      isNamed(reference, [name], workspace ? workspaces[workspace]?.name : undefined),
-    );
+    const workspaceOf = ({ record: { workspace } }: Pane) => (workspace ? workspaces[workspace]?.name : undefined);
+    const byHandle = panes.find((one) => isNamed(reference, [one.record.name], workspaceOf(one)));
     // Work may come to share a handle's name, and input must not go to the wrong one of the two.
     if (byHandle?.record.named && byHandle.record.name === reference) return byHandle;
     const task = this.tasks.named(reference).length > 0 ? this.tasks.find(reference) : undefined;
     const named = panes.filter(
       (one) => one === byHandle || (task && one.marks.leadsTask && one.marks.task?.id === task.id),
     );
-    const running = named.filter((one) => one.running || one === byHandle);
-    const [pane, ...others] = running.length > 0 ? running : named;
+    // An agent chooses its conversation's title, so that never takes a name from another pane or a task.
+    const meant =
+      byHandle || task ? named : panes.filter((one) => isNamed(reference, [one.info.label], workspaceOf(one)));
+    const running = meant.filter((one) => one.running || one === byHandle);
+    const [pane, ...others] = running.length > 0 ? running : meant;
     if (pane && others.length === 0) return pane;
     if (pane) {
       const choices = [pane, ...others].map(({ info: { id, name, task, workspace } }) => {

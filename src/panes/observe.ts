@@ -49,7 +49,7 @@ function watchForText(pane: Pane, text: string, found: () => void): () => void {
 /** Resolves when the condition holds, at once if it already does. Fails when it no longer can. */
 export async function waitFor(pane: Pane, until: Condition, signal: AbortSignal): Promise<PaneInfo> {
   const cleanups: (() => void)[] = [];
-  const refusal = (what: string) => new PaddockError('refused', `${pane.record.name} ${what} before that happened.`);
+  const refusal = (what: string) => new PaddockError('refused', `${pane.mention} ${what} before that happened.`);
   pane.updateScreen();
   pane.watchers++;
   pane.pump?.wake();

@@ -6,6 +6,7 @@ import { processes } from '../platform/processes.ts';
 import type { Environment } from '../platform/programs.ts';
 import type { Viewport } from '../protocol/contract/views.ts';
 import { PaddockError } from '../protocol/errors.ts';
+import { mentionOf } from '../protocol/names.ts';
 import { type Activity, EXIT_UNKNOWN, NO_ACTIVITY, type Pane as PaneInfo } from '../protocol/pane.ts';
 import { printable } from '../protocol/text.ts';
 import type { Engine } from '../terminal/engine.ts';
@@ -144,7 +145,7 @@ export class Pane extends EventEmitter<PaneEvents> {
       title: (title) => this.#titleChanged(title),
     });
     this.control = new Control(
-      () => record.name,
+      () => this.mention,
       () => this.#controlChanged(),
     );
     this.audience = new Audience({
@@ -182,6 +183,11 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   get info(): PaneInfo {
     return infoOf(this);
+  }
+
+  /** What a message calls it. Messages may be stored, so none has a private pane's title. */
+  get mention(): string {
+    return this.record.private ? this.record.name : mentionOf(this.info);
   }
 
   /** Like `info`, but first reads any report that is waiting for the next batch. */
@@ -281,10 +287,7 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   assertNotPaused(): void {
     if (this.record.paused)
-      throw new PaddockError(
-        'refused',
-        `Not sent: ${this.record.name} is paused. \`paddock group resume\` lets it go on.`,
-      );
+      throw new PaddockError('refused', `Not sent: ${this.mention} is paused. \`paddock group resume\` lets it go on.`);
   }
 
   /** Sends input. Checking the right to is the caller's job. */

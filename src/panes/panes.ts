@@ -32,7 +32,7 @@ export interface NewPane
   extends PaneProgram,
     PaneOwner,
     Omit<PanePlace, 'cwd'>,
-    Pick<PaneRecord, 'job' | 'launched' | 'scheme' | 'private'> {
+    Pick<PaneRecord, 'job' | 'launched' | 'scheme' | 'private' | 'purpose'> {
   /** From `newPaneId`, for a caller that records the pane before it is made. */
   id?: string | undefined;
   /** A pane whose program has ended, or sleeps. It is used again, with its name and its scrollback. */
@@ -152,6 +152,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
       private: spec.private,
       sizePinned: spec.size !== undefined,
       ...(spec.name !== undefined && { name: spec.name }),
+      purpose: spec.purpose,
       assistant: spec.assistant,
       task: spec.task,
       sandbox: spec.sandbox,
@@ -180,7 +181,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
   rename(pane: Pane, name: string): void {
     if (foldName(name) === foldName(pane.record.name)) assertValidName(name);
     else this.#assertFree(name);
-    pane.change({ name, named: true });
+    pane.change({ name, named: true, purpose: undefined });
   }
 
   /** Those of a sandbox serve nothing outside it. */
@@ -241,7 +242,7 @@ export class Panes extends EventEmitter<{ added: [Pane] }> {
 
   #restart(pane: Pane, spec: NewPane): Pane {
     if (pane.closed || pane.hasProcesses || this.#stopping.has(pane))
-      throw new PaddockError('refused', `${pane.record.name} has been closed or restored meanwhile.`);
+      throw new PaddockError('refused', `${pane.mention} has been closed or restored meanwhile.`);
     const { cwd, job, launched, shownCommand: command } = spec;
     try {
       this.folders.create(pane.record);

@@ -39,6 +39,8 @@ export interface PaneRecord extends PaneOwner, PanePlace {
   name: string;
   /** Whether the user chose its name. */
   named: boolean;
+  /** What Paddock runs it for, if that is no task's job. It is its label until the user names it. */
+  purpose?: string | undefined;
   /** 0 until the program has started. */
   pid: number;
   command: string[];

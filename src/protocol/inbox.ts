@@ -101,6 +101,8 @@ export interface AnswerRecord {
   request: string;
   pane: string;
   paneName: string;
+  /** Untrusted text. Older records have none. */
+  paneLabel?: string;
   text: string;
   answer: Answer;
   by: string;

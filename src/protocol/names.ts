@@ -1,5 +1,13 @@
 import { PaddockError } from './errors.ts';
-import { listed } from './text.ts';
+import type { Pane } from './pane.ts';
+import { listed, shortened } from './text.ts';
+
+/** What a sentence or a heading has room for. */
+export const BRIEF_LENGTH = 48;
+
+/** What a sentence calls a pane: `"Fix the login"`, or `tansy` for one with no title. */
+export const mentionOf = ({ name, label }: Pick<Pane, 'name' | 'label'>): string =>
+  label === name ? name : `"${shortened(label, BRIEF_LENGTH)}"`;
 
 /** The form in which names are compared. */
 export const foldName = (name: string): string => name.trim().normalize('NFC').toLowerCase();

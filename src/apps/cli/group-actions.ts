@@ -7,8 +7,8 @@ import { here, offerTrust } from './checkouts.ts';
 import { confirm } from './confirm.ts';
 import { connect } from './connect.ts';
 import { offerGrants } from './grants.ts';
-import { fromHome, show, table, warn } from './output.ts';
-import { describeState } from './pane-text.ts';
+import { fromHome, show, sparseTable, table, warn } from './output.ts';
+import { describeState, titleCell } from './pane-text.ts';
 import { findProject } from './tui/project.ts';
 
 interface Options {
@@ -133,8 +133,8 @@ export async function top(options: Options): Promise<void> {
   const [loads, panes] = await Promise.all([api.panes.loads({}), api.panes.list({})]);
   const loaded = panes.map((pane) => ({ ...pane, load: loads[pane.id] ?? null }));
   loaded.sort((a, b) => (b.load?.memoryBytes ?? 0) - (a.load?.memoryBytes ?? 0));
-  const rows = loaded.map((pane) => [pane.name, describeState(pane), ...loadCells(pane.load)]);
+  const rows = loaded.map((pane) => [pane.name, describeState(pane), ...loadCells(pane.load), titleCell(pane)]);
   show(loaded, options, () =>
-    rows.length > 0 ? table([['NAME', 'STATE', 'MEMORY', 'CPU', 'PROCESSES'], ...rows]) : 'No panes.',
+    rows.length > 0 ? sparseTable(['NAME', 'STATE', 'MEMORY', 'CPU', 'PROCESSES', 'TITLE'], rows) : 'No panes.',
   );
 }

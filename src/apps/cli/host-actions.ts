@@ -2,6 +2,7 @@ import { moveAgent } from '../../client/move.ts';
 import type { Api } from '../../protocol/contract/index.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 import { describeInstall, type Host, THIS_HOST } from '../../protocol/host.ts';
+import { mentionOf } from '../../protocol/names.ts';
 import { age } from '../../protocol/text.ts';
 import { here } from './checkouts.ts';
 import { confirm } from './confirm.ts';
@@ -97,8 +98,7 @@ export async function remove(name: string, options: Options): Promise<void> {
   const { api } = await connect();
   const { host } = await api.hosts.reach({ name });
   const panes = (await api.panes.list({})).filter(({ plainHost }) => plainHost === host.name);
-  if (panes.length > 0)
-    await confirm(`End the panes of ${host.name}: ${panes.map((pane) => pane.name).join(', ')}?`, options);
+  if (panes.length > 0) await confirm(`End the panes of ${host.name}: ${panes.map(mentionOf).join(', ')}?`, options);
   await api.hosts.remove({ name });
 }
 

@@ -48,7 +48,7 @@ async function explainFailure(api: Api, result: MergeResult): Promise<string | n
   if (result.baseFails) throw new PaddockError('refused', describeBrokenBase(result.into));
   // It goes once the work has changed.
   const pane = result.handedOverTo ? null : await api.panes.get({ pane: result.pane }).catch(() => null);
-  return `The check failed with exit code ${result.exitCode}, so nothing was changed.${pane ? ` The pane ${pane.name} has all of its output.` : ''}`;
+  return `The check failed with exit code ${result.exitCode}, so nothing was changed.${pane ? ` \`paddock read ${pane.name} --history\` has all of its output.` : ''}`;
 }
 
 function describeResult({ outcome, into, removed }: MergeResult): string {

@@ -12,7 +12,7 @@ import { print, show, warn } from './output.ts';
 export interface Target {
   id: string;
   name: string;
-  /** For the lines of results, where a name that was never typed would be hard to place. */
+  /** For the lines of results and failures, where a name that was never typed would be hard to place. */
   typedAs?: string | undefined;
 }
 
@@ -46,8 +46,8 @@ export const allOf = (names: string[]): string =>
   names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
 
 /** Names a failure, and lets the command go on. It counts as timed out only if nothing else has failed. */
-export function reportFailure({ name }: Target, error: unknown): void {
-  warn(`${name}: ${messageOf(error)}`);
+export function reportFailure({ name, typedAs }: Target, error: unknown): void {
+  warn(`${typedAs ?? name}: ${messageOf(error)}`);
   if (process.exitCode !== Exit.failed) process.exitCode = exitStatusOf(error);
 }
 

@@ -22,6 +22,9 @@ function describeProgram({ agent, crashed, command: [program = '', ...args], san
   return excerpt(agent ?? crashed ?? [basename(program), ...args].join(' '), 32) + where;
 }
 
+/** For a table that has its handle too. */
+export const titleCell = ({ name, label }: Pane): string => (label && label !== name ? shortName(label) : '');
+
 function rowOf(pane: OfHost<Pane>, workspaces: WorkspaceNames): string[] {
   const workspace = pane.host ? undefined : workspaces.get(pane.workspace);
   return [
@@ -29,7 +32,7 @@ function rowOf(pane: OfHost<Pane>, workspaces: WorkspaceNames): string[] {
     pane.id,
     `${describeState(pane)}${pane.stale ? ' (stale)' : ''}`,
     describeProgram(pane),
-    pane.label && pane.label !== pane.name ? shortName(pane.label) : '',
+    titleCell(pane),
     workspace ? shortName(workspace) : '',
     pane.task ? pane.task.branch : '',
     pane.plainHost ? `on ${pane.plainHost}; ${ENDS_WITH_CONNECTION}` : pane.host ? pane.cwd : fromHome(pane.cwd),

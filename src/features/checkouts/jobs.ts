@@ -11,11 +11,19 @@ const KEPT = { lines: 100, characters: 8000 };
 /** As `timeout` exits. */
 const TIMED_OUT = 124;
 
+const NO_INPUT = 'exec </dev/null\n';
+
 /** `stopped` is by the user, and `lost` with the machine. `output` is the end of what it printed, and how it ended. */
 export type JobEnding = 'stopped' | 'lost' | { exitCode: number; output: string };
 
 /** With a terminal to read, a test runner would watch for changes, and an installer ask questions. */
-export const withoutInput = (line: string): string => `exec </dev/null\n${line}`;
+export const withoutInput = (line: string): string => `${NO_INPUT}${line}`;
+
+/** To launch `script`, which runs the user's `line` among steps of Paddock's that lists have no room for. */
+export const shellJob = (line: string, script = line): { args: string[]; shownCommand: string[] } => ({
+  args: ['/bin/sh', '-c', script],
+  shownCommand: ['/bin/sh', '-c', line.startsWith(NO_INPUT) ? line.slice(NO_INPUT.length) : line],
+});
 
 /** Null for one that an earlier server did not get to start, or that has gone. */
 export function startedPane(panes: Panes, id: string | null): Pane | null {

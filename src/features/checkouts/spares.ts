@@ -15,7 +15,7 @@ import { crashPoint } from '../../platform/crash-point.ts';
 import { deleteFolder } from '../../platform/delete.ts';
 import type { WorktreeSettings } from '../../protocol/config.ts';
 import { worktreesFolder } from './folders.ts';
-import { jobEnding, startedPane, withoutInput } from './jobs.ts';
+import { jobEnding, shellJob, startedPane, withoutInput } from './jobs.ts';
 import { panesIn } from './occupants.ts';
 import type { CheckoutRecords, Spare } from './records.ts';
 import { type Located, projectIn, type Repositories } from './repositories.ts';
@@ -64,15 +64,15 @@ export class Spares {
     await copyIgnored(git.in(project), settings.copy ?? [], cwd);
     const made = { ...spare, path };
     if (!pane || !settings.setup) return this.#noteReady(git, made);
-    const args = ['/bin/sh', '-c', withoutInput(settings.setup)];
     await this.launcher.launch({
       by: null,
       id: pane,
       name: `spare-${pane.slice(0, 6)}`,
+      purpose: 'Spare checkout: set-up',
       cwd,
       project,
       env: git.env,
-      args,
+      ...shellJob(withoutInput(settings.setup)),
     });
     crashPoint('spare: setting up');
     return made;

@@ -19,7 +19,8 @@ export function followTitles(agents: Agents, history: History): void {
     let timer: NodeJS.Timeout | undefined;
     const known = () => {
       const note = TITLE.of(pane);
-      return note && note.conversation === pane.activity.conversation ? note.title : null;
+      const isCurrent = note?.conversation === pane.activity.conversation || pane.record.restorable;
+      return note && isCurrent ? note.title : null;
     };
 
     const lookUp = async (adapter: string, conversation: string) => {

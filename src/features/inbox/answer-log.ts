@@ -33,6 +33,7 @@ export class AnswerLog {
       request,
       pane: pane.id,
       paneName: pane.record.name,
+      paneLabel: secret ? pane.record.name : pane.info.label,
       by,
       text: secret ? '' : (tracker.verdict?.message?.slice(0, LOGGED_TEXT) ?? ''),
       answer: secret ? withoutWords(answer) : answer,

@@ -78,7 +78,7 @@ export class Answers {
       tracker.commit();
       throw new PaddockError(
         'unconfirmed',
-        `The answer is not confirmed: ${pane.record.name} gave no sign of taking it. It will not be sent again. Look at the pane.`,
+        `The answer is not confirmed: ${pane.mention} gave no sign of taking it. It will not be sent again. Look at the pane.`,
       );
     }
     this.log.confirm(record);

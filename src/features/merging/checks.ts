@@ -3,8 +3,9 @@ import { addSubmodules } from '../../git/submodules.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { Panes } from '../../panes/panes.ts';
 import { PROJECT_CONFIG } from '../../platform/project.ts';
+import { listed } from '../../protocol/text.ts';
 import type { JobEnding } from '../checkouts/jobs.ts';
-import { jobEnding, startedPane, withoutInput } from '../checkouts/jobs.ts';
+import { jobEnding, shellJob, startedPane, withoutInput } from '../checkouts/jobs.ts';
 import type { Located } from '../checkouts/repositories.ts';
 import { projectIn, submoduleHomes } from '../checkouts/repositories.ts';
 import type { Setups } from '../checkouts/setup.ts';
@@ -43,20 +44,25 @@ export class Checks {
     return check ? { line: unattended(check), setup: unattended(setup) } : {};
   }
 
-  /** In the source's sandbox, if it has one. `noteScratch` hears where, before anything runs there. */
+  /**
+   * In the source's sandbox, if it has one. `names` are those of the work in the commit. `noteScratch` hears where, before
+   * anything runs there.
+   */
   async start(
     located: Located,
     { place, sandbox }: Source,
     { common, into, line = '', setup }: Batch,
-    commit: string,
+    { commit, names }: { commit: string; names: string[] },
     noteScratch: (scratch: Scratch) => void,
   ): Promise<Scratch> {
     const { scratches } = this;
+    const purpose = `Merge check: ${listed(names, 3)}`;
     if (sandbox) {
       const scratch = scratches.reserve(common, { clones: sandbox.root });
       noteScratch(scratch);
       const folder = scratch.clone as string;
-      await sandbox.startCheck({ commit, into, pane: scratch.pane, folder, line: setup ? inTurn(setup, line) : line });
+      const script = setup ? inTurn(setup, line) : line;
+      await sandbox.startCheck({ commit, into, pane: scratch.pane, purpose, folder, line, script });
       return scratch;
     }
 
@@ -80,7 +86,8 @@ export class Checks {
       cwd,
       project,
       env: place.env,
-      args: ['/bin/sh', '-c', script],
+      purpose,
+      ...shellJob(line, script),
     });
     return scratch;
   }

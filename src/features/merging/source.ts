@@ -12,8 +12,11 @@ export interface Check {
   into: string;
   folder: string;
   pane: string;
-  /** For `sh`. */
+  /** That pane's label. */
+  purpose: string;
+  /** For `sh`: the check, and all that is to run, which may set the folder up first. */
   line: string;
+  script: string;
 }
 
 /** Whose commits are to be merged: a checkout's or a task's. */

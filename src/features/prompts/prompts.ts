@@ -74,7 +74,7 @@ export class Prompts {
     const queue = this.#queueOf(request.pane);
     const { agentPane } = queue;
     const { pane, tracker } = agentPane;
-    const { name } = pane.record;
+    const name = pane.mention;
     const text = asPrompt(new TextDecoder().decode(request.bytes));
     if (!text) throw new PaddockError('invalid', 'The prompt is empty.');
     if (queue.entries.length >= MOST_QUEUED)
@@ -113,7 +113,7 @@ export class Prompts {
     if (queue.isBeingSubmitted(entry)) throw new PaddockError('stale', 'That prompt is being sent.');
     if (!tracker.verdict) {
       const advice = pane.record.restorable ? '`paddock restore` brings it back.' : 'Start one, and try again.';
-      throw refusal(pane.record.name, { why: 'no agent runs there', advice });
+      throw refusal(pane.mention, { why: 'no agent runs there', advice });
     }
     pane.control.clearFor(caller, true);
     // An agent that is starting would lose it.
@@ -209,16 +209,15 @@ export class Prompts {
     if (outcome?.draft && queue.turnOf(ticket) === 0) {
       throw new PaddockError(
         'unconfirmed',
-        `${pane.record.name} took that for a command and started no turn. Look at the pane.`,
+        `${pane.mention} took that for a command and started no turn. Look at the pane.`,
       );
     }
     if (outcome) return outcome;
     const entry = waiting();
     if (entry && queue.isUncertain(entry)) throw this.#unconfirmed(queue, entry);
     const voided = entry && queue.whyVoid(entry);
-    if (voided) throw new PaddockError('refused', `Not sent to ${pane.record.name}: ${voided}.`);
-    const why =
-      pane.closed || !tracker.verdict ? `The agent in ${pane.record.name} exited` : 'The prompt was cancelled';
+    if (voided) throw new PaddockError('refused', `Not sent to ${pane.mention}: ${voided}.`);
+    const why = pane.closed || !tracker.verdict ? `The agent in ${pane.mention} exited` : 'The prompt was cancelled';
     throw new PaddockError('refused', `${why} before that turn ended.`);
   }
 
@@ -247,16 +246,15 @@ export class Prompts {
     if (!held || mayBeHeld) return queue.turnOf(ticket) === undefined;
     throw new PaddockError(
       'held',
-      `Not sent to ${queue.agentPane.pane.record.name}: ${queue.whyVoid(entry) ?? held.why}. Nothing was pressed. Look at the pane. The prompt stays queued, and \`paddock queue --cancel ${ticket}\` takes it back.`,
+      `Not sent to ${queue.agentPane.pane.mention}: ${queue.whyVoid(entry) ?? held.why}. Nothing was pressed. Look at the pane. The prompt stays queued, and \`paddock queue --cancel ${ticket}\` takes it back.`,
     );
   }
 
   #unconfirmed(queue: PromptQueue, { ticket }: Entry): PaddockError {
     queue.remove(ticket);
-    const { name } = queue.agentPane.pane.record;
     return new PaddockError(
       'unconfirmed',
-      `The prompt is not confirmed: it was typed into ${name}, but no turn started. It will not be typed again. Look at the pane.`,
+      `The prompt is not confirmed: it was typed into ${queue.agentPane.pane.mention}, but no turn started. It will not be typed again. Look at the pane.`,
     );
   }
 

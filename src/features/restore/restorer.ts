@@ -42,7 +42,7 @@ export class Restorer {
     const comebacks: Comeback[] = [];
     for (const pane of this.#restorable(references)) {
       const { request: _, openIn: __, ...plan } = await this.#planFor(pane);
-      comebacks.push({ pane: pane.id, name: pane.record.name, ...plan });
+      comebacks.push({ pane: pane.id, name: pane.record.name, label: pane.info.label, ...plan });
     }
     return comebacks;
   }
@@ -53,10 +53,11 @@ export class Restorer {
       const results: Restored[] = [];
       for (const pane of this.#restorable(references)) {
         const { record } = pane;
+        const { name, label } = pane.info;
         const { request, openIn: _, ...plan } = await this.#planFor(pane);
         const same = { workspace: record.workspace ?? undefined, scheme: record.scheme, private: record.private };
         const error = await this.launcher.launch({ ...same, ...request, by, into: pane }).then(() => null, messageOf);
-        results.push({ pane: pane.id, name: record.name, ...plan, error });
+        results.push({ pane: pane.id, name, label, ...plan, error });
       }
       return results;
     });
@@ -87,7 +88,7 @@ export class Restorer {
       const pane = openIn ? panes.find(openIn) : await this.launcher.launch({ ...same, ...request, by });
       if (!openIn && named === false) pane.change({ named });
       this.#forget(record.id);
-      return { pane, notice: openIn ? `That conversation is already open in ${pane.record.name}.` : notice };
+      return { pane, notice: openIn ? `That conversation is already open in ${pane.mention}.` : notice };
     });
   }
 

@@ -20,8 +20,7 @@ export class Sleeper {
   /** Returns once its processes have gone. `isStillWanted` is asked at the last moment. */
   async sleep(agentPane: AgentPane, isStillWanted = () => true): Promise<void> {
     const { pane, tracker, listener } = agentPane;
-    const refusal = (why: string) =>
-      new PaddockError('refused', printable(`${pane.record.name} cannot sleep: ${why}.`));
+    const refusal = (why: string) => new PaddockError('refused', printable(`${pane.mention} cannot sleep: ${why}.`));
     const assertMaySleep = () => {
       if (pane.closed) throw refusal('it has been stopped');
       listener.readSignals();

@@ -91,7 +91,7 @@ export class Waker {
     const { pane, tracker } = agentPane;
     const arrival = new Arrival(agentPane, drewBox, () => {
       const kept = pane.held.next ? ' What you typed is kept until its prompt box shows.' : '';
-      this.#tell(pane, `${pane.record.name} is awake, but not at its prompt. Look at the pane.${kept}`);
+      this.#tell(pane, `${pane.mention} is awake, but not at its prompt. Look at the pane.${kept}`);
       tracker.commit();
     });
     if (!(await arrival.complete())) return;
@@ -112,7 +112,7 @@ export class Waker {
       this.prompts.handOver(agentPane, since, undefined);
     }
     const kept = pane.held.next ? 'What you typed is kept, and another key' : 'A key or a prompt';
-    this.#tell(pane, `${pane.record.name} could not wake. ${failure} ${kept} tries again.`);
+    this.#tell(pane, `${pane.mention} could not wake. ${failure} ${kept} tries again.`);
     tracker.commit();
   }
 

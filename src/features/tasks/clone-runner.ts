@@ -6,6 +6,7 @@ import { findProgram } from '../../platform/programs.ts';
 import type { TerminalMode } from '../../protocol/task.ts';
 import { NO_NETWORK } from '../../sandboxes/network/policy.ts';
 import type { SandboxRequest } from '../../sandboxes/sandboxes.ts';
+import { shellJob } from '../checkouts/jobs.ts';
 import { portVariables } from '../checkouts/setup.ts';
 import type { Check } from '../merging/source.ts';
 import type { Clones } from './clones.ts';
@@ -18,6 +19,11 @@ import type { SandboxCopies } from './sandbox-copies.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
 import { SHELL } from './sandbox-specs.ts';
 import type { SandboxedAgents } from './sandboxed-agent.ts';
+
+interface LineOptions extends Partial<Pick<Check, 'script' | 'purpose'>> {
+  /** Its files have yet to get what is copied into them. */
+  isFresh?: boolean;
+}
 
 /** Runs a task in a sandbox, in its private clone. */
 export class CloneRunner implements TaskRunner {
@@ -60,7 +66,7 @@ export class CloneRunner implements TaskRunner {
   }
 
   /** For a merge's check: in a clone of its own, since a sandbox cannot reach the project's repository. */
-  async startCheck(task: TaskRecord, { commit, into, folder, pane, line }: Check): Promise<Pane> {
+  async startCheck(task: TaskRecord, { commit, into, folder, pane, line, script, purpose }: Check): Promise<Pane> {
     const box = await this.specs.furnished(task, 'check');
     // As for a check on the host, `.git` is a file, so tools that walk the files do not walk the history.
     const [files, gitFolder] = [join(folder, 'files'), join(folder, 'git')];
@@ -70,25 +76,26 @@ export class CloneRunner implements TaskRunner {
       { path: folder, writable: true, copied: true },
     ];
     const request = { ...box, mounts, workspace: undefined, cwd: join(files, task.own.inside) };
-    return this.#startLine(task, { role: 'check', pane, line }, request, { isFresh: true });
+    return this.#startLine(task, { role: 'check', pane, line }, request, { isFresh: true, script, purpose });
   }
 
   async #startLine(
     task: TaskRecord,
     job: Job,
     box: SandboxRequest,
-    { isFresh = job.role === 'setup' } = {},
+    { isFresh = job.role === 'setup', script = job.line, purpose }: LineOptions = {},
   ): Promise<Pane> {
     const { role, pane } = job;
     const { request, line } = isFresh
-      ? await this.copies.before(task, pane, box, job.line)
-      : { request: box, line: job.line };
+      ? await this.copies.before(task, pane, box, script)
+      : { request: box, line: script };
     return this.launcher.launch({
       by: null,
       id: pane,
       cwd: request.cwd,
       project: task.project,
-      args: ['/bin/sh', '-c', line],
+      ...shellJob(job.line, line),
+      purpose,
       sandbox: { request, role, task: task.id },
     });
   }
@@ -112,5 +119,6 @@ export const shellIn = (
   cwd: request.cwd,
   project: task.project,
   args: SHELL,
-  sandbox: { request, role, task: task.id, shownCommand: ['sh'] },
+  shownCommand: ['sh'],
+  sandbox: { request, role, task: task.id },
 });

@@ -77,7 +77,8 @@ export class Logins {
       cwd: home,
       project: asked.project,
       args: [...command, ...args],
-      sandbox: { request: box, role: 'login', task: null, shownCommand: [...profile.command, ...login.args] },
+      shownCommand: [...profile.command, ...login.args],
+      sandbox: { request: box, role: 'login', task: null },
     });
   }
 

@@ -2,6 +2,7 @@ import type { Agents } from '../../agents/agents.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { LaunchRequest } from '../../launch/request.ts';
 import type { Pane } from '../../panes/pane.ts';
+import { shellJob } from '../checkouts/jobs.ts';
 import type { Setups } from '../checkouts/setup.ts';
 import type { History } from '../history/history.ts';
 import { commandVariables, promptFor } from './prompts.ts';
@@ -46,7 +47,7 @@ export class WorktreeRunner implements TaskRunner {
   async startJob(task: TaskRecord, { role, pane, line }: Job): Promise<Pane> {
     const { limits } = await this.specs.kindOf(task);
     const script = role === 'setup' ? this.setups.timed(task.project, line) : line;
-    const request = { id: pane, task: task.id, args: ['/bin/sh', '-c', script], setup: undefined };
+    const request = { id: pane, task: task.id, ...shellJob(line, script), setup: undefined };
     return this.#launch(task, { ...request, ...(!task.attended && { limits }) });
   }
 

@@ -176,7 +176,7 @@ export class Remover {
       unmerged: [...new Map(unmerged.flat().map((commit) => [commit.id, commit])).values()],
       panes: panesIn(panes, path, all)
         .filter(({ running }) => running)
-        .map(({ id, record }) => ({ id, name: record.name })),
+        .map(({ info: { id, name, label } }) => ({ id, name, label })),
     };
     return { removal, own, tips, head: tips.at(-1) ?? null, homes: submoduleHomes(located, base?.name), against };
   }

@@ -21,7 +21,7 @@ export interface Removal {
   rebuildable: string[];
   unmerged: CommitSummary[];
   /** They are stopped. */
-  panes: { id: string; name: string }[];
+  panes: Pick<Pane, 'id' | 'name' | 'label'>[];
 }
 
 /** What came of an offer of settings: there was no terminal to ask on, or the user said no. */

@@ -7,6 +7,7 @@ import { pane, procedure } from './common.ts';
 export interface Comeback {
   pane: string;
   name: string;
+  label: string;
   cwd: string;
   /** Null for a shell. */
   agent: string | null;

@@ -5,6 +5,7 @@ import { printable } from '../../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, YES_OPTION } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
+import { shortName } from '../names.ts';
 import { actOnEach, findPanes } from '../operands.ts';
 import { fromHome, print, show, table, warn } from '../output.ts';
 import { describeState } from '../pane-text.ts';
@@ -16,7 +17,9 @@ function describeExplanation({ pane, because, signals }: Explanation): string {
     signal,
     ignored ? `ignored: ${ignored}` : '',
   ]);
-  return [printable(`${pane.name}: ${describeState(pane)}. ${because}`), table(rows)].filter(Boolean).join('\n\n');
+  return [printable(`${shortName(pane.label)}: ${describeState(pane)}. ${because}`), table(rows)]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function describePlan({ benefit, files, install, uninstall }: IntegrationPlan, undo: boolean): string {

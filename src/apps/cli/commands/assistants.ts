@@ -1,6 +1,7 @@
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { mentionOf } from '../../../protocol/names.ts';
 import { JSON_OPTION, TAKE_OPTION } from '../arguments.ts';
 import { connect } from '../connect.ts';
 import { excerpt, print, show, table, warn } from '../output.ts';
@@ -31,7 +32,7 @@ async function open(assistant: string, { json, take }: { json?: boolean; take?: 
   if (json || !isatty(0) || !isatty(1) || pane.id === process.env.PADDOCK_PANE)
     return show(pane, { json }, ({ name }) => `It is open in the pane ${name}.`);
   const how = await attachTo(connection, pane, { control: true, take });
-  print(how === 'closed' ? `${pane.name} was stopped.` : `Detached from ${pane.name}.`);
+  print(how === 'closed' ? `${mentionOf(pane)} was stopped.` : `Detached from ${mentionOf(pane)}.`);
 }
 
 export function assistantCommands(program: Command): void {

@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import type { Connection } from '../../../client/connection.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { mentionOf } from '../../../protocol/names.ts';
 import type { Departure } from '../../tui/attach.ts';
 import { PANE_HELP, TAKE_OPTION } from '../arguments.ts';
 import { connect, incompatible, lastingClient } from '../connect.ts';
@@ -36,7 +37,8 @@ export function attachCommand(program: Command): void {
     .option(...TAKE_OPTION)
     .action(async (reference: string, { control, take }) => {
       const connection = await connect();
-      const { id, name } = await connection.api.panes.get({ pane: reference });
+      const pane = await connection.api.panes.get({ pane: reference });
+      const [id, name] = [pane.id, mentionOf(pane)];
       if (!isatty(0) || !isatty(1)) {
         throw new PaddockError(
           'refused',

@@ -9,6 +9,7 @@ import { JSON_OPTION, parseCount, YES_OPTION } from '../arguments.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import { markdownWriter } from '../markdown.ts';
+import { describePane } from '../names.ts';
 import { excerpt, fromHome, print, show, table, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
 
@@ -81,10 +82,8 @@ export function historyCommands(program: Command): void {
           api.history.searchScrollback({ ...scope, query }),
           api.panes.list({}),
         ]);
-        const lines = hits.flatMap((hit) => [
-          known.find(({ id }) => id === hit.pane)?.name,
-          ...hit.excerpts.map(marked),
-        ]);
+        const headings = new Map(known.map((pane) => [pane.id, describePane(pane, null)]));
+        const lines = hits.flatMap((hit) => [headings.get(hit.pane), ...hit.excerpts.map(marked)]);
         return show(hits, { json }, () => lines.join('\n') || 'Nothing matches.');
       }
       const found = await (query === undefined

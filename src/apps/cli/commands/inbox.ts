@@ -8,7 +8,7 @@ import { JSON_OPTION, PANE_HELP, parseDuration } from '../arguments.ts';
 import { connect } from '../connect.ts';
 import { elsewhere } from '../elsewhere.ts';
 import { describeAnswer, describeAnswered, describeItem } from '../inbox-text.ts';
-import { describePane, whereOf, workspaceNames } from '../names.ts';
+import { describePane, shortName, whereOf, workspaceNames } from '../names.ts';
 import { actOnEach, findAll, findPanes } from '../operands.ts';
 import { excerpt, localTime, print, show, table } from '../output.ts';
 import { explainUncertainty } from '../sending.ts';
@@ -128,9 +128,9 @@ export function inboxCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action(async (options) => {
       const log = await (await connect()).api.inbox.log({});
-      const rows = log.map(({ at, paneName, answer, by, result, text }) => [
+      const rows = log.map(({ at, paneName, paneLabel = paneName, answer, by, result, text }) => [
         localTime(at),
-        paneName,
+        shortName(paneLabel),
         excerpt(describeAnswer(answer), 30),
         by,
         result,

@@ -3,6 +3,7 @@ import type { Connection } from '../../../client/connection.ts';
 import type { PromptRequest } from '../../../protocol/contract/inbox.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { hasCode } from '../../../protocol/errors.ts';
+import { mentionOf } from '../../../protocol/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { age, printableLines } from '../../../protocol/text.ts';
 import { JSON_OPTION, PANE_HELP, TAKE_OPTION, TIMEOUT_OPTION } from '../arguments.ts';
@@ -16,11 +17,11 @@ import { acrossRestarts, within } from '../waiting.ts';
 
 async function promptOne(connection: Connection, request: PromptRequest, wait: boolean): Promise<Pane> {
   const { ticket, queued, pane } = await connection.api.prompts.submit(request).catch(explainUncertainty);
-  if (queued) warn(`Queued for ${pane.name} as ${ticket}. \`paddock queue --cancel ${ticket}\` takes it back.`);
+  if (queued) warn(`Queued for ${mentionOf(pane)} as ${ticket}. \`paddock queue --cancel ${ticket}\` takes it back.`);
   if (!wait) return pane;
   const ended = await acrossRestarts(connection, (api) => api.prompts.wait({ ticket }));
   if (ended.state === 'failed') {
-    warn(`The turn in ${ended.name} failed${ended.message ? `: ${ended.message}` : '.'}`);
+    warn(`The turn in ${mentionOf(ended)} failed${ended.message ? `: ${ended.message}` : '.'}`);
     process.exitCode = 1;
   }
   return ended;
@@ -71,7 +72,8 @@ export function promptCommands(program: Command): void {
               'the agent. A prompt that is queued stays so: see `paddock queue`',
               promptOne(connection, { ...options, pane, bytes }, wait),
             ),
-          describe: (pane) => (wait ? table([[pane.name, describeState(pane), excerpt(pane.message ?? '', 200)]]) : ''),
+          describe: (pane) =>
+            wait ? table([[shortName(pane.label), describeState(pane), excerpt(pane.message ?? '', 200)]]) : '',
           layout: 'plain',
           together: true,
         },

@@ -3,11 +3,12 @@ import type { Connection } from '../../../client/connection.ts';
 import { failuresOf } from '../../../client/restore.ts';
 import type { Comeback } from '../../../protocol/contract/restore.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { mentionOf } from '../../../protocol/names.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import type { ClosedPane } from '../../../protocol/state.ts';
 import { age } from '../../../protocol/text.ts';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
-import { comebackTable } from '../comebacks.ts';
+import { comebackTable, noticesOf } from '../comebacks.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
 import { actOnEach, findAll, findPanes } from '../operands.ts';
@@ -42,7 +43,7 @@ function continueCommand(program: Command, name: 'resume' | 'fork', description:
       }
       if (!resumed.pane) return;
       const { pane, already, notice } = resumed;
-      if (already || notice) warn(notice ?? `That conversation is already open in ${pane.name}.`);
+      if (already || notice) warn(notice ?? `That conversation is already open in ${mentionOf(pane)}.`);
       show(pane, options, () => pane.name);
     });
 }
@@ -89,7 +90,7 @@ export function resumeCommands(program: Command): void {
       if (options.decline) return api.restore.decline(asked);
       const plan = await api.restore.plan(asked);
       const tell = (comebacks: Comeback[]) => {
-        for (const { name, notice } of comebacks) if (notice) warn(`${name}: ${notice}`);
+        for (const notice of noticesOf(comebacks)) warn(notice);
       };
       if (plan.length === 0 || options.dryRun) {
         tell(plan);

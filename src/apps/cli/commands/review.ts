@@ -8,6 +8,7 @@ import { assertPosix } from '../../../platform/system.ts';
 import { type Comment, SCOPES, type Scope } from '../../../protocol/checkout.ts';
 import { parseDiff } from '../../../protocol/diff.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { mentionOf } from '../../../protocol/names.ts';
 import { printableLines } from '../../../protocol/text.ts';
 import { JSON_OPTION, parseCount, YES_OPTION } from '../arguments.ts';
 import { CHECKOUT_HELP } from '../checkouts.ts';
@@ -221,7 +222,7 @@ function commentCommands(plain: (name: string, description: string) => Command):
     .action(async (options) => {
       const { api, place } = await openAnyReview(options);
       show(await api.review.sendComments({ ...place, pane: options.pane }), options, (pane) =>
-        pane ? `Sent to ${pane.name}.` : 'Sent back.',
+        pane ? `Sent to ${mentionOf(pane)}.` : 'Sent back.',
       );
     });
 }

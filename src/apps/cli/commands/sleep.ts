@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
+import { mentionOf } from '../../../protocol/names.ts';
 import { isAtRest, type Pane } from '../../../protocol/pane.ts';
 import { JSON_OPTION, PANE_HELP } from '../arguments.ts';
 import { connect } from '../connect.ts';
@@ -25,7 +26,7 @@ async function sleepIdle(api: Api): Promise<Pane[]> {
 const describeSleepers = (panes: Pane[]): string =>
   panes.length === 0
     ? 'No agent was put to sleep.'
-    : `${allOf(panes.map(({ name }) => name))} ${panes.length > 1 ? 'are' : 'is'} asleep.`;
+    : `${allOf(panes.map(mentionOf))} ${panes.length > 1 ? 'are' : 'is'} asleep.`;
 
 export function sleepCommand(program: Command): void {
   program

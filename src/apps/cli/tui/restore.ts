@@ -1,6 +1,6 @@
 import { failuresOf } from '../../../client/restore.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
-import { comebackTable } from '../comebacks.ts';
+import { comebackTable, noticesOf } from '../comebacks.ts';
 import { count } from '../output.ts';
 import type { Questions } from './questions.ts';
 
@@ -13,7 +13,7 @@ export async function offerRestore(api: Api, questions: Questions): Promise<stri
     'These ended when the machine went down. No other command is run again.',
     '',
     ...comebackTable(plan).split('\n'),
-    ...plan.flatMap(({ name, notice }) => (notice ? `${name}: ${notice}` : [])),
+    ...noticesOf(plan),
     '',
   );
   // Neither answer can be taken back, so there is no default.

@@ -1,6 +1,7 @@
 // What the pickers offer.
 
 import { UNTRUSTED } from '../../../client/checkouts.ts';
+import { briefLabel } from '../../../client/names.ts';
 import { failuresOf } from '../../../client/restore.ts';
 import type { Comeback } from '../../../protocol/contract/restore.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
@@ -55,8 +56,8 @@ export async function restoreChoices({ api }: OverlayHost): Promise<Choice[]> {
     if (failures.length > 0) throw new PaddockError('refused', failures.join('\n'));
   };
   const each = plan.map((comeback) => {
-    const { name, agent, flags, title, notice } = comeback;
-    const label = `${name}: ${[agent ?? 'a shell', ...flags].join(' ')}  ${notice ?? title ?? ''}`;
+    const { agent, flags, title, notice } = comeback;
+    const label = `${briefLabel(comeback)}: ${[agent ?? 'a shell', ...flags].join(' ')}  ${notice ?? title ?? ''}`;
     return { label, start: start([comeback]) };
   });
   const all = plan.length > 1 ? [{ label: `All ${plan.length} of these`, start: start(plan) }] : [];

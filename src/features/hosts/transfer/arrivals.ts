@@ -123,7 +123,7 @@ export class Arrivals {
     if (open)
       throw new PaddockError(
         'refused',
-        `That conversation is open in ${this.panes.find(open).record.name} there. Stop that pane first.`,
+        `That conversation is open in ${this.panes.find(open).mention} there. Stop that pane first.`,
       );
     const fresh = !existsSync(path) || readdirSync(path).length === 0;
     if (!fresh && !existsSync(join(path, '.git')))
