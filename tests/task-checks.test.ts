@@ -70,6 +70,27 @@ test('a failure goes back to a queued task until it is mended, changes nothing, 
   await expect.poll(labels).toEqual(['tries: check']);
 });
 
+test('a check first sets up a checkout that is back from the trash, or is older than its set-up', async () => {
+  const instance = createRepository({ '.gitignore': 'node_modules\n' }, { config: '[tasks]\nsandbox = "host"' });
+  const { ok, run, project, home } = instance;
+  const tasks = ['attended', 'queued'];
+  await instance.isolate('attended');
+  await ok('task', 'new', 'queued', '--', 'true');
+  await ok('task', 'wait', ...tasks);
+  const setup = 'echo >> ~/setups; [ ! -e ~/offline ] && mkdir node_modules';
+  write(project, { 'paddock.toml': `[worktrees]\nsetup = "${setup}"\ncheck = "ls node_modules"\n` });
+  await ok('trust', '--yes');
+  await ok('task', 'check', ...tasks);
+  await ok('task', 'check', ...tasks);
+  expect(contentOf(home, 'setups')).toHaveLength(2);
+
+  await ok('task', 'rm', ...tasks, '--yes');
+  await ok('task', 'restore', ...tasks);
+  await ok('task', 'check', 'attended');
+  write(home, { offline: '' });
+  expect((await run('task', 'check', 'queued')).stderr).toContain('Its set-up failed.');
+});
+
 test('checks run a few at a time, outlast the server, and end at their time limit', async () => {
   const gate = 'echo started >> ROOT/checks; until [ -e ROOT/go ] && [ ! -e hangs ]; do sleep 0.05; done';
   const instance = await createCheckedProject(`check = "${gate}"`, { settings: 'checks = 1' });

@@ -8,6 +8,7 @@ import type { Presence } from './presence.ts';
 import type { TaskRecord } from './record.ts';
 import type { TaskRecords } from './records.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
+import type { TaskSetups } from './setups.ts';
 
 /** Runs the checks that tasks ask for, in their own checkouts, a few at a time and in the order of asking. */
 export class TaskChecks {
@@ -19,6 +20,7 @@ export class TaskChecks {
     private readonly records: TaskRecords,
     private readonly lives: Lives,
     private readonly jobs: TaskJobs,
+    private readonly setups: TaskSetups,
     private readonly presence: Presence,
     private readonly specs: SandboxSpecs,
     feed: Feed,
@@ -73,11 +75,16 @@ export class TaskChecks {
 
   async #check(id: string): Promise<void> {
     const { records, lives, jobs } = this;
+    const setupFailure = await this.#setUp(id);
     const started = await lives.locked(id, async () => {
       const task = records.get(id);
-      if (!task?.own.checking) return null;
+      if (!task?.own.checking || jobs.isHalted) return null;
+      const line = () => {
+        if (setupFailure) throw new Error(setupFailure);
+        return jobs.lineOf(task, 'check');
+      };
       try {
-        return { task, pane: await jobs.paneFor(id, 'check', task.check.pane, () => jobs.lineOf(task, 'check')) };
+        return { task, pane: await jobs.paneFor(id, 'check', task.check.pane, line) };
       } catch (error) {
         // No agent can mend that, so nothing is handed back.
         const { pane } = records.find(id).check;
@@ -87,6 +94,13 @@ export class TaskChecks {
       }
     });
     if (started) await this.#conclude(id, started.pane.id, await jobs.outcomeOf(started.task, started.pane));
+  }
+
+  /** Gives why a set-up that the check needed did not pass, or null. */
+  async #setUp(id: string): Promise<string | null> {
+    const task = this.records.get(id);
+    if (!task?.own.checking || task.check.pane) return null;
+    return this.setups.catchUp(task).then(() => null, messageOf);
   }
 
   #conclude(id: string, pane: string, outcome: JobOutcome): Promise<void> {

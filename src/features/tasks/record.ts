@@ -110,6 +110,8 @@ export interface TaskRecord extends Task {
       inGroup?: boolean;
       /** For an attended task: its agent was started with a prompt, whose turn is yet to end. */
       awaitsTurn?: boolean;
+      /** For an attended task: its checkout was made with no set-up in force, or has come back from the trash. */
+      lacksSetUp?: boolean;
       /** What is under way. `ending` follows a turn, and `concluding` a merge: both wait for a save. */
       step: 'starting' | 'ending' | 'cancelling' | 'concluding' | 'removing' | null;
       /** The branch that was named, while it is being merged. */

@@ -7,7 +7,14 @@ import type { TaskRecords } from './records.ts';
 import type { SandboxCopies } from './sandbox-copies.ts';
 import type { WorktreeMaker } from './worktree-maker.ts';
 
-/** Runs a project's set-up in a task's checkout: before a queued task's first run, and whenever the user asks. */
+function assertPassed(outcome: JobOutcome): void {
+  if (!outcome?.passed) throw new Error(outcome ? `Its set-up failed.\n${outcome.summary}` : 'Its set-up was stopped.');
+}
+
+/**
+ * Runs a project's set-up in a task's checkout: before a queued task's first run, before a check that would lack it, and
+ * whenever the user asks.
+ */
 export class TaskSetups {
   readonly #underWay = new Map<string, Promise<JobOutcome>>();
 
@@ -31,9 +38,15 @@ export class TaskSetups {
     if (task.attended || task.setup.state === 'passed') return;
     if (!jobs.settingsOf(task).setup && !copies.areAllowed(task)) return this.#noteNotCopied(task);
     if (this.maker.isSetUpAsSpare(task.files)) return this.#noteSpare(id);
-    const outcome = await this.#join(id);
-    if (!outcome?.passed)
-      throw new Error(outcome ? `Its set-up failed.\n${outcome.summary}` : 'Its set-up was stopped.');
+    assertPassed(await this.#join(id));
+  }
+
+  /** For a task that is back from the trash, or began before the set-up was trusted. It throws as `ensure` does. */
+  async catchUp(task: TaskRecord): Promise<void> {
+    const { id, attended, setup, own } = task;
+    const lacksSetUp = attended ? own.lacksSetUp : setup.state === 'none';
+    if (setup.state === 'running' || (lacksSetUp && this.jobs.settingsOf(task).setup))
+      assertPassed(await this.#join(id));
   }
 
   /** Gives the task as that leaves it. */

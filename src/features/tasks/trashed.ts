@@ -5,6 +5,7 @@ import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { RemovedTask } from '../trash/entry.ts';
 import type { WorktreeOwners } from '../trash/remover.ts';
 import type { Clones } from './clones.ts';
+import { withChange } from './events.ts';
 import { asStopped } from './life.ts';
 import type { TaskRecord } from './record.ts';
 import { reviewKeyOf, unusedTaskId } from './record.ts';
@@ -13,7 +14,8 @@ import type { SandboxSpecs } from './sandbox-specs.ts';
 import { upgraded } from './upgrade.ts';
 
 /** As it is on coming back. */
-export const revived = (task: TaskRecord): TaskRecord => asStopped(upgraded(task));
+export const revived = (task: TaskRecord): TaskRecord =>
+  withChange(asStopped(upgraded(task)), { own: { lacksSetUp: true } });
 
 /** A task goes to the trash with its worktree, and comes back with that. */
 export const worktreeOwners = (records: TaskRecords, specs: SandboxSpecs): WorktreeOwners => ({

@@ -56,7 +56,10 @@ export class WorktreeTasks {
     const folder = relative(located.checkout.path, realFolder(checkout));
     const task =
       this.records.withWorktree(path) ?? (await this.#adopt({ checkout: path, env }, { inside, project, title }));
-    return { task, ...this.maker.startingPoint(path, inside, project, folder) };
+    const start = this.maker.startingPoint(path, inside, project, folder);
+    if (start.isNew)
+      this.records.note(task.id, { own: { lacksSetUp: !start.setup && !this.maker.isSetUpAsSpare(path) } });
+    return { task, ...start };
   }
 
   /** Says that a pane has started in what `open` gave. */

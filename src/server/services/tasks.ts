@@ -87,7 +87,7 @@ export function createTaskServices(core: Core, git: GitServices) {
     waits,
     removal,
     setups: taskSetups,
-    checks: new TaskChecks(records, lives, jobs, presence, specs, feed),
+    checks: new TaskChecks(records, lives, jobs, taskSetups, presence, specs, feed),
     devServers: new TaskDevServers(records, lives, jobs, checkouts, panes),
     items: new TaskItems(records, lives, taskPanes, agents, inbox),
     alternatives: new Alternatives(records, removal, waits),
