@@ -112,11 +112,20 @@ test('a spare that someone has worked in is neither taken nor deleted', async ()
   expect([contentOf(spare, 'notes.txt'), contentOf(committed, 'idea')]).toEqual(['mine', '']);
 });
 
-test('a set-up that fails is reported, and leaves no spare', async () => {
-  const instance = await createProject('spares = 2', {}, 'echo "$PWD" >> "$HOME/setups"; echo No registry; exit 3');
+test('a set-up that fails is reported until one passes, and leaves no spare', async () => {
+  const setup = `${SETUP}; [ -e online ] || { echo No registry; exit 3; }; until [ -e ~/go ]; do sleep 0.05; done`;
+  const instance = await createProject('spares = 2', {}, setup);
   await expect.poll(async () => (await instance.run('ls')).stderr).toMatch(/No spare checkout.*No registry.*code 3/);
   await expect.poll(() => [instance.detached(), instance.folders()]).toEqual([[], []]);
   expect([instance.setups().length, await instance.panes()]).toEqual([1, []]);
+
+  commit(instance.project, { online: '' });
+  await instance.isolate('work', '--base', 'main~');
+  await expect
+    .poll(instance.panes)
+    .toContainEqual(expect.objectContaining({ label: 'Spare checkout: set-up', command: ['/bin/sh', '-c', setup] }));
+  write(instance.home, { go: '' });
+  await expect.poll(async () => (await instance.run('ls')).stderr).toBe('');
 });
 
 test('a crash while a spare is made or taken leaves one that is whole', async () => {

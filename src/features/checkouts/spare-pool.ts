@@ -20,6 +20,8 @@ const REFILL_AFTER_MS = 2000;
 
 const SHOWN_OUTPUT = 300;
 
+const noticeId = (project: string) => `spare ${project}`;
+
 interface Tended {
   /** That of the last caller, whose tools a set-up should find. It holds secrets, so it is never stored. */
   env: Environment | undefined;
@@ -156,7 +158,7 @@ export class SparePool {
       return spares.moveTo(git, spare, commit).catch(() => spares.discard(git, { ...spare, status: null }));
     }
     const ending = await spares.awaitSetup(git, spare, this.minutesFor(spare.project), this.#running.signal);
-    if (typeof ending !== 'string' && ending.exitCode === 0) return;
+    if (typeof ending !== 'string' && ending.exitCode === 0) return this.feed.report(noticeId(spare.project), null);
     if (ending !== 'lost') tended.failedStamp = spare.stamp;
     if (typeof ending !== 'string')
       this.#reportFailure(spare.project, `Its set-up failed: ${ending.output.slice(-SHOWN_OUTPUT)}`);
@@ -164,6 +166,6 @@ export class SparePool {
   }
 
   #reportFailure(project: string, why: string): void {
-    this.feed.notify(`spare ${project}`, printable(`No spare checkout of ${basename(project)} could be made. ${why}`));
+    this.feed.notify(noticeId(project), printable(`No spare checkout of ${basename(project)} could be made. ${why}`));
   }
 }
