@@ -95,17 +95,24 @@ test("an attended task follows its agent's turns, and its agent is neither stopp
   expect(await json('inbox')).toContainEqual(
     expect.objectContaining({ where: { workspace: 'project', branch: 'fix/login' } }),
   );
+  expect(await ok('task', 'ls')).toMatch(/running +claude: blocked \(permission\)/);
+  expect((await instance.run('task', 'rm', 'fix/login', '--yes')).stderr).toContain('`paddock task cancel` stops it');
   commit(agent.cwd, { 'b.txt': 'b\n' });
   await agent.report('done');
   expect(await becomes('review')).toMatchObject({ commits: 1, unsaved: false });
 
+  commit(instance.project, { 'b.txt': 'other\n' });
+  const fix = `paddock task fix ${agent.task.id}`;
+  expect((await instance.run('task', 'merge', 'fix/login')).stderr).toContain(fix);
+  expect(await ok('inbox')).toContain(`${fix}  (it conflicts with main)`);
+  git(instance.project, 'reset', '-q', '--hard', 'HEAD~');
   await ok('task', 'merge', 'fix/login');
   await instance.kill();
   expect([(await now()).status, (await instance.pane(agent)).exitCode, agent.heard()]).toEqual(['done', null, '']);
   const replied = instance.run('task', 'reply', 'fix/login', 'One more thing');
   await expect.poll(agent.heard).toContain('One more thing');
   await agent.report('working');
-  expect([(await replied).code, (await becomes('running')).pane]).toEqual([0, agent.id]);
+  expect([(await replied).stdout, (await becomes('running')).pane]).toEqual(['Sent back to work.\n', agent.id]);
   await ok('stop', 'fix/login', '--yes');
   expect(await becomes('review,done')).toMatchObject({ error: null });
   await expect.poll(async () => (await now()).pane).toBeNull();
@@ -200,8 +207,14 @@ test("a pane outside any task goes by its conversation's title, and a private on
   expect(await instance.ok('ls')).toContain('Explain the build');
   expect(await instance.ok('explain', 'explain the build')).toMatch(/^Explain the build: working/);
   expect((await instance.run('sleep', agent.name)).stderr).toContain('"Explain the build" cannot sleep');
+  const task = await instance.json('task', 'new', 'Slow', '--sandbox', 'host', '--', 'sleep', '600');
+  await expect.poll(async () => (await instance.panes()).map(({ label }) => label)).toContain('Slow');
   await reboot(instance);
-  expect(await instance.ok('restore', '--dry-run')).toMatch(/^Explain the build +claude/m);
+  expect(await instance.run('restore', '--dry-run')).toMatchObject({
+    stdout: expect.stringMatching(/^Explain the build +claude/m),
+    stderr: expect.stringContaining(`Cut short: "Slow". To carry on: \`paddock task retry ${task.id}\`.`),
+  });
+  expect((await instance.run('prompt', agent.id, 'Go on')).stderr).toContain('`paddock restore` brings it back');
   await instance.ok('rename', agent.id, 'fox');
   expect((await instance.pane(agent)).label).toBe('fox');
 

@@ -88,7 +88,7 @@ test('a check first sets up a checkout that is back from the trash, or is older 
   await ok('task', 'restore', ...tasks);
   await ok('task', 'check', 'attended');
   write(home, { offline: '' });
-  expect((await run('task', 'check', 'queued')).stderr).toContain('Its set-up failed.');
+  expect((await run('task', 'check', 'queued')).stdout).toContain('Its set-up failed.');
 });
 
 test('checks run a few at a time, outlast the server, and end at their time limit', async () => {

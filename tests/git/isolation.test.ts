@@ -37,6 +37,11 @@ test('a checkout is made outside the main one, from a chosen base, and one that 
     expect.objectContaining({ path: older, base: 'release', ahead: 1, behind: 0, uncommitted: 1 }),
   );
   expect(stateOf(project)).toBe(before);
+  const noticeOn = async (branch) => (await instance.run('new', '--worktree', branch, '--', 'true')).stderr;
+  expect([await noticeOn('release'), await noticeOn('release')]).toEqual([
+    expect.stringContaining('not from main'),
+    '',
+  ]);
 
   const { api } = await instance.client();
   const [{ workspace }] = await instance.json('ls');
@@ -81,7 +86,7 @@ test("a project's files, set-up and ports apply only while its settings are the 
   await instance.waitForText(wary, 'agent in');
   expect(has(wary)).toEqual([]);
   expect(await instance.run('trust')).toMatchObject({ code: 1, stderr: expect.stringContaining('echo preparing') });
-  await instance.ok('trust', '--yes');
+  expect(await instance.ok('trust', '--yes')).toMatch(/^Trusted/);
   const panes = await Promise.all([start('one'), start('two')]);
   for (const pane of panes) await instance.waitForText(pane, 'agent in');
   expect(has(panes[0])).toEqual(['.env', 'deep/a.pem', 'ran']);

@@ -27,7 +27,11 @@ test('ten tasks share their checks, the one that fails goes back, and the rest a
     ...eachCommitting([...'defghi']),
   });
   commit(project, { new: '' });
+  const client = await instance.client();
+  const labels = new Set();
+  client.subscribe(() => Object.values(client.getSnapshot().state.panes).map(({ label }) => labels.add(label)));
   const { code, stdout } = await instance.run('task', 'merge', '--ready', '--rm', '--squash', '--json');
+  expect([...labels]).toContainEqual(expect.stringMatching(/^Merge check: a, b, c and \d+ more$/));
   expect([
     code,
     JSON.parse(stdout).map(({ outcome, removed, handedOverTo }) => [outcome, removed ?? handedOverTo]),

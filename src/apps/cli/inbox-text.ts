@@ -8,6 +8,7 @@ import {
   numberedOptions,
 } from '../../protocol/inbox.ts';
 import type { Pane } from '../../protocol/pane.ts';
+import type { Task } from '../../protocol/task.ts';
 import { age, printable, spelledOut } from '../../protocol/text.ts';
 import type { OfHost } from './elsewhere.ts';
 import { describePane, describeWhere, shortName } from './names.ts';
@@ -25,7 +26,16 @@ const WORDS: Record<Answer['type'], string> = {
   text: 'TEXT',
 };
 
-function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
+/** An agent may be done while its task conflicts, fails its check, or has been merged. */
+function stepAfterTurn({ id, status, actions, conflict, check }: Task): string {
+  if (status === 'done') return `paddock task rm ${id}  (it is merged)`;
+  const trouble = conflict ? `it conflicts with ${conflict.into}` : check.state === 'failed' && 'it fails its check';
+  return trouble && actions.includes('fix')
+    ? `paddock task fix ${id}  (${trouble})`
+    : `paddock review diff --task ${id}`;
+}
+
+function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined, tasks: Task[]): string[] {
   const { id, kind, answers, resetsAt, mail, host, stale } = item;
   const [name, task, failed] = [
     pane?.name ?? item.pane,
@@ -48,16 +58,18 @@ function nextStep(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
   if (kind === 'interrupted') return [`${paddock} prompt ${name} continue`];
   if (kind === 'unsent' && pane?.restorable) return [];
   if (kind !== 'done') return [`${paddock} attach ${name} --control`];
+  const known = !host && tasks.find(({ id }) => id === task);
+  if (known) return [stepAfterTurn(known)];
   return task ? [`${paddock} review diff --task ${task}`] : [];
 }
 
 /** What comes first for a pane that went down, and last for its prompts that wait. */
-function steps(item: OfHost<InboxItem>, pane: Pane | undefined): string[] {
+function steps(item: OfHost<InboxItem>, pane: Pane | undefined, tasks: Task[]): string[] {
   const paddock = item.host ? `paddock --host ${item.host}` : 'paddock';
-  if (item.stale) return nextStep(item, pane);
+  if (item.stale) return nextStep(item, pane, tasks);
   return [
     ...(pane?.restorable ? [`${paddock} restore`] : []),
-    ...nextStep(item, pane),
+    ...nextStep(item, pane, tasks),
     ...(item.prompts ?? []).map((ticket) => `${paddock} queue --send ${ticket}  (or --print, or --cancel)`),
   ];
 }
@@ -70,7 +82,8 @@ function quoted({ kind, text }: InboxItem): string[] {
   return lines.map((line) => `  │ ${line}`);
 }
 
-export function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): string {
+/** `tasks` are those of this host. */
+export function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[], tasks: Task[]): string {
   const pane = panes.find(({ id, host }) => id === item.pane && host === item.host);
   const { agent, crashed, sandbox } = pane ?? {};
   const name = shortName(item.task?.title ?? pane?.label ?? item.mail?.from ?? pane?.name ?? 'An agent');
@@ -93,7 +106,7 @@ export function describeItem(item: OfHost<InboxItem>, panes: OfHost<Pane>[]): st
     printable([...heading, describeWhere(item.where)].join('  ')).trimEnd(),
     ...quoted(item),
     ...numberedOptions(item).map((option) => `  ${printable(option.replace(/\s+/g, ' '))}`),
-    ...steps(item, pane).map((line) => `  → ${printable(line)}`),
+    ...steps(item, pane, tasks).map((line) => `  → ${printable(line)}`),
   ].join('\n');
 }
 

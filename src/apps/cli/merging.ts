@@ -57,9 +57,10 @@ function describeResult({ outcome, into, removed }: MergeResult): string {
   return outcome === 'nothing' ? printable(`${into} already has all of its commits.${removal}`) : '';
 }
 
-function nextStep({ handedOverTo }: MergeResult, { handOver }: MergeFlags): string {
+function nextStep({ handedOverTo }: MergeResult, { handOver }: MergeFlags, { task }: MergeSource['work']): string {
   if (handedOverTo) return `${handedOverTo} has been asked to resolve it.`;
-  return handOver ? 'No agent could be asked to resolve that.' : '--hand-over asks its agent to resolve that.';
+  if (handOver) return 'No agent could be asked to resolve that.';
+  return `${task ? `\`paddock task fix ${task}\`` : '--hand-over'} asks its agent to resolve that.`;
 }
 
 interface MergeSource extends Target {
@@ -97,9 +98,9 @@ export async function mergeEach(api: Api, sources: Operands<MergeSource>, flags:
     },
     describe: describeResult,
     together: true,
-    async verify(result) {
+    async verify(result, { work }) {
       const failure = await explainFailure(api, result);
-      if (failure) throw new PaddockError('refused', `${failure} ${nextStep(result, flags)}`);
+      if (failure) throw new PaddockError('refused', `${failure} ${nextStep(result, flags, work)}`);
     },
   });
 }

@@ -34,7 +34,7 @@ test('work is shown by its title, its workspace and its branch', () => {
     options: [],
     answers: ['allow'],
   };
-  expect(describeItem(item, [pane])).toMatch(
+  expect(describeItem(item, [pane], [])).toMatch(
     /^p1-1 {2}Fix the login \(claude\) {2}permission .* in shop, on fix-login\n/,
   );
   expect(describePane(pane, where)).toBe('"Fix the login" (tansy, in shop, on fix-login)');

@@ -90,7 +90,7 @@ export function taskTable(tasks: Task[], panes: Pane[]): string {
   const rows = tasks.map((task) => [
     task.id,
     task.status,
-    states.get(task.pane) ?? '',
+    [task.agent, states.get(task.pane)].filter(Boolean).join(': '),
     lacksIsolation(task) ? 'host (no isolation)' : task.sandbox,
     shortName(task.title),
     task.branch,

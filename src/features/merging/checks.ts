@@ -45,18 +45,18 @@ export class Checks {
   }
 
   /**
-   * In the source's sandbox, if it has one. `names` are those of the work in the commit. `noteScratch` hears where, before
+   * In the source's sandbox, if it has one. `titles` are those of the work in the commit. `noteScratch` hears where, before
    * anything runs there.
    */
   async start(
     located: Located,
     { place, sandbox }: Source,
     { common, into, line = '', setup }: Batch,
-    { commit, names }: { commit: string; names: string[] },
+    { commit, titles }: { commit: string; titles: string[] },
     noteScratch: (scratch: Scratch) => void,
   ): Promise<Scratch> {
     const { scratches } = this;
-    const purpose = `Merge check: ${listed(names, 3)}`;
+    const purpose = `Merge check: ${listed(titles, 3)}`;
     if (sandbox) {
       const scratch = scratches.reserve(common, { clones: sandbox.root });
       noteScratch(scratch);

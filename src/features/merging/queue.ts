@@ -170,8 +170,8 @@ export class MergeQueue {
     const sources = await mapFewAtOnce(members, (merge) => this.merges.sourceOf(merge));
     const source = sources.findLast(({ sandbox }) => sandbox) ?? (sources[0] as Source);
     const located = await this.repositories.locate(source.place);
-    const names = sources.map(({ name }) => name);
-    const scratch = await this.checks.start(located, source, batch, { commit, names }, (scratch) =>
+    const titles = sources.map(({ title }) => title);
+    const scratch = await this.checks.start(located, source, batch, { commit, titles }, (scratch) =>
       this.#save({ ...batch, checking: { commit, scratch } }),
     );
     crashPoint('merge: checking');

@@ -81,6 +81,7 @@ export function obstacleTo(agentPane: AgentPane, entry: Entry, typedAt: number):
   const { state } = tracker.verdict ?? {};
   const now = Date.now();
   const holder = pane.control.activeHolder;
+  if (pane.record.restorable) return { why: 'no agent runs there', advice: '`paddock restore` brings it back.' };
   if (!state) return { why: 'no agent runs there', advice: 'To type into another program, use `paddock send`.' };
   if (pane.record.paused) return { why: 'its group is paused', advice: 'Resume it, or add --queue.' };
   if (MOVE.of(pane)) return { why: 'it is moving to another checkout' };
@@ -99,7 +100,8 @@ export function obstacleTo(agentPane: AgentPane, entry: Entry, typedAt: number):
   if (holder && holder.id !== client)
     return { why: `${holder.label} holds control`, advice: 'Add --queue or --take.', retryAt: now + CONTROL_CHECK_MS };
   if (state === 'unknown' && !force) {
-    const advice = 'It may be at a login or trust screen. Look at the pane, and add --force if it is at its prompt.';
+    const advice =
+      'It may be setting up, or at a login or trust screen. Look at the pane. Add --queue, or --force if it is at its prompt.';
     return { why: "the agent's state is unknown", advice };
   }
   const reset = Math.max(notBefore, quotaWait(agentPane, entry));

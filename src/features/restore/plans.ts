@@ -16,7 +16,7 @@ import type { PinnedRow } from '../history/indexing/index.ts';
 import type { SavedFlags } from '../history/saved-flags.ts';
 import type { Resumer } from './resumer.ts';
 
-export type Plan = Omit<Comeback, 'pane' | 'name'> & {
+export type Plan = Omit<Comeback, 'pane' | 'name' | 'label'> & {
   request: Omit<LaunchRequest, 'by'>;
   /** The pane that has its conversation open. */
   openIn?: string;

@@ -37,7 +37,8 @@ export function whyNot(task: TaskRecord, action: TaskAction, { force = false } =
   if (busy) return `That task is ${busy}, so it cannot ${passive}.`;
   if (force || from.includes(status) || (attended && whileAttended?.includes(status))) return whyNotYet(task, action);
   const state = own.awaitsCheck ? 'being checked' : status === 'review' ? 'in review' : status;
-  return `That task is ${state}, so it cannot ${passive}.${ADVICE[status] ?? ''}`;
+  const advice = action === 'remove' && status === 'running' ? ' `paddock task cancel` stops it.' : ADVICE[status];
+  return `That task is ${state}, so it cannot ${passive}.${advice ?? ''}`;
 }
 
 export function assertMay(task: TaskRecord, action: TaskAction): void {

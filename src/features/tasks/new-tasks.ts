@@ -1,7 +1,7 @@
 // Every way to start work comes here: `task new`, `new`, a fan-out, a group's member, an agent's tools.
 
 import { randomBytes, randomUUID } from 'node:crypto';
-import { assertBranchName, branchesOf, fetchedBranch } from '../../git/base.ts';
+import { assertBranchName, branchesOf, branchIn, fetchedBranch } from '../../git/base.ts';
 import { remotesOf } from '../../git/remotes.ts';
 import type { Launcher } from '../../launch/launcher.ts';
 import type { Grant, LaunchRequest } from '../../launch/request.ts';
@@ -11,7 +11,7 @@ import { checkoutRoot, inMainCheckout } from '../../platform/project.ts';
 import type { Launch } from '../../protocol/contract/panes.ts';
 import type { NewTask } from '../../protocol/contract/tasks.ts';
 import { messageOf, PaddockError } from '../../protocol/errors.ts';
-import type { CheckoutRef, Repositories } from '../checkouts/repositories.ts';
+import type { CheckoutRef, Located, Repositories } from '../checkouts/repositories.ts';
 import { whyNot } from './actions.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import type { Draft, TaskDrafts } from './drafts.ts';
@@ -44,6 +44,12 @@ export interface FanOut extends CheckoutRef, Pick<Launch, 'scheme'> {
   base?: string | undefined;
   prompt: string;
   agents: { agent: string; model?: string | undefined }[];
+}
+
+/** A removed task leaves its branch, and whoever uses that name again may expect a fresh start. */
+function oldBranchNotice({ all, worktree }: Located, branch: string, commit: string): string | null {
+  if (commit === worktree.head || all.some((other) => branchIn(other) === branch)) return null;
+  return `The branch ${branch} exists, so this goes on from its last commit, and not from ${branchIn(worktree) ?? 'this checkout'}.`;
 }
 
 export class NewTasks {
@@ -112,16 +118,18 @@ export class NewTasks {
   }
 
   /** To be asked before `start`. Nothing is fetched, so a name that was meant for someone's branch may make a new one. */
-  async newBranchNotice({ cwd, env, worktree }: Launch): Promise<string | null> {
+  async branchNotice({ cwd, env, worktree }: Launch): Promise<string | null> {
     if (!worktree?.branch || worktree.base) return null;
     const { branch } = worktree;
-    const { git } = await this.repositories.checkout({ checkout: cwd, env });
+    const located = await this.repositories.locate({ checkout: cwd, env });
+    const { git } = located.checkout;
     const [local, fetched, remotes] = await Promise.all([
       git.commit(`refs/heads/${branch}`),
       fetchedBranch(git, branch),
       remotesOf(git),
     ]);
-    if (local || fetched || remotes.length === 0) return null;
+    if (local) return oldBranchNotice(located, branch, local);
+    if (fetched || remotes.length === 0) return null;
     return `Made a new branch, ${branch}. To work on one that is only on a remote, \`git fetch\` it first.`;
   }
 

@@ -16,7 +16,10 @@ type Learned = Partial<
   Pick<TaskRecord, 'files' | 'enforced' | 'refused' | 'setup' | 'costUsd' | 'estimatedCostUsd'>
 > & {
   own?: Partial<
-    Pick<TaskRecord['own'], 'conversation' | 'place' | 'endpoints' | 'unsent' | 'jobs' | 'batch' | 'pushed'>
+    Pick<
+      TaskRecord['own'],
+      'conversation' | 'place' | 'endpoints' | 'unsent' | 'lacksSetUp' | 'jobs' | 'batch' | 'pushed'
+    >
   >;
 };
 

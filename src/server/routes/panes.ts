@@ -18,7 +18,7 @@ export function assertMayStop({ groups: { records } }: Services, session: Sessio
 async function start({ workspaces, hosts, tasks }: Services, launch: Launch, by: Pane | null): Promise<Started> {
   const workspace = launch.workspace ? workspaces.get(launch.workspace) : undefined;
   if (workspace?.plainHost) return (await hosts.startPlain(workspace.plainHost, workspace, launch, by)).info;
-  const notice = await tasks.newTasks.newBranchNotice(launch);
+  const notice = await tasks.newTasks.branchNotice(launch);
   const pane = await tasks.newTasks.start({ ...launch, worktree: namedWorktree(launch), by });
   // An agent in a worktree of the user's makes that a task.
   await tasks.worktreeTasks.settled();

@@ -98,7 +98,13 @@ export function inboxCommands(program: Command): void {
       const items = inboxOrder([...own, ...others.inbox.map((item) => ({ ...item, id: `${item.host}/${item.id}` }))]);
       const panes = [...ownPanes, ...others.panes];
       const listed = options.all ? items : items.filter(isListed);
-      show(listed, options, () => listed.map((item) => describeItem(item, panes)).join('\n\n') || 'Nobody needs you.');
+      const hasEndedTurns = own.some(({ kind, task }) => kind === 'done' && !task);
+      const tasks = hasEndedTurns && !options.json ? await api.tasks.list({}) : [];
+      show(
+        listed,
+        options,
+        () => listed.map((item) => describeItem(item, panes, tasks)).join('\n\n') || 'Nobody needs you.',
+      );
     });
 
   program

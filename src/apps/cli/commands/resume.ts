@@ -8,7 +8,7 @@ import type { Pane } from '../../../protocol/pane.ts';
 import type { ClosedPane } from '../../../protocol/state.ts';
 import { age } from '../../../protocol/text.ts';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
-import { comebackTable, noticesOf } from '../comebacks.ts';
+import { comebackTable, cutShortNotice, noticesOf } from '../comebacks.ts';
 import { confirm } from '../confirm.ts';
 import { connect, lastingClient } from '../connect.ts';
 import { actOnEach, findAll, findPanes } from '../operands.ts';
@@ -89,12 +89,15 @@ export function resumeCommands(program: Command): void {
       const asked = { panes: targets.length > 0 ? targets.map(({ id }) => id) : undefined };
       if (options.decline) return api.restore.decline(asked);
       const plan = await api.restore.plan(asked);
+      const cutShort = asked.panes ? null : await cutShortNotice(api);
       const tell = (comebacks: Comeback[]) => {
         for (const notice of noticesOf(comebacks)) warn(notice);
       };
       if (plan.length === 0 || options.dryRun) {
         tell(plan);
-        return show(plan, options, () => (plan.length > 0 ? comebackTable(plan) : 'There is nothing to restore.'));
+        show(plan, options, () => (plan.length > 0 ? comebackTable(plan) : 'There is nothing to restore.'));
+        if (cutShort) warn(cutShort);
+        return;
       }
       if (!options.yes) {
         process.stderr.write(`${comebackTable(plan)}\n`);
@@ -104,7 +107,9 @@ export function resumeCommands(program: Command): void {
       const results = await api.restore.run({ panes: plan.map(({ pane }) => pane) });
       const restored = results.filter(({ error }) => !error);
       if (options.yes) tell(restored);
-      show(results, options, () => (options.yes && restored.length > 0 ? comebackTable(restored) : ''));
+      const listing = options.yes && restored.length > 0 ? `${comebackTable(restored)}\n` : '';
+      show(results, options, () => `${listing}Restored ${count(restored.length, 'pane')}.`);
+      if (cutShort) warn(cutShort);
       const failures = failuresOf(results);
       if (failures.length > 0) throw new PaddockError('refused', failures.join('\n'));
     });

@@ -122,6 +122,9 @@ function followingCommands(task: Command): void {
     });
 }
 
+const describeSent = ({ status, waiting }: Task): string =>
+  status === 'queued' && waiting ? printable(`Queued. ${waiting}`) : 'Sent back to work.';
+
 function steeringCommands(task: Command): void {
   subcommand(task, 'open', '<task>', "open a shell in a task's checkout")
     .addOption(new Option('--inspect', 'read-only and with no network, while the agent goes on').conflicts('takeOver'))
@@ -150,7 +153,7 @@ function steeringCommands(task: Command): void {
       show(
         await (await connect()).api.tasks.sendBack({ task: reference, text: textOf(text), env: here().env }),
         options,
-        () => '',
+        describeSent,
       ),
     );
 
@@ -163,6 +166,7 @@ function steeringCommands(task: Command): void {
     const { api } = await connect();
     await actOnEach(await findTasks(api, references), options, {
       act: ({ id }) => api.tasks.sendBack({ task: id, env: here().env }),
+      describe: describeSent,
     });
   });
 
@@ -175,6 +179,7 @@ function steeringCommands(task: Command): void {
     const { api } = await connect();
     await actOnEach(await findTasks(api, references), options, {
       act: ({ id }) => api.tasks.fix({ task: id, env: here().env }),
+      describe: describeSent,
     });
   });
 
@@ -185,7 +190,11 @@ function steeringCommands(task: Command): void {
     'stop a queued or running task and save its commits, or take one out of the merge queue',
   ).action(async (references: string[], options) => {
     const { api } = await connect();
-    await actOnEach(await findTasks(api, references), options, { act: ({ id }) => api.tasks.cancel({ task: id }) });
+    await actOnEach(await findTasks(api, references), options, {
+      act: ({ id }) => api.tasks.cancel({ task: id }),
+      describe: ({ id }, { task: before }) =>
+        before.merging ? 'It is out of the merge queue.' : `Cancelled. \`paddock task retry ${id}\` runs it again.`,
+    });
   });
 
   subcommand(task, 'allow', '<task>', "add a host to the allow-list of a task's project")
@@ -212,7 +221,8 @@ function removalCommands(task: Command): void {
       if (targets.length === 0) return show([], options, () => 'No task of this workspace is done.');
       const titles = allOf(targets.map(({ task: { title } }) => `"${title}"`));
       const branches = allOf(targets.map(({ task: { branch } }) => branch));
-      await confirm(`Move ${titles} to the trash? ${branches} ${targets.length > 1 ? 'stay' : 'stays'}.`, options);
+      const kept = targets.length > 1 ? `The branches ${branches} stay.` : `The branch ${branches} stays.`;
+      await confirm(`Move ${titles} to the trash? ${kept}`, options);
       await actOnEach(tasks, options, {
         holdsThisCommand: ({ task: { files } }) => isWithin(files, pathThere()),
         async act({ id }) {

@@ -12,7 +12,7 @@ import { describeGrants, GRANTS_QUESTION } from '../grants.ts';
 import { mergeEach, mergeOptions } from '../merging.ts';
 import { workspaceNames } from '../names.ts';
 import { actOnEach, findAll } from '../operands.ts';
-import { count, fromHome, show, table, warn } from '../output.ts';
+import { count, fromHome, print, show, table, warn } from '../output.ts';
 import { paneTable } from '../pane-text.ts';
 import { pathThere } from '../target.ts';
 import { describeOpened, pullRequestOptions } from './task-pr.ts';
@@ -188,5 +188,7 @@ export function worktreeCommands(program: Command): void {
       await confirm(offer?.question ?? GRANTS_QUESTION, options);
       if (offer) await api.checkouts.trust({ ...here(), digest: offer.digest });
       if (grants) await api.groups.trust({ path, digest: grants.digest });
+      const isAdded = offer && !setup?.untrusted;
+      print(isAdded ? 'Added to paddock.toml, and trusted.' : 'Trusted. These settings apply until they are changed.');
     });
 }
