@@ -63,7 +63,7 @@ test('only a host task that nobody attends is said to have no isolation', () => 
     estimatedCostUsd: null,
   };
   const said = (attended) => [taskTable([{ ...task, attended }], [pane]), describeTask({ ...task, attended })];
-  expect(said(true)[0]).toMatch(/running +blocked +host +Fix the login +fix-login/);
+  expect(said(true)[0]).toMatch(/running +claude: blocked +host +Fix the login +fix-login/);
   expect([true, false].map((attended) => said(attended).map((text) => /no isolation/i.test(text)))).toEqual([
     [false, false],
     [true, true],

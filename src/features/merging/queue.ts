@@ -170,7 +170,7 @@ export class MergeQueue {
     const sources = await mapFewAtOnce(members, (merge) => this.merges.sourceOf(merge));
     const source = sources.findLast(({ sandbox }) => sandbox) ?? (sources[0] as Source);
     const located = await this.repositories.locate(source.place);
-    const titles = sources.map(({ title }) => title);
+    const titles = members.map(({ name }) => name);
     const scratch = await this.checks.start(located, source, batch, { commit, titles }, (scratch) =>
       this.#save({ ...batch, checking: { commit, scratch } }),
     );

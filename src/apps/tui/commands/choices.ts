@@ -57,7 +57,8 @@ export async function restoreChoices({ api }: OverlayHost): Promise<Choice[]> {
   };
   const each = plan.map((comeback) => {
     const { agent, flags, title, notice } = comeback;
-    const label = `${briefLabel(comeback)}: ${[agent ?? 'a shell', ...flags].join(' ')}  ${notice ?? title ?? ''}`;
+    const note = notice ?? (title === comeback.label ? null : title);
+    const label = `${briefLabel(comeback)}: ${[agent ?? 'a shell', ...flags].join(' ')}  ${note ?? ''}`;
     return { label, start: start([comeback]) };
   });
   const all = plan.length > 1 ? [{ label: `All ${plan.length} of these`, start: start(plan) }] : [];

@@ -1,4 +1,3 @@
-import { briefLabel } from '../../../client/names.ts';
 import type { Conversation, Hit } from '../../../protocol/conversation.ts';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { Size } from '../../../protocol/pane.ts';
@@ -17,7 +16,7 @@ type Listed = Conversation & Partial<Pick<Hit, 'excerpts'>>;
 
 function listLine({ title, agent, updatedAt, pane, worktree }: Listed, { panes }: State, cols: number): Line {
   const about: Line = [
-    [pane ? ` open${cols >= 60 && panes[pane] ? ` in ${briefLabel(panes[pane])}` : ''}` : '', 'success'],
+    [pane ? ` open${cols >= 60 && panes[pane] ? ` in ${panes[pane].name}` : ''}` : '', 'success'],
     [cols >= 60 && worktree?.branch ? ` ${worktree.branch.slice(0, 20)}` : '', 'key'],
     [` ${agent} ${age(updatedAt).padStart(3)} `, 'dim'],
   ];
