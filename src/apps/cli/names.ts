@@ -29,7 +29,7 @@ export function describeWhere(where: Where): string {
 }
 
 /** For a sentence: `"Fix the login" (tansy, in shop, on fix-login)`, or `tansy (in shop)` for a pane with no title. */
-export function describePane({ name, label }: Pane, where: Where): string {
+export function describePane({ name, label }: Pick<Pane, 'name' | 'label'>, where: Where): string {
   const hasTitle = label !== name;
   const details = [hasTitle && name, describeWhere(where)].filter(Boolean).join(', ');
   return (hasTitle ? `"${shortName(label)}"` : name) + (details && ` (${details})`);

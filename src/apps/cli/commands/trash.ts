@@ -4,12 +4,13 @@ import type { TrashEntry } from '../../../protocol/checkout.ts';
 import type { Removal } from '../../../protocol/contract/checkouts.ts';
 import type { Api } from '../../../protocol/contract/index.ts';
 import { PaddockError } from '../../../protocol/errors.ts';
-import { allNamed, mentionOf, severalTasks } from '../../../protocol/names.ts';
+import { allNamed, severalTasks } from '../../../protocol/names.ts';
 import { age, listed, printable, sizeOf } from '../../../protocol/text.ts';
 import { JSON_OPTION, YES_OPTION } from '../arguments.ts';
 import { CHECKOUT_HELP, findCheckout, here, nameOf } from '../checkouts.ts';
 import { confirm } from '../confirm.ts';
 import { connect } from '../connect.ts';
+import { describePane } from '../names.ts';
 import { actOnEach, allOf, findAll } from '../operands.ts';
 import { count, excerpt, fromHome, print, show, table, warn } from '../output.ts';
 import { pathThere } from '../target.ts';
@@ -32,7 +33,7 @@ function describeRemoval({
     ['Ignored files', ignored],
     ['Unmerged commits', unmerged.map(({ id, subject }) => `${id.slice(0, 10)} ${subject}`)],
     ['Rebuildable folders, which are deleted for good', rebuildable],
-    ['Running panes, which are stopped', panes.map(mentionOf)],
+    ['Running panes, which are stopped', panes.map((pane) => describePane(pane, null))],
   ];
   const lines = sections.flatMap(([title, items]) => {
     const more =
