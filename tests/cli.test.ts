@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { createInstance, isAlive } from './rig/instance.ts';
 
 test('help and server status start nothing', async () => {
-  const instance = createInstance();
+  const instance = createInstance({ sharesBuild: false });
   expect(await instance.ok()).toContain('Usage: paddock');
   expect(await instance.ok('--version')).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(await instance.run('server', 'status')).toMatchObject({

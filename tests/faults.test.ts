@@ -74,7 +74,12 @@ test('a damaged database is set aside, what can be read of it is kept, and every
   const pane = await instance.script('echo before; exec cat', '--name', 'ada');
   const database = join(instance.state, 'paddock.db');
   // The log would cover the damage, so it is folded into the file first.
-  const settle = () => new DatabaseSync(database).exec('PRAGMA journal_mode = DELETE');
+  const settle = () => {
+    // The threads of a server that has just ended may still hold its lock.
+    const connection = new DatabaseSync(database, { timeout: 20_000 });
+    connection.exec('PRAGMA journal_mode = DELETE');
+    connection.close();
+  };
   await whileDown(instance, () => [settle(), scribble(database, statSync(database).size - 4096, 4096)]);
   expect(await warnings(instance)).toContain('The database was damaged');
   expect((await instance.pane(pane)).name).toBe('ada');

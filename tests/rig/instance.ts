@@ -1,14 +1,5 @@
 import { execFile, execFileSync } from 'node:child_process';
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -29,6 +20,7 @@ const RECORDER = 'stty raw -echo; printf "$1"; printf ready; exec cat >> "$0"';
  * A Paddock of its own, with a scratch HOME and an environment built from nothing. It is stopped when the test ends.
  * Its server starts with the first command. Root can give it to another user, by `uid`.
  * `through` is words that run the CLI somewhere else, and that become that user by themselves.
+ * Unless `sharesBuild` is off, its state folder is made before the first command, with a build in it.
  */
 export function createInstance({
   env: extra = {},
@@ -37,6 +29,7 @@ export function createInstance({
   through = [],
   root = realpathSync(mkdtempSync(join(tmpdir(), 'paddock-'))),
   packageRoot = process.env.PADDOCK_TEST_PACKAGE,
+  sharesBuild = !uid && through.length === 0 && packageRoot === process.env.PADDOCK_TEST_PACKAGE,
 } = {}) {
   const [home, project, data, bin] = ['home', 'project', 'data', 'bin'].map((name) => join(root, name));
   for (const folder of [home, project, data, bin]) mkdirSync(folder, { recursive: true });
@@ -46,6 +39,7 @@ export function createInstance({
   const PATH = [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(':');
   const env = { HOME: home, PATH, SHELL: '/bin/sh', LANG: 'C.UTF-8', PADDOCK_HOME: data, ...extra };
   const clients = [];
+  let hasRun = false;
   const socket = join(data, 'state', 'server.sock');
 
   const instance = {
@@ -62,9 +56,8 @@ export function createInstance({
     run(...args) {
       const options = typeof args.at(-1) === 'object' ? args.pop() : {};
       if (uid && !existsSync(instance.state)) execFileSync('chown', ['-R', `${uid}:${uid}`, root]);
-      if (!uid && through.length === 0 && packageRoot === process.env.PADDOCK_TEST_PACKAGE) lendBuild(instance.state);
-      if (process.env.CLI_LOG)
-        appendFileSync(process.env.CLI_LOG, `${args[0]} ${/^(task|worktree|server)$/.test(args[0]) ? args[1] : ''}\n`);
+      if (sharesBuild && !hasRun) lendBuild(instance.state);
+      hasRun = true;
       const [program, ...words] = [...through, ...cli, ...args];
       const user = through.length > 0 ? {} : { uid, gid: uid };
       const how = { ...user, env: { ...env, ...options.env }, cwd: options.cwd ?? project, maxBuffer: 2 ** 28 };
