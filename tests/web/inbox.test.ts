@@ -116,16 +116,24 @@ test('a menu and a key go to the longest waiting, and the inbox answers one requ
   await paneOn(page, brook).inControl();
 });
 
-test('a reason being typed cannot answer the next request, and items are snoozed and muted', async () => {
+test('a reason being typed, or any other text, cannot answer a request, and items are snoozed and muted', async () => {
   const {
     paddock,
     agents: [ada, brook],
   } = await withAgents(['ada', 'brook']);
   await ada.ask('first');
   await brook.ask('second');
-  const page = await openWeb(paddock);
+  // Keys that the test types follow each other without a pause, however slow the machine is.
+  const page = await openWeb(paddock, {}, (page) =>
+    page.addInitScript(() => Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', { value: 0 })),
+  );
+  await cardOf(page, ada).locator('pre').click();
+  await page.keyboard.type('why');
+  await page.getByText('What you typed was in no text box').waitFor();
   await button(page, 'Inbox').click();
   const inbox = page.getByRole('complementary');
+  await hasFocus(cardOf(inbox, ada));
+  await page.keyboard.type('try again');
   await button(cardOf(inbox, ada), 'Deny with a reason').click();
   await page.keyboard.type('not toda');
   await ada.become('working');
@@ -133,7 +141,8 @@ test('a reason being typed cannot answer the next request, and items are snoozed
   await cardOf(inbox, brook).waitFor();
   await page.keyboard.type('y');
 
-  await cardOf(inbox, brook).press('s');
+  await cardOf(inbox, brook).locator('pre').click();
+  await page.keyboard.press('s');
   await button(inbox, 'Show 1 muted or snoozed').click();
   expect(await page.title()).toBe('project · Paddock');
   await button(inbox, 'Snooze or mute brook').click();

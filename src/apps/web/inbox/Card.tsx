@@ -168,9 +168,10 @@ export function Card({ item, pane, position, onHide }: Props) {
   const onKeyDown = (event: KeyboardEvent) => {
     const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
     if (isField(target) || repeat || ctrlKey || metaKey || altKey || !/^\w$/.test(key)) return;
-    event.preventDefault();
-    if (key === 's' && ready && !observing) handle(() => api.inbox.snooze({ id: item.id, seconds: SHORT_SNOOZE }));
     const button = element.current?.querySelector<HTMLElement>(`[aria-keyshortcuts="${key.toUpperCase()}"]`);
+    // Any other letter is left to be noticed as stray text.
+    if (button || key === 's') event.preventDefault();
+    if (key === 's' && ready && !observing) handle(() => api.inbox.snooze({ id: item.id, seconds: SHORT_SNOOZE }));
     if (button && ready) pressIfSeen(button);
   };
 

@@ -1,10 +1,10 @@
-// In a review, letters are commands, and Space and Enter press what has the focus. A sentence that misses its field, such
-// as a comment's second line, would spell "merge, and confirm". So once keys read as text, the rest of them do nothing.
+// In a review and on an inbox card, letters are commands, and Space and Enter press what has the focus. A sentence that
+// misses its field would spell "merge, and confirm", or "allow". So once keys read as text, the rest of them do nothing.
 
 import { isField } from '../commands/shortcuts.ts';
 import { TypingRun } from './typing.ts';
 
-const HAS_LETTER_KEYS = '.tasks, .changes';
+const HAS_LETTER_KEYS = '.tasks, .changes, .cards';
 const READS_ITS_OWN = '.pane, [role="menu"]';
 const CONFIRMS = 'dialog [type="submit"]';
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/;
@@ -17,8 +17,8 @@ const takesText = (target: EventTarget | null) => isField(target) || target inst
 const takesCommands = (target: EventTarget | null): target is HTMLElement =>
   target instanceof HTMLElement &&
   !takesText(target) &&
-  target.closest(HAS_LETTER_KEYS) !== null &&
-  !target.closest(READS_ITS_OWN);
+  // The nearest decides, since a pane holds cards and a task's page holds a pane.
+  target.closest(`${HAS_LETTER_KEYS}, ${READS_ITS_OWN}`)?.matches(HAS_LETTER_KEYS) === true;
 
 /** The text's first letter may have opened a dialog, and a space after a pause must not confirm it. */
 function leaveConfirmation(target: HTMLElement): void {
