@@ -39,7 +39,7 @@ test('after an absence the board opens on the report, a run of keys reviews, and
   await review.shows('one');
   await audit(page, 'task-page');
   await page.keyboard.press('m');
-  await button(page, 'Merge and go on').waitFor();
+  await button(page, 'Merge and open the next').waitFor();
   await page.keyboard.press('Enter');
   await review.lists('two');
   await review.line(1).waitFor();
@@ -129,6 +129,45 @@ test('a phone starts two tasks with an image, keeps them through Back and a relo
   ).rejects.toThrow('a shot.png is not among the attached files');
 });
 
+test('the uncommitted files that a review shows are merged with it, unless they have changed since', async () => {
+  const paddock = await createCheckedProject('');
+  const queued = [
+    await paddock.queue('Half done', `${COMMIT('one')}; echo seen > two`, { attempts: 0 }),
+    await paddock.queue('Not committed', 'touch three', { attempts: 0 }),
+    await paddock.queue('With notes', `${COMMIT('four')}; touch notes`, { attempts: 0 }),
+  ];
+  for (const task of queued) await paddock.becomes(task, { status: 'review' });
+  const page = await openBoard(paddock);
+  await button(page, 'Merge all ready').click();
+  await page.getByText('Half done: it has uncommitted files').waitFor();
+  await page.getByRole('heading', { name: 'Merge 0 tasks' }).waitFor();
+  await page.keyboard.press('Escape');
+
+  const [review, form] = [reviewOn(page), dialogOf(page, 'Merge a task')];
+  await button(page, 'Review Half done').click();
+  await review.lists('one', 'two');
+  await page.keyboard.press('m');
+  await form.getByRole('heading', { name: 'Merge 2 commits' }).waitFor();
+  await form.locator('[aria-busy="false"]', { hasText: 'two' }).waitFor();
+  await audit(page, 'merge-uncommitted');
+  write(queued[0].files, { two: 'edit\n', unseen: '' });
+  await page.keyboard.press('Enter');
+  await form.getByText('have changed since you opened this').waitFor();
+  await form.getByText('Commit and merge those 2 files').waitFor();
+  expect(paddock.filesOnMain()).toEqual([]);
+  await page.keyboard.press('Enter');
+
+  await review.lists('three');
+  await page.keyboard.press('m');
+  await button(form, 'Merge and open the next').click();
+  await review.lists('four', 'notes');
+  await page.keyboard.press('m');
+  await form.getByLabel('Commit and merge that file').uncheck();
+  await form.getByText('This leaves out 1 uncommitted file').waitFor();
+  await button(form, 'Merge').click();
+  await expect.poll(paddock.filesOnMain).toEqual(['four', 'one', 'three', 'two', 'unseen']);
+});
+
 test("a task that was rebased and then merged lists its own commits, and not its base's", async () => {
   const paddock = await createCheckedProject('');
   const task = await paddock.queue('Add one', `[ -z "$PADDOCK_REPLY" ] || exec git rebase -q main; ${COMMIT('one')}`);
@@ -163,6 +202,7 @@ test('text that misses its box merges nothing, and a reply and a row stay true a
   for (const text of ['make them shorter\n', 'm is a poor name\n']) {
     await page.keyboard.type(text);
     const form = dialogOf(page, 'Merge a task');
+    await form.getByText('1 comment that you have not sent').waitFor();
     expect(await button(form, 'Merge').getAttribute('aria-disabled')).toBe('false');
     await button(form, 'Cancel').click();
     await form.waitFor({ state: 'detached' });

@@ -1,6 +1,6 @@
 import { useCallback, useState } from 'react';
 import type { Method } from '../../../../protocol/merge.ts';
-import { describeWork, subjectOf, type Task } from '../../../../protocol/task.ts';
+import { describeWork, subjectOf, type Task, uncommittedWork } from '../../../../protocol/task.ts';
 import type { HostSession } from '../../app/host-session.ts';
 import { remembered, useSource } from '../../app/store.ts';
 import { MethodField, Tick, useLongSubmit } from '../../review/dialogs/fields.tsx';
@@ -22,6 +22,12 @@ interface Plan {
   leftOut: string[];
 }
 
+/** Its check passed on all of its files, so its commits alone are not what was checked or reviewed. */
+function whyNotWhole(task: Task): string | null {
+  if (uncommittedWork(task).length > 0) return 'it has uncommitted files, so merge it by itself';
+  return task.commits === 0 ? 'it has no commit' : null;
+}
+
 /** Each host says which of these tasks can be merged as they are, and why the others cannot. */
 async function planFor(shown: HostTask[]): Promise<Plan> {
   const plan: Plan = { batches: [], leftOut: [] };
@@ -30,10 +36,10 @@ async function planFor(shown: HostTask[]): Promise<Plan> {
     const isShown = ({ id }: Task) => own.some((task) => task.id === id);
     for (const path of new Set(own.map(({ project }) => project))) {
       const { ready, others } = await source.client.api.merges.ready({ path });
-      const empty = ready.filter(({ commits }) => commits === 0).map((task) => ({ task, why: 'it has no commit' }));
-      const tasks = ready.filter((task) => isShown(task) && task.commits > 0 && task.project === path);
+      const tasks = ready.filter((task) => isShown(task) && !whyNotWhole(task) && task.project === path);
       if (tasks.length > 0) plan.batches.push({ source, tasks });
-      for (const { task, why } of [...others, ...empty]) if (isShown(task)) plan.leftOut.push(`${task.title}: ${why}`);
+      for (const { task, why } of [...others, ...ready.map((task) => ({ task, why: whyNotWhole(task) }))])
+        if (why && isShown(task)) plan.leftOut.push(`${task.title}: ${why}`);
     }
   }
   return plan;
@@ -77,10 +83,9 @@ export function MergeReady({ tasks, onQueued, onClose }: Props) {
           </form>
         ) : (
           <form onSubmit={submit(() => queue(close))}>
-            <h2>{plan ? `Merge ${counted(planned.length, 'task')}` : 'Asking git…'}</h2>
+            <h2>{plan ? `Merge ${counted(planned.length, 'task')}` : 'Finding the tasks that can be merged…'}</h2>
             <p>
-              They are merged in this order, and the result is checked. One that fails goes back, and the rest are
-              merged.
+              They are merged in this order, and the result is checked. If one fails, the rest are merged without it.
             </p>
             <Names
               title="To be merged"

@@ -1,7 +1,7 @@
 import { ChevronRight, Ellipsis, GitMerge, PanelLeft } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { stateOfTask } from '../../../../client/tasks.ts';
-import type { Task } from '../../../../protocol/task.ts';
+import { type Task, uncommittedWork } from '../../../../protocol/task.ts';
 import { useDevice, useHostSession, usePane, useUi } from '../../app/context.ts';
 import { useSource } from '../../app/store.ts';
 import { isField } from '../../commands/shortcuts.ts';
@@ -45,7 +45,8 @@ export function TaskPage({ task }: { task: Task }) {
   const hasNext = useSource(hostSession.appWindow.changes, () => readyBeside(hostSession, task, 1) !== undefined);
 
   const { takeOver, terminal, compare, fix, retry, merge } = taskActions(hostSession, task);
-  const merges = (worktree ? worktree.checkout.ahead > 0 : task.status === 'review') && !hostSession.observing && merge;
+  const hasWork = worktree ? worktree.checkout.ahead > 0 || uncommittedWork(task).length > 0 : task.status === 'review';
+  const merges = hasWork && !hostSession.observing && merge;
   const step = (by: 1 | -1) => {
     const next = readyBeside(hostSession, task, by);
     if (next) showTask(next.source, next.id, 'changes');

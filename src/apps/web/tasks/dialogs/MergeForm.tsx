@@ -19,6 +19,7 @@ export function MergeForm({ task, close }: { task: Task; close(): void }) {
     <MergeDialog
       subject={subjectOf(task)}
       name={branch}
+      ofTask={task}
       expected={{ base, head, commits, uncommitted: uncommitted?.count ?? 0 }}
       onQueued={
         next &&
