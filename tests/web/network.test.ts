@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { button, openWeb, PHONE, paneOn, test } from '../rig/browser.ts';
 import { createRepository } from '../rig/git.ts';
 import { createInstance } from '../rig/instance.ts';
-import { fillNew } from '../rig/navigation.ts';
+import { fillNew, setFields } from '../rig/navigation.ts';
 import { installStandIns, standIn } from '../rig/web-agents.ts';
 
 /** A page whose link `cutAt` cuts at the next frame that has a text: once `arrived` resolves, or else with the frame lost. */
@@ -87,10 +87,20 @@ test('an agent whose start was cut off is not started twice, from this window or
   const { api } = await paddock.client();
   const started = () => expect.poll(() => api.panes.list({})).toHaveLength(1);
 
+  const field = await form.getByLabel('Prompt', { exact: true }).elementHandle();
   await cutAt('tidy up', () => button(form, 'Start').click(), started);
+  await form.getByText('It is safe to press Start again').waitFor();
+  expect(await field.evaluate(({ isConnected }) => isConnected)).toBe(true);
   await button(otherForm, 'Start').click();
   await other.locator('.pane').getByText('arguments:').waitFor();
   expect(await api.panes.list({})).toHaveLength(1);
+
+  // A read that was cut off must not pass for a project that can have no tasks.
+  await page.bringToFront();
+  await button(form, 'Close').click();
+  await cutAt('"setup"', () => button(page, 'New').click());
+  await setFields(form, { 'Runs in': 'attended' });
+  await form.getByText('It starts at once').waitFor();
 });
 
 test('a cut during a save loses no edit, and one that arrived is not merged in twice', async () => {

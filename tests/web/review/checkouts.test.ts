@@ -60,6 +60,8 @@ test('one prompt fans out, the diffs go side by side, and only a conflict with o
   await audit(page, 'fan-out');
   await button(form, 'Start 3 tasks').click();
   await form.waitFor({ state: 'detached' });
+  await button(await fillNew(page), 'Start').waitFor();
+  await button(form, 'Close').click();
   const panes = await paddock.json('ls');
   for (const [index, pane] of panes.entries()) {
     await paddock.waitForText(pane, 'Fix the login');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { audit, button, PHONE } from '../../rig/browser.ts';
 import { commit, contentOf } from '../../rig/git.ts';
-import { fillNew } from '../../rig/navigation.ts';
+import { fillNew, setFields } from '../../rig/navigation.ts';
 import { openBoard, startTasks, test } from './helpers.ts';
 
 test('the form for a task offers suggested settings, remembers a no, and adds them on a yes', async () => {
@@ -27,4 +27,17 @@ test('the form for a task offers suggested settings, remembers a no, and adds th
   await button(form, 'Start').click();
   await expect.poll(setup).toMatchObject({ settings: { check: 'npm test' }, untrusted: null, suggested: null });
   expect(contentOf(project, 'paddock.toml')).toBe(`[worktrees]\n${lines}\n`);
+});
+
+test('a spare checkout is offered only for a task that would take one', async () => {
+  const { paddock } = await startTasks(undefined, (paddock) => {
+    commit(paddock.project, { 'paddock.toml': '[worktrees]\nsetup = "sleep 1"\n' });
+    paddock.env.PADDOCK_TEST_HURRY = 'slow-set-up:8';
+  });
+  await paddock.ok('trust', '--yes');
+  await paddock.ok('wait', (await paddock.json('new', '--worktree', 'slow', '--', 'true')).id, '--exit');
+  const form = await fillNew(await openBoard(paddock), { 'Runs in': 'host' });
+  await form.getByText('spares = 1').waitFor();
+  await setFields(form, { 'Runs in': 'bwrap' });
+  await form.getByText('spares = 1').waitFor({ state: 'detached' });
 });

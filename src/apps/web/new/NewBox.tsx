@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../../protocol/errors.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { NO_ISOLATION, SANDBOX_KINDS } from '../../../protocol/task.ts';
-import { HostSessionContext, useAllHosts, useHostSession, useUi } from '../app/context.ts';
+import { HostSessionContext, useAllHosts, useHostSession, useOnline, useUi } from '../app/context.ts';
 import { useSource } from '../app/store.ts';
 import { launchableAgents, usualAgent } from '../pane/Launch.tsx';
 import { assertUploadable } from '../pane/upload.ts';
@@ -17,7 +17,17 @@ import { SandboxNote, SharingNote } from './notes.tsx';
 import { PromptField } from './PromptField.tsx';
 import { Runners } from './Runners.tsx';
 import { startWork } from './start.ts';
-import { COMMAND, changePrompt, emptyPrompt, newChoices, newDraft, type Runner, type Where } from './state.ts';
+import {
+  COMMAND,
+  changePrompt,
+  emptyPrompt,
+  isQueued,
+  isSandbox,
+  newChoices,
+  newDraft,
+  type Runner,
+  type Where,
+} from './state.ts';
 import './new.css';
 
 const WHERE: [Where, string][] = [
@@ -28,20 +38,23 @@ const WHERE: [Where, string][] = [
 ];
 
 const NOTES: Partial<Record<Where, string>> = {
-  host: `A task on its own branch. Paddock hands a failed check back to it. ${NO_ISOLATION}`,
-  attended: 'A task on its own branch. It starts at once, and is sent nothing that you did not ask for.',
+  host: `A task on its own branch. It waits its turn, and if its check fails, Paddock asks the agent to fix that. ${NO_ISOLATION}`,
+  attended: `A task on its own branch. It starts at once, and only you prompt the agent. ${NO_ISOLATION}`,
   folder: 'No task and no branch: the agent works on the files that are there.',
 };
 
 /** The one way to start work from a prompt, in any workspace of any host. */
 export function NewBox({ close }: { close(): void }) {
   const front = useHostSession();
-  const workspaces = useAllHosts('workspaces').filter(({ stale, source }) => !stale && !source.observing);
   const [inFront] = useState(front.workspace && front.key(front.workspace.id));
   const [chosen, setChosen] = useState(() => {
     const { elsewhere } = newDraft.getSnapshot();
     return elsewhere && elsewhere.front === inFront ? elsewhere.chosen : inFront;
   });
+  // The chosen one stays while its host is offline, so that a lost connection does not take the form from under the keys.
+  const workspaces = useAllHosts('workspaces').filter(
+    ({ key, stale, source }) => (!stale || key === chosen) && !source.observing,
+  );
   const choose = (chosen: string) => {
     setChosen(chosen);
     newDraft.update({ elsewhere: { chosen, front: inFront } });
@@ -61,11 +74,7 @@ export function NewBox({ close }: { close(): void }) {
     return (
       <form>
         <h2>New</h2>
-        <p>
-          {chosen
-            ? 'That workspace is closed, or its host is offline. What you typed is kept.'
-            : 'Open a workspace first.'}
-        </p>
+        <p>{chosen ? 'That workspace is closed. What you typed is kept.' : 'Open a workspace first.'}</p>
         {workspaces.length > 0 && choice}
         <CloseFooter close={close} />
       </form>
@@ -128,19 +137,21 @@ function NewForm({
   const draft = useSource(newDraft, (state) => state);
   const lastWhere = useSource(newChoices, ({ where }) => where);
   const { settings, error: unread } = useTaskSettings(path);
-  const trust = useTrust(path);
+  const wanted = lastWhere ?? (settings && (settings.configuredSandbox ?? 'host'));
+  const trust = useTrust(path, { inSandbox: isSandbox(wanted) });
+  const online = useOnline();
   const attaching = useAttaching(workspace);
   const { busy, error, submit, isOpen } = useLongSubmit();
   const [more, setMore] = useState(Boolean(draft.title || draft.branch || draft.base));
 
   const noTasks = plainHost ? 'A plain host has no tasks.' : trust.error;
-  const where = noTasks ? 'folder' : (lastWhere ?? (settings && (settings.configuredSandbox ?? 'host')));
-  const queued = where !== 'folder' && where !== 'attended';
+  const where = noTasks ? 'folder' : wanted;
+  const queued = isQueued(where);
   const { agents, runners } = useRunners(workspace, { several: where !== 'folder', command: queued });
   const several = draft.prompts.length > 1;
   const takesPrompt =
     queued || runners.every(({ agent }) => agents?.find(({ id }) => id === agent)?.capabilities.firstPrompt);
-  const unready = !where || runners.length === 0 || attaching.busy;
+  const unready = !where || runners.length === 0 || attaching.busy || !online;
   const field = (name: 'title' | 'branch' | 'base' | 'directory') => ({
     value: draft[name],
     onChange: (value: string) => newDraft.update({ [name]: value }),
@@ -157,6 +168,8 @@ function NewForm({
       throw new Error('That agent takes no first prompt. Queue it as a task, or start it without one.');
     if (where !== 'folder' && !(await trust.settle())) return;
     const [pane] = await startWork({ hostSession, workspace, where, runners, draft });
+    // Alternatives cost a run each, so the next prompt does not get them unasked.
+    if (runners.length > 1) newChoices.update({ runners: runners.slice(0, 1) });
     // If the user left while it started, their keys must not follow it.
     if (!isOpen()) return;
     close();
@@ -193,7 +206,7 @@ function NewForm({
           />
         )}
       </div>
-      {where && queued && where !== 'host' ? (
+      {isSandbox(where) ? (
         <SandboxNote path={path} kind={where} />
       ) : (
         <p className="new-note">{noTasks ?? (where && NOTES[where])}</p>
@@ -231,6 +244,7 @@ function NewForm({
       )}
       {where === 'attended' && count === 1 && <SharingNote path={path} branch={draft.branch.trim()} />}
       {where !== 'folder' && trust.question}
+      {!online && <p role="status">You can start it once the connection is back. What you type is kept.</p>}
       <Failure>{error ?? attaching.error ?? (noTasks ? null : unread)}</Failure>
       <CloseFooter close={close}>
         <button type="submit" className="button primary" aria-disabled={busy || unready}>

@@ -4,7 +4,7 @@ import type { Pane } from '../../../protocol/pane.ts';
 import type { Workspace } from '../../../protocol/state.ts';
 import { device } from '../app/device.ts';
 import type { HostSession } from '../app/host-session.ts';
-import { COMMAND, dropPrompt, type NewDraft, type Prompt, type Runner, type Where } from './state.ts';
+import { COMMAND, dropPrompt, isQueued, type NewDraft, type Prompt, type Runner, type Where } from './state.ts';
 
 export interface NewWork {
   hostSession: HostSession;
@@ -13,6 +13,11 @@ export interface NewWork {
   runners: Runner[];
   draft: NewDraft;
 }
+
+// A queued task's record holds the key of its request. For an agent that starts at once, only the server's memory does.
+const LOST_WHILE_QUEUING = 'The connection was lost. It is safe to press Start again: a prompt is queued only once.';
+const LOST_WHILE_STARTING =
+  'The connection was lost. It is safe to press Start again, unless the server has restarted. If it has, first see whether the agent is running.';
 
 const given = (text: string) => text.trim() || undefined;
 
@@ -80,7 +85,7 @@ export async function startWork(work: NewWork): Promise<Pane[]> {
   for (const prompt of written.length > 0 ? written : prompts.slice(0, 1)) {
     const started = await startOne({ ...work, draft }, prompt).catch((error) => {
       if (!hasCode(error, 'disconnected')) throw error;
-      throw new Error('The connection was lost, and it may have started. Look at the board before you try again.');
+      throw new Error(isQueued(work.where) ? LOST_WHILE_QUEUING : LOST_WHILE_STARTING);
     });
     panes.push(...started);
     dropPrompt(prompt);

@@ -4,6 +4,11 @@ import { remembered } from '../app/store.ts';
 /** A kind of sandbox queues a task. `attended` starts one in a worktree at once, and `folder` makes no task. */
 export type Where = SandboxKind | 'attended' | 'folder';
 
+export const isQueued = (where: Where | undefined): boolean => where !== 'folder' && where !== 'attended';
+
+export const isSandbox = (where: Where | undefined): where is Exclude<SandboxKind, 'host'> =>
+  where !== undefined && where !== 'host' && isQueued(where);
+
 /** In the place of an agent's id, for a line of shell. */
 export const COMMAND = '';
 

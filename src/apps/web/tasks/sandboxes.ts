@@ -1,15 +1,22 @@
 import { useCallback } from 'react';
 import type { SandboxStatus } from '../../../protocol/contract/tasks.ts';
 import { useHost, useHostSession } from '../app/context.ts';
+import { insist } from '../app/insist.ts';
 import { useResult } from '../ui/result.ts';
 import { unenforcedLimits } from './words.ts';
 
 /** The settings of a project's tasks or, without a path, of all. Undefined until the host has given its defaults. */
 export function useTaskSettings(path: string | undefined) {
-  const { api } = useHostSession().client;
+  const { client } = useHostSession();
   const all = useHost(({ state }) => state.settings.user?.tasks);
   const { value, error } = useResult(
-    useCallback(async () => ({ path, ...(await api.tasks.defaults({ path })) }), [api, path]),
+    useCallback(
+      async (signal: AbortSignal) => ({
+        path,
+        ...(await insist(client, signal, () => client.api.tasks.defaults({ path }))),
+      }),
+      [client, path],
+    ),
   );
   if (!all || !value || value.path !== path) return { error };
   const { defaults, key } = value;

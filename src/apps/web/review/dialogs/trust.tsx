@@ -2,11 +2,18 @@ import { useCallback, useState } from 'react';
 import { settingLines, suggestionHeading } from '../../../../client/checkouts.ts';
 import type { ProjectSetup } from '../../../../protocol/contract/checkouts.ts';
 import { useHostSession } from '../../app/context.ts';
+import { insist } from '../../app/insist.ts';
 import { useResult } from '../../ui/result.ts';
 import { Tick } from './fields.tsx';
 
+interface Options {
+  suggests?: boolean;
+  /** A sandbox takes no spare checkout, so the settings for a slow set-up would gain it nothing. */
+  inSandbox?: boolean;
+}
+
 /** What there is to agree to: the project's own settings, or else suggested ones that the user has not declined. */
-function offerIn({ settings, untrusted, suggested }: ProjectSetup, suggests: boolean) {
+function offerIn({ settings, untrusted, suggested }: ProjectSetup, { suggests = true, inSandbox = false }: Options) {
   if (untrusted)
     return {
       settings,
@@ -15,6 +22,7 @@ function offerIn({ settings, untrusted, suggested }: ProjectSetup, suggests: boo
       label: 'Trust these settings, and run their commands',
     };
   if (!suggests || !suggested || suggested.offered === 'declined') return undefined;
+  if (inSandbox && suggested.slowSeconds !== undefined) return undefined;
   return {
     settings: suggested.settings,
     digest: suggested.digest,
@@ -24,16 +32,23 @@ function offerIn({ settings, untrusted, suggested }: ProjectSetup, suggests: boo
 }
 
 /** A project's settings for checkouts, and the part of a form that asks whether they may apply. */
-export function useTrust(checkout: string, { suggests = true } = {}) {
-  const { api } = useHostSession().client;
+export function useTrust(checkout: string, options: Options = {}) {
+  const { client } = useHostSession();
+  const { api } = client;
   const { value, error } = useResult(
-    useCallback(async () => ({ checkout, setup: await api.checkouts.setup({ checkout }) }), [api, checkout]),
+    useCallback(
+      async (signal: AbortSignal) => ({
+        checkout,
+        setup: await insist(client, signal, () => client.api.checkouts.setup({ checkout })),
+      }),
+      [client, checkout],
+    ),
   );
   // A form may change its project, and neither the settings nor the tick of the last one count then.
   const setup = value?.checkout === checkout ? value.setup : undefined;
   const [agreedTo, setAgreedTo] = useState<ProjectSetup>();
   const agreed = setup !== undefined && agreedTo === setup;
-  const offer = setup && offerIn(setup, suggests);
+  const offer = setup && offerIn(setup, options);
   return {
     error,
     loading: !setup && !error,
@@ -53,7 +68,7 @@ export function useTrust(checkout: string, { suggests = true } = {}) {
      * that the user was quicker than the question, and is yet to see it.
      */
     async settle(): Promise<boolean> {
-      if (!setup && !error) return !offerIn(await api.checkouts.setup({ checkout }), suggests);
+      if (!setup && !error) return !offerIn(await api.checkouts.setup({ checkout }), options);
       if (offer && agreed) await api.checkouts.trust({ checkout, digest: offer.digest });
       else if (offer && setup.suggested) await api.checkouts.noteOffer({ checkout, outcome: 'declined' });
       return true;
