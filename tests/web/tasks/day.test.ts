@@ -7,6 +7,7 @@ import { audit, button, openWeb, PHONE, paneOn } from '../../rig/browser.ts';
 import { COMMIT, createCheckedProject } from '../../rig/checked.ts';
 import { commit, git, write } from '../../rig/git.ts';
 import { fillNew, setFields } from '../../rig/navigation.ts';
+import { reboot } from '../../rig/reboot.ts';
 import { standIn } from '../../rig/web-agents.ts';
 import { dialogOf, reviewOn } from '../review/helpers.ts';
 import { cardIn, column, openBoard, startTasks, summaryOn, test } from './helpers.ts';
@@ -221,5 +222,12 @@ test('text that misses its box merges nothing, and a reply and a row stay true a
   await agent.become('done');
   await paneOn(page, agent).row.getByText('fails').waitFor();
   await audit(page, 'task-page-fails');
+  await page.keyboard.press('Control+Shift+G');
+  await page.locator('.tile[data-state="failure"]').getByText('fails').waitFor();
+
+  await reboot(paddock);
+  const board = await openBoard(paddock);
+  await button(board, 'Restore… two').click();
+  await expect.poll(() => board.locator('.comebacks strong').allTextContents()).toEqual([agent.now().label]);
   expect(paddock.filesOnMain()).toEqual([]);
 });

@@ -2,14 +2,14 @@ import { memo } from 'react';
 import { briefLabel } from '../../../client/names.ts';
 import { isRequest } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
-import { useHostSession, useInboxItem } from '../app/context.ts';
+import { useHostSession, useInboxItem, useTask } from '../app/context.ts';
 import { useStale } from '../hosts/state.ts';
 import { Card } from '../inbox/Card.tsx';
 import { PromptBox } from '../inbox/PromptBox.tsx';
 import { Queue, QuotaOffer } from '../inbox/Queue.tsx';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
-import { markedStatus } from '../pane/status.ts';
+import { markedStatus, taskStateFor } from '../pane/status.ts';
 import { Age } from '../ui/Age.tsx';
 import { Preview } from './Preview.tsx';
 
@@ -24,6 +24,7 @@ export const Tile = memo(({ pane, selected, onSelect }: Props) => {
   const hostSession = useHostSession();
   const item = useInboxItem(pane.id);
   const stale = useStale();
+  const taskState = taskStateFor(pane, useTask(pane.task?.id));
   const open = () => hostSession.reveal(pane);
   return (
     <li
@@ -31,7 +32,7 @@ export const Tile = memo(({ pane, selected, onSelect }: Props) => {
       aria-label={briefLabel(pane)}
       data-selected={selected}
       data-stale={stale}
-      data-state={markedStatus(pane)?.tone}
+      data-state={(taskState ?? markedStatus(pane))?.tone}
     >
       <div className="tile-heading">
         <input
@@ -46,7 +47,7 @@ export const Tile = memo(({ pane, selected, onSelect }: Props) => {
           onClick={open}
           onContextMenu={(event) => openPaneMenu(event, hostSession, pane)}
         >
-          <PaneLabel pane={pane} withHost />
+          <PaneLabel pane={pane} taskState={taskState} withHost />
         </button>
         {pane.stateSince && <Age since={pane.stateSince} />}
       </div>

@@ -14,7 +14,8 @@ export function markedStatus(pane: Pane): (Status & { label: string }) | null {
 export function taskStateFor(pane: Pane, task: Task | undefined): TaskState | undefined {
   if (task?.pane !== pane.id) return undefined;
   const { kind } = statusOf(pane);
-  const stopped = kind === 'done' || kind === 'exited' || (kind === 'idle' && task.status !== 'running');
+  const isAtRest = kind === 'idle' || kind === 'asleep' || kind === 'lost';
+  const stopped = kind === 'done' || kind === 'exited' || (isAtRest && task.status !== 'running');
   return stopped ? stateOfTask(task, pane) : undefined;
 }
 

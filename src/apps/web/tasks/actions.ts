@@ -8,6 +8,7 @@ import {
   ListChecks,
   ListTodo,
   MessageSquare,
+  RotateCcw,
   RotateCw,
   ScanEye,
   SquareTerminal,
@@ -95,10 +96,19 @@ export function nextAction(hostSession: HostSession, task: Task): MenuItem | fal
   if (stage === 'merging') return stopMerging;
   if (stage === 'done') return remove;
   if (stage !== 'needs-you') return false;
+  const restore = pane?.restorable && {
+    title: 'Restore…',
+    icon: RotateCcw,
+    run: () => hostSession.openDialog({ type: 'restore' }),
+  };
   const answer = pane &&
-    tone === 'attention' && { title: 'Answer', icon: MessageSquare, run: () => hostSession.reveal(pane) };
+    tone === 'attention' && {
+      title: pane.state === 'blocked' ? 'Answer' : 'Open',
+      icon: MessageSquare,
+      run: () => hostSession.reveal(pane),
+    };
   const reply = { title: 'Reply', icon: MessageSquare, run: () => showTask(hostSession, task.id, 'summary') };
-  return takeOver || answer || fix || retry || reply;
+  return takeOver || restore || answer || fix || retry || reply;
 }
 
 /** One for each agent that can read a diff. Its findings become line comments. */

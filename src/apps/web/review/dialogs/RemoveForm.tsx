@@ -10,10 +10,12 @@ import { Tick, useLongSubmit } from './fields.tsx';
 
 interface Props {
   checkout: Pick<CheckoutInfo, 'path' | 'branch'>;
+  /** In place of its branch. */
+  name?: string;
   close(): void;
 }
 
-export function RemoveForm({ checkout: info, close }: Props) {
+export function RemoveForm({ checkout: info, name = checkoutName(info), close }: Props) {
   const hostSession = useHostSession();
   const { checkouts } = hostSession.client.api;
   const { path } = info;
@@ -29,17 +31,20 @@ export function RemoveForm({ checkout: info, close }: Props) {
     const { notice } = await checkouts.remove({ checkout, path, deleteBranch });
     close();
     if (hostSession.ui.getSnapshot().view === 'review') hostSession.showView('board');
-    tellOfRemoval(hostSession, checkoutName(info), notice);
+    tellOfRemoval(hostSession, name, notice);
   });
 
   return (
     <form onSubmit={remove}>
-      <h2>Remove {checkoutName(info)}?</h2>
+      <h2>Remove {name}?</h2>
       <p>{path} goes to the trash, from where it can be restored for 14 days.</p>
       {removal && (
         <>
           {removal.operation && <p data-tone="attention">A {removal.operation} is in progress.</p>}
-          <Names title="Panes that will be stopped" names={removal.panes.map(({ name }) => name)} />
+          <Names
+            title="Panes that will be stopped"
+            names={removal.panes.map(({ id, name }) => hostSession.state.panes[id]?.label ?? name)}
+          />
           <Names
             title="Unmerged commits"
             names={removal.unmerged.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)}

@@ -21,8 +21,11 @@ const titleOf = (entry: TrashEntry) =>
 
 function detailOf(entry: TrashEntry): string {
   const { kind, at, bytes, leftOut, expiresAt } = entry;
+  const branch = checkoutName(entry);
   return [
-    `${{ checkout: 'removed', task: 'task, removed', discard: `discarded in ${checkoutName(entry)}` }[kind]} ${age(at)} ago`,
+    // Alternatives share a title.
+    ...(kind !== 'discard' && branch !== titleOf(entry) ? [branch] : []),
+    `${kind === 'discard' ? `discarded in ${branch}` : 'removed'} ${age(at)} ago`,
     sizeOf(bytes),
     `until ${new Date(expiresAt).toLocaleDateString(undefined, { month: 'short', day: 'numeric' })}`,
     ...(leftOut.length > 0 ? [`without ${listed(leftOut)}`] : []),

@@ -14,7 +14,7 @@ interface Props {
 
 export function RemoveForm({ task, close }: Props) {
   if (!task.attended) return <RemoveQueued task={task} close={close} />;
-  return <RemoveCheckout checkout={{ path: task.files, branch: task.branch }} close={close} />;
+  return <RemoveCheckout checkout={{ path: task.files, branch: task.branch }} name={`“${task.title}”`} close={close} />;
 }
 
 function RemoveQueued({ task, close }: Props) {
@@ -31,7 +31,7 @@ function RemoveQueued({ task, close }: Props) {
       <h2>Remove “{task.title}”?</h2>
       <IsolationWarning kind={task.sandbox} />
       <p>
-        Its files go to the trash, from where it can be restored for 14 days. Its branch {task.branch} stays, as do its
+        It goes to the trash, from where it can be restored for 14 days. Its branch {task.branch} stays, as do its
         conversations.
       </p>
       <Failure>{error}</Failure>
