@@ -38,7 +38,7 @@ agentTest('claude')('claude: a task from the form is approved in the inbox, and 
   commit(instance.project, { one: 'mine\n' });
   await button(page, 'Merge').click();
   await button(dialogOf(page, 'Merge a task'), 'Merge').click();
-  await button(page, 'Hand it to the agent').click();
+  await button(dialogOf(page, 'Merge a task'), 'Have it fixed').click();
   await expect.poll(context, { timeout: 30_000 }).toContain('origin/main');
   await button(page, 'Agent').click();
   await page.locator('.pane').getByText('origin/main').first().waitFor();

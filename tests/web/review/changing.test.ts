@@ -112,7 +112,7 @@ test('a failed check leads to its pane, a squash lands, and a conflict goes to t
   await form.getByText('late conflicts with main').waitFor();
   expect(await form.locator('pre').textContent()).toBe('a.txt');
   await audit(page, 'land-conflict');
-  await button(form, 'Hand it to the agent').click();
+  await button(form, 'Have it fixed').click();
   await expect.poll(agent.received).toMatch(/conflict with the branch "main".*"a\.txt"/s);
 });
 

@@ -4,7 +4,7 @@ import { COMMIT, createCheckedProject } from '../../rig/checked.ts';
 import { reviewOn } from '../review/helpers.ts';
 
 test('the inbox tells ready work from a failed check, sends that with one key, and keeps what has been seen', async () => {
-  const paddock = await createCheckedProject('check = "! cat broken 2>/dev/null"');
+  const paddock = await createCheckedProject('check = "seq 40; ! cat broken 2>/dev/null"');
   const { queue, becomes } = paddock;
   const mends = `if [ -z "$PADDOCK_REPLY" ]; then ${COMMIT('broken', 'Line 7 is wrong')}; else git mv broken fine; git commit -qm fine; fi`;
   const [good, bad] = [
@@ -17,6 +17,12 @@ test('the inbox tells ready work from a failed check, sends that with one key, a
   await button(page, 'Inbox').click();
   const card = (name) => page.getByRole('complementary', { name: 'Inbox' }).getByRole('article', { name });
   await card('Speed up the cart fails its check').getByText('Line 7 is wrong').waitFor();
+  const endsInSight = (text) => {
+    const range = new Range();
+    range.selectNodeContents(text);
+    return range.getBoundingClientRect().bottom <= text.getBoundingClientRect().bottom + 1;
+  };
+  expect(await card('Speed up the cart').locator('pre').evaluate(endsInSight)).toBe(true);
   const seen = button(card('Add an export is ready for review'), 'Seen');
   await seen.click();
   await seen.waitFor({ state: 'detached' });

@@ -106,6 +106,7 @@ export function Footer({ pane, session }: { pane: Pane; session: PaneSession }) 
         <div
           key={label}
           title={`${label}: ${whole ?? value ?? 'unknown'}`}
+          data-fact={label}
           data-known={Boolean(value)}
           data-long={(value?.length ?? 0) > 7}
         >

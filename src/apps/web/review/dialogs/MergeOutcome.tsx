@@ -35,7 +35,7 @@ export function Outcome({ name, result, afterwards, handOver, author, removal, c
       close();
       if (pane) hostSession.reveal(pane);
     };
-    if (result.outcome === 'conflict') return ['Hand it to the agent', () => handOver(result).then(show)];
+    if (result.outcome === 'conflict') return ['Have it fixed', () => handOver(result).then(show)];
     if (result.outcome === 'check-failed')
       return ['Show its output', () => api.panes.get({ pane: result.pane }).then(show)];
     return removal;

@@ -21,7 +21,9 @@ export function Reply({ task: { id, agent, actions } }: { task: Task }) {
     <form className="task-reply" data-changes onSubmit={send}>
       <TextBox
         aria-label="Reply"
-        placeholder={agent ? 'Reply, and it goes on' : 'Reply, and it runs again with PADDOCK_REPLY'}
+        placeholder={
+          agent ? 'Tell the agent what to do next' : 'Run the command again, with this text in PADDOCK_REPLY'
+        }
         required
         readOnly={busy}
         value={text}

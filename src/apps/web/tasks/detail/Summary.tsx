@@ -6,6 +6,7 @@ import { printableLines } from '../../../../protocol/text.ts';
 import { useAgentName, useHost } from '../../app/context.ts';
 import { Names } from '../../review/elements.tsx';
 import { PanesOf, Standing } from '../../review/Standing.tsx';
+import { Prose } from '../../transcript/Prose.tsx';
 import { Age } from '../../ui/Age.tsx';
 import { Failure } from '../../ui/Failure.tsx';
 import { PullRequestLink } from '../board/cards.tsx';
@@ -15,12 +16,19 @@ import { Commits } from './Commits.tsx';
 import { RefusedHosts } from './RefusedHosts.tsx';
 import { Reply } from './Reply.tsx';
 
-function Passage({ title, text }: { title: string; text: string | null }) {
+interface PassageProps {
+  title: string;
+  text: string | null;
+  kind?: 'plain' | 'markdown' | 'output';
+}
+
+function Passage({ title, text, kind = 'plain' }: PassageProps) {
   if (!text) return null;
+  const shown = printableLines(text);
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
-      <pre>{printableLines(text)}</pre>
+      {kind === 'markdown' ? <Prose text={shown} /> : <pre data-output={kind === 'output'}>{shown}</pre>}
     </section>
   );
 }
@@ -32,7 +40,7 @@ export function Summary({ task, checkout }: { task: Task; checkout: CheckoutInfo
   const terminals = Object.values(panes).filter(({ sandbox }) => sandbox?.task === id && sandbox.role !== 'agent');
   const unenforced = unenforcedLimits(task.enforced);
   const facts = {
-    Runs: runnerOf(task, agentName),
+    [task.agent ? 'Agent' : 'Command']: runnerOf(task, agentName),
     Sandbox: kindName(task.sandbox),
     Project: task.project,
     Branch: branch,
@@ -57,9 +65,9 @@ export function Summary({ task, checkout }: { task: Task; checkout: CheckoutInfo
           <strong>No change at all.</strong> It made no commit, and left nothing uncommitted.
         </p>
       )}
-      {task.check.state === 'failed' && <Passage title="Its check failed" text={task.check.summary} />}
+      {task.check.state === 'failed' && <Passage title="Its check failed" text={task.check.summary} kind="output" />}
       <Passage title="Not copied into its sandbox" text={task.setup.notCopied.join('\n')} />
-      <Passage title="Last message" text={task.message} />
+      <Passage title="Last message" text={task.message} kind={task.agent ? 'markdown' : 'plain'} />
       <Reply task={task} />
       {commits > 0 && <Commits task={task} />}
       {uncommitted && (
