@@ -148,7 +148,7 @@ test('the uncommitted files that a review shows are merged with it, unless they 
   await button(page, 'Review Half done').click();
   await review.lists('one', 'two');
   await page.keyboard.press('m');
-  await form.getByRole('heading', { name: 'Merge 2 commits' }).waitFor();
+  await form.getByRole('heading', { name: 'Merge all changes' }).waitFor();
   await form.locator('[aria-busy="false"]', { hasText: 'two' }).waitFor();
   await audit(page, 'merge-uncommitted');
   write(queued[0].files, { two: 'edit\n', unseen: '' });

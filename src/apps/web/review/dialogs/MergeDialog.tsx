@@ -21,7 +21,7 @@ interface Props {
   expected: { base: string | null; head: string | undefined; commits: number; uncommitted: number };
   /** With this, it does not wait for the outcome, and a failure goes to the inbox. */
   onQueued?(): void;
-  heading(commits: string, into: string | null): string;
+  heading(what: string, into: string | null): string;
   outcome(result: MergeResult): ReactNode;
   close(): void;
   /** Goes under the heading. */
@@ -98,7 +98,7 @@ export function MergeDialog({ subject, name, ofTask, expected, onQueued, heading
     plan?.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`) ?? Array(Math.min(count, 100)).fill(' ');
   return (
     <form onSubmit={merge}>
-      <h2>{heading(counted(count + (uncommitted.commits ? 1 : 0), 'commit'), plan?.into ?? null)}</h2>
+      <h2>{heading(uncommitted.commits ? 'all changes' : counted(count, 'commit'), plan?.into ?? null)}</h2>
       {children}
       {expected.uncommitted > 0 && !uncommitted.commits && (
         <p data-tone="attention">This leaves out {counted(expected.uncommitted, 'uncommitted file')}.</p>

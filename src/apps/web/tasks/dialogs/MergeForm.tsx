@@ -28,7 +28,7 @@ export function MergeForm({ task, close }: { task: Task; close(): void }) {
           showTask(next.source, next.id, 'changes');
         })
       }
-      heading={(counted, into) => `Merge ${counted} of “${title}” into ${into ?? base}`}
+      heading={(what, into) => `Merge ${what} of “${title}” into ${into ?? base}`}
       outcome={(result) => (
         <Outcome
           name={branch}
