@@ -24,7 +24,7 @@ agentTest('claude')('claude: a task from the form is approved in the inbox, and 
   await cardIn(page, 'Needs you', 'permission').waitFor();
   expect(JSON.stringify(model.requests)).toContain('"media_type":"image/png"');
   await button(page, 'Inbox').click();
-  await page.locator('.card[data-ready="true"]', { hasText: 'git commit' }).waitFor();
+  await page.locator('.card[data-ready="true"]', { hasText: 'git commit' }).getByTitle('Tool: Bash').waitFor();
   await audit(page, 'tasks-claude-board');
   await page
     .locator('.card[data-ready="true"]')

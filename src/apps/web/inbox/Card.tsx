@@ -36,11 +36,11 @@ import { HostTag } from '../hosts/index.tsx';
 import { useStale } from '../hosts/state.ts';
 import { StatusMark } from '../pane/PaneLabel.tsx';
 import { StageMark } from '../tasks/marks.tsx';
-import { Prose } from '../transcript/Prose.tsx';
 import { Age, clockTime } from '../ui/Age.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { Action, Answers } from './Answers.tsx';
+import { CardText } from './CardText.tsx';
 import { QuotaOffer } from './Queue.tsx';
 import { Where } from './Where.tsx';
 
@@ -104,9 +104,6 @@ function pressIfSeen(button: HTMLElement): void {
 /** The outcome of a task's pane starts with its title, which a listed card shows already. */
 const withoutTitle = (text: string, title: string) =>
   `${text}\n`.startsWith(`${title}\n`) ? text.slice(title.length + 1) : text;
-
-/** Whether its text is what a command printed, whose end says the most. */
-const isOutput = ({ task }: InboxItem) => task?.topic === 'check' || task?.topic === 'setup';
 
 /** News of a task, or from a program, has a mark of its own: the pane may be done while the task's check fails. */
 function Mark({ item, pane }: Pick<Props, 'item' | 'pane'>) {
@@ -215,12 +212,7 @@ export function Card({ item, pane, position, onHide }: Props) {
         {onHide && <IconButton icon={X} label="Hide the card" onClick={onHide} />}
       </div>
       {(listed || isRequest(item)) && <Where item={item} pane={pane} withTool={listed} />}
-      {item.plan && <Prose className="card-plan" text={spelledOut(text)} />}
-      {text && !item.plan && (
-        <pre className="card-text" data-request={isRequest(item)} data-output={isOutput(item)}>
-          {spelledOut(text)}
-        </pre>
-      )}
+      <CardText item={item} text={text} />
       {item.snoozedUntil && <small>Snoozed until {clockTime(item.snoozedUntil)}</small>}
       {listed && pane && <QuotaOffer pane={pane} />}
       <div className="card-actions">
