@@ -1,6 +1,8 @@
 import { expect } from 'vitest';
 import { audit, button, openWeb, test } from '../../rig/browser.ts';
 import { COMMIT, createCheckedProject } from '../../rig/checked.ts';
+import { commit } from '../../rig/git.ts';
+import { standIn } from '../../rig/web-agents.ts';
 import { reviewOn } from '../review/helpers.ts';
 
 test('the inbox tells ready work from a failed check, sends that with one key, and keeps what has been seen', async () => {
@@ -36,4 +38,12 @@ test('the inbox tells ready work from a failed check, sends that with one key, a
   await button(card('Speed up the cart'), 'Review').click();
   await reviewOn(page).lists('fine');
   await expect.poll(paddock.news).toContain('Speed up the cart ready seen');
+
+  const agent = await standIn(paddock, await paddock.client(), 'ada', { worktree: { branch: 'attended' } });
+  await agent.become('working');
+  commit(agent.cwd, { mine: '' });
+  await agent.become('done');
+  await button(page, 'Inbox').click();
+  await button(card('is done'), 'Review').click();
+  await reviewOn(page).lists('mine');
 });

@@ -225,15 +225,20 @@ export class HostSession {
   revealItem(item: InboxItem): void {
     const pane = paneOf(item, this.state.panes);
     const ready = readyTaskOf(item);
-    if (ready) {
-      showTask(this, ready, 'changes');
-      if (!this.observing && !item.seen) this.attempt(() => this.client.api.inbox.seen({ id: item.id }));
-    } else if (pane) this.reveal(pane);
+    if (ready) this.reviewItem(item, ready);
+    else if (pane) this.reveal(pane);
     else if (item.task) showTask(this, item.task.id, 'summary');
     else if (item.mail) {
       this.showWorkspace(item.mail.workspace);
       this.showView('group');
     }
+    this.ui.update({ inboxOpen: false });
+  }
+
+  /** Goes to the changes of the task that an item tells of, and so marks the item as seen. */
+  reviewItem({ id, seen }: InboxItem, task: string): void {
+    showTask(this, task, 'changes');
+    if (!this.observing && !seen) this.attempt(() => this.client.api.inbox.seen({ id }));
     this.ui.update({ inboxOpen: false });
   }
 

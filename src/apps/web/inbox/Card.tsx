@@ -15,6 +15,7 @@ import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from
 import { briefLabel, namesOf } from '../../../client/names.ts';
 import { carryOn, sendAnyway } from '../../../client/restore.ts';
 import { toneOfItem } from '../../../client/status.ts';
+import { stateOfTask } from '../../../client/tasks.ts';
 import {
   type Answer,
   failedTaskOf,
@@ -29,7 +30,7 @@ import {
 } from '../../../protocol/inbox.ts';
 import type { Pane } from '../../../protocol/pane.ts';
 import { printable, spelledOut } from '../../../protocol/text.ts';
-import { useHost, useHostSession, useObserving, useOnline } from '../app/context.ts';
+import { useHost, useHostSession, useObserving, useOnline, useTask } from '../app/context.ts';
 import type { HostSession } from '../app/host-session.ts';
 import { isField } from '../commands/shortcuts.ts';
 import { HostTag } from '../hosts/index.tsx';
@@ -128,6 +129,9 @@ export function Card({ item, pane, position, onHide }: Props) {
   const name = pane ? briefLabel(pane) : fullName;
   const failedTask = failedTaskOf(item, pane);
   const fixable = fixableTaskOf(item);
+  // An attended task has no news of its own when it is ready, only the end of its agent's turn.
+  const ofPane = useTask(item.kind === 'done' && !item.task ? pane?.task?.id : undefined);
+  const reviewable = ofPane && stateOfTask(ofPane, pane).stage === 'ready' && ofPane.id;
   const [unsent] = (!isRequest(item) && item.prompts) || [];
   const online = useOnline();
   const stale = useStale();
@@ -252,6 +256,7 @@ export function Card({ item, pane, position, onHide }: Props) {
             {readyTaskOf(item) ? 'Review' : 'Open'}
           </Action>
         )}
+        {listed && reviewable && <Action onPress={() => hostSession.reviewItem(item, reviewable)}>Review</Action>}
         {stale && <small>{hostSession.host} is offline, so this may be over.</small>}
         {isRequest(item) && item.answers.length === 0 && !stale && !observing && (
           <small>{sending ? 'Waiting for the agent…' : 'Answer this one in the pane.'}</small>
