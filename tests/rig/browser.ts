@@ -5,8 +5,11 @@ import { expect, onTestFinished } from 'vitest';
 import { atFileEnd } from './file-end.ts';
 import { findProgram, testUnless } from './programs.ts';
 
-// The headless shell is the same engine, and opens a page for less.
-const executablePath = findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome');
+const WHOLE_BROWSER = findProgram('chromium', 'chromium-browser', 'google-chrome');
+
+/** The same engine, which opens a page for less, but shows no notifications. */
+const HEADLESS_SHELL = findProgram('chromium-headless-shell') ?? WHOLE_BROWSER;
+
 const DISABLED_FEATURES = [
   // Every new profile would start processes for these, which cost more than the page under test.
   'WebUIOmniboxPopup',
@@ -39,20 +42,24 @@ const PATIENCE_MS = 20_000;
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
-export const browserNeeds = executablePath ? [] : ['chromium'];
+export const browserNeeds = WHOLE_BROWSER ? [] : ['chromium'];
 
 /** Vitest's `test`, for tests that need Chromium. */
 export const test = testUnless(browserNeeds);
 
-let browser = null;
+const browsers = new Map();
 
-function launch() {
-  atFileEnd.push(async () => {
-    const closing = browser;
-    browser = null;
-    await (await closing).close();
-  });
-  return chromium.launch({ executablePath, args: FLAGS, ignoreDefaultArgs: ['--hide-scrollbars'] });
+/** The tests of a file share it. */
+function browserAt(executablePath) {
+  if (!browsers.has(executablePath)) {
+    const launching = chromium.launch({ executablePath, args: FLAGS, ignoreDefaultArgs: ['--hide-scrollbars'] });
+    browsers.set(executablePath, launching);
+    atFileEnd.push(async () => {
+      browsers.delete(executablePath);
+      await (await launching).close();
+    });
+  }
+  return browsers.get(executablePath);
 }
 
 /**
@@ -60,8 +67,8 @@ function launch() {
  * `options` are those of Playwright's `newContext`.
  */
 export async function newPage(options = {}) {
-  browser ??= launch();
-  const context = await (await browser).newContext({
+  const browser = await browserAt(options.permissions?.includes('notifications') ? WHOLE_BROWSER : HEADLESS_SHELL);
+  const context = await browser.newContext({
     ...DESKTOP,
     colorScheme: 'dark',
     permissions: ['clipboard-read', 'clipboard-write'],
