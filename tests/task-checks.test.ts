@@ -91,6 +91,24 @@ test('a check first sets up a checkout that is back from the trash, or is older 
   expect((await run('task', 'check', 'queued')).stdout).toContain('Its set-up failed.');
 });
 
+for (const sandbox of ['host', 'bwrap'])
+  testWith('bwrap')(
+    `${sandbox}: a retry gets the commit that mends its set-up, and a failure says when it came`,
+    async () => {
+      const instance = await createCheckedProject('setup = "test -e mended"', { sandbox });
+      const { queue, becomes, news, ok, project } = instance;
+      const task = await queue('Early', `${COMMIT('work')}; cat`);
+      await becomes(task, { status: 'failed', setup: { state: 'failed' } });
+      commit(project, { mended: '' });
+      await ok('task', 'retry', 'Early');
+      await expect.poll(() => git(task.files, 'log', '-1', '--format=%s')).toBe('work\n');
+      await ok('server', 'stop', '--yes');
+      await ok('ls');
+      await becomes(task, { status: 'failed', commits: 1, diff: { files: 1 } });
+      await expect.poll(news).toEqual(['Early failed']);
+    },
+  );
+
 test('checks run a few at a time, outlast the server, and end at their time limit', async () => {
   const gate = 'echo started >> ROOT/checks; until [ -e ROOT/go ] && [ ! -e hangs ]; do sleep 0.05; done';
   const instance = await createCheckedProject(`check = "${gate}"`, { settings: 'checks = 1' });

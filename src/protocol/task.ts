@@ -200,6 +200,9 @@ export const describeCheck = ({ state }: TaskCheck): string => CHECK_WORDS[state
 export const uncommittedWork = ({ uncommitted, byproducts }: Task): string[] =>
   uncommitted?.files.filter((file) => !byproducts.includes(file)) ?? [];
 
+/** Whether its diff against the base has its uncommitted files. A clone's has its commits alone, if there are any. */
+export const diffHasUncommitted = ({ checkout, commits }: Task): boolean => checkout === 'worktree' || commits === 0;
+
 /** As in `3 files, +40 −2 · 1 uncommitted · check passed`. */
 export function describeWork({ diff, uncommitted, byproducts, check }: Task): string {
   const loose = (uncommitted?.count ?? 0) - byproducts.length;

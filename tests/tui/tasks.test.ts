@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COMMIT, createCheckedProject } from '../rig/checked.ts';
 import { git, initRepository, write } from '../rig/git.ts';
+import { testWith } from '../rig/programs.ts';
 import { createProject, openTui, PREFIX } from './rig.ts';
 
 test('the form takes lines and an editor, asks for trust, keeps what was typed, and remembers its choices', async () => {
@@ -113,6 +114,20 @@ test('a diff takes comments and marks, says when it is behind, and merges only w
   tui.type('r');
   await tui.shows('The trash is empty');
   expect(await instance.json('task', 'ls')).toHaveLength(2);
+});
+
+testWith('bwrap')("a sandbox's uncommitted files, which its diff does not show, are not merged", async () => {
+  const instance = await createCheckedProject('', { sandbox: 'bwrap' });
+  const task = await instance.queue('Boxed', `${COMMIT('shown')}; echo x > unseen`, { attempts: 0 });
+  await instance.becomes(task, { status: 'review' });
+  const tui = openTui(instance);
+  await tui.shows('Boxed');
+  tui.command('y');
+  await tui.shows('+ shown');
+  tui.type('m');
+  await tui.shows('Left out: unseen');
+  tui.type('K');
+  await expect.poll(instance.filesOnMain).toEqual(['shown']);
 });
 
 test("another agent's remarks are kept, and merging all that are ready names what it leaves out", async () => {

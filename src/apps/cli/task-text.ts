@@ -37,10 +37,14 @@ function outcomeOf(task: Task): string {
   return error ?? waiting ?? (conflict ? `conflicts with ${conflict.into}` : changesOf(task));
 }
 
-function describeSetup({ id, setup: { state, notCopied } }: Task): string {
+function describeSetup({ id, actions, setup: { state, notCopied } }: Task): string {
   const withheld =
     notCopied.length > 0 && `It did not get ${listed(notCopied)}: tasks.copy in config.toml lets those into a sandbox.`;
-  return [state !== 'none' && state, state === 'failed' && `(\`paddock task setup ${id}\`)`, withheld]
+  return [
+    state !== 'none' && state,
+    state === 'failed' && `(\`paddock task ${actions.includes('retry') ? 'retry' : 'setup'} ${id}\`)`,
+    withheld,
+  ]
     .filter(Boolean)
     .join('  ');
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { requireBase } from '../../git/base.ts';
+import { requireBase, resolveBase } from '../../git/base.ts';
 import { Git } from '../../git/git.ts';
 import type { Pane } from '../../panes/pane.ts';
 import { newPaneId } from '../../panes/panes.ts';
@@ -99,7 +99,8 @@ export class Dispatcher {
     const { id, checkout, attended, own } = task;
     await panes.stopOwn(task, own.earlier);
     const enforced = attended ? null : await sandboxes.probe(await specs.kindOf(task));
-    if (task.after.length > 0 && !task.enforced) await this.#moveToBase(task);
+    if (task.after.length > 0 && !task.enforced) await this.#followAwaited(task);
+    else if (task.setup.state === 'failed') await this.#takeUpFix(task);
     await this.runners[checkout].prepare(records.find(id));
     return records.note(id, { enforced });
   }
@@ -111,13 +112,28 @@ export class Dispatcher {
   }
 
   /** Its branch was made before the tasks that it comes after were merged. */
-  async #moveToBase(task: TaskRecord): Promise<void> {
-    const { id, branch, base: name, files, own } = task;
+  async #followAwaited(task: TaskRecord): Promise<void> {
+    const { id, branch, base: name, own } = task;
     const git = Git.at(own.main, await this.specs.env(id));
     const [base, tip] = [await requireBase(git, name), await git.commit(`refs/heads/${branch}`)];
     // They may have been merged on a forge, and not pulled.
     const commit = base.twin && (await git.isAncestor(base.commit, base.twin.commit)) ? base.twin.commit : base.commit;
     if (tip && tip !== own.start && !(await git.isAncestor(tip, commit))) return;
+    await this.#move(task, git, tip, commit);
+  }
+
+  /** What made its set-up fail may have been mended on the base. A task with anything of its own stays where it is. */
+  async #takeUpFix(task: TaskRecord): Promise<void> {
+    const { id, branch, base: name, attended, uncommitted, own } = task;
+    if (attended || uncommitted?.count) return;
+    const git = Git.at(own.main, await this.specs.env(id));
+    const [base, tip] = [await resolveBase(git, name), await git.commit(`refs/heads/${branch}`)];
+    if (base && tip === own.start && tip !== base.commit && (await git.isAncestor(tip, base.commit)))
+      await this.#move(task, git, tip, base.commit);
+  }
+
+  async #move(task: TaskRecord, git: Git, tip: string | null, commit: string): Promise<void> {
+    const { id, branch, files } = task;
     // It has a checkout already if the user has looked in on it.
     await (hasWorktree(task)
       ? git.in(files).run(['merge', '-q', '--ff-only', commit])

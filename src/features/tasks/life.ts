@@ -95,7 +95,11 @@ function withJoining(task: TaskRecord, { type: _, isBusy, ...fields }: EventOf<'
   if (!attended || own.step || status === 'queued' || status === 'held') return {};
   // A failure was that of the program before.
   const settled = status === 'failed' && !own.saveError ? 'review' : status;
-  return { ...fields, status: isBusy ? 'running' : settled, own: { failure: null, awaitsTurn: isBusy } };
+  return {
+    ...fields,
+    status: isBusy ? 'running' : settled,
+    own: { failure: null, failedToStart: false, awaitsTurn: isBusy },
+  };
 }
 
 function concluded({ status, attended }: TaskRecord, merged: Task['merged']): Change {
@@ -209,7 +213,7 @@ function withRecovery({ own, status, checkout }: TaskRecord, { hasStarted }: Eve
 
 function changeFor(task: TaskRecord, event: TaskEvent): Change {
   const { status, own } = task;
-  const afresh = { failure: null, saveError: null, gaveUp: false, wantsMerge: false };
+  const afresh = { failure: null, failedToStart: false, saveError: null, gaveUp: false, wantsMerge: false };
   switch (event.type) {
     case 'replied': {
       // What failed may pass this time, with the same files.
@@ -226,7 +230,11 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
       return status === 'queued' ? { own: { hurried: true, awaits: [] }, effects: ['dispatch'] } : {};
     case 'awaiting':
       if (!event.lost || status !== 'queued') return { own: { awaits: event.awaits } };
-      return { status: 'failed', alerts: true, own: { awaits: event.awaits, failure: event.lost } };
+      return {
+        status: 'failed',
+        alerts: true,
+        own: { awaits: event.awaits, failure: event.lost, failedToStart: true },
+      };
     case 'rebased':
       // A clone that is there takes up what its branch has gained over `saved`.
       return { head: event.commit, own: { start: event.commit, saved: event.hasFiles ? own.saved : event.commit } };
@@ -255,7 +263,7 @@ function changeFor(task: TaskRecord, event: TaskEvent): Change {
         status: 'failed',
         pane: null,
         alerts: event.forInbox,
-        own: { step: null, failure: event.error },
+        own: { step: null, failure: event.error, failedToStart: true },
         effects: ['dispatch'],
       };
     }

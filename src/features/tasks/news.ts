@@ -20,7 +20,8 @@ export function topicOf(task: TaskRecord): TaskTopic | null {
   const waits = own.gaveUp || (status === 'review' && hasWork(task));
   if (task.merging || !(waits || isUnseen(task))) return null;
   if (status === 'done') return 'merged';
-  if (status === 'failed' && !own.gaveUp) return setup.state === 'failed' ? 'setup' : task.pane ? 'failed' : 'start';
+  if (status === 'failed' && !own.gaveUp)
+    return setup.state === 'failed' ? 'setup' : own.failedToStart ? 'start' : 'failed';
   if (conflict) return 'conflict';
   if (check.state === 'failed') return 'check';
   if (own.mergeError) return 'not-merged';

@@ -119,6 +119,8 @@ export interface TaskRecord extends Task {
       /** The two things that `error` can tell. */
       failure: string | null;
       saveError: string | null;
+      /** Its `failure` came before its program ran. */
+      failedToStart?: boolean;
       /** Those that its git ignored when it was last saved. Untrusted text. */
       ignoredFolders: string[];
       /** While it is held: what it was, and whether a terminal ever opened, whose going is then a close. */

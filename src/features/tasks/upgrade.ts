@@ -28,6 +28,7 @@ export function upgraded(task: TaskRecord | Version1): TaskRecord {
       ...UNTRIED.own,
       step: status === 'running' && own.turn < 0 ? 'starting' : null,
       turn: Math.max(0, own.turn),
+      failedToStart: falseStart !== undefined,
       failure: failure || null,
       saveError: saveError ?? null,
       news: falseStart ? { at: statusSince, seen: false } : null,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { PaddockError } from '../../../protocol/errors.ts';
 import { type MergePlan, type Method, mergeSummary } from '../../../protocol/merge.ts';
-import { describeCheck, type Task, uncommittedWork } from '../../../protocol/task.ts';
+import { describeCheck, diffHasUncommitted, type Task, uncommittedWork } from '../../../protocol/task.ts';
 import { listed } from '../../../protocol/text.ts';
 import type { OverlayHost } from '../overlays/overlay.ts';
 import { Question } from '../overlays/question.ts';
@@ -10,8 +10,15 @@ import type { Reviewed, Work } from './reviewed.ts';
 
 const CHANGED = 'It has changed since you opened it, so nothing was merged. R shows it as it is now.';
 
-function describe({ name }: Work, task: Task | undefined, { count, commits }: MergePlan, unsent: number): string {
-  const loose = task ? uncommittedWork(task) : [];
+/** A task's uncommitted files are committed and merged only if the review that is open has them. */
+function uncommittedOf(task: Task | undefined, { changes }: Reviewed): { loose: string[]; leftOut: string[] } {
+  const files = task ? uncommittedWork(task) : [];
+  const areShown = task && (diffHasUncommitted(task) || changes?.shownScope === 'uncommitted');
+  return areShown ? { loose: files, leftOut: [] } : { loose: [], leftOut: files };
+}
+
+function describe({ name }: Work, task: Task | undefined, { count, commits }: MergePlan, reviewed: Reviewed): string {
+  const { loose, leftOut } = uncommittedOf(task, reviewed);
   const check = task && describeCheck(task.check);
   return [
     `${name}${check ? `  (${check})` : ''}`,
@@ -19,7 +26,10 @@ function describe({ name }: Work, task: Task | undefined, { count, commits }: Me
     ...commits.slice(0, 5).map(({ id, subject }) => `  ${id.slice(0, 7)} ${subject}`),
     ...(count > 5 ? [`  and ${count - 5} more`] : []),
     ...(loose.length > 0 ? [`  and a new commit of ${listed(loose, 10)}`] : []),
-    ...(unsent > 0 ? ['', 'It has comments that were not sent.'] : []),
+    ...(leftOut.length > 0
+      ? ['', `Left out: ${listed(leftOut, 10)}. To merge that too, show the uncommitted changes with s.`]
+      : []),
+    ...(reviewed.comments.length > 0 ? ['', 'It has comments that were not sent.'] : []),
   ].join('\n');
 }
 
@@ -32,7 +42,7 @@ export function offerMerge(host: OverlayHost, work: Work, reviewed: Reviewed, qu
     host.tell(typeof plan === 'string' ? plan : CHANGED);
     return;
   }
-  const loose = task ? uncommittedWork(task) : [];
+  const { loose } = uncommittedOf(task, reviewed);
   const queue = async (method: Method, remove: boolean) => {
     if (await reviewed.hasChanged(loose)) throw new PaddockError('stale', CHANGED);
     const [added] = await api.merges.add({
@@ -57,7 +67,7 @@ export function offerMerge(host: OverlayHost, work: Work, reviewed: Reviewed, qu
   host.push(
     new Question(host, {
       title: `Merge into ${plan.into}?`,
-      text: describe(work, task, plan, reviewed.comments.length),
+      text: describe(work, task, plan, reviewed),
       replies: [
         { key: 'y', does: `merge${cleansUp}`, act: merging('merge', task !== undefined) },
         { key: 's', does: `squash${cleansUp}`, act: merging('squash', task !== undefined) },

@@ -1,15 +1,14 @@
 import { useCallback, useState } from 'react';
 import { PaddockError } from '../../../../protocol/errors.ts';
-import { subjectOf, type Task, uncommittedWork } from '../../../../protocol/task.ts';
+import { diffHasUncommitted, subjectOf, type Task, uncommittedWork } from '../../../../protocol/task.ts';
 import { useHostSession } from '../../app/context.ts';
 import { counted } from '../../ui/counted.ts';
 import { useResult } from '../../ui/result.ts';
 import { Names } from '../elements.tsx';
 import { Tick } from './fields.tsx';
 
-/** Whether its review showed its uncommitted files, finished. A clone's has its commits alone, if there are any. */
-const reviewHadThem = ({ status, checkout, commits }: Task) =>
-  status !== 'running' && (checkout === 'worktree' || commits === 0);
+/** Whether its review showed its uncommitted files, finished. */
+const reviewHadThem = (task: Task) => task.status !== 'running' && diffHasUncommitted(task);
 
 /** The part of a merge's form that asks whether to commit what a task has left uncommitted. */
 export function useUncommitted(liveTask: Task | undefined) {
