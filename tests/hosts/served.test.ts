@@ -227,7 +227,6 @@ test('behind nginx a quiet terminal stays open, and a phone that asked for it ge
           body: 'rm -rf <b>é</b>',
           host: null,
           item: item.id,
-          pane: agent.id,
         },
       },
     ]);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toolText } from '../../../agents/signals/payload.ts';
-import { argumentsIn } from './arguments.ts';
+import { argumentsIn, forRow } from './arguments.ts';
 
 test("every argument of a tool is given, with its text's own line ends", () => {
   const name = fc.string().filter((name) => name !== 'command');
@@ -19,4 +19,9 @@ test("every argument of a tool is given, with its text's own line ends", () => {
 test('a command stays whole, even if it looks like arguments', () => {
   for (const command of ['ls', '{\n  ls\n}', '{\n  "a": "$(make)",\n  "a": ""\n}'])
     expect(argumentsIn(toolText({ command }))).toBeNull();
+});
+
+test('a row starts with the first value, and shows a command as it is', () => {
+  expect(forRow(JSON.stringify({ file_path: 'a.ts', content: 'x' }, null, 2))).toBe('a.ts · x');
+  expect(forRow('echo {}')).toBe('echo {}');
 });

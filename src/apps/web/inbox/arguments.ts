@@ -12,3 +12,9 @@ export function argumentsIn(text: string): [name: string, value: string][] | nul
     return null;
   }
 }
+
+/** For a row, which has room only for the start of a request: a file's path, and not the JSON around it. */
+export const forRow = (text: string): string =>
+  argumentsIn(text)
+    ?.map(([, value]) => value)
+    .join(' · ') ?? text;

@@ -22,6 +22,7 @@ import { AssistantList, WithAssistants } from '../assistants/index.tsx';
 import { GroupRow } from '../groups/index.tsx';
 import { HostHeading } from '../hosts/HostHeading.tsx';
 import { statusWord, toneOfHost, useHostRecord, useStale } from '../hosts/state.ts';
+import { forRow } from '../inbox/arguments.ts';
 import { openPaneMenu } from '../pane/PaneActions.tsx';
 import { PaneLabel } from '../pane/PaneLabel.tsx';
 import { taskStateFor } from '../pane/status.ts';
@@ -168,7 +169,8 @@ const PaneRow = memo(({ pane, current }: { pane: Pane; current: boolean }) => {
   const note = taskNote(pane);
   const taskState = taskStateFor(pane, useTask(pane.task?.id));
   const notice = useHost(({ state }) => noticesOf(state.inbox, pane.id)[0]?.text);
-  const message = ((pane.state === 'blocked' || pane.state === 'failed') && pane.message) || notice;
+  const message =
+    ((pane.state === 'blocked' || pane.state === 'failed') && pane.message && forRow(pane.message)) || notice;
   return (
     <li>
       <button

@@ -5,6 +5,7 @@ import { describePullRequest, stateOfTask } from '../../../../client/tasks.ts';
 import type { State } from '../../../../protocol/state.ts';
 import type { PullRequest, Task } from '../../../../protocol/task.ts';
 import { useAgentName, useHost, useHostSession, usePane } from '../../app/context.ts';
+import { forRow } from '../../inbox/arguments.ts';
 import { openPaneMenu } from '../../pane/PaneActions.tsx';
 import { Age } from '../../ui/Age.tsx';
 import { counted } from '../../ui/counted.ts';
@@ -67,7 +68,7 @@ export const TaskCard = memo(({ task }: { task: HostTask }) => {
   const pane = usePane(task.pane);
   const { word, tone } = stateOfTask(task, pane);
   const inQueue = useHost(({ state }) => (task.merging ? placeInQueue(state, task) : null));
-  const note = inQueue ?? ((pane?.state === 'blocked' && pane.message) || noteOn(task));
+  const note = inQueue ?? ((pane?.state === 'blocked' && pane.message && forRow(pane.message)) || noteOn(task));
   const next = !task.stale && nextAction(hostSession, task);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the same menu has a button.
@@ -124,7 +125,9 @@ export const AgentCard = memo(({ pane }: { pane: HostPane }) => {
           </span>
           {pane.stateSince && <Age since={pane.stateSince} />}
         </small>
-        <small className="task-note">{(pane.state === 'blocked' && pane.message) || 'Not a task'}</small>
+        <small className="task-note">
+          {(pane.state === 'blocked' && pane.message && forRow(pane.message)) || 'Not a task'}
+        </small>
       </button>
     </div>
   );
