@@ -64,11 +64,11 @@ export class PaneNames {
     const named = panes.filter(
       (one) => one === byHandle || (task && one.marks.leadsTask && one.marks.task?.id === task.id),
     );
+    const running = named.filter((one) => one.running || one === byHandle);
+    const meant = running.length > 0 ? running : named;
     // An agent chooses its conversation's title, so that never takes a name from another pane or a task.
-    const meant =
-      byHandle || task ? named : panes.filter((one) => isNamed(reference, [one.info.label], workspaceOf(one)));
-    const running = meant.filter((one) => one.running || one === byHandle);
-    const [pane, ...others] = running.length > 0 ? running : meant;
+    const [pane, ...others] =
+      byHandle || task ? meant : panes.filter((one) => isNamed(reference, [one.info.label], workspaceOf(one)));
     if (pane && others.length === 0) return pane;
     if (pane) {
       const choices = [pane, ...others].map(({ info: { id, name, task, workspace } }) => {
