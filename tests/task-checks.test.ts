@@ -109,6 +109,17 @@ for (const sandbox of ['host', 'bwrap'])
     },
   );
 
+for (const sandbox of ['host', 'bwrap'])
+  testWith('bwrap')(`${sandbox}: a merge commits all uncommitted work, and nothing that the set-up made`, async () => {
+    const instance = await createCheckedProject('setup = "touch cache log"', { sandbox });
+    // More files than a task's record names.
+    const task = await instance.queue('Many', 'git add log; touch $(seq -f work%g 120)', { attempts: 0 });
+    await instance.becomes(task, { status: 'review', byproducts: ['cache', 'log'] });
+    await instance.ok('task', 'merge', 'Many', '--yes');
+    const merged = instance.filesOnMain();
+    expect([merged.length, merged.filter((name) => !name.startsWith('work'))]).toEqual([120, []]);
+  });
+
 test('checks run a few at a time, outlast the server, and end at their time limit', async () => {
   const gate = 'echo started >> ROOT/checks; until [ -e ROOT/go ] && [ ! -e hangs ]; do sleep 0.05; done';
   const instance = await createCheckedProject(`check = "${gate}"`, { settings: 'checks = 1' });

@@ -4,13 +4,19 @@ import { type Comparison, patchOf } from '../../git/changes.ts';
 import { branchOf, type Checkout, isConflicted, operationIn, statusOf } from '../../git/checkout.ts';
 import { asText } from '../../git/git.ts';
 import { pushBranch, pushRemoteOf } from '../../git/remotes.ts';
-import { stage } from '../../git/staging.ts';
+import { stage, unstage } from '../../git/staging.ts';
 import { PaddockError } from '../../protocol/errors.ts';
 
 /** A drafting agent gets at most this much of a diff. */
 const DRAFT_BYTES = { files: 8000, diff: 80_000 };
 
-export async function commit(unstaged: Comparison, message: string, all: boolean): Promise<{ commit: string }> {
+/** The files in `except` stay uncommitted, even if they were staged. */
+export async function commit(
+  unstaged: Comparison,
+  message: string,
+  all: boolean,
+  except: string[] = [],
+): Promise<{ commit: string }> {
   const { checkout } = unstaged;
   if (!message.trim()) throw new PaddockError('invalid', 'The commit message is empty.');
   const statuses = await statusOf(checkout);
@@ -22,6 +28,7 @@ export async function commit(unstaged: Comparison, message: string, all: boolean
       statuses.length > 0 ? 'Nothing is staged. Stage some changes, or commit all.' : 'There is nothing to commit.',
     );
   if (all) await stage(unstaged, { paths: [] });
+  if (except.length > 0) await unstage(unstaged, { paths: except });
   await checkout.git.run(['commit', '-q', '--cleanup=whitespace', '--file=-'], { input: message });
   return { commit: await checkout.git.text(['rev-parse', 'HEAD']) };
 }

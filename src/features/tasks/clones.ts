@@ -58,12 +58,14 @@ const SERVE = `{
 } </dev/null >&2
 exec ${INNER_GIT} upload-pack .`;
 
-/** Its arguments are a message, and paths. */
+/** Its arguments are a message, and the paths to leave out. */
 const COMMIT = `for mark in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply; do [ ! -e ".git/$mark" ] || unfinished=yes; done
 if [ -n "$unfinished$(${INNER_GIT} ls-files --unmerged)" ]; then
   echo 'A merge or a rebase is in progress in its clone. Send it back to finish that, or take over.' >&2; exit 1
 fi
-${INNER_GIT} --literal-pathspecs add --all -- "$@" && ${INNER_GIT} commit -q -m "$0"`;
+${INNER_GIT} add --all || exit
+[ $# = 0 ] || ${INNER_GIT} --literal-pathspecs reset -q -- "$@" || exit
+${INNER_GIT} commit -q -m "$0"`;
 
 /** Faults that old gits wrote, and that many a sound history has. */
 const FORGIVEN = ['zeroPaddedFilemode', 'badTimezone', 'badDate', 'missingEmail', 'missingSpaceBeforeDate'];
@@ -246,12 +248,12 @@ export class Clones {
     };
   }
 
-  /** Commits these files as the user, or with none named all. */
-  async commit(task: TaskRecord, message: string, paths: string[]): Promise<void> {
+  /** Commits its files as the user, but for those in `except`. */
+  async commit(task: TaskRecord, message: string, except: string[]): Promise<void> {
     const { sandboxes, specs } = this;
     const request = { ...(await specs.furnished(task, 'git')), policy: null, terminal: false, cwd: task.files };
     await sandboxes.with(request, ({ enter, env }) =>
-      printedBy([...enter, '/bin/sh', '-c', COMMIT, message, ...paths], env),
+      printedBy([...enter, '/bin/sh', '-c', COMMIT, message, ...except], env),
     );
   }
 

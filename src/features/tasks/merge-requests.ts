@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { stage } from '../../git/staging.ts';
 import { KeyedLock } from '../../platform/concurrency.ts';
 import type { Environment } from '../../platform/programs.ts';
 import type { MergeRequest } from '../../protocol/contract/merges.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { MergePlan } from '../../protocol/merge.ts';
-import { subjectOf, uncommittedWork } from '../../protocol/task.ts';
+import { subjectOf } from '../../protocol/task.ts';
 import type { CheckoutRecords } from '../checkouts/records.ts';
 import type { Repositories } from '../checkouts/repositories.ts';
 import type { Merge } from '../merging/merges.ts';
@@ -172,13 +171,10 @@ export class MergeRequests {
     await lives.locked(id, async () => {
       const task = records.find(id);
       if (!leftUncommitted(task)) return;
-      const paths = task.byproducts.length > 0 ? uncommittedWork(task) : [];
-      if (task.checkout === 'clone') await clones.commit(task, task.title, paths);
+      if (task.checkout === 'clone') await clones.commit(task, task.title, task.byproducts);
       else {
         const checkout = await repositories.checkout({ checkout: task.files, env });
-        const unstaged = { checkout, scope: 'unstaged', against: '' } as const;
-        if (paths.length > 0) await stage(unstaged, { paths });
-        await commit(unstaged, task.title, paths.length === 0);
+        await commit({ checkout, scope: 'unstaged', against: '' }, task.title, true, task.byproducts);
       }
       await lives.save(id);
     });
