@@ -95,7 +95,7 @@ for (const sandbox of ['host', 'bwrap'])
   testWith('bwrap')(
     `${sandbox}: a retry gets the commit that mends its set-up, and a failure says when it came`,
     async () => {
-      const instance = await createCheckedProject('setup = "test -e mended"', { sandbox });
+      const instance = await createCheckedProject('setup = "touch log; test -e mended"', { sandbox });
       const { queue, becomes, news, ok, project } = instance;
       const task = await queue('Early', `${COMMIT('work')}; cat`);
       await becomes(task, { status: 'failed', setup: { state: 'failed' } });
@@ -104,10 +104,20 @@ for (const sandbox of ['host', 'bwrap'])
       await expect.poll(() => git(task.files, 'log', '-1', '--format=%s')).toBe('work\n');
       await ok('server', 'stop', '--yes');
       await ok('ls');
-      await becomes(task, { status: 'failed', commits: 1, diff: { files: 1 } });
+      await becomes(task, { status: 'failed', commits: 1, diff: { files: 2 } });
       await expect.poll(news).toEqual(['Early failed']);
     },
   );
+
+test('a retry stays where it is if its base has since changed a file that its set-up wrote', async () => {
+  const instance = await createCheckedProject('setup = "echo mine > lock; test -e ROOT/online"');
+  const task = await instance.queue('Early', 'true');
+  await instance.becomes(task, { status: 'failed', byproducts: ['lock'] });
+  commit(instance.project, { lock: 'theirs\n' });
+  write(instance.root, { online: '' });
+  await instance.ok('task', 'retry', 'Early');
+  await instance.becomes(task, { status: 'review', head: task.head, setup: { state: 'passed' } });
+});
 
 for (const sandbox of ['host', 'bwrap'])
   testWith('bwrap')(`${sandbox}: a merge commits all uncommitted work, and nothing that the set-up made`, async () => {

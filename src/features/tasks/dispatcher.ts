@@ -9,7 +9,7 @@ import type { Feed } from '../../protocol/feed.ts';
 import type { Sandboxes } from '../../sandboxes/sandboxes.ts';
 import type { Lives } from './lives.ts';
 import type { TaskRecord } from './record.ts';
-import { hasWorktree } from './record.ts';
+import { hasWorktree, leftUncommitted } from './record.ts';
 import type { TaskRecords } from './records.ts';
 import type { PaneRequest, TaskRunners } from './runner.ts';
 import type { SandboxSpecs } from './sandbox-specs.ts';
@@ -124,12 +124,15 @@ export class Dispatcher {
 
   /** What made its set-up fail may have been mended on the base. A task with anything of its own stays where it is. */
   async #takeUpFix(task: TaskRecord): Promise<void> {
-    const { id, branch, base: name, attended, uncommitted, own } = task;
-    if (attended || uncommitted?.count) return;
+    const { id, branch, base: name, attended, byproducts, own } = task;
+    if (attended || leftUncommitted(task)) return;
     const git = Git.at(own.main, await this.specs.env(id));
     const [base, tip] = [await resolveBase(git, name), await git.commit(`refs/heads/${branch}`)];
-    if (base && tip === own.start && tip !== base.commit && (await git.isAncestor(tip, base.commit)))
-      await this.#move(task, git, tip, base.commit);
+    if (!base || tip !== own.start || tip === base.commit || !(await git.isAncestor(tip, base.commit))) return;
+    // Git would refuse to overwrite a file that the set-up has left.
+    const compare = ['--literal-pathspecs', 'diff-tree', '-r', '--name-only', tip, base.commit, '--', ...byproducts];
+    if (byproducts.length > 0 && (await git.text(compare))) return;
+    await this.#move(task, git, tip, base.commit);
   }
 
   async #move(task: TaskRecord, git: Git, tip: string | null, commit: string): Promise<void> {
