@@ -70,7 +70,7 @@ test('a failure goes back to a queued task until it is mended, changes nothing, 
   await expect.poll(labels).toEqual(['tries: check']);
 });
 
-test('a check first sets up a checkout that is back from the trash, or is older than its set-up', async () => {
+test('a checkout that is back from the trash, or older than its set-up, is set up for a check, but not unasked if attended', async () => {
   const instance = createRepository({ '.gitignore': 'node_modules\n' }, { config: '[tasks]\nsandbox = "host"' });
   const { ok, run, project, home } = instance;
   const tasks = ['attended', 'queued'];
@@ -80,13 +80,16 @@ test('a check first sets up a checkout that is back from the trash, or is older 
   const setup = 'echo >> ~/setups; [ ! -e ~/offline ] && mkdir node_modules';
   write(project, { 'paddock.toml': `[worktrees]\nsetup = "${setup}"\ncheck = "ls node_modules"\n` });
   await ok('trust', '--yes');
+  const advice = { code: 1, stdout: expect.stringContaining('this checkout up. `paddock task setup') };
+  expect(await run('task', 'check', 'attended')).toMatchObject(advice);
+  await ok('task', 'setup', 'attended');
   await ok('task', 'check', ...tasks);
   await ok('task', 'check', ...tasks);
   expect(contentOf(home, 'setups')).toHaveLength(2);
 
   await ok('task', 'rm', ...tasks, '--yes');
   await ok('task', 'restore', ...tasks);
-  await ok('task', 'check', 'attended');
+  expect(await run('task', 'check', 'attended')).toMatchObject(advice);
   write(home, { offline: '' });
   expect((await run('task', 'check', 'queued')).stdout).toContain('Its set-up failed.');
 });

@@ -7,6 +7,7 @@ import { conversationsOf, historyScenario } from './history.ts';
 import { agentScenarios, startAgent } from './scenarios.ts';
 
 agentScenarios('codex', {
+  waitsForSubagent: true,
   interrupt: ['Escape'],
   exit: '/exit',
   clear: '/clear',

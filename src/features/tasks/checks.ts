@@ -103,11 +103,13 @@ export class TaskChecks {
     return this.setups.catchUp(task).then(() => null, messageOf);
   }
 
-  #conclude(id: string, pane: string, outcome: JobOutcome): Promise<void> {
+  #conclude(id: string, pane: string, ending: JobOutcome): Promise<void> {
     const { records, lives, presence } = this;
     return lives.locked(id, async () => {
       if (records.get(id)?.own.checking?.pane !== pane) return;
       const task = await lives.save(id);
+      const advice = ending?.passed === false && this.setups.adviceFor(task);
+      const outcome = advice ? { ...ending, summary: `${ending.summary}\n\n${advice}` } : ending;
       await lives.apply(id, { type: 'checked', pane, outcome, userIsThere: presence.isUserAt(task) });
     });
   }

@@ -155,8 +155,7 @@ function withSetUp(task: TaskRecord, { pane, outcome, before }: EventOf<'set-up'
   const wasAlone = task.own.step === 'starting' && !task.attended;
   const isAtWork = !wasAlone && (task.status === 'running' || task.status === 'held');
   const byproducts = isAtWork ? task.own.byproducts : byproductsAfter(task, before, { wasAlone });
-  // After a failure the user may set it up by hand, so it is not tried again unasked.
-  const own = { byproducts, ...(outcome && { lacksSetUp: false }) };
+  const own = { byproducts, ...(outcome?.passed && { lacksSetUp: false }) };
   if (outcome?.passed === false) return { setup: { ...setup, state: 'failed', summary: outcome.summary }, own };
   return { setup: { ...setup, state: outcome ? 'passed' : 'none', pane: null }, own };
 }

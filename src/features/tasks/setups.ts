@@ -12,7 +12,7 @@ function assertPassed(outcome: JobOutcome): void {
 }
 
 /**
- * Runs a project's set-up in a task's checkout: before a queued task's first run, before a check that would lack it, and
+ * Runs a project's set-up in a task's checkout: before a queued task's first run, before its check if that would lack it, and
  * whenever the user asks.
  */
 export class TaskSetups {
@@ -41,12 +41,20 @@ export class TaskSetups {
     assertPassed(await this.#join(id));
   }
 
-  /** For a task that is back from the trash, or began before the set-up was trusted. It throws as `ensure` does. */
+  /**
+   * For a task that is back from the trash, or began before the set-up was trusted. It throws as `ensure` does. An attended
+   * task is left alone, since a set-up could overwrite what the user has edited there, such as `.env`.
+   */
   async catchUp(task: TaskRecord): Promise<void> {
-    const { id, attended, setup, own } = task;
-    const lacksSetUp = attended ? own.lacksSetUp : setup.state === 'none';
-    if (setup.state === 'running' || (lacksSetUp && this.jobs.settingsOf(task).setup))
-      assertPassed(await this.#join(id));
+    const { id, attended, setup } = task;
+    const lacksSetUp = !attended && setup.state === 'none' && this.jobs.settingsOf(task).setup;
+    if (setup.state === 'running' || lacksSetUp) assertPassed(await this.#join(id));
+  }
+
+  /** What to add to a failed check, if a missing set-up may be why. */
+  adviceFor(task: TaskRecord): string | null {
+    const lacksSetUp = task.attended && task.own.lacksSetUp && this.jobs.settingsOf(task).setup;
+    return lacksSetUp ? `Paddock has not set this checkout up. \`paddock task setup ${task.id}\` does that.` : null;
   }
 
   /** Gives the task as that leaves it. */

@@ -12,20 +12,22 @@ const reviewHadThem = (task: Task) => task.status !== 'running' && diffHasUncomm
 
 /** The part of a merge's form that asks whether to commit what a task has left uncommitted. */
 export function useUncommitted(liveTask: Task | undefined) {
-  const { review } = useHostSession().client.api;
+  const { review, tasks } = useHostSession().client.api;
   // The form must not follow the task, or it would take files that the user has not seen.
   const [task] = useState(liveTask && uncommittedWork(liveTask).length > 0 ? liveTask : undefined);
   const read = useCallback(async () => {
     if (!task) return { files: [], version: '' };
     const request = { ...subjectOf(task), scope: 'uncommitted' } as const;
-    const [changes, diff] = await Promise.all([
+    const [{ byproducts }, changes, diff] = await Promise.all([
+      // A set-up's file that someone edits becomes the task's work.
+      tasks.get({ task: task.id }),
       review.changes(request),
       review.diff({ ...request, paths: [], context: 0 }),
     ]);
-    const files = changes.files.map(({ path }) => path).filter((path) => !task.byproducts.includes(path));
+    const files = changes.files.map(({ path }) => path).filter((path) => !byproducts.includes(path));
     // A diff that is too large has no version.
     return { files, version: diff.version || changes.stamp };
-  }, [review, task]);
+  }, [review, tasks, task]);
   const { value: first } = useResult(read);
   const [changed, setChanged] = useState<typeof first>();
   const shown = changed ?? first;
