@@ -166,6 +166,8 @@ test('a task that fails to start is in the inbox until it is seen, and again whe
   expect(tui.text()).toMatch(/A task +failed +Deploy the Worker/);
   tui.type('r');
   await expect.poll(instance.inbox).toMatchObject([{ id: expect.not.stringMatching(item.id) }]);
-  await tui.pressUntil('jx', () => tui.text().includes('Nobody needs you'));
+  // The screen may still show the moment between the two failures, in which nobody needed the user.
+  await tui.pressUntil('jx', async () => (await instance.inbox()).length === 0);
+  await tui.shows('Nobody needs you');
   expect([await instance.json('inbox'), await instance.json('task', 'ls')]).toMatchObject([[], [{ status: 'failed' }]]);
 });

@@ -73,8 +73,8 @@ export function openTui(instance, args = [], options = {}) {
     mouse: (code, x, y, final = 'M') => terminal.type(`\x1b[<${code};${x + 1};${y + 1}${final}`),
     /** For an inbox item that has just taken another's place, and so takes no key yet. */
     async pressUntil(keys, isDone) {
-      const press = () => {
-        if (isDone()) return true;
+      const press = async () => {
+        if (await isDone()) return true;
         terminal.type(keys);
         return false;
       };
