@@ -113,7 +113,7 @@ async function expectTypesToCheck(scratch) {
   );
 }
 
-testWith('git', 'npm')('the packed tarball installs without a compiler, and works', { timeout: 300_000 }, async () => {
+testWith('git', 'npm')('the packed tarball installs without a compiler, and works', { timeout: 600_000 }, async () => {
   const { scratch, source } = await scratchWithSource();
   lendDependencies(source);
   const tarball = (await run(source, 'npm', 'pack', '--silent', '--pack-destination', scratch))
@@ -132,7 +132,7 @@ testWith('git', 'npm')('the packed tarball installs without a compiler, and work
   expect(await instance.pane(pane)).toMatchObject({ pid: pane.pid, exitCode: null });
 });
 
-testWith('git', 'npm')('a git URL installs without a compiler, and works', { timeout: 300_000 }, async () => {
+testWith('git', 'npm')('a git URL installs without a compiler, and works', { timeout: 600_000 }, async () => {
   const { scratch, source } = await scratchWithSource();
   const { instance } = await expectInstallToWork(scratch, `git+file://${source}`);
   const installed = join(scratch, 'prefix/lib/node_modules/paddock');

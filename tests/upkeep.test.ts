@@ -10,7 +10,7 @@ import { testWith } from './rig/programs.ts';
 testWith('git')(
   'the demo has labelled agents in every state, which take answers and prompts, and it leaves nothing',
   async () => {
-    const instance = createInstance();
+    const instance = createInstance({ sharesBuild: false });
     const [node, cli] = instance.cli;
     const demo = spawn(node, [cli, 'demo', '--no-open', '--json'], {
       env: instance.env,

@@ -162,7 +162,7 @@ export interface Adapter {
   promptBox?: PromptBox;
   /** Whether the plugin that `inject` adds submits prompts, so that only commands are typed. */
   pluginTakesPrompts?: boolean;
-  /** How long after a paste Enter does not submit yet. */
+  /** How long after a paste shows Enter does not submit yet. */
   pasteLingersMs?: number;
   /** How long its title may say working in the middle of being blocked, as it blinks. */
   titleBlinkMs?: number;

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { createProject, openTui, openWithMain } from './rig.ts';
 
 test('the plan finds the project root, and changes nothing', async () => {
-  const instance = createProject({ config: 'agent = "codex"\n[tui]\nprefix = "C-a"' });
+  const instance = createProject({ config: 'agent = "codex"\n[tui]\nprefix = "C-a"', sharesBuild: false });
   const at = (...path) => join(instance.project, ...path);
   mkdirSync(at('app', 'vendor', 'deep'), { recursive: true });
   const plan = (cwd, ...flags) => instance.json('tui', 'plan', ...flags, { cwd });

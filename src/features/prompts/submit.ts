@@ -127,12 +127,16 @@ async function type(agentPane: AgentPane, typist: Typist, { text, record }: Subm
     const bytes = Buffer.from(closed(text));
     typist.write(pane.screen.engine.mode(BRACKETED_PASTE) ? bracketedPaste(bytes) : bytes);
     crashPoint('prompt: pasted');
-    await sleep(tracker.adapter?.pasteLingersMs ?? ECHO.everyMs);
+    await sleep(ECHO.everyMs);
   }
+  // A paste lingers from when the agent reads it, which on a busy machine is long after it was written.
+  let showsSince: number | null = null;
   for (const deadline = performance.now() + ECHO.withinMs; ; await sleep(ECHO.everyMs)) {
     if (!typist.isUndisturbed()) return { unsent: 'disturbed' };
-    if (shows()) break;
-    if (performance.now() < deadline) continue;
+    const now = performance.now();
+    showsSince = shows() ? (showsSince ?? now) : null;
+    if (showsSince !== null && now - showsSince >= (tracker.adapter?.pasteLingersMs ?? 0)) break;
+    if (showsSince !== null || now < deadline) continue;
     const left = lookAtBox(tracker);
     return { unsent: (typeof left === 'string' ? screenText(pane) !== screen : left.text) ? 'garbled' : 'ignored' };
   }
