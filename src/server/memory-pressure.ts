@@ -6,7 +6,13 @@ const CHECK_MS = 2000;
 /** Parking a pane that is printing would only have it restored at once. */
 const QUIET_MS = 1500;
 
-/** Gives memory back while the machine is short of it. It looks only while there is some to give, so never when idle. */
+/** Each reserves memory, so a burst of new panes could use up a limit on the process before any has gone quiet. */
+const MOST_ENGINES = 200;
+
+/**
+ * Gives memory back while the machine is short of it, or while very many panes hold some. It looks only while there is
+ * some to give, so never when idle.
+ */
 export function relieveMemoryPressure({ panes, history, settings, feed }: Services): void {
   let timer: NodeJS.Timeout | undefined;
   const arm = () => {
@@ -14,13 +20,13 @@ export function relieveMemoryPressure({ panes, history, settings, feed }: Servic
   };
   function check(): void {
     timer = undefined;
-    if (memoryIsLow(settings.current.low_memory_mb)) {
-      for (const pane of panes.all) pane.parkIfQuietFor(QUIET_MS);
-      void history.index.rest();
-    }
+    const isLow = memoryIsLow(settings.current.low_memory_mb);
+    const unparked = panes.all.filter(({ screen }) => !screen.parked);
+    if (isLow || unparked.length > MOST_ENGINES) for (const pane of unparked) pane.parkIfQuietFor(QUIET_MS);
+    if (isLow) void history.index.rest();
     if (
       history.index.isRunning ||
-      panes.all.some(({ screen, audience }) => !screen.parked && audience.viewers.size === 0)
+      unparked.some(({ screen, audience }) => !screen.parked && audience.viewers.size === 0)
     )
       arm();
   }

@@ -131,13 +131,14 @@ export function afterCheck(task: TaskRecord, { pane, outcome, userIsThere }: Eve
   return both(change, state === 'failed' ? afterFailedCheck(after) : forUser('review'));
 }
 
-function withCause({ own }: TaskRecord, cause: NonNullable<EventOf<'not-merged'>['cause']>): Change {
+function withCause({ status, own }: TaskRecord, cause: NonNullable<EventOf<'not-merged'>['cause']>): Change {
   if (cause.outcome === 'refused') return { own: { mergeError: cause.message } };
   const { into } = cause;
   if (cause.outcome === 'conflict') return { conflict: { into, files: cause.files } };
   const { output: summary, pane, baseFails } = cause;
   if (baseFails) return { own: { mergeError: `${describeBrokenBase(into)}\n${summary}` } };
-  const tree = own.fingerprint?.tree;
+  // One that is done was on its way to a second branch. As its own job, the pane would be closed at once.
+  const tree = status !== 'done' && own.fingerprint?.tree;
   return tree ? { own: { checked: { tree, passed: false, summary, pane, into }, jobs: [...own.jobs, pane] } } : {};
 }
 
