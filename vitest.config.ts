@@ -15,8 +15,8 @@ const endToEnd = {
 
 export default defineConfig({
   test: {
-    // Twice as many as CI has cores, so that tests which wait for a timer leave none idle.
-    maxWorkers: 4,
+    // One more than CI has cores, since a test often waits. A fourth finishes no sooner, and starves the agents' CLIs.
+    maxWorkers: 3,
     sequence: { sequencer: MixingSequencer },
     projects: [
       {

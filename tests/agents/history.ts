@@ -26,7 +26,10 @@ export function conversationsOf(instance) {
 
     /** Waits until the pane is ready, and gives it once that turn is done and its conversation known. */
     async say(pane, text) {
-      await wait(pane, 'idle,done');
+      const { agent } = await wait(pane, 'idle,done');
+      // Its title says that it is ready while it still loads, and on a busy machine it then reads no paste for seconds.
+      if (agent === 'omp')
+        await expect.poll(() => instance.ok('explain', pane.id), { timeout: 45_000 }).toMatch(/hook +ready/);
       await instance.json('prompt', pane.id, text, '--wait', '--timeout', '45').catch(explain(pane));
       await expect
         .poll(() => instance.pane(pane))
