@@ -77,7 +77,8 @@ async function reach(destination: Destination | null): Promise<Socket> {
   const addresses = await lookup(bare(destination.host), { all: true }).catch((error) =>
     upstream ? [] : Promise.reject(error),
   );
-  if (!addresses.every(({ address }) => mayReach(policy, destination, address, ownAddresses()))) refuse(destination);
+  const own = ownAddresses();
+  if (!addresses.every(({ address }) => mayReach(policy, destination, address, own))) refuse(destination);
   if (upstream && !addresses.some(({ address }) => isLocalAddress(address)))
     return throughUpstream(upstream, destination);
   // It connects to the addresses that were checked, and not to what the name means by then.

@@ -2,7 +2,7 @@ import { Bot, SquareTerminal } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import type { Comeback, Restored } from '../../../protocol/contract/restore.ts';
 import { printable } from '../../../protocol/text.ts';
-import { useAgentName, useHostSession, usePane } from '../app/context.ts';
+import { useAgentName, useHostSession } from '../app/context.ts';
 import { shortPath } from '../pane/facts.ts';
 import { Failure } from '../ui/Failure.tsx';
 import { useResult } from '../ui/result.ts';
@@ -57,9 +57,8 @@ export function RestoreForm({ close }: { close(): void }) {
   );
 }
 
-function Line({ pane, name, agent, flags, cwd, title, notice, error }: Comeback & Partial<Restored>) {
+function Line({ label, agent, flags, cwd, title, notice, error }: Comeback & Partial<Restored>) {
   const nameOf = useAgentName();
-  const label = usePane(pane)?.label ?? name;
   return (
     <li>
       {agent ? <Bot /> : <SquareTerminal />}

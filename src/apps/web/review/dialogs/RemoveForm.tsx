@@ -41,10 +41,7 @@ export function RemoveForm({ checkout: info, name = checkoutName(info), close }:
       {removal && (
         <>
           {removal.operation && <p data-tone="attention">A {removal.operation} is in progress.</p>}
-          <Names
-            title="Panes that will be stopped"
-            names={removal.panes.map(({ id, name }) => hostSession.state.panes[id]?.label ?? name)}
-          />
+          <Names title="Panes that will be stopped" names={removal.panes.map(({ label }) => label)} />
           <Names
             title="Unmerged commits"
             names={removal.unmerged.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)}
