@@ -162,6 +162,9 @@ test('the uncommitted files that a review shows are merged with it, unless they 
   await page.keyboard.press('m');
   await button(form, 'Merge and open the next').click();
   await review.lists('four', 'notes');
+  // A task counts as ready for a moment after it has left the queue, and the form would then offer it as the next.
+  for (const task of queued.slice(0, 2)) await paddock.becomes(task, { status: 'done' });
+  await expect.poll(() => page.getByRole('navigation').getByText('ready', { exact: true }).count()).toBe(1);
   await page.keyboard.press('m');
   await form.getByLabel('Commit and merge that file').uncheck();
   await form.getByText('This leaves out 1 uncommitted file').waitFor();
